@@ -1,0 +1,139 @@
+//! The game of Green and Red: a player, bots and medkits among walls.
+//!
+//! It supplies inputs and carries out actions. What the bots choose is all in their brains.
+
+mod crowd;
+mod health;
+mod journal;
+mod map;
+mod player;
+mod script;
+mod stage;
+mod summary;
+mod trace;
+
+use std::{thread, time::Duration};
+
+use bevy::{
+    ecs::schedule::{ScheduleLabel, SingleThreadedExecutor},
+    prelude::*,
+};
+use ganas::{file::Diagnostics, prelude::*};
+
+#[cfg(feature = "window")]
+pub use self::{
+    health::{Dead, FULL_HEALTH, Health, Medkit},
+    player::{Controls, Player},
+    script::Script,
+    stage::{Actor, LastPosition},
+};
+pub use map::{FIRST_MAP, Map};
+pub use stage::{Setup, Stage, set_stage};
+pub use summary::Summary;
+pub use trace::Trace;
+
+use crate::files;
+
+/// One step of the game. It is single-threaded, and run only by [`step`].
+#[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
+struct ArenaStep;
+
+pub struct ArenaPlugin;
+
+impl Plugin for ArenaPlugin {
+    fn build(&self, app: &mut App) {
+        use self::{health::*, player::*};
+
+        let before_bots =
+            (stage::note_positions, script::perform, obey_controls, make_footsteps, revive, restock);
+        let records = (journal::note_decisions, trace::write_line);
+        app.add_plugins((GanasPlugin::new(ArenaStep).with_hot_reload(true), GridPlugin))
+            .add_input("health", |health: &Health| health.0)
+            .add_input("player_distance", player_distance)
+            .add_input("player_size", |player: Single<&Player>| player.size)
+            .add_input("sees_player", |memory: &Memory| memory.sees(PLAYER))
+            .add_input("aware_of_player", |memory: &Memory| memory.awareness(PLAYER))
+            .add_input("medkit_distance", target_distance)
+            .add_target_finder("medkits", stocked_medkits)
+            .add_action::<FetchMedkit>("fetch_medkit")
+            .add_observer(Mover::stop_after::<FetchMedkit>)
+            .add_systems(ArenaStep, before_bots.chain().before(GanasSystems::Sense))
+            .add_systems(ArenaStep, records.chain().after(GanasSystems::Decide).before(GanasSystems::Act))
+            .add_systems(ArenaStep, fetch_medkits.in_set(GanasSystems::Act))
+            .add_systems(ArenaStep, journal::note_movement.after(GanasSystems::Move))
+            .edit_schedule(ArenaStep, |schedule| {
+                schedule.set_executor(SingleThreadedExecutor::new());
+            });
+    }
+}
+
+/// How far the stage's brains are from letting the game run.
+pub fn link_state(world: &World) -> LinkState {
+    let brains = world.resource::<Brains>();
+    let states = || world.resource::<Stage>().brains.iter().map(|brain| brains.state(brain));
+    let worst = [LinkState::Loading, LinkState::Broken]
+        .into_iter()
+        .find(|worst| states().any(|state| state == *worst));
+    worst.unwrap_or(LinkState::Ready)
+}
+
+/// Moves the game on by its map's step, on a clock of its own, so that frames do not matter.
+pub fn step(world: &mut World) {
+    let mut stage = world.resource_mut::<Stage>();
+    let length = stage.map.step;
+    stage.clock.advance_by(length);
+    let clock = stage.clock;
+    let outer = std::mem::replace(&mut *world.resource_mut::<Time>(), clock);
+    world.run_schedule(ArenaStep);
+    *world.resource_mut::<Time>() = outer;
+}
+
+/// The game with no window, linked and ready for [`step`].
+pub fn headless(map: Map, setup: Setup) -> Result<App, Diagnostics> {
+    let mut app = App::new();
+    let assets = files::asset_plugin(&mut app);
+    app.add_plugins((MinimalPlugins, assets, ArenaPlugin)).finish();
+    set_stage(app.world_mut(), map, setup);
+    loop {
+        app.update();
+        if link_state(app.world()) != LinkState::Loading {
+            break;
+        }
+        thread::sleep(Duration::from_micros(200));
+    }
+    let problems = app.world().resource::<Brains>().problems();
+    if problems.has_errors() { Err(problems) } else { Ok(app) }
+}
+
+#[cfg(test)]
+mod tests {
+    use bevy::ecs::schedule::{LogLevel, ScheduleBuildSettings};
+
+    use super::*;
+
+    fn hash_after(world: &mut World, steps: u32) -> String {
+        (0..steps).for_each(|_| step(world));
+        Summary::of(world).hash
+    }
+
+    #[test]
+    fn no_two_systems_race() {
+        let mut app = headless(Map::open(FIRST_MAP).unwrap(), Setup::default()).unwrap();
+        let settings = ScheduleBuildSettings { ambiguity_detection: LogLevel::Error, ..default() };
+        let built = app.world_mut().schedule_scope(ArenaStep, |world, schedule| {
+            schedule.set_build_settings(settings).initialize(world)
+        });
+        assert!(built.is_ok(), "{built:?}");
+    }
+
+    #[test]
+    fn a_restart_replays_the_run_whatever_came_before() {
+        let (map, setup) = (Map::open(FIRST_MAP).unwrap(), Setup { seed: 3, bots: Some(30) });
+        let mut app = headless(map.clone(), setup).unwrap();
+        let first = hash_after(app.world_mut(), 2000);
+        set_stage(app.world_mut(), map.clone(), Setup { seed: 4, ..setup });
+        assert_ne!(hash_after(app.world_mut(), 2000), first);
+        set_stage(app.world_mut(), map, setup);
+        assert_eq!(hash_after(app.world_mut(), 2000), first);
+    }
+}

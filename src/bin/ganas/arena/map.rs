@@ -1,0 +1,219 @@
+//! `*.map.ron`: walls, who stands where, and what the scripted player does.
+
+use std::{collections::BTreeMap, sync::Arc, time::Duration};
+
+use ganas::{
+    file::{Diagnostic, Diagnostics, MAX_FILE_BYTES, MAX_TABLE_BYTES, Value, resolve},
+    nav::Grid,
+};
+use serde::Deserialize;
+
+use super::script::{Act, Cue};
+use crate::files::{self, MAP_ENDING, has_ending};
+
+pub const FIRST_MAP: &str = "utility_simple";
+/// A trace has a line this often, so a step must divide it.
+pub const TRACE_INTERVAL: Duration = Duration::from_millis(100);
+
+pub type Point = [f32; 2];
+
+#[derive(Clone)]
+pub struct Map {
+    /// As the user gave it.
+    pub name: String,
+    pub about: String,
+    pub step: Duration,
+    pub grid: Arc<Grid>,
+    /// `None` on a bare grid, where everything is placed at random.
+    pub player: Option<Point>,
+    pub medkits: Vec<Point>,
+    pub bots: Vec<Role>,
+    pub script: Vec<Cue>,
+    #[cfg_attr(not(feature = "window"), expect(dead_code, reason = "only the window shows it"))]
+    pub inspect: Option<Inspect>,
+}
+
+/// What the editor shows when the map opens.
+#[derive(Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Inspect {
+    pub bot: String,
+    #[cfg_attr(not(feature = "window"), expect(dead_code, reason = "only the window shows it"))]
+    pub node: String,
+}
+
+/// A bot as a map describes it.
+#[derive(Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Role {
+    pub name: String,
+    pub brain: String,
+    pub at: Point,
+    #[serde(default = "grey")]
+    pub colour: [u8; 3],
+    #[serde(default)]
+    pub patrol: Vec<Point>,
+    #[serde(default)]
+    pub modifiers: BTreeMap<String, f32>,
+}
+
+fn grey() -> [u8; 3] {
+    [170; 3]
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct MapFile {
+    /// The parser has checked it.
+    #[serde(default, rename = "version")]
+    _version: Option<u32>,
+    #[serde(default)]
+    about: String,
+    step: f64,
+    walls: Vec<String>,
+    player: Point,
+    #[serde(default)]
+    medkits: Vec<Point>,
+    bots: Vec<Role>,
+    #[serde(default)]
+    script: Vec<Cue>,
+    inspect: Option<Inspect>,
+}
+
+impl Map {
+    /// Opens a map by its name or its path.
+    pub fn open(name: &str) -> Result<Self, Diagnostics> {
+        let by_name = format!("maps/{name}{MAP_ENDING}");
+        let path = if files::exists(&by_name) { by_name } else { files::tidy(name) };
+        if has_ending(&path, ".map") {
+            return Self::from_bare_grid(name, &path);
+        } else if !files::exists(&path) && !has_ending(&path, ".ron") {
+            let error = Diagnostic::error(name, format!("there is no map called {name}"));
+            let names = files::map_names();
+            return Err(error
+                .with_choices("give a file, or one of", name, names.iter().map(String::as_str))
+                .into());
+        }
+        let root = Value::parse(&files::read_text(&path, MAX_FILE_BYTES)?)?;
+        let mut file: MapFile = root.read()?;
+        file.bots.iter_mut().for_each(|role| role.brain = resolve(&path, &role.brain));
+        let (step, grid) = (read_step(&root, file.step)?, read_walls(&root, &file.walls)?);
+        let faults = faults_in(&root, &file, &grid);
+        if !faults.is_empty() {
+            return Err(faults);
+        }
+        let MapFile { about, player, medkits, bots, script, inspect, .. } = file;
+        Ok(Self {
+            name: name.to_owned(),
+            about,
+            step,
+            grid: Arc::new(grid),
+            player: Some(player),
+            medkits,
+            bots,
+            script,
+            inspect,
+        })
+    }
+
+    /// A Moving AI grid, with the first map's bots and script.
+    fn from_bare_grid(name: &str, path: &str) -> Result<Self, Diagnostics> {
+        let grid = Grid::from_moving_ai(&files::read_text(path, MAX_TABLE_BYTES)?)?;
+        if !grid.cells().any(|cell| grid.is_floor(cell)) {
+            return Err(Diagnostic::error(path, "this grid has no floor")
+                .with_help("write `.` for a floor")
+                .into());
+        }
+        let (name, about) = (name.to_owned(), "A bare grid, filled with Green and Red bots".to_owned());
+        Ok(Self {
+            name,
+            about,
+            grid: Arc::new(grid),
+            player: None,
+            medkits: Vec::new(),
+            ..Self::open(FIRST_MAP)?
+        })
+    }
+}
+
+/// The value at a path of fields and positions, or the nearest above it that is written.
+fn locate<'a>(root: &'a Value, path: &str) -> &'a Value {
+    path.split('.').fold(root, |value, part| {
+        part.parse().map_or_else(|_| value.field(part), |position| value.item(position)).unwrap_or(value)
+    })
+}
+
+fn read_step(root: &Value, seconds: f64) -> Result<Duration, Diagnostic> {
+    let divides =
+        |step: &Duration| step.as_millis() >= 1 && TRACE_INTERVAL.as_nanos().is_multiple_of(step.as_nanos());
+    Duration::try_from_secs_f64(seconds).ok().filter(divides).ok_or_else(|| {
+        locate(root, "step").error("a step must divide 0.1 s, and be 0.001 s or more").with_help("try 0.025")
+    })
+}
+
+fn read_walls(root: &Value, rows: &[String]) -> Result<Grid, Diagnostic> {
+    let (width, height) = (rows.first().map_or(0, String::len), rows.len());
+    if width == 0 || width.max(height) > Grid::MAX_SIDE as usize {
+        let message = format!("a map has from 1 to {} cells on a side", Grid::MAX_SIDE);
+        return Err(locate(root, "walls").error(message).with_help("write rows like \"#..#\""));
+    }
+    for (index, row) in rows.iter().enumerate() {
+        let error = |message: String| locate(root, &format!("walls.{index}")).error(message);
+        if let Some(odd) = row.chars().find(|cell| !"#.".contains(*cell)) {
+            return Err(error(format!("unknown kind of cell {odd:?}"))
+                .with_help("write `#` for a wall and `.` for a floor"));
+        } else if row.len() != width {
+            let message = format!("this row has {} cells, but the first has {width}", row.len());
+            return Err(error(message).with_help("make the rows equally long"));
+        }
+    }
+    Ok(Grid::from_fn(width as u32, height as u32, |x, y| rows[y as usize].as_bytes()[x as usize] == b'.'))
+}
+
+fn faults_in(root: &Value, file: &MapFile, grid: &Grid) -> Diagnostics {
+    let mut faults = Diagnostics::default();
+    let mut places = vec![("player".to_owned(), file.player)];
+    places.extend(file.medkits.iter().enumerate().map(|(index, at)| (format!("medkits.{index}"), *at)));
+    let mut names = BTreeMap::new();
+    for (index, role) in file.bots.iter().enumerate() {
+        let field = |name: &str| locate(root, &format!("bots.{index}.{name}"));
+        places.push((format!("bots.{index}.at"), role.at));
+        places.extend(
+            role.patrol.iter().enumerate().map(|(point, at)| (format!("bots.{index}.patrol.{point}"), *at)),
+        );
+        if names.insert(role.name.as_str(), index).is_some() {
+            faults.push(
+                field("name")
+                    .error(format!("the name {:?} is repeated", role.name))
+                    .with_help("give each bot its own"),
+            );
+        }
+        if !files::exists(&role.brain) {
+            let error = field("brain").error(format!("cannot find the file {}", role.brain));
+            faults.push(error.with_help("a path is relative to the file that holds it"));
+        }
+    }
+    if file.bots.is_empty() {
+        faults.push(locate(root, "bots").error("this list is empty").with_help("add at least one bot"));
+    }
+    for (path, _) in places.iter().filter(|(_, at)| !grid.is_floor(Grid::cell_at(*at))) {
+        let help = "move it onto a `.`; x counts columns and y counts rows, from 0 at the top left";
+        faults.push(locate(root, path).error("this point is in a wall, or outside the map").with_help(help));
+    }
+    let mut mentions =
+        Vec::from_iter(file.inspect.as_ref().map(|inspect| ("inspect.bot".to_owned(), inspect.bot.as_str())));
+    for (index, cue) in file.script.iter().enumerate() {
+        let path = format!("script.{index}.act");
+        if matches!(cue.act, Act::Size(size) if !(1.0..=3.0).contains(&size)) {
+            faults.push(
+                locate(root, &path).error("the player's size is from 1 to 3").with_help("try `Size(3)`"),
+            );
+        }
+        mentions.extend(cue.act.role().map(|name| (path, name)));
+    }
+    for (path, name) in mentions.iter().filter(|(_, name)| !names.contains_key(name)) {
+        let error = locate(root, path).error(format!("there is no bot {name:?}"));
+        faults.push(error.with_choices("the bots are", name, names.keys().copied()));
+    }
+    faults
+}

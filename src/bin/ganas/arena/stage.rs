@@ -1,0 +1,105 @@
+//! Putting a map's walls, player, bots and medkits into the world.
+
+use bevy::prelude::*;
+use fastrand::Rng;
+use ganas::prelude::*;
+
+use super::{
+    Map,
+    crowd::Crowd,
+    health::{FULL_HEALTH, Health, Medkit},
+    journal::{Journal, Tally},
+    map::Role,
+    player::{Controls, PLAYER, Player},
+    script::Script,
+};
+
+const WALKING_SPEED: f32 = 2.0;
+
+/// What, besides the map, makes one run differ from another.
+#[derive(Clone, Copy, Default)]
+pub struct Setup {
+    pub seed: u64,
+    pub bots: Option<usize>,
+}
+
+/// The run that is under way.
+#[derive(Resource)]
+pub struct Stage {
+    pub map: Map,
+    pub setup: Setup,
+    pub clock: Time,
+    /// In the map's order, which unlike the order of a query is the same in every run.
+    pub bots: Vec<Entity>,
+    pub medkits: Vec<Entity>,
+    pub player: Entity,
+    pub brains: Vec<Handle<BrainFile>>,
+}
+
+/// One of the map's bots, alive or dead.
+#[derive(Component)]
+pub struct Actor {
+    /// The position among the map's bots of the one that it is, or is a copy of.
+    pub role: usize,
+    pub home: Vec3,
+    pub seed: u64,
+}
+
+/// Where something was one step ago, for drawing between steps.
+#[derive(Component)]
+pub struct LastPosition(pub Vec2);
+
+pub fn note_positions(mut walkers: Query<(&Transform, &mut LastPosition)>) {
+    for (transform, mut last) in &mut walkers {
+        last.0 = transform.translation.xy();
+    }
+}
+
+fn on_floor(at: [f32; 2]) -> Vec3 {
+    Vec2::from(at).extend(0.0)
+}
+
+fn placed(at: [f32; 2]) -> impl Bundle {
+    (Transform::from_translation(on_floor(at)), LastPosition(at.into()))
+}
+
+/// Clears away any earlier run, and starts a new one.
+pub fn set_stage(world: &mut World, map: Map, setup: Setup) {
+    // Loaded before the old handles drop, so that a restart does not read the files again.
+    let server = world.resource::<AssetServer>();
+    let load = |role: &Role| server.load(std::path::PathBuf::from(&role.brain));
+    let brains: Vec<Handle<BrainFile>> = map.bots.iter().map(load).collect();
+    if let Some(old) = world.remove_resource::<Stage>() {
+        for entity in old.bots.into_iter().chain(old.medkits).chain([old.player]) {
+            world.despawn(entity);
+        }
+    }
+
+    let mut chance = Rng::with_seed(setup.seed);
+    let crowd = Crowd::new(&map, setup.bots, &mut chance);
+    let player = world.spawn((Player::bundle(), placed(crowd.player))).id();
+    let everyone = Group::new("bots");
+    world.resource_mut::<GroupBlackboards>().get_mut(&everyone).set(PLAYER, player);
+    let medkits = crowd.medkits.iter().map(|at| world.spawn((Medkit::default(), placed(*at))).id()).collect();
+    let spawn = |(position, mut role): (usize, Role)| {
+        let seed = chance.u64(..);
+        let mut bot = Bot::new(brains[position].clone()).with_seed(seed);
+        for (node, modifier) in &role.modifiers {
+            bot.personality_mut().set_modifier(node, *modifier);
+        }
+        let first = chance.usize(..role.patrol.len().max(1));
+        role.patrol.rotate_left(first);
+        let body = (placed(role.at), GridWalker::default(), Mover::new(WALKING_SPEED), Health(FULL_HEALTH));
+        let senses = (Sight::new(10.0, 130.0), Hearing::new(8.0), Memory::fading_over(6.0), everyone.clone());
+        let route = PatrolRoute::new(role.patrol.into_iter().map(on_floor));
+        let actor = Actor { role: position, home: on_floor(role.at), seed };
+        world.spawn((Name::new(role.name), actor, bot, body, senses, route, Tally::default())).id()
+    };
+    let bots = crowd.bots.into_iter().map(spawn).collect();
+
+    world.insert_resource(GridTerrain::on_xy((*map.grid).clone()));
+    world.insert_resource(Script::new(chance));
+    world.insert_resource(Controls::default());
+    world.insert_resource(Journal::default());
+    world.insert_resource(Stage { map, setup, clock: Time::default(), bots, medkits, player, brains });
+}

@@ -1,0 +1,56 @@
+//! One module for each command.
+
+pub mod check;
+pub mod curve;
+pub mod decide;
+pub mod path;
+pub mod play;
+pub mod sim;
+mod table;
+
+use std::{
+    fmt::Display,
+    io::{self, BufWriter, Stdout, Write},
+    time::Duration,
+};
+
+use indicatif::{ProgressBar, ProgressFinish};
+use serde::Serialize;
+
+use crate::failure::Failure;
+
+/// Standard output, whose closing is not a panic.
+pub struct Output(BufWriter<Stdout>);
+
+impl Output {
+    pub fn new() -> Self {
+        Self(BufWriter::new(io::stdout()))
+    }
+
+    fn line(&mut self, text: impl Display) -> Result<(), Failure> {
+        writeln!(self.0, "{text}").map_err(Failure::Output)
+    }
+
+    fn json(&mut self, object: &impl Serialize) -> Result<(), Failure> {
+        serde_json::to_writer(&mut self.0, object).map_err(|error| Failure::Output(error.into()))?;
+        self.line("")
+    }
+
+    pub fn flush(&mut self) -> Result<(), Failure> {
+        self.0.flush().map_err(Failure::Output)
+    }
+}
+
+/// On standard error, and only if that is a terminal.
+fn progress(length: u64) -> ProgressBar {
+    ProgressBar::new(length).with_finish(ProgressFinish::AndClear)
+}
+
+/// Reads a length of time from the command line.
+fn seconds(text: &str) -> Result<Duration, String> {
+    const YEAR: f64 = 365.0 * 86_400.0;
+    match text.parse::<f64>() {
+        Ok(seconds) if (0.0..=YEAR).contains(&seconds) => Ok(Duration::from_secs_f64(seconds.abs())),
+        _ => Err("write a number of seconds, from 0 up to a year".to_owned()),
+    }
+}

@@ -1,0 +1,113 @@
+//! Where files come from: the disk first, then the copies inside the binary.
+
+use std::{
+    collections::BTreeSet,
+    io,
+    path::{Path, PathBuf},
+};
+
+use bevy::{
+    asset::{
+        AssetMetaCheck, UnapprovedPathMode,
+        io::{
+            AssetReader, AssetReaderError, AssetSourceBuilder, AssetSourceId, PathStream, Reader, VecReader,
+        },
+    },
+    prelude::*,
+};
+use ganas::file::{Diagnostic, MAX_FILE_BYTES, Source, read_bytes, resolve};
+use include_dir::{Dir, include_dir};
+
+static MAPS: Dir = include_dir!("$CARGO_MANIFEST_DIR/maps");
+static BRAINS: Dir = include_dir!("$CARGO_MANIFEST_DIR/brains");
+static CURVES: Dir = include_dir!("$CARGO_MANIFEST_DIR/curves");
+
+pub const MAP_ENDING: &str = ".map.ron";
+
+fn embedded(path: &str) -> Option<&'static [u8]> {
+    let (folder, name) = path.split_once('/')?;
+    let (_, files) = [("maps", &MAPS), ("brains", &BRAINS), ("curves", &CURVES)]
+        .into_iter()
+        .find(|known| known.0 == folder)?;
+    Some(files.get_file(name)?.contents())
+}
+
+/// One spelling for a path from the command line, relative to the current folder if it is in it.
+pub fn tidy(path: impl AsRef<Path>) -> String {
+    let (path, here) = (path.as_ref(), std::env::current_dir().unwrap_or_default());
+    resolve("", &path.strip_prefix(here).unwrap_or(path).to_string_lossy())
+}
+
+pub fn has_ending(path: &str, ending: &str) -> bool {
+    path.to_lowercase().ends_with(ending)
+}
+
+pub fn exists(path: &str) -> bool {
+    Path::new(path).is_file() || embedded(path).is_some()
+}
+
+/// A curve, a brain or a map.
+pub fn read(path: &str) -> io::Result<Vec<u8>> {
+    read_up_to(path, MAX_FILE_BYTES)
+}
+
+fn read_up_to(path: &str, limit: u64) -> io::Result<Vec<u8>> {
+    read_bytes(path, limit).or_else(|error| match embedded(path) {
+        Some(bytes) if error.kind() == io::ErrorKind::NotFound => Ok(bytes.to_vec()),
+        _ => Err(error),
+    })
+}
+
+pub fn read_text(path: &str, limit: u64) -> Result<Source, Diagnostic> {
+    let bytes = read_up_to(path, limit).map_err(|error| match error.kind() {
+        io::ErrorKind::NotFound => {
+            Diagnostic::error(path, format!("cannot find the file {path}")).with_help("check the path")
+        }
+        _ => Diagnostic::error(path, format!("cannot read {path}: {error}")),
+    })?;
+    Source::decode(path, &bytes)
+}
+
+/// The shipped maps, and those in the current folder's `maps`.
+pub fn map_names() -> BTreeSet<String> {
+    let on_disk = std::fs::read_dir("maps").into_iter().flatten().flatten().map(|entry| entry.path());
+    let paths = on_disk.chain(MAPS.files().map(|file| file.path().to_owned()));
+    paths.filter_map(|path| Some(path.file_name()?.to_str()?.strip_suffix(MAP_ENDING)?.to_owned())).collect()
+}
+
+/// Makes Bevy load through [`read`]. Gives the `AssetPlugin` to add after this.
+pub fn asset_plugin(app: &mut App) -> AssetPlugin {
+    app.register_asset_source(AssetSourceId::Default, AssetSourceBuilder::new(|| Box::new(DiskThenEmbedded)));
+    let here: PathBuf = std::env::current_dir().unwrap_or_default();
+    AssetPlugin {
+        // Where Ganas looks for changes, and where the editor saves.
+        file_path: here.to_string_lossy().into_owned(),
+        watch_for_changes_override: Some(false),
+        meta_check: AssetMetaCheck::Never,
+        unapproved_path_mode: UnapprovedPathMode::Allow,
+        ..default()
+    }
+}
+
+struct DiskThenEmbedded;
+
+impl AssetReader for DiskThenEmbedded {
+    async fn read<'a>(&'a self, path: &'a Path) -> Result<impl Reader + 'a, AssetReaderError> {
+        read(&path.to_string_lossy()).map(VecReader::new).map_err(|error| match error.kind() {
+            io::ErrorKind::NotFound => AssetReaderError::NotFound(path.to_owned()),
+            _ => error.into(),
+        })
+    }
+
+    async fn read_meta<'a>(&'a self, path: &'a Path) -> Result<impl Reader + 'a, AssetReaderError> {
+        Err::<VecReader, _>(AssetReaderError::NotFound(path.to_owned()))
+    }
+
+    async fn read_directory<'a>(&'a self, path: &'a Path) -> Result<Box<PathStream>, AssetReaderError> {
+        Err(AssetReaderError::NotFound(path.to_owned()))
+    }
+
+    async fn is_directory<'a>(&'a self, path: &'a Path) -> Result<bool, AssetReaderError> {
+        Ok(path.is_dir())
+    }
+}

@@ -1,0 +1,58 @@
+//! The `ganas` command: the playground, and tools for curves, brains and grids.
+
+mod arena;
+mod commands;
+mod failure;
+mod files;
+#[cfg(feature = "window")]
+mod window;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use commands::{Output, check, curve, decide, path, play, sim};
+
+/// Bots that decide by response curves, which you can edit while they run.
+///
+/// With no command, opens the playground.
+#[derive(Parser)]
+#[command(version, args_conflicts_with_subcommands = true)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    window: play::WindowOptions,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Open a map in the playground; with no display, simulate it
+    Play(play::Options),
+    /// Run a map without a window, and print who did what
+    Sim(sim::Options),
+    /// Explain what a brain decides for some inputs
+    Decide(decide::Options),
+    /// Validate curves, brains, maps and grids
+    Check(check::Options),
+    /// Work with curve files
+    #[command(subcommand)]
+    Curve(curve::Command),
+    /// Solve each row of a Moving AI scenario file
+    Path(path::Options),
+}
+
+fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let mut output = Output::new();
+    let result = match cli.command.unwrap_or_else(|| Command::Play(play::Options::on_first_map(cli.window))) {
+        Command::Play(options) => play::run(options, &mut output),
+        Command::Sim(options) => sim::run(&options, &mut output),
+        Command::Decide(options) => decide::run(&options, &mut output),
+        Command::Check(options) => check::run(&options, &mut output),
+        Command::Curve(command) => curve::run(&command, &mut output),
+        Command::Path(options) => path::run(&options, &mut output),
+    };
+    let flushed = output.flush();
+    result.and(flushed).map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)
+}

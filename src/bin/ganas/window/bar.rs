@@ -1,0 +1,120 @@
+//! The bar above the map, and the caption and keys below it.
+
+use bevy::prelude::*;
+use bevy_egui::{
+    EguiContexts,
+    egui::{self, Align2, Color32, ComboBox, FontId, Frame, Margin, Panel, RichText, vec2},
+};
+use ganas::prelude::*;
+
+use super::{Playground, camera::Camera, free_ui, scene};
+use crate::{
+    arena::{Script, Stage},
+    files,
+};
+
+const BAR: Color32 = Color32::from_rgb(27, 30, 37);
+const CAPTION_HEIGHT: f32 = 46.0;
+const KEYS: &str = "WASD walk  ·  click: shoot and inspect  ·  right-click: inspect  ·  Q size  ·  P pause  ·  R restart  ·  wheel: zoom  ·  right-drag: pan  ·  F1 editor";
+
+pub fn show(
+    mut contexts: EguiContexts,
+    (editor, stage): (Res<Editor>, Res<Stage>),
+    mut playground: ResMut<Playground>,
+    mut camera: ResMut<Camera>,
+    mut time: ResMut<Time<Virtual>>,
+) {
+    let Some(mut ui) = free_ui(&mut contexts, &editor, "bar") else { return };
+    let frame = Frame::new().fill(BAR).inner_margin(Margin::symmetric(10, 6));
+    Panel::top("bar").frame(frame).resizable(false).show(&mut ui, |ui| {
+        ui.horizontal(|ui| {
+            let name = stage.map.name.rsplit(['/', '\\']).next().unwrap_or_default();
+            ComboBox::from_id_salt("map").selected_text(name).width(130.0).show_ui(ui, |ui| {
+                for name in files::map_names() {
+                    if ui.selectable_label(name == stage.map.name, &name).clicked() {
+                        playground.wanted_map = Some(name);
+                    }
+                }
+            });
+            match time.is_paused() {
+                true if ui.button("▶").on_hover_text("Resume (P)").clicked() => time.unpause(),
+                false if ui.button("⏸").on_hover_text("Pause (P)").clicked() => time.pause(),
+                _ => {}
+            }
+            if ui.button("⏭").on_hover_text("One step").clicked() {
+                time.pause();
+                playground.wants_a_step = true;
+            }
+            ComboBox::from_id_salt("speed")
+                .selected_text(format!("{}×", time.relative_speed()))
+                .width(52.0)
+                .show_ui(ui, |ui| {
+                    for speed in [0.25, 0.5, 1.0, 2.0, 4.0, 8.0] {
+                        if ui.selectable_label(speed == time.relative_speed(), format!("{speed}×")).clicked()
+                        {
+                            time.set_relative_speed(speed);
+                        }
+                    }
+                });
+            if ui
+                .button("Restart")
+                .on_hover_text("Read the map again, and start over (R). Your edits stay.")
+                .clicked()
+            {
+                playground.wanted_map = Some(stage.map.name.clone());
+            }
+            if camera.is_moved() && ui.button("Whole map").clicked() {
+                camera.show_all();
+            }
+            ui.add(egui::Label::new(RichText::new(&stage.map.about).color(scene::FAINT)).truncate());
+        });
+    });
+    let rest = ui.available_rect_before_wrap();
+    camera.frame(rest.with_max_y(rest.bottom() - CAPTION_HEIGHT), &stage.map.grid);
+}
+
+pub fn show_captions(
+    mut contexts: EguiContexts,
+    (editor, script, camera): (Res<Editor>, Res<Script>, Res<Camera>),
+    playground: Res<Playground>,
+    time: Res<Time<Virtual>>,
+) {
+    let Some(ui) = free_ui(&mut contexts, &editor, "captions") else { return };
+    let strip = ui.max_rect().with_min_y(camera.area().bottom());
+    let painter = ui.painter_at(strip);
+    painter.rect_filled(strip, 0, scene::OUTSIDE);
+    let caption = if script.is_stopped {
+        "You are the player. Restart to hand back to the script."
+    } else {
+        &script.caption
+    };
+    let caption = if time.is_paused() { format!("Paused. {caption}") } else { caption.to_owned() };
+    painter.text(
+        strip.center_top() + vec2(0.0, 14.0),
+        Align2::CENTER_CENTER,
+        caption,
+        FontId::proportional(17.0),
+        scene::TEXT,
+    );
+    painter.text(
+        strip.center_bottom() - vec2(0.0, 11.0),
+        Align2::CENTER_CENTER,
+        KEYS,
+        FontId::proportional(12.0),
+        scene::FAINT,
+    );
+    if let Some(faults) = &playground.map_faults {
+        egui::Area::new("map faults".into()).fixed_pos(camera.area().left_top() + vec2(12.0, 12.0)).show(
+            ui.ctx(),
+            |ui| {
+                Frame::popup(ui.style()).show(ui, |ui| {
+                    ui.colored_label(
+                        ui.visuals().error_fg_color,
+                        "The map has an error. Mend it, and press R.",
+                    );
+                    ui.label(RichText::new(faults.to_string()).monospace().color(scene::TEXT));
+                });
+            },
+        );
+    }
+}

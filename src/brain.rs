@@ -1,0 +1,126 @@
+//! Brains: nodes in nested scopes, compiled into one flat table that all their bots share.
+//!
+//! ```
+//! use ganas::brain::Brain;
+//!
+//! let brain = Brain::from_text("guard.brain.ron", r#"(
+//!     inputs: {"health": (range: (0, 100))},
+//!     nodes: [
+//!         (id: "patrol", score: Constant(0.3), then: Action("patrol")),
+//!         (id: "heal", score: Curve(input: "health", shape: Linear(from: 1, to: 0)), then: Action("heal")),
+//!     ],
+//! )"#)?;
+//! assert_eq!(brain.node("heal").unwrap().action(), Some("heal"));
+//! # Ok::<(), ganas::file::Diagnostics>(())
+//! ```
+
+mod compile;
+mod expand;
+mod node;
+
+#[cfg(test)]
+mod tests;
+
+use std::{collections::HashMap, io, sync::Arc};
+
+pub use node::Node;
+
+pub(crate) use node::{ActionCall, Commit, NodeKey, Pick, Scope, Then};
+
+use crate::{
+    file::{self, Diagnostics, Linker, MAX_FILE_BYTES, Place, Source},
+    score::Input,
+};
+
+/// The most nodes that a brain may have once its includes are expanded.
+pub(crate) const MAX_NODES: usize = 10_000;
+
+/// A checked and linked brain. It holds no bot's state, and is cheap to clone.
+#[derive(Clone, Debug)]
+pub struct Brain(pub(crate) Arc<Table>);
+
+#[derive(Debug)]
+pub(crate) struct Table {
+    /// The file that the brain was loaded from.
+    pub source: Source,
+    pub about: String,
+    pub inputs: Vec<Input>,
+    pub sets: Vec<TargetSet>,
+    /// Each node comes before those in its scope, as in the file.
+    pub nodes: Vec<Node>,
+    /// The root comes first.
+    pub scopes: Vec<Scope>,
+    pub by_key: HashMap<NodeKey, usize>,
+}
+
+/// A name that `for_each` or `of` uses.
+#[derive(Debug)]
+pub(crate) struct TargetSet {
+    pub name: String,
+    pub place: Place,
+}
+
+impl Brain {
+    /// Reads a `*.brain.ron` file and all the files that it names.
+    pub fn load(path: &str) -> Result<Self, Diagnostics> {
+        Self::load_with(path, |path| file::read_bytes(path, MAX_FILE_BYTES))
+    }
+
+    /// Like [`load`](Self::load), from wherever `read` finds a path's bytes.
+    pub fn load_with(path: &str, read: impl FnMut(&str) -> io::Result<Vec<u8>>) -> Result<Self, Diagnostics> {
+        file::load_with(path, read, Self::link)
+    }
+
+    /// Like [`load`](Self::load), as if the file at `path` held `text`.
+    pub fn from_text(path: &str, text: &str) -> Result<Self, Diagnostics> {
+        let mut own = Some(text);
+        Self::load_with(path, |path| match own.take() {
+            Some(text) => Ok(text.into()),
+            None => file::read_bytes(path, MAX_FILE_BYTES),
+        })
+    }
+
+    pub(crate) fn link(linker: &mut Linker, path: &str) -> Option<Self> {
+        let outline = expand::expand(linker, path)?;
+        compile::compile(linker, outline).map(|table| Self(Arc::new(table)))
+    }
+
+    /// The path of the brain's file.
+    pub fn path(&self) -> &str {
+        self.0.source.path()
+    }
+
+    /// The file's `about`.
+    pub fn about(&self) -> &str {
+        &self.0.about
+    }
+
+    /// The inputs that it declares, with those of the brains that it includes or extends.
+    pub fn inputs(&self) -> &[Input] {
+        &self.0.inputs
+    }
+
+    /// The names of the sets of targets that it needs from the game.
+    pub fn target_sets(&self) -> impl Iterator<Item = &str> {
+        self.0.sets.iter().map(|set| set.name.as_str())
+    }
+
+    /// Every node of every scope, in file order.
+    pub fn nodes(&self) -> &[Node] {
+        &self.0.nodes
+    }
+
+    /// The node with a path such as `survive/heal`.
+    pub fn node(&self, path: &str) -> Option<&Node> {
+        self.node_by_key(NodeKey::of(path))
+    }
+
+    pub(crate) fn node_by_key(&self, key: NodeKey) -> Option<&Node> {
+        self.0.by_key.get(&key).map(|index| &self.0.nodes[*index])
+    }
+
+    /// A node, then each of those above it.
+    pub(crate) fn lineage<'a>(&'a self, node: &'a Node) -> impl Iterator<Item = &'a Node> {
+        std::iter::successors(Some(node), |node| node.parent.map(|parent| &self.0.nodes[parent]))
+    }
+}

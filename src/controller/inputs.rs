@@ -1,0 +1,126 @@
+//! The numbers that a decision is made from, a column for each input.
+
+use std::ops::Range;
+
+use crate::brain::Brain;
+
+/// The inputs of some bots that share a brain, and the candidates offered to each.
+///
+/// A value that has not been set is NaN, which rules out the nodes that read it.
+#[derive(Clone, Debug)]
+pub struct Inputs {
+    brain: Brain,
+    bots: usize,
+    /// A row for each bot or, for an input with `of`, for each candidate of its set.
+    columns: Vec<Vec<f32>>,
+    sets: Vec<Candidates>,
+}
+
+/// In order of bot.
+#[derive(Clone, Debug, Default)]
+struct Candidates {
+    bots: Vec<usize>,
+    keys: Vec<u64>,
+}
+
+impl Inputs {
+    /// Room for a number of bots, with no candidates.
+    pub fn new(brain: &Brain, bots: usize) -> Self {
+        let mut inputs = Self {
+            brain: brain.clone(),
+            bots: 0,
+            columns: vec![Vec::new(); brain.inputs().len()],
+            sets: vec![Candidates::default(); brain.0.sets.len()],
+        };
+        inputs.reset(bots);
+        inputs
+    }
+
+    /// Forgets all values and candidates, and keeps the memory.
+    pub fn reset(&mut self, bots: usize) {
+        self.bots = bots;
+        for (column, input) in self.columns.iter_mut().zip(self.brain.inputs()) {
+            column.clear();
+            column.resize(if input.set.is_none() { bots } else { 0 }, f32::NAN);
+        }
+        for set in &mut self.sets {
+            set.bots.clear();
+            set.keys.clear();
+        }
+    }
+
+    /// The brain that these are the inputs of.
+    pub fn brain(&self) -> &Brain {
+        &self.brain
+    }
+
+    /// An input's values: one for each bot or, if it has `of`, for each candidate in order of bot.
+    pub fn column(&self, input: &str) -> Option<&[f32]> {
+        Some(&self.columns[self.position(input)?])
+    }
+
+    /// An input's values, to set.
+    pub fn column_mut(&mut self, input: &str) -> Option<&mut [f32]> {
+        let position = self.position(input)?;
+        Some(&mut self.columns[position])
+    }
+
+    /// Offers a bot a candidate, under a key that stays the same from one decision to the next.
+    ///
+    /// Gives the candidate's row in the columns of its set, which holds until an earlier bot is
+    /// offered another; or `None` if there is no such set or bot.
+    pub fn offer(&mut self, bot: usize, set: &str, key: u64) -> Option<usize> {
+        let set = self.brain.target_sets().position(|name| name == set)?;
+        (bot < self.bots).then(|| self.offer_in(bot, set, key))
+    }
+
+    fn position(&self, name: &str) -> Option<usize> {
+        self.brain.inputs().iter().position(|input| input.name == name)
+    }
+
+    pub(crate) fn offer_in(&mut self, bot: usize, set: usize, key: u64) -> usize {
+        let row = self.rows(bot, set).end;
+        self.sets[set].bots.insert(row, bot);
+        self.sets[set].keys.insert(row, key);
+        for (column, input) in self.columns.iter_mut().zip(self.brain.inputs()) {
+            if input.set == Some(set) {
+                column.insert(row, f32::NAN);
+            }
+        }
+        row
+    }
+
+    pub(crate) fn bots(&self) -> usize {
+        self.bots
+    }
+
+    #[inline]
+    pub(crate) fn values(&self, input: usize) -> &[f32] {
+        &self.columns[input]
+    }
+
+    pub(crate) fn values_mut(&mut self, input: usize) -> &mut [f32] {
+        &mut self.columns[input]
+    }
+
+    /// The rows of a bot's candidates in one set.
+    pub(crate) fn rows(&self, bot: usize, set: usize) -> Range<usize> {
+        let bots = &self.sets[set].bots;
+        bots.partition_point(|owner| *owner < bot)..bots.partition_point(|owner| *owner <= bot)
+    }
+
+    pub(crate) fn key(&self, set: usize, row: usize) -> u64 {
+        self.sets[set].keys[row]
+    }
+
+    /// A hash of all that one bot was given, to tell whether anything has changed.
+    pub(crate) fn fingerprint(&self, bot: usize) -> u64 {
+        let rows = |set: Option<usize>| set.map_or(bot..bot + 1, |set| self.rows(bot, set));
+        let columns = self.columns.iter().zip(self.brain.inputs());
+        let values =
+            columns.flat_map(|(column, input)| &column[rows(input.set)]).map(|value| value.to_bits().into());
+        let keys = (0..self.sets.len())
+            .flat_map(|set| self.sets[set].keys[rows(Some(set))].iter().copied().chain([0]));
+        values.chain(keys).fold(0, super::state::mix)
+    }
+}

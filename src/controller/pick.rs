@@ -1,0 +1,58 @@
+//! Who wins among the eligible nodes of a scope. Both evaluators end up here.
+
+use super::RunState;
+use crate::brain::{Brain, Pick, Scope};
+
+/// A node, with its target if it has one.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Choice {
+    pub node: usize,
+    /// The key of its own candidate, or of the one passed down to it.
+    pub target: Option<u64>,
+    /// The row of its own candidate.
+    pub row: Option<usize>,
+}
+
+/// An eligible choice.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Bid {
+    pub choice: Choice,
+    pub value: f32,
+    pub rank: i64,
+    pub running: bool,
+    /// Running, and the action below it has not just ended.
+    pub unfinished: bool,
+    pub committed: bool,
+}
+
+/// The position of the winning bid. Bids are in file order.
+pub(super) fn pick(brain: &Brain, scope: &Scope, bids: &[Bid], state: &RunState) -> Option<usize> {
+    let rank = bids.iter().map(|bid| bid.rank).max()?;
+    let rivals = || bids.iter().enumerate().filter(move |(_, bid)| bid.rank == rank);
+    if let Some((position, _)) = rivals().find(|(_, bid)| bid.committed) {
+        return Some(position);
+    }
+    let best = |momentum: f32| {
+        let strength = |bid: &Bid| (bid.value + if bid.running { momentum } else { 0.0 }, bid.running);
+        rivals().reduce(|best, next| if strength(next.1) > strength(best.1) { next } else { best })
+    };
+    let winner = match scope.pick {
+        Pick::First => rivals().next(),
+        Pick::Best => best(scope.momentum),
+        Pick::Weighted { within } => {
+            let best = best(0.0)?;
+            let band = || rivals().filter(|(_, bid)| bid.value >= best.1.value - within);
+            band().find(|(_, bid)| bid.unfinished).or_else(|| {
+                // Another scope, or a second draw after a fall-back, gets another number.
+                let salt = brain.nodes()[bids[0].choice.node].key.0.wrapping_add(bids.len() as u64);
+                let mut left = state.draw(salt) * band().map(|(_, bid)| bid.value.max(0.0)).sum::<f32>();
+                let drawn = band().find(|(_, bid)| {
+                    left -= bid.value.max(0.0);
+                    left < 0.0
+                });
+                drawn.or(Some(best))
+            })
+        }
+    };
+    winner.map(|(position, _)| position)
+}

@@ -1,0 +1,183 @@
+//! What a bot remembers from one decision to the next.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Personality, pick::Choice};
+use crate::brain::{Brain, Commit, Node, NodeKey};
+
+/// Thirty steps of 1/30 s fall a few nanoseconds short of a second, and must still count as one.
+const CLOCK_SLACK: Duration = Duration::from_micros(10);
+
+pub(crate) fn is_over(until: Duration, now: Duration) -> bool {
+    now.saturating_add(CLOCK_SLACK) >= until
+}
+
+/// A well-spread seed from two numbers, however alike they are to other pairs.
+pub(crate) fn mix(seed: u64, salt: u64) -> u64 {
+    let once = |seed: u64| fastrand::Rng::with_seed(seed).u64(..);
+    once(once(seed) ^ salt)
+}
+
+/// How an action ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    /// It did what it set out to do.
+    Success,
+    /// It could not. Its node rests for its `retry`.
+    Failure,
+}
+
+/// One bot's running nodes, rests and personality: plain data, which survives edits to the brain.
+///
+/// Times are the game's own clock, whose zero may be anywhere.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct RunState {
+    /// From the root scope down.
+    path: Vec<Step>,
+    rests: Vec<Rest>,
+    personality: Personality,
+    seed: u64,
+    decisions: u64,
+}
+
+/// A running node.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Step {
+    node: NodeKey,
+    /// Its own target, or the one passed down to it.
+    target: Option<u64>,
+    since: Duration,
+    /// The action below it has ended since the last decision.
+    pub done: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+struct Rest {
+    node: NodeKey,
+    /// `None` rests the node for every target.
+    target: Option<u64>,
+    until: Duration,
+}
+
+impl Step {
+    #[inline]
+    pub fn is(&self, node: &Node, target: Option<u64>) -> bool {
+        self.node == node.key && self.target == target
+    }
+
+    pub fn is_committed(&self, node: &Node, now: Duration) -> bool {
+        match node.commit {
+            Commit::Never => false,
+            Commit::For(length) => !is_over(self.since.saturating_add(length), now),
+            Commit::UntilDone => !self.done,
+        }
+    }
+}
+
+impl RunState {
+    /// A bot that has decided nothing yet. The seed sets its weighted draws.
+    pub fn new(seed: u64) -> Self {
+        Self { seed, ..Self::default() }
+    }
+
+    /// The bot's own modifiers.
+    pub fn personality(&self) -> &Personality {
+        &self.personality
+    }
+
+    /// The bot's own modifiers, to change.
+    pub fn personality_mut(&mut self) -> &mut Personality {
+        &mut self.personality
+    }
+
+    /// Reports that the running action has ended. Its node stops; those above it go on.
+    pub fn finish(&mut self, brain: &Brain, outcome: Outcome, now: Duration) {
+        let Some(step) = self.path.pop_if(|step| !step.done) else { return };
+        self.path.iter_mut().for_each(|above| above.done = true);
+        let Some(node) = brain.node_by_key(step.node) else { return };
+        match outcome {
+            Outcome::Success => self.rest(node, None, node.cooldown, now),
+            Outcome::Failure => self.rest(node, step.target, node.cooldown.max(node.retry), now),
+        }
+    }
+
+    /// The same bot with nothing running and nothing resting.
+    pub(crate) fn afresh(&self) -> Self {
+        Self { personality: self.personality.clone(), ..Self::new(self.seed) }
+    }
+
+    pub(crate) fn seed(&self) -> u64 {
+        self.seed
+    }
+
+    pub(crate) fn reseed(&mut self, seed: u64) {
+        self.seed = seed;
+    }
+
+    /// The next moment at which a rest or a commitment ends.
+    pub(crate) fn next_deadline(&self, brain: &Brain, now: Duration) -> Option<Duration> {
+        let commitments = self.path.iter().filter_map(|step| match brain.node_by_key(step.node)?.commit {
+            Commit::For(length) => Some(step.since.saturating_add(length)),
+            _ => None,
+        });
+        self.rests
+            .iter()
+            .map(|rest| rest.until)
+            .chain(commitments)
+            .filter(|until| !is_over(*until, now))
+            .min()
+    }
+
+    #[inline]
+    pub(super) fn step(&self, depth: usize) -> Option<&Step> {
+        self.path.get(depth)
+    }
+
+    #[inline]
+    pub(super) fn resting_until(&self, node: &Node, target: Option<u64>, now: Duration) -> Option<Duration> {
+        let applies =
+            |rest: &&Rest| rest.node == node.key && (rest.target.is_none() || rest.target == target);
+        self.rests.iter().filter(applies).map(|rest| rest.until).max().filter(|until| !is_over(*until, now))
+    }
+
+    /// A number in 0..1 that depends on nothing but the bot, its age in decisions, and `salt`.
+    pub(super) fn draw(&self, salt: u64) -> f32 {
+        fastrand::Rng::with_seed(mix(mix(self.seed, self.decisions), salt)).f32()
+    }
+
+    /// Makes `won`, from the root down, the running path. Says whether its action must start.
+    pub(super) fn follow(&mut self, brain: &Brain, won: &[Choice], now: Duration) -> bool {
+        let node = |choice: &Choice| &brain.nodes()[choice.node];
+        self.decisions = self.decisions.wrapping_add(1);
+        self.rests.retain(|rest| !is_over(rest.until, now));
+        let kept = self
+            .path
+            .iter()
+            .zip(won)
+            .take_while(|(step, choice)| step.is(node(choice), choice.target))
+            .count();
+        let starts = kept < won.len() || self.path[..kept].last().is_some_and(|step| step.done);
+        for depth in kept..self.path.len() {
+            let key = self.path[depth].node;
+            // A node that only changes its target has not stopped.
+            let goes_on = won.get(depth).is_some_and(|choice| node(choice).key == key);
+            if let Some(stopped) = brain.node_by_key(key).filter(|_| !goes_on) {
+                self.rest(stopped, None, stopped.cooldown, now);
+            }
+        }
+        self.path.truncate(kept);
+        self.path.iter_mut().for_each(|step| step.done = false);
+        let started =
+            |choice: &Choice| Step { node: node(choice).key, target: choice.target, since: now, done: false };
+        self.path.extend(won[kept..].iter().map(started));
+        starts
+    }
+
+    fn rest(&mut self, node: &Node, target: Option<u64>, length: Duration, now: Duration) {
+        if !length.is_zero() {
+            self.rests.push(Rest { node: node.key, target, until: now.saturating_add(length) });
+        }
+    }
+}

@@ -1,0 +1,156 @@
+//! Response curves: how much a bot cares, for each value of an input.
+//!
+//! ```
+//! use ganas::curve::{Key, ResponseCurve};
+//!
+//! let heal = ResponseCurve::from_keys([Key::new(0.0, 1.0), Key::new(0.5, 0.8), Key::new(1.0, 0.0)])?;
+//! assert_eq!(heal.value_at(0.75), 0.4);
+//! # Ok::<(), ganas::curve::CurveError>(())
+//! ```
+
+mod fit;
+mod formula;
+mod keys;
+mod math;
+mod read;
+mod spline;
+mod write;
+
+#[cfg(test)]
+mod tests;
+
+use std::{error::Error, fmt, io, sync::Arc};
+
+use crate::file::{self, Diagnostics, MAX_FILE_BYTES};
+
+pub use keys::{Key, Segment};
+
+pub(crate) use formula::Formula;
+use keys::Pieces;
+pub(crate) use keys::slopes;
+pub(crate) use read::{CurveSource, read_curve_file, read_shape};
+pub(crate) use write::write_shape;
+
+/// The most keys that a curve may have.
+pub(crate) const MAX_KEYS: usize = 10_000;
+
+/// A curve as its file describes it.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Shape {
+    /// In order of x, and never empty.
+    Keys(Vec<Key>),
+    Formula {
+        formula: Formula,
+        from: f32,
+        to: f32,
+    },
+}
+
+/// A checked curve, ready to sample. Cheap to clone.
+///
+/// With the `plugin` feature it is also a Bevy `Curve<f32>`.
+#[derive(Clone, Debug)]
+pub struct ResponseCurve(Arc<Compiled>);
+
+#[derive(Debug)]
+struct Compiled {
+    shape: Shape,
+    /// Empty for a formula.
+    pieces: Pieces,
+}
+
+impl ResponseCurve {
+    /// A curve through keys, which may come in any order.
+    pub fn from_keys(keys: impl IntoIterator<Item = Key>) -> Result<Self, CurveError> {
+        let mut keys: Vec<Key> = keys.into_iter().take(MAX_KEYS + 1).collect();
+        if keys.is_empty() {
+            return Err(CurveError::NoKeys);
+        } else if keys.len() > MAX_KEYS {
+            return Err(CurveError::TooManyKeys);
+        } else if !keys.iter().all(Key::is_finite) {
+            return Err(CurveError::NotFinite);
+        }
+        keys.sort_by(Key::by_x);
+        Ok(Self::new(Shape::Keys(keys)))
+    }
+
+    /// Reads a `*.curve.ron` file.
+    pub fn load(path: &str) -> Result<Self, Diagnostics> {
+        Self::load_with(path, |path| file::read_bytes(path, MAX_FILE_BYTES))
+    }
+
+    /// Like [`load`](Self::load), from wherever `read` finds a path's bytes.
+    pub fn load_with(path: &str, read: impl FnMut(&str) -> io::Result<Vec<u8>>) -> Result<Self, Diagnostics> {
+        file::load_with(path, read, |linker, path| Some(linker.root(path, read_curve_file)?.curve))
+    }
+
+    pub(crate) fn new(shape: Shape) -> Self {
+        let pieces = match &shape {
+            Shape::Keys(keys) => Pieces::new(keys),
+            Shape::Formula { .. } => Pieces::default(),
+        };
+        Self(Arc::new(Compiled { shape, pieces }))
+    }
+
+    pub(crate) fn shape(&self) -> &Shape {
+        &self.0.shape
+    }
+
+    /// The keys in order of x, or `None` for a formula.
+    pub fn keys(&self) -> Option<&[Key]> {
+        match self.shape() {
+            Shape::Keys(keys) => Some(keys),
+            Shape::Formula { .. } => None,
+        }
+    }
+
+    /// The curve's height at `x`. Past its ends it holds their values; NaN gives NaN.
+    pub fn value_at(&self, x: f32) -> f32 {
+        match *self.shape() {
+            Shape::Keys(_) => self.0.pieces.value_at(x),
+            Shape::Formula { formula, from, to } => formula.value_at(x, from, to),
+        }
+    }
+
+    /// Replaces each x with [`value_at`](Self::value_at) of it, bit for bit, but in vector steps.
+    #[inline(always)]
+    pub(crate) fn map_column(&self, column: &mut [f32]) {
+        match *self.shape() {
+            Shape::Keys(_) => self.0.pieces.map_column(column),
+            Shape::Formula { formula, from, to } => formula.map_column(column, from, to),
+        }
+    }
+}
+
+impl PartialEq for ResponseCurve {
+    fn eq(&self, other: &Self) -> bool {
+        self.shape() == other.shape()
+    }
+}
+
+/// Why keys or a spline do not make a curve.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum CurveError {
+    /// There are no keys.
+    NoKeys,
+    /// There are more than 10,000 keys.
+    TooManyKeys,
+    /// A position or a slope is NaN, infinite, or beyond ±1e12.
+    NotFinite,
+    /// The spline has a cosine or Catmull–Rom segment.
+    UnsupportedSegment,
+}
+
+impl fmt::Display for CurveError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::NoKeys => f.write_str("a curve needs at least one key"),
+            Self::TooManyKeys => write!(f, "a curve has at most {MAX_KEYS} keys"),
+            Self::NotFinite => f.write_str("a key's numbers must be finite and within ±1e12"),
+            Self::UnsupportedSegment => f.write_str("only step, linear and Bézier segments convert"),
+        }
+    }
+}
+
+impl Error for CurveError {}

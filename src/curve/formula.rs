@@ -1,0 +1,72 @@
+//! The shapes that are a formula and not keys.
+
+use super::math::{exp, pow};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Formula {
+    Linear,
+    Power { exponent: f32 },
+    Logistic { midpoint: f32, steepness: f32 },
+    Bell { centre: f32, width: f32 },
+    Step { at: f32 },
+}
+
+impl Formula {
+    /// The name that files give it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Linear => "Linear",
+            Self::Power { .. } => "Power",
+            Self::Logistic { .. } => "Logistic",
+            Self::Bell { .. } => "Bell",
+            Self::Step { .. } => "Step",
+        }
+    }
+
+    /// Its numbers, under the names that files give them.
+    pub fn parameters_mut(&mut self) -> Vec<(&'static str, &mut f32)> {
+        match self {
+            Self::Linear => vec![],
+            Self::Power { exponent } => vec![("exponent", exponent)],
+            Self::Logistic { midpoint, steepness } => vec![("midpoint", midpoint), ("steepness", steepness)],
+            Self::Bell { centre, width } => vec![("centre", centre), ("width", width)],
+            Self::Step { at } => vec![("at", at)],
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn value_at(self, x: f32, from: f32, to: f32) -> f32 {
+        let unit = x.clamp(0.0, 1.0);
+        let share = match self {
+            Self::Linear => unit,
+            Self::Power { exponent } => pow(unit, exponent),
+            Self::Logistic { midpoint, steepness } => 1.0 / (1.0 + exp(-steepness * (unit - midpoint))),
+            Self::Bell { centre, width } => {
+                let widths = (unit - centre) / width;
+                exp(-0.5 * widths * widths)
+            }
+            Self::Step { at } => f32::from(unit >= at),
+        };
+        if x.is_nan() { f32::NAN } else { from + (to - from) * share }
+    }
+
+    #[inline(always)]
+    pub(super) fn map_column(self, column: &mut [f32], from: f32, to: f32) {
+        // Each arm gets a loop of its own with the shape known, which is what lets it vectorise.
+        #[inline(always)]
+        fn map(formula: Formula, column: &mut [f32], from: f32, to: f32) {
+            for x in column {
+                *x = formula.value_at(*x, from, to);
+            }
+        }
+        match self {
+            Self::Linear => map(Self::Linear, column, from, to),
+            Self::Power { exponent } => map(Self::Power { exponent }, column, from, to),
+            Self::Logistic { midpoint, steepness } => {
+                map(Self::Logistic { midpoint, steepness }, column, from, to)
+            }
+            Self::Bell { centre, width } => map(Self::Bell { centre, width }, column, from, to),
+            Self::Step { at } => map(Self::Step { at }, column, from, to),
+        }
+    }
+}

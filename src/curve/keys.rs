@@ -1,0 +1,170 @@
+//! Keys, and the polynomial pieces that they compile to.
+
+use std::cmp::Ordering;
+
+/// Up to this many pieces, a pass over the column for each beats a search for each value.
+const MAX_PIECES_IN_PASSES: usize = 16;
+/// Keys closer than this are a jump: the reciprocal of the gap would overflow.
+const LEAST_GAP: f32 = 1e-20;
+
+/// How a key reaches the following one.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Segment {
+    /// A straight line.
+    #[default]
+    Linear,
+    /// Holds this key's height.
+    Step,
+    /// A Hermite cubic, by the slopes at its two ends.
+    Cubic,
+}
+
+/// A point that a curve passes through.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Key {
+    /// The input, mapped to 0..1.
+    pub x: f32,
+    /// The curve's height there.
+    pub y: f32,
+    /// How the curve goes on to the following key.
+    pub next: Segment,
+    /// The slope at which a cubic arrives. `None` chooses one that does not overshoot.
+    pub slope_in: Option<f32>,
+    /// The slope at which a cubic leaves. `None` chooses one that does not overshoot.
+    pub slope_out: Option<f32>,
+}
+
+impl Key {
+    /// A key that goes on in a straight line.
+    pub const fn new(x: f32, y: f32) -> Self {
+        Self { x, y, next: Segment::Linear, slope_in: None, slope_out: None }
+    }
+
+    /// The same key, going on in another way.
+    #[must_use]
+    pub const fn with_next(self, next: Segment) -> Self {
+        Self { next, ..self }
+    }
+
+    pub(super) fn is_finite(&self) -> bool {
+        let numbers = [Some(self.x), Some(self.y), self.slope_in, self.slope_out];
+        numbers.into_iter().flatten().all(|number| number.abs() <= 1e12)
+    }
+
+    /// Not `total_cmp`, which would put -0 before 0 and so change which of the two is later.
+    pub(super) fn by_x(&self, other: &Self) -> Ordering {
+        self.x.partial_cmp(&other.x).unwrap_or(Ordering::Equal)
+    }
+}
+
+/// The slopes into and out of each key: its own, or else Fritsch and Carlson's.
+pub(crate) fn slopes(keys: &[Key]) -> Vec<(f32, f32)> {
+    let secants: Vec<f64> = keys
+        .windows(2)
+        .map(|pair| match pair[1].x - pair[0].x {
+            gap if gap < LEAST_GAP => 0.0,
+            gap => f64::from(pair[1].y - pair[0].y) / f64::from(gap),
+        })
+        .collect();
+    let mut automatic = vec![0.0; keys.len()];
+    for (index, sides) in secants.windows(2).enumerate() {
+        if sides[0] * sides[1] > 0.0 {
+            automatic[index + 1] = (sides[0] + sides[1]) / 2.0;
+        }
+    }
+    for (index, secant) in secants.iter().enumerate() {
+        let [leaving, arriving] = [automatic[index], automatic[index + 1]];
+        let steepness = (leaving * leaving + arriving * arriving).sqrt();
+        if steepness > 3.0 * secant.abs() {
+            let scale = 3.0 * secant.abs() / steepness;
+            automatic[index] *= scale;
+            automatic[index + 1] *= scale;
+        }
+    }
+    let own_or = |(key, slope): (&Key, f64)| {
+        (key.slope_in.unwrap_or(slope as f32), key.slope_out.unwrap_or(slope as f32))
+    };
+    keys.iter().zip(automatic).map(own_or).collect()
+}
+
+/// A cubic in the share of the way from `start` to the next piece.
+#[derive(Clone, Copy, Debug)]
+struct Piece {
+    start: f32,
+    per_x: f32,
+    powers: [f32; 4],
+}
+
+impl Piece {
+    fn flat(start: f32, y: f32) -> Self {
+        Self { start, per_x: 0.0, powers: [y, 0.0, 0.0, 0.0] }
+    }
+
+    #[inline(always)]
+    fn value_at(&self, x: f32) -> f32 {
+        let t = (x - self.start) * self.per_x;
+        let [a, b, c, d] = self.powers;
+        a + t * (b + t * (c + t * d))
+    }
+}
+
+/// A piece for each key; the last is flat.
+#[derive(Debug, Default)]
+pub(super) struct Pieces(Vec<Piece>);
+
+impl Pieces {
+    pub fn new(keys: &[Key]) -> Self {
+        let slopes = slopes(keys);
+        let piece = |(index, key): (usize, &Key)| {
+            let Some(next) = keys.get(index + 1).filter(|next| next.x - key.x >= LEAST_GAP) else {
+                return Piece::flat(key.x, key.y);
+            };
+            let (run, rise) = (next.x - key.x, next.y - key.y);
+            let (out, into) = (slopes[index].1 * run, slopes[index + 1].0 * run);
+            let powers = match key.next {
+                Segment::Step => return Piece::flat(key.x, key.y),
+                Segment::Linear => [key.y, rise, 0.0, 0.0],
+                Segment::Cubic => [key.y, out, 3.0 * rise - 2.0 * out - into, out + into - 2.0 * rise],
+            };
+            Piece { start: key.x, per_x: 1.0 / run, powers }
+        };
+        Self(keys.iter().enumerate().map(piece).collect())
+    }
+
+    pub fn value_at(&self, x: f32) -> f32 {
+        let (first, last) = (&self.0[0], &self.0[self.0.len() - 1]);
+        if x >= last.start {
+            last.powers[0]
+        } else if x >= first.start {
+            self.0[self.0.partition_point(|piece| piece.start <= x) - 1].value_at(x)
+        } else if x.is_nan() {
+            f32::NAN
+        } else {
+            first.powers[0]
+        }
+    }
+
+    #[inline(always)]
+    pub fn map_column(&self, column: &mut [f32]) {
+        const WIDTH: usize = 64;
+        if self.0.len() > MAX_PIECES_IN_PASSES {
+            return column.iter_mut().for_each(|x| *x = self.value_at(*x));
+        }
+        let Some((last, sloped)) = self.0.split_last() else { return };
+        for chunk in column.chunks_mut(WIDTH) {
+            let mut heights = [self.0[0].powers[0]; WIDTH];
+            for piece in sloped {
+                for (y, &x) in heights.iter_mut().zip(&*chunk) {
+                    let on_piece = piece.value_at(x);
+                    *y = if x >= piece.start { on_piece } else { *y };
+                }
+            }
+            for (x, y) in chunk.iter_mut().zip(heights) {
+                let y = if *x >= last.start { last.powers[0] } else { y };
+                *x = if x.is_nan() { f32::NAN } else { y };
+            }
+        }
+    }
+}

@@ -1,0 +1,46 @@
+//! The one `exp` and `pow` that all scoring shares.
+//!
+//! They use only additions, multiplications, divisions and selects, so they vectorise and give
+//! the same bits on every platform, which the platform's own functions do not.
+
+use std::f32::consts::{LN_2, LOG2_E};
+
+/// Adding and then subtracting this rounds to a whole number, which is left in the low bits.
+const ROUNDER: f32 = 12_582_912.0;
+/// ln 2 in two parts, the first short enough for its multiples to be exact.
+const LN_2_HIGH: f32 = 355.0 / 512.0;
+const LN_2_LOW: f32 = -2.121_944_4e-4;
+/// Below this, the result would be subnormal.
+const LOWEST_POWER: f32 = -87.0;
+
+#[inline(always)]
+pub(super) fn exp(x: f32) -> f32 {
+    let power = x.clamp(LOWEST_POWER, 87.0);
+    let shifted = power * LOG2_E + ROUNDER;
+    let doublings = shifted - ROUNDER;
+    let r = power - doublings * LN_2_HIGH - doublings * LN_2_LOW;
+    let tail = 1.0 / 6.0 + r * (1.0 / 24.0 + r * (1.0 / 120.0 + r * (1.0 / 720.0)));
+    let series = 1.0 + r * (1.0 + r * (0.5 + r * tail));
+    let scale = f32::from_bits(shifted.to_bits().wrapping_add(127) << 23);
+    if x < LOWEST_POWER { 0.0 } else { series * scale }
+}
+
+#[inline(always)]
+fn ln(x: f32) -> f32 {
+    // Splits x into 2ⁿ × m, with m between √½ and √2.
+    const ROOT_HALF_BITS: u32 = 0x3f35_04f3;
+    let offset = x.to_bits().wrapping_sub(ROOT_HALF_BITS);
+    let doublings = (offset as i32 >> 23) as f32;
+    let m = f32::from_bits((offset & 0x007f_ffff) + ROOT_HALF_BITS);
+    let s = (m - 1.0) / (m + 1.0);
+    let square = s * s;
+    doublings * LN_2 + 2.0 * s * (1.0 + square * (1.0 / 3.0 + square * (0.2 + square * (1.0 / 7.0))))
+}
+
+/// `x` to a power, for `x` in 0..=1 and an exponent that is not negative.
+#[inline(always)]
+pub(super) fn pow(x: f32, exponent: f32) -> f32 {
+    let at_zero = if exponent == 0.0 { 1.0 } else { 0.0 };
+    let elsewhere = exp(exponent * ln(x));
+    if x == 0.0 { at_zero } else { elsewhere }
+}

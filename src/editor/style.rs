@@ -1,0 +1,86 @@
+//! The editor's look, applied to its own panels and not to the game's.
+
+use std::collections::HashMap;
+
+use bevy_egui::egui::{self, Color32, FontId, Frame, Margin, TextStyle, Ui, Visuals};
+
+pub(super) const PANEL: Color32 = Color32::from_rgb(27, 30, 37);
+/// The ground of plots and bars.
+pub(super) const WELL: Color32 = Color32::from_rgb(16, 18, 23);
+pub(super) const RAISED: Color32 = Color32::from_rgb(42, 47, 58);
+pub(super) const TEXT: Color32 = Color32::from_rgb(226, 229, 235);
+pub(super) const FAINT: Color32 = Color32::from_rgb(158, 165, 178);
+pub(super) const ATTENTION: Color32 = Color32::from_rgb(255, 200, 90);
+pub(super) const ERROR: Color32 = Color32::from_rgb(255, 130, 120);
+/// What can be dragged, and nothing else, is pure white.
+pub(super) const HANDLE: Color32 = Color32::WHITE;
+
+/// Okabe and Ito's colours, which stay apart under each kind of colour blindness.
+const NODE_COLOURS: [Color32; 8] = [
+    Color32::from_rgb(86, 180, 233),
+    Color32::from_rgb(230, 159, 0),
+    Color32::from_rgb(204, 121, 167),
+    Color32::from_rgb(240, 228, 66),
+    Color32::from_rgb(0, 158, 115),
+    Color32::from_rgb(213, 94, 0),
+    Color32::from_rgb(0, 114, 178),
+    Color32::from_rgb(170, 170, 170),
+];
+
+/// A colour for each path, so that `heal` looks the same in every brain.
+#[derive(Default)]
+pub(super) struct Palette(HashMap<String, Color32>);
+
+impl Palette {
+    pub fn colour(&mut self, path: &str) -> Color32 {
+        if let Some(known) = self.0.get(path) {
+            return *known;
+        }
+        let colour = NODE_COLOURS[self.0.len() % NODE_COLOURS.len()];
+        self.0.insert(path.to_owned(), colour);
+        colour
+    }
+}
+
+pub(super) fn apply(ui: &mut Ui) {
+    let style = ui.style_mut();
+    style.visuals = Visuals::dark();
+    style.visuals.weak_text_color = Some(FAINT);
+    let widgets = &mut style.visuals.widgets;
+    for state in
+        [&mut widgets.noninteractive, &mut widgets.inactive, &mut widgets.hovered, &mut widgets.active]
+    {
+        state.fg_stroke.color = TEXT;
+    }
+    (widgets.inactive.weak_bg_fill, widgets.inactive.bg_fill) = (RAISED, RAISED);
+    style.spacing.button_padding = egui::vec2(7.0, 2.0);
+    style.interaction.selectable_labels = false;
+    style.text_styles.insert(TextStyle::Small, small());
+}
+
+pub(super) fn panel_frame() -> Frame {
+    Frame::new().fill(PANEL).inner_margin(Margin::symmetric(10, 6))
+}
+
+pub(super) fn small() -> FontId {
+    FontId::proportional(12.0)
+}
+
+/// A number for people: about three digits, and no trailing zeros.
+pub(super) fn rounded(number: f32) -> String {
+    let decimals = match number.abs() {
+        _ if number.is_nan() => return "no value".to_owned(),
+        100.0.. => return format!("{number:.0}"),
+        1.0.. => 1,
+        0.1.. => 2,
+        _ => 3,
+    };
+    let text = format!("{:.decimals$}", number + 0.0);
+    text.trim_end_matches('0').trim_end_matches('.').to_owned()
+}
+
+/// `curves/near.curve.ron` is `near`.
+pub(super) fn short_name(path: &str) -> &str {
+    let file = path.rsplit('/').next().unwrap_or(path);
+    file.split('.').next().unwrap_or(file)
+}

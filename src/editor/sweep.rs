@@ -1,0 +1,113 @@
+//! Who would win if one input were anywhere in its range, and all else as it is.
+
+use super::view::reading;
+use crate::{
+    brain::{Node, Pick},
+    controller::{Explanation, Verdict},
+    plugin::Inspection,
+    score::CurveTerm,
+};
+
+/// How many nodes one frame's sweep may score, so that a huge brain gets a coarser one.
+const NODE_BUDGET: usize = 40_000;
+
+pub(super) struct Sweep {
+    /// Evenly spaced over 0..=1.
+    pub samples: Vec<Sample>,
+    /// At the input's present value.
+    pub present: Sample,
+    /// The nearest value of the input at which another node would win.
+    pub turn: Option<Turn>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Sample {
+    pub share: f32,
+    pub value: Option<f32>,
+    pub wins: bool,
+    pub rival: Option<Rival>,
+    pub winner: Option<usize>,
+}
+
+/// The sibling that is hardest to beat.
+#[derive(Clone, Copy)]
+pub(super) struct Rival {
+    pub node: usize,
+    pub value: f32,
+    /// What momentum adds to the value to beat: less than 0 while the swept node is the one running.
+    pub momentum: f32,
+}
+
+pub(super) struct Turn {
+    pub input: f32,
+    pub is_above: bool,
+    pub winner: Option<usize>,
+}
+
+impl Sweep {
+    /// Commitments are lifted: they would make the picture all or nothing while they last.
+    pub fn along(inspection: &Inspection, node: &Node, term: &CurveTerm) -> Option<Self> {
+        let row = inspection.explanation().row(node, term.input, 0)?;
+        let mut inputs = inspection.inputs().clone();
+        let count = (NODE_BUDGET / inputs.brain().nodes().len()).clamp(8, 200);
+        let mut at = |input: f32| {
+            inputs.values_mut(term.input)[row] = input;
+            Sample::new(
+                term.range.share(input),
+                &Explanation::uncommitted(&inputs, 0, &inspection.state, inspection.now),
+                node,
+            )
+        };
+        let now = reading(inspection, node, term)?;
+        let present = at(now);
+        let samples: Vec<Sample> =
+            (0..=count).map(|step| at(term.range.at(step as f32 / count as f32))).collect();
+
+        let differing = samples.iter().filter(|sample| sample.winner != present.winner && now.is_finite());
+        let nearest = differing
+            .min_by(|a, b| (a.share - present.share).abs().total_cmp(&(b.share - present.share).abs()));
+        let turn = nearest.map(|sample| {
+            let (mut same, mut other) = (now, term.range.at(sample.share));
+            for _ in 0..20 {
+                let middle = (same + other) / 2.0;
+                *(if at(middle).winner == present.winner { &mut same } else { &mut other }) = middle;
+            }
+            Turn { input: other, is_above: other > now, winner: at(other).winner }
+        });
+        Some(Self { samples, present, turn })
+    }
+}
+
+impl Sample {
+    pub fn new(share: f32, explanation: &Explanation, node: &Node) -> Self {
+        let (brain, scope) = (explanation.brain(), explanation.scope_of(node));
+        let lead = |node: &Node| {
+            if explanation.was_running(node) && scope.pick == Pick::Best { scope.momentum } else { 0.0 }
+        };
+        let rivals = scope.nodes.iter().map(|sibling| &brain.nodes()[*sibling]).filter(|sibling| {
+            let is_eligible =
+                explanation.is_on_path(sibling) || explanation.verdict(sibling) == Verdict::Lost;
+            sibling.index != node.index
+                && sibling.rank == node.rank
+                && is_eligible
+                && scope.pick != Pick::First
+        });
+        let rival = rivals
+            .filter_map(|rival| {
+                Some(Rival {
+                    node: rival.index,
+                    value: explanation.value(rival)?,
+                    momentum: lead(rival) - lead(node),
+                })
+            })
+            .max_by(|a, b| a.to_beat().total_cmp(&b.to_beat()));
+        let winner = explanation.winner().map(|winner| winner.index);
+        Self { share, value: explanation.value(node), wins: explanation.is_on_path(node), rival, winner }
+    }
+}
+
+impl Rival {
+    pub fn to_beat(self) -> f32 {
+        self.value + self.momentum
+    }
+}

@@ -1,0 +1,39 @@
+//! Reading, linking and saving files, and saying what is wrong with them.
+//!
+//! Curves and brains load themselves; see [`Brain::load`](crate::brain::Brain::load). A game that
+//! keeps RON files of its own can read them with [`Value`], and gets the same kind of errors.
+
+mod deserialize;
+mod diagnostic;
+mod disk;
+mod library;
+mod parse;
+mod path;
+mod record;
+mod source;
+mod splice;
+mod value;
+
+pub use diagnostic::{Diagnostic, Diagnostics, Level};
+pub use disk::read_bytes;
+pub use path::resolve;
+pub use source::Source;
+pub use value::Value;
+
+pub(crate) use diagnostic::choices;
+pub(crate) use disk::{write_atomically, write_backup};
+pub(crate) use library::Library;
+pub(crate) use library::{Linker, load_with};
+pub(crate) use path::normalise;
+pub(crate) use record::Record;
+pub(crate) use source::Place;
+pub(crate) use splice::{Splicer, number_text};
+
+/// The most bytes that a curve, brain or map file may have.
+pub const MAX_FILE_BYTES: u64 = 16 << 20;
+/// The most bytes that a grid or a table may have.
+pub const MAX_TABLE_BYTES: u64 = 256 << 20;
+/// How deep scopes, scores, conditions and files may nest.
+pub(crate) const MAX_NESTING: usize = 32;
+/// The newest `version` that this build reads.
+pub(crate) const FORMAT_VERSION: u32 = 1;

@@ -1,0 +1,282 @@
+//! The resolver: references between files, cycles, limits and the last good version.
+//!
+//! It reads nothing itself. Its owner delivers each file that a link asks for, at once or frames
+//! later, and links again.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    io,
+};
+
+use super::{
+    Diagnostic, Diagnostics, MAX_FILE_BYTES, MAX_NESTING, Source, Value, disk::too_large, path::normalise,
+    resolve,
+};
+
+/// One content of a file.
+#[derive(Clone)]
+enum Version {
+    Read(Source, Result<Value, Diagnostics>),
+    Undecodable(Diagnostic),
+    Unreadable(io::ErrorKind, String),
+}
+
+impl Version {
+    fn parsed(source: Source) -> Self {
+        let root = Value::parse(&source);
+        Self::Read(source, root)
+    }
+
+    fn source(&self) -> Option<&Source> {
+        match self {
+            Self::Read(source, _) => Some(source),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Default)]
+struct File {
+    stored: Option<Version>,
+    /// Unsaved edits, which stand in front of what is stored.
+    draft: Option<Version>,
+    /// The last content that was part of a link without errors.
+    good: Option<Version>,
+}
+
+impl File {
+    fn current(&self) -> Option<&Version> {
+        self.draft.as_ref().or(self.stored.as_ref())
+    }
+}
+
+/// The files that are known, by normalised path.
+#[derive(Default)]
+pub(crate) struct Library {
+    files: BTreeMap<String, File>,
+    changed: BTreeSet<String>,
+}
+
+/// The outcome of a link.
+pub(crate) struct Linked<T> {
+    /// Made of last good versions where `faults` has errors, if that was possible.
+    pub value: Option<T>,
+    pub faults: Diagnostics,
+    /// Every file that was asked for: a change to one of them calls for a new link.
+    pub used: BTreeSet<String>,
+    /// Files that have not been delivered. Nothing is settled until they are.
+    pub awaited: BTreeSet<String>,
+}
+
+impl Library {
+    pub fn deliver(&mut self, path: &str, content: io::Result<&[u8]>) {
+        let content = content.and_then(|bytes| match bytes.len() as u64 {
+            0..=MAX_FILE_BYTES => Ok(bytes),
+            _ => Err(too_large(MAX_FILE_BYTES)),
+        });
+        let file = self.files.entry(path.to_owned()).or_default();
+        let version = match (content.map(|bytes| Source::decode(path, bytes)), &file.stored) {
+            (Ok(Ok(new)), Some(Version::Read(old, _))) if new == *old => return,
+            (Err(new), Some(Version::Unreadable(old, _))) if new.kind() == *old => return,
+            (Ok(Ok(source)), _) => Version::parsed(source),
+            (Ok(Err(error)), _) => Version::Undecodable(error),
+            (Err(error), _) => Version::Unreadable(error.kind(), error.to_string()),
+        };
+        file.stored = Some(version);
+        self.changed.insert(path.to_owned());
+    }
+
+    pub fn set_draft(&mut self, path: &str, draft: Option<Source>) {
+        self.files.entry(path.to_owned()).or_default().draft = draft.map(Version::parsed);
+        self.changed.insert(path.to_owned());
+    }
+
+    pub fn stored(&self, path: &str) -> Option<&Source> {
+        self.files.get(path)?.stored.as_ref()?.source()
+    }
+
+    pub fn draft(&self, path: &str) -> Option<&Source> {
+        self.files.get(path)?.draft.as_ref()?.source()
+    }
+
+    /// Whether what is stored is something other than `base`. A missing file holds nothing to lose.
+    pub fn has_diverged(&self, base: &Source) -> bool {
+        match self.files.get(base.path()).and_then(|file| file.stored.as_ref()) {
+            Some(Version::Read(stored, _)) => stored != base,
+            Some(Version::Undecodable(_)) => true,
+            Some(Version::Unreadable(..)) | None => false,
+        }
+    }
+
+    /// Forgets the files that are not `needed`, unless they have unsaved edits.
+    pub fn retain(&mut self, needed: impl Fn(&String) -> bool) {
+        self.files.retain(|path, file| file.draft.is_some() || needed(path));
+    }
+
+    /// The files that have changed since the last call.
+    pub fn take_changed(&mut self) -> BTreeSet<String> {
+        std::mem::take(&mut self.changed)
+    }
+
+    /// Runs `build` on the current files. Files at fault are then put back to their last good
+    /// version, so that one broken curve does not hold up edits to the others.
+    pub fn link<T>(&mut self, mut build: impl FnMut(&mut Linker) -> Option<T>) -> Linked<T> {
+        let mut reverted = BTreeSet::new();
+        let mut linked = Linked {
+            value: None,
+            faults: Diagnostics::default(),
+            used: BTreeSet::new(),
+            awaited: BTreeSet::new(),
+        };
+        loop {
+            let mut linker = Linker::new(self, &reverted);
+            let value = build(&mut linker);
+            let Linker { faults, used, awaited, mut unreadable, .. } = linker;
+            linked.used.extend(used.iter().cloned());
+            if !awaited.is_empty() {
+                return Linked { awaited, ..linked };
+            }
+            if reverted.is_empty() {
+                linked.faults = faults.clone();
+            }
+            if !faults.has_errors() {
+                for path in used.difference(&reverted) {
+                    if let Some(file) = self.files.get_mut(path) {
+                        file.good = file.current().cloned();
+                    }
+                }
+                return Linked { value, ..linked };
+            }
+            let can_revert = |path: &String| {
+                !reverted.contains(path) && self.files.get(path).is_some_and(|file| file.good.is_some())
+            };
+            // A missing file is reported where it is named, but that file is not the one at fault.
+            unreadable.retain(can_revert);
+            if unreadable.is_empty() {
+                unreadable = faults.iter().map(|fault| fault.file().to_owned()).filter(can_revert).collect();
+            }
+            if unreadable.is_empty() {
+                return linked;
+            }
+            reverted.append(&mut unreadable);
+        }
+    }
+}
+
+/// Links once, reading each file as it is asked for.
+pub(crate) fn load_with<T>(
+    path: &str,
+    mut read: impl FnMut(&str) -> io::Result<Vec<u8>>,
+    build: impl Fn(&mut Linker, &str) -> Option<T>,
+) -> Result<T, Diagnostics> {
+    let path = normalise(path);
+    let mut library = Library::default();
+    loop {
+        let linked = library.link(|linker| build(linker, &path));
+        if linked.awaited.is_empty() {
+            return linked.value.ok_or(linked.faults);
+        }
+        for awaited in &linked.awaited {
+            match read(awaited) {
+                Ok(bytes) => library.deliver(awaited, Ok(&bytes)),
+                Err(error) => library.deliver(awaited, Err(error)),
+            }
+        }
+    }
+}
+
+/// What a reader of one kind of file uses to follow references.
+pub(crate) struct Linker<'a> {
+    pub faults: Diagnostics,
+    library: &'a Library,
+    reverted: &'a BTreeSet<String>,
+    open: Vec<String>,
+    used: BTreeSet<String>,
+    awaited: BTreeSet<String>,
+    unreadable: BTreeSet<String>,
+}
+
+impl<'a> Linker<'a> {
+    fn new(library: &'a Library, reverted: &'a BTreeSet<String>) -> Self {
+        Self {
+            faults: Diagnostics::default(),
+            library,
+            reverted,
+            open: Vec::new(),
+            used: BTreeSet::new(),
+            awaited: BTreeSet::new(),
+            unreadable: BTreeSet::new(),
+        }
+    }
+
+    /// Whether a file is still to come, so that what is missing now proves nothing.
+    pub fn is_waiting(&self) -> bool {
+        !self.awaited.is_empty()
+    }
+
+    /// Reads the file that a link starts from.
+    pub fn root<T>(&mut self, path: &str, read: impl FnOnce(&mut Self, &Value) -> Option<T>) -> Option<T> {
+        self.enter(path.to_owned(), None, read)
+    }
+
+    /// Reads the file that `reference`, a path in quotes, names.
+    pub fn follow<T>(
+        &mut self,
+        reference: &Value,
+        read: impl FnOnce(&mut Self, &Value) -> Option<T>,
+    ) -> Option<T> {
+        let path = resolve(reference.place.source.path(), self.faults.keep(reference.label())?);
+        if let Some(first) = self.open.iter().position(|open| *open == path) {
+            let cycle = format!("{} → {path}", self.open[first..].join(" → "));
+            let error = reference.error(format!("these files name each other in a cycle: {cycle}"));
+            self.faults.push(error.with_help("remove one of the references"));
+            return None;
+        }
+        if self.open.len() > MAX_NESTING {
+            let message = format!("files nest deeper than the limit of {MAX_NESTING} levels");
+            self.faults.push(reference.error(message).with_help("merge some of them"));
+            return None;
+        }
+        self.enter(path, Some(reference), read)
+    }
+
+    fn enter<T>(
+        &mut self,
+        path: String,
+        reference: Option<&Value>,
+        read: impl FnOnce(&mut Self, &Value) -> Option<T>,
+    ) -> Option<T> {
+        self.used.insert(path.clone());
+        let version =
+            self.library.files.get(&path).and_then(|file| {
+                if self.reverted.contains(&path) { file.good.as_ref() } else { file.current() }
+            });
+        match version {
+            Some(Version::Read(_, Ok(root))) => {
+                self.open.push(path);
+                let value = read(self, root);
+                self.open.pop();
+                return value;
+            }
+            Some(Version::Read(_, Err(faults))) => self.faults.extend(faults.iter().cloned()),
+            Some(Version::Undecodable(error)) => self.faults.push(error.clone()),
+            Some(Version::Unreadable(kind, cause)) => {
+                let message = match kind {
+                    io::ErrorKind::NotFound => format!("cannot find the file {path}"),
+                    _ => format!("cannot read {path}: {cause}"),
+                };
+                self.faults.push(match reference {
+                    Some(reference) => {
+                        reference.error(message).with_help("a path is relative to the file that holds it")
+                    }
+                    None => Diagnostic::error(&path, message).with_help("check the path"),
+                });
+                self.unreadable.insert(path);
+            }
+            None => {
+                self.awaited.insert(path);
+            }
+        }
+        None
+    }
+}

@@ -1,0 +1,156 @@
+//! From RON text to [`Value`]s.
+
+use std::{collections::HashSet, ops::Range, sync::Arc};
+
+use ron2::{
+    ast::{self, Expr, StructBody, StructField, TupleElement},
+    error::{ErrorKind, Span},
+};
+
+use super::{
+    Diagnostic, Diagnostics, MAX_NESTING, Source,
+    value::{Entry, Kind, Value},
+};
+
+pub(super) fn parse(source: &Source) -> Result<Value, Diagnostics> {
+    let (document, errors) = ast::parse_document_lossy(source.text());
+    // What the parser reports after the first slip is mostly that slip's echo.
+    if let Some(error) = errors.first() {
+        return Err(syntax_error(source, error).into());
+    }
+    let Some(root) = &document.value else {
+        let help = "a file holds one record: ( … )";
+        return Err(source.error(0..0, "this file is empty").with_help(help).into());
+    };
+    let mut converter = Converter { source, faults: Diagnostics::default() };
+    let root = converter.value(root);
+    if converter.faults.is_empty() { Ok(root) } else { Err(converter.faults) }
+}
+
+fn syntax_error(source: &Source, error: &ron2::Error) -> Diagnostic {
+    const CLOSE_IT: &str = "look for a missing comma, bracket or quote here or just before";
+    let (message, help) = match error.kind() {
+        ErrorKind::Eof => ("the file ends too soon".to_owned(), "close every bracket that was opened"),
+        ErrorKind::ExceededRecursionLimit => {
+            (format!("this nests deeper than the limit of {MAX_NESTING} levels"), "make it flatter")
+        }
+        ErrorKind::TrailingCharacters => (
+            "there is more text after the closing bracket".to_owned(),
+            "remove it, or remove a `)` that closes the file too early",
+        ),
+        ErrorKind::UnclosedBlockComment => ("this comment never ends".to_owned(), "end it with */"),
+        ErrorKind::InvalidEscape(_) => {
+            ("a backslash in text starts an escape".to_owned(), "write / in a path, or \\\\")
+        }
+        other => {
+            let mut message = other.to_string();
+            if let Some(first) = message.get_mut(..1) {
+                first.make_ascii_lowercase();
+            }
+            (message, CLOSE_IT)
+        }
+    };
+    source.error(range(error.span()), message).with_help(help)
+}
+
+fn range(span: &Span) -> Range<usize> {
+    span.start_offset..span.end_offset
+}
+
+struct Converter<'a> {
+    source: &'a Source,
+    faults: Diagnostics,
+}
+
+impl Converter<'_> {
+    fn value(&mut self, expr: &Expr) -> Value {
+        let place = self.source.place(range(expr.span()));
+        let kind = match expr {
+            Expr::Unit(_) => Kind::Tuple(None, Arc::new([])),
+            Expr::Bool(flag) => Kind::Bool(flag.value),
+            Expr::Number(number) => Kind::Number(parse_number(&number.raw).unwrap_or_else(|| {
+                let error = place.error(format!("{} is not a finite number", number.raw));
+                self.faults.push(error.with_help("write an ordinary number, such as 0.5"));
+                0.0
+            })),
+            Expr::String(text) => Kind::Text(text.value.as_str().into()),
+            Expr::Option(option) => match &option.value {
+                Some(inner) => return self.value(&inner.expr),
+                None => Kind::None,
+            },
+            Expr::Seq(list) => Kind::List(list.items.iter().map(|item| self.value(&item.expr)).collect()),
+            Expr::Map(map) => Kind::Map(self.map(map)),
+            Expr::Tuple(tuple) => Kind::Tuple(None, self.elements(&tuple.elements)),
+            Expr::AnonStruct(record) => Kind::Fields(None, self.fields(&record.fields)),
+            Expr::Struct(named) => {
+                let name = Some(Arc::from(&*named.name.name));
+                match &named.body {
+                    None => Kind::Tuple(name, Arc::new([])),
+                    Some(StructBody::Tuple(body)) => Kind::Tuple(name, self.elements(&body.elements)),
+                    Some(StructBody::Fields(body)) => Kind::Fields(name, self.fields(&body.fields)),
+                }
+            }
+            Expr::Char(_) | Expr::Byte(_) | Expr::Bytes(_) | Expr::Error(_) => {
+                let error = place.error("this is not a number, a text or a list");
+                self.faults.push(error.with_help("write text in \"double quotes\""));
+                Kind::None
+            }
+        };
+        Value { place, kind }
+    }
+
+    fn elements(&mut self, elements: &[TupleElement]) -> Arc<[Value]> {
+        elements.iter().map(|element| self.value(&element.expr)).collect()
+    }
+
+    fn fields(&mut self, fields: &[StructField]) -> Arc<[Entry]> {
+        let entries = fields.iter().map(|field| self.entry(&field.name.name, &field.name.span, &field.value));
+        let entries = entries.collect();
+        self.without_repeats(entries)
+    }
+
+    fn map(&mut self, map: &ast::MapExpr) -> Arc<[Entry]> {
+        let mut entries = Vec::new();
+        for entry in &map.entries {
+            let key = self.value(&entry.key);
+            if let Some(name) = self.faults.keep(key.text()) {
+                entries.push(self.entry(name, entry.key.span(), &entry.value));
+            }
+        }
+        self.without_repeats(entries)
+    }
+
+    fn entry(&mut self, name: &str, name_span: &Span, value: &Expr) -> Entry {
+        Entry {
+            name: name.into(),
+            name_place: self.source.place(range(name_span)),
+            span: name_span.start_offset..value.span().end_offset,
+            value: self.value(value),
+        }
+    }
+
+    fn without_repeats(&mut self, entries: Vec<Entry>) -> Arc<[Entry]> {
+        let mut seen = HashSet::new();
+        for entry in entries.iter().filter(|entry| !seen.insert(entry.name.clone())) {
+            let error = entry.name_place.error(format!("{:?} is repeated", entry.name));
+            self.faults.push(error.with_help("keep one of the two"));
+        }
+        entries.into()
+    }
+}
+
+fn parse_number(raw: &str) -> Option<f64> {
+    let digits = raw.replace('_', "");
+    let (sign, unsigned) = match digits.strip_prefix('-') {
+        Some(unsigned) => (-1.0, unsigned),
+        None => (1.0, digits.trim_start_matches('+')),
+    };
+    let in_base = |base: u32| u64::from_str_radix(&unsigned[2..], base).ok().map(|whole| whole as f64);
+    let magnitude = match unsigned.get(..2) {
+        Some("0x") => in_base(16),
+        Some("0o") => in_base(8),
+        Some("0b") => in_base(2),
+        _ => unsigned.parse().ok(),
+    };
+    magnitude.map(|magnitude| sign * magnitude).filter(|number| (*number as f32).is_finite())
+}

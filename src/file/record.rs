@@ -1,0 +1,71 @@
+//! Reading the fields of `(a: 1, b: 2)`, and reporting every fault among them.
+
+use super::{
+    Diagnostic, Diagnostics,
+    value::{Kind, Value},
+};
+
+/// A value that has been checked to hold only known fields.
+pub(crate) struct Record<'a> {
+    value: &'a Value,
+    what: &'a str,
+    /// A misspelt field is already reported; it need not be reported as missing too.
+    has_unknown: bool,
+}
+
+impl<'a> Record<'a> {
+    /// `what` names the record in messages, such as "a node".
+    pub fn new(value: &'a Value, what: &'a str, known: &[&str], faults: &mut Diagnostics) -> Option<Self> {
+        let is_record = match &value.unwrapped().kind {
+            Kind::Fields(..) => true,
+            Kind::Tuple(_, items) => items.is_empty(),
+            _ => false,
+        };
+        if !is_record {
+            let help = format!("write its fields by name: ({}: …)", known.first().unwrap_or(&"name"));
+            faults.push(value.expected(&format!("{what} with named fields")).with_help(help));
+            return None;
+        }
+        let mut has_unknown = false;
+        for entry in value.entries().iter().filter(|entry| !known.contains(&&*entry.name)) {
+            has_unknown = true;
+            if !faults.is_full() {
+                let error = entry.name_place.error(format!("unknown field {:?}", entry.name));
+                faults.push(error.with_choices(&format!("{what} takes"), &entry.name, known.iter().copied()));
+            }
+        }
+        Some(Self { value, what, has_unknown })
+    }
+
+    pub fn get(&self, name: &str) -> Option<&'a Value> {
+        self.value.field(name).filter(|value| !value.is_none())
+    }
+
+    pub fn require(&self, name: &str, faults: &mut Diagnostics) -> Option<&'a Value> {
+        let value = self.get(name);
+        if value.is_none() && !self.has_unknown {
+            let error = self.value.error(format!("{} needs the field `{name}`", self.what));
+            faults.push(error.with_help(format!("add `{name}: …`")));
+        }
+        value
+    }
+
+    pub fn optional<T>(
+        &self,
+        name: &str,
+        read: impl FnOnce(&'a Value) -> Result<T, Diagnostic>,
+        faults: &mut Diagnostics,
+    ) -> Option<T> {
+        faults.keep(read(self.get(name)?))
+    }
+
+    pub fn required<T>(
+        &self,
+        name: &str,
+        read: impl FnOnce(&'a Value) -> Result<T, Diagnostic>,
+        faults: &mut Diagnostics,
+    ) -> Option<T> {
+        let value = self.require(name, faults)?;
+        faults.keep(read(value))
+    }
+}

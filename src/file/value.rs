@@ -1,0 +1,254 @@
+//! RON values that know where they were written.
+
+use std::{ops::Range, sync::Arc, time::Duration};
+
+use serde::de::DeserializeOwned;
+
+use super::{Diagnostic, Diagnostics, FORMAT_VERSION, Place, Source, parse};
+
+/// Sums and products of numbers below this stay finite in `f32`.
+const MAX_MAGNITUDE: f64 = 1e12;
+/// Some thirty years, which nanoseconds hold many times over.
+const MAX_SECONDS: f64 = 1e9;
+
+/// A value in a RON file, which can point an error at its own line. Cheap to clone.
+///
+/// ```
+/// use ganas::file::{Source, Value};
+///
+/// let file = Value::parse(&Source::new("level.ron", "(\n  lives: -3,\n)"))?;
+/// let lives = file.field("lives").unwrap();
+/// assert_eq!(lives.read::<i32>()?, -3);
+/// assert_eq!(lives.error("a level needs a life").line(), Some(2));
+/// # Ok::<(), ganas::file::Diagnostics>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Value {
+    pub(crate) place: Place,
+    pub(super) kind: Kind,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Kind {
+    None,
+    Bool(bool),
+    Number(f64),
+    Text(Arc<str>),
+    List(Arc<[Value]>),
+    Map(Arc<[Entry]>),
+    /// `Name`, `Name(a, b)` or `(a, b)`.
+    Tuple(Option<Arc<str>>, Arc<[Value]>),
+    /// `Name(a: 1)` or `(a: 1)`.
+    Fields(Option<Arc<str>>, Arc<[Entry]>),
+}
+
+/// A field, or an entry of a map.
+#[derive(Clone, Debug)]
+pub(crate) struct Entry {
+    pub name: Arc<str>,
+    pub name_place: Place,
+    pub value: Value,
+    /// From the name to the end of the value, with any `Some(…)` around it.
+    pub span: Range<usize>,
+}
+
+impl Value {
+    /// Parses a file. A repeated key, a number that is not finite and a newer `version` are errors.
+    pub fn parse(source: &Source) -> Result<Self, Diagnostics> {
+        let root = parse::parse(source)?;
+        if let Some(version) = root.field("version") {
+            let number = version.whole_number()?;
+            if number > i64::from(FORMAT_VERSION) {
+                let help = format!("this Ganas reads up to version {FORMAT_VERSION}; update Ganas");
+                let message = format!("this file has the newer format version {number}");
+                return Err(version.error(message).with_help(help).into());
+            } else if number < 1 {
+                return Err(version.error("versions start at 1").with_help("write `version: 1`").into());
+            }
+        }
+        Ok(root)
+    }
+
+    /// Reads the value as one of the game's own types.
+    pub fn read<T: DeserializeOwned>(&self) -> Result<T, Diagnostic> {
+        self.read_seed(std::marker::PhantomData)
+    }
+
+    /// A field of a record, or an entry of a map.
+    pub fn field(&self, name: &str) -> Option<&Value> {
+        self.entry(name).map(|entry| &entry.value)
+    }
+
+    /// An item of a list or a tuple.
+    pub fn item(&self, index: usize) -> Option<&Value> {
+        self.items().get(index)
+    }
+
+    /// An error that points at this value.
+    pub fn error(&self, message: impl Into<String>) -> Diagnostic {
+        self.place.error(message)
+    }
+
+    pub(crate) fn entry(&self, name: &str) -> Option<&Entry> {
+        self.entries().iter().find(|entry| &*entry.name == name)
+    }
+
+    pub(crate) fn entries(&self) -> &[Entry] {
+        match &self.unwrapped().kind {
+            Kind::Map(entries) | Kind::Fields(_, entries) => entries,
+            _ => &[],
+        }
+    }
+
+    pub(crate) fn items(&self) -> &[Value] {
+        match &self.kind {
+            Kind::List(items) | Kind::Tuple(_, items) => items,
+            _ => &[],
+        }
+    }
+
+    /// Strict RON writes `Name((a: 1))` for what we write as `Name(a: 1)`.
+    pub(super) fn unwrapped(&self) -> &Value {
+        match (&self.kind, self.items()) {
+            (Kind::Tuple(Some(_), _), [inner]) if matches!(inner.kind, Kind::Fields(None, _)) => inner,
+            _ => self,
+        }
+    }
+
+    pub(crate) fn is_none(&self) -> bool {
+        matches!(self.kind, Kind::None)
+    }
+
+    pub(crate) fn name(&self) -> Option<&str> {
+        match &self.kind {
+            Kind::Tuple(name, _) | Kind::Fields(name, _) => name.as_deref(),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn expected(&self, what: &str) -> Diagnostic {
+        let found = match (&self.kind, self.name()) {
+            (_, Some(name)) => format!("`{name}`"),
+            (Kind::None, _) => "`None`".to_owned(),
+            (Kind::Bool(flag), _) => format!("`{flag}`"),
+            (Kind::Number(_), _) => "a number".to_owned(),
+            (Kind::Text(_), _) => "text in quotes".to_owned(),
+            (Kind::List(_), _) => "a list in […]".to_owned(),
+            (Kind::Map(_), _) => "a map in {…}".to_owned(),
+            (Kind::Tuple(..) | Kind::Fields(..), _) => "(…)".to_owned(),
+        };
+        self.error(format!("expected {what}, found {found}"))
+    }
+
+    /// Which of `names` the value starts with; `what` says what they are, such as "score".
+    pub(crate) fn variant(&self, what: &str, names: &[&'static str]) -> Result<&'static str, Diagnostic> {
+        let (error, wrong) = match self.name() {
+            Some(name) => match names.iter().find(|known| **known == name) {
+                Some(known) => return Ok(known),
+                None => (self.error(format!("unknown {what} `{name}`")), name),
+            },
+            None => (self.expected(&format!("a {what}")), self.place.text().trim_matches('"')),
+        };
+        Err(error.with_choices("the choices, without quotes, are", wrong, names.iter().copied()))
+    }
+
+    /// The `N` values in `Name(a, b)`; `example` shows how it is written.
+    pub(crate) fn arguments<const N: usize>(&self, example: &str) -> Result<&[Value; N], Diagnostic> {
+        match &self.kind {
+            Kind::Tuple(_, items) => (&items[..]).try_into().ok(),
+            _ => None,
+        }
+        .ok_or_else(|| {
+            let message = match N {
+                0 => "expected no values here".to_owned(),
+                1 => "expected one value in brackets".to_owned(),
+                _ => format!("expected {N} values in brackets"),
+            };
+            self.error(message).with_help(format!("write it like `{example}`"))
+        })
+    }
+
+    fn exact_number(&self) -> Result<f64, Diagnostic> {
+        match self.kind {
+            Kind::Number(number) if number.abs() <= MAX_MAGNITUDE => Ok(number),
+            Kind::Number(_) => Err(self.error("this number is too large").with_help("keep it within ±1e12")),
+            _ => Err(self.expected("a number").with_help("write it like 0.5, without quotes")),
+        }
+    }
+
+    pub(crate) fn number(&self) -> Result<f32, Diagnostic> {
+        self.exact_number().map(|number| number as f32)
+    }
+
+    /// A number that is 0 or more.
+    pub(crate) fn amount(&self) -> Result<f32, Diagnostic> {
+        match self.number()? {
+            number if number < 0.0 => Err(self.error("this cannot be negative").with_help("use 0 or more")),
+            number => Ok(number),
+        }
+    }
+
+    pub(crate) fn whole_number(&self) -> Result<i64, Diagnostic> {
+        match self.exact_number()? {
+            number if number.fract() == 0.0 => Ok(number as i64),
+            _ => Err(self.error("expected a whole number").with_help("leave out the decimals")),
+        }
+    }
+
+    pub(crate) fn seconds(&self) -> Result<Duration, Diagnostic> {
+        self.amount()?;
+        Ok(Duration::from_secs_f64(self.exact_number()?.abs().min(MAX_SECONDS)))
+    }
+
+    pub(crate) fn flag(&self) -> Result<bool, Diagnostic> {
+        match self.kind {
+            Kind::Bool(flag) => Ok(flag),
+            _ => Err(self.expected("`true` or `false`")),
+        }
+    }
+
+    pub(crate) fn text(&self) -> Result<&str, Diagnostic> {
+        match (&self.kind, self.name()) {
+            (Kind::Text(text), _) => Ok(text),
+            (_, Some(name)) => Err(self.expected("text in quotes").with_help(format!("write \"{name}\""))),
+            _ => Err(self.expected("text in quotes")),
+        }
+    }
+
+    /// Text that names something, and so is not blank.
+    pub(crate) fn label(&self) -> Result<&str, Diagnostic> {
+        match self.text()? {
+            text if text.trim().is_empty() => {
+                Err(self.error("this name is empty").with_help("write a name between the quotes"))
+            }
+            text => Ok(text),
+        }
+    }
+
+    /// A list with something in it; `what` is one of its items, such as "key".
+    pub(crate) fn list(&self, what: &str) -> Result<&[Value], Diagnostic> {
+        match &self.kind {
+            Kind::List(items) if items.is_empty() => {
+                Err(self.error("this list is empty").with_help(format!("add at least one {what}")))
+            }
+            Kind::List(items) => Ok(items),
+            _ => Err(self.expected(&format!("a list of {what}s in […]"))),
+        }
+    }
+
+    pub(crate) fn map(&self, example: &str) -> Result<&[Entry], Diagnostic> {
+        match &self.kind {
+            Kind::Map(entries) => Ok(entries),
+            _ => Err(self.expected("a map in {…}").with_help(format!("write it like `{example}`"))),
+        }
+    }
+
+    /// The value, this or one inside it, that starts at a byte offset.
+    pub(crate) fn starting_at(&self, start: usize) -> Option<&Value> {
+        if self.place.span.start == start {
+            return Some(self);
+        }
+        let mut inside = self.items().iter().chain(self.entries().iter().map(|entry| &entry.value));
+        inside.find(|value| value.place.span.contains(&start))?.starting_at(start)
+    }
+}

@@ -1,0 +1,107 @@
+//! Lines and round bodies among a grid's walls.
+
+use super::{Grid, Path, grid::MOVES};
+
+type Point = [f32; 2];
+
+/// A body narrower than a cell fits every corridor that a path may take.
+const MAX_RADIUS: f32 = 0.49;
+const MIN_RADIUS: f32 = 0.05;
+/// How many cells of a path one straight stretch may replace, which keeps smoothing linear.
+const MAX_SHORTCUT: usize = 48;
+
+fn distance(from: Point, to: Point) -> f32 {
+    let (dx, dy) = (to[0] - from[0], to[1] - from[1]);
+    (dx * dx + dy * dy).sqrt()
+}
+
+impl Grid {
+    /// How far the line from `from` to `to` goes before it meets a wall, if it meets one.
+    pub fn first_wall(&self, from: Point, to: Point) -> Option<f32> {
+        let mut cell = Self::cell_at(from);
+        let length = distance(from, to);
+        if !self.is_floor(cell) || !length.is_finite() {
+            return Some(0.0);
+        }
+        let way = [to[0] - from[0], to[1] - from[1]];
+        loop {
+            // The share of the line at which it leaves the cell, along each axis.
+            let exits = [0, 1].map(|axis| match way[axis] {
+                0.0 => f32::INFINITY,
+                way => ((cell[axis] + i32::from(way > 0.0)) as f32 - from[axis]) / way,
+            });
+            let axis = usize::from(exits[1] < exits[0]);
+            if exits[axis] >= 1.0 {
+                return None;
+            }
+            cell[axis] += if way[axis] > 0.0 { 1 } else { -1 };
+            if !self.is_floor(cell) {
+                return Some(exits[axis] * length);
+            }
+        }
+    }
+
+    /// Whether a body of this radius can go straight from one point to the other.
+    pub fn is_clear(&self, from: Point, to: Point, radius: f32) -> bool {
+        // A hair less than the radius, so that a body that touches a wall can still walk along it.
+        let reach = radius.clamp(MIN_RADIUS, MAX_RADIUS) * 0.95 / distance(from, to).max(1e-6);
+        let side = [(from[1] - to[1]) * reach, (to[0] - from[0]) * reach];
+        [0.0, -1.0, 1.0].into_iter().all(|sign: f32| {
+            let shifted = |point: Point| [point[0] + sign * side[0], point[1] + sign * side[1]];
+            self.first_wall(shifted(from), shifted(to)).is_none()
+        })
+    }
+
+    /// Where a body ends up that tries to move by `by`: it slides along the walls in its way.
+    /// The radius is taken as at most 0.49.
+    pub fn slide(&self, from: Point, by: Point, radius: f32) -> Point {
+        let radius = radius.clamp(MIN_RADIUS, MAX_RADIUS);
+        let length = distance([0.0; 2], by);
+        if !length.is_finite() {
+            return from;
+        }
+        // No stride is as long as the radius, so the body's centre can never get into a wall.
+        let strides = (length / (0.8 * radius)).ceil().max(1.0);
+        let longest_walk = (self.width() + self.height()) as f32 / (0.8 * radius);
+        let mut at = self.pushed_out(from, radius);
+        for _ in 0..strides.min(longest_walk.max(1.0)) as u32 {
+            at = self.pushed_out([at[0] + by[0] / strides, at[1] + by[1] / strides], radius);
+        }
+        at
+    }
+
+    fn pushed_out(&self, mut at: Point, radius: f32) -> Point {
+        let [x, y] = Self::cell_at(at);
+        // Sides before corners, or the seam between two wall cells would snag.
+        for [dx, dy] in MOVES {
+            let wall = [x.saturating_add(dx), y.saturating_add(dy)];
+            if self.is_floor(wall) {
+                continue;
+            }
+            let nearest = [0, 1].map(|axis| at[axis].max(wall[axis] as f32).min(wall[axis] as f32 + 1.0));
+            let gap = distance(nearest, at);
+            if gap == 0.0 {
+                at = [at[0] - dx as f32 * radius, at[1] - dy as f32 * radius];
+            } else if gap < radius {
+                at = [0, 1].map(|axis| nearest[axis] + (at[axis] - nearest[axis]) * radius / gap);
+            }
+        }
+        at
+    }
+
+    /// The few points to walk through, in straight lines, to follow a path from `from` to `to`.
+    /// They end with `to`.
+    pub fn smooth(&self, path: &Path, from: Point, to: Point, radius: f32) -> Vec<Point> {
+        let points: Vec<Point> = path.cells().iter().map(|cell| Self::centre(*cell)).chain([to]).collect();
+        let mut corners = Vec::new();
+        let (mut anchor, mut next) = (from, 0);
+        while next < points.len() {
+            let ahead = points[next + 1..].iter().take(MAX_SHORTCUT);
+            next += ahead.take_while(|point| self.is_clear(anchor, **point, radius)).count();
+            anchor = points[next];
+            corners.push(anchor);
+            next += 1;
+        }
+        corners
+    }
+}

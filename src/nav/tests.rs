@@ -1,0 +1,118 @@
+use fastrand::Rng;
+
+use super::*;
+use crate::file::Source;
+
+fn drawn(rows: &[&str]) -> Grid {
+    Grid::from_fn(rows[0].len() as u32, rows.len() as u32, |x, y| {
+        rows[y as usize].as_bytes()[x as usize] == b'.'
+    })
+}
+
+fn random_grid(rng: &mut Rng) -> (Grid, Cell, Cell) {
+    let grid = Grid::from_fn(24, 24, |_, _| rng.f32() > 0.25);
+    let floors: Vec<Cell> = grid.cells().filter(|cell| grid.is_floor(*cell)).collect();
+    let [start, goal] = [(); 2].map(|()| floors[rng.usize(..floors.len())]);
+    (grid, start, goal)
+}
+
+#[test]
+fn a_walled_off_blocked_or_outside_end_is_a_quick_no_path() {
+    let grid = drawn(&["..#.", "..#.", "..#."]);
+    let mut finder = Pathfinder::default();
+    for (start, goal) in [([0, 0], [3, 0]), ([2, 0], [0, 0]), ([-1, 0], [0, 0]), ([0, 0], [i32::MAX, 9])] {
+        let mut budget = 100;
+        finder.start(&grid, start, goal);
+        assert_eq!(finder.resume(&grid, &mut budget), Progress::NoPath);
+        assert_eq!(budget, 100);
+    }
+}
+
+#[test]
+fn a_search_paused_at_every_few_steps_finds_the_same_path() {
+    let mut rng = Rng::with_seed(1);
+    let (mut finder, mut pauses) = (Pathfinder::default(), 0);
+    for _ in 0..100 {
+        let (grid, start, goal) = random_grid(&mut rng);
+        let whole = finder.find(&grid, start, goal).map_or(Progress::NoPath, Progress::Found);
+        finder.start(&grid, start, goal);
+        let mut progress = Progress::Searching;
+        while progress == Progress::Searching {
+            progress = finder.resume(&grid, &mut 3);
+            pauses += 1;
+        }
+        assert_eq!(progress, whole);
+    }
+    assert!(pauses > 1000);
+}
+
+#[test]
+fn opening_a_door_joins_two_rooms() {
+    let mut grid = drawn(&[".#."]);
+    assert!(!grid.connects([0, 0], [2, 0]));
+    grid.set_floor([1, 0], true);
+    assert_eq!(Pathfinder::default().find(&grid, [0, 0], [2, 0]).unwrap().length(), 2.0);
+}
+
+#[test]
+fn a_smoothed_path_is_clear_and_no_longer() {
+    let mut rng = Rng::with_seed(2);
+    for _ in 0..200 {
+        let (grid, start, goal) = random_grid(&mut rng);
+        let Some(path) = Pathfinder::default().find(&grid, start, goal) else { continue };
+        let (mut at, mut length) = (Grid::centre(start), 0.0);
+        for corner in grid.smooth(&path, at, Grid::centre(goal), 0.35) {
+            assert!(grid.is_clear(at, corner, 0.35));
+            length += (corner[0] - at[0]).hypot(corner[1] - at[1]);
+            at = corner;
+        }
+        assert_eq!(at, Grid::centre(goal));
+        assert!(f64::from(length) <= path.length() + 1e-3);
+    }
+}
+
+#[test]
+fn a_body_slides_along_a_wall_and_never_enters_one() {
+    let [x, y] = drawn(&["......", "######"]).slide([0.5, 0.5], [4.0, 4.0], 0.3);
+    assert!((x - 4.5).abs() < 1e-3 && (y - 0.7).abs() < 1e-3, "{x} {y}");
+
+    let mut rng = Rng::with_seed(3);
+    for _ in 0..50 {
+        let (grid, start, _) = random_grid(&mut rng);
+        let mut at = Grid::centre(start);
+        for _ in 0..200 {
+            at = grid.slide(at, [rng.f32() * 6.0 - 3.0, rng.f32() * 6.0 - 3.0], 0.35);
+            assert!(grid.connects(start, Grid::cell_at(at)), "{at:?}");
+        }
+    }
+}
+
+#[test]
+fn a_line_stops_at_the_first_wall_and_cannot_slip_between_two() {
+    let grid = drawn(&[".#..", "#..."]);
+    assert_eq!(grid.first_wall([3.5, 0.5], [0.5, 0.5]), Some(1.5));
+    assert_eq!(grid.first_wall([1.5, 1.5], [3.5, 1.5]), None);
+    assert!(grid.first_wall([0.5, 0.5], [1.5, 1.5]).is_some());
+    assert!(grid.first_wall([2.5, 0.5], [f32::NAN, 0.5]).is_some());
+}
+
+#[test]
+fn a_faulty_grid_is_refused_at_its_line() {
+    let read = |text: &str| Grid::from_moving_ai(&Source::new("a.map", text));
+    let grid = read("type octile\r\nwidth 3\r\nheight 2\r\nmap\r\n.GS\r\n@TW").unwrap();
+    assert_eq!(
+        grid.cells().filter(|cell| grid.is_floor(*cell)).collect::<Vec<_>>(),
+        [[0, 0], [1, 0], [2, 0]]
+    );
+    for (text, line, words) in [
+        ("height 9000\nwidth 1\nmap", 1, "8192"),
+        ("height 2\nwidth 2\nmap\n..\n.", 5, "1 cells"),
+        ("height 2\nwidth 2\nmap\n..", 4, "fewer rows"),
+        ("height 1\nwidth 2\nmap\n..\n..", 5, "more rows"),
+        ("height 1\nwidth 2\nmap\n.é", 4, "unknown kind of cell"),
+        ("height 1\nmap\n.", 2, "size"),
+    ] {
+        let error = read(text).unwrap_err();
+        assert!(error.line() == Some(line) && error.message().contains(words), "{error}");
+    }
+}

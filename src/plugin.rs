@@ -1,0 +1,123 @@
+//! Bots in a Bevy game: assets, inputs, actions, senses and stock actions.
+//!
+//! [`GanasPlugin`] makes [`Bot`]s decide. [`GanasApp`] names the game's inputs and actions.
+//! [`StockPlugin`] adds senses and ready-made actions on any [`Terrain`], and [`GridPlugin`] is
+//! that with a grid and a mover built in.
+
+mod action;
+mod app;
+mod assets;
+mod bind;
+mod blackboard;
+mod bot;
+mod brains;
+mod decide;
+mod gather;
+mod grid;
+mod input;
+mod mover;
+mod parameters;
+mod senses;
+mod stock;
+mod target;
+mod terrain;
+mod watch;
+
+use bevy::{
+    asset::AssetTrackingSystems,
+    ecs::schedule::{InternedScheduleLabel, ScheduleLabel},
+    prelude::*,
+};
+
+pub use action::{Call, Run, Ticket};
+pub use app::GanasApp;
+pub use assets::{BrainFile, CurveFile};
+pub use blackboard::{Blackboard, Fact, Group, GroupBlackboards};
+pub use bot::{Bot, Cadence};
+pub use brains::{Brains, LinkState};
+pub use gather::{Inspection, inspect};
+pub use grid::{GridPlugin, GridTerrain, GridWalker};
+pub use input::{InputValue, IntoInput};
+pub use mover::{Approach, Mover};
+pub use senses::{Facing, Hearing, Memory, Noise, Noises, Noticeable, Recollection, Sight};
+pub use stock::{Attack, Hit, MoveTo, Patrol, PatrolRoute, RunAway, StockPlugin, Wait, Wander, Whereabouts};
+pub use target::{Target, target_distance};
+pub use terrain::Terrain;
+
+#[cfg(feature = "editor")]
+pub(crate) use self::{gather::LastTick, watch::AssetFolder};
+
+/// The steps of a bot's tick. They run in this order, in the plugin's schedule.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum GanasSystems {
+    /// Sight and hearing fill each [`Memory`].
+    Sense,
+    /// Inputs are read, bots decide, and actions are stopped and then started.
+    Decide,
+    /// The systems of lasting actions. Put yours here.
+    Act,
+    /// [`Mover`]s are moved. Put your own mover here.
+    Move,
+}
+
+/// Loads brains and curves, and makes [`Bot`]s decide. Add it after Bevy's `AssetPlugin`.
+#[derive(Debug)]
+pub struct GanasPlugin {
+    schedule: InternedScheduleLabel,
+    hot_reload: bool,
+}
+
+impl GanasPlugin {
+    /// Runs bots in a schedule of your choice. The default is `FixedUpdate`.
+    pub fn new(schedule: impl ScheduleLabel) -> Self {
+        Self { schedule: schedule.intern(), hot_reload: cfg!(debug_assertions) }
+    }
+
+    /// Whether files that change on disk are loaded again. The default is yes in a debug build.
+    ///
+    /// This needs no feature of Bevy's.
+    #[must_use]
+    pub fn with_hot_reload(self, hot_reload: bool) -> Self {
+        Self { hot_reload, ..self }
+    }
+}
+
+impl Default for GanasPlugin {
+    fn default() -> Self {
+        Self::new(FixedUpdate)
+    }
+}
+
+/// The schedule that bots run in, for the plugins that build on [`GanasPlugin`].
+#[derive(Resource)]
+struct BotSchedule(InternedScheduleLabel);
+
+pub(crate) fn bot_schedule(app: &App) -> InternedScheduleLabel {
+    app.world().get_resource::<BotSchedule>().expect("add GanasPlugin before the other Ganas plugins").0
+}
+
+impl Plugin for GanasPlugin {
+    fn build(&self, app: &mut App) {
+        assert!(
+            app.world().contains_resource::<AssetServer>(),
+            "add DefaultPlugins, or MinimalPlugins and AssetPlugin, before GanasPlugin"
+        );
+        assets::register(app);
+        let folder = watch::AssetFolder::of(app);
+        let steps = (GanasSystems::Sense, GanasSystems::Decide, GanasSystems::Act, GanasSystems::Move);
+        app.insert_resource(BotSchedule(self.schedule))
+            .insert_resource(folder)
+            .init_resource::<Brains>()
+            .init_resource::<GroupBlackboards>()
+            .init_resource::<action::Actions>()
+            .init_resource::<input::Readers>()
+            .init_resource::<bot::SeedCounter>()
+            .add_systems(PreUpdate, brains::link_files.after(AssetTrackingSystems))
+            .configure_sets(self.schedule, steps.chain())
+            .add_systems(self.schedule, decide::decide.in_set(GanasSystems::Decide));
+        if self.hot_reload {
+            app.add_systems(PreUpdate, watch::reload_changed_files.after(brains::link_files));
+        }
+    }
+}

@@ -1,0 +1,250 @@
+//! Actions: how one knows its target and reports its end, and how the plugin starts and stops it.
+
+use std::{marker::PhantomData, sync::Arc, time::Duration};
+
+use bevy::{
+    ecs::{component::Mutable, system::SystemId},
+    prelude::*,
+};
+
+use super::{Bot, Target, input::Registry, parameters::Parameters};
+use crate::controller::{Outcome, is_over};
+
+/// One run of the lasting action `A`. It is on the bot beside `A`, and both go when the run stops.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use ganas::prelude::*;
+/// #[derive(Component, Reflect, Default)]
+/// struct Nap {
+///     seconds: f32, // set from `with: {"seconds": 3}`
+/// }
+///
+/// fn nap(mut bots: Query<(&Nap, &mut Run<Nap>)>) {
+///     for (nap, mut run) in &mut bots {
+///         if run.has_lasted(nap.seconds) {
+///             run.succeed();
+///         }
+///     }
+/// }
+/// ```
+#[derive(Component, Debug)]
+pub struct Run<A: Component> {
+    ticket: Ticket,
+    target: Option<Target>,
+    seed: u64,
+    since: Duration,
+    elapsed: Duration,
+    /// Counted from the start of the run.
+    uninterruptible_until: Duration,
+    outcome: Option<Outcome>,
+    action: PhantomData<fn(A)>,
+}
+
+fn duration(seconds: f32) -> Duration {
+    Duration::try_from_secs_f32(seconds.max(0.0)).unwrap_or(Duration::MAX)
+}
+
+impl<A: Component> Run<A> {
+    /// What its node, or one above it, chose with `for_each`.
+    pub fn target(&self) -> Option<Target> {
+        self.target
+    }
+
+    /// How long it has run: zero in its first tick.
+    pub fn elapsed(&self) -> Duration {
+        self.elapsed
+    }
+
+    /// Whether it has run for this many seconds.
+    pub fn has_lasted(&self, seconds: f32) -> bool {
+        is_over(duration(seconds), self.elapsed)
+    }
+
+    /// A number for the run's own chance: another for each run, and the same in a replay.
+    pub fn seed(&self) -> u64 {
+        self.seed
+    }
+
+    /// Ends the run well. The bot decides again in the next tick.
+    pub fn succeed(&mut self) {
+        self.outcome.get_or_insert(Outcome::Success);
+    }
+
+    /// Ends the run badly. Its node rests for its `retry`.
+    pub fn fail(&mut self) {
+        self.outcome.get_or_insert(Outcome::Failure);
+    }
+
+    /// From now and for this long, only its own end, a despawn or a change of brain stops the run.
+    pub fn uninterruptible_for(&mut self, seconds: f32) {
+        self.uninterruptible_until = self.elapsed.saturating_add(duration(seconds));
+    }
+
+    /// A way to end this run from elsewhere, such as a task or an animation's event.
+    pub fn ticket(&self) -> Ticket {
+        self.ticket
+    }
+}
+
+/// Names one run of an action, so that a result that comes late cannot end a later run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Ticket {
+    pub(super) bot: Entity,
+    pub(super) number: u64,
+}
+
+impl Ticket {
+    /// A command that ends the run, if it is still running: `commands.queue(ticket.finish(outcome))`.
+    pub fn finish(self, outcome: Outcome) -> impl Command<Out = ()> {
+        move |world: &mut World| {
+            let mut bot = world.get_mut::<Bot>(self.bot);
+            if let Some(running) = bot.as_mut().and_then(|bot| bot.run_numbered(self.number)) {
+                running.outcome.get_or_insert(outcome);
+            }
+        }
+    }
+}
+
+/// What an instant action is called with.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Call<P = ()> {
+    /// The bot that chose it.
+    pub bot: Entity,
+    /// What its node, or one above it, chose with `for_each`.
+    pub target: Option<Target>,
+    /// The node's `with`.
+    pub parameters: P,
+}
+
+/// All that starting an action needs.
+pub(super) struct Start<'a> {
+    pub ticket: Ticket,
+    pub target: Option<Target>,
+    pub parameters: &'a Parameters,
+    pub seed: u64,
+    pub now: Duration,
+}
+
+/// What a run has to tell its bot.
+pub(super) struct Report {
+    pub ticket: Ticket,
+    pub outcome: Option<Outcome>,
+}
+
+/// An action with its type erased.
+pub(super) trait Action: Send + Sync {
+    fn blank(&self) -> Box<dyn PartialReflect>;
+
+    /// Gives the outcome if there is one already.
+    fn start(&self, world: &mut World, start: Start) -> Option<Outcome>;
+
+    fn stop(&self, _world: &mut World, _bot: Entity) {}
+
+    /// Passes on a target that has moved, and parameters that were edited (`old`, then `new`).
+    fn refresh(
+        &self,
+        _world: &mut World,
+        _bot: Entity,
+        _target: Option<Target>,
+        _edit: Option<[&Parameters; 2]>,
+    ) {
+    }
+}
+
+/// Moves each run's clock on, and reports those that have ended or may not be interrupted.
+pub(super) type Collector = Box<dyn FnMut(&mut World, Duration, &mut Vec<Report>) + Send + Sync>;
+
+#[derive(Resource, Default)]
+pub(super) struct Actions {
+    pub registry: Registry<Arc<dyn Action>>,
+    pub collectors: Vec<Collector>,
+}
+
+impl Actions {
+    /// Takes every action's components off an entity.
+    pub fn strip(world: &mut World, bot: Entity) {
+        let actions = world.get_resource::<Self>().map(|actions| actions.registry.items.clone());
+        actions.into_iter().flatten().for_each(|action| action.stop(world, bot));
+    }
+}
+
+pub(super) struct Lasting<A>(pub PhantomData<fn(A)>);
+
+impl<A: Component<Mutability = Mutable> + Reflect + Default> Lasting<A> {
+    pub fn collector(world: &mut World) -> Collector {
+        let mut runs = world.query::<&mut Run<A>>();
+        Box::new(move |world, now, reports| {
+            for mut run in runs.iter_mut(world) {
+                let run = run.bypass_change_detection();
+                run.elapsed = now.saturating_sub(run.since);
+                if run.outcome.is_some() || !is_over(run.uninterruptible_until, run.elapsed) {
+                    reports.push(Report { ticket: run.ticket, outcome: run.outcome });
+                }
+            }
+        })
+    }
+}
+
+impl<A: Component<Mutability = Mutable> + Reflect + Default> Action for Lasting<A> {
+    fn blank(&self) -> Box<dyn PartialReflect> {
+        Box::new(A::default())
+    }
+
+    fn start(&self, world: &mut World, start: Start) -> Option<Outcome> {
+        let run = Run::<A> {
+            ticket: start.ticket,
+            target: start.target,
+            seed: start.seed,
+            since: start.now,
+            elapsed: Duration::ZERO,
+            uninterruptible_until: Duration::ZERO,
+            outcome: None,
+            action: PhantomData,
+        };
+        world.get_entity_mut(start.ticket.bot).ok()?.insert((start.parameters.build::<A>(), run));
+        None
+    }
+
+    fn stop(&self, world: &mut World, bot: Entity) {
+        if let Ok(mut bot) = world.get_entity_mut(bot) {
+            bot.remove::<(A, Run<A>)>();
+        }
+    }
+
+    fn refresh(
+        &self,
+        world: &mut World,
+        bot: Entity,
+        target: Option<Target>,
+        edit: Option<[&Parameters; 2]>,
+    ) {
+        if let Some(mut run) = world.get_mut::<Run<A>>(bot) {
+            run.target = target;
+        }
+        if let Some(([old, new], mut action)) = edit.zip(world.get_mut::<A>(bot)) {
+            new.retune(old, &mut *action);
+        }
+    }
+}
+
+pub(super) struct Instant<P: 'static>(pub SystemId<In<Call<P>>, bool>);
+
+impl<P: Reflect + Default> Action for Instant<P> {
+    fn blank(&self) -> Box<dyn PartialReflect> {
+        Box::new(P::default())
+    }
+
+    fn start(&self, world: &mut World, start: Start) -> Option<Outcome> {
+        let call = Call { bot: start.ticket.bot, target: start.target, parameters: start.parameters.build() };
+        Some(match world.run_system_with(self.0, call) {
+            Ok(true) => Outcome::Success,
+            Ok(false) => Outcome::Failure,
+            Err(error) => {
+                warn!("an instant action of {} could not run: {error}", start.ticket.bot);
+                Outcome::Failure
+            }
+        })
+    }
+}

@@ -1,0 +1,136 @@
+//! Brains and curves as Bevy assets.
+//!
+//! A loader only delivers a file's bytes, and linking comes after. Bevy remembers what a load
+//! depended on only if it succeeded, so a loader that failed on a broken curve would never be run
+//! again when that curve is mended.
+
+use std::{io, marker::PhantomData};
+
+use bevy::{
+    asset::{AssetLoader, AsyncReadExt, LoadContext, io::Reader},
+    prelude::*,
+};
+use bevy_math::curve::{Curve, Interval};
+
+use crate::{curve::ResponseCurve, file::MAX_FILE_BYTES};
+
+/// A `*.brain.ron` file. Give its handle to [`Bot::new`](super::Bot::new).
+#[derive(Asset, TypePath, Debug)]
+pub struct BrainFile(Parcel);
+
+impl BrainFile {
+    /// A brain written in code. Errors call it `path`, and the files that it names are relative to
+    /// that, so give each such brain a path of its own.
+    pub fn from_text(path: &str, text: &str) -> Self {
+        Self(Parcel { path: path.to_owned(), bytes: Some(text.into()) })
+    }
+}
+
+/// A `*.curve.ron` file, for a game that wants to sample one itself.
+#[derive(Asset, TypePath, Debug)]
+pub struct CurveFile {
+    parcel: Parcel,
+    pub(super) curve: Option<ResponseCurve>,
+}
+
+impl CurveFile {
+    /// The last good version of the curve, with unsaved edits; `None` until there has been one.
+    pub fn curve(&self) -> Option<&ResponseCurve> {
+        self.curve.as_ref()
+    }
+}
+
+/// A file that a brain names.
+#[derive(Asset, TypePath)]
+pub(super) struct NamedFile(Parcel);
+
+/// A file's content, until the linker takes it.
+#[derive(Debug)]
+pub(super) struct Parcel {
+    pub path: String,
+    pub bytes: Option<Vec<u8>>,
+}
+
+pub(super) trait Delivery: Asset {
+    const EXTENSIONS: &[&str];
+    fn wrap(parcel: Parcel) -> Self;
+    fn parcel(&mut self) -> &mut Parcel;
+}
+
+impl Delivery for BrainFile {
+    const EXTENSIONS: &[&str] = &["brain.ron"];
+
+    fn wrap(parcel: Parcel) -> Self {
+        Self(parcel)
+    }
+
+    fn parcel(&mut self) -> &mut Parcel {
+        &mut self.0
+    }
+}
+
+impl Delivery for CurveFile {
+    const EXTENSIONS: &[&str] = &["curve.ron"];
+
+    fn wrap(parcel: Parcel) -> Self {
+        Self { parcel, curve: None }
+    }
+
+    fn parcel(&mut self) -> &mut Parcel {
+        &mut self.parcel
+    }
+}
+
+impl Delivery for NamedFile {
+    const EXTENSIONS: &[&str] = &[];
+
+    fn wrap(parcel: Parcel) -> Self {
+        Self(parcel)
+    }
+
+    fn parcel(&mut self) -> &mut Parcel {
+        &mut self.0
+    }
+}
+
+#[derive(TypePath)]
+struct Courier<A>(PhantomData<A>);
+
+impl<A: Delivery> AssetLoader for Courier<A> {
+    type Asset = A;
+    type Settings = ();
+    type Error = io::Error;
+
+    async fn load(&self, reader: &mut dyn Reader, _: &(), context: &mut LoadContext<'_>) -> io::Result<A> {
+        let mut bytes = Vec::new();
+        // One byte over the limit is enough for the linker to refuse it.
+        reader.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes).await?;
+        Ok(A::wrap(Parcel { path: context.path().to_string(), bytes: Some(bytes) }))
+    }
+
+    fn extensions(&self) -> &[&str] {
+        A::EXTENSIONS
+    }
+}
+
+pub(super) fn register(app: &mut App) {
+    fn one<A: Delivery>(app: &mut App) {
+        app.init_asset::<A>().register_asset_loader(Courier::<A>(PhantomData));
+    }
+    one::<BrainFile>(app);
+    one::<CurveFile>(app);
+    one::<NamedFile>(app);
+}
+
+impl Curve<f32> for ResponseCurve {
+    /// 0..=1, widened to take in any keys outside it.
+    fn domain(&self) -> Interval {
+        let keys = self.keys().unwrap_or_default();
+        let (first, last) = (keys.first().map_or(0.0, |key| key.x), keys.last().map_or(1.0, |key| key.x));
+        Interval::new(first.min(0.0), last.max(1.0)).unwrap_or(Interval::UNIT)
+    }
+
+    fn sample_unchecked(&self, t: f32) -> f32 {
+        self.value_at(t)
+    }
+}

@@ -1,0 +1,99 @@
+//! Notes that a bot keeps, and that a group shares.
+
+use std::collections::BTreeMap;
+
+use bevy::prelude::*;
+
+/// One note on a [`Blackboard`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Fact {
+    /// A number.
+    Number(f32),
+    /// A place.
+    Point(Vec3),
+    /// Someone or something.
+    Entity(Entity),
+}
+
+impl From<f32> for Fact {
+    fn from(number: f32) -> Self {
+        Self::Number(number)
+    }
+}
+
+impl From<Vec3> for Fact {
+    fn from(point: Vec3) -> Self {
+        Self::Point(point)
+    }
+}
+
+impl From<Entity> for Fact {
+    fn from(entity: Entity) -> Self {
+        Self::Entity(entity)
+    }
+}
+
+/// Facts by name. As a component, it is one bot's own.
+///
+/// Stock actions can aim at a place or an entity that is noted here, and an input can read it:
+/// `add_input("ammo", |notes: &Blackboard| notes.number("ammo"))`.
+#[derive(Component, Clone, Debug, Default)]
+pub struct Blackboard(BTreeMap<String, Fact>);
+
+impl Blackboard {
+    /// Notes a fact, in place of any other of that name.
+    pub fn set(&mut self, name: &str, fact: impl Into<Fact>) {
+        match self.0.get_mut(name) {
+            Some(known) => *known = fact.into(),
+            None => drop(self.0.insert(name.to_owned(), fact.into())),
+        }
+    }
+
+    /// Rubs a fact out.
+    pub fn remove(&mut self, name: &str) -> Option<Fact> {
+        self.0.remove(name)
+    }
+
+    /// A fact of any kind.
+    pub fn get(&self, name: &str) -> Option<Fact> {
+        self.0.get(name).copied()
+    }
+
+    /// A fact, if it is a number.
+    pub fn number(&self, name: &str) -> Option<f32> {
+        if let Fact::Number(number) = self.get(name)? { Some(number) } else { None }
+    }
+}
+
+/// The group that a bot belongs to, and whose blackboard it shares.
+#[derive(Component, Clone, Debug, PartialEq, Eq)]
+pub struct Group(String);
+
+impl Group {
+    /// The group of this name.
+    pub fn new(name: &str) -> Self {
+        Self(name.to_owned())
+    }
+
+    /// Its name.
+    pub fn name(&self) -> &str {
+        &self.0
+    }
+}
+
+/// The blackboard of each [`Group`].
+#[derive(Resource, Debug, Default)]
+pub struct GroupBlackboards(BTreeMap<String, Blackboard>);
+
+impl GroupBlackboards {
+    /// A group's blackboard, if it has ever been written to.
+    pub fn get(&self, group: &Group) -> Option<&Blackboard> {
+        self.0.get(group.name())
+    }
+
+    /// A group's blackboard, to write to.
+    pub fn get_mut(&mut self, group: &Group) -> &mut Blackboard {
+        self.0.entry(group.name().to_owned()).or_default()
+    }
+}

@@ -1,0 +1,105 @@
+//! Reading bots' inputs out of the world.
+
+use std::time::Duration;
+
+use bevy::prelude::*;
+
+use super::{
+    Bot, Brains, InputValue, Target,
+    bind::{BoundBrain, InputSource},
+    input::{Readers, Subject},
+};
+use crate::controller::{Explanation, Inputs, RunState, explain};
+
+/// Working memory, which also remembers the candidates that were offered.
+#[derive(Default)]
+pub(super) struct Gatherer {
+    bots: Vec<Subject>,
+    /// For each set, in the order of its rows.
+    candidates: Vec<Vec<Subject>>,
+    found: Vec<Target>,
+}
+
+impl Gatherer {
+    pub fn gather(
+        &mut self,
+        world: &World,
+        readers: &mut Readers,
+        bound: &BoundBrain,
+        bots: &[Entity],
+        inputs: &mut Inputs,
+    ) {
+        inputs.reset(bots.len());
+        self.bots.clear();
+        self.bots.extend(bots.iter().map(|&bot| Subject { bot, candidate: None }));
+        self.candidates.resize_with(self.candidates.len().max(bound.sets.len()), Vec::new);
+        for (set, (finder, candidates)) in bound.sets.iter().zip(&mut self.candidates).enumerate() {
+            candidates.clear();
+            for (row, &bot) in bots.iter().enumerate() {
+                readers.sets.items[*finder](world, bot, &mut self.found);
+                for target in self.found.drain(..) {
+                    inputs.offer_in(row, set, target.key());
+                    candidates.push(Subject { bot, candidate: Some(target) });
+                }
+            }
+        }
+        for (position, (input, source)) in bound.brain.inputs().iter().zip(&bound.inputs).enumerate() {
+            let subjects = input.set.map_or(&self.bots, |set| &self.candidates[set]);
+            let column = inputs.values_mut(position);
+            match source {
+                InputSource::Registered(reader) => {
+                    (readers.inputs.items[*reader].read)(world, subjects, column)
+                }
+                InputSource::Field(field) => {
+                    for (subject, value) in subjects.iter().zip(column) {
+                        *value = subject.entity().and_then(|entity| field.read(world, entity)).into_number();
+                    }
+                }
+            }
+        }
+    }
+
+    pub fn candidate(&self, set: usize, row: usize) -> Option<Target> {
+        self.candidates[set][row].candidate
+    }
+}
+
+/// A bot's inputs at this moment, and what it makes of them.
+#[derive(Clone, Debug)]
+pub struct Inspection {
+    inputs: Inputs,
+    explanation: Explanation,
+    pub(crate) state: RunState,
+    pub(crate) now: Duration,
+}
+
+impl Inspection {
+    /// The inputs, with the bot as their only row.
+    pub fn inputs(&self) -> &Inputs {
+        &self.inputs
+    }
+
+    /// What the bot would decide, and why.
+    pub fn explanation(&self) -> &Explanation {
+        &self.explanation
+    }
+}
+
+/// The time at which bots last decided, on the clock of their schedule.
+#[derive(Resource, Clone, Copy)]
+pub(crate) struct LastTick(pub Duration);
+
+/// Reads a bot's inputs and explains what it would decide now, changing nothing.
+///
+/// Gives `None` if the entity is not a bot, or its brain is not ready.
+pub fn inspect(world: &mut World, bot: Entity) -> Option<Inspection> {
+    let component = world.get::<Bot>(bot)?;
+    let bound = world.get_resource::<Brains>()?.bound(component.brain.id())?.clone();
+    let state = component.state.clone();
+    let now = world.get_resource::<LastTick>().map_or(Duration::ZERO, |tick| tick.0);
+    let mut inputs = Inputs::new(&bound.brain, 1);
+    world.try_resource_scope(|world, mut readers: Mut<Readers>| {
+        Gatherer::default().gather(world, &mut readers, &bound, &[bot], &mut inputs);
+    })?;
+    Some(Inspection { explanation: explain(&inputs, 0, &state, now), inputs, state, now })
+}

@@ -1,0 +1,174 @@
+//! Walking a route: along walls, and round each other.
+
+use bevy::prelude::*;
+
+use super::GridTerrain;
+use crate::{
+    nav::Grid,
+    plugin::{Facing, Mover},
+};
+
+/// How far beyond touching a walker starts to step round another, in metres.
+const COURTESY: f32 = 0.9;
+/// The fastest that overlapping walkers part, in metres a second.
+const PARTING_SPEED: f32 = 6.0;
+const TURN_RADIANS_A_SECOND: f32 = 9.0;
+/// A walker that has been held up this long squeezes past the others for as long again, which is
+/// how two get by in a corridor one cell wide.
+const PATIENCE_SECONDS: f32 = 0.6;
+
+/// Moves an entity to its [`Mover`]'s destination across the [`GridTerrain`].
+#[derive(Component, Clone, Debug)]
+#[require(Mover, Facing)]
+pub struct GridWalker {
+    radius: f32,
+    /// The goal first and the next corner last.
+    pub(super) route: Vec<Vec2>,
+    pub(super) is_waiting: bool,
+    held_up: f32,
+    squeezing: f32,
+}
+
+impl GridWalker {
+    /// A round body of this radius, in metres. Against walls it counts as at most 0.49.
+    pub fn new(radius: f32) -> Self {
+        Self { radius, route: Vec::new(), is_waiting: false, held_up: 0.0, squeezing: 0.0 }
+    }
+
+    /// Its radius.
+    pub fn radius(&self) -> f32 {
+        self.radius
+    }
+
+    /// Changes its radius.
+    pub fn set_radius(&mut self, radius: f32) {
+        self.radius = radius;
+    }
+
+    /// The corners that it has yet to pass, in the grid's own coordinates, ending at its goal.
+    pub fn route(&self) -> impl Iterator<Item = Vec2> {
+        self.route.iter().rev().copied()
+    }
+
+    /// The corner to head for, after dropping those that it has passed or can cut.
+    fn next_corner(&mut self, grid: &Grid, here: Vec2) -> Option<Vec2> {
+        while let [.., after, next] = self.route[..] {
+            let gap = here.distance(next);
+            if !(gap < 0.05 || gap < 1.5 && grid.is_clear(here.into(), after.into(), self.radius)) {
+                break;
+            }
+            self.route.pop();
+        }
+        self.route.last().copied()
+    }
+
+    fn note_progress(&mut self, is_held_up: bool, seconds: f32) {
+        self.squeezing = (self.squeezing - seconds).max(0.0);
+        self.held_up =
+            if is_held_up { self.held_up + seconds } else { (self.held_up - seconds / 2.0).max(0.0) };
+        if self.held_up >= PATIENCE_SECONDS {
+            (self.held_up, self.squeezing) = (0.0, PATIENCE_SECONDS);
+        }
+    }
+}
+
+impl Default for GridWalker {
+    /// A radius of 0.35 m.
+    fn default() -> Self {
+        Self::new(0.35)
+    }
+}
+
+/// A walker as the others see it in this tick.
+#[derive(Clone, Copy)]
+pub(super) struct Body {
+    entity: Entity,
+    /// Row, then column, in a lattice as coarse as the farthest that two walkers affect each other.
+    bucket: [i32; 2],
+    at: Vec2,
+    radius: f32,
+    is_squeezing: bool,
+}
+
+pub(super) fn walk(
+    time: Res<Time>,
+    terrain: Res<GridTerrain>,
+    mut walkers: Query<(Entity, &mut Transform, &Mover, &mut GridWalker, &mut Facing)>,
+    mut bodies: Local<Vec<Body>>,
+) {
+    let (grid, seconds) = (terrain.grid(), time.delta_secs());
+    let span = 2.0 * walkers.iter().map(|walker| walker.3.radius).fold(0.0, f32::max) + COURTESY;
+    bodies.clear();
+    bodies.extend(walkers.iter().map(|(entity, transform, _, walker, _)| {
+        let at = terrain.flat(transform.translation);
+        let bucket = Grid::cell_at((at.yx() / span).into());
+        Body { entity, bucket, at, radius: walker.radius, is_squeezing: walker.squeezing > 0.0 }
+    }));
+    // By position too, so that forces add up in the same order in every run.
+    bodies.sort_unstable_by_key(|body| (body.bucket, body.at.to_array().map(f32::to_bits), body.entity));
+
+    for (index, body) in bodies.iter().enumerate() {
+        let Ok((_, mut transform, mover, mut walker, mut facing)) = walkers.get_mut(body.entity) else {
+            continue;
+        };
+        let to_corner = walker.next_corner(grid, body.at).map_or(Vec2::ZERO, |corner| corner - body.at);
+        let heading = to_corner.normalize_or_zero();
+        let stride = (mover.speed() * seconds).min(to_corner.length());
+        let (sidestep, parting) = make_room(&bodies, index, to_corner);
+        let step = (heading + heading.perp() * sidestep).normalize_or_zero() * stride;
+        let step = step + parting.clamp_length_max(PARTING_SPEED * seconds);
+        let arrival = if step == Vec2::ZERO {
+            body.at
+        } else {
+            grid.slide(body.at.into(), step.into(), body.radius).into()
+        };
+        walker.note_progress((arrival - body.at).dot(heading) < 0.25 * stride && stride > 0.0, seconds);
+        if arrival != body.at {
+            transform.translation = terrain.raised(arrival, transform.translation);
+        }
+        if heading != Vec2::ZERO {
+            let turned = turn(terrain.flat(*facing.0), heading, TURN_RADIANS_A_SECOND * seconds);
+            facing.0 = Dir3::new(terrain.raised(turned, Vec3::ZERO)).unwrap_or(facing.0);
+        }
+    }
+}
+
+/// How much a walker should veer to its left, and how far it must move to overlap nobody.
+fn make_room(bodies: &[Body], index: usize, to_corner: Vec2) -> (f32, Vec2) {
+    let (body, heading) = (bodies[index], to_corner.normalize_or_zero());
+    let [row, column] = body.bucket;
+    let (mut sidestep, mut parting) = (0.0, Vec2::ZERO);
+    for row in row.saturating_sub(1)..=row.saturating_add(1) {
+        let first = bodies.partition_point(|other| other.bucket < [row, column.saturating_sub(1)]);
+        let near = bodies.iter().enumerate().skip(first);
+        for (other_index, other) in
+            near.take_while(|(_, other)| other.bucket <= [row, column.saturating_add(1)])
+        {
+            let (offset, touching) = (other.at - body.at, body.radius + other.radius);
+            let (ahead, beside, gap) = (offset.dot(heading), offset.dot(heading.perp()), offset.length());
+            if other_index == index || gap >= touching + COURTESY {
+                continue;
+            }
+            if ahead > 0.0 && ahead < to_corner.length() && beside.abs() < touching {
+                // Two that meet head on both keep right.
+                let away = if beside < -0.01 { 1.0 } else { -1.0 };
+                sidestep += away * (1.0 - (gap - touching).max(0.0) / COURTESY);
+            }
+            if gap < touching && !(body.is_squeezing || other.is_squeezing) {
+                let apart = if index < other_index { Vec2::X } else { Vec2::NEG_X };
+                parting -= offset.normalize_or(apart) * (touching - gap) / 2.0;
+            }
+        }
+    }
+    (f32::clamp(sidestep, -1.2, 1.2), parting)
+}
+
+/// With libm, whose results are the same on every platform.
+fn turn(from: Vec2, to: Vec2, at_most: f32) -> Vec2 {
+    let angle = libm::atan2f(from.perp_dot(to), from.dot(to));
+    if angle.abs() <= at_most {
+        return to;
+    }
+    let (sine, cosine) = libm::sincosf(at_most.copysign(angle));
+    Vec2::new(cosine, sine).rotate(from)
+}

@@ -1,0 +1,199 @@
+//! Turning closures and systems into inputs.
+
+use std::collections::BTreeMap;
+
+use bevy::{
+    ecs::system::{ReadOnlySystemParam, SystemState},
+    prelude::*,
+};
+
+use super::Target;
+
+/// What an input may give: a number, a `bool` (1 or 0), or an `Option` of one (NaN for `None`).
+#[diagnostic::on_unimplemented(
+    message = "an input must give a number, a bool, or an Option of one, not `{Self}`"
+)]
+pub trait InputValue {
+    /// The number that curves and conditions see.
+    fn into_number(self) -> f32;
+}
+
+macro_rules! input_values {
+    ($($number:ty),*) => {$(
+        impl InputValue for $number {
+            fn into_number(self) -> f32 {
+                self as f32
+            }
+        }
+    )*};
+}
+input_values!(f32, f64, u8, u16, u32, u64, usize, i8, i16, i32, i64, isize);
+
+impl InputValue for bool {
+    fn into_number(self) -> f32 {
+        self.into()
+    }
+}
+
+impl<V: InputValue> InputValue for Option<V> {
+    fn into_number(self) -> f32 {
+        self.map_or(f32::NAN, V::into_number)
+    }
+}
+
+/// Whom one value of an input is about.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Subject {
+    pub bot: Entity,
+    pub candidate: Option<Target>,
+}
+
+impl Subject {
+    /// The candidate if there is one, and otherwise the bot.
+    pub fn entity(self) -> Option<Entity> {
+        self.candidate.map_or(Some(self.bot), Target::entity)
+    }
+}
+
+/// Fills a column. Public only so that [`IntoInput`] can name it; nothing outside can make one.
+pub struct Reader {
+    pub(super) read: Box<dyn FnMut(&World, &[Subject], &mut [f32]) + Send + Sync>,
+    pub(super) needs_candidate: bool,
+}
+
+impl Reader {
+    fn new(read: impl FnMut(&World, &[Subject], &mut [f32]) + Send + Sync + 'static) -> Self {
+        Self { read: Box::new(read), needs_candidate: false }
+    }
+}
+
+/// Appends a bot's candidates.
+pub(super) type Finder = Box<dyn FnMut(&World, Entity, &mut Vec<Target>) + Send + Sync>;
+
+/// The game's inputs and sets of targets.
+#[derive(Resource, Default)]
+pub(super) struct Readers {
+    pub inputs: Registry<Reader>,
+    pub sets: Registry<Finder>,
+}
+
+/// Things by name, at positions that never change.
+pub(super) struct Registry<T> {
+    pub items: Vec<T>,
+    positions: BTreeMap<String, usize>,
+}
+
+impl<T> Default for Registry<T> {
+    fn default() -> Self {
+        Self { items: Vec::new(), positions: BTreeMap::new() }
+    }
+}
+
+impl<T> Registry<T> {
+    /// A later item of the same name takes the name over.
+    pub fn add(&mut self, name: &str, item: T) {
+        self.positions.insert(name.to_owned(), self.items.len());
+        self.items.push(item);
+    }
+
+    pub fn position(&self, name: &str) -> Option<usize> {
+        self.positions.get(name).copied()
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.positions.keys().map(String::as_str)
+    }
+}
+
+/// A closure or a system that can be an input; see [`add_input`](super::GanasApp::add_input).
+#[diagnostic::on_unimplemented(
+    message = "this cannot be an input",
+    note = "write a closure over components, with their types: `|health: &Health| health.0`",
+    note = "or a system that only reads: `fn(In(bot): In<Entity>, query: Query<&Transform>) -> f32`"
+)]
+pub trait IntoInput<Marker>: Send + Sync + 'static {
+    #[doc(hidden)]
+    fn into_reader(self, world: &mut World) -> Reader;
+}
+
+macro_rules! component_inputs {
+    ($($component:ident $value:ident),+) => {
+        impl<F, V, $($component),+> IntoInput<fn($(&$component),+) -> V> for F
+        where
+            F: Fn($(&$component),+) -> V + Send + Sync + 'static,
+            V: InputValue,
+            $($component: Component),+
+        {
+            fn into_reader(self, world: &mut World) -> Reader {
+                let mut state = world.query::<($(&$component,)+)>();
+                Reader::new(move |world, subjects, column| {
+                    let query = state.query(world);
+                    for (subject, value) in subjects.iter().zip(column) {
+                        let components = subject.entity().and_then(|entity| query.get(entity).ok());
+                        *value = components.map(|($($value,)+)| self($($value),+)).into_number();
+                    }
+                })
+            }
+        }
+    };
+}
+component_inputs!(A a);
+component_inputs!(A a, B b);
+component_inputs!(A a, B b, C c);
+
+/// Runs a system once for each subject for which `argument` has something to pass.
+fn system_reader<F, M>(
+    mut system: F,
+    world: &mut World,
+    argument: fn(Subject) -> Option<<F::In as SystemInput>::Inner<'static>>,
+) -> Reader
+where
+    F: SystemParamFunction<M, Param: ReadOnlySystemParam + 'static, Out: InputValue, In: 'static>,
+{
+    let mut state = SystemState::<F::Param>::new(world);
+    Reader::new(move |world, subjects, column| {
+        for (subject, value) in subjects.iter().zip(column) {
+            let call = argument(*subject).zip(state.get(world).ok());
+            *value = call.map(|(argument, parameters)| system.run(argument, parameters)).into_number();
+        }
+    })
+}
+
+impl<F, M> IntoInput<((), M)> for F
+where
+    F: SystemParamFunction<M, In = (), Param: ReadOnlySystemParam + 'static, Out: InputValue>,
+{
+    fn into_reader(self, world: &mut World) -> Reader {
+        let mut reader = system_reader(self, world, |_| Some(()));
+        Reader::new(move |world, subjects, column| {
+            // It is the same for every bot.
+            let mut value = [f32::NAN];
+            (reader.read)(world, subjects, &mut value);
+            column.fill(value[0]);
+        })
+    }
+}
+
+impl<F, M> IntoInput<(Entity, M)> for F
+where
+    F: SystemParamFunction<M, In = In<Entity>, Param: ReadOnlySystemParam + 'static, Out: InputValue>,
+{
+    fn into_reader(self, world: &mut World) -> Reader {
+        system_reader(self, world, Subject::entity)
+    }
+}
+
+impl<F, M> IntoInput<(Target, M)> for F
+where
+    F: SystemParamFunction<
+            M,
+            In = In<(Entity, Target)>,
+            Param: ReadOnlySystemParam + 'static,
+            Out: InputValue,
+        >,
+{
+    fn into_reader(self, world: &mut World) -> Reader {
+        let reader = system_reader(self, world, |subject| Some((subject.bot, subject.candidate?)));
+        Reader { needs_candidate: true, ..reader }
+    }
+}

@@ -1,0 +1,95 @@
+//! An action's `with`, checked against the fields of its type.
+
+use bevy::{
+    prelude::*,
+    reflect::{ReflectMut, ReflectRef, TypeRegistry, serde::TypedReflectDeserializer},
+};
+
+use crate::{brain::ActionCall, file::Diagnostics};
+
+/// Values for some fields of a struct, by position.
+#[derive(Debug, Default)]
+pub(super) struct Parameters(Vec<(usize, Box<dyn PartialReflect>)>);
+
+impl Parameters {
+    /// `blank` is a default value of the action's type.
+    pub fn read(
+        call: &ActionCall,
+        blank: &mut dyn PartialReflect,
+        types: &TypeRegistry,
+        faults: &mut Diagnostics,
+    ) -> Self {
+        let names: Vec<String> = match blank.reflect_ref() {
+            ReflectRef::Struct(fields) => {
+                (0..fields.field_len()).filter_map(|index| fields.name_at(index)).map(str::to_owned).collect()
+            }
+            _ => Vec::new(),
+        };
+        let mut parameters = Self::default();
+        for entry in call.with.iter().flat_map(|with| with.entries()) {
+            let position = names.iter().position(|name| *name == *entry.name);
+            let Some((position, field)) =
+                position.and_then(|position| Some((position, field_mut(blank, position)?)))
+            else {
+                let error = entry
+                    .name_place
+                    .error(format!("the action {:?} has no parameter {:?}", call.name, entry.name));
+                faults.push(error.with_choices("it takes", &entry.name, names.iter().map(String::as_str)));
+                continue;
+            };
+            let kind = field.reflect_short_type_path().to_owned();
+            let value = match field.get_represented_type_info().and_then(|info| types.get(info.type_id())) {
+                Some(registration) => {
+                    entry.value.read_seed(TypedReflectDeserializer::new(registration, types))
+                }
+                None => Err(entry.value.error(format!("the game has not registered the type {kind}"))),
+            };
+            let applied = value.and_then(|value| match field.try_apply(&*value) {
+                Ok(()) => Ok(value),
+                Err(error) => Err(entry.value.error(error.to_string())),
+            });
+            match applied {
+                Ok(value) => parameters.0.push((position, value)),
+                Err(error) if error.help().is_some() => faults.push(error),
+                Err(error) => faults.push(error.with_help(format!("{:?} has the type {kind}", entry.name))),
+            }
+        }
+        parameters
+    }
+
+    /// The type's default, with these values in it.
+    pub fn build<A: Reflect + Default>(&self) -> A {
+        let mut action = A::default();
+        for (position, value) in &self.0 {
+            assign(field_mut(&mut action, *position), &**value);
+        }
+        action
+    }
+
+    /// Brings a running action that was built from `old` up to date, and leaves its other fields alone.
+    pub fn retune<A: Reflect + Default>(&self, old: &Self, running: &mut A) {
+        let (mut before, mut after) = (old.build::<A>(), self.build::<A>());
+        for (position, _) in old.0.iter().chain(&self.0) {
+            if let Some((before, after)) =
+                field_mut(&mut before, *position).zip(field_mut(&mut after, *position))
+                && before.reflect_partial_eq(after) != Some(true)
+            {
+                assign(field_mut(running, *position), after);
+            }
+        }
+    }
+}
+
+fn field_mut(action: &mut dyn PartialReflect, position: usize) -> Option<&mut dyn PartialReflect> {
+    action.reflect_mut().as_struct().ok()?.field_at_mut(position)
+}
+
+fn assign(field: Option<&mut dyn PartialReflect>, value: &dyn PartialReflect) {
+    let Some(field) = field else { return };
+    // Applying a shorter list would leave the tail of the longer one.
+    if let ReflectMut::List(list) = field.reflect_mut() {
+        list.drain();
+    }
+    // The value was applied to this very field when it was read, so this cannot fail.
+    let _ = field.try_apply(value);
+}

@@ -1,0 +1,62 @@
+//! Ready-made actions. They use only the public API, as a game's own would.
+
+mod attack;
+mod flee;
+mod roam;
+mod whereabouts;
+
+use std::marker::PhantomData;
+
+use bevy::{
+    ecs::system::{SystemParam, SystemParamItem},
+    prelude::*,
+};
+
+pub use attack::{Attack, Hit};
+pub use flee::RunAway;
+pub use roam::{MoveTo, Patrol, PatrolRoute, Wait, Wander};
+pub use whereabouts::Whereabouts;
+
+use super::{GanasApp, GanasSystems, Mover, Noises, Terrain, bot_schedule, senses};
+
+/// Adds senses, and the actions `move_to`, `attack`, `run_away`, `patrol`, `wander` and `wait`.
+///
+/// `T` is the system parameter that is the game's [`Terrain`]: `StockPlugin::<Res<Level>>::default()`.
+/// Moving is left to the game; see [`Mover`].
+pub struct StockPlugin<T>(PhantomData<fn(T)>);
+
+impl<T> Default for StockPlugin<T> {
+    fn default() -> Self {
+        Self(PhantomData)
+    }
+}
+
+impl<T: SystemParam + 'static> Plugin for StockPlugin<T>
+where
+    for<'w, 's> SystemParamItem<'w, 's, T>: Terrain,
+{
+    fn build(&self, app: &mut App) {
+        let schedule = bot_schedule(app);
+        let senses = (senses::fade, senses::hear, senses::see::<T>);
+        let actions =
+            (roam::move_to, roam::patrol, roam::wander::<T>, roam::wait, flee::run_away::<T>, attack::attack);
+        app.init_resource::<Noises>()
+            .add_action::<MoveTo>("move_to")
+            .add_action::<Attack>("attack")
+            .add_action::<RunAway>("run_away")
+            .add_action::<Patrol>("patrol")
+            .add_action::<Wander>("wander")
+            .add_action::<Wait>("wait")
+            .add_observer(Mover::stop_after::<MoveTo>)
+            .add_observer(Mover::stop_after::<Attack>)
+            .add_observer(Mover::stop_after::<RunAway>)
+            .add_observer(Mover::stop_after::<Patrol>)
+            .add_observer(Mover::stop_after::<Wander>)
+            .add_systems(schedule, senses.chain().in_set(GanasSystems::Sense))
+            // A bot is in one action at a time, so their order against a game's own does not matter.
+            .add_systems(
+                schedule,
+                actions.chain().in_set(GanasSystems::Act).ambiguous_with(GanasSystems::Act),
+            );
+    }
+}

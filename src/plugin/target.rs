@@ -1,0 +1,64 @@
+//! What a per-target node chooses among.
+
+use bevy::prelude::*;
+
+/// A candidate for a node with `for_each`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Target {
+    /// An entity. If it despawns, the action on it stops.
+    Entity(Entity),
+    /// A place, which may move without restarting the action on it.
+    Point {
+        /// Tells it from the other points of its set, from one decision to the next.
+        key: u64,
+        /// Where it is.
+        at: Vec3,
+    },
+}
+
+impl Target {
+    /// The entity, if it is one.
+    pub fn entity(self) -> Option<Entity> {
+        match self {
+            Self::Entity(entity) => Some(entity),
+            Self::Point { .. } => None,
+        }
+    }
+
+    /// Where it is: the point, or the entity's translation.
+    pub fn position(self, transforms: &Query<&Transform>) -> Option<Vec3> {
+        match self {
+            Self::Entity(entity) => transforms.get(entity).ok().map(|transform| transform.translation),
+            Self::Point { at, .. } => Some(at),
+        }
+    }
+
+    pub(super) fn key(self) -> u64 {
+        match self {
+            Self::Entity(entity) => entity.to_bits(),
+            // Keeps the small keys that games choose clear of entities' bits.
+            Self::Point { key, .. } => key ^ (1 << 63),
+        }
+    }
+
+    pub(super) fn is_gone(self, world: &World) -> bool {
+        self.entity().is_some_and(|entity| world.get_entity(entity).is_err())
+    }
+}
+
+impl From<Entity> for Target {
+    fn from(entity: Entity) -> Self {
+        Self::Entity(entity)
+    }
+}
+
+/// A ready-made input: how far a candidate is from the bot, in a straight line.
+///
+/// Register it with `app.add_input("medkit_distance", target_distance)`.
+pub fn target_distance(
+    In((bot, target)): In<(Entity, Target)>,
+    transforms: Query<&Transform>,
+) -> Option<f32> {
+    Some(Target::Entity(bot).position(&transforms)?.distance(target.position(&transforms)?))
+}

@@ -1,0 +1,104 @@
+//! The inputs that a brain declares.
+
+use std::collections::BTreeMap;
+
+use crate::file::{Diagnostic, Diagnostics, Place, Record, Value};
+
+/// The stretch of an input that a curve's 0..1 stands for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Range {
+    pub low: f32,
+    pub high: f32,
+}
+
+impl Range {
+    pub const UNIT: Self = Self { low: 0.0, high: 1.0 };
+
+    /// A true division, so that 30 of 0..100 is exactly the 0.3 at which a step is written.
+    #[inline(always)]
+    pub fn share(self, input: f32) -> f32 {
+        ((input - self.low) / (self.high - self.low)).clamp(0.0, 1.0)
+    }
+
+    /// The input for a share.
+    pub fn at(self, share: f32) -> f32 {
+        self.low + (self.high - self.low) * share
+    }
+
+    fn read(value: &Value) -> Result<Self, Diagnostic> {
+        let [low, high] = value.arguments("range: (0, 100)")?;
+        let (low, high) = (low.number()?, high.number()?);
+        if low < high {
+            return Ok(Self { low, high });
+        }
+        let help = "write the lower end first, then a higher one; to reverse an input, make its curve fall";
+        Err(value.error(format!("the range from {low} to {high} is empty")).with_help(help))
+    }
+}
+
+/// A number that a brain needs from the game.
+#[derive(Clone, Debug)]
+pub struct Input {
+    pub(crate) name: String,
+    pub(crate) range: Range,
+    pub(crate) unit: String,
+    pub(crate) of: Option<String>,
+    /// The position of `of` among the brain's sets of targets, once they are known.
+    pub(crate) set: Option<usize>,
+    /// A reflected component field to read it from, such as `"Health.current"`.
+    pub(crate) field: Option<Value>,
+    pub(crate) place: Place,
+}
+
+impl Input {
+    /// The name that the brain and the game know it by.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The values that a curve sees as 0 and as 1.
+    pub fn range(&self) -> (f32, f32) {
+        (self.range.low, self.range.high)
+    }
+
+    /// The unit to show after a value; often empty.
+    pub fn unit(&self) -> &str {
+        &self.unit
+    }
+
+    /// The set of targets that it describes, if it is not about the bot itself.
+    pub fn of(&self) -> Option<&str> {
+        self.of.as_deref()
+    }
+
+    /// Reads `inputs: {…}`.
+    pub(crate) fn read_all(value: &Value, faults: &mut Diagnostics) -> Vec<Input> {
+        let entries = faults.keep(value.map("inputs: {\"health\": (range: (0, 100))}")).unwrap_or_default();
+        let mut inputs = Vec::new();
+        for entry in entries {
+            let mut input = Input {
+                name: entry.name.to_string(),
+                range: Range::UNIT,
+                unit: String::new(),
+                of: None,
+                set: None,
+                field: None,
+                place: entry.name_place.clone(),
+            };
+            // A faulty declaration still declares, or each use of it would be an error too.
+            if let Some(record) =
+                Record::new(&entry.value, "an input", &["range", "unit", "of", "field"], faults)
+            {
+                input.range = record.optional("range", Range::read, faults).unwrap_or(Range::UNIT);
+                input.unit = record.optional("unit", Value::text, faults).unwrap_or_default().to_owned();
+                input.of = record.optional("of", Value::label, faults).map(str::to_owned);
+                input.field = record.optional("field", |field| field.label().map(|_| field.clone()), faults);
+            }
+            inputs.push(input);
+        }
+        inputs
+    }
+}
+
+/// The inputs that one file may name, each with its position in the whole brain and its range.
+pub(crate) type Declared = BTreeMap<String, (usize, Range)>;
