@@ -210,6 +210,7 @@ fn draw(world: &mut World, ui: &mut Ui) {
         style::apply(ui);
         editor.edits.begin_frame(world, ui.input(|input| input.pointer.any_down()));
         if editor.is_open {
+            shield::restore_quick_modifiers(world, ui.ctx());
             let bots = view::list_bots(world);
             let view = view::View::of(world, &bots, &mut editor.selection);
             let frame = style::panel_frame();

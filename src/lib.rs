@@ -1,5 +1,20 @@
-//! Ganas.
-// The engine-free build leaves unused what only the plugin and the editor call.
+//! Utility AI for Bevy: bots that decide by response curves, which you can edit while the game runs.
+//!
+//! A **bot** has a **brain**, a file that lists what it could do as **nodes**. Each node turns the
+//! game's **inputs** into a **value** through **curves**. The best node wins, and its **action**
+//! runs, or its **scope** of further nodes is decided in turn.
+//!
+//! | To | See |
+//! |---|---|
+//! | put a bot in a Bevy game | `plugin`, with the feature of that name |
+//! | tune it on screen | `editor`, with the feature of that name |
+//! | decide with no engine | [`controller`] |
+//! | load or sample a file | [`brain`], [`curve`] |
+//! | find a way across a grid | [`nav`] |
+//!
+//! The manual is in the project's `docs` folder.
+#![cfg_attr(feature = "plugin", doc = concat!("\n# A whole bot\n\n```no_run\n", include_str!("../examples/minimal.rs"), "```"))]
+// A build without the editor leaves unused what only the editor and the plugin call.
 #![cfg_attr(not(feature = "editor"), allow(dead_code, unused_imports))]
 
 pub mod brain;

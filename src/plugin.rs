@@ -25,7 +25,10 @@ mod watch;
 
 use bevy::{
     asset::AssetTrackingSystems,
-    ecs::schedule::{InternedScheduleLabel, ScheduleLabel},
+    ecs::{
+        component::Mutable,
+        schedule::{InternedScheduleLabel, ScheduleLabel},
+    },
     prelude::*,
 };
 
@@ -97,6 +100,17 @@ pub(crate) fn bot_schedule(app: &App) -> InternedScheduleLabel {
     app.world().get_resource::<BotSchedule>().expect("add GanasPlugin before the other Ganas plugins").0
 }
 
+/// Lends a resource beside the world. Unlike `resource_scope`, this does not mark it as changed.
+fn lend<R, T>(world: &mut World, borrower: impl FnOnce(&mut World, &mut R) -> T) -> T
+where
+    R: Resource<Mutability = Mutable> + Default,
+{
+    let mut resource = std::mem::take(world.resource_mut::<R>().bypass_change_detection());
+    let result = borrower(world, &mut resource);
+    *world.resource_mut::<R>().bypass_change_detection() = resource;
+    result
+}
+
 impl Plugin for GanasPlugin {
     fn build(&self, app: &mut App) {
         assert!(
@@ -113,6 +127,7 @@ impl Plugin for GanasPlugin {
             .init_resource::<action::Actions>()
             .init_resource::<input::Readers>()
             .init_resource::<bot::SeedCounter>()
+            .init_resource::<gather::LastTick>()
             .add_systems(PreUpdate, brains::link_files.after(AssetTrackingSystems))
             .configure_sets(self.schedule, steps.chain())
             .add_systems(self.schedule, decide::decide.in_set(GanasSystems::Decide));

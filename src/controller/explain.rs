@@ -109,9 +109,7 @@ impl Explanation {
             Verdict::Committed => "committed: it keeps going, whatever its rivals score".to_owned(),
             Verdict::Lost => self.reason_for_losing(node),
             Verdict::EmptyScope => "nothing in its scope is eligible".to_owned(),
-            Verdict::BelowThreshold => {
-                format!("not above the threshold of {}", self.scope_of(node).threshold)
-            }
+            Verdict::BelowThreshold => format!("it needs a value above {}", self.scope_of(node).threshold),
             Verdict::NotANumber => "an input that it reads has no value".to_owned(),
             Verdict::ConditionFalse => {
                 let name = |input: usize| self.brain.inputs()[input].name.clone();

@@ -133,7 +133,7 @@ fn file_buttons(ui: &mut Ui, world: &mut World, editor: &mut Editor) {
         let pressed = |&(modifiers, key): &(Modifiers, Key)| {
             ui.input_mut(|input| input.consume_shortcut(&KeyboardShortcut::new(modifiers, key)))
         };
-        let by_key = !is_typing && is_enabled && keys.iter().any(pressed);
+        let by_key = !is_typing && keys.iter().any(pressed) && is_enabled;
         ui.add_enabled(is_enabled, Button::new(label)).on_hover_text(hint).clicked() || by_key
     };
     let (edits, control) = (&mut editor.edits, Modifiers::COMMAND);
@@ -154,9 +154,7 @@ fn file_buttons(ui: &mut Ui, world: &mut World, editor: &mut Editor) {
     {
         edits.redo(world);
     }
-    if command("Undo", edits.can_undo(), "Ctrl+Z", &[(control, Key::Z)])
-        && !ui.input(|input| input.modifiers.shift)
-    {
+    if command("Undo", edits.can_undo(), "Ctrl+Z", &[(control, Key::Z)]) {
         edits.undo(world);
     }
 }

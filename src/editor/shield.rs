@@ -7,7 +7,7 @@ use bevy::{
     },
     prelude::*,
 };
-use bevy_egui::egui::{Order, pos2};
+use bevy_egui::egui::{self, Order, pos2};
 use bevy_window::{PrimaryWindow, Window};
 
 use super::Editor;
@@ -21,6 +21,25 @@ type Mouse<'w> = (
 );
 type Keyboard<'w> =
     (ResMut<'w, ButtonInput<KeyCode>>, ResMut<'w, ButtonInput<Key>>, ResMut<'w, Messages<KeyboardInput>>);
+
+/// On a slow frame, Ctrl can go down and up within it, and bevy_egui then reports a bare key.
+pub(super) fn restore_quick_modifiers(world: &World, context: &egui::Context) {
+    let Some(keys) = world.get_resource::<ButtonInput<KeyCode>>() else { return };
+    let command = keys.any_just_released([
+        KeyCode::ControlLeft,
+        KeyCode::ControlRight,
+        KeyCode::SuperLeft,
+        KeyCode::SuperRight,
+    ]);
+    let shift = keys.any_just_released([KeyCode::ShiftLeft, KeyCode::ShiftRight]);
+    context.input_mut(|input| {
+        for event in input.events.iter_mut().filter(|_| command) {
+            if let egui::Event::Key { modifiers, .. } = event {
+                *modifiers |= egui::Modifiers { command, shift, ..default() };
+            }
+        }
+    });
+}
 
 /// bevy_egui's own shield goes by where the pointer was a frame ago, and does not know our panels.
 pub(super) fn shield_game(

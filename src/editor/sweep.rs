@@ -52,11 +52,16 @@ impl Sweep {
         let count = (NODE_BUDGET / inputs.brain().nodes().len()).clamp(8, 200);
         let mut at = |input: f32| {
             inputs.values_mut(term.input)[row] = input;
-            Sample::new(
-                term.range.share(input),
-                &Explanation::uncommitted(&inputs, 0, &inspection.state, inspection.now),
-                node,
-            )
+            let explanation = Explanation::uncommitted(&inputs, 0, &inspection.state, inspection.now);
+            let sample = Sample::new(term.range.share(input), &explanation, node);
+            // Even for a node that is ruled out, or the plot would set its bare curve against the rival.
+            let read = |input: usize| {
+                explanation.row(node, input, 0).map_or(f32::NAN, |row| inputs.values(input)[row])
+            };
+            let value = node.score.value(&read)
+                + node.modifier
+                + inspection.state.personality().modifier(node.path());
+            Sample { value: Some(value).filter(|value| !value.is_nan()), ..sample }
         };
         let now = reading(inspection, node, term)?;
         let present = at(now);

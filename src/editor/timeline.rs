@@ -47,7 +47,7 @@ pub(super) fn record(
 }
 
 pub(super) fn show(ui: &mut Ui, world: &World, editor: &mut Editor, bots: &[(Entity, String)]) {
-    let now = world.get_resource::<LastTick>().map_or(Duration::ZERO, |tick| tick.0);
+    let now = world.resource::<LastTick>().0;
     // A bot that has stopped being one for a while, as by dying, keeps its strip.
     let mut shown: Vec<Entity> = bots.iter().map(|(bot, _)| *bot).take(MAX_STRIPS).collect();
     shown.extend(

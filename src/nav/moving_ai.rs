@@ -27,7 +27,9 @@ impl Grid {
                 ["width", text] => width = side(text)?,
                 ["height", text] => height = side(text)?,
                 _ => {
-                    return Err(source.error_at_line(number, "this is not a grid's header").with_help(HEADER));
+                    return Err(source
+                        .error_at_line(number, "this is not a grid's header")
+                        .with_help(HEADER));
                 }
             }
         };

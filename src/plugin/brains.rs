@@ -16,6 +16,7 @@ use super::{
     BrainFile, CurveFile,
     assets::{Delivery, NamedFile},
     bind::{BoundBrain, bind},
+    lend,
 };
 use crate::{
     brain::Brain,
@@ -189,8 +190,7 @@ fn asset_path(path: &str) -> AssetPath<'static> {
 }
 
 pub(super) fn link_files(world: &mut World) {
-    world.resource_scope(|world, mut resource: Mut<Brains>| {
-        let brains = resource.bypass_change_detection();
+    let relinked = lend(world, |world, brains: &mut Brains| {
         let server = world.resource::<AssetServer>().clone();
         let count = brains.brains.len() + brains.curves.len();
         update_roots(world, &mut brains.library, &mut brains.brains);
@@ -224,9 +224,12 @@ pub(super) fn link_files(world: &mut World) {
         if relinked {
             brains.hold_named_files(&server);
             refuse_unapproved(brains);
-            resource.set_changed();
         }
+        relinked
     });
+    if relinked {
+        world.resource_mut::<Brains>().set_changed();
+    }
 }
 
 /// Bevy answers a path outside its asset folder with a handle that never loads and never fails.

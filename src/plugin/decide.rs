@@ -11,6 +11,7 @@ use super::{
     bot::{Running, SeedCounter},
     gather::{Gatherer, LastTick},
     input::Readers,
+    lend,
 };
 use crate::{
     controller::{Controller, Decision, Inputs, RunState, is_over, mix},
@@ -47,16 +48,14 @@ struct Cohort {
 
 pub(super) fn decide(world: &mut World, bots: &mut QueryState<(Entity, &mut Bot)>, mut tick: Local<Tick>) {
     tick.now = world.resource::<Time>().elapsed();
-    world.insert_resource(LastTick(tick.now));
+    world.resource_mut::<LastTick>().0 = tick.now;
     tick.collect_reports(world);
     tick.notice_lost_targets(world, bots);
-    world.resource_scope(|world, mut brains: Mut<Brains>| {
-        tick.roll_call(world, bots, brains.bypass_change_detection())
-    });
-    world.resource_scope(|world, mut readers: Mut<Readers>| {
+    lend(world, |world, brains| tick.roll_call(world, bots, brains));
+    lend(world, |world, readers| {
         let mut cohorts = mem::take(&mut tick.cohorts);
         for cohort in &mut cohorts {
-            tick.decide_cohort(world, &mut readers, cohort);
+            tick.decide_cohort(world, readers, cohort);
         }
         // Only the cohort itself still holds a version that has been replaced.
         cohorts.retain(|cohort| Arc::strong_count(&cohort.bound) > 1);
@@ -67,9 +66,9 @@ pub(super) fn decide(world: &mut World, bots: &mut QueryState<(Entity, &mut Bot)
 
 impl Tick {
     fn collect_reports(&mut self, world: &mut World) {
-        let mut collectors = mem::take(&mut world.resource_mut::<Actions>().collectors);
-        collectors.iter_mut().for_each(|collect| collect(world, self.now, &mut self.reports));
-        world.resource_mut::<Actions>().collectors = collectors;
+        lend(world, |world, actions: &mut Actions| {
+            actions.collectors.iter_mut().for_each(|collect| collect(world, self.now, &mut self.reports));
+        });
         for Report { ticket, outcome } in self.reports.drain(..) {
             let mut bot = world.get_mut::<Bot>(ticket.bot);
             if let Some(running) =

@@ -8,6 +8,7 @@ use super::{
     Bot, Brains, InputValue, Target,
     bind::{BoundBrain, InputSource},
     input::{Readers, Subject},
+    lend,
 };
 use crate::controller::{Explanation, Inputs, RunState, explain};
 
@@ -86,7 +87,7 @@ impl Inspection {
 }
 
 /// The time at which bots last decided, on the clock of their schedule.
-#[derive(Resource, Clone, Copy)]
+#[derive(Resource, Clone, Copy, Default)]
 pub(crate) struct LastTick(pub Duration);
 
 /// Reads a bot's inputs and explains what it would decide now, changing nothing.
@@ -96,10 +97,8 @@ pub fn inspect(world: &mut World, bot: Entity) -> Option<Inspection> {
     let component = world.get::<Bot>(bot)?;
     let bound = world.get_resource::<Brains>()?.bound(component.brain.id())?.clone();
     let state = component.state.clone();
-    let now = world.get_resource::<LastTick>().map_or(Duration::ZERO, |tick| tick.0);
+    let now = world.resource::<LastTick>().0;
     let mut inputs = Inputs::new(&bound.brain, 1);
-    world.try_resource_scope(|world, mut readers: Mut<Readers>| {
-        Gatherer::default().gather(world, &mut readers, &bound, &[bot], &mut inputs);
-    })?;
+    lend(world, |world, readers| Gatherer::default().gather(world, readers, &bound, &[bot], &mut inputs));
     Some(Inspection { explanation: explain(&inputs, 0, &state, now), inputs, state, now })
 }

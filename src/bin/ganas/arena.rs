@@ -123,7 +123,7 @@ mod tests {
         let built = app.world_mut().schedule_scope(ArenaStep, |world, schedule| {
             schedule.set_build_settings(settings).initialize(world)
         });
-        assert!(built.is_ok(), "{built:?}");
+        built.map(drop).unwrap();
     }
 
     #[test]

@@ -1,4 +1,6 @@
 //! The `ganas` command: the playground, and tools for curves, brains and grids.
+// A build without the window leaves unused what only the window reads.
+#![cfg_attr(not(feature = "window"), allow(dead_code))]
 
 mod arena;
 mod commands;

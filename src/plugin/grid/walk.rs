@@ -25,14 +25,15 @@ pub struct GridWalker {
     /// The goal first and the next corner last.
     pub(super) route: Vec<Vec2>,
     pub(super) is_waiting: bool,
-    held_up: f32,
+    /// A place that it has not got far from, and for how many seconds.
+    held_up: (Vec2, f32),
     squeezing: f32,
 }
 
 impl GridWalker {
     /// A round body of this radius, in metres. Against walls it counts as at most 0.49.
     pub fn new(radius: f32) -> Self {
-        Self { radius, route: Vec::new(), is_waiting: false, held_up: 0.0, squeezing: 0.0 }
+        Self { radius, route: Vec::new(), is_waiting: false, held_up: (Vec2::ZERO, 0.0), squeezing: 0.0 }
     }
 
     /// Its radius.
@@ -62,12 +63,14 @@ impl GridWalker {
         self.route.last().copied()
     }
 
-    fn note_progress(&mut self, is_held_up: bool, seconds: f32) {
+    /// By where it has got to and not by its steps, since two can dodge each other briskly for ever.
+    fn note_progress(&mut self, here: Vec2, speed: f32, seconds: f32) {
         self.squeezing = (self.squeezing - seconds).max(0.0);
-        self.held_up =
-            if is_held_up { self.held_up + seconds } else { (self.held_up - seconds / 2.0).max(0.0) };
-        if self.held_up >= PATIENCE_SECONDS {
-            (self.held_up, self.squeezing) = (0.0, PATIENCE_SECONDS);
+        self.held_up.1 += seconds;
+        if self.route.is_empty() || here.distance(self.held_up.0) >= 0.4 * speed * PATIENCE_SECONDS {
+            self.held_up = (here, 0.0);
+        } else if self.held_up.1 >= PATIENCE_SECONDS {
+            (self.held_up, self.squeezing) = ((here, 0.0), PATIENCE_SECONDS);
         }
     }
 }
@@ -122,7 +125,7 @@ pub(super) fn walk(
         } else {
             grid.slide(body.at.into(), step.into(), body.radius).into()
         };
-        walker.note_progress((arrival - body.at).dot(heading) < 0.25 * stride && stride > 0.0, seconds);
+        walker.note_progress(arrival, mover.speed(), seconds);
         if arrival != body.at {
             transform.translation = terrain.raised(arrival, transform.translation);
         }
@@ -146,7 +149,7 @@ fn make_room(bodies: &[Body], index: usize, to_corner: Vec2) -> (f32, Vec2) {
         {
             let (offset, touching) = (other.at - body.at, body.radius + other.radius);
             let (ahead, beside, gap) = (offset.dot(heading), offset.dot(heading.perp()), offset.length());
-            if other_index == index || gap >= touching + COURTESY {
+            if other_index == index || gap >= touching + COURTESY || body.is_squeezing {
                 continue;
             }
             if ahead > 0.0 && ahead < to_corner.length() && beside.abs() < touching {
@@ -154,7 +157,7 @@ fn make_room(bodies: &[Body], index: usize, to_corner: Vec2) -> (f32, Vec2) {
                 let away = if beside < -0.01 { 1.0 } else { -1.0 };
                 sidestep += away * (1.0 - (gap - touching).max(0.0) / COURTESY);
             }
-            if gap < touching && !(body.is_squeezing || other.is_squeezing) {
+            if gap < touching && !other.is_squeezing {
                 let apart = if index < other_index { Vec2::X } else { Vec2::NEG_X };
                 parting -= offset.normalize_or(apart) * (touching - gap) / 2.0;
             }

@@ -29,7 +29,6 @@ pub struct Map {
     pub medkits: Vec<Point>,
     pub bots: Vec<Role>,
     pub script: Vec<Cue>,
-    #[cfg_attr(not(feature = "window"), expect(dead_code, reason = "only the window shows it"))]
     pub inspect: Option<Inspect>,
 }
 
@@ -38,7 +37,6 @@ pub struct Map {
 #[serde(deny_unknown_fields)]
 pub struct Inspect {
     pub bot: String,
-    #[cfg_attr(not(feature = "window"), expect(dead_code, reason = "only the window shows it"))]
     pub node: String,
 }
 

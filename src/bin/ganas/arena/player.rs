@@ -27,7 +27,6 @@ pub struct Player {
 
 /// The line of a shot, and when it was fired.
 #[derive(Clone, Copy)]
-#[cfg_attr(not(feature = "window"), expect(dead_code, reason = "only the window draws it"))]
 pub struct Tracer {
     pub from: Vec2,
     pub to: Vec2,

@@ -157,7 +157,7 @@ pub fn perform(
                     let everyone = bots.iter().map(|bot| (bot.0, bot.2.translation.xy()));
                     let (_, hit) = line_of_fire(terrain.grid(), here.xy(), there.xy(), everyone);
                     let is_lined_up = hit == Some(bot) && distance <= SHOOTING_DISTANCE;
-                    heading = if is_lined_up || distance < POLITE_DISTANCE {
+                    heading = if is_lined_up || is_fleeing || distance < POLITE_DISTANCE {
                         away_from(there)
                     } else {
                         Some(there)

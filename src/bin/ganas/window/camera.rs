@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use bevy_egui::egui::{self, Pos2};
 use ganas::nav::Grid;
 
-const MOST_POINTS_A_METRE: f32 = 120.0;
+const MOST_POINTS_A_METRE: f32 = 70.0;
 
 #[derive(Resource)]
 pub struct Camera {

@@ -25,12 +25,8 @@ pub fn use_keys(
 ) {
     controls.walk = Vec2::ZERO;
     // Ctrl+S is the editor's.
-    if keys.any_pressed([
-        KeyCode::ControlLeft,
-        KeyCode::ControlRight,
-        KeyCode::SuperLeft,
-        KeyCode::SuperRight,
-    ]) {
+    let command = [KeyCode::ControlLeft, KeyCode::ControlRight, KeyCode::SuperLeft, KeyCode::SuperRight];
+    if keys.any_pressed(command) || keys.any_just_released(command) {
         return;
     }
     let ways = [
@@ -86,7 +82,7 @@ pub fn use_mouse(
     }
     if wheel.delta.y != 0.0 {
         let notches = if wheel.unit == MouseScrollUnit::Line { wheel.delta.y } else { wheel.delta.y / 50.0 };
-        camera.zoom(1.25f32.powf(notches), pointer);
+        camera.zoom(1.15f32.powf(notches), pointer);
     }
     if buttons.any_just_pressed([MouseButton::Left, MouseButton::Right]) {
         let reach = (PICK_POINTS / camera.scale()).max(1.0);

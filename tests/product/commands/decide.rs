@@ -1,0 +1,91 @@
+use super::*;
+
+#[test]
+fn every_shared_decision_is_met() {
+    let Some(folder) = shared("decisions") else { return };
+    let mut rows = 0;
+    for (case, (mode, flag)) in
+        (1..=12).flat_map(|case| [("fresh", ""), ("every", "--every 0.5")].map(|mode| (case, mode)))
+    {
+        let file = |ending: &str| folder.join(format!("{case:02}.{ending}"));
+        let got = Desk::new()
+            .run(&format!("decide {{}} --table {{}} --json {flag}"), &[&file("brain.ron"), &file("csv")])
+            .json();
+        let expected = json_lines(&fs::read_to_string(file(&format!("{mode}.jsonl"))).unwrap());
+        assert_eq!(got.len(), expected.len());
+        for (got, expected) in got.iter().zip(&expected) {
+            assert_eq!(got["node"], expected["node"], "{case} {mode}");
+            for path in [got, expected].iter().flat_map(|row| row["values"].as_object().unwrap().keys()) {
+                let [got, expected] = [got, expected].map(|row| row["values"][path].as_f64().unwrap_or(0.0));
+                assert!((got - expected).abs() < 1e-3, "{case} {mode} {path}: {got} is not {expected}");
+            }
+            rows += 1;
+        }
+    }
+    assert!(rows > 1000);
+}
+
+#[test]
+fn a_shipped_brain_is_explained_from_any_folder() {
+    let ran = Desk::new().run("decide brains/green_complex.brain.ron --input health=50 --input player_distance=1 player_size=3 sees_player=0 aware_of_player=0", &[]);
+    assert!(
+        ran.out.starts_with("heal\n") && ran.out.contains("only when sees_player is above 0.5"),
+        "{}",
+        ran.out
+    );
+}
+
+#[test]
+fn a_missing_misspelt_or_malformed_input_is_refused() {
+    let decide =
+        |inputs: &str| Desk::new().run(&format!("decide brains/red.brain.ron --input {inputs}"), &[]);
+    decide("health=1").fails(1, "no value is given for the input \"player_distance\"");
+    decide("helth=1").fails(1, "did you mean \"health\"?");
+    decide("health=1 health=2 player_distance=1").fails(1, "given twice");
+    decide("health").fails(2, "like health=40");
+}
+
+#[test]
+fn candidates_are_named_after_an_at_sign() {
+    let desk = Desk::new();
+    desk.write(
+        "a.brain.ron",
+        r#"(inputs: {"far": (of: "kits", range: (0, 10))}, nodes: [(id: "fetch", for_each: "kits",
+        score: Curve(input: "far", shape: Linear(from: 1, to: 0)), then: Action("go"))])"#,
+    );
+    let rows = desk.run("decide a.brain.ron --json --input far@hall=7.5 far@yard=5", &[]).json();
+    assert_eq!(rows, [json!({"node": "fetch", "target": "yard", "values": {"fetch": 0.5}})]);
+    desk.write("t.csv", "far@hall,far@yard,note\n1,2,\n,2,\n,,none\n");
+    let targets: Vec<Value> = desk
+        .run("decide a.brain.ron --json --table t.csv", &[])
+        .json()
+        .iter()
+        .map(|row| row["target"].clone())
+        .collect();
+    assert_eq!(targets, [json!("hall"), json!("yard"), Value::Null]);
+}
+
+#[test]
+fn a_table_reads_alike_however_it_was_saved() {
+    let desk = Desk::new();
+    let decide = |table: &[u8]| {
+        desk.write("t.csv", table);
+        desk.run("decide brains/red.brain.ron --table t.csv --json", &[])
+    };
+    let clean = decide(b"health,player_distance\n20.5,15\n90,1.5\n").json();
+    assert_eq!([&clean[0]["node"], &clean[1]["node"]], ["heal", "fear"]);
+    let utf16: Vec<u8> = "\u{feff}health\tplayer_distance\r\n20.5\t15\r\n90\t1.5"
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect();
+    for table in [
+        &b"Health of the bots;;\r\n\r\nnote;PLAYER_DISTANCE;Health\r\nx;15;20,5\r\n;;\r\ny;\"1,5\";90\r\n"[..],
+        b"\xef\xbb\xbfhealth , player_distance,\n 20.5,15,\n\n90,1.5,\n\n",
+        &utf16,
+    ] {
+        assert_eq!(decide(table).json(), clean);
+    }
+    decide(b"health,player_distance\r\n\r\n20,5,15\r\n").fails(1, "t.csv:3:1");
+    decide(b"health,player_distance\n20,near\n").fails(1, "\"near\" is not a number");
+    decide(b"health,distance\n20,5\n").fails(1, "no value is given for the input \"player_distance\"");
+}

@@ -1,0 +1,167 @@
+//! Whole runs, judged from their traces.
+
+use std::collections::BTreeSet;
+
+use super::*;
+
+/// A flight ends at 11 m; a trace line may come up to 0.1 s of closing speed later.
+const SAFE: f64 = 10.0;
+
+fn distance(a: &Value, b: &Value) -> f64 {
+    (number(&a["x"]) - number(&b["x"])).hypot(number(&a["y"]) - number(&b["y"]))
+}
+
+/// What one bot was seen to do, after checking that it never did what it should not.
+fn behaviours(
+    trace: &[Value],
+    index: usize,
+    fears_only_the_big: bool,
+    heals_under: f64,
+) -> BTreeSet<&'static str> {
+    let mut seen = BTreeSet::new();
+    for pair in trace.windows(2) {
+        let (before, bot, player) = (&pair[0]["bots"][index], &pair[1]["bots"][index], &pair[1]["player"]);
+        let (health, gap, is_big) =
+            (number(&bot["health"]), distance(bot, player), number(&player["size"]) > 2.0);
+        let at = format!("{} at {} s", bot["name"], pair[1]["t"]);
+        match (before["node"].as_str().unwrap(), bot["node"].as_str().unwrap()) {
+            ("fear", "fear") => {}
+            ("fear", _) => assert!(gap >= SAFE, "{at} stopped fleeing at {gap} m"),
+            (_, "fear") => {
+                assert!(gap < 6.5, "{at} fled from {gap} m");
+                assert!(
+                    !fears_only_the_big || is_big && number(&bot["inputs"]["aware_of_player"]) > 0.9,
+                    "{at}"
+                );
+                seen.insert(if is_big { "flees a big player" } else { "flees a small player" });
+            }
+            (_, "heal") => {
+                assert!(health < heals_under, "{at} heals at {health}");
+                seen.insert(if health == 75.0 { "heals after one hit" } else { "heals when badly hurt" });
+            }
+            (_, _) => {
+                assert!(health >= heals_under, "{at} patrols at {health}");
+                seen.insert(if health < 100.0 { "patrols while hurt" } else { "patrols" });
+                if gap < 3.0 && bot["inputs"]["sees_player"] == 1.0 {
+                    seen.insert("ignores a small player");
+                }
+            }
+        }
+        if health > number(&before["health"]) {
+            seen.insert("takes a medkit");
+        }
+    }
+    seen
+}
+
+fn on_a_hundred_seeds(map: &str, green_shows: &[&str]) {
+    let desk = Desk::new();
+    for seed in 0..100 {
+        let summary = &desk
+            .run(&format!("sim {map} --seed {seed} --seconds 120 --json --trace t --trace-inputs"), &[])
+            .json()[0];
+        let trace = json_lines(&desk.read("t"));
+        assert_eq!((trace.len(), &trace[11]["t"]), (1200, &json!(1.2)));
+        println!("seed {seed}");
+        let green = behaviours(&trace, 0, map == "utility_complex", 100.0);
+        let red = behaviours(&trace, 1, false, 30.0);
+        let both = ["patrols", "takes a medkit"];
+        assert!(
+            both.iter().chain(green_shows).chain(&["heals after one hit"]).all(|it| green.contains(it)),
+            "{green:?}"
+        );
+        let red_shows = ["flees a small player", "patrols while hurt", "heals when badly hurt"];
+        assert!(both.iter().chain(&red_shows).all(|it| red.contains(it)), "{red:?}");
+        assert!(number(&summary["undone_switches"]) < 0.05 * number(&summary["switches"]), "{summary}");
+        assert_eq!([&summary["bots_stuck"], &summary["bots_in_walls"]], [0, 0]);
+    }
+}
+
+#[test]
+fn the_script_draws_out_every_behaviour_of_utility_simple() {
+    on_a_hundred_seeds("utility_simple", &["flees a small player"]);
+}
+
+#[test]
+fn the_script_draws_out_every_behaviour_of_utility_complex() {
+    on_a_hundred_seeds("utility_complex", &["flees a big player", "ignores a small player"]);
+}
+
+#[test]
+fn the_difference_between_the_bots_is_in_their_files_alone() {
+    let desk = Desk::new();
+    desk.write("curves/heal_late.curve.ron", include_str!("../../../curves/heal_early.curve.ron"));
+    desk.run("sim utility_simple --trace t", &[]);
+    assert!(behaviours(&json_lines(&desk.read("t")), 1, false, 100.0).contains("heals after one hit"));
+}
+
+#[test]
+fn a_bot_that_never_heals_dies_and_comes_back() {
+    let desk = Desk::new();
+    desk.write("curves/heal_late.curve.ron", "(shape: Linear(to: 0))");
+    desk.run("sim utility_simple --trace t", &[]);
+    let red: Vec<Value> = json_lines(&desk.read("t")).iter().map(|line| line["bots"][1].clone()).collect();
+    let death = red.iter().position(|bot| bot["health"] == 0.0).unwrap();
+    assert!(red[death + 10]["node"].is_null());
+    assert!(red[death + 31]["health"] == 100.0 && red[death + 31]["node"].is_string());
+}
+
+#[test]
+fn dithering_is_counted() {
+    let desk = Desk::new();
+    desk.write(
+        "brains/red.brain.ron",
+        include_str!("../../../brains/red.brain.ron").replace("commit: UntilDone,", ""),
+    );
+    let summary = &desk.run("sim utility_simple --json", &[]).json()[0];
+    assert!(number(&summary["undone_switches"]) > 0.05 * number(&summary["switches"]), "{summary}");
+}
+
+#[test]
+fn with_no_display_the_playground_says_so_and_simulates() {
+    let ran = Desk::new().run("", &[]);
+    assert!(
+        ran.status == 0
+            && ran.err.contains("Running `ganas sim utility_simple` instead")
+            && ran.out.contains("green")
+    );
+}
+
+#[test]
+fn two_hundred_bots_cross_berlin_never_in_a_wall_and_never_stuck() {
+    let Some(folder) = shared("grids") else { return };
+    let (desk, path) = (Desk::new(), folder.join("Berlin_0_256.map"));
+    let run = |flags: &str| {
+        desk.run(&format!("sim {{}} --bots 200 --seconds 120 --json {flags}"), &[&path]).json().remove(0)
+    };
+    let summary = run("--trace t");
+    assert_eq!([&summary["bots_stuck"], &summary["bots_in_walls"]], [0, 0]);
+    assert_eq!(summary["hash"], run("")["hash"]);
+    assert_ne!(summary["hash"], run("--seed 1")["hash"]);
+
+    let grid = fs::read_to_string(&path).unwrap();
+    let rows: Vec<&[u8]> = grid.lines().skip(4).map(str::as_bytes).collect();
+    let trace = json_lines(&desk.read("t"));
+    let mut nodes = BTreeSet::new();
+    for index in 0..200 {
+        let life: Vec<&Value> = trace.iter().map(|line| &line["bots"][index]).collect();
+        assert!(life.iter().all(|bot| rows[number(&bot["y"]) as usize][number(&bot["x"]) as usize] == b'.'));
+        assert!(
+            life.windows(51).all(|span| span.iter().any(|bot| distance(bot, span[0]) >= 0.5)),
+            "{}",
+            life[0]
+        );
+        nodes.extend(life.iter().filter_map(|bot| bot["node"].as_str()));
+    }
+    assert_eq!(Vec::from_iter(nodes), ["fear", "heal", "patrol"]);
+}
+
+#[test]
+fn crowds_do_not_jam_in_narrow_doors_and_corridors() {
+    let Some(folder) = shared("grids") else { return };
+    for grid in ["room-32-32-4.map", "maze-32-32-2.map", "maze512-1-0.map"] {
+        let summary =
+            &Desk::new().run("sim {} --bots 60 --seconds 60 --json", &[&folder.join(grid)]).json()[0];
+        assert_eq!([&summary["bots_stuck"], &summary["bots_in_walls"]], [0, 0], "{grid}");
+    }
+}

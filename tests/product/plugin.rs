@@ -1,0 +1,152 @@
+//! A small game to stage situations in.
+
+mod files;
+mod inputs;
+mod running;
+mod walking;
+
+use std::{
+    fs, thread,
+    time::{Duration, Instant},
+};
+
+use bevy::{prelude::*, time::TimeUpdateStrategy};
+use ganas::prelude::*;
+use tempfile::TempDir;
+
+const STEP: Duration = Duration::from_millis(100);
+
+/// The inputs `a` and `b`.
+#[derive(Component, Clone, Reflect)]
+#[reflect(Component)]
+struct Dials {
+    a: f32,
+    b: f32,
+}
+
+/// One of the targets `food`, with its input `worth`.
+#[derive(Component)]
+struct Food(f32);
+
+#[derive(Component, Reflect, Default, Clone)]
+struct A {
+    power: f32,
+    ticks: u32,
+}
+
+#[derive(Component, Reflect, Default)]
+struct B;
+
+/// Starts and stops, such as `+A` and `-A`.
+#[derive(Resource, Default)]
+struct Log(Vec<&'static str>);
+
+struct Game {
+    app: App,
+    folder: TempDir,
+    brains: u32,
+}
+
+/// A brain from its root scope's fields, where `<a>` is a curve that gives the input `a`.
+fn brain_text(scope: &str) -> String {
+    let scope = ["a", "b", "worth"].iter().fold(scope.to_owned(), |text, input| {
+        text.replace(&format!("<{input}>"), &format!("Curve(input: \"{input}\", shape: Linear())"))
+    });
+    match scope.contains("inputs:") {
+        true => format!("({scope})"),
+        false => format!(r#"(inputs: {{"a": (), "b": (), "worth": (of: "food")}}, {scope})"#),
+    }
+}
+
+const PAIR: &str =
+    r#"nodes: [(id: "a", score: <a>, then: Action("A")), (id: "b", score: <b>, then: Action("B"))]"#;
+
+impl Game {
+    fn new() -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let assets = AssetPlugin { file_path: folder.path().to_str().unwrap().into(), ..default() };
+        let mut app = App::new();
+        app.add_plugins((MinimalPlugins, assets, GanasPlugin::default().with_hot_reload(true), GridPlugin))
+            .insert_resource(Time::<Fixed>::from_duration(STEP))
+            .insert_resource(TimeUpdateStrategy::ManualDuration(STEP))
+            .init_resource::<Log>()
+            .add_input("a", |dials: &Dials| dials.a)
+            .add_input("b", |dials: &Dials| dials.b)
+            .add_input("worth", |food: &Food| food.0)
+            .add_targets::<Food>("food")
+            .add_action::<A>("A")
+            .add_action::<B>("B")
+            .add_observer(|_: On<Add, A>, mut log: ResMut<Log>| log.0.push("+A"))
+            .add_observer(|_: On<Remove, A>, mut log: ResMut<Log>| log.0.push("-A"))
+            .add_observer(|_: On<Add, B>, mut log: ResMut<Log>| log.0.push("+B"))
+            .add_observer(|_: On<Remove, B>, mut log: ResMut<Log>| log.0.push("-B"));
+        let mut game = Self { app, folder, brains: 0 };
+        game.act(|mut running: Query<&mut A>| running.iter_mut().for_each(|mut action| action.ticks += 1));
+        game.app.update();
+        game
+    }
+
+    fn act<M>(&mut self, system: impl IntoScheduleConfigs<bevy::ecs::system::ScheduleSystem, M>) {
+        self.app.add_systems(FixedUpdate, system.in_set(GanasSystems::Act));
+    }
+
+    fn world(&mut self) -> &mut World {
+        self.app.world_mut()
+    }
+
+    fn brain(&mut self, scope: &str) -> Handle<BrainFile> {
+        self.brains += 1;
+        let file = BrainFile::from_text(&format!("{}.brain.ron", self.brains), &brain_text(scope));
+        self.world().resource_mut::<Assets<BrainFile>>().add(file)
+    }
+
+    fn spawn(&mut self, bot: Bot, a: f32, b: f32) -> Entity {
+        self.world().spawn((bot, Dials { a, b })).id()
+    }
+
+    /// A bot that has not decided yet.
+    fn bot(&mut self, scope: &str, a: f32, b: f32) -> Entity {
+        let brain = self.brain(scope);
+        self.spawn(Bot::new(brain), a, b)
+    }
+
+    fn get<C: Component<Mutability = bevy::ecs::component::Mutable>>(
+        &mut self,
+        entity: Entity,
+    ) -> Mut<'_, C> {
+        self.world().get_mut(entity).unwrap()
+    }
+
+    fn set(&mut self, bot: Entity, a: f32, b: f32) {
+        *self.get(bot) = Dials { a, b };
+    }
+
+    /// Runs some ticks, and gives the starts and stops since the last call.
+    fn tick(&mut self, ticks: u32) -> String {
+        (0..ticks).for_each(|_| self.app.update());
+        std::mem::take(&mut self.world().resource_mut::<Log>().0).join(" ")
+    }
+
+    fn node(&self, bot: Entity) -> &str {
+        self.app.world().get::<Bot>(bot).unwrap().node().map_or("idle", |node| node.path())
+    }
+
+    fn problems(&self) -> String {
+        self.app.world().resource::<Brains>().problems().to_string()
+    }
+
+    fn write(&self, name: &str, text: &str) {
+        fs::write(self.folder.path().join(name), text).unwrap();
+    }
+
+    /// Files load on other threads.
+    #[track_caller]
+    fn until(&mut self, condition: impl Fn(&Self) -> bool) {
+        let start = Instant::now();
+        while !condition(self) {
+            assert!(start.elapsed() < Duration::from_secs(30), "it never happened\n{}", self.problems());
+            self.app.update();
+            thread::sleep(Duration::from_millis(1));
+        }
+    }
+}

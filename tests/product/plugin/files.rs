@@ -1,0 +1,125 @@
+//! Hot reload.
+
+use super::*;
+
+const BY_FILE: &str = r#"nodes: [(id: "a", score: Curve(input: "a", file: "level.curve.ron"), then: Action("A")),
+    (id: "b", score: Constant(0.5), then: Action("B"))]"#;
+
+/// Each height gives a file of another length, so no test rests on how finely a disk tells time.
+fn level(height: &str) -> String {
+    format!("(shape: Keys([(x: 0, y: {height})]))")
+}
+
+fn bot_from_file(game: &mut Game, name: &str, scope: &str) -> Entity {
+    game.write(name, &brain_text(scope));
+    let brain = game.world().resource::<AssetServer>().load(name.to_owned());
+    game.spawn(Bot::new(brain), 0.0, 0.0)
+}
+
+fn running_a() -> (Game, Entity) {
+    let mut game = Game::new();
+    game.write("level.curve.ron", &level("1"));
+    let bot = bot_from_file(&mut game, "bot.brain.ron", BY_FILE);
+    game.until(|game| game.node(bot) == "a");
+    game.tick(5);
+    (game, bot)
+}
+
+#[test]
+fn a_file_that_is_missing_or_broken_at_the_start_loads_once_it_is_mended() {
+    let mut game = Game::new();
+    let brain = game.world().resource::<AssetServer>().load("bot.brain.ron");
+    let bot = game.spawn(Bot::new(brain.clone()), 0.0, 0.0);
+    game.until(|game| game.problems().contains("cannot find the file bot.brain.ron"));
+    game.write("bot.brain.ron", &brain_text(BY_FILE));
+    game.until(|game| game.problems().contains("cannot find the file level.curve.ron"));
+    game.write("level.curve.ron", "(shape: Linera())");
+    game.until(|game| game.problems().contains("did you mean \"Linear\"?"));
+    assert_eq!(game.world().resource::<Brains>().state(&brain), LinkState::Broken);
+    game.write("level.curve.ron", &level("1"));
+    game.until(|game| game.node(bot) == "a" && game.problems().is_empty());
+}
+
+#[test]
+fn a_save_by_delete_and_create_or_by_rename_is_used() {
+    let (mut game, bot) = running_a();
+    let path = game.folder.path().join("level.curve.ron");
+    fs::remove_file(&path).unwrap();
+    game.until(|game| game.problems().contains("cannot find"));
+    assert_eq!(game.tick(3), "");
+    game.write("level.curve.ron", &level("0.1"));
+    game.until(|game| game.node(bot) == "b");
+    game.write("draft", &level("0.95"));
+    game.tick(5);
+    fs::rename(game.folder.path().join("draft"), path).unwrap();
+    game.until(|game| game.node(bot) == "a");
+}
+
+#[test]
+fn a_half_written_file_leaves_the_last_good_curve_running() {
+    let (mut game, bot) = running_a();
+    game.write("level.curve.ron", &level("0.9")[..15]);
+    game.until(|game| game.problems().contains("level.curve.ron:1:"));
+    game.write("level.curve.ron", &level("0.9"));
+    game.until(|game| game.problems().is_empty());
+    assert_eq!(game.tick(2), "");
+    let inspection = inspect(game.world(), bot).unwrap();
+    assert_eq!(inspection.explanation().value(inspection.explanation().winner().unwrap()), Some(0.9));
+}
+
+#[test]
+fn three_brains_and_the_game_itself_follow_a_shared_curve() {
+    let (mut game, first) = running_a();
+    let bots = [
+        first,
+        bot_from_file(&mut game, "2.brain.ron", BY_FILE),
+        bot_from_file(&mut game, "3.brain.ron", r#"extends: "2.brain.ron""#),
+    ];
+    let curve: Handle<CurveFile> = game.world().resource::<AssetServer>().load("level.curve.ron");
+    let height =
+        |game: &Game| game.app.world().resource::<Assets<CurveFile>>().get(&curve)?.curve()?.sample(0.5);
+    game.until(|game| bots.iter().all(|bot| game.node(*bot) == "a") && height(game) == Some(1.0));
+    game.write("level.curve.ron", &level("0.25"));
+    game.until(|game| bots.iter().all(|bot| game.node(*bot) == "b") && height(game) == Some(0.25));
+}
+
+#[test]
+fn a_node_added_to_a_running_brain_wins_the_next_decision() {
+    let (mut game, bot) = running_a();
+    game.write("level.curve.ron", &level("0.6"));
+    game.write(
+        "bot.brain.ron",
+        &brain_text(
+            &BY_FILE.replace("nodes: [", r#"nodes: [(id: "new", score: Constant(0.9), then: Action("B")),"#),
+        ),
+    );
+    game.until(|game| game.node(bot) == "new");
+    assert_eq!(game.tick(1), "-A +B");
+}
+
+#[test]
+fn an_edited_parameter_reaches_the_running_action_without_a_restart() {
+    let (mut game, bot) = running_a();
+    let power = |game: &Game| game.app.world().get::<A>(bot).unwrap().power;
+    game.write("bot.brain.ron", &brain_text(&BY_FILE.replace(r#""A")"#, r#""A"), with: {"power": 3}"#)));
+    game.until(|game| power(game) == 3.0);
+    game.write("bot.brain.ron", &brain_text(BY_FILE));
+    game.until(|game| power(game) == 0.0);
+    assert_eq!(game.tick(0), "");
+    assert!(game.get::<A>(bot).ticks > 5);
+}
+
+#[test]
+fn an_edit_that_names_what_the_game_lacks_leaves_the_last_good_brain_running() {
+    let (mut game, bot) = running_a();
+    game.write("bot.brain.ron", &brain_text(&BY_FILE.replace("\"A\"", "\"Nope\"")));
+    game.until(|game| game.problems().contains("no action \"Nope\""));
+    assert_eq!((game.tick(3), game.node(bot)), (String::new(), "a"));
+}
+
+#[test]
+fn a_file_outside_the_assets_folder_is_an_error_and_not_a_wait() {
+    let mut game = Game::new();
+    bot_from_file(&mut game, "bot.brain.ron", &BY_FILE.replace("level", "../level"));
+    game.until(|game| game.problems().contains("outside the assets folder"));
+}

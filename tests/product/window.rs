@@ -1,0 +1,194 @@
+//! The real window, driven by a real mouse and keyboard. The run's trace says what the game made of them.
+
+mod screen;
+
+use std::process::Stdio;
+
+use serde_json::Value;
+
+use crate::commands::{Desk, json_lines, number};
+use screen::{Pixel, Process, Screen, wait_for};
+
+const RED: [u8; 3] = [235, 80, 80];
+const HANDLE: [u8; 3] = [255; 3];
+
+struct Session<'a> {
+    screen: &'a Screen,
+    desk: &'a Desk,
+    _game: Process,
+}
+
+impl<'a> Session<'a> {
+    fn open(screen: &'a Screen, desk: &'a Desk, map: &str) -> Self {
+        desk.write("trace", "");
+        let mut command = desk.command(&format!("play {map} --trace trace"), &[]);
+        let game = Process(command.env("DISPLAY", &screen.display).stderr(Stdio::null()).spawn().unwrap());
+        let session = Self { screen, desk, _game: game };
+        wait_for("the window", || (!screen.discs(HANDLE).is_empty()).then_some(()));
+        wait_for("the focus", || screen.xdotool("search --name Ganas windowfocus").then_some(()));
+        session.pass_time(3);
+        session
+    }
+
+    fn trace(&self) -> Vec<Value> {
+        let text = self.desk.read("trace");
+        json_lines(&text[..text.rfind('\n').map_or(0, |end| end + 1)])
+    }
+
+    fn latest(&self) -> Value {
+        wait_for("a line of the trace", || self.trace().pop())
+    }
+
+    /// In tenths of a second of the game, which a slow machine stretches.
+    fn pass_time(&self, tenths: usize) {
+        let until = self.trace().len() + tenths;
+        wait_for("the game to go on", || (self.trace().len() >= until).then_some(()));
+    }
+
+    fn input(&self, line: &str) {
+        assert!(self.screen.xdotool(line));
+        self.pass_time(6);
+    }
+
+    fn point_at(&self, [x, y]: Pixel) {
+        self.input(&format!("mousemove {x} {y}"));
+    }
+
+    fn drag(&self, from: Pixel, to: Pixel) {
+        self.point_at(from);
+        self.input("mousedown 1");
+        self.point_at([(from[0] + to[0]) / 2, (from[1] + to[1]) / 2]);
+        self.point_at(to);
+        self.input("mouseup 1");
+    }
+
+    fn count(&self, kind: &str) -> usize {
+        self.trace()
+            .iter()
+            .flat_map(|line| line["events"].as_array().unwrap())
+            .filter(|event| event["kind"] == kind)
+            .count()
+    }
+
+    /// Takes over from the script, and clicks on Red until no pillar is in the way.
+    fn shoot_red(&self) {
+        self.input("key w");
+        let hits = self.count("hit");
+        assert_eq!(hits, 0, "the script was quicker");
+        wait_for("a hit on Red", || {
+            let [x, y] = *self.screen.discs(RED).first()?;
+            self.input(&format!("mousemove {x} {y} click 1"));
+            self.pass_time(4);
+            (self.count("hit") > 0).then_some(())
+        });
+    }
+
+    fn red_was(&self, node: &str, health: f64) -> bool {
+        self.trace()
+            .iter()
+            .any(|line| line["bots"][1]["node"] == node && number(&line["bots"][1]["health"]) == health)
+    }
+
+    /// A band of the map that shows only the outer wall, so that it changes only with the camera.
+    fn view(&self) -> Vec<u8> {
+        self.screen.pixels()[4 * (1280 * 38)..][..4 * 200].to_vec()
+    }
+}
+
+/// The shipped map with a script that does nothing, so that a slow machine races no one.
+fn quiet_desk() -> Desk {
+    let (desk, map) = (Desk::new(), include_str!("../../maps/utility_simple.map.ron"));
+    desk.write("maps/quiet.map.ron", format!("{})", &map[..map.find("script:").unwrap()]));
+    desk
+}
+
+#[test]
+fn a_dragged_key_changes_reds_mind_and_is_still_there_after_a_restart() {
+    let Some(screen) = Screen::start() else { return };
+    let desk = quiet_desk();
+    let session = Session::open(&screen, &desk, "quiet");
+    session.shoot_red();
+    assert!(session.red_was("patrol", 75.0) && !session.red_was("heal", 75.0));
+
+    let keys = screen.discs(HANDLE);
+    assert_eq!(keys.len(), 4);
+    let raised = [keys[2][0] + 380, keys[1][1] + 20];
+    session.drag(keys[2], raised);
+    assert!(session.red_was("heal", 75.0));
+    assert_eq!(desk.read("curves/heal_late.curve.ron"), "");
+    session.input("key ctrl+s");
+    let saved = desk.read("curves/heal_late.curve.ron");
+    let shipped = include_str!("../../curves/heal_late.curve.ron");
+    let changed: Vec<&str> =
+        saved.lines().zip(shipped.lines()).filter(|(new, old)| new != old).map(|(new, _)| new).collect();
+    assert!(changed.len() == 1 && changed[0].ends_with("// from here on, patrol wins"), "{saved}");
+    drop(session);
+
+    wait_for("the window to go", || screen.discs(HANDLE).is_empty().then_some(()));
+    let session = Session::open(&screen, &desk, "quiet");
+    let [x, y] = screen.discs(HANDLE)[2];
+    assert!((x - raised[0]).abs() <= 4 && (y - raised[1]).abs() <= 4);
+    session.shoot_red();
+    assert!(session.red_was("heal", 75.0) && !session.red_was("patrol", 75.0));
+}
+
+#[test]
+fn the_wheel_over_a_panel_leaves_the_camera_and_over_the_map_zooms_and_pans() {
+    let Some(screen) = Screen::start() else { return };
+    let desk = quiet_desk();
+    let session = Session::open(&screen, &desk, "quiet");
+    let whole = session.view();
+    for panel in [[1100, 600], [500, 560]] {
+        session.input(&format!("mousemove {} {} click 4", panel[0], panel[1]));
+        assert_eq!(session.view(), whole);
+    }
+    ["mousemove 470 200", "mousedown 3", "mousemove 500 200", "mouseup 3"]
+        .into_iter()
+        .for_each(|line| session.input(line));
+    let panned = session.view();
+    assert_ne!(panned, whole);
+    session.input("click 5");
+    assert_ne!(session.view(), panned);
+}
+
+#[test]
+fn a_drag_that_leaves_a_panel_and_keys_typed_in_a_field_never_reach_the_game() {
+    let Some(screen) = Screen::start() else { return };
+    let desk = quiet_desk();
+    let session = Session::open(&screen, &desk, "quiet");
+    let player = session.latest()["player"].clone();
+    session.drag(screen.discs(HANDLE)[0], [400, 200]);
+    assert_eq!(session.count("shot"), 0);
+
+    // The first field of the key that is now selected.
+    session.point_at([835, 480]);
+    ["click 1", "type --delay 150 wasdqpr", "key Escape"].into_iter().for_each(|line| session.input(line));
+    assert_eq!(session.latest()["player"], player);
+
+    ["mousemove 400 200 click 1", "key q", "keydown d", "keyup d"]
+        .into_iter()
+        .for_each(|line| session.input(line));
+    let moved = &session.latest()["player"];
+    assert!(session.count("shot") == 1 && moved["size"] == 3.0 && number(&moved["x"]) > number(&player["x"]));
+}
+
+#[test]
+fn a_seed_gives_the_same_run_in_the_window_and_headless() {
+    let Some(screen) = Screen::start() else { return };
+    let desk = Desk::new();
+    let session = Session::open(&screen, &desk, "utility_complex --seed 5 --bots 12");
+    session.pass_time(80);
+    let in_window = session.trace();
+    desk.run("sim utility_complex --seed 5 --bots 12 --trace headless", &[]);
+    assert!(in_window == json_lines(&desk.read("headless"))[..in_window.len()]);
+}
+
+#[test]
+fn a_screenshot_is_saved_at_the_moment_asked_for() {
+    let Some(screen) = Screen::start() else { return };
+    let desk = Desk::new();
+    let mut command = desk.command("--screenshot a.png --at 7 --trace trace", &[]);
+    assert!(command.env("DISPLAY", &screen.display).output().unwrap().status.success());
+    assert_eq!(json_lines(&desk.read("trace")).len(), 70);
+    assert!(std::fs::read(desk.0.path().join("a.png")).unwrap().len() > 20_000);
+}
