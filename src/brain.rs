@@ -25,15 +25,12 @@ use std::{collections::HashMap, io, sync::Arc};
 
 pub use node::Node;
 
-pub(crate) use node::{ActionCall, Commit, NodeKey, Pick, Scope, Then};
+pub(crate) use node::{Commit, NodeKey, Pick, Scope, Then};
 
 use crate::{
-    file::{self, Diagnostics, Linker, MAX_FILE_BYTES, Place, Source},
-    score::Input,
+    file::{self, Diagnostics, Linker, MAX_FILE_BYTES, Source},
+    score::{Input, TargetSet},
 };
-
-/// The most nodes that a brain may have once its includes are expanded.
-pub(crate) const MAX_NODES: usize = 10_000;
 
 /// A checked and linked brain. It holds no bot's state, and is cheap to clone.
 #[derive(Clone, Debug)]
@@ -53,15 +50,10 @@ pub(crate) struct Table {
     pub by_key: HashMap<NodeKey, usize>,
 }
 
-/// A name that `for_each` or `of` uses.
-#[derive(Debug)]
-pub(crate) struct TargetSet {
-    pub name: String,
-    pub place: Place,
-}
-
 impl Brain {
     /// Reads a `*.brain.ron` file and all the files that it names.
+    ///
+    /// A `*.tree.ron` file gives a brain with one node, which runs that tree.
     pub fn load(path: &str) -> Result<Self, Diagnostics> {
         Self::load_with(path, |path| file::read_bytes(path, MAX_FILE_BYTES))
     }
@@ -81,13 +73,20 @@ impl Brain {
     }
 
     pub(crate) fn link(linker: &mut Linker, path: &str) -> Option<Self> {
-        let outline = expand::expand(linker, path)?;
-        compile::compile(linker, outline).map(|table| Self(Arc::new(table)))
+        linker.root(path, |linker, file| {
+            let outline = expand::expand(linker, file)?;
+            compile::compile(linker, outline).map(|table| Self(Arc::new(table)))
+        })
     }
 
     /// The path of the brain's file.
     pub fn path(&self) -> &str {
         self.0.source.path()
+    }
+
+    /// Whether it was loaded from a tree's file, and so is that tree and no more.
+    pub fn is_a_tree_alone(&self) -> bool {
+        self.0.nodes[0].tree().is_some_and(|tree| tree.path() == self.path())
     }
 
     /// The file's `about`.

@@ -36,4 +36,4 @@ pub use inputs::Inputs;
 pub use personality::Personality;
 pub use state::{Outcome, RunState};
 
-pub(crate) use state::{is_over, mix};
+pub(crate) use state::mix;

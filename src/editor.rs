@@ -19,6 +19,7 @@ mod shield;
 mod style;
 mod sweep;
 mod timeline;
+mod tree_panel;
 mod view;
 
 #[cfg(test)]
@@ -30,10 +31,7 @@ use bevy_egui::{
     egui::{self, Color32, LayerId, Panel, Ui, UiBuilder},
 };
 
-use crate::{
-    brain::Node,
-    plugin::{GanasSystems, bot_schedule},
-};
+use crate::plugin::{GanasSystems, bot_schedule};
 
 /// Adds the editor. Add it after [`GanasPlugin`](crate::plugin::GanasPlugin), and after
 /// `EguiPlugin` if the game has that already.
@@ -171,7 +169,7 @@ impl Editor {
         self.selection.select_bot(bot);
     }
 
-    /// Shows the first curve of the selected bot's node with this path.
+    /// After [`select`](Self::select), shows the first curve of the selected bot's node with this path.
     pub fn select_node(&mut self, path: &str) {
         self.selection.select_part(path, 0);
     }
@@ -181,9 +179,9 @@ impl Editor {
         self.edits.unsaved().next().is_some()
     }
 
-    /// The colour that the editor gives a node, for a game's own overlays to match.
-    pub fn node_colour(&mut self, node: &Node) -> Color32 {
-        self.palette.colour(node.path())
+    /// The colour that the editor gives a node's path or a bot's activity, for a game's overlays to match.
+    pub fn node_colour(&mut self, path: &str) -> Color32 {
+        self.palette.colour(path)
     }
 
     /// The part of the window that its panels leave to the game, once it has been drawn.
@@ -225,7 +223,10 @@ fn draw(world: &mut World, ui: &mut Ui) {
             });
             let curve = Panel::bottom("ganas curve").frame(frame).resizable(true);
             curve.default_size(260.0).size_range(230.0..=700.0).show(ui, |ui| {
-                curve_panel::show(ui, world, editor, view.as_ref());
+                match view.as_ref().and_then(|view| Some((view, view.tree()?))) {
+                    Some((view, node)) => tree_panel::show(ui, world, editor, view, node),
+                    None => curve_panel::show(ui, world, editor, view.as_ref()),
+                }
             });
         }
         let free = ui.available_rect_before_wrap();

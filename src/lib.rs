@@ -9,7 +9,7 @@
 //! | put a bot in a Bevy game | `plugin`, with the feature of that name |
 //! | tune it on screen | `editor`, with the feature of that name |
 //! | decide with no engine | [`controller`] |
-//! | load or sample a file | [`brain`], [`curve`] |
+//! | load or sample a file | [`brain`], [`curve`], [`tree`] |
 //! | find a way across a grid | [`nav`] |
 //!
 //! The manual is in the project's `docs` folder.
@@ -18,6 +18,7 @@
 #![cfg_attr(not(feature = "editor"), allow(dead_code, unused_imports))]
 
 pub mod brain;
+mod clock;
 pub mod controller;
 pub mod curve;
 #[cfg(feature = "editor")]
@@ -28,3 +29,4 @@ pub mod nav;
 pub mod plugin;
 pub mod prelude;
 pub mod score;
+pub mod tree;

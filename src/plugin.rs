@@ -11,16 +11,20 @@ mod bind;
 mod blackboard;
 mod bot;
 mod brains;
+mod costs;
 mod decide;
 mod gather;
 mod grid;
 mod input;
 mod mover;
 mod parameters;
+mod runs;
 mod senses;
 mod stock;
 mod target;
 mod terrain;
+mod trees;
+mod warnings;
 mod watch;
 
 use bevy::{
@@ -38,6 +42,7 @@ pub use assets::{BrainFile, CurveFile};
 pub use blackboard::{Blackboard, Fact, Group, GroupBlackboards};
 pub use bot::{Bot, Cadence};
 pub use brains::{Brains, LinkState};
+pub use costs::DecisionCosts;
 pub use gather::{Inspection, inspect};
 pub use grid::{GridPlugin, GridTerrain, GridWalker};
 pub use input::{InputValue, IntoInput};

@@ -6,6 +6,7 @@ mod columns;
 mod condition;
 mod input;
 mod read;
+mod vocabulary;
 
 pub use input::Input;
 
@@ -13,6 +14,7 @@ pub(crate) use columns::{Gather, LANES};
 pub(crate) use condition::Condition;
 pub(crate) use input::{Declared, Range};
 pub(crate) use read::{ScoreReader, Site};
+pub(crate) use vocabulary::{TargetSet, Vocabulary};
 
 use crate::{curve::CurveSource, file::Place};
 

@@ -1,77 +1,86 @@
 //! The second half of linking: from an expanded outline to the flat table.
 
-use std::{collections::HashMap, time::Duration};
+use std::time::Duration;
 
 use super::{
-    ActionCall, Commit, Node, NodeKey, Pick, Scope, Table, TargetSet, Then,
+    Commit, Node, NodeKey, Pick, Scope, Table, Then,
     expand::{Fields, NodeOutline, Outline, ScopeOutline},
 };
 use crate::{
-    file::{Diagnostic, Diagnostics, Linker, Place, Record, Value},
-    score::{Condition, Declared, Input, Score, ScoreReader, Site},
+    file::{Diagnostic, Diagnostics, Linker, Record, Value},
+    score::{Condition, Declared, Score, ScoreReader, Site, Vocabulary},
+    tree::{ActionCall, TreeReader},
 };
 
 const DEFAULT_RETRY: Duration = Duration::from_secs(1);
 
 pub(super) fn compile(linker: &mut Linker, outline: Outline) -> Option<Table> {
-    let table = Table {
-        source: outline.source,
-        about: outline.about,
-        inputs: Vec::new(),
-        sets: Vec::new(),
-        nodes: Vec::new(),
-        scopes: Vec::new(),
-        by_key: HashMap::new(),
-    };
-    let mut compiler =
-        Compiler { table, declared: Vec::new(), open_sets: Vec::new(), reader: ScoreReader::default() };
-    compiler.declare(&mut linker.faults, outline.declarations);
+    let mut compiler = Compiler { node_count: outline.nodes, ..Compiler::default() };
+    for inputs in outline.declarations {
+        compiler.declared.push(compiler.vocabulary.declare(inputs, &mut linker.faults));
+    }
     compiler.scope(linker, &outline.root, None);
-    (!linker.faults.has_errors() && !linker.is_waiting()).then_some(compiler.table)
+    if let Some(file) = &outline.lone_tree {
+        compiler.lone_tree(linker, file)?;
+    }
+    let Compiler { vocabulary: Vocabulary { inputs, sets, .. }, nodes, scopes, .. } = compiler;
+    let by_key = nodes.iter().map(|node| (node.key, node.index)).collect();
+    let table = Table { source: outline.source, about: outline.about, inputs, sets, nodes, scopes, by_key };
+    (!linker.faults.has_errors() && !linker.is_waiting()).then_some(table)
 }
 
+#[derive(Default)]
 struct Compiler {
-    table: Table,
+    vocabulary: Vocabulary,
+    nodes: Vec<Node>,
+    scopes: Vec<Scope>,
     declared: Vec<Declared>,
     /// The `for_each` of the node being compiled and of those above it.
     open_sets: Vec<String>,
     reader: ScoreReader,
+    node_count: usize,
 }
 
 impl Compiler {
-    fn declare(&mut self, faults: &mut Diagnostics, declarations: Vec<Vec<Input>>) {
-        let mut positions: HashMap<String, usize> = HashMap::new();
-        for inputs in declarations {
-            let mut declared = Declared::new();
-            let first_own = self.table.inputs.len();
-            for mut input in inputs {
-                input.set = input.of.as_ref().map(|name| self.target_set(name, &input.place));
-                let position = *positions.entry(input.name.clone()).or_insert(self.table.inputs.len());
-                declared.insert(input.name.clone(), (position, input.range));
-                match self.table.inputs.get_mut(position) {
-                    None => self.table.inputs.push(input),
-                    // A brain that extends another may declare an input anew.
-                    Some(known) if position >= first_own => *known = input,
-                    Some(known) => faults.extend(merge_included(known, input).err()),
-                }
-            }
-            self.declared.push(declared);
-        }
+    /// One node that always wins, and starts again at once however its tree ends.
+    fn lone_tree(&mut self, linker: &mut Linker, file: &Value) -> Option<()> {
+        let name = file.place.source.path().rsplit('/').next()?.split('.').next()?;
+        self.scopes[0].nodes.push(0);
+        self.node(linker, &NodeOutline::blank(name), None, false);
+        (self.nodes[0].then, self.nodes[0].retry) = (self.tree(linker, file)?, Duration::ZERO);
+        Some(())
     }
 
-    fn target_set(&mut self, name: &str, place: &Place) -> usize {
-        let sets = &mut self.table.sets;
-        sets.iter().position(|set| set.name == name).unwrap_or_else(|| {
-            sets.push(TargetSet { name: name.to_owned(), place: place.clone() });
-            sets.len() - 1
-        })
+    fn tree(&mut self, linker: &mut Linker, file: &Value) -> Option<Then> {
+        // A tree is passed one target, the innermost.
+        let sets = &self.open_sets[self.open_sets.len().saturating_sub(1)..];
+        let reader = TreeReader::new(&mut self.vocabulary, &mut self.reader, sets, &mut self.node_count);
+        Some(Then::Tree(Box::new(reader.read(linker, file)?)))
+    }
+
+    /// `None` for a scope, and for a fault.
+    fn task(&mut self, linker: &mut Linker, fields: &Fields) -> Option<Then> {
+        let (then, faults) = (&fields.get("then")?.value, &mut linker.faults);
+        let with =
+            field(fields, "with", |with| with.map("with: {\"speed\": 4.5}").map(|_| with.clone()), faults);
+        if then.name() == Some("Action") {
+            let [name] = faults.keep(then.arguments("Action(\"patrol\")"))?;
+            let (name, place) = (faults.keep(name.label())?.to_owned(), name.place.clone());
+            return Some(Then::Action(ActionCall { name, place, with, position: 0, is_check: false }));
+        }
+        let misplaced =
+            |with: Value| with.error("`with` holds an action's parameters, but this node has no action");
+        faults.extend(with.map(|with| misplaced(with).with_help("move it to where the `Action` is")));
+        then.name().filter(|name| *name == "Tree")?;
+        let [file] = faults.keep(then.arguments("Tree(\"fetch.tree.ron\")"))?;
+        linker.follow(file, |linker, file| self.tree(linker, file))
     }
 
     fn scope(&mut self, linker: &mut Linker, outline: &ScopeOutline, parent: Option<usize>) -> usize {
         let (fields, faults) = (&outline.fields, &mut linker.faults);
         let pick = fields.get("pick").map(|pick| read_pick(&pick.value, faults));
-        let index = self.table.scopes.len();
-        self.table.scopes.push(Scope {
+        let index = self.scopes.len();
+        self.scopes.push(Scope {
             nodes: Vec::new(),
             pick: pick.flatten().unwrap_or_default(),
             momentum: field(fields, "momentum", Value::amount, faults).unwrap_or(0.0),
@@ -79,7 +88,7 @@ impl Compiler {
         });
         let needs_score = !matches!(pick, Some(Some(Pick::First) | None));
         for node in &outline.nodes {
-            self.table.scopes[index].nodes.push(self.table.nodes.len());
+            self.scopes[index].nodes.push(self.nodes.len());
             self.node(linker, node, parent, needs_score);
         }
         index
@@ -92,13 +101,13 @@ impl Compiler {
         let score = self.score(linker, outline, needs_score);
         let [when, keep] = ["when", "keep"].map(|name| self.condition(linker, &outline.fields, name));
         let path = match parent {
-            Some(parent) => format!("{}/{}", self.table.nodes[parent].path, outline.id),
+            Some(parent) => format!("{}/{}", self.nodes[parent].path, outline.id),
             None => outline.id.clone(),
         };
-        let (index, key) = (self.table.nodes.len(), NodeKey::of(&path));
+        let then = self.task(linker, &outline.fields).unwrap_or(Then::Scope(self.scopes.len()));
+        let (index, key) = (self.nodes.len(), NodeKey::of(&path));
         let (fields, faults) = (&outline.fields, &mut linker.faults);
-        self.table.by_key.insert(key, index);
-        self.table.nodes.push(Node {
+        self.nodes.push(Node {
             path,
             key,
             index,
@@ -114,7 +123,7 @@ impl Compiler {
             retry: field(fields, "retry", Value::seconds, faults).unwrap_or(DEFAULT_RETRY),
             commit: field(fields, "commit", read_commit, faults).unwrap_or_default(),
             for_each,
-            then: read_action(fields, faults).map_or(Then::Scope(self.table.scopes.len()), Then::Action),
+            then,
             written: outline.written.clone(),
         });
         if let Some(scope) = &outline.scope {
@@ -131,14 +140,14 @@ impl Compiler {
             faults.push(error.with_help("remove this `for_each`: the target is passed down"));
         }
         self.open_sets.push(name.to_owned());
-        Some(self.target_set(name, &value.place))
+        Some(self.vocabulary.target_set(name, &value.place))
     }
 
     fn score(&mut self, linker: &mut Linker, outline: &NodeOutline, needs_score: bool) -> Score {
         let left_out = Score::Constant(1.0, None);
         let score = match outline.fields.get("score") {
             Some(written) => {
-                let (inputs, declared) = (&self.table.inputs, &self.declared[written.declarations]);
+                let (inputs, declared) = (&self.vocabulary.inputs, &self.declared[written.declarations]);
                 let site = Site { inputs, declared, sets: &self.open_sets, replacements: &outline.curves };
                 let Some(score) = self.reader.score(linker, &site, &written.value) else { return left_out };
                 score
@@ -151,7 +160,7 @@ impl Compiler {
             }
             None => left_out,
         };
-        let read = || score.curves().map(|term| self.table.inputs[term.input].name());
+        let read = || score.curves().map(|term| self.vocabulary.inputs[term.input].name());
         for (name, curve) in outline.curves.iter().filter(|(name, _)| !read().any(|input| input == name)) {
             let error = curve.error(format!("the node {:?} has no curve on {name:?} to replace", outline.id));
             linker.faults.push(error.with_choices("it has curves on", name, read()));
@@ -161,23 +170,10 @@ impl Compiler {
 
     fn condition(&mut self, linker: &mut Linker, fields: &Fields, name: &str) -> Option<Condition> {
         let written = fields.get(name)?;
-        let (inputs, declared) = (&self.table.inputs, &self.declared[written.declarations]);
+        let (inputs, declared) = (&self.vocabulary.inputs, &self.declared[written.declarations]);
         let site = Site { inputs, declared, sets: &self.open_sets, replacements: &[] };
         self.reader.condition(linker, &site, &written.value)
     }
-}
-
-/// Included brains may give an input their own range, but it is still one number from the game.
-fn merge_included(known: &mut Input, included: Input) -> Result<(), Diagnostic> {
-    let fields =
-        [&known.field, &included.field].map(|field| field.as_ref().and_then(|field| field.text().ok()));
-    if known.of != included.of || matches!(fields, [Some(first), Some(second)] if first != second) {
-        let other = known.place.source.path();
-        let error = included.place.error(format!("{:?} has another `of` or `field` in {other}", known.name));
-        return Err(error.with_help("make the two agree, or rename one"));
-    }
-    known.field = known.field.take().or(included.field);
-    Ok(())
 }
 
 fn field<'a, T>(
@@ -187,19 +183,6 @@ fn field<'a, T>(
     faults: &mut Diagnostics,
 ) -> Option<T> {
     faults.keep(read(&fields.get(name)?.value))
-}
-
-fn read_action(fields: &Fields, faults: &mut Diagnostics) -> Option<ActionCall> {
-    let then = &fields.get("then")?.value;
-    let with = field(fields, "with", |with| with.map("with: {\"speed\": 4.5}").map(|_| with.clone()), faults);
-    if then.name() != Some("Action") {
-        let misplaced =
-            |with: Value| with.error("`with` holds an action's parameters, but this node has no action");
-        faults.extend(with.map(|with| misplaced(with).with_help("move it to a node with `then: Action(…)`")));
-        return None;
-    }
-    let [name] = faults.keep(then.arguments("Action(\"patrol\")"))?;
-    Some(ActionCall { name: faults.keep(name.label())?.to_owned(), place: name.place.clone(), with })
 }
 
 fn read_commit(value: &Value) -> Result<Commit, Diagnostic> {

@@ -4,10 +4,10 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::MAX_NODES;
 use crate::{
-    file::{Diagnostic, Linker, MAX_NESTING, Place, Record, Source, Value},
+    file::{Linker, MAX_NESTING, Place, Record, Source, Value},
     score::Input,
+    tree::{MAX_NODES, read_id},
 };
 
 const SCOPE_FIELDS: [&str; 4] = ["nodes", "pick", "momentum", "threshold"];
@@ -22,6 +22,10 @@ pub(super) struct Outline {
     pub source: Source,
     pub about: String,
     pub root: ScopeOutline,
+    /// The file, if it is a tree and not a brain.
+    pub lone_tree: Option<Value>,
+    /// How many nodes it has, which its trees will add to.
+    pub nodes: usize,
     /// The inputs of each file, where files joined by `extends` count as one.
     pub declarations: Vec<Vec<Input>>,
 }
@@ -50,13 +54,23 @@ pub(super) struct NodeOutline {
     pub written: Vec<Place>,
 }
 
-pub(super) fn expand(linker: &mut Linker, path: &str) -> Option<Outline> {
-    linker.root(path, |linker, file| {
-        let mut expander = Expander { declarations: vec![Vec::new()], ..Expander::default() };
-        let root = expander.file(linker, file, Level { declarations: 0, depth: 1 })?;
-        let about = file.field("about").and_then(|about| about.text().ok()).unwrap_or_default();
-        let source = file.place.source.clone();
-        Some(Outline { source, about: about.to_owned(), root, declarations: expander.declarations })
+pub(super) fn expand(linker: &mut Linker, file: &Value) -> Option<Outline> {
+    let path = file.source().path();
+    let mut expander = Expander { declarations: vec![Vec::new()], ..Expander::default() };
+    let lone_tree = Some(file.clone()).filter(|_| path.to_lowercase().ends_with(".tree.ron"));
+    let root = match lone_tree {
+        Some(_) => ScopeOutline::default(),
+        None => expander.file(linker, file, Level { declarations: 0, depth: 1 })?,
+    };
+    let about = file.field("about").and_then(|about| about.text().ok()).unwrap_or_default();
+    let source = file.place.source.clone();
+    Some(Outline {
+        source,
+        about: about.to_owned(),
+        root,
+        lone_tree,
+        nodes: expander.nodes,
+        declarations: expander.declarations,
     })
 }
 
@@ -158,13 +172,13 @@ impl Expander {
         let mut fields = Fields::new();
         take_fields(&mut fields, value, &NODE_FIELDS[1..], level);
         let written = vec![value.place.clone()];
-        Some(NodeOutline { id: id?.to_owned(), fields, curves: Vec::new(), scope, written })
+        Some(NodeOutline { fields, scope, written, ..NodeOutline::blank(id?) })
     }
 
     /// The scope that `then` leads to, if it leads to one.
     fn scope_behind(&mut self, linker: &mut Linker, then: &Value, level: Level) -> Option<ScopeOutline> {
         let depth = level.depth + 1;
-        match linker.faults.keep(then.variant("kind of `then`", &["Action", "Scope", "Brain"]))? {
+        match linker.faults.keep(then.variant("kind of `then`", &["Action", "Tree", "Scope", "Brain"]))? {
             "Scope" => {
                 Record::new(then, "a scope", &SCOPE_FIELDS, &mut linker.faults)?
                     .require("nodes", &mut linker.faults)?;
@@ -219,6 +233,18 @@ impl Expander {
     }
 }
 
+impl NodeOutline {
+    pub fn blank(id: &str) -> Self {
+        Self {
+            id: id.to_owned(),
+            fields: Fields::new(),
+            curves: Vec::new(),
+            scope: None,
+            written: Vec::new(),
+        }
+    }
+}
+
 impl ScopeOutline {
     fn find(&mut self, path: &str) -> Option<&mut NodeOutline> {
         let (id, below) = path.split_once('/').map_or((path, None), |(id, below)| (id, Some(below)));
@@ -247,18 +273,5 @@ fn take_fields(fields: &mut Fields, record: &Value, names: &[&'static str], leve
         } else {
             fields.insert(name, Written { value: value.clone(), declarations: level.declarations });
         }
-    }
-}
-
-fn read_id(value: &Value) -> Result<&str, Diagnostic> {
-    const MAX_ID_BYTES: usize = 200;
-    match value.label()? {
-        id if id.contains('/') => {
-            Err(value.error("an id cannot hold `/`").with_help("`/` joins ids into paths; use `_`"))
-        }
-        id if id.len() > MAX_ID_BYTES => {
-            Err(value.error("this id is too long").with_help("use a word or two"))
-        }
-        id => Ok(id),
     }
 }

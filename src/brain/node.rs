@@ -5,8 +5,9 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    file::{Place, Value},
+    file::Place,
     score::{Condition, Score},
+    tree::{ActionCall, Tree},
 };
 
 /// A hash of a node's path. Run state holds these, and so outlives edits that renumber nodes.
@@ -56,11 +57,19 @@ impl Node {
         self.path.rsplit('/').next().unwrap_or_default()
     }
 
-    /// The name of its action, unless it leads to a scope.
+    /// The name of its action, unless it leads to a scope or a tree.
     pub fn action(&self) -> Option<&str> {
         match &self.then {
             Then::Action(call) => Some(&call.name),
-            Then::Scope(_) => None,
+            _ => None,
+        }
+    }
+
+    /// Its tree, if that is what it runs.
+    pub fn tree(&self) -> Option<&Tree> {
+        match &self.then {
+            Then::Tree(tree) => Some(tree),
+            _ => None,
         }
     }
 
@@ -73,15 +82,8 @@ impl Node {
 #[derive(Clone, Debug)]
 pub(crate) enum Then {
     Action(ActionCall),
+    Tree(Box<Tree>),
     Scope(usize),
-}
-
-/// An action by name, with its parameters as written. Only a game can check either.
-#[derive(Clone, Debug)]
-pub(crate) struct ActionCall {
-    pub name: String,
-    pub place: Place,
-    pub with: Option<Value>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

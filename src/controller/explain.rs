@@ -28,6 +28,8 @@ pub enum Verdict {
     ConditionFalse,
     /// It rests for this much longer.
     Resting(Duration),
+    /// Its action has failed, so it rests for this much longer.
+    Failed(Duration),
     /// The game offered no candidates for its `for_each`.
     NoTargets,
     /// The brain or the bot has switched it off.
@@ -117,9 +119,16 @@ impl Explanation {
                 format!("only when {}", gate.unwrap_or_default())
             }
             Verdict::Resting(left) => format!("resting for {:.1} s more", left.as_secs_f32()),
+            Verdict::Failed(left) => {
+                format!(
+                    "{} failed; it may try again in {:.1} s",
+                    node.action().unwrap_or("its tree"),
+                    left.as_secs_f32()
+                )
+            }
             Verdict::NoTargets => "it has no targets".to_owned(),
             Verdict::Inactive => "switched off".to_owned(),
-            Verdict::NotReached => "its scope was not entered".to_owned(),
+            Verdict::NotReached => "not considered, since the node above it did not win".to_owned(),
         }
     }
 
@@ -225,7 +234,7 @@ impl<'a> Evaluator<'a> {
             self.take_in_hand(choice);
             self.result.won.push(choice);
             let stands = match brain.nodes()[choice.node].then {
-                Then::Action(_) => true,
+                Then::Action(_) | Then::Tree(_) => true,
                 Then::Scope(inner) => self.enter(inner, running, choice.target),
             };
             let verdict = match (stands, committed) {
@@ -269,7 +278,8 @@ impl<'a> Evaluator<'a> {
             return (report(Verdict::Inactive, None), None);
         }
         if let Some(until) = self.state.resting_until(node, choice.target, now) {
-            return (report(Verdict::Resting(until - now), None), None);
+            let rest = if self.state.has_failed(node) { Verdict::Failed } else { Verdict::Resting };
+            return (report(rest(until - now), None), None);
         }
         let truth = node.gate(running).map_or(1.0, |gate| gate.truth(&read));
         if truth == 0.0 {

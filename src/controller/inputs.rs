@@ -113,6 +113,18 @@ impl Inputs {
         self.sets[set].keys[row]
     }
 
+    /// Each input's value for one bot, with a candidate of one set in hand. Other sets' are NaN.
+    pub(crate) fn as_seen_by(
+        &self,
+        bot: usize,
+        candidate: Option<(usize, usize)>,
+    ) -> impl Iterator<Item = f32> {
+        self.columns.iter().zip(self.brain.inputs()).map(move |(column, input)| match input.set {
+            None => column[bot],
+            Some(set) => candidate.filter(|(own, _)| *own == set).map_or(f32::NAN, |(_, row)| column[row]),
+        })
+    }
+
     /// A hash of all that one bot was given, to tell whether anything has changed.
     pub(crate) fn fingerprint(&self, bot: usize) -> u64 {
         let rows = |set: Option<usize>| set.map_or(bot..bot + 1, |set| self.rows(bot, set));

@@ -5,14 +5,11 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::{Personality, pick::Choice};
-use crate::brain::{Brain, Commit, Node, NodeKey};
-
-/// Thirty steps of 1/30 s fall a few nanoseconds short of a second, and must still count as one.
-const CLOCK_SLACK: Duration = Duration::from_micros(10);
-
-pub(crate) fn is_over(until: Duration, now: Duration) -> bool {
-    now.saturating_add(CLOCK_SLACK) >= until
-}
+use crate::{
+    brain::{Brain, Commit, Node, NodeKey},
+    clock::is_over,
+    tree::{ActionCall, Leaves, Status, TreeState},
+};
 
 /// A well-spread seed from two numbers, however alike they are to other pairs.
 pub(crate) fn mix(seed: u64, salt: u64) -> u64 {
@@ -37,6 +34,8 @@ pub struct RunState {
     /// From the root scope down.
     path: Vec<Step>,
     rests: Vec<Rest>,
+    /// For each node whose tree has run. It outlives the run, as the tree's cooldowns do.
+    trees: Vec<(NodeKey, TreeState)>,
     personality: Personality,
     seed: u64,
     decisions: u64,
@@ -59,6 +58,18 @@ struct Rest {
     /// `None` rests the node for every target.
     target: Option<u64>,
     until: Duration,
+    after_failure: bool,
+}
+
+/// Leaves that someone else will stop.
+struct Unattended;
+
+impl Leaves for Unattended {
+    fn tick(&mut self, _: &ActionCall, _: bool) -> Status {
+        Status::Failed
+    }
+
+    fn stop(&mut self, _: &ActionCall) {}
 }
 
 impl Step {
@@ -98,9 +109,23 @@ impl RunState {
         self.path.iter_mut().for_each(|above| above.done = true);
         let Some(node) = brain.node_by_key(step.node) else { return };
         match outcome {
-            Outcome::Success => self.rest(node, None, node.cooldown, now),
-            Outcome::Failure => self.rest(node, step.target, node.cooldown.max(node.retry), now),
+            Outcome::Success => self.rest(node, None, node.cooldown, now, false),
+            Outcome::Failure => self.rest(node, step.target, node.cooldown.max(node.retry), now, true),
         }
+    }
+
+    /// The bot's place in a node's tree, to tick it with. When a decision leaves or restarts the node,
+    /// the tree is halted here; stopping its running leaves is then up to the caller.
+    pub fn tree_mut(&mut self, node: &Node) -> &mut TreeState {
+        let position = self.trees.iter().position(|(key, _)| *key == node.key).unwrap_or_else(|| {
+            self.trees.push((node.key, TreeState::default()));
+            self.trees.len() - 1
+        });
+        &mut self.trees[position].1
+    }
+
+    pub(crate) fn tree(&self, node: &Node) -> Option<&TreeState> {
+        self.trees.iter().find(|(key, _)| *key == node.key).map(|(_, state)| state)
     }
 
     /// The same bot with nothing running and nothing resting.
@@ -142,6 +167,10 @@ impl RunState {
         self.rests.iter().filter(applies).map(|rest| rest.until).max().filter(|until| !is_over(*until, now))
     }
 
+    pub(super) fn has_failed(&self, node: &Node) -> bool {
+        self.rests.iter().any(|rest| rest.node == node.key && rest.after_failure)
+    }
+
     /// A number in 0..1 that depends on nothing but the bot, its age in decisions, and `salt`.
     pub(super) fn draw(&self, salt: u64) -> f32 {
         fastrand::Rng::with_seed(mix(mix(self.seed, self.decisions), salt)).f32()
@@ -164,8 +193,14 @@ impl RunState {
             // A node that only changes its target has not stopped.
             let goes_on = won.get(depth).is_some_and(|choice| node(choice).key == key);
             if let Some(stopped) = brain.node_by_key(key).filter(|_| !goes_on) {
-                self.rest(stopped, None, stopped.cooldown, now);
+                self.rest(stopped, None, stopped.cooldown, now, false);
             }
+        }
+        if let Some(left) =
+            self.path.last().filter(|_| kept < self.path.len()).and_then(|step| brain.node_by_key(step.node))
+            && let Some(tree) = left.tree()
+        {
+            tree.stop(self.tree_mut(left), now, &mut Unattended);
         }
         self.path.truncate(kept);
         self.path.iter_mut().for_each(|step| step.done = false);
@@ -175,9 +210,21 @@ impl RunState {
         starts
     }
 
-    fn rest(&mut self, node: &Node, target: Option<u64>, length: Duration, now: Duration) {
+    fn rest(
+        &mut self,
+        node: &Node,
+        target: Option<u64>,
+        length: Duration,
+        now: Duration,
+        after_failure: bool,
+    ) {
         if !length.is_zero() {
-            self.rests.push(Rest { node: node.key, target, until: now.saturating_add(length) });
+            self.rests.push(Rest {
+                node: node.key,
+                target,
+                until: now.saturating_add(length),
+                after_failure,
+            });
         }
     }
 }

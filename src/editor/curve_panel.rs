@@ -127,7 +127,7 @@ fn preset_menu(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: &View)
 }
 
 /// From right to left.
-fn file_buttons(ui: &mut Ui, world: &mut World, editor: &mut Editor) {
+pub(super) fn file_buttons(ui: &mut Ui, world: &mut World, editor: &mut Editor) {
     let mut command = |label: &str, is_enabled: bool, hint: &str, keys: &[(Modifiers, Key)]| {
         let is_typing = ui.ctx().egui_wants_keyboard_input();
         let pressed = |&(modifiers, key): &(Modifiers, Key)| {

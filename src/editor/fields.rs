@@ -11,8 +11,13 @@ use crate::{
 /// A number to drag or type. Gives the new one only if the user has changed it.
 pub(super) fn number(ui: &mut Ui, name: &str, value: f32, speed: f32) -> Option<f32> {
     let mut edited = value;
-    let response =
-        ui.add(DragValue::new(&mut edited).speed(speed).max_decimals(4).update_while_editing(false));
+    let response = ui.add(
+        DragValue::new(&mut edited)
+            .speed(speed)
+            .max_decimals(4)
+            .update_while_editing(false)
+            .custom_parser(|text| text.trim().replace(',', ".").parse().ok()),
+    );
     response.widget_info(|| WidgetInfo {
         value: Some(value.into()),
         ..WidgetInfo::labeled(WidgetType::DragValue, true, name)

@@ -52,12 +52,12 @@ pub(super) fn show(
         ui.label(RichText::new(sentence(view)).size(14.0));
     });
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-        for node in view.brain().nodes() {
-            node_card(ui, editor, view, node);
+        if !view.brain().is_a_tree_alone() {
+            view.brain().nodes().iter().for_each(|node| node_card(ui, editor, view, node));
+            ui.separator();
+            settings(ui, world, editor, view);
+            ui.separator();
         }
-        ui.separator();
-        settings(ui, world, editor, view);
-        ui.separator();
         inputs(ui, view);
     });
 }
@@ -85,7 +85,9 @@ fn why_empty(world: &World, editor: &Editor) -> String {
     };
     let name = name_of(world, entity);
     match world.get::<Bot>(entity).map(|bot| world.resource::<Brains>().state(bot.brain())) {
-        None => format!("{name} is not thinking at the moment."),
+        None => {
+            format!("{name} has no brain at the moment: the game has taken it away, as it may from the dead.")
+        }
         Some(LinkState::Broken) => format!("The brain of {name} has an error."),
         Some(_) => format!("The brain of {name} is loading…"),
     }
@@ -94,6 +96,12 @@ fn why_empty(world: &World, editor: &Editor) -> String {
 /// What the bot does, and what would change its mind.
 fn sentence(view: &View) -> String {
     let (brain, explanation) = (view.brain(), view.explanation());
+    if brain.is_a_tree_alone() {
+        return format!(
+            "This bot runs on a tree alone. It is in {}.",
+            view.activity.as_deref().unwrap_or("none of it yet")
+        );
+    }
     let Some(winner) = explanation.winner() else { return "Idle: no node is eligible.".to_owned() };
     if let Some(committed) =
         brain.lineage(winner).find(|node| explanation.verdict(node) == Verdict::Committed)
@@ -111,10 +119,19 @@ fn sentence(view: &View) -> String {
     match &sweep.turn {
         None => format!("{} wins, whatever {name} is.", winner.path()),
         Some(turn) => {
-            let other = turn.winner.map_or("nothing", |node| brain.nodes()[node].path());
-            let side = if turn.is_above { "above" } else { "below" };
+            let other = turn.winner.map_or("the bot would be idle".to_owned(), |node| {
+                format!("{} would", brain.nodes()[node].path())
+            });
+            let is_at_an_end = !(0.001..0.999).contains(&term.range.share(turn.input));
+            let change = if is_at_an_end {
+                "reached"
+            } else if turn.is_above {
+                "rose past"
+            } else {
+                "fell past"
+            };
             format!(
-                "{} wins. With {name} {side} {}, {other} would.",
+                "{} wins. If {name} {change} {}, {other}.",
                 winner.path(),
                 view.quantity(term.input, turn.input)
             )
@@ -142,6 +159,23 @@ fn node_card(ui: &mut Ui, editor: &mut Editor, view: &View, node: &Node) {
             // In a large brain, only the selected node and the winners show their workings.
             if is_selected || view.explanation().is_on_path(node) || view.brain().nodes().len() <= 5 {
                 workings(ui, editor, view, node, &node.score, &mut 0);
+                if let Some(tree) = node.tree() {
+                    let is_shown = view.tree().is_some_and(|shown| shown.index == node.index);
+                    if ui
+                        .add(
+                            Button::selectable(
+                                is_shown,
+                                format!("runs the tree {}", style::short_name(tree.path())),
+                            )
+                            .truncate(),
+                        )
+                        .clicked()
+                    {
+                        editor
+                            .selection
+                            .select_tree((!view.explanation().is_on_path(node)).then_some(node.path()));
+                    }
+                }
             }
         })
     });
@@ -206,7 +240,7 @@ fn workings(ui: &mut Ui, editor: &mut Editor, view: &View, node: &Node, score: &
         }
     };
     if let Some(line) = line {
-        let is_shown = (node.index, *part) == (view.node().index, view.part);
+        let is_shown = (node.index, *part) == (view.node().index, view.part) && view.tree().is_none();
         if ui.add(Button::selectable(is_shown, line).truncate()).clicked() {
             editor.selection.select_part(node.path(), *part);
         }
@@ -282,7 +316,12 @@ fn inputs(ui: &mut Ui, view: &View) {
             let values = view.inspection.inputs().values(position);
             ui.weak(input.name());
             ui.label(match input.of() {
-                Some(set) => format!("one for each of {} {set}", values.len()),
+                Some(set) if values.is_empty() => format!("there are no {set}"),
+                Some(_) => {
+                    let first: Vec<String> =
+                        values.iter().take(4).map(|value| view.quantity(position, *value)).collect();
+                    format!("{}{}", first.join(", "), if values.len() > first.len() { ", …" } else { "" })
+                }
                 None => view.quantity(position, values[0]),
             });
             ui.end_row();

@@ -171,7 +171,10 @@ impl Plot {
             Verdict::Won | Verdict::Committed | Verdict::Lost | Verdict::BelowThreshold
         ) {
             let words = format!("{name} is ruled out now: {}", view.explanation().reason(view.node()));
-            self.label(self.area.right_top(), Align2::RIGHT_TOP, words, style::ATTENTION);
+            let note = self.painter.layout_no_wrap(words, style::small(), style::TEXT);
+            let place = Align2::RIGHT_TOP.anchor_size(self.area.right_top() + vec2(-14.0, 14.0), note.size());
+            self.painter.rect_filled(place.expand(4.0), 4, style::RAISED);
+            self.painter.galley(place.min, note, style::TEXT);
         }
     }
 
@@ -235,7 +238,7 @@ impl Plot {
             }
             // A diamond, larger than a key, so that it shows from under one.
             let corners = [vec2(0.0, -10.0), vec2(10.0, 0.0), vec2(0.0, 10.0), vec2(-10.0, 0.0)];
-            let size = if *bot == view.bot { 1.0 } else { 0.6 };
+            let size = if *bot == view.bot { 1.25 } else { 0.6 };
             self.painter.add(Shape::convex_polygon(
                 corners.map(|corner| at + corner * size).into(),
                 colour,

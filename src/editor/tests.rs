@@ -190,7 +190,7 @@ fn the_inspector_says_what_would_change_the_bots_mind() {
     let mut bench = Bench::new();
     bench.click("Presets");
     bench.click("Fall");
-    assert!(bench.shows("heal wins. With health above 70, patrol would."));
+    assert!(bench.shows("heal wins. If health rose past 70, patrol would."));
     assert!(bench.shows("health 60 › heal › 0.40"));
 }
 
@@ -258,7 +258,7 @@ fn a_key_takes_exact_numbers_a_kind_of_segment_and_a_dragged_slope() {
     let mut bench = Bench::new();
     bench.click("key 2");
     bench.type_into("input field", "42");
-    bench.type_into("score field", "0.125");
+    bench.type_into("score field", "0,125");
     bench.type_into("score field", "inf");
     bench.click("Step");
     assert_eq!(bench.keys()[1], Key::new(0.42, 0.125).with_next(Segment::Step));
@@ -379,4 +379,19 @@ fn the_pause_button_goes_through_the_hook() {
     assert!(bench.world().resource::<Time<Virtual>>().is_paused());
     bench.click("Resume");
     assert!(!bench.world().resource::<Time<Virtual>>().is_paused());
+}
+
+#[test]
+fn a_running_tree_is_drawn_with_each_nodes_status() {
+    let mut bench = Bench::new();
+    let tree = r#"(inputs: {"health": ()}, root: ReactiveSelector([
+        Below("health", 10), Sequence([Wait(0), Action("idle")]), Fail,
+    ]))"#;
+    fs::write(bench.folder.path().join("walk.tree.ron"), tree).unwrap();
+    let brain = r#"(extends: "base.brain.ron", overrides: {"patrol": (then: Tree("walk.tree.ron"))})"#;
+    fs::write(bench.folder.path().join("bot.brain.ron"), brain).unwrap();
+    bench.until(|bench| bench.shows("idle, running"));
+    for node in ["health < 10?, failed", "sequence, running", "wait 0 s, succeeded", "fail, inactive"] {
+        assert!(bench.shows(node), "{node}");
+    }
 }

@@ -32,7 +32,7 @@ pub(super) fn record(
     mut editor: ResMut<Editor>,
 ) {
     let (now, strips) = (time.elapsed(), &mut editor.timeline.0);
-    for (entity, node) in bots.iter().filter_map(|(entity, bot)| Some((entity, bot.node()?.path()))) {
+    for (entity, node) in bots.iter().filter_map(|(entity, bot)| Some((entity, bot.activity()?))) {
         let strip = strips.entry(entity).or_default();
         let from = now.saturating_sub(time.delta());
         match strip.back_mut() {
@@ -64,7 +64,7 @@ pub(super) fn show(ui: &mut Ui, world: &World, editor: &mut Editor, bots: &[(Ent
         *last = selected;
     }
     ui.spacing_mut().item_spacing.y = 2.0;
-    for bot in shown {
+    for (position, bot) in shown.into_iter().enumerate() {
         let (row, response) =
             ui.allocate_exact_size(vec2(ui.available_width(), STRIP_HEIGHT), Sense::click());
         let (name, strip) = row.split_left_right_at_x(row.left() + NAME_WIDTH);
@@ -78,13 +78,16 @@ pub(super) fn show(ui: &mut Ui, world: &World, editor: &mut Editor, bots: &[(Ent
         );
         let painter = ui.painter_at(strip);
         painter.rect_filled(strip, 2, style::WELL);
-        painter.text(
-            strip.left_center() + vec2(4.0, 0.0),
-            Align2::LEFT_CENTER,
-            format!("{} s ago", SPAN.as_secs()),
-            style::small(),
-            style::FAINT,
-        );
+        if position == 0 {
+            let title = format!("timeline of the last {} s", SPAN.as_secs());
+            painter.text(
+                strip.left_center() + vec2(4.0, 0.0),
+                Align2::LEFT_CENTER,
+                title,
+                style::small(),
+                style::FAINT,
+            );
+        }
         let x = |time: Duration| {
             strip.right() - strip.width() * now.saturating_sub(time).div_duration_f32(SPAN).min(1.0)
         };

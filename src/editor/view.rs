@@ -21,16 +21,33 @@ pub(super) struct Selection {
     /// A position among the node's curves and constants.
     part: usize,
     pub key: Option<usize>,
+    panel: Panel,
+}
+
+/// What the panel below the game shows.
+#[derive(Default)]
+enum Panel {
+    /// The tree that the bot is running, if it is; and otherwise the curve.
+    #[default]
+    RunningTree,
+    TreeOf(String),
+    Curve,
 }
 
 impl Selection {
     pub fn select_bot(&mut self, bot: Entity) {
         if self.bot.replace(bot) != Some(bot) {
-            self.key = None;
+            (self.key, self.panel) = (None, Panel::RunningTree);
         }
     }
 
+    /// One node's tree, or whichever is running.
+    pub fn select_tree(&mut self, node: Option<&str>) {
+        self.panel = node.map_or(Panel::RunningTree, |node| Panel::TreeOf(node.to_owned()));
+    }
+
     pub fn select_part(&mut self, node: &str, part: usize) {
+        self.panel = Panel::Curve;
         if (self.node.as_str(), self.part) != (node, part) {
             (self.node, self.part, self.key) = (node.to_owned(), part, None);
         }
@@ -58,6 +75,9 @@ pub(super) struct View {
     pub inspection: Inspection,
     node: usize,
     pub part: usize,
+    /// The node whose tree is shown in place of the curve.
+    tree: Option<usize>,
+    pub activity: Option<String>,
     /// For a curve: who would win along its input.
     pub sweep: Option<Sweep>,
     /// Each bot that uses the curve, with its place along it. The selected bot comes first.
@@ -75,7 +95,19 @@ impl View {
         let with_a_curve = || brain.nodes().iter().find(|node| node.score.curves().next().is_some());
         let node = brain.node(&selection.node).or_else(with_a_curve).or(brain.nodes().first())?;
         let part = selection.part.min(node.score.leaves().len() - 1);
-        let mut view = Self { bot, node: node.index, part, inspection, sweep: None, dots: Vec::new() };
+        let component = world.get::<Bot>(bot)?;
+        let tree = match &selection.panel {
+            _ if brain.is_a_tree_alone() => brain.nodes().first(),
+            Panel::RunningTree => component.node().and_then(|running| brain.node(running.path())),
+            Panel::TreeOf(path) => brain.node(path),
+            Panel::Curve => None,
+        };
+        let (tree, activity) = (
+            tree.filter(|node| node.tree().is_some()).map(|node| node.index),
+            component.activity().map(str::to_owned),
+        );
+        let mut view =
+            Self { bot, node: node.index, part, tree, activity, inspection, sweep: None, dots: Vec::new() };
         if let Score::Curve(term) = view.leaf().clone() {
             view.sweep = Sweep::along(&view.inspection, view.node(), &term);
             view.dots.extend(
@@ -106,6 +138,10 @@ impl View {
 
     pub fn node(&self) -> &Node {
         &self.brain().nodes()[self.node]
+    }
+
+    pub fn tree(&self) -> Option<&Node> {
+        Some(&self.brain().nodes()[self.tree?])
     }
 
     /// The selected curve or constant.

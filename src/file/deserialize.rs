@@ -120,6 +120,13 @@ impl<'de> Deserializer<'de> for Reader<'_> {
         visitor.visit_f32(self.0.number().map_err(Fault::Placed)?)
     }
 
+    fn deserialize_u8<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+        let byte = self.0.whole_number().ok().and_then(|whole| u8::try_from(whole).ok());
+        visitor.visit_u8(
+            byte.ok_or_else(|| Fault::Placed(self.0.error("expected a whole number from 0 to 255")))?,
+        )
+    }
+
     fn deserialize_string<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
         self.here(visitor.visit_str(self.0.text().map_err(Fault::Placed)?))
     }
@@ -145,7 +152,7 @@ impl<'de> Deserializer<'de> for Reader<'_> {
     }
 
     serde::forward_to_deserialize_any! {
-        bool i8 i16 i32 i64 i128 u8 u16 u32 u64 u128 f64 char str bytes byte_buf unit unit_struct
+        bool i8 i16 i32 i64 i128 u16 u32 u64 u128 f64 char str bytes byte_buf unit unit_struct
         seq tuple tuple_struct map identifier ignored_any
     }
 }

@@ -141,8 +141,9 @@ impl Library {
             }
             if !faults.has_errors() {
                 for path in used.difference(&reverted) {
-                    if let Some(file) = self.files.get_mut(path) {
-                        file.good = file.current().cloned();
+                    // A draft is never gone back to: it may have been thrown away since.
+                    if let Some(file) = self.files.get_mut(path).filter(|file| file.draft.is_none()) {
+                        file.good = file.stored.clone();
                     }
                 }
                 return Linked { value, ..linked };

@@ -50,7 +50,23 @@ fn syntax_error(source: &Source, error: &ron2::Error) -> Diagnostic {
             (message, CLOSE_IT)
         }
     };
-    source.error(range(error.span()), message).with_help(help)
+    let place = source.place(range(error.span()));
+    place.error(message).with_help(habit_from_elsewhere(source.text(), place.span.start).unwrap_or(help))
+}
+
+/// The cure for a way of writing that is right in other places.
+fn habit_from_elsewhere(text: &str, at: usize) -> Option<&'static str> {
+    let (before, after) = text.split_at(at);
+    let follows_a_digit_and_comma =
+        before.strip_suffix(',').is_some_and(|rest| rest.ends_with(|c: char| c.is_ascii_digit()));
+    Some(match after.chars().next()? {
+        '0'..='9' if follows_a_digit_and_comma => "write decimals with a point: 0.6",
+        '“' | '”' | '‘' | '’' | '\'' => "write text in straight \"double quotes\"",
+        '#' => "a comment starts with //",
+        '%' => "write 80% as 0.8",
+        '=' => "a field is written `name: value`",
+        _ => return None,
+    })
 }
 
 fn range(span: &Span) -> Range<usize> {

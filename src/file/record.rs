@@ -6,16 +6,16 @@ use super::{
 };
 
 /// A value that has been checked to hold only known fields.
-pub(crate) struct Record<'a> {
+pub(crate) struct Record<'a, 'w> {
     value: &'a Value,
-    what: &'a str,
+    what: &'w str,
     /// A misspelt field is already reported; it need not be reported as missing too.
     has_unknown: bool,
 }
 
-impl<'a> Record<'a> {
+impl<'a, 'w> Record<'a, 'w> {
     /// `what` names the record in messages, such as "a node".
-    pub fn new(value: &'a Value, what: &'a str, known: &[&str], faults: &mut Diagnostics) -> Option<Self> {
+    pub fn new(value: &'a Value, what: &'w str, known: &[&str], faults: &mut Diagnostics) -> Option<Self> {
         let is_record = match &value.unwrapped().kind {
             Kind::Fields(..) => true,
             Kind::Tuple(_, items) => items.is_empty(),

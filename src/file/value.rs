@@ -84,6 +84,11 @@ impl Value {
         self.items().get(index)
     }
 
+    /// The file that it is written in.
+    pub fn source(&self) -> &Source {
+        &self.place.source
+    }
+
     /// An error that points at this value.
     pub fn error(&self, message: impl Into<String>) -> Diagnostic {
         self.place.error(message)

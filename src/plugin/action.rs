@@ -1,6 +1,6 @@
 //! Actions: how one knows its target and reports its end, and how the plugin starts and stops it.
 
-use std::{marker::PhantomData, sync::Arc, time::Duration};
+use std::{any::TypeId, marker::PhantomData, sync::Arc, time::Duration};
 
 use bevy::{
     ecs::{component::Mutable, system::SystemId},
@@ -8,7 +8,7 @@ use bevy::{
 };
 
 use super::{Bot, Target, input::Registry, parameters::Parameters};
-use crate::controller::{Outcome, is_over};
+use crate::{clock::is_over, controller::Outcome};
 
 /// One run of the lasting action `A`. It is on the bot beside `A`, and both go when the run stops.
 ///
@@ -137,6 +137,15 @@ pub(super) struct Report {
 pub(super) trait Action: Send + Sync {
     fn blank(&self) -> Box<dyn PartialReflect>;
 
+    /// The component that is on the bot while it runs. An instant action has none.
+    fn component(&self) -> Option<TypeId> {
+        None
+    }
+
+    fn is_lasting(&self) -> bool {
+        self.component().is_some()
+    }
+
     /// Gives the outcome if there is one already.
     fn start(&self, world: &mut World, start: Start) -> Option<Outcome>;
 
@@ -190,6 +199,10 @@ impl<A: Component<Mutability = Mutable> + Reflect + Default> Lasting<A> {
 impl<A: Component<Mutability = Mutable> + Reflect + Default> Action for Lasting<A> {
     fn blank(&self) -> Box<dyn PartialReflect> {
         Box::new(A::default())
+    }
+
+    fn component(&self) -> Option<TypeId> {
+        Some(TypeId::of::<A>())
     }
 
     fn start(&self, world: &mut World, start: Start) -> Option<Outcome> {

@@ -12,11 +12,13 @@ use super::{
     action::{Action, Actions},
     input::Readers,
     parameters::Parameters,
+    trees::check_lasting_leaves,
 };
 use crate::{
-    brain::{ActionCall, Brain, Then},
+    brain::{Brain, Node, Then},
     file::{Diagnostic, Diagnostics, Value, choices},
     score::Input,
+    tree::ActionCall,
 };
 
 /// A brain in which every name has become a position.
@@ -24,8 +26,27 @@ pub(super) struct BoundBrain {
     pub brain: Brain,
     pub inputs: Vec<InputSource>,
     pub sets: Vec<usize>,
-    /// For each node; `None` for one that leads to a scope.
-    pub actions: Vec<Option<BoundAction>>,
+    /// For each node.
+    pub tasks: Vec<Task>,
+}
+
+/// What a node runs.
+pub(super) struct Task {
+    /// Its action, or its tree's leaves.
+    pub actions: Vec<BoundAction>,
+    shape: Option<u64>,
+    /// What to call it, for each branch of its tree.
+    pub activities: Vec<String>,
+}
+
+impl Task {
+    /// Whether what is running under this version of a node can go on under an edited one.
+    pub fn can_go_on_as(&self, edited: &Self) -> bool {
+        let actions = |task: &'_ Self| {
+            task.actions.iter().map(|bound| Arc::as_ptr(&bound.action).addr()).collect::<Vec<_>>()
+        };
+        self.shape == edited.shape && actions(self) == actions(edited)
+    }
 }
 
 pub(super) enum InputSource {
@@ -53,12 +74,35 @@ pub(super) fn bind(world: &World, brain: Brain, faults: &mut Diagnostics) -> Opt
             ))
         })));
     }
-    let actions = brain.nodes().iter().map(|node| match &node.then {
-        Then::Action(call) => bind_action(call, world.resource(), &types, faults),
-        Then::Scope(_) => None,
-    });
-    let actions = actions.collect();
-    (!faults.has_errors()).then_some(BoundBrain { brain, inputs, sets, actions })
+    let tasks =
+        brain.nodes().iter().map(|node| bind_task(&brain, node, world.resource(), &types, faults)).collect();
+    (!faults.has_errors()).then_some(BoundBrain { brain, inputs, sets, tasks })
+}
+
+fn bind_task(
+    brain: &Brain,
+    node: &Node,
+    actions: &Actions,
+    types: &TypeRegistry,
+    faults: &mut Diagnostics,
+) -> Task {
+    let calls = match &node.then {
+        Then::Action(call) => std::slice::from_ref(call),
+        Then::Tree(tree) => tree.leaves(),
+        Then::Scope(_) => &[],
+    };
+    let actions: Vec<BoundAction> =
+        calls.iter().filter_map(|call| bind_action(call, actions, types, faults)).collect();
+    let Some(tree) = node.tree().filter(|_| actions.len() == calls.len()) else {
+        return Task { actions, shape: None, activities: vec![node.path().to_owned()] };
+    };
+    check_lasting_leaves(tree, &actions, faults);
+    let activity = |branch: &String| match branch.as_str() {
+        "" => node.path().to_owned(),
+        _ if brain.is_a_tree_alone() => branch.clone(),
+        _ => format!("{}/{branch}", node.path()),
+    };
+    Task { actions, shape: Some(tree.shape), activities: tree.branches.iter().map(activity).collect() }
 }
 
 fn cure<'a>(wrong: &str, known: impl Iterator<Item = &'a str>, registration: &str) -> String {

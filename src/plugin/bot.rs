@@ -51,15 +51,24 @@ pub struct Bot {
     /// The version of the brain that it last decided with, and the node that won.
     pub(super) version: Option<Arc<BoundBrain>>,
     pub(super) node: Option<usize>,
-    pub(super) running: Option<Running>,
+    /// The named branch that it is in, if the node runs a tree.
+    pub(super) branch: usize,
+    pub(super) target: Option<Target>,
+    /// When its tree has more to do.
+    pub(super) next_tick: Option<Duration>,
+    /// Several only in a tree's parallel branches.
+    pub(super) running: Vec<Running>,
     pub(super) runs: u64,
 }
 
-/// The action that a bot has started.
+/// An action that a bot has started.
 pub(super) struct Running {
     pub action: Arc<dyn Action>,
+    /// Its position among the actions of the bot's node.
+    pub leaf: usize,
     pub number: u64,
-    pub target: Option<Target>,
+    /// It has been started, and not yet stopped.
+    pub is_on_bot: bool,
     pub outcome: Option<Outcome>,
     /// It may not be interrupted in this tick.
     pub is_held: bool,
@@ -83,7 +92,10 @@ impl Bot {
             fingerprint: 0,
             version: None,
             node: None,
-            running: None,
+            branch: 0,
+            target: None,
+            next_tick: None,
+            running: Vec::new(),
             runs: 0,
         }
     }
@@ -132,9 +144,15 @@ impl Bot {
         self.version.as_ref()?.brain.nodes().get(self.node?)
     }
 
-    /// The target of its running action.
+    /// What it is doing: its node's path, then the named branches that it is in, if the node runs a tree.
+    /// On a tree alone, it is just those branches.
+    pub fn activity(&self) -> Option<&str> {
+        self.version.as_ref()?.tasks[self.node?].activities.get(self.branch).map(String::as_str)
+    }
+
+    /// The target of its node.
     pub fn target(&self) -> Option<Target> {
-        self.running.as_ref()?.target
+        self.target
     }
 
     /// Its own modifiers, and the nodes that it has switched off.
@@ -154,7 +172,7 @@ impl Bot {
     }
 
     pub(super) fn run_numbered(&mut self, number: u64) -> Option<&mut Running> {
-        self.running.as_mut().filter(|running| running.number == number)
+        self.running.iter_mut().find(|running| running.number == number)
     }
 }
 

@@ -1,21 +1,25 @@
 //! One tick of deciding: who is due, what they choose, then all stops and all starts.
 
-use std::{mem, sync::Arc, time::Duration};
+use std::{mem, ops::Range, sync::Arc, time::Duration};
 
 use bevy::prelude::*;
 
 use super::{
-    Bot, Brains, Cadence, Target, Ticket,
-    action::{Action, Actions, Report, Start},
+    Bot, BrainFile, Brains, Cadence,
+    action::{Actions, Report},
     bind::BoundBrain,
-    bot::{Running, SeedCounter},
+    bot::SeedCounter,
+    costs::timed,
     gather::{Gatherer, LastTick},
     input::Readers,
     lend,
+    runs::Switches,
+    trees,
+    warnings::{warn_of_nan, warn_of_unknown_nodes},
 };
 use crate::{
-    controller::{Controller, Decision, Inputs, RunState, is_over, mix},
-    file::Diagnostic,
+    clock::is_over,
+    controller::{Controller, Decision, Inputs, RunState, mix},
 };
 
 /// Few enough bots for their columns and states to stay in the cache.
@@ -27,23 +31,32 @@ pub(super) struct Tick {
     now: Duration,
     cohorts: Vec<Cohort>,
     reports: Vec<Report>,
-    /// Each with its bot's seed, to sort by: the order of entities is not the same in every run.
-    stops: Vec<(u64, Entity, Option<Arc<dyn Action>>)>,
-    starts: Vec<(u64, Ticket)>,
-    runs_started: u64,
+    switches: Switches,
     gatherer: Gatherer,
     controller: Controller,
     states: Vec<RunState>,
     decisions: Vec<Decision>,
+    tree_ticks: Vec<TreeTick>,
+    tree_inputs: Vec<f32>,
 }
 
 /// The bots of one brain that have something to do in this tick.
 struct Cohort {
+    brain: AssetId<BrainFile>,
     bound: Arc<BoundBrain>,
     inputs: Inputs,
     due: Vec<Entity>,
     /// Due only if their inputs have changed.
     watching: Vec<Entity>,
+}
+
+/// A bot whose winner is a tree.
+struct TreeTick {
+    seed: u64,
+    bot: Entity,
+    cohort: usize,
+    inputs: Range<usize>,
+    resumes: bool,
 }
 
 pub(super) fn decide(world: &mut World, bots: &mut QueryState<(Entity, &mut Bot)>, mut tick: Local<Tick>) {
@@ -52,16 +65,23 @@ pub(super) fn decide(world: &mut World, bots: &mut QueryState<(Entity, &mut Bot)
     tick.collect_reports(world);
     tick.notice_lost_targets(world, bots);
     lend(world, |world, brains| tick.roll_call(world, bots, brains));
-    lend(world, |world, readers| {
-        let mut cohorts = mem::take(&mut tick.cohorts);
-        for cohort in &mut cohorts {
-            tick.decide_cohort(world, readers, cohort);
-        }
-        // Only the cohort itself still holds a version that has been replaced.
-        cohorts.retain(|cohort| Arc::strong_count(&cohort.bound) > 1);
-        tick.cohorts = cohorts;
-    });
-    tick.stop_then_start(world);
+    let mut cohorts = mem::take(&mut tick.cohorts);
+    // A tree learns only now that its last leaf ended a tick ago. Its bot decides again at once, as
+    // it would have after a plain action. What it starts then has not resumed, so this ends.
+    while cohorts.iter().any(|cohort| !(cohort.due.is_empty() && cohort.watching.is_empty())) {
+        lend(world, |world, readers| {
+            for (position, cohort) in cohorts.iter_mut().enumerate() {
+                timed(world, cohort.brain, |world| tick.decide_cohort(world, readers, cohort, position));
+            }
+        });
+        tick.tick_trees(world, &mut cohorts);
+    }
+    // Only the cohort itself still holds a version that has been replaced.
+    cohorts.retain(|cohort| Arc::strong_count(&cohort.bound) > 1);
+    tick.cohorts = cohorts;
+    let now = tick.now;
+    tick.switches.apply_stops(world);
+    tick.switches.apply_starts(world, now);
 }
 
 impl Tick {
@@ -70,10 +90,8 @@ impl Tick {
             actions.collectors.iter_mut().for_each(|collect| collect(world, self.now, &mut self.reports));
         });
         for Report { ticket, outcome } in self.reports.drain(..) {
-            let mut bot = world.get_mut::<Bot>(ticket.bot);
-            if let Some(running) =
-                bot.as_mut().and_then(|bot| bot.bypass_change_detection().run_numbered(ticket.number))
-            {
+            let Some(mut bot) = world.get_mut::<Bot>(ticket.bot) else { continue };
+            if let Some(running) = bot.bypass_change_detection().run_numbered(ticket.number) {
                 running.outcome = running.outcome.or(outcome);
                 running.is_held = true;
             }
@@ -81,21 +99,12 @@ impl Tick {
     }
 
     fn notice_lost_targets(&mut self, world: &mut World, bots: &mut QueryState<(Entity, &mut Bot)>) {
-        let is_lost = |running: &Running| {
-            running.outcome.is_none() && running.target.is_some_and(|target| target.is_gone(world))
-        };
-        let lost = bots.iter(world).filter(|(_, bot)| bot.running.as_ref().is_some_and(is_lost));
+        let lost = bots.iter(world).filter(|(_, bot)| bot.target.is_some_and(|target| target.is_gone(world)));
         for entity in lost.map(|(entity, _)| entity).collect::<Vec<_>>() {
-            if let Some(mut bot) = world.get_mut::<Bot>(entity) {
-                self.stop(entity, &mut bot);
-                bot.is_awake = true;
-            }
-        }
-    }
-
-    fn stop(&mut self, entity: Entity, bot: &mut Bot) {
-        if let Some(running) = bot.running.take() {
-            self.stops.push((bot.state.seed(), entity, Some(running.action)));
+            let Some(mut bot) = world.get_mut::<Bot>(entity) else { continue };
+            // The decision will stop it, since the target is no longer offered.
+            bot.running.iter_mut().for_each(|running| running.is_held = false);
+            (bot.target, bot.is_awake) = (None, true);
         }
     }
 
@@ -115,33 +124,49 @@ impl Tick {
                     bot.state.reseed(mix(u64::MAX, seeds));
                 }
                 brains.expect(&bot.brain);
-                self.stops.push((bot.state.seed(), entity, None));
+                self.switches.strip(entity, bot);
             }
-            if let Some((outcome, version)) =
-                bot.running.as_ref().and_then(|running| running.outcome).zip(bot.version.as_ref())
-            {
-                bot.state.finish(&version.brain, outcome, self.now);
-                self.stop(entity, bot);
-                bot.is_awake = true;
-            }
-            let is_held = bot.running.as_mut().is_some_and(|running| mem::take(&mut running.is_held));
+            let is_held = self.end_runs(entity, bot);
             let Some(bound) = brains.bound(bot.brain.id()).filter(|_| !is_held) else { continue };
             let is_edited = bot.version.as_ref().is_none_or(|version| !Arc::ptr_eq(version, bound));
-            let is_timed = bot.next_decision.is_some_and(|next| is_over(next, self.now));
+            let is_timed =
+                [bot.next_decision, bot.next_tick].into_iter().flatten().any(|next| is_over(next, self.now));
             if bot.cadence == Cadence::EveryTick || bot.is_awake || is_edited || is_timed {
-                self.cohort(bound).due.push(entity);
+                self.cohort(bot.brain.id(), bound).due.push(entity);
             } else if bot.cadence == Cadence::OnChange {
-                self.cohort(bound).watching.push(entity);
+                self.cohort(bot.brain.id(), bound).watching.push(entity);
             }
         }
         world.resource_mut::<SeedCounter>().0 = seeds;
     }
 
-    fn cohort(&mut self, bound: &Arc<BoundBrain>) -> &mut Cohort {
+    /// Says whether a run that goes on may not be interrupted.
+    fn end_runs(&mut self, entity: Entity, bot: &mut Bot) -> bool {
+        let (mut is_held, mut ended) = (false, None);
+        for running in &mut bot.running {
+            is_held |= mem::take(&mut running.is_held) && running.outcome.is_none();
+            if running.outcome.is_some() && running.is_on_bot {
+                ended = running.outcome;
+                self.switches.stop(entity, bot.state.seed(), running);
+            }
+        }
+        bot.is_awake |= ended.is_some();
+        // A leaf's outcome waits for its tree to ask.
+        if let Some((outcome, version)) =
+            ended.filter(|_| bot.node().is_some_and(|node| node.tree().is_none())).zip(bot.version.as_ref())
+        {
+            bot.state.finish(&version.brain, outcome, self.now);
+            bot.running.clear();
+        }
+        is_held
+    }
+
+    fn cohort(&mut self, brain: AssetId<BrainFile>, bound: &Arc<BoundBrain>) -> &mut Cohort {
         let position =
             self.cohorts.iter().position(|cohort| Arc::ptr_eq(&cohort.bound, bound)).unwrap_or_else(|| {
                 let inputs = Inputs::new(&bound.brain, 0);
                 self.cohorts.push(Cohort {
+                    brain,
                     bound: bound.clone(),
                     inputs,
                     due: Vec::new(),
@@ -152,8 +177,15 @@ impl Tick {
         &mut self.cohorts[position]
     }
 
-    fn decide_cohort(&mut self, world: &mut World, readers: &mut Readers, cohort: &mut Cohort) {
-        let Cohort { bound, inputs, due, watching } = cohort;
+    /// Gives the number of decisions.
+    fn decide_cohort(
+        &mut self,
+        world: &mut World,
+        readers: &mut Readers,
+        cohort: &mut Cohort,
+        position: usize,
+    ) -> usize {
+        let Cohort { bound, inputs, due, watching, .. } = cohort;
         for batch in watching.chunks(BATCH) {
             self.gatherer.gather(world, readers, bound, batch, inputs);
             let has_changed = |(row, entity): &(usize, &Entity)| {
@@ -161,6 +193,8 @@ impl Tick {
             };
             due.extend(batch.iter().enumerate().filter(has_changed).map(|(_, entity)| *entity));
         }
+        // Since it was found due, a tree's instant action may have given a bot another brain.
+        due.retain(|entity| world.get::<Bot>(*entity).is_some_and(|bot| !bot.is_fresh));
         for batch in due.chunks(BATCH) {
             self.gatherer.gather(world, readers, bound, batch, inputs);
             self.states.extend(batch.iter().map(|entity| {
@@ -170,12 +204,12 @@ impl Tick {
             self.decisions.clear();
             self.decisions.extend(self.controller.decide(inputs, &mut self.states, self.now));
             for (row, entity) in batch.iter().enumerate() {
-                self.settle(world, *entity, bound, inputs, row);
+                self.settle(world, *entity, (position, bound), inputs, row);
             }
             self.states.clear();
         }
-        due.clear();
         watching.clear();
+        due.drain(..).len()
     }
 
     /// Gives a bot its state back, and queues what its decision calls for.
@@ -183,7 +217,7 @@ impl Tick {
         &mut self,
         world: &mut World,
         entity: Entity,
-        bound: &Arc<BoundBrain>,
+        (cohort, bound): (usize, &Arc<BoundBrain>),
         inputs: &Inputs,
         row: usize,
     ) {
@@ -192,7 +226,7 @@ impl Tick {
         let bot = component.bypass_change_detection();
         bot.state = mem::take(&mut self.states[row]);
         let was_awake = mem::take(&mut bot.is_awake);
-        bot.next_decision = next_decision(bot, bound, self.now);
+        (bot.next_decision, bot.next_tick) = (next_decision(bot, bound, self.now), None);
         if bot.cadence == Cadence::OnChange {
             bot.fingerprint = inputs.fingerprint(row);
         }
@@ -200,31 +234,43 @@ impl Tick {
         let old_version = if is_edited { bot.version.replace(bound.clone()) } else { None };
         let old_node = mem::replace(&mut bot.node, decision.node);
         let target = decision.candidate.and_then(|(set, row)| self.gatherer.candidate(set, row));
-        let wanted = decision.node.and_then(|node| bound.actions[node].as_ref());
+        let has_moved = mem::replace(&mut bot.target, target) != target;
 
-        match (&mut bot.running, wanted) {
-            (Some(running), Some(wanted))
-                if !decision.starts() && Arc::ptr_eq(&running.action, &wanted.action) =>
-            {
-                let old =
-                    old_version.as_ref().zip(old_node).and_then(|(old, node)| old.actions[node].as_ref());
-                if mem::replace(&mut running.target, target) != target || old.is_some() {
-                    wanted.action.refresh(
-                        world,
-                        entity,
-                        target,
-                        old.map(|old| [&old.parameters, &wanted.parameters]),
-                    );
-                }
-            }
-            (None, None) if old_node.is_none() => {}
-            _ => {
-                self.stop(entity, bot);
-                if let Some(wanted) = wanted {
-                    self.start(entity, bot, wanted.action.clone(), target);
-                }
-                component.set_changed();
-            }
+        let task = decision.node.map(|node| &bound.tasks[node]);
+        let old_task = old_version.as_ref().zip(old_node).map(|(old, node)| &old.tasks[node]);
+        let goes_on =
+            !decision.starts() && task.is_some_and(|task| old_task.is_none_or(|old| old.can_go_on_as(task)));
+        if !goes_on {
+            self.switches.stop_all(entity, bot);
+            bot.branch = 0;
+        }
+        if decision.node(&bound.brain).is_some_and(|node| node.tree().is_some()) {
+            let first = self.tree_inputs.len();
+            self.tree_inputs.extend(inputs.as_seen_by(row, decision.candidate));
+            let inputs = first..self.tree_inputs.len();
+            self.tree_ticks.push(TreeTick {
+                seed: bot.state.seed(),
+                bot: entity,
+                cohort,
+                inputs,
+                resumes: goes_on,
+            });
+        } else if let Some(task) = task.filter(|_| bot.running.is_empty()) {
+            self.switches.start(entity, bot, &task.actions[0].action, 0);
+        }
+        let is_stale = goes_on && (has_moved || is_edited);
+        let stale: Vec<usize> = bot.running.iter().filter(|_| is_stale).map(|running| running.leaf).collect();
+        if old_node != decision.node {
+            component.set_changed();
+        }
+
+        for (leaf, wanted) in stale.into_iter().filter_map(|leaf| Some((leaf, &task?.actions[leaf]))) {
+            wanted.action.refresh(
+                world,
+                entity,
+                target,
+                old_task.map(|old| [&old.actions[leaf].parameters, &wanted.parameters]),
+            );
         }
         if let Some(input) = decision.not_a_number {
             warn_of_nan(world, entity, bound, input);
@@ -234,37 +280,25 @@ impl Tick {
         }
     }
 
-    fn start(&mut self, entity: Entity, bot: &mut Bot, action: Arc<dyn Action>, target: Option<Target>) {
-        self.runs_started += 1;
-        bot.runs += 1;
-        bot.running =
-            Some(Running { action, number: self.runs_started, target, outcome: None, is_held: false });
-        self.starts.push((bot.state.seed(), Ticket { bot: entity, number: self.runs_started }));
-    }
-
-    /// Observers run in here, and may despawn any bot or change its brain.
-    fn stop_then_start(&mut self, world: &mut World) {
-        self.stops.sort_unstable_by_key(|(seed, entity, _)| (*seed, *entity));
-        for (_, entity, action) in self.stops.drain(..) {
-            match action {
-                Some(action) => action.stop(world, entity),
-                None => Actions::strip(world, entity),
-            }
+    fn tick_trees(&mut self, world: &mut World, cohorts: &mut [Cohort]) {
+        if self.tree_ticks.is_empty() {
+            return;
         }
-        self.starts.sort_unstable_by_key(|(seed, ticket)| (*seed, ticket.bot));
-        for (seed, ticket) in self.starts.drain(..) {
-            let Some(bot) = world.get::<Bot>(ticket.bot) else { continue };
-            let running = bot.running.as_ref().filter(|running| running.number == ticket.number);
-            let (Some(running), Some(bound), Some(node)) = (running, bot.version.clone(), bot.node) else {
-                continue;
-            };
-            let Some(wanted) = &bound.actions[node] else { continue };
-            let (target, seed) = (running.target, mix(seed, bot.runs));
-            let start = Start { ticket, target, parameters: &wanted.parameters, seed, now: self.now };
-            if let Some(outcome) = wanted.action.start(world, start) {
-                ticket.finish(outcome).apply(world);
-            }
+        // What a bot has left is stopped before its tree's instant actions run.
+        self.switches.apply_stops(world);
+        self.tree_ticks.sort_by_key(|tick| tick.seed);
+        for TreeTick { bot, cohort, inputs, resumes, .. } in self.tree_ticks.drain(..) {
+            timed(world, cohorts[cohort].brain, |world| {
+                if trees::tick(world, bot, &self.tree_inputs[inputs], self.now, &mut self.switches)
+                    == Some(true)
+                    && resumes
+                {
+                    cohorts[cohort].due.push(bot);
+                }
+                0
+            });
         }
+        self.tree_inputs.clear();
     }
 }
 
@@ -282,31 +316,4 @@ fn next_decision(bot: &Bot, bound: &BoundBrain, now: Duration) -> Option<Duratio
         Some(next) if !is_over(next, now) => next,
         Some(next) => next.saturating_add(interval).max(now),
     })
-}
-
-fn name_of(world: &World, bot: Entity) -> String {
-    world.get::<Name>(bot).map_or_else(|| bot.to_string(), |name| format!("{:?}", name.as_str()))
-}
-
-fn warn_of_nan(world: &mut World, bot: Entity, bound: &BoundBrain, input: usize) {
-    let input = &bound.brain.inputs()[input];
-    if !world.resource::<Brains>().has_warned(input.name()) {
-        let message = format!("the input {:?} is NaN for the bot {}", input.name(), name_of(world, bot));
-        let help =
-            "nodes that read it cannot win; does the bot, or its target, lack a component that it needs?";
-        world.resource_mut::<Brains>().warn_once(input.name(), input.place.error(message).with_help(help));
-    }
-}
-
-fn warn_of_unknown_nodes(world: &mut World, entity: Entity, bound: &BoundBrain) {
-    let brain = &bound.brain;
-    let paths = world.get::<Bot>(entity).into_iter().flat_map(|bot| bot.personality().paths());
-    let Some(path) = paths.into_iter().find(|path| brain.node(path).is_none()).map(str::to_owned) else {
-        return;
-    };
-    let message =
-        format!("the personality of the bot {} names {path:?}, which is not a node", name_of(world, entity));
-    let nodes = brain.nodes().iter().map(|node| node.path());
-    let warning = Diagnostic::error(brain.path(), message).with_choices("its brain has", &path, nodes);
-    world.resource_mut::<Brains>().warn_once(&format!("{}/{path}", brain.path()), warning);
 }

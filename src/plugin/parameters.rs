@@ -5,7 +5,7 @@ use bevy::{
     reflect::{ReflectMut, ReflectRef, TypeRegistry, serde::TypedReflectDeserializer},
 };
 
-use crate::{brain::ActionCall, file::Diagnostics};
+use crate::{file::Diagnostics, tree::ActionCall};
 
 /// Values for some fields of a struct, by position.
 #[derive(Debug, Default)]
@@ -51,7 +51,9 @@ impl Parameters {
             match applied {
                 Ok(value) => parameters.0.push((position, value)),
                 Err(error) if error.help().is_some() => faults.push(error),
-                Err(error) => faults.push(error.with_help(format!("{:?} has the type {kind}", entry.name))),
+                Err(error) => {
+                    faults.push(error.with_help(format!("{:?} takes {}", entry.name, in_words(&kind))))
+                }
             }
         }
         parameters
@@ -77,6 +79,18 @@ impl Parameters {
                 assign(field_mut(running, *position), after);
             }
         }
+    }
+}
+
+/// A Rust type, for a designer.
+fn in_words(kind: &str) -> String {
+    match kind.strip_prefix("Option<").and_then(|inner| inner.strip_suffix('>')).unwrap_or(kind) {
+        "f32" | "f64" => "a number".to_owned(),
+        "u8" | "u16" | "u32" | "u64" | "usize" => format!("a whole number from 0 up ({kind})"),
+        "i8" | "i16" | "i32" | "i64" | "isize" => format!("a whole number ({kind})"),
+        "bool" => "true or false".to_owned(),
+        "String" => "text in quotes".to_owned(),
+        other => format!("a {other}"),
     }
 }
 

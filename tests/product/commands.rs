@@ -1,8 +1,10 @@
 //! The `ganas` binary, run as a user would run it.
 
+mod compare;
 mod decide;
 mod files;
 mod sim;
+mod trees;
 
 use std::{
     fs,

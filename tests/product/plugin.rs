@@ -3,6 +3,7 @@
 mod files;
 mod inputs;
 mod running;
+mod trees;
 mod walking;
 
 use std::{

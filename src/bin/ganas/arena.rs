@@ -4,6 +4,7 @@
 
 mod crowd;
 mod health;
+mod hunt;
 mod journal;
 mod map;
 mod player;
@@ -27,7 +28,8 @@ pub use self::{
     script::Script,
     stage::{Actor, LastPosition},
 };
-pub use map::{FIRST_MAP, Map};
+pub use journal::{Journal, Tally};
+pub use map::{FIRST_MAP, Map, TRACE_INTERVAL};
 pub use stage::{Setup, Stage, set_stage};
 pub use summary::Summary;
 pub use trace::Trace;
@@ -46,7 +48,7 @@ impl Plugin for ArenaPlugin {
 
         let before_bots =
             (stage::note_positions, script::perform, obey_controls, make_footsteps, revive, restock);
-        let records = (journal::note_decisions, trace::write_line);
+        let records = (journal::note_decisions, journal::note_reactions, trace::write_line);
         app.add_plugins((GanasPlugin::new(ArenaStep).with_hot_reload(true), GridPlugin))
             .add_input("health", |health: &Health| health.0)
             .add_input("player_distance", player_distance)
@@ -54,6 +56,9 @@ impl Plugin for ArenaPlugin {
             .add_input("sees_player", |memory: &Memory| memory.sees(PLAYER))
             .add_input("aware_of_player", |memory: &Memory| memory.awareness(PLAYER))
             .add_input("medkit_distance", target_distance)
+            .add_input("medkits_in_stock", |medkits: Query<&Medkit>| {
+                medkits.iter().filter(|medkit| medkit.is_stocked()).count()
+            })
             .add_target_finder("medkits", stocked_medkits)
             .add_action::<FetchMedkit>("fetch_medkit")
             .add_observer(Mover::stop_after::<FetchMedkit>)
@@ -101,7 +106,11 @@ pub fn headless(map: Map, setup: Setup) -> Result<App, Diagnostics> {
         }
         thread::sleep(Duration::from_micros(200));
     }
-    let problems = app.world().resource::<Brains>().problems();
+    let (brains, stage) = (app.world().resource::<Brains>(), app.world().resource::<Stage>());
+    let mut problems = brains.problems();
+    if let Some(linked) = stage.brains.iter().map(|brain| brains.get(brain)).collect::<Option<Vec<_>>>() {
+        problems.extend(stage.map.unknown_nodes(&linked).iter().cloned());
+    }
     if problems.has_errors() { Err(problems) } else { Ok(app) }
 }
 
@@ -128,7 +137,7 @@ mod tests {
 
     #[test]
     fn a_restart_replays_the_run_whatever_came_before() {
-        let (map, setup) = (Map::open(FIRST_MAP).unwrap(), Setup { seed: 3, bots: Some(30) });
+        let (map, setup) = (Map::open(FIRST_MAP).unwrap(), Setup { seed: 3, bots: Some(30), rotation: 0 });
         let mut app = headless(map.clone(), setup).unwrap();
         let first = hash_after(app.world_mut(), 2000);
         set_stage(app.world_mut(), map.clone(), Setup { seed: 4, ..setup });

@@ -1,12 +1,15 @@
 //! One module for each command.
 
 pub mod check;
+pub mod compare;
 pub mod curve;
 pub mod decide;
 pub mod path;
 pub mod play;
+pub mod report;
 pub mod sim;
 mod table;
+pub mod tree;
 
 use std::{
     fmt::Display,
@@ -44,6 +47,14 @@ impl Output {
 /// On standard error, and only if that is a terminal.
 fn progress(length: u64) -> ProgressBar {
     ProgressBar::new(length).with_finish(ProgressFinish::AndClear)
+}
+
+/// Reads `NAME=N` from the command line.
+fn assignment(text: &str) -> Result<(String, f32), &'static str> {
+    let parsed = text
+        .split_once('=')
+        .and_then(|(name, number)| Some((name.trim().to_owned(), number.trim().parse().ok()?)));
+    parsed.ok_or("write a name and a number, like health=40, with spaces between several")
 }
 
 /// Reads a length of time from the command line.

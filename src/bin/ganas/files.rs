@@ -2,6 +2,7 @@
 
 use std::{
     collections::BTreeSet,
+    fs::File,
     io,
     path::{Path, PathBuf},
 };
@@ -40,6 +41,33 @@ pub fn tidy(path: impl AsRef<Path>) -> String {
 
 pub fn has_ending(path: &str, ending: &str) -> bool {
     path.to_lowercase().ends_with(ending)
+}
+
+/// Refuses one of our files whose name says that it is of another kind.
+pub fn expect_kind(path: &str, wanted: &str) -> Result<(), Diagnostic> {
+    match ["brain", "curve", "tree", "map"]
+        .into_iter()
+        .find(|kind| *kind != wanted && has_ending(path, &format!(".{kind}.ron")))
+    {
+        Some(kind) => Err(Diagnostic::error(path, format!("{path} is a {kind}, not a {wanted}"))
+            .with_help(format!("give a *.{wanted}.ron file"))),
+        None => Ok(()),
+    }
+}
+
+/// Output may replace earlier output, but not by a slip of the hand the files that it is made from.
+pub fn create_output(path: &Path) -> Result<File, Diagnostic> {
+    let name = path.to_string_lossy();
+    let error = |cause: String| {
+        Diagnostic::error(&name, format!("cannot write {name}: {cause}"))
+            .with_help("choose another name or place")
+    };
+    if path.exists()
+        && [".ron", ".map", ".xml", ".csv", ".scen"].iter().any(|ending| has_ending(&name, ending))
+    {
+        return Err(error("that would overwrite a file of yours".to_owned()));
+    }
+    File::create(path).map_err(|cause| error(cause.to_string()))
 }
 
 pub fn exists(path: &str) -> bool {

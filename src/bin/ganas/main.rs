@@ -4,6 +4,7 @@
 
 mod arena;
 mod commands;
+mod comparison;
 mod failure;
 mod files;
 #[cfg(feature = "window")]
@@ -13,7 +14,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use commands::{Output, check, curve, decide, path, play, sim};
+use commands::{Output, check, compare, curve, decide, path, play, report, sim, tree};
 
 /// Bots that decide by response curves, which you can edit while they run.
 ///
@@ -35,11 +36,18 @@ enum Command {
     Sim(sim::Options),
     /// Explain what a brain decides for some inputs
     Decide(decide::Options),
-    /// Validate curves, brains, maps and grids
+    /// Validate curves, brains, trees, maps and grids
     Check(check::Options),
     /// Work with curve files
     #[command(subcommand)]
     Curve(curve::Command),
+    /// Dry-run a behaviour tree, or import BehaviorTree.CPP XML
+    #[command(subcommand)]
+    Tree(tree::Command),
+    /// Set a map's contenders against each other, over many seeds
+    Compare(compare::Options),
+    /// Merge shards of a comparison into one result
+    Report(report::Options),
     /// Solve each row of a Moving AI scenario file
     Path(path::Options),
 }
@@ -53,6 +61,9 @@ fn main() -> ExitCode {
         Command::Decide(options) => decide::run(&options, &mut output),
         Command::Check(options) => check::run(&options, &mut output),
         Command::Curve(command) => curve::run(&command, &mut output),
+        Command::Tree(command) => tree::run(&command, &mut output),
+        Command::Compare(options) => compare::run(&options, &mut output),
+        Command::Report(options) => report::run(&options, &mut output),
         Command::Path(options) => path::run(&options, &mut output),
     };
     let flushed = output.flush();

@@ -4,6 +4,7 @@ mod bar;
 mod camera;
 mod controls;
 mod scene;
+mod scoreboard;
 mod screenshot;
 
 use std::{panic, path::PathBuf, time::Duration};
@@ -79,13 +80,17 @@ pub fn open(
 
 fn build() -> App {
     let mut app = App::new();
-    let window =
-        Window { title: "Ganas".to_owned(), resolution: WindowResolution::new(1280, 720), ..default() };
+    let window = Window {
+        title: "Ganas".to_owned(),
+        resolution: WindowResolution::new(1280, 720),
+        resize_constraints: WindowResizeConstraints { min_width: 1100.0, min_height: 620.0, ..default() },
+        ..default()
+    };
     let plugins = DefaultPlugins
         .set(files::asset_plugin(&mut app))
         .set(WindowPlugin { primary_window: Some(window), ..default() })
         .set(LogPlugin { filter: "error,ganas=warn,bevy_render::renderer=warn".to_owned(), ..default() });
-    let interface = (bar::show, controls::use_mouse, scene::draw, bar::show_captions);
+    let interface = (bar::show, controls::use_mouse, scene::draw, scoreboard::show, bar::show_captions);
     app.add_plugins((plugins, ArenaPlugin, GanasEditorPlugin::default()))
         .init_resource::<Playground>()
         .init_resource::<camera::Camera>()
@@ -118,15 +123,16 @@ fn stage(world: &mut World, map: Map, setup: Setup) {
         world.resource::<Editor>().selected().and_then(|bot| world.get::<Name>(bot)).map(Name::to_string);
     if !is_restart {
         wanted = map.inspect.as_ref().map(|inspect| inspect.bot.clone());
-        map.inspect.iter().for_each(|inspect| world.resource_mut::<Editor>().select_node(&inspect.node));
         world.insert_resource(camera::Camera::default());
     }
+    let node = map.inspect.as_ref().filter(|_| !is_restart).map(|inspect| inspect.node.clone());
     world.resource_mut::<Time<Fixed>>().set_timestep(map.step);
     arena::set_stage(world, map, setup);
     let is_wanted = |bot: &Entity| world.get::<Name>(*bot).map(Name::as_str) == wanted.as_deref();
     if let Some(bot) = world.resource::<Stage>().bots.iter().copied().find(is_wanted) {
         world.resource_mut::<Editor>().select(bot);
     }
+    node.into_iter().for_each(|node| world.resource_mut::<Editor>().select_node(&node));
 }
 
 /// The part of the window that the editor leaves, as a place to put widgets and paint.

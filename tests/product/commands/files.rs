@@ -46,8 +46,12 @@ fn a_faulty_map_is_refused_at_its_line() {
         ("at: (31, 8)", "att: (31, 8)", "did you mean \"at\"?"),
         ("red.brain", "blue.brain", "cannot find the file brains/blue.brain.ron"),
         ("Approach(\"red\")", "Approach(\"rde\")", "there is no bot \"rde\""),
+        ("Wait(3)", "Wait(-3)", "cannot be negative"),
+        ("node: \"heal\"", "node: \"hael\"", "did you mean \"heal\"?"),
+        ("at: (31, 8)", "at: (31, 8), modifiers: {\"faer\": 1}", "did you mean \"fear\"?"),
+        ("step: 0.025", "step: 0,025", "decimals with a point"),
         ("Wait(3)", "Wiat(3)", "did you mean \"Wait\"?"),
-        ("(235, 80, 80)", "(235, 80, 800)", "expected u8"),
+        ("(235, 80, 80)", "(235, 80, 800)", "from 0 to 255"),
         ("name: \"red\"", "name: \"green\"", "is repeated"),
     ] {
         let desk = Desk::new();

@@ -95,7 +95,7 @@ fn a_name_that_the_game_lacks_is_an_error_that_lists_what_it_has() {
             r#"it takes "power", "ticks"; did you mean "power"?"#,
         ),
         (node(r#"then: Action("A"), with: {"power": "lots"}"#), "expected a number"),
-        (node(r#"then: Action("A"), with: {"ticks": -1}"#), r#""ticks" has the type u32"#),
+        (node(r#"then: Action("A"), with: {"ticks": -1}"#), r#""ticks" takes a whole number from 0 up"#),
         (node(r#"then: Action("wander"), with: {"place": (0, 0, 0)}"#), r#"no parameter "place""#),
     ] {
         let mut game = Game::new();

@@ -50,9 +50,10 @@ pub fn hurt(world: &mut World, entity: Entity, damage: f32) {
     let mut victim = world.entity_mut(entity);
     let bot = victim.get::<Name>().map(Name::to_string).unwrap_or_default();
     let Some(mut health) = victim.get_mut::<Health>() else { return };
-    health.0 = (health.0 - damage).max(0.0);
+    let damage = damage.min(health.0);
+    health.0 -= damage;
     let health = health.0;
-    let mut events = vec![Event::Hit { bot: bot.clone(), health }];
+    let mut events = vec![Event::Hit { bot: bot.clone(), damage, health }];
     if let Some(mind) = victim.get::<Bot>().filter(|_| health == 0.0).cloned() {
         victim.remove::<(Bot, GridWalker)>().insert(Dead { seconds_left: RESPAWN_SECONDS, bot: mind });
         events.push(Event::Death { bot });

@@ -6,10 +6,15 @@ use bevy::prelude::*;
 use ganas::prelude::*;
 use serde::Serialize;
 
-use super::Stage;
+use super::{
+    Stage,
+    player::{PLAYER, Player},
+};
 
 /// A switch back to the node that was left less than this ago is dithering.
 const UNDONE_WITHIN: Duration = Duration::from_secs(1);
+/// A player that is sensed within this distance calls for a reaction.
+const NEAR_METRES: f32 = 5.0;
 /// A bot is stuck if it has a destination, yet stays within this distance for this long.
 const STUCK_METRES: f32 = 0.5;
 const STUCK_AFTER: Duration = Duration::from_secs(5);
@@ -19,7 +24,7 @@ const STUCK_AFTER: Duration = Duration::from_secs(5);
 pub enum Event {
     Switch { bot: String, from: Option<String>, to: Option<String> },
     Shot,
-    Hit { bot: String, health: f32 },
+    Hit { bot: String, damage: f32, health: f32 },
     Heal { bot: String },
     Death { bot: String },
     Respawn { bot: String },
@@ -30,6 +35,7 @@ pub enum Event {
 #[derive(Clone, Copy, Default, Serialize)]
 pub struct Counts {
     pub hits: u32,
+    pub damage: f32,
     pub medkits: u32,
     pub deaths: u32,
 }
@@ -45,7 +51,10 @@ pub struct Journal {
 impl Journal {
     pub fn note(&mut self, event: Event) {
         match &event {
-            Event::Hit { bot, .. } => self.counts.entry(bot.clone()).or_default().hits += 1,
+            Event::Hit { bot, damage, .. } => {
+                let counts = self.counts.entry(bot.clone()).or_default();
+                (counts.hits, counts.damage) = (counts.hits + 1, counts.damage + damage);
+            }
             Event::Heal { bot } => self.counts.entry(bot.clone()).or_default().medkits += 1,
             Event::Death { bot } => self.counts.entry(bot.clone()).or_default().deaths += 1,
             _ => {}
@@ -62,6 +71,10 @@ pub struct Tally {
     pub undone_switches: u32,
     pub was_in_a_wall: bool,
     pub was_stuck: bool,
+    /// For each time that it sensed a near player and then fled, how long that took.
+    pub reactions: Vec<Duration>,
+    /// Since when a near player has been sensed, and whether it has fled since.
+    alarm: Option<(Duration, bool)>,
     node: Option<String>,
     /// The node before this one, and when it was left.
     left: Option<(Option<String>, Duration)>,
@@ -78,7 +91,7 @@ pub fn note_decisions(
     let is_first_step = time.elapsed() == time.delta();
     for &entity in &stage.bots {
         let Ok((name, bot, mut tally)) = bots.get_mut(entity) else { continue };
-        let node = bot.and_then(Bot::node).map(|node| node.path());
+        let node = bot.and_then(Bot::activity);
         if tally.node.as_deref() != node {
             let from = std::mem::replace(&mut tally.node, node.map(str::to_owned));
             journal.note(Event::Switch { bot: name.to_string(), from: from.clone(), to: tally.node.clone() });
@@ -94,6 +107,24 @@ pub fn note_decisions(
         match tally.time_in_nodes.get_mut(node) {
             Some(total) => *total += time.delta(),
             None => _ = tally.time_in_nodes.insert(node.to_owned(), time.delta()),
+        }
+    }
+}
+
+pub fn note_reactions(
+    time: Res<Time>,
+    player: Single<&Transform, With<Player>>,
+    mut bots: Query<(&Transform, &Memory, Has<RunAway>, &mut Tally)>,
+) {
+    for (transform, memory, is_fleeing, mut tally) in &mut bots {
+        let sensed = (memory.awareness(PLAYER) >= 1.0).then_some((time.elapsed(), false));
+        tally.alarm = tally
+            .alarm
+            .or(sensed)
+            .filter(|_| transform.translation.distance(player.translation) < NEAR_METRES);
+        if let Some((since, false)) = tally.alarm.filter(|_| is_fleeing) {
+            tally.alarm = Some((since, true));
+            tally.reactions.push(time.elapsed() - since);
         }
     }
 }

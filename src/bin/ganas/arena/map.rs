@@ -3,6 +3,7 @@
 use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 use ganas::{
+    brain::Brain,
     file::{Diagnostic, Diagnostics, MAX_FILE_BYTES, MAX_TABLE_BYTES, Value, resolve},
     nav::Grid,
 };
@@ -30,6 +31,10 @@ pub struct Map {
     pub bots: Vec<Role>,
     pub script: Vec<Cue>,
     pub inspect: Option<Inspect>,
+    /// The positions among `bots` of those that are to be compared, if the map names them.
+    pub contenders: Vec<usize>,
+    /// The file, for errors that are found later.
+    pub file: Value,
 }
 
 /// What the editor shows when the map opens.
@@ -76,6 +81,8 @@ struct MapFile {
     #[serde(default)]
     script: Vec<Cue>,
     inspect: Option<Inspect>,
+    #[serde(default)]
+    contenders: Vec<String>,
 }
 
 impl Map {
@@ -92,6 +99,7 @@ impl Map {
                 .with_choices("give a file, or one of", name, names.iter().map(String::as_str))
                 .into());
         }
+        files::expect_kind(&path, "map")?;
         let root = Value::parse(&files::read_text(&path, MAX_FILE_BYTES)?)?;
         let mut file: MapFile = root.read()?;
         file.bots.iter_mut().for_each(|role| role.brain = resolve(&path, &role.brain));
@@ -100,6 +108,11 @@ impl Map {
         if !faults.is_empty() {
             return Err(faults);
         }
+        let contenders = file
+            .contenders
+            .iter()
+            .filter_map(|name| file.bots.iter().position(|role| role.name == *name))
+            .collect();
         let MapFile { about, player, medkits, bots, script, inspect, .. } = file;
         Ok(Self {
             name: name.to_owned(),
@@ -111,7 +124,28 @@ impl Map {
             bots,
             script,
             inspect,
+            contenders,
+            file: root,
         })
+    }
+
+    /// The nodes that the map names and its bots' brains, in the order of `bots`, do not have.
+    pub fn unknown_nodes(&self, brains: &[&Brain]) -> Diagnostics {
+        let mut faults = Diagnostics::default();
+        for (index, (role, brain)) in self.bots.iter().zip(brains).enumerate() {
+            let shown = self
+                .inspect
+                .iter()
+                .filter(|inspect| inspect.bot == role.name)
+                .map(|inspect| ("inspect.node".to_owned(), &inspect.node));
+            let mentions =
+                role.modifiers.keys().map(|node| (format!("bots.{index}.modifiers"), node)).chain(shown);
+            for (path, node) in mentions.filter(|(_, node)| brain.node(node).is_none()) {
+                let error = locate(&self.file, &path).error(format!("{} has no node {node:?}", role.brain));
+                faults.push(error.with_choices("it has", node, brain.nodes().iter().map(|node| node.path())));
+            }
+        }
+        faults
     }
 
     /// A Moving AI grid, with the first map's bots and script.
@@ -131,6 +165,11 @@ impl Map {
             medkits: Vec::new(),
             ..Self::open(FIRST_MAP)?
         })
+    }
+
+    /// The bots that `compare` sets against each other: those that the map names, or else all.
+    pub fn rivals(&self) -> Vec<usize> {
+        if self.contenders.is_empty() { (0..self.bots.len()).collect() } else { self.contenders.clone() }
     }
 }
 
@@ -207,7 +246,21 @@ fn faults_in(root: &Value, file: &MapFile, grid: &Grid) -> Diagnostics {
                 locate(root, &path).error("the player's size is from 1 to 3").with_help("try `Size(3)`"),
             );
         }
+        if matches!(cue.act, Act::Wait(seconds) | Act::Hunt(seconds) if seconds < 0.0) {
+            faults.push(locate(root, &path).error("a time cannot be negative").with_help("use 0 or more"));
+        }
         mentions.extend(cue.act.role().map(|name| (path, name)));
+    }
+    for (index, name) in file.contenders.iter().enumerate() {
+        let path = format!("contenders.{index}");
+        if file.contenders[..index].contains(name) {
+            faults.push(
+                locate(root, &path)
+                    .error(format!("{name:?} is repeated"))
+                    .with_help("name each contender once"),
+            );
+        }
+        mentions.push((path, name));
     }
     for (path, name) in mentions.iter().filter(|(_, name)| !names.contains_key(name)) {
         let error = locate(root, path).error(format!("there is no bot {name:?}"));

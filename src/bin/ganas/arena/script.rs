@@ -9,6 +9,7 @@ use serde::Deserialize;
 
 use super::{
     Stage,
+    hunt::{Hunt, Prey},
     journal::{Event, Journal},
     player::{Controls, PLAYER, Player, line_of_fire},
     stage::Actor,
@@ -31,11 +32,13 @@ pub struct Cue {
     pub say: Option<String>,
 }
 
-/// Each names a bot of the map, and means the nearest of that bot and its copies.
+/// A name is that of a bot of the map, and means the nearest of that bot and its copies.
 #[derive(Clone, Deserialize)]
 pub enum Act {
     Wait(f32),
     Size(f32),
+    /// Prowls for some seconds, and shoots at whichever bot it notices.
+    Hunt(f32),
     /// Stands in its way, until it flees or has had a good look.
     Approach(String),
     /// Hits it once, from a distance.
@@ -49,7 +52,7 @@ pub enum Act {
 impl Act {
     pub fn role(&self) -> Option<&str> {
         match self {
-            Self::Wait(_) | Self::Size(_) => None,
+            Self::Wait(_) | Self::Size(_) | Self::Hunt(_) => None,
             Self::Approach(role) | Self::Shoot(role) | Self::Retreat(role) | Self::Watch(role) => Some(role),
         }
     }
@@ -69,6 +72,7 @@ pub struct Script {
     seconds_fulfilled: f32,
     /// A little delay for each cue, so that no two seeds go alike.
     hesitation: f32,
+    hunt: Hunt,
     chance: Rng,
 }
 
@@ -83,6 +87,7 @@ impl Script {
             seconds_in_cue: None,
             seconds_fulfilled,
             hesitation,
+            hunt: Hunt::default(),
             chance,
         }
     }
@@ -138,6 +143,23 @@ pub fn perform(
     let is_done = match (&cue.act, script.subject.and_then(|bot| bots.get(bot).ok())) {
         (Act::Wait(length), _) => script.has_held(true, *length, &time),
         (Act::Size(size), _) => controls.size.replace(*size).is_none(),
+        (Act::Hunt(length), _) => {
+            let prey = bots.iter().map(|bot| Prey {
+                entity: bot.0,
+                at: bot.2.translation,
+                is_moving: bot.5.destination().is_some(),
+            });
+            let Script { hunt, chance, .. } = &mut *script;
+            heading = hunt.step(
+                here,
+                &prey.collect::<Vec<_>>(),
+                &terrain,
+                time.delta_secs(),
+                chance,
+                &mut controls,
+            );
+            seconds >= *length
+        }
         (_, None) => true,
         _ if seconds > GIVE_UP_SECONDS => true,
         (act, Some((bot, _, place, facing, memory, mover, is_patrolling, is_fleeing))) => {

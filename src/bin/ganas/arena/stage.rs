@@ -21,6 +21,8 @@ const WALKING_SPEED: f32 = 2.0;
 pub struct Setup {
     pub seed: u64,
     pub bots: Option<usize>,
+    /// How many places along the map's rivals are moved, each into another's start, patrol and cues.
+    pub rotation: usize,
 }
 
 /// The run that is under way.
@@ -40,6 +42,8 @@ pub struct Stage {
 #[derive(Component)]
 pub struct Actor {
     /// The position among the map's bots of the one that it is, or is a copy of.
+    pub cast: usize,
+    /// And of the one whose place it takes, which is the same unless rivals are rotated.
     pub role: usize,
     pub home: Vec3,
     pub seed: u64,
@@ -81,10 +85,18 @@ pub fn set_stage(world: &mut World, map: Map, setup: Setup) {
     let everyone = Group::new("bots");
     world.resource_mut::<GroupBlackboards>().get_mut(&everyone).set(PLAYER, player);
     let medkits = crowd.medkits.iter().map(|at| world.spawn((Medkit::default(), placed(*at))).id()).collect();
-    let spawn = |(position, mut role): (usize, Role)| {
-        let seed = chance.u64(..);
-        let mut bot = Bot::new(brains[position].clone()).with_seed(seed);
-        for (node, modifier) in &role.modifiers {
+    // A bot's own chance goes with it into another's place.
+    let seeds: Vec<u64> = crowd.bots.iter().map(|_| chance.u64(..)).collect();
+    let rivals = map.rivals();
+    let spawn = |(number, (position, mut role)): (usize, (usize, Role))| {
+        let moved_in = rivals
+            .iter()
+            .position(|rival| *rival == number)
+            .map(|seat| rivals[(seat + setup.rotation) % rivals.len()]);
+        let (cast, seed) = (moved_in.unwrap_or(position), seeds[moved_in.unwrap_or(number)]);
+        role.name = moved_in.map_or(role.name, |cast| map.bots[cast].name.clone());
+        let mut bot = Bot::new(brains[cast].clone()).with_seed(seed);
+        for (node, modifier) in &map.bots[cast].modifiers {
             bot.personality_mut().set_modifier(node, *modifier);
         }
         let first = chance.usize(..role.patrol.len().max(1));
@@ -92,10 +104,10 @@ pub fn set_stage(world: &mut World, map: Map, setup: Setup) {
         let body = (placed(role.at), GridWalker::default(), Mover::new(WALKING_SPEED), Health(FULL_HEALTH));
         let senses = (Sight::new(10.0, 130.0), Hearing::new(8.0), Memory::fading_over(6.0), everyone.clone());
         let route = PatrolRoute::new(role.patrol.into_iter().map(on_floor));
-        let actor = Actor { role: position, home: on_floor(role.at), seed };
+        let actor = Actor { cast, role: position, home: on_floor(role.at), seed };
         world.spawn((Name::new(role.name), actor, bot, body, senses, route, Tally::default())).id()
     };
-    let bots = crowd.bots.into_iter().map(spawn).collect();
+    let bots = crowd.bots.into_iter().enumerate().map(spawn).collect();
 
     world.insert_resource(GridTerrain::on_xy((*map.grid).clone()));
     world.insert_resource(Script::new(chance));

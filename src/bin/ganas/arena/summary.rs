@@ -51,7 +51,7 @@ impl Summary {
         let summary = |&bot: &Entity| {
             let (name, tally) = (world.get::<Name>(bot)?.to_string(), world.get::<Tally>(bot)?);
             Some(BotSummary {
-                role: stage.map.bots[world.get::<Actor>(bot)?.role].name.clone(),
+                role: stage.map.bots[world.get::<Actor>(bot)?.cast].name.clone(),
                 nodes: tally
                     .time_in_nodes
                     .iter()
@@ -85,7 +85,7 @@ fn hash(world: &World, stage: &Stage) -> u64 {
         entity.get::<Transform>().map(|at| at.translation.to_array().map(f32::to_bits)).hash(&mut hasher);
         entity.get::<Health>().map(|health| health.0.to_bits()).hash(&mut hasher);
         entity.get::<Medkit>().map(|medkit| medkit.seconds_to_restock.to_bits()).hash(&mut hasher);
-        entity.get::<Bot>().and_then(Bot::node).map(|node| node.path()).hash(&mut hasher);
+        entity.get::<Bot>().and_then(Bot::activity).hash(&mut hasher);
     }
     hasher.finish()
 }
@@ -108,6 +108,8 @@ impl fmt::Display for Summary {
             for (node, seconds) in bots.iter().flat_map(|bot| &bot.nodes) {
                 *shares.entry(node).or_default() += 100.0 * seconds / self.seconds / bots.len() as f64;
             }
+            let idle = 100.0 - shares.values().sum::<f64>();
+            shares.extend((idle >= 0.05 && self.seconds > 0.0).then_some(("(idle)", idle)));
             let shares: Vec<String> =
                 shares.iter().map(|(node, share)| format!("{node} {share:.1}%")).collect();
             let [hits, medkits, deaths] = [

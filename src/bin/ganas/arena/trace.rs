@@ -67,7 +67,7 @@ fn cannot_write(path: &str, error: &io::Error) -> Diagnostic {
 impl Trace {
     pub fn create(path: &Path, with_inputs: bool) -> Result<Self, Diagnostic> {
         let name = path.to_string_lossy().into_owned();
-        let file = File::create(path).map_err(|error| cannot_write(&name, &error))?;
+        let file = crate::files::create_output(path)?;
         Ok(Self { path: name, file: Ok(BufWriter::new(file)), with_inputs })
     }
 
@@ -107,7 +107,7 @@ fn bot_line(world: &mut World, bot: Entity, with_inputs: bool) -> Option<BotLine
     let reasons =
         with_inputs.then(|| inspect(world, bot).map(|inspection| reasons(&inspection)).unwrap_or_default());
     let [x, y] = world.get::<Transform>(bot)?.translation.xy().into();
-    let node = world.get::<Bot>(bot).and_then(Bot::node).map(|node| node.path().to_owned());
+    let node = world.get::<Bot>(bot).and_then(Bot::activity).map(str::to_owned);
     Some(BotLine {
         name: world.get::<Name>(bot)?.to_string(),
         x,

@@ -38,7 +38,8 @@ struct Finding<'a> {
 
 type Checker = fn(&str) -> Result<(), Diagnostics>;
 
-const KINDS: [(&str, Checker); 4] = [
+const KINDS: [(&str, Checker); 5] = [
+    (".tree.ron", |path| Brain::load_with(path, files::read).map(drop)),
     (".brain.ron", |path| Brain::load_with(path, files::read).map(drop)),
     (".curve.ron", |path| ResponseCurve::load_with(path, files::read).map(drop)),
     (MAP_ENDING, check_map),

@@ -40,6 +40,7 @@ fn finite(text: &str) -> Result<f32, &'static str> {
 pub fn run(command: &Command, output: &mut Output) -> Result<(), Failure> {
     let Command::Sample { file, at, json } = command;
     let path = files::tidy(file);
+    files::expect_kind(&path, "curve")?;
     let curve = ResponseCurve::load_with(&path, files::read)?;
     let file_name = path.rsplit('/').next().unwrap_or_default();
     let name = file_name.trim_end_matches(".ron").trim_end_matches(".curve");

@@ -17,7 +17,7 @@ pub struct Options {
     /// A *.brain.ron file
     brain: PathBuf,
     /// An input's value. For a candidate of a per-target node: NAME@CANDIDATE=N
-    #[arg(long = "input", value_name = "NAME=N", num_args = 1.., value_parser = assignment, conflicts_with = "table")]
+    #[arg(long = "input", value_name = "NAME=N", num_args = 1.., value_parser = super::assignment, conflicts_with = "table")]
     inputs: Vec<(String, f32)>,
     /// A CSV file whose header names the inputs; each row is a fresh bot
     #[arg(long, value_name = "FILE")]
@@ -31,13 +31,6 @@ pub struct Options {
     /// Print a line of JSON for each decision
     #[arg(long)]
     json: bool,
-}
-
-fn assignment(text: &str) -> Result<(String, f32), &'static str> {
-    let parsed = text
-        .rsplit_once('=')
-        .and_then(|(name, number)| Some((name.trim().to_owned(), number.trim().parse().ok()?)));
-    parsed.ok_or("write a name and a number, like health=40")
 }
 
 #[derive(Serialize)]
@@ -104,6 +97,10 @@ fn fault_in(brain: &Brain, slots: &[Slot]) -> Option<String> {
 
 pub fn run(options: &Options, output: &mut Output) -> Result<(), Failure> {
     let brain = Brain::load_with(&files::tidy(&options.brain), files::read)?;
+    if brain.is_a_tree_alone() {
+        let error = Diagnostic::error(brain.path(), "a tree has no values to decide by");
+        return Err(error.with_help("run it with `ganas tree trace`").into());
+    }
     let Some(path) = &options.table else {
         let slots = argument_slots(&brain, &options.inputs)?;
         let values: Vec<Option<f32>> = options.inputs.iter().map(|(_, value)| Some(*value)).collect();
@@ -118,6 +115,9 @@ pub fn run(options: &Options, output: &mut Output) -> Result<(), Failure> {
     if let Some(message) = fault_in(&brain, &slots) {
         let help = format!("the header needs one column for each input of {}", brain.path());
         return Err(table.header_error(message).with_help(help).into());
+    }
+    for label in table.header().filter(|label| label.contains('@') && Slot::named(&brain, label).is_none()) {
+        eprintln!("warning: the column {label:?} is ignored: this brain has no such input of a candidate");
     }
     let mut decider = Decider::new(&brain, slots, options);
     while let Some(values) = table.next_row(&columns)? {

@@ -45,7 +45,7 @@ pub struct RunOptions {
 
 impl RunOptions {
     pub fn setup(&self) -> Setup {
-        Setup { seed: self.seed, bots: self.bots.map(|bots| bots as usize) }
+        Setup { seed: self.seed, bots: self.bots.map(|bots| bots as usize), rotation: 0 }
     }
 
     pub fn open_trace(&self) -> Result<Option<Trace>, Failure> {

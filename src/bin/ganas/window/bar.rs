@@ -70,7 +70,11 @@ pub fn show(
         });
     });
     let rest = ui.available_rect_before_wrap();
-    camera.frame(rest.with_max_y(rest.bottom() - CAPTION_HEIGHT), &stage.map.grid);
+    let scoreboard = if stage.map.contenders.is_empty() { 0.0 } else { super::scoreboard::WIDTH };
+    camera.frame(
+        rest.with_max_y(rest.bottom() - CAPTION_HEIGHT).with_max_x(rest.right() - scoreboard),
+        &stage.map.grid,
+    );
 }
 
 pub fn show_captions(
@@ -108,10 +112,7 @@ pub fn show_captions(
             ui.ctx(),
             |ui| {
                 Frame::popup(ui.style()).show(ui, |ui| {
-                    ui.colored_label(
-                        ui.visuals().error_fg_color,
-                        "The map has an error. Mend it, and press R.",
-                    );
+                    ui.colored_label(Color32::LIGHT_RED, "The map has an error. Mend it, and press R.");
                     ui.label(RichText::new(faults.to_string()).monospace().color(scene::TEXT));
                 });
             },

@@ -66,14 +66,14 @@ pub fn draw(
         selected == Some(figure.entity) || camera.scale() >= DETAILED_SCALE && figures.len() <= 60
     };
     let colour_of = |figure: &FigureItem| {
-        let [red, green, blue] = stage.map.bots[figure.actor.role].colour;
+        let [red, green, blue] = stage.map.bots[figure.actor.cast].colour;
         Color32::from_rgb(red, green, blue)
     };
 
     canvas.ground();
     for (figure, at) in figures.iter().filter(|(figure, _)| has_details(figure) && !figure.is_dead) {
         canvas.cone(*at, figure.facing, figure.sight, colour_of(figure));
-        if let Some((walker, node)) = figure.walker.zip(figure.bot.and_then(Bot::node)) {
+        if let Some((walker, node)) = figure.walker.zip(figure.bot.and_then(Bot::activity)) {
             canvas.route(*at, walker, editor.node_colour(node));
         }
     }
@@ -90,13 +90,19 @@ pub fn draw(
         canvas.painter.circle_filled(camera.to_screen(shot.to), 12.0 * left, SHOT.gamma_multiply(left));
     }
     let (centre, radius) = canvas.body(between(last, transform), walker.radius(), facing, TEXT);
+    let (anchor, below) = if centre.y + radius + 18.0 < camera.area().bottom() {
+        (Align2::CENTER_TOP, 1.0)
+    } else {
+        (Align2::CENTER_BOTTOM, -1.0)
+    };
     canvas.painter.text(
-        centre + vec2(0.0, radius + 3.0),
-        Align2::CENTER_TOP,
+        centre + vec2(0.0, (radius + 3.0) * below),
+        anchor,
         "player",
         FontId::proportional(12.0),
         TEXT,
     );
+    let mut labelled = Vec::new();
     for (figure, at) in &figures {
         let colour = if figure.is_dead { colour_of(figure).gamma_multiply(0.3) } else { colour_of(figure) };
         let (centre, radius) =
@@ -104,9 +110,16 @@ pub fn draw(
         if selected == Some(figure.entity) {
             canvas.painter.circle_stroke(centre, radius + 4.0, Stroke::new(1.5, TEXT));
         }
-        let node = figure.bot.and_then(Bot::node).map(|node| (node.path(), editor.node_colour(node)));
+        let node = figure.bot.and_then(Bot::activity).map(|node| (node, editor.node_colour(node)));
         if has_details(figure) {
-            canvas.labels(centre, radius + 7.0, figure, colour_of(figure), node);
+            let unstarted = stage.clock.elapsed().is_zero().then_some(("ready", FAINT));
+            canvas.labels(
+                (centre, radius + 7.0),
+                figure,
+                colour_of(figure),
+                node.or(unstarted),
+                &mut labelled,
+            );
         } else if let Some((_, colour)) = node {
             canvas.painter.circle_stroke(centre, radius, Stroke::new(1.0, colour));
         }
@@ -191,25 +204,38 @@ impl Canvas<'_> {
 
     fn labels(
         &self,
-        centre: Pos2,
-        clearance: f32,
+        (centre, clearance): (Pos2, f32),
         figure: &FigureItem,
         colour: Color32,
         node: Option<(&str, Color32)>,
+        labelled: &mut Vec<egui::Rect>,
     ) {
-        let bar = egui::Rect::from_center_size(centre - vec2(0.0, clearance + 2.0), vec2(40.0, 5.0));
+        let name = format!("{} {:.0}", figure.name, figure.health.0);
+        let name = self.painter.layout_no_wrap(name, FontId::proportional(13.0), TEXT);
+        let tag =
+            Align2::CENTER_BOTTOM.anchor_size(centre - vec2(0.0, clearance), name.size() + vec2(0.0, 5.0));
+        let tag = clear_of(labelled, tag, -1.0);
+        let bar = Align2::CENTER_BOTTOM.anchor_size(tag.center_bottom(), vec2(40.0, 5.0));
         self.painter.rect_filled(bar, 2, OUTSIDE);
         self.painter.rect_filled(
             bar.with_max_x(bar.left() + bar.width() * figure.health.0 / FULL_HEALTH),
             2,
             colour,
         );
-        let name = format!("{} {:.0}", figure.name, figure.health.0);
-        self.painter.text(bar.center_top(), Align2::CENTER_BOTTOM, name, FontId::proportional(13.0), TEXT);
+        self.painter.galley(tag.min, name, TEXT);
         let (text, fill) = node.unwrap_or((if figure.is_dead { "dead" } else { "idle" }, FAINT));
         let label = self.painter.layout_no_wrap(text.to_owned(), FontId::proportional(13.0), Color32::BLACK);
         let place = Align2::CENTER_TOP.anchor_size(centre + vec2(0.0, clearance + 1.0), label.size());
+        let place = clear_of(labelled, place, 1.0);
         self.painter.rect_filled(place.expand2(vec2(5.0, 1.0)), 4, fill);
         self.painter.galley(place.min, label, Color32::BLACK);
     }
+}
+
+/// Moves a label up or down, by a few lines at most, off those that are already placed.
+fn clear_of(placed: &mut Vec<egui::Rect>, label: egui::Rect, way: f32) -> egui::Rect {
+    let mut places = (0..9u8).map(|step| label.translate(vec2(0.0, way * 6.0 * f32::from(step))));
+    let free = places.find(|place| placed.iter().all(|other| !other.intersects(*place))).unwrap_or(label);
+    placed.push(free.expand2(vec2(5.0, 1.0)));
+    free
 }

@@ -1,0 +1,63 @@
+//! One line of a shard: what came of one seed.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::Experiment;
+
+const SHARD_VERSION: u32 = 1;
+
+/// It stands alone, so that shards can be cut, joined and interrupted at any line.
+#[derive(Serialize, Deserialize)]
+pub struct Row {
+    version: u32,
+    pub seed: u64,
+    /// For each contender.
+    pub results: Vec<Performance>,
+    pub experiment: Experiment,
+}
+
+/// One contender's means over a seed's runs.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Performance {
+    pub name: String,
+    pub medkits: f64,
+    pub damage: f64,
+    pub deaths: f64,
+    pub switches_a_minute: f64,
+    /// `None` if it never fled from a near player.
+    pub reaction_seconds: Option<f64>,
+    pub decision_nanoseconds: Option<f64>,
+    /// The percentage of the time in each.
+    pub nodes: BTreeMap<String, f64>,
+    /// Tenths of a second in each patch of the map, summed over the runs.
+    pub visits: Vec<u32>,
+    /// Of the first run: when each node began.
+    pub timeline: Vec<(f64, Option<String>)>,
+}
+
+impl Row {
+    pub fn new(seed: u64, results: Vec<Performance>, experiment: &Experiment) -> Self {
+        Self { version: SHARD_VERSION, seed, results, experiment: experiment.clone() }
+    }
+
+    pub fn parse(line: &str) -> Result<Self, String> {
+        #[derive(Deserialize)]
+        struct Versioned {
+            version: u32,
+        }
+        let unreadable = |error: serde_json::Error| format!("this is not a row of a shard: {error}");
+        match serde_json::from_str::<Versioned>(line).map_err(unreadable)?.version {
+            SHARD_VERSION => serde_json::from_str(line).map_err(unreadable),
+            version => {
+                Err(format!("this shard has the format version {version}; this Ganas reads {SHARD_VERSION}"))
+            }
+        }
+    }
+
+    pub fn fits(&self, experiment: &Experiment) -> bool {
+        self.results.len() == experiment.contenders.len()
+            && self.results.iter().all(|result| result.visits.len() == experiment.patches())
+    }
+}

@@ -1,0 +1,188 @@
+//! What trees add to BehaviorTree.CPP's controls, and those scenarios that need no game.
+
+use std::{io, time::Duration};
+
+use super::*;
+use crate::{brain::Brain, file::Diagnostics};
+
+fn load(files: &[(&str, &str)]) -> Result<Brain, Diagnostics> {
+    Brain::load_with(files[0].0, |path| {
+        files
+            .iter()
+            .find(|file| file.0 == path)
+            .map(|file| file.1.into())
+            .ok_or(io::ErrorKind::NotFound.into())
+    })
+}
+
+/// A leaf whose name starts with `s` succeeds, one with `f` fails, and any other runs.
+#[derive(Default)]
+struct Log(Vec<String>);
+
+impl Leaves for Log {
+    fn tick(&mut self, leaf: &ActionCall, starts: bool) -> Status {
+        self.0.extend(starts.then(|| format!("+{}", leaf.name())));
+        match &leaf.name()[..1] {
+            "s" => Status::Succeeded,
+            "f" => Status::Failed,
+            _ => Status::Running,
+        }
+    }
+
+    fn stop(&mut self, leaf: &ActionCall) {
+        self.0.push(format!("-{}", leaf.name()));
+    }
+}
+
+struct Subject(Brain, TreeState);
+
+impl Subject {
+    fn new(root: &str) -> Self {
+        let root = root.replace("<a>", r#"Curve(input: "a", shape: Linear())"#);
+        Self(
+            load(&[("t.tree.ron", &format!(r#"(inputs: {{"a": ()}}, root: {root})"#))]).unwrap(),
+            TreeState::default(),
+        )
+    }
+
+    fn tick(&mut self, millis: u64, a: f32) -> String {
+        let mut log = Log::default();
+        let ticked = self.0.nodes()[0].tree().unwrap().tick(
+            &mut self.1,
+            &[a],
+            Duration::from_millis(millis),
+            &mut log,
+        );
+        log.0.push(format!("{:?}", ticked.status()));
+        log.0.join(" ")
+    }
+}
+
+#[test]
+fn a_wait_and_a_timeout_are_over_at_exactly_their_length() {
+    let mut tree = Subject::new(r#"Sequence([Wait(1), Timeout(seconds: 2, child: Action("run"))])"#);
+    let ticks = [500, 1499, 1500, 3499, 3500].map(|at| tree.tick(at, 0.0));
+    assert_eq!(ticks, ["Running", "Running", "+run Running", "Running", "-run Failed"]);
+}
+
+#[test]
+fn a_cooldown_counts_from_an_end_or_a_halt_but_not_from_a_refusal() {
+    let mut tree = Subject::new(r#"Cooldown(seconds: 2, child: Sequence([Above("a", 0), Action("shout")]))"#);
+    let ticks = [(0, 0.0), (100, 1.0), (2099, 1.0), (2100, 1.0)].map(|(at, a)| tree.tick(at, a));
+    assert_eq!(ticks, ["Failed", "+shout Succeeded", "Failed", "+shout Succeeded"]);
+
+    let mut tree =
+        Subject::new(r#"Guard(when: Above("a", 0), child: Cooldown(seconds: 2, child: Action("run")))"#);
+    let ticks = [(0, 1.0), (1000, 0.0), (2999, 1.0), (3000, 1.0)].map(|(at, a)| tree.tick(at, a));
+    assert_eq!(ticks, ["+run Running", "-run Failed", "Failed", "+run Running"]);
+}
+
+#[test]
+fn a_guard_keeps_by_its_keep_and_fails_on_a_nan() {
+    let mut tree =
+        Subject::new(r#"Guard(when: Above("a", 0.8), keep: Not(Below("a", 0.2)), child: Action("run"))"#);
+    let ticks = [0.5, 0.9, 0.5, f32::NAN].map(|a| tree.tick(0, a));
+    assert_eq!(ticks, ["Failed", "+run Running", "Running", "-run Failed"]);
+}
+
+#[test]
+fn a_utility_selector_follows_the_scores_with_momentum_and_rests_what_fails() {
+    let mut tree = Subject::new(
+        r#"Utility(momentum: 0.1, options: [
+            (id: "broken", score: Constant(2), then: Action("flop")),
+            (id: "keen", score: <a>, then: Action("run")),
+            (id: "lazy", score: Constant(0.5), then: Action("loaf")),
+        ])"#,
+    );
+    let ticks = [(0, 0.2), (100, 0.55), (200, 0.7), (1000, 0.7)].map(|(at, a)| tree.tick(at, a));
+    assert_eq!(ticks, ["+flop +loaf Running", "Running", "+run -loaf Running", "+flop Running"]);
+    let hopeless = r#"Utility(options: [(id: "x", score: Constant(1), retry: 0, then: Action("flop"))])"#;
+    assert_eq!(Subject::new(hopeless).tick(0, 0.0), "+flop Failed");
+}
+
+#[test]
+fn leaving_a_tree_stops_each_running_leaf_once() {
+    let mut tree =
+        Subject::new(r#"Parallel([Action("a"), Action("shout"), Sequence([Action("b"), Action("c")])])"#);
+    tree.tick(0, 0.0);
+    let mut log = Log::default();
+    (0..2).for_each(|_| tree.0.nodes()[0].tree().unwrap().stop(&mut tree.1, Duration::ZERO, &mut log));
+    assert_eq!(log.0, ["-a", "-b"]);
+}
+
+#[test]
+fn trees_that_include_each_other_are_an_error_that_names_the_cycle() {
+    let files = [
+        ("a.tree.ron", r#"(root: Subtree("b.tree.ron"))"#),
+        ("b.tree.ron", r#"(root: Loop(Subtree("a.tree.ron")))"#),
+    ];
+    assert!(load(&files).unwrap_err().to_string().contains("a.tree.ron → b.tree.ron → a.tree.ron"));
+}
+
+#[test]
+fn subtrees_that_multiply_are_refused() {
+    for (leaf, words) in [("Succeed", "more than 10000 nodes"), ("Oops", "unknown tree node")] {
+        let faults = Brain::load_with("0.tree.ron", |path| {
+            let level: u32 = path.split('.').next().unwrap().parse().unwrap();
+            let child =
+                if level == 20 { leaf.to_owned() } else { format!("Subtree(\"{}.tree.ron\")", level + 1) };
+            Ok(format!("(root: Sequence([{}]))", format!("{child},").repeat(9)).into())
+        });
+        assert!(faults.unwrap_err().to_string().contains(words));
+    }
+}
+
+#[test]
+fn each_fault_in_a_tree_is_named() {
+    for (root, words) in [
+        ("Sequense([Succeed])", "did you mean \"Sequence\"?"),
+        ("Selector([])", "list is empty"),
+        ("Parallel(children: [Succeed], successes: 2)", "only 1 children"),
+        ("Repeat(times: -1, child: Succeed)", "negative"),
+        ("Timeout(child: Succeed)", "needs the field `seconds`"),
+        ("Above(\"helth\", 1)", "unknown input"),
+        ("Action(\"a\", {})", "Action(name: \"wander\", with: {…})"),
+        (&format!("{}Succeed{}", "Invert(".repeat(32), ")".repeat(32)), "32 levels"),
+    ] {
+        let faults = load(&[("t.tree.ron", &format!("(root: {root})"))]).unwrap_err().to_string();
+        assert!(faults.contains(words) && faults.contains("t.tree.ron:1:"), "{faults}");
+    }
+}
+
+fn import(body: &str) -> Result<Import, Diagnostics> {
+    Import::from_xml("t.xml", |_| Ok(body.into()))
+}
+
+#[test]
+fn an_import_keeps_parameters_names_and_comments_and_tells_guards_from_actions() {
+    let xml = r#"<root><BehaviorTree ID="Go/home"><ReactiveSequence name="trip">
+        <!-- Not when flat. -->
+        <Inverter><Flat/></Inverter>
+        <Drive speed="0.20" code="007" fast="true" to="{home}"/>
+    </ReactiveSequence></BehaviorTree></root>"#;
+    let import = import(xml).unwrap();
+    let tree = import.main(None).unwrap();
+    let root = r#"    root: Named("trip", ReactiveSequence([
+        // Not when flat.
+        Invert(Check("Flat")),
+        Action(name: "Drive", with: {"speed": 0.20, "code": "007", "fast": true, "to": "{home}"}),
+    ])),"#;
+    assert!(tree.file_name() == "Go_home.tree.ron" && tree.text().contains(root), "{}", tree.text());
+    assert_eq!(import.warnings().iter().map(|warning| warning.line()).collect::<Vec<_>>(), [Some(4)]);
+    assert_eq!(
+        load(&[(tree.file_name(), tree.text())]).unwrap().nodes()[0].tree().unwrap().leaves().len(),
+        2
+    );
+}
+
+#[test]
+fn hostile_xml_is_refused_at_once() {
+    let entities = r#"<!DOCTYPE root [<!ENTITY a "aaaa"><!ENTITY b "&a;&a;">]><root>&b;</root>"#;
+    for (xml, words) in [
+        (entities, "DOCTYPE"),
+        (&"<a b='/>'>".repeat(100_000), "32 levels"),
+        ("<root><a></root>", "not valid XML"),
+    ] {
+        assert!(import(xml).unwrap_err().to_string().contains(words));
+    }
+}

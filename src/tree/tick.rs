@@ -1,0 +1,391 @@
+//! Ticking a tree. The controls and decorators behave as BehaviorTree.CPP 4's do.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::{ActionCall, Kind, Tree, table::Gate};
+use crate::{
+    clock::{SLACK, is_over},
+    score::Condition,
+};
+
+/// How a tree, or a part of one, stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Status {
+    /// It needs more ticks.
+    Running,
+    /// It has ended well.
+    Succeeded,
+    /// It has ended badly.
+    Failed,
+}
+
+use Status::{Failed, Running, Succeeded};
+
+/// Carries out a tree's actions.
+pub trait Leaves {
+    /// `starts` is false if the leaf was running at its last tick, and has not been stopped since.
+    fn tick(&mut self, leaf: &ActionCall, starts: bool) -> Status;
+
+    /// The leaf was running, and is no longer wanted.
+    fn stop(&mut self, leaf: &ActionCall);
+}
+
+/// One bot's place in one tree: a byte for each node, and eight for each that counts or times.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct TreeState {
+    shape: u64,
+    /// What each row last gave since its parent started. The controls find their place from these.
+    marks: Vec<Option<Status>>,
+    slots: Vec<u64>,
+}
+
+impl TreeState {
+    /// Nothing, if the state is from a version of the tree with another shape.
+    pub(crate) fn mark(&self, tree: &Tree, row: usize) -> Option<Status> {
+        self.marks.get(row).copied().flatten().filter(|_| self.shape == tree.shape)
+    }
+}
+
+/// What came of a tick.
+#[derive(Clone, Copy, Debug)]
+pub struct Ticked {
+    status: Status,
+    next_tick: Option<Duration>,
+    /// Of the first leaf that is running.
+    pub(crate) branch: Option<usize>,
+    /// An input whose NaN failed a condition.
+    pub(crate) not_a_number: Option<usize>,
+}
+
+impl Ticked {
+    /// The root's status. After the root has ended, the next tick starts it again.
+    pub fn status(&self) -> Status {
+        self.status
+    }
+
+    /// When the tree has more to do, even if no input changes and no leaf ends.
+    pub fn next_tick(&self) -> Option<Duration> {
+        self.next_tick
+    }
+}
+
+impl Tree {
+    /// Ticks once. `inputs` are in the order of its brain's; those that are missing are NaN.
+    pub fn tick(
+        &self,
+        state: &mut TreeState,
+        inputs: &[f32],
+        now: Duration,
+        leaves: &mut impl Leaves,
+    ) -> Ticked {
+        let mut walk = Walk::new(self, state, inputs, now, leaves);
+        let status = walk.tick(0);
+        let running = |row: &usize| walk.state.marks[*row] == Some(Running);
+        let deepest =
+            std::iter::successors(Some(0).filter(running), |row| self.children(*row).find(running)).last();
+        let branch = deepest.map(|row| self.rows[row].branch);
+        Ticked { status, next_tick: walk.next_tick, branch, not_a_number: walk.not_a_number }
+    }
+
+    /// Leaves the tree, stopping each running leaf once. Cooldowns go on counting.
+    pub fn stop(&self, state: &mut TreeState, now: Duration, leaves: &mut impl Leaves) {
+        Walk::new(self, state, &[], now, leaves).halt(0);
+    }
+}
+
+struct Walk<'a, L> {
+    tree: &'a Tree,
+    state: &'a mut TreeState,
+    inputs: &'a [f32],
+    now: Duration,
+    leaves: &'a mut L,
+    next_tick: Option<Duration>,
+    not_a_number: Option<usize>,
+}
+
+impl<'a, L: Leaves> Walk<'a, L> {
+    fn new(
+        tree: &'a Tree,
+        state: &'a mut TreeState,
+        inputs: &'a [f32],
+        now: Duration,
+        leaves: &'a mut L,
+    ) -> Self {
+        if (state.shape, state.marks.len(), state.slots.len()) != (tree.shape, tree.rows.len(), tree.slots) {
+            *state = TreeState {
+                shape: tree.shape,
+                marks: vec![None; tree.rows.len()],
+                slots: vec![0; tree.slots],
+            };
+        }
+        Self { tree, state, inputs, now, leaves, next_tick: None, not_a_number: None }
+    }
+
+    fn tick(&mut self, row: usize) -> Status {
+        let resumes = self.is_running(row);
+        if !resumes {
+            self.state.marks[self.tree.span(row)].fill(None);
+        }
+        let status = self.run(row, resumes);
+        if status != Running {
+            self.halt_children(row, None);
+        }
+        self.state.marks[row] = Some(status);
+        status
+    }
+
+    fn run(&mut self, row: usize, resumes: bool) -> Status {
+        let (tree, child) = (self.tree, row + 1);
+        match &tree.rows[row].kind {
+            Kind::Sequence => self.in_turn(row, Succeeded),
+            Kind::Selector => self.in_turn(row, Failed),
+            Kind::ReactiveSequence => self.reactively(row, Succeeded),
+            Kind::ReactiveSelector => self.reactively(row, Failed),
+            Kind::MemorySequence => self.by_memory(row),
+            Kind::Parallel { successes, failures } => self.in_parallel(row, *successes, *failures),
+            Kind::If => {
+                let answer = self.state.marks[child]
+                    .filter(|answer| *answer != Running)
+                    .unwrap_or_else(|| self.tick(child));
+                self.branch(row, answer)
+            }
+            Kind::While => {
+                let answer = self.tick(child);
+                self.branch(row, answer)
+            }
+            Kind::Utility { momentum, threshold } => self.by_utility(row, *momentum, *threshold),
+            Kind::Option(_) => self.tick(child),
+            Kind::Guard(gate) if self.opens(gate, resumes) => self.tick(child),
+            Kind::Guard(_) | Kind::Fail => Failed,
+            Kind::Invert => self.mapped(child, Failed, Succeeded),
+            Kind::ForceSuccess => self.mapped(child, Succeeded, Succeeded),
+            Kind::ForceFailure => self.mapped(child, Failed, Failed),
+            Kind::UntilFailure => match self.tick(child) {
+                Succeeded => self.yielded(),
+                other => other,
+            },
+            Kind::Repeat(times) => self.again(row, resumes, *times, Succeeded),
+            Kind::Retry(times) => self.again(row, resumes, *times, Failed),
+            Kind::Timeout(length) if self.has_time(row, resumes, *length) => self.tick(child),
+            Kind::Timeout(_) => Failed,
+            Kind::Wait(length) if self.has_time(row, resumes, *length) => Running,
+            Kind::Wait(_) | Kind::Succeed => Succeeded,
+            Kind::Cooldown(_) if self.is_counting(row) => Failed,
+            Kind::Cooldown(length) => {
+                let status = self.tick(child);
+                // A child that refused at once has done nothing to rest from.
+                if status == Succeeded || (status == Failed && resumes) {
+                    self.start_timer(row, *length);
+                }
+                status
+            }
+            Kind::Condition(condition) if self.holds(condition) => Succeeded,
+            Kind::Condition(_) => Failed,
+            Kind::Action(leaf) => self.leaves.tick(&tree.leaves[*leaf], !resumes),
+        }
+    }
+
+    /// Goes on while children give `go_on`, passing over those that already have.
+    fn in_turn(&mut self, row: usize, go_on: Status) -> Status {
+        for child in self.tree.children(row) {
+            if self.state.marks[child] != Some(go_on) && self.tick(child) != go_on {
+                return self.state.marks[child].unwrap_or(go_on);
+            }
+        }
+        go_on
+    }
+
+    fn reactively(&mut self, row: usize, go_on: Status) -> Status {
+        for child in self.tree.children(row) {
+            let status = self.tick(child);
+            if status != go_on {
+                self.halt_children(row, Some(child));
+                // The later children were not asked, so what they last said must not show.
+                self.state.marks[self.tree.rows[child].end..self.tree.rows[row].end].fill(None);
+                return status;
+            }
+        }
+        go_on
+    }
+
+    fn by_memory(&mut self, row: usize) -> Status {
+        for child in self.tree.children(row).skip(*self.slot(row) as usize) {
+            let was_running = self.is_running(child);
+            match self.tick(child) {
+                Succeeded => *self.slot(row) += 1,
+                other => return other,
+            }
+            if !was_running && self.tree.rows[child].end < self.tree.rows[row].end {
+                return self.yielded();
+            }
+        }
+        *self.slot(row) = 0;
+        Succeeded
+    }
+
+    fn in_parallel(&mut self, row: usize, successes: usize, failures: usize) -> Status {
+        let children = self.tree.children(row);
+        let count = |wanted: Status| {
+            children.clone().filter(|child| self.state.marks[*child] == Some(wanted)).count()
+        };
+        let (all, mut succeeded, mut failed) = (children.clone().count(), count(Succeeded), count(Failed));
+        for child in children {
+            if matches!(self.state.marks[child], None | Some(Running)) {
+                let status = self.tick(child);
+                succeeded += usize::from(status == Succeeded);
+                failed += usize::from(status == Failed);
+            }
+            if succeeded >= successes {
+                return Succeeded;
+            } else if failed == failures || all - failed < successes {
+                return Failed;
+            }
+        }
+        Running
+    }
+
+    /// Takes the second child for a yes, and the third, if there is one, for a no.
+    fn branch(&mut self, row: usize, answer: Status) -> Status {
+        let mut branches = self.tree.children(row).skip(1);
+        let (yes, no) = (branches.next(), branches.next());
+        let (taken, other) = match answer {
+            Running => return Running,
+            Succeeded => (yes, no),
+            Failed => (no, yes),
+        };
+        other.into_iter().for_each(|other| self.halt(other));
+        taken.map_or(Failed, |taken| self.tick(taken))
+    }
+
+    fn by_utility(&mut self, row: usize, momentum: f32, threshold: f32) -> Status {
+        loop {
+            let mut best: Option<((f32, bool), usize, Duration)> = None;
+            for child in self.tree.children(row) {
+                let (Kind::Option(option), is_running) =
+                    (&self.tree.rows[child].kind, self.is_running(child))
+                else {
+                    continue;
+                };
+                if self.is_counting(child) || !self.opens(&option.gate, is_running) {
+                    continue;
+                }
+                let value = option.score.value(&|input| self.input(input)) + option.modifier;
+                if value.is_nan() {
+                    self.not_a_number = option.score.find_input(&|input| self.input(input).is_nan());
+                }
+                let strength = (value + if is_running { momentum } else { 0.0 }, is_running);
+                if value > threshold && best.is_none_or(|(best, ..)| strength > best) {
+                    best = Some((strength, child, option.retry));
+                }
+            }
+            let Some((_, child, retry)) = best else { return Failed };
+            match self.tick(child) {
+                // It rests for this tick at the least, so the loop ends.
+                Failed => self.start_timer(child, retry.max(2 * SLACK)),
+                status => {
+                    self.halt_children(row, Some(child));
+                    return status;
+                }
+            }
+        }
+    }
+
+    fn mapped(&mut self, child: usize, on_success: Status, on_failure: Status) -> Status {
+        match self.tick(child) {
+            Running => Running,
+            Succeeded => on_success,
+            Failed => on_failure,
+        }
+    }
+
+    /// Starts the child again each time that it gives `go_on`, and gives that itself in the end.
+    fn again(&mut self, row: usize, resumes: bool, times: Option<u64>, go_on: Status) -> Status {
+        if !resumes {
+            *self.slot(row) = 0;
+        }
+        let mut ended_at_once = false;
+        while times.is_none_or(|times| *self.slot(row) < times) {
+            if ended_at_once {
+                return self.yielded();
+            }
+            ended_at_once = !self.is_running(row + 1);
+            match self.tick(row + 1) {
+                status if status == go_on => *self.slot(row) += 1,
+                other => return other,
+            }
+        }
+        go_on
+    }
+
+    /// Running with no leaf running, so that a loop of instant actions cannot hold up the tick.
+    fn yielded(&mut self) -> Status {
+        self.next_tick = Some(self.now);
+        Running
+    }
+
+    fn halt_children(&mut self, row: usize, except: Option<usize>) {
+        for child in self.tree.children(row).filter(|child| Some(*child) != except) {
+            self.halt(child);
+        }
+    }
+
+    fn halt(&mut self, top: usize) {
+        if !self.is_running(top) {
+            return;
+        }
+        for row in self.tree.span(top) {
+            match (self.state.marks[row].take(), &self.tree.rows[row].kind) {
+                (Some(Running), Kind::Action(leaf)) => self.leaves.stop(&self.tree.leaves[*leaf]),
+                (Some(Running), Kind::Cooldown(length)) => self.start_timer(row, *length),
+                _ => {}
+            }
+        }
+    }
+
+    fn is_running(&self, row: usize) -> bool {
+        self.state.marks[row] == Some(Running)
+    }
+
+    fn slot(&mut self, row: usize) -> &mut u64 {
+        &mut self.state.slots[self.tree.rows[row].slot]
+    }
+
+    fn start_timer(&mut self, row: usize, length: Duration) {
+        *self.slot(row) = u64::try_from(self.now.saturating_add(length).as_nanos()).unwrap_or(u64::MAX);
+    }
+
+    /// Whether the row's timer has yet to run out. If so, the tree is to be ticked when it does.
+    fn is_counting(&mut self, row: usize) -> bool {
+        let until = Duration::from_nanos(*self.slot(row));
+        if is_over(until, self.now) {
+            return false;
+        }
+        self.next_tick = Some(self.next_tick.map_or(until, |next| next.min(until)));
+        true
+    }
+
+    fn has_time(&mut self, row: usize, resumes: bool, length: Duration) -> bool {
+        if !resumes {
+            self.start_timer(row, length);
+        }
+        self.is_counting(row)
+    }
+
+    fn input(&self, input: usize) -> f32 {
+        self.inputs.get(input).copied().unwrap_or(f32::NAN)
+    }
+
+    fn opens(&mut self, gate: &Gate, is_running: bool) -> bool {
+        gate.condition(is_running).is_none_or(|condition| self.holds(condition))
+    }
+
+    fn holds(&mut self, condition: &Condition) -> bool {
+        let truth = condition.truth(&|input| self.input(input));
+        if truth.is_nan() {
+            self.not_a_number = condition.find_input(&|input| self.input(input).is_nan());
+        }
+        truth == 1.0
+    }
+}
