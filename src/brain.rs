@@ -25,11 +25,12 @@ use std::{collections::HashMap, io, sync::Arc};
 
 pub use node::Node;
 
+pub(crate) use expand::NODE_FIELDS;
 pub(crate) use node::{Commit, NodeKey, Pick, Scope, Then};
 
 use crate::{
     file::{self, Diagnostics, Linker, MAX_FILE_BYTES, Source},
-    score::{Input, TargetSet},
+    score::{Declared, Input, TargetSet},
 };
 
 /// A checked and linked brain. It holds no bot's state, and is cheap to clone.
@@ -40,8 +41,12 @@ pub struct Brain(pub(crate) Arc<Table>);
 pub(crate) struct Table {
     /// The file that the brain was loaded from.
     pub source: Source,
+    /// It, and all that it names, in order of path.
+    pub files: Vec<Source>,
     pub about: String,
     pub inputs: Vec<Input>,
+    /// The inputs that its own file may name.
+    pub declared: Declared,
     pub sets: Vec<TargetSet>,
     /// Each node comes before those in its scope, as in the file.
     pub nodes: Vec<Node>,
@@ -84,6 +89,11 @@ impl Brain {
         self.0.source.path()
     }
 
+    /// The files that it is made of, as they were when it was linked.
+    pub fn files(&self) -> &[Source] {
+        &self.0.files
+    }
+
     /// Whether it was loaded from a tree's file, and so is that tree and no more.
     pub fn is_a_tree_alone(&self) -> bool {
         self.0.nodes[0].tree().is_some_and(|tree| tree.path() == self.path())
@@ -116,6 +126,27 @@ impl Brain {
 
     pub(crate) fn node_by_key(&self, key: NodeKey) -> Option<&Node> {
         self.0.by_key.get(&key).map(|index| &self.0.nodes[*index])
+    }
+
+    /// Whether both are made of the very same texts.
+    pub(crate) fn is_same_as(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0) || (self.path(), self.files()) == (other.path(), other.files())
+    }
+
+    /// The scope that a node competes in.
+    pub(crate) fn scope_of(&self, node: &Node) -> &Scope {
+        node.parent.and_then(|parent| self.scope_behind(&self.0.nodes[parent])).unwrap_or(&self.0.scopes[0])
+    }
+
+    pub(crate) fn scope_behind(&self, node: &Node) -> Option<&Scope> {
+        match node.then {
+            Then::Scope(scope) => Some(&self.0.scopes[scope]),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn nodes_in<'a>(&'a self, scope: &'a Scope) -> impl Iterator<Item = &'a Node> + Clone {
+        scope.nodes.iter().map(|node| &self.0.nodes[*node])
     }
 
     /// A node, then each of those above it.

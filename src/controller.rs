@@ -1,7 +1,8 @@
 //! The master controller: run state, deciding and explaining.
 //!
 //! [`Controller`] decides for many bots at once, in columns. [`explain`] decides for one and says
-//! why. They give the same decisions.
+//! why. They give the same decisions. An [`Inspection`] also says what would change one, and [`lint`]
+//! finds what in a brain can never matter.
 //!
 //! ```
 //! use std::time::Duration;
@@ -21,19 +22,31 @@
 //! ```
 
 mod batch;
+mod dither;
 mod explain;
 mod inputs;
+mod inspection;
+mod lint;
 mod personality;
 mod pick;
+mod proof;
+mod prospects;
 mod state;
+mod why;
+mod would_win;
 
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 
 pub use batch::{Controller, Decision};
 pub use explain::{Explanation, Verdict, explain};
 pub use inputs::Inputs;
+pub use inspection::Inspection;
+pub use lint::{lint, lint_curve};
 pub use personality::Personality;
 pub use state::{Outcome, RunState};
 
+pub use would_win::WouldWin;
+
+pub(crate) use dither::{Dither, find_dithering};
 pub(crate) use state::mix;

@@ -19,7 +19,11 @@ mod write;
 #[cfg(test)]
 mod tests;
 
-use std::{error::Error, fmt, io, sync::Arc};
+use std::{
+    error::Error,
+    fmt, io,
+    sync::{Arc, OnceLock},
+};
 
 use crate::file::{self, Diagnostics, MAX_FILE_BYTES};
 
@@ -29,7 +33,7 @@ pub(crate) use formula::Formula;
 use keys::Pieces;
 pub(crate) use keys::slopes;
 pub(crate) use read::{CurveSource, read_curve_file, read_shape};
-pub(crate) use write::write_shape;
+pub(crate) use write::{shape_text, write_shape};
 
 /// The most keys that a curve may have.
 pub(crate) const MAX_KEYS: usize = 10_000;
@@ -46,6 +50,23 @@ pub(crate) enum Shape {
     },
 }
 
+impl Shape {
+    /// The places along it where it turns or jumps.
+    pub fn landmarks(&self) -> Vec<f32> {
+        match *self {
+            Self::Keys(ref keys) => keys.iter().map(|key| key.x).collect(),
+            Self::Formula {
+                formula:
+                    Formula::Logistic { midpoint: x, .. }
+                    | Formula::Bell { centre: x, .. }
+                    | Formula::Step { at: x },
+                ..
+            } => vec![x],
+            Self::Formula { .. } => Vec::new(),
+        }
+    }
+}
+
 /// A checked curve, ready to sample. Cheap to clone.
 ///
 /// With the `plugin` feature it is also a Bevy `Curve<f32>`.
@@ -57,6 +78,8 @@ struct Compiled {
     shape: Shape,
     /// Empty for a formula.
     pieces: Pieces,
+    /// Over 0..=1, where lint asks for them once for each use of the curve.
+    extremes: OnceLock<(f32, f32)>,
 }
 
 impl ResponseCurve {
@@ -89,7 +112,7 @@ impl ResponseCurve {
             Shape::Keys(keys) => Pieces::new(keys),
             Shape::Formula { .. } => Pieces::default(),
         };
-        Self(Arc::new(Compiled { shape, pieces }))
+        Self(Arc::new(Compiled { shape, pieces, extremes: OnceLock::new() }))
     }
 
     pub(crate) fn shape(&self) -> &Shape {
@@ -110,6 +133,16 @@ impl ResponseCurve {
             Shape::Keys(_) => self.0.pieces.value_at(x),
             Shape::Formula { formula, from, to } => formula.value_at(x, from, to),
         }
+    }
+
+    /// Two heights that [`value_at`](Self::value_at) never leaves from `low` to `high`, rounding and all.
+    pub(crate) fn extremes(&self, low: f32, high: f32) -> (f32, f32) {
+        let find = || match *self.shape() {
+            _ if low == high => (self.value_at(low), self.value_at(low)),
+            Shape::Keys(_) => self.0.pieces.extremes(low, high),
+            Shape::Formula { formula, from, to } => formula.extremes(low, high, from, to),
+        };
+        if (low, high) == (0.0, 1.0) { *self.0.extremes.get_or_init(find) } else { find() }
     }
 
     /// Replaces each x with [`value_at`](Self::value_at) of it, bit for bit, but in vector steps.

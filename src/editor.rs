@@ -1,4 +1,4 @@
-//! The inspector and the curve editor, drawn with egui over any Bevy game.
+//! The editor, drawn with egui over any Bevy game: it builds brains, and says why they decide as they do.
 //!
 //! ```no_run
 //! # use bevy::prelude::*;
@@ -6,43 +6,70 @@
 //! App::new().add_plugins((DefaultPlugins, GanasPlugin::default(), GanasEditorPlugin::default())).run();
 //! ```
 
+mod build;
 mod curve_panel;
+mod decision_map;
 mod edits;
 mod fields;
+mod findings;
+mod form;
 mod handles;
+mod hindsight;
+mod histogram;
 mod inspector;
+mod layout;
+mod levels;
 mod notices;
+mod offers;
+mod playback;
 mod plot;
 mod presets;
+mod propose;
+mod recordings;
+mod recovery;
 mod rewrite;
+mod sharing;
+mod shelf;
 mod shield;
 mod style;
 mod sweep;
 mod timeline;
 mod tree_panel;
 mod view;
+mod what_if;
+mod widgets;
 
 #[cfg(test)]
 mod tests;
 
+use std::time::Duration;
+
 use bevy::{input::InputSystems, prelude::*};
 use bevy_egui::{
-    EguiContext, EguiPlugin, EguiPreUpdateSet, EguiPrimaryContextPass, PrimaryEguiContext,
-    egui::{self, Color32, LayerId, Panel, Ui, UiBuilder},
+    EguiPlugin, EguiPreUpdateSet, EguiPrimaryContextPass,
+    egui::{self, Color32},
 };
 
-use crate::plugin::{GanasSystems, bot_schedule};
+pub use levels::BotEdit;
+
+use crate::{
+    file::{FileEdit, Source},
+    plugin::{GanasSystems, bot_schedule},
+};
 
 /// Adds the editor. Add it after [`GanasPlugin`](crate::plugin::GanasPlugin), and after
 /// `EguiPlugin` if the game has that already.
 ///
 /// Clicks, drags, the wheel and typing that are meant for the editor are kept from the game's
-/// `ButtonInput`s and input messages.
+/// `ButtonInput`s and input messages. While it is closed, it reads no input and keeps no history.
 #[derive(Clone, Debug)]
 pub struct GanasEditorPlugin {
     toggle_key: KeyCode,
     starts_open: bool,
+    draws_itself: bool,
     pause: PauseHook,
+    level_hook: levels::Hook,
+    built_in: Vec<Source>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -58,10 +85,23 @@ impl Default for GanasEditorPlugin {
             is_paused: |world| world.resource::<Time<Virtual>>().is_paused(),
             set_paused: |world, paused| {
                 let mut time = world.resource_mut::<Time<Virtual>>();
-                if paused { time.pause() } else { time.unpause() }
+                if paused {
+                    time.pause()
+                } else {
+                    time.unpause()
+                }
+                // Or the rest of this frame's fixed steps would run on past a break.
+                world.resource_mut::<Time<Fixed>>().discard_overstep(Duration::MAX);
             },
         };
-        Self { toggle_key: KeyCode::F1, starts_open: true, pause }
+        Self {
+            toggle_key: KeyCode::F1,
+            starts_open: true,
+            draws_itself: true,
+            pause,
+            level_hook: |_, _| None,
+            built_in: Vec::new(),
+        }
     }
 }
 
@@ -78,37 +118,55 @@ impl GanasEditorPlugin {
         Self { starts_open: false, ..self }
     }
 
-    /// Makes the editor's pause button use the game's own way of pausing.
+    /// Makes the editor pause, step and break by the game's own way of pausing.
     #[must_use]
     pub fn with_pause(self, is_paused: fn(&World) -> bool, set_paused: fn(&mut World, bool)) -> Self {
         Self { pause: PauseHook { is_paused, set_paused }, ..self }
     }
 
-    /// All that does not need egui's plugin.
-    fn add_state(&self, app: &mut App) {
-        let schedule = bot_schedule(app);
-        let guards = (shield::shield_game, toggle, notices::hold_close_requests);
-        app.insert_resource(Editor::new(self))
-            .add_message::<bevy_window::WindowCloseRequested>()
-            .add_systems(PreUpdate, guards.chain().after(InputSystems).after(EguiPreUpdateSet::ProcessInput))
-            .add_systems(
-                schedule,
-                timeline::record
-                    .run_if(|editor: Res<Editor>| editor.is_open)
-                    .after(GanasSystems::Decide)
-                    .before(GanasSystems::Act)
-                    .ambiguous_with_all(),
-            );
+    /// Lets the game keep in its level's file what the designer does to a bot.
+    ///
+    /// An edit that `hook` gives is undone and saved with all others, and it is then for the game to
+    /// follow [`Editor::file`]. With `None`, the editor changes the bot for this run only.
+    #[must_use]
+    pub fn with_level_edits(self, hook: fn(&World, &BotEdit) -> Option<FileEdit>) -> Self {
+        Self { level_hook: hook, ..self }
+    }
+
+    /// Adds to the editor's lists the brains, trees and curves that the game has, but not in its assets folder.
+    #[must_use]
+    pub fn with_built_in_files(self, files: impl IntoIterator<Item = Source>) -> Self {
+        Self { built_in: files.into_iter().collect(), ..self }
+    }
+
+    /// Leaves out `EguiPlugin` and the drawing, for a game or a test that calls [`Editor::draw`] with its own egui.
+    #[must_use]
+    pub fn drawn_by_game(self) -> Self {
+        Self { draws_itself: false, ..self }
     }
 }
 
 impl Plugin for GanasEditorPlugin {
     fn build(&self, app: &mut App) {
-        if !app.is_plugin_added::<EguiPlugin>() {
-            app.add_plugins(EguiPlugin::default());
+        if self.draws_itself {
+            if !app.is_plugin_added::<EguiPlugin>() {
+                app.add_plugins(EguiPlugin::default());
+            }
+            app.add_systems(EguiPrimaryContextPass, layout::draw_over_game.in_set(EditorSystems));
         }
-        self.add_state(app);
-        app.add_systems(EguiPrimaryContextPass, draw_over_game.in_set(EditorSystems));
+        let schedule = bot_schedule(app);
+        let guards =
+            (shield::shield_game, toggle, notices::hold_close_requests, recordings::notice_dropped_files);
+        let around_bots =
+            (playback::watch_bots.before(GanasSystems::Sense), playback::stop_game.after(GanasSystems::Move));
+        app.insert_resource(Editor::new(self))
+            .add_message::<bevy_window::WindowCloseRequested>()
+            .add_message::<bevy_window::FileDragAndDrop>()
+            .add_systems(PreUpdate, guards.chain().after(InputSystems).after(EguiPreUpdateSet::ProcessInput))
+            .add_systems(
+                schedule,
+                around_bots.run_if(|editor: Res<Editor>| editor.is_open).ambiguous_with_all(),
+            );
     }
 }
 
@@ -122,11 +180,19 @@ pub struct Editor {
     is_open: bool,
     toggle_key: KeyCode,
     pause: PauseHook,
+    level_hook: levels::Hook,
     selection: view::Selection,
     edits: edits::Edits,
+    recovery: recovery::Recovery,
+    shelf: shelf::Shelf,
+    offers: offers::Offers,
     notices: notices::Notices,
     palette: style::Palette,
-    timeline: timeline::Timeline,
+    playback: playback::Playback,
+    hindsight: hindsight::Hindsight,
+    hints: inspector::Hints,
+    findings: findings::Findings,
+    histogram: histogram::Histogram,
     /// The plot's axes, which hold still during a drag.
     bounds: Option<plot::Bounds>,
     /// As of the last frame that was drawn.
@@ -139,14 +205,27 @@ impl Editor {
             is_open: plugin.starts_open,
             toggle_key: plugin.toggle_key,
             pause: plugin.pause,
+            level_hook: plugin.level_hook,
             selection: default(),
             edits: default(),
+            recovery: default(),
+            shelf: shelf::Shelf::new(plugin.built_in.clone()),
+            offers: default(),
             notices: default(),
             palette: default(),
-            timeline: default(),
+            playback: default(),
+            hindsight: default(),
+            hints: default(),
+            findings: default(),
+            histogram: default(),
             bounds: None,
             screen: None,
         }
+    }
+
+    /// Draws the editor in `ui`, once a frame. Call it only if the plugin is [`drawn_by_game`](GanasEditorPlugin::drawn_by_game).
+    pub fn draw(world: &mut World, ui: &mut egui::Ui) {
+        layout::draw(world, ui);
     }
 
     /// Whether its panels are showing. Errors in files show either way.
@@ -159,13 +238,14 @@ impl Editor {
         self.is_open = is_open;
     }
 
-    /// The bot that it shows.
+    /// The bot that it shows, unless it shows a recording.
     pub fn selected(&self) -> Option<Entity> {
-        self.selection.bot
+        self.selection.bot.filter(|_| self.playback.recording.is_none())
     }
 
     /// Shows a bot, such as one that was clicked in the game.
     pub fn select(&mut self, bot: Entity) {
+        self.playback.recording = None;
         self.selection.select_bot(bot);
     }
 
@@ -194,43 +274,4 @@ fn toggle(keys: Option<Res<ButtonInput<KeyCode>>>, mut editor: ResMut<Editor>) {
     if keys.is_some_and(|keys| keys.just_pressed(editor.toggle_key)) {
         editor.is_open = !editor.is_open;
     }
-}
-
-fn draw_over_game(world: &mut World, contexts: &mut QueryState<&mut EguiContext, With<PrimaryEguiContext>>) {
-    let Ok(context) = contexts.single_mut(world).map(|mut context| context.get_mut().clone()) else { return };
-    let whole = UiBuilder::new().layer_id(LayerId::background()).max_rect(context.viewport_rect());
-    draw(world, &mut Ui::new(context, "ganas editor".into(), whole));
-}
-
-fn draw(world: &mut World, ui: &mut Ui) {
-    world.resource_scope(|world, mut editor: Mut<Editor>| {
-        let editor = &mut *editor;
-        style::apply(ui);
-        editor.edits.begin_frame(world, ui.input(|input| input.pointer.any_down()));
-        if editor.is_open {
-            shield::restore_quick_modifiers(world, ui.ctx());
-            let bots = view::list_bots(world);
-            let view = view::View::of(world, &bots, &mut editor.selection);
-            let frame = style::panel_frame();
-            Panel::right("ganas inspector").frame(frame).default_size(340.0).size_range(300.0..=600.0).show(
-                ui,
-                |ui| {
-                    inspector::show(ui, world, editor, &bots, view.as_ref());
-                },
-            );
-            Panel::bottom("ganas timeline").frame(frame).resizable(false).show(ui, |ui| {
-                timeline::show(ui, world, editor, &bots);
-            });
-            let curve = Panel::bottom("ganas curve").frame(frame).resizable(true);
-            curve.default_size(260.0).size_range(230.0..=700.0).show(ui, |ui| {
-                match view.as_ref().and_then(|view| Some((view, view.tree()?))) {
-                    Some((view, node)) => tree_panel::show(ui, world, editor, view, node),
-                    None => curve_panel::show(ui, world, editor, view.as_ref()),
-                }
-            });
-        }
-        let free = ui.available_rect_before_wrap();
-        notices::show(ui, world, editor, free);
-        editor.screen = Some((ui.ctx().clone(), free));
-    });
 }

@@ -6,6 +6,7 @@
 mod deserialize;
 mod diagnostic;
 mod disk;
+mod edit;
 mod library;
 mod parse;
 mod path;
@@ -16,7 +17,8 @@ mod value;
 
 pub use diagnostic::{Diagnostic, Diagnostics, Level};
 pub use disk::read_bytes;
-pub use path::resolve;
+pub use edit::FileEdit;
+pub use path::{reference, resolve};
 pub use source::Source;
 pub use value::Value;
 
@@ -24,10 +26,10 @@ pub(crate) use diagnostic::choices;
 pub(crate) use disk::{write_atomically, write_backup};
 pub(crate) use library::Library;
 pub(crate) use library::{Linker, load_with};
-pub(crate) use path::normalise;
+pub(crate) use path::{normalise, short_name};
 pub(crate) use record::Record;
 pub(crate) use source::Place;
-pub(crate) use splice::{Splicer, number_text};
+pub(crate) use splice::{Splicer, block, number_text};
 
 /// The most bytes that a curve, brain or map file may have.
 pub const MAX_FILE_BYTES: u64 = 16 << 20;

@@ -7,7 +7,7 @@
 //! | To | See |
 //! |---|---|
 //! | put a bot in a Bevy game | `plugin`, with the feature of that name |
-//! | tune it on screen | `editor`, with the feature of that name |
+//! | build it and see why, on screen | `editor`, with the feature of that name |
 //! | decide with no engine | [`controller`] |
 //! | load or sample a file | [`brain`], [`curve`], [`tree`] |
 //! | find a way across a grid | [`nav`] |
@@ -24,6 +24,7 @@ pub mod curve;
 #[cfg(feature = "editor")]
 pub mod editor;
 pub mod file;
+mod hash;
 pub mod nav;
 #[cfg(feature = "plugin")]
 pub mod plugin;

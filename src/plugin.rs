@@ -15,9 +15,13 @@ mod costs;
 mod decide;
 mod gather;
 mod grid;
+mod history;
 mod input;
 mod mover;
+#[cfg(feature = "editor")]
+pub(crate) mod offers;
 mod parameters;
+mod pins;
 mod runs;
 mod senses;
 mod stock;
@@ -43,8 +47,9 @@ pub use blackboard::{Blackboard, Fact, Group, GroupBlackboards};
 pub use bot::{Bot, Cadence};
 pub use brains::{Brains, LinkState};
 pub use costs::DecisionCosts;
-pub use gather::{Inspection, inspect};
+pub use gather::inspect;
 pub use grid::{GridPlugin, GridTerrain, GridWalker};
+pub use history::History;
 pub use input::{InputValue, IntoInput};
 pub use mover::{Approach, Mover};
 pub use senses::{Facing, Hearing, Memory, Noise, Noises, Noticeable, Recollection, Sight};
@@ -52,8 +57,13 @@ pub use stock::{Attack, Hit, MoveTo, Patrol, PatrolRoute, RunAway, StockPlugin, 
 pub use target::{Target, target_distance};
 pub use terrain::Terrain;
 
-#[cfg(feature = "editor")]
-pub(crate) use self::{gather::LastTick, watch::AssetFolder};
+pub use crate::controller::Inspection;
+
+pub(crate) use self::{
+    history::{Moment, SPAN, Track, name_of},
+    pins::Pins,
+    watch::AssetFolder,
+};
 
 /// The steps of a bot's tick. They run in this order, in the plugin's schedule.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -133,7 +143,10 @@ impl Plugin for GanasPlugin {
             .init_resource::<input::Readers>()
             .init_resource::<bot::SeedCounter>()
             .init_resource::<gather::LastTick>()
-            .add_systems(PreUpdate, brains::link_files.after(AssetTrackingSystems))
+            .add_systems(
+                PreUpdate,
+                (brains::expect_failed_brains, brains::link_files).chain().after(AssetTrackingSystems),
+            )
             .configure_sets(self.schedule, steps.chain())
             .add_systems(self.schedule, decide::decide.in_set(GanasSystems::Decide));
         if self.hot_reload {

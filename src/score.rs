@@ -2,6 +2,7 @@
 //!
 //! A NaN input spreads to every result that reads it, which is how a node is ruled out.
 
+mod bounds;
 mod columns;
 mod condition;
 mod input;
@@ -10,13 +11,17 @@ mod vocabulary;
 
 pub use input::Input;
 
+pub(crate) use bounds::Bounds;
 pub(crate) use columns::{Gather, LANES};
 pub(crate) use condition::Condition;
-pub(crate) use input::{Declared, Range};
+pub(crate) use input::{Declared, Range, rounded};
 pub(crate) use read::{ScoreReader, Site};
 pub(crate) use vocabulary::{TargetSet, Vocabulary};
 
-use crate::{curve::CurveSource, file::Place};
+use crate::{
+    curve::{CurveSource, Shape},
+    file::{Place, short_name},
+};
 
 #[derive(Clone, Debug)]
 pub(crate) enum Score {
@@ -84,6 +89,15 @@ impl Combiner {
 }
 
 impl CurveTerm {
+    /// Its file's name or, for one written in the brain, its kind.
+    pub fn name(&self) -> String {
+        match (&self.source.about, self.source.curve.shape()) {
+            (Some(_), _) => short_name(self.source.place.source.path()).to_owned(),
+            (None, Shape::Keys(_)) => "keys".to_owned(),
+            (None, Shape::Formula { formula, .. }) => formula.name().to_lowercase(),
+        }
+    }
+
     pub fn value_for(&self, input: f32) -> f32 {
         self.source.curve.value_at(self.range.share(input)) * self.weight
     }

@@ -23,9 +23,20 @@ pub(super) fn compile(linker: &mut Linker, outline: Outline) -> Option<Table> {
     if let Some(file) = &outline.lone_tree {
         compiler.lone_tree(linker, file)?;
     }
-    let Compiler { vocabulary: Vocabulary { inputs, sets, .. }, nodes, scopes, .. } = compiler;
+    let Compiler { vocabulary: Vocabulary { inputs, sets, .. }, nodes, scopes, mut declared, .. } = compiler;
     let by_key = nodes.iter().map(|node| (node.key, node.index)).collect();
-    let table = Table { source: outline.source, about: outline.about, inputs, sets, nodes, scopes, by_key };
+    let (files, declared) = (linker.files(), declared.swap_remove(0));
+    let table = Table {
+        source: outline.source,
+        files,
+        about: outline.about,
+        inputs,
+        declared,
+        sets,
+        nodes,
+        scopes,
+        by_key,
+    };
     (!linker.faults.has_errors() && !linker.is_waiting()).then_some(table)
 }
 

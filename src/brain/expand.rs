@@ -5,14 +5,14 @@
 use std::collections::{HashMap, HashSet};
 
 use crate::{
-    file::{Linker, MAX_NESTING, Place, Record, Source, Value},
+    file::{Linker, MAX_NESTING, Record, Source, Value},
     score::Input,
     tree::{MAX_NODES, read_id},
 };
 
 const SCOPE_FIELDS: [&str; 4] = ["nodes", "pick", "momentum", "threshold"];
 const ROOT_FIELDS: [&str; 5] = ["inputs", "about", "version", "extends", "overrides"];
-const NODE_FIELDS: [&str; 14] = [
+pub(crate) const NODE_FIELDS: [&str; 14] = [
     "id", "score", "then", "with", "modifier", "active", "when", "keep", "rank", "cooldown", "retry",
     "commit", "for_each", "about",
 ];
@@ -51,7 +51,7 @@ pub(super) struct NodeOutline {
     /// Replacements for the curves in its score, by input.
     pub curves: Vec<(String, Value)>,
     pub scope: Option<ScopeOutline>,
-    pub written: Vec<Place>,
+    pub written: Vec<Value>,
 }
 
 pub(super) fn expand(linker: &mut Linker, file: &Value) -> Option<Outline> {
@@ -171,7 +171,7 @@ impl Expander {
         let scope = then.and_then(|then| self.scope_behind(linker, then, level));
         let mut fields = Fields::new();
         take_fields(&mut fields, value, &NODE_FIELDS[1..], level);
-        let written = vec![value.place.clone()];
+        let written = vec![value.clone()];
         Some(NodeOutline { fields, scope, written, ..NodeOutline::blank(id?) })
     }
 
@@ -204,7 +204,7 @@ impl Expander {
     fn override_node(&mut self, linker: &mut Linker, node: &mut NodeOutline, value: &Value, level: Level) {
         let known = [&NODE_FIELDS[1..], &["curves"], &SCOPE_FIELDS].concat();
         let Some(record) = Record::new(value, "an override", &known, &mut linker.faults) else { return };
-        node.written.push(value.place.clone());
+        node.written.push(value.clone());
         if let Some(then) = value.field("then") {
             // The old parameters were for the old action.
             node.fields.remove("with");

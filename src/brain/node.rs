@@ -5,7 +5,8 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    file::Place,
+    file::Value,
+    hash::stable_hash,
     score::{Condition, Score},
     tree::{ActionCall, Tree},
 };
@@ -15,10 +16,8 @@ use crate::{
 pub(crate) struct NodeKey(pub u64);
 
 impl NodeKey {
-    /// FNV-1a, which unlike the standard hasher is the same in every build, as saved state needs.
     pub fn of(path: &str) -> Self {
-        let step = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3);
-        Self(path.bytes().fold(0xcbf2_9ce4_8422_2325, step))
+        Self(stable_hash(path))
     }
 }
 
@@ -43,7 +42,7 @@ pub struct Node {
     pub(crate) for_each: Option<usize>,
     pub(crate) then: Then,
     /// Its record, then each override of it, in the order in which they apply.
-    pub(crate) written: Vec<Place>,
+    pub(crate) written: Vec<Value>,
 }
 
 impl Node {
@@ -71,6 +70,15 @@ impl Node {
             Then::Tree(tree) => Some(tree),
             _ => None,
         }
+    }
+
+    /// A field as its record and its overrides leave it.
+    pub(crate) fn written_field(&self, name: &str) -> Option<&Value> {
+        // A new `then` drops the parameters of the old one.
+        let settles = |record: &&Value| {
+            record.field(name).or(record.field("then").filter(|_| name == "with")).is_some()
+        };
+        self.written.iter().rfind(settles)?.field(name).filter(|value| !value.is_none())
     }
 
     /// The condition that lets it start, or go on.

@@ -128,7 +128,7 @@ impl Explanation {
             }
             Verdict::NoTargets => "it has no targets".to_owned(),
             Verdict::Inactive => "switched off".to_owned(),
-            Verdict::NotReached => "not considered, since the node above it did not win".to_owned(),
+            Verdict::NotReached => "the node above it did not win".to_owned(),
         }
     }
 
@@ -144,10 +144,7 @@ impl Explanation {
     }
 
     pub(crate) fn scope_of(&self, node: &Node) -> &Scope {
-        match node.parent.map(|parent| &self.brain.nodes()[parent].then) {
-            Some(Then::Scope(scope)) => &self.brain.0.scopes[*scope],
-            _ => &self.brain.0.scopes[0],
-        }
+        self.brain.scope_of(node)
     }
 
     pub(crate) fn was_running(&self, node: &Node) -> bool {
@@ -158,7 +155,7 @@ impl Explanation {
         matches!(self.verdict(node), Verdict::Won | Verdict::Committed)
     }
 
-    fn reason_for_losing(&self, node: &Node) -> String {
+    pub(super) fn reason_for_losing(&self, node: &Node) -> String {
         let scope = self.scope_of(node);
         let mut siblings = scope.nodes.iter().map(|sibling| &self.brain.nodes()[*sibling]);
         let Some(rival) = siblings.find(|sibling| self.is_on_path(sibling)) else { return "lost".to_owned() };

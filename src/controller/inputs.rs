@@ -74,7 +74,39 @@ impl Inputs {
         (bot < self.bots).then(|| self.offer_in(bot, set, key))
     }
 
-    fn position(&self, name: &str) -> Option<usize> {
+    /// One bot's values and candidates by themselves, matched by name to the inputs of `brain`.
+    pub(crate) fn extract(&self, bot: usize, brain: &Brain) -> Self {
+        let mut copy = Self::new(brain, 1);
+        for (set, name) in brain.target_sets().enumerate() {
+            if let Some(own) = self.brain.target_sets().position(|own| own == name) {
+                self.rows(bot, own).for_each(|row| _ = copy.offer_in(0, set, self.key(own, row)));
+            }
+        }
+        for (position, input) in brain.inputs().iter().enumerate() {
+            let is_it = |own: &usize| {
+                self.brain
+                    .inputs()
+                    .get(*own)
+                    .is_some_and(|own| (&own.name, &own.of) == (&input.name, &input.of))
+            };
+            if let Some(own) = [position].into_iter().chain(0..self.columns.len()).find(is_it) {
+                copy.columns[position].copy_from_slice(&self.columns[own][self.rows_of_input(bot, own)]);
+            }
+        }
+        copy
+    }
+
+    /// The rows of an input's column that are about one bot, or its candidates.
+    pub(crate) fn rows_of_input(&self, bot: usize, input: usize) -> Range<usize> {
+        self.brain.inputs()[input].set.map_or(bot..bot + 1, |set| self.rows(bot, set))
+    }
+
+    /// How many numbers it holds.
+    pub(crate) fn size(&self) -> usize {
+        self.columns.iter().map(Vec::len).chain(self.sets.iter().map(|set| set.keys.len())).sum()
+    }
+
+    pub(crate) fn position(&self, name: &str) -> Option<usize> {
         self.brain.inputs().iter().position(|input| input.name == name)
     }
 

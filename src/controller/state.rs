@@ -78,6 +78,10 @@ impl Step {
         self.node == node.key && self.target == target
     }
 
+    pub fn is_of(&self, node: &Node) -> bool {
+        self.node == node.key
+    }
+
     pub fn is_committed(&self, node: &Node, now: Duration) -> bool {
         match node.commit {
             Commit::Never => false,
@@ -131,6 +135,11 @@ impl RunState {
     /// The same bot with nothing running and nothing resting.
     pub(crate) fn afresh(&self) -> Self {
         Self { personality: self.personality.clone(), ..Self::new(self.seed) }
+    }
+
+    /// The same bot with the same nodes running, just as its action has ended.
+    pub(crate) fn released(&self) -> Self {
+        Self { path: self.path.iter().map(|step| Step { done: true, ..*step }).collect(), ..self.afresh() }
     }
 
     pub(crate) fn seed(&self) -> u64 {

@@ -1,2 +1,5 @@
 mod agreement;
+pub(crate) mod generator;
+mod lint;
 mod rules;
+mod why;

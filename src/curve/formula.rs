@@ -2,6 +2,9 @@
 
 use super::math::{exp, pow};
 
+/// More than `exp` and `pow` can stray from rising steadily.
+const NOISE: f32 = 1e-5;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Formula {
     Linear,
@@ -48,6 +51,18 @@ impl Formula {
             Self::Step { at } => f32::from(unit >= at),
         };
         if x.is_nan() { f32::NAN } else { from + (to - from) * share }
+    }
+
+    pub(super) fn extremes(self, low: f32, high: f32, from: f32, to: f32) -> (f32, f32) {
+        let (peak, noise) = match self {
+            Self::Linear | Self::Step { .. } => (low, 0.0),
+            Self::Bell { centre, .. } => (centre.clamp(low, high), NOISE),
+            _ => (low, NOISE),
+        };
+        let [a, b, c] = [low, peak, high].map(|x| self.value_at(x, 0.0, 1.0));
+        let [a, b] = [(a.min(b).min(c) - noise).max(0.0), a.max(b).max(c) + noise]
+            .map(|share| from + (to - from) * share);
+        (a.min(b), a.max(b))
     }
 
     #[inline(always)]

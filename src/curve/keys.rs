@@ -108,6 +108,22 @@ impl Piece {
         let [a, b, c, d] = self.powers;
         a + t * (b + t * (c + t * d))
     }
+
+    fn extremes(&self, low: f32, high: f32) -> (f32, f32) {
+        let [a, b, c, d] = self.powers.map(f64::from);
+        // The roots of the slope, in the form that holds up when `d` is nearly 0.
+        let q = -(c + (c * c - 3.0 * d * b).max(0.0).sqrt().copysign(c));
+        let [first, second] =
+            [q / (3.0 * d), b / q].map(|t| f64::from(self.start) + t / f64::from(self.per_x));
+        let heights = [low, high, first as f32, second as f32].map(|x| self.value_at(x.max(low).min(high)));
+        // A line rises steadily however it is rounded; a cubic need not.
+        let noise =
+            if (c, d) == (0.0, 0.0) { 0.0 } else { 1e-5 * (a.abs() + b.abs() + c.abs() + d.abs()) as f32 };
+        (
+            heights.into_iter().fold(f32::INFINITY, f32::min) - noise,
+            heights.into_iter().fold(f32::NEG_INFINITY, f32::max) + noise,
+        )
+    }
 }
 
 /// A piece for each key; the last is flat.
@@ -144,6 +160,17 @@ impl Pieces {
         } else {
             first.powers[0]
         }
+    }
+
+    pub fn extremes(&self, low: f32, high: f32) -> (f32, f32) {
+        let first = self.0.partition_point(|piece| piece.start <= low).saturating_sub(1);
+        let pairs = self.0[first..].windows(2).take_while(|pair| pair[0].start <= high);
+        let parts = pairs.map(|pair| (pair[0], low.max(pair[0].start), high.min(pair[1].start.next_down())));
+        let (start, end) = (self.value_at(low), self.value_at(high));
+        parts
+            .filter(|(_, from, to)| from <= to)
+            .map(|(piece, from, to)| piece.extremes(from, to))
+            .fold((start.min(end), start.max(end)), |all, part| (all.0.min(part.0), all.1.max(part.1)))
     }
 
     #[inline(always)]

@@ -96,7 +96,7 @@ fn shape_name(shape: &Shape) -> &'static str {
     }
 }
 
-pub(super) fn shape_text(shape: &Shape) -> String {
+pub(crate) fn shape_text(shape: &Shape) -> String {
     match shape {
         Shape::Keys(keys) => {
             let lines: String =

@@ -1,13 +1,13 @@
 //! Unsaved edits: undoing them, saving them, and losing neither side when the disk changes too.
 //!
 //! An edit is a new text for a file, which is linked like any other. So what runs is always exactly
-//! what a save would write.
+//! what a save would write. A file that does not exist yet starts from the empty text.
 
 use std::{collections::BTreeMap, io, path::PathBuf};
 
 use bevy::prelude::*;
 
-use super::rewrite::Change;
+use super::{levels::Mind, rewrite::Change};
 use crate::{
     file::{MAX_FILE_BYTES, Source, read_bytes, write_atomically, write_backup},
     plugin::{AssetFolder, Brains},
@@ -15,17 +15,44 @@ use crate::{
 
 const MAX_UNDO_STEPS: usize = 500;
 
+/// What one undo takes back.
+#[derive(Default)]
+pub(super) struct Step {
+    pub files: Vec<Change>,
+    /// A bot before and after, in a game that does not keep this in a file.
+    pub bot: Option<(Entity, [Mind; 2])>,
+}
+
+impl Step {
+    fn goes_on_as(&self, next: &Self) -> bool {
+        let bot = |step: &Self| step.bot.as_ref().map(|(bot, _)| *bot);
+        bot(self) == bot(next)
+            && self
+                .files
+                .iter()
+                .map(|change| &change.after)
+                .eq(next.files.iter().map(|change| &change.before))
+    }
+}
+
+impl From<Vec<Change>> for Step {
+    fn from(files: Vec<Change>) -> Self {
+        Self { files, bot: None }
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Edits {
-    /// Each step may change several files.
-    undo: Vec<Vec<Change>>,
-    redo: Vec<Vec<Change>>,
+    undo: Vec<Step>,
+    redo: Vec<Step>,
     /// For each file with unsaved edits, the text that they started from.
     bases: BTreeMap<String, Source>,
     is_pointer_down: bool,
     /// The last step was made in the drag that is still going on.
     is_in_gesture: bool,
-    /// What came of the last save, for the user to read.
+    /// Counts every change, for those who keep something that depends on the files.
+    revision: u64,
+    /// What came of the last save or refused edit, for the user to read.
     pub report: Option<Result<String, String>>,
 }
 
@@ -62,24 +89,60 @@ impl Edits {
         !self.redo.is_empty()
     }
 
-    /// One drag is one step to undo.
-    pub fn apply(&mut self, world: &mut World, change: Option<Change>) {
-        let Some(change) = change else {
-            self.report = Some(Err("This cannot be changed here; edit the file by hand.".to_owned()));
-            return;
-        };
-        if change.before == change.after {
-            return;
-        }
-        self.show(world, &change.before, &change.after);
-        match self.undo.last_mut().map(Vec::as_mut_slice) {
-            Some([last]) if self.is_in_gesture && last.after == change.before => last.after = change.after,
-            _ => self.push(vec![change]),
-        }
-        self.is_in_gesture = self.is_pointer_down;
+    pub fn revision(&self) -> u64 {
+        self.revision
     }
 
-    fn push(&mut self, step: Vec<Change>) {
+    pub fn is_pointer_down(&self) -> bool {
+        self.is_pointer_down
+    }
+
+    /// Each unsaved file, from the text that its edits started from to what it is now.
+    pub fn pending(&self, world: &World) -> Vec<Change> {
+        let library = &world.resource::<Brains>().library;
+        self.bases
+            .iter()
+            .filter_map(|(path, base)| {
+                Some(Change { before: base.clone(), after: library.draft(path)?.clone() })
+            })
+            .collect()
+    }
+
+    /// One drag is one step to undo. Says whether the step was taken.
+    pub fn apply(&mut self, world: &mut World, mut step: Step) -> bool {
+        step.files.retain(|change| change.before != change.after);
+        // It was worked out in the frame of another edit, and would take that one back.
+        let library = &world.resource::<Brains>().library;
+        let is_stale = |change: &Change| {
+            library.draft(change.before.path()).is_some_and(|draft| *draft != change.before)
+        };
+        if step.files.iter().any(is_stale) || step.files.is_empty() && step.bot.is_none() {
+            return false;
+        }
+        self.take(world, &step, true);
+        match self.undo.last_mut().filter(|last| self.is_in_gesture && last.goes_on_as(&step)) {
+            Some(last) => {
+                last.files.iter_mut().zip(step.files).for_each(|(last, change)| last.after = change.after);
+                last.bot.iter_mut().zip(step.bot).for_each(|((_, minds), (_, [_, after]))| minds[1] = after);
+            }
+            None => self.push(step),
+        }
+        self.is_in_gesture = self.is_pointer_down;
+        true
+    }
+
+    /// Takes up edits from an earlier run, whatever has been done to their files since.
+    pub fn restore(&mut self, world: &mut World, changes: Vec<Change>) {
+        let mut step = Step::default();
+        for Change { before, after } in changes {
+            let drafted = world.resource::<Brains>().library.draft(after.path()).cloned();
+            self.show(world, &before, &after);
+            step.files.push(Change { before: drafted.unwrap_or(before), after });
+        }
+        self.push(step);
+    }
+
+    fn push(&mut self, step: Step) {
         self.redo.clear();
         self.undo.push(step);
         self.undo.drain(..self.undo.len().saturating_sub(MAX_UNDO_STEPS));
@@ -87,28 +150,40 @@ impl Edits {
 
     pub fn undo(&mut self, world: &mut World) {
         let Some(step) = self.undo.pop() else { return };
-        step.iter().for_each(|change| self.show(world, &change.after, &change.before));
+        self.take(world, &step, false);
         self.redo.push(step);
     }
 
     pub fn redo(&mut self, world: &mut World) {
         let Some(step) = self.redo.pop() else { return };
-        step.iter().for_each(|change| self.show(world, &change.before, &change.after));
+        self.take(world, &step, true);
         self.undo.push(step);
+    }
+
+    fn take(&mut self, world: &mut World, step: &Step, is_forward: bool) {
+        (self.report, self.revision) = (None, self.revision + 1);
+        for Change { before, after } in &step.files {
+            if is_forward { self.show(world, before, after) } else { self.show(world, after, before) }
+        }
+        if let Some((bot, minds)) = &step.bot {
+            minds[usize::from(is_forward)].give_to(world, *bot);
+        }
     }
 
     /// Makes `to` the text that runs. If the disk no longer has `from`, that shows as a conflict.
     fn show(&mut self, world: &mut World, from: &Source, to: &Source) {
         let path = to.path();
-        (self.report, self.is_in_gesture) = (None, self.is_in_gesture && self.is_pointer_down);
-        if world.resource::<Brains>().library.stored(path) == Some(to) {
+        // Undoing the making of a file that has been saved since leaves it on disk.
+        if to.text().is_empty() || world.resource::<Brains>().library.stored(path) == Some(to) {
             return self.drop_draft(world, path);
         }
+        self.revision += 1;
         self.bases.entry(path.to_owned()).or_insert_with(|| from.clone());
         world.resource_mut::<Brains>().library.set_draft(path, Some(to.clone()));
     }
 
     fn drop_draft(&mut self, world: &mut World, path: &str) {
+        self.revision += 1;
         self.bases.remove(path);
         world.resource_mut::<Brains>().library.set_draft(path, None);
     }
@@ -124,7 +199,7 @@ impl Edits {
         };
         let step: Vec<Change> = paths.iter().filter_map(change).collect();
         if !step.is_empty() {
-            self.push(step);
+            self.push(step.into());
         }
         paths.iter().for_each(|path| self.drop_draft(world, path));
         self.report = None;
@@ -191,7 +266,7 @@ fn draft_of(world: &World, path: &str) -> io::Result<Source> {
         .ok_or_else(|| io::Error::other("it has no unsaved edits"))
 }
 
-fn locate(world: &World, path: &str) -> io::Result<PathBuf> {
+pub(super) fn locate(world: &World, path: &str) -> io::Result<PathBuf> {
     world
         .resource::<AssetFolder>()
         .locate(path)

@@ -1,30 +1,15 @@
 //! Exact numbers and buttons for the selected key or formula.
 
-use bevy_egui::egui::{Button, DragValue, Grid, Ui, WidgetInfo, WidgetType};
+use bevy_egui::egui::{Button, Grid, Ui};
 
-use super::handles::{insert_key, move_key, remove_key};
+use super::{
+    handles::{insert_key, move_key, remove_key},
+    widgets::number,
+};
 use crate::{
     curve::{Key, ResponseCurve, Segment, Shape, slopes},
     score::Range,
 };
-
-/// A number to drag or type. Gives the new one only if the user has changed it.
-pub(super) fn number(ui: &mut Ui, name: &str, value: f32, speed: f32) -> Option<f32> {
-    let mut edited = value;
-    let response = ui.add(
-        DragValue::new(&mut edited)
-            .speed(speed)
-            .max_decimals(4)
-            .update_while_editing(false)
-            .custom_parser(|text| text.trim().replace(',', ".").parse().ok()),
-    );
-    response.widget_info(|| WidgetInfo {
-        value: Some(value.into()),
-        ..WidgetInfo::labeled(WidgetType::DragValue, true, name)
-    });
-    // Files refuse what is not finite, and the field would take "inf".
-    (response.changed() && edited != value && edited.abs() <= 1e9).then_some(edited)
-}
 
 fn row(ui: &mut Ui, name: &str, value: f32, speed: f32) -> Option<f32> {
     ui.label(name);

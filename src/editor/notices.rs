@@ -1,11 +1,14 @@
 //! What must be seen whether the editor is open or not: errors, conflicts, and unsaved edits at closing.
 
 use bevy::prelude::*;
-use bevy_egui::egui::{self, Area, Color32, Frame, Id, Modal, RichText, ScrollArea, Stroke, Ui};
+use bevy_egui::egui::{self, Area, Color32, Frame, Id, Modal, Order, RichText, ScrollArea, Stroke, Ui};
 use bevy_window::WindowCloseRequested;
 
-use super::{Editor, style};
-use crate::{file::Level, plugin::Brains};
+use super::{Editor, build::empty_brain, style};
+use crate::{
+    file::{Diagnostics, Level},
+    plugin::Brains,
+};
 
 #[derive(Default)]
 pub(super) struct Notices {
@@ -36,16 +39,34 @@ pub(super) fn hold_close_requests(
 }
 
 pub(super) fn show(ui: &Ui, world: &mut World, editor: &mut Editor, free: egui::Rect) {
-    let problems = world.resource::<Brains>().problems();
+    let problems = problems_to_show(world, editor);
+    let left_over: Option<Vec<String>> = editor
+        .is_open
+        .then(|| editor.recovery.left_over(world))
+        .flatten()
+        .map(|changes| changes.iter().map(|change| change.after.path().to_owned()).collect());
     let conflicts = editor.edits.conflicts(world);
     let failure = editor.edits.report.clone().and_then(Result::err);
-    editor.notices.has_cards = !problems.is_empty() || !conflicts.is_empty() || failure.is_some();
+    editor.notices.has_cards =
+        !problems.is_empty() || !conflicts.is_empty() || failure.is_some() || left_over.is_some();
     if editor.notices.has_cards {
         // Below the top edge, where games keep their own bars.
         let corner = free.left_top() + egui::vec2(12.0, 44.0);
-        Area::new(Id::new("ganas notices")).fixed_pos(corner).show(ui.ctx(), |ui| {
+        Area::new(Id::new("ganas notices")).order(Order::Foreground).fixed_pos(corner).show(ui.ctx(), |ui| {
             style::apply(ui);
             ui.set_max_width((free.width() - 44.0).clamp(200.0, 760.0));
+            if let Some(paths) = left_over {
+                card(ui, style::ATTENTION, "An earlier run ended with edits that were not saved", |ui| {
+                    ui.label(paths.join(", "));
+                    ui.horizontal(|ui| {
+                        for (label, wants_them) in [("Restore them", true), ("Discard them", false)] {
+                            if ui.button(label).clicked() {
+                                editor.recovery.answer(world, &mut editor.edits, wants_them);
+                            }
+                        }
+                    });
+                });
+            }
             for path in &conflicts {
                 card(
                     ui,
@@ -97,6 +118,20 @@ pub(super) fn show(ui: &Ui, world: &mut World, editor: &mut Editor, free: egui::
     }
 }
 
+/// A brain that has just been made is empty, which the Build tab says more kindly.
+fn problems_to_show(world: &World, editor: &Editor) -> Diagnostics {
+    let all = world.resource::<Brains>().problems();
+    let empty = editor
+        .selected()
+        .filter(|_| editor.is_open && !all.is_empty())
+        .and_then(|bot| empty_brain(world, bot));
+    let mut shown = Diagnostics::default();
+    shown.extend(
+        all.iter().filter(|problem| empty.as_ref().is_none_or(|file| file.path() != problem.file())).cloned(),
+    );
+    shown
+}
+
 fn card(ui: &mut Ui, colour: Color32, title: &str, body: impl FnOnce(&mut Ui)) {
     Frame::new().fill(style::PANEL).stroke(Stroke::new(1.5, colour)).corner_radius(6).inner_margin(10).show(
         ui,
@@ -122,6 +157,7 @@ fn ask_before_closing(ui: &Ui, world: &mut World, editor: &mut Editor, window: E
     let [save, discard, cancel] = modal.inner;
     if discard || save && editor.edits.save(world) {
         editor.notices.may_close = discard;
+        editor.recovery.forget();
         world.write_message(WindowCloseRequested { window });
     }
     if save || discard || cancel || modal.should_close() {

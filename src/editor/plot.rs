@@ -13,6 +13,8 @@ use crate::{
     score::{CurveTerm, Score},
 };
 
+const BARS: Color32 = Color32::from_rgba_premultiplied(44, 46, 50, 70);
+
 /// What the axes span: x in shares of the input's range, y in score.
 #[derive(Clone, Copy)]
 pub(super) struct Bounds {
@@ -63,7 +65,7 @@ fn tick_step(length: f32, most: f32) -> f32 {
         .unwrap_or(10.0 * power)
 }
 
-fn ticks([low, high]: [f32; 2], most: f32) -> impl Iterator<Item = f32> {
+pub(super) fn ticks([low, high]: [f32; 2], most: f32) -> impl Iterator<Item = f32> {
     let step = tick_step(high - low, most);
     let first = (low / step).ceil();
     (0..=most as u16)
@@ -97,11 +99,16 @@ impl Plot {
         ((x * 200.0).round() / 200.0, (y * 100.0).round() / 100.0)
     }
 
+    fn is_small(&self) -> bool {
+        self.area.width() < 400.0
+    }
+
     fn label(&self, at: Pos2, anchor: Align2, text: impl ToString, colour: Color32) -> Rect {
         self.painter.text(at, anchor, text, style::small(), colour)
     }
 
-    pub fn paint(&self, view: &View, palette: &mut Palette) {
+    /// `met` is a histogram of the input.
+    pub fn paint(&self, view: &View, met: &[u32], palette: &mut Palette) {
         let colour = palette.colour(view.node().path());
         self.painter.rect_filled(self.area.expand(6.0), 3, style::WELL);
         for y in ticks(self.bounds.y, 5.0) {
@@ -110,16 +117,29 @@ impl Plot {
             self.label(at - vec2(12.0, 0.0), Align2::RIGHT_CENTER, style::rounded(y), style::FAINT);
         }
         let whole = Sample::new(0.0, view.explanation(), view.node());
+        // The node's value and rivals have nothing to do with the score of an option in its tree.
+        let whole = if view.option.is_some() { Sample { value: None, rival: None, ..whole } } else { whole };
         let level = [whole, Sample { share: 1.0, ..whole }];
         let (samples, present) =
             view.sweep.as_ref().map_or((&level[..], whole), |sweep| (&sweep.samples, sweep.present));
         let mut legend = Legend { plot: self, at: self.area.left_top() - vec2(6.0, 17.0) };
-        let name = view.node().id();
+        let name = shortened(view.node().path());
         match view.leaf() {
             Score::Curve(term) => {
                 self.input_axis(view, term);
-                self.shade(samples, colour);
-                legend.line(Stroke::new(2.5, colour), false, "this curve");
+                if view.sweep.is_some() {
+                    self.shade(samples, colour);
+                }
+                self.bars(met);
+                legend.line(
+                    Stroke::new(2.5, colour),
+                    false,
+                    &if self.is_small() {
+                        format!("{name}: {}", term.name())
+                    } else {
+                        "this curve".to_owned()
+                    },
+                );
                 let is_whole_value = |sample: &Sample| {
                     sample
                         .value
@@ -127,7 +147,7 @@ impl Plot {
                 };
                 if !samples.iter().all(is_whole_value) {
                     self.dashes(samples, |sample| sample.value, Stroke::new(2.0, colour));
-                    legend.line(Stroke::new(2.0, colour), true, &format!("value of {name}"));
+                    legend.line(Stroke::new(2.0, colour), true, "whole value");
                 }
                 self.painter.add(curve_line(
                     &term.source.curve,
@@ -162,16 +182,21 @@ impl Plot {
             } else {
                 format!(" {:+.2} momentum", rival.momentum)
             };
-            legend.line(stroke, true, &format!("to beat: {path} {:.2}{momentum}", rival.value));
+            legend.line(stroke, true, &format!("to beat: {} {:.2}{momentum}", shortened(path), rival.value));
+        }
+        if met.iter().any(|count| *count > 0) {
+            legend.patch(BARS.gamma_multiply(0.8), "inputs met");
         }
         if view.sweep.is_some() && samples.iter().any(|sample| sample.wins) {
             legend.patch(shading(colour), &format!("{name} wins"));
-        } else if !matches!(
-            view.explanation().verdict(view.node()),
-            Verdict::Won | Verdict::Committed | Verdict::Lost | Verdict::BelowThreshold
-        ) {
+        } else if view.option.is_none()
+            && !matches!(
+                view.explanation().verdict(view.node()),
+                Verdict::Won | Verdict::Committed | Verdict::Lost | Verdict::BelowThreshold
+            )
+        {
             let words = format!("{name} is ruled out now: {}", view.explanation().reason(view.node()));
-            let note = self.painter.layout_no_wrap(words, style::small(), style::TEXT);
+            let note = self.painter.layout(words, style::small(), style::TEXT, self.area.width() * 0.6);
             let place = Align2::RIGHT_TOP.anchor_size(self.area.right_top() + vec2(-14.0, 14.0), note.size());
             self.painter.rect_filled(place.expand(4.0), 4, style::RAISED);
             self.painter.galley(place.min, note, style::TEXT);
@@ -180,7 +205,9 @@ impl Plot {
 
     fn input_axis(&self, view: &View, term: &CurveTerm) {
         let (input, range) = (&view.brain().inputs()[term.input], term.range);
-        for value in ticks(self.bounds.x.map(|share| range.at(share)), 10.0) {
+        for value in
+            ticks(self.bounds.x.map(|share| range.at(share)), if self.is_small() { 5.0 } else { 10.0 })
+        {
             let x = self.to_screen((value - range.low) / (range.high - range.low), 0.0).x;
             self.painter.vline(x, self.area.y_range(), Stroke::new(1.0, style::RAISED));
             self.label(
@@ -197,6 +224,21 @@ impl Plot {
             format!("{}{unit}", input.name()),
             style::TEXT,
         );
+    }
+
+    /// By the square root of each count, so that a rare value still shows beside the usual one.
+    fn bars(&self, counts: &[u32]) {
+        let most = counts.iter().copied().max().unwrap_or(0) as f32;
+        for (bin, count) in counts.iter().enumerate().filter(|(_, count)| **count > 0) {
+            let [left, right] =
+                [bin, bin + 1].map(|edge| self.to_screen(edge as f32 / counts.len() as f32, 0.0).x);
+            let top = self.area.bottom() - 0.6 * self.area.height() * (*count as f32 / most).sqrt();
+            self.painter.rect_filled(
+                Rect::from_x_y_ranges(left + 0.5..=right - 0.5, top..=self.area.bottom()),
+                0,
+                BARS,
+            );
+        }
     }
 
     fn shade(&self, samples: &[Sample], colour: Color32) {
@@ -219,12 +261,10 @@ impl Plot {
             let point = |sample: &Sample| {
                 Some(self.area.expand(20.0).clamp(self.to_screen(sample.share, height(sample)?)))
             };
-            painter.extend(Shape::dashed_line(
-                &run.iter().filter_map(point).collect::<Vec<_>>(),
-                stroke,
-                6.0,
-                4.0,
-            ));
+            // Pieces much shorter than a dash are drawn unevenly.
+            let mut points: Vec<Pos2> = run.iter().filter_map(point).collect();
+            points.dedup_by(|next, kept| next.distance(*kept) < 3.0);
+            painter.extend(Shape::dashed_line(&points, stroke, 6.0, 4.0));
         }
     }
 
@@ -262,6 +302,12 @@ impl Plot {
     }
 }
 
+/// A node's id, cut to fit in the legend.
+fn shortened(path: &str) -> String {
+    let id = path.rsplit('/').next().unwrap_or(path);
+    if id.chars().count() > 14 { id.chars().take(13).chain(['…']).collect() } else { id.to_owned() }
+}
+
 fn shading(colour: Color32) -> Color32 {
     colour.gamma_multiply(0.2)
 }
@@ -291,19 +337,23 @@ struct Legend<'a> {
 impl Legend<'_> {
     fn line(&mut self, stroke: Stroke, is_dashed: bool, text: &str) {
         let gap = if is_dashed { 4.0 } else { 0.0 };
-        self.plot.painter.extend(Shape::dashed_line(&[self.at, self.at + vec2(16.0, 0.0)], stroke, 6.0, gap));
-        self.words(text);
+        self.add(Shape::dashed_line(&[self.at, self.at + vec2(16.0, 0.0)], stroke, 6.0, gap), text);
     }
 
     fn patch(&mut self, colour: Color32, text: &str) {
         let patch = Rect::from_min_size(self.at - vec2(0.0, 6.0), vec2(16.0, 12.0));
-        self.plot.painter.rect_filled(patch, 2, colour.gamma_multiply(2.0));
-        self.words(text);
+        self.add(vec![Shape::rect_filled(patch, 2, colour.gamma_multiply(2.0))], text);
     }
 
-    fn words(&mut self, text: &str) {
-        self.at.x =
-            self.plot.label(self.at + vec2(21.0, 0.0), Align2::LEFT_CENTER, text, style::FAINT).right()
-                + 16.0;
+    /// An entry that would be cut off is left out.
+    fn add(&mut self, sign: Vec<Shape>, text: &str) {
+        let painter = &self.plot.painter;
+        let text = painter.layout_no_wrap(text.to_owned(), style::small(), style::FAINT);
+        let place = Align2::LEFT_CENTER.anchor_size(self.at + vec2(21.0, 0.0), text.size());
+        if place.right() <= painter.clip_rect().right() {
+            painter.extend(sign);
+            painter.galley(place.min, text, style::FAINT);
+            self.at.x = place.right() + 12.0;
+        }
     }
 }

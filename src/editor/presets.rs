@@ -5,7 +5,7 @@ use bevy_egui::egui::{Align2, Color32, Grid, Rect, Sense, Stroke, Ui, WidgetInfo
 use super::{plot::curve_line, style};
 use crate::curve::{Formula, Key, ResponseCurve, Segment, Shape};
 
-fn presets() -> [(&'static str, Shape); 12] {
+pub(super) fn presets() -> [(&'static str, Shape); 12] {
     let rising = |formula: Formula| Shape::Formula { formula, from: 0.0, to: 1.0 };
     let falling = |formula: Formula| Shape::Formula { formula, from: 1.0, to: 0.0 };
     let smooth = |x: f32, y: f32| Key::new(x, y).with_next(Segment::Cubic);

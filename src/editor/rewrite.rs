@@ -1,9 +1,17 @@
-//! Each edit that the panels can make, as a change to the text of one file.
+//! Each edit that the panels can make, as changes to the text of files.
 
+pub(super) mod nodes;
+pub(super) mod sheet;
+pub(super) mod trees;
+
+#[cfg(test)]
+mod tests;
+
+use super::offers::{Declaration, Offers};
 use crate::{
     brain::{Brain, Node},
     curve::{Shape, write_shape},
-    file::{Place, Source, Splicer, number_text},
+    file::{Place, Source, Splicer, Value, number_text, reference, resolve},
 };
 
 /// A file before and after.
@@ -13,35 +21,201 @@ pub(super) struct Change {
     pub after: Source,
 }
 
-fn change(source: &Source, edit: impl FnOnce(&mut Splicer) -> Option<()>) -> Option<Change> {
-    let mut file = Splicer::new(source)?;
-    edit(&mut file)?;
-    Some(Change { before: source.clone(), after: file.source().clone() })
+impl Change {
+    pub fn creating(path: &str, text: &str) -> Self {
+        Self { before: Source::new(path, ""), after: Source::new(path, text) }
+    }
 }
 
-pub(super) fn shape(place: &Place, shape: &Shape) -> Option<Change> {
+/// Why an edit cannot be made, for the user to read.
+#[derive(Debug)]
+pub(super) struct Refusal(pub String);
+
+impl From<&str> for Refusal {
+    fn from(words: &str) -> Self {
+        Self(words.to_owned())
+    }
+}
+
+pub(super) type Rewritten = Result<Vec<Change>, Refusal>;
+
+/// A step of an edit, on the file that a form was drawn from.
+pub(super) type Splice = Box<dyn FnOnce(&mut Splicer) -> Option<()>>;
+
+const UNWRITABLE: &str = "That cannot be written here. Check what you typed, or edit the file by hand.";
+
+/// The files that one edit is changing.
+#[derive(Default)]
+struct Drafts(Vec<(Source, Splicer)>);
+
+impl Drafts {
+    fn edit(
+        &mut self,
+        source: &Source,
+        edit: impl FnOnce(&mut Splicer) -> Option<()>,
+    ) -> Result<(), Refusal> {
+        if self.0.iter().all(|(known, _)| known.path() != source.path()) {
+            self.0.push((source.clone(), Splicer::new(source).ok_or(UNWRITABLE)?));
+        }
+        let file = self.0.iter_mut().find(|(known, _)| known.path() == source.path());
+        Ok(file.and_then(|(_, file)| edit(file)).ok_or(UNWRITABLE)?)
+    }
+
+    /// Puts `text` into a list, and takes `item` out of the one that it is in. Comments go along.
+    fn move_item(&mut self, item: &Value, text: &str, list: &Value, index: usize) -> Result<(), Refusal> {
+        let file = Splicer::new(item.source()).ok_or(UNWRITABLE)?;
+        let (old_list, old_index) = position_of(&file, item).ok_or(UNWRITABLE)?;
+        let text = file.notes_on(item) + text;
+        let paste = |file: &mut Splicer| file.insert_item(list.start(), index, &text);
+        let cut = |file: &mut Splicer| file.cut_item(old_list, old_index);
+        // The later of the two comes first, so that it does not move the other.
+        if list.item(index).map_or(list.place.span.end, Value::start) > item.start() {
+            self.edit(list.source(), paste)?;
+            self.edit(item.source(), cut)
+        } else {
+            self.edit(item.source(), cut)?;
+            self.edit(list.source(), paste)
+        }
+    }
+
+    fn finish(self) -> Vec<Change> {
+        self.0.into_iter().map(|(before, file)| Change { before, after: file.source().clone() }).collect()
+    }
+
+    /// Like [`finish`](Self::finish), once each file declares the inputs that it now names.
+    fn finish_declaring(mut self, context: &Context) -> Rewritten {
+        for (_, file) in &mut self.0 {
+            let root = file.root().clone();
+            let is_inherited =
+                |name: &str| root.field("extends").is_some() && context.brain.0.declared.contains_key(name);
+            for name in inputs_named(&root).into_iter().filter(|name| !is_inherited(name)) {
+                let is_declared =
+                    file.root().field("inputs").is_some_and(|inputs| inputs.field(name).is_some());
+                if let Some(declaration) = context.declaration(name).filter(|_| !is_declared) {
+                    set_entry(file, "inputs", name, &declaration.text()).ok_or(UNWRITABLE)?;
+                }
+            }
+        }
+        Ok(self.finish())
+    }
+}
+
+/// What an edit to a brain needs to know.
+#[derive(Clone, Copy)]
+pub(super) struct Context<'a> {
+    pub brain: &'a Brain,
+    /// All that the game has.
+    pub others: &'a [Brain],
+    pub offers: &'a Offers,
+}
+
+impl Context<'_> {
+    pub fn declaration(&self, input: &str) -> Option<Declaration> {
+        self.offers.declaration(input, [self.brain].into_iter().chain(self.others))
+    }
+}
+
+/// The start of the list that an item is in, and its position there.
+fn position_of(file: &Splicer, item: &Value) -> Option<(usize, usize)> {
+    let list = file.root().holder_of(item.start())?;
+    Some((list.start(), list.items().iter().position(|other| other.start() == item.start())?))
+}
+
+/// Sets an entry of one of the root's maps, which is made if it is missing.
+fn set_entry(file: &mut Splicer, map: &str, key: &str, text: &str) -> Option<()> {
+    if file.root().field(map).is_none_or(Value::is_none) {
+        file.set(file.root().start(), map, "{}")?;
+    }
+    file.set(file.root().field(map)?.start(), key, text)
+}
+
+fn inputs_named(value: &Value) -> Vec<&str> {
+    let names = value.descendants().into_iter().filter_map(|part| match part.name()? {
+        "Curve" => part.field("input"),
+        "Above" | "Below" => part.item(0),
+        _ => None,
+    });
+    names.filter_map(|name| name.text().ok()).collect()
+}
+
+/// A value's text for another file, with the paths in it still naming the same files.
+fn excerpt_for(value: &Value, path: &str) -> Option<String> {
+    let from = value.source().path();
+    let mut copy = Splicer::new(&Source::new(path, &value.excerpt()))?;
+    let root = copy.root().clone();
+    let references = root.descendants().into_iter().filter_map(|part| match part.name()? {
+        "Curve" => part.field("file"),
+        "Tree" | "Brain" | "Subtree" => part.item(0),
+        _ => None,
+    });
+    for written in references.rev().filter(|written| from != path && !written.is_none()) {
+        copy.replace(written.start(), &quoted_path(path, &resolve(from, written.text().ok()?)))?;
+    }
+    Some(copy.source().text().to_owned())
+}
+
+/// How the file at `holder` names `path`, in quotes.
+pub(super) fn quoted_path(holder: &str, path: &str) -> String {
+    format!("{:?}", reference(holder, path))
+}
+
+/// The start of a node's record in the brain's own file. A node that it inherits or includes gets an
+/// override, so that the other brains which share that node are left as they are.
+fn own_record(file: &mut Splicer, node: &Node) -> Option<usize> {
+    if let Some(own) = node.written.last().filter(|own| own.source().path() == file.source().path()) {
+        return Some(own.start());
+    }
+    set_entry(file, "overrides", node.path(), "()")?;
+    Some(file.root().field("overrides")?.field(node.path())?.start())
+}
+
+fn change(source: &Source, edit: impl FnOnce(&mut Splicer) -> Option<()>) -> Rewritten {
+    let mut drafts = Drafts::default();
+    drafts.edit(source, edit)?;
+    Ok(drafts.finish())
+}
+
+pub(super) fn shape(place: &Place, shape: &Shape) -> Rewritten {
     change(&place.source, |file| write_shape(file, place.span.start, shape))
 }
 
-pub(super) fn number(place: &Place, number: f32) -> Option<Change> {
+pub(super) fn number(place: &Place, number: f32) -> Rewritten {
     change(&place.source, |file| file.replace(place.span.start, &number_text(number)))
 }
 
-/// Sets a node's field in the brain's own file. A node that it inherits or includes gets an
-/// override, so that the other brains which share that node are left as they are.
-pub(super) fn node_field(brain: &Brain, node: &Node, field: &str, text: &str) -> Option<Change> {
+/// Takes a form's steps in the file that the form was drawn from.
+pub(super) fn in_place(context: &Context, source: &Source, steps: Vec<Splice>) -> Rewritten {
+    let mut drafts = Drafts::default();
+    drafts.edit(source, |file| steps.into_iter().try_for_each(|step| step(file)))?;
+    drafts.finish_declaring(context)
+}
+
+/// Sets a field of the scope behind a node, or of the root.
+pub(super) fn scope_field(brain: &Brain, owner: Option<&Node>, field: &str, text: &str) -> Rewritten {
     change(&brain.0.source, |file| {
-        if let Some(own) = node.written.last().filter(|place| place.source.path() == brain.path()) {
-            return file.set(own.span.start, field, text);
+        let holder = nodes::scope_holder(file, owner)?;
+        file.set(holder, field, text)
+    })
+}
+
+/// Declares an input anew: in the brain's own file if that may name it, and otherwise where it is declared.
+pub(super) fn input(brain: &Brain, position: usize, field: &str, text: Option<&str>) -> Rewritten {
+    let input = &brain.inputs()[position];
+    let source =
+        if brain.0.declared.contains_key(input.name()) { &brain.0.source } else { &input.place.source };
+    change(source, |file| {
+        let declared = |file: &Splicer| file.root().field("inputs")?.field(input.name()).map(Value::start);
+        if declared(file).is_none() {
+            set_entry(file, "inputs", input.name(), &Declaration::of(input).text())?;
         }
-        let record = format!("({field}: {text})");
-        match file.root().field("overrides").filter(|overrides| !overrides.is_none()) {
-            Some(overrides) => file.set(overrides.place.span.start, node.path(), &record),
-            None => file.set(
-                file.root().place.span.start,
-                "overrides",
-                &format!("{{{:?}: {record}}}", node.path()),
-            ),
+        match text {
+            Some(text) => file.set(declared(file)?, field, text),
+            None => file.unset(declared(file)?, field),
         }
     })
+}
+
+pub(super) fn remove_input(brain: &Brain, position: usize) -> Rewritten {
+    let input = &brain.inputs()[position];
+    change(&input.place.source, |file| file.unset(file.root().field("inputs")?.start(), input.name()))
 }

@@ -2,7 +2,9 @@
 
 use std::collections::HashMap;
 
-use bevy_egui::egui::{self, Color32, FontId, Frame, Margin, TextStyle, Ui, Visuals};
+use bevy_egui::egui::{self, Color32, FontId, Frame, Margin, Style, TextStyle, Ui, Visuals};
+
+pub(super) use crate::{file::short_name, score::rounded};
 
 pub(super) const PANEL: Color32 = Color32::from_rgb(27, 30, 37);
 /// The ground of plots and bars.
@@ -15,7 +17,8 @@ pub(super) const ERROR: Color32 = Color32::from_rgb(255, 130, 120);
 /// What can be dragged, and nothing else, is pure white.
 pub(super) const HANDLE: Color32 = Color32::WHITE;
 
-/// Okabe and Ito's colours, which stay apart under each kind of colour blindness.
+/// Okabe and Ito's colours, which stay apart under each kind of colour blindness. Their dark blue is
+/// lightened, to be read on a dark ground.
 const NODE_COLOURS: [Color32; 8] = [
     Color32::from_rgb(86, 180, 233),
     Color32::from_rgb(230, 159, 0),
@@ -23,7 +26,7 @@ const NODE_COLOURS: [Color32; 8] = [
     Color32::from_rgb(240, 228, 66),
     Color32::from_rgb(0, 158, 115),
     Color32::from_rgb(213, 94, 0),
-    Color32::from_rgb(0, 114, 178),
+    Color32::from_rgb(130, 140, 255),
     Color32::from_rgb(170, 170, 170),
 ];
 
@@ -43,7 +46,16 @@ impl Palette {
 }
 
 pub(super) fn apply(ui: &mut Ui) {
-    let style = ui.style_mut();
+    restyle(ui.style_mut());
+}
+
+/// A pop-up starts from the game's style, and not from that of the panel which opened it.
+pub(super) fn for_menus(style: &mut Style) {
+    restyle(style);
+    egui::containers::menu::menu_style(style);
+}
+
+fn restyle(style: &mut Style) {
     style.visuals = Visuals::dark();
     style.visuals.weak_text_color = Some(FAINT);
     let widgets = &mut style.visuals.widgets;
@@ -54,6 +66,9 @@ pub(super) fn apply(ui: &mut Ui) {
     }
     (widgets.inactive.weak_bg_fill, widgets.inactive.bg_fill) = (RAISED, RAISED);
     style.spacing.button_padding = egui::vec2(7.0, 2.0);
+    style.spacing.scroll =
+        egui::style::ScrollStyle { floating_allocated_width: 8.0, ..egui::style::ScrollStyle::thin() };
+    style.visuals.text_edit_bg_color = Some(WELL);
     style.interaction.selectable_labels = false;
     style.text_styles.insert(TextStyle::Small, small());
 }
@@ -64,23 +79,4 @@ pub(super) fn panel_frame() -> Frame {
 
 pub(super) fn small() -> FontId {
     FontId::proportional(12.0)
-}
-
-/// A number for people: about three digits, and no trailing zeros.
-pub(super) fn rounded(number: f32) -> String {
-    let decimals = match number.abs() {
-        _ if number.is_nan() => return "no value".to_owned(),
-        100.0.. => return format!("{number:.0}"),
-        1.0.. => 1,
-        0.1.. => 2,
-        _ => 3,
-    };
-    let text = format!("{:.decimals$}", number + 0.0);
-    text.trim_end_matches('0').trim_end_matches('.').to_owned()
-}
-
-/// `curves/near.curve.ron` is `near`.
-pub(super) fn short_name(path: &str) -> &str {
-    let file = path.rsplit('/').next().unwrap_or(path);
-    file.split('.').next().unwrap_or(file)
 }

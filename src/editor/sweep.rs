@@ -1,6 +1,5 @@
 //! Who would win if one input were anywhere in its range, and all else as it is.
 
-use super::view::reading;
 use crate::{
     brain::{Node, Pick},
     controller::{Explanation, Verdict},
@@ -16,8 +15,6 @@ pub(super) struct Sweep {
     pub samples: Vec<Sample>,
     /// At the input's present value.
     pub present: Sample,
-    /// The nearest value of the input at which another node would win.
-    pub turn: Option<Turn>,
 }
 
 #[derive(Clone, Copy)]
@@ -26,7 +23,6 @@ pub(super) struct Sample {
     pub value: Option<f32>,
     pub wins: bool,
     pub rival: Option<Rival>,
-    pub winner: Option<usize>,
 }
 
 /// The sibling that is hardest to beat.
@@ -36,12 +32,6 @@ pub(super) struct Rival {
     pub value: f32,
     /// What momentum adds to the value to beat: less than 0 while the swept node is the one running.
     pub momentum: f32,
-}
-
-pub(super) struct Turn {
-    pub input: f32,
-    pub is_above: bool,
-    pub winner: Option<usize>,
 }
 
 impl Sweep {
@@ -63,23 +53,12 @@ impl Sweep {
                 + inspection.state.personality().modifier(node.path());
             Sample { value: Some(value).filter(|value| !value.is_nan()), ..sample }
         };
-        let now = reading(inspection, node, term)?;
+        let now = inspection.reading(node, term.input)?;
         let present = at(now);
         let samples: Vec<Sample> =
             (0..=count).map(|step| at(term.range.at(step as f32 / count as f32))).collect();
 
-        let differing = samples.iter().filter(|sample| sample.winner != present.winner && now.is_finite());
-        let nearest = differing
-            .min_by(|a, b| (a.share - present.share).abs().total_cmp(&(b.share - present.share).abs()));
-        let turn = nearest.map(|sample| {
-            let (mut same, mut other) = (now, term.range.at(sample.share));
-            for _ in 0..20 {
-                let middle = (same + other) / 2.0;
-                *(if at(middle).winner == present.winner { &mut same } else { &mut other }) = middle;
-            }
-            Turn { input: other, is_above: other > now, winner: at(other).winner }
-        });
-        Some(Self { samples, present, turn })
+        Some(Self { samples, present })
     }
 }
 
@@ -106,8 +85,8 @@ impl Sample {
                 })
             })
             .max_by(|a, b| a.to_beat().total_cmp(&b.to_beat()));
-        let winner = explanation.winner().map(|winner| winner.index);
-        Self { share, value: explanation.value(node), wins: explanation.is_on_path(node), rival, winner }
+
+        Self { share, value: explanation.value(node), wins: explanation.is_on_path(node), rival }
     }
 }
 

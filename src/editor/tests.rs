@@ -1,19 +1,36 @@
 //! The editor's panels, clicked and dragged with no window, over a real game and real files.
 
-use std::{fs, thread, time::Duration};
+mod building;
+mod curves;
+mod saving;
+mod trees;
+mod understanding;
+
+use std::{
+    fs,
+    rc::Rc,
+    sync::atomic::{AtomicUsize, Ordering},
+    thread,
+    time::Duration,
+};
 
 use bevy::{prelude::*, time::TimeUpdateStrategy};
-use bevy_egui::egui::{self, Modifiers, PointerButton, Pos2, vec2};
-use bevy_window::WindowCloseRequested;
-use egui_kittest::{Harness, kittest::Queryable};
+use bevy_egui::egui::{self, Modifiers, PointerButton, Pos2, Ui, vec2};
+use bevy_window::{FileDragAndDrop, WindowCloseRequested};
+use egui_kittest::{
+    Harness,
+    kittest::{NodeT, Queryable},
+};
 use tempfile::TempDir;
 
 use super::*;
 use crate::{
+    brain::Brain,
     curve::{Key, ResponseCurve, Segment},
     plugin::*,
 };
 
+const TICK: Duration = Duration::from_millis(100);
 const CURVE: &str = "// Kept.\n(shape: Keys([\n  (x: 0, y: 1, next: Cubic), // start\n  (x: 0.5, y: 0.1),\n  (x: 1, y: 0),\n]))\n";
 const BASE: &str = r#"(inputs: {"health": (range: (0, 100))}, nodes: [
     (id: "patrol", score: Constant(0.3), then: Action("idle")), // usual
@@ -24,6 +41,28 @@ const BRAIN: &str = "(\n    extends: \"base.brain.ron\", // inherited\n)";
 #[derive(Component, Reflect, Default)]
 struct Idle;
 
+#[derive(Component, Reflect, Default)]
+struct Walk {
+    pace: f32,
+    to: String,
+}
+
+#[derive(Component)]
+struct Health(f32);
+
+#[derive(Component, Reflect)]
+#[reflect(Component)]
+struct Stamina {
+    left: f32,
+}
+
+#[derive(Component)]
+struct Food(f32);
+
+/// How often `health` has been read.
+#[derive(Resource, Default)]
+struct Reads(AtomicUsize);
+
 /// Asset changes and close requests that the game has seen.
 #[derive(Resource, Default)]
 struct Seen {
@@ -33,7 +72,7 @@ struct Seen {
 
 struct Bench {
     harness: Harness<'static, App>,
-    folder: TempDir,
+    folder: Rc<TempDir>,
     bot: Entity,
 }
 
@@ -54,30 +93,93 @@ fn count(
 impl Bench {
     /// A bot with 60 health, which patrols.
     fn new() -> Self {
+        Self::with_brain(BRAIN, 720.0)
+    }
+
+    /// On the Build tab, in a window that is high enough for a whole form.
+    fn building(brain: &str) -> Self {
+        let mut bench = Self::with_brain(brain, 1500.0);
+        bench.click("Build");
+        bench
+    }
+
+    fn with_brain(brain: &str, height: f32) -> Self {
         let folder = tempfile::tempdir().unwrap();
-        for (name, text) in [("heal.curve.ron", CURVE), ("base.brain.ron", BASE), ("bot.brain.ron", BRAIN)] {
+        for (name, text) in [("heal.curve.ron", CURVE), ("base.brain.ron", BASE), ("bot.brain.ron", brain)] {
             fs::write(folder.path().join(name), text).unwrap();
         }
+        let mut bench = Self::open(Rc::new(folder));
+        bench.harness.set_size(vec2(1280.0, height));
+        bench.harness.run_steps(3);
+        bench
+    }
+
+    fn open(folder: Rc<TempDir>) -> Self {
         let assets = AssetPlugin { file_path: folder.path().to_str().unwrap().into(), ..default() };
+        let health = |In(bot): In<Entity>, bots: Query<&Health>, reads: Res<Reads>| {
+            reads.0.fetch_add(1, Ordering::Relaxed);
+            bots.get(bot).ok().map(|health| health.0)
+        };
         let mut app = App::new();
-        app.add_plugins((MinimalPlugins, assets, GanasPlugin::new(Update).with_hot_reload(true)))
-            .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_millis(100)))
-            .init_resource::<Seen>()
-            .add_input("health", || 60.0)
-            .add_action::<Idle>("idle")
-            .add_systems(Last, count);
-        GanasEditorPlugin::default().add_state(&mut app);
+        app.add_plugins((
+            MinimalPlugins,
+            assets,
+            GanasPlugin::default().with_hot_reload(true),
+            GanasEditorPlugin::default().drawn_by_game(),
+        ))
+        .insert_resource(Time::<Fixed>::from_duration(TICK))
+        .insert_resource(TimeUpdateStrategy::ManualDuration(TICK))
+        .init_resource::<Seen>()
+        .init_resource::<Reads>()
+        .register_type::<Stamina>()
+        .add_input("health", health)
+        .add_input("worth", |In(food): In<Entity>, all: Query<&Food>| {
+            all.get(food).expect("only food is asked").0
+        })
+        .add_targets::<Food>("food")
+        .add_action::<Idle>("idle")
+        .add_action::<Walk>("walk")
+        .add_systems(Last, count);
         let brain = app.world().resource::<AssetServer>().load("bot.brain.ron");
-        let bot = app.world_mut().spawn(Bot::new(brain)).id();
+        let bot = app
+            .world_mut()
+            .spawn((Bot::new(brain), Name::new("subject"), Health(60.0), Stamina { left: 35.0 }))
+            .id();
+        app.world_mut().spawn(Food(7.0));
+
         let frame = |ui: &mut Ui, app: &mut App| {
-            app.update();
-            draw(app.world_mut(), ui);
+            if ui.ctx().current_pass_index() == 0 {
+                app.update();
+            }
+            Editor::draw(app.world_mut(), ui);
         };
         let harness =
             Harness::builder().with_size([1280.0, 720.0]).with_step_dt(0.02).build_ui_state(frame, app);
         let mut bench = Self { harness, folder, bot };
         bench.until(|bench| bench.node() == "patrol");
         bench
+    }
+
+    fn set_health(&mut self, health: f32) {
+        self.harness.state_mut().world_mut().entity_mut(self.bot).insert(Health(health));
+    }
+
+    fn set_open(&mut self, is_open: bool) {
+        self.harness.state_mut().world_mut().resource_mut::<Editor>().set_open(is_open);
+        self.harness.run_steps(3);
+    }
+
+    fn brain(&self) -> &Brain {
+        self.world().resource::<Brains>().get(self.world().get::<Bot>(self.bot).unwrap().brain()).unwrap()
+    }
+
+    /// Opens a drop-down list, and clicks an item.
+    fn choose(&mut self, list: &str, item: &str) {
+        self.click(list);
+        self.harness.get_all_by_label(item).last().unwrap().click_accesskit();
+        self.harness.run_steps(20);
+        self.harness.key_press(egui::Key::Escape);
+        self.harness.run_steps(20);
     }
 
     #[track_caller]
@@ -102,12 +204,7 @@ impl Bench {
 
     /// The curve that the bot runs on.
     fn curve(&self) -> ResponseCurve {
-        let brain = self
-            .world()
-            .resource::<Brains>()
-            .get(self.world().get::<Bot>(self.bot).unwrap().brain())
-            .unwrap();
-        brain.node("heal").unwrap().score.curves().next().unwrap().source.curve.clone()
+        self.brain().node("heal").unwrap().score.curves().next().unwrap().source.curve.clone()
     }
 
     fn keys(&self) -> Vec<Key> {
@@ -126,8 +223,23 @@ impl Bench {
         self.harness.get_by_label(label).rect().center()
     }
 
+    /// All that can be read on screen, for a failure to quote.
+    fn labels(&self) -> String {
+        let nodes = self.harness.query_all_by(|_| true).map(|node| node.accesskit_node());
+        nodes
+            .filter_map(|node| {
+                node.label().or(node.value().filter(|_| node.role() == egui::accesskit::Role::Label))
+            })
+            .collect::<Vec<_>>()
+            .join(" | ")
+    }
+
+    #[track_caller]
     fn click(&mut self, label: &str) {
-        self.harness.get_by_label(label).click();
+        let Some(control) = self.harness.query_by_label(label) else {
+            panic!("there is no {label:?} among {}", self.labels())
+        };
+        control.click();
         // Long enough for the next click not to be a double one.
         self.harness.run_steps(20);
     }
@@ -172,226 +284,5 @@ impl Bench {
 
     fn closes(&self) -> usize {
         self.world().resource::<Seen>().closes
-    }
-}
-
-#[test]
-fn an_untouched_editor_changes_nothing() {
-    let mut bench = Bench::new();
-    bench.click("key 1");
-    let before = bench.world().resource::<Seen>().changes;
-    bench.harness.run_steps(100);
-    assert_eq!(bench.world().resource::<Seen>().changes, before);
-    assert!(!bench.world().resource::<Editor>().has_unsaved_edits());
-}
-
-#[test]
-fn the_inspector_says_what_would_change_the_bots_mind() {
-    let mut bench = Bench::new();
-    bench.click("Presets");
-    bench.click("Fall");
-    assert!(bench.shows("heal wins. If health rose past 70, patrol would."));
-    assert!(bench.shows("health 60 › heal › 0.40"));
-}
-
-#[test]
-fn a_drag_changes_the_decision_at_once_and_is_one_step_to_undo_and_redo() {
-    let mut bench = Bench::new();
-    bench.raise_middle_key();
-    assert_eq!((bench.node(), bench.keys()[1]), ("heal", Key::new(0.5, 1.0)));
-    assert!(bench.shows("unsaved") && bench.file("heal.curve.ron") == CURVE);
-    bench.drag("key 3", vec2(0.0, -40.0));
-    bench.click("Undo");
-    assert_eq!((bench.keys()[1].y, bench.keys()[2].y), (1.0, 0.0));
-    bench.click("Undo");
-    assert!(bench.node() == "patrol" && !bench.shows("unsaved"));
-    bench.harness.key_press_modifiers(Modifiers::COMMAND | Modifiers::SHIFT, egui::Key::Z);
-    bench.harness.run_steps(3);
-    assert_eq!(bench.node(), "heal");
-}
-
-#[test]
-fn a_save_changes_only_the_number_and_can_still_be_undone() {
-    let mut bench = Bench::new();
-    bench.raise_middle_key();
-    bench.click("Save");
-    assert_eq!(bench.file("heal.curve.ron"), CURVE.replace("y: 0.1", "y: 1.0"));
-    bench.click("Undo");
-    bench.click("Save");
-    assert_eq!((bench.node(), bench.file("heal.curve.ron").as_str()), ("patrol", CURVE));
-}
-
-#[test]
-fn revert_goes_back_to_the_file_and_loses_nothing() {
-    let mut bench = Bench::new();
-    bench.raise_middle_key();
-    bench.click("Revert");
-    assert_eq!(bench.node(), "patrol");
-    bench.click("Undo");
-    assert_eq!(bench.node(), "heal");
-}
-
-#[test]
-fn keys_are_added_and_deleted_but_the_last_stays() {
-    let mut bench = Bench::new();
-    let spot = bench.place("key 2").lerp(bench.place("key 3"), 0.5) - vec2(0.0, 60.0);
-    [true, false, true, false]
-        .into_iter()
-        .for_each(|pressed| bench.button(spot, PointerButton::Primary, pressed));
-    bench.harness.run_steps(20);
-    assert_eq!(bench.keys()[2].x, 0.75);
-    bench.click("Add key");
-    assert_eq!(bench.keys().iter().map(|key| key.x).collect::<Vec<_>>(), [0.0, 0.25, 0.5, 0.75, 1.0]);
-    bench.click("Delete key");
-    for left in [3, 2, 1, 1] {
-        let key = bench.place("key 1");
-        [true, false].into_iter().for_each(|pressed| bench.button(key, PointerButton::Secondary, pressed));
-        bench.harness.run_steps(20);
-        assert_eq!(bench.keys().len(), left);
-    }
-    bench.click("Save");
-    assert!(bench.file("heal.curve.ron").contains("// start"));
-}
-
-#[test]
-fn a_key_takes_exact_numbers_a_kind_of_segment_and_a_dragged_slope() {
-    let mut bench = Bench::new();
-    bench.click("key 2");
-    bench.type_into("input field", "42");
-    bench.type_into("score field", "0,125");
-    bench.type_into("score field", "inf");
-    bench.click("Step");
-    assert_eq!(bench.keys()[1], Key::new(0.42, 0.125).with_next(Segment::Step));
-    bench.click("key 1");
-    bench.drag("slope out handle", vec2(0.0, 30.0));
-    assert!(bench.keys()[0].slope_out.unwrap() < -1.0);
-    bench.click("Automatic slopes");
-    assert_eq!(bench.keys()[0].slope_out, None);
-}
-
-#[test]
-fn a_preset_formula_is_edited_and_turned_into_keys() {
-    let mut bench = Bench::new();
-    bench.click("Presets");
-    bench.click("S fall");
-    bench.type_into("midpoint field", "80");
-    let formula = bench.curve();
-    assert!(formula.keys().is_none() && formula.value_at(0.8) == 0.5);
-    bench.click("Turn into keys");
-    assert!(bench.keys().len() > 2 && (bench.curve().value_at(0.7) - formula.value_at(0.7)).abs() < 0.005);
-    bench.click("Save");
-    assert_eq!(
-        ResponseCurve::load(bench.folder.path().join("heal.curve.ron").to_str().unwrap()).unwrap(),
-        bench.curve()
-    );
-    assert!(["// Kept.", "// start"].iter().all(|comment| bench.file("heal.curve.ron").contains(comment)));
-}
-
-#[test]
-fn a_modifier_or_switch_on_an_inherited_node_is_saved_as_an_override() {
-    let mut bench = Bench::new();
-    bench.type_into("modifier for the brain", "0.5");
-    assert_eq!(bench.node(), "heal");
-    bench.click("active for the brain");
-    assert_eq!(bench.node(), "patrol");
-    bench.click("Save");
-    let overrides = "// inherited\n    overrides: {\"heal\": (modifier: 0.5, active: false)},";
-    assert_eq!(
-        [bench.file("bot.brain.ron"), bench.file("base.brain.ron")],
-        [BRAIN.replace("// inherited", overrides), BASE.into()]
-    );
-}
-
-#[test]
-fn one_bots_personality_and_a_constant_are_edited_too() {
-    let mut bench = Bench::new();
-    bench.type_into("modifier for this bot", "0.5");
-    assert!(bench.node() == "heal" && !bench.shows("unsaved"));
-    bench.harness.get_by_label("always 0.30").click();
-    bench.harness.run_steps(20);
-    bench.drag("constant", vec2(0.0, -300.0));
-    bench.click("Save");
-    assert_eq!((bench.node(), bench.file("base.brain.ron")), ("patrol", BASE.replace("0.3", "1.0")));
-}
-
-#[test]
-fn a_broken_save_shows_its_error_even_while_the_editor_is_closed() {
-    let mut bench = Bench::new();
-    bench.harness.state_mut().world_mut().resource_mut::<Editor>().set_open(false);
-    fs::write(bench.folder.path().join("heal.curve.ron"), "(shape: Kyes([]))").unwrap();
-    bench.until(|bench| bench.shows("heal.curve.ron:1:9"));
-    assert!(bench.node() == "patrol" && !bench.shows("Presets"));
-    fs::write(bench.folder.path().join("heal.curve.ron"), CURVE).unwrap();
-    bench.until(|bench| !bench.shows("error"));
-}
-
-#[test]
-fn when_the_disk_changes_under_unsaved_edits_the_user_chooses_and_both_versions_stay() {
-    let (theirs, mine) = ("(shape: Linear(to: 0.1)) // theirs", CURVE.replace("y: 0.1", "y: 1.0"));
-    for (choice, kept, aside, node) in
-        [("Save my edits", &*mine, theirs, "heal"), ("Use the file on disk", theirs, &*mine, "patrol")]
-    {
-        let mut bench = Bench::new();
-        bench.raise_middle_key();
-        fs::write(bench.folder.path().join("heal.curve.ron"), theirs).unwrap();
-        bench.click("Save");
-        assert_eq!((bench.node(), bench.file("heal.curve.ron").as_str()), ("heal", theirs));
-        bench.click(choice);
-        assert_eq!([bench.file("heal.curve.ron"), bench.file("heal.curve.ron.1.bak")], [kept, aside]);
-        assert!(bench.node() == node && !bench.shows("changed on disk"));
-    }
-}
-
-#[test]
-fn closing_with_unsaved_edits_asks_first() {
-    let mut bench = Bench::new();
-    bench.ask_to_close();
-    assert_eq!(bench.closes(), 1);
-    bench.raise_middle_key();
-    for (answer, closes, is_saved) in
-        [("Cancel", 1, false), ("Close without saving", 2, false), ("Save and close", 3, true)]
-    {
-        bench.ask_to_close();
-        bench.click(answer);
-        assert_eq!((bench.closes(), bench.file("heal.curve.ron") != CURVE), (closes, is_saved));
-    }
-}
-
-#[test]
-fn a_save_that_fails_says_so_and_keeps_the_edits_and_the_window() {
-    let mut bench = Bench::new();
-    bench.raise_middle_key();
-    let path = bench.folder.path().join("heal.curve.ron");
-    let mut permissions = fs::metadata(&path).unwrap().permissions();
-    permissions.set_readonly(true);
-    fs::set_permissions(&path, permissions).unwrap();
-    bench.ask_to_close();
-    bench.click("Save and close");
-    assert!(
-        bench.closes() == 0 && bench.shows("read-only") && bench.shows("unsaved") && bench.node() == "heal"
-    );
-}
-
-#[test]
-fn the_pause_button_goes_through_the_hook() {
-    let mut bench = Bench::new();
-    bench.click("Pause");
-    assert!(bench.world().resource::<Time<Virtual>>().is_paused());
-    bench.click("Resume");
-    assert!(!bench.world().resource::<Time<Virtual>>().is_paused());
-}
-
-#[test]
-fn a_running_tree_is_drawn_with_each_nodes_status() {
-    let mut bench = Bench::new();
-    let tree = r#"(inputs: {"health": ()}, root: ReactiveSelector([
-        Below("health", 10), Sequence([Wait(0), Action("idle")]), Fail,
-    ]))"#;
-    fs::write(bench.folder.path().join("walk.tree.ron"), tree).unwrap();
-    let brain = r#"(extends: "base.brain.ron", overrides: {"patrol": (then: Tree("walk.tree.ron"))})"#;
-    fs::write(bench.folder.path().join("bot.brain.ron"), brain).unwrap();
-    bench.until(|bench| bench.shows("idle, running"));
-    for node in ["health < 10?, failed", "sequence, running", "wait 0 s, succeeded", "fail, inactive"] {
-        assert!(bench.shows(node), "{node}");
     }
 }

@@ -33,6 +33,7 @@ struct Finding {
     place: Option<Place>,
     message: String,
     help: Option<String>,
+    node: Option<String>,
 }
 
 impl Diagnostic {
@@ -44,6 +45,7 @@ impl Diagnostic {
             place: None,
             message: message.into(),
             help: None,
+            node: None,
         }))
     }
 
@@ -63,6 +65,17 @@ impl Diagnostic {
     pub(crate) fn into_warning(mut self) -> Self {
         self.0.level = Level::Warning;
         self
+    }
+
+    /// Makes it a warning about a node.
+    pub(crate) fn about_node(mut self, path: &str) -> Self {
+        self.0.node = Some(path.to_owned());
+        self.into_warning()
+    }
+
+    /// The path of the node that a finding of lint is about.
+    pub fn node(&self) -> Option<&str> {
+        self.0.node.as_deref()
     }
 
     pub(crate) fn at(mut self, place: Place) -> Self {

@@ -42,6 +42,8 @@ struct File {
     draft: Option<Version>,
     /// The last content that was part of a link without errors.
     good: Option<Version>,
+    /// It is a game's own file, which no link asks for.
+    is_kept: bool,
 }
 
 impl File {
@@ -99,6 +101,17 @@ impl Library {
         self.files.get(path)?.draft.as_ref()?.source()
     }
 
+    /// With unsaved edits, if there are any.
+    pub fn current(&self, path: &str) -> Option<&Source> {
+        self.files.get(path)?.current()?.source()
+    }
+
+    /// Stores a file, and goes on knowing it though nothing names it.
+    pub fn keep(&mut self, source: &Source) {
+        self.deliver(source.path(), Ok(source.text().as_bytes()));
+        self.files.entry(source.path().to_owned()).or_default().is_kept = true;
+    }
+
     /// Whether what is stored is something other than `base`. A missing file holds nothing to lose.
     pub fn has_diverged(&self, base: &Source) -> bool {
         match self.files.get(base.path()).and_then(|file| file.stored.as_ref()) {
@@ -110,7 +123,7 @@ impl Library {
 
     /// Forgets the files that are not `needed`, unless they have unsaved edits.
     pub fn retain(&mut self, needed: impl Fn(&String) -> bool) {
-        self.files.retain(|path, file| file.draft.is_some() || needed(path));
+        self.files.retain(|path, file| file.draft.is_some() || file.is_kept || needed(path));
     }
 
     /// The files that have changed since the last call.
@@ -215,6 +228,16 @@ impl<'a> Linker<'a> {
         !self.awaited.is_empty()
     }
 
+    /// The texts that have been read so far.
+    pub fn files(&self) -> Vec<Source> {
+        self.used.iter().filter_map(|path| self.version(path)?.source().cloned()).collect()
+    }
+
+    fn version(&self, path: &str) -> Option<&'a Version> {
+        let file = self.library.files.get(path)?;
+        if self.reverted.contains(path) { file.good.as_ref() } else { file.current() }
+    }
+
     /// Reads the file that a link starts from.
     pub fn root<T>(&mut self, path: &str, read: impl FnOnce(&mut Self, &Value) -> Option<T>) -> Option<T> {
         self.enter(path.to_owned(), None, read)
@@ -248,11 +271,7 @@ impl<'a> Linker<'a> {
         read: impl FnOnce(&mut Self, &Value) -> Option<T>,
     ) -> Option<T> {
         self.used.insert(path.clone());
-        let version =
-            self.library.files.get(&path).and_then(|file| {
-                if self.reverted.contains(&path) { file.good.as_ref() } else { file.current() }
-            });
-        match version {
+        match self.version(&path) {
             Some(Version::Read(_, Ok(root))) => {
                 self.open.push(path);
                 let value = read(self, root);

@@ -16,6 +16,31 @@ pub fn resolve(holder: &str, reference: &str) -> String {
     normalise(&format!("{folder}{reference}"))
 }
 
+/// How the file at `holder` is to name `path`: the inverse of [`resolve`].
+///
+/// ```
+/// let reference = ganas::file::reference("maps/lab.map.ron", "brains/red.brain.ron");
+/// assert_eq!(reference, "../brains/red.brain.ron");
+/// ```
+pub fn reference(holder: &str, path: &str) -> String {
+    let (holder, path) = (normalise(holder), normalise(path));
+    let (from, to): (Vec<&str>, Vec<&str>) = (holder.split('/').collect(), path.split('/').collect());
+    let folders = &from[..from.len() - 1];
+    let shared = folders.iter().zip(&to[..to.len() - 1]).take_while(|(a, b)| a == b).count();
+    let relative = "../".repeat(folders.len() - shared) + &to[shared..].join("/");
+    // Only the current folder's own path leads back from above it, or from another root.
+    match resolve(&holder, &relative) == path && split_root(&holder).0 == split_root(&path).0 {
+        true => relative,
+        false => std::path::absolute(&path).map_or(path, |whole| normalise(&whole.to_string_lossy())),
+    }
+}
+
+/// `curves/near.curve.ron` is `near`.
+pub(crate) fn short_name(path: &str) -> &str {
+    let file = path.rsplit('/').next().unwrap_or(path);
+    file.split('.').next().unwrap_or(file)
+}
+
 /// One spelling for each file, so that it is loaded, watched and edited once.
 pub(crate) fn normalise(path: &str) -> String {
     let path = path.replace('\\', "/");

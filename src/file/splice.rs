@@ -12,15 +12,27 @@ pub(crate) fn number_text(number: f32) -> String {
     format!("{:?}", number + 0.0)
 }
 
+/// Items on lines of their own, between brackets such as `Sum([` and `])`.
+pub(crate) fn block(open: &str, items: impl IntoIterator<Item = impl AsRef<str>>, close: &str) -> String {
+    let lines: String =
+        items.into_iter().map(|item| format!("    {},\n", item.as_ref().replace('\n', "\n    "))).collect();
+    format!("{open}\n{lines}{close}")
+}
+
 /// A file being edited. A value is addressed by the byte at which it starts, which edits inside
 /// or after it do not move. Each edit gives `None` if the address or its own result is not valid.
+#[derive(Debug)]
 pub(crate) struct Splicer {
     root: Value,
 }
 
 impl Splicer {
     pub fn new(source: &Source) -> Option<Self> {
-        Some(Self { root: Value::parse(source).ok()? })
+        Value::parse(source).ok().map(Self::on)
+    }
+
+    pub fn on(root: Value) -> Self {
+        Self { root }
     }
 
     pub fn source(&self) -> &Source {
@@ -35,17 +47,22 @@ impl Splicer {
         self.root.starting_at(start)
     }
 
-    /// Replaces a value. Comments inside it move to just after its new opening bracket.
+    /// Replaces a value. Comments that it has and `text` lacks move to just after its new opening bracket.
     pub fn replace(&mut self, start: usize, text: &str) -> Option<()> {
         let span = self.value(start)?.place.span.clone();
         let line_break = format!("{}{}", self.newline(), self.indent(start));
+        let mut carried: Vec<&str> = comments(text).collect();
         let comments: String = comments(&self.text()[span.clone()])
+            .filter(|comment| {
+                carried.iter().position(|known| known == comment).map(|at| carried.remove(at)).is_none()
+            })
             .map(|comment| format!("{line_break}    {comment}"))
             .collect();
         let mut text = text.replace('\n', &line_break);
         if !comments.is_empty() {
-            let first_line = text.find(['\r', '\n']);
-            let at = first_line.or(text.find('(').map(|open| open + 1)).unwrap_or(text.len());
+            let first_line = text.find(['\r', '\n']).filter(|end| text[..*end].ends_with(['(', '[', '{']));
+            let bracket = text.find(['(', '"']).filter(|open| text[*open..].starts_with('('));
+            let at = first_line.or(bracket.map(|open| open + 1)).unwrap_or(text.len());
             let resume = if first_line.is_some() { "" } else { &line_break };
             text.insert_str(at, &format!("{comments}{resume}"));
         }
@@ -65,9 +82,21 @@ impl Splicer {
         let end = holder.place.span.end;
         match holder.entries().last() {
             Some(last) => self.insert_after(last.span.clone(), &entry),
-            None if holder.place.text().ends_with([')', '}']) => self.splice(&[(end - 1..end - 1, &entry)]),
-            None => self.splice(&[(end..end, &format!("({entry})"))]),
+            None if holder.place.text().ends_with([')', '}']) => {
+                self.fill(end - 1, &entry, text.starts_with('('))
+            }
+            None => self.splice(&[(end..end, &format!("({})", self.laid_out(&entry, start)))]),
         }
+    }
+
+    /// Gives an entry of a map another name.
+    pub fn rename(&mut self, map: usize, old: &str, new: &str) -> Option<()> {
+        self.splice(&[(self.value(map)?.entry(old)?.name_place.span.clone(), &format!("{new:?}"))])
+    }
+
+    /// Changes the name before a value's brackets, and nothing else.
+    pub fn rename_variant(&mut self, start: usize, name: &str) -> Option<()> {
+        self.splice(&[(start..start + self.value(start)?.name()?.len(), name)])
     }
 
     /// Removes a field of a record, if it is there.
@@ -78,8 +107,11 @@ impl Splicer {
         }
     }
 
-    /// Adds an item to a list that has some, so that it comes at `index`.
+    /// Adds an item to a list, so that it comes at `index`.
     pub fn insert_item(&mut self, list: usize, index: usize, text: &str) -> Option<()> {
+        if let Some(empty) = self.value(list).filter(|list| list.items().is_empty()) {
+            return self.fill(empty.place.span.end - 1, text, false);
+        }
         let neighbour = self.value(list)?.item(index.saturating_sub(1))?.place.span.clone();
         if index > 0 {
             return self.insert_after(neighbour, text);
@@ -88,7 +120,67 @@ impl Splicer {
             true => format!("{}{}", self.newline(), self.indent(neighbour.start)),
             false => " ".to_owned(),
         };
-        self.splice(&[(neighbour.start..neighbour.start, &format!("{text},{gap}"))])
+        // The comments above the first item are about it, and stay with it.
+        let at = self.with_notes(&neighbour).start;
+        self.splice(&[(at..at, &format!("{},{gap}", self.laid_out(text, neighbour.start)))])
+    }
+
+    /// Removes an item with the comments inside it. Those around it stay.
+    pub fn delete_item(&mut self, list: usize, index: usize) -> Option<()> {
+        self.splice(&[(self.value(list)?.item(index)?.place.span.clone(), "0")])?;
+        self.remove_item(list, index)
+    }
+
+    /// The comments on the lines above an item and at the end of its own, as lines to put before it.
+    pub fn notes_on(&self, item: &Value) -> String {
+        let (span, whole) = (&item.place.span, self.with_notes(&item.place.span));
+        let around = [whole.start..span.start, span.end..whole.end];
+        around
+            .into_iter()
+            .flat_map(|part| comments(&self.text()[part]))
+            .map(|note| format!("{note}\n"))
+            .collect()
+    }
+
+    /// Removes an item with [its notes](Self::notes_on), to be put elsewhere.
+    pub fn cut_item(&mut self, list: usize, index: usize) -> Option<()> {
+        let span = self.value(list)?.item(index)?.place.span.clone();
+        let whole = self.with_notes(&span);
+        let comma = if self.comma_after(span.end).is_some_and(|comma| comma < whole.end) { "," } else { "" };
+        self.splice(&[(whole, &format!("0{comma}"))])?;
+        self.remove_item(list, index)
+    }
+
+    fn with_notes(&self, item: &Range<usize>) -> Range<usize> {
+        if !self.starts_its_line(item.start) {
+            return item.clone();
+        }
+        let (text, mut start) = (self.text(), item.start);
+        while let Some(end) = text[..start].rfind('\n')
+            && let note = self.line_before(end).trim_start()
+            && note.starts_with("//")
+            && !note.contains("*/")
+        {
+            start = end - note.len();
+        }
+        let rest = text[item.end..].lines().next().unwrap_or_default();
+        let has_a_note = rest.trim_start_matches([',', ' ', '\t']).starts_with("//");
+        start..item.end + if has_a_note { rest.len() } else { 0 }
+    }
+
+    /// Writes the first thing between a pair of brackets, whose closing one is at `close`.
+    fn fill(&mut self, close: usize, text: &str, on_its_own_line: bool) -> Option<()> {
+        let text = match on_its_own_line || text.contains('\n') {
+            true if self.starts_its_line(close) => block("", [text], "").split_off(1),
+            true => block("", [text], ""),
+            false => text.to_owned(),
+        };
+        self.splice(&[(close..close, &self.laid_out(&text, close))])
+    }
+
+    /// With this file's line ending, and the indent of the line that `at` is on.
+    fn laid_out(&self, text: &str, at: usize) -> String {
+        text.replace('\n', &format!("{}{}", self.newline(), self.indent(at)))
     }
 
     pub fn remove_item(&mut self, list: usize, index: usize) -> Option<()> {
@@ -96,7 +188,7 @@ impl Splicer {
     }
 
     fn insert_after(&mut self, neighbour: Range<usize>, text: &str) -> Option<()> {
-        let end = neighbour.end;
+        let (end, text) = (neighbour.end, self.laid_out(text, neighbour.start));
         let comma = self.comma_after(end);
         let after = comma.map_or(end, |comma| comma + 1);
         let rest = self.text()[after..].lines().next().unwrap_or_default();
@@ -233,6 +325,27 @@ mod tests {
         ] {
             assert_eq!(edited(before, |file| file.set(0, "b", "2")), after);
         }
+    }
+
+    #[test]
+    fn an_item_of_several_lines_is_indented_like_its_list() {
+        for (before, index, after) in [
+            ("[]", 0, "[\n    (\n        1,\n    ),\n]"),
+            ("[\r\n  // two\r\n  2,\r\n]", 0, "[\r\n  (\r\n      1,\r\n  ),\r\n  // two\r\n  2,\r\n]"),
+            ("[\n  2, // two\n]", 1, "[\n  2, // two\n  (\n      1,\n  ),\n]"),
+        ] {
+            assert_eq!(edited(before, |file| file.insert_item(0, index, &block("(", ["1"], ")"))), after);
+        }
+    }
+
+    #[test]
+    fn a_cut_item_takes_its_notes_and_leaves_those_of_others() {
+        let text = "[\n  1, // one\n  // above\n  2, // two\n  3,\n]";
+        let after = edited(text, |file| {
+            assert_eq!(file.notes_on(file.root().item(1)?), "// above\n// two\n");
+            file.cut_item(0, 1)
+        });
+        assert_eq!(after, "[\n  1, // one\n  3,\n]");
     }
 
     #[test]

@@ -248,12 +248,40 @@ impl Value {
         }
     }
 
+    pub(crate) fn start(&self) -> usize {
+        self.place.span.start
+    }
+
+    /// The values directly inside it.
+    pub(crate) fn parts(&self) -> impl Iterator<Item = &Value> {
+        let entries = if self.items().is_empty() { self.entries() } else { &[] };
+        self.items().iter().chain(entries.iter().map(|entry| &entry.value))
+    }
+
+    /// It and all the values inside it, in file order.
+    pub(crate) fn descendants(&self) -> Vec<&Value> {
+        [self].into_iter().chain(self.parts().flat_map(Self::descendants)).collect()
+    }
+
+    /// The list or record that directly holds the value at a byte offset.
+    pub(crate) fn holder_of(&self, start: usize) -> Option<&Value> {
+        let part = self.parts().find(|part| part.place.span.contains(&start))?;
+        if part.start() == start { Some(self) } else { part.holder_of(start) }
+    }
+
+    /// Its text, less the indent of the line that it starts on, ready to be written elsewhere.
+    pub(crate) fn excerpt(&self) -> String {
+        let line = self.source().text()[..self.start()].rsplit('\n').next().unwrap_or_default();
+        let indent = &line[..line.len() - line.trim_start().len()];
+        let lines = self.place.text().lines().map(|line| line.strip_prefix(indent).unwrap_or(line));
+        lines.collect::<Vec<_>>().join("\n")
+    }
+
     /// The value, this or one inside it, that starts at a byte offset.
     pub(crate) fn starting_at(&self, start: usize) -> Option<&Value> {
         if self.place.span.start == start {
             return Some(self);
         }
-        let mut inside = self.items().iter().chain(self.entries().iter().map(|entry| &entry.value));
-        inside.find(|value| value.place.span.contains(&start))?.starting_at(start)
+        self.parts().find(|value| value.place.span.contains(&start))?.starting_at(start)
     }
 }

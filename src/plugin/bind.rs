@@ -196,7 +196,7 @@ impl ComponentField {
     }
 }
 
-fn fields_of(info: &'static TypeInfo) -> Vec<(String, &'static TypeInfo)> {
+pub(super) fn fields_of(info: &'static TypeInfo) -> Vec<(String, &'static TypeInfo)> {
     let named = info.as_struct().into_iter().flat_map(|fields| fields.iter());
     let numbered = info.as_tuple_struct().into_iter().flat_map(|fields| fields.iter());
     let named = named.filter_map(|field| Some((field.name().to_owned(), field.type_info()?)));
@@ -205,11 +205,11 @@ fn fields_of(info: &'static TypeInfo) -> Vec<(String, &'static TypeInfo)> {
 
 macro_rules! reflected_numbers {
     ($($number:ty),*) => {
-        fn is_number(info: &TypeInfo) -> bool {
+        pub(super) fn is_number(info: &TypeInfo) -> bool {
             $(info.is::<$number>())||*
         }
 
-        fn as_number(value: &dyn PartialReflect) -> Option<f32> {
+        pub(super) fn as_number(value: &dyn PartialReflect) -> Option<f32> {
             None$(.or_else(|| value.try_downcast_ref::<$number>().map(|number| number.into_number())))*
         }
     };

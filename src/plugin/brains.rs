@@ -1,14 +1,16 @@
 //! Keeps every loaded brain and curve linked as its files come, change and break.
 
 use std::{
-    collections::{BTreeMap, BTreeSet},
+    collections::{BTreeMap, BTreeSet, HashMap},
     io,
     path::PathBuf,
     sync::Arc,
 };
 
 use bevy::{
-    asset::{AssetLoadError, AssetPath, LoadState, UntypedAssetId, io::AssetReaderError},
+    asset::{
+        AssetLoadError, AssetLoadFailedEvent, AssetPath, LoadState, UntypedAssetId, io::AssetReaderError,
+    },
     prelude::*,
 };
 
@@ -43,6 +45,8 @@ pub struct Brains {
     brains: BTreeMap<AssetId<BrainFile>, Root<Arc<BoundBrain>>>,
     curves: BTreeMap<AssetId<CurveFile>, Root<ResponseCurve>>,
     named: BTreeMap<String, Handle<NamedFile>>,
+    /// The failed loads that the library has been told of. The editor may have written the file since.
+    failures: HashMap<UntypedAssetId, Arc<AssetLoadError>>,
     warnings: Diagnostics,
     /// What has been warned of, so that it is said once.
     warned: BTreeSet<String>,
@@ -123,9 +127,24 @@ impl Brains {
         self.brains.get(&brain)?.last_good.as_ref()
     }
 
-    /// The paths of the loaded brains that use a file.
-    pub(crate) fn users(&self, path: &str) -> impl Iterator<Item = &str> {
-        self.brains.values().filter(move |root| root.used.contains(path)).map(|root| root.path.as_str())
+    /// The paths of the brains that are loaded, or are being.
+    pub(crate) fn paths(&self) -> impl Iterator<Item = &str> {
+        self.brains.values().map(|root| root.path.as_str())
+    }
+
+    pub(crate) fn path_of(&self, brain: &Handle<BrainFile>) -> Option<&str> {
+        Some(&self.brains.get(&brain.id())?.path)
+    }
+
+    /// Loads a brain by the path that the library knows it by, whose file may not have been saved yet.
+    pub(crate) fn load(&mut self, server: &AssetServer, path: &str) -> Handle<BrainFile> {
+        let brain = server.load(asset_path(path));
+        self.expect(&brain);
+        brain
+    }
+
+    pub(crate) fn by_path(&self, path: &str) -> Option<&Brain> {
+        Some(&self.brains.values().find(|root| root.path == path)?.last_good.as_ref()?.brain)
     }
 
     /// Makes sure that a brain is reported even if its file never loads.
@@ -165,6 +184,20 @@ impl Brains {
             .chain(self.named.iter().map(|(path, handle)| (handle.id().untyped(), path.as_str())))
     }
 
+    fn deliver_failures(&mut self, server: &AssetServer) {
+        let failed = self.files().filter_map(|(id, path)| match server.get_load_state(id)? {
+            LoadState::Failed(error) => Some((id, path.to_owned(), error)),
+            _ => None,
+        });
+        let (failed, known): (Vec<_>, _) = (failed.collect(), std::mem::take(&mut self.failures));
+        for (id, path, error) in failed {
+            if known.get(&id).is_none_or(|known| !Arc::ptr_eq(known, &error)) {
+                self.library.deliver(&path, Err(as_io_error(&error)));
+            }
+            self.failures.insert(id, error);
+        }
+    }
+
     /// Loads each file that some link asked for, and lets go of those that none needs.
     fn hold_named_files(&mut self, server: &AssetServer) {
         let brains = self.brains.values().map(|root| (&root.path, &root.used));
@@ -189,6 +222,16 @@ fn asset_path(path: &str) -> AssetPath<'static> {
     }
 }
 
+/// A brain whose file is missing has a root too: to say so, or to link what the editor has yet to save.
+pub(super) fn expect_failed_brains(
+    mut failures: MessageReader<AssetLoadFailedEvent<BrainFile>>,
+    mut brains: ResMut<Brains>,
+) {
+    for failure in failures.read() {
+        brains.brains.entry(failure.id).or_insert_with(|| Root::new(&failure.path.to_string()));
+    }
+}
+
 pub(super) fn link_files(world: &mut World) {
     let relinked = lend(world, |world, brains: &mut Brains| {
         let server = world.resource::<AssetServer>().clone();
@@ -196,13 +239,7 @@ pub(super) fn link_files(world: &mut World) {
         update_roots(world, &mut brains.library, &mut brains.brains);
         let reloaded_curves = update_roots(world, &mut brains.library, &mut brains.curves);
         take_deliveries::<NamedFile>(world, &mut brains.library);
-        let failures: Vec<(String, io::Error)> = brains
-            .files()
-            .filter_map(|(id, path)| Some((path.to_owned(), load_failure(&server, id)?)))
-            .collect();
-        for (path, error) in failures {
-            brains.library.deliver(&path, Err(error));
-        }
+        brains.deliver_failures(&server);
 
         let changed = brains.library.take_changed();
         let mut relinked = count != brains.brains.len() + brains.curves.len();
@@ -271,11 +308,10 @@ fn take_deliveries<A: Delivery>(world: &mut World, library: &mut Library) -> Vec
     ids.into_iter().filter_map(deliver).collect()
 }
 
-fn load_failure(server: &AssetServer, id: UntypedAssetId) -> Option<io::Error> {
-    let LoadState::Failed(error) = server.get_load_state(id)? else { return None };
-    Some(match &*error {
+fn as_io_error(error: &AssetLoadError) -> io::Error {
+    match error {
         AssetLoadError::AssetReaderError(AssetReaderError::NotFound(_)) => io::ErrorKind::NotFound.into(),
         AssetLoadError::AssetReaderError(AssetReaderError::Io(cause)) => io::Error::other(cause.to_string()),
         other => io::Error::other(other.to_string()),
-    })
+    }
 }

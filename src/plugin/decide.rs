@@ -11,6 +11,7 @@ use super::{
     bot::SeedCounter,
     costs::timed,
     gather::{Gatherer, LastTick},
+    history,
     input::Readers,
     lend,
     runs::Switches,
@@ -82,6 +83,7 @@ pub(super) fn decide(world: &mut World, bots: &mut QueryState<(Entity, &mut Bot)
     let now = tick.now;
     tick.switches.apply_stops(world);
     tick.switches.apply_starts(world, now);
+    history::settle(world, now);
 }
 
 impl Tick {
@@ -197,6 +199,7 @@ impl Tick {
         due.retain(|entity| world.get::<Bot>(*entity).is_some_and(|bot| !bot.is_fresh));
         for batch in due.chunks(BATCH) {
             self.gatherer.gather(world, readers, bound, batch, inputs);
+            history::note(world, batch, inputs, self.now);
             self.states.extend(batch.iter().map(|entity| {
                 let bot = world.get_mut::<Bot>(*entity);
                 bot.map(|mut bot| mem::take(&mut bot.bypass_change_detection().state)).unwrap_or_default()

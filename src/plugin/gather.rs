@@ -5,12 +5,12 @@ use std::time::Duration;
 use bevy::prelude::*;
 
 use super::{
-    Bot, Brains, InputValue, Target,
+    Bot, Brains, InputValue, Pins, Target,
     bind::{BoundBrain, InputSource},
     input::{Readers, Subject},
     lend,
 };
-use crate::controller::{Explanation, Inputs, RunState, explain};
+use crate::controller::{Inputs, Inspection};
 
 /// Working memory, which also remembers the candidates that were offered.
 #[derive(Default)]
@@ -58,31 +58,13 @@ impl Gatherer {
                 }
             }
         }
+        if let Some(pins) = world.get_resource::<Pins>() {
+            pins.apply(bots, inputs);
+        }
     }
 
     pub fn candidate(&self, set: usize, row: usize) -> Option<Target> {
         self.candidates[set][row].candidate
-    }
-}
-
-/// A bot's inputs at this moment, and what it makes of them.
-#[derive(Clone, Debug)]
-pub struct Inspection {
-    inputs: Inputs,
-    explanation: Explanation,
-    pub(crate) state: RunState,
-    pub(crate) now: Duration,
-}
-
-impl Inspection {
-    /// The inputs, with the bot as their only row.
-    pub fn inputs(&self) -> &Inputs {
-        &self.inputs
-    }
-
-    /// What the bot would decide, and why.
-    pub fn explanation(&self) -> &Explanation {
-        &self.explanation
     }
 }
 
@@ -100,5 +82,5 @@ pub fn inspect(world: &mut World, bot: Entity) -> Option<Inspection> {
     let now = world.resource::<LastTick>().0;
     let mut inputs = Inputs::new(&bound.brain, 1);
     lend(world, |world, readers| Gatherer::default().gather(world, readers, &bound, &[bot], &mut inputs));
-    Some(Inspection { explanation: explain(&inputs, 0, &state, now), inputs, state, now })
+    Some(Inspection::of(inputs, state, now))
 }

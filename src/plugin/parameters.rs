@@ -83,7 +83,7 @@ impl Parameters {
 }
 
 /// A Rust type, for a designer.
-fn in_words(kind: &str) -> String {
+pub(super) fn in_words(kind: &str) -> String {
     match kind.strip_prefix("Option<").and_then(|inner| inner.strip_suffix('>')).unwrap_or(kind) {
         "f32" | "f64" => "a number".to_owned(),
         "u8" | "u16" | "u32" | "u64" | "usize" => format!("a whole number from 0 up ({kind})"),

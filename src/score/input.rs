@@ -41,6 +41,8 @@ impl Range {
 pub struct Input {
     pub(crate) name: String,
     pub(crate) range: Range,
+    /// The file gives the range, which is otherwise 0..1.
+    pub(crate) has_range: bool,
     pub(crate) unit: String,
     pub(crate) of: Option<String>,
     /// The position of `of` among the brain's sets of targets, once they are known.
@@ -71,6 +73,12 @@ impl Input {
         self.of.as_deref()
     }
 
+    /// A value with its unit, such as "4.2 m".
+    pub(crate) fn quantity(&self, value: f32) -> String {
+        let unit = if value.is_nan() { "" } else { self.unit() };
+        format!("{} {unit}", rounded(value)).trim_end().to_owned()
+    }
+
     /// Reads `inputs: {…}`.
     pub(crate) fn read_all(value: &Value, faults: &mut Diagnostics) -> Vec<Input> {
         let entries = faults.keep(value.map("inputs: {\"health\": (range: (0, 100))}")).unwrap_or_default();
@@ -79,6 +87,7 @@ impl Input {
             let mut input = Input {
                 name: entry.name.to_string(),
                 range: Range::UNIT,
+                has_range: entry.value.field("range").is_some(),
                 unit: String::new(),
                 of: None,
                 set: None,
@@ -102,3 +111,19 @@ impl Input {
 
 /// The inputs that one file may name, each with its position in the whole brain and its range.
 pub(crate) type Declared = BTreeMap<String, (usize, Range)>;
+
+/// A number for people: about three digits, and no trailing zeros.
+pub(crate) fn rounded(number: f32) -> String {
+    let decimals = match number.abs() {
+        _ if number.is_nan() => return "no value".to_owned(),
+        100.0.. => return format!("{number:.0}"),
+        1.0.. => 1,
+        0.1.. => 2,
+        _ => 3,
+    };
+    let text = format!("{:.decimals$}", number + 0.0);
+    match text.trim_end_matches('0').trim_end_matches('.') {
+        "-0" => "0".to_owned(),
+        text => text.to_owned(),
+    }
+}

@@ -1,11 +1,6 @@
 //! Reading `*.tree.ron` files into a table.
 
-use std::{
-    collections::HashMap,
-    hash::{DefaultHasher, Hash, Hasher},
-    rc::Rc,
-    time::Duration,
-};
+use std::{collections::HashMap, mem::discriminant, rc::Rc, time::Duration};
 
 use super::{
     ActionCall, Kind, Row, Tree,
@@ -13,6 +8,7 @@ use super::{
 };
 use crate::{
     file::{Diagnostic, Linker, MAX_NESTING, Record, Value},
+    hash::stable_hash,
     score::{Condition, Declared, Input, ScoreReader, Site, Vocabulary},
 };
 
@@ -75,10 +71,10 @@ impl<'a> TreeReader<'a> {
 
     pub fn read(mut self, linker: &mut Linker, file: &Value) -> Option<Tree> {
         self.file(linker, file, 1, 0)?;
-        let mut shape = DefaultHasher::new();
-        self.tree.rows.iter().for_each(|row| (std::mem::discriminant(&row.kind), row.end).hash(&mut shape));
-        self.tree.leaves.iter().for_each(|leaf| leaf.name.hash(&mut shape));
-        Some(Tree { path: file.place.source.path().to_owned(), shape: shape.finish(), ..self.tree })
+        let rows = self.tree.rows.iter().map(|row| format!("{:?}{}", discriminant(&row.kind), row.end));
+        let shape: String =
+            rows.chain(self.tree.leaves.iter().map(|leaf| format!("{:?}", leaf.name))).collect();
+        Some(Tree { path: file.place.source.path().to_owned(), shape: stable_hash(&shape), ..self.tree })
     }
 
     fn file(&mut self, linker: &mut Linker, file: &Value, depth: usize, branch: usize) -> Option<()> {
@@ -107,6 +103,13 @@ impl<'a> TreeReader<'a> {
     }
 
     fn node(&mut self, linker: &mut Linker, value: &Value, spot: Spot) -> Option<()> {
+        let row = self.tree.rows.len();
+        self.node_by_kind(linker, value, spot)?;
+        self.tree.rows[row].written.push(value.clone());
+        Some(())
+    }
+
+    fn node_by_kind(&mut self, linker: &mut Linker, value: &Value, spot: Spot) -> Option<()> {
         match linker.faults.keep(value.variant("tree node", &KINDS))? {
             "Subtree" => {
                 let [file] = linker.faults.keep(value.arguments("Subtree(\"flee.tree.ron\")"))?;
@@ -140,7 +143,14 @@ impl<'a> TreeReader<'a> {
         let (row, slot, has_options) =
             (self.tree.rows.len(), self.tree.slots, matches!(kind, Kind::Utility { .. }));
         self.tree.slots += usize::from(kind.needs_a_slot());
-        self.tree.rows.push(Row { kind, end: row, slot, name: None, branch: spot.branch });
+        self.tree.rows.push(Row {
+            kind,
+            end: row,
+            slot,
+            name: None,
+            written: Vec::new(),
+            branch: spot.branch,
+        });
         let read = if has_options { Self::option } else { Self::node };
         let below = Spot { depth: spot.depth + 1, ..spot };
         let faulty = children.iter().filter(|child| read(self, linker, child, below).is_none()).count();
@@ -274,6 +284,7 @@ impl<'a> TreeReader<'a> {
         let (row, spot) = (self.tree.rows.len(), self.named(id?, spot));
         self.row(linker, Kind::Option(Box::new(option)), &[then?], spot)?;
         self.tree.rows[row].name = id.map(str::to_owned);
+        self.tree.rows[row].written.push(value.clone());
         Some(())
     }
 

@@ -53,6 +53,8 @@ pub(crate) struct Row {
     /// Where in a bot's state it keeps its count or its time, if it has one.
     pub(super) slot: usize,
     pub name: Option<String>,
+    /// The node itself, then each `Named` and `Subtree` that it is reached through, outwards.
+    pub written: Vec<Value>,
     pub branch: usize,
 }
 
@@ -114,6 +116,23 @@ pub(crate) struct UtilityOption {
 }
 
 impl Kind {
+    pub fn score(&self) -> Option<&Score> {
+        match self {
+            Self::Option(option) => Some(&option.score),
+            _ => None,
+        }
+    }
+
+    pub fn conditions(&self) -> Vec<&Condition> {
+        let gate = match self {
+            Self::Condition(condition) => return vec![condition],
+            Self::Option(option) => &option.gate,
+            Self::Guard(gate) => gate,
+            _ => return Vec::new(),
+        };
+        gate.when.iter().chain(&gate.keep).collect()
+    }
+
     pub(super) fn needs_a_slot(&self) -> bool {
         use Kind::*;
         matches!(self, MemorySequence | Option(_) | Repeat(_) | Retry(_) | Timeout(_) | Cooldown(_) | Wait(_))
@@ -145,6 +164,10 @@ impl Tree {
     /// A row and all those below it.
     pub(crate) fn span(&self, row: usize) -> Range<usize> {
         row..self.rows[row].end
+    }
+
+    pub(crate) fn parent(&self, row: usize) -> Option<usize> {
+        (0..row).rfind(|above| self.rows[*above].end > row)
     }
 
     pub(crate) fn leaves_in(&self, row: usize) -> impl Iterator<Item = &ActionCall> {

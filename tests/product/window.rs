@@ -161,7 +161,7 @@ fn a_drag_that_leaves_a_panel_and_keys_typed_in_a_field_never_reach_the_game() {
     assert_eq!(session.count("shot"), 0);
 
     // The first field of the key that is now selected.
-    session.point_at([835, 480]);
+    session.point_at([812, 464]);
     ["click 1", "type --delay 150 wasdqpr", "key Escape"].into_iter().for_each(|line| session.input(line));
     assert_eq!(session.latest()["player"], player);
 
@@ -170,6 +170,48 @@ fn a_drag_that_leaves_a_panel_and_keys_typed_in_a_field_never_reach_the_game() {
         .for_each(|line| session.input(line));
     let moved = &session.latest()["player"];
     assert!(session.count("shot") == 1 && moved["size"] == 3.0 && number(&moved["x"]) > number(&player["x"]));
+}
+
+#[test]
+fn walls_are_painted_and_things_placed_and_moved_with_the_mouse_and_the_map_is_saved() {
+    let Some(screen) = Screen::start() else { return };
+    let desk = quiet_desk();
+    let before = desk.read("maps/quiet.map.ron");
+    let _session = Session::open(&screen, &desk, "quiet");
+    // The game stands still meanwhile, so it is the copy kept against a crash that shows each edit arrive.
+    let kept = || {
+        std::fs::read_dir(desk.0.path().join(".ganas"))
+            .into_iter()
+            .flatten()
+            .flatten()
+            .filter_map(|file| std::fs::read_to_string(file.path()).ok())
+            .collect::<String>()
+    };
+    let work = |tool: i32, [from, to]: [Pixel; 2], words: &str| {
+        wait_for(words, || {
+            let steps = [
+                format!("mousemove {tool} 363"),
+                "click 1".to_owned(),
+                format!("mousemove {} {}", from[0], from[1]),
+                "mousedown 1".to_owned(),
+                format!("mousemove {} {}", to[0], to[1]),
+                "mouseup 1".to_owned(),
+            ];
+            steps.iter().for_each(|step| assert!(screen.xdotool(&format!("{step} sleep 0.4"))));
+            kept().contains(words).then_some(())
+        });
+    };
+    assert!(screen.xdotool("mousemove 325 15 sleep 0.5 click 1 sleep 1"));
+    work(76, [[410, 102], [505, 102]], "#..............######..............#");
+    work(204, [[550, 180]; 2], "(22.5, 7.5)");
+    work(30, [[550, 180], [570, 220]], "(23.5, 9.5)");
+    work(277, [[372, 220]; 2], "(31.5, 2.5), (13.5, 9.5)");
+    work(160, [[372, 180]; 2], "bot_3");
+    wait_for("the save", || {
+        (screen.xdotool("key ctrl+s sleep 0.4") && desk.read("maps/quiet.map.ron") != before).then_some(())
+    });
+    assert!(desk.read("maps/quiet.map.ron").contains("// What the player does"));
+    assert_eq!(desk.run("sim quiet --seconds 1 --json", &[]).json()[0]["bots"][2]["name"], "bot_3");
 }
 
 #[test]

@@ -24,9 +24,10 @@ use ganas::{file::Diagnostics, prelude::*};
 #[cfg(feature = "window")]
 pub use self::{
     health::{Dead, FULL_HEALTH, Health, Medkit},
+    map::Point,
     player::{Controls, Player},
     script::Script,
-    stage::{Actor, LastPosition},
+    stage::{Actor, LastPosition, recast},
 };
 pub use journal::{Journal, Tally};
 pub use map::{FIRST_MAP, Map, TRACE_INTERVAL};
@@ -50,6 +51,7 @@ impl Plugin for ArenaPlugin {
             (stage::note_positions, script::perform, obey_controls, make_footsteps, revive, restock);
         let records = (journal::note_decisions, journal::note_reactions, trace::write_line);
         app.add_plugins((GanasPlugin::new(ArenaStep).with_hot_reload(true), GridPlugin))
+            .register_type::<Health>()
             .add_input("health", |health: &Health| health.0)
             .add_input("player_distance", player_distance)
             .add_input("player_size", |player: Single<&Player>| player.size)
@@ -91,6 +93,13 @@ pub fn step(world: &mut World) {
     let outer = std::mem::replace(&mut *world.resource_mut::<Time>(), clock);
     world.run_schedule(ArenaStep);
     *world.resource_mut::<Time>() = outer;
+}
+
+/// Keeps the decisions of the stage's first bots.
+pub fn keep_history(world: &mut World) {
+    let mut history = History::default();
+    world.resource::<Stage>().bots.iter().take(History::MAX_BOTS).for_each(|bot| history.watch(*bot));
+    world.insert_resource(history);
 }
 
 /// The game with no window, linked and ready for [`step`].

@@ -24,6 +24,7 @@ static BRAINS: Dir = include_dir!("$CARGO_MANIFEST_DIR/brains");
 static CURVES: Dir = include_dir!("$CARGO_MANIFEST_DIR/curves");
 
 pub const MAP_ENDING: &str = ".map.ron";
+pub const RECORDING_ENDING: &str = ".recording.json";
 
 fn embedded(path: &str) -> Option<&'static [u8]> {
     let (folder, name) = path.split_once('/')?;
@@ -31,6 +32,19 @@ fn embedded(path: &str) -> Option<&'static [u8]> {
         .into_iter()
         .find(|known| known.0 == folder)?;
     Some(files.get_file(name)?.contents())
+}
+
+/// The brains, trees and curves inside the binary.
+pub fn built_in() -> Vec<Source> {
+    let mut folders = vec![("brains", &BRAINS), ("curves", &CURVES)];
+    let mut files = Vec::new();
+    while let Some((root, folder)) = folders.pop() {
+        folders.extend(folder.dirs().map(|inner| (root, inner)));
+        for file in folder.files() {
+            files.extend(Source::decode(&tidy(Path::new(root).join(file.path())), file.contents()));
+        }
+    }
+    files
 }
 
 /// One spelling for a path from the command line, relative to the current folder if it is in it.

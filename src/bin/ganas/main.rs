@@ -36,7 +36,7 @@ enum Command {
     Sim(sim::Options),
     /// Explain what a brain decides for some inputs
     Decide(decide::Options),
-    /// Validate curves, brains, trees, maps and grids
+    /// Validate and lint curves, brains, trees, maps, grids and recordings
     Check(check::Options),
     /// Work with curve files
     #[command(subcommand)]

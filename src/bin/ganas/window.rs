@@ -3,9 +3,14 @@
 mod bar;
 mod camera;
 mod controls;
+mod level;
+mod map_edits;
+mod map_tools;
 mod scene;
 mod scoreboard;
 mod screenshot;
+#[cfg(test)]
+mod tests;
 
 use std::{panic, path::PathBuf, time::Duration};
 
@@ -28,11 +33,33 @@ use crate::{
 struct Playground {
     /// A map to open, or to open again.
     wanted_map: Option<String>,
-    wants_a_step: bool,
+
     /// Time does not move the game, though it is not shown as paused.
     is_frozen: bool,
     /// Why the last map that was asked for did not open.
     map_faults: Option<Diagnostics>,
+    /// While the map is being edited.
+    tool: Option<map_tools::Tool>,
+    /// Why the tool's last use changed nothing.
+    refusal: Option<String>,
+    /// The name of a bot to select, once it is on the stage.
+    wanted_bot: Option<String>,
+    /// A moment of the run to hurry to, and pause at.
+    wanted_time: Option<Duration>,
+}
+
+/// How the window starts.
+pub struct Opening {
+    pub trace: Option<Trace>,
+    pub at: Option<Duration>,
+    pub screenshot: Option<PathBuf>,
+    pub recording: Option<(String, History)>,
+}
+
+impl Playground {
+    fn is_running(&self) -> bool {
+        !self.is_frozen && self.tool.is_none() && self.wanted_time.is_none()
+    }
 }
 
 /// Why no window can be opened, if none can. Bevy would only panic.
@@ -44,13 +71,9 @@ pub fn missing_display() -> Option<&'static str> {
     None
 }
 
-pub fn open(
-    map: Map,
-    setup: Setup,
-    trace: Option<Trace>,
-    picture: Option<(PathBuf, Duration)>,
-) -> Result<(), Failure> {
-    if picture.is_some() {
+pub fn open(map: Map, setup: Setup, opening: Opening) -> Result<(), Failure> {
+    let Opening { trace, at, screenshot, recording } = opening;
+    if screenshot.is_some() {
         // With no one to mend a broken brain, the moment of the picture would never come.
         drop(arena::headless(map.clone(), setup)?);
     }
@@ -60,14 +83,20 @@ pub fn open(
         if let Some(trace) = trace {
             app.insert_resource(trace);
         }
-        if let Some((path, at)) = picture {
-            screenshot::take_and_quit(&mut app, path, at, sender.clone());
+        match screenshot {
+            Some(path) => screenshot::take_and_quit(&mut app, path, at.unwrap_or_default(), sender.clone()),
+            None => app.world_mut().resource_mut::<Playground>().wanted_time = at,
         }
         let close_trace = move |world: &mut World| {
             Trace::close(world).err().into_iter().for_each(|error| _ = sender.send(error))
         };
         app.add_systems(Last, close_trace.run_if(on_message::<AppExit>).after(bevy::window::ExitSystems));
+        Editor::track_file(app.world_mut(), map.file.source());
         stage(app.world_mut(), map, setup);
+        if let Some((name, history)) = recording {
+            app.world_mut().resource_mut::<Time<Virtual>>().pause();
+            app.world_mut().resource_mut::<Editor>().show_recording(&name, history);
+        }
         app.run()
     }));
     if !matches!(run, Ok(AppExit::Success)) {
@@ -89,14 +118,30 @@ fn build() -> App {
     let plugins = DefaultPlugins
         .set(files::asset_plugin(&mut app))
         .set(WindowPlugin { primary_window: Some(window), ..default() })
-        .set(LogPlugin { filter: "error,ganas=warn,bevy_render::renderer=warn".to_owned(), ..default() });
-    let interface = (bar::show, controls::use_mouse, scene::draw, scoreboard::show, bar::show_captions);
-    app.add_plugins((plugins, ArenaPlugin, GanasEditorPlugin::default()))
+        .set(LogPlugin {
+            filter: "error,ganas=warn,bevy_asset=off,bevy_render::renderer=warn".to_owned(),
+            ..default()
+        });
+    let interface = (
+        bar::show,
+        controls::use_mouse,
+        scene::draw,
+        scoreboard::show,
+        bar::show_captions,
+        map_tools::show,
+        map_tools::pointer.pipe(map_tools::use_tool),
+    );
+    let editor = GanasEditorPlugin::default()
+        .with_level_edits(level::keep_in_map)
+        .with_built_in_files(files::built_in());
+    app.add_plugins((plugins, ArenaPlugin, editor))
         .init_resource::<Playground>()
         .init_resource::<camera::Camera>()
         .add_systems(Startup, |mut commands: Commands| _ = commands.spawn(Camera2d))
-        .add_systems(FixedUpdate, step.run_if(|playground: Res<Playground>| !playground.is_frozen))
+        .add_systems(FixedUpdate, step.run_if(|playground: Res<Playground>| playground.is_running()))
         .add_systems(Update, (controls::use_keys, carry_out_requests).chain())
+        // Before brains are linked, so that an edit to both a brain and the map reaches bots in one tick.
+        .add_systems(First, level::follow)
         .add_systems(EguiPrimaryContextPass, interface.chain().after(EditorSystems));
     app
 }
@@ -108,11 +153,17 @@ fn step(world: &mut World) {
 }
 
 fn carry_out_requests(world: &mut World) {
-    if std::mem::take(&mut world.resource_mut::<Playground>().wants_a_step) {
-        step(world);
+    let is_ready = arena::link_state(world) == LinkState::Ready;
+    if let Some(time) = world.resource_mut::<Playground>().wanted_time.take_if(|_| is_ready) {
+        while world.resource::<Stage>().clock.elapsed() < time {
+            arena::step(world);
+        }
+        world.resource_mut::<Time<Virtual>>().pause();
     }
+    let wanted_bot = world.resource_mut::<Playground>().wanted_bot.take();
+    select_by_name(world, wanted_bot);
     let Some(name) = world.resource_mut::<Playground>().wanted_map.take() else { return };
-    let opened = Map::open(&name).map(|map| stage(world, map, world.resource::<Stage>().setup));
+    let opened = level::open(world, &name).map(|map| stage(world, map, world.resource::<Stage>().setup));
     world.resource_mut::<Playground>().map_faults = opened.err();
 }
 
@@ -124,15 +175,21 @@ fn stage(world: &mut World, map: Map, setup: Setup) {
     if !is_restart {
         wanted = map.inspect.as_ref().map(|inspect| inspect.bot.clone());
         world.insert_resource(camera::Camera::default());
+        world.resource_mut::<Playground>().tool = None;
     }
     let node = map.inspect.as_ref().filter(|_| !is_restart).map(|inspect| inspect.node.clone());
     world.resource_mut::<Time<Fixed>>().set_timestep(map.step);
     arena::set_stage(world, map, setup);
-    let is_wanted = |bot: &Entity| world.get::<Name>(*bot).map(Name::as_str) == wanted.as_deref();
+    select_by_name(world, wanted);
+    node.into_iter().for_each(|node| world.resource_mut::<Editor>().select_node(&node));
+}
+
+fn select_by_name(world: &mut World, name: Option<String>) {
+    let Some(name) = name else { return };
+    let is_wanted = |bot: &Entity| world.get::<Name>(*bot).is_some_and(|own| own.as_str() == name);
     if let Some(bot) = world.resource::<Stage>().bots.iter().copied().find(is_wanted) {
         world.resource_mut::<Editor>().select(bot);
     }
-    node.into_iter().for_each(|node| world.resource_mut::<Editor>().select_node(&node));
 }
 
 /// The part of the window that the editor leaves, as a place to put widgets and paint.

@@ -15,14 +15,15 @@ const RESTOCK_SECONDS: f32 = 6.0;
 const PICK_UP_METRES: f32 = 0.6;
 const BANDAGING_SECONDS: f32 = 1.0;
 
-#[derive(Component)]
+#[derive(Component, Reflect)]
+#[reflect(Component)]
 pub struct Health(pub f32);
 
 #[derive(Component)]
 pub struct Dead {
     seconds_left: f32,
     /// With its personality, which a designer may have changed.
-    bot: Bot,
+    pub bot: Bot,
 }
 
 #[derive(Component, Default)]

@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 use ganas::{
     brain::Brain,
-    file::{Diagnostic, Diagnostics, MAX_FILE_BYTES, MAX_TABLE_BYTES, Value, resolve},
+    file::{Diagnostic, Diagnostics, MAX_FILE_BYTES, MAX_TABLE_BYTES, Source, Value, resolve},
     nav::Grid,
 };
 use serde::Deserialize;
@@ -88,6 +88,14 @@ struct MapFile {
 impl Map {
     /// Opens a map by its name or its path.
     pub fn open(name: &str) -> Result<Self, Diagnostics> {
+        Self::open_with(name, |file| Self::read(name, &file, files::exists))
+    }
+
+    /// Finds a map's file, and leaves it to `read` to make a map of it.
+    pub fn open_with(
+        name: &str,
+        read: impl FnOnce(Source) -> Result<Self, Diagnostics>,
+    ) -> Result<Self, Diagnostics> {
         let by_name = format!("maps/{name}{MAP_ENDING}");
         let path = if files::exists(&by_name) { by_name } else { files::tidy(name) };
         if has_ending(&path, ".map") {
@@ -100,11 +108,16 @@ impl Map {
                 .into());
         }
         files::expect_kind(&path, "map")?;
-        let root = Value::parse(&files::read_text(&path, MAX_FILE_BYTES)?)?;
+        read(files::read_text(&path, MAX_FILE_BYTES)?)
+    }
+
+    /// `exists` says whether there is a brain at a path.
+    pub fn read(name: &str, source: &Source, exists: impl Fn(&str) -> bool) -> Result<Self, Diagnostics> {
+        let root = Value::parse(source)?;
         let mut file: MapFile = root.read()?;
-        file.bots.iter_mut().for_each(|role| role.brain = resolve(&path, &role.brain));
+        file.bots.iter_mut().for_each(|role| role.brain = resolve(source.path(), &role.brain));
         let (step, grid) = (read_step(&root, file.step)?, read_walls(&root, &file.walls)?);
-        let faults = faults_in(&root, &file, &grid);
+        let faults = faults_in(&root, &file, &grid, exists);
         if !faults.is_empty() {
             return Err(faults);
         }
@@ -167,6 +180,21 @@ impl Map {
         })
     }
 
+    /// Whether it is all in its file, as a bare grid is not.
+    pub fn is_editable(&self) -> bool {
+        self.player.is_some()
+    }
+
+    /// Whether the two differ in nothing but their bots' brains and modifiers.
+    pub fn has_the_layout_of(&self, other: &Self) -> bool {
+        let places = |map: &Self| {
+            map.bots.iter().map(|role| (role.name.clone(), role.at, role.patrol.clone())).collect::<Vec<_>>()
+        };
+        let walls = |map: &Self| map.file.field("walls").and_then(|walls| walls.read::<Vec<String>>().ok());
+        (self.player, &self.medkits, self.step, places(self), walls(self))
+            == (other.player, &other.medkits, other.step, places(other), walls(other))
+    }
+
     /// The bots that `compare` sets against each other: those that the map names, or else all.
     pub fn rivals(&self) -> Vec<usize> {
         if self.contenders.is_empty() { (0..self.bots.len()).collect() } else { self.contenders.clone() }
@@ -207,7 +235,7 @@ fn read_walls(root: &Value, rows: &[String]) -> Result<Grid, Diagnostic> {
     Ok(Grid::from_fn(width as u32, height as u32, |x, y| rows[y as usize].as_bytes()[x as usize] == b'.'))
 }
 
-fn faults_in(root: &Value, file: &MapFile, grid: &Grid) -> Diagnostics {
+fn faults_in(root: &Value, file: &MapFile, grid: &Grid, exists: impl Fn(&str) -> bool) -> Diagnostics {
     let mut faults = Diagnostics::default();
     let mut places = vec![("player".to_owned(), file.player)];
     places.extend(file.medkits.iter().enumerate().map(|(index, at)| (format!("medkits.{index}"), *at)));
@@ -225,7 +253,7 @@ fn faults_in(root: &Value, file: &MapFile, grid: &Grid) -> Diagnostics {
                     .with_help("give each bot its own"),
             );
         }
-        if !files::exists(&role.brain) {
+        if !exists(&role.brain) {
             let error = field("brain").error(format!("cannot find the file {}", role.brain));
             faults.push(error.with_help("a path is relative to the file that holds it"));
         }

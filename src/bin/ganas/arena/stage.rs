@@ -2,12 +2,12 @@
 
 use bevy::prelude::*;
 use fastrand::Rng;
-use ganas::prelude::*;
+use ganas::{controller::Personality, prelude::*};
 
 use super::{
     Map,
     crowd::Crowd,
-    health::{FULL_HEALTH, Health, Medkit},
+    health::{Dead, FULL_HEALTH, Health, Medkit},
     journal::{Journal, Tally},
     map::Role,
     player::{Controls, PLAYER, Player},
@@ -67,12 +67,44 @@ fn placed(at: [f32; 2]) -> impl Bundle {
     (Transform::from_translation(on_floor(at)), LastPosition(at.into()))
 }
 
+fn load_brains(world: &World, map: &Map) -> Vec<Handle<BrainFile>> {
+    map.bots
+        .iter()
+        .map(|role| world.resource::<AssetServer>().load(std::path::PathBuf::from(&role.brain)))
+        .collect()
+}
+
+fn personality_of(role: &Role) -> Personality {
+    let mut personality = Personality::default();
+    role.modifiers.iter().for_each(|(node, modifier)| personality.set_modifier(node, *modifier));
+    personality
+}
+
+/// Goes on with the run under a map of the same layout, giving each bot its brain and modifiers.
+pub fn recast(world: &mut World, map: Map) {
+    let brains = load_brains(world, &map);
+    world.resource_scope(|world, mut stage: Mut<Stage>| {
+        let mut bots = world.query::<(&Actor, Option<&mut Bot>, Option<&mut Dead>)>();
+        for (actor, alive, dead) in bots.iter_mut(world) {
+            let Some(bot) = alive.map(Mut::into_inner).or(dead.map(|dead| &mut dead.into_inner().bot)) else {
+                continue;
+            };
+            let (old, new) = (&stage.map.bots[actor.cast], &map.bots[actor.cast]);
+            if old.brain != new.brain {
+                bot.set_brain(brains[actor.cast].clone());
+            }
+            if (&old.brain, &old.modifiers) != (&new.brain, &new.modifiers) {
+                *bot.personality_mut() = personality_of(new);
+            }
+        }
+        (stage.map, stage.brains) = (map, brains);
+    });
+}
+
 /// Clears away any earlier run, and starts a new one.
 pub fn set_stage(world: &mut World, map: Map, setup: Setup) {
     // Loaded before the old handles drop, so that a restart does not read the files again.
-    let server = world.resource::<AssetServer>();
-    let load = |role: &Role| server.load(std::path::PathBuf::from(&role.brain));
-    let brains: Vec<Handle<BrainFile>> = map.bots.iter().map(load).collect();
+    let brains = load_brains(world, &map);
     if let Some(old) = world.remove_resource::<Stage>() {
         for entity in old.bots.into_iter().chain(old.medkits).chain([old.player]) {
             world.despawn(entity);
@@ -96,9 +128,7 @@ pub fn set_stage(world: &mut World, map: Map, setup: Setup) {
         let (cast, seed) = (moved_in.unwrap_or(position), seeds[moved_in.unwrap_or(number)]);
         role.name = moved_in.map_or(role.name, |cast| map.bots[cast].name.clone());
         let mut bot = Bot::new(brains[cast].clone()).with_seed(seed);
-        for (node, modifier) in &map.bots[cast].modifiers {
-            bot.personality_mut().set_modifier(node, *modifier);
-        }
+        *bot.personality_mut() = personality_of(&map.bots[cast]);
         let first = chance.usize(..role.patrol.len().max(1));
         role.patrol.rotate_left(first);
         let body = (placed(role.at), GridWalker::default(), Mover::new(WALKING_SPEED), Health(FULL_HEALTH));

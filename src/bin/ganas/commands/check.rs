@@ -1,21 +1,26 @@
 //! `ganas check`
 
-use std::path::{Path, PathBuf};
+use std::{
+    path::{Path, PathBuf},
+    time::Duration,
+};
 
 use ganas::{
     brain::Brain,
+    controller::{lint, lint_curve},
     curve::ResponseCurve,
-    file::{Diagnostic, Diagnostics, Level, MAX_TABLE_BYTES},
+    file::{Diagnostic, Diagnostics, Level, MAX_FILE_BYTES, MAX_TABLE_BYTES},
     nav::Grid,
+    prelude::{Brains, History},
 };
 use serde::Serialize;
 use walkdir::WalkDir;
 
 use super::Output;
 use crate::{
-    arena::{self, Map},
+    arena::{self, Map, Stage},
     failure::Failure,
-    files::{self, MAP_ENDING, has_ending},
+    files::{self, MAP_ENDING, RECORDING_ENDING, has_ending},
 };
 
 #[derive(clap::Args)]
@@ -34,25 +39,57 @@ struct Finding<'a> {
     file: &'a str,
     line: Option<usize>,
     message: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    node: Option<&'a str>,
 }
 
-type Checker = fn(&str) -> Result<(), Diagnostics>;
+/// Gives the warnings, or else the errors.
+type Checker = fn(&str) -> Result<Diagnostics, Diagnostics>;
 
-const KINDS: [(&str, Checker); 5] = [
-    (".tree.ron", |path| Brain::load_with(path, files::read).map(drop)),
-    (".brain.ron", |path| Brain::load_with(path, files::read).map(drop)),
-    (".curve.ron", |path| ResponseCurve::load_with(path, files::read).map(drop)),
+/// How long a map is run, to see whether its bots dither.
+const TRIAL_RUN: Duration = Duration::from_secs(60);
+
+const KINDS: [(&str, Checker); 6] = [
+    (".tree.ron", check_brain),
+    (".brain.ron", check_brain),
+    (".curve.ron", check_curve),
+    (RECORDING_ENDING, |path| {
+        Ok(History::from_recording(&files::read_text(path, MAX_TABLE_BYTES)?)?.dithering())
+    }),
     (MAP_ENDING, check_map),
-    (".map", |path| Ok(Grid::from_moving_ai(&files::read_text(path, MAX_TABLE_BYTES)?).map(drop)?)),
+    (".map", |path| {
+        Ok(Grid::from_moving_ai(&files::read_text(path, MAX_TABLE_BYTES)?).map(|_| Diagnostics::default())?)
+    }),
 ];
 
 fn checker(path: &str) -> Option<Checker> {
     KINDS.iter().find(|(ending, _)| has_ending(path, ending)).map(|(_, checker)| *checker)
 }
 
-/// A map is what holds a brain's inputs and actions against a game.
-fn check_map(path: &str) -> Result<(), Diagnostics> {
-    arena::headless(Map::open(path)?, arena::Setup::default()).map(drop)
+fn check_brain(path: &str) -> Result<Diagnostics, Diagnostics> {
+    Ok(lint(&Brain::load_with(path, files::read)?))
+}
+
+fn check_curve(path: &str) -> Result<Diagnostics, Diagnostics> {
+    ResponseCurve::load_with(path, files::read)?;
+    Ok(lint_curve(&files::read_text(path, MAX_FILE_BYTES)?))
+}
+
+/// A map is what holds a brain's inputs and actions against a game, and what gives it a run.
+fn check_map(path: &str) -> Result<Diagnostics, Diagnostics> {
+    let map = Map::open(path)?;
+    let (steps, bots) =
+        (TRIAL_RUN.div_duration_f64(map.step) as u32, Some(map.bots.len().min(History::MAX_BOTS)));
+    let mut app = arena::headless(map, arena::Setup { bots, ..Default::default() })?;
+    let world = app.world_mut();
+    arena::keep_history(world);
+    (0..steps).for_each(|_| arena::step(world));
+
+    let (brains, mut findings) = (world.resource::<Brains>(), world.resource::<History>().dithering());
+    for brain in world.resource::<Stage>().brains.iter().filter_map(|brain| brains.get(brain)) {
+        findings.extend(lint(brain).iter().cloned());
+    }
+    Ok(findings)
 }
 
 pub fn run(options: &Options, output: &mut Output) -> Result<(), Failure> {
@@ -65,12 +102,23 @@ pub fn run(options: &Options, output: &mut Output) -> Result<(), Failure> {
         }
     }
     for path in &paths {
-        let faults = checker(path).and_then(|check| check(path).err()).unwrap_or_default();
+        let faults =
+            checker(path).map(|check| check(path).unwrap_or_else(|errors| errors)).unwrap_or_default();
         // A broken curve is found again through each brain that uses it.
         let is_new =
             |fault: &&Diagnostic| findings.iter().all(|known| known.to_string() != fault.to_string());
         findings.extend(faults.iter().filter(is_new).cloned().collect::<Vec<_>>());
     }
+
+    // A curve's own warning is given again, with the node's path, through each brain that uses it.
+    let is_retold = |finding: &Diagnostic, by: &Diagnostic| {
+        has_ending(finding.file(), ".curve.ron")
+            && finding.node().is_none()
+            && by.node().is_some()
+            && (finding.file(), finding.line()) == (by.file(), by.line())
+    };
+    let findings: Vec<&Diagnostic> =
+        findings.iter().filter(|finding| !findings.iter().any(|other| is_retold(finding, other))).collect();
 
     for finding in &findings {
         if options.json {
@@ -81,6 +129,7 @@ pub fn run(options: &Options, output: &mut Output) -> Result<(), Failure> {
                 file: finding.file(),
                 line: finding.line(),
                 message: format!("{}{cure}", finding.message()),
+                node: finding.node(),
             })?;
         } else {
             output.line(format_args!("{finding}\n"))?;
@@ -91,9 +140,10 @@ pub fn run(options: &Options, output: &mut Output) -> Result<(), Failure> {
         let counted =
             |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
         output.line(format_args!(
-            "{} checked: {}",
+            "{} checked: {}, {}",
             counted(paths.len(), "file"),
-            counted(errors, "error")
+            counted(errors, "error"),
+            counted(findings.len() - errors, "warning")
         ))?;
     }
     if errors > 0 { Err(Failure::Reported) } else { Ok(()) }

@@ -3,14 +3,17 @@
 use std::{collections::BTreeMap, path::PathBuf, time::Duration};
 
 use ganas::{
-    brain::Brain,
-    controller::{Explanation, Inputs, RunState, Verdict, explain},
+    brain::{Brain, Node},
+    controller::{Explanation, Inputs, Inspection, RunState, Verdict, explain},
     file::{Diagnostic, MAX_TABLE_BYTES},
 };
 use serde::Serialize;
 
 use super::{Output, table::Table};
 use crate::{failure::Failure, files};
+
+/// Searching for every node of a larger brain would be a long wait, for more than anyone would read.
+const MAX_SEARCHED_NODES: usize = 200;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -28,6 +31,9 @@ pub struct Options {
     /// Sets the draws of `pick: Weighted`
     #[arg(long, default_value_t = 0)]
     seed: u64,
+    /// Say why, and what would change it, also for each row of a table and in JSON
+    #[arg(long)]
+    why: bool,
     /// Print a line of JSON for each decision
     #[arg(long)]
     json: bool,
@@ -39,6 +45,18 @@ struct Row<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     target: Option<&'a str>,
     values: BTreeMap<&'a str, f32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    why: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    would_win: Option<BTreeMap<&'a str, Change<'a>>>,
+}
+
+#[derive(Serialize)]
+struct Change<'a> {
+    input: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    candidate: Option<&'a str>,
+    value: f32,
 }
 
 /// What a column, or an `--input`, gives a value for.
@@ -201,35 +219,71 @@ impl<'a> Decider<'a> {
         Ok(())
     }
 
+    fn candidate(&self, key: u64) -> Option<&str> {
+        Some(&self.slots[key as usize].candidate.as_ref()?.1)
+    }
+
     fn print(&self, explanation: &Explanation, output: &mut Output) -> Result<(), Failure> {
-        let nodes = explanation.brain().nodes();
-        let node = explanation.winner().map(|node| node.path());
-        let target = explanation
-            .target()
-            .and_then(|key| Some(self.slots[key as usize].candidate.as_ref()?.1.as_str()));
-        if self.options.json {
-            let values =
-                nodes.iter().filter_map(|node| Some((node.path(), explanation.value(node)?))).collect();
-            return output.json(&Row { node, target, values });
+        let is_wanted = self.options.why || !(self.options.json || self.options.table.is_some());
+        let inspection = is_wanted.then(|| Inspection::new(&self.inputs, 0, &self.state, self.now));
+        match self.options.json {
+            true => output.json(&self.row(explanation, inspection.as_ref())),
+            false => self.print_text(explanation, inspection.as_ref(), output),
         }
+    }
+
+    fn row<'r>(&'r self, explanation: &'r Explanation, inspection: Option<&Inspection>) -> Row<'r> {
+        let nodes = explanation.brain().nodes();
+        let change = |node: &'r Node| {
+            let change = inspection?.would_win(node)?;
+            let candidate = change.candidate().and_then(|key| self.candidate(key));
+            Some((node.path(), Change { input: change.input().to_owned(), candidate, value: change.value() }))
+        };
+        Row {
+            node: explanation.winner().map(Node::path),
+            target: explanation.target().and_then(|key| self.candidate(key)),
+            values: nodes.iter().filter_map(|node| Some((node.path(), explanation.value(node)?))).collect(),
+            why: inspection.map(Inspection::why),
+            would_win: inspection.map(|_| nodes.iter().take(MAX_SEARCHED_NODES).filter_map(change).collect()),
+        }
+    }
+
+    fn print_text(
+        &self,
+        explanation: &Explanation,
+        inspection: Option<&Inspection>,
+        output: &mut Output,
+    ) -> Result<(), Failure> {
         let lead =
             if self.options.table.is_some() { format!("row {}: ", self.rows + 1) } else { String::new() };
+        let target = explanation.target().and_then(|key| self.candidate(key));
         let on = target.map(|target| format!(", on {target}")).unwrap_or_default();
-        output.line(format_args!("{lead}{}{on}", node.unwrap_or("idle: no node is eligible")))?;
-        let reached = || nodes.iter().filter(|node| explanation.verdict(node) != Verdict::NotReached);
-        let width = reached().map(|node| node.path().chars().count()).max().unwrap_or(0);
-        for node in reached() {
+        output.line(format_args!("{lead}{}{on}", explanation.winner().map_or("idle", Node::path)))?;
+        inspection.map(|inspection| output.line(format_args!("  {}\n", inspection.why()))).transpose()?;
+
+        let is_reached = |node: &Node| explanation.verdict(node) != Verdict::NotReached;
+        let searched = |position: usize| inspection.filter(|_| position < MAX_SEARCHED_NODES);
+        let nodes = explanation.brain().nodes().iter().enumerate();
+        let shown: Vec<_> =
+            nodes.filter(|(position, node)| is_reached(node) || searched(*position).is_some()).collect();
+        let width = shown.iter().map(|(_, node)| node.path().chars().count()).max().unwrap_or(0);
+        for (position, node) in shown {
             let mark = if matches!(explanation.verdict(node), Verdict::Won | Verdict::Committed) {
                 '▶'
             } else {
                 ' '
             };
             let value = explanation.value(node).unwrap_or(0.0);
-            output.line(format_args!(
-                "  {mark} {:width$}  {value:6.3}  {}",
-                node.path(),
-                explanation.reason(node)
-            ))?;
+            let reason = searched(position)
+                .map_or_else(|| explanation.reason(node), |inspection| inspection.why_not(node));
+            output.line(format_args!("  {mark} {:width$}  {value:6.3}  {reason}", node.path()))?;
+            for line in inspection
+                .filter(|_| is_reached(node))
+                .into_iter()
+                .flat_map(|inspection| inspection.arithmetic(node))
+            {
+                output.line(format_args!("    {:width$}            {line}", ""))?;
+            }
         }
         Ok(())
     }

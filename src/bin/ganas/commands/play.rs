@@ -5,11 +5,15 @@ use std::{path::PathBuf, time::Duration};
 use ganas::file::Diagnostic;
 
 use super::{Output, sim};
-use crate::{arena::FIRST_MAP, failure::Failure};
+use crate::{
+    arena::FIRST_MAP,
+    failure::Failure,
+    files::{RECORDING_ENDING, has_ending},
+};
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// A shipped map's name, a *.map.ron file, or a Moving AI .map to fill with bots
+    /// A shipped map's name, a *.map.ron file, a Moving AI .map to fill with bots, or a *.recording.json
     #[arg(default_value = FIRST_MAP)]
     map: String,
     #[command(flatten)]
@@ -23,8 +27,8 @@ pub struct WindowOptions {
     /// Save a picture of the window as a PNG file, and quit
     #[arg(long, value_name = "FILE")]
     screenshot: Option<PathBuf>,
-    /// The moment of the run to take the picture at
-    #[arg(long, value_name = "SECONDS", requires = "screenshot", value_parser = super::seconds)]
+    /// Run to this moment at once, and pause or take the picture there
+    #[arg(long, value_name = "SECONDS", value_parser = super::seconds)]
     at: Option<Duration>,
 }
 
@@ -35,33 +39,46 @@ impl Options {
 }
 
 pub fn run(options: Options, output: &mut Output) -> Result<(), Failure> {
-    let Options { map, window: WindowOptions { run, screenshot, at } } = options;
-    if screenshot.as_ref().is_some_and(|path| !crate::files::has_ending(&path.to_string_lossy(), ".png")) {
+    let Options { map, window } = options;
+    if window.screenshot.as_ref().is_some_and(|path| !has_ending(&path.to_string_lossy(), ".png")) {
         return Err(Failure::Usage("a screenshot's name must end in .png".to_owned()));
     }
-    let screenshot = screenshot.map(|path| (path, at.unwrap_or_default()));
-
     #[cfg(feature = "window")]
-    let obstacle = match crate::window::missing_display() {
-        Some(obstacle) => obstacle,
-        None => {
-            return crate::window::open(
-                crate::arena::Map::open(&map)?,
-                run.setup(),
-                run.open_trace()?,
-                screenshot,
-            );
-        }
-    };
+    let Some(obstacle) = crate::window::missing_display() else { return open_window(&map, window) };
     #[cfg(not(feature = "window"))]
     let obstacle = "this build has no window";
 
-    if let Some((path, _)) = screenshot {
+    if let Some(path) = window.screenshot {
         let error =
             Diagnostic::error(&path.to_string_lossy(), format!("cannot take a screenshot: {obstacle}"));
         return Err(error.with_help("on a server, run the default build under `xvfb-run`").into());
+    } else if has_ending(&map, RECORDING_ENDING) {
+        let error = Diagnostic::error(&map, format!("cannot show a recording: {obstacle}"));
+        return Err(error.with_help("`ganas check` reads one with no window").into());
     }
     eprintln!("Cannot open the window: {obstacle}. Running `ganas sim {map}` instead.\n");
     let seconds = super::seconds(sim::DEFAULT_SECONDS).map_err(Failure::Usage)?;
-    sim::run(&sim::Options { map, run, seconds, json: false }, output)
+    sim::run(&sim::Options { map, run: window.run, seconds, record: None, json: false }, output)
+}
+
+#[cfg(feature = "window")]
+fn open_window(name: &str, WindowOptions { run, screenshot, at }: WindowOptions) -> Result<(), Failure> {
+    use ganas::{file::MAX_TABLE_BYTES, prelude::History};
+
+    let (map, recording) = match has_ending(name, RECORDING_ENDING) {
+        true => (
+            FIRST_MAP,
+            Some((
+                name.to_owned(),
+                History::from_recording(&crate::files::read_text(name, MAX_TABLE_BYTES)?)?,
+            )),
+        ),
+        false => (name, None),
+    };
+    let map = crate::arena::Map::open(map)?;
+    crate::window::open(
+        map,
+        run.setup(),
+        crate::window::Opening { trace: run.open_trace()?, at, screenshot, recording },
+    )
 }

@@ -1,13 +1,17 @@
 //! `ganas sim`
 
-use std::{path::PathBuf, time::Duration};
+use std::{io::Write, path::PathBuf, time::Duration};
 
-use ganas::prelude::Brains;
+use ganas::{
+    file::Diagnostic,
+    prelude::{Brains, History},
+};
 
 use super::{Output, progress};
 use crate::{
     arena::{self, Map, Setup, Summary, Trace},
     failure::Failure,
+    files,
 };
 
 #[derive(clap::Args)]
@@ -19,6 +23,9 @@ pub struct Options {
     /// How long to run, in the game's seconds
     #[arg(long, default_value = DEFAULT_SECONDS, value_parser = super::seconds)]
     pub seconds: Duration,
+    /// Save the last minute of decisions as a *.recording.json, for `ganas play` to open
+    #[arg(long, value_name = "FILE")]
+    pub record: Option<PathBuf>,
     /// Print the summary as JSON
     #[arg(long)]
     pub json: bool,
@@ -61,10 +68,22 @@ pub fn run(options: &Options, output: &mut Output) -> Result<(), Failure> {
     if let Some(trace) = options.run.open_trace()? {
         world.insert_resource(trace);
     }
+    let recording = options
+        .record
+        .as_deref()
+        .map(|path| files::create_output(path).map(|file| (file, files::tidy(path))))
+        .transpose()?;
+    if recording.is_some() {
+        arena::keep_history(world);
+    }
     for _ in progress(steps).wrap_iter(0..steps) {
         arena::step(world);
     }
     Trace::close(world)?;
+    if let Some((mut file, path)) = recording {
+        let written = file.write_all(world.resource::<History>().to_recording().as_bytes());
+        written.map_err(|error| Diagnostic::error(&path, format!("cannot write {path}: {error}")))?;
+    }
     let warnings = world.resource::<Brains>().problems();
     if !warnings.is_empty() {
         eprintln!("{warnings}");

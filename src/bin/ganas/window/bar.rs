@@ -7,7 +7,7 @@ use bevy_egui::{
 };
 use ganas::prelude::*;
 
-use super::{Playground, camera::Camera, free_ui, scene};
+use super::{Playground, camera::Camera, free_ui, map_tools::Tool, scene};
 use crate::{
     arena::{Script, Stage},
     files,
@@ -41,10 +41,7 @@ pub fn show(
                 false if ui.button("⏸").on_hover_text("Pause (P)").clicked() => time.pause(),
                 _ => {}
             }
-            if ui.button("⏭").on_hover_text("One step").clicked() {
-                time.pause();
-                playground.wants_a_step = true;
-            }
+
             ComboBox::from_id_salt("speed")
                 .selected_text(format!("{}×", time.relative_speed()))
                 .width(52.0)
@@ -62,6 +59,18 @@ pub fn show(
                 .clicked()
             {
                 playground.wanted_map = Some(stage.map.name.clone());
+            }
+            let is_editing = playground.tool.is_some();
+            let toggle =
+                egui::Button::new(if is_editing { "Done: run it" } else { "Edit map" }).selected(is_editing);
+            if ui
+                .add_enabled(stage.map.is_editable(), toggle)
+                .on_hover_text("Walls, bots, medkits and patrols. The run starts over.")
+                .clicked()
+            {
+                playground.tool = (!is_editing).then_some(Tool::Move);
+                (playground.wanted_map, playground.refusal) = (Some(stage.map.name.clone()), None);
+                time.unpause();
             }
             if camera.is_moved() && ui.button("Whole map").clicked() {
                 camera.show_all();

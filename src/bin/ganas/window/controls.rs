@@ -53,7 +53,8 @@ pub fn use_keys(
 
 pub fn use_mouse(
     (mut contexts, window): (EguiContexts, Single<&Window>),
-    (buttons, wheel, time): (Res<ButtonInput<MouseButton>>, Res<AccumulatedMouseScroll>, Res<Time<Virtual>>),
+    (buttons, wheel): (Res<ButtonInput<MouseButton>>, Res<AccumulatedMouseScroll>),
+    (time, playground): (Res<Time<Virtual>>, Res<Playground>),
     (mut camera, mut controls, mut editor): (ResMut<Camera>, ResMut<Controls>, ResMut<Editor>),
     bots: Query<(Entity, &Transform), With<Actor>>,
     mut grabbed: Local<Option<(Vec2, Pos2)>>,
@@ -84,7 +85,9 @@ pub fn use_mouse(
         let notches = if wheel.unit == MouseScrollUnit::Line { wheel.delta.y } else { wheel.delta.y / 50.0 };
         camera.zoom(1.15f32.powf(notches), pointer);
     }
-    if buttons.any_just_pressed([MouseButton::Left, MouseButton::Right]) {
+    // While the map is being edited, the left button is the tool's.
+    let is_playing = buttons.just_pressed(MouseButton::Left) && playground.tool.is_none();
+    if is_playing || buttons.just_pressed(MouseButton::Right) {
         let reach = (PICK_POINTS / camera.scale()).max(1.0);
         let near = bots
             .iter()
@@ -92,7 +95,7 @@ pub fn use_mouse(
             .filter(|(_, at)| at.distance(point) <= reach);
         let picked = near.min_by(|a, b| a.1.distance(point).total_cmp(&b.1.distance(point)));
         picked.into_iter().for_each(|(bot, _)| editor.select(bot));
-        if buttons.just_pressed(MouseButton::Left) && !time.is_paused() {
+        if is_playing && !time.is_paused() {
             controls.shoot_at = Some(picked.map_or(point, |(_, at)| at));
         }
     }

@@ -53,7 +53,7 @@ pub fn draw(
     let Some(ui) = free_ui(&mut contexts, &editor, "scene") else { return };
     let canvas = Canvas { painter: ui.painter_at(camera.area()), camera: &camera, grid: &stage.map.grid };
     let progress =
-        if virtual_time.is_paused() || playground.is_frozen { 1.0 } else { fixed.overstep_fraction() };
+        if virtual_time.is_paused() || !playground.is_running() { 1.0 } else { fixed.overstep_fraction() };
     let between =
         |last: &LastPosition, transform: &Transform| last.0.lerp(transform.translation.xy(), progress);
     let in_view = camera.area().expand(10.0 * camera.scale());
@@ -89,19 +89,7 @@ pub fn draw(
         );
         canvas.painter.circle_filled(camera.to_screen(shot.to), 12.0 * left, SHOT.gamma_multiply(left));
     }
-    let (centre, radius) = canvas.body(between(last, transform), walker.radius(), facing, TEXT);
-    let (anchor, below) = if centre.y + radius + 18.0 < camera.area().bottom() {
-        (Align2::CENTER_TOP, 1.0)
-    } else {
-        (Align2::CENTER_BOTTOM, -1.0)
-    };
-    canvas.painter.text(
-        centre + vec2(0.0, (radius + 3.0) * below),
-        anchor,
-        "player",
-        FontId::proportional(12.0),
-        TEXT,
-    );
+    let (player_centre, player_radius) = canvas.body(between(last, transform), walker.radius(), facing, TEXT);
     let mut labelled = Vec::new();
     for (figure, at) in &figures {
         let colour = if figure.is_dead { colour_of(figure).gamma_multiply(0.3) } else { colour_of(figure) };
@@ -124,6 +112,7 @@ pub fn draw(
             canvas.painter.circle_stroke(centre, radius, Stroke::new(1.0, colour));
         }
     }
+    canvas.name_player(player_centre, player_radius, &labelled);
 }
 
 impl Canvas<'_> {
@@ -200,6 +189,19 @@ impl Canvas<'_> {
             OUTSIDE,
         );
         (centre, radius)
+    }
+
+    /// On whichever side has room.
+    fn name_player(&self, centre: Pos2, radius: f32, labelled: &[egui::Rect]) {
+        let name = self.painter.layout_no_wrap("player".to_owned(), FontId::proportional(12.0), TEXT);
+        let reach = name.size() / 2.0 + egui::Vec2::splat(radius + 3.0);
+        let sides = [vec2(0.0, 1.0), vec2(0.0, -1.0), vec2(1.0, 0.0), vec2(-1.0, 0.0)];
+        let mut places =
+            sides.into_iter().map(|side| egui::Rect::from_center_size(centre + side * reach, name.size()));
+        let is_free = |place: &egui::Rect| {
+            self.camera.area().contains_rect(*place) && labelled.iter().all(|other| !other.intersects(*place))
+        };
+        places.find(is_free).into_iter().for_each(|place| self.painter.galley(place.min, name.clone(), TEXT));
     }
 
     fn labels(

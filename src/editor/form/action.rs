@@ -1,0 +1,78 @@
+//! The form for an action's parameters.
+
+use bevy_egui::egui::{Label, RichText, Ui};
+
+use super::{Form, row, written};
+use crate::{editor::widgets, file::Value};
+
+impl Form<'_> {
+    /// The game's actions, as items of a list.
+    pub fn pick_action(&self, ui: &mut Ui) -> Option<String> {
+        widgets::heading(ui, "an action");
+        self.context.offers.actions.iter().fold(None, |picked, action| {
+            let parameters: Vec<&str> =
+                action.parameters.iter().map(|parameter| parameter.name.as_str()).collect();
+            widgets::explained(ui, &action.name, &parameters.join(", "))
+                .then(|| action.name.clone())
+                .or(picked)
+        })
+    }
+
+    /// A field for each of an action's parameters. `record` is a node, or a tree's leaf.
+    pub fn parameters(&mut self, ui: &mut Ui, record: &Value, action: &str) {
+        let Some(offer) = self.context.offers.actions.iter().find(|offer| offer.name == action) else {
+            return;
+        };
+        let with = written(record, "with");
+        for parameter in &offer.parameters {
+            let value = with.and_then(|with| with.field(&parameter.name));
+            let shown = value
+                .map(|value| value.text().map_or_else(|_| value.excerpt(), str::to_owned))
+                .unwrap_or_default();
+            let typed = row(
+                ui,
+                &format!("  {}", parameter.name),
+                "Leave it empty for the action's own default.",
+                |ui| {
+                    let typed = widgets::text(
+                        ui,
+                        &format!("{} field", parameter.name),
+                        &shown,
+                        &parameter.default,
+                        100.0,
+                    );
+                    ui.add(
+                        Label::new(
+                            RichText::new(if parameter.is_text { "text" } else { &parameter.kind })
+                                .small()
+                                .weak(),
+                        )
+                        .truncate(),
+                    );
+                    typed
+                },
+            );
+            let Some(typed) = typed else { continue };
+            let as_number = Some(typed.replace(',', ".")).filter(|number| number.parse::<f32>().is_ok());
+            let text = (!typed.is_empty())
+                .then(|| if parameter.is_text { format!("{typed:?}") } else { as_number.unwrap_or(typed) });
+            let (start, name) = (with.map(Value::start), parameter.name.clone());
+            match (start, text) {
+                (Some(_), None) if with.is_some_and(|with| with.entries().len() == 1) => {
+                    self.set(record, "with", None)
+                }
+                (Some(start), None) => self.steps.push(Box::new(move |file| file.unset(start, &name))),
+                (Some(start), Some(text)) => {
+                    self.steps.push(Box::new(move |file| file.set(start, &name, &text)))
+                }
+                (None, None) => {}
+                (None, Some(text)) => match record.name().filter(|_| record.entries().is_empty()) {
+                    Some(leaf) => {
+                        self.replace(record, format!("{leaf}(name: {action:?}, with: {{{name:?}: {text}}})"))
+                    }
+                    None => self.set(record, "with", Some(format!("{{{name:?}: {text}}}"))),
+                },
+            }
+        }
+    }
+}

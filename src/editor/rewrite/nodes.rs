@@ -1,0 +1,287 @@
+//! Adding, renaming, copying, moving and deleting a brain's nodes.
+//!
+//! A node is renamed, moved or deleted in the file that it is written in. Every override that names
+//! it, in any brain, follows.
+
+use super::{
+    Context, Drafts, Refusal, Rewritten, UNWRITABLE, change, excerpt_for, own_record, position_of, sheet,
+};
+use crate::{
+    brain::{Brain, Node, Pick},
+    file::{Source, Splicer, Value, block},
+};
+
+const LAST_NODE: &str =
+    "A scope needs at least one node. Add another first, or delete the node that the scope belongs to.";
+
+/// Where a node is put.
+#[derive(Clone, Copy)]
+pub enum Spot<'a> {
+    Before(&'a Node),
+    After(&'a Node),
+    /// At the end of its scope.
+    Inside(&'a Node),
+}
+
+impl<'a> Spot<'a> {
+    fn owner(self, brain: &'a Brain) -> Option<&'a Node> {
+        match self {
+            Self::Before(node) | Self::After(node) => node.parent.map(|parent| &brain.nodes()[parent]),
+            Self::Inside(node) => Some(node),
+        }
+    }
+
+    /// The path that a node with this id has there.
+    pub fn path_of(self, brain: &'a Brain, id: &str) -> String {
+        self.owner(brain).map_or(id.to_owned(), |owner| format!("{}/{id}", owner.path()))
+    }
+
+    /// `stem`, or that with a number, whichever no node there has.
+    pub fn free_id(self, brain: &'a Brain, stem: &str) -> String {
+        let ids = [stem.to_owned()].into_iter().chain((2..).map(|number| format!("{stem}_{number}")));
+        ids.into_iter().find(|id| brain.node(&self.path_of(brain, id)).is_none()).unwrap_or_default()
+    }
+}
+
+pub fn new_text(id: &str, action: &str) -> String {
+    block(
+        "(",
+        [format!("id: {id:?}"), "score: Constant(0.5)".to_owned(), format!("then: Action({action:?})")],
+        ")",
+    )
+}
+
+/// The start of the record, in the brain's own file, that takes the fields of a node's scope or of the root.
+pub(super) fn scope_holder(file: &mut Splicer, owner: Option<&Node>) -> Option<usize> {
+    let Some(owner) = owner else { return Some(file.root().start()) };
+    let record = own_record(file, owner)?;
+    let scope = file.value(record)?.field("then").filter(|then| then.name() == Some("Scope"));
+    if scope.is_none() && file.value(record)?.field("id").is_some() {
+        // The node includes a brain, and only an override can reach into that.
+        super::set_entry(file, "overrides", owner.path(), "()")?;
+        return Some(file.root().field("overrides")?.field(owner.path())?.start());
+    }
+    Some(scope.map_or(record, Value::start))
+}
+
+fn append(file: &mut Splicer, owner: Option<&Node>, text: &str) -> Option<()> {
+    let holder = scope_holder(file, owner)?;
+    if file.value(holder)?.field("nodes").is_none_or(Value::is_none) {
+        file.set(holder, "nodes", "[]")?;
+    }
+    let list = file.value(holder)?.field("nodes")?;
+    file.insert_item(list.start(), list.items().len(), text)
+}
+
+/// The first node of a brain that has none, or no text at all.
+pub fn add_first(source: &Source, text: &str) -> Rewritten {
+    let text_so_far = if Value::parse(source).is_ok() {
+        source.text().to_owned()
+    } else {
+        format!("{}{EMPTY_BRAIN}", source.text())
+    };
+    let mut changes = change(&Source::new(source.path(), &text_so_far), |file| append(file, None, text))?;
+    changes[0].before = source.clone();
+    Ok(changes)
+}
+
+pub const EMPTY_BRAIN: &str = "(\n    inputs: {},\n    nodes: [],\n)\n";
+
+/// In the brain's own file: after a node that is written there, and otherwise at the end of its scope.
+pub fn add(context: &Context, after: &Node, text: &str) -> Rewritten {
+    let (brain, mut drafts) = (context.brain, Drafts::default());
+    drafts.edit(&brain.0.source, |file| match after.written[0].source().path() == brain.path() {
+        true => position_of(file, &after.written[0])
+            .and_then(|(list, index)| file.insert_item(list, index + 1, text)),
+        false => append(file, Spot::After(after).owner(brain), text),
+    })?;
+    drafts.finish_declaring(context)
+}
+
+pub fn duplicate(context: &Context, node: &Node, id: &str) -> Rewritten {
+    add(context, node, &copy_of(context.brain, node, id)?)
+}
+
+/// A record that needs no override to be what the node is now.
+fn copy_of(brain: &Brain, node: &Node, id: &str) -> Result<String, Refusal> {
+    sheet::refuse_other_ranges(brain, node)?;
+    let original = sheet::of(brain, node).ok_or(UNWRITABLE)?;
+    let mut copy = Splicer::new(&Source::new(brain.path(), &original.excerpt())).ok_or(UNWRITABLE)?;
+    copy.set(0, "id", &format!("{id:?}")).ok_or(UNWRITABLE)?;
+
+    let mut branch =
+        brain.nodes().iter().filter(|below| brain.lineage(below).any(|above| above.index == node.index));
+    if let Some(scope) = brain.scope_behind(node).filter(|_| branch.any(|below| below.written.len() > 1)) {
+        let nodes: Vec<String> =
+            brain.nodes_in(scope).map(|inner| copy_of(brain, inner, inner.id())).collect::<Result<_, _>>()?;
+        let fields = [
+            (scope.pick != Pick::Best, format!("pick: {}", pick_text(scope.pick))),
+            (scope.momentum != 0.0, format!("momentum: {}", scope.momentum)),
+            (scope.threshold != 0.0, format!("threshold: {}", scope.threshold)),
+            (true, block("nodes: [", nodes, "]")),
+        ];
+        let fields = fields.into_iter().filter_map(|(is_needed, text)| is_needed.then_some(text));
+        copy.set(0, "then", &block("Scope(", fields, ")")).ok_or(UNWRITABLE)?;
+    }
+    Ok(copy.source().text().to_owned())
+}
+
+fn pick_text(pick: Pick) -> String {
+    match pick {
+        Pick::Weighted { within } => format!("Weighted(within: {within})"),
+        _ => format!("{pick:?}"),
+    }
+}
+
+fn refuse_taken(brain: &Brain, node: &Node, spot: Spot, id: &str) -> Result<(), Refusal> {
+    match brain.node(&spot.path_of(brain, id)).filter(|other| other.index != node.index) {
+        Some(other) => Err(Refusal(format!(
+            "There is already a node {}. Give one of the two another name.",
+            other.path()
+        ))),
+        None => Ok(()),
+    }
+}
+
+pub fn rename(context: &Context, node: &Node, id: &str) -> Rewritten {
+    refuse_taken(context.brain, node, Spot::After(node), id)?;
+    let mut drafts = Drafts::default();
+    drafts
+        .edit(node.written[0].source(), |file| file.set(node.written[0].start(), "id", &format!("{id:?}")))?;
+    follow(&mut drafts, context, node, Some(&Spot::After(node).path_of(context.brain, id)))?;
+    Ok(drafts.finish())
+}
+
+pub fn delete(context: &Context, node: &Node) -> Rewritten {
+    if context.brain.scope_of(node).nodes.len() == 1 {
+        return Err(LAST_NODE.into());
+    }
+    let mut drafts = Drafts::default();
+    drafts.edit(node.written[0].source(), |file| {
+        let (list, index) = position_of(file, &node.written[0])?;
+        file.delete_item(list, index)?;
+        drop_emptied_lists(file)
+    })?;
+    follow(&mut drafts, context, node, None)?;
+    Ok(drafts.finish())
+}
+
+pub fn move_to(context: &Context, node: &Node, spot: Spot) -> Rewritten {
+    let (brain, record) = (context.brain, &node.written[0]);
+    let owner = spot.owner(brain);
+    if owner.is_some_and(|owner| brain.lineage(owner).any(|above| above.index == node.index)) {
+        return Err("A node cannot go inside itself.".into());
+    } else if owner.map(|owner| owner.index) != node.parent && brain.scope_of(node).nodes.len() == 1 {
+        return Err(LAST_NODE.into());
+    }
+    refuse_taken(brain, node, spot, node.id())?;
+    let (neighbour, offset) = match spot {
+        Spot::Before(other) => (other, 0),
+        Spot::After(other) => (other, 1),
+        Spot::Inside(owner) => (
+            brain
+                .scope_behind(owner)
+                .and_then(|scope| brain.nodes_in(scope).last())
+                .ok_or("That node has no scope.")?,
+            1,
+        ),
+    };
+    if neighbour.index == node.index {
+        return Ok(Vec::new());
+    }
+    let (destination, mut drafts) = (neighbour.written[0].source(), Drafts::default());
+    if destination.path() == record.source().path() {
+        let file = Splicer::new(destination).ok_or(UNWRITABLE)?;
+        let (list, index) = position_of(&file, &neighbour.written[0]).ok_or(UNWRITABLE)?;
+        let text = excerpt_for(record, destination.path()).ok_or(UNWRITABLE)?;
+        drafts.move_item(record, &text, file.value(list).ok_or(UNWRITABLE)?, index + offset)?;
+    } else if record.source().path() == brain.path() && owner.map(|owner| owner.index) != node.parent {
+        // Its new neighbours are inherited, and it can only be added after them.
+        drafts.edit(record.source(), |file| {
+            let text = file.notes_on(record) + &record.excerpt();
+            let (list, index) = position_of(file, record)?;
+            let route = route_to(file.root(), list);
+            append(file, owner, &text)?;
+            let list = route.iter().try_fold(file.root(), |value, part| value.parts().nth(*part))?.start();
+            file.cut_item(list, index)
+        })?;
+    } else {
+        let (own, other) = (record.source().path(), destination.path());
+        return Err(Refusal(format!(
+            "{} is written in {own} and {} in {other}. Inherited nodes come first, in their own order.",
+            node.id(),
+            neighbour.id()
+        )));
+    }
+    drafts.edit(record.source(), drop_emptied_lists)?;
+    follow(&mut drafts, context, node, Some(&spot.path_of(brain, node.id())))?;
+    drafts.finish_declaring(context)
+}
+
+/// The position of each part on the way to a value. Unlike a byte offset, it holds when something is appended.
+fn route_to(value: &Value, start: usize) -> Vec<usize> {
+    let step = value
+        .parts()
+        .enumerate()
+        .find(|(_, part)| value.start() != start && part.place.span.contains(&start));
+    step.map(|(position, part)| [vec![position], route_to(part, start)].concat()).unwrap_or_default()
+}
+
+/// A brain or an override that only added nodes to inherited ones may now add none.
+fn drop_emptied_lists(file: &mut Splicer) -> Option<()> {
+    let root = file.root().clone();
+    let overrides = root.field("overrides").into_iter().flat_map(Value::parts);
+    let holders: Vec<&Value> =
+        Some(&root).filter(|root| root.field("extends").is_some()).into_iter().chain(overrides).collect();
+    let mut emptied = holders
+        .into_iter()
+        .rev()
+        .filter(|holder| holder.field("nodes").is_some_and(|list| list.items().is_empty()));
+    emptied.try_for_each(|holder| file.unset(holder.start(), "nodes"))
+}
+
+/// The brains that have a node, each with its path there.
+pub fn appearances<'a>(context: &'a Context, node: &'a Node) -> impl Iterator<Item = (&'a Brain, &'a str)> {
+    let others = context.others.iter().filter(|other| other.path() != context.brain.path());
+    let is_it =
+        |other: &&Node| other.written.first().is_some_and(|record| record.place.is(&node.written[0].place));
+    [context.brain]
+        .into_iter()
+        .chain(others)
+        .flat_map(move |brain| brain.nodes().iter().filter(is_it).map(move |other| (brain, other.path())))
+}
+
+/// Renames or removes the overrides of a node and of those below it.
+fn follow(
+    drafts: &mut Drafts,
+    context: &Context,
+    node: &Node,
+    new_path: Option<&str>,
+) -> Result<(), Refusal> {
+    // A brain that includes this one has both paths behind the same prefix.
+    let shared = node.path().split_inclusive('/').zip(new_path.unwrap_or_default().split_inclusive('/'));
+    let shared: usize =
+        shared.take_while(|(old, new)| old == new && old.ends_with('/')).map(|(part, _)| part.len()).sum();
+    for (brain, path) in appearances(context, node).filter(|_| new_path != Some(node.path())) {
+        let root = Value::parse(&brain.0.source).map_err(|_| UNWRITABLE)?;
+        for entry in root.field("overrides").into_iter().flat_map(Value::entries) {
+            let Some(below) =
+                entry.name.strip_prefix(path).filter(|below| below.is_empty() || below.starts_with('/'))
+            else {
+                continue;
+            };
+            drafts.edit(&brain.0.source, |file| {
+                let overrides = file.root().field("overrides")?.start();
+                match new_path {
+                    Some(new) => file.rename(
+                        overrides,
+                        &entry.name,
+                        &format!("{}{}{below}", path.strip_suffix(&node.path()[shared..])?, &new[shared..]),
+                    ),
+                    None => file.unset(overrides, &entry.name),
+                }
+            })?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,213 @@
+//! Changing a tree's shape. Each node is changed in the file that it is written in.
+
+use super::{Context, Drafts, Refusal, Rewritten, UNWRITABLE, excerpt_for, position_of};
+use crate::{
+    file::{Splicer, Value, block},
+    tree::{Kind, Tree},
+};
+
+/// Kinds that are written alike, so that one becomes another by its name alone.
+const FAMILIES: [&[&str]; 6] = [
+    &["Sequence", "Selector", "ReactiveSequence", "ReactiveSelector", "MemorySequence"],
+    &["Invert", "ForceSuccess", "ForceFailure", "UntilFailure", "Loop"],
+    &["Repeat", "Retry"],
+    &["Timeout", "Cooldown"],
+    &["If", "While"],
+    &["Action", "Check"],
+];
+
+/// What a new node has until the designer says otherwise.
+pub struct Stock {
+    pub action: String,
+    pub condition: String,
+    /// In quotes.
+    pub subtree: String,
+}
+
+impl Stock {
+    fn leaf(&self) -> String {
+        format!("Action({:?})", self.action)
+    }
+
+    /// A node of some kind around some children, which a leaf drops.
+    fn text(&self, kind: &str, mut children: Vec<String>) -> String {
+        if children.is_empty() {
+            children.push(self.leaf());
+        }
+        let child =
+            if children.len() == 1 { children[0].clone() } else { block("Sequence([", &children, "])") };
+        let record = |fields: &[String]| block(&format!("{kind}("), fields, ")");
+        match kind {
+            _ if FAMILIES[0].contains(&kind) || kind == "Parallel" => {
+                block(&format!("{kind}(["), children, "])")
+            }
+            _ if FAMILIES[1].contains(&kind) => format!("{kind}({child})"),
+            "Repeat" | "Retry" => format!("{kind}(times: 3, child: {child})"),
+            "Timeout" | "Cooldown" => format!("{kind}(seconds: 5, child: {child})"),
+            "Guard" => record(&[format!("when: {}", self.condition), format!("child: {child}")]),
+            "If" | "While" => record(&[format!("condition: {}", self.condition), format!("then: {child}")]),
+            "Utility" => block(
+                "Utility(options: [",
+                children.iter().zip(1..).map(|(child, number)| option(child, number)),
+                "])",
+            ),
+            "Action" | "Check" => format!("{kind}({:?})", self.action),
+            "Above" => self.condition.clone(),
+            "Wait" => "Wait(1)".to_owned(),
+            "Subtree" => format!("Subtree({})", self.subtree),
+            _ => kind.to_owned(),
+        }
+    }
+}
+
+fn option(child: &str, number: usize) -> String {
+    block(
+        "(",
+        [format!("id: \"option_{number}\""), "score: Constant(0.5)".to_owned(), format!("then: {child}")],
+        ")",
+    )
+}
+
+/// The node as its parent holds it, with its name or as the reference to its file.
+fn outer(tree: &Tree, row: usize) -> &Value {
+    let written = &tree.rows[row].written;
+    &written[written.len() - 1]
+}
+
+/// The list that a control keeps its children in.
+pub fn list_of(tree: &Tree, row: usize) -> Option<&Value> {
+    let value = &tree.rows[row].written[0];
+    match tree.rows[row].kind {
+        Kind::Sequence
+        | Kind::Selector
+        | Kind::ReactiveSequence
+        | Kind::ReactiveSelector
+        | Kind::MemorySequence => value.item(0),
+        Kind::Parallel { .. } => value.field("children").or(value.item(0)),
+        Kind::Utility { .. } => value.field("options"),
+        _ => None,
+    }
+}
+
+fn is_option(tree: &Tree, row: usize) -> bool {
+    matches!(tree.rows[row].kind, Kind::Option(_))
+}
+
+fn edit(context: &Context, value: &Value, edit: impl FnOnce(&mut Splicer) -> Option<()>) -> Rewritten {
+    let mut drafts = Drafts::default();
+    drafts.edit(value.source(), edit)?;
+    drafts.finish_declaring(context)
+}
+
+fn children(tree: &Tree, row: usize) -> Vec<String> {
+    tree.children(row)
+        .map(|child| outer(tree, child + usize::from(is_option(tree, child))).excerpt())
+        .collect()
+}
+
+/// A leaf that becomes a control or a decorator stays on as its child.
+pub fn set_kind(context: &Context, tree: &Tree, row: usize, kind: &str, stock: &Stock) -> Rewritten {
+    let value = &tree.rows[row].written[0];
+    if FAMILIES
+        .iter()
+        .any(|family| family.contains(&kind) && value.name().is_some_and(|name| family.contains(&name)))
+    {
+        return edit(context, value, |file| file.rename_variant(value.start(), kind));
+    }
+    let children = Some(children(tree, row))
+        .filter(|children| !children.is_empty())
+        .unwrap_or_else(|| vec![value.excerpt()]);
+    edit(context, value, |file| file.replace(value.start(), &stock.text(kind, children)))
+}
+
+pub fn wrap(context: &Context, tree: &Tree, row: usize, kind: &str, stock: &Stock) -> Rewritten {
+    let value = outer(tree, row);
+    edit(context, value, |file| file.replace(value.start(), &stock.text(kind, vec![value.excerpt()])))
+}
+
+/// Whether [`add_child`] has anywhere to put one.
+pub fn has_room(tree: &Tree, row: usize) -> bool {
+    list_of(tree, row).is_some()
+        || matches!(tree.rows[row].kind, Kind::If | Kind::While) && tree.children(row).count() == 2
+}
+
+pub fn add_child(context: &Context, tree: &Tree, row: usize, kind: &str, stock: &Stock) -> Rewritten {
+    let (value, text) = (&tree.rows[row].written[0], stock.text(kind, Vec::new()));
+    edit(context, value, |file| match list_of(tree, row).map(|list| (list.start(), list.items().len())) {
+        Some((list, count)) if is_option(tree, row + 1) => {
+            file.insert_item(list, count, &option(&text, count + 1))
+        }
+        Some((list, count)) => file.insert_item(list, count, &text),
+        None => file.set(value.start(), "otherwise", &text),
+    })
+}
+
+/// Puts a node's only child in its place.
+pub fn unwrap(context: &Context, tree: &Tree, row: usize) -> Rewritten {
+    let value = &tree.rows[row].written[0];
+    edit(context, value, |file| file.replace(value.start(), children(tree, row).first()?))
+}
+
+/// The parent, if it has a list of children and can spare one.
+fn sparing_parent(tree: &Tree, row: usize) -> Result<usize, Refusal> {
+    let parent = tree.parent(row).ok_or("A tree needs its root. Change its kind instead.")?;
+    let has_more = list_of(tree, parent).is_some_and(|list| list.items().len() > 1);
+    Ok(has_more
+        .then_some(parent)
+        .ok_or("Its parent needs this child. Change its kind, or delete the parent.")?)
+}
+
+pub fn delete(context: &Context, tree: &Tree, row: usize) -> Rewritten {
+    let value = outer(tree, row);
+    let holder = tree.parent(row).map(|parent| &tree.rows[parent].written[0]);
+    if let Some(holder) = holder.filter(|holder| {
+        holder.field("otherwise").is_some_and(|otherwise| otherwise.start() == value.start())
+    }) {
+        return edit(context, value, |file| file.unset(holder.start(), "otherwise"));
+    }
+    sparing_parent(tree, row)?;
+    edit(context, value, |file| {
+        position_of(file, value).and_then(|(list, index)| file.delete_item(list, index))
+    })
+}
+
+/// Makes a node the child of `parent` that comes at `index`, counted before the move.
+pub fn move_to(context: &Context, tree: &Tree, row: usize, parent: usize, index: usize) -> Rewritten {
+    let list = list_of(tree, parent)
+        .ok_or("Only a sequence, a selector, a parallel or a utility takes another child.")?;
+    let (value, file) = (outer(tree, row), list.source().path());
+    // Another use of the same subtree is the same text.
+    if tree.span(row).contains(&parent)
+        || value.source().path() == file && value.place.span.contains(&list.start())
+    {
+        return Err("A node cannot go inside itself.".into());
+    } else if [index.wrapping_sub(1), index]
+        .iter()
+        .filter_map(|index| list.item(*index))
+        .any(|item| item.place.is(&value.place))
+    {
+        return Ok(Vec::new());
+    }
+    sparing_parent(tree, row)?;
+    let text = match (is_option(tree, row), is_option(tree, parent + 1)) {
+        (true, false) => return Err("An option belongs in a utility selector.".into()),
+        (false, true) => excerpt_for(value, file).map(|text| option(&text, list.items().len() + 1)),
+        _ => excerpt_for(value, file),
+    };
+    let mut drafts = Drafts::default();
+    drafts.move_item(value, &text.ok_or(UNWRITABLE)?, list, index)?;
+    drafts.finish_declaring(context)
+}
+
+/// An empty name takes the name away.
+pub fn set_name(context: &Context, tree: &Tree, row: usize, name: &str) -> Rewritten {
+    let (written, quoted) = (&tree.rows[row].written, format!("{name:?}"));
+    let named = written.iter().rfind(|value| value.name() == Some("Named"));
+    let value = named.unwrap_or(outer(tree, row));
+    edit(context, value, |file| match named {
+        _ if is_option(tree, row) => file.set(value.start(), "id", &quoted),
+        Some(named) if name.is_empty() => file.replace(named.start(), &named.item(1)?.excerpt()),
+        Some(named) => file.replace(named.item(0)?.start(), &quoted),
+        None => file.replace(value.start(), &format!("Named({quoted}, {})", value.excerpt())),
+    })
+}

@@ -1,0 +1,196 @@
+//! The recent decisions of some bots, kept whole so that any of them can be explained later.
+
+mod recording;
+
+use std::{collections::VecDeque, time::Duration};
+
+use bevy::prelude::*;
+
+use super::{Bot, Pins};
+use crate::{
+    brain::Brain,
+    controller::{Dither, Inputs, Inspection, find_dithering},
+    file::Diagnostics,
+    tree::TreeState,
+};
+
+/// A bot's decisions are kept for this long,
+pub(crate) const SPAN: Duration = Duration::from_secs(60);
+/// unless they outweigh this, which is about 5 MB.
+const MAX_WEIGHT: usize = 100_000;
+/// What a decision weighs besides its nodes and its inputs.
+const OWN_WEIGHT: usize = 14;
+
+/// Insert this resource, and [watch](Self::watch) bots, to keep their last minute of decisions.
+///
+/// The editor inserts one while it is open. A game without the editor can keep its own, and save it
+/// with a bug report.
+#[derive(Resource, Debug, Default)]
+pub struct History {
+    /// The bot that was asked for longest ago comes first.
+    pub(crate) tracks: Vec<Track>,
+    pub(crate) now: Duration,
+}
+
+#[derive(Debug)]
+pub(crate) struct Track {
+    pub bot: Entity,
+    pub name: String,
+    pub moments: VecDeque<Moment>,
+    weight: usize,
+}
+
+/// A decision, with the bot's state as it was just before.
+#[derive(Debug)]
+pub(crate) struct Moment {
+    pub inspection: Inspection,
+    /// The last tick in which it still stood.
+    pub until: Duration,
+    pub activity: Option<String>,
+    /// The winner's tree, after its tick.
+    pub tree: Option<TreeState>,
+    /// Some of its inputs were the designer's, and not the game's.
+    pub is_pinned: bool,
+}
+
+impl Moment {
+    pub fn time(&self) -> Duration {
+        self.inspection.now
+    }
+
+    fn weight(&self) -> usize {
+        OWN_WEIGHT + self.inspection.brain().nodes().len() + self.inspection.inputs().size() / 4
+    }
+}
+
+impl Track {
+    fn new(bot: Entity, name: String) -> Self {
+        Self { bot, name, moments: VecDeque::new(), weight: 0 }
+    }
+
+    fn push(&mut self, moment: Moment) {
+        self.weight += moment.weight();
+        self.moments.push_back(moment);
+    }
+
+    fn forget_before(&mut self, time: Duration) {
+        while let Some(old) =
+            self.moments.pop_front_if(|first| first.until < time || self.weight > MAX_WEIGHT)
+        {
+            self.weight -= old.weight();
+        }
+    }
+
+    /// The decision that stood at a time, or else the first.
+    pub fn at(&self, time: Duration) -> Option<&Moment> {
+        self.moments.get(self.moments.partition_point(|moment| moment.time() <= time).saturating_sub(1))
+    }
+
+    /// Since the brain was last edited, so that a cure shows at once.
+    pub fn dithering(&self) -> Vec<Dither> {
+        let Some(brain) = self.moments.back().map(|last| last.inspection.brain()) else { return Vec::new() };
+        let is_fair = |moment: &&Moment| !moment.is_pinned && moment.inspection.brain().is_same_as(brain);
+        let first = self.moments.len() - self.moments.iter().rev().take_while(is_fair).count();
+        find_dithering(brain, self.moments.range(first..).map(|moment| &moment.inspection))
+    }
+}
+
+impl History {
+    /// The most bots that are watched at once.
+    pub const MAX_BOTS: usize = 24;
+
+    /// Keeps a bot's decisions from now on. With too many, the one that was asked for longest ago is dropped.
+    pub fn watch(&mut self, bot: Entity) {
+        let known = self.tracks.iter().position(|track| track.bot == bot);
+        let track =
+            known.map_or_else(|| Track::new(bot, String::new()), |position| self.tracks.remove(position));
+        self.tracks.push(track);
+        self.tracks.drain(..self.tracks.len().saturating_sub(Self::MAX_BOTS));
+    }
+
+    /// A bot's decisions, oldest first.
+    pub fn decisions(&self, bot: Entity) -> impl Iterator<Item = &Inspection> {
+        self.track(bot).into_iter().flat_map(|track| &track.moments).map(|moment| &moment.inspection)
+    }
+
+    /// A warning for each two nodes that keep taking turns, with what would stop them.
+    pub fn dithering(&self) -> Diagnostics {
+        let mut findings = Diagnostics::default();
+        for (dither, track) in self.dithers(None) {
+            findings.push(dither.finding(&track.name));
+        }
+        findings
+    }
+
+    /// Each pair once, with the bot that needs the most momentum: in one version of a brain, or in all brains.
+    pub(crate) fn dithers(&self, brain: Option<&Brain>) -> Vec<(Dither, &Track)> {
+        let is_wanted = |track: &&Track| {
+            brain
+                .zip(track.moments.back())
+                .is_none_or(|(brain, last)| last.inspection.brain().is_same_as(brain))
+        };
+        let each = self
+            .tracks
+            .iter()
+            .filter(is_wanted)
+            .flat_map(|track| track.dithering().into_iter().map(move |dither| (dither, track)));
+        let mut all: Vec<_> = each.collect();
+        all.sort_by(|a, b| {
+            a.0.pair()
+                .cmp(&b.0.pair())
+                .then(b.0.momentum().unwrap_or(0.0).total_cmp(&a.0.momentum().unwrap_or(0.0)))
+        });
+        all.dedup_by(|a, b| a.0.pair() == b.0.pair());
+        all
+    }
+
+    pub(crate) fn track(&self, bot: Entity) -> Option<&Track> {
+        self.tracks.iter().find(|track| track.bot == bot)
+    }
+}
+
+pub(crate) fn name_of(world: &World, bot: Entity) -> String {
+    world.get::<Name>(bot).map_or_else(|| format!("bot {}", bot.index()), Name::to_string)
+}
+
+/// Notes the watched bots among some that are about to decide.
+pub(super) fn note(world: &mut World, batch: &[Entity], inputs: &Inputs, now: Duration) {
+    world.try_resource_scope(|world, mut history: Mut<History>| {
+        // The game has set its clock back, as at a restart.
+        if now < history.now {
+            history.tracks.iter_mut().for_each(|track| track.forget_before(Duration::MAX));
+        }
+        history.now = now;
+        for track in &mut history.tracks {
+            let Some((row, bot)) =
+                batch.iter().position(|bot| *bot == track.bot).zip(world.get::<Bot>(track.bot))
+            else {
+                continue;
+            };
+            if track.moments.is_empty() {
+                track.name = name_of(world, track.bot);
+            }
+            let is_pinned = world.get_resource::<Pins>().is_some_and(|pins| pins.holds(track.bot));
+            let inspection = Inspection::new(inputs, row, &bot.state, now);
+            track.push(Moment { inspection, until: now, activity: None, tree: None, is_pinned });
+        }
+    });
+}
+
+/// Notes what came of this tick's decisions, and forgets old ones.
+pub(super) fn settle(world: &mut World, now: Duration) {
+    world.try_resource_scope(|world, mut history: Mut<History>| {
+        history.now = history.now.max(now);
+        history.tracks.retain_mut(|track| {
+            if let Some(bot) = world.get::<Bot>(track.bot).filter(|bot| bot.version.is_some()) {
+                for moment in track.moments.iter_mut().rev().take_while(|moment| moment.time() == now) {
+                    moment.activity = bot.activity().map(str::to_owned);
+                    moment.tree = bot.node().and_then(|node| bot.state.tree(node)).cloned();
+                }
+                track.moments.back_mut().into_iter().for_each(|last| last.until = now);
+            }
+            track.forget_before(now.saturating_sub(SPAN));
+            !track.moments.is_empty() || world.get_entity(track.bot).is_ok()
+        });
+    });
+}
