@@ -110,11 +110,11 @@ impl Dither {
     pub fn finding(&self, bot: &str) -> Diagnostic {
         let [first, second] = self.nodes.map(|node| self.brain.nodes()[node].path());
         let message = format!(
-            "the nodes {first:?} and {second:?} dither: {bot} took back {} switches between them within a second",
+            "the nodes {first:?} and {second:?} dither: {bot} switched and came back within a second, {} times",
             self.times.len()
         );
         let cure = match self.momentum() {
-            Some(momentum) => format!("`momentum: {momentum}` on their scope would have stopped that"),
+            Some(momentum) => format!("a `momentum` of {momentum} on their scope would have stopped that"),
             None => "a condition or a threshold flickers, so momentum will not help; add `commit: Seconds(1)`, or a `keep` that is looser than `when`".to_owned(),
         };
         self.node().written[0].error(message).with_help(cure).about_node(first)

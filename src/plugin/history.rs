@@ -108,7 +108,12 @@ impl History {
         self.tracks.drain(..self.tracks.len().saturating_sub(Self::MAX_BOTS));
     }
 
-    /// A bot's decisions, oldest first.
+    /// Forgets all bots and decisions, as when a level starts over.
+pub fn clear(&mut self) {
+*self = Self::default();
+}
+
+/// A bot's decisions, oldest first.
     pub fn decisions(&self, bot: Entity) -> impl Iterator<Item = &Inspection> {
         self.track(bot).into_iter().flat_map(|track| &track.moments).map(|moment| &moment.inspection)
     }

@@ -180,6 +180,7 @@ fn stage(world: &mut World, map: Map, setup: Setup) {
     let node = map.inspect.as_ref().filter(|_| !is_restart).map(|inspect| inspect.node.clone());
     world.resource_mut::<Time<Fixed>>().set_timestep(map.step);
     arena::set_stage(world, map, setup);
+world.get_resource_mut::<History>().into_iter().for_each(|mut history| history.clear());
     select_by_name(world, wanted);
     node.into_iter().for_each(|node| world.resource_mut::<Editor>().select_node(&node));
 }

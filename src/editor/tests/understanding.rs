@@ -113,18 +113,18 @@ fn a_break_pauses_in_the_tick_in_which_its_node_starts() {
 fn after_an_edit_the_decisions_that_would_go_differently_are_marked_and_shown_both_ways() {
     let mut bench = Bench::with_a_past();
     ["Pause", "back to the last switch", "back one decision"].iter().for_each(|button| bench.click(button));
-    assert!(!bench.shows("would now go differently"));
+    assert!(!bench.shows("would change"));
     bench.click("Presets");
     bench.click("Rise");
     let all = bench.decisions();
     assert!(
-        bench.shows(&format!("{all} decisions, underlined, would now go differently"))
+        bench.shows(&format!("{all} underlined would change"))
             && bench.shows("patrol wins")
     );
     bench.click("As it was");
     assert!(bench.shows("heal wins, as health is 5") && bench.shows("cannot be edited"));
     bench.click("Undo");
-    assert!(!bench.shows("would now go differently"));
+    assert!(!bench.shows("would change"));
 }
 
 #[test]

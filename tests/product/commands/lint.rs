@@ -50,7 +50,7 @@ fn dithering_is_found_in_a_maps_run_and_in_its_recording() {
         let findings = desk.run(&format!("check {file} --json"), &[]).json();
         let message = findings[0]["message"].as_str().unwrap();
         assert!(
-            message.contains("\"near\" and \"away\" dither") && message.contains("`momentum: 0.0"),
+            message.contains("\"near\" and \"away\" dither") && message.contains("`momentum` of 0.0"),
             "{message}"
         );
     }
