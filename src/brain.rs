@@ -17,6 +17,7 @@
 mod compile;
 mod expand;
 mod node;
+mod tactic;
 
 #[cfg(test)]
 mod tests;
@@ -27,6 +28,7 @@ pub use node::Node;
 
 pub(crate) use expand::NODE_FIELDS;
 pub(crate) use node::{Commit, NodeKey, Pick, Scope, Then};
+pub(crate) use tactic::TacticRules;
 
 use crate::{
     file::{self, Diagnostics, Linker, MAX_FILE_BYTES, Source},
@@ -53,6 +55,7 @@ pub(crate) struct Table {
     /// The root comes first.
     pub scopes: Vec<Scope>,
     pub by_key: HashMap<NodeKey, usize>,
+    pub tactic: Option<TacticRules>,
 }
 
 impl Brain {

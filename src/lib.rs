@@ -10,6 +10,7 @@
 //! | build it and see why, on screen | `editor`, with the feature of that name |
 //! | decide with no engine | [`controller`] |
 //! | load or sample a file | [`brain`], [`curve`], [`tree`] |
+//! | have several bots act together | [`tactic`] |
 //! | find a way across a grid | [`nav`] |
 //!
 //! The manual is in the project's `docs` folder.
@@ -30,4 +31,5 @@ pub mod nav;
 pub mod plugin;
 pub mod prelude;
 pub mod score;
+pub mod tactic;
 pub mod tree;

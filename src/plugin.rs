@@ -24,6 +24,7 @@ mod parameters;
 mod pins;
 mod runs;
 mod senses;
+mod squads;
 mod stock;
 mod target;
 mod terrain;
@@ -53,6 +54,7 @@ pub use history::History;
 pub use input::{InputValue, IntoInput};
 pub use mover::{Approach, Mover};
 pub use senses::{Facing, Hearing, Memory, Noise, Noises, Noticeable, Recollection, Sight};
+pub use squads::Squad;
 pub use stock::{Attack, Hit, MoveTo, Patrol, PatrolRoute, RunAway, StockPlugin, Wait, Wander, Whereabouts};
 pub use target::{Target, target_distance};
 pub use terrain::Terrain;
@@ -143,12 +145,16 @@ impl Plugin for GanasPlugin {
             .init_resource::<input::Readers>()
             .init_resource::<bot::SeedCounter>()
             .init_resource::<gather::LastTick>()
+            .init_resource::<squads::Roster>()
             .add_systems(
                 PreUpdate,
                 (brains::expect_failed_brains, brains::link_files).chain().after(AssetTrackingSystems),
             )
             .configure_sets(self.schedule, steps.chain())
-            .add_systems(self.schedule, decide::decide.in_set(GanasSystems::Decide));
+            .add_systems(
+                self.schedule,
+                (squads::update_squads, decide::decide).chain().in_set(GanasSystems::Decide),
+            );
         if self.hot_reload {
             app.add_systems(PreUpdate, watch::reload_changed_files.after(brains::link_files));
         }

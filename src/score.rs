@@ -93,7 +93,7 @@ impl CurveTerm {
     pub fn name(&self) -> String {
         match (&self.source.about, self.source.curve.shape()) {
             (Some(_), _) => short_name(self.source.place.source.path()).to_owned(),
-            (None, Shape::Keys(_)) => "keys".to_owned(),
+            (None, Shape::Keys(_)) => "its own curve".to_owned(),
             (None, Shape::Formula { formula, .. }) => formula.name().to_lowercase(),
         }
     }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::{
-    Commit, Node, NodeKey, Pick, Scope, Table, Then,
+    Commit, Node, NodeKey, Pick, Scope, Table, TacticRules, Then,
     expand::{Fields, NodeOutline, Outline, ScopeOutline},
 };
 use crate::{
@@ -23,6 +23,11 @@ pub(super) fn compile(linker: &mut Linker, outline: Outline) -> Option<Table> {
     if let Some(file) = &outline.lone_tree {
         compiler.lone_tree(linker, file)?;
     }
+    let tactic = outline.tactic.and_then(|(file, fields)| {
+        compiler.nodes[0].then = Then::Join;
+        let conditions = ["start", "end"].map(|name| compiler.condition(linker, &fields, name));
+        TacticRules::read(&file, conditions, &mut linker.faults)
+    });
     let Compiler { vocabulary: Vocabulary { inputs, sets, .. }, nodes, scopes, mut declared, .. } = compiler;
     let by_key = nodes.iter().map(|node| (node.key, node.index)).collect();
     let (files, declared) = (linker.files(), declared.swap_remove(0));
@@ -36,6 +41,7 @@ pub(super) fn compile(linker: &mut Linker, outline: Outline) -> Option<Table> {
         nodes,
         scopes,
         by_key,
+        tactic,
     };
     (!linker.faults.has_errors() && !linker.is_waiting()).then_some(table)
 }

@@ -5,7 +5,7 @@
 use std::collections::{HashMap, HashSet};
 
 use crate::{
-    file::{Linker, MAX_NESTING, Record, Source, Value},
+    file::{Linker, MAX_NESTING, Record, Source, Value, short_name},
     score::Input,
     tree::{MAX_NODES, read_id},
 };
@@ -24,6 +24,8 @@ pub(super) struct Outline {
     pub root: ScopeOutline,
     /// The file, if it is a tree and not a brain.
     pub lone_tree: Option<Value>,
+    /// The file, if it is a tactic, with its `start` and `end`.
+    pub tactic: Option<(Value, Fields)>,
     /// How many nodes it has, which its trees will add to.
     pub nodes: usize,
     /// The inputs of each file, where files joined by `extends` count as one.
@@ -58,9 +60,14 @@ pub(super) fn expand(linker: &mut Linker, file: &Value) -> Option<Outline> {
     let path = file.source().path();
     let mut expander = Expander { declarations: vec![Vec::new()], ..Expander::default() };
     let lone_tree = Some(file.clone()).filter(|_| path.to_lowercase().ends_with(".tree.ron"));
+    let (level, mut tactic) = (Level { declarations: 0, depth: 1 }, None);
     let root = match lone_tree {
         Some(_) => ScopeOutline::default(),
-        None => expander.file(linker, file, Level { declarations: 0, depth: 1 })?,
+        None if path.to_lowercase().ends_with(".tactic.ron") => {
+            take_fields(&mut tactic.insert((file.clone(), Fields::new())).1, file, &["start", "end"], level);
+            expander.tactic(linker, file, level)
+        }
+        None => expander.file(linker, file, level)?,
     };
     let about = file.field("about").and_then(|about| about.text().ok()).unwrap_or_default();
     let source = file.place.source.clone();
@@ -69,6 +76,7 @@ pub(super) fn expand(linker: &mut Linker, file: &Value) -> Option<Outline> {
         about: about.to_owned(),
         root,
         lone_tree,
+        tactic,
         nodes: expander.nodes,
         declarations: expander.declarations,
     })
@@ -132,6 +140,18 @@ impl Expander {
             }
         }
         Some(scope)
+    }
+
+    fn tactic(&mut self, linker: &mut Linker, file: &Value, level: Level) -> ScopeOutline {
+        self.declarations[0].extend(
+            file.field("inputs").into_iter().flat_map(|inputs| Input::read_all(inputs, &mut linker.faults)),
+        );
+        let mut node = NodeOutline {
+            written: vec![file.clone()],
+            ..NodeOutline::blank(short_name(file.source().path()))
+        };
+        take_fields(&mut node.fields, file, &["score", "when"], level);
+        ScopeOutline { nodes: vec![node], ..ScopeOutline::default() }
     }
 
     /// Takes the scope's own fields from `record`, and appends its `nodes`.

@@ -92,6 +92,8 @@ pub(crate) enum Then {
     Action(ActionCall),
     Tree(Box<Tree>),
     Scope(usize),
+    /// The node of a tactic, which only scores.
+    Join,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

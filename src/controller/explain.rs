@@ -128,7 +128,10 @@ impl Explanation {
             }
             Verdict::NoTargets => "it has no targets".to_owned(),
             Verdict::Inactive => "switched off".to_owned(),
-            Verdict::NotReached => "the node above it did not win".to_owned(),
+            Verdict::NotReached => format!(
+                "its scope, {}, did not win",
+                node.parent.map_or("", |parent| self.brain.nodes()[parent].id())
+            ),
         }
     }
 
@@ -231,7 +234,7 @@ impl<'a> Evaluator<'a> {
             self.take_in_hand(choice);
             self.result.won.push(choice);
             let stands = match brain.nodes()[choice.node].then {
-                Then::Action(_) | Then::Tree(_) => true,
+                Then::Action(_) | Then::Tree(_) | Then::Join => true,
                 Then::Scope(inner) => self.enter(inner, running, choice.target),
             };
             let verdict = match (stands, committed) {

@@ -78,6 +78,7 @@ fn unused_inputs(brain: &Brain, findings: &mut Diagnostics) {
         seams.add_node(node);
         rows_of(node).for_each(|row| seams.add(row.kind.score(), row.kind.conditions()));
     }
+    seams.add(None, brain.0.tactic.iter().flat_map(|rules| rules.end.iter().chain([&rules.start])));
     let mut is_read = vec![false; brain.inputs().len()];
     let limited = seams.limits.iter().map(|(input, _)| *input);
     limited.chain(seams.ranges.iter().map(|(input, _)| *input)).for_each(|input| is_read[input] = true);

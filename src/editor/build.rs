@@ -69,7 +69,8 @@ pub(super) fn show(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: Op
     }
     ui.separator();
     ScrollArea::vertical().id_salt("form").auto_shrink(false).show(ui, |ui| {
-        ui.push_id((view.node().path(), view.tree_row), |ui| {
+        // Not by path: a rename would change every id in the middle of the click that ends it.
+        ui.push_id((view.node().index, view.tree_row), |ui| {
             match view.tree_row.or(view.brain().is_a_tree_alone().then_some(0)) {
                 Some(row) => tree_form::show(ui, world, editor, view, row),
                 None => node_form::show(ui, world, editor, view),

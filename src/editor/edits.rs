@@ -50,6 +50,8 @@ pub(super) struct Edits {
     is_pointer_down: bool,
     /// The last step was made in the drag that is still going on.
     is_in_gesture: bool,
+    /// Frames until a save that waits for a field to give up what was typed in it.
+    pub frames_to_save: Option<u8>,
     /// Counts every change, for those who keep something that depends on the files.
     revision: u64,
     /// What came of the last save or refused edit, for the user to read.
@@ -211,7 +213,8 @@ impl Edits {
         let mut failures = Vec::new();
         for (path, base) in self.bases.clone() {
             let result = read_disk(world, &path).and_then(|_| {
-                match world.resource::<Brains>().library.has_diverged(&base) {
+                let library = &world.resource::<Brains>().library;
+                match library.has_diverged(&base) && library.stored(&path) != library.draft(&path) {
                     true => Err(io::Error::other("it has changed on disk; choose which version to keep")),
                     false => self.write(world, &path),
                 }

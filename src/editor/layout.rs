@@ -207,13 +207,30 @@ fn file_bar(ui: &mut Ui, world: &mut World, editor: &mut Editor) {
     let note = match &editor.edits.report {
         Some(Ok(report)) => RichText::new(report),
         _ if unsaved.is_empty() => return,
-        _ => RichText::new(format!("unsaved: {}", names.join(", "))).color(style::ATTENTION),
+        _ => RichText::new(match &names[..] {
+            [_] | [_, _] => format!("unsaved: {}", names.join(", ")),
+            _ => format!("unsaved: {} files", names.len()),
+        })
+        .color(style::ATTENTION),
     };
     ui.with_layout(Layout::top_down(Align::Max), |ui| ui.add(Label::new(note.small()).truncate()));
 }
 
 /// From right to left.
 fn file_buttons(ui: &mut Ui, world: &mut World, editor: &mut Editor, unsaved: &[String]) {
+    if editor.playback.recording.is_some() {
+        return;
+    }
+    let save_key = KeyboardShortcut::new(Modifiers::COMMAND, Key::S);
+    if ui.ctx().egui_wants_keyboard_input() && ui.input_mut(|input| input.consume_shortcut(&save_key)) {
+        ui.memory_mut(|memory| memory.stop_text_input());
+        editor.edits.frames_to_save = Some(2);
+    }
+    if editor.edits.frames_to_save == Some(0) {
+        editor.edits.save(world);
+    }
+    editor.edits.frames_to_save = editor.edits.frames_to_save.and_then(|frames| frames.checked_sub(1));
+
     let mut command = |label: &str, is_enabled: bool, hint: &str, keys: &[(Modifiers, Key)]| {
         let is_typing = ui.ctx().egui_wants_keyboard_input();
         let pressed = |&(modifiers, key): &(Modifiers, Key)| {

@@ -4,10 +4,10 @@ use bevy::prelude::*;
 use bevy_egui::egui::{self, Area, Color32, Frame, Id, Modal, Order, RichText, ScrollArea, Stroke, Ui};
 use bevy_window::WindowCloseRequested;
 
-use super::{Editor, build::empty_brain, style};
+use super::{Editor, build::empty_brain, style, view::Side};
 use crate::{
     file::{Diagnostics, Level},
-    plugin::Brains,
+    plugin::{Bot, Brains, name_of},
 };
 
 #[derive(Default)]
@@ -39,7 +39,7 @@ pub(super) fn hold_close_requests(
 }
 
 pub(super) fn show(ui: &Ui, world: &mut World, editor: &mut Editor, free: egui::Rect) {
-    let problems = problems_to_show(world, editor);
+    let (problems, unbuilt) = problems_to_show(world, editor);
     let left_over: Option<Vec<String>> = editor
         .is_open
         .then(|| editor.recovery.left_over(world))
@@ -47,8 +47,11 @@ pub(super) fn show(ui: &Ui, world: &mut World, editor: &mut Editor, free: egui::
         .map(|changes| changes.iter().map(|change| change.after.path().to_owned()).collect());
     let conflicts = editor.edits.conflicts(world);
     let failure = editor.edits.report.clone().and_then(Result::err);
-    editor.notices.has_cards =
-        !problems.is_empty() || !conflicts.is_empty() || failure.is_some() || left_over.is_some();
+    editor.notices.has_cards = !problems.is_empty()
+        || !conflicts.is_empty()
+        || failure.is_some()
+        || left_over.is_some()
+        || unbuilt.is_some();
     if editor.notices.has_cards {
         // Below the top edge, where games keep their own bars.
         let corner = free.left_top() + egui::vec2(12.0, 44.0);
@@ -66,6 +69,19 @@ pub(super) fn show(ui: &Ui, world: &mut World, editor: &mut Editor, free: egui::
                         }
                     });
                 });
+            }
+            if let Some(bot) = unbuilt {
+                card(
+                    ui,
+                    style::ATTENTION,
+                    &format!("The brain of {} is empty, and cannot run", name_of(world, bot)),
+                    |ui| {
+                        if ui.button("Build it").clicked() {
+                            editor.select(bot);
+                            editor.selection.side = Side::Build;
+                        }
+                    },
+                );
             }
             for path in &conflicts {
                 card(
@@ -118,18 +134,30 @@ pub(super) fn show(ui: &Ui, world: &mut World, editor: &mut Editor, free: egui::
     }
 }
 
-/// A brain that has just been made is empty, which the Build tab says more kindly.
-fn problems_to_show(world: &World, editor: &Editor) -> Diagnostics {
+/// The problems but for empty brains, which the Build tab puts more kindly; and a bot that has such a brain.
+fn problems_to_show(world: &mut World, editor: &Editor) -> (Diagnostics, Option<Entity>) {
     let all = world.resource::<Brains>().problems();
+    if all.is_empty() || !editor.is_open {
+        return (all, None);
+    }
+    let mut bots = world.query_filtered::<Entity, With<Bot>>();
     let empty = editor
         .selected()
-        .filter(|_| editor.is_open && !all.is_empty())
-        .and_then(|bot| empty_brain(world, bot));
+        .into_iter()
+        .chain(bots.iter(world))
+        .find_map(|bot| Some((bot, empty_brain(world, bot)?)));
     let mut shown = Diagnostics::default();
     shown.extend(
-        all.iter().filter(|problem| empty.as_ref().is_none_or(|file| file.path() != problem.file())).cloned(),
+        all.iter()
+            .filter(|problem| empty.as_ref().is_none_or(|(_, file)| file.path() != problem.file()))
+            .cloned(),
     );
-    shown
+    (
+        shown,
+        empty
+            .map(|(bot, _)| bot)
+            .filter(|bot| (editor.selected(), editor.selection.side) != (Some(*bot), Side::Build)),
+    )
 }
 
 fn card(ui: &mut Ui, colour: Color32, title: &str, body: impl FnOnce(&mut Ui)) {

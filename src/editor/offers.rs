@@ -30,12 +30,19 @@ pub(super) struct Declaration {
     pub unit: String,
     pub of: Option<String>,
     pub field: Option<String>,
+    pub tactic: Option<String>,
 }
 
 impl Declaration {
     pub fn of(input: &Input) -> Self {
         let field = input.field.as_ref().and_then(|field| field.text().ok()).map(str::to_owned);
-        Self { range: input.range, unit: input.unit.clone(), of: input.of.clone(), field }
+        Self {
+            range: input.range,
+            unit: input.unit.clone(),
+            of: input.of.clone(),
+            field,
+            tactic: input.tactic.clone(),
+        }
     }
 
     pub fn text(&self) -> String {
@@ -43,6 +50,7 @@ impl Declaration {
             ("unit", Some(&self.unit).filter(|unit| !unit.is_empty())),
             ("of", self.of.as_ref()),
             ("field", self.field.as_ref()),
+            ("tactic", self.tactic.as_ref()),
         ];
         let others: String =
             quoted.iter().filter_map(|(name, text)| Some(format!(", {name}: {:?}", (*text)?))).collect();
@@ -106,7 +114,13 @@ impl Offers {
                 low: if seen.low < 0.0 { -round_up(-seen.low) } else { 0.0 },
                 high: round_up(seen.high),
             };
-            Some(Declaration { range, unit: String::new(), of: offer.of.clone(), field: offer.field.clone() })
+            Some(Declaration {
+                range,
+                unit: String::new(),
+                of: offer.of.clone(),
+                field: offer.field.clone(),
+                tactic: None,
+            })
         })
     }
 }

@@ -18,7 +18,7 @@ pub(super) const ERROR: Color32 = Color32::from_rgb(255, 130, 120);
 pub(super) const HANDLE: Color32 = Color32::WHITE;
 
 /// Okabe and Ito's colours, which stay apart under each kind of colour blindness. Their dark blue is
-/// lightened, to be read on a dark ground.
+/// lightened for a dark ground, and a pale green stands in for their black.
 const NODE_COLOURS: [Color32; 8] = [
     Color32::from_rgb(86, 180, 233),
     Color32::from_rgb(230, 159, 0),
@@ -27,7 +27,7 @@ const NODE_COLOURS: [Color32; 8] = [
     Color32::from_rgb(0, 158, 115),
     Color32::from_rgb(213, 94, 0),
     Color32::from_rgb(130, 140, 255),
-    Color32::from_rgb(170, 170, 170),
+    Color32::from_rgb(170, 230, 200),
 ];
 
 /// A colour for each path, so that `heal` looks the same in every brain.

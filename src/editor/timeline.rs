@@ -215,18 +215,16 @@ fn status(ui: &mut Ui, world: &World, editor: &mut Editor) {
     let track = history.zip(editor.selected()).and_then(|(history, bot)| history.track(bot));
     let words = match track.and_then(|track| editor.hindsight.review(world, track)) {
         Some(Review { changes, .. }) if !changes.is_empty() && editor.playback.time.is_none() => {
-RichText::new(format!("Underlined: {} decisions that would now go differently", changes.len())).color(style::ATTENTION)
-}
-Some(Review { changes, .. }) if !changes.is_empty() => {
-            RichText::new(format!("{} underlined would change", changes.len()))
+            RichText::new(format!("Decisions that would now go differently, underlined: {}", changes.len()))
                 .color(style::ATTENTION)
+        }
+        Some(Review { changes, .. }) if !changes.is_empty() => {
+            RichText::new(format!("{} underlined would change", changes.len())).color(style::ATTENTION)
         }
         Some(Review { lacking: Some(input), .. }) => {
             RichText::new(format!("Older decisions lack {input}, and cannot be taken again")).weak()
         }
-        _ if editor.playback.time.is_some() => {
-            RichText::new("The game itself does not rewind.").weak()
-        }
+        _ if editor.playback.time.is_some() => RichText::new("The game itself does not rewind.").weak(),
         _ => RichText::new("Click a strip to see why, at any moment of the last minute.").weak(),
     };
     ui.add(Label::new(words.small()).truncate());

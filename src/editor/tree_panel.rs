@@ -17,7 +17,10 @@ use super::{
     view::{Side, View},
     widgets,
 };
-use crate::tree::{Status, Tree};
+use crate::{
+    controller::Verdict,
+    tree::{Status, Tree},
+};
 
 const GAP: Vec2 = vec2(20.0, 5.0);
 /// Around a box's text. Its sign goes in the room at the left.
@@ -55,7 +58,14 @@ pub(super) fn header(ui: &mut Ui, view: &View) {
 pub(super) fn show(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: &View) {
     let Some((node, tree)) = view.tree().and_then(|node| Some((node, node.tree()?))) else { return };
     let is_running = view.glimpse.activity.is_some() && view.explanation().is_on_path(node);
-    let status = |row: usize| view.glimpse.tree_state.as_ref().filter(|_| is_running)?.mark(tree, row);
+    // While its node rests after a failure, the tree shows where that was.
+    let has_failed = matches!(view.explanation().verdict(node), Verdict::Failed(_));
+    let state = if has_failed {
+        view.inspection().state.tree(node)
+    } else {
+        view.glimpse.tree_state.as_ref().filter(|_| is_running)
+    };
+    let status = |row: usize| state?.mark(tree, row);
     let titles: Vec<String> = tree.rows.iter().map(|row| kinds::title(view, node, tree, row)).collect();
     let lay_out_text = |title: &String| {
         ui.painter().layout(title.clone(), style::small(), Color32::PLACEHOLDER, MAX_TEXT_WIDTH)

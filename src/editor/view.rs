@@ -18,7 +18,7 @@ const MAX_DOTS: usize = 16;
 pub(super) struct Selection {
     pub bot: Option<Entity>,
     /// A path, so that it holds across edits and from one bot to the next.
-    node: String,
+    pub node: String,
     /// A position among the node's curves and constants.
     part: usize,
     pub key: Option<usize>,
@@ -174,6 +174,8 @@ impl Glimpse {
 pub(super) struct View {
     pub bot: Entity,
     pub glimpse: Glimpse,
+    /// The selection's node at the start of the frame.
+    pub selected: String,
     node: usize,
     pub part: usize,
     pub below: Below,
@@ -227,6 +229,7 @@ impl View {
         let mut view = Self {
             bot,
             glimpse,
+            selected: selection.node.clone(),
             node,
             part: 0,
             below,

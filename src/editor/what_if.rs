@@ -45,7 +45,13 @@ pub(super) fn show(ui: &mut Ui, world: &mut World, editor: &Editor, view: &View)
         ui.label("What if");
         match pins.0.len() {
             0 => _ = ui.label(RichText::new("Drag an input to pin it for this bot.").small().weak()),
-            count if ui.small_button(format!("Unpin all {count}")).clicked() => pins.0.clear(),
+            count
+                if ui
+                    .small_button(if count == 1 { "Unpin".to_owned() } else { format!("Unpin all {count}") })
+                    .clicked() =>
+            {
+                pins.0.clear()
+            }
             _ => {}
         }
     });

@@ -14,7 +14,7 @@ use bevy_math::curve::{Curve, Interval};
 
 use crate::{curve::ResponseCurve, file::MAX_FILE_BYTES};
 
-/// A `*.brain.ron` file, or a `*.tree.ron` file for a bot that runs on a tree alone. Give its handle to [`Bot::new`](super::Bot::new).
+/// A `*.brain.ron` or `*.tree.ron` file for a [`Bot`](super::Bot), or a `*.tactic.ron` file for a [`Squad`](super::Squad).
 #[derive(Asset, TypePath, Debug)]
 pub struct BrainFile(Parcel);
 
@@ -58,7 +58,7 @@ pub(super) trait Delivery: Asset {
 }
 
 impl Delivery for BrainFile {
-    const EXTENSIONS: &[&str] = &["brain.ron", "tree.ron"];
+    const EXTENSIONS: &[&str] = &["brain.ron", "tree.ron", "tactic.ron"];
 
     fn wrap(parcel: Parcel) -> Self {
         Self(parcel)

@@ -17,6 +17,7 @@ use super::{
 use crate::{
     brain::{Brain, Node, Then},
     file::{Diagnostic, Diagnostics, Value, choices},
+    hash::stable_hash,
     score::Input,
     tree::ActionCall,
 };
@@ -52,6 +53,8 @@ impl Task {
 pub(super) enum InputSource {
     Registered(usize),
     Field(Box<ComponentField>),
+    /// A hash of its name.
+    Tactic(u64),
 }
 
 pub(super) struct BoundAction {
@@ -89,7 +92,7 @@ fn bind_task(
     let calls = match &node.then {
         Then::Action(call) => std::slice::from_ref(call),
         Then::Tree(tree) => tree.leaves(),
-        Then::Scope(_) => &[],
+        Then::Scope(_) | Then::Join => &[],
     };
     let actions: Vec<BoundAction> =
         calls.iter().filter_map(|call| bind_action(call, actions, types, faults)).collect();
@@ -112,6 +115,9 @@ fn cure<'a>(wrong: &str, known: impl Iterator<Item = &'a str>, registration: &st
 fn bind_input(input: &Input, readers: &Readers, types: &TypeRegistry) -> Result<InputSource, Diagnostic> {
     if let Some(field) = &input.field {
         return ComponentField::find(field, types).map(|field| InputSource::Field(Box::new(field)));
+    }
+    if let Some(tactic) = &input.tactic {
+        return Ok(InputSource::Tactic(stable_hash(tactic)));
     }
     let name = input.name();
     let Some(position) = readers.inputs.position(name) else {

@@ -258,7 +258,7 @@ impl Tick {
                 inputs,
                 resumes: goes_on,
             });
-        } else if let Some(task) = task.filter(|_| bot.running.is_empty()) {
+        } else if let Some(task) = task.filter(|task| bot.running.is_empty() && !task.actions.is_empty()) {
             self.switches.start(entity, bot, &task.actions[0].action, 0);
         }
         let is_stale = goes_on && (has_moved || is_edited);

@@ -9,6 +9,7 @@ use super::{
     bind::{BoundBrain, InputSource},
     input::{Readers, Subject},
     lend,
+    squads::Roster,
 };
 use crate::controller::{Inputs, Inspection};
 
@@ -50,6 +51,12 @@ impl Gatherer {
             match source {
                 InputSource::Registered(reader) => {
                     (readers.inputs.items[*reader].read)(world, subjects, column)
+                }
+                InputSource::Tactic(tactic) => {
+                    let roster = world.resource::<Roster>();
+                    for (subject, value) in subjects.iter().zip(column) {
+                        *value = subject.entity().map(|entity| roster.place(entity, *tactic)).into_number();
+                    }
                 }
                 InputSource::Field(field) => {
                     for (subject, value) in subjects.iter().zip(column) {

@@ -109,11 +109,11 @@ impl History {
     }
 
     /// Forgets all bots and decisions, as when a level starts over.
-pub fn clear(&mut self) {
-*self = Self::default();
-}
+    pub fn clear(&mut self) {
+        *self = Self::default();
+    }
 
-/// A bot's decisions, oldest first.
+    /// A bot's decisions, oldest first.
     pub fn decisions(&self, bot: Entity) -> impl Iterator<Item = &Inspection> {
         self.track(bot).into_iter().flat_map(|track| &track.moments).map(|moment| &moment.inspection)
     }

@@ -49,6 +49,8 @@ pub struct Input {
     pub(crate) set: Option<usize>,
     /// A reflected component field to read it from, such as `"Health.current"`.
     pub(crate) field: Option<Value>,
+    /// The name of a tactic, if it is the bot's place among that one's members.
+    pub(crate) tactic: Option<String>,
     pub(crate) place: Place,
 }
 
@@ -92,15 +94,17 @@ impl Input {
                 of: None,
                 set: None,
                 field: None,
+                tactic: None,
                 place: entry.name_place.clone(),
             };
             // A faulty declaration still declares, or each use of it would be an error too.
             if let Some(record) =
-                Record::new(&entry.value, "an input", &["range", "unit", "of", "field"], faults)
+                Record::new(&entry.value, "an input", &["range", "unit", "of", "field", "tactic"], faults)
             {
                 input.range = record.optional("range", Range::read, faults).unwrap_or(Range::UNIT);
                 input.unit = record.optional("unit", Value::text, faults).unwrap_or_default().to_owned();
                 input.of = record.optional("of", Value::label, faults).map(str::to_owned);
+                input.tactic = record.optional("tactic", Value::label, faults).map(str::to_owned);
                 input.field = record.optional("field", |field| field.label().map(|_| field.clone()), faults);
             }
             inputs.push(input);

@@ -3,6 +3,7 @@
 mod files;
 mod inputs;
 mod running;
+mod tactics;
 mod trees;
 mod walking;
 

@@ -97,10 +97,10 @@ fn never_wins(brain: &Brain, node: &Node, obstacles: &[(usize, Obstacle)], highe
         };
         let rests =
             |inner: &Node| brain.scope_behind(inner).is_none() && !inner.retry.is_zero() && is_below(inner);
-        let cure = "raise its score, or give it a `when` and a higher `rank`";
+        let cure = "raise its score, or give it a condition and a higher rank";
         return match brain.nodes().iter().any(rests) {
             true => finding(format!(", unless an action fails: {names} always beats it")).with_help(format!(
-                "{cure}; if it is meant as a fall-back, write `retry` on the node that may fail"
+                "{cure}; if it is meant as a fall-back, set the `retry` of the node that may fail"
             )),
             false => finding(format!(": {names} always beats it")).with_help(cure),
         };

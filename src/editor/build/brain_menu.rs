@@ -21,9 +21,10 @@ use crate::{
 pub(super) fn show(ui: &mut Ui, world: &mut World, editor: &mut Editor, bot: Entity) {
     let current = world.get::<Bot>(bot).and_then(|bot| world.resource::<Brains>().path_of(bot.brain()));
     let Some(current) = current.map(str::to_owned) else {
-        row(ui, "brain", "", |ui| ui.weak("none at the moment"));
+        row(ui, "brain", "", |ui| ui.weak("taken away for now; this is its last decision"));
         return;
     };
+    let was_naming = editor.selection.new_name.is_some();
     row(ui, "brain", &current, |ui| {
         let picked = widgets::choice(
             ui,
@@ -54,11 +55,11 @@ pub(super) fn show(ui: &mut Ui, world: &mut World, editor: &mut Editor, bot: Ent
 
     let Some(name) = &mut editor.selection.new_name else { return };
     row(ui, "its name", "The name of its file.", |ui| {
-        widgets::name(
-            &ui.add(TextEdit::singleline(name).hint_text("guard")),
-            WidgetType::TextEdit,
-            "name of the new brain",
-        )
+        let field = ui.add(TextEdit::singleline(name).hint_text("guard"));
+        widgets::name(&field, WidgetType::TextEdit, "name of the new brain");
+        if !was_naming {
+            field.request_focus();
+        }
     });
     let name = name.trim().to_owned();
     let path = |ending: &str| beside(&current, &name, ending);

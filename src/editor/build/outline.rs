@@ -124,7 +124,8 @@ pub(super) fn relocate(
     let changes =
         rewrite(&context).map(|changes| changes.into_iter().chain(level.map(Into::into)).collect::<Vec<_>>());
     let neighbour = view.brain().nodes()[..node.index].last().map(|before| before.path().to_owned());
-    if editor.propose(world, changes) {
+    // The click that ended a rename may have selected another node.
+    if editor.propose(world, changes) && editor.selection.node == view.selected {
         to.or(neighbour).into_iter().for_each(|path| editor.selection.select_node(&path));
     }
 }

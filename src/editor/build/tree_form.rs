@@ -114,7 +114,7 @@ fn reshape(
         });
         ui.add_enabled_ui(!is_option, |ui| {
             if let Some((kind, file)) =
-                widgets::choice(ui, "wrap it", "Put it inside…", 110.0, |ui| pick_kind(ui, form, false))
+                widgets::choice(ui, "wrap it", "Put it inside…", 128.0, |ui| pick_kind(ui, form, false))
             {
                 edit = Some((trees::wrap(context, tree, selected, kind, &stock(file)), selected));
             }

@@ -52,6 +52,7 @@ impl Form<'_> {
             && let Some(curve) = self.add_curve(ui, "add a curve")
         {
             let first = score.filter(|score| score.name() == Some("Curve"));
+            self.opened_part = Some(usize::from(first.is_some()));
             self.set(
                 record,
                 "score",
@@ -111,7 +112,7 @@ impl Form<'_> {
             || written(term, "shape").and_then(Value::name).unwrap_or_default().to_lowercase(),
             str::to_owned,
         );
-        let picked = widgets::choice(ui, &format!("shape of {name}"), shown, KIND_WIDTH - 12.0, |ui| {
+        let picked = widgets::choice(ui, &format!("shape of {name}"), shown, KIND_WIDTH + 20.0, |ui| {
             widgets::heading(ui, "a shape of its own");
             let preset = widgets::pick(
                 ui,
@@ -155,6 +156,7 @@ impl Form<'_> {
             }
         }
         if let Some(curve) = self.add_curve(ui, &format!("add a curve to {name}")) {
+            self.opened_part = Some(self.parts);
             self.push(list, if has_outcomes { outcome(&curve) } else { curve });
         }
     }

@@ -175,4 +175,44 @@ fn a_new_brain_starts_empty_runs_before_it_is_saved_and_is_undone_whole() {
             && bench.file("fresh.brain.ron").contains("id: \"node\"")
             && !bench.shows("error")
     );
+
+    // The saved file is unloaded, and then made again as it is on disk.
+    (0..2).for_each(|_| bench.click("Undo"));
+    bench.until(|bench| bench.node() == "patrol");
+    ["Redo", "Redo", "Save"].iter().for_each(|label| bench.click(label));
+    assert!(!bench.shows("changed on disk"), "{}", bench.labels());
+}
+
+#[test]
+fn a_curve_that_is_added_is_the_one_that_a_preset_changes() {
+    let mut bench = Bench::building(OWN);
+    for (list, part) in [("add a curve", 2), ("add a curve to group 1", 3)] {
+        bench.choose(list, "stamina_left");
+        ["Presets", "Sweet spot"].iter().for_each(|label| bench.click(label));
+        assert!(bench.saved().matches("Bell(").count() == part - 1 && bench.file("heal.curve.ron") == CURVE);
+    }
+}
+
+#[test]
+fn what_is_being_typed_is_kept_by_a_save_and_by_a_click_that_also_does_its_own_work() {
+    let mut bench = Bench::building(OWN);
+    let type_on = |bench: &mut Bench| {
+        bench.click("name field");
+        bench.harness.event(egui::Event::Text("s".to_owned()));
+        bench.harness.run_steps(2);
+    };
+    type_on(&mut bench);
+    bench.harness.key_press_modifiers(Modifiers::COMMAND, egui::Key::S);
+    bench.harness.run_steps(10);
+    assert!(bench.file("bot.brain.ron").contains("id: \"heals\""));
+    type_on(&mut bench);
+    bench.click("node patrol");
+    assert!(bench.paths() == ["patrol", "healss"] && bench.shows("value of part 1"));
+    type_on(&mut bench);
+    bench.click("what it does");
+    assert!(bench.paths() == ["patrols", "healss"] && bench.shows("a new tree"));
+
+    bench.harness.key_press(egui::Key::Escape);
+    bench.click("New…");
+    assert!(bench.harness.get_by_label("name of the new brain").is_focused());
 }

@@ -117,10 +117,7 @@ fn after_an_edit_the_decisions_that_would_go_differently_are_marked_and_shown_bo
     bench.click("Presets");
     bench.click("Rise");
     let all = bench.decisions();
-    assert!(
-        bench.shows(&format!("{all} underlined would change"))
-            && bench.shows("patrol wins")
-    );
+    assert!(bench.shows(&format!("{all} underlined would change")) && bench.shows("patrol wins"));
     bench.click("As it was");
     assert!(bench.shows("heal wins, as health is 5") && bench.shows("cannot be edited"));
     bench.click("Undo");
