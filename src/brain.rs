@@ -117,6 +117,11 @@ impl Brain {
         self.0.sets.iter().map(|set| set.name.as_str())
     }
 
+    /// The name of the set in a node's `for_each`.
+    pub fn targets_of(&self, node: &Node) -> Option<&str> {
+        Some(&self.0.sets[self.node_by_key(node.key)?.for_each?].name)
+    }
+
     /// Every node of every scope, in file order.
     pub fn nodes(&self) -> &[Node] {
         &self.0.nodes

@@ -54,6 +54,28 @@ impl Inspection {
         &self.explanation
     }
 
+    /// For a node with `for_each`: each candidate's key, with the value that the node would have on it.
+    pub fn candidates(&self, node: &Node) -> Vec<(u64, f32)> {
+        let (brain, inputs) = (self.brain(), &self.inputs);
+        let Some((node, set)) = brain.node_by_key(node.key).and_then(|node| Some((node, node.for_each?)))
+        else {
+            return Vec::new();
+        };
+        let value = |row: usize| {
+            let read = |input: usize| {
+                if brain.inputs()[input].set == Some(set) {
+                    Some(inputs.values(input)[row])
+                } else {
+                    self.reading(node, input)
+                }
+            };
+            node.score.value(&|input| read(input).unwrap_or(f32::NAN))
+                + node.modifier
+                + self.state.personality().toward(node.key).0
+        };
+        inputs.rows(0, set).map(|row| (inputs.key(set, row), value(row))).collect()
+    }
+
     pub(crate) fn brain(&self) -> &Brain {
         self.inputs.brain()
     }

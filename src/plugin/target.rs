@@ -34,7 +34,8 @@ impl Target {
         }
     }
 
-    pub(super) fn key(self) -> u64 {
+    /// What a decision knows it by.
+    pub fn key(self) -> u64 {
         match self {
             Self::Entity(entity) => entity.to_bits(),
             // Keeps the small keys that games choose clear of entities' bits.

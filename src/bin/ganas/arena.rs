@@ -13,12 +13,7 @@ mod stage;
 mod summary;
 mod trace;
 
-use std::{thread, time::Duration};
-
-use bevy::{
-    ecs::schedule::{ScheduleLabel, SingleThreadedExecutor},
-    prelude::*,
-};
+use bevy::prelude::*;
 use ganas::{file::Diagnostics, prelude::*};
 
 #[cfg(feature = "window")]
@@ -29,17 +24,12 @@ pub use self::{
     script::Script,
     stage::{Actor, LastPosition, recast},
 };
-pub use journal::{Journal, Tally};
-pub use map::{FIRST_MAP, Map, TRACE_INTERVAL};
+pub use journal::{Counts, Journal, Tally};
+pub use map::{FIRST_MAP, Map};
 pub use stage::{Setup, Stage, set_stage};
 pub use summary::Summary;
-pub use trace::Trace;
 
-use crate::files;
-
-/// One step of the game. It is single-threaded, and run only by [`step`].
-#[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
-struct ArenaStep;
+use crate::stepping::{self, GameStep};
 
 pub struct ArenaPlugin;
 
@@ -50,7 +40,8 @@ impl Plugin for ArenaPlugin {
         let before_bots =
             (stage::note_positions, script::perform, obey_controls, make_footsteps, revive, restock);
         let records = (journal::note_decisions, journal::note_reactions, trace::write_line);
-        app.add_plugins((GanasPlugin::new(ArenaStep).with_hot_reload(true), GridPlugin))
+        stepping::add_ganas(app);
+        app.add_plugins(GridPlugin)
             .register_type::<Health>()
             .add_input("health", |health: &Health| health.0)
             .add_input("player_distance", player_distance)
@@ -64,57 +55,28 @@ impl Plugin for ArenaPlugin {
             .add_target_finder("medkits", stocked_medkits)
             .add_action::<FetchMedkit>("fetch_medkit")
             .add_observer(Mover::stop_after::<FetchMedkit>)
-            .add_systems(ArenaStep, before_bots.chain().before(GanasSystems::Sense))
-            .add_systems(ArenaStep, records.chain().after(GanasSystems::Decide).before(GanasSystems::Act))
-            .add_systems(ArenaStep, fetch_medkits.in_set(GanasSystems::Act))
-            .add_systems(ArenaStep, journal::note_movement.after(GanasSystems::Move))
-            .edit_schedule(ArenaStep, |schedule| {
-                schedule.set_executor(SingleThreadedExecutor::new());
-            });
+            .add_systems(GameStep, before_bots.chain().before(GanasSystems::Sense))
+            .add_systems(GameStep, records.chain().after(GanasSystems::Decide).before(GanasSystems::Act))
+            .add_systems(GameStep, fetch_medkits.in_set(GanasSystems::Act))
+            .add_systems(GameStep, journal::note_movement.after(GanasSystems::Move));
     }
 }
 
-/// How far the stage's brains are from letting the game run.
 pub fn link_state(world: &World) -> LinkState {
-    let brains = world.resource::<Brains>();
-    let states = || world.resource::<Stage>().brains.iter().map(|brain| brains.state(brain));
-    let worst = [LinkState::Loading, LinkState::Broken]
-        .into_iter()
-        .find(|worst| states().any(|state| state == *worst));
-    worst.unwrap_or(LinkState::Ready)
+    stepping::link_state(world, &world.resource::<Stage>().brains)
 }
 
-/// Moves the game on by its map's step, on a clock of its own, so that frames do not matter.
 pub fn step(world: &mut World) {
     let mut stage = world.resource_mut::<Stage>();
     let length = stage.map.step;
     stage.clock.advance_by(length);
     let clock = stage.clock;
-    let outer = std::mem::replace(&mut *world.resource_mut::<Time>(), clock);
-    world.run_schedule(ArenaStep);
-    *world.resource_mut::<Time>() = outer;
-}
-
-/// Keeps the decisions of the stage's first bots.
-pub fn keep_history(world: &mut World) {
-    let mut history = History::default();
-    world.resource::<Stage>().bots.iter().take(History::MAX_BOTS).for_each(|bot| history.watch(*bot));
-    world.insert_resource(history);
+    stepping::run_step(world, clock);
 }
 
 /// The game with no window, linked and ready for [`step`].
 pub fn headless(map: Map, setup: Setup) -> Result<App, Diagnostics> {
-    let mut app = App::new();
-    let assets = files::asset_plugin(&mut app);
-    app.add_plugins((MinimalPlugins, assets, ArenaPlugin)).finish();
-    set_stage(app.world_mut(), map, setup);
-    loop {
-        app.update();
-        if link_state(app.world()) != LinkState::Loading {
-            break;
-        }
-        thread::sleep(Duration::from_micros(200));
-    }
+    let app = stepping::headless(ArenaPlugin, |world| set_stage(world, map, setup), link_state);
     let (brains, stage) = (app.world().resource::<Brains>(), app.world().resource::<Stage>());
     let mut problems = brains.problems();
     if let Some(linked) = stage.brains.iter().map(|brain| brains.get(brain)).collect::<Option<Vec<_>>>() {
@@ -138,7 +100,7 @@ mod tests {
     fn no_two_systems_race() {
         let mut app = headless(Map::open(FIRST_MAP).unwrap(), Setup::default()).unwrap();
         let settings = ScheduleBuildSettings { ambiguity_detection: LogLevel::Error, ..default() };
-        let built = app.world_mut().schedule_scope(ArenaStep, |world, schedule| {
+        let built = app.world_mut().schedule_scope(GameStep, |world, schedule| {
             schedule.set_build_settings(settings).initialize(world)
         });
         built.map(drop).unwrap();

@@ -39,6 +39,10 @@ impl Output {
         self.line("")
     }
 
+    fn either(&mut self, is_json: bool, result: &(impl Serialize + Display)) -> Result<(), Failure> {
+        if is_json { self.json(result) } else { self.line(result) }
+    }
+
     pub fn flush(&mut self) -> Result<(), Failure> {
         self.0.flush().map_err(Failure::Output)
     }
@@ -55,6 +59,13 @@ fn assignment(text: &str) -> Result<(String, f32), &'static str> {
         .split_once('=')
         .and_then(|(name, number)| Some((name.trim().to_owned(), number.trim().parse().ok()?)));
     parsed.ok_or("write a name and a number, like health=40, with spaces between several")
+}
+
+/// Reads `CONTENDER=FILE` from the command line.
+fn swap(text: &str) -> Result<(String, String), &'static str> {
+    let (contender, file) =
+        text.split_once('=').ok_or("write a contender's name and a file, like tree=mine.tree.ron")?;
+    Ok((contender.to_owned(), crate::files::tidy(file)))
 }
 
 /// Reads a length of time from the command line.

@@ -6,6 +6,9 @@
 mod conclusion;
 mod experiment;
 pub mod html;
+mod in_the_arena;
+mod match_report;
+mod on_the_pitch;
 mod play;
 mod row;
 mod seeds;
@@ -13,7 +16,16 @@ mod statistics;
 mod text;
 
 pub use conclusion::{Conclusion, Tally};
-pub use experiment::Experiment;
+pub use experiment::{Experiment, Figure};
 pub use play::play;
 pub use row::Row;
 pub use seeds::Seeds;
+
+use crate::maps::Level;
+
+pub fn ground(level: &Level) -> experiment::Ground {
+    match level {
+        Level::Arena(map) => in_the_arena::ground(map),
+        Level::Football(fixture) => on_the_pitch::ground(fixture),
+    }
+}

@@ -26,12 +26,16 @@ static CURVES: Dir = include_dir!("$CARGO_MANIFEST_DIR/curves");
 pub const MAP_ENDING: &str = ".map.ron";
 pub const RECORDING_ENDING: &str = ".recording.json";
 
+fn shipped_folder(name: &str) -> Option<&'static Dir<'static>> {
+    [("maps", &MAPS), ("brains", &BRAINS), ("curves", &CURVES)]
+        .into_iter()
+        .find(|known| known.0 == name)
+        .map(|(_, folder)| folder)
+}
+
 fn embedded(path: &str) -> Option<&'static [u8]> {
     let (folder, name) = path.split_once('/')?;
-    let (_, files) = [("maps", &MAPS), ("brains", &BRAINS), ("curves", &CURVES)]
-        .into_iter()
-        .find(|known| known.0 == folder)?;
-    Some(files.get_file(name)?.contents())
+    Some(shipped_folder(folder)?.get_file(name)?.contents())
 }
 
 /// The brains, trees and curves inside the binary.
@@ -59,7 +63,7 @@ pub fn has_ending(path: &str, ending: &str) -> bool {
 
 /// Refuses one of our files whose name says that it is of another kind.
 pub fn expect_kind(path: &str, wanted: &str) -> Result<(), Diagnostic> {
-    match ["brain", "curve", "tree", "map"]
+    match ["brain", "curve", "tree", "map", "tactic", "team"]
         .into_iter()
         .find(|kind| *kind != wanted && has_ending(path, &format!(".{kind}.ron")))
     {
@@ -110,11 +114,15 @@ pub fn read_text(path: &str, limit: u64) -> Result<Source, Diagnostic> {
     Source::decode(path, &bytes)
 }
 
-/// The shipped maps, and those in the current folder's `maps`.
-pub fn map_names() -> BTreeSet<String> {
-    let on_disk = std::fs::read_dir("maps").into_iter().flatten().flatten().map(|entry| entry.path());
-    let paths = on_disk.chain(MAPS.files().map(|file| file.path().to_owned()));
-    paths.filter_map(|path| Some(path.file_name()?.to_str()?.strip_suffix(MAP_ENDING)?.to_owned())).collect()
+/// The files of one kind in a folder, shipped or under the current one, without their ending.
+pub fn names_in(folder: &str, ending: &str) -> BTreeSet<String> {
+    let on_disk = std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+    let shipped = match folder.split_once('/') {
+        Some((root, inner)) => shipped_folder(root).and_then(|root| root.get_dir(inner)),
+        None => shipped_folder(folder),
+    };
+    let paths = on_disk.chain(shipped.into_iter().flat_map(Dir::files).map(|file| file.path().to_owned()));
+    paths.filter_map(|path| Some(path.file_name()?.to_str()?.strip_suffix(ending)?.to_owned())).collect()
 }
 
 /// Makes Bevy load through [`read`]. Gives the `AssetPlugin` to add after this.

@@ -7,6 +7,10 @@ mod commands;
 mod comparison;
 mod failure;
 mod files;
+mod football;
+mod maps;
+mod stepping;
+mod trace;
 #[cfg(feature = "window")]
 mod window;
 

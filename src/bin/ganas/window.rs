@@ -1,8 +1,10 @@
-//! The playground: the arena in a window, under the editor.
+//! The playground: a game in a window, under the editor.
 
+mod arena_view;
 mod bar;
 mod camera;
 mod controls;
+mod football_view;
 mod level;
 mod map_edits;
 mod map_tools;
@@ -12,25 +14,28 @@ mod screenshot;
 #[cfg(test)]
 mod tests;
 
-use std::{panic, path::PathBuf, time::Duration};
+use std::{
+    env, panic,
+    path::PathBuf,
+    process::Command,
+    sync::{Arc, OnceLock},
+    time::Duration,
+};
 
 use bevy::{log::LogPlugin, prelude::*, window::WindowResolution};
-use bevy_egui::{EguiContexts, EguiPrimaryContextPass, egui};
+use bevy_egui::{EguiContexts, egui};
 use ganas::{
-    editor::EditorSystems,
     file::{Diagnostic, Diagnostics},
     prelude::*,
 };
 
-use crate::{
-    arena::{self, ArenaPlugin, Map, Setup, Stage, Trace},
-    failure::Failure,
-    files,
-};
+use crate::{arena::Setup, failure::Failure, files, maps::Level, trace::Trace};
 
 /// What the playground has been asked to do, and how it went.
 #[derive(Resource, Default)]
 struct Playground {
+    /// The name of the map that is open.
+    map: String,
     /// A map to open, or to open again.
     wanted_map: Option<String>,
 
@@ -57,6 +62,10 @@ pub struct Opening {
 }
 
 impl Playground {
+    fn restart(&mut self) {
+        self.wanted_map = Some(self.map.clone());
+    }
+
     fn is_running(&self) -> bool {
         !self.is_frozen && self.tool.is_none() && self.wanted_time.is_none()
     }
@@ -71,15 +80,17 @@ pub fn missing_display() -> Option<&'static str> {
     None
 }
 
-pub fn open(map: Map, setup: Setup, opening: Opening) -> Result<(), Failure> {
+pub fn open(level: Level, setup: Setup, opening: Opening) -> Result<(), Failure> {
     let Opening { trace, at, screenshot, recording } = opening;
     if screenshot.is_some() {
         // With no one to mend a broken brain, the moment of the picture would never come.
-        drop(arena::headless(map.clone(), setup)?);
+        drop(level.clone().headless(setup)?);
     }
     let (sender, failures) = std::sync::mpsc::channel();
+    let next_game = NextGame::default();
     let run = panic::catch_unwind(panic::AssertUnwindSafe(|| {
-        let mut app = build();
+        let mut app = build(level, setup);
+        app.insert_resource(next_game.clone());
         if let Some(trace) = trace {
             app.insert_resource(trace);
         }
@@ -91,8 +102,7 @@ pub fn open(map: Map, setup: Setup, opening: Opening) -> Result<(), Failure> {
             Trace::close(world).err().into_iter().for_each(|error| _ = sender.send(error))
         };
         app.add_systems(Last, close_trace.run_if(on_message::<AppExit>).after(bevy::window::ExitSystems));
-        Editor::track_file(app.world_mut(), map.file.source());
-        stage(app.world_mut(), map, setup);
+
         if let Some((name, history)) = recording {
             app.world_mut().resource_mut::<Time<Virtual>>().pause();
             app.world_mut().resource_mut::<Editor>().show_recording(&name, history);
@@ -104,10 +114,19 @@ pub fn open(map: Map, setup: Setup, opening: Opening) -> Result<(), Failure> {
             "it needs a Vulkan, Metal or DirectX driver and, on Linux, X11's libraries; see the README";
         return Err(Diagnostic::error("the window", "the window has failed").with_help(help).into());
     }
-    failures.try_recv().map_or(Ok(()), |failure| Err(failure.into()))
+    failures.try_recv().map_or(Ok(()), Err)?;
+    let Some(name) = next_game.0.get() else { return Ok(()) };
+    // A process can have only one window loop in its life.
+    match env::current_exe().and_then(|program| Command::new(program).args(["play", name]).status()) {
+        Ok(status) if status.success() => Ok(()),
+        Ok(_) => Err(Failure::Reported),
+        Err(error) => Err(Diagnostic::error(name, format!("cannot open {name}: {error}"))
+            .with_help(format!("run `ganas play {name}`"))
+            .into()),
+    }
 }
 
-fn build() -> App {
+fn build(level: Level, setup: Setup) -> App {
     let mut app = App::new();
     let window = Window {
         title: "Ganas".to_owned(),
@@ -115,82 +134,82 @@ fn build() -> App {
         resize_constraints: WindowResizeConstraints { min_width: 1100.0, min_height: 620.0, ..default() },
         ..default()
     };
+    // Ganas reports a missing file itself, and a brain that is not saved yet is no fault.
+    let filter = "error,ganas=warn,bevy_asset=off,bevy_render::renderer=warn".to_owned();
     let plugins = DefaultPlugins
         .set(files::asset_plugin(&mut app))
         .set(WindowPlugin { primary_window: Some(window), ..default() })
-        .set(LogPlugin {
-            filter: "error,ganas=warn,bevy_asset=off,bevy_render::renderer=warn".to_owned(),
-            ..default()
-        });
-    let interface = (
-        bar::show,
-        controls::use_mouse,
-        scene::draw,
-        scoreboard::show,
-        bar::show_captions,
-        map_tools::show,
-        map_tools::pointer.pipe(map_tools::use_tool),
-    );
-    let editor = GanasEditorPlugin::default()
-        .with_level_edits(level::keep_in_map)
-        .with_built_in_files(files::built_in());
-    app.add_plugins((plugins, ArenaPlugin, editor))
+        .set(LogPlugin { filter, ..default() });
+    app.add_plugins(plugins)
         .init_resource::<Playground>()
         .init_resource::<camera::Camera>()
         .add_systems(Startup, |mut commands: Commands| _ = commands.spawn(Camera2d))
         .add_systems(FixedUpdate, step.run_if(|playground: Res<Playground>| playground.is_running()))
-        .add_systems(Update, (controls::use_keys, carry_out_requests).chain())
-        // Before brains are linked, so that an edit to both a brain and the map reaches bots in one tick.
-        .add_systems(First, level::follow)
-        .add_systems(EguiPrimaryContextPass, interface.chain().after(EditorSystems));
+        .add_systems(Update, (controls::use_common_keys, carry_out_requests).chain());
+    let editor = GanasEditorPlugin::default().with_built_in_files(files::built_in());
+    match level {
+        Level::Arena(map) => arena_view::add(&mut app, editor, *map, setup),
+        Level::Football(fixture) => football_view::add(&mut app, editor, *fixture, setup.seed),
+    }
     app
 }
 
+/// What the window needs of whichever game it shows.
+#[derive(Resource, Clone, Copy)]
+struct Game {
+    link_state: fn(&World) -> LinkState,
+    step: fn(&mut World),
+    elapsed: fn(&World) -> Duration,
+    /// Stages a map of its own kind. Says whether the map was one.
+    open: fn(&mut World, &str) -> Result<bool, Diagnostics>,
+}
+
+/// Runs to a moment at once, if the game is ready to. Says whether it was.
+fn hurry_to(world: &mut World, time: Duration) -> bool {
+    let game = *world.resource::<Game>();
+    let is_ready = (game.link_state)(world) == LinkState::Ready;
+    while is_ready && (game.elapsed)(world) < time {
+        (game.step)(world);
+    }
+    is_ready
+}
+
 fn step(world: &mut World) {
-    if arena::link_state(world) == LinkState::Ready {
-        arena::step(world);
+    let game = *world.resource::<Game>();
+    if (game.link_state)(world) == LinkState::Ready {
+        (game.step)(world);
     }
 }
 
 fn carry_out_requests(world: &mut World) {
-    let is_ready = arena::link_state(world) == LinkState::Ready;
-    if let Some(time) = world.resource_mut::<Playground>().wanted_time.take_if(|_| is_ready) {
-        while world.resource::<Stage>().clock.elapsed() < time {
-            arena::step(world);
-        }
+    let wanted_time = world.resource::<Playground>().wanted_time;
+    if wanted_time.is_some_and(|time| hurry_to(world, time)) {
+        world.resource_mut::<Playground>().wanted_time = None;
         world.resource_mut::<Time<Virtual>>().pause();
     }
-    let wanted_bot = world.resource_mut::<Playground>().wanted_bot.take();
-    select_by_name(world, wanted_bot);
     let Some(name) = world.resource_mut::<Playground>().wanted_map.take() else { return };
-    let opened = level::open(world, &name).map(|map| stage(world, map, world.resource::<Stage>().setup));
+    let opened = match (world.resource::<Game>().open)(world, &name) {
+        Ok(false) if world.resource::<Editor>().has_unsaved_edits() => {
+            let error =
+                Diagnostic::error(&name, format!("{name} is another game, which opens in a new window"));
+            Err(error.with_help("save or revert your edits first").into())
+        }
+        Ok(false) => {
+            world.resource::<NextGame>().0.get_or_init(|| name);
+            world.write_message(AppExit::Success);
+            Ok(())
+        }
+        other => other.map(drop),
+    };
     world.resource_mut::<Playground>().map_faults = opened.err();
 }
 
-/// A restart keeps the camera, and the editor on the bot of the same name.
-fn stage(world: &mut World, map: Map, setup: Setup) {
-    let is_restart = world.get_resource::<Stage>().is_some_and(|stage| stage.map.name == map.name);
-    let mut wanted =
-        world.resource::<Editor>().selected().and_then(|bot| world.get::<Name>(bot)).map(Name::to_string);
-    if !is_restart {
-        wanted = map.inspect.as_ref().map(|inspect| inspect.bot.clone());
-        world.insert_resource(camera::Camera::default());
-        world.resource_mut::<Playground>().tool = None;
-    }
-    let node = map.inspect.as_ref().filter(|_| !is_restart).map(|inspect| inspect.node.clone());
-    world.resource_mut::<Time<Fixed>>().set_timestep(map.step);
-    arena::set_stage(world, map, setup);
-world.get_resource_mut::<History>().into_iter().for_each(|mut history| history.clear());
-    select_by_name(world, wanted);
-    node.into_iter().for_each(|node| world.resource_mut::<Editor>().select_node(&node));
-}
+/// A map of another game, to open once this window has closed. Each game has its own inputs and actions, and so its own app.
+#[derive(Resource, Clone, Default)]
+struct NextGame(Arc<OnceLock<String>>);
 
-fn select_by_name(world: &mut World, name: Option<String>) {
-    let Some(name) = name else { return };
-    let is_wanted = |bot: &Entity| world.get::<Name>(*bot).is_some_and(|own| own.as_str() == name);
-    if let Some(bot) = world.resource::<Stage>().bots.iter().copied().find(is_wanted) {
-        world.resource_mut::<Editor>().select(bot);
-    }
+fn forget_history(world: &mut World) {
+    world.get_resource_mut::<History>().into_iter().for_each(|mut history| history.clear());
 }
 
 /// The part of the window that the editor leaves, as a place to put widgets and paint.

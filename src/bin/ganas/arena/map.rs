@@ -10,11 +10,12 @@ use ganas::{
 use serde::Deserialize;
 
 use super::script::{Act, Cue};
-use crate::files::{self, MAP_ENDING, has_ending};
+use crate::{
+    files::{self, has_ending},
+    maps::{self, locate, read_step},
+};
 
 pub const FIRST_MAP: &str = "utility_simple";
-/// A trace has a line this often, so a step must divide it.
-pub const TRACE_INTERVAL: Duration = Duration::from_millis(100);
 
 pub type Point = [f32; 2];
 
@@ -96,19 +97,12 @@ impl Map {
         name: &str,
         read: impl FnOnce(Source) -> Result<Self, Diagnostics>,
     ) -> Result<Self, Diagnostics> {
-        let by_name = format!("maps/{name}{MAP_ENDING}");
-        let path = if files::exists(&by_name) { by_name } else { files::tidy(name) };
+        let path = maps::path_of(name)?;
         if has_ending(&path, ".map") {
-            return Self::from_bare_grid(name, &path);
-        } else if !files::exists(&path) && !has_ending(&path, ".ron") {
-            let error = Diagnostic::error(name, format!("there is no map called {name}"));
-            let names = files::map_names();
-            return Err(error
-                .with_choices("give a file, or one of", name, names.iter().map(String::as_str))
-                .into());
+            Self::from_bare_grid(name, &path)
+        } else {
+            read(files::read_text(&path, MAX_FILE_BYTES)?)
         }
-        files::expect_kind(&path, "map")?;
-        read(files::read_text(&path, MAX_FILE_BYTES)?)
     }
 
     /// `exists` says whether there is a brain at a path.
@@ -180,6 +174,21 @@ impl Map {
         })
     }
 
+    /// Gives a contender another brain. The map's modifiers, and the node that it shows first, were for the old one.
+    pub fn swap_in(&mut self, name: &str, brain: &str) -> Result<(), Diagnostics> {
+        let rivals = self.rivals();
+        let Some(&rival) = rivals.iter().find(|rival| self.bots[**rival].name == name) else {
+            let (error, names) = (
+                Diagnostic::error(&self.name, format!("there is no contender {name:?}")),
+                rivals.iter().map(|rival| self.bots[*rival].name.as_str()),
+            );
+            return Err(error.with_choices("the contenders are", name, names).into());
+        };
+        (self.bots[rival].brain, self.bots[rival].modifiers, self.inspect) =
+            (brain.to_owned(), BTreeMap::new(), None);
+        Ok(())
+    }
+
     /// Whether it is all in its file, as a bare grid is not.
     pub fn is_editable(&self) -> bool {
         self.player.is_some()
@@ -199,21 +208,6 @@ impl Map {
     pub fn rivals(&self) -> Vec<usize> {
         if self.contenders.is_empty() { (0..self.bots.len()).collect() } else { self.contenders.clone() }
     }
-}
-
-/// The value at a path of fields and positions, or the nearest above it that is written.
-fn locate<'a>(root: &'a Value, path: &str) -> &'a Value {
-    path.split('.').fold(root, |value, part| {
-        part.parse().map_or_else(|_| value.field(part), |position| value.item(position)).unwrap_or(value)
-    })
-}
-
-fn read_step(root: &Value, seconds: f64) -> Result<Duration, Diagnostic> {
-    let divides =
-        |step: &Duration| step.as_millis() >= 1 && TRACE_INTERVAL.as_nanos().is_multiple_of(step.as_nanos());
-    Duration::try_from_secs_f64(seconds).ok().filter(divides).ok_or_else(|| {
-        locate(root, "step").error("a step must divide 0.1 s, and be 0.001 s or more").with_help("try 0.025")
-    })
 }
 
 fn read_walls(root: &Value, rows: &[String]) -> Result<Grid, Diagnostic> {

@@ -1,31 +1,16 @@
-//! The trace: a line of JSON for each 0.1 s.
-
-use std::{
-    collections::BTreeMap,
-    fs::File,
-    io::{self, BufWriter, Write},
-    path::Path,
-};
+//! The arena's lines of a trace.
 
 use bevy::prelude::*;
-use ganas::{file::Diagnostic, prelude::*};
+use ganas::prelude::*;
 use serde::Serialize;
 
 use super::{
     Stage,
     health::Health,
     journal::{Event, Journal},
-    map::TRACE_INTERVAL,
     player::Player,
 };
-
-#[derive(Resource)]
-pub struct Trace {
-    path: String,
-    /// The first failure ends the writing, and is reported at the close.
-    file: io::Result<BufWriter<File>>,
-    with_inputs: bool,
-}
+use crate::trace::{Reasons, TRACE_INTERVAL, Trace};
 
 #[derive(Serialize)]
 struct Line {
@@ -53,40 +38,6 @@ struct BotLine {
     reasons: Option<Reasons>,
 }
 
-#[derive(Serialize, Default)]
-struct Reasons {
-    inputs: BTreeMap<String, f32>,
-    values: BTreeMap<String, f32>,
-}
-
-fn cannot_write(path: &str, error: &io::Error) -> Diagnostic {
-    Diagnostic::error(path, format!("cannot write {path}: {error}"))
-        .with_help("choose another place for the trace")
-}
-
-impl Trace {
-    pub fn create(path: &Path, with_inputs: bool) -> Result<Self, Diagnostic> {
-        let name = path.to_string_lossy().into_owned();
-        let file = crate::files::create_output(path)?;
-        Ok(Self { path: name, file: Ok(BufWriter::new(file)), with_inputs })
-    }
-
-    /// Ends the world's trace, if it has one, and says whether all of it was written.
-    pub fn close(world: &mut World) -> Result<(), Diagnostic> {
-        let Some(Self { path, file, .. }) = world.remove_resource() else { return Ok(()) };
-        file.map(drop).map_err(|error| cannot_write(&path, &error))
-    }
-
-    fn write(&mut self, line: &Line) {
-        let Ok(file) = &mut self.file else { return };
-        let written = serde_json::to_writer(&mut *file, line).map_err(io::Error::from);
-        // Flushed line by line, so that the trace of a running window can be followed.
-        if let Err(error) = written.and_then(|()| writeln!(file)).and_then(|()| file.flush()) {
-            self.file = Err(error);
-        }
-    }
-}
-
 /// Runs between deciding and acting, so that a line's inputs are those that its nodes won on.
 pub fn write_line(world: &mut World) {
     let now = world.resource::<Time>().elapsed();
@@ -94,18 +45,18 @@ pub fn write_line(world: &mut World) {
         return;
     }
     let events = std::mem::take(&mut world.resource_mut::<Journal>().events);
-    let Some(with_inputs) = world.get_resource::<Trace>().map(|trace| trace.with_inputs) else { return };
+    let Some(mut trace) = world.remove_resource::<Trace>() else { return };
     let stage = world.resource::<Stage>();
     let player = world.get::<Transform>(stage.player).zip(world.get::<Player>(stage.player));
     let player =
         player.map(|(at, player)| PlayerLine { x: at.translation.x, y: at.translation.y, size: player.size });
-    let bots = stage.bots.clone().into_iter().filter_map(|bot| bot_line(world, bot, with_inputs)).collect();
-    world.resource_mut::<Trace>().write(&Line { t: now.as_millis() as f64 / 1000.0, player, bots, events });
+    let bots = stage.bots.clone().into_iter().filter_map(|bot| bot_line(world, bot, &trace)).collect();
+    trace.write(&Line { t: now.as_millis() as f64 / 1000.0, player, bots, events });
+    world.insert_resource(trace);
 }
 
-fn bot_line(world: &mut World, bot: Entity, with_inputs: bool) -> Option<BotLine> {
-    let reasons =
-        with_inputs.then(|| inspect(world, bot).map(|inspection| reasons(&inspection)).unwrap_or_default());
+fn bot_line(world: &mut World, bot: Entity, trace: &Trace) -> Option<BotLine> {
+    let reasons = trace.reasons(world, bot);
     let [x, y] = world.get::<Transform>(bot)?.translation.xy().into();
     let node = world.get::<Bot>(bot).and_then(Bot::activity).map(str::to_owned);
     Some(BotLine {
@@ -116,16 +67,4 @@ fn bot_line(world: &mut World, bot: Entity, with_inputs: bool) -> Option<BotLine
         health: world.get::<Health>(bot)?.0,
         reasons,
     })
-}
-
-fn reasons(inspection: &Inspection) -> Reasons {
-    let (inputs, explanation) = (inspection.inputs(), inspection.explanation());
-    let own = inputs.brain().inputs().iter().filter(|input| input.of().is_none());
-    let nodes = inputs.brain().nodes().iter();
-    Reasons {
-        inputs: own
-            .filter_map(|input| Some((input.name().to_owned(), inputs.column(input.name())?[0])))
-            .collect(),
-        values: nodes.filter_map(|node| Some((node.path().to_owned(), explanation.value(node)?))).collect(),
-    }
 }

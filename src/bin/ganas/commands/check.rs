@@ -9,7 +9,7 @@ use ganas::{
     brain::Brain,
     controller::{lint, lint_curve},
     curve::ResponseCurve,
-    file::{Diagnostic, Diagnostics, Level, MAX_FILE_BYTES, MAX_TABLE_BYTES},
+    file::{Diagnostic, Diagnostics, MAX_FILE_BYTES, MAX_TABLE_BYTES},
     nav::Grid,
     prelude::{Brains, History},
 };
@@ -18,9 +18,12 @@ use walkdir::WalkDir;
 
 use super::Output;
 use crate::{
-    arena::{self, Map, Stage},
+    arena::Setup,
     failure::Failure,
     files::{self, MAP_ENDING, RECORDING_ENDING, has_ending},
+    football::{TEAM_ENDING, Team},
+    maps::Level,
+    stepping::keep_history,
 };
 
 #[derive(clap::Args)]
@@ -49,7 +52,9 @@ type Checker = fn(&str) -> Result<Diagnostics, Diagnostics>;
 /// How long a map is run, to see whether its bots dither.
 const TRIAL_RUN: Duration = Duration::from_secs(60);
 
-const KINDS: [(&str, Checker); 6] = [
+const KINDS: [(&str, Checker); 8] = [
+    (TEAM_ENDING, |path| Team::open(path).map(|_| Diagnostics::default())),
+    (".tactic.ron", check_brain),
     (".tree.ron", check_brain),
     (".brain.ron", check_brain),
     (".curve.ron", check_curve),
@@ -77,16 +82,19 @@ fn check_curve(path: &str) -> Result<Diagnostics, Diagnostics> {
 
 /// A map is what holds a brain's inputs and actions against a game, and what gives it a run.
 fn check_map(path: &str) -> Result<Diagnostics, Diagnostics> {
-    let map = Map::open(path)?;
-    let (steps, bots) =
-        (TRIAL_RUN.div_duration_f64(map.step) as u32, Some(map.bots.len().min(History::MAX_BOTS)));
-    let mut app = arena::headless(map, arena::Setup { bots, ..Default::default() })?;
-    let world = app.world_mut();
-    arena::keep_history(world);
-    (0..steps).for_each(|_| arena::step(world));
+    let level = Level::open(path)?;
+    let steps = TRIAL_RUN.div_duration_f64(level.step()) as usize;
+    let bots =
+        if let Level::Arena(map) = &level { Some(map.bots.len().min(History::MAX_BOTS)) } else { None };
+    let mut game = level.headless(Setup { bots, ..Setup::default() })?;
+    keep_history(game.app.world_mut(), &game.bots);
+    (0..steps).for_each(|_| _ = game.step());
 
+    let world = game.app.world();
     let (brains, mut findings) = (world.resource::<Brains>(), world.resource::<History>().dithering());
-    for brain in world.resource::<Stage>().brains.iter().filter_map(|brain| brains.get(brain)) {
+    findings.extend(brains.problems().iter().cloned());
+    game.brains.dedup();
+    for brain in game.brains.iter().filter_map(|brain| brains.get(brain)) {
         findings.extend(lint(brain).iter().cloned());
     }
     Ok(findings)
@@ -125,7 +133,7 @@ pub fn run(options: &Options, output: &mut Output) -> Result<(), Failure> {
             let cure =
                 finding.help().map(|help| format!("; {}", help.replace('\n', "; "))).unwrap_or_default();
             output.json(&Finding {
-                level: if finding.level() == Level::Error { "error" } else { "warning" },
+                level: if finding.level() == ganas::file::Level::Error { "error" } else { "warning" },
                 file: finding.file(),
                 line: finding.line(),
                 message: format!("{}{cure}", finding.message()),
@@ -135,7 +143,7 @@ pub fn run(options: &Options, output: &mut Output) -> Result<(), Failure> {
             output.line(format_args!("{finding}\n"))?;
         }
     }
-    let errors = findings.iter().filter(|finding| finding.level() == Level::Error).count();
+    let errors = findings.iter().filter(|finding| finding.level() == ganas::file::Level::Error).count();
     if !options.json {
         let counted =
             |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });

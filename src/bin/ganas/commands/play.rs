@@ -57,8 +57,8 @@ pub fn run(options: Options, output: &mut Output) -> Result<(), Failure> {
         return Err(error.with_help("`ganas check` reads one with no window").into());
     }
     eprintln!("Cannot open the window: {obstacle}. Running `ganas sim {map}` instead.\n");
-    let seconds = super::seconds(sim::DEFAULT_SECONDS).map_err(Failure::Usage)?;
-    sim::run(&sim::Options { map, run: window.run, seconds, record: None, json: false }, output)
+
+    sim::run(&sim::Options { map, run: window.run, seconds: None, record: None, json: false }, output)
 }
 
 #[cfg(feature = "window")]
@@ -75,9 +75,9 @@ fn open_window(name: &str, WindowOptions { run, screenshot, at }: WindowOptions)
         ),
         false => (name, None),
     };
-    let map = crate::arena::Map::open(map)?;
+    let level = run.open_level(map)?;
     crate::window::open(
-        map,
+        level,
         run.setup(),
         crate::window::Opening { trace: run.open_trace()?, at, screenshot, recording },
     )

@@ -9,9 +9,12 @@ use ganas::{
 
 use super::{Output, progress};
 use crate::{
-    arena::{self, Map, Setup, Summary, Trace},
+    arena::{self, Setup},
     failure::Failure,
-    files,
+    files, football,
+    maps::Level,
+    stepping::keep_history,
+    trace::Trace,
 };
 
 #[derive(clap::Args)]
@@ -20,9 +23,9 @@ pub struct Options {
     pub map: String,
     #[command(flatten)]
     pub run: RunOptions,
-    /// How long to run, in the game's seconds
-    #[arg(long, default_value = DEFAULT_SECONDS, value_parser = super::seconds)]
-    pub seconds: Duration,
+    /// How long to run, in the game's seconds [default: 120, or a whole match]
+    #[arg(long, value_parser = super::seconds)]
+    pub seconds: Option<Duration>,
     /// Save the last minute of decisions as a *.recording.json, for `ganas play` to open
     #[arg(long, value_name = "FILE")]
     pub record: Option<PathBuf>,
@@ -30,8 +33,6 @@ pub struct Options {
     #[arg(long)]
     pub json: bool,
 }
-
-pub const DEFAULT_SECONDS: &str = "120";
 
 /// What `sim` and `play` share.
 #[derive(clap::Args)]
@@ -42,6 +43,9 @@ pub struct RunOptions {
     /// How many bots; more than the map has are copies of its own, placed at random
     #[arg(long, value_parser = clap::value_parser!(u32).range(..=100_000))]
     bots: Option<u32>,
+    /// Give a contender a brain or a tree of your own; or `home` or `away` a team or a brain
+    #[arg(long = "use", value_name = "CONTENDER=FILE", value_parser = super::swap)]
+    swaps: Vec<(String, String)>,
     /// Write a line of JSON for each 0.1 s to this file
     #[arg(long, value_name = "FILE")]
     trace: Option<PathBuf>,
@@ -55,18 +59,27 @@ impl RunOptions {
         Setup { seed: self.seed, bots: self.bots.map(|bots| bots as usize), rotation: 0 }
     }
 
+    pub fn open_level(&self, name: &str) -> Result<Level, Failure> {
+        let mut level = Level::open(name)?;
+        if self.bots.is_some() && matches!(level, Level::Football(_)) {
+            return Err(Failure::Usage("football is eleven a side, so it takes no --bots".to_owned()));
+        }
+        self.swaps.iter().try_for_each(|(contender, file)| level.swap_in(contender, file))?;
+        Ok(level)
+    }
+
     pub fn open_trace(&self) -> Result<Option<Trace>, Failure> {
         Ok(self.trace.as_deref().map(|path| Trace::create(path, self.trace_inputs)).transpose()?)
     }
 }
 
 pub fn run(options: &Options, output: &mut Output) -> Result<(), Failure> {
-    let map = Map::open(&options.map)?;
-    let steps = (options.seconds.as_nanos() / map.step.as_nanos()) as u64;
-    let mut app = arena::headless(map, options.run.setup())?;
-    let world = app.world_mut();
+    let level = options.run.open_level(&options.map)?;
+    let is_football = matches!(level, Level::Football(_));
+    let steps = (length_of(&level, options.seconds).as_nanos() / level.step().as_nanos()) as u64;
+    let mut game = level.headless(options.run.setup())?;
     if let Some(trace) = options.run.open_trace()? {
-        world.insert_resource(trace);
+        game.app.insert_resource(trace);
     }
     let recording = options
         .record
@@ -74,11 +87,15 @@ pub fn run(options: &Options, output: &mut Output) -> Result<(), Failure> {
         .map(|path| files::create_output(path).map(|file| (file, files::tidy(path))))
         .transpose()?;
     if recording.is_some() {
-        arena::keep_history(world);
+        keep_history(game.app.world_mut(), &game.bots);
     }
-    for _ in progress(steps).wrap_iter(0..steps) {
-        arena::step(world);
-    }
+
+    // A whole match goes on to the whistle, which waits for a ball in flight.
+    let (bar, most) =
+        (progress(steps), if is_football && options.seconds.is_none() { u64::MAX } else { steps });
+    bar.wrap_iter(0..most).all(|_| game.step());
+    drop(bar);
+    let world = game.app.world_mut();
     Trace::close(world)?;
     if let Some((mut file, path)) = recording {
         let written = file.write_all(world.resource::<History>().to_recording().as_bytes());
@@ -88,6 +105,17 @@ pub fn run(options: &Options, output: &mut Output) -> Result<(), Failure> {
     if !warnings.is_empty() {
         eprintln!("{warnings}");
     }
-    let summary = Summary::of(world);
-    if options.json { output.json(&summary) } else { output.line(summary) }
+    match is_football {
+        true => output.either(options.json, &football::Summary::of(world)),
+        false => output.either(options.json, &arena::Summary::of(world)),
+    }
+}
+
+/// The seconds asked for; or else a whole match, or two minutes of the arena.
+pub fn length_of(level: &Level, seconds: Option<Duration>) -> Duration {
+    seconds.unwrap_or(if let Level::Football(fixture) = level {
+        fixture.length
+    } else {
+        Duration::from_secs(120)
+    })
 }

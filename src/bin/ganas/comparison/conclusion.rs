@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use super::{
     Experiment, Row, Seeds,
+    experiment::MeasureKind,
     row::Performance,
     statistics::{Estimate, estimate, holm_limit, mean},
 };
@@ -35,7 +36,7 @@ pub struct Conclusion {
 #[derive(Serialize)]
 pub struct Measure {
     pub name: String,
-    pub unit: &'static str,
+    pub unit: String,
     /// By the wall clock, and so no part of the verdict, which must be the same on every machine.
     pub is_timed: bool,
     /// For each contender.
@@ -81,20 +82,15 @@ impl Tally {
         let lowest = self.seeds.first_key_value().map_or(row.seed, |(seed, _)| *seed);
         self.seeds.insert(row.seed, row.results);
         if let Some(results) = self.seeds.get_mut(&lowest.max(row.seed)).filter(|_| lowest != row.seed) {
-            results.iter_mut().for_each(|result| result.timeline = Vec::new());
+            results.iter_mut().for_each(|result| (result.timeline, result.report) = (Vec::new(), None));
         }
     }
 
     pub fn conclude(mut self) -> Conclusion {
-        let mut measures = vec![
-            self.measure("medkits", "a run", "uses more medkits", |result| Some(result.medkits)),
-            self.measure("damage taken", "a run", "takes more damage", |result| Some(result.damage)),
-            self.measure("deaths", "a run", "dies more often", |result| Some(result.deaths)),
-            self.measure("switches", "a minute", "switches more often", |result| {
-                Some(result.switches_a_minute)
-            }),
-            self.measure("reaction time", "s", "is slower to flee", |result| result.reaction_seconds),
-        ];
+        let of_figure = |kind: &MeasureKind| {
+            self.measure(&kind.name, &kind.unit, &kind.more, |result| *result.figures.get(&kind.name)?)
+        };
+        let mut measures: Vec<Measure> = self.experiment.measures.iter().map(of_figure).collect();
         let nodes: BTreeSet<&String> =
             self.seeds.values().flatten().flat_map(|result| result.nodes.keys()).collect();
         for node in nodes {
@@ -137,7 +133,7 @@ impl Tally {
     fn measure(
         &self,
         name: &str,
-        unit: &'static str,
+        unit: &str,
         more: &str,
         read: impl Fn(&Performance) -> Option<f64>,
     ) -> Measure {
@@ -155,7 +151,7 @@ impl Tally {
         };
         Measure {
             name: name.to_owned(),
-            unit,
+            unit: unit.to_owned(),
             is_timed: false,
             means: (0..contenders.len())
                 .map(|contender| mean(&over_seeds(&|results| read(&results[contender]))))

@@ -1,16 +1,17 @@
 //! What is being compared, in enough detail to report on it with none of the files at hand.
 
-use std::time::Duration;
+use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 use bevy::math::Vec2;
 use ganas::{
     brain::Brain,
     file::{Diagnostics, Source},
+    nav::Grid,
 };
 use serde::{Deserialize, Serialize};
 
 use super::Seeds;
-use crate::{arena::Map, files};
+use crate::files;
 
 /// A heat map has at most this many patches on a side.
 const MOST_PATCHES: i32 = 48;
@@ -21,7 +22,10 @@ pub struct Experiment {
     pub fingerprint: String,
     pub map: String,
     pub seconds: f64,
+    /// What was given with `--use`.
+    swaps: Vec<String>,
     pub contenders: Vec<Contender>,
+    pub measures: Vec<MeasureKind>,
     /// The map in patches: `#` where the middle of one is wall.
     pub walls: Vec<String>,
     patch_metres: i32,
@@ -31,8 +35,6 @@ pub struct Experiment {
 pub struct Contender {
     pub name: String,
     pub file: String,
-    /// It was given with `--use`.
-    is_swapped_in: bool,
     pub size: Size,
 }
 
@@ -52,33 +54,65 @@ fn absorb(hasher: &mut blake3::Hasher, text: &str) {
     hasher.update(&[0]);
 }
 
+/// What is compared.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct MeasureKind {
+    pub name: String,
+    pub unit: String,
+    /// What the contender with more of it does, such as "dies more often".
+    pub more: String,
+}
+
+/// A measure's name, its unit, what the contender with more of it does, and its value if it has one.
+pub type Figure = (&'static str, &'static str, &'static str, Option<f64>);
+
+/// What a game says of its contenders and its ground.
+pub struct Ground {
+    /// Each one's name and file, and the brains and tactics that it is made of.
+    pub contenders: Vec<(String, String, Vec<String>)>,
+    /// All else that the results depend on.
+    pub texts: Vec<String>,
+    /// Brains that play, but do not contend.
+    pub bystanders: Vec<String>,
+    pub grid: Arc<Grid>,
+    pub figures: Vec<Figure>,
+}
+
 impl Experiment {
-    pub fn describe(map: &Map, length: Duration, swaps: &[(String, String)]) -> Result<Self, Diagnostics> {
-        let mut hasher = blake3::Hasher::new();
+    pub fn describe(
+        map: &str,
+        ground: Ground,
+        length: Duration,
+        swaps: &[(String, String)],
+    ) -> Result<Self, Diagnostics> {
+        let (mut hasher, grid) = (blake3::Hasher::new(), &ground.grid);
         absorb(&mut hasher, &format!("{} {length:?}", env!("CARGO_PKG_VERSION")));
-        absorb(&mut hasher, map.file.source().text());
-        let grid = &map.grid;
+        ground.texts.iter().for_each(|text| absorb(&mut hasher, text));
         hasher.update(&grid.cells().map(|cell| u8::from(grid.is_floor(cell))).collect::<Vec<u8>>());
-        let mut sizes = Vec::new();
-        for role in &map.bots {
-            absorb(&mut hasher, &format!("{:?}", role.modifiers));
-            sizes.push(measure(&role.brain, &mut hasher)?);
-        }
-        let contender = |rival: usize| {
-            let role = &map.bots[rival];
-            let is_swapped_in = swaps.iter().any(|(name, _)| *name == role.name);
-            Contender { name: role.name.clone(), file: role.brain.clone(), is_swapped_in, size: sizes[rival] }
+        measure(&ground.bystanders, &mut hasher)?;
+        let contender = |(name, file, brains): (String, String, Vec<String>)| {
+            Ok(Contender { name, file, size: measure(&brains, &mut hasher)? })
         };
+        let contenders = ground.contenders.into_iter().map(contender).collect::<Result<_, Diagnostics>>()?;
+
         let patch_metres = (grid.width().max(grid.height()) - 1) / MOST_PATCHES + 1;
-        let middles =
-            |side: i32| (0..side).step_by(patch_metres as usize).map(move |edge| edge + patch_metres / 2);
+        let middles = |side: i32| {
+            (0..side).step_by(patch_metres as usize).map(move |edge| (edge + patch_metres / 2).min(side - 1))
+        };
         let row =
             |y: i32| middles(grid.width()).map(|x| if grid.is_floor([x, y]) { '.' } else { '#' }).collect();
+        let kind = |(name, unit, more, _): &Figure| MeasureKind {
+            name: name.to_string(),
+            unit: unit.to_string(),
+            more: more.to_string(),
+        };
         Ok(Self {
             fingerprint: hasher.finalize().to_hex()[..32].to_owned(),
-            map: map.name.clone(),
+            map: map.to_owned(),
             seconds: length.as_secs_f64(),
-            contenders: map.rivals().into_iter().map(contender).collect(),
+            swaps: swaps.iter().map(|(contender, file)| format!("{contender}={file}")).collect(),
+            contenders,
+            measures: ground.figures.iter().map(kind).collect(),
             walls: middles(grid.height()).map(row).collect(),
             patch_metres,
         })
@@ -103,30 +137,28 @@ impl Experiment {
             true => word.to_owned(),
             false => format!("'{}'", word.replace('\'', r"'\''")),
         };
-        let swapped = self.contenders.iter().filter(|contender| contender.is_swapped_in);
-        let swaps: String = swapped
-            .map(|contender| format!(" --use {}", quoted(&format!("{}={}", contender.name, contender.file))))
-            .collect();
+        let swaps: String = self.swaps.iter().map(|swap| format!(" --use {}", quoted(swap))).collect();
         format!("ganas compare {} --seeds {seeds} --seconds {}{swaps}", quoted(&self.map), self.seconds)
     }
 }
 
-fn measure(path: &str, hasher: &mut blake3::Hasher) -> Result<Size, Diagnostics> {
-    let mut size = Size::default();
-    let brain = Brain::load_with(path, |path| {
-        let bytes = files::read(path)?;
-        if let Ok(source) = Source::decode(path, &bytes) {
-            absorb(hasher, source.text());
-            size.files += 1;
-            size.lines += source
-                .text()
-                .lines()
-                .map(str::trim)
-                .filter(|line| !line.is_empty() && !line.starts_with("//"))
-                .count();
-        }
-        Ok(bytes)
-    })?;
-    let in_trees: usize = brain.nodes().iter().filter_map(|node| Some(node.tree()?.node_count())).sum();
-    Ok(Size { nodes: in_trees + if brain.is_a_tree_alone() { 0 } else { brain.nodes().len() }, ..size })
+fn measure(paths: &[String], hasher: &mut blake3::Hasher) -> Result<Size, Diagnostics> {
+    let (mut nodes, mut files) = (0, BTreeMap::new());
+    for path in paths {
+        let brain = Brain::load_with(path, files::read)?;
+        let in_trees: usize = brain.nodes().iter().filter_map(|node| Some(node.tree()?.node_count())).sum();
+        nodes += in_trees + if brain.is_a_tree_alone() { 0 } else { brain.nodes().len() };
+        // In the order of their texts, since the order of their paths depends on where they are.
+        let mut texts: Vec<&str> = brain.files().iter().map(Source::text).collect();
+        texts.sort_by(|a, b| a.lines().cmp(b.lines()));
+        texts.into_iter().for_each(|text| absorb(hasher, text));
+        files.extend(brain.files().iter().map(|file| (file.path().to_owned(), file.clone())));
+        absorb(hasher, files[brain.path()].text());
+    }
+    let lines = files
+        .values()
+        .flat_map(|file| file.text().lines())
+        .map(str::trim)
+        .filter(|line| !line.is_empty() && !line.starts_with("//"));
+    Ok(Size { files: files.len(), nodes, lines: lines.count() })
 }

@@ -4,17 +4,17 @@
 
 use std::collections::BTreeSet;
 
-use super::{Conclusion, Experiment, conclusion::Measure, row::Performance, text::METHOD};
+use super::{Conclusion, Experiment, conclusion::Measure, match_report, row::Performance, text::METHOD};
 
 /// Okabe and Ito's, which stay apart under each kind of colour blindness.
 const COLOURS: [&str; 8] =
     ["#56b4e9", "#e69f00", "#cc79a7", "#f0e442", "#009e73", "#d55e00", "#0072b2", "#aaaaaa"];
 
-fn text(raw: &str) -> String {
+pub(super) fn text(raw: &str) -> String {
     raw.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }
 
-fn figure(caption: &str, [width, height]: [usize; 2], drawing: &str) -> String {
+pub(super) fn figure(caption: &str, [width, height]: [usize; 2], drawing: &str) -> String {
     let caption = text(caption);
     format!(
         "<figure><figcaption>{caption}</figcaption><svg role=\"img\" aria-label=\"{caption}\" viewBox=\"0 0 {width} {height}\">{drawing}</svg></figure>\n"
@@ -41,13 +41,23 @@ pub fn page(result: &Conclusion) -> String {
     let timeline = result
         .sample
         .as_ref()
-        .map(|(seed, results)| timelines(*seed, results, experiment.seconds))
+        .map(|(seed, results)| {
+            match_report::section(*seed, results)
+                .unwrap_or_else(|| timelines(*seed, results, experiment.seconds))
+        })
         .unwrap_or_default();
     let files: Vec<String> = experiment
         .contenders
         .iter()
         .map(|contender| format!("{} is {}", contender.name, contender.file))
         .collect();
+    let is_football =
+        result.sample.iter().flat_map(|(_, results)| results).any(|result| result.report.is_some());
+    let (whereabouts, key) = if is_football {
+        ("Where each had the ball", "Each attacks to the right.")
+    } else {
+        ("Where each went", "Walls are grey.")
+    };
     format!(
         r#"<!doctype html>
 <html lang="en">
@@ -64,8 +74,8 @@ pub fn page(result: &Conclusion) -> String {
 <div class="cards">{plots}</div>
 <h2>Means</h2>
 {table}
-<h2>Where each went</h2>
-<p class="note">Over all runs, on one scale: the deeper the colour, the more time was spent there. Walls are grey.</p>
+<h2>{whereabouts}</h2>
+<p class="note">Over all runs, on one scale: the deeper the colour, the more time was spent there. {key}</p>
 <div class="cards">{heat}</div>
 {timeline}<h2>To get this again</h2>
 <pre>{command}</pre>

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::Experiment;
+use crate::football::Shot;
 
 const SHARD_VERSION: u32 = 1;
 
@@ -22,12 +23,8 @@ pub struct Row {
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Performance {
     pub name: String,
-    pub medkits: f64,
-    pub damage: f64,
-    pub deaths: f64,
-    pub switches_a_minute: f64,
-    /// `None` if it never fled from a near player.
-    pub reaction_seconds: Option<f64>,
+    /// By the names of the experiment's measures. One is `None` if there was nothing to measure.
+    pub figures: BTreeMap<String, Option<f64>>,
     pub decision_nanoseconds: Option<f64>,
     /// The percentage of the time in each.
     pub nodes: BTreeMap<String, f64>,
@@ -35,6 +32,20 @@ pub struct Performance {
     pub visits: Vec<u32>,
     /// Of the first run: when each node began.
     pub timeline: Vec<(f64, Option<String>)>,
+    /// Of the first run, if that was a football match.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub report: Option<MatchReport>,
+}
+
+/// One team's match, as it sees the pitch.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct MatchReport {
+    pub goals: u32,
+    pub shots: Vec<Shot>,
+    /// Each player's name and his mean place while his team had the ball.
+    pub players: Vec<(String, [f32; 2])>,
+    /// Completed passes, from and to a position among the players.
+    pub links: Vec<([usize; 2], u32)>,
 }
 
 impl Row {
@@ -58,6 +69,7 @@ impl Row {
 
     pub fn fits(&self, experiment: &Experiment) -> bool {
         self.results.len() == experiment.contenders.len()
+            && !experiment.measures.is_empty()
             && self.results.iter().all(|result| result.visits.len() == experiment.patches())
     }
 }

@@ -25,41 +25,9 @@ pub fn show(
     mut time: ResMut<Time<Virtual>>,
 ) {
     let Some(mut ui) = free_ui(&mut contexts, &editor, "bar") else { return };
-    let frame = Frame::new().fill(BAR).inner_margin(Margin::symmetric(10, 6));
-    Panel::top("bar").frame(frame).resizable(false).show(&mut ui, |ui| {
+    Panel::top("bar").frame(frame()).resizable(false).show(&mut ui, |ui| {
         ui.horizontal(|ui| {
-            let name = stage.map.name.rsplit(['/', '\\']).next().unwrap_or_default();
-            ComboBox::from_id_salt("map").selected_text(name).width(130.0).show_ui(ui, |ui| {
-                for name in files::map_names() {
-                    if ui.selectable_label(name == stage.map.name, &name).clicked() {
-                        playground.wanted_map = Some(name);
-                    }
-                }
-            });
-            match time.is_paused() {
-                true if ui.button("▶").on_hover_text("Resume (P)").clicked() => time.unpause(),
-                false if ui.button("⏸").on_hover_text("Pause (P)").clicked() => time.pause(),
-                _ => {}
-            }
-
-            ComboBox::from_id_salt("speed")
-                .selected_text(format!("{}×", time.relative_speed()))
-                .width(52.0)
-                .show_ui(ui, |ui| {
-                    for speed in [0.25, 0.5, 1.0, 2.0, 4.0, 8.0] {
-                        if ui.selectable_label(speed == time.relative_speed(), format!("{speed}×")).clicked()
-                        {
-                            time.set_relative_speed(speed);
-                        }
-                    }
-                });
-            if ui
-                .button("Restart")
-                .on_hover_text("Read the map again, and start over (R). Your edits stay.")
-                .clicked()
-            {
-                playground.wanted_map = Some(stage.map.name.clone());
-            }
+            common_controls(ui, &mut playground, &mut time);
             let is_editing = playground.tool.is_some();
             let toggle =
                 egui::Button::new(if is_editing { "Done: run it" } else { "Edit map" }).selected(is_editing);
@@ -82,21 +50,23 @@ pub fn show(
     let scoreboard = if stage.map.contenders.is_empty() { 0.0 } else { super::scoreboard::WIDTH };
     camera.frame(
         rest.with_max_y(rest.bottom() - CAPTION_HEIGHT).with_max_x(rest.right() - scoreboard),
-        &stage.map.grid,
+        Vec2::new(stage.map.grid.width() as f32, stage.map.grid.height() as f32),
     );
 }
 
 pub fn show_captions(
     mut contexts: EguiContexts,
     (editor, script, camera): (Res<Editor>, Res<Script>, Res<Camera>),
-    playground: Res<Playground>,
+    (playground, brains, stage): (Res<Playground>, Res<Brains>, Res<Stage>),
     time: Res<Time<Virtual>>,
 ) {
     let Some(ui) = free_ui(&mut contexts, &editor, "captions") else { return };
     let strip = ui.max_rect().with_min_y(camera.area().bottom());
     let painter = ui.painter_at(strip);
     painter.rect_filled(strip, 0, scene::OUTSIDE);
-    let caption = if script.is_stopped {
+    let caption = if stage.brains.iter().any(|brain| brains.state(brain) == LinkState::Broken) {
+        "The game waits until every brain can run."
+    } else if script.is_stopped {
         "You are the player. Restart to hand back to the script."
     } else {
         &script.caption
@@ -116,15 +86,58 @@ pub fn show_captions(
         FontId::proportional(12.0),
         scene::FAINT,
     );
+    show_faults(&ui, &playground, &camera);
+}
+
+pub fn show_faults(ui: &egui::Ui, playground: &Playground, camera: &Camera) {
     if let Some(faults) = &playground.map_faults {
         egui::Area::new("map faults".into()).fixed_pos(camera.area().left_top() + vec2(12.0, 12.0)).show(
             ui.ctx(),
             |ui| {
                 Frame::popup(ui.style()).show(ui, |ui| {
-                    ui.colored_label(Color32::LIGHT_RED, "The map has an error. Mend it, and press R.");
+                    ui.colored_label(Color32::LIGHT_RED, "That did not open. R starts this map again.");
                     ui.label(RichText::new(faults.to_string()).monospace().color(scene::TEXT));
                 });
             },
         );
     }
+}
+
+/// The map, pause, speed and restart.
+pub fn common_controls(ui: &mut egui::Ui, playground: &mut Playground, time: &mut Time<Virtual>) {
+    let name = playground.map.rsplit(['/', '\\']).next().unwrap_or_default().to_owned();
+    ComboBox::from_id_salt("map").selected_text(name).width(130.0).show_ui(ui, |ui| {
+        for name in files::names_in("maps", files::MAP_ENDING) {
+            if ui.selectable_label(name == playground.map, &name).clicked() {
+                playground.wanted_map = Some(name);
+            }
+        }
+    });
+    match time.is_paused() {
+        true if ui.button("▶").on_hover_text("Resume (P)").clicked() => time.unpause(),
+        false if ui.button("⏸").on_hover_text("Pause (P)").clicked() => time.pause(),
+        _ => {}
+    }
+
+    ComboBox::from_id_salt("speed").selected_text(format!("{}×", time.relative_speed())).width(52.0).show_ui(
+        ui,
+        |ui| {
+            for speed in [0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0] {
+                if ui.selectable_label(speed == time.relative_speed(), format!("{speed}×")).clicked() {
+                    time.set_relative_speed(speed);
+                }
+            }
+        },
+    );
+    if ui
+        .button("Restart")
+        .on_hover_text("Read the map again, and start over (R). Your edits stay.")
+        .clicked()
+    {
+        playground.wanted_map = Some(playground.map.clone());
+    }
+}
+
+pub fn frame() -> Frame {
+    Frame::new().fill(BAR).inner_margin(Margin::symmetric(10, 6))
 }

@@ -2,7 +2,6 @@
 
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Pos2};
-use ganas::nav::Grid;
 
 const MOST_POINTS_A_METRE: f32 = 70.0;
 
@@ -25,8 +24,7 @@ impl Default for Camera {
 
 impl Camera {
     /// Until the user pans or zooms, it shows the whole map.
-    pub fn frame(&mut self, area: egui::Rect, grid: &Grid) {
-        let size = Vec2::new(grid.width() as f32, grid.height() as f32);
+    pub fn frame(&mut self, area: egui::Rect, size: Vec2) {
         self.area = area;
         self.fitted = ((Vec2::new(area.width(), area.height()) - 8.0) / size)
             .min_element()
@@ -59,6 +57,11 @@ impl Camera {
 
     pub fn to_map(&self, point: Pos2) -> Vec2 {
         self.centre + Vec2::from(<[f32; 2]>::from(point - self.area.center())) / self.scale
+    }
+
+    /// Keeps a point in the middle, this many times nearer than the whole map.
+    pub fn follow(&mut self, point: Vec2, nearer: f32) {
+        (self.centre, self.scale, self.is_moved) = (point, self.fitted * nearer, true);
     }
 
     /// Moves the map so that `point` of it is under `pointer`.

@@ -1,6 +1,7 @@
 //! The keyboard and the mouse. They are read from Bevy, as any game would, behind the editor's shield.
 
 use bevy::{
+    ecs::system::SystemParam,
     input::mouse::{AccumulatedMouseScroll, MouseScrollUnit},
     prelude::*,
 };
@@ -11,22 +12,38 @@ use bevy_egui::{
 use ganas::prelude::*;
 
 use super::{Playground, camera::Camera};
-use crate::arena::{Actor, Controls, Player, Script, Stage};
+use crate::arena::{Actor, Controls, Player, Script};
 
 /// A click this many points from a bot is a click on it, as is one within a metre.
 const PICK_POINTS: f32 = 10.0;
 
-pub fn use_keys(
+/// Ctrl+S and the like are the editor's.
+pub fn is_a_command(keys: &ButtonInput<KeyCode>) -> bool {
+    let command = [KeyCode::ControlLeft, KeyCode::ControlRight, KeyCode::SuperLeft, KeyCode::SuperRight];
+    keys.any_pressed(command) || keys.any_just_released(command)
+}
+
+pub fn use_common_keys(
     keys: Res<ButtonInput<KeyCode>>,
-    (stage, player): (Res<Stage>, Single<&Player>),
-    (mut controls, mut script): (ResMut<Controls>, ResMut<Script>),
     mut playground: ResMut<Playground>,
     mut time: ResMut<Time<Virtual>>,
 ) {
+    if keys.just_pressed(KeyCode::KeyP) && !is_a_command(&keys) {
+        if time.is_paused() { time.unpause() } else { time.pause() }
+    }
+    if keys.just_pressed(KeyCode::KeyR) && !is_a_command(&keys) {
+        playground.restart();
+    }
+}
+
+pub fn use_keys(
+    keys: Res<ButtonInput<KeyCode>>,
+    player: Single<&Player>,
+    mut controls: ResMut<Controls>,
+    mut script: ResMut<Script>,
+) {
     controls.walk = Vec2::ZERO;
-    // Ctrl+S is the editor's.
-    let command = [KeyCode::ControlLeft, KeyCode::ControlRight, KeyCode::SuperLeft, KeyCode::SuperRight];
-    if keys.any_pressed(command) || keys.any_just_released(command) {
+    if is_a_command(&keys) {
         return;
     }
     let ways = [
@@ -43,52 +60,65 @@ pub fn use_keys(
         controls.size = Some(if controls.size.unwrap_or(player.size) < 2.0 { 3.0 } else { 1.0 });
         script.is_stopped = true;
     }
-    if keys.just_pressed(KeyCode::KeyP) {
-        if time.is_paused() { time.unpause() } else { time.pause() }
+}
+
+/// The mouse, over a map that it pans and zooms.
+#[derive(SystemParam)]
+pub struct MapMouse<'w, 's> {
+    contexts: EguiContexts<'w, 's>,
+    window: Single<'w, 's, &'static Window>,
+    pub buttons: Res<'w, ButtonInput<MouseButton>>,
+    wheel: Res<'w, AccumulatedMouseScroll>,
+    pub camera: ResMut<'w, Camera>,
+    grabbed: Local<'s, Option<(Vec2, Pos2)>>,
+}
+
+impl MapMouse<'_, '_> {
+    /// Moves the camera, and gives the point of the map that the pointer is on.
+    pub fn steer(&mut self, pan_buttons: &[MouseButton]) -> Option<Vec2> {
+        let Self { contexts, window, buttons, wheel, camera, grabbed } = self;
+        let (pixel, context) = window.physical_cursor_position().zip(contexts.ctx_mut().ok())?;
+        // egui may run a frame's pass twice.
+        let pointer = (context.current_pass_index() == 0)
+            .then(|| pos2(pixel.x, pixel.y) / context.pixels_per_point())?;
+        **grabbed = grabbed.filter(|_| buttons.any_pressed(pan_buttons.iter().copied()));
+        if let Some((point, _)) =
+            grabbed.filter(|(_, start)| camera.is_moved() || start.distance(pointer) > 4.0)
+        {
+            camera.drag(point, pointer);
+        }
+        let is_under_a_menu =
+            context.layer_id_at(pointer).is_some_and(|layer| layer.order != Order::Background);
+        let point = (camera.area().contains(pointer) && !is_under_a_menu).then(|| camera.to_map(pointer))?;
+        if buttons.any_just_pressed(pan_buttons.iter().copied()) {
+            **grabbed = Some((point, pointer));
+        }
+        if wheel.delta.y != 0.0 {
+            let notches =
+                if wheel.unit == MouseScrollUnit::Line { wheel.delta.y } else { wheel.delta.y / 50.0 };
+            camera.zoom(1.15f32.powf(notches), pointer);
+        }
+        Some(point)
     }
-    if keys.just_pressed(KeyCode::KeyR) {
-        playground.wanted_map = Some(stage.map.name.clone());
+
+    /// How many metres from a bot a click is still on it.
+    pub fn reach(&self) -> f32 {
+        (PICK_POINTS / self.camera.scale()).max(1.0)
     }
 }
 
 pub fn use_mouse(
-    (mut contexts, window): (EguiContexts, Single<&Window>),
-    (buttons, wheel): (Res<ButtonInput<MouseButton>>, Res<AccumulatedMouseScroll>),
+    mut mouse: MapMouse,
     (time, playground): (Res<Time<Virtual>>, Res<Playground>),
-    (mut camera, mut controls, mut editor): (ResMut<Camera>, ResMut<Controls>, ResMut<Editor>),
+    (mut controls, mut editor): (ResMut<Controls>, ResMut<Editor>),
     bots: Query<(Entity, &Transform), With<Actor>>,
-    mut grabbed: Local<Option<(Vec2, Pos2)>>,
 ) {
-    let Some((pixel, context)) = window.physical_cursor_position().zip(contexts.ctx_mut().ok()) else {
-        return;
-    };
-    // egui may run a frame's pass twice.
-    if context.current_pass_index() > 0 {
-        return;
-    }
-    let pointer = pos2(pixel.x, pixel.y) / context.pixels_per_point();
-    let pan_buttons = [MouseButton::Right, MouseButton::Middle];
-    *grabbed = grabbed.filter(|_| buttons.any_pressed(pan_buttons));
-    if let Some((point, _)) = grabbed.filter(|(_, start)| camera.is_moved() || start.distance(pointer) > 4.0)
-    {
-        camera.drag(point, pointer);
-    }
-    let is_under_a_menu = context.layer_id_at(pointer).is_some_and(|layer| layer.order != Order::Background);
-    if !camera.area().contains(pointer) || is_under_a_menu {
-        return;
-    }
-    let point = camera.to_map(pointer);
-    if buttons.any_just_pressed(pan_buttons) {
-        *grabbed = Some((point, pointer));
-    }
-    if wheel.delta.y != 0.0 {
-        let notches = if wheel.unit == MouseScrollUnit::Line { wheel.delta.y } else { wheel.delta.y / 50.0 };
-        camera.zoom(1.15f32.powf(notches), pointer);
-    }
+    let Some(point) = mouse.steer(&[MouseButton::Right, MouseButton::Middle]) else { return };
+    let buttons = &mouse.buttons;
     // While the map is being edited, the left button is the tool's.
     let is_playing = buttons.just_pressed(MouseButton::Left) && playground.tool.is_none();
     if is_playing || buttons.just_pressed(MouseButton::Right) {
-        let reach = (PICK_POINTS / camera.scale()).max(1.0);
+        let reach = mouse.reach();
         let near = bots
             .iter()
             .map(|(bot, at)| (bot, at.translation.xy()))

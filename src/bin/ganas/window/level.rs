@@ -36,8 +36,9 @@ pub fn follow(world: &mut World, mut seen: Local<Option<Source>>) {
     let map = read(world, &stage.map.name, &file);
     let (setup, goes_on) = (stage.setup, map.as_ref().is_ok_and(|map| map.has_the_layout_of(&stage.map)));
     *seen = map.is_err().then_some(file);
-    let staged =
-        map.map(|map| if goes_on { arena::recast(world, map) } else { super::stage(world, map, setup) });
+    let staged = map.map(|map| {
+        if goes_on { arena::recast(world, map) } else { super::arena_view::stage(world, map, setup) }
+    });
     world.resource_mut::<Playground>().map_faults = staged.err();
 }
 

@@ -166,6 +166,9 @@ fn apply(
 
 /// Only an edit that leaves a good map is made.
 fn submit(world: &mut World, map: &Map, edit: FileEdit, chosen: Option<String>) {
+    if edit.before() == edit.after() && chosen.is_none() {
+        return;
+    }
     let refusal = level::read(world, &map.name, edit.after()).err().and_then(|faults| {
         let fault = faults.iter().next()?;
         Some(if fault.message().contains("empty") {

@@ -6,10 +6,9 @@ use bevy::{
     prelude::*,
     render::view::screenshot::{Screenshot, ScreenshotCaptured},
 };
-use ganas::{file::Diagnostic, prelude::*};
+use ganas::file::Diagnostic;
 
-use super::Playground;
-use crate::arena::{self, Stage};
+use super::{Playground, hurry_to};
 
 /// egui lays out over a few frames, and shaders compile in the background meanwhile.
 const FRAMES_TO_SETTLE: u32 = 12;
@@ -17,11 +16,8 @@ const FRAMES_TO_SETTLE: u32 = 12;
 pub fn take_and_quit(app: &mut App, path: PathBuf, at: Duration, failures: Sender<Diagnostic>) {
     app.world_mut().resource_mut::<Playground>().is_frozen = true;
     app.add_systems(Update, move |world: &mut World, mut frames: Local<u32>| {
-        if arena::link_state(world) != LinkState::Ready {
+        if !hurry_to(world, at) {
             return;
-        }
-        while world.resource::<Stage>().clock.elapsed() < at {
-            arena::step(world);
         }
         *frames += 1;
         if !frames.is_multiple_of(FRAMES_TO_SETTLE) {

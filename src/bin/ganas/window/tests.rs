@@ -6,8 +6,8 @@ use bevy::time::TimeUpdateStrategy;
 use egui_kittest::{Harness, kittest::Queryable};
 use tempfile::TempDir;
 
-use super::*;
-use crate::arena::Summary;
+use super::{arena_view::stage, *};
+use crate::arena::{self, ArenaPlugin, Map, Stage, Summary};
 
 struct Designer {
     harness: Harness<'static, App>,
@@ -30,6 +30,7 @@ impl Designer {
         app.add_plugins((MinimalPlugins, assets, ArenaPlugin, editor))
             .insert_resource(TimeUpdateStrategy::ManualDuration(map.step))
             .init_resource::<Playground>()
+            .insert_resource(arena_view::GAME)
             .add_systems(FixedUpdate, step)
             .add_systems(First, level::follow);
         Editor::track_file(app.world_mut(), map.file.source());

@@ -1,0 +1,215 @@
+//! Football, eleven a side.
+//!
+//! The game supplies inputs, carries out actions and applies the laws. What each player chooses is
+//! all in the files under `brains/football`.
+
+mod actions;
+mod agreement;
+mod ball;
+mod contact;
+mod fixture;
+pub mod human;
+mod inputs;
+mod journal;
+mod kick;
+mod options;
+pub mod pitch;
+mod places;
+mod player;
+mod reading;
+mod record;
+mod referee;
+mod state;
+#[cfg(test)]
+mod tests;
+
+use std::time::Duration;
+
+use bevy::prelude::*;
+use fastrand::Rng;
+use ganas::{file::Diagnostics, prelude::*};
+
+#[cfg(feature = "window")]
+pub use self::{fixture::TEAM_FOLDER, options::point_of};
+pub use fixture::{Fixture, TEAM_ENDING, Team};
+pub use journal::{Shot, ShotOutcome};
+pub use player::Player;
+pub use record::{Summary, figures};
+pub use state::{A_SIDE, Match, Phase, TEAMS};
+
+use self::{actions::Shirt, ball::Ball, player::side_of};
+use crate::stepping::{self, GameStep};
+
+/// Those at the heart of the play are also woken in between, and everyone when possession changes.
+const THINKING: Cadence = Cadence::Every(Duration::from_millis(500));
+
+pub struct FootballPlugin;
+
+impl Plugin for FootballPlugin {
+    fn build(&self, app: &mut App) {
+        use actions::*;
+        stepping::add_ganas(app);
+        inputs::register(app);
+        actions::register(app);
+        let records = (record::take_census, record::write_line);
+        app.add_systems(
+            GameStep,
+            (read_play, agreement::note_passes, wake_players).chain().in_set(GanasSystems::Sense),
+        )
+        .add_systems(GameStep, records.chain().after(GanasSystems::Decide).before(GanasSystems::Act))
+        .add_systems(
+            GameStep,
+            (run, dribble, feint, kick, tackle, human::obey).chain().in_set(GanasSystems::Act),
+        )
+        .add_systems(GameStep, move_everything.in_set(GanasSystems::Move));
+    }
+}
+
+/// The match that is under way, and who is in it.
+#[derive(Resource)]
+pub struct Lineup {
+    pub fixture: Fixture,
+    pub seed: u64,
+    pub clock: Time,
+    pub brains: Vec<Handle<BrainFile>>,
+    groups: [Group; 2],
+    pub squads: Vec<Entity>,
+}
+
+fn read_play(time: Res<Time>, mut game: ResMut<Match>) {
+    game.now = time.elapsed_secs();
+    game.players.iter_mut().for_each(|player| player.last_effort = std::mem::take(&mut player.effort));
+    game.read_play();
+}
+
+fn wake_players(mut game: ResMut<Match>, mut bots: Query<&mut Bot>, mut squads: Query<&mut Squad>) {
+    let alerted = std::mem::take(&mut game.alerted);
+    for player in game.players.iter().filter(|player| alerted & (1 << player.index) != 0) {
+        bots.get_mut(player.entity).into_iter().for_each(|mut bot| bot.wake());
+    }
+    squads.iter_mut().filter(|_| alerted == u32::MAX).for_each(|mut squad| squad.wake());
+}
+
+fn move_everything(mut game: ResMut<Match>) {
+    game.move_bodies();
+    game.move_ball();
+    game.referee();
+}
+
+/// Clears away any earlier match, and lines the teams up for the kick-off.
+pub fn line_up(world: &mut World, fixture: Fixture, seed: u64) {
+    // Loaded before the old handles drop, so that a restart does not read the files again.
+    let (server, mut brains) = (world.resource::<AssetServer>().clone(), Vec::new());
+    let mut load =
+        |path: &String| brains.push_mut(server.load::<BrainFile>(std::path::PathBuf::from(path))).clone();
+    let (mut chance, groups) = (Rng::with_seed(seed), TEAMS.map(Group::new));
+    let (mut players, mut squads) = (Vec::new(), Vec::new());
+    for (side, team) in fixture.teams.iter().enumerate() {
+        squads.extend(
+            team.tactics
+                .iter()
+                .map(|tactic| world.spawn(Squad::new(load(tactic), groups[side].clone())).id()),
+        );
+        for (position, member) in team.members.iter().enumerate() {
+            let (index, is_keeper, name) =
+                (players.len(), position == 0, format!("{} {}", TEAMS[side], member.name));
+            let mut bot = Bot::new(load(if is_keeper { &team.keeper } else { &team.brain }))
+                .with_seed(chance.u64(..))
+                .with_cadence(THINKING);
+            member
+                .role
+                .modifiers
+                .iter()
+                .for_each(|(node, modifier)| bot.personality_mut().set_modifier(node, *modifier));
+            players.push(Player {
+                entity: world.spawn((Name::new(name.clone()), Shirt(index), groups[side].clone(), bot)).id(),
+                index,
+                name,
+                team: side,
+                is_keeper,
+                skills: member.role.skills,
+                post: member.post,
+                at: Vec2::ZERO,
+                was_at: Vec2::ZERO,
+                velocity: Vec2::ZERO,
+                facing: Vec2::X * side_of(side),
+                effort: default(),
+                last_effort: default(),
+                meeting: default(),
+                stumbles_until: 0.0,
+                recovers_at: 0.0,
+                beaten_at: -99.0,
+            });
+        }
+    }
+    if let Some((old, lineup)) = world.remove_resource::<Match>().zip(world.remove_resource::<Lineup>()) {
+        old.players
+            .iter()
+            .map(|player| player.entity)
+            .chain(lineup.squads)
+            .for_each(|entity| _ = world.despawn(entity));
+    }
+    world.remove_resource::<human::Human>();
+    world.insert_resource(GroupBlackboards::default());
+    world.insert_resource(agreement::Agreed::default());
+    world.insert_resource(Match::before_kick_off(&fixture, players, chance));
+    world.insert_resource(Lineup { fixture, seed, clock: Time::default(), brains, groups, squads });
+}
+
+impl Match {
+    fn before_kick_off(fixture: &Fixture, players: Vec<Player>, chance: Rng) -> Self {
+        let mut game = Self {
+            now: 0.0,
+            step: fixture.step.as_secs_f32(),
+            half_length: fixture.length.as_secs_f32() / 2.0,
+            half: 1,
+            first_to_kick_off: 0,
+            phase: Phase::Live,
+            score: [0; 2],
+            players,
+            ball: Ball::default(),
+            ball_was_at: Vec3::ZERO,
+            owner: None,
+            owned_since: 0.0,
+            is_in_hands: false,
+            possession: None,
+            last_touch: 0,
+            last_passer: None,
+            flight: None,
+            forecast: Vec::new(),
+            forecast_from: 0.0,
+            play: Vec2::ZERO,
+            focus: Vec2::ZERO,
+            outlooks: default(),
+            alerted: 0,
+            has_changed: true,
+            chance,
+            journal: default(),
+        };
+        game.start_half(1);
+        game
+    }
+}
+
+pub fn link_state(world: &World) -> LinkState {
+    stepping::link_state(world, &world.resource::<Lineup>().brains)
+}
+
+pub fn step(world: &mut World) {
+    let mut lineup = world.resource_mut::<Lineup>();
+    let length = lineup.fixture.step;
+    lineup.clock.advance_by(length);
+    let clock = lineup.clock;
+    stepping::run_step(world, clock);
+}
+
+pub fn is_over(world: &World) -> bool {
+    world.resource::<Match>().phase == Phase::FullTime
+}
+
+/// The game with no window, linked and ready for [`step`].
+pub fn headless(fixture: Fixture, seed: u64) -> Result<App, Diagnostics> {
+    let app = stepping::headless(FootballPlugin, |world| line_up(world, fixture, seed), link_state);
+    let problems = app.world().resource::<Brains>().problems();
+    if problems.has_errors() { Err(problems) } else { Ok(app) }
+}

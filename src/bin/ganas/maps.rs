@@ -1,0 +1,115 @@
+//! Finding a map by its name, and telling which game it is for.
+
+use std::time::Duration;
+
+use bevy::prelude::*;
+use ganas::file::{Diagnostic, Diagnostics, MAX_FILE_BYTES, Value};
+
+use crate::{
+    arena::{self, Map, Setup, Stage},
+    files::{self, MAP_ENDING, has_ending},
+    football::{self, Fixture, Lineup, Match},
+    trace::TRACE_INTERVAL,
+};
+
+#[derive(Clone)]
+pub enum Level {
+    Arena(Box<Map>),
+    Football(Box<Fixture>),
+}
+
+/// A game that runs with no window.
+pub struct Headless {
+    pub app: App,
+    pub bots: Vec<Entity>,
+    pub brains: Vec<Handle<ganas::prelude::BrainFile>>,
+    /// Says whether there is more to come.
+    step: fn(&mut World) -> bool,
+}
+
+impl Headless {
+    pub fn step(&mut self) -> bool {
+        (self.step)(self.app.world_mut())
+    }
+}
+
+impl Level {
+    pub fn open(name: &str) -> Result<Self, Diagnostics> {
+        let path = path_of(name)?;
+        if !has_ending(&path, ".map") {
+            let root = Value::parse(&files::read_text(&path, MAX_FILE_BYTES)?)?;
+            if root.field("football").is_some() {
+                return Ok(Self::Football(Box::new(Fixture::read(name, &root)?)));
+            }
+        }
+        Ok(Self::Arena(Box::new(Map::open(name)?)))
+    }
+
+    /// Gives a contender a file of the user's.
+    pub fn swap_in(&mut self, contender: &str, file: &str) -> Result<(), Diagnostics> {
+        match self {
+            Self::Arena(map) => map.swap_in(contender, file),
+            Self::Football(fixture) => fixture.swap_in(contender, file),
+        }
+    }
+
+    pub fn step(&self) -> Duration {
+        match self {
+            Self::Arena(map) => map.step,
+            Self::Football(fixture) => fixture.step,
+        }
+    }
+
+    pub fn headless(self, setup: Setup) -> Result<Headless, Diagnostics> {
+        Ok(match self {
+            Self::Arena(map) => {
+                let app = arena::headless(*map, setup)?;
+                let Stage { bots, brains, .. } = app.world().resource();
+                let step = |world: &mut World| {
+                    arena::step(world);
+                    true
+                };
+                Headless { bots: bots.clone(), brains: brains.clone(), app, step }
+            }
+            Self::Football(fixture) => {
+                let app = football::headless(*fixture, setup.seed)?;
+                let bots =
+                    app.world().resource::<Match>().players.iter().map(|player| player.entity).collect();
+                let step = |world: &mut World| {
+                    football::step(world);
+                    !football::is_over(world)
+                };
+                Headless { bots, brains: app.world().resource::<Lineup>().brains.clone(), app, step }
+            }
+        })
+    }
+}
+
+/// The file that a map's name or path stands for.
+pub fn path_of(name: &str) -> Result<String, Diagnostic> {
+    let by_name = format!("maps/{name}{MAP_ENDING}");
+    let path = if files::exists(&by_name) { by_name } else { files::tidy(name) };
+    if !(files::exists(&path) || has_ending(&path, ".ron") || has_ending(&path, ".map")) {
+        let (error, names) = (
+            Diagnostic::error(name, format!("there is no map called {name}")),
+            files::names_in("maps", MAP_ENDING),
+        );
+        return Err(error.with_choices("give a file, or one of", name, names.iter().map(String::as_str)));
+    }
+    files::expect_kind(&path, "map").map(|()| path)
+}
+
+/// The value at a path of fields and positions, or the nearest above it that is written.
+pub fn locate<'a>(root: &'a Value, path: &str) -> &'a Value {
+    path.split('.').fold(root, |value, part| {
+        part.parse().map_or_else(|_| value.field(part), |position| value.item(position)).unwrap_or(value)
+    })
+}
+
+pub fn read_step(root: &Value, seconds: f64) -> Result<Duration, Diagnostic> {
+    let divides =
+        |step: &Duration| step.as_millis() >= 1 && TRACE_INTERVAL.as_nanos().is_multiple_of(step.as_nanos());
+    Duration::try_from_secs_f64(seconds).ok().filter(divides).ok_or_else(|| {
+        locate(root, "step").error("a step must divide 0.1 s, and be 0.001 s or more").with_help("try 0.025")
+    })
+}

@@ -1,0 +1,60 @@
+//! What every game shares: one single-threaded schedule, stepped on a clock of the game's own.
+
+use std::{thread, time::Duration};
+
+use bevy::{
+    ecs::schedule::{ScheduleLabel, SingleThreadedExecutor},
+    prelude::*,
+};
+use ganas::prelude::*;
+
+use crate::files;
+
+/// One step of a game. Only [`run_step`] runs it, so that frames do not matter.
+#[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
+pub struct GameStep;
+
+pub fn add_ganas(app: &mut App) {
+    app.add_plugins(GanasPlugin::new(GameStep).with_hot_reload(true)).edit_schedule(GameStep, |schedule| {
+        schedule.set_executor(SingleThreadedExecutor::new());
+    });
+}
+
+pub fn run_step(world: &mut World, clock: Time) {
+    let outer = std::mem::replace(&mut *world.resource_mut::<Time>(), clock);
+    world.run_schedule(GameStep);
+    *world.resource_mut::<Time>() = outer;
+}
+
+/// How far some brains are from letting a game run.
+pub fn link_state(world: &World, wanted: &[Handle<BrainFile>]) -> LinkState {
+    let brains = world.resource::<Brains>();
+    let is_found = |worst: &LinkState| wanted.iter().any(|brain| brains.state(brain) == *worst);
+    [LinkState::Loading, LinkState::Broken].into_iter().find(is_found).unwrap_or(LinkState::Ready)
+}
+
+/// A game with no window, set up, and with its files linked or found to be broken.
+pub fn headless(
+    game: impl Plugin,
+    set_up: impl FnOnce(&mut World),
+    link_state: fn(&World) -> LinkState,
+) -> App {
+    let mut app = App::new();
+    let assets = files::asset_plugin(&mut app);
+    app.add_plugins((MinimalPlugins, assets, game)).finish();
+    set_up(app.world_mut());
+    loop {
+        app.update();
+        if link_state(app.world()) != LinkState::Loading {
+            return app;
+        }
+        thread::sleep(Duration::from_micros(200));
+    }
+}
+
+/// Keeps the decisions of the first of some bots.
+pub fn keep_history(world: &mut World, bots: &[Entity]) {
+    let mut history = History::default();
+    bots.iter().take(History::MAX_BOTS).for_each(|bot| history.watch(*bot));
+    world.insert_resource(history);
+}
