@@ -23,7 +23,8 @@ use crate::{
 const MAX_STRIPS: usize = 3;
 const STRIP_HEIGHT: f32 = 18.0;
 const MARK_HEIGHT: f32 = 5.0;
-const NAME_WIDTH: f32 = 72.0;
+/// The least and the most.
+const NAME_WIDTH: [f32; 2] = [72.0, 140.0];
 /// A young history is stretched, but no further than this.
 const SHORTEST_SPAN: Duration = Duration::from_secs(20);
 
@@ -88,11 +89,15 @@ pub(super) fn show(
     let firsts = entities.iter().filter_map(|bot| history?.track(*bot)?.moments.front());
     let span =
         firsts.map(|first| now.saturating_sub(first.time())).fold(SHORTEST_SPAN, Duration::max).min(SPAN);
+    let width = |(_, name): &(Entity, String)| {
+        ui.painter().layout_no_wrap(name.clone(), style::small(), style::TEXT).size().x + 8.0
+    };
+    let name_width = shown.iter().map(width).fold(NAME_WIDTH[0], f32::max).min(NAME_WIDTH[1]);
     for (bot, name) in &shown {
         let (row, response) =
             ui.allocate_exact_size(vec2(ui.available_width(), STRIP_HEIGHT), Sense::click_and_drag());
         widgets::name(&response, WidgetType::Other, &format!("timeline of {name}"));
-        let (label, area) = row.split_left_right_at_x(row.left() + NAME_WIDTH);
+        let (label, area) = row.split_left_right_at_x(row.left() + name_width);
         let ink = if editor.selection.bot == Some(*bot) { style::TEXT } else { style::FAINT };
         ui.painter_at(label.with_max_x(label.right() - 3.0)).text(
             label.left_center(),

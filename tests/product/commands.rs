@@ -3,6 +3,7 @@
 mod compare;
 mod decide;
 mod files;
+mod football;
 mod lint;
 mod sim;
 mod trees;

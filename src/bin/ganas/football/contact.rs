@@ -17,7 +17,7 @@ const CHEST_HEIGHT: f32 = 1.5;
 const HAND_HEIGHT: f32 = 2.6;
 /// A keeper's reach starts at this, and after his reaction grows at this speed up to a full dive.
 const ARM: f32 = 0.75;
-const DIVE: (f32, f32) = (2.7, 2.5);
+const DIVE: (f32, f32) = (3.0, 2.6);
 /// Nobody can answer a kick sooner than this; the ball can only hit him.
 const REACTION: f32 = 0.2;
 const SHOULDERS: f32 = 0.7;
@@ -162,7 +162,7 @@ impl Match {
                 0.015
                     + (speed - 11.0).max(0.0) * 0.035
                     + height
-                    + 0.12 * f32::from(is_pressed)
+                    + 0.08 * f32::from(is_pressed)
                     + 0.45 * f32::from(!is_ready && speed > 5.0)
             }
         };
@@ -209,7 +209,7 @@ impl Match {
         let exposure = (tackler.at - carrier.at).normalize_or_zero().dot(carrier.facing);
         let guard =
             if matches!(carrier.effort.stance, Stance::Shielding | Stance::Dodging) { 0.08 } else { 0.0 };
-        let odds = 0.42 + 0.45 * (tackler.skills.tackling - carrier.skills.control) + 0.14 * exposure - guard;
+        let odds = 0.38 + 0.45 * (tackler.skills.tackling - carrier.skills.control) + 0.14 * exposure - guard;
         let (team, side, thrust) =
             (tackler.team, tackler.side(), (self.ball.at.xy() - tackler.at).normalize_or_zero());
         self.journal.teams[team].tackles += 1;

@@ -59,6 +59,8 @@ pub struct Figures {
     /// How far up the pitch it was each time that it won the ball in open play.
     pub wins: Vec<f32>,
     pub seconds_in_possession: f32,
+    /// The ball's metres to its right of the middle, summed over those seconds.
+    pub rightward: f32,
 }
 
 #[derive(Default)]

@@ -40,8 +40,8 @@ impl Match {
         self.ball.at.z = if is_thrown { 2.0 } else { 0.0 };
         let (velocity, stray) = match delivery {
             _ if is_thrown => (flown(way, -1.7, 0.45 + way.length() / 22.0), 0.04),
-            Delivery::Lofted => (flown(way, 0.7, hang_time(way.length())), 0.085),
-            _ => (rolled(way, delivery.arriving_speed()), 0.065),
+            Delivery::Lofted => (flown(way, 0.7, hang_time(way.length())), 0.075),
+            _ => (rolled(way, delivery.arriving_speed()), 0.055),
         };
         let stray = stray * (1.7 - self.players[by].skills.passing) * self.haste(by);
         let velocity = self.strayed(velocity, stray, stray * 0.7);

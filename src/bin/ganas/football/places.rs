@@ -9,7 +9,7 @@ use super::{
 };
 
 /// The length and width of the outfield ten, with the ball and without.
-const SHAPES: [Vec2; 2] = [Vec2::new(44.0, 58.0), Vec2::new(30.0, 36.0)];
+const SHAPES: [Vec2; 2] = [Vec2::new(44.0, 58.0), Vec2::new(31.0, 38.0)];
 /// How far inside the offside line a player keeps.
 const ONSIDE: f32 = 0.8;
 
@@ -70,7 +70,10 @@ impl Match {
         } else {
             ball * Vec2::new(0.58, 0.39) - Vec2::X * 8.0
         };
-        let (post, shape) = (player.post, SHAPES[usize::from(!has_ball)]);
+        // A defence draws together as the ball nears its goal.
+        let squeeze = if has_ball { 0.0 } else { ((-ball.x - 10.0) / 30.0).clamp(0.0, 1.0) };
+        let (post, shape) =
+            (player.post, SHAPES[usize::from(!has_ball)] * (1.0 - Vec2::new(0.15, 0.25) * squeeze));
         self.in_play(player, (middle + post.offset * shape).clamp(post.region.min, post.region.max))
     }
 
@@ -106,6 +109,8 @@ impl Match {
         let (side, own_goal) = (player.side(), -GOAL * player.side());
         let (station, play) = (self.station(player) * side, self.play * side);
         let man = self.carrier().map_or(self.play, |carrier| carrier.at + carrier.velocity * 0.35);
+        // A defender backs off only as far as the edge of his box, where he must stand his ground.
+        let off = |metres: f32| (man.distance(own_goal) - 19.0).clamp(1.5, metres);
         let attacking = |place: Vec2| self.in_play(player, place);
         let leader = &self.players[self.outlooks[player.team].nearest[0]];
         match place {
@@ -127,11 +132,11 @@ impl Match {
             Place::NearPost => attacking(Vec2::new(HALF.x - 7.0, 3.5f32.copysign(play.y))),
             Place::FarPost => attacking(Vec2::new(HALF.x - 8.0, -5f32.copysign(play.y))),
             Place::PenaltySpot => attacking(Vec2::new(HALF.x - 15.0, 0.1 * play.y)),
-            Place::OnTheMan => man.move_towards(own_goal, 2.2),
-            Place::Jockeying => man.move_towards(own_goal, 3.8),
+            Place::OnTheMan => man.move_towards(own_goal, off(2.4)),
+            Place::Jockeying => man.move_towards(own_goal, off(3.8)),
             Place::InHisPath => (man + self.carrier().map_or(Vec2::ZERO, |carrier| carrier.velocity * 0.9))
-                .move_towards(own_goal, 2.5),
-            Place::ShotLine => man.move_towards(own_goal, (0.6 * player.at.distance(man)).clamp(1.5, 6.0)),
+                .move_towards(own_goal, off(2.5)),
+            Place::ShotLine => man.move_towards(own_goal, (0.6 * player.at.distance(man)).clamp(1.5, 4.0)),
             Place::PassingLane => {
                 let others = self.opponents(player).iter().filter(|other| other.at.distance(man) > 4.0);
                 let outlet = others.min_by(|a, b| {

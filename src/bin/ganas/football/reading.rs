@@ -125,9 +125,9 @@ impl Match {
             let ahead = offset.dot(along);
             // He has more time a little further on, where the ball comes later.
             let metres = (ahead + 0.4 * along.perp_dot(offset).abs()).clamp(0.0, length);
-            let gap = ((offset - along * metres).length() - 0.9).max(0.0);
+            let gap = ((offset - along * metres).length() - 1.2).max(0.0);
             let his = gap / 5.5 + 0.45 * gap.min(1.0);
-            if ahead < 0.3 { 2.0 } else { his - metres / (leaving - GRASS_DRAG * metres / 2.0) }
+            if ahead < -0.3 { 2.0 } else { his - metres / (leaving - GRASS_DRAG * metres / 2.0) }
         };
         self.opponents(passer).iter().map(margin).fold(2.0, f32::min)
     }
@@ -157,9 +157,9 @@ impl Match {
             }
         };
         let in_time = sigmoid((seconds + 0.6 - mate.seconds_to(to)) * 10.0);
-        // A shoulder's width offside is more than a passer can judge.
+        // A stride offside is more than a passer can judge.
         let is_offside =
-            mate.place().x > self.outlooks[passer.team].offside_line + 0.6 && self.restart().is_none();
+            mate.place().x > self.outlooks[passer.team].offside_line + 1.0 && self.restart().is_none();
         sigmoid(margin * 9.0) * accuracy.max(0.0) * in_time * f32::from(!is_offside)
     }
 

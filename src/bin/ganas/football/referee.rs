@@ -71,11 +71,18 @@ impl Match {
         match self.phase {
             Phase::FullTime => return,
             Phase::Dead(restart) => self.oversee(restart),
+            // A keeper has eight seconds, and then must put it down.
+            Phase::Live if self.is_in_hands && self.now - self.owned_since > PATIENCE[1] => {
+                self.is_in_hands = false
+            }
             Phase::Live if !pitch::is_inside(self.ball.at.xy()) => self.ball_is_out(),
-            Phase::Live => self
-                .possession
-                .into_iter()
-                .for_each(|team| self.journal.teams[team].seconds_in_possession += self.step),
+            Phase::Live => {
+                if let Some(team) = self.possession {
+                    let figures = &mut self.journal.teams[team];
+                    figures.seconds_in_possession += self.step;
+                    figures.rightward += self.step * self.ball.at.y * side_of(team);
+                }
+            }
         }
         let journal = &mut self.journal;
         if self.ball.at.xy().distance(journal.lull.0) > LULL_METRES {

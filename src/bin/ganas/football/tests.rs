@@ -1,1 +1,237 @@
+//! Set pieces: a few players are put in place, the rest are sent off to a corner, and play goes on.
 
+use super::{ball::rolled, kick::Delivery, state::RestartKind, *};
+use crate::maps::Level;
+
+const HOME_KEEPER: usize = 0;
+const STRIKER: usize = 9;
+const WINGER: usize = 8;
+const MIDFIELDER: usize = 6;
+const AWAY_KEEPER: usize = 11;
+const AWAY_BACK: usize = 13;
+const SEEDS: u64 = 40;
+
+struct Drill(App);
+
+impl Drill {
+    fn new() -> Self {
+        let Ok(Level::Football(fixture)) = Level::open("football") else { panic!("no football") };
+        Self(headless(*fixture, 0).unwrap())
+    }
+
+    /// In open play, with the first of `cast` on the ball.
+    fn set_up(&mut self, seed: u64, cast: &[(usize, [f32; 2])]) {
+        let world = self.0.world_mut();
+        line_up(world, world.resource::<Lineup>().fixture.clone(), seed);
+        for index in 0..2 * A_SIDE {
+            let part = cast.iter().find(|(cast, _)| *cast == index).map(|(_, at)| Vec2::from(*at));
+            let player = &mut world.resource_mut::<Match>().into_inner().players[index];
+            player.at = part.unwrap_or(Vec2::new(-55.0, -36.5 + 0.01 * index as f32));
+            player.stumbles_until = if part.is_some() { 0.0 } else { f32::MAX };
+        }
+        let mut game = self.game();
+        (game.phase, game.ball) = (Phase::Live, Ball::resting(cast[0].1.into()));
+        (game.focus, game.play) = (cast[0].1.into(), cast[0].1.into());
+        game.give_ball(cast[0].0);
+    }
+
+    fn game(&mut self) -> Mut<'_, Match> {
+        self.0.world_mut().resource_mut()
+    }
+
+    fn node(&mut self, index: usize) -> String {
+        let entity = self.game().players[index].entity;
+        self.0.world().get::<Bot>(entity).and_then(Bot::activity).unwrap_or_default().to_owned()
+    }
+
+    /// Says whether it came about within some seconds.
+    fn play_until(&mut self, seconds: f32, mut condition: impl FnMut(&mut Self) -> bool) -> bool {
+        (0..(seconds * 20.0) as u32).any(|_| {
+            step(self.0.world_mut());
+            condition(self)
+        })
+    }
+
+    fn is_dead(&mut self) -> bool {
+        self.game().phase != Phase::Live
+    }
+
+    /// In how many of the seeds a trial comes off.
+    fn count(cast: &[(usize, [f32; 2])], mut trial: impl FnMut(&mut Self) -> bool) -> u64 {
+        let mut drill = Self::new();
+        (0..SEEDS)
+            .filter(|seed| {
+                drill.set_up(*seed, cast);
+                trial(&mut drill)
+            })
+            .count() as u64
+    }
+}
+
+#[test]
+fn an_open_goal_is_shot_at_and_mostly_scored() {
+    let goals = Drill::count(&[(STRIKER, [43.0, 2.0]), (AWAY_KEEPER, [44.0, 30.0])], |drill| {
+        assert!(drill.play_until(1.5, |drill| drill.node(STRIKER) == "ball/shoot"));
+        drill.play_until(4.0, Drill::is_dead) && drill.game().score == [1, 0]
+    });
+    assert!(goals > SEEDS * 2 / 3, "{goals}");
+}
+
+#[test]
+fn a_keeper_saves_more_from_far_than_from_near() {
+    let saved = |x: f32| {
+        let (mut saves, mut goals) = (0.0, 0.0);
+        Drill::count(&[(STRIKER, [x, 0.0]), (AWAY_KEEPER, [50.5, 0.0])], |drill| {
+            drill.game().shoot(STRIKER);
+            drill.play_until(3.0, |drill| drill.game().flight.is_none());
+            let outcome = drill.game().journal.teams[0].shots[0].outcome;
+            (saves, goals) = (
+                saves + f32::from(outcome == ShotOutcome::Saved),
+                goals + f32::from(outcome == ShotOutcome::Goal),
+            );
+            true
+        });
+        saves / (saves + goals)
+    };
+    let [near, far] = [saved(45.5), saved(28.0)];
+    assert!(near < 0.55 && far > 0.7, "{near} {far}");
+}
+
+#[test]
+fn two_against_one_pass_round_the_defender_and_get_a_shot_away() {
+    let cast = [
+        (MIDFIELDER, [24.0, 0.0]),
+        (WINGER, [25.0, -13.0]),
+        (AWAY_BACK, [28.0, 0.0]),
+        (AWAY_KEEPER, [50.0, 0.0]),
+    ];
+    let worked = Drill::count(&cast, |drill| {
+        drill.play_until(12.0, |drill| {
+            !drill.game().journal.teams[0].shots.is_empty() || drill.game().possession == Some(1)
+        });
+        let figures = &drill.game().journal.teams[0];
+        figures.completed > 0 && !figures.shots.is_empty()
+    });
+    assert!(worked > SEEDS / 2, "{worked}");
+}
+
+#[test]
+fn a_through_ball_is_cut_out_by_a_defender_who_can_get_there_and_not_by_one_who_cannot() {
+    let cut_out = |aside: f32| {
+        let cast = [
+            (MIDFIELDER, [0.0, 0.0]),
+            (STRIKER, [19.0, -2.0]),
+            (AWAY_BACK, [14.0, aside]),
+            (AWAY_BACK + 1, [22.0, 30.0]),
+            (AWAY_KEEPER, [50.0, 0.0]),
+        ];
+        Drill::count(&cast, |drill| {
+            drill.game().pass(MIDFIELDER, STRIKER, Vec2::new(26.0, 0.0), Delivery::IntoSpace);
+            drill.play_until(5.0, |drill| drill.game().flight.is_none())
+                && drill.game().last_touch == AWAY_BACK
+        })
+    };
+    assert!(cut_out(2.5) > SEEDS * 2 / 3 && cut_out(14.0) == 0, "{} {}", cut_out(2.5), cut_out(14.0));
+}
+
+#[test]
+fn the_receiver_of_a_pass_goes_to_meet_it_and_the_passer_does_not() {
+    let met = Drill::count(&[(MIDFIELDER, [-20.0, 0.0]), (WINGER, [-20.0, -20.0])], |drill| {
+        drill.game().pass(MIDFIELDER, WINGER, Vec2::new(-17.0, -20.0), Delivery::ToFeet);
+        drill.play_until(5.0, |drill| {
+            assert!(!["loose/chase", "support/receive"].contains(&&*drill.node(MIDFIELDER)));
+            assert!(drill.node(WINGER) == "support/receive" || drill.game().flight.is_none());
+            drill.game().flight.is_none()
+        }) && drill.game().last_touch == WINGER
+    });
+    assert!(met >= SEEDS - 2, "{met}");
+}
+
+#[test]
+fn a_keeper_rushes_out_for_a_ball_behind_his_defence() {
+    let rushed = Drill::count(&[(AWAY_BACK, [0.0, 0.0]), (HOME_KEEPER, [-47.0, 0.0])], |drill| {
+        drill.game().set_loose(rolled(Vec2::new(-38.0, 6.0), 1.0), AWAY_BACK);
+        drill.play_until(2.0, |drill| drill.node(HOME_KEEPER) == "goal/rush_out")
+    });
+    assert_eq!(rushed, SEEDS);
+}
+
+#[test]
+fn a_pass_to_a_man_who_is_offside_gives_a_free_kick_and_one_to_a_man_level_does_not() {
+    for (x, offsides) in [(24.0, SEEDS), (19.5, 0)] {
+        let cast = [
+            (MIDFIELDER, [10.0, 0.0]),
+            (STRIKER, [x, 0.0]),
+            (AWAY_BACK, [20.0, 30.0]),
+            (AWAY_KEEPER, [50.0, 0.0]),
+        ];
+        let given = Drill::count(&cast, |drill| {
+            drill.game().pass(MIDFIELDER, STRIKER, Vec2::new(x, 0.0), Delivery::ToFeet);
+            drill.play_until(4.0, |drill| drill.game().flight.is_none());
+            drill
+                .game()
+                .restart()
+                .is_some_and(|restart| restart.kind == RestartKind::FreeKick && restart.taker >= A_SIDE)
+        });
+        assert_eq!(given, offsides);
+    }
+}
+
+#[test]
+fn a_ball_that_goes_out_gives_the_right_restart_to_the_right_team() {
+    let mut drill = Drill::new();
+    for (by, velocity, kind, team, score) in [
+        (STRIKER, [0.0, 30.0, 0.0], RestartKind::ThrowIn, 1, [0, 0]),
+        (STRIKER, [20.0, 20.0, 0.0], RestartKind::GoalKick, 1, [0, 0]),
+        (STRIKER, [20.0, 0.0, 9.0], RestartKind::GoalKick, 1, [0, 0]),
+        (AWAY_BACK, [20.0, -20.0, 0.0], RestartKind::Corner, 0, [0, 0]),
+        (AWAY_BACK, [20.0, 2.0, 0.0], RestartKind::KickOff, 1, [1, 0]),
+    ] {
+        drill.set_up(0, &[(by, [42.0, 0.0])]);
+        drill.game().set_loose(velocity.into(), by);
+        assert!(drill.play_until(4.0, Drill::is_dead));
+        let (restart, game) = (drill.game().restart().unwrap(), drill.game());
+        assert_eq!((restart.kind, restart.taker / A_SIDE, game.score), (kind, team, score));
+    }
+}
+
+#[test]
+fn a_person_can_take_a_player_over_score_with_him_and_hand_him_back() {
+    let goals = Drill::count(&[(STRIKER, [30.0, 0.0])], |drill| {
+        human::take_control(drill.0.world_mut());
+        drill.0.world_mut().resource_mut::<human::Human>().destination = Some(Vec2::new(47.0, 0.0));
+        assert!(
+            drill.play_until(6.0, |drill| drill.game().ball.at.x > 45.0) && drill.game().flight.is_none()
+        );
+        drill.0.world_mut().resource_mut::<human::Human>().kick_at = Some(pitch::GOAL);
+        drill.play_until(2.0, Drill::is_dead);
+        human::give_back(drill.0.world_mut());
+        assert!(drill.play_until(0.1, |drill| !drill.node(STRIKER).is_empty()));
+        drill.game().score == [1, 0]
+    });
+    assert!(goals > SEEDS * 2 / 3, "{goals}");
+}
+
+#[test]
+fn no_two_systems_race() {
+    use bevy::ecs::schedule::{LogLevel, ScheduleBuildSettings};
+    let settings = ScheduleBuildSettings { ambiguity_detection: LogLevel::Error, ..default() };
+    let built = Drill::new()
+        .0
+        .world_mut()
+        .schedule_scope(GameStep, |world, schedule| schedule.set_build_settings(settings).initialize(world));
+    built.map(drop).unwrap();
+}
+
+#[test]
+fn a_restart_replays_the_match_whatever_came_before() {
+    let mut drill = Drill::new();
+    let mut hash = |seed: u64| {
+        let world = drill.0.world_mut();
+        line_up(world, world.resource::<Lineup>().fixture.clone(), seed);
+        (0..6000).for_each(|_| step(world));
+        Summary::of(world).hash
+    };
+    let hashes = [1, 2, 1].map(&mut hash);
+    assert!(hashes[0] == hashes[2] && hashes[0] != hashes[1]);
+}

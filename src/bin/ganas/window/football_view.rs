@@ -29,7 +29,7 @@ use crate::{
 /// The grass around the lines, in metres.
 const MARGIN: Vec2 = Vec2::new(4.0, 2.5);
 const CAPTION_HEIGHT: f32 = 20.0;
-const CLOSE_UP: f32 = 2.4;
+const CLOSE_UP: f32 = 1.9;
 
 #[derive(Resource, Default)]
 struct Viewing {

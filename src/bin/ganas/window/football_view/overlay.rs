@@ -86,7 +86,7 @@ pub(super) fn draw(world: &mut World, screen: &mut SystemState<(EguiContexts, Re
                     3.0,
                 ));
             }
-            labels.place(canvas.spot(player), canvas.radius(), node.id(), colour);
+            labels.place(canvas.spot(player), canvas.radius(), node.id(), colour.lerp_to_gamma(TEXT, 0.45));
         }
     });
 }
