@@ -32,17 +32,18 @@ pub(super) fn pick(brain: &Brain, scope: &Scope, bids: &[Bid], state: &RunState)
     if let Some((position, _)) = rivals().find(|(_, bid)| bid.committed) {
         return Some(position);
     }
-    let best = |momentum: f32| {
-        let strength = |bid: &Bid| (bid.value + if bid.running { momentum } else { 0.0 }, bid.running);
-        rivals().reduce(|best, next| if strength(next.1) > strength(best.1) { next } else { best })
-    };
     let winner = match scope.pick {
-        Pick::First => rivals().next(),
-        Pick::Best => best(scope.momentum),
+        Pick::First => {
+            let first = rivals().next()?.1.choice.node;
+            strongest(rivals().take_while(|(_, bid)| bid.choice.node == first), scope.momentum)
+        }
+        Pick::Best => strongest(rivals(), scope.momentum),
         Pick::Weighted { within } => {
-            let best = best(0.0)?;
-            let band = || rivals().filter(|(_, bid)| bid.value >= best.1.value - within);
-            band().find(|(_, bid)| bid.unfinished).or_else(|| {
+            let best = strongest(rivals(), 0.0)?;
+            let is_in_band =
+                |(_, bid): &(usize, &Bid)| bid.rank == rank && bid.value >= best.1.value - within;
+            rivals().filter(is_in_band).find(|(_, bid)| bid.unfinished).or_else(|| {
+                let band = || best_of_each_node(bids).filter(is_in_band);
                 // Another scope, or a second draw after a fall-back, gets another number.
                 let salt = brain.nodes()[bids[0].choice.node].key.0.wrapping_add(bids.len() as u64);
                 let mut left = state.draw(salt) * band().map(|(_, bid)| bid.value.max(0.0)).sum::<f32>();
@@ -55,4 +56,19 @@ pub(super) fn pick(brain: &Brain, scope: &Scope, bids: &[Bid], state: &RunState)
         }
     };
     winner.map(|(position, _)| position)
+}
+
+/// A tie goes to the one that is running, and then to the first.
+fn strongest<'a>(bids: impl Iterator<Item = (usize, &'a Bid)>, momentum: f32) -> Option<(usize, &'a Bid)> {
+    let strength = |bid: &Bid| (bid.value + if bid.running { momentum } else { 0.0 }, bid.running);
+    bids.reduce(|best, next| if strength(next.1) > strength(best.1) { next } else { best })
+}
+
+/// A node with many candidates has no more chances in a draw than a node with one.
+fn best_of_each_node(bids: &[Bid]) -> impl Iterator<Item = (usize, &Bid)> {
+    let mut start = 0;
+    bids.chunk_by(|a, b| a.choice.node == b.choice.node).filter_map(move |of_node| {
+        start += of_node.len();
+        strongest((start - of_node.len()..).zip(of_node), 0.0)
+    })
 }

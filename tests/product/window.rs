@@ -234,3 +234,22 @@ fn a_screenshot_is_saved_at_the_moment_asked_for() {
     assert_eq!(json_lines(&desk.read("trace")).len(), 70);
     assert!(std::fs::read(desk.0.path().join("a.png")).unwrap().len() > 20_000);
 }
+
+#[test]
+fn a_person_takes_a_footballer_over_runs_him_and_gives_him_back() {
+    let (Some(screen), desk) = (Screen::start(), Desk::new()) else { return };
+    let session = Session::open(&screen, &desk, "football");
+    let without_a_brain = || {
+        let line = session.latest();
+        line["bots"].as_array().unwrap().iter().find(|bot| bot["node"].is_null()).cloned()
+    };
+    session.point_at([250, 60]);
+    session.input("key space");
+    assert_eq!(wait_for("the takeover", without_a_brain)["team"], "home");
+    session.input("click 1");
+    wait_for("his run to the corner", || {
+        without_a_brain().filter(|bot| number(&bot["x"]) < -20.0 && number(&bot["y"]) < -12.0)
+    });
+    session.input("key Escape");
+    wait_for("his brain to come back", || without_a_brain().is_none().then_some(()));
+}

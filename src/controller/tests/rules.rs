@@ -231,6 +231,17 @@ fn a_better_target_restarts_the_node() {
 }
 
 #[test]
+fn a_node_takes_its_best_candidate_whatever_the_pick() {
+    for pick in ["Best", "First", "Weighted(within: 1)"] {
+        for seed in 0..20 {
+            let mut bot = Subject::new(&format!("pick: {pick}, {EAT}"));
+            bot.state = RunState::new(seed);
+            assert_eq!(bot.eat(&[(1, 0.4), (2, 0.9), (3, 0.8)]), Some(2), "{pick}");
+        }
+    }
+}
+
+#[test]
 fn a_bot_keeps_to_one_of_two_targets_that_score_nearly_alike() {
     let mut bot = Subject::new(EAT);
     for turn in 0..20 {

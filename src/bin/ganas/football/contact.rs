@@ -39,6 +39,8 @@ impl Match {
             for (second, other) in places.iter().enumerate().skip(first + 1) {
                 if at.distance_squared(*other) < SHOULDERS * SHOULDERS {
                     let push = (*at - *other).normalize_or_zero() * (SHOULDERS - at.distance(*other)) / 2.0;
+                    // Shoulders glance off, or two who meet exactly head on would push for ever.
+                    let push = push + push.perp() * 0.3 * self.scatter();
                     self.players[first].at += push;
                     self.players[second].at -= push;
                 }
@@ -226,7 +228,7 @@ impl Match {
             self.give_ball(index);
         } else {
             let poke = (thrust + Vec2::new(self.scatter(), self.scatter()) * 0.7).normalize_or(thrust)
-                * (4.0 + 8.0 * self.chance.f32());
+                * (3.0 + 5.0 * self.chance.f32());
             self.set_loose(poke.extend(0.0), index);
         }
         true

@@ -80,7 +80,7 @@ const OWN: [(&str, Own); 28] = [
     ("seconds_since_beaten", |game, player| game.now - player.beaten_at),
 ];
 
-const OF_TARGETS: [(&str, OfTarget); 14] = [
+const OF_TARGETS: [(&str, OfTarget); 15] = [
     ("pass_chance", |game, passer, target| {
         let (mate, delivery) = game.pass_of(target)?;
         Some(game.pass_chance(passer, mate, point_of(target)?, delivery))
@@ -88,6 +88,9 @@ const OF_TARGETS: [(&str, OfTarget); 14] = [
     ("pass_length", |_, passer, target| Some(point_of(target)?.distance(passer.at))),
     ("pass_progress", |_, passer, target| {
         Some(pitch::progress(passer.place(), point_of(target)? * passer.side()))
+    }),
+    ("pass_retreat", |_, passer, target| {
+        Some((-pitch::progress(passer.place(), point_of(target)? * passer.side())).max(0.0))
     }),
     ("pass_threat", |_, passer, target| Some(pitch::threat(point_of(target)? * passer.side()))),
     ("pass_risk", |_, passer, target| {

@@ -9,7 +9,8 @@ use super::{
     state::{Flight, Match, Phase, Purpose, RestartKind},
 };
 
-const SHOT_SPEED: f32 = 24.0;
+const SHOT_SPEED: f32 = 25.0;
+const LONG_THROW: f32 = 22.0;
 
 /// How a pass is played.
 #[derive(Clone, Copy, PartialEq)]
@@ -40,8 +41,8 @@ impl Match {
         self.ball.at.z = if is_thrown { 2.0 } else { 0.0 };
         let (velocity, stray) = match delivery {
             _ if is_thrown => (flown(way, -1.7, 0.45 + way.length() / 22.0), 0.04),
-            Delivery::Lofted => (flown(way, 0.7, hang_time(way.length())), 0.075),
-            _ => (rolled(way, delivery.arriving_speed()), 0.055),
+            Delivery::Lofted => (flown(way, 0.7, hang_time(way.length())), 0.06),
+            _ => (rolled(way, delivery.arriving_speed()), 0.048),
         };
         let stray = stray * (1.7 - self.players[by].skills.passing) * self.haste(by);
         let velocity = self.strayed(velocity, stray, stray * 0.7);
@@ -72,6 +73,10 @@ impl Match {
     /// Long, and towards the nearer touchline. One who is pressed has no time to turn, and hits it more the way he faces.
     pub fn clearance(&self, by: usize) -> Vec2 {
         let player = &self.players[by];
+        if self.restart().is_some() && !player.is_keeper {
+            // Down the line, but in play: back into touch, the two teams could trade throw-ins for ever.
+            return pitch::keep_inside(player.at + Vec2::X * player.side() * LONG_THROW, 10.0) - player.at;
+        }
         let wide = if player.is_keeper { 0.25 } else { 0.65 };
         let hurry = if self.is_open() && self.space_at(player, player.at) < 3.0 { 1.1 } else { 0.0 };
         let way = Vec2::new(player.side(), wide * player.at.y.signum()).normalize() + player.facing * hurry;

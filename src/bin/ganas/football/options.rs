@@ -58,7 +58,7 @@ impl Match {
             }
             _ => mate.velocity * (0.45 * seconds).min(0.8),
         };
-        pitch::keep_inside(mate.at + lead, 1.5)
+        pitch::keep_inside(mate.at + lead, 2.5)
     }
 
     /// Those that the laws and a leg allow.

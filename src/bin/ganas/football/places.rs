@@ -100,8 +100,8 @@ impl Match {
     pub fn goal_side_of(&self, player: &Player, other: &Player) -> Vec2 {
         let man = other.at + other.velocity * 0.5;
         // Looser far from the ball, and never so far up that he leaves his line altogether.
-        let gap = (1.2 + 0.09 * man.distance(self.play)).min(5.0);
-        let spot = man.move_towards(-GOAL * player.side(), gap).move_towards(self.play, 0.5 * gap);
+        let gap = (2.2 + 0.07 * man.distance(self.play)).min(5.0);
+        let spot = man.move_towards(-GOAL * player.side(), gap).move_towards(self.play, 0.25 * gap);
         self.station(player).move_towards(spot, 11.0)
     }
 

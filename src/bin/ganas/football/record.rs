@@ -122,7 +122,7 @@ struct TeamSummary {
     nodes: BTreeMap<String, f32>,
 }
 
-pub fn figures(journal: &Journal, score: [u32; 2], team: usize) -> [Figure; 15] {
+pub fn figures(journal: &Journal, score: [u32; 2], team: usize) -> [Figure; 16] {
     let (own, other) = (&journal.teams[team], &journal.teams[1 - team]);
     let ratio = |part: f32, whole: f32| (whole > 0.0).then(|| f64::from(part / whole));
     let count = |count: u32| Some(f64::from(count));
@@ -166,6 +166,12 @@ pub fn figures(journal: &Journal, score: [u32; 2], team: usize) -> [Figure; 15] 
             "m from own goal",
             "wins the ball further up",
             ratio(own.wins.iter().map(|x| x + GOAL.x).sum(), own.wins.len() as f32),
+        ),
+        (
+            "balls won high",
+            "a match",
+            "wins the ball more in their half",
+            count(own.wins.iter().filter(|x| **x > 0.0).count() as u32),
         ),
         (
             "ball to the right",

@@ -9,14 +9,15 @@ use super::{
     state::{Match, Phase, Purpose, Restart, RestartKind},
 };
 
-/// A restart waits this long at most for its taker and for the others to stand off, and then this long for his kick.
+/// A restart waits this long at most for its taker and for the others to stand off, and then this long for his kick
+/// before it goes to the other team.
 const PATIENCE: [f32; 2] = [25.0, 8.0];
 /// Play that stays within this many metres is a lull.
 const LULL_METRES: f32 = 3.0;
 
 impl RestartKind {
     pub fn title(self) -> &'static str {
-        ["Kick-off", "Throw-in", "Corner", "Goal kick", "Offside: free kick"][self as usize]
+        ["Kick-off", "Throw-in", "Corner", "Goal kick", "Free kick"][self as usize]
     }
 
     /// The seconds that it takes at the least.
@@ -43,6 +44,7 @@ impl Match {
         let team = self.players[index].team;
         self.journal.teams[team].offsides += 1;
         self.settle_flight(None, false);
+        self.announce("Offside".to_owned());
         self.award(RestartKind::FreeKick, 1 - team, pitch::keep_inside(self.players[index].at, 1.0));
     }
 
@@ -107,7 +109,11 @@ impl Match {
         self.award(RestartKind::KickOff, team, Vec2::ZERO);
         (self.focus, self.play) = (Vec2::ZERO, Vec2::ZERO);
         for index in 0..self.players.len() {
-            let at = self.lawful(&self.players[index], self.station(&self.players[index]));
+            let player = &self.players[index];
+            let at = match self.restart().is_some_and(|restart| restart.taker == index) {
+                true => Vec2::NEG_X * player.side(),
+                false => self.lawful(player, self.station(player)),
+            };
             let player = &mut self.players[index];
             (player.at, player.was_at, player.velocity) = (at, at, Vec2::ZERO);
         }
@@ -117,7 +123,11 @@ impl Match {
         let (taker, waited) = (&self.players[restart.taker], self.now - restart.since);
         if self.owner.is_some() {
             if self.now - self.owned_since > PATIENCE[1] {
-                self.phase = Phase::Live;
+                let kind = match restart.kind {
+                    RestartKind::ThrowIn | RestartKind::KickOff => restart.kind,
+                    _ => RestartKind::FreeKick,
+                };
+                self.award(kind, 1 - taker.team, restart.spot);
             }
             return;
         }

@@ -235,3 +235,13 @@ fn a_restart_replays_the_match_whatever_came_before() {
     let hashes = [1, 2, 1].map(&mut hash);
     assert!(hashes[0] == hashes[2] && hashes[0] != hashes[1]);
 }
+
+#[test]
+fn a_throw_in_with_nobody_to_throw_to_comes_into_play() {
+    let in_play = Drill::count(&[(WINGER, [-30.0, 33.0])], |drill| {
+        drill.game().award(RestartKind::ThrowIn, 0, Vec2::new(-30.0, 33.9));
+        assert!(drill.play_until(35.0, |drill| !drill.is_dead()));
+        !drill.play_until(2.0, Drill::is_dead)
+    });
+    assert!(in_play > SEEDS * 3 / 4, "{in_play}");
+}
