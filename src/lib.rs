@@ -13,7 +13,8 @@
 //! | have several bots act together | [`tactic`] |
 //! | find a way across a grid | [`nav`] |
 //!
-//! The manual is in the project's `docs` folder.
+//! The project's `tutorial` folder goes step by step, and its `docs` folder is the manual.
+#![doc = include_str!("guide.md")]
 #![cfg_attr(feature = "plugin", doc = concat!("\n# A whole bot\n\n```no_run\n", include_str!("../examples/minimal.rs"), "```"))]
 // A build without the editor leaves unused what only the editor and the plugin call.
 #![cfg_attr(not(feature = "editor"), allow(dead_code, unused_imports))]

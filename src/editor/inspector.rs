@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use bevy::prelude::{Entity, World};
 use bevy_egui::egui::{
     Align, Align2, Button, Color32, FontId, Label, Rect, Response, RichText, ScrollArea, Sense, TextFormat,
-    Ui, WidgetType,
+    Ui, WidgetInfo, WidgetType,
     text::{LayoutJob, TextWrapping},
     vec2,
 };
@@ -13,7 +13,7 @@ use bevy_egui::egui::{
 use super::{
     Editor, style,
     view::{Below, View},
-    what_if, widgets,
+    what_if,
 };
 use crate::{
     brain::{Node, NodeKey},
@@ -118,8 +118,10 @@ fn indent(view: &View, node: &Node) -> f32 {
 pub(super) fn node_row(ui: &mut Ui, editor: &mut Editor, view: &View, node: &Node, sense: Sense) -> Response {
     let row = ui.allocate_space(vec2(ui.available_width(), 21.0)).1;
     let response = ui.interact(row, ui.id().with(node.key), sense);
-    widgets::name(&response, WidgetType::Button, &format!("node {}", node.path()));
     let (colour, is_selected) = (editor.palette.colour(node.path()), node.index == view.node().index);
+    response.widget_info(|| {
+        WidgetInfo::selected(WidgetType::Button, true, is_selected, format!("node {}", node.path()))
+    });
     if response.clicked() {
         editor.selection.select_node(node.path());
     } else if is_selected && sense.senses_drag() && std::mem::take(&mut editor.selection.wants_scroll) {

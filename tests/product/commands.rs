@@ -5,6 +5,7 @@ mod decide;
 mod files;
 mod football;
 mod lint;
+mod new;
 mod sim;
 mod trees;
 

@@ -4,6 +4,8 @@
 
 #[cfg(feature = "cli")]
 mod commands;
+#[cfg(feature = "cli")]
+mod manual;
 #[cfg(feature = "plugin")]
 mod plugin;
 #[cfg(all(feature = "window", target_os = "linux"))]

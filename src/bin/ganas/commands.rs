@@ -4,12 +4,14 @@ pub mod check;
 pub mod compare;
 pub mod curve;
 pub mod decide;
+pub mod new;
 pub mod path;
 pub mod play;
 pub mod report;
 pub mod sim;
 mod table;
 pub mod tree;
+pub mod tutorial;
 
 use std::{
     fmt::Display,

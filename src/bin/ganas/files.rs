@@ -19,6 +19,8 @@ use bevy::{
 use ganas::file::{Diagnostic, MAX_FILE_BYTES, Source, read_bytes, resolve};
 use include_dir::{Dir, include_dir};
 
+use crate::tutorial::{FINISHED, START, WORK_FOLDER};
+
 static MAPS: Dir = include_dir!("$CARGO_MANIFEST_DIR/maps");
 static BRAINS: Dir = include_dir!("$CARGO_MANIFEST_DIR/brains");
 static CURVES: Dir = include_dir!("$CARGO_MANIFEST_DIR/curves");
@@ -26,29 +28,47 @@ static CURVES: Dir = include_dir!("$CARGO_MANIFEST_DIR/curves");
 pub const MAP_ENDING: &str = ".map.ron";
 pub const RECORDING_ENDING: &str = ".recording.json";
 
-fn shipped_folder(name: &str) -> Option<&'static Dir<'static>> {
-    [("maps", &MAPS), ("brains", &BRAINS), ("curves", &CURVES)]
-        .into_iter()
-        .find(|known| known.0 == name)
-        .map(|(_, folder)| folder)
+/// The folder inside the binary that a path is in, with that folder's own path and the rest of the path.
+fn shipped(path: &str) -> Option<(&'static Dir<'static>, &'static str, &str)> {
+    let folders = [
+        (&MAPS, "maps"),
+        (&BRAINS, "brains"),
+        (&CURVES, "curves"),
+        (&START, "tutorial/start"),
+        (&START, WORK_FOLDER),
+        (&FINISHED, "tutorial/finished"),
+    ];
+    folders.into_iter().find_map(|(folder, root)| {
+        let rest = path.strip_prefix(root)?;
+        Some((folder, root, if rest.is_empty() { rest } else { rest.strip_prefix('/')? }))
+    })
 }
 
 fn embedded(path: &str) -> Option<&'static [u8]> {
-    let (folder, name) = path.split_once('/')?;
-    Some(shipped_folder(folder)?.get_file(name)?.contents())
+    let (folder, _, name) = shipped(path)?;
+    Some(folder.get_file(name)?.contents())
+}
+
+pub fn is_shipped(path: &str) -> bool {
+    embedded(path).is_some()
+}
+
+/// The paths and contents of the files inside the binary that are in a folder, at any depth.
+pub fn shipped_in(folder: &str) -> Vec<(String, &'static [u8])> {
+    let Some((outer, root, inner)) = shipped(folder) else { return Vec::new() };
+    let mut folders = Vec::from_iter(if inner.is_empty() { Some(outer) } else { outer.get_dir(inner) });
+    let mut files = Vec::new();
+    while let Some(folder) = folders.pop() {
+        folders.extend(folder.dirs());
+        files.extend(folder.files().map(|file| (tidy(Path::new(root).join(file.path())), file.contents())));
+    }
+    files
 }
 
 /// The brains, trees and curves inside the binary.
 pub fn built_in() -> Vec<Source> {
-    let mut folders = vec![("brains", &BRAINS), ("curves", &CURVES)];
-    let mut files = Vec::new();
-    while let Some((root, folder)) = folders.pop() {
-        folders.extend(folder.dirs().map(|inner| (root, inner)));
-        for file in folder.files() {
-            files.extend(Source::decode(&tidy(Path::new(root).join(file.path())), file.contents()));
-        }
-    }
-    files
+    let files = ["brains", "curves"].into_iter().flat_map(shipped_in);
+    files.filter_map(|(path, content)| Source::decode(&path, content).ok()).collect()
 }
 
 /// One spelling for a path from the command line, relative to the current folder if it is in it.
@@ -117,11 +137,8 @@ pub fn read_text(path: &str, limit: u64) -> Result<Source, Diagnostic> {
 /// The files of one kind in a folder, shipped or under the current one, without their ending.
 pub fn names_in(folder: &str, ending: &str) -> BTreeSet<String> {
     let on_disk = std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
-    let shipped = match folder.split_once('/') {
-        Some((root, inner)) => shipped_folder(root).and_then(|root| root.get_dir(inner)),
-        None => shipped_folder(folder),
-    };
-    let paths = on_disk.chain(shipped.into_iter().flat_map(Dir::files).map(|file| file.path().to_owned()));
+    let shipped = shipped_in(folder).into_iter().map(|(path, _)| PathBuf::from(path));
+    let paths = on_disk.chain(shipped.filter(|path| path.parent() == Some(Path::new(folder))));
     paths.filter_map(|path| Some(path.file_name()?.to_str()?.strip_suffix(ending)?.to_owned())).collect()
 }
 

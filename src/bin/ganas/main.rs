@@ -11,6 +11,7 @@ mod football;
 mod maps;
 mod stepping;
 mod trace;
+mod tutorial;
 #[cfg(feature = "window")]
 mod window;
 
@@ -18,7 +19,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use commands::{Output, check, compare, curve, decide, path, play, report, sim, tree};
+use commands::{Output, check, compare, curve, decide, new, path, play, report, sim, tree};
 
 /// Bots that decide by response curves, which you can edit while they run.
 ///
@@ -36,6 +37,10 @@ struct Cli {
 enum Command {
     /// Open a map in the playground; with no display, simulate it
     Play(play::Options),
+    /// Learn Ganas step by step, in the window
+    Tutorial(commands::tutorial::Options),
+    /// Start a project: a copy of the playground's files, or a small Bevy game
+    New(new::Options),
     /// Run a map without a window, and print who did what
     Sim(sim::Options),
     /// Explain what a brain decides for some inputs
@@ -61,6 +66,8 @@ fn main() -> ExitCode {
     let mut output = Output::new();
     let result = match cli.command.unwrap_or_else(|| Command::Play(play::Options::on_first_map(cli.window))) {
         Command::Play(options) => play::run(options, &mut output),
+        Command::Tutorial(options) => commands::tutorial::run(&options),
+        Command::New(options) => new::run(&options, &mut output),
         Command::Sim(options) => sim::run(&options, &mut output),
         Command::Decide(options) => decide::run(&options, &mut output),
         Command::Check(options) => check::run(&options, &mut output),

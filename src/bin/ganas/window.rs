@@ -13,6 +13,8 @@ mod scoreboard;
 mod screenshot;
 #[cfg(test)]
 mod tests;
+mod tutorial;
+mod verdict;
 
 use std::{
     env, panic,
@@ -23,13 +25,15 @@ use std::{
 };
 
 use bevy::{log::LogPlugin, prelude::*, window::WindowResolution};
-use bevy_egui::{EguiContexts, egui};
+use bevy_egui::{EguiContexts, EguiPrimaryContextPass, egui};
 use ganas::{
+    editor::EditorSystems,
     file::{Diagnostic, Diagnostics},
     prelude::*,
 };
 
-use crate::{arena::Setup, failure::Failure, files, maps::Level, trace::Trace};
+use self::tutorial::Tutorial;
+use crate::{arena::Setup, failure::Failure, files, maps::Level, trace::Trace, tutorial::Language};
 
 /// What the playground has been asked to do, and how it went.
 #[derive(Resource, Default)]
@@ -51,19 +55,34 @@ struct Playground {
     wanted_bot: Option<String>,
     /// A moment of the run to hurry to, and pause at.
     wanted_time: Option<Duration>,
+    /// The part of the window that is kept for the tutorial's page.
+    tutorial_area: Option<egui::Rect>,
 }
 
+/// Draws the game, and all around it that is not the editor's.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+struct Interface;
+
 /// How the window starts.
+#[derive(Default)]
 pub struct Opening {
     pub trace: Option<Trace>,
     pub at: Option<Duration>,
     pub screenshot: Option<PathBuf>,
     pub recording: Option<(String, History)>,
+    pub tutorial: Option<Tutorial>,
 }
 
 impl Playground {
     fn restart(&mut self) {
         self.wanted_map = Some(self.map.clone());
+    }
+
+    /// What is left of the space under the bar, once the tutorial has its place.
+    fn beside_the_tutorial(&mut self, space: egui::Rect, has_tutorial: bool) -> egui::Rect {
+        let (left, right) = space.split_left_right_at_x(space.left() + tutorial::WIDTH);
+        self.tutorial_area = has_tutorial.then_some(left);
+        if has_tutorial { right } else { space }
     }
 
     fn is_running(&self) -> bool {
@@ -80,8 +99,17 @@ pub fn missing_display() -> Option<&'static str> {
     None
 }
 
+/// Opens the tutorial where the reader left off, or at a chapter, counted from 1.
+pub fn teach(language: Option<Language>, chapter: Option<usize>) -> Result<(), Failure> {
+    let mut progress = tutorial::Progress::load()?;
+    progress.language = language.unwrap_or(progress.language);
+    progress.chapter = chapter.map_or(progress.chapter, |number| number - 1);
+    let tutorial = Tutorial::new(progress);
+    open(Level::open(&tutorial.map())?, Setup::default(), Opening { tutorial: Some(tutorial), ..default() })
+}
+
 pub fn open(level: Level, setup: Setup, opening: Opening) -> Result<(), Failure> {
-    let Opening { trace, at, screenshot, recording } = opening;
+    let Opening { trace, at, screenshot, recording, tutorial } = opening;
     if screenshot.is_some() {
         // With no one to mend a broken brain, the moment of the picture would never come.
         drop(level.clone().headless(setup)?);
@@ -91,6 +119,9 @@ pub fn open(level: Level, setup: Setup, opening: Opening) -> Result<(), Failure>
     let run = panic::catch_unwind(panic::AssertUnwindSafe(|| {
         let mut app = build(level, setup);
         app.insert_resource(next_game.clone());
+        if let Some(tutorial) = tutorial {
+            tutorial::add(&mut app, tutorial);
+        }
         if let Some(trace) = trace {
             app.insert_resource(trace);
         }
@@ -115,13 +146,13 @@ pub fn open(level: Level, setup: Setup, opening: Opening) -> Result<(), Failure>
         return Err(Diagnostic::error("the window", "the window has failed").with_help(help).into());
     }
     failures.try_recv().map_or(Ok(()), Err)?;
-    let Some(name) = next_game.0.get() else { return Ok(()) };
+    let Some(arguments) = next_game.0.get() else { return Ok(()) };
     // A process can have only one window loop in its life.
-    match env::current_exe().and_then(|program| Command::new(program).args(["play", name]).status()) {
+    match env::current_exe().and_then(|program| Command::new(program).args(arguments).status()) {
         Ok(status) if status.success() => Ok(()),
         Ok(_) => Err(Failure::Reported),
-        Err(error) => Err(Diagnostic::error(name, format!("cannot open {name}: {error}"))
-            .with_help(format!("run `ganas play {name}`"))
+        Err(error) => Err(Diagnostic::error("the window", format!("cannot open another window: {error}"))
+            .with_help(format!("run `ganas {}`", arguments.join(" ")))
             .into()),
     }
 }
@@ -140,18 +171,23 @@ fn build(level: Level, setup: Setup) -> App {
         .set(files::asset_plugin(&mut app))
         .set(WindowPlugin { primary_window: Some(window), ..default() })
         .set(LogPlugin { filter, ..default() });
-    app.add_plugins(plugins)
-        .init_resource::<Playground>()
+    app.add_plugins(plugins).add_systems(Startup, |mut commands: Commands| _ = commands.spawn(Camera2d));
+    add_playground(&mut app, GanasEditorPlugin::default(), level, setup);
+    app
+}
+
+fn add_playground(app: &mut App, editor: GanasEditorPlugin, level: Level, setup: Setup) {
+    app.init_resource::<Playground>()
         .init_resource::<camera::Camera>()
-        .add_systems(Startup, |mut commands: Commands| _ = commands.spawn(Camera2d))
+        .init_resource::<verdict::Verdict>()
+        .configure_sets(EguiPrimaryContextPass, Interface.after(EditorSystems))
         .add_systems(FixedUpdate, step.run_if(|playground: Res<Playground>| playground.is_running()))
         .add_systems(Update, (controls::use_common_keys, carry_out_requests).chain());
-    let editor = GanasEditorPlugin::default().with_built_in_files(files::built_in());
+    let editor = editor.with_built_in_files(files::built_in());
     match level {
-        Level::Arena(map) => arena_view::add(&mut app, editor, *map, setup),
-        Level::Football(fixture) => football_view::add(&mut app, editor, *fixture, setup.seed),
+        Level::Arena(map) => arena_view::add(app, editor, *map, setup),
+        Level::Football(fixture) => football_view::add(app, editor, *fixture, setup.seed),
     }
-    app
 }
 
 /// What the window needs of whichever game it shows.
@@ -195,7 +231,8 @@ fn carry_out_requests(world: &mut World) {
             Err(error.with_help("save or revert your edits first").into())
         }
         Ok(false) => {
-            world.resource::<NextGame>().0.get_or_init(|| name);
+            let chapter = world.get_resource::<Tutorial>().and_then(|tutorial| tutorial.command_for(&name));
+            world.resource::<NextGame>().0.get_or_init(|| chapter.unwrap_or(vec!["play".to_owned(), name]));
             world.write_message(AppExit::Success);
             Ok(())
         }
@@ -204,9 +241,9 @@ fn carry_out_requests(world: &mut World) {
     world.resource_mut::<Playground>().map_faults = opened.err();
 }
 
-/// A map of another game, to open once this window has closed. Each game has its own inputs and actions, and so its own app.
+/// The arguments that open a map of another game, once this window has closed. Each game has its own inputs and actions, and so its own app.
 #[derive(Resource, Clone, Default)]
-struct NextGame(Arc<OnceLock<String>>);
+struct NextGame(Arc<OnceLock<Vec<String>>>);
 
 fn forget_history(world: &mut World) {
     world.get_resource_mut::<History>().into_iter().for_each(|mut history| history.clear());

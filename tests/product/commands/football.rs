@@ -129,7 +129,7 @@ fn the_styles_differ_as_their_names_say() {
     let desk = Desk::new();
     let possession = clear_differences(&desk, "--use home=possession --seeds 0..8 --seconds 1500");
     expect_differences(&possession, &[("possession", true), ("passes", true), ("pass length", false)]);
-    let pressing = clear_differences(&desk, "--use home=pressing --seeds 0..16 --seconds 1500");
+    let pressing = clear_differences(&desk, "--use home=pressing --seeds 0..16 --seconds 3600");
     expect_differences(&pressing, &[("balls won high", true), ("tackles", true)]);
 }
 

@@ -79,6 +79,6 @@ fn open_window(name: &str, WindowOptions { run, screenshot, at }: WindowOptions)
     crate::window::open(
         level,
         run.setup(),
-        crate::window::Opening { trace: run.open_trace()?, at, screenshot, recording },
+        crate::window::Opening { trace: run.open_trace()?, at, screenshot, recording, tutorial: None },
     )
 }

@@ -2,9 +2,11 @@
 
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
-use ganas::{editor::EditorSystems, file::Diagnostics, prelude::*};
+use ganas::{file::Diagnostics, prelude::*};
 
-use super::{Game, Playground, bar, camera, controls, forget_history, level, map_tools, scene, scoreboard};
+use super::{
+    Game, Interface, Playground, bar, camera, controls, forget_history, level, map_tools, scene, scoreboard,
+};
 use crate::{
     arena::{self, ArenaPlugin, Map, Setup, Stage},
     maps::Level,
@@ -26,7 +28,7 @@ pub fn add(app: &mut App, editor: GanasEditorPlugin, map: Map, setup: Setup) {
         // Before brains are linked, so that an edit to both a brain and the map reaches bots in one tick.
         .add_systems(First, (level::follow, select_wanted_bot).chain())
         .add_systems(Update, controls::use_keys)
-        .add_systems(EguiPrimaryContextPass, interface.chain().after(EditorSystems));
+        .add_systems(EguiPrimaryContextPass, interface.chain().in_set(Interface));
     Editor::track_file(app.world_mut(), map.file.source());
     stage(app.world_mut(), map, setup);
 }

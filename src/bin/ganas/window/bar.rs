@@ -16,13 +16,14 @@ use crate::{
 const BAR: Color32 = Color32::from_rgb(27, 30, 37);
 const CAPTION_HEIGHT: f32 = 46.0;
 const KEYS: &str = "WASD walk  ·  click: shoot and inspect  ·  right-click: inspect  ·  Q size  ·  P pause  ·  R restart  ·  wheel: zoom  ·  right-drag: pan  ·  F1 editor";
+const MAIN_KEYS: &str = "WASD walk  ·  click: shoot and inspect  ·  P pause  ·  R restart";
 
 pub fn show(
     mut contexts: EguiContexts,
     (editor, stage): (Res<Editor>, Res<Stage>),
     mut playground: ResMut<Playground>,
     mut camera: ResMut<Camera>,
-    mut time: ResMut<Time<Virtual>>,
+    (mut time, tutorial): (ResMut<Time<Virtual>>, Option<Res<super::Tutorial>>),
 ) {
     let Some(mut ui) = free_ui(&mut contexts, &editor, "bar") else { return };
     Panel::top("bar").frame(frame()).resizable(false).show(&mut ui, |ui| {
@@ -46,7 +47,7 @@ pub fn show(
             ui.add(egui::Label::new(RichText::new(&stage.map.about).color(scene::FAINT)).truncate());
         });
     });
-    let rest = ui.available_rect_before_wrap();
+    let rest = playground.beside_the_tutorial(ui.available_rect_before_wrap(), tutorial.is_some());
     let scoreboard = if stage.map.contenders.is_empty() { 0.0 } else { super::scoreboard::WIDTH };
     camera.frame(
         rest.with_max_y(rest.bottom() - CAPTION_HEIGHT).with_max_x(rest.right() - scoreboard),
@@ -61,7 +62,7 @@ pub fn show_captions(
     time: Res<Time<Virtual>>,
 ) {
     let Some(ui) = free_ui(&mut contexts, &editor, "captions") else { return };
-    let strip = ui.max_rect().with_min_y(camera.area().bottom());
+    let strip = ui.max_rect().with_min_y(camera.area().bottom()).with_min_x(camera.area().left());
     let painter = ui.painter_at(strip);
     painter.rect_filled(strip, 0, scene::OUTSIDE);
     let caption = if stage.brains.iter().any(|brain| brains.state(brain) == LinkState::Broken) {
@@ -82,7 +83,7 @@ pub fn show_captions(
     painter.text(
         strip.center_bottom() - vec2(0.0, 11.0),
         Align2::CENTER_CENTER,
-        KEYS,
+        if strip.width() > 780.0 { KEYS } else { MAIN_KEYS },
         FontId::proportional(12.0),
         scene::FAINT,
     );
@@ -119,16 +120,17 @@ pub fn common_controls(ui: &mut egui::Ui, playground: &mut Playground, time: &mu
         _ => {}
     }
 
-    ComboBox::from_id_salt("speed").selected_text(format!("{}×", time.relative_speed())).width(52.0).show_ui(
-        ui,
-        |ui| {
+    let speeds = ComboBox::from_id_salt("speed")
+        .selected_text(format!("{}×", time.relative_speed()))
+        .width(52.0)
+        .show_ui(ui, |ui| {
             for speed in [0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0] {
                 if ui.selectable_label(speed == time.relative_speed(), format!("{speed}×")).clicked() {
                     time.set_relative_speed(speed);
                 }
             }
-        },
-    );
+        });
+    speeds.response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::ComboBox, true, "speed"));
     if ui
         .button("Restart")
         .on_hover_text("Read the map again, and start over (R). Your edits stay.")

@@ -8,10 +8,10 @@ use bevy_egui::{
     EguiContexts, EguiPrimaryContextPass,
     egui::{ComboBox, Panel},
 };
-use ganas::{editor::EditorSystems, file::Diagnostics, prelude::*};
+use ganas::{file::Diagnostics, prelude::*};
 
 use super::{
-    Game, Playground, bar,
+    Game, Interface, Playground, bar,
     camera::Camera,
     controls::{MapMouse, is_a_command},
     forget_history, free_ui,
@@ -47,7 +47,7 @@ pub fn add(app: &mut App, editor: GanasEditorPlugin, fixture: Fixture, seed: u64
         .insert_resource(Game { link_state: football::link_state, step: football::step, elapsed, open })
         .init_resource::<Viewing>()
         .add_systems(Update, (use_keys, change_team))
-        .add_systems(EguiPrimaryContextPass, interface.chain().after(EditorSystems));
+        .add_systems(EguiPrimaryContextPass, interface.chain().in_set(Interface));
     kick_off(app.world_mut(), fixture, seed);
     app.world_mut().resource_mut::<Editor>().select_node("ball/shoot");
 }
@@ -101,7 +101,7 @@ fn show_bar(
     mut contexts: EguiContexts,
     (editor, lineup, game, real): (Res<Editor>, Res<Lineup>, Res<Match>, Res<Time<Real>>),
     (mut playground, mut viewing, mut camera): (ResMut<Playground>, ResMut<Viewing>, ResMut<Camera>),
-    mut time: ResMut<Time<Virtual>>,
+    (mut time, tutorial): (ResMut<Time<Virtual>>, Option<Res<super::Tutorial>>),
 ) {
     let Some(mut ui) = free_ui(&mut contexts, &editor, "bar") else { return };
     Panel::top("bar").frame(bar::frame()).resizable(false).show(&mut ui, |ui| {
@@ -124,7 +124,7 @@ fn show_bar(
             }
         });
     });
-    let rest = ui.available_rect_before_wrap();
+    let rest = playground.beside_the_tutorial(ui.available_rect_before_wrap(), tutorial.is_some());
     camera.frame(rest.with_max_y(rest.bottom() - CAPTION_HEIGHT), 2.0 * (pitch::HALF + MARGIN));
     if let Some(centre) = &mut viewing.following {
         *centre = centre.lerp(

@@ -5,9 +5,9 @@ use bevy_egui::{
     EguiContexts,
     egui::{Color32, Grid, Label, RichText, UiBuilder},
 };
-use ganas::prelude::Editor;
+use ganas::prelude::{Brains, Editor};
 
-use super::{camera::Camera, free_ui, scene};
+use super::{camera::Camera, free_ui, scene, verdict::Verdict};
 use crate::arena::{Journal, Stage, Tally};
 
 pub const WIDTH: f32 = 280.0;
@@ -16,7 +16,7 @@ pub fn show(
     mut contexts: EguiContexts,
     (editor, camera): (Res<Editor>, Res<Camera>),
     (stage, journal): (Res<Stage>, Res<Journal>),
-    tallies: Query<&Tally>,
+    (tallies, brains, mut verdict): (Query<&Tally>, Res<Brains>, ResMut<Verdict>),
 ) {
     let Some(mut ui) =
         free_ui(&mut contexts, &editor, "scoreboard").filter(|_| !stage.map.contenders.is_empty())
@@ -55,5 +55,11 @@ pub fn show(
     });
     ui.add_space(8.0);
     ui.label(RichText::new("One run is mostly luck. For a verdict:").color(scene::FAINT));
-    ui.monospace(format!("ganas compare {}", stage.map.name));
+    verdict.show(
+        &mut ui,
+        camera.area().union(area).with_max_y(area.bottom() - 70.0),
+        &stage,
+        &brains,
+        &editor,
+    );
 }

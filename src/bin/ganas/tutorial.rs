@@ -1,0 +1,30 @@
+//! The tutorial's chapters, and their files inside the binary.
+
+use include_dir::{Dir, include_dir};
+use serde::Deserialize;
+
+pub static START: Dir = include_dir!("$CARGO_MANIFEST_DIR/tutorial/start");
+pub static FINISHED: Dir = include_dir!("$CARGO_MANIFEST_DIR/tutorial/finished");
+
+/// Where a reader's copies of the starting files are saved, so that in a clone the originals stay as they are.
+/// It is as deep as `tutorial/start`, for their references to hold.
+pub const WORK_FOLDER: &str = "my-tutorial/chapters";
+
+#[derive(Clone, Copy, Default, PartialEq, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum Language {
+    #[default]
+    En,
+    Es,
+}
+
+impl Language {
+    pub fn code(self) -> &'static str {
+        ["en", "es"][self as usize]
+    }
+}
+
+/// The folder of the chapter with this number, among `START` or `FINISHED`.
+pub fn chapter_in(folders: &'static Dir, number: usize) -> Option<&'static Dir<'static>> {
+    folders.dirs().find(|folder| folder.path().to_string_lossy().starts_with(&format!("{number:02}-")))
+}

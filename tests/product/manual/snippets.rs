@@ -1,0 +1,72 @@
+//! The Rust of the README and the manual, with what it needs to compile.
+
+use std::time::Duration;
+
+use bevy::prelude::*;
+use ganas::prelude::*;
+
+#[derive(Component)]
+struct Health(f32);
+
+#[derive(Component)]
+struct Thirst(f32);
+
+#[derive(Resource)]
+struct Alarm { is_on: bool }
+
+fn player_distance(In(bot): In<Entity>, places: Query<&Transform>) -> Option<f32> {
+    Some(places.get(bot).ok()?.translation.length())
+}
+
+#[derive(Component, Reflect, Default)]
+struct Heal { rate: f32 }
+
+fn heal(time: Res<Time>, mut bots: Query<(&Heal, &mut Run<Heal>, &mut Health)>) {
+    for (heal, mut run, mut health) in &mut bots {
+        health.0 += heal.rate * time.delta_secs();
+        if health.0 >= 100.0 {
+            run.succeed();
+        }
+    }
+}
+
+#[derive(Component, Reflect, Default)]
+struct Drink { rate: f32 }
+
+fn drink(time: Res<Time>, mut bots: Query<(&Drink, &mut Run<Drink>, &mut Thirst)>) {
+    for (drink, mut run, mut thirst) in &mut bots {
+        thirst.0 -= drink.rate * time.delta_secs();
+        if thirst.0 <= 0.0 {
+            run.succeed();
+        }
+    }
+}
+
+fn setting_up(app: &mut App) {
+    App::new()
+        .add_plugins((DefaultPlugins, GanasPlugin::default(), GanasEditorPlugin::default()))
+        .add_input("health", |health: &Health| health.0)
+        .add_action::<Heal>("heal")                        // Heal is on the bot while the action runs
+        .add_systems(FixedUpdate, heal.in_set(GanasSystems::Act));
+
+    app.add_input("health", |health: &Health| health.0)         // one to three of the bot's components
+        .add_input("alarm", |alarm: Res<Alarm>| alarm.is_on)    // the world, the same for all bots
+        .add_input("player_distance", player_distance);         // a system with In<Entity>, for each bot
+
+    app.add_input("thirst", |thirst: &Thirst| thirst.0)
+        .add_action::<Drink>("drink")
+        .add_systems(FixedUpdate, drink.in_set(GanasSystems::Act));
+}
+
+fn spawning(mut commands: Commands, assets: Res<AssetServer>, brain: Handle<BrainFile>) {
+    commands.spawn((Health(100.0), Bot::new(assets.load("green.brain.ron"))));
+
+    let bot = Bot::new(assets.load("brains/green.brain.ron"))
+        .with_modifier("fear", 0.23)                               // its personality
+        .with_cadence(Cadence::Every(Duration::from_millis(250)))
+        .with_seed(7);                                             // for runs that replay exactly
+    commands.spawn(bot);
+
+    commands.spawn(Squad::new(assets.load("press.tactic.ron"), Group::new("home")));
+    commands.spawn((Bot::new(brain), Group::new("home")));
+}

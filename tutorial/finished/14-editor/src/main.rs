@@ -1,0 +1,114 @@
+//! A cat that does what it feels like.
+
+use bevy::prelude::*;
+use ganas::prelude::*;
+
+/// Up and to the left, where the editor will not cover it.
+const RUG: Vec3 = Vec3::new(-180.0, 170.0, 0.0);
+
+#[derive(Component)]
+struct Energy(f32);
+
+#[derive(Component, Reflect, Default)]
+struct Play;
+
+fn play(time: Res<Time>, mut cats: Query<(&mut Transform, &mut Energy), With<Play>>) {
+    for (mut body, mut energy) in &mut cats {
+        let toy = RUG + Vec2::from_angle(2.0 * time.elapsed_secs()).extend(0.0) * 80.0;
+        body.translation = body.translation.move_towards(toy, 200.0 * time.delta_secs());
+        energy.0 -= 10.0 * time.delta_secs();
+    }
+}
+
+#[derive(Component, Reflect, Default)]
+struct Nap;
+
+fn nap(time: Res<Time>, mut cats: Query<(&mut Run<Nap>, &mut Energy)>) {
+    for (mut run, mut energy) in &mut cats {
+        energy.0 += 25.0 * time.delta_secs();
+        if energy.0 >= 100.0 {
+            run.succeed();
+        }
+    }
+}
+
+#[derive(Component)]
+struct Hunger(f32);
+
+#[derive(Component)]
+struct Bowl {
+    taste: f32,
+}
+
+#[derive(Component, Reflect, Default)]
+struct Eat;
+
+fn eat(
+    time: Res<Time>,
+    mut cats: Query<(&mut Run<Eat>, &mut Transform, &mut Hunger)>,
+    bowls: Query<&Transform, (With<Bowl>, Without<Hunger>)>,
+) {
+    for (mut run, mut body, mut hunger) in &mut cats {
+        let Some(bowl) = run.target().and_then(Target::entity).and_then(|bowl| bowls.get(bowl).ok()) else {
+            run.fail();
+            continue;
+        };
+        body.translation = body.translation.move_towards(bowl.translation, 150.0 * time.delta_secs());
+        if body.translation.distance(bowl.translation) < 20.0 {
+            hunger.0 = 0.0;
+            run.succeed();
+        }
+    }
+}
+
+fn grow_hungry(time: Res<Time>, mut cats: Query<&mut Hunger>) {
+    for mut hunger in &mut cats {
+        hunger.0 += 6.0 * time.delta_secs();
+    }
+}
+
+fn rules(app: &mut App) {
+    app.add_input("energy", |energy: &Energy| energy.0)
+        .add_action::<Play>("play")
+        .add_action::<Nap>("nap")
+        .add_systems(FixedUpdate, (play, nap).in_set(GanasSystems::Act));
+    app.add_targets::<Bowl>("bowls")
+        .add_input("hunger", |hunger: &Hunger| hunger.0)
+        .add_input("taste", |bowl: &Bowl| bowl.taste)
+        .add_input("bowl_distance", target_distance)
+        .add_action::<Eat>("eat")
+        .add_systems(FixedUpdate, (eat, grow_hungry).in_set(GanasSystems::Act));
+}
+
+fn spawn(mut commands: Commands, assets: Res<AssetServer>) {
+    commands.spawn(Camera2d);
+    for (name, x, taste) in [("biscuits", -150.0, 0.6), ("fish", 300.0, 1.0)] {
+        commands.spawn((
+            Name::new(name),
+            Bowl { taste },
+            Sprite::from_color(Color::srgb(0.3, taste, taste), Vec2::new(36.0, 14.0)),
+            Transform::from_translation(RUG + Vec3::X * x),
+        ));
+    }
+    commands.spawn((
+        Name::new("cat"),
+        Bot::new(assets.load("cat.brain.ron")),
+        Energy(100.0),
+        Hunger(0.0),
+        Sprite::from_color(Color::srgb(1.0, 0.6, 0.2), Vec2::splat(30.0)),
+        Transform::from_translation(RUG),
+    ));
+}
+
+fn report(bots: Query<&Bot, Changed<Bot>>) {
+    for node in bots.iter().filter_map(Bot::node) {
+        println!("{}", node.path());
+    }
+}
+
+fn main() {
+    let mut app = App::new();
+    app.add_plugins((DefaultPlugins, GanasPlugin::default(), rules));
+    app.add_plugins(GanasEditorPlugin::default());
+    app.add_systems(Startup, spawn).add_systems(Update, report).run();
+}
