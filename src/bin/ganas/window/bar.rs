@@ -15,8 +15,7 @@ use crate::{
 
 const BAR: Color32 = Color32::from_rgb(27, 30, 37);
 const CAPTION_HEIGHT: f32 = 46.0;
-const KEYS: &str = "WASD walk  ·  click: shoot and inspect  ·  right-click: inspect  ·  Q size  ·  P pause  ·  R restart  ·  wheel: zoom  ·  right-drag: pan  ·  F1 editor";
-const MAIN_KEYS: &str = "WASD walk  ·  click: shoot and inspect  ·  P pause  ·  R restart";
+const KEYS: &str = "WASD walk  ·  click: shoot and inspect  ·  P pause  ·  R restart  ·  Q size  ·  right-click: inspect  ·  wheel: zoom  ·  right-drag: pan  ·  F1 editor";
 
 pub fn show(
     mut contexts: EguiContexts,
@@ -48,7 +47,7 @@ pub fn show(
         });
     });
     let rest = playground.beside_the_tutorial(ui.available_rect_before_wrap(), tutorial.is_some());
-    let scoreboard = if stage.map.contenders.is_empty() { 0.0 } else { super::scoreboard::WIDTH };
+    let scoreboard = super::scoreboard::width(&stage);
     camera.frame(
         rest.with_max_y(rest.bottom() - CAPTION_HEIGHT).with_max_x(rest.right() - scoreboard),
         Vec2::new(stage.map.grid.width() as f32, stage.map.grid.height() as f32),
@@ -80,14 +79,20 @@ pub fn show_captions(
         FontId::proportional(17.0),
         scene::TEXT,
     );
-    painter.text(
-        strip.center_bottom() - vec2(0.0, 11.0),
-        Align2::CENTER_CENTER,
-        if strip.width() > 780.0 { KEYS } else { MAIN_KEYS },
-        FontId::proportional(12.0),
-        scene::FAINT,
-    );
+    list_keys(&painter, strip.center_bottom() - vec2(0.0, 11.0), KEYS);
     show_faults(&ui, &playground, &camera);
+}
+
+/// As many as there is room for, from the first.
+pub fn list_keys(painter: &egui::Painter, centre: egui::Pos2, mut keys: &str) {
+    let lay_out = |keys: &str| painter.layout_no_wrap(keys.to_owned(), FontId::proportional(12.0), scene::FAINT);
+    while lay_out(keys).size().x > painter.clip_rect().width() - 16.0
+        && let Some((fewer, _)) = keys.rsplit_once("  ·  ")
+    {
+        keys = fewer;
+    }
+    let line = lay_out(keys);
+    painter.galley(centre - line.size() / 2.0, line, scene::FAINT);
 }
 
 pub fn show_faults(ui: &egui::Ui, playground: &Playground, camera: &Camera) {

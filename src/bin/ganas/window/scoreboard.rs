@@ -10,7 +10,12 @@ use ganas::prelude::{Brains, Editor};
 use super::{camera::Camera, free_ui, scene, verdict::Verdict};
 use crate::arena::{Journal, Stage, Tally};
 
-pub const WIDTH: f32 = 280.0;
+pub fn width(stage: &Stage) -> f32 {
+    match stage.map.contenders.len() {
+        0 => 0.0,
+        count => 72.0 + 54.0 * count.clamp(2, 5) as f32,
+    }
+}
 
 pub fn show(
     mut contexts: EguiContexts,
@@ -23,7 +28,7 @@ pub fn show(
     else {
         return;
     };
-    let area = camera.area().with_min_x(camera.area().right()).with_max_x(camera.area().right() + WIDTH);
+    let area = camera.area().with_min_x(camera.area().right()).with_max_x(camera.area().right() + width(&stage));
     ui.painter().rect_filled(area, 0, scene::OUTSIDE);
     let mut ui = ui.new_child(UiBuilder::new().max_rect(area.shrink(10.0)));
     ui.set_clip_rect(area);

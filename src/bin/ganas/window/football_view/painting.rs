@@ -91,13 +91,7 @@ pub(super) fn draw(
     let strip =
         egui::Rect::from_min_size(camera.area().left_bottom(), vec2(camera.area().width(), CAPTION_HEIGHT));
     ui.painter().rect_filled(strip, 0, OUTSIDE);
-    ui.painter().text(
-        strip.center(),
-        Align2::CENTER_CENTER,
-        KEYS[usize::from(human.is_some())],
-        FontId::proportional(12.0),
-        FAINT,
-    );
+    crate::window::bar::list_keys(&ui.painter_at(strip), strip.center(), KEYS[usize::from(human.is_some())]);
 }
 
 impl Canvas<'_> {
