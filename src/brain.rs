@@ -55,6 +55,8 @@ pub(crate) struct Table {
     /// The root comes first.
     pub scopes: Vec<Scope>,
     pub by_key: HashMap<NodeKey, usize>,
+    /// Some scope picks by chance.
+    pub has_draws: bool,
     pub tactic: Option<TacticRules>,
 }
 

@@ -8,3 +8,23 @@ pub(crate) const SLACK: Duration = Duration::from_micros(10);
 pub(crate) fn is_over(until: Duration, now: Duration) -> bool {
     now.saturating_add(SLACK) >= until
 }
+
+/// A moment in half the room of a `Duration`. It stops at 584 years.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize,
+)]
+pub(crate) struct Nanos(pub u64);
+
+impl Nanos {
+    pub const NEVER: Self = Self(u64::MAX);
+
+    pub fn duration(self) -> Duration {
+        Duration::from_nanos(self.0)
+    }
+}
+
+impl From<Duration> for Nanos {
+    fn from(time: Duration) -> Self {
+        Self(time.as_nanos().try_into().unwrap_or(u64::MAX))
+    }
+}

@@ -24,6 +24,7 @@
 mod batch;
 mod dither;
 mod explain;
+mod glance;
 mod inputs;
 mod inspection;
 mod lint;
@@ -31,7 +32,9 @@ mod personality;
 mod pick;
 mod proof;
 mod prospects;
+mod quick;
 mod state;
+mod thorough;
 mod why;
 mod would_win;
 
@@ -48,5 +51,10 @@ pub use state::{Outcome, RunState};
 
 pub use would_win::WouldWin;
 
+pub(crate) use self::{
+    batch::{BATCH, Batch, Picks, Ways},
+    glance::Glance,
+    pick::Choice,
+};
 pub(crate) use dither::{Dither, find_dithering};
 pub(crate) use state::mix;

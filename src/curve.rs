@@ -145,12 +145,12 @@ impl ResponseCurve {
         if (low, high) == (0.0, 1.0) { *self.0.extremes.get_or_init(find) } else { find() }
     }
 
-    /// Replaces each x with [`value_at`](Self::value_at) of it, bit for bit, but in vector steps.
+    /// Writes [`value_at`](Self::value_at) of each x, bit for bit, but in vector steps.
     #[inline(always)]
-    pub(crate) fn map_column(&self, column: &mut [f32]) {
+    pub(crate) fn map_column(&self, xs: &[f32], ys: &mut [f32]) {
         match *self.shape() {
-            Shape::Keys(_) => self.0.pieces.map_column(column),
-            Shape::Formula { formula, from, to } => formula.map_column(column, from, to),
+            Shape::Keys(_) => self.0.pieces.map_column(xs, ys),
+            Shape::Formula { formula, from, to } => formula.map_column(xs, ys, from, to),
         }
     }
 }

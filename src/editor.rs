@@ -259,6 +259,11 @@ impl Editor {
         self.edits.unsaved().next().is_some()
     }
 
+    /// Empties the undo history, as when another level opens and an undo would change what cannot be seen. Unsaved edits stay.
+    pub fn forget_undo(&mut self) {
+        self.edits.forget_undo();
+    }
+
     /// The colour that the editor gives a node's path or a bot's activity, for a game's overlays to match.
     pub fn node_colour(&mut self, path: &str) -> Color32 {
         self.palette.colour(path)

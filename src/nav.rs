@@ -10,6 +10,7 @@
 
 mod geometry;
 mod grid;
+mod lines;
 mod moving_ai;
 mod search;
 

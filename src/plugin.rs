@@ -11,12 +11,14 @@ mod bind;
 mod blackboard;
 mod bot;
 mod brains;
+mod cadence;
 mod costs;
 mod decide;
 mod gather;
 mod grid;
 mod history;
 mod input;
+mod lattice;
 mod mover;
 #[cfg(feature = "editor")]
 pub(crate) mod offers;
@@ -45,9 +47,11 @@ pub use action::{Call, Run, Ticket};
 pub use app::GanasApp;
 pub use assets::{BrainFile, CurveFile};
 pub use blackboard::{Blackboard, Fact, Group, GroupBlackboards};
-pub use bot::{Bot, Cadence};
+pub use bot::Bot;
 pub use brains::{Brains, LinkState};
+pub use cadence::Cadence;
 pub use costs::DecisionCosts;
+pub use decide::DecisionBudget;
 pub use gather::inspect;
 pub use grid::{GridPlugin, GridTerrain, GridWalker};
 pub use history::History;
@@ -86,12 +90,13 @@ pub enum GanasSystems {
 pub struct GanasPlugin {
     schedule: InternedScheduleLabel,
     hot_reload: bool,
+    threads: usize,
 }
 
 impl GanasPlugin {
     /// Runs bots in a schedule of your choice. The default is `FixedUpdate`.
     pub fn new(schedule: impl ScheduleLabel) -> Self {
-        Self { schedule: schedule.intern(), hot_reload: cfg!(debug_assertions) }
+        Self { schedule: schedule.intern(), hot_reload: cfg!(debug_assertions), threads: usize::MAX }
     }
 
     /// Whether files that change on disk are loaded again. The default is yes in a debug build.
@@ -100,6 +105,14 @@ impl GanasPlugin {
     #[must_use]
     pub fn with_hot_reload(self, hot_reload: bool) -> Self {
         Self { hot_reload, ..self }
+    }
+
+    /// The most threads that decide. By default a crowd of some thousands takes all of Bevy's compute pool.
+    ///
+    /// Decisions are the same on any number, unless an input keeps state of its own from one bot to the next.
+    #[must_use]
+    pub fn with_threads(self, threads: usize) -> Self {
+        Self { threads, ..self }
     }
 }
 
@@ -143,7 +156,7 @@ impl Plugin for GanasPlugin {
             .init_resource::<GroupBlackboards>()
             .init_resource::<action::Actions>()
             .init_resource::<input::Readers>()
-            .init_resource::<bot::SeedCounter>()
+            .insert_resource(decide::MostThreads(self.threads))
             .init_resource::<gather::LastTick>()
             .init_resource::<squads::Roster>()
             .add_systems(

@@ -12,7 +12,7 @@ mod vocabulary;
 pub use input::Input;
 
 pub(crate) use bounds::Bounds;
-pub(crate) use columns::{Gather, LANES};
+pub(crate) use columns::{Column, Gather, ROWS, Sheet, vectorised};
 pub(crate) use condition::Condition;
 pub(crate) use input::{Declared, Range, rounded};
 pub(crate) use read::{ScoreReader, Site};

@@ -38,6 +38,7 @@ pub(super) fn compile(linker: &mut Linker, outline: Outline) -> Option<Table> {
         inputs,
         declared,
         sets,
+        has_draws: scopes.iter().any(|scope| matches!(scope.pick, Pick::Weighted { .. })),
         nodes,
         scopes,
         by_key,
@@ -63,6 +64,7 @@ impl Compiler {
     fn lone_tree(&mut self, linker: &mut Linker, file: &Value) -> Option<()> {
         let name = file.place.source.path().rsplit('/').next()?.split('.').next()?;
         self.scopes[0].nodes.push(0);
+        self.scopes[0].by_rank.push(0);
         self.node(linker, &NodeOutline::blank(name), None, false);
         (self.nodes[0].then, self.nodes[0].retry) = (self.tree(linker, file)?, Duration::ZERO);
         Some(())
@@ -98,16 +100,23 @@ impl Compiler {
         let pick = fields.get("pick").map(|pick| read_pick(&pick.value, faults));
         let index = self.scopes.len();
         self.scopes.push(Scope {
-            nodes: Vec::new(),
             pick: pick.flatten().unwrap_or_default(),
             momentum: field(fields, "momentum", Value::amount, faults).unwrap_or(0.0),
             threshold: field(fields, "threshold", Value::number, faults).unwrap_or(0.0),
+            ..Scope::default()
         });
         let needs_score = !matches!(pick, Some(Some(Pick::First) | None));
         for node in &outline.nodes {
             self.scopes[index].nodes.push(self.nodes.len());
             self.node(linker, node, parent, needs_score);
+            let (position, end) =
+                (self.scopes[index].nodes.last().copied().unwrap_or_default(), self.nodes.len());
+            self.nodes[position].end = end;
         }
+        let (scope, nodes) = (&mut self.scopes[index], &self.nodes);
+        scope.by_rank = scope.nodes.iter().copied().filter(|node| nodes[*node].active).collect();
+        scope.by_rank.sort_by_key(|node| nodes[*node].rank);
+        scope.is_plain = scope.by_rank.iter().all(|node| nodes[*node].for_each.is_none());
         index
     }
 
@@ -128,6 +137,7 @@ impl Compiler {
             path,
             key,
             index,
+            end: index + 1,
             parent,
             about: field(fields, "about", Value::text, faults).unwrap_or_default().to_owned(),
             score,

@@ -27,6 +27,8 @@ pub struct Node {
     pub(crate) path: String,
     pub(crate) key: NodeKey,
     pub(crate) index: usize,
+    /// The position after the last node in its scope, at any depth.
+    pub(crate) end: usize,
     pub(crate) parent: Option<usize>,
     pub(crate) about: String,
     pub(crate) score: Score,
@@ -81,6 +83,11 @@ impl Node {
         self.written.iter().rfind(settles)?.field(name).filter(|value| !value.is_none())
     }
 
+    /// Whether the node at a position is this one, or is below it.
+    pub(crate) fn holds(&self, position: u32) -> bool {
+        (self.index..self.end).contains(&(position as usize))
+    }
+
     /// The condition that lets it start, or go on.
     pub(crate) fn gate(&self, running: bool) -> Option<&Condition> {
         self.keep.as_ref().filter(|_| running).or(self.when.as_ref())
@@ -107,6 +114,10 @@ pub(crate) enum Commit {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Scope {
     pub nodes: Vec<usize>,
+    /// Those that are active, the lowest rank first.
+    pub by_rank: Vec<usize>,
+    /// None of those has `for_each`.
+    pub is_plain: bool,
     pub pick: Pick,
     pub momentum: f32,
     pub threshold: f32,

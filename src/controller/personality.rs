@@ -17,6 +17,8 @@ struct Leaning {
 }
 
 impl Personality {
+    pub(super) const NONE: Self = Self(Vec::new());
+
     /// Sets the number that is added to a node's value for this bot.
     pub fn set_modifier(&mut self, path: &str, modifier: f32) {
         self.leaning_mut(path).modifier = modifier;

@@ -3,11 +3,12 @@
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
-use super::{Personality, pick::Choice};
+use super::{Glance, Personality, pick::Choice};
 use crate::{
-    brain::{Brain, Commit, Node, NodeKey},
-    clock::is_over,
+    brain::{Brain, Commit, Node, NodeKey, Then},
+    clock::{Nanos, is_over},
     tree::{ActionCall, Leaves, Status, TreeState},
 };
 
@@ -29,25 +30,45 @@ pub enum Outcome {
 /// One bot's running nodes, rests and personality: plain data, which survives edits to the brain.
 ///
 /// Times are the game's own clock, whose zero may be anywhere.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct RunState {
     /// From the root scope down.
-    path: Vec<Step>,
+    path: SmallVec<[Step; 1]>,
+    extras: Option<Box<Extras>>,
+    seed: u64,
+    /// How many times it has decided by a brain that draws.
+    decisions: u64,
+}
+
+impl PartialEq for RunState {
+    fn eq(&self, other: &Self) -> bool {
+        let none = Extras::default();
+        let [own, others] = [self, other].map(|state| {
+            (&state.path, state.extras.as_deref().unwrap_or(&none), state.seed, state.decisions)
+        });
+        own == others
+    }
+}
+
+/// What most bots of a crowd do without.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+struct Extras {
     rests: Vec<Rest>,
     /// For each node whose tree has run. It outlives the run, as the tree's cooldowns do.
-    trees: Vec<(NodeKey, TreeState)>,
+    trees: SmallVec<[(NodeKey, TreeState); 1]>,
     personality: Personality,
-    seed: u64,
-    decisions: u64,
 }
 
 /// A running node.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Step {
     node: NodeKey,
-    /// Its own target, or the one passed down to it.
-    target: Option<u64>,
-    since: Duration,
+    /// Where the node was in its brain, unless that has been edited since.
+    position: u32,
+    /// Its own target, or the one passed down to it. An `Option` would take eight bytes more.
+    target: u64,
+    has_target: bool,
+    since: Nanos,
     /// The action below it has ended since the last decision.
     pub done: bool,
 }
@@ -60,6 +81,8 @@ struct Rest {
     until: Duration,
     after_failure: bool,
 }
+
+static NO_PERSONALITY: Personality = Personality::NONE;
 
 /// Leaves that someone else will stop.
 struct Unattended;
@@ -75,7 +98,20 @@ impl Leaves for Unattended {
 impl Step {
     #[inline]
     pub fn is(&self, node: &Node, target: Option<u64>) -> bool {
-        self.node == node.key && self.target == target
+        self.node == node.key && self.target() == target
+    }
+
+    fn target(&self) -> Option<u64> {
+        self.has_target.then_some(self.target)
+    }
+
+    #[inline]
+    fn node_in_place<'a>(&self, brain: &'a Brain) -> Option<&'a Node> {
+        brain.nodes().get(self.position as usize).filter(|node| node.key == self.node)
+    }
+
+    fn node<'a>(&self, brain: &'a Brain) -> Option<&'a Node> {
+        self.node_in_place(brain).or_else(|| brain.node_by_key(self.node))
     }
 
     pub fn is_of(&self, node: &Node) -> bool {
@@ -85,7 +121,7 @@ impl Step {
     pub fn is_committed(&self, node: &Node, now: Duration) -> bool {
         match node.commit {
             Commit::Never => false,
-            Commit::For(length) => !is_over(self.since.saturating_add(length), now),
+            Commit::For(length) => !is_over(self.since.duration().saturating_add(length), now),
             Commit::UntilDone => !self.done,
         }
     }
@@ -99,42 +135,69 @@ impl RunState {
 
     /// The bot's own modifiers.
     pub fn personality(&self) -> &Personality {
-        &self.personality
+        self.extras.as_ref().map_or(&NO_PERSONALITY, |extras| &extras.personality)
     }
 
     /// The bot's own modifiers, to change.
     pub fn personality_mut(&mut self) -> &mut Personality {
-        &mut self.personality
+        &mut self.extras.get_or_insert_default().personality
     }
 
     /// Reports that the running action has ended. Its node stops; those above it go on.
     pub fn finish(&mut self, brain: &Brain, outcome: Outcome, now: Duration) {
-        let Some(step) = self.path.pop_if(|step| !step.done) else { return };
+        let Some(step) = self.path.last().copied().filter(|step| !step.done) else { return };
+        self.path.pop();
         self.path.iter_mut().for_each(|above| above.done = true);
-        let Some(node) = brain.node_by_key(step.node) else { return };
+        let Some(node) = step.node(brain) else { return };
         match outcome {
             Outcome::Success => self.rest(node, None, node.cooldown, now, false),
-            Outcome::Failure => self.rest(node, step.target, node.cooldown.max(node.retry), now, true),
+            Outcome::Failure => self.rest(node, step.target(), node.cooldown.max(node.retry), now, true),
         }
     }
 
     /// The bot's place in a node's tree, to tick it with. When a decision leaves or restarts the node,
     /// the tree is halted here; stopping its running leaves is then up to the caller.
     pub fn tree_mut(&mut self, node: &Node) -> &mut TreeState {
-        let position = self.trees.iter().position(|(key, _)| *key == node.key).unwrap_or_else(|| {
-            self.trees.push((node.key, TreeState::default()));
-            self.trees.len() - 1
+        let trees = &mut self.extras.get_or_insert_default().trees;
+        let position = trees.iter().position(|(key, _)| *key == node.key).unwrap_or_else(|| {
+            trees.push((node.key, TreeState::default()));
+            trees.len() - 1
         });
-        &mut self.trees[position].1
+        &mut trees[position].1
     }
 
     pub(crate) fn tree(&self, node: &Node) -> Option<&TreeState> {
-        self.trees.iter().find(|(key, _)| *key == node.key).map(|(_, state)| state)
+        self.extras.as_ref()?.trees.iter().find(|(key, _)| *key == node.key).map(|(_, state)| state)
+    }
+
+    #[inline]
+    pub(crate) fn glance(&self, brain: &Brain) -> Glance {
+        let is_plain = |step: &Step| {
+            !(step.done || step.has_target)
+                && step.node_in_place(brain).is_some_and(|node| !matches!(node.then, Then::Scope(_)))
+        };
+        let glance = match self.path.last() {
+            None => Glance::IDLE,
+            Some(step) if is_plain(step) => Glance::running(step.position),
+            Some(_) => return Glance::TANGLED,
+        };
+        let Some(extras) = &self.extras else { return glance };
+        // A rest that is over is dropped by following a decision.
+        let rests = !extras.rests.is_empty();
+        glance
+            .with(Glance::CONSULT, rests || extras.personality != NO_PERSONALITY)
+            .with(Glance::REPORT, rests)
+    }
+
+    fn rests(&self) -> &[Rest] {
+        self.extras.as_ref().map_or(&[], |extras| &extras.rests)
     }
 
     /// The same bot with nothing running and nothing resting.
     pub(crate) fn afresh(&self) -> Self {
-        Self { personality: self.personality.clone(), ..Self::new(self.seed) }
+        let personality = Some(self.personality()).filter(|own| **own != NO_PERSONALITY).cloned();
+        let extras = personality.map(|personality| Box::new(Extras { personality, ..Extras::default() }));
+        Self { extras, ..Self::new(self.seed) }
     }
 
     /// The same bot with the same nodes running, just as its action has ended.
@@ -152,11 +215,11 @@ impl RunState {
 
     /// The next moment at which a rest or a commitment ends.
     pub(crate) fn next_deadline(&self, brain: &Brain, now: Duration) -> Option<Duration> {
-        let commitments = self.path.iter().filter_map(|step| match brain.node_by_key(step.node)?.commit {
-            Commit::For(length) => Some(step.since.saturating_add(length)),
+        let commitments = self.path.iter().filter_map(|step| match step.node(brain)?.commit {
+            Commit::For(length) => Some(step.since.duration().saturating_add(length)),
             _ => None,
         });
-        self.rests
+        self.rests()
             .iter()
             .map(|rest| rest.until)
             .chain(commitments)
@@ -173,11 +236,11 @@ impl RunState {
     pub(super) fn resting_until(&self, node: &Node, target: Option<u64>, now: Duration) -> Option<Duration> {
         let applies =
             |rest: &&Rest| rest.node == node.key && (rest.target.is_none() || rest.target == target);
-        self.rests.iter().filter(applies).map(|rest| rest.until).max().filter(|until| !is_over(*until, now))
+        self.rests().iter().filter(applies).map(|rest| rest.until).max().filter(|until| !is_over(*until, now))
     }
 
     pub(super) fn has_failed(&self, node: &Node) -> bool {
-        self.rests.iter().any(|rest| rest.node == node.key && rest.after_failure)
+        self.rests().iter().any(|rest| rest.node == node.key && rest.after_failure)
     }
 
     /// A number in 0..1 that depends on nothing but the bot, its age in decisions, and `salt`.
@@ -186,10 +249,10 @@ impl RunState {
     }
 
     /// Makes `won`, from the root down, the running path. Says whether its action must start.
-    pub(super) fn follow(&mut self, brain: &Brain, won: &[Choice], now: Duration) -> bool {
+    pub(crate) fn follow(&mut self, brain: &Brain, won: &[Choice], now: Duration) -> bool {
         let node = |choice: &Choice| &brain.nodes()[choice.node];
-        self.decisions = self.decisions.wrapping_add(1);
-        self.rests.retain(|rest| !is_over(rest.until, now));
+        self.decisions = self.decisions.wrapping_add(brain.0.has_draws.into());
+        self.extras.iter_mut().for_each(|extras| extras.rests.retain(|rest| !is_over(rest.until, now)));
         let kept = self
             .path
             .iter()
@@ -198,24 +261,33 @@ impl RunState {
             .count();
         let starts = kept < won.len() || self.path[..kept].last().is_some_and(|step| step.done);
         for depth in kept..self.path.len() {
-            let key = self.path[depth].node;
+            let step = self.path[depth];
             // A node that only changes its target has not stopped.
-            let goes_on = won.get(depth).is_some_and(|choice| node(choice).key == key);
-            if let Some(stopped) = brain.node_by_key(key).filter(|_| !goes_on) {
+            let goes_on = won.get(depth).is_some_and(|choice| node(choice).key == step.node);
+            if let Some(stopped) = step.node(brain).filter(|_| !goes_on) {
                 self.rest(stopped, None, stopped.cooldown, now, false);
             }
         }
         if let Some(left) =
-            self.path.last().filter(|_| kept < self.path.len()).and_then(|step| brain.node_by_key(step.node))
+            self.path.last().filter(|_| kept < self.path.len()).and_then(|step| step.node(brain))
             && let Some(tree) = left.tree()
         {
             tree.stop(self.tree_mut(left), now, &mut Unattended);
         }
         self.path.truncate(kept);
-        self.path.iter_mut().for_each(|step| step.done = false);
-        let started =
-            |choice: &Choice| Step { node: node(choice).key, target: choice.target, since: now, done: false };
-        self.path.extend(won[kept..].iter().map(started));
+        for (step, choice) in self.path.iter_mut().zip(won) {
+            (step.position, step.done) = (choice.node as u32, false);
+        }
+        for choice in &won[kept..] {
+            self.path.push(Step {
+                node: node(choice).key,
+                position: choice.node as u32,
+                target: choice.target.unwrap_or_default(),
+                has_target: choice.target.is_some(),
+                since: now.into(),
+                done: false,
+            });
+        }
         starts
     }
 
@@ -228,7 +300,7 @@ impl RunState {
         after_failure: bool,
     ) {
         if !length.is_zero() {
-            self.rests.push(Rest {
+            self.extras.get_or_insert_default().rests.push(Rest {
                 node: node.key,
                 target,
                 until: now.saturating_add(length),

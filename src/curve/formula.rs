@@ -1,6 +1,6 @@
 //! The shapes that are a formula and not keys.
 
-use super::math::{exp, pow};
+use super::math::{exp, ln, pow};
 
 /// More than `exp` and `pow` can stray from rising steadily.
 const NOISE: f32 = 1e-5;
@@ -39,16 +39,32 @@ impl Formula {
 
     #[inline(always)]
     pub(super) fn value_at(self, x: f32, from: f32, to: f32) -> f32 {
+        self.second_half(x, self.first_half(x), from, to)
+    }
+
+    /// A column takes each half in a pass of its own. Each step of one waits for the last, and a processor overlaps short chains better.
+    #[inline(always)]
+    fn first_half(self, x: f32) -> f32 {
         let unit = x.clamp(0.0, 1.0);
-        let share = match self {
+        match self {
             Self::Linear => unit,
-            Self::Power { exponent } => pow(unit, exponent),
-            Self::Logistic { midpoint, steepness } => 1.0 / (1.0 + exp(-steepness * (unit - midpoint))),
+            Self::Power { .. } => ln(unit),
+            Self::Logistic { midpoint, steepness } => exp(-steepness * (unit - midpoint)),
             Self::Bell { centre, width } => {
                 let widths = (unit - centre) / width;
-                exp(-0.5 * widths * widths)
+                -0.5 * widths * widths
             }
             Self::Step { at } => f32::from(unit >= at),
+        }
+    }
+
+    #[inline(always)]
+    fn second_half(self, x: f32, half: f32, from: f32, to: f32) -> f32 {
+        let share = match self {
+            Self::Linear | Self::Step { .. } => half,
+            Self::Power { exponent } => pow(x.clamp(0.0, 1.0), half, exponent),
+            Self::Logistic { .. } => 1.0 / (1.0 + half),
+            Self::Bell { .. } => exp(half),
         };
         if x.is_nan() { f32::NAN } else { from + (to - from) * share }
     }
@@ -66,22 +82,28 @@ impl Formula {
     }
 
     #[inline(always)]
-    pub(super) fn map_column(self, column: &mut [f32], from: f32, to: f32) {
+    pub(super) fn map_column(self, xs: &[f32], ys: &mut [f32], from: f32, to: f32) {
         // Each arm gets a loop of its own with the shape known, which is what lets it vectorise.
         #[inline(always)]
-        fn map(formula: Formula, column: &mut [f32], from: f32, to: f32) {
-            for x in column {
-                *x = formula.value_at(*x, from, to);
+        fn map(formula: Formula, xs: &[f32], ys: &mut [f32], from: f32, to: f32) {
+            let is_short = matches!(formula, Formula::Linear | Formula::Step { .. });
+            for (y, x) in ys.iter_mut().zip(xs) {
+                *y = if is_short { formula.value_at(*x, from, to) } else { formula.first_half(*x) };
+            }
+            if !is_short {
+                for (y, x) in ys.iter_mut().zip(xs) {
+                    *y = formula.second_half(*x, *y, from, to);
+                }
             }
         }
         match self {
-            Self::Linear => map(Self::Linear, column, from, to),
-            Self::Power { exponent } => map(Self::Power { exponent }, column, from, to),
+            Self::Linear => map(Self::Linear, xs, ys, from, to),
+            Self::Power { exponent } => map(Self::Power { exponent }, xs, ys, from, to),
             Self::Logistic { midpoint, steepness } => {
-                map(Self::Logistic { midpoint, steepness }, column, from, to)
+                map(Self::Logistic { midpoint, steepness }, xs, ys, from, to)
             }
-            Self::Bell { centre, width } => map(Self::Bell { centre, width }, column, from, to),
-            Self::Step { at } => map(Self::Step { at }, column, from, to),
+            Self::Bell { centre, width } => map(Self::Bell { centre, width }, xs, ys, from, to),
+            Self::Step { at } => map(Self::Step { at }, xs, ys, from, to),
         }
     }
 }

@@ -174,24 +174,51 @@ impl Pieces {
     }
 
     #[inline(always)]
-    pub fn map_column(&self, column: &mut [f32]) {
-        const WIDTH: usize = 64;
+    pub fn map_column(&self, xs: &[f32], ys: &mut [f32]) {
         if self.0.len() > MAX_PIECES_IN_PASSES {
-            return column.iter_mut().for_each(|x| *x = self.value_at(*x));
+            return ys.iter_mut().zip(xs).for_each(|(y, x)| *y = self.value_at(*x));
         }
         let Some((last, sloped)) = self.0.split_last() else { return };
-        for chunk in column.chunks_mut(WIDTH) {
-            let mut heights = [self.0[0].powers[0]; WIDTH];
-            for piece in sloped {
-                for (y, &x) in heights.iter_mut().zip(&*chunk) {
-                    let on_piece = piece.value_at(x);
-                    *y = if x >= piece.start { on_piece } else { *y };
-                }
-            }
-            for (x, y) in chunk.iter_mut().zip(heights) {
-                let y = if *x >= last.start { last.powers[0] } else { y };
-                *x = if x.is_nan() { f32::NAN } else { y };
+        let ends = (last.start, [self.0[0].powers[0], last.powers[0]]);
+        let (threes, rest) = sloped.as_chunks::<3>();
+        match *rest {
+            [] if threes.is_empty() => overlay([Piece::flat(last.start, last.powers[0])], ends, true, xs, ys),
+            [] => {}
+            [a] => overlay([a], ends, true, xs, ys),
+            [a, b, ..] => overlay([a, b], ends, true, xs, ys),
+        }
+        for (position, three) in threes.iter().rev().enumerate() {
+            match sloped.get(3 * (threes.len() - position)) {
+                Some(next) => overlay(*three, (next.start, ends.1), false, xs, ys),
+                None => overlay(*three, ends, true, xs, ys),
             }
         }
+    }
+}
+
+/// Writes the height for each x that is before `end`, taking all before the first of these pieces to be before the whole curve.
+/// So pieces are laid from the last to the first. With the curve's last ones, it writes the height past `end` too.
+#[inline(always)]
+fn overlay<const N: usize>(
+    pieces: [Piece; N],
+    (end, [before, after]): (f32, [f32; 2]),
+    are_last: bool,
+    xs: &[f32],
+    ys: &mut [f32],
+) {
+    // In bits, since the compiler would otherwise branch, or look the piece up for each x.
+    let select = |is_new: bool, new: f32, old: f32| {
+        let mask = u32::from(is_new).wrapping_neg();
+        f32::from_bits(new.to_bits() & mask | old.to_bits() & !mask)
+    };
+    for (y, &x) in ys.iter_mut().zip(xs) {
+        let piece = pieces[1..].iter().fold(pieces[0], |old, new| {
+            let pick = |of_new: f32, of_old: f32| select(x >= new.start, of_new, of_old);
+            let powers = std::array::from_fn(|power| pick(new.powers[power], old.powers[power]));
+            Piece { start: pick(new.start, old.start), per_x: pick(new.per_x, old.per_x), powers }
+        });
+        let inside = select(x >= pieces[0].start, piece.value_at(x), before);
+        let beyond = if are_last { select(x.is_nan(), f32::NAN, after) } else { *y };
+        *y = select(x < end, inside, beyond);
     }
 }

@@ -26,7 +26,7 @@ pub(super) fn exp(x: f32) -> f32 {
 }
 
 #[inline(always)]
-fn ln(x: f32) -> f32 {
+pub(super) fn ln(x: f32) -> f32 {
     // Splits x into 2ⁿ × m, with m between √½ and √2.
     const ROOT_HALF_BITS: u32 = 0x3f35_04f3;
     let offset = x.to_bits().wrapping_sub(ROOT_HALF_BITS);
@@ -39,8 +39,8 @@ fn ln(x: f32) -> f32 {
 
 /// `x` to a power, for `x` in 0..=1 and an exponent that is not negative.
 #[inline(always)]
-pub(super) fn pow(x: f32, exponent: f32) -> f32 {
+pub(super) fn pow(x: f32, ln_x: f32, exponent: f32) -> f32 {
     let at_zero = if exponent == 0.0 { 1.0 } else { 0.0 };
-    let elsewhere = exp(exponent * ln(x));
+    let elsewhere = exp(exponent * ln_x);
     if x == 0.0 { at_zero } else { elsewhere }
 }

@@ -9,7 +9,7 @@ fn parsed(shape: &str) -> ResponseCurve {
 }
 
 fn random_keys(rng: &mut Rng) -> ResponseCurve {
-    let count = if rng.u8(..8) == 0 { 30 } else { rng.usize(1..7) };
+    let count = if rng.u8(..8) == 0 { 30 } else { rng.usize(1..13) };
     let keys = (0..count).map(|_| Key {
         x: f32::from(rng.u8(..=20)) / 20.0,
         y: rng.f32(),
@@ -59,6 +59,17 @@ fn formulas_match_the_exact_ones() {
     }
 }
 
+#[multiversion::multiversion(targets("x86_64+avx2"))]
+fn with_avx2(curve: &ResponseCurve, xs: &[f32], ys: &mut [f32]) {
+    curve.map_column(xs, ys);
+}
+
+crate::score::vectorised! {
+    fn with_the_widest(curve: &ResponseCurve, xs: &[f32], ys: &mut [f32]) {
+        curve.map_column(xs, ys);
+    }
+}
+
 #[test]
 fn a_column_gives_the_same_bits_as_one_value_at_a_time() {
     let mut rng = Rng::with_seed(2);
@@ -66,11 +77,17 @@ fn a_column_gives_the_same_bits_as_one_value_at_a_time() {
         let curve = random_curve(&mut rng);
         let mut xs: Vec<f32> = (0..70).map(|_| rng.f32() * 1.2 - 0.1).collect();
         xs.extend([0.0, 0.25, 0.5, 1.0, f32::NAN, f32::INFINITY, f32::NEG_INFINITY]);
-        let mut column = xs.clone();
-        curve.map_column(&mut column);
-        for (x, y) in xs.into_iter().zip(column) {
-            assert_eq!(y.to_bits(), curve.value_at(x).to_bits(), "{curve:?} at {x}");
-            assert_eq!(y.is_nan(), x.is_nan());
+        for map in [
+            |curve: &ResponseCurve, xs: &[f32], ys: &mut [f32]| curve.map_column(xs, ys),
+            with_avx2,
+            with_the_widest,
+        ] {
+            let mut column = vec![7.0; xs.len()];
+            map(&curve, &xs, &mut column);
+            for (x, y) in xs.iter().zip(column) {
+                assert_eq!(y.to_bits(), curve.value_at(*x).to_bits(), "{curve:?} at {x}");
+                assert_eq!(y.is_nan(), x.is_nan());
+            }
         }
     }
 }

@@ -93,7 +93,7 @@ fn winners(
     Controller::default()
         .decide(&inputs, &mut states, long_after)
         .iter()
-        .map(|decision| decision.node)
+        .map(|decision| decision.node.map(|node| node as usize))
         .collect()
 }
 

@@ -83,6 +83,10 @@ impl Edits {
             .collect()
     }
 
+    pub fn forget_undo(&mut self) {
+        (self.undo, self.redo, self.report) = default();
+    }
+
     pub fn can_undo(&self) -> bool {
         !self.undo.is_empty()
     }
@@ -226,7 +230,7 @@ impl Edits {
         }
         self.report = match (failures.is_empty(), saved.is_empty()) {
             (false, _) => Some(Err(failures.join("\n"))),
-            (true, false) => Some(Ok(format!("Saved {}", saved.join(", ")))),
+            (true, false) => Some(Ok(format!("Saved {}", in_brief(&saved)))),
             (true, true) => None,
         };
         failures.is_empty()
@@ -257,6 +261,14 @@ impl Edits {
         };
         let result = attempt().map_err(|error: io::Error| format!("Cannot save {path}: {error}"));
         self.report = Some(result);
+    }
+}
+
+/// There is room for one whole path.
+fn in_brief(paths: &[String]) -> String {
+    match paths {
+        [path] => path.clone(),
+        _ => paths.iter().filter_map(|path| path.rsplit('/').next()).collect::<Vec<_>>().join(", "),
     }
 }
 

@@ -59,8 +59,20 @@ pub(super) fn show(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: &V
     // A fixed height, so that the rows below do not jump as the sentence changes.
     ui.allocate_ui(vec2(ui.available_width(), 52.0), |ui| {
         ui.set_min_height(52.0);
-        let mut sentence =
-            LayoutJob::simple(sentence(view), FontId::proportional(14.0), style::TEXT, ui.available_width());
+        let target = view
+            .explanation()
+            .target()
+            .and_then(Entity::try_from_bits)
+            .filter(|_| !view.glimpse.is_read_only);
+        let target = target.and_then(|target| {
+            Some(format!(" Its target is {}.", world.get::<bevy::prelude::Name>(target)?))
+        });
+        let mut sentence = LayoutJob::simple(
+            sentence(view) + &target.unwrap_or_default(),
+            FontId::proportional(14.0),
+            style::TEXT,
+            ui.available_width(),
+        );
         sentence.wrap.max_rows = 3;
         ui.add(Label::new(ui.painter().layout_job(sentence)));
     });

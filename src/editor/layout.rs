@@ -54,7 +54,7 @@ fn panels(ui: &mut Ui, world: &mut World, editor: &mut Editor) {
     editor.playback.begin_frame(world, editor.pause, &editor.edits);
     let clock = ui.input(|input| input.time);
     editor.shelf.begin_frame(world, &editor.edits, clock, editor.selection.side == Side::Build);
-    let bots = view::list_bots(world, &editor.playback);
+    let bots = view::list_bots(world, &editor.playback, editor.selection.bot);
     let view = View::of(world, &bots, &mut editor.selection, &editor.playback);
     let view = view.as_ref();
     if let Some(bot) = editor.selected() {

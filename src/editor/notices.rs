@@ -53,11 +53,11 @@ pub(super) fn show(ui: &Ui, world: &mut World, editor: &mut Editor, free: egui::
         || left_over.is_some()
         || unbuilt.is_some();
     if editor.notices.has_cards {
-        // Below the top edge, where games keep their own bars.
-        let corner = free.left_top() + egui::vec2(12.0, 44.0);
-        Area::new(Id::new("ganas notices")).order(Order::Foreground).fixed_pos(corner).show(ui.ctx(), |ui| {
+        // Below the top edge, where games keep their own bars, and beside the editor's panel.
+        let corner = free.right_top() + egui::vec2(-12.0, 44.0);
+        Area::new(Id::new("ganas notices")).order(Order::Foreground).pivot(egui::Align2::RIGHT_TOP).fixed_pos(corner).show(ui.ctx(), |ui| {
             style::apply(ui);
-            ui.set_max_width((free.width() - 44.0).clamp(200.0, 760.0));
+            ui.set_max_width((free.width() - 44.0).clamp(200.0, 500.0));
             if let Some(paths) = left_over {
                 card(ui, style::ATTENTION, "An earlier run ended with edits that were not saved", |ui| {
                     ui.label(paths.join(", "));

@@ -13,6 +13,7 @@ use crate::{
 
 /// More dots than this would hide the curve.
 const MAX_DOTS: usize = 16;
+const MAX_LISTED: usize = 200;
 
 #[derive(Default)]
 pub(super) struct Selection {
@@ -79,12 +80,20 @@ impl Selection {
     }
 }
 
-/// Every bot, by name, with those that are gone but whose decisions are still kept.
-pub(super) fn list_bots(world: &mut World, playback: &Playback) -> Vec<(Entity, String)> {
+/// The bots by name, with those that are gone but whose decisions are still kept. Of a crowd, the oldest and the selected one.
+pub(super) fn list_bots(
+    world: &mut World,
+    playback: &Playback,
+    selected: Option<Entity>,
+) -> Vec<(Entity, String)> {
     let mut query = world.query_filtered::<Entity, With<Bot>>();
     let is_live = playback.recording.is_none();
+    let mut live: Vec<Entity> = query.iter(world).filter(|_| is_live).collect();
+    if live.len() > MAX_LISTED {
+        live.select_nth_unstable_by_key(MAX_LISTED, |bot| (Some(*bot) != selected, bot.index_u32()));
+    }
     let mut bots: Vec<(Entity, String)> =
-        query.iter(world).filter(|_| is_live).map(|bot| (bot, name_of(world, bot))).collect();
+        live.into_iter().take(MAX_LISTED).map(|bot| (bot, name_of(world, bot))).collect();
     let tracks = playback.history(world).into_iter().flat_map(|history| &history.tracks);
     let gone = tracks
         .filter(|track| !(track.moments.is_empty() || is_live && world.get::<Bot>(track.bot).is_some()));

@@ -2,7 +2,9 @@
 
 use bevy_egui::egui::{
     Button, ComboBox, DragValue, Key, Response, RichText, TextEdit, Ui, UiBuilder, WidgetInfo, WidgetText,
-    WidgetType, vec2,
+    WidgetType,
+    text::{CCursor, CCursorRange},
+    vec2,
 };
 
 use super::style;
@@ -31,6 +33,13 @@ pub(super) fn text(ui: &mut Ui, label: &str, value: &str, hint: &str, width: f32
     let mut typed = ui.data(|data| data.get_temp::<String>(id)).unwrap_or_else(|| value.to_owned());
     let response = ui.add(TextEdit::singleline(&mut typed).id(id).hint_text(hint).desired_width(width));
     name(&response, WidgetType::TextEdit, label);
+    if let Some(mut state) = TextEdit::load_state(ui.ctx(), id).filter(|_| response.gained_focus()) {
+        // As in a field for a number, typing replaces what is there.
+        state
+            .cursor
+            .set_char_range(Some(CCursorRange::two(CCursor::new(0), CCursor::new(typed.chars().count()))));
+        state.store(ui.ctx(), id);
+    }
     let has_focus = response.has_focus();
     ui.data_mut(
         |data| {

@@ -2,6 +2,8 @@
 
 use std::{collections::VecDeque, sync::OnceLock};
 
+use super::lines::Lines;
+
 /// A column and a row.
 pub type Cell = [i32; 2];
 
@@ -14,6 +16,8 @@ pub struct Grid {
     width: i32,
     height: i32,
     floors: Vec<bool>,
+    /// The same again: its rows, and its columns.
+    pub(super) lines: [Lines; 2],
     /// For each cell, a number shared by all the cells that it can reach; 0 for a wall.
     regions: OnceLock<Vec<u32>>,
 }
@@ -28,8 +32,13 @@ impl Grid {
     /// If a side is longer than [`MAX_SIDE`](Self::MAX_SIDE).
     pub fn from_fn(width: u32, height: u32, mut is_floor: impl FnMut(u32, u32) -> bool) -> Self {
         assert!(width.max(height) <= Self::MAX_SIDE, "a grid has at most {} cells on a side", Self::MAX_SIDE);
-        let floors = (0..width * height).map(|index| is_floor(index % width, index / width)).collect();
-        Self { width: width as i32, height: height as i32, floors, regions: OnceLock::new() }
+        let (floors, width, height) = (vec![false; (width * height) as usize], width as i32, height as i32);
+        let lines = [Lines::new(height, width), Lines::new(width, height)];
+        let mut grid = Self { width, height, floors, lines, regions: OnceLock::new() };
+        for y in 0..height {
+            (0..width).filter(|x| is_floor(*x as u32, y as u32)).for_each(|x| grid.set_floor([x, y], true));
+        }
+        grid
     }
 
     /// The number of columns.
@@ -62,6 +71,8 @@ impl Grid {
     pub fn set_floor(&mut self, cell: Cell, is_floor: bool) {
         if let Some(index) = self.index(cell) {
             self.floors[index] = is_floor;
+            self.lines[0].set(cell[1], cell[0], is_floor);
+            self.lines[1].set(cell[0], cell[1], is_floor);
             self.regions.take();
         }
     }

@@ -1,4 +1,7 @@
 //! A* that can be paused and resumed.
+//!
+//! It is jump point search (Harabor and Grastien, 2011): of equally short paths it follows only the one that takes its
+//! diagonals first, and so queues only the cells where that one must turn round a wall.
 
 use std::{cmp::Reverse, collections::BinaryHeap, f64::consts::SQRT_2};
 
@@ -42,8 +45,11 @@ pub enum Progress {
 #[derive(Debug, Default)]
 pub struct Pathfinder {
     visits: Vec<Visit>,
-    /// By least estimated length, then by least way left.
-    open: BinaryHeap<Reverse<(u64, u32, u32)>>,
+    /// By least estimated length, then by least way left. Each is those two and a cell, in one number.
+    open: BinaryHeap<Reverse<u128>>,
+    /// The ways out of the corner in hand that are yet to be looked along: from where, and in which direction.
+    rays: Vec<(Cell, Cell)>,
+    corner: (Cell, u64),
     /// Marks the visits of this search, so that those of the last need no clearing.
     search: u32,
     size: Cell,
@@ -54,9 +60,22 @@ pub struct Pathfinder {
 struct Visit {
     cost: u64,
     search: u32,
-    /// The move that led here; none at the start.
-    arrival: Option<u8>,
-    closed: bool,
+    /// The corner before, from which the way is diagonal and then straight. At the start, itself.
+    from: [i16; 2],
+}
+
+/// With no wall in the way.
+#[inline]
+fn distance(from: Cell, to: Cell) -> u64 {
+    let [across, down] = [0, 1].map(|axis| u64::from(from[axis].abs_diff(to[axis])));
+    across.min(down) * DIAGONAL + across.abs_diff(down) * STRAIGHT
+}
+
+/// The last move of the way between two corners.
+#[inline]
+fn arrival(from: Cell, to: Cell) -> Cell {
+    let [dx, dy] = [to[0] - from[0], to[1] - from[1]];
+    [dx.signum() * i32::from(dx.abs() >= dy.abs()), dy.signum() * i32::from(dy.abs() >= dx.abs())]
 }
 
 impl Pathfinder {
@@ -72,67 +91,124 @@ impl Pathfinder {
 
     /// Begins a search, giving up any other.
     pub fn start(&mut self, grid: &Grid, start: Cell, goal: Cell) {
-        self.open.clear();
+        self.give_up();
         self.search = self.search.wrapping_add(1);
         if self.search == 0 || self.visits.len() != grid.cell_count() {
             self.visits = vec![Visit::default(); grid.cell_count()];
             self.search = 1;
         }
-        (self.size, self.goal) = ([grid.width(), grid.height()], goal);
+        (self.size, self.goal, self.corner) = ([grid.width(), grid.height()], goal, (start, 0));
         if grid.connects(start, goal) {
-            self.reach(grid, start, 0, None);
+            self.reach(grid, start);
         }
     }
 
-    /// Goes on, taking one from `budget` for each step. If the grid has changed, start again instead.
+    /// Goes on, taking one from `budget` for each step, which is a look along one line or the turn to another corner.
+    /// If the grid has changed, start again instead.
     pub fn resume(&mut self, grid: &Grid, budget: &mut usize) -> Progress {
         if self.size != [grid.width(), grid.height()] {
-            self.open.clear();
+            self.give_up();
         }
         while *budget > 0 {
-            let Some(Reverse((_, _, index))) = self.open.pop() else { break };
+            if let Some((from, direction)) = self.rays.pop() {
+                self.look(grid, from, direction);
+            } else if let Some(Reverse(key)) = self.open.pop() {
+                let cell = [(key >> 16) as u16, key as u16].map(i32::from);
+                if cell == self.goal {
+                    self.give_up();
+                    return Progress::Found(self.trace_back(grid));
+                }
+                self.turn_to(grid, cell, (key >> 64) as u64);
+            } else {
+                break;
+            }
             *budget -= 1;
-            let visit = &mut self.visits[index as usize];
-            if std::mem::replace(&mut visit.closed, true) {
-                continue;
-            }
-            let (cell, cost) = (grid.cell(index as usize), visit.cost);
-            if cell == self.goal {
-                self.open.clear();
-                return Progress::Found(self.trace_back(grid));
-            }
-            for (direction, next) in grid.neighbours(cell) {
-                self.reach(
-                    grid,
-                    next,
-                    cost + if direction < 4 { STRAIGHT } else { DIAGONAL },
-                    Some(direction as u8),
-                );
-            }
         }
-        if self.open.is_empty() { Progress::NoPath } else { Progress::Searching }
+        if self.open.is_empty() && self.rays.is_empty() { Progress::NoPath } else { Progress::Searching }
+    }
+
+    fn give_up(&mut self) {
+        self.open.clear();
+        self.rays.clear();
+    }
+
+    fn visit(&self, grid: &Grid, cell: Cell) -> Visit {
+        grid.index(cell).map(|index| self.visits[index]).unwrap_or_default()
     }
 
     #[inline]
-    fn reach(&mut self, grid: &Grid, cell: Cell, cost: u64, arrival: Option<u8>) {
+    fn turn_to(&mut self, grid: &Grid, cell @ [x, y]: Cell, estimate: u64) {
+        let visit = self.visit(grid, cell);
+        // A shorter way here has been found since this was queued.
+        if visit.cost + distance(cell, self.goal) != estimate {
+            return;
+        }
+        self.corner = (cell, visit.cost);
+        let [dx, dy] = arrival(visit.from.map(i32::from), cell);
+        if [dx, dy] == [0, 0] {
+            return self.rays.extend(MOVES.map(|direction| (cell, direction)));
+        }
+        let goes_on = grid.is_floor([x + dx, y + dy]);
+        self.rays.extend(goes_on.then_some((cell, [dx, dy])));
+        for [sx, sy] in [[dy, dx], [-dy, -dx]] {
+            if grid.is_floor([x + sx, y + sy]) && !grid.is_floor([x + sx - dx, y + sy - dy]) {
+                self.rays.push((cell, [sx, sy]));
+                self.rays.extend(
+                    (goes_on && grid.is_floor([x + dx + sx, y + dy + sy]))
+                        .then_some((cell, [dx + sx, dy + sy])),
+                );
+            }
+        }
+    }
+
+    #[inline]
+    fn look(&mut self, grid: &Grid, from @ [x, y]: Cell, [dx, dy]: Cell) {
+        if dx != 0 && dy != 0 {
+            let next = [x + dx, y + dy];
+            if !(grid.is_floor(next) && grid.is_floor([x + dx, y]) && grid.is_floor([x, y + dy])) {
+                return;
+            } else if next == self.goal {
+                return self.reach(grid, next);
+            }
+            return self.rays.extend([(next, [dx, dy]), (next, [dx, 0]), (next, [0, dy])]);
+        }
+        let (along, step) = (usize::from(dx == 0), dx + dy);
+        let (stop, is_a_corner) = grid.lines[along].next_stop(from[1 - along], from[along], step);
+        let to_goal = (self.goal[along] - from[along]) * step;
+        if self.goal[1 - along] == from[1 - along] && (1..(stop - from[along]) * step).contains(&to_goal) {
+            self.reach(grid, self.goal);
+        } else if is_a_corner {
+            self.reach(grid, if dx == 0 { [x, stop] } else { [stop, y] });
+        }
+    }
+
+    /// From the corner in hand.
+    #[inline]
+    fn reach(&mut self, grid: &Grid, cell: Cell) {
         let Some(index) = grid.index(cell) else { return };
-        let visit = &mut self.visits[index];
+        let (visit, cost) = (&mut self.visits[index], self.corner.1 + distance(self.corner.0, cell));
         if visit.search == self.search && visit.cost <= cost {
             return;
         }
-        *visit = Visit { cost, search: self.search, arrival, closed: false };
-        let [across, down] = [0, 1].map(|axis| u64::from(cell[axis].abs_diff(self.goal[axis])));
-        let left = across.min(down) * DIAGONAL + across.abs_diff(down) * STRAIGHT;
-        self.open.push(Reverse((cost + left, (left >> 16) as u32, index as u32)));
+        *visit = Visit { cost, search: self.search, from: self.corner.0.map(|part| part as i16) };
+        let left = distance(cell, self.goal);
+        let tie_break = (left >> 16) << 32 | (cell[0] as u64) << 16 | cell[1] as u64;
+        self.open.push(Reverse(u128::from(cost + left) << 64 | u128::from(tie_break)));
     }
 
     fn trace_back(&self, grid: &Grid) -> Path {
-        let before = |&[x, y]: &Cell| {
-            let [dx, dy] = MOVES[usize::from(self.visits[grid.index([x, y])?].arrival?)];
-            Some([x - dx, y - dy])
-        };
-        let mut cells: Vec<Cell> = std::iter::successors(Some(self.goal), before).collect();
-        cells.reverse();
-        Path(cells)
+        let (mut cells, mut cell) = (vec![self.goal], self.goal);
+        loop {
+            let corner = self.visit(grid, cell).from.map(i32::from);
+            if corner == cell {
+                cells.reverse();
+                return Path(cells);
+            }
+            while cell != corner {
+                let [dx, dy] = arrival(corner, cell);
+                cell = [cell[0] - dx, cell[1] - dy];
+                cells.push(cell);
+            }
+        }
     }
 }

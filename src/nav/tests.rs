@@ -47,6 +47,47 @@ fn a_search_paused_at_every_few_steps_finds_the_same_path() {
 }
 
 #[test]
+fn every_path_is_lawful_and_as_short_as_a_plain_flood_finds() {
+    let (mut rng, mut finder) = (Rng::with_seed(4), Pathfinder::default());
+    for round in 0..120 {
+        // Sides on both sides of a word of bits.
+        let (sides, walls) = ([[63, 64, 65, 130][round % 4], rng.u32(1..14)], rng.f32() * 0.4);
+        let mut grid =
+            Grid::from_fn(sides[round / 4 % 2], sides[1 - round / 4 % 2], |_, _| rng.f32() > walls);
+        let cells: Vec<Cell> = grid.cells().collect();
+        let start = cells[rng.usize(..cells.len())];
+        grid.set_floor(cells[rng.usize(..cells.len())], false);
+        grid.set_floor(start, true);
+        let (mut lengths, mut frontier) =
+            (vec![f64::INFINITY; cells.len()], std::collections::VecDeque::from([(start, 0.0)]));
+        while let Some((cell, length)) = frontier.pop_front() {
+            let known = &mut lengths[grid.index(cell).unwrap()];
+            if length < *known - 1e-9 {
+                *known = length;
+                frontier.extend(
+                    grid.neighbours(cell)
+                        .map(|(way, next)| (next, length + if way < 4 { 1.0 } else { 2f64.sqrt() })),
+                );
+            }
+        }
+        for (goal, length) in cells.into_iter().zip(lengths).step_by(5) {
+            let Some(path) = finder.find(&grid, start, goal) else {
+                assert!(length.is_infinite());
+                continue;
+            };
+            assert!(
+                (path.length() - length).abs() < 1e-6
+                    && path.cells()[0] == start
+                    && path.cells().last() == Some(&goal)
+            );
+            assert!(
+                path.cells().windows(2).all(|pair| grid.neighbours(pair[0]).any(|(_, next)| next == pair[1]))
+            );
+        }
+    }
+}
+
+#[test]
 fn opening_a_door_joins_two_rooms() {
     let mut grid = drawn(&[".#."]);
     assert!(!grid.connects([0, 0], [2, 0]));

@@ -1,14 +1,25 @@
 //! Actions: how one knows its target and reports its end, and how the plugin starts and stops it.
 
-use std::{any::TypeId, marker::PhantomData, sync::Arc, time::Duration};
+use std::{
+    any::TypeId,
+    marker::PhantomData,
+    sync::{
+        Arc, Mutex, PoisonError,
+        atomic::{AtomicU64, Ordering},
+    },
+    time::Duration,
+};
 
 use bevy::{
     ecs::{component::Mutable, system::SystemId},
     prelude::*,
 };
 
-use super::{Bot, Target, input::Registry, parameters::Parameters};
-use crate::{clock::is_over, controller::Outcome};
+use super::{Target, input::Registry, parameters::Parameters};
+use crate::{
+    clock::{Nanos, is_over},
+    controller::Outcome,
+};
 
 /// One run of the lasting action `A`. It is on the bot beside `A`, and both go when the run stops.
 ///
@@ -30,14 +41,13 @@ use crate::{clock::is_over, controller::Outcome};
 /// ```
 #[derive(Component, Debug)]
 pub struct Run<A: Component> {
-    ticket: Ticket,
+    bot: Entity,
+    number: u32,
+    has_ended: bool,
     target: Option<Target>,
     seed: u64,
-    since: Duration,
-    elapsed: Duration,
-    /// Counted from the start of the run.
-    uninterruptible_until: Duration,
-    outcome: Option<Outcome>,
+    since: Nanos,
+    post: Arc<Post>,
     action: PhantomData<fn(A)>,
 }
 
@@ -53,12 +63,12 @@ impl<A: Component> Run<A> {
 
     /// How long it has run: zero in its first tick.
     pub fn elapsed(&self) -> Duration {
-        self.elapsed
+        Duration::from_nanos(self.post.now.load(Ordering::Relaxed).saturating_sub(self.since.0))
     }
 
     /// Whether it has run for this many seconds.
     pub fn has_lasted(&self, seconds: f32) -> bool {
-        is_over(duration(seconds), self.elapsed)
+        is_over(duration(seconds), self.elapsed())
     }
 
     /// A number for the run's own chance: another for each run, and the same in a replay.
@@ -68,22 +78,29 @@ impl<A: Component> Run<A> {
 
     /// Ends the run well. The bot decides again in the next tick.
     pub fn succeed(&mut self) {
-        self.outcome.get_or_insert(Outcome::Success);
+        self.end(Outcome::Success);
     }
 
     /// Ends the run badly. Its node rests for its `retry`.
     pub fn fail(&mut self) {
-        self.outcome.get_or_insert(Outcome::Failure);
+        self.end(Outcome::Failure);
     }
 
     /// From now and for this long, only its own end, a despawn or a change of brain stops the run.
     pub fn uninterruptible_for(&mut self, seconds: f32) {
-        self.uninterruptible_until = self.elapsed.saturating_add(duration(seconds));
+        let until = self.post.now.load(Ordering::Relaxed).saturating_add(Nanos::from(duration(seconds)).0);
+        self.post.send(self.ticket(), News::HeldUntil(Nanos(until)));
     }
 
     /// A way to end this run from elsewhere, such as a task or an animation's event.
     pub fn ticket(&self) -> Ticket {
-        self.ticket
+        Ticket { bot: self.bot, number: self.number }
+    }
+
+    fn end(&mut self, outcome: Outcome) {
+        if !std::mem::replace(&mut self.has_ended, true) {
+            self.post.send(self.ticket(), News::Ended(outcome));
+        }
     }
 }
 
@@ -91,17 +108,17 @@ impl<A: Component> Run<A> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Ticket {
     pub(super) bot: Entity,
-    pub(super) number: u64,
+    pub(super) number: u32,
 }
 
 impl Ticket {
     /// A command that ends the run, if it is still running: `commands.queue(ticket.finish(outcome))`.
     pub fn finish(self, outcome: Outcome) -> impl Command<Out = ()> {
         move |world: &mut World| {
-            let mut bot = world.get_mut::<Bot>(self.bot);
-            if let Some(running) = bot.as_mut().and_then(|bot| bot.run_numbered(self.number)) {
-                running.outcome.get_or_insert(outcome);
-            }
+            world
+                .get_resource::<Actions>()
+                .into_iter()
+                .for_each(|actions| actions.post.send(self, News::Ended(outcome)));
         }
     }
 }
@@ -128,9 +145,34 @@ pub(super) struct Start<'a> {
 }
 
 /// What a run has to tell its bot.
+#[derive(Debug)]
 pub(super) struct Report {
     pub ticket: Ticket,
-    pub outcome: Option<Outcome>,
+    pub news: News,
+}
+
+#[derive(Debug)]
+pub(super) enum News {
+    Ended(Outcome),
+    HeldUntil(Nanos),
+}
+
+/// The clock that all runs read and the box that they report to, so that a tick need not visit each.
+#[derive(Debug, Default)]
+pub(super) struct Post {
+    now: AtomicU64,
+    reports: Mutex<Vec<Report>>,
+}
+
+impl Post {
+    fn send(&self, ticket: Ticket, news: News) {
+        self.reports.lock().unwrap_or_else(PoisonError::into_inner).push(Report { ticket, news });
+    }
+
+    pub fn begin_tick(&self, now: Duration, reports: &mut Vec<Report>) {
+        self.now.store(Nanos::from(now).0, Ordering::Relaxed);
+        reports.append(&mut self.reports.lock().unwrap_or_else(PoisonError::into_inner));
+    }
 }
 
 /// An action with its type erased.
@@ -162,13 +204,10 @@ pub(super) trait Action: Send + Sync {
     }
 }
 
-/// Moves each run's clock on, and reports those that have ended or may not be interrupted.
-pub(super) type Collector = Box<dyn FnMut(&mut World, Duration, &mut Vec<Report>) + Send + Sync>;
-
 #[derive(Resource, Default)]
 pub(super) struct Actions {
     pub registry: Registry<Arc<dyn Action>>,
-    pub collectors: Vec<Collector>,
+    pub post: Arc<Post>,
 }
 
 impl Actions {
@@ -179,22 +218,7 @@ impl Actions {
     }
 }
 
-pub(super) struct Lasting<A>(pub PhantomData<fn(A)>);
-
-impl<A: Component<Mutability = Mutable> + Reflect + Default> Lasting<A> {
-    pub fn collector(world: &mut World) -> Collector {
-        let mut runs = world.query::<&mut Run<A>>();
-        Box::new(move |world, now, reports| {
-            for mut run in runs.iter_mut(world) {
-                let run = run.bypass_change_detection();
-                run.elapsed = now.saturating_sub(run.since);
-                if run.outcome.is_some() || !is_over(run.uninterruptible_until, run.elapsed) {
-                    reports.push(Report { ticket: run.ticket, outcome: run.outcome });
-                }
-            }
-        })
-    }
-}
+pub(super) struct Lasting<A>(pub Arc<Post>, pub PhantomData<fn(A)>);
 
 impl<A: Component<Mutability = Mutable> + Reflect + Default> Action for Lasting<A> {
     fn blank(&self) -> Box<dyn PartialReflect> {
@@ -207,13 +231,13 @@ impl<A: Component<Mutability = Mutable> + Reflect + Default> Action for Lasting<
 
     fn start(&self, world: &mut World, start: Start) -> Option<Outcome> {
         let run = Run::<A> {
-            ticket: start.ticket,
+            bot: start.ticket.bot,
+            number: start.ticket.number,
+            has_ended: false,
             target: start.target,
             seed: start.seed,
-            since: start.now,
-            elapsed: Duration::ZERO,
-            uninterruptible_until: Duration::ZERO,
-            outcome: None,
+            since: start.now.into(),
+            post: self.0.clone(),
             action: PhantomData,
         };
         world.get_entity_mut(start.ticket.bot).ok()?.insert((start.parameters.build::<A>(), run));

@@ -1,6 +1,9 @@
 //! Naming a game's inputs, actions and targets.
 
-use std::{marker::PhantomData, sync::Arc};
+use std::{
+    marker::PhantomData,
+    sync::{Arc, Mutex},
+};
 
 use bevy::{
     ecs::{
@@ -113,10 +116,9 @@ impl GanasApp for App {
     where
         A: Component<Mutability = Mutable> + Reflect + GetTypeRegistration + Default,
     {
-        let collector = Lasting::<A>::collector(self.world_mut());
         let mut actions = registry::<Actions>(self);
-        actions.registry.add(name, Arc::new(Lasting::<A>(PhantomData)));
-        actions.collectors.push(collector);
+        let action = Lasting::<A>(actions.post.clone(), PhantomData);
+        actions.registry.add(name, Arc::new(action));
         self.register_type::<A>()
     }
 
@@ -138,7 +140,7 @@ impl GanasApp for App {
         let finder = move |world: &World, bot: Entity, found: &mut Vec<Target>| {
             found.extend(query.iter(world).filter(|entity| *entity != bot).map(Target::Entity));
         };
-        registry::<Readers>(self).sets.add(name, Box::new(finder));
+        registry::<Readers>(self).sets.add(name, Mutex::new(Box::new(finder)));
         self
     }
 
@@ -154,7 +156,7 @@ impl GanasApp for App {
                 found.extend(offered.filter(|target: &Target| !target.is_gone(world)));
             }
         };
-        registry::<Readers>(self).sets.add(name, Box::new(finder));
+        registry::<Readers>(self).sets.add(name, Mutex::new(Box::new(finder)));
         self
     }
 }

@@ -43,10 +43,9 @@ pub(super) struct Task {
 impl Task {
     /// Whether what is running under this version of a node can go on under an edited one.
     pub fn can_go_on_as(&self, edited: &Self) -> bool {
-        let actions = |task: &'_ Self| {
-            task.actions.iter().map(|bound| Arc::as_ptr(&bound.action).addr()).collect::<Vec<_>>()
-        };
-        self.shape == edited.shape && actions(self) == actions(edited)
+        let position = |bound: &BoundAction| bound.position;
+        self.shape == edited.shape
+            && self.actions.iter().map(position).eq(edited.actions.iter().map(position))
     }
 }
 
@@ -59,6 +58,8 @@ pub(super) enum InputSource {
 
 pub(super) struct BoundAction {
     pub action: Arc<dyn Action>,
+    /// Among the game's actions.
+    pub position: u32,
     pub parameters: Parameters,
 }
 
@@ -148,7 +149,11 @@ fn bind_action(
         return None;
     };
     let action = registry.items[position].clone();
-    Some(BoundAction { parameters: Parameters::read(call, &mut *action.blank(), types, faults), action })
+    Some(BoundAction {
+        parameters: Parameters::read(call, &mut *action.blank(), types, faults),
+        action,
+        position: position as u32,
+    })
 }
 
 /// An input that a brain binds by itself, with `field: "Health.current"`.

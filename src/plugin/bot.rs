@@ -1,103 +1,128 @@
 //! The component that makes an entity a bot.
 
-use std::{fmt, sync::Arc, time::Duration};
+use std::{fmt, sync::Arc};
 
 use bevy::{
     ecs::{lifecycle::HookContext, world::DeferredWorld},
     prelude::*,
 };
+use smallvec::SmallVec;
 
-use super::{
-    BrainFile, Target,
-    action::{Action, Actions},
-    bind::BoundBrain,
-};
+use super::{BrainFile, Cadence, Target, action::Actions, bind::BoundBrain, cadence::Timing};
 use crate::{
     brain::Node,
-    controller::{Outcome, Personality, RunState},
+    clock::Nanos,
+    controller::{Glance, Outcome, Personality, RunState},
 };
-
-/// When a bot decides. Whatever its cadence, it also decides when its action ends, when its brain
-/// or personality is edited, and when it is [woken](Bot::wake).
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub enum Cadence {
-    /// In every tick.
-    #[default]
-    EveryTick,
-    /// At an interval. Bots are staggered, so that they do not all decide in one tick.
-    Every(Duration),
-    /// When an input or its set of targets changes, or a rest or commitment ends. Inputs are still
-    /// read in every tick.
-    OnChange,
-}
 
 /// Makes an entity decide with a brain, and carry the component of the action that wins.
 ///
 /// A clone has the same brain, cadence and personality, and starts with nothing running.
 #[derive(Component)]
-#[component(on_remove = stop_running)]
+#[component(on_insert = start_afresh, on_remove = stop_running)]
 pub struct Bot {
-    pub(super) brain: Handle<BrainFile>,
-    pub(super) state: RunState,
-    pub(super) cadence: Cadence,
-    pub(super) is_seeded: bool,
+    pub(super) card: Card,
+    pub(super) mind: Box<Mind>,
+}
+
+/// All that a tick reads of a bot that goes on as it was. It is small so that a million stream through the cache.
+#[derive(Clone, Copy)]
+pub(super) struct Card {
+    /// Names the version of its brain that it is enrolled for. 0 is none.
+    pub cohort: u32,
+    pub glance: Glance,
+    pub turn: Turn,
+}
+
+/// When a bot next decides, with its kind in the top two bits.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Turn(u64);
+
+impl Turn {
+    /// The rest is the number of the tick since which it has waited for the budget.
+    const WAITING: u64 = 1 << 63;
+    /// It has a target that may despawn, or decides when its inputs change.
+    const WATCHFUL: u64 = 1 << 62;
+    const TIME: u64 = Self::WATCHFUL - 1;
+
+    pub fn waiting_since(tick: u64) -> Self {
+        Self(Self::WAITING | tick)
+    }
+
+    pub fn is_waiting(self) -> bool {
+        self.0 & Self::WAITING != 0
+    }
+
+    #[inline(always)]
+    pub fn is_watchful(self) -> bool {
+        self.0 & Self::WATCHFUL != 0
+    }
+
+    /// It is due, and neither waiting nor watchful.
+    #[inline(always)]
+    pub fn is_simply_due(self, by: Nanos) -> bool {
+        self.0 <= by.0.min(Self::TIME - 1)
+    }
+
+    pub fn is_due(self, by: Nanos) -> bool {
+        self.is_waiting() || Self(self.0 & Self::TIME).is_simply_due(by)
+    }
+}
+
+pub(super) struct Mind {
+    pub brain: Handle<BrainFile>,
+    pub state: RunState,
+    pub timing: Option<Box<Timing>>,
+    pub is_seeded: bool,
     /// It is new or has a new brain, so any action on its entity is a leftover.
-    pub(super) is_fresh: bool,
-    pub(super) is_awake: bool,
-    pub(super) next_decision: Option<Duration>,
-    /// Of the inputs at its last decision.
-    pub(super) fingerprint: u64,
+    pub is_fresh: bool,
+    pub is_awake: bool,
+    /// Its node runs a tree, which must be ticked even if no leaf has ended.
+    pub is_tree_restless: bool,
     /// The version of the brain that it last decided with, and the node that won.
-    pub(super) version: Option<Arc<BoundBrain>>,
-    pub(super) node: Option<usize>,
+    pub version: Option<Arc<BoundBrain>>,
+    pub node: Option<u32>,
     /// The named branch that it is in, if the node runs a tree.
-    pub(super) branch: usize,
-    pub(super) target: Option<Target>,
-    /// When its tree has more to do.
-    pub(super) next_tick: Option<Duration>,
+    pub branch: u32,
+    pub target: Option<Target>,
     /// Several only in a tree's parallel branches.
-    pub(super) running: Vec<Running>,
-    pub(super) runs: u64,
+    pub running: SmallVec<[Running; 1]>,
+    pub runs: u32,
 }
 
 /// An action that a bot has started.
 pub(super) struct Running {
-    pub action: Arc<dyn Action>,
-    /// Its position among the actions of the bot's node.
-    pub leaf: usize,
-    pub number: u64,
+    /// Its position among the game's actions.
+    pub action: u32,
+    /// And among those of the bot's node.
+    pub leaf: u32,
+    pub number: u32,
     /// It has been started, and not yet stopped.
     pub is_on_bot: bool,
     pub outcome: Option<Outcome>,
-    /// It may not be interrupted in this tick.
-    pub is_held: bool,
+    /// It may not be interrupted before this.
+    pub held_until: Nanos,
 }
-
-/// Seeds the bots that were given no seed, in the order in which they first decide.
-#[derive(Resource, Default)]
-pub(super) struct SeedCounter(pub u64);
 
 impl Bot {
     /// A bot that decides in every tick. It is idle until its brain has loaded.
     pub fn new(brain: Handle<BrainFile>) -> Self {
-        Self {
+        let mind = Mind {
             brain,
             state: RunState::default(),
-            cadence: Cadence::default(),
+            timing: None,
             is_seeded: false,
             is_fresh: true,
             is_awake: true,
-            next_decision: None,
-            fingerprint: 0,
+            is_tree_restless: false,
             version: None,
             node: None,
             branch: 0,
             target: None,
-            next_tick: None,
-            running: Vec::new(),
+            running: SmallVec::new(),
             runs: 0,
-        }
+        };
+        Self { card: Card { cohort: 0, glance: Glance::TANGLED, turn: Turn(0) }, mind: Box::new(mind) }
     }
 
     /// Adds to one node's value, for this bot alone.
@@ -117,75 +142,136 @@ impl Bot {
     /// Fixes its weighted draws, its stagger and its actions' chance. Give each bot its own.
     #[must_use]
     pub fn with_seed(mut self, seed: u64) -> Self {
-        self.state.reseed(seed);
-        self.is_seeded = true;
+        self.mind.state.reseed(seed);
+        self.mind.is_seeded = true;
         self
     }
 
     /// Its brain.
     pub fn brain(&self) -> &Handle<BrainFile> {
-        &self.brain
+        &self.mind.brain
     }
 
     /// Gives it another brain. Its action stops in the next tick, even an uninterruptible one.
     pub fn set_brain(&mut self, brain: Handle<BrainFile>) {
-        let (state, cadence, is_seeded, runs) =
-            (self.state.afresh(), self.cadence, self.is_seeded, self.runs);
-        *self = Self { state, cadence, is_seeded, runs, ..Self::new(brain) };
+        let mut changed = self.clone();
+        (changed.mind.brain, changed.mind.is_seeded, changed.mind.runs) =
+            (brain, self.mind.is_seeded, self.mind.runs);
+        *self = changed;
     }
 
-    /// Changes when it decides.
+    /// When it decides.
+    pub fn cadence(&self) -> Cadence {
+        self.mind.timing.as_ref().map_or(Cadence::EveryTick, |timing| timing.cadence)
+    }
+
+    /// Changes when it decides. It may be called in every tick, as for a bot that thinks more slowly the further
+    /// it is from the player: a new interval counts from the bot's last decision.
     pub fn set_cadence(&mut self, cadence: Cadence) {
-        (self.cadence, self.next_decision, self.is_awake) = (cadence, None, true);
+        match (self.cadence(), cadence, &mut self.mind.timing) {
+            (old, new, _) if old == new => return,
+            (Cadence::Every(old), Cadence::Every(new), Some(timing)) => timing.change_interval(old, new),
+            _ => (self.mind.timing, self.mind.is_awake) = (Timing::of(cadence), true),
+        }
+        self.update_card();
     }
 
     /// The node that won its last decision, or `None` if it is idle.
     pub fn node(&self) -> Option<&Node> {
-        self.version.as_ref()?.brain.nodes().get(self.node?)
+        self.mind.version.as_ref()?.brain.nodes().get(self.mind.node? as usize)
     }
 
     /// What it is doing: its node's path, then the named branches that it is in, if the node runs a tree.
     /// On a tree alone, it is just those branches.
     pub fn activity(&self) -> Option<&str> {
-        self.version.as_ref()?.tasks[self.node?].activities.get(self.branch).map(String::as_str)
+        let task = &self.mind.version.as_ref()?.tasks[self.mind.node? as usize];
+        task.activities.get(self.mind.branch as usize).map(String::as_str)
     }
 
     /// The target of its node.
     pub fn target(&self) -> Option<Target> {
-        self.target
+        self.mind.target
     }
 
     /// Its own modifiers, and the nodes that it has switched off.
     pub fn personality(&self) -> &Personality {
-        self.state.personality()
+        self.mind.state.personality()
     }
 
     /// Its personality, to change.
     pub fn personality_mut(&mut self) -> &mut Personality {
-        self.is_awake = true;
-        self.state.personality_mut()
+        self.wake();
+        self.mind.state.personality_mut()
     }
 
     /// Makes it decide in the next tick, whatever its cadence.
     pub fn wake(&mut self) {
-        self.is_awake = true;
+        self.mind.is_awake = true;
+        self.update_card();
     }
 
-    pub(super) fn run_numbered(&mut self, number: u64) -> Option<&mut Running> {
+    /// To follow any change to its mind. A bot that waits for the budget keeps its place.
+    pub(super) fn update_card(&mut self) {
+        let (mind, held_until) = (&self.mind, self.mind.held_until());
+        self.card.glance = match &mind.version {
+            Some(version) if !mind.is_awake => mind
+                .state
+                .glance(&version.brain)
+                .with(Glance::REPORT, mind.timing.is_some() || mind.is_tree_restless),
+            _ => Glance::TANGLED,
+        };
+        if !self.card.turn.is_waiting() || held_until > Nanos(0) {
+            let timed =
+                mind.timing.as_ref().filter(|_| !mind.is_awake).map_or(Nanos(0), |timing| timing.due());
+            let is_watchful =
+                self.cadence() == Cadence::OnChange || matches!(mind.target, Some(Target::Entity(_)));
+            self.card.turn =
+                Turn(timed.max(held_until).0.min(Turn::TIME) | if is_watchful { Turn::WATCHFUL } else { 0 });
+        }
+    }
+
+    /// It is deciding, and so neither waits nor is held any longer.
+    pub(super) fn take_turn(&mut self) {
+        self.card.turn = Turn(0);
+        self.mind.let_go();
+    }
+}
+
+impl Mind {
+    pub fn run_numbered(&mut self, number: u32) -> Option<&mut Running> {
         self.running.iter_mut().find(|running| running.number == number)
+    }
+
+    pub fn held_until(&self) -> Nanos {
+        let going_on = self.running.iter().filter(|running| running.outcome.is_none());
+        going_on.map(|running| running.held_until).max().unwrap_or_default()
+    }
+
+    pub fn let_go(&mut self) {
+        self.running.iter_mut().for_each(|running| running.held_until = Nanos(0));
     }
 }
 
 impl Clone for Bot {
     fn clone(&self) -> Self {
-        Self { state: self.state.afresh(), cadence: self.cadence, ..Self::new(self.brain.clone()) }
+        let mut copy = Self::new(self.mind.brain.clone()).with_cadence(self.cadence());
+        copy.mind.state = self.mind.state.afresh();
+        copy
     }
 }
 
 impl fmt::Debug for Bot {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let node = self.node().map(Node::path);
-        f.debug_struct("Bot").field("brain", &self.brain).field("node", &node).finish_non_exhaustive()
+        f.debug_struct("Bot").field("brain", self.brain()).field("node", &node).finish_non_exhaustive()
+    }
+}
+
+/// A bot that was taken off an entity has left its actions there.
+fn start_afresh(mut world: DeferredWorld, context: HookContext) {
+    if let Some(mut bot) = world.get_mut::<Bot>(context.entity).filter(|bot| !bot.mind.is_fresh) {
+        let brain = bot.brain().clone();
+        bot.set_brain(brain);
     }
 }
 

@@ -7,8 +7,7 @@ use bevy::prelude::*;
 use super::{
     Bot, Brains, InputValue, Pins, Target,
     bind::{BoundBrain, InputSource},
-    input::{Readers, Subject},
-    lend,
+    input::{Readers, Subjects, with_readers},
     squads::Roster,
 };
 use crate::controller::{Inputs, Inspection};
@@ -16,41 +15,41 @@ use crate::controller::{Inputs, Inspection};
 /// Working memory, which also remembers the candidates that were offered.
 #[derive(Default)]
 pub(super) struct Gatherer {
-    bots: Vec<Subject>,
-    /// For each set, in the order of its rows.
-    candidates: Vec<Vec<Subject>>,
-    found: Vec<Target>,
+    /// For each set, in the order of its rows: who was offered it, and the candidate.
+    candidates: Vec<(Vec<Entity>, Vec<Target>)>,
 }
 
 impl Gatherer {
     pub fn gather(
         &mut self,
         world: &World,
-        readers: &mut Readers,
+        readers: &Readers,
         bound: &BoundBrain,
-        bots: &[Entity],
+        bots: Subjects,
         inputs: &mut Inputs,
     ) {
-        inputs.reset(bots.len());
-        self.bots.clear();
-        self.bots.extend(bots.iter().map(|&bot| Subject { bot, candidate: None }));
-        self.candidates.resize_with(self.candidates.len().max(bound.sets.len()), Vec::new);
-        for (set, (finder, candidates)) in bound.sets.iter().zip(&mut self.candidates).enumerate() {
+        inputs.reset(bots.bots.len());
+        self.candidates.resize_with(self.candidates.len().max(bound.sets.len()), Default::default);
+        for (set, (finder, (owners, candidates))) in bound.sets.iter().zip(&mut self.candidates).enumerate() {
+            owners.clear();
             candidates.clear();
-            for (row, &bot) in bots.iter().enumerate() {
-                readers.sets.items[*finder](world, bot, &mut self.found);
-                for target in self.found.drain(..) {
-                    inputs.offer_in(row, set, target.key());
-                    candidates.push(Subject { bot, candidate: Some(target) });
-                }
+            for (row, &bot) in bots.bots.iter().enumerate() {
+                readers.find(*finder, world, bot, candidates);
+                candidates[owners.len()..]
+                    .iter()
+                    .for_each(|target| _ = inputs.offer_in(row, set, target.key()));
+                owners.resize(candidates.len(), bot);
             }
         }
         for (position, (input, source)) in bound.brain.inputs().iter().zip(&bound.inputs).enumerate() {
-            let subjects = input.set.map_or(&self.bots, |set| &self.candidates[set]);
+            let subjects = input
+                .set
+                .map(|set| &self.candidates[set])
+                .map_or(bots, |(bots, candidates)| Subjects { bots, candidates, ..default() });
             let column = inputs.values_mut(position);
             match source {
                 InputSource::Registered(reader) => {
-                    (readers.inputs.items[*reader].read)(world, subjects, column)
+                    readers.inputs.items[*reader].source.read(world, subjects, column)
                 }
                 InputSource::Tactic(tactic) => {
                     let roster = world.resource::<Roster>();
@@ -66,12 +65,12 @@ impl Gatherer {
             }
         }
         if let Some(pins) = world.get_resource::<Pins>() {
-            pins.apply(bots, inputs);
+            pins.apply(bots.bots, inputs);
         }
     }
 
-    pub fn candidate(&self, set: usize, row: usize) -> Option<Target> {
-        self.candidates[set][row].candidate
+    pub fn candidate(&self, set: usize, row: usize) -> Target {
+        self.candidates[set].1[row]
     }
 }
 
@@ -84,10 +83,13 @@ pub(crate) struct LastTick(pub Duration);
 /// Gives `None` if the entity is not a bot, or its brain is not ready.
 pub fn inspect(world: &mut World, bot: Entity) -> Option<Inspection> {
     let component = world.get::<Bot>(bot)?;
-    let bound = world.get_resource::<Brains>()?.bound(component.brain.id())?.clone();
-    let state = component.state.clone();
+    let bound = world.get_resource::<Brains>()?.bound(component.brain().id())?.clone();
+    let state = component.mind.state.clone();
     let now = world.resource::<LastTick>().0;
     let mut inputs = Inputs::new(&bound.brain, 1);
-    lend(world, |world, readers| Gatherer::default().gather(world, readers, &bound, &[bot], &mut inputs));
+    let subjects = Subjects { bots: &[bot], ..default() };
+    with_readers(world, |world, readers| {
+        Gatherer::default().gather(world, readers, &bound, subjects, &mut inputs)
+    });
     Some(Inspection::of(inputs, state, now))
 }

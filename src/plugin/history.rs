@@ -9,7 +9,7 @@ use bevy::prelude::*;
 use super::{Bot, Pins};
 use crate::{
     brain::Brain,
-    controller::{Dither, Inputs, Inspection, find_dithering},
+    controller::{Dither, Inspection, find_dithering},
     file::Diagnostics,
     tree::TreeState,
 };
@@ -158,25 +158,20 @@ pub(crate) fn name_of(world: &World, bot: Entity) -> String {
     world.get::<Name>(bot).map_or_else(|| format!("bot {}", bot.index()), Name::to_string)
 }
 
-/// Notes the watched bots among some that are about to decide.
-pub(super) fn note(world: &mut World, batch: &[Entity], inputs: &Inputs, now: Duration) {
+/// Notes some decisions of watched bots.
+pub(super) fn note(world: &mut World, decisions: impl Iterator<Item = (Entity, Inspection)>, now: Duration) {
     world.try_resource_scope(|world, mut history: Mut<History>| {
         // The game has set its clock back, as at a restart.
         if now < history.now {
             history.tracks.iter_mut().for_each(|track| track.forget_before(Duration::MAX));
         }
         history.now = now;
-        for track in &mut history.tracks {
-            let Some((row, bot)) =
-                batch.iter().position(|bot| *bot == track.bot).zip(world.get::<Bot>(track.bot))
-            else {
-                continue;
-            };
+        for (bot, inspection) in decisions {
+            let Some(track) = history.tracks.iter_mut().find(|track| track.bot == bot) else { continue };
             if track.moments.is_empty() {
-                track.name = name_of(world, track.bot);
+                track.name = name_of(world, bot);
             }
-            let is_pinned = world.get_resource::<Pins>().is_some_and(|pins| pins.holds(track.bot));
-            let inspection = Inspection::new(inputs, row, &bot.state, now);
+            let is_pinned = world.get_resource::<Pins>().is_some_and(|pins| pins.holds(bot));
             track.push(Moment { inspection, until: now, activity: None, tree: None, is_pinned });
         }
     });
@@ -187,10 +182,10 @@ pub(super) fn settle(world: &mut World, now: Duration) {
     world.try_resource_scope(|world, mut history: Mut<History>| {
         history.now = history.now.max(now);
         history.tracks.retain_mut(|track| {
-            if let Some(bot) = world.get::<Bot>(track.bot).filter(|bot| bot.version.is_some()) {
+            if let Some(bot) = world.get::<Bot>(track.bot).filter(|bot| bot.mind.version.is_some()) {
                 for moment in track.moments.iter_mut().rev().take_while(|moment| moment.time() == now) {
                     moment.activity = bot.activity().map(str::to_owned);
-                    moment.tree = bot.node().and_then(|node| bot.state.tree(node)).cloned();
+                    moment.tree = bot.node().and_then(|node| bot.mind.state.tree(node)).cloned();
                 }
                 track.moments.back_mut().into_iter().for_each(|last| last.until = now);
             }

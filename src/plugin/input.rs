@@ -1,13 +1,17 @@
 //! Turning closures and systems into inputs.
 
-use std::collections::BTreeMap;
+use std::{
+    collections::BTreeMap,
+    ops::Range,
+    sync::{Mutex, PoisonError},
+};
 
 use bevy::{
     ecs::system::{ReadOnlySystemParam, SystemState},
     prelude::*,
 };
 
-use super::Target;
+use super::{Bot, Target, lend};
 
 /// What an input may give: a number, a `bool` (1 or 0), or an `Option` of one (NaN for `None`).
 #[diagnostic::on_unimplemented(
@@ -55,26 +59,81 @@ impl Subject {
     }
 }
 
+/// Whom a column is about.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Subjects<'a> {
+    pub bots: &'a [Entity],
+    /// One for each of `bots`, or none.
+    pub candidates: &'a [Target],
+    /// Each bot's row in its table, and which tables those are; or neither.
+    pub rows: &'a [u32],
+    pub spans: &'a [Span],
+}
+
+/// Some bots that are stored in one table, in rising rows.
+pub(super) struct Span {
+    /// The first entity of that table.
+    pub table: Entity,
+    pub bots: Range<usize>,
+}
+
+impl Subjects<'_> {
+    pub fn iter(&self) -> impl Iterator<Item = Subject> {
+        self.bots
+            .iter()
+            .enumerate()
+            .map(|(row, &bot)| Subject { bot, candidate: self.candidates.get(row).copied() })
+    }
+}
+
 /// Fills a column. Public only so that [`IntoInput`] can name it; nothing outside can make one.
 pub struct Reader {
-    pub(super) read: Box<dyn FnMut(&World, &[Subject], &mut [f32]) + Send + Sync>,
+    pub(super) source: Box<dyn Read>,
     pub(super) needs_candidate: bool,
 }
 
+pub(super) trait Read: Send + Sync {
+    /// Learns of the archetypes that are new since the last call.
+    fn catch_up(&mut self, _world: &World) {}
+
+    /// The column comes filled with NaN.
+    fn read(&self, world: &World, subjects: Subjects, column: &mut [f32]);
+}
+
+/// A system has state, so threads take turns at it.
+impl<F: FnMut(&World, Subjects, &mut [f32]) + Send> Read for Mutex<F> {
+    fn read(&self, world: &World, subjects: Subjects, column: &mut [f32]) {
+        self.lock().unwrap_or_else(PoisonError::into_inner)(world, subjects, column);
+    }
+}
+
 impl Reader {
-    fn new(read: impl FnMut(&World, &[Subject], &mut [f32]) + Send + Sync + 'static) -> Self {
-        Self { read: Box::new(read), needs_candidate: false }
+    fn new(read: impl FnMut(&World, Subjects, &mut [f32]) + Send + 'static) -> Self {
+        Self { source: Box::new(Mutex::new(read)), needs_candidate: false }
     }
 }
 
 /// Appends a bot's candidates.
-pub(super) type Finder = Box<dyn FnMut(&World, Entity, &mut Vec<Target>) + Send + Sync>;
+pub(super) type Finder = Mutex<Box<dyn FnMut(&World, Entity, &mut Vec<Target>) + Send>>;
 
 /// The game's inputs and sets of targets.
 #[derive(Resource, Default)]
 pub(super) struct Readers {
     pub inputs: Registry<Reader>,
     pub sets: Registry<Finder>,
+}
+
+impl Readers {
+    pub fn find(&self, set: usize, world: &World, bot: Entity, found: &mut Vec<Target>) {
+        self.sets.items[set].lock().unwrap_or_else(PoisonError::into_inner)(world, bot, found);
+    }
+}
+
+pub(super) fn with_readers<T>(world: &mut World, borrower: impl FnOnce(&World, &Readers) -> T) -> T {
+    lend(world, |world, readers: &mut Readers| {
+        readers.inputs.items.iter_mut().for_each(|reader| reader.source.catch_up(world));
+        borrower(world, readers)
+    })
 }
 
 /// Things by name, at positions that never change.
@@ -116,6 +175,13 @@ pub trait IntoInput<Marker>: Send + Sync + 'static {
     fn into_reader(self, world: &mut World) -> Reader;
 }
 
+/// A closure over components.
+struct OfComponents<F, D: bevy::ecs::query::QueryData> {
+    closure: F,
+    of_anyone: QueryState<D>,
+    of_bots: QueryState<(Entity, D), With<Bot>>,
+}
+
 macro_rules! component_inputs {
     ($($component:ident $value:ident),+) => {
         impl<F, V, $($component),+> IntoInput<fn($(&$component),+) -> V> for F
@@ -125,14 +191,43 @@ macro_rules! component_inputs {
             $($component: Component),+
         {
             fn into_reader(self, world: &mut World) -> Reader {
-                let mut state = world.query::<($(&$component,)+)>();
-                Reader::new(move |world, subjects, column| {
-                    let query = state.query(world);
+                let of_anyone = world.query::<($(&'static $component,)+)>();
+                let source = OfComponents { closure: self, of_anyone, of_bots: world.query_filtered() };
+                Reader { source: Box::new(source), needs_candidate: false }
+            }
+        }
+
+        impl<F, V, $($component),+> Read for OfComponents<F, ($(&'static $component,)+)>
+        where
+            F: Fn($(&$component),+) -> V + Send + Sync,
+            V: InputValue,
+            $($component: Component),+
+        {
+            fn catch_up(&mut self, world: &World) {
+                self.of_anyone.update_archetypes(world);
+                self.of_bots.update_archetypes(world);
+            }
+
+            fn read(&self, world: &World, subjects: Subjects, column: &mut [f32]) {
+                let tables = self.of_bots.query_manual(world).contiguous_iter_inner().ok();
+                // Looking an entity up costs about what sixteen comparisons of tables do.
+                let is_worth_it = |tables: Option<usize>| tables.unwrap_or(0) * (subjects.spans.len() + 16) < 16 * column.len();
+                let Some(tables) = tables.filter(|tables| !subjects.spans.is_empty() && is_worth_it(tables.size_hint().1)) else {
+                    let query = self.of_anyone.query_manual(world);
                     for (subject, value) in subjects.iter().zip(column) {
                         let components = subject.entity().and_then(|entity| query.get(entity).ok());
-                        *value = components.map(|($($value,)+)| self($($value),+)).into_number();
+                        *value = components.map(|($($value,)+)| (self.closure)($($value),+)).into_number();
                     }
-                })
+                    return;
+                };
+                for (entities, ($($value,)+)) in tables {
+                    for span in subjects.spans.iter().filter(|span| span.table == entities[0]) {
+                        let (rows, column) = (&subjects.rows[span.bots.clone()], &mut column[span.bots.clone()]);
+                        for (row, value) in rows.iter().zip(column) {
+                            *value = (self.closure)($(&$value[*row as usize]),+).into_number();
+                        }
+                    }
+                }
             }
         }
     };
@@ -153,7 +248,7 @@ where
     let mut state = SystemState::<F::Param>::new(world);
     Reader::new(move |world, subjects, column| {
         for (subject, value) in subjects.iter().zip(column) {
-            let call = argument(*subject).zip(state.get(world).ok());
+            let call = argument(subject).zip(state.get(world).ok());
             *value = call.map(|(argument, parameters)| system.run(argument, parameters)).into_number();
         }
     })
@@ -164,11 +259,11 @@ where
     F: SystemParamFunction<M, In = (), Param: ReadOnlySystemParam + 'static, Out: InputValue>,
 {
     fn into_reader(self, world: &mut World) -> Reader {
-        let mut reader = system_reader(self, world, |_| Some(()));
+        let reader = system_reader(self, world, |_| Some(()));
         Reader::new(move |world, subjects, column| {
             // It is the same for every bot.
             let mut value = [f32::NAN];
-            (reader.read)(world, subjects, &mut value);
+            reader.source.read(world, subjects, &mut value);
             column.fill(value[0]);
         })
     }

@@ -13,8 +13,7 @@ use bevy::{
 use super::{
     action::Actions,
     bind::{as_number, bind, fields_of, is_number},
-    input::{Readers, Subject},
-    lend,
+    input::{Readers, Subjects, with_readers},
     parameters::in_words,
 };
 use crate::{brain::Brain, file::Diagnostics};
@@ -90,33 +89,30 @@ pub(crate) fn action_offers(world: &World) -> Vec<ActionOffer> {
 /// That asks inputs about entities which they were not written for. One that panics at this is put in
 /// `touchy`, and not asked again.
 pub(crate) fn input_offers(world: &mut World, bot: Entity, touchy: &mut BTreeSet<String>) -> Vec<InputOffer> {
-    let mut offers = lend(world, |world, Readers { inputs, sets }| {
-        let mut groups = vec![(None, vec![Subject { bot, candidate: None }])];
+    let mut offers = with_readers(world, |world, readers @ Readers { inputs, sets }| {
+        let mut groups = vec![(None, vec![bot], Vec::new())];
         for name in sets.names().map(str::to_owned).collect::<Vec<_>>() {
             let (mut found, finder) = (Vec::new(), sets.position(&name).unwrap_or_default());
-            guarded(touchy, format!("targets {name}"), || sets.items[finder](world, bot, &mut found));
-            groups.push((
-                Some(name),
-                found
-                    .into_iter()
-                    .take(MAX_CANDIDATES)
-                    .map(|target| Subject { bot, candidate: Some(target) })
-                    .collect(),
-            ));
+            guarded(touchy, format!("targets {name}"), || readers.find(finder, world, bot, &mut found));
+            found.truncate(MAX_CANDIDATES);
+            groups.push((Some(name), vec![bot; found.len()], found));
         }
         let names: Vec<String> = inputs.names().map(str::to_owned).collect();
         let offer = |name: String| {
             let position = inputs.position(&name)?;
-            let reader = &mut inputs.items[position];
+            let reader = &inputs.items[position];
             let mut order: Vec<_> = groups.iter().skip(usize::from(reader.needs_candidate)).collect();
             // Only its name says which set an input such as `medkit_distance` is about.
             let likeness =
                 |set: &Option<String>| set.as_ref().map_or(2.0, |set| strsim::jaro_winkler(set, &name));
             order.sort_by(|a, b| likeness(&b.0).total_cmp(&likeness(&a.0)));
             order.truncate(if reader.needs_candidate { 1 } else { usize::MAX });
-            let mut readings = order.iter().map(|(set, subjects)| {
-                let mut values = vec![f32::NAN; subjects.len()];
-                guarded(touchy, format!("{name} of {set:?}"), || (reader.read)(world, subjects, &mut values));
+            let mut readings = order.iter().map(|(set, bots, candidates)| {
+                let (subjects, mut values) =
+                    (Subjects { bots, candidates, ..default() }, vec![f32::NAN; bots.len()]);
+                guarded(touchy, format!("{name} of {set:?}"), || {
+                    reader.source.read(world, subjects, &mut values)
+                });
                 values.retain(|value| !value.is_nan());
                 (set.clone(), values)
             });

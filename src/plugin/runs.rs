@@ -7,73 +7,86 @@ use bevy::prelude::*;
 use super::{
     Bot, Ticket,
     action::{Action, Actions, Start},
-    bot::Running,
+    bind::BoundAction,
+    bot::{Mind, Running},
 };
-use crate::controller::mix;
+use crate::{clock::Nanos, controller::mix};
 
 /// Each entry has its bot's seed, to sort by: the order of entities is not the same in every run.
 #[derive(Default)]
 pub(super) struct Switches {
-    /// With no action, it is whatever the entity carries.
-    stops: Vec<(u64, Entity, Option<Arc<dyn Action>>)>,
-    starts: Vec<(u64, Ticket)>,
-    runs_started: u64,
+    /// With its place in this list. With no action, it is whatever the entity carries.
+    stops: Vec<(u64, Entity, usize, Option<u32>)>,
+    /// With its place in this list, and its run's number.
+    starts: Vec<(u64, Entity, usize, u32)>,
+    runs_started: u32,
+    /// The game's, at hand while the world is changed.
+    actions: Vec<Arc<dyn Action>>,
 }
 
 impl Switches {
-    pub fn strip(&mut self, entity: Entity, bot: &Bot) {
-        self.stops.push((bot.state.seed(), entity, None));
+    pub fn strip(&mut self, entity: Entity, mind: &Mind) {
+        self.stops.push((mind.state.seed(), entity, self.stops.len(), None));
     }
 
     /// Takes a run's components off the bot, once, if they were ever put on.
     pub fn stop(&mut self, entity: Entity, seed: u64, running: &mut Running) {
         if std::mem::take(&mut running.is_on_bot) {
-            self.stops.push((seed, entity, Some(running.action.clone())));
+            self.stops.push((seed, entity, self.stops.len(), Some(running.action)));
         }
     }
 
-    pub fn stop_all(&mut self, entity: Entity, bot: &mut Bot) {
-        for mut running in bot.running.drain(..) {
-            self.stop(entity, bot.state.seed(), &mut running);
-        }
+    pub fn stop_all(&mut self, entity: Entity, mind: &mut Mind) {
+        mind.running.iter_mut().for_each(|running| self.stop(entity, mind.state.seed(), running));
+        mind.running.clear();
     }
 
     /// `leaf` is the action's position among those of the bot's node.
-    pub fn start(&mut self, entity: Entity, bot: &mut Bot, action: &Arc<dyn Action>, leaf: usize) {
-        self.runs_started += 1;
-        let (action, number) = (action.clone(), self.runs_started);
-        bot.running.push(Running { action, leaf, number, outcome: None, is_held: false, is_on_bot: false });
-        self.starts.push((bot.state.seed(), Ticket { bot: entity, number }));
+    pub fn start(&mut self, entity: Entity, mind: &mut Mind, action: &BoundAction, leaf: usize) {
+        self.runs_started = self.runs_started.wrapping_add(1);
+        let (action, leaf, number) = (action.position, leaf as u32, self.runs_started);
+        mind.running.push(Running {
+            action,
+            leaf,
+            number,
+            outcome: None,
+            held_until: Nanos(0),
+            is_on_bot: false,
+        });
+        self.starts.push((mind.state.seed(), entity, self.starts.len(), number));
+    }
+
+    pub fn release_memory(&mut self) {
+        self.stops.shrink_to_fit();
+        self.starts.shrink_to_fit();
     }
 
     /// Observers run in here and in `apply_starts`, and may despawn any bot or change its brain.
     pub fn apply_stops(&mut self, world: &mut World) {
-        self.stops.sort_by_key(|(seed, ..)| *seed);
-        for (_, entity, action) in self.stops.drain(..) {
+        self.actions.extend_from_slice(&world.resource::<Actions>().registry.items[self.actions.len()..]);
+        self.stops.sort_unstable();
+        for (_, entity, _, action) in self.stops.drain(..) {
             match action {
-                Some(action) => action.stop(world, entity),
-                None => Actions::strip(world, entity),
+                Some(action) => self.actions[action as usize].stop(world, entity),
+                None => self.actions.iter().for_each(|action| action.stop(world, entity)),
             }
         }
     }
 
     /// A run that was called off in the tick that asked for it is never started.
     pub fn apply_starts(&mut self, world: &mut World, now: Duration) {
-        self.starts.sort_unstable_by_key(|(seed, ticket)| (*seed, ticket.number));
-        for (seed, ticket) in self.starts.drain(..) {
-            let Some(mut bot) = world.get_mut::<Bot>(ticket.bot) else { continue };
-            let Some((bound, node)) = bot.version.clone().zip(bot.node) else { continue };
-            let Some(running) = bot.run_numbered(ticket.number) else { continue };
-            running.is_on_bot = true;
-            let wanted = &bound.tasks[node].actions[running.leaf];
-            bot.runs += 1;
-            let start = Start {
-                ticket,
-                target: bot.target,
-                parameters: &wanted.parameters,
-                seed: mix(seed, bot.runs),
-                now,
+        self.starts.sort_unstable();
+        for (seed, entity, _, number) in self.starts.drain(..) {
+            let Some(mind) = world.get_mut::<Bot>(entity).map(|bot| &mut *bot.into_inner().mind) else {
+                continue;
             };
+            let Some((bound, node)) = mind.version.clone().zip(mind.node) else { continue };
+            let Some(running) = mind.run_numbered(number) else { continue };
+            running.is_on_bot = true;
+            let wanted = &bound.tasks[node as usize].actions[running.leaf as usize];
+            mind.runs = mind.runs.wrapping_add(1);
+            let (ticket, seed) = (Ticket { bot: entity, number }, mix(seed, mind.runs.into()));
+            let start = Start { ticket, target: mind.target, parameters: &wanted.parameters, seed, now };
             if let Some(outcome) = wanted.action.start(world, start) {
                 ticket.finish(outcome).apply(world);
             }

@@ -7,7 +7,7 @@ use bevy::{
     prelude::*,
 };
 
-use super::Terrain;
+use super::{Terrain, lattice::Lattice};
 
 /// Marks what bots can see and hear, and says what kind of thing it is, such as `"player"`.
 #[derive(Component, Clone, Debug)]
@@ -180,16 +180,33 @@ pub(super) fn fade(time: Res<Time>, mut memories: Query<&mut Memory>) {
     }
 }
 
+fn mean(ranges: impl Iterator<Item = f32>) -> f32 {
+    let (sum, count) = ranges
+        .filter(|range| range.is_finite())
+        .fold((0.0, 0.0), |(sum, count), range| (sum + range, count + 1.0));
+    sum / count
+}
+
 pub(super) fn hear(
     mut noises: ResMut<Noises>,
     makers: Query<&Noticeable>,
     mut listeners: Query<(Entity, &Transform, &Hearing, &mut Memory)>,
+    mut ears: Local<Lattice<(Entity, f32)>>,
 ) {
+    if noises.0.is_empty() {
+        return;
+    }
+    let keenest = listeners.iter().map(|(_, _, hearing, _)| hearing.range).fold(0.0, f32::max);
+    let each = listeners
+        .iter()
+        .map(|(listener, transform, hearing, _)| (transform.translation, (listener, hearing.range)));
+    ears.fill(each, || keenest * mean(noises.0.iter().map(|noise| noise.loudness)));
     for noise in noises.0.drain(..) {
         let Ok(kind) = makers.get(noise.maker) else { continue };
-        for (listener, transform, hearing, mut memory) in &mut listeners {
+        for &(at, (listener, range)) in ears.within(noise.at, keenest * noise.loudness) {
             if listener != noise.maker
-                && transform.translation.distance(noise.at) <= hearing.range * noise.loudness
+                && at.distance(noise.at) <= range * noise.loudness
+                && let Ok((.., mut memory)) = listeners.get_mut(listener)
             {
                 memory.note(noise.maker, kind, noise.at, false);
             }
@@ -201,18 +218,26 @@ pub(super) fn see<T: SystemParam + 'static>(
     terrain: StaticSystemParam<T>,
     things: Query<(Entity, &Transform, &Noticeable)>,
     mut watchers: Query<(Entity, &Transform, Option<&Facing>, &Sight, &mut Memory)>,
+    mut places: Local<Lattice<Entity>>,
 ) where
     for<'w, 's> SystemParamItem<'w, 's, T>: Terrain,
 {
+    let each = things.iter().map(|(thing, transform, _)| (transform.translation, thing));
+    places.fill(each, || mean(watchers.iter().map(|watcher| watcher.3.range)));
     for (watcher, transform, facing, sight, mut memory) in &mut watchers {
-        let (eye, forward) = (transform.translation, facing.map_or(transform.forward(), |facing| facing.0));
-        // libm's cosine is the same on every platform.
-        let narrowest = libm::cosf((sight.cone_degrees / 2.0).to_radians());
-        for (thing, place, kind) in things.iter().filter(|(thing, ..)| *thing != watcher) {
-            let (offset, distance) = (place.translation - eye, place.translation.distance(eye));
-            let in_cone = sight.cone_degrees >= 360.0 || offset.dot(*forward) >= narrowest * distance;
-            if distance <= sight.range && in_cone && terrain.is_visible(eye, place.translation) {
-                memory.note(thing, kind, place.translation, true);
+        let (eye, mut narrowest) = (transform.translation, None);
+        for &(at, thing) in places.within(eye, sight.range).filter(|(_, thing)| *thing != watcher) {
+            let forward = facing.map_or_else(|| transform.forward(), |facing| facing.0);
+            // libm's cosine is the same on every platform.
+            let narrowest =
+                *narrowest.get_or_insert_with(|| libm::cosf((sight.cone_degrees / 2.0).to_radians()));
+            let in_cone =
+                sight.cone_degrees >= 360.0 || (at - eye).dot(*forward) >= narrowest * at.distance(eye);
+            if in_cone
+                && terrain.is_visible(eye, at)
+                && let Ok((.., kind)) = things.get(thing)
+            {
+                memory.note(thing, kind, at, true);
             }
         }
     }

@@ -4,7 +4,13 @@ use std::{collections::BTreeSet, sync::Arc, time::Duration};
 
 use bevy::prelude::*;
 
-use super::{Bot, BrainFile, Brains, Group, bind::BoundBrain, gather::Gatherer, lend};
+use super::{
+    Bot, BrainFile, Brains, Group,
+    bind::BoundBrain,
+    gather::Gatherer,
+    input::{Subjects, with_readers},
+    lend,
+};
 use crate::{clock::is_over, controller::Inputs, file::Diagnostic, hash::stable_hash, tactic::Membership};
 
 /// Runs a `*.tactic.ron` file among the bots of a [`Group`]. Put it on an entity of its own.
@@ -113,7 +119,7 @@ fn update(
     let mut candidates: Vec<(u64, Entity)> = bots
         .iter(world)
         .filter(|(_, group, _)| **group == squad.group)
-        .map(|(bot, _, mind)| (mind.state.seed(), bot))
+        .map(|(entity, _, bot)| (bot.mind.state.seed(), entity))
         .collect();
     candidates.sort_unstable();
     let (candidates, keys): (Vec<Entity>, Vec<u64>) =
@@ -122,7 +128,8 @@ fn update(
     let kept =
         world.get_mut::<Squad>(entity)?.version.take().filter(|(version, _)| Arc::ptr_eq(version, &bound));
     let mut inputs = kept.map_or_else(|| Inputs::new(&bound.brain, 0), |(_, inputs)| inputs);
-    lend(world, |world, readers| gatherer.gather(world, readers, &bound, &candidates, &mut inputs));
+    let subjects = Subjects { bots: &candidates, ..default() };
+    with_readers(world, |world, readers| gatherer.gather(world, readers, &bound, subjects, &mut inputs));
     let mut squad = world.get_mut::<Squad>(entity)?;
     let before = squad.membership.clone();
     squad.membership.update(&inputs, &keys, now);

@@ -64,33 +64,35 @@ pub(super) fn tick(
 ) -> Option<bool> {
     let mut bot = still_thinking(world, entity)?;
     let bot = bot.bypass_change_detection();
-    let bound = bot.version.clone()?;
-    let node = &bound.brain.nodes()[bot.node?];
-    let (tree, mut state) = (node.tree()?, mem::take(bot.state.tree_mut(node)));
+    let bound = bot.mind.version.clone()?;
+    let node = &bound.brain.nodes()[bot.mind.node? as usize];
+    let (tree, mut state) = (node.tree()?, mem::take(bot.mind.state.tree_mut(node)));
     let mut leaves = BotLeaves { world, entity, actions: &bound.tasks[node.index].actions, now, switches };
     let ticked = tree.tick(&mut state, inputs, now, &mut leaves);
 
     // An instant action may have despawned the bot, or given it another brain.
     let mut bot = still_thinking(world, entity)?;
     let bot = bot.bypass_change_detection();
-    *bot.state.tree_mut(node) = state;
-    bot.branch = ticked.branch.unwrap_or(bot.branch);
-    bot.next_tick = ticked.next_tick();
+    bot.mind.is_tree_restless = !state.is_waiting();
+    *bot.mind.state.tree_mut(node) = state;
+    bot.mind.branch = ticked.branch.map_or(bot.mind.branch, |branch| branch as u32);
+    bot.mind.timing.iter_mut().for_each(|timing| timing.next_tick = ticked.next_tick());
     let outcome = match ticked.status() {
         Status::Running => None,
         Status::Succeeded => Some(Outcome::Success),
         Status::Failed => Some(Outcome::Failure),
     };
     if let Some(outcome) = outcome {
-        bot.state.finish(&bound.brain, outcome, now);
-        bot.is_awake = true;
+        bot.mind.state.finish(&bound.brain, outcome, now);
+        bot.mind.is_awake = true;
     }
+    bot.update_card();
     ticked.not_a_number.into_iter().for_each(|input| warn_of_nan(world, entity, &bound, input));
     Some(outcome.is_some())
 }
 
 fn still_thinking(world: &mut World, entity: Entity) -> Option<Mut<'_, Bot>> {
-    world.get_mut::<Bot>(entity).filter(|bot| !bot.is_fresh)
+    world.get_mut::<Bot>(entity).filter(|bot| !bot.mind.is_fresh)
 }
 
 struct BotLeaves<'a> {
@@ -111,23 +113,23 @@ fn status_of(outcome: Option<Outcome>) -> Status {
 
 impl Leaves for BotLeaves<'_> {
     fn tick(&mut self, leaf: &ActionCall, _starts: bool) -> Status {
-        let BoundAction { action, parameters } = &self.actions[leaf.position];
+        let bound @ BoundAction { action, parameters, .. } = &self.actions[leaf.position];
         let Some(mut bot) = still_thinking(self.world, self.entity) else { return Status::Failed };
         let bot = bot.bypass_change_detection();
         if !action.is_lasting() {
             let ticket = Ticket { bot: self.entity, number: 0 };
-            let start = Start { ticket, target: bot.target, parameters, seed: 0, now: self.now };
+            let start = Start { ticket, target: bot.mind.target, parameters, seed: 0, now: self.now };
             return status_of(action.start(self.world, start));
         }
-        match bot.running.iter().position(|running| running.leaf == leaf.position) {
-            Some(position) if bot.running[position].outcome.is_none() => Status::Running,
+        match bot.mind.running.iter().position(|running| running.leaf as usize == leaf.position) {
+            Some(position) if bot.mind.running[position].outcome.is_none() => Status::Running,
             Some(position) => {
-                let mut running = bot.running.remove(position);
-                self.switches.stop(self.entity, bot.state.seed(), &mut running);
+                let mut running = bot.mind.running.remove(position);
+                self.switches.stop(self.entity, bot.mind.state.seed(), &mut running);
                 status_of(running.outcome)
             }
             None => {
-                self.switches.start(self.entity, bot, action, leaf.position);
+                self.switches.start(self.entity, &mut bot.mind, bound, leaf.position);
                 Status::Running
             }
         }
@@ -135,8 +137,10 @@ impl Leaves for BotLeaves<'_> {
 
     fn stop(&mut self, leaf: &ActionCall) {
         let Some(bot) = still_thinking(self.world, self.entity).map(Mut::into_inner) else { return };
-        for mut running in bot.running.extract_if(.., |running| running.leaf == leaf.position) {
-            self.switches.stop(self.entity, bot.state.seed(), &mut running);
+        if let Some(position) =
+            bot.mind.running.iter().position(|running| running.leaf as usize == leaf.position)
+        {
+            self.switches.stop(self.entity, bot.mind.state.seed(), &mut bot.mind.running.remove(position));
         }
     }
 }

@@ -1,11 +1,46 @@
-//! Scores and conditions for up to 64 bots at once, with the same bits as one at a time.
+//! Scores and conditions for many bots at once, with the same bits as one at a time.
 
-use multiversion::multiversion;
+use std::ops::{Deref, DerefMut};
 
-use super::{Combiner, Condition, CurveTerm, Score, condition::truth_of};
+use super::{Combiner, Condition, CurveTerm, Range, Score, condition::truth_of};
 
-/// The most rows that one call scores.
-pub(crate) const LANES: usize = 64;
+/// The most rows that a sheet scores at once.
+pub(crate) const ROWS: usize = 256;
+/// Columns are worked to a multiple of this, so that loops have no slow tail. What is past the last row means nothing.
+const STRIDE: usize = 16;
+
+/// Compiles a function for each kind of vector instructions, and takes the widest that the machine has.
+macro_rules! vectorised {
+    ($($function:item)*) => {$(
+        #[multiversion::multiversion(targets("x86_64+avx512f+avx512vl+avx512dq+avx512bw", "x86_64+avx2"))]
+        $function
+    )*};
+}
+pub(crate) use vectorised;
+
+#[derive(Clone, Debug)]
+#[repr(align(64))]
+pub(crate) struct Column<T = f32>([T; ROWS]);
+
+impl<T: Copy + Default> Default for Column<T> {
+    fn default() -> Self {
+        Self([T::default(); ROWS])
+    }
+}
+
+impl<T> Deref for Column<T> {
+    type Target = [T; ROWS];
+
+    fn deref(&self) -> &Self::Target {
+        &self.0
+    }
+}
+
+impl<T> DerefMut for Column<T> {
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.0
+    }
+}
 
 /// The rows being scored.
 pub(crate) trait Gather {
@@ -13,63 +48,153 @@ pub(crate) trait Gather {
     fn gather(&self, input: usize, column: &mut [f32]);
 }
 
-impl Score {
-    pub fn fill(&self, rows: &impl Gather, column: &mut [f32]) {
-        match self {
-            Self::Constant(constant, _) => column.fill(*constant),
-            Self::Curve(term) => {
-                rows.gather(term.input, column);
-                through_curve(term, column);
+/// Working memory for some rows, in which each input is fetched and scaled once, however many curves read it.
+#[derive(Debug, Default)]
+pub(crate) struct Sheet {
+    rows: usize,
+    /// Tells these rows from earlier ones.
+    turn: u64,
+    inputs: Vec<Option<Box<Fetched>>>,
+    #[allow(clippy::vec_box, reason = "they are lent out, and too large to copy")]
+    spare: Vec<Box<Column>>,
+}
+
+#[derive(Debug, Default)]
+struct Fetched {
+    turn: u64,
+    values: Column,
+    range: Option<Range>,
+    shares: Column,
+}
+
+impl Sheet {
+    /// Turns to other rows, and gives the length of the columns to pass for them.
+    pub fn begin(&mut self, rows: usize) -> usize {
+        (self.rows, self.turn) = (rows, self.turn + 1);
+        rows.next_multiple_of(STRIDE)
+    }
+
+    pub fn score(&mut self, score: &Score, rows: &impl Gather, column: &mut [f32]) {
+        match score {
+            Score::Constant(constant, _) => column.fill(*constant),
+            Score::Curve(term) => {
+                let Fetched { values, range, shares, .. } = self.fetch(term.input, rows);
+                if range.replace(term.range) != Some(term.range) {
+                    scale(term.range, &values[..], &mut shares[..column.len()]);
+                }
+                through_curve(term, &shares[..column.len()], column);
             }
-            Self::Combined(combiner, parts) => {
-                combine(*combiner, parts, column, |part, column| part.fill(rows, column));
+            Score::Combined(combiner, parts) => {
+                self.combine(*combiner, parts, column, |sheet, part, column| sheet.score(part, rows, column));
             }
         }
     }
-}
 
-impl Condition {
-    /// Writes each row's [`truth`](Self::truth).
-    pub fn fill(&self, rows: &impl Gather, column: &mut [f32]) {
-        let fill_part = |part: &Condition, column: &mut [f32]| part.fill(rows, column);
-        match self {
-            Self::Above(input, limit) => {
-                rows.gather(*input, column);
-                column.iter_mut().for_each(|x| *x = truth_of(*x > *limit, *x));
+    /// Writes each row's [`truth`](Condition::truth).
+    pub fn truth(&mut self, condition: &Condition, rows: &impl Gather, column: &mut [f32]) {
+        let of_part =
+            |sheet: &mut Self, part: &Condition, column: &mut [f32]| sheet.truth(part, rows, column);
+        match condition {
+            Condition::Above(input, limit) => {
+                compare(&self.fetch(*input, rows).values[..], 1.0, *limit, column)
             }
-            Self::Below(input, limit) => {
-                rows.gather(*input, column);
-                column.iter_mut().for_each(|x| *x = truth_of(*x < *limit, *x));
+            Condition::Below(input, limit) => {
+                compare(&self.fetch(*input, rows).values[..], -1.0, *limit, column)
             }
-            Self::All(parts) => combine(Combiner::Min, parts, column, fill_part),
-            Self::Any(parts) => combine(Combiner::Max, parts, column, fill_part),
-            Self::Not(inner) => {
-                inner.fill(rows, column);
+            Condition::All(parts) => self.combine(Combiner::Min, parts, column, of_part),
+            Condition::Any(parts) => self.combine(Combiner::Max, parts, column, of_part),
+            Condition::Not(inner) => {
+                self.truth(inner, rows, column);
                 column.iter_mut().for_each(|truth| *truth = 1.0 - *truth);
             }
         }
     }
-}
 
-#[multiversion(targets("x86_64+avx2"))]
-fn through_curve(term: &CurveTerm, column: &mut [f32]) {
-    for x in column.iter_mut() {
-        *x = term.range.share(*x);
-    }
-    term.source.curve.map_column(column);
-    for y in column.iter_mut() {
-        *y *= term.weight;
-    }
-}
-
-fn combine<T>(combiner: Combiner, parts: &[T], totals: &mut [f32], fill: impl Fn(&T, &mut [f32])) {
-    let mut buffer = [0.0; LANES];
-    let scores = &mut buffer[..totals.len()];
-    totals.fill(combiner.start());
-    for part in parts {
-        fill(part, scores);
-        for (total, score) in totals.iter_mut().zip(&*scores) {
-            *total = combiner.step(*total, *score, parts.len() as f32);
+    #[inline]
+    fn fetch(&mut self, input: usize, rows: &impl Gather) -> &mut Fetched {
+        if self.inputs.len() <= input {
+            self.inputs.resize_with(input + 1, || None);
         }
+        let fetched = self.inputs[input].get_or_insert_default();
+        if fetched.turn != self.turn {
+            (fetched.turn, fetched.range) = (self.turn, None);
+            rows.gather(input, &mut fetched.values[..self.rows]);
+        }
+        fetched
+    }
+
+    fn combine<T>(
+        &mut self,
+        combiner: Combiner,
+        parts: &[T],
+        totals: &mut [f32],
+        fill: impl Fn(&mut Self, &T, &mut [f32]),
+    ) {
+        let mut spare = self.spare.pop().unwrap_or_default();
+        let scores = &mut spare[..totals.len()];
+        // For these, taking in the first part would only copy it.
+        let rest = match parts
+            .split_first()
+            .filter(|_| matches!(combiner, Combiner::Product | Combiner::Min | Combiner::Max))
+        {
+            Some((first, rest)) => {
+                fill(self, first, totals);
+                rest
+            }
+            None => {
+                totals.fill(combiner.start());
+                parts
+            }
+        };
+        for part in rest {
+            fill(self, part, scores);
+            take_in(combiner, parts.len() as f32, scores, totals);
+        }
+        self.spare.push(spare);
+    }
+}
+
+vectorised! {
+    fn scale(range: Range, values: &[f32], shares: &mut [f32]) {
+        if range == Range::UNIT {
+            // Known to the compiler, it needs no division.
+            for (share, value) in shares.iter_mut().zip(values) {
+                *share = Range::UNIT.share(*value);
+            }
+        } else {
+            for (share, value) in shares.iter_mut().zip(values) {
+                *share = range.share(*value);
+            }
+        }
+    }
+
+    fn through_curve(term: &CurveTerm, shares: &[f32], column: &mut [f32]) {
+        term.source.curve.map_column(shares, column);
+        let weight = term.weight;
+        if weight != 1.0 {
+            for height in column {
+                *height *= weight;
+            }
+        }
+    }
+
+    fn compare(values: &[f32], sign: f32, limit: f32, truths: &mut [f32]) {
+        for (truth, value) in truths.iter_mut().zip(values) {
+            *truth = truth_of(value * sign > limit * sign, *value);
+        }
+    }
+
+    fn take_in(combiner: Combiner, count: f32, scores: &[f32], totals: &mut [f32]) {
+        // Each arm gets a loop of its own with the combiner known, which is what lets it vectorise.
+        macro_rules! loops {
+            ($($kind:ident)*) => {
+                match combiner {$(
+                    Combiner::$kind => for (total, score) in totals.iter_mut().zip(scores) {
+                        *total = Combiner::$kind.step(*total, *score, count);
+                    }
+                )*}
+            };
+        }
+        loops!(Sum Product Mean Min Max Compensated Expected);
     }
 }

@@ -133,6 +133,13 @@ impl Kind {
         gate.when.iter().chain(&gate.keep).collect()
     }
 
+    /// While its child runs, it does nothing but tick that child.
+    pub(super) fn is_patient(&self) -> bool {
+        use Kind::*;
+        matches!(self, Sequence | Selector | MemorySequence | If | Action(_))
+            || matches!(self, Invert | ForceSuccess | ForceFailure | UntilFailure | Repeat(_) | Retry(_))
+    }
+
     pub(super) fn needs_a_slot(&self) -> bool {
         use Kind::*;
         matches!(self, MemorySequence | Option(_) | Repeat(_) | Retry(_) | Timeout(_) | Cooldown(_) | Wait(_))

@@ -39,9 +39,22 @@ pub struct TreeState {
     /// What each row last gave since its parent started. The controls find their place from these.
     marks: Vec<Option<Status>>,
     slots: Vec<u64>,
+    /// The running leaf, if nothing above it can happen until it ends.
+    waiting_on: Option<Waiting>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+struct Waiting {
+    leaf: u16,
+    branch: u16,
 }
 
 impl TreeState {
+    /// Whether a tick would only ask one leaf if it has ended.
+    pub(crate) fn is_waiting(&self) -> bool {
+        self.waiting_on.is_some()
+    }
+
     /// Nothing, if the state is from a version of the tree with another shape.
     pub(crate) fn mark(&self, tree: &Tree, row: usize) -> Option<Status> {
         self.marks.get(row).copied().flatten().filter(|_| self.shape == tree.shape)
@@ -73,6 +86,7 @@ impl Ticked {
 
 impl Tree {
     /// Ticks once. `inputs` are in the order of its brain's; those that are missing are NaN.
+    #[inline]
     pub fn tick(
         &self,
         state: &mut TreeState,
@@ -80,12 +94,33 @@ impl Tree {
         now: Duration,
         leaves: &mut impl Leaves,
     ) -> Ticked {
-        let mut walk = Walk::new(self, state, inputs, now, leaves);
+        let waiting = state.waiting_on.filter(|_| state.shape == self.shape);
+        let answer = waiting
+            .and_then(|waiting| self.leaves.get(usize::from(waiting.leaf)))
+            .map(|leaf| leaves.tick(leaf, false));
+        match waiting.filter(|_| answer == Some(Running)) {
+            Some(Waiting { branch, .. }) => {
+                Ticked { status: Running, next_tick: None, branch: Some(branch.into()), not_a_number: None }
+            }
+            None => self.walk(Walk { answer, ..Walk::new(self, state, inputs, now, leaves) }),
+        }
+    }
+
+    fn walk(&self, mut walk: Walk<impl Leaves>) -> Ticked {
         let status = walk.tick(0);
         let running = |row: &usize| walk.state.marks[*row] == Some(Running);
-        let deepest =
-            std::iter::successors(Some(0).filter(running), |row| self.children(*row).find(running)).last();
-        let branch = deepest.map(|row| self.rows[row].branch);
+        let path = std::iter::successors(Some(0).filter(running), |row| self.children(*row).find(running));
+        let (deepest, is_patient) = path.fold((None, true), |(_, is_patient), row| {
+            (Some(&self.rows[row]), is_patient && self.rows[row].kind.is_patient())
+        });
+        let branch = deepest.map(|row| row.branch);
+        walk.state.waiting_on =
+            deepest.filter(|_| is_patient && walk.next_tick.is_none()).and_then(|row| match row.kind {
+                Kind::Action(leaf) => {
+                    Some(Waiting { leaf: leaf.try_into().ok()?, branch: row.branch.try_into().ok()? })
+                }
+                _ => None,
+            });
         Ticked { status, next_tick: walk.next_tick, branch, not_a_number: walk.not_a_number }
     }
 
@@ -103,6 +138,8 @@ struct Walk<'a, L> {
     leaves: &'a mut L,
     next_tick: Option<Duration>,
     not_a_number: Option<usize>,
+    /// What the leaf that it was waiting on has just said.
+    answer: Option<Status>,
 }
 
 impl<'a, L: Leaves> Walk<'a, L> {
@@ -118,9 +155,11 @@ impl<'a, L: Leaves> Walk<'a, L> {
                 shape: tree.shape,
                 marks: vec![None; tree.rows.len()],
                 slots: vec![0; tree.slots],
+                waiting_on: None,
             };
         }
-        Self { tree, state, inputs, now, leaves, next_tick: None, not_a_number: None }
+        state.waiting_on = None;
+        Self { tree, state, inputs, now, leaves, next_tick: None, not_a_number: None, answer: None }
     }
 
     fn tick(&mut self, row: usize) -> Status {
@@ -183,7 +222,9 @@ impl<'a, L: Leaves> Walk<'a, L> {
             }
             Kind::Condition(condition) if self.holds(condition) => Succeeded,
             Kind::Condition(_) => Failed,
-            Kind::Action(leaf) => self.leaves.tick(&tree.leaves[*leaf], !resumes),
+            Kind::Action(leaf) => {
+                self.answer.take().unwrap_or_else(|| self.leaves.tick(&tree.leaves[*leaf], !resumes))
+            }
         }
     }
 

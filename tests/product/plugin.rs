@@ -1,5 +1,6 @@
 //! A small game to stage situations in.
 
+mod crowds;
 mod files;
 mod inputs;
 mod running;

@@ -25,7 +25,7 @@ pub use self::{
     stage::{Actor, LastPosition, recast},
 };
 pub use journal::{Counts, Journal, Tally};
-pub use map::{FIRST_MAP, Map};
+pub use map::{FIRST_MAP, MAX_BOTS, Map};
 pub use stage::{Setup, Stage, set_stage};
 pub use summary::Summary;
 

@@ -148,13 +148,21 @@ pub fn open(level: Level, setup: Setup, opening: Opening) -> Result<(), Failure>
     failures.try_recv().map_or(Ok(()), Err)?;
     let Some(arguments) = next_game.0.get() else { return Ok(()) };
     // A process can have only one window loop in its life.
-    match env::current_exe().and_then(|program| Command::new(program).args(arguments).status()) {
+    match env::current_exe().and_then(|program| hand_over(Command::new(program).args(arguments))) {
         Ok(status) if status.success() => Ok(()),
         Ok(_) => Err(Failure::Reported),
         Err(error) => Err(Diagnostic::error("the window", format!("cannot open another window: {error}"))
             .with_help(format!("run `ganas {}`", arguments.join(" ")))
             .into()),
     }
+}
+
+/// Where it can, it becomes the other program, so that ending this one ends that window.
+fn hand_over(command: &mut Command) -> std::io::Result<std::process::ExitStatus> {
+    #[cfg(unix)]
+    return Err(std::os::unix::process::CommandExt::exec(command));
+    #[cfg(not(unix))]
+    command.status()
 }
 
 fn build(level: Level, setup: Setup) -> App {

@@ -10,9 +10,10 @@ fn the_controller_decides_as_the_plain_evaluator_does() {
     let mut generator = Generator::new(7);
     let mut controller = Controller::default();
     let (mut nested, mut targeted, mut idle) = (0, 0, 0);
-    for _ in 0..150 {
+    for round in 0..300 {
+        generator.is_plain = round >= 150;
         let brain = generator.brain(3);
-        let bots = generator.rng.usize(1..140);
+        let bots = if round % 100 == 99 { BATCH + 70 } else { generator.rng.usize(1..140) };
         let mut fast: Vec<RunState> = (0..bots as u64).map(RunState::new).collect();
         for state in fast.iter_mut().step_by(3) {
             let node = &brain.nodes()[generator.rng.usize(..brain.nodes().len())];

@@ -6,12 +6,14 @@ use crate::{brain::Brain, controller::Inputs};
 
 pub struct Generator {
     pub rng: Rng,
+    /// No draws, and few targets, so that the quick way decides most.
+    pub is_plain: bool,
     sets: Vec<&'static str>,
 }
 
 impl Generator {
     pub fn new(seed: u64) -> Self {
-        Self { rng: Rng::with_seed(seed), sets: Vec::new() }
+        Self { rng: Rng::with_seed(seed), is_plain: false, sets: Vec::new() }
     }
 
     /// Coarse, so that ties and values exactly at a limit are common.
@@ -81,7 +83,7 @@ impl Generator {
         let outer = self.sets.len();
         let set = ["kits", "foes"][self.rng.usize(..2)];
         let mut text = format!("(id: \"{id}\",");
-        if self.rng.u8(..4) == 0 && !self.sets.contains(&set) {
+        if self.rng.u8(..if self.is_plain { 30 } else { 4 }) == 0 && !self.sets.contains(&set) {
             self.sets.push(set);
             text += &format!("for_each: {set:?},");
         }
@@ -105,7 +107,8 @@ impl Generator {
     }
 
     pub fn scope(&mut self, depth: u8) -> String {
-        let pick = ["Best", "Best", "First", "Weighted(within: 0.4)"][self.rng.usize(..4)];
+        let pick = ["Best", "Best", "First", "Weighted(within: 0.4)"]
+            [self.rng.usize(..4 - usize::from(self.is_plain))];
         let nodes: String = (0..self.rng.usize(1..6)).map(|id| self.node(id, depth)).collect();
         format!(
             "pick: {pick}, momentum: {}, threshold: {}, nodes: [{nodes}]",
@@ -129,7 +132,7 @@ impl Generator {
         }
         for name in ["a", "b", "c", "kits", "foes"] {
             for value in inputs.column_mut(name).unwrap() {
-                *value = match self.rng.u8(..60) {
+                *value = match self.rng.u8(..60).max(u8::from(self.is_plain && self.rng.u8(..8) > 0)) {
                     0 => f32::NAN,
                     1 => f32::INFINITY,
                     2..30 => self.number(),

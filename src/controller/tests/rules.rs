@@ -11,6 +11,7 @@ struct Subject {
     now: Duration,
     food: Vec<(u64, f32)>,
     last: Decision,
+    controller: Controller,
 }
 
 fn brain(scope: &str) -> Brain {
@@ -30,6 +31,7 @@ impl Subject {
             now: Duration::ZERO,
             food: vec![],
             last: Decision::default(),
+            controller: Controller::default(),
         }
     }
 
@@ -46,7 +48,7 @@ impl Subject {
 
     fn decide(&mut self, a: f32, b: f32) -> &str {
         let inputs = self.inputs(a, b);
-        self.last = Controller::default().decide(&inputs, std::slice::from_mut(&mut self.state), self.now)[0];
+        self.last = self.controller.decide(&inputs, std::slice::from_mut(&mut self.state), self.now)[0];
         self.last.node(&self.brain).map_or("idle", |node| node.path())
     }
 
@@ -190,7 +192,7 @@ fn a_nan_never_wins_whatever_wraps_it() {
         let mut bot =
             Subject::new(&format!(r#"nodes: [(id: "a", {fields}, ACT), (id: "b", score: <b>, ACT)]"#));
         assert_eq!(bot.decide(f32::NAN, 0.1), "b", "{fields}");
-        assert_eq!(bot.last.not_a_number, Some(0));
+        assert_eq!(bot.controller.picks.list[0].not_a_number, Some(0));
     }
 }
 

@@ -85,7 +85,7 @@ pub fn add_first(source: &Source, text: &str) -> Rewritten {
     Ok(changes)
 }
 
-pub const EMPTY_BRAIN: &str = "(\n    inputs: {},\n    nodes: [],\n)\n";
+pub const EMPTY_BRAIN: &str = "(\n    inputs: {},\n    momentum: 0.05,\n    nodes: [],\n)\n";
 
 /// In the brain's own file: after a node that is written there, and otherwise at the end of its scope.
 pub fn add(context: &Context, after: &Node, text: &str) -> Rewritten {

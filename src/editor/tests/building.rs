@@ -198,6 +198,7 @@ fn what_is_being_typed_is_kept_by_a_save_and_by_a_click_that_also_does_its_own_w
     let mut bench = Bench::building(OWN);
     let type_on = |bench: &mut Bench| {
         bench.click("name field");
+        bench.harness.key_press(egui::Key::End);
         bench.harness.event(egui::Event::Text("s".to_owned()));
         bench.harness.run_steps(2);
     };

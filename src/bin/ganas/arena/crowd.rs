@@ -1,6 +1,6 @@
 //! Filling a map with more bots than it lists, and a bare grid with everything.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use fastrand::Rng;
 use ganas::nav::{Cell, Grid};
@@ -24,7 +24,7 @@ pub struct Crowd {
 impl Crowd {
     pub fn new(map: &Map, bots: Option<usize>, chance: &mut Rng) -> Self {
         let is_bare = map.player.is_none();
-        let count = bots.unwrap_or(if is_bare { BOTS_ON_A_BARE_GRID } else { map.bots.len() });
+        let count = bots.or(map.crowd).unwrap_or(if is_bare { BOTS_ON_A_BARE_GRID } else { map.bots.len() });
         let mut floors = largest_region(&map.grid);
         chance.shuffle(&mut floors);
         let mut free = floors.iter().cycle().map(|cell| Grid::centre(*cell));
@@ -35,6 +35,7 @@ impl Crowd {
             true => (0..(floors.len() / FLOOR_CELLS_A_MEDKIT).clamp(2, 2000)).map(|_| place()).collect(),
             false => map.medkits.clone(),
         };
+        let mut seen = vec![false; (map.grid.width() * map.grid.height()) as usize];
         let roles = map.bots.iter().enumerate().cycle().take(count).enumerate();
         let bots = roles.map(|(number, (position, role))| {
             let (mut role, round) = (role.clone(), number / map.bots.len());
@@ -43,7 +44,7 @@ impl Crowd {
             }
             if round > 0 || is_bare {
                 role.at = place();
-                role.patrol = patrol_near(&map.grid, Grid::cell_at(role.at), chance);
+                role.patrol = patrol_near(&map.grid, Grid::cell_at(role.at), &mut seen, chance);
             }
             (position, role)
         });
@@ -60,15 +61,19 @@ fn largest_region(grid: &Grid) -> Vec<Cell> {
     grid.cells().filter(|cell| grid.region(*cell) == largest).collect()
 }
 
-/// Points that are near to walk to, and well apart.
-fn patrol_near(grid: &Grid, home: Cell, chance: &mut Rng) -> Vec<Point> {
-    let (mut near, mut seen) = (vec![home], BTreeSet::from([home]));
+/// Points that are near to walk to, and well apart. `seen` has a flag for each cell, and is left clear.
+fn patrol_near(grid: &Grid, home: Cell, seen: &mut [bool], chance: &mut Rng) -> Vec<Point> {
+    let mut mark =
+        |[x, y]: Cell, is_seen: bool| std::mem::replace(&mut seen[(y * grid.width() + x) as usize], is_seen);
+    mark(home, true);
+    let mut near = vec![home];
     let mut next = 0;
     while let Some(&[x, y]) = near.get(next).filter(|_| near.len() < PATROL_AREA) {
         let sides = [[x + 1, y], [x - 1, y], [x, y + 1], [x, y - 1]];
-        near.extend(sides.into_iter().filter(|side| grid.is_floor(*side) && seen.insert(*side)));
+        near.extend(sides.into_iter().filter(|side| grid.is_floor(*side) && !mark(*side, true)));
         next += 1;
     }
+    near.iter().for_each(|cell| _ = mark(*cell, false));
     let mut points = vec![home];
     while points.len() < PATROL_POINTS {
         let clearance = |cell: &Cell| {

@@ -17,6 +17,8 @@ use crate::{
 
 pub const FIRST_MAP: &str = "utility_simple";
 
+pub const MAX_BOTS: usize = 100_000;
+
 pub type Point = [f32; 2];
 
 #[derive(Clone)]
@@ -30,6 +32,8 @@ pub struct Map {
     pub player: Option<Point>,
     pub medkits: Vec<Point>,
     pub bots: Vec<Role>,
+    /// How many bots there are, if there are copies too.
+    pub crowd: Option<usize>,
     pub script: Vec<Cue>,
     pub inspect: Option<Inspect>,
     /// The positions among `bots` of those that are to be compared, if the map names them.
@@ -79,6 +83,7 @@ struct MapFile {
     #[serde(default)]
     medkits: Vec<Point>,
     bots: Vec<Role>,
+    crowd: Option<usize>,
     #[serde(default)]
     script: Vec<Cue>,
     inspect: Option<Inspect>,
@@ -120,7 +125,7 @@ impl Map {
             .iter()
             .filter_map(|name| file.bots.iter().position(|role| role.name == *name))
             .collect();
-        let MapFile { about, player, medkits, bots, script, inspect, .. } = file;
+        let MapFile { about, player, medkits, bots, crowd, script, inspect, .. } = file;
         Ok(Self {
             name: name.to_owned(),
             about,
@@ -129,6 +134,7 @@ impl Map {
             player: Some(player),
             medkits,
             bots,
+            crowd,
             script,
             inspect,
             contenders,
@@ -200,8 +206,8 @@ impl Map {
             map.bots.iter().map(|role| (role.name.clone(), role.at, role.patrol.clone())).collect::<Vec<_>>()
         };
         let walls = |map: &Self| map.file.field("walls").and_then(|walls| walls.read::<Vec<String>>().ok());
-        (self.player, &self.medkits, self.step, places(self), walls(self))
-            == (other.player, &other.medkits, other.step, places(other), walls(other))
+        (self.player, self.crowd, &self.medkits, self.step, places(self), walls(self))
+            == (other.player, other.crowd, &other.medkits, other.step, places(other), walls(other))
     }
 
     /// The bots that `compare` sets against each other: those that the map names, or else all.
@@ -254,6 +260,13 @@ fn faults_in(root: &Value, file: &MapFile, grid: &Grid, exists: impl Fn(&str) ->
     }
     if file.bots.is_empty() {
         faults.push(locate(root, "bots").error("this list is empty").with_help("add at least one bot"));
+    }
+    if file.crowd.is_some_and(|crowd| !(file.bots.len()..=MAX_BOTS).contains(&crowd)) {
+        let message =
+            format!("a crowd is from the {} bots that the map lists, up to {MAX_BOTS}", file.bots.len());
+        faults.push(
+            locate(root, "crowd").error(message).with_help("give a number between those, or leave it out"),
+        );
     }
     for (path, _) in places.iter().filter(|(_, at)| !grid.is_floor(Grid::cell_at(*at))) {
         let help = "move it onto a `.`; x counts columns and y counts rows, from 0 at the top left";

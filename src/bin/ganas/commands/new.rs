@@ -38,13 +38,14 @@ type Files = Vec<(PathBuf, Vec<u8>)>;
 
 pub fn run(options: &Options, output: &mut Output) -> Result<(), Failure> {
     let files = if options.game { game(options)? } else { playground() };
-    let (folder, mut written) = (options.dir.display(), 0);
+    let (folder, mut written, mut has_kept) = (options.dir.display(), 0, false);
     for (name, content) in &files {
         let path = options.dir.join(name);
         match write_new(&path, content) {
             Ok(()) => written += 1,
             Err(_) if path.is_file() && fs::read(&path).is_ok_and(|old| old == *content) => {}
             Err(error) if error.kind() == io::ErrorKind::AlreadyExists && path.is_file() => {
+                has_kept = true;
                 output.line(format!("Kept your {}", path.display()))?
             }
             Err(error) => {
@@ -53,6 +54,10 @@ pub fn run(options: &Options, output: &mut Output) -> Result<(), Failure> {
                 return Err(error.with_help("choose another folder").into());
             }
         }
+    }
+    if has_kept {
+        let total = files.len();
+        return output.line(format!("Wrote {written} of {total} files in {folder}. For the originals of those that were kept, give another folder."));
     }
     let next = if options.game {
         "`cargo run`; the first build takes some minutes"

@@ -41,7 +41,7 @@ pub struct RunOptions {
     #[arg(long, default_value_t = 0)]
     seed: u64,
     /// How many bots; more than the map has are copies of its own, placed at random
-    #[arg(long, value_parser = clap::value_parser!(u32).range(..=100_000))]
+    #[arg(long, value_parser = clap::value_parser!(u32).range(..=crate::arena::MAX_BOTS as i64))]
     bots: Option<u32>,
     /// Give a contender a brain or a tree of your own; or `home` or `away` a team or a brain
     #[arg(long = "use", value_name = "CONTENDER=FILE", value_parser = super::swap)]

@@ -10,6 +10,8 @@ use super::{
 };
 
 const SHOT_SPEED: f32 = 25.0;
+/// A shot from further out comes down, and bounces the rest of the way.
+const LONGEST_DRIVE: f32 = 36.0;
 const LONG_THROW: f32 = 22.0;
 
 /// How a pass is played.
@@ -57,7 +59,7 @@ impl Match {
         let covered = (goal - from).normalize_or_zero().perp_dot(keeper - from) * player.side();
         let stray = 0.135 * (1.7 - player.skills.shooting) * self.haste(by);
         let corner = -(POST - 1.2).copysign(covered + 0.3 * self.scatter());
-        let way = goal + Vec2::Y * corner - from;
+        let way = (goal + Vec2::Y * corner - from).clamp_length_max(LONGEST_DRIVE);
         let height = (0.8 + 0.8 * stray * way.length() * self.scatter()).max(0.1);
         self.ball.at.z = 0.0;
         let velocity = self.strayed(flown(way, height, way.length() / SHOT_SPEED), stray, 0.0);

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use super::{
-    pitch::{self, GOAL, HALF, POST},
+    pitch::{self, CROSSBAR, GOAL, HALF, POST},
     player::Player,
     state::{Match, Purpose},
 };
@@ -12,6 +12,8 @@ use super::{
 const SHAPES: [Vec2; 2] = [Vec2::new(44.0, 58.0), Vec2::new(31.0, 38.0)];
 /// How far inside the offside line a player keeps.
 const ONSIDE: f32 = 0.8;
+/// From further than this, a keeper has time to get back under a shot.
+const LOB_RANGE: f32 = 35.0;
 
 #[derive(Clone, Copy, Default, PartialEq, Reflect)]
 pub enum Place {
@@ -153,7 +155,22 @@ impl Match {
                 let (from, along) = (self.ball.at.xy(), self.ball.velocity.xy().normalize_or_zero());
                 let is_a_shot =
                     self.flight.is_some_and(|flight| matches!(flight.purpose, Purpose::Shot { .. }));
-                if is_a_shot { from + along * (player.at - from).dot(along).max(0.0) } else { player.at }
+                let nearest = self
+                    .forecast
+                    .iter()
+                    .min_by(|a, b| player.at.distance(a.xy()).total_cmp(&player.at.distance(b.xy())));
+                let is_a_lob =
+                    self.flight.is_some_and(|flight| flight.from.distance(-GOAL * side) > LOB_RANGE)
+                        && nearest.is_some_and(|point| point.z > CROSSBAR)
+                        && along.x != 0.0;
+                if is_a_shot && is_a_lob {
+                    // It would go over him, so he backs to where it will cross his line.
+                    from + along * ((1.0 - HALF.x) * side - from.x) / along.x
+                } else if is_a_shot {
+                    from + along * (player.at - from).dot(along).max(0.0)
+                } else {
+                    player.at
+                }
             }
             Place::BackPass => {
                 Vec2::new((play.x - 16.0).clamp(3.0 - HALF.x, 14.0 - HALF.x), (0.3 * play.y).clamp(-8.0, 8.0))

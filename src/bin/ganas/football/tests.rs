@@ -245,3 +245,15 @@ fn a_throw_in_with_nobody_to_throw_to_comes_into_play() {
     });
     assert!(in_play > SEEDS * 3 / 4, "{in_play}");
 }
+
+#[test]
+fn a_keeper_is_not_beaten_from_the_other_half() {
+    for x in [-25.0, -15.0, -8.0, -1.0] {
+        let goals = Drill::count(&[(STRIKER, [x, 0.0]), (AWAY_KEEPER, [44.0, 0.0])], |drill| {
+            drill.game().shoot(STRIKER);
+            drill.play_until(8.0, |drill| drill.game().flight.is_none());
+            drill.game().score[0] > 0
+        });
+        assert_eq!(goals, 0, "from {x}");
+    }
+}

@@ -60,6 +60,10 @@ pub fn stage(world: &mut World, map: Map, setup: Setup) {
     let node = map.inspect.as_ref().filter(|_| !is_restart).map(|inspect| inspect.node.clone());
     world.resource_mut::<Playground>().map.clone_from(&map.name);
     world.resource_mut::<Time<Fixed>>().set_timestep(map.step);
+    match map.crowd {
+        Some(_) => world.insert_resource(DecisionCosts::default()),
+        None => _ = world.remove_resource::<DecisionCosts>(),
+    }
     arena::set_stage(world, map, setup);
     forget_history(world);
     select_by_name(world, wanted);

@@ -58,14 +58,28 @@ pub fn show_captions(
     mut contexts: EguiContexts,
     (editor, script, camera): (Res<Editor>, Res<Script>, Res<Camera>),
     (playground, brains, stage): (Res<Playground>, Res<Brains>, Res<Stage>),
-    time: Res<Time<Virtual>>,
+    (time, costs, mut mean_cost): (Res<Time<Virtual>>, Option<Res<DecisionCosts>>, Local<f32>),
 ) {
     let Some(ui) = free_ui(&mut contexts, &editor, "captions") else { return };
     let strip = ui.max_rect().with_min_y(camera.area().bottom()).with_min_x(camera.area().left());
     let painter = ui.painter_at(strip);
     painter.rect_filled(strip, 0, scene::OUTSIDE);
+    let cost = costs.filter(|costs| costs.last_decisions() > 0).map(|costs| {
+        // Smoothed, so that it can be read.
+        let latest = costs.last_tick().as_secs_f32() * 1e3;
+        *mean_cost += (latest - *mean_cost) * 0.1;
+        let (decisions, build) =
+            (costs.last_decisions(), if cfg!(debug_assertions) { "; a release build is faster" } else { "" });
+        format!(
+            "{decisions} decisions a step take {:.2} ms, or {:.0} ns each{build}",
+            *mean_cost,
+            *mean_cost * 1e6 / decisions as f32
+        )
+    });
     let caption = if stage.brains.iter().any(|brain| brains.state(brain) == LinkState::Broken) {
         "The game waits until every brain can run."
+    } else if let Some(cost) = &cost {
+        cost
     } else if script.is_stopped {
         "You are the player. Restart to hand back to the script."
     } else {
@@ -85,7 +99,8 @@ pub fn show_captions(
 
 /// As many as there is room for, from the first.
 pub fn list_keys(painter: &egui::Painter, centre: egui::Pos2, mut keys: &str) {
-    let lay_out = |keys: &str| painter.layout_no_wrap(keys.to_owned(), FontId::proportional(12.0), scene::FAINT);
+    let lay_out =
+        |keys: &str| painter.layout_no_wrap(keys.to_owned(), FontId::proportional(12.0), scene::FAINT);
     while lay_out(keys).size().x > painter.clip_rect().width() - 16.0
         && let Some((fewer, _)) = keys.rsplit_once("  ·  ")
     {

@@ -19,6 +19,8 @@ const SHOT: Color32 = Color32::from_rgb(255, 236, 150);
 const SHOT_SECONDS: f32 = 0.35;
 /// Zoomed out further than this many points to a metre, only the selected bot has its details.
 const DETAILED_SCALE: f32 = 9.0;
+/// With more in view, each is a dot.
+const MAX_DRAWN_WHOLE: usize = 1500;
 
 #[derive(QueryData)]
 pub struct Figure {
@@ -44,7 +46,7 @@ struct Canvas<'a> {
 pub fn draw(
     mut contexts: EguiContexts,
     (camera, stage, playground): (Res<Camera>, Res<Stage>, Res<Playground>),
-    (fixed, virtual_time): (Res<Time<Fixed>>, Res<Time<Virtual>>),
+    (fixed, virtual_time, brains): (Res<Time<Fixed>>, Res<Time<Virtual>>, Res<Brains>),
     mut editor: ResMut<Editor>,
     player: Single<(&Player, &Transform, &LastPosition, &Facing, &GridWalker)>,
     medkits: Query<(&Transform, &Medkit)>,
@@ -91,7 +93,25 @@ pub fn draw(
     }
     let (player_centre, player_radius) = canvas.body(between(last, transform), walker.radius(), facing, TEXT);
     let mut labelled = Vec::new();
-    for (figure, at) in &figures {
+    let is_a_crowd = figures.len() > MAX_DRAWN_WHOLE;
+    if is_a_crowd {
+        let is_in_first_node = |bot: &Bot| {
+            brains
+                .get(bot.brain())
+                .zip(bot.node())
+                .is_some_and(|(brain, node)| brain.nodes()[0].path() == node.path())
+        };
+        let mut dot = |(figure, at): &(FigureItem, Vec2)| {
+            // In its brain's first node a bot keeps its own colour, so that any other node stands out.
+            let node = figure.bot.and_then(|bot| bot.activity().filter(|_| !is_in_first_node(bot)));
+            (
+                *at,
+                node.map_or_else(|| colour_of(figure).gamma_multiply(0.75), |node| editor.node_colour(node)),
+            )
+        };
+        canvas.crowd(figures.iter().filter(|(figure, _)| !figure.is_dead).map(&mut dot));
+    }
+    for (figure, at) in figures.iter().filter(|(figure, _)| !is_a_crowd || has_details(figure)) {
         let colour = if figure.is_dead { colour_of(figure).gamma_multiply(0.3) } else { colour_of(figure) };
         let (centre, radius) =
             canvas.body(*at, figure.walker.map_or(0.35, GridWalker::radius), figure.facing, colour);
@@ -177,6 +197,14 @@ impl Canvas<'_> {
         for bar in [part(0.66, 0.22), part(0.22, 0.66)] {
             self.painter.rect_filled(bar, 0, Color32::from_rgb(176, 62, 126).gamma_multiply(opacity));
         }
+    }
+
+    fn crowd(&self, dots: impl Iterator<Item = (Vec2, Color32)>) {
+        let (mut mesh, size) = (Mesh::default(), egui::Vec2::splat((0.65 * self.camera.scale()).max(2.0)));
+        dots.for_each(|(at, colour)| {
+            mesh.add_colored_rect(egui::Rect::from_center_size(self.camera.to_screen(at), size), colour)
+        });
+        self.painter.add(mesh);
     }
 
     /// Gives its centre and radius on screen.

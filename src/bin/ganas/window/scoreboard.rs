@@ -28,7 +28,8 @@ pub fn show(
     else {
         return;
     };
-    let area = camera.area().with_min_x(camera.area().right()).with_max_x(camera.area().right() + width(&stage));
+    let area =
+        camera.area().with_min_x(camera.area().right()).with_max_x(camera.area().right() + width(&stage));
     ui.painter().rect_filled(area, 0, scene::OUTSIDE);
     let mut ui = ui.new_child(UiBuilder::new().max_rect(area.shrink(10.0)));
     ui.set_clip_rect(area);

@@ -66,7 +66,6 @@ impl Designer {
 
     fn type_into(&mut self, label: &str, text: &str) {
         self.click(label);
-        self.harness.key_press_modifiers(egui::Modifiers::COMMAND, egui::Key::A);
         self.harness.event(egui::Event::Text(text.to_owned()));
         self.harness.key_press(egui::Key::Enter);
         self.harness.run_steps(10);
@@ -119,7 +118,11 @@ fn a_bot_built_from_an_empty_brain_by_clicks_and_typing_patrols_flees_and_heals(
         fs::read_to_string(designer.saved_map()).unwrap().contains(r#"brain: "../brains/mine.brain.ron""#)
     );
     let red = designer.simulate();
-    assert!(["stroll", "flee", "mend"].iter().all(|node| red["nodes"][node].as_f64() > Some(1.0)), "{red}");
+    assert!(
+        ["stroll", "flee", "mend"].iter().all(|node| red["nodes"][node].as_f64() > Some(1.0)),
+        "{red} {:?}",
+        fs::read_to_string(designer.folder.path().join("brains/mine.brain.ron"))
+    );
     assert!(red["medkits"].as_u64() > Some(0), "{red}");
 }
 

@@ -119,6 +119,7 @@ fn guide(In(context): In<Option<bevy_egui::egui::Context>>, world: &mut World) {
             tutorial.progress.chapter = open;
             let page = tutorial.first_open_page();
             tutorial.turn_to(page);
+            world.resource_mut::<Editor>().forget_undo();
             let mut time = world.resource_mut::<Time<Virtual>>();
             time.set_relative_speed(1.0);
             time.unpause();

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use bevy_egui::egui::{
-    Context, Event, FullOutput, Id, Plugin, RawInput, Rect,
+    Context, Event, FullOutput, Id, Order, Plugin, RawInput, Rect,
     accesskit::{Action, ActionRequest, NodeId, Toggled, TreeId},
 };
 
@@ -57,6 +57,7 @@ pub struct Control {
     pub area: Rect,
     /// It is not scrolled out of sight.
     pub is_in_view: bool,
+    pub is_in_a_menu: bool,
     pub is_on: bool,
 }
 
@@ -74,7 +75,14 @@ impl Controls {
         let controls = widgets.into_iter().filter(|widget| widget.enabled).filter_map(|widget| {
             let (name, is_on) = tap.names.get(&widget.id.accesskit_id())?.clone();
             let is_in_view = widget.interact_rect.height() > widget.rect.height() - 2.0;
-            Some(Control { id: widget.id, name, area: widget.rect, is_in_view, is_on })
+            Some(Control {
+                id: widget.id,
+                name,
+                area: widget.rect,
+                is_in_view,
+                is_in_a_menu: widget.layer_id.order >= Order::Foreground,
+                is_on,
+            })
         });
         Self(controls.collect())
     }

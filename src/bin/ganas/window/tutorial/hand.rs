@@ -2,8 +2,8 @@
 
 use bevy::prelude::{Time, Virtual, World};
 use bevy_egui::egui::{
-    Color32, Context, Event, Id, Key, LayerId, Modifiers, Order, Painter, PointerButton, Pos2, Shape, Stroke,
-    StrokeKind, vec2,
+    Color32, Context, Event, Id, Key, LayerId, Modifiers, Order, Painter, PointerButton, Popup, Pos2, Shape,
+    Stroke, StrokeKind, vec2,
 };
 
 use super::{
@@ -50,7 +50,8 @@ pub fn ring(context: &Context, aim: &Move) {
     {
         control.scroll_into_view(context);
     }
-    if control.is_in_view {
+    // Over another control's open menu, it would seem to mark one of that menu's items.
+    if control.is_in_view && (control.is_in_a_menu || !Popup::is_any_open(context)) {
         let (painter, pulse) = (painter(context), (context.input(|input| input.time) * 4.0).sin() as f32);
         painter.rect_stroke(control.area.expand(3.0 + pulse), 6, Stroke::new(2.5, GOLD), StrokeKind::Outside);
         if matches!(aim.gesture, Gesture::Drag(within, _) if within != control.name) {

@@ -91,8 +91,11 @@ fn curves(step: &str) -> Vec<Task> {
             now.text(".brain.ron").contains("Logistic") && now.wins("heal", &[("health", 0.0)])
         })
         .click(&["Curve", "Presets", "S fall"]),
-        "turn" => Task::until(move |now| heals_at(now, 25.0) && !heals_at(now, 50.0))
-            .by(&["Curve", "turning point"], Drag(PLOT, [0.33, 0.47])),
+        "turn" => Task::until(move |now| {
+            let to_beat = now.value("patrol", &[]) + now.number(&["momentum"]);
+            now.value("heal", &[("health", 25.0)]) > to_beat && !heals_at(now, 50.0)
+        })
+        .by(&["Curve", "turning point"], Drag(PLOT, [0.33, 0.47])),
         _ => return Vec::new(),
     };
     vec![task.on("heal")]
@@ -118,7 +121,9 @@ fn first_bot(step: &str) -> Vec<Task> {
         "new" => tasks.push(
             Task::until(|now| now.has_a_new_brain())
                 .click(&["Build", "New…", "Empty brain"])
-                .typing_first("name of the new brain", "mine"),
+                .typing_first("name of the new brain", |now| {
+                    now.free_name(&["mine", "mine2", "mine3", "mine4", "mine5"])
+                }),
         ),
         "patrol" => {
             tasks.extend(add_node(1, "patrol"));

@@ -175,6 +175,16 @@ impl<'a> Probe<'a> {
         self.written(place).and_then(|number| number.read().ok()).unwrap_or(0.0)
     }
 
+    /// The first that no brain of this chapter has, saved or not.
+    pub fn free_name(&self, names: &[&'static str]) -> &'static str {
+        let is_free = |name: &&str| {
+            let path =
+                ganas::file::resolve(self.brain_path().unwrap_or_default(), &format!("{name}.brain.ron"));
+            !files::exists(&path) && Editor::file(self.world, &path).is_none()
+        };
+        names.iter().copied().find(is_free).unwrap_or_default()
+    }
+
     pub fn has_a_new_brain(&self) -> bool {
         self.brain_path().is_some_and(|path| !files::is_shipped(path))
     }

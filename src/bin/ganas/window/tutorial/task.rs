@@ -26,7 +26,7 @@ pub struct Task {
     bot: Option<&'static str>,
     node: Option<&'static str>,
     /// A field to fill in, while the last control of the way is disabled for want of it.
-    field: Option<(&'static str, &'static str)>,
+    field: Option<(&'static str, fn(&Probe) -> &'static str)>,
 }
 
 /// What to do next, and where.
@@ -66,7 +66,7 @@ impl Task {
         Self { node: Some(node), ..self }
     }
 
-    pub fn typing_first(self, field: &'static str, text: &'static str) -> Self {
+    pub fn typing_first(self, field: &'static str, text: fn(&Probe) -> &'static str) -> Self {
         Self { field: Some((field, text)), ..self }
     }
 
@@ -94,7 +94,14 @@ impl Task {
                 Rect::from_center_size(probe.place_of(self.way[0])?, vec2(22.0, 22.0)),
             );
             return Some(plain(
-                &Control { id: Id::new(&name), name, area, is_in_view: true, is_on: false },
+                &Control {
+                    id: Id::new(&name),
+                    name,
+                    area,
+                    is_in_view: true,
+                    is_in_a_menu: false,
+                    is_on: false,
+                },
                 self.gesture,
             ));
         } else if let Some(bot) = self.bot.filter(|bot| !probe.shows_bot(bot)) {
@@ -111,7 +118,7 @@ impl Task {
             .find_map(|(position, name)| Some((position, probe.controls.find(name)?)))?;
         let field = self
             .field
-            .and_then(|(field, text)| Some(plain(probe.controls.find(field)?, Gesture::Type(text))));
+            .and_then(|(field, text)| Some(plain(probe.controls.find(field)?, Gesture::Type(text(probe)))));
         Some(match self.gesture {
             _ if position + 1 < self.way.len() => field.unwrap_or_else(|| plain(control, Gesture::Click)),
             Gesture::Drag(within, [x, y]) => Move {

@@ -227,6 +227,30 @@ fn a_wrong_edit_does_not_count_and_next_waits() {
 }
 
 #[test]
+fn undo_does_not_reach_into_the_last_chapter() {
+    in_an_empty_folder(|| {
+        let mut reader = Reader::open(Some(2));
+        reader.do_the_chapter();
+        reader.click("Next chapter");
+        reader.until_it_runs();
+        reader.click("Undo");
+        assert!(!reader.has("unsaved") && !reader.has("Saved"));
+    });
+}
+
+#[test]
+fn show_me_finds_a_free_name_when_the_first_bot_is_made_again() {
+    in_an_empty_folder(|| {
+        let mut reader = Reader::open(Some(4));
+        reader.do_the_chapter();
+        ["chapter", "Start this chapter over"].iter().for_each(|label| reader.click(label));
+        reader.until_it_runs();
+        reader.click("Next");
+        reader.do_the_step();
+    });
+}
+
+#[test]
 fn progress_is_remembered_as_far_as_it_is_saved_and_a_chapter_can_start_over() {
     in_an_empty_folder(|| {
         let mut reader = Reader::open(Some(2));
@@ -236,7 +260,7 @@ fn progress_is_remembered_as_far_as_it_is_saved_and_a_chapter_can_start_over() {
         ["Save", "Español"].iter().for_each(|label| reader.click(label));
 
         let mut reader = Reader::open(None);
-        assert_eq!(reader.place(), "02-curves: Parte de una forma hecha");
+        assert_eq!(reader.place(), "02-curves: Empieza con una forma ya hecha");
         ["English", "chapter", "Start this chapter over", "Save", "Next"]
             .iter()
             .for_each(|label| reader.click(label));

@@ -1,0 +1,64 @@
+//! A limit on the decisions of one tick, and the queue for it.
+
+use std::time::Duration;
+
+use bevy::prelude::*;
+
+use super::horizon;
+use crate::plugin::{Bot, Cadence, bot::Turn};
+
+/// Insert this resource to limit how many bots decide in one tick.
+///
+/// Those that have waited longest go first, so with `n` bots none waits more than `n / budget` ticks. A bot's action
+/// goes on while it waits. The budget counts decisions and not time, so a run is the same on every machine.
+#[derive(Resource, Clone, Copy, Debug, PartialEq, Eq)]
+pub struct DecisionBudget(usize);
+
+impl DecisionBudget {
+    /// At most this many decisions in a tick, and at least one.
+    pub fn per_tick(decisions: usize) -> Self {
+        Self(decisions.max(1))
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Queue {
+    tick: u64,
+    /// With each one's seed, since the order of entities is not the same in every run.
+    waiting: Vec<(Turn, u64, Entity)>,
+}
+
+impl Queue {
+    /// Makes `called` the bots whose turn it is.
+    pub fn call<'a>(
+        &mut self,
+        DecisionBudget(budget): DecisionBudget,
+        bots: impl Iterator<Item = (Entity, Mut<'a, Bot>)>,
+        now: Duration,
+        called: &mut Vec<Entity>,
+    ) {
+        let horizon = horizon(now);
+        self.tick += 1;
+        for (entity, mut bot) in bots {
+            let bot = bot.bypass_change_detection();
+            // Reading its inputs to see whether they have changed is most of what a decision costs.
+            let may_have_changed = || {
+                bot.card.turn.is_watchful()
+                    && bot.cadence() == Cadence::OnChange
+                    && bot.mind.held_until() <= horizon
+            };
+            if bot.card.turn.is_due(horizon) || may_have_changed() {
+                if !bot.card.turn.is_waiting() {
+                    bot.take_turn();
+                    bot.card.turn = Turn::waiting_since(self.tick);
+                }
+                self.waiting.push((bot.card.turn, bot.mind.state.seed(), entity));
+            }
+        }
+        if self.waiting.len() > budget {
+            self.waiting.select_nth_unstable(budget);
+        }
+        called.clear();
+        called.extend(self.waiting.drain(..).take(budget).map(|(.., entity)| entity));
+    }
+}
