@@ -100,13 +100,17 @@ impl Offers {
         format!("{now}{}", seen.unwrap_or_default())
     }
 
-    /// How to declare an input: as the first of `brains` to have it does, or else around what has been seen.
+    /// How to declare an input: as its own brain does, or as most of the others do, or else around what has been seen.
     pub fn declaration<'a>(
         &self,
         name: &str,
-        brains: impl IntoIterator<Item = &'a Brain>,
+        own: &'a Brain,
+        others: impl IntoIterator<Item = &'a Brain>,
     ) -> Option<Declaration> {
-        let known = brains.into_iter().flat_map(Brain::inputs).find(|input| input.name == name);
+        let of = |brain: &'a Brain| brain.inputs().iter().find(|input| input.name == name);
+        let others: Vec<&Input> = others.into_iter().filter_map(of).collect();
+        let votes = |input: &&Input| others.iter().filter(|other| other.range == input.range).count();
+        let known = of(own).or_else(|| others.iter().copied().rev().max_by_key(votes));
         known.map(Declaration::of).or_else(|| {
             let offer = self.inputs.iter().find(|offer| offer.name == name)?;
             let seen = self.seen.get(name).copied().unwrap_or(Bounds::exactly(0.0));

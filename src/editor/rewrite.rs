@@ -111,7 +111,7 @@ pub(super) struct Context<'a> {
 
 impl Context<'_> {
     pub fn declaration(&self, input: &str) -> Option<Declaration> {
-        self.offers.declaration(input, [self.brain].into_iter().chain(self.others))
+        self.offers.declaration(input, self.brain, self.others)
     }
 }
 

@@ -253,3 +253,27 @@ fn a_person_takes_a_footballer_over_runs_him_and_gives_him_back() {
     session.input("key Escape");
     wait_for("his brain to come back", || without_a_brain().is_none().then_some(()));
 }
+
+#[test]
+fn a_step_of_the_tutorial_is_done_with_the_mouse_and_remembered() {
+    let (Some(screen), desk) = (Screen::start(), Desk::new()) else { return };
+    let mut command = desk.command("tutorial --chapter 2 --lang es", &[]);
+    let _game = Process(command.env("DISPLAY", &screen.display).stderr(Stdio::null()).spawn().unwrap());
+    let [x, y] = wait_for("the curve's keys", || screen.discs(HANDLE).get(2).copied());
+    wait_for("the focus", || screen.xdotool("search --name Ganas windowfocus").then_some(()));
+    let pages_done =
+        |count: u32| desk.read("my-tutorial/progress.ron").contains(&format!("\"02-curves\": {count}"));
+    wait_for("the first page", || pages_done(1).then_some(()));
+    let steps = [
+        "mousemove 338 398".to_owned(),
+        "click 1".to_owned(),
+        format!("mousemove {x} {y}"),
+        "mousedown 1".to_owned(),
+        format!("mousemove {} {}", x + 150, y - 55),
+        "mouseup 1".to_owned(),
+    ];
+    steps.iter().for_each(|step| assert!(screen.xdotool(&format!("{step} sleep 1"))));
+    assert!(pages_done(1));
+    wait_for("the save", || (screen.xdotool("key ctrl+s sleep 0.4") && pages_done(2)).then_some(()));
+    assert!(desk.read("my-tutorial/chapters/02-curves/red.brain.ron").contains("Keys"));
+}

@@ -62,17 +62,25 @@ fn read(bodies: Query<&Body>, mut scorers: Query<(&Actor, &mut Score, &Reading)>
     }
 }
 
-fn fuse<const ACTION: usize>(bodies: Query<&Body>, mut scorers: Query<(&Actor, &mut Score), With<Fused<ACTION>>>) {
+fn fuse<const ACTION: usize>(
+    bodies: Query<&Body>,
+    mut scorers: Query<(&Actor, &mut Score), With<Fused<ACTION>>>,
+) {
     for (Actor(actor), mut score) in &mut scorers {
         bodies.get(*actor).into_iter().for_each(|body| score.set(workload::score::<ACTION>(&body.readings)));
     }
 }
 
-fn act<const ACTION: usize>(mut bodies: Query<&mut Body>, mut actions: Query<(&Actor, &mut ActionState), With<Doing<ACTION>>>) {
+fn act<const ACTION: usize>(
+    mut bodies: Query<&mut Body>,
+    mut actions: Query<(&Actor, &mut ActionState), With<Doing<ACTION>>>,
+) {
     for (Actor(actor), mut state) in &mut actions {
         match *state {
             ActionState::Requested => *state = ActionState::Executing,
-            ActionState::Executing => bodies.get_mut(*actor).into_iter().for_each(|mut body| body.counter += 1),
+            ActionState::Executing => {
+                bodies.get_mut(*actor).into_iter().for_each(|mut body| body.counter += 1)
+            }
             ActionState::Cancelled => *state = ActionState::Failure,
             _ => {}
         }
@@ -88,10 +96,17 @@ pub struct BigBrain {
 impl BigBrain {
     pub fn new(bots: usize, is_fused: bool) -> Self {
         let mut app = App::new();
-        app.add_plugins(BigBrainPlugin::new(PreUpdate)).add_systems(PreUpdate, read.in_set(BigBrainSet::Scorers));
+        app.add_plugins(BigBrainPlugin::new(PreUpdate))
+            .add_systems(PreUpdate, read.in_set(BigBrainSet::Scorers));
         macro_rules! register {
             ($number:literal) => {
-                app.add_systems(PreUpdate, (fuse::<$number>.in_set(BigBrainSet::Scorers), act::<$number>.in_set(BigBrainSet::Actions)))
+                app.add_systems(
+                    PreUpdate,
+                    (
+                        fuse::<$number>.in_set(BigBrainSet::Scorers),
+                        act::<$number>.in_set(BigBrainSet::Actions),
+                    ),
+                )
             };
         }
         for_each_action!(register);
@@ -101,10 +116,17 @@ impl BigBrain {
             let mut thinker = Thinker::build().picker(Highest);
             macro_rules! choice {
                 ($number:literal) => {
-                    let product = ACTIONS[$number].iter().fold(ProductOfScorers::build(0.0), |product, (input, curve)| {
-                        product.push(EvaluatingScorer::build(Reading(*input), *curve))
-                    });
-                    thinker = if is_fused { thinker.when(Fused::<$number>, Doing::<$number>) } else { thinker.when(product, Doing::<$number>) };
+                    let product = ACTIONS[$number].iter().fold(
+                        ProductOfScorers::build(0.0),
+                        |product, (input, curve)| {
+                            product.push(EvaluatingScorer::build(Reading(*input), *curve))
+                        },
+                    );
+                    thinker = if is_fused {
+                        thinker.when(Fused::<$number>, Doing::<$number>)
+                    } else {
+                        thinker.when(product, Doing::<$number>)
+                    };
                 };
             }
             for_each_action!(choice);
@@ -120,7 +142,9 @@ impl BigBrain {
         let mut bodies = self.app.world_mut().query::<&mut Body>();
         let tick = |_| {
             self.tick += 1;
-            bodies.iter_mut(self.app.world_mut()).for_each(|mut body| body.readings = readings(body.number, self.tick));
+            bodies
+                .iter_mut(self.app.world_mut())
+                .for_each(|mut body| body.readings = readings(body.number, self.tick));
             time(|| self.app.update())
         };
         nanoseconds_each((0..ticks).map(tick).sum(), self.bots * ticks)
@@ -132,8 +156,11 @@ impl BigBrain {
         let (world, mut acting) = (self.app.world_mut(), 0);
         macro_rules! judge {
             ($number:literal) => {
-                for (Actor(actor), state) in world.query_filtered::<(&Actor, &ActionState), With<Doing<$number>>>().iter(world) {
-                    if let Some(body) = world.get::<Body>(*actor).filter(|_| *state == ActionState::Executing) {
+                for (Actor(actor), state) in
+                    world.query_filtered::<(&Actor, &ActionState), With<Doing<$number>>>().iter(world)
+                {
+                    if let Some(body) = world.get::<Body>(*actor).filter(|_| *state == ActionState::Executing)
+                    {
                         expect_the_best(&workload::scores(&body.readings), Some($number));
                         acting += 1;
                     }

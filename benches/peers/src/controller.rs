@@ -55,28 +55,38 @@ impl Crowd {
 }
 
 pub fn against_formulas(card: &mut Card) {
-    let [mut formulas, mut keys] = [Curve::as_formula, Curve::as_keys].map(|shape| Crowd::new(&workload::brain(&ACTIONS, shape)));
+    let [mut formulas, mut keys] =
+        [Curve::as_formula, Curve::as_keys].map(|shape| Crowd::new(&workload::brain(&ACTIONS, shape)));
     let (mut chosen, mut tick) = (vec![0; BOTS], 0);
     let mut by_hand = || {
         let one_tick = |_| {
             tick += 1;
             let all: Vec<Readings> = (0..BOTS as u32).map(|bot| readings(bot, tick)).collect();
             time(|| {
-                chosen.iter_mut().zip(black_box(&all)).for_each(|(chosen, readings)| *chosen = workload::best(readings));
+                chosen
+                    .iter_mut()
+                    .zip(black_box(&all))
+                    .for_each(|(chosen, readings)| *chosen = workload::best(readings));
                 black_box(&chosen);
             })
         };
         nanoseconds_each((0..TICKS).map(one_tick).sum(), BOTS * TICKS)
     };
-    let [hand, with_formulas, with_keys] = race(ROUNDS, "a bot", [
-        ("hand-written formulas", &mut by_hand),
-        ("the controller, with formulas", &mut || formulas.round()),
-        ("the controller, with 4-key curves", &mut || keys.round()),
-    ]);
+    let [hand, with_formulas, with_keys] = race(
+        ROUNDS,
+        "a bot",
+        [
+            ("hand-written formulas", &mut by_hand),
+            ("the controller, with formulas", &mut || formulas.round()),
+            ("the controller, with 4-key curves", &mut || keys.round()),
+        ],
+    );
     formulas.check(|readings, path| expect_the_best(&workload::scores(readings), path.first().copied()));
     let curves = ACTIONS.map(|action| action.map(|(input, curve)| (input, curve.through_keys())));
     keys.check(|readings, path| {
-        let scores = curves.each_ref().map(|action| action.iter().map(|(input, curve)| curve.value_at(readings[*input])).product());
+        let scores = curves
+            .each_ref()
+            .map(|action| action.iter().map(|(input, curve)| curve.value_at(readings[*input])).product());
         expect_the_best(&scores, path.first().copied());
     });
     card.at_least("formulas, times as fast as by hand", hand / with_formulas, 2.0);
@@ -87,16 +97,26 @@ pub fn against_formulas(card: &mut Card) {
 pub fn in_scopes(card: &mut Card) {
     let groups: [_; 8] = std::array::from_fn(|group| variant(group + 1));
     let scope = |(id, actions): (usize, &[workload::Action; 8])| {
-        let inner: String = (0..8).map(|id| workload::node(id, actions[id], Curve::as_formula, "Action(\"a\")")).collect();
+        let inner: String =
+            (0..8).map(|id| workload::node(id, actions[id], Curve::as_formula, "Action(\"a\")")).collect();
         workload::node(id, ACTIONS[id], Curve::as_formula, &format!("Scope(nodes: [{inner}])"))
     };
-    let mut nested = Crowd::new(&workload::brain_of(&groups.iter().enumerate().map(scope).collect::<String>()));
+    let mut nested =
+        Crowd::new(&workload::brain_of(&groups.iter().enumerate().map(scope).collect::<String>()));
     let mut flat = Crowd::new(&workload::brain(groups.as_flattened(), Curve::as_formula));
-    let [all, some] = race(ROUNDS, "a bot", [("64 nodes, flat", &mut || flat.round()), ("64 nodes in 8 scopes", &mut || nested.round())]);
-    flat.check(|readings, path| expect_the_best(&exact_scores(groups.as_flattened(), readings), path.first().copied()));
+    let [all, some] = race(
+        ROUNDS,
+        "a bot",
+        [("64 nodes, flat", &mut || flat.round()), ("64 nodes in 8 scopes", &mut || nested.round())],
+    );
+    flat.check(|readings, path| {
+        expect_the_best(&exact_scores(groups.as_flattened(), readings), path.first().copied())
+    });
     nested.check(|readings, path| {
         expect_the_best(&workload::scores(readings), path.first().copied());
-        path.first().into_iter().for_each(|group| expect_the_best(&exact_scores(&groups[*group], readings), path.get(1).copied()));
+        path.first().into_iter().for_each(|group| {
+            expect_the_best(&exact_scores(&groups[*group], readings), path.get(1).copied())
+        });
     });
     card.at_least("scopes, times as fast as flat", all / some, 3.0);
 }

@@ -50,10 +50,18 @@ fn by_hand(mut bots: Query<(&Senses, &mut Chosen, &mut Counter)>) {
 }
 
 pub fn new_app(threads: usize) -> App {
-    let compute = TaskPoolThreadAssignmentPolicy { min_threads: 2, max_threads: 2, ..TaskPoolOptions::default().compute };
+    let compute = TaskPoolThreadAssignmentPolicy {
+        min_threads: 2,
+        max_threads: 2,
+        ..TaskPoolOptions::default().compute
+    };
     let pools = TaskPoolPlugin { task_pool_options: TaskPoolOptions { compute, ..default() } };
     let mut app = App::new();
-    app.add_plugins((MinimalPlugins.set(pools), AssetPlugin::default(), GanasPlugin::new(Step).with_threads(threads)));
+    app.add_plugins((
+        MinimalPlugins.set(pools),
+        AssetPlugin::default(),
+        GanasPlugin::new(Step).with_threads(threads),
+    ));
     app.edit_schedule(Step, |schedule| _ = schedule.set_executor(SingleThreadedExecutor::new()));
     app
 }
@@ -84,14 +92,21 @@ impl Game {
             }
             for_each_action!(register);
             let add = |number: usize| {
-                let file = BrainFile::from_text(&format!("{number}.brain.ron"), &workload::brain(&variant(number), Curve::as_formula));
+                let file = BrainFile::from_text(
+                    &format!("{number}.brain.ron"),
+                    &workload::brain(&variant(number), Curve::as_formula),
+                );
                 app.world_mut().resource_mut::<Assets<BrainFile>>().add(file)
             };
             let handles: Vec<Handle<BrainFile>> = (0..brains).map(add).collect();
-            while handles.iter().any(|brain| app.world().resource::<Brains>().state(brain) == LinkState::Loading) {
+            while handles
+                .iter()
+                .any(|brain| app.world().resource::<Brains>().state(brain) == LinkState::Loading)
+            {
                 app.update();
             }
-            app.world_mut().spawn_batch((0..bots).map(|bot| (body(bot), Bot::new(handles[bot % brains].clone()))));
+            app.world_mut()
+                .spawn_batch((0..bots).map(|bot| (body(bot), Bot::new(handles[bot % brains].clone()))));
         }
         let mut game = Self { app, bots, brains, tick: 0 };
         game.round(3);
@@ -116,8 +131,14 @@ impl Game {
         let (world, mut chosen) = (self.app.world_mut(), vec![(None, 0); self.bots]);
         macro_rules! note {
             ($number:literal) => {
-                for (bot, counter) in world.query_filtered::<(&Number, &Counter), With<Doing<$number>>>().iter(world) {
-                    assert!(std::mem::replace(&mut chosen[bot.0 as usize], (Some($number), counter.0)).0.is_none());
+                for (bot, counter) in
+                    world.query_filtered::<(&Number, &Counter), With<Doing<$number>>>().iter(world)
+                {
+                    assert!(
+                        std::mem::replace(&mut chosen[bot.0 as usize], (Some($number), counter.0))
+                            .0
+                            .is_none()
+                    );
                 }
             };
         }
@@ -126,8 +147,15 @@ impl Game {
             chosen[bot.0 as usize] = (Some(action.0), counter.0);
         }
         for (bot, (action, count)) in chosen.iter().enumerate() {
-            expect_the_best(&exact_scores(&variant(bot % self.brains.max(1)), &readings(bot as u32, self.tick)), *action);
-            assert!(action.is_none() || count.abs_diff(self.tick) <= 1, "a bot acted in {count} ticks of {}", self.tick);
+            expect_the_best(
+                &exact_scores(&variant(bot % self.brains.max(1)), &readings(bot as u32, self.tick)),
+                *action,
+            );
+            assert!(
+                action.is_none() || count.abs_diff(self.tick) <= 1,
+                "a bot acted in {count} ticks of {}",
+                self.tick
+            );
         }
         chosen
     }
@@ -137,12 +165,16 @@ pub fn against_peers(card: &mut Card) {
     const TICKS: usize = 20;
     let (mut ganas, mut hand) = (Game::new(BOTS, 1, 1), Game::new(BOTS, 0, 1));
     let (mut own, mut fused) = (BigBrain::new(BOTS, false), BigBrain::new(BOTS, true));
-    let [with_scorers, with_fused, by_hand, ours] = race(8, "a bot", [
-        ("big-brain, from its own scorers", &mut || own.round(TICKS)),
-        ("big-brain, one hand-fused scorer an action", &mut || fused.round(TICKS)),
-        ("one hand-written system", &mut || hand.round(TICKS)),
-        ("Ganas", &mut || ganas.round(TICKS)),
-    ]);
+    let [with_scorers, with_fused, by_hand, ours] = race(
+        8,
+        "a bot",
+        [
+            ("big-brain, from its own scorers", &mut || own.round(TICKS)),
+            ("big-brain, one hand-fused scorer an action", &mut || fused.round(TICKS)),
+            ("one hand-written system", &mut || hand.round(TICKS)),
+            ("Ganas", &mut || ganas.round(TICKS)),
+        ],
+    );
     [own, fused].iter_mut().for_each(BigBrain::check);
     [ganas, hand].iter_mut().for_each(|game| _ = game.check());
     card.at_least("times as fast as big-brain's own scorers", with_scorers / ours, 40.0);
@@ -153,12 +185,16 @@ pub fn against_peers(card: &mut Card) {
 pub fn at_other_sizes(card: &mut Card) {
     let mut games = [1000, BOTS, 100_000, 1_000_000].map(|bots| Game::new(bots, 1, 1));
     let [a, b, c, d] = &mut games;
-    let [thousand, usual, many, million] = race(8, "a bot", [
-        ("1,000 bots", &mut || a.round(200)),
-        ("10,000 bots", &mut || b.round(50)),
-        ("100,000 bots", &mut || c.round(10)),
-        ("1,000,000 bots", &mut || d.round(3)),
-    ]);
+    let [thousand, usual, many, million] = race(
+        8,
+        "a bot",
+        [
+            ("1,000 bots", &mut || a.round(200)),
+            ("10,000 bots", &mut || b.round(50)),
+            ("100,000 bots", &mut || c.round(10)),
+            ("1,000,000 bots", &mut || d.round(3)),
+        ],
+    );
     games.iter_mut().for_each(|game| _ = game.check());
     for (name, cost) in [("1,000", thousand), ("100,000", many), ("1,000,000", million)] {
         card.at_most(&format!("cost of a bot at {name}, over that at 10,000"), cost / usual, 1.5);
@@ -173,19 +209,27 @@ pub fn on_two_threads(card: &mut Card) {
         let work = || thread::scope(|scope| (0..threads).for_each(|_| _ = scope.spawn(formulas)));
         nanoseconds_each(time(work), threads * 1_000_000)
     };
-    let [alone, together, ..] = race(12, "a bot", [
-        ("100,000 bots, one thread", &mut || one.round(15)),
-        ("100,000 bots, two threads", &mut || two.round(15)),
-        ("what the machine allows: bare formulas, one thread", &mut || bare(1)),
-        ("what the machine allows: bare formulas, two threads", &mut || bare(2)),
-    ]);
+    let [alone, together, ..] = race(
+        12,
+        "a bot",
+        [
+            ("100,000 bots, one thread", &mut || one.round(15)),
+            ("100,000 bots, two threads", &mut || two.round(15)),
+            ("what the machine allows: bare formulas, one thread", &mut || bare(1)),
+            ("what the machine allows: bare formulas, two threads", &mut || bare(2)),
+        ],
+    );
     assert!(one.check() == two.check(), "two threads decided otherwise");
     card.at_least("two threads, times as fast as one", alone / together, 1.6);
 }
 
 pub fn over_many_brains(card: &mut Card) {
     let [mut one, mut many] = [1, 100].map(|brains| Game::new(BOTS, brains, 1));
-    let [shared, apart] = race(12, "a bot", [("one brain", &mut || one.round(30)), ("100 brains, mixed", &mut || many.round(30))]);
+    let [shared, apart] = race(
+        12,
+        "a bot",
+        [("one brain", &mut || one.round(30)), ("100 brains, mixed", &mut || many.round(30))],
+    );
     [one, many].iter_mut().for_each(|game| _ = game.check());
     card.at_most("cost with 100 brains, over that with one", apart / shared, 2.0);
 }
@@ -207,10 +251,14 @@ pub fn memory(card: &mut Card) {
         ((more.0 - few.0) / BOTS as f64, (more.1 - few.1) / BOTS as f64)
     };
     let ((bare, _), (whole, entities)) = (each(0), each(1));
-    println!("  {:<58}{bare:>12.0} bytes a bot\n  {:<58}{whole:>12.0} bytes a bot", "the hand-written game", "the game with Ganas");
+    println!(
+        "  {:<58}{bare:>12.0} bytes a bot\n  {:<58}{whole:>12.0} bytes a bot",
+        "the hand-written game", "the game with Ganas"
+    );
     let mut game = Game::new(BOTS, 1, 1);
     game.round(60);
-    let steady = allocation_counter::measure(|| (0..10).for_each(|_| game.app.world_mut().run_schedule(Step)));
+    let steady =
+        allocation_counter::measure(|| (0..10).for_each(|_| game.app.world_mut().run_schedule(Step)));
     let world = game.app.world_mut();
     let everyone: Vec<Entity> = world.query_filtered::<Entity, With<Bot>>().iter(world).collect();
     let mut taken: Vec<Bot> = Vec::with_capacity(BOTS);

@@ -38,7 +38,8 @@ impl Worker {
 
 impl Leaves for Worker {
     fn tick(&mut self, leaf: &ActionCall, _starts: bool) -> Status {
-        self.work(leaf.position()).map_or(Status::Running, |is_well| if is_well { Status::Succeeded } else { Status::Failed })
+        self.work(leaf.position())
+            .map_or(Status::Running, |is_well| if is_well { Status::Succeeded } else { Status::Failed })
     }
 
     fn stop(&mut self, _leaf: &ActionCall) {}
@@ -47,9 +48,13 @@ impl Leaves for Worker {
 pub fn against_bonsai(card: &mut Card) {
     use Behavior::{Action, Select, Sequence};
     let pair = |first: usize| vec![Action(first), Action(first + 1)];
-    let behaviour = Sequence(vec![Select(vec![Sequence(pair(0)), Sequence(pair(2))]), Sequence(vec![Select(pair(4)), Select(pair(6))])]);
+    let behaviour = Sequence(vec![
+        Select(vec![Sequence(pair(0)), Sequence(pair(2))]),
+        Sequence(vec![Select(pair(4)), Select(pair(6))]),
+    ]);
     let workers = (0..BOTS as u32).map(|bot| Worker { ticks: bot.wrapping_mul(0x9e37_79b1) % 10, hash: bot });
-    let mut theirs: Vec<BT<usize, Worker>> = workers.clone().map(|worker| BT::new(behaviour.clone(), worker)).collect();
+    let mut theirs: Vec<BT<usize, Worker>> =
+        workers.clone().map(|worker| BT::new(behaviour.clone(), worker)).collect();
     let mut ours: Vec<(TreeState, Worker)> = workers.map(|worker| (TreeState::default(), worker)).collect();
     let brain = Brain::from_text("work.tree.ron", TREE).expect("the tree is sound");
     let tree = brain.nodes()[0].tree().expect("it is a tree");
@@ -67,9 +72,15 @@ pub fn against_bonsai(card: &mut Card) {
             }
         }
     };
-    let mut ganas = || ours.iter_mut().for_each(|(state, worker)| _ = tree.tick(state, &[], Duration::ZERO, worker));
-    let round = |tick: &mut dyn FnMut()| nanoseconds_each(time(|| (0..TICKS).for_each(|_| tick())), BOTS * TICKS);
-    let [peer, own] = race(10, "a tick", [("bonsai-bt", &mut || round(&mut bonsai)), ("Ganas", &mut || round(&mut ganas))]);
-    assert!(theirs.iter().map(BT::blackboard).eq(ours.iter().map(|(_, worker)| worker)), "they ticked other leaves");
+    let mut ganas =
+        || ours.iter_mut().for_each(|(state, worker)| _ = tree.tick(state, &[], Duration::ZERO, worker));
+    let round =
+        |tick: &mut dyn FnMut()| nanoseconds_each(time(|| (0..TICKS).for_each(|_| tick())), BOTS * TICKS);
+    let [peer, own] =
+        race(10, "a tick", [("bonsai-bt", &mut || round(&mut bonsai)), ("Ganas", &mut || round(&mut ganas))]);
+    assert!(
+        theirs.iter().map(BT::blackboard).eq(ours.iter().map(|(_, worker)| worker)),
+        "they ticked other leaves"
+    );
     card.at_least("times as fast as bonsai-bt", peer / own, 10.0);
 }

@@ -17,7 +17,12 @@ pub enum Curve {
 /// Each curve with its input.
 pub type Action = [(usize, Curve); 3];
 
-const fn action(first: usize, [from, to]: [f32; 2], exponent: f32, [steepness, midpoint]: [f32; 2]) -> Action {
+const fn action(
+    first: usize,
+    [from, to]: [f32; 2],
+    exponent: f32,
+    [steepness, midpoint]: [f32; 2],
+) -> Action {
     [
         (first, Curve::Linear { from, to }),
         ((first + 1) % 8, Curve::Power { exponent }),
@@ -50,7 +55,9 @@ impl Curve {
         match self {
             Self::Linear { from, to } => format!("Linear(from: {from}, to: {to})"),
             Self::Power { exponent } => format!("Power(exponent: {exponent})"),
-            Self::Logistic { steepness, midpoint } => format!("Logistic(steepness: {steepness}, midpoint: {midpoint})"),
+            Self::Logistic { steepness, midpoint } => {
+                format!("Logistic(steepness: {steepness}, midpoint: {midpoint})")
+            }
         }
     }
 
@@ -64,7 +71,10 @@ impl Curve {
     }
 
     pub fn as_keys(self) -> String {
-        format!("Keys([{}])", self.keys().map(|key| format!("(x: {}, y: {}, next: Cubic)", key.x, key.y)).join(", "))
+        format!(
+            "Keys([{}])",
+            self.keys().map(|key| format!("(x: {}, y: {}, next: Cubic)", key.x, key.y)).join(", ")
+        )
     }
 }
 
@@ -77,7 +87,16 @@ pub fn score<const ACTION: usize>(readings: &Readings) -> f32 {
 
 #[inline(always)]
 pub fn scores(r: &Readings) -> [f32; 8] {
-    [score::<0>(r), score::<1>(r), score::<2>(r), score::<3>(r), score::<4>(r), score::<5>(r), score::<6>(r), score::<7>(r)]
+    [
+        score::<0>(r),
+        score::<1>(r),
+        score::<2>(r),
+        score::<3>(r),
+        score::<4>(r),
+        score::<5>(r),
+        score::<6>(r),
+        score::<7>(r),
+    ]
 }
 
 #[inline(always)]
@@ -89,7 +108,8 @@ pub fn best(readings: &Readings) -> usize {
 /// A near tie may go either way.
 #[track_caller]
 pub fn expect_the_best(scores: &[f32], chosen: Option<usize>) {
-    let (highest, own) = (scores.iter().copied().fold(0.0, f32::max), chosen.map_or(0.0, |action| scores[action]));
+    let (highest, own) =
+        (scores.iter().copied().fold(0.0, f32::max), chosen.map_or(0.0, |action| scores[action]));
     assert!(highest - own <= TOLERANCE, "{chosen:?} was chosen from {scores:?}");
 }
 
@@ -114,7 +134,10 @@ pub fn brain_of(nodes: &str) -> String {
 }
 
 pub fn brain(actions: &[Action], shape: fn(Curve) -> String) -> String {
-    let nodes = actions.iter().enumerate().map(|(id, action)| node(id, *action, shape, &format!("Action(\"{}\")", id % 8)));
+    let nodes = actions
+        .iter()
+        .enumerate()
+        .map(|(id, action)| node(id, *action, shape, &format!("Action(\"{}\")", id % 8)));
     brain_of(&nodes.collect::<String>())
 }
 
@@ -131,13 +154,23 @@ pub fn variant(number: usize) -> [Action; 8] {
 }
 
 pub fn exact_scores(actions: &[Action], readings: &Readings) -> Vec<f32> {
-    actions.iter().map(|action| action.iter().map(|(input, curve)| curve.at(readings[*input])).product()).collect()
+    actions
+        .iter()
+        .map(|action| action.iter().map(|(input, curve)| curve.at(readings[*input])).product())
+        .collect()
 }
 
 /// Calls a macro with each action's number.
 #[macro_export]
 macro_rules! for_each_action {
     ($call:ident) => {
-        $call!(0); $call!(1); $call!(2); $call!(3); $call!(4); $call!(5); $call!(6); $call!(7);
+        $call!(0);
+        $call!(1);
+        $call!(2);
+        $call!(3);
+        $call!(4);
+        $call!(5);
+        $call!(6);
+        $call!(7);
     };
 }

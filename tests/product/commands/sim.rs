@@ -165,3 +165,27 @@ fn crowds_do_not_jam_in_narrow_doors_and_corridors() {
         assert_eq!([&summary["bots_stuck"], &summary["bots_in_walls"]], [0, 0], "{grid}");
     }
 }
+
+#[test]
+fn raising_one_curve_turns_a_crowd() {
+    let desk = Desk::new();
+    let gathering = || {
+        let summary = desk.run("sim crowd --bots 1000 --seconds 2 --json", &[]).json().remove(0);
+        summary["bots"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter(|bot| bot["nodes"]["gather"].as_f64() > Some(1.0))
+            .count()
+    };
+    assert!((30..250).contains(&gathering()));
+    let raised =
+        include_str!("../../../curves/crowd/curious.curve.ron").replace("(x: 1, y: 0.1)", "(x: 1, y: 1)");
+    desk.write("curves/crowd/curious.curve.ron", raised);
+    assert!(gathering() > 800);
+    desk.write(
+        "maps/few.map.ron",
+        include_str!("../../../maps/crowd.map.ron").replace("crowd: 10000", "crowd: 1"),
+    );
+    desk.run("sim few", &[]).fails(1, "a crowd is from the 2 bots");
+}

@@ -118,11 +118,7 @@ fn a_bot_built_from_an_empty_brain_by_clicks_and_typing_patrols_flees_and_heals(
         fs::read_to_string(designer.saved_map()).unwrap().contains(r#"brain: "../brains/mine.brain.ron""#)
     );
     let red = designer.simulate();
-    assert!(
-        ["stroll", "flee", "mend"].iter().all(|node| red["nodes"][node].as_f64() > Some(1.0)),
-        "{red} {:?}",
-        fs::read_to_string(designer.folder.path().join("brains/mine.brain.ron"))
-    );
+    assert!(["stroll", "flee", "mend"].iter().all(|node| red["nodes"][node].as_f64() > Some(1.0)), "{red}");
     assert!(red["medkits"].as_u64() > Some(0), "{red}");
 }
 
