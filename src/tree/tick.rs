@@ -1,6 +1,6 @@
 //! Ticking a tree. The controls and decorators behave as BehaviorTree.CPP 4's do.
 
-use std::time::Duration;
+use std::{ops::Range, time::Duration};
 
 use serde::{Deserialize, Serialize};
 
@@ -108,8 +108,11 @@ impl Tree {
 
     fn walk(&self, mut walk: Walk<impl Leaves>) -> Ticked {
         let status = walk.tick(0);
-        let running = |row: &usize| walk.state.marks[*row] == Some(Running);
-        let path = std::iter::successors(Some(0).filter(running), |row| self.children(*row).find(running));
+        // All that is above a running row runs too, so the first one below a row is its child.
+        let first_running =
+            |rows: Range<usize>| rows.into_iter().find(|row| walk.state.marks[*row] == Some(Running));
+        let path =
+            std::iter::successors(first_running(0..1), |row| first_running(row + 1..self.rows[*row].end));
         let (deepest, is_patient) = path.fold((None, true), |(_, is_patient), row| {
             (Some(&self.rows[row]), is_patient && self.rows[row].kind.is_patient())
         });
@@ -163,15 +166,32 @@ impl<'a, L: Leaves> Walk<'a, L> {
     }
 
     fn tick(&mut self, row: usize) -> Status {
-        let resumes = self.is_running(row);
-        if !resumes {
-            self.state.marks[self.tree.span(row)].fill(None);
+        let (tree, resumes) = (self.tree, self.is_running(row));
+        // With no mark, nothing below it has one either.
+        if !resumes && self.state.marks[row].is_some() {
+            self.state.marks[tree.span(row)].fill(None);
         }
+        // These are most of a tree, and leave nothing running when they end.
+        let status = match tree.rows[row].kind {
+            Kind::Action(leaf) => self.ask(leaf, resumes),
+            Kind::Sequence => self.in_turn(row, Succeeded),
+            Kind::Selector => self.in_turn(row, Failed),
+            _ => self.run_and_halt(row, resumes),
+        };
+        self.state.marks[row] = Some(status);
+        status
+    }
+
+    fn ask(&mut self, leaf: usize, resumes: bool) -> Status {
+        self.answer.take().unwrap_or_else(|| self.leaves.tick(&self.tree.leaves[leaf], !resumes))
+    }
+
+    #[inline(never)]
+    fn run_and_halt(&mut self, row: usize, resumes: bool) -> Status {
         let status = self.run(row, resumes);
         if status != Running {
             self.halt_children(row, None);
         }
-        self.state.marks[row] = Some(status);
         status
     }
 
@@ -222,18 +242,19 @@ impl<'a, L: Leaves> Walk<'a, L> {
             }
             Kind::Condition(condition) if self.holds(condition) => Succeeded,
             Kind::Condition(_) => Failed,
-            Kind::Action(leaf) => {
-                self.answer.take().unwrap_or_else(|| self.leaves.tick(&tree.leaves[*leaf], !resumes))
-            }
+            Kind::Action(leaf) => self.ask(*leaf, resumes),
         }
     }
 
     /// Goes on while children give `go_on`, passing over those that already have.
     fn in_turn(&mut self, row: usize, go_on: Status) -> Status {
-        for child in self.tree.children(row) {
-            if self.state.marks[child] != Some(go_on) && self.tick(child) != go_on {
-                return self.state.marks[child].unwrap_or(go_on);
+        let (mut child, end) = (row + 1, self.tree.rows[row].end);
+        while child < end {
+            let status = if self.state.marks[child] == Some(go_on) { go_on } else { self.tick(child) };
+            if status != go_on {
+                return status;
             }
+            child = self.tree.rows[child].end;
         }
         go_on
     }

@@ -110,6 +110,7 @@ pub(super) fn walk(
     // By position too, so that forces add up in the same order in every run.
     bodies.sort_unstable_by_key(|body| (body.bucket, body.at.to_array().map(f32::to_bits), body.entity));
 
+    let mut firsts = [0; 3];
     for (index, body) in bodies.iter().enumerate() {
         let Ok((_, mut transform, mover, mut walker, mut facing)) = walkers.get_mut(body.entity) else {
             continue;
@@ -117,7 +118,7 @@ pub(super) fn walk(
         let to_corner = walker.next_corner(grid, body.at).map_or(Vec2::ZERO, |corner| corner - body.at);
         let heading = to_corner.normalize_or_zero();
         let stride = (mover.speed() * seconds).min(to_corner.length());
-        let (sidestep, parting) = make_room(&bodies, index, to_corner);
+        let (sidestep, parting) = make_room(&bodies, index, to_corner, &mut firsts);
         let step = (heading + heading.perp() * sidestep).normalize_or_zero() * stride;
         let step = step + parting.clamp_length_max(PARTING_SPEED * seconds);
         let arrival = if step == Vec2::ZERO {
@@ -137,13 +138,18 @@ pub(super) fn walk(
 }
 
 /// How much a walker should veer to its left, and how far it must move to overlap nobody.
-fn make_room(bodies: &[Body], index: usize, to_corner: Vec2) -> (f32, Vec2) {
+///
+/// `firsts` is where its neighbours start in the row before, its own and the next. Walkers come in order, so those only move on.
+fn make_room(bodies: &[Body], index: usize, to_corner: Vec2, firsts: &mut [usize; 3]) -> (f32, Vec2) {
     let (body, heading) = (bodies[index], to_corner.normalize_or_zero());
     let [row, column] = body.bucket;
     let (mut sidestep, mut parting) = (0.0, Vec2::ZERO);
-    for row in row.saturating_sub(1)..=row.saturating_add(1) {
-        let first = bodies.partition_point(|other| other.bucket < [row, column.saturating_sub(1)]);
-        let near = bodies.iter().enumerate().skip(first);
+    for (row, first) in (row.saturating_sub(1)..=row.saturating_add(1)).zip(firsts) {
+        *first += bodies[*first..]
+            .iter()
+            .take_while(|other| other.bucket < [row, column.saturating_sub(1)])
+            .count();
+        let near = (*first..).zip(&bodies[*first..]);
         for (other_index, other) in
             near.take_while(|(_, other)| other.bucket <= [row, column.saturating_add(1)])
         {
