@@ -50,6 +50,8 @@ pub struct Pathfinder {
     /// The ways out of the corner in hand that are yet to be looked along: from where, and in which direction.
     rays: Vec<(Cell, Cell)>,
     corner: (Cell, u64),
+    /// Bends of corridors, with their estimates. There is only one way on from each, so it is taken without queueing.
+    bends: Vec<(Cell, u64)>,
     /// Marks the visits of this search, so that those of the last need no clearing.
     search: u32,
     size: Cell,
@@ -112,6 +114,8 @@ impl Pathfinder {
         while *budget > 0 {
             if let Some((from, direction)) = self.rays.pop() {
                 self.look(grid, from, direction);
+            } else if let Some((bend, estimate)) = self.bends.pop() {
+                self.turn_to(grid, bend, estimate);
             } else if let Some(Reverse(key)) = self.open.pop() {
                 let cell = [(key >> 16) as u16, key as u16].map(i32::from);
                 if cell == self.goal {
@@ -124,12 +128,17 @@ impl Pathfinder {
             }
             *budget -= 1;
         }
-        if self.open.is_empty() && self.rays.is_empty() { Progress::NoPath } else { Progress::Searching }
+        if self.open.is_empty() && self.rays.is_empty() && self.bends.is_empty() {
+            Progress::NoPath
+        } else {
+            Progress::Searching
+        }
     }
 
     fn give_up(&mut self) {
         self.open.clear();
         self.rays.clear();
+        self.bends.clear();
     }
 
     fn visit(&self, grid: &Grid, cell: Cell) -> Visit {
@@ -192,6 +201,10 @@ impl Pathfinder {
         }
         *visit = Visit { cost, search: self.search, from: self.corner.0.map(|part| part as i16) };
         let left = distance(cell, self.goal);
+        let sides = MOVES[..4].iter().filter(|[dx, dy]| grid.is_floor([cell[0] + dx, cell[1] + dy])).count();
+        if sides == 2 && left > 0 {
+            return self.bends.push((cell, cost + left));
+        }
         let tie_break = (left >> 16) << 32 | (cell[0] as u64) << 16 | cell[1] as u64;
         self.open.push(Reverse(u128::from(cost + left) << 64 | u128::from(tie_break)));
     }
