@@ -18,6 +18,7 @@ mod compile;
 mod expand;
 mod node;
 mod tactic;
+mod transition;
 
 #[cfg(test)]
 mod tests;
@@ -29,6 +30,7 @@ pub use node::Node;
 pub(crate) use expand::NODE_FIELDS;
 pub(crate) use node::{Commit, NodeKey, Pick, Scope, Then};
 pub(crate) use tactic::TacticRules;
+pub(crate) use transition::{Ending, Transition};
 
 use crate::{
     file::{self, Diagnostics, Linker, MAX_FILE_BYTES, Source},
@@ -57,6 +59,8 @@ pub(crate) struct Table {
     pub by_key: HashMap<NodeKey, usize>,
     /// Some scope picks by chance.
     pub has_draws: bool,
+    /// Some scope is a state machine.
+    pub has_machines: bool,
     pub tactic: Option<TacticRules>,
 }
 

@@ -28,6 +28,7 @@ mod glance;
 mod inputs;
 mod inspection;
 mod lint;
+mod machine;
 mod personality;
 mod pick;
 mod proof;

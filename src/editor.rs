@@ -31,6 +31,7 @@ mod rewrite;
 mod sharing;
 mod shelf;
 mod shield;
+mod state_diagram;
 mod style;
 mod sweep;
 mod timeline;

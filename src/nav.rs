@@ -12,10 +12,12 @@ mod geometry;
 mod grid;
 mod lines;
 mod moving_ai;
+mod queue;
 mod search;
 
 #[cfg(test)]
 mod tests;
 
 pub use grid::{Cell, Grid};
+pub use queue::PathQueue;
 pub use search::{Path, Pathfinder, Progress};

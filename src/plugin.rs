@@ -19,6 +19,8 @@ mod grid;
 mod history;
 mod input;
 mod lattice;
+mod learning;
+mod messages;
 mod mover;
 #[cfg(feature = "editor")]
 pub(crate) mod offers;
@@ -31,6 +33,7 @@ mod stock;
 mod target;
 mod terrain;
 mod trees;
+mod usable;
 mod warnings;
 mod watch;
 
@@ -53,15 +56,21 @@ pub use cadence::Cadence;
 pub use costs::DecisionCosts;
 pub use decide::DecisionBudget;
 pub use gather::inspect;
-pub use grid::{GridPlugin, GridTerrain, GridWalker};
+pub use grid::{GridPlugin, GridTerrain, GridWalker, PathRequests};
 pub use history::History;
 pub use input::{InputValue, IntoInput};
+pub use learning::{Experience, Lessons, target_experience};
+pub use messages::{BotMessage, Inbox, Outbox};
 pub use mover::{Approach, Mover};
 pub use senses::{Facing, Hearing, Memory, Noise, Noises, Noticeable, Recollection, Sight};
 pub use squads::Squad;
-pub use stock::{Attack, Hit, MoveTo, Patrol, PatrolRoute, RunAway, StockPlugin, Wait, Wander, Whereabouts};
+pub use stock::{
+    Attack, Hit, MoveTo, Patrol, PatrolRoute, RunAway, StockPlugin, UseObject, Used, Wait, Wander,
+    Whereabouts,
+};
 pub use target::{Target, target_distance};
 pub use terrain::Terrain;
+pub use usable::{Reservations, Usable};
 
 pub use crate::controller::Inspection;
 
@@ -154,6 +163,7 @@ impl Plugin for GanasPlugin {
             .insert_resource(folder)
             .init_resource::<Brains>()
             .init_resource::<GroupBlackboards>()
+            .init_resource::<Outbox>()
             .init_resource::<action::Actions>()
             .init_resource::<input::Readers>()
             .insert_resource(decide::MostThreads(self.threads))
@@ -166,7 +176,9 @@ impl Plugin for GanasPlugin {
             .configure_sets(self.schedule, steps.chain())
             .add_systems(
                 self.schedule,
-                (squads::update_squads, decide::decide).chain().in_set(GanasSystems::Decide),
+                (messages::fade, messages::deliver, squads::update_squads, decide::decide)
+                    .chain()
+                    .in_set(GanasSystems::Decide),
             );
         if self.hot_reload {
             app.add_systems(PreUpdate, watch::reload_changed_files.after(brains::link_files));

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::{
-    Commit, Node, NodeKey, Pick, Scope, Table, TacticRules, Then,
+    Commit, Node, NodeKey, Pick, Scope, Table, TacticRules, Then, Transition,
     expand::{Fields, NodeOutline, Outline, ScopeOutline},
 };
 use crate::{
@@ -39,6 +39,7 @@ pub(super) fn compile(linker: &mut Linker, outline: Outline) -> Option<Table> {
         declared,
         sets,
         has_draws: scopes.iter().any(|scope| matches!(scope.pick, Pick::Weighted { .. })),
+        has_machines: scopes.iter().any(|scope| scope.pick == Pick::Machine),
         nodes,
         scopes,
         by_key,
@@ -105,7 +106,7 @@ impl Compiler {
             threshold: field(fields, "threshold", Value::number, faults).unwrap_or(0.0),
             ..Scope::default()
         });
-        let needs_score = !matches!(pick, Some(Some(Pick::First) | None));
+        let needs_score = !matches!(pick, Some(Some(Pick::First | Pick::Machine) | None));
         for node in &outline.nodes {
             self.scopes[index].nodes.push(self.nodes.len());
             self.node(linker, node, parent, needs_score);
@@ -113,11 +114,41 @@ impl Compiler {
                 (self.scopes[index].nodes.last().copied().unwrap_or_default(), self.nodes.len());
             self.nodes[position].end = end;
         }
+        self.aim_transitions(outline, index, &mut linker.faults);
         let (scope, nodes) = (&mut self.scopes[index], &self.nodes);
         scope.by_rank = scope.nodes.iter().copied().filter(|node| nodes[*node].active).collect();
         scope.by_rank.sort_by_key(|node| nodes[*node].rank);
-        scope.is_plain = scope.by_rank.iter().all(|node| nodes[*node].for_each.is_none());
+        scope.is_plain =
+            scope.pick != Pick::Machine && scope.by_rank.iter().all(|node| nodes[*node].for_each.is_none());
         index
+    }
+
+    fn aim_transitions(&mut self, outline: &ScopeOutline, scope: usize, faults: &mut Diagnostics) {
+        let members = &self.scopes[scope].nodes;
+        for &member in members {
+            self.nodes[member].next.retain_mut(|transition| {
+                let id = transition.id.text().unwrap_or_default();
+                let found = outline.position_of(id).map(|position| transition.to = members[position]);
+                if found.is_none() && !faults.is_full() {
+                    let error =
+                        transition.id.error(format!("there is no node {id:?} in this scope to move to"));
+                    faults.push(error.with_choices(
+                        "it has",
+                        id,
+                        outline.nodes.iter().map(|node| node.id.as_str()),
+                    ));
+                }
+                found.is_some()
+            });
+        }
+    }
+
+    fn transitions(&mut self, linker: &mut Linker, fields: &Fields) -> Vec<Transition> {
+        let Some(written) = fields.get("next") else { return Vec::new() };
+        let (inputs, declared) = (&self.vocabulary.inputs, &self.declared[written.declarations]);
+        let site = Site { inputs, declared, sets: &self.open_sets, replacements: &[] };
+        let list = linker.faults.keep(written.value.list("transition")).unwrap_or_default();
+        list.iter().filter_map(|value| Transition::read(value, linker, &mut self.reader, &site)).collect()
     }
 
     /// Adds a row even for a faulty node, so that the faults below it are found too.
@@ -126,6 +157,7 @@ impl Compiler {
         let for_each = self.open_set(&mut linker.faults, &outline.fields);
         let score = self.score(linker, outline, needs_score);
         let [when, keep] = ["when", "keep"].map(|name| self.condition(linker, &outline.fields, name));
+        let next = self.transitions(linker, &outline.fields);
         let path = match parent {
             Some(parent) => format!("{}/{}", self.nodes[parent].path, outline.id),
             None => outline.id.clone(),
@@ -151,6 +183,7 @@ impl Compiler {
             commit: field(fields, "commit", read_commit, faults).unwrap_or_default(),
             for_each,
             then,
+            next,
             written: outline.written.clone(),
         });
         if let Some(scope) = &outline.scope {
@@ -181,7 +214,8 @@ impl Compiler {
             }
             None if needs_score => {
                 let error = outline.written[0].error(format!("the node {:?} needs a `score`", outline.id));
-                let help = "add `score: Constant(0.5)`; only under `pick: First` may it be left out";
+                let help =
+                    "add `score: Constant(0.5)`; only under `pick: First` or `Machine` may it be left out";
                 linker.faults.push(error.with_help(help));
                 return left_out;
             }
@@ -220,13 +254,15 @@ fn read_commit(value: &Value) -> Result<Commit, Diagnostic> {
 }
 
 fn read_pick(value: &Value, faults: &mut Diagnostics) -> Option<Pick> {
-    match faults.keep(value.variant("pick", &["Best", "Weighted", "First"]))? {
+    match faults.keep(value.variant("pick", &["Best", "Weighted", "First", "Machine"]))? {
         "Weighted" => {
             let record = Record::new(value, "`Weighted`", &["within"], faults)?;
             Some(Pick::Weighted { within: record.required("within", Value::amount, faults)? })
         }
-        name => faults
-            .keep(value.arguments::<0>(name))
-            .map(|_| if name == "First" { Pick::First } else { Pick::Best }),
+        name => faults.keep(value.arguments::<0>(name)).map(|_| match name {
+            "First" => Pick::First,
+            "Machine" => Pick::Machine,
+            _ => Pick::Best,
+        }),
     }
 }

@@ -12,9 +12,9 @@ use crate::{
 
 const SCOPE_FIELDS: [&str; 4] = ["nodes", "pick", "momentum", "threshold"];
 const ROOT_FIELDS: [&str; 5] = ["inputs", "about", "version", "extends", "overrides"];
-pub(crate) const NODE_FIELDS: [&str; 14] = [
+pub(crate) const NODE_FIELDS: [&str; 15] = [
     "id", "score", "then", "with", "modifier", "active", "when", "keep", "rank", "cooldown", "retry",
-    "commit", "for_each", "about",
+    "commit", "for_each", "next", "about",
 ];
 
 /// A whole brain, expanded.
@@ -266,6 +266,10 @@ impl NodeOutline {
 }
 
 impl ScopeOutline {
+    pub fn position_of(&self, id: &str) -> Option<usize> {
+        self.positions.get(id).copied()
+    }
+
     fn find(&mut self, path: &str) -> Option<&mut NodeOutline> {
         let (id, below) = path.split_once('/').map_or((path, None), |(id, below)| (id, Some(below)));
         let node = &mut self.nodes[*self.positions.get(id)?];

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::Transition;
 use crate::{
     file::Value,
     hash::stable_hash,
@@ -43,6 +44,8 @@ pub struct Node {
     /// A position among the brain's sets of targets.
     pub(crate) for_each: Option<usize>,
     pub(crate) then: Then,
+    /// Only a machine follows them.
+    pub(crate) next: Vec<Transition>,
     /// Its record, then each override of it, in the order in which they apply.
     pub(crate) written: Vec<Value>,
 }
@@ -88,6 +91,11 @@ impl Node {
         (self.index..self.end).contains(&(position as usize))
     }
 
+    /// All that it asks: `when`, `keep` and those of its transitions.
+    pub(crate) fn conditions(&self) -> impl Iterator<Item = &Condition> {
+        self.when.iter().chain(&self.keep).chain(self.next.iter().flat_map(|transition| &transition.when))
+    }
+
     /// The condition that lets it start, or go on.
     pub(crate) fn gate(&self, running: bool) -> Option<&Condition> {
         self.keep.as_ref().filter(|_| running).or(self.when.as_ref())
@@ -116,7 +124,7 @@ pub(crate) struct Scope {
     pub nodes: Vec<usize>,
     /// Those that are active, the lowest rank first.
     pub by_rank: Vec<usize>,
-    /// None of those has `for_each`.
+    /// None of those has `for_each`, and it is no machine.
     pub is_plain: bool,
     pub pick: Pick,
     pub momentum: f32,
@@ -131,4 +139,5 @@ pub(crate) enum Pick {
         within: f32,
     },
     First,
+    Machine,
 }

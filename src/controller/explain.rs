@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use super::{
     Inputs, RunState,
+    machine::Entrant,
     pick::{Bid, Choice, pick},
 };
 use crate::brain::{Brain, Node, Pick, Scope, Then};
@@ -161,11 +162,14 @@ impl Explanation {
     pub(super) fn reason_for_losing(&self, node: &Node) -> String {
         let scope = self.scope_of(node);
         let mut siblings = scope.nodes.iter().map(|sibling| &self.brain.nodes()[*sibling]);
-        let Some(rival) = siblings.find(|sibling| self.is_on_path(sibling)) else { return "lost".to_owned() };
+        let Some(rival) = siblings.find(|sibling| self.is_on_path(sibling)) else {
+            return if scope.pick == Pick::Machine { "no transition to it holds" } else { "lost" }.to_owned();
+        };
         let how = match scope.pick {
             _ if rival.rank > node.rank => "has a higher rank",
             _ if self.verdict(rival) == Verdict::Committed => "is committed",
             Pick::First => "comes first",
+            Pick::Machine => "is the state that the machine is in",
             Pick::Weighted { .. } => "was drawn",
             _ if self.value(rival) > self.value(node) => "is higher",
             _ if self.value(rival) == self.value(node) => "wins the tie",
@@ -228,6 +232,11 @@ impl<'a> Evaluator<'a> {
                 }
             }
             self.result.reports[node.index] = closest;
+        }
+        if scope.pick == Pick::Machine {
+            let Self { inputs, bot, state, ref chosen, .. } = *self;
+            Entrant { inputs, bot, state, chosen, given: passed_down, now: self.result.now }
+                .narrow(scope, &mut bids);
         }
         while let Some(position) = pick(brain, scope, &bids, self.state) {
             let Bid { choice, value, running, committed, .. } = bids.remove(position);

@@ -1,6 +1,7 @@
 //! What in a brain is valid, but cannot be what its author meant.
 
 mod dead_nodes;
+mod machines;
 mod unreachable;
 
 use super::proof::Seams;
@@ -12,7 +13,7 @@ use crate::{
     tree::Row,
 };
 
-/// Warnings of nodes that can never win, tree branches that are never reached, keys that no input
+/// Warnings of nodes that can never win, states and tree branches that are never reached, keys that no input
 /// can reach, and inputs that nothing reads.
 ///
 /// "Never" is proved for all inputs that are numbers, and for a bot with no personality of its own.
@@ -20,6 +21,7 @@ use crate::{
 pub fn lint(brain: &Brain) -> Diagnostics {
     let mut findings = Diagnostics::default();
     dead_nodes::find(brain, &mut findings);
+    machines::find(brain, &mut findings);
     unreachable::find(brain, &mut findings);
     for node in brain.nodes() {
         for term in scores_of(node).flat_map(Score::curves) {

@@ -25,7 +25,7 @@ pub(super) struct Bid {
     pub committed: bool,
 }
 
-/// The position of the winning bid. Bids are in file order.
+/// The position of the winning bid. Bids are in file order or, for a machine, in its order of preference.
 pub(super) fn pick(brain: &Brain, scope: &Scope, bids: &[Bid], state: &RunState) -> Option<usize> {
     let rank = bids.iter().map(|bid| bid.rank).max()?;
     let rivals = || bids.iter().enumerate().filter(move |(_, bid)| bid.rank == rank);
@@ -33,7 +33,7 @@ pub(super) fn pick(brain: &Brain, scope: &Scope, bids: &[Bid], state: &RunState)
         return Some(position);
     }
     let winner = match scope.pick {
-        Pick::First => {
+        Pick::First | Pick::Machine => {
             let first = rivals().next()?.1.choice.node;
             strongest(rivals().take_while(|(_, bid)| bid.choice.node == first), scope.momentum)
         }

@@ -23,7 +23,7 @@ impl Seams {
     }
 
     pub fn add_node(&mut self, node: &Node) {
-        self.add(Some(&node.score), node.when.iter().chain(&node.keep));
+        self.add(Some(&node.score), node.conditions());
     }
 
     /// A node, and all those in its scope and below.

@@ -99,7 +99,9 @@ impl<'a> Prospects<'a> {
             && self.gate(node, inputs) == Some(true)
             && self.brain.scope_behind(node).is_none_or(|scope| {
                 let is_enough = |inner: &Node| self.value(inner, inputs).low > scope.threshold;
-                self.brain.nodes_in(scope).any(|inner| is_enough(inner) && self.stands(inner, inputs))
+                // A machine may be waiting in another state.
+                scope.pick != Pick::Machine
+                    && self.brain.nodes_in(scope).any(|inner| is_enough(inner) && self.stands(inner, inputs))
             })
     }
 
@@ -121,6 +123,7 @@ impl<'a> Prospects<'a> {
         let lead = |is_running: bool| if is_running { scope.momentum } else { 0.0 };
         match scope.pick {
             _ if others.is_committed == Some(true) => true,
+            Pick::Machine => false,
             Pick::First => is_earlier,
             Pick::Weighted { within } => own.high < theirs.low - within,
             Pick::Best => {

@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use super::{Glance, Personality, pick::Choice};
+use super::{Glance, Personality, machine::Machines, pick::Choice};
 use crate::{
     brain::{Brain, Commit, Node, NodeKey, Then},
     clock::{Nanos, is_over},
@@ -19,7 +19,7 @@ pub(crate) fn mix(seed: u64, salt: u64) -> u64 {
 }
 
 /// How an action ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Outcome {
     /// It did what it set out to do.
     Success,
@@ -57,6 +57,7 @@ struct Extras {
     /// For each node whose tree has run. It outlives the run, as the tree's cooldowns do.
     trees: SmallVec<[(NodeKey, TreeState); 1]>,
     personality: Personality,
+    machines: Machines,
 }
 
 /// A running node.
@@ -148,6 +149,7 @@ impl RunState {
         let Some(step) = self.path.last().copied().filter(|step| !step.done) else { return };
         self.path.pop();
         self.path.iter_mut().for_each(|above| above.done = true);
+        self.extras.iter_mut().for_each(|extras| extras.machines.note_end(outcome));
         let Some(node) = step.node(brain) else { return };
         match outcome {
             Outcome::Success => self.rest(node, None, node.cooldown, now, false),
@@ -187,6 +189,15 @@ impl RunState {
         glance
             .with(Glance::CONSULT, rests || extras.personality != NO_PERSONALITY)
             .with(Glance::REPORT, rests)
+    }
+
+    pub(super) fn machines(&self) -> Option<&Machines> {
+        Some(&self.extras.as_ref()?.machines)
+    }
+
+    /// Whether a node is the state that its machine is in, be it running or resting.
+    pub(crate) fn is_in_state(&self, node: &Node) -> bool {
+        self.machines().is_some_and(|machines| machines.is_in(node))
     }
 
     fn rests(&self) -> &[Rest] {
@@ -253,6 +264,9 @@ impl RunState {
         let node = |choice: &Choice| &brain.nodes()[choice.node];
         self.decisions = self.decisions.wrapping_add(brain.0.has_draws.into());
         self.extras.iter_mut().for_each(|extras| extras.rests.retain(|rest| !is_over(rest.until, now)));
+        if brain.0.has_machines || self.extras.is_some() {
+            self.extras.get_or_insert_default().machines.follow(brain, won);
+        }
         let kept = self
             .path
             .iter()

@@ -5,10 +5,11 @@ use std::time::Duration;
 use super::{
     Inputs, RunState,
     batch::{Batch, Picks},
+    machine::Entrant,
     pick::{Bid, Choice, pick},
 };
 use crate::{
-    brain::{Node, Scope, Then},
+    brain::{Node, Pick, Scope, Then},
     score::{Column, Gather, ROWS, Sheet},
 };
 
@@ -96,6 +97,19 @@ impl Thorough {
         each_lane(entering).for_each(|lane| self.levels[depth].bids[lane].clear());
         for node in scope.nodes.iter().map(|node| &brain.nodes()[*node]).filter(|node| node.active) {
             self.collect_bids(hand, sheet, scope, node, depth, entering);
+        }
+        for position in each_lane(entering).filter(|_| scope.pick == Pick::Machine) {
+            let lane = &mut self.lanes[position];
+            let entrant = Entrant {
+                inputs: hand.inputs,
+                bot: hand.bots[position] as usize,
+                state: hand.states[position],
+                chosen: &lane.chosen,
+                given: lane.won.last().and_then(|above| above.target),
+                now: hand.now,
+            };
+            lane.not_a_number =
+                lane.not_a_number.or(entrant.narrow(scope, &mut self.levels[depth].bids[position]));
         }
 
         let (mut undecided, mut empty_handed) = (entering, 0);

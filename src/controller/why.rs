@@ -52,18 +52,31 @@ impl Inspection {
     /// The closest that any rival came, in any scope on the winner's path.
     fn contest(&self, path: &[&Node]) -> String {
         let (brain, explanation) = (self.brain(), self.explanation());
+        let winner = path[path.len() - 1];
+        if brain.scope_of(winner).pick == Pick::Machine {
+            let name = |input: usize| brain.inputs()[input].name.clone();
+            return path.iter().rev().find_map(|state| state.next.first()).map_or(
+                "It is a state with no way out".to_owned(),
+                |next| {
+                    format!(
+                        "The machine moves on to {} {}",
+                        brain.nodes()[next.to].id(),
+                        next.describe(&name)
+                    )
+                },
+            );
+        }
         let value = |node: &Node| explanation.value(node).unwrap_or(0.0);
-        let rivals =
-            path.iter().flat_map(|own| brain.nodes_in(brain.scope_of(own)).map(move |rival| (*own, rival)));
+        let rivals = path
+            .iter()
+            .filter(|own| brain.scope_of(own).pick != Pick::Machine)
+            .flat_map(|own| brain.nodes_in(brain.scope_of(own)).map(move |rival| (*own, rival)));
         let closest = rivals
             .filter(|(_, rival)| explanation.verdict(rival) == Verdict::Lost)
             .min_by(|a, b| (value(a.0) - value(a.1)).total_cmp(&(value(b.0) - value(b.1))));
         let Some((own, rival)) = closest else { return "No other node is eligible".to_owned() };
-        let subject = if own.index == path[path.len() - 1].index {
-            "It".to_owned()
-        } else {
-            format!("Its scope {}", own.id())
-        };
+        let subject =
+            if own.index == winner.index { "It".to_owned() } else { format!("Its scope {}", own.id()) };
         let scores = format!("{subject} scores {:.2} to {}'s {:.2}", value(own), rival.id(), value(rival));
         match value(own) > value(rival) && own.rank == rival.rank && brain.scope_of(own).pick == Pick::Best {
             true => scores,

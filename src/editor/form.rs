@@ -5,6 +5,7 @@
 mod action;
 mod condition;
 mod score;
+mod transitions;
 
 use bevy_egui::egui::{RichText, Ui};
 

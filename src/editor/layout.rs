@@ -10,8 +10,8 @@ use bevy_egui::{
 };
 
 use super::{
-    Editor, build, curve_panel, decision_map, findings, inspector, notices, recordings, shield, style,
-    timeline, tree_panel,
+    Editor, build, curve_panel, decision_map, findings, inspector, notices, recordings, shield,
+    state_diagram, style, timeline, tree_panel,
     view::{self, Below, Side, View},
     what_if, widgets,
 };
@@ -166,6 +166,7 @@ fn below(ui: &mut Ui, world: &mut World, editor: &mut Editor, bots: &[(Entity, S
         for (below, title, is_offered) in [
             (Below::Curve, "Curve", has_curves || view.option.is_some()),
             (Below::Tree, "Tree", has_trees),
+            (Below::States, "States", view.brain().0.has_machines),
             (Below::Map, "Decision map", has_curves),
         ] {
             if is_offered && ui.selectable_label(view.below == below, title).clicked() {
@@ -176,12 +177,14 @@ fn below(ui: &mut Ui, world: &mut World, editor: &mut Editor, bots: &[(Entity, S
         match view.below {
             Below::Curve => curve_panel::header(ui, world, editor, view),
             Below::Tree => tree_panel::header(ui, view),
+            Below::States => state_diagram::header(ui),
             Below::Map => decision_map::header(ui, editor, view),
         }
     });
     match view.below {
         Below::Curve => curve_panel::show(ui, world, editor, view),
         Below::Tree => tree_panel::show(ui, world, editor, view),
+        Below::States => state_diagram::show(ui, editor, view),
         Below::Map => {
             // The curve stays beside the map, which is seen to change as a key is dragged.
             let body = ui.available_rect_before_wrap();

@@ -31,6 +31,7 @@ pub(super) struct Declaration {
     pub of: Option<String>,
     pub field: Option<String>,
     pub tactic: Option<String>,
+    pub message: Option<String>,
 }
 
 impl Declaration {
@@ -42,6 +43,7 @@ impl Declaration {
             of: input.of.clone(),
             field,
             tactic: input.tactic.clone(),
+            message: input.message.clone(),
         }
     }
 
@@ -51,6 +53,7 @@ impl Declaration {
             ("of", self.of.as_ref()),
             ("field", self.field.as_ref()),
             ("tactic", self.tactic.as_ref()),
+            ("message", self.message.as_ref()),
         ];
         let others: String =
             quoted.iter().filter_map(|(name, text)| Some(format!(", {name}: {:?}", (*text)?))).collect();
@@ -124,6 +127,7 @@ impl Offers {
                 of: offer.of.clone(),
                 field: offer.field.clone(),
                 tactic: None,
+                message: None,
             })
         })
     }

@@ -74,7 +74,7 @@ impl Sample {
             sibling.index != node.index
                 && sibling.rank == node.rank
                 && is_eligible
-                && scope.pick != Pick::First
+                && !matches!(scope.pick, Pick::First | Pick::Machine)
         });
         let rival = rivals
             .filter_map(|rival| {

@@ -2,6 +2,7 @@
 
 mod building;
 mod curves;
+mod machines;
 mod saving;
 mod trees;
 mod understanding;

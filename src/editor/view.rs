@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use super::{playback::Playback, sweep::Sweep};
 use crate::{
-    brain::{Brain, Node},
+    brain::{Brain, Node, Pick},
     controller::{Explanation, Inspection},
     plugin::{Bot, Brains, Moment, Pins, inspect, name_of},
     score::{CurveTerm, Score},
@@ -48,6 +48,7 @@ pub(super) enum Side {
 pub(super) enum Below {
     Curve,
     Tree,
+    States,
     Map,
 }
 
@@ -55,13 +56,13 @@ impl Selection {
     pub fn select_bot(&mut self, bot: Entity) {
         if self.bot.replace(bot) != Some(bot) {
             (self.key, self.tree_row, self.wants_scroll) = (None, None, true);
-            self.below = self.below.filter(|below| *below == Below::Map);
+            self.below = self.below.filter(|below| matches!(below, Below::Map | Below::States));
         }
     }
 
-    /// The decision map stays, since it is about all nodes.
+    /// The decision map and the state diagram stay, since they are about all nodes.
     pub fn select_node(&mut self, node: &str) {
-        let map = self.below.filter(|below| *below == Below::Map);
+        let map = self.below.filter(|below| matches!(below, Below::Map | Below::States));
         self.select_part(node, 0);
         self.below = map.or(self.below);
     }
@@ -225,11 +226,17 @@ impl View {
         let running = explanation.winner().filter(|winner| winner.tree().is_some());
         let chosen = Some(node).filter(|node| node.tree().is_some() && selection.below == Some(Below::Tree));
         let tree = chosen.or(running).or_else(|| brain.nodes().iter().find(|node| node.tree().is_some()));
+        let is_a_bare_state =
+            brain.scope_of(node).pick == Pick::Machine && matches!(node.score, Score::Constant(_, None));
+        let is_a_stranger = brain.0.has_machines && brain.node(&selection.node).is_none();
         let below = match selection.below {
             Some(Below::Curve) if option.is_some() => Below::Curve,
             _ if brain.is_a_tree_alone() => Below::Tree,
             Some(Below::Tree) if tree.is_none() => Below::Curve,
+            Some(Below::States) if !brain.0.has_machines => Below::Curve,
+            Some(Below::Curve) if is_a_bare_state || is_a_stranger => Below::States,
             Some(below) => below,
+            None if brain.0.has_machines => Below::States,
             None if running.is_some() => Below::Tree,
             None => Below::Curve,
         };

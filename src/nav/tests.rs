@@ -157,3 +157,61 @@ fn a_faulty_grid_is_refused_at_its_line() {
         assert!(error.line() == Some(line) && error.message().contains(words), "{error}");
     }
 }
+
+/// A comb, so that a path from top to bottom is long.
+fn winding() -> Grid {
+    Grid::from_fn(60, 1201, |x, y| y % 6 != 3 || x == if y % 12 == 3 { 59 } else { 0 })
+}
+
+/// The tick in which each request is answered.
+fn answers(queue: &mut PathQueue<u32>, grid: &Grid, budget: usize) -> Vec<(u32, usize)> {
+    let mut answers = Vec::new();
+    for tick in 0..100_000 {
+        let mut left = budget;
+        while let Some((key, path)) = queue.next_answer(grid, &mut left) {
+            assert!(path.is_some());
+            answers.push((key, tick));
+        }
+        if queue.is_empty() {
+            return answers;
+        }
+    }
+    panic!("someone starved");
+}
+
+#[test]
+fn far_requests_are_served_in_turn_and_a_near_one_does_not_wait_for_them() {
+    let (grid, mut queue) = (winding(), PathQueue::default());
+    (0..10).for_each(|key| queue.request(key, [5, 0], [5, 1200]));
+    queue.request(10, [5, 0], [5, 5]);
+    let answers = answers(&mut queue, &grid, 100);
+    let far: Vec<u32> = answers.iter().map(|(key, _)| *key).filter(|key| *key < 10).collect();
+    assert_eq!(far, Vec::from_iter(0..10));
+    assert!(answers.iter().position(|(key, _)| *key == 10) < Some(4), "{answers:?}");
+}
+
+#[test]
+fn a_cancelled_request_costs_nothing_and_its_key_can_ask_again() {
+    let (grid, mut queue) = (winding(), PathQueue::default());
+    queue.request(0, [5, 0], [5, 1200]);
+    assert!(queue.next_answer(&grid, &mut 2000).is_none());
+    queue.cancel(&0);
+    queue.request(0, [5, 0], [9, 0]);
+    let mut budget = 100;
+    assert_eq!(queue.next_answer(&grid, &mut budget).unwrap().1.unwrap().length(), 4.0);
+    assert!(queue.is_empty() && budget > 0);
+}
+
+#[test]
+fn the_queue_finds_the_shortest_paths_however_small_its_budget() {
+    let mut rng = Rng::with_seed(5);
+    for _ in 0..50 {
+        let ((grid, start, goal), mut queue) = (random_grid(&mut rng), PathQueue::default());
+        queue.request((), start, goal);
+        let (_, path) = std::iter::repeat_with(|| queue.next_answer(&grid, &mut rng.usize(1..9)))
+            .flatten()
+            .next()
+            .unwrap();
+        assert_eq!(path, Pathfinder::default().find(&grid, start, goal));
+    }
+}

@@ -54,6 +54,8 @@ pub(super) enum InputSource {
     Field(Box<ComponentField>),
     /// A hash of its name.
     Tactic(u64),
+    /// Its topic.
+    Message(String),
 }
 
 pub(super) struct BoundAction {
@@ -119,6 +121,9 @@ fn bind_input(input: &Input, readers: &Readers, types: &TypeRegistry) -> Result<
     }
     if let Some(tactic) = &input.tactic {
         return Ok(InputSource::Tactic(stable_hash(tactic)));
+    }
+    if let Some(topic) = &input.message {
+        return Ok(InputSource::Message(topic.clone()));
     }
     let name = input.name();
     let Some(position) = readers.inputs.position(name) else {

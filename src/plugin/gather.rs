@@ -51,6 +51,12 @@ impl Gatherer {
                 InputSource::Registered(reader) => {
                     readers.inputs.items[*reader].source.read(world, subjects, column)
                 }
+                InputSource::Message(topic) => {
+                    for (subject, value) in subjects.iter().zip(column) {
+                        let inbox = subject.entity().and_then(|entity| world.get::<super::Inbox>(entity));
+                        *value = inbox.map_or(0.0, |inbox| inbox.freshness(topic));
+                    }
+                }
                 InputSource::Tactic(tactic) => {
                     let roster = world.resource::<Roster>();
                     for (subject, value) in subjects.iter().zip(column) {

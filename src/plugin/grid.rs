@@ -6,6 +6,7 @@ mod walk;
 
 use bevy::prelude::*;
 
+pub use route::PathRequests;
 pub use walk::GridWalker;
 
 use super::{GanasSystems, StockPlugin, Terrain, bot_schedule};
@@ -22,7 +23,8 @@ impl Plugin for GridPlugin {
         let schedule = bot_schedule(app);
         app.add_plugins(StockPlugin::<Res<GridTerrain>>::default())
             .init_resource::<GridTerrain>()
-            .init_resource::<route::Searches>()
+            .init_resource::<PathRequests>()
+            .add_observer(route::cancel)
             .add_systems(schedule, (route::plan, walk::walk).chain().in_set(GanasSystems::Move));
     }
 }
@@ -74,6 +76,10 @@ impl Default for GridTerrain {
 impl Terrain for GridTerrain {
     fn is_visible(&self, from: Vec3, to: Vec3) -> bool {
         self.grid.first_wall(self.flat(from).into(), self.flat(to).into()).is_none()
+    }
+
+    fn is_reachable(&self, from: Vec3, to: Vec3) -> bool {
+        self.grid.connects(Grid::cell_at(self.flat(from).into()), Grid::cell_at(self.flat(to).into()))
     }
 
     fn point_away(&self, from: Vec3, threat: Vec3, distance: f32) -> Option<Vec3> {

@@ -47,6 +47,16 @@ impl Sight {
     pub fn new(range: f32, cone_degrees: f32) -> Self {
         Self { range, cone_degrees }
     }
+
+    /// Whether a point is in range and in the cone, walls aside.
+    pub(super) fn covers(&self, transform: &Transform, facing: Option<&Facing>, at: Vec3) -> bool {
+        let (offset, forward) =
+            (at - transform.translation, facing.map_or_else(|| transform.forward(), |facing| facing.0));
+        // libm's cosine is the same on every platform.
+        let narrowest = || libm::cosf((self.cone_degrees / 2.0).to_radians());
+        offset.length() <= self.range
+            && (self.cone_degrees >= 360.0 || offset.dot(*forward) >= narrowest() * offset.length())
+    }
 }
 
 /// Lets a bot hear [`Noise`]s. Walls do not stop them.
@@ -69,18 +79,25 @@ impl Hearing {
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Noise {
-    /// The [`Noticeable`] entity that made it.
+    /// The entity that made it. It must be [`Noticeable`], unless the noise has [a kind of its own](Self::heard_as).
     pub maker: Entity,
     /// Where it was made.
     pub at: Vec3,
     /// Multiplies the range of each [`Hearing`].
     pub loudness: f32,
+    kind: Option<&'static str>,
 }
 
 impl Noise {
     /// A noise by `maker`, at a place.
     pub fn new(maker: Entity, at: Vec3, loudness: f32) -> Self {
-        Self { maker, at, loudness }
+        Self { maker, at, loudness, kind: None }
+    }
+
+    /// Has it remembered as a thing of this kind, such as `"gunshot"`, and not as its maker's kind.
+    #[must_use]
+    pub fn heard_as(self, kind: &'static str) -> Self {
+        Self { kind: Some(kind), ..self }
     }
 }
 
@@ -124,6 +141,11 @@ impl Recollection {
         self.at
     }
 
+    /// Whether it is in sight now.
+    pub fn is_seen(&self) -> bool {
+        self.is_seen
+    }
+
     /// 1 while it is sensed, then falling evenly to 0.
     pub fn strength(&self) -> f32 {
         self.strength
@@ -151,10 +173,15 @@ impl Memory {
         self.things.iter().filter(move |thing| *thing.kind == *kind)
     }
 
+    /// Forgets the things of this kind that are not in sight, as when a search for them is over.
+    pub fn forget(&mut self, kind: &str) {
+        self.things.retain(|thing| thing.is_seen || *thing.kind != *kind);
+    }
+
     fn note(&mut self, entity: Entity, kind: &Noticeable, at: Vec3, is_seen: bool) {
         let thing =
             Recollection { entity, kind: kind.0.clone(), at, age: Duration::ZERO, strength: 1.0, is_seen };
-        match self.things.iter_mut().find(|known| known.entity == entity) {
+        match self.things.iter_mut().find(|known| known.entity == entity && known.kind == kind.0) {
             Some(known) => *known = thing,
             None => self.things.push(thing),
         }
@@ -202,7 +229,8 @@ pub(super) fn hear(
         .map(|(listener, transform, hearing, _)| (transform.translation, (listener, hearing.range)));
     ears.fill(each, || keenest * mean(noises.0.iter().map(|noise| noise.loudness)));
     for noise in noises.0.drain(..) {
-        let Ok(kind) = makers.get(noise.maker) else { continue };
+        let own = noise.kind.map(Noticeable::new);
+        let Some(kind) = own.as_ref().or(makers.get(noise.maker).ok()) else { continue };
         for &(at, (listener, range)) in ears.within(noise.at, keenest * noise.loudness) {
             if listener != noise.maker
                 && at.distance(noise.at) <= range * noise.loudness
@@ -225,15 +253,9 @@ pub(super) fn see<T: SystemParam + 'static>(
     let each = things.iter().map(|(thing, transform, _)| (transform.translation, thing));
     places.fill(each, || mean(watchers.iter().map(|watcher| watcher.3.range)));
     for (watcher, transform, facing, sight, mut memory) in &mut watchers {
-        let (eye, mut narrowest) = (transform.translation, None);
+        let eye = transform.translation;
         for &(at, thing) in places.within(eye, sight.range).filter(|(_, thing)| *thing != watcher) {
-            let forward = facing.map_or_else(|| transform.forward(), |facing| facing.0);
-            // libm's cosine is the same on every platform.
-            let narrowest =
-                *narrowest.get_or_insert_with(|| libm::cosf((sight.cone_degrees / 2.0).to_radians()));
-            let in_cone =
-                sight.cone_degrees >= 360.0 || (at - eye).dot(*forward) >= narrowest * at.distance(eye);
-            if in_cone
+            if sight.covers(transform, facing, at)
                 && terrain.is_visible(eye, at)
                 && let Ok((.., kind)) = things.get(thing)
             {

@@ -3,6 +3,7 @@
 mod attack;
 mod flee;
 mod roam;
+mod use_object;
 mod whereabouts;
 
 use std::marker::PhantomData;
@@ -15,11 +16,15 @@ use bevy::{
 pub use attack::{Attack, Hit};
 pub use flee::RunAway;
 pub use roam::{MoveTo, Patrol, PatrolRoute, Wait, Wander};
+pub use use_object::{UseObject, Used};
 pub use whereabouts::Whereabouts;
 
-use super::{GanasApp, GanasSystems, Mover, Noises, Terrain, bot_schedule, senses};
+use super::{
+    Bot, GanasApp, GanasSystems, Lessons, Mover, Noises, Reservations, Terrain, bot_schedule, learning,
+    senses, usable,
+};
 
-/// Adds senses, and the actions `move_to`, `attack`, `run_away`, `patrol`, `wander` and `wait`.
+/// Adds senses, learning, usable objects, and the actions `move_to`, `attack`, `run_away`, `patrol`, `wander`, `wait` and `use`.
 ///
 /// `T` is the system parameter that is the game's [`Terrain`]: `StockPlugin::<Res<Level>>::default()`.
 /// Moving is left to the game; see [`Mover`].
@@ -37,16 +42,29 @@ where
 {
     fn build(&self, app: &mut App) {
         let schedule = bot_schedule(app);
-        let senses = (senses::fade, senses::hear, senses::see::<T>);
-        let actions =
-            (roam::move_to, roam::patrol, roam::wander::<T>, roam::wait, flee::run_away::<T>, attack::attack);
+        let senses = (senses::fade, senses::hear, senses::see::<T>, learning::learn::<T>);
+        let actions = (
+            roam::move_to,
+            roam::patrol,
+            roam::wander::<T>,
+            roam::wait,
+            flee::run_away::<T>,
+            attack::attack,
+            use_object::use_object::<T>,
+        );
         app.init_resource::<Noises>()
+            .init_resource::<Lessons>()
+            .init_resource::<usable::Held>()
             .add_action::<MoveTo>("move_to")
             .add_action::<Attack>("attack")
             .add_action::<RunAway>("run_away")
             .add_action::<Patrol>("patrol")
             .add_action::<Wander>("wander")
             .add_action::<Wait>("wait")
+            .add_action::<UseObject>("use")
+            .add_observer(Reservations::release_after::<UseObject>)
+            .add_observer(Reservations::release_after::<Bot>)
+            .add_observer(Mover::stop_after::<UseObject>)
             .add_observer(Mover::stop_after::<MoveTo>)
             .add_observer(Mover::stop_after::<Attack>)
             .add_observer(Mover::stop_after::<RunAway>)

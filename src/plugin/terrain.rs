@@ -16,6 +16,11 @@ pub trait Terrain {
 
     /// A reachable point within `radius` of `from`, chosen by `seed`.
     fn point_near(&self, from: Vec3, radius: f32, seed: u64) -> Option<Vec3>;
+
+    /// Whether there may be a way from one point to the other. It must be quick; by default it is yes.
+    fn is_reachable(&self, _from: Vec3, _to: Vec3) -> bool {
+        true
+    }
 }
 
 impl<T: Terrain + Resource> Terrain for Res<'_, T> {
@@ -29,5 +34,9 @@ impl<T: Terrain + Resource> Terrain for Res<'_, T> {
 
     fn point_near(&self, from: Vec3, radius: f32, seed: u64) -> Option<Vec3> {
         T::point_near(self, from, radius, seed)
+    }
+
+    fn is_reachable(&self, from: Vec3, to: Vec3) -> bool {
+        T::is_reachable(self, from, to)
     }
 }

@@ -51,6 +51,8 @@ pub struct Input {
     pub(crate) field: Option<Value>,
     /// The name of a tactic, if it is the bot's place among that one's members.
     pub(crate) tactic: Option<String>,
+    /// A topic, if it is how fresh the bot's last message on that is.
+    pub(crate) message: Option<String>,
     pub(crate) place: Place,
 }
 
@@ -95,16 +97,28 @@ impl Input {
                 set: None,
                 field: None,
                 tactic: None,
+                message: None,
                 place: entry.name_place.clone(),
             };
             // A faulty declaration still declares, or each use of it would be an error too.
-            if let Some(record) =
-                Record::new(&entry.value, "an input", &["range", "unit", "of", "field", "tactic"], faults)
-            {
+            if let Some(record) = Record::new(
+                &entry.value,
+                "an input",
+                &["range", "unit", "of", "field", "tactic", "message"],
+                faults,
+            ) {
                 input.range = record.optional("range", Range::read, faults).unwrap_or(Range::UNIT);
                 input.unit = record.optional("unit", Value::text, faults).unwrap_or_default().to_owned();
                 input.of = record.optional("of", Value::label, faults).map(str::to_owned);
                 input.tactic = record.optional("tactic", Value::label, faults).map(str::to_owned);
+                input.message = record.optional("message", Value::label, faults).map(str::to_owned);
+                let mut sources =
+                    ["field", "tactic", "message"].into_iter().filter(|name| record.get(name).is_some());
+                if let Some((first, second)) = sources.next().zip(sources.next()) {
+                    let error =
+                        entry.value.error(format!("an input cannot have both `{first}` and `{second}`"));
+                    faults.push(error.with_help("declare two inputs"));
+                }
                 input.field = record.optional("field", |field| field.label().map(|_| field.clone()), faults);
             }
             inputs.push(input);

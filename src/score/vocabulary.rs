@@ -50,13 +50,13 @@ impl Vocabulary {
 fn merge(known: &mut Input, included: Input) -> Result<(), Diagnostic> {
     let fields =
         [&known.field, &included.field].map(|field| field.as_ref().and_then(|field| field.text().ok()));
-    if (&known.of, &known.tactic) != (&included.of, &included.tactic)
+    if (&known.of, &known.tactic, &known.message) != (&included.of, &included.tactic, &included.message)
         || matches!(fields, [Some(first), Some(second)] if first != second)
     {
         let other = known.place.source.path();
         let error = included
             .place
-            .error(format!("{:?} has another `of`, `field` or `tactic` in {other}", known.name));
+            .error(format!("{:?} has another `of`, `field`, `tactic` or `message` in {other}", known.name));
         return Err(error.with_help("make the two agree, or rename one"));
     }
     known.field = known.field.take().or(included.field);

@@ -3,6 +3,8 @@
 mod crowds;
 mod files;
 mod inputs;
+mod messages;
+mod objects;
 mod running;
 mod tactics;
 mod trees;

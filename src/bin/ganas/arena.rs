@@ -18,18 +18,20 @@ use ganas::{file::Diagnostics, prelude::*};
 
 #[cfg(feature = "window")]
 pub use self::{
-    health::{Dead, FULL_HEALTH, Health, Medkit},
-    map::Point,
+    health::{Dead, Health, Medkit},
     player::{Controls, Player},
     script::Script,
-    stage::{Actor, LastPosition, recast},
+    stage::{Actor, recast},
 };
-pub use journal::{Counts, Journal, Tally};
+pub use journal::{Counts, Journal, Reactions};
 pub use map::{FIRST_MAP, MAX_BOTS, Map};
 pub use stage::{Setup, Stage, set_stage};
 pub use summary::Summary;
 
-use crate::stepping::{self, GameStep};
+use crate::{
+    on_foot,
+    stepping::{self, GameStep},
+};
 
 pub struct ArenaPlugin;
 
@@ -38,7 +40,7 @@ impl Plugin for ArenaPlugin {
         use self::{health::*, player::*};
 
         let before_bots =
-            (stage::note_positions, script::perform, obey_controls, make_footsteps, revive, restock);
+            (on_foot::note_positions, script::perform, obey_controls, make_footsteps, revive, restock);
         let records = (journal::note_decisions, journal::note_reactions, trace::write_line);
         stepping::add_ganas(app);
         app.add_plugins(GridPlugin)
@@ -58,7 +60,7 @@ impl Plugin for ArenaPlugin {
             .add_systems(GameStep, before_bots.chain().before(GanasSystems::Sense))
             .add_systems(GameStep, records.chain().after(GanasSystems::Decide).before(GanasSystems::Act))
             .add_systems(GameStep, fetch_medkits.in_set(GanasSystems::Act))
-            .add_systems(GameStep, journal::note_movement.after(GanasSystems::Move));
+            .add_systems(GameStep, on_foot::note_movement.after(GanasSystems::Move));
     }
 }
 

@@ -3,6 +3,7 @@
 //! Each seed is played once for each contender, with the starting places rotated. The seed's mean is
 //! one observation, so a difference between two contenders is a paired one.
 
+mod among_casts;
 mod conclusion;
 mod experiment;
 pub mod html;
@@ -27,5 +28,6 @@ pub fn ground(level: &Level) -> experiment::Ground {
     match level {
         Level::Arena(map) => in_the_arena::ground(map),
         Level::Football(fixture) => on_the_pitch::ground(fixture),
+        Level::Venue(venue) => among_casts::ground(venue),
     }
 }

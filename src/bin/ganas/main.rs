@@ -3,15 +3,19 @@
 #![cfg_attr(not(feature = "window"), allow(dead_code))]
 
 mod arena;
+mod campus;
 mod commands;
 mod comparison;
 mod failure;
 mod files;
 mod football;
 mod maps;
+mod on_foot;
+mod stealth;
 mod stepping;
 mod trace;
 mod tutorial;
+mod venue;
 #[cfg(feature = "window")]
 mod window;
 

@@ -10,12 +10,14 @@ use crate::{
     files::{self, MAP_ENDING, has_ending},
     football::{self, Fixture, Lineup, Match},
     trace::TRACE_INTERVAL,
+    venue::{self, Troupe, Venue},
 };
 
 #[derive(Clone)]
 pub enum Level {
     Arena(Box<Map>),
     Football(Box<Fixture>),
+    Venue(Box<Venue>),
 }
 
 /// A game that runs with no window.
@@ -40,6 +42,8 @@ impl Level {
             let root = Value::parse(&files::read_text(&path, MAX_FILE_BYTES)?)?;
             if root.field("football").is_some() {
                 return Ok(Self::Football(Box::new(Fixture::read(name, &root)?)));
+            } else if Venue::is_described_by(&root) {
+                return Ok(Self::Venue(Box::new(Venue::read(name, &root)?)));
             }
         }
         Ok(Self::Arena(Box::new(Map::open(name)?)))
@@ -50,6 +54,7 @@ impl Level {
         match self {
             Self::Arena(map) => map.swap_in(contender, file),
             Self::Football(fixture) => fixture.swap_in(contender, file),
+            Self::Venue(venue) => venue.swap_in(contender, file),
         }
     }
 
@@ -57,6 +62,16 @@ impl Level {
         match self {
             Self::Arena(map) => map.step,
             Self::Football(fixture) => fixture.step,
+            Self::Venue(venue) => venue.step,
+        }
+    }
+
+    /// Of a run, unless another is asked for.
+    pub fn length(&self) -> Duration {
+        match self {
+            Self::Arena(_) => Duration::from_secs(120),
+            Self::Football(fixture) => fixture.length,
+            Self::Venue(venue) => venue.length,
         }
     }
 
@@ -70,6 +85,15 @@ impl Level {
                     true
                 };
                 Headless { bots: bots.clone(), brains: brains.clone(), app, step }
+            }
+            Self::Venue(venue) => {
+                let app = venue::headless(*venue, setup)?;
+                let Troupe { people, brains, .. } = app.world().resource();
+                let step = |world: &mut World| {
+                    venue::step(world);
+                    true
+                };
+                Headless { bots: people.clone(), brains: brains.values().cloned().collect(), app, step }
             }
             Self::Football(fixture) => {
                 let app = football::headless(*fixture, setup.seed)?;

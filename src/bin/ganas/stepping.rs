@@ -27,9 +27,12 @@ pub fn run_step(world: &mut World, clock: Time) {
 }
 
 /// How far some brains are from letting a game run.
-pub fn link_state(world: &World, wanted: &[Handle<BrainFile>]) -> LinkState {
+pub fn link_state<'a>(
+    world: &World,
+    wanted: impl IntoIterator<Item = &'a Handle<BrainFile>> + Clone,
+) -> LinkState {
     let brains = world.resource::<Brains>();
-    let is_found = |worst: &LinkState| wanted.iter().any(|brain| brains.state(brain) == *worst);
+    let is_found = |worst: &LinkState| wanted.clone().into_iter().any(|brain| brains.state(brain) == *worst);
     [LinkState::Loading, LinkState::Broken].into_iter().find(is_found).unwrap_or(LinkState::Ready)
 }
 

@@ -29,6 +29,17 @@ pub struct Reasons {
     values: BTreeMap<String, f32>,
 }
 
+/// A bot that goes on foot.
+#[derive(Serialize)]
+pub struct BotLine {
+    name: String,
+    x: f32,
+    y: f32,
+    node: Option<String>,
+    #[serde(flatten)]
+    reasons: Option<Reasons>,
+}
+
 fn cannot_write(path: &str, error: &io::Error) -> Diagnostic {
     Diagnostic::error(path, format!("cannot write {path}: {error}"))
         .with_help("choose another place for the trace")
@@ -51,6 +62,13 @@ impl Trace {
     pub fn reasons(&self, world: &mut World, bot: Entity) -> Option<Reasons> {
         self.with_inputs
             .then(|| inspect(world, bot).map(|inspection| reasons(&inspection)).unwrap_or_default())
+    }
+
+    pub fn bot_line(&self, world: &mut World, bot: Entity) -> Option<BotLine> {
+        let reasons = self.reasons(world, bot);
+        let [x, y] = world.get::<Transform>(bot)?.translation.xy().into();
+        let node = world.get::<Bot>(bot).and_then(Bot::activity).map(str::to_owned);
+        Some(BotLine { name: world.get::<Name>(bot)?.to_string(), x, y, node, reasons })
     }
 
     pub fn write(&mut self, line: &impl Serialize) {

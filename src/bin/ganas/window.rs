@@ -3,6 +3,8 @@
 mod arena_view;
 mod bar;
 mod camera;
+mod campus_view;
+mod canvas;
 mod controls;
 mod football_view;
 mod level;
@@ -11,9 +13,11 @@ mod map_tools;
 mod scene;
 mod scoreboard;
 mod screenshot;
+mod stealth_view;
 #[cfg(test)]
 mod tests;
 mod tutorial;
+mod venue_view;
 mod verdict;
 
 use std::{
@@ -195,6 +199,7 @@ fn add_playground(app: &mut App, editor: GanasEditorPlugin, level: Level, setup:
     match level {
         Level::Arena(map) => arena_view::add(app, editor, *map, setup),
         Level::Football(fixture) => football_view::add(app, editor, *fixture, setup.seed),
+        Level::Venue(venue) => venue_view::add(app, editor, *venue, setup),
     }
 }
 
@@ -262,6 +267,6 @@ fn free_ui(contexts: &mut EguiContexts, editor: &Editor, name: &'static str) -> 
     let builder = egui::UiBuilder::new().layer_id(egui::LayerId::background()).max_rect(editor.free_area()?);
     let mut ui = egui::Ui::new(contexts.ctx_mut().ok()?.clone(), name.into(), builder);
     ui.ctx().set_theme(egui::Theme::Dark);
-    ui.visuals_mut().override_text_color = Some(scene::TEXT);
+    ui.visuals_mut().override_text_color = Some(canvas::TEXT);
     Some(ui)
 }

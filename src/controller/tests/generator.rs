@@ -107,9 +107,20 @@ impl Generator {
     }
 
     pub fn scope(&mut self, depth: u8) -> String {
-        let pick = ["Best", "Best", "First", "Weighted(within: 0.4)"]
-            [self.rng.usize(..4 - usize::from(self.is_plain))];
-        let nodes: String = (0..self.rng.usize(1..6)).map(|id| self.node(id, depth)).collect();
+        let pick = ["Best", "Best", "First", "Machine", "Weighted(within: 0.4)"]
+            [self.rng.usize(..5 - usize::from(self.is_plain))];
+        let count = self.rng.usize(1..6);
+        let transition = |this: &mut Self| {
+            let after = ["None", "None", "Success", "Failure", "End"][this.rng.usize(..5)];
+            format!("(when: {}, after: {after}, to: \"{}\")", this.condition(1), this.rng.usize(..count))
+        };
+        let mut node = |id: usize| match pick {
+            "Machine" => {
+                self.node(id, depth).replacen(',', &format!(", next: [{}],", self.several(transition)), 1)
+            }
+            _ => self.node(id, depth),
+        };
+        let nodes: String = (0..count).map(&mut node).collect();
         format!(
             "pick: {pick}, momentum: {}, threshold: {}, nodes: [{nodes}]",
             self.number() / 4.0,

@@ -5,16 +5,16 @@ use std::time::Duration;
 use crate::{brain::Brain, controller::*};
 
 /// A bot with the inputs `a` and `b`, and `worth` for each of its `food`.
-struct Subject {
-    brain: Brain,
-    state: RunState,
+pub struct Subject {
+    pub brain: Brain,
+    pub state: RunState,
     now: Duration,
-    food: Vec<(u64, f32)>,
+    pub food: Vec<(u64, f32)>,
     last: Decision,
     controller: Controller,
 }
 
-fn brain(scope: &str) -> Brain {
+pub fn brain(scope: &str) -> Brain {
     let scope =
         ["a", "b", "worth"].iter().fold(scope.replace("ACT", "then: Action(\"act\")"), |text, input| {
             text.replace(&format!("<{input}>"), &format!("Curve(input: \"{input}\", shape: Linear())"))
@@ -24,7 +24,7 @@ fn brain(scope: &str) -> Brain {
 }
 
 impl Subject {
-    fn new(scope: &str) -> Self {
+    pub fn new(scope: &str) -> Self {
         Self {
             brain: brain(scope),
             state: RunState::new(1),
@@ -35,7 +35,7 @@ impl Subject {
         }
     }
 
-    fn inputs(&self, a: f32, b: f32) -> Inputs {
+    pub fn inputs(&self, a: f32, b: f32) -> Inputs {
         let mut inputs = Inputs::new(&self.brain, 1);
         inputs.column_mut("a").unwrap()[0] = a;
         inputs.column_mut("b").unwrap()[0] = b;
@@ -46,28 +46,28 @@ impl Subject {
         inputs
     }
 
-    fn decide(&mut self, a: f32, b: f32) -> &str {
+    pub fn decide(&mut self, a: f32, b: f32) -> &str {
         let inputs = self.inputs(a, b);
         self.last = self.controller.decide(&inputs, std::slice::from_mut(&mut self.state), self.now)[0];
         self.last.node(&self.brain).map_or("idle", |node| node.path())
     }
 
-    fn eat(&mut self, food: &[(u64, f32)]) -> Option<u64> {
+    pub fn eat(&mut self, food: &[(u64, f32)]) -> Option<u64> {
         self.food = food.to_vec();
         self.decide(0.0, 0.0);
         self.last.target()
     }
 
-    fn value(&self, path: &str, a: f32, b: f32) -> Option<f32> {
+    pub fn value(&self, path: &str, a: f32, b: f32) -> Option<f32> {
         explain(&self.inputs(a, b), 0, &self.state, self.now).value(self.brain.node(path).unwrap())
     }
 
-    fn at(&mut self, millis: u64) -> &mut Self {
+    pub fn at(&mut self, millis: u64) -> &mut Self {
         self.now = Duration::from_millis(millis);
         self
     }
 
-    fn finish(&mut self, outcome: Outcome) {
+    pub fn finish(&mut self, outcome: Outcome) {
         self.state.finish(&self.brain, outcome, self.now);
     }
 }

@@ -27,10 +27,11 @@ const COMMITMENTS: [(&str, &str, &str); 3] = [
     ("Seconds", "for seconds", "it keeps going for a while"),
     ("UntilDone", "until done", "it keeps going until its action ends"),
 ];
-const PICKS: [(&str, &str, &str); 3] = [
+const PICKS: [(&str, &str, &str); 4] = [
     ("Best", "the best", "the highest value wins"),
     ("Weighted", "by chance", "a draw among those near the best"),
     ("First", "the first", "the first that is eligible wins"),
+    ("Machine", "as a machine", "it stays in one node until a transition holds"),
 ];
 
 pub(super) fn show(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: &View) {
@@ -61,6 +62,11 @@ pub(super) fn show(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: &V
     form.score(ui, &record);
     ui.separator();
     form.gate(ui, &record, false);
+    if brain.scope_of(node).pick == Pick::Machine || !node.next.is_empty() {
+        ui.separator();
+        let others = brain.nodes_in(brain.scope_of(node)).filter(|other| other.index != node.index);
+        form.transitions(ui, &record, &others.map(|other| other.id()).collect::<Vec<_>>());
+    }
     ui.separator();
     let (active, modifier) =
         active_and_modifier(ui, "the brain", "For every bot with this brain.", node.active, node.modifier);
@@ -241,6 +247,7 @@ fn scope(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: &View) {
         let (kind, within) = match scope.pick {
             Pick::Best => ("Best", None),
             Pick::First => ("First", None),
+            Pick::Machine => ("Machine", None),
             Pick::Weighted { within } => ("Weighted", Some(within)),
         };
         let picked = widgets::kind(ui, "pick", kind, 100.0, &PICKS)

@@ -146,10 +146,38 @@ fn refuse_taken(brain: &Brain, node: &Node, spot: Spot, id: &str) -> Result<(), 
 pub fn rename(context: &Context, node: &Node, id: &str) -> Rewritten {
     refuse_taken(context.brain, node, Spot::After(node), id)?;
     let mut drafts = Drafts::default();
-    drafts
-        .edit(node.written[0].source(), |file| file.set(node.written[0].start(), "id", &format!("{id:?}")))?;
+    let own_id = node.written[0].field("id").ok_or(UNWRITABLE)?;
+    for mention in from_the_last(transitions_to(context, node).chain([own_id])) {
+        drafts.edit(mention.source(), |file| file.replace(mention.start(), &format!("{id:?}")))?;
+    }
     follow(&mut drafts, context, node, Some(&Spot::After(node).path_of(context.brain, id)))?;
     Ok(drafts.finish())
+}
+
+/// The ids in `to` that name a node, in any brain that has it.
+fn transitions_to<'a>(context: &'a Context, node: &'a Node) -> impl Iterator<Item = &'a Value> {
+    appearances(context, node).filter_map(|(brain, path)| Some((brain, brain.node(path)?))).flat_map(
+        |(brain, node)| {
+            let transitions = brain.nodes_in(brain.scope_of(node)).flat_map(|state| &state.next);
+            transitions.filter(|transition| transition.to == node.index).map(|transition| &transition.id)
+        },
+    )
+}
+
+/// Each once, in an order in which editing one does not move those that are left.
+fn from_the_last<'a>(values: impl Iterator<Item = &'a Value>) -> Vec<&'a Value> {
+    let mut values: Vec<&Value> = values.collect();
+    values.sort_by_key(|value| std::cmp::Reverse((value.source().path(), value.start())));
+    values.dedup_by(|a, b| a.place.is(&b.place));
+    values
+}
+
+fn delete_transition(file: &mut Splicer, id: &Value) -> Option<()> {
+    let (list, index) = position_of(file, file.root().holder_of(id.start())?)?;
+    match file.value(list)?.items().len() {
+        1 => file.unset(file.root().holder_of(list)?.start(), "next"),
+        _ => file.delete_item(list, index),
+    }
 }
 
 pub fn delete(context: &Context, node: &Node) -> Rewritten {
@@ -157,11 +185,15 @@ pub fn delete(context: &Context, node: &Node) -> Rewritten {
         return Err(LAST_NODE.into());
     }
     let mut drafts = Drafts::default();
-    drafts.edit(node.written[0].source(), |file| {
-        let (list, index) = position_of(file, &node.written[0])?;
-        file.delete_item(list, index)?;
-        drop_emptied_lists(file)
-    })?;
+    let record = &node.written[0];
+    let is_inside = |id: &&Value| id.source() == record.source() && record.place.span.contains(&id.start());
+    for mention in from_the_last(transitions_to(context, node).filter(|id| !is_inside(id)).chain([record])) {
+        drafts.edit(mention.source(), |file| match mention.text() {
+            Ok(_) => delete_transition(file, mention),
+            Err(_) => position_of(file, record).and_then(|(list, index)| file.delete_item(list, index)),
+        })?;
+    }
+    drafts.edit(record.source(), drop_emptied_lists)?;
     follow(&mut drafts, context, node, None)?;
     Ok(drafts.finish())
 }

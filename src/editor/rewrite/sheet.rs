@@ -100,8 +100,10 @@ pub fn commit(context: &Context, node: &Node, sheet: &Value, steps: Vec<Splice>)
 /// A node that has come to read an input of some targets must choose among them, unless one above it does.
 fn choose_targets(context: &Context, node: &Node, edited: &mut Splicer, start: usize) -> Option<()> {
     let (brain, record) = (context.brain, edited.value(start)?.clone());
-    let names =
-        ["score", "when", "keep"].iter().filter_map(|field| record.field(field)).flat_map(inputs_named);
+    let names = ["score", "when", "keep", "next"]
+        .iter()
+        .filter_map(|field| record.field(field))
+        .flat_map(inputs_named);
     let is_open = |set: &String| {
         brain.lineage(node).filter_map(|above| above.for_each).any(|open| brain.0.sets[open].name == *set)
     };

@@ -88,7 +88,8 @@ impl Settler {
         let was_awake = mem::take(&mut mind.is_awake);
         if let Some(timing) = &mut mind.timing {
             timing.note_decision(&mind.state, &bound.brain, now);
-            timing.fingerprint = note.fingerprint;
+            // A machine moves one state at a time, and its new state may lead on with the same inputs.
+            timing.fingerprint = note.fingerprint ^ u64::from(starts && bound.brain.0.has_machines);
         }
         let is_edited = mind.version.as_ref().is_none_or(|version| !Arc::ptr_eq(version, bound));
         let old_version = if is_edited { mind.version.replace(bound.clone()) } else { None };

@@ -1,76 +1,102 @@
 //! Keeping each walker's route true to its destination and to the walls.
 
-use std::collections::VecDeque;
-
 use bevy::prelude::*;
 
 use super::{GridTerrain, GridWalker};
 use crate::{
-    nav::{Grid, Pathfinder, Progress},
+    nav::{Grid, PathQueue},
     plugin::Mover,
 };
 
-/// A longer search is paused and goes on in the next tick. Counted in steps and not in time, so
-/// that a run is the same on every machine.
-const SEARCH_STEPS_A_TICK: usize = 20_000;
+/// A goal that has moved by this share of its distance is another goal, and the search for the old one is cancelled.
+const ANOTHER_GOAL: f32 = 0.25;
 
-/// Walkers that wait for a path, served in turn.
-#[derive(Resource, Default)]
-pub(super) struct Searches {
-    waiting: VecDeque<Entity>,
-    /// The goal of the search that is under way, for the first who waits.
-    under_way: Option<Vec2>,
-    pathfinder: Pathfinder,
+/// The [`GridWalker`]s that wait for a path, in a [`PathQueue`].
+///
+/// Its budget is in steps of search and not in time, so that a run is the same on every machine.
+#[derive(Resource, Debug)]
+pub struct PathRequests {
+    queue: PathQueue<Entity>,
+    budget: usize,
+    last_steps: usize,
+}
+
+impl PathRequests {
+    /// The most steps of search in a tick. The default is 20,000.
+    pub fn budget(&self) -> usize {
+        self.budget
+    }
+
+    /// Changes the budget. A longer search goes on in later ticks, while its walker waits.
+    pub fn set_budget(&mut self, steps: usize) {
+        self.budget = steps;
+    }
+
+    /// The steps that the last tick took.
+    pub fn last_steps(&self) -> usize {
+        self.last_steps
+    }
+
+    /// How many walkers are waiting.
+    pub fn waiting(&self) -> usize {
+        self.queue.len()
+    }
+}
+
+impl Default for PathRequests {
+    fn default() -> Self {
+        Self { queue: PathQueue::default(), budget: 20_000, last_steps: 0 }
+    }
+}
+
+pub(super) fn cancel(gone: On<Discard, GridWalker>, mut requests: ResMut<PathRequests>) {
+    requests.queue.cancel(&gone.entity);
 }
 
 pub(super) fn plan(
     terrain: Res<GridTerrain>,
-    mut searches: ResMut<Searches>,
+    mut requests: ResMut<PathRequests>,
     mut walkers: Query<(Entity, &Transform, &mut Mover, &mut GridWalker)>,
+    mut asking: Local<Vec<(Entity, Vec2, Vec2)>>,
 ) {
-    let grid = terrain.grid();
+    let (grid, PathRequests { queue, budget, last_steps }) = (terrain.grid(), &mut *requests);
     if terrain.is_changed() {
-        searches.under_way = None;
+        queue.restart_searches();
     }
-    let mut asking: Vec<([u32; 2], Entity)> = Vec::new();
     for (entity, transform, mover, mut walker) in &mut walkers {
         let here = terrain.flat(transform.translation);
         let goal = mover.destination().map(|destination| terrain.flat(destination));
-        if walker.mend_route(grid, here, goal, terrain.is_changed())
-            && !std::mem::replace(&mut walker.is_waiting, true)
-        {
-            asking.push((here.to_array().map(f32::to_bits), entity));
+        let needs_a_path = walker.mend_route(grid, here, goal, terrain.is_changed());
+        let goal = goal.filter(|_| needs_a_path);
+        let is_stale = |asked: &mut Vec2| {
+            goal.is_none_or(|goal| goal.distance(*asked) > ANOTHER_GOAL * goal.distance(here))
+        };
+        if walker.asked_for.take_if(is_stale).is_some() {
+            queue.cancel(&entity);
+        }
+        if let Some(goal) = goal {
+            asking.push((entity, here, *walker.asked_for.get_or_insert(goal)));
         }
     }
     // By position, since the order of entities is not the same in every run.
-    asking.sort_unstable();
-    searches.waiting.extend(asking.into_iter().map(|(_, entity)| entity));
-
-    let Searches { waiting, under_way, pathfinder } = &mut *searches;
-    let mut budget = SEARCH_STEPS_A_TICK;
-    while let Some(&entity) = waiting.front() {
-        if let Ok((_, transform, mut mover, mut walker)) = walkers.get_mut(entity) {
-            if let Some(wanted) = mover.destination().map(|destination| terrain.flat(destination)) {
-                let here = terrain.flat(transform.translation);
-                let goal = *under_way.get_or_insert_with(|| {
-                    pathfinder.start(grid, Grid::cell_at(here.into()), Grid::cell_at(wanted.into()));
-                    wanted
-                });
-                match pathfinder.resume(grid, &mut budget) {
-                    Progress::Searching => return,
-                    Progress::Found(path) => {
-                        let corners = grid.smooth(&path, here.into(), goal.into(), walker.radius());
-                        walker.route = corners.into_iter().rev().map(Vec2::from).collect();
-                    }
-                    Progress::NoPath if goal == wanted => mover.give_up(),
-                    Progress::NoPath => {}
-                }
-            }
-            walker.is_waiting = false;
-        }
-        waiting.pop_front();
-        *under_way = None;
+    asking.sort_unstable_by_key(|(entity, here, _)| (here.to_array().map(f32::to_bits), *entity));
+    for (entity, here, goal) in asking.drain(..) {
+        queue.request(entity, Grid::cell_at(here.into()), Grid::cell_at(goal.into()));
     }
+
+    let mut left = *budget;
+    while let Some((entity, path)) = queue.next_answer(grid, &mut left) {
+        let Ok((_, transform, mut mover, mut walker)) = walkers.get_mut(entity) else { continue };
+        let Some(goal) = walker.asked_for.take() else { continue };
+        if let Some(path) = path {
+            let corners =
+                grid.smooth(&path, terrain.flat(transform.translation).into(), goal.into(), walker.radius());
+            walker.route = corners.into_iter().rev().map(Vec2::from).collect();
+        } else if mover.destination().map(|destination| terrain.flat(destination)) == Some(goal) {
+            mover.give_up();
+        }
+    }
+    *last_steps = *budget - left;
 }
 
 impl GridWalker {

@@ -24,7 +24,8 @@ pub struct GridWalker {
     radius: f32,
     /// The goal first and the next corner last.
     pub(super) route: Vec<Vec2>,
-    pub(super) is_waiting: bool,
+    /// The goal that it waits for a path to.
+    pub(super) asked_for: Option<Vec2>,
     /// A place that it has not got far from, and for how many seconds.
     held_up: (Vec2, f32),
     squeezing: f32,
@@ -33,7 +34,7 @@ pub struct GridWalker {
 impl GridWalker {
     /// A round body of this radius, in metres. Against walls it counts as at most 0.49.
     pub fn new(radius: f32) -> Self {
-        Self { radius, route: Vec::new(), is_waiting: false, held_up: (Vec2::ZERO, 0.0), squeezing: 0.0 }
+        Self { radius, route: Vec::new(), asked_for: None, held_up: (Vec2::ZERO, 0.0), squeezing: 0.0 }
     }
 
     /// Its radius.

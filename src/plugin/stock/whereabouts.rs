@@ -2,13 +2,14 @@
 
 use bevy::{ecs::system::SystemParam, prelude::*};
 
-use crate::plugin::{Blackboard, Fact, Group, GroupBlackboards, Memory, Target};
+use crate::plugin::{Blackboard, Fact, Group, GroupBlackboards, Inbox, Memory, Target};
 
 /// Finds what a name in an action's `with` stands for, as the stock actions do.
 #[derive(SystemParam)]
 pub struct Whereabouts<'w, 's> {
     transforms: Query<'w, 's, &'static Transform>,
     knowledge: Query<'w, 's, (Option<&'static Blackboard>, Option<&'static Group>, Option<&'static Memory>)>,
+    inboxes: Query<'w, 's, &'static Inbox>,
     groups: Res<'w, GroupBlackboards>,
 }
 
@@ -16,7 +17,8 @@ impl Whereabouts<'_, '_> {
     /// Where `bot` takes the thing to be, and its entity if it has one.
     ///
     /// With an empty `name` that is the run's `target`. Otherwise it is the fact of that name on the
-    /// bot's blackboard, or else on its group's, or else the freshest thing of that kind in its
+    /// bot's blackboard, or else on its group's, or else the subject of its message on that topic,
+    /// or else the freshest thing of that kind in its
     /// memory, and the nearest of several as fresh.
     pub fn find(&self, bot: Entity, target: Option<Target>, name: &str) -> Option<(Vec3, Option<Entity>)> {
         if name.is_empty() {
@@ -24,7 +26,9 @@ impl Whereabouts<'_, '_> {
         }
         let (own, group, memory) = self.knowledge.get(bot).ok()?;
         let shared = group.and_then(|group| self.groups.get(group));
-        let noted = own.into_iter().chain(shared).find_map(|notes| match notes.get(name)? {
+        let told = self.inboxes.get(bot).ok().and_then(|inbox| inbox.subject(name));
+        let mut facts = own.into_iter().chain(shared).filter_map(|notes| notes.get(name)).chain(told);
+        let noted = facts.find_map(|fact| match fact {
             Fact::Point(at) => Some((at, None)),
             Fact::Entity(entity) => Some((self.position(entity)?, Some(entity))),
             Fact::Number(_) => None,

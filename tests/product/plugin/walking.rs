@@ -6,7 +6,7 @@ const GO: &str =
     r#"nodes: [(id: "go", for_each: "food", score: <worth>, cooldown: 99, then: Action("move_to"))]"#;
 const FLEE: &str = r#"nodes: [(id: "flee", score: <a>, cooldown: 99, then: Action("run_away"), with: {"from": "wolf", "distance": 8, "speed": 4})]"#;
 
-fn on(rows: &[&str]) -> Game {
+pub fn on(rows: &[&str]) -> Game {
     let mut game = Game::new();
     let grid = Grid::from_fn(rows[0].len() as u32, rows.len() as u32, |x, y| {
         rows[y as usize].as_bytes()[x as usize] == b'.'
@@ -15,21 +15,21 @@ fn on(rows: &[&str]) -> Game {
     game
 }
 
-fn open(width: usize, height: usize) -> Game {
+pub fn open(width: usize, height: usize) -> Game {
     on(&vec![".".repeat(width).as_str(); height])
 }
 
 impl Game {
-    fn walker(&mut self, scope: &str, x: f32, y: f32) -> Entity {
+    pub fn walker(&mut self, scope: &str, x: f32, y: f32) -> Entity {
         let bot = self.bot(scope, 1.0, 0.0);
         self.world().entity_mut(bot).insert((Transform::from_xyz(x, y, 0.0), GridWalker::default())).id()
     }
 
-    fn place(&mut self, thing: impl Bundle, x: f32, y: f32) -> Entity {
+    pub fn place(&mut self, thing: impl Bundle, x: f32, y: f32) -> Entity {
         self.world().spawn((thing, Transform::from_xyz(x, y, 0.0))).id()
     }
 
-    fn at(&self, entity: Entity) -> Vec2 {
+    pub fn at(&self, entity: Entity) -> Vec2 {
         self.app.world().get::<Transform>(entity).unwrap().translation.xy()
     }
 
@@ -193,4 +193,23 @@ fn a_patrol_skips_what_it_cannot_reach_and_halts_when_it_is_stopped() {
     assert!(walk[..20].iter().any(|at| at.x >= 5.0) && walk[20..].iter().any(|at| at.x <= 1.0));
     game.set(bot, 0.0, 1.0);
     assert!(game.follow(bot, 5).iter().all(|at| *at == walk[44]));
+}
+
+#[test]
+fn a_bot_with_no_route_waits_and_tries_again_and_a_despawned_one_stops_waiting() {
+    let mut game = on(&["...#...", "...#...", "...#..."]);
+    let scope = r#"nodes: [(id: "go", for_each: "food", score: <worth>, then: Action("move_to"))]"#;
+    let bot = game.walker(scope, 0.5, 0.5);
+    game.place(Food(1.0), 6.5, 0.5);
+    assert!(game.follow(bot, 35).iter().all(|at| *at == Vec2::splat(0.5)));
+    game.world().resource_mut::<GridTerrain>().grid_mut().set_floor([3, 2], true);
+    game.tick(60);
+    assert!(game.at(bot).x > 5.9);
+
+    game.world().resource_mut::<PathRequests>().set_budget(0);
+    let other = game.walker(scope, 0.5, 0.5);
+    game.tick(3);
+    assert_eq!(game.world().resource::<PathRequests>().waiting(), 1);
+    game.world().despawn(other);
+    assert_eq!(game.world().resource::<PathRequests>().waiting(), 0);
 }

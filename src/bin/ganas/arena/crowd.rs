@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use fastrand::Rng;
 use ganas::nav::{Cell, Grid};
 
-use super::map::{Map, Point, Role};
+use super::map::{Map, Role};
+use crate::on_foot::Point;
 
 const BOTS_ON_A_BARE_GRID: usize = 20;
 const FLOOR_CELLS_A_MEDKIT: usize = 300;

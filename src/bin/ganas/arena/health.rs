@@ -6,8 +6,9 @@ use ganas::prelude::*;
 use super::{
     Stage,
     journal::{Event, Journal},
-    stage::{Actor, LastPosition},
+    stage::Actor,
 };
+use crate::on_foot::placed;
 
 pub const FULL_HEALTH: f32 = 100.0;
 const RESPAWN_SECONDS: f32 = 3.0;
@@ -73,7 +74,7 @@ pub fn revive(
         let Ok((name, actor, mut dead)) = dead.get_mut(entity) else { continue };
         dead.seconds_left -= time.delta_secs();
         if dead.seconds_left <= 0.0 {
-            let at_home = (Transform::from_translation(actor.home), LastPosition(actor.home.xy()));
+            let at_home = placed(actor.home.xy().into());
             let alive = (dead.bot.clone().with_seed(actor.seed), GridWalker::default(), Health(FULL_HEALTH));
             commands.entity(entity).remove::<Dead>().insert((at_home, alive));
             journal.note(Event::Respawn { bot: name.to_string() });

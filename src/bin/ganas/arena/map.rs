@@ -13,13 +13,12 @@ use super::script::{Act, Cue};
 use crate::{
     files::{self, has_ending},
     maps::{self, locate, read_step},
+    on_foot::{Inspect, Point, off_the_floor, read_walls},
 };
 
 pub const FIRST_MAP: &str = "utility_simple";
 
 pub const MAX_BOTS: usize = 100_000;
-
-pub type Point = [f32; 2];
 
 #[derive(Clone)]
 pub struct Map {
@@ -40,14 +39,6 @@ pub struct Map {
     pub contenders: Vec<usize>,
     /// The file, for errors that are found later.
     pub file: Value,
-}
-
-/// What the editor shows when the map opens.
-#[derive(Clone, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Inspect {
-    pub bot: String,
-    pub node: String,
 }
 
 /// A bot as a map describes it.
@@ -216,25 +207,6 @@ impl Map {
     }
 }
 
-fn read_walls(root: &Value, rows: &[String]) -> Result<Grid, Diagnostic> {
-    let (width, height) = (rows.first().map_or(0, String::len), rows.len());
-    if width == 0 || width.max(height) > Grid::MAX_SIDE as usize {
-        let message = format!("a map has from 1 to {} cells on a side", Grid::MAX_SIDE);
-        return Err(locate(root, "walls").error(message).with_help("write rows like \"#..#\""));
-    }
-    for (index, row) in rows.iter().enumerate() {
-        let error = |message: String| locate(root, &format!("walls.{index}")).error(message);
-        if let Some(odd) = row.chars().find(|cell| !"#.".contains(*cell)) {
-            return Err(error(format!("unknown kind of cell {odd:?}"))
-                .with_help("write `#` for a wall and `.` for a floor"));
-        } else if row.len() != width {
-            let message = format!("this row has {} cells, but the first has {width}", row.len());
-            return Err(error(message).with_help("make the rows equally long"));
-        }
-    }
-    Ok(Grid::from_fn(width as u32, height as u32, |x, y| rows[y as usize].as_bytes()[x as usize] == b'.'))
-}
-
 fn faults_in(root: &Value, file: &MapFile, grid: &Grid, exists: impl Fn(&str) -> bool) -> Diagnostics {
     let mut faults = Diagnostics::default();
     let mut places = vec![("player".to_owned(), file.player)];
@@ -268,10 +240,7 @@ fn faults_in(root: &Value, file: &MapFile, grid: &Grid, exists: impl Fn(&str) ->
             locate(root, "crowd").error(message).with_help("give a number between those, or leave it out"),
         );
     }
-    for (path, _) in places.iter().filter(|(_, at)| !grid.is_floor(Grid::cell_at(*at))) {
-        let help = "move it onto a `.`; x counts columns and y counts rows, from 0 at the top left";
-        faults.push(locate(root, path).error("this point is in a wall, or outside the map").with_help(help));
-    }
+    faults.extend(places.iter().filter_map(|(path, at)| off_the_floor(root, grid, path, *at)));
     let mut mentions =
         Vec::from_iter(file.inspect.as_ref().map(|inspect| ("inspect.bot".to_owned(), inspect.bot.as_str())));
     for (index, cue) in file.script.iter().enumerate() {

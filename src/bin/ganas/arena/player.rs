@@ -7,6 +7,7 @@ use super::{
     Stage, health,
     journal::{Event, Journal},
 };
+use crate::on_foot::steer;
 
 /// The player's kind in a bot's memory, and its name on the blackboard.
 pub const PLAYER: &str = "player";
@@ -84,11 +85,8 @@ pub fn obey_controls(
         walker.set_radius(RADIUS_AT_SIZE_1 * size);
         journal.note(Event::Resize { size });
     }
-    if let Ok(way) = Dir3::new(controls.walk.extend(0.0)) {
-        let stride = way.xy() * STEERED_SPEED * time.delta_secs();
-        let arrival = terrain.grid().slide(transform.translation.xy().into(), stride.into(), walker.radius());
-        (transform.translation, facing.0) = (Vec2::from(arrival).extend(0.0), way);
-    }
+    let stride = controls.walk.normalize_or_zero() * STEERED_SPEED * time.delta_secs();
+    steer(terrain.grid(), stride, (&mut transform, &walker, &mut facing));
     if let Some(aim) = controls.shoot_at.take() {
         let from = transform.translation.xy();
         let (to, hit) =

@@ -8,11 +8,12 @@ use super::{
     Map,
     crowd::Crowd,
     health::{Dead, FULL_HEALTH, Health, Medkit},
-    journal::{Journal, Tally},
+    journal::{Journal, Reactions},
     map::Role,
     player::{Controls, PLAYER, Player},
     script::Script,
 };
+use crate::on_foot::{Tally, on_floor, placed};
 
 const WALKING_SPEED: f32 = 2.0;
 
@@ -47,24 +48,6 @@ pub struct Actor {
     pub role: usize,
     pub home: Vec3,
     pub seed: u64,
-}
-
-/// Where something was one step ago, for drawing between steps.
-#[derive(Component)]
-pub struct LastPosition(pub Vec2);
-
-pub fn note_positions(mut walkers: Query<(&Transform, &mut LastPosition)>) {
-    for (transform, mut last) in &mut walkers {
-        last.0 = transform.translation.xy();
-    }
-}
-
-fn on_floor(at: [f32; 2]) -> Vec3 {
-    Vec2::from(at).extend(0.0)
-}
-
-fn placed(at: [f32; 2]) -> impl Bundle {
-    (Transform::from_translation(on_floor(at)), LastPosition(at.into()))
 }
 
 fn load_brains(world: &World, map: &Map) -> Vec<Handle<BrainFile>> {
@@ -135,7 +118,18 @@ pub fn set_stage(world: &mut World, map: Map, setup: Setup) {
         let senses = (Sight::new(10.0, 130.0), Hearing::new(8.0), Memory::fading_over(6.0), everyone.clone());
         let route = PatrolRoute::new(role.patrol.into_iter().map(on_floor));
         let actor = Actor { cast, role: position, home: on_floor(role.at), seed };
-        world.spawn((Name::new(role.name), actor, bot, body, senses, route, Tally::default())).id()
+        world
+            .spawn((
+                Name::new(role.name),
+                actor,
+                bot,
+                body,
+                senses,
+                route,
+                Tally::default(),
+                Reactions::default(),
+            ))
+            .id()
     };
     let bots = crowd.bots.into_iter().enumerate().map(spawn).collect();
 

@@ -13,9 +13,10 @@ use serde::Serialize;
 use super::{
     Stage,
     health::{Health, Medkit},
-    journal::{Counts, Journal, Tally},
+    journal::{Counts, Journal},
     stage::Actor,
 };
+use crate::on_foot::{Tally, shares_in_words};
 
 #[derive(Serialize)]
 pub struct Summary {
@@ -104,14 +105,6 @@ impl fmt::Display for Summary {
         for (role, bots) in roles {
             let name = if bots.len() > 1 { format!("{role} × {}", bots.len()) } else { role.to_owned() };
             let total = |count: fn(&BotSummary) -> u32| bots.iter().map(|bot| count(bot)).sum::<u32>();
-            let mut shares: BTreeMap<&str, f64> = BTreeMap::new();
-            for (node, seconds) in bots.iter().flat_map(|bot| &bot.nodes) {
-                *shares.entry(node).or_default() += 100.0 * seconds / self.seconds / bots.len() as f64;
-            }
-            let idle = 100.0 - shares.values().sum::<f64>();
-            shares.extend((idle >= 0.05 && self.seconds > 0.0).then_some(("(idle)", idle)));
-            let shares: Vec<String> =
-                shares.iter().map(|(node, share)| format!("{node} {share:.1}%")).collect();
             let [hits, medkits, deaths] = [
                 total(|bot| bot.counts.hits),
                 total(|bot| bot.counts.medkits),
@@ -121,7 +114,7 @@ impl fmt::Display for Summary {
                 f,
                 "{name:<14}{hits:>5}{medkits:>9}{deaths:>8}{:>10}  {}",
                 total(|bot| bot.switches),
-                shares.join(", ")
+                shares_in_words(bots.iter().flat_map(|bot| &bot.nodes), self.seconds * bots.len() as f64)
             )?;
         }
         writeln!(f, "\nswitches undone within a second: {} of {}", self.undone_switches, self.switches)?;

@@ -4,7 +4,7 @@ use std::{num::NonZero, path::PathBuf, time::Duration};
 
 use ganas::file::Diagnostic;
 
-use super::{Output, progress, report, sim::length_of};
+use super::{Output, progress, report};
 use crate::{
     comparison::{Experiment, Seeds, Tally, ground, play},
     failure::Failure,
@@ -18,10 +18,10 @@ pub struct Options {
     /// The seeds to play; B is left out. Several ranges may be joined by commas
     #[arg(long, value_name = "A..B", default_value = "0..50")]
     seeds: Seeds,
-    /// The length of each run, in the game's seconds [default: 120, or a whole match]
+    /// The length of each run, in the game's seconds [default: 120, or the map's own]
     #[arg(long, value_parser = super::seconds)]
     seconds: Option<Duration>,
-    /// Give a contender a brain or a tree of your own; or `home` or `away` a team or a brain
+    /// Give a contender a brain or a tree of your own; or `home` or `away` a team or a brain; or CAST.ROLE a brain
     #[arg(long = "use", value_name = "CONTENDER=FILE", value_parser = super::swap)]
     swaps: Vec<(String, String)>,
     /// How many runs at a time; by default, one for each core
@@ -38,10 +38,10 @@ pub struct Options {
 pub fn run(options: &Options, output: &mut Output) -> Result<(), Failure> {
     let mut level = Level::open(&options.map)?;
     options.swaps.iter().try_for_each(|(contender, file)| level.swap_in(contender, file))?;
-    let (ground, length) = (ground(&level), length_of(&level, options.seconds));
+    let (ground, length) = (ground(&level), options.seconds.unwrap_or(level.length()));
     if ground.contenders.len() < 2 {
         let error = Diagnostic::error(&options.map, "this map has fewer than two contenders");
-        return Err(error.with_help("add a bot, and name it in `contenders`").into());
+        return Err(error.with_help("add a bot, and name it in `contenders`; or add a cast").into());
     } else if length < level.step() {
         return Err(Failure::Usage(format!(
             "--seconds must be at least the map's step, {}",

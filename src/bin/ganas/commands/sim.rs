@@ -15,6 +15,7 @@ use crate::{
     maps::Level,
     stepping::keep_history,
     trace::Trace,
+    venue,
 };
 
 #[derive(clap::Args)]
@@ -23,7 +24,7 @@ pub struct Options {
     pub map: String,
     #[command(flatten)]
     pub run: RunOptions,
-    /// How long to run, in the game's seconds [default: 120, or a whole match]
+    /// How long to run, in the game's seconds [default: 120, or the map's own]
     #[arg(long, value_parser = super::seconds)]
     pub seconds: Option<Duration>,
     /// Save the last minute of decisions as a *.recording.json, for `ganas play` to open
@@ -43,9 +44,12 @@ pub struct RunOptions {
     /// How many bots; more than the map has are copies of its own, placed at random
     #[arg(long, value_parser = clap::value_parser!(u32).range(..=crate::arena::MAX_BOTS as i64))]
     bots: Option<u32>,
-    /// Give a contender a brain or a tree of your own; or `home` or `away` a team or a brain
+    /// Give a contender a brain or a tree of your own; or `home` or `away` a team or a brain; or CAST.ROLE a brain
     #[arg(long = "use", value_name = "CONTENDER=FILE", value_parser = super::swap)]
     swaps: Vec<(String, String)>,
+    /// Which of the map's casts plays, in the lab or on the campus [default: the first]
+    #[arg(long, value_name = "NAME")]
+    cast: Option<String>,
     /// Write a line of JSON for each 0.1 s to this file
     #[arg(long, value_name = "FILE")]
     trace: Option<PathBuf>,
@@ -64,6 +68,13 @@ impl RunOptions {
         if self.bots.is_some() && matches!(level, Level::Football(_)) {
             return Err(Failure::Usage("football is eleven a side, so it takes no --bots".to_owned()));
         }
+        match (&self.cast, &mut level) {
+            (Some(cast), Level::Venue(venue)) => venue.choose_cast(cast)?,
+            (Some(_), _) => {
+                return Err(Failure::Usage(format!("{name} has no casts, so it takes no --cast")));
+            }
+            (None, _) => {}
+        }
         self.swaps.iter().try_for_each(|(contender, file)| level.swap_in(contender, file))?;
         Ok(level)
     }
@@ -76,8 +87,8 @@ impl RunOptions {
 pub fn run(options: &Options, output: &mut Output) -> Result<(), Failure> {
     let level = options.run.open_level(&options.map)?;
     let is_football = matches!(level, Level::Football(_));
-    let steps = (length_of(&level, options.seconds).as_nanos() / level.step().as_nanos()) as u64;
-    let mut game = level.headless(options.run.setup())?;
+    let steps = (options.seconds.unwrap_or(level.length()).as_nanos() / level.step().as_nanos()) as u64;
+    let mut game = level.clone().headless(options.run.setup())?;
     if let Some(trace) = options.run.open_trace()? {
         game.app.insert_resource(trace);
     }
@@ -105,17 +116,9 @@ pub fn run(options: &Options, output: &mut Output) -> Result<(), Failure> {
     if !warnings.is_empty() {
         eprintln!("{warnings}");
     }
-    match is_football {
-        true => output.either(options.json, &football::Summary::of(world)),
-        false => output.either(options.json, &arena::Summary::of(world)),
+    match level {
+        Level::Football(_) => output.either(options.json, &football::Summary::of(world)),
+        Level::Venue(_) => output.either(options.json, &venue::Summary::of(world)),
+        Level::Arena(_) => output.either(options.json, &arena::Summary::of(world)),
     }
-}
-
-/// The seconds asked for; or else a whole match, or two minutes of the arena.
-pub fn length_of(level: &Level, seconds: Option<Duration>) -> Duration {
-    seconds.unwrap_or(if let Level::Football(fixture) = level {
-        fixture.length
-    } else {
-        Duration::from_secs(120)
-    })
 }

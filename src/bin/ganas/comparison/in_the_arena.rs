@@ -11,8 +11,8 @@ use super::{
     row::Performance,
 };
 use crate::{
-    arena::{self, Counts, Journal, Map, Setup, Stage, Tally},
-    trace::TRACE_INTERVAL,
+    arena::{self, Counts, Journal, Map, Reactions, Setup, Stage},
+    on_foot::Tally,
 };
 
 /// A contender's sums over a seed's runs.
@@ -98,7 +98,9 @@ pub fn play_seed(world: &mut World, map: &Map, experiment: &Experiment, seed: u6
                 *result.nodes.entry(node.clone()).or_default() +=
                     share * 100.0 * time.as_secs_f64() / seconds;
             }
-            totals.reactions.extend(&tally.reactions);
+            totals
+                .reactions
+                .extend(world.get::<Reactions>(*bot).iter().flat_map(|reactions| &reactions.times));
         }
     }
     for ((rival, result), totals) in rivals.iter().zip(&mut results).zip(totals) {
@@ -124,15 +126,9 @@ fn run(
         arena::step(world);
         let now = world.resource::<Stage>().clock.elapsed();
         for (bot, result) in bots.iter().zip(&mut *results) {
-            let activity = world.get::<Bot>(*bot).and_then(Bot::activity);
-            if keeps_timeline && result.timeline.last().is_none_or(|(_, last)| last.as_deref() != activity) {
-                result.timeline.push(((now - step).as_secs_f64(), activity.map(str::to_owned)));
-            }
-            if let Some(at) = world
-                .get::<Transform>(*bot)
-                .filter(|_| now.as_nanos().is_multiple_of(TRACE_INTERVAL.as_nanos()))
-            {
-                result.visits[experiment.patch_at(at.translation.xy())] += 1;
+            result.note_visit(experiment, world, *bot, now);
+            if keeps_timeline {
+                result.note_activity(world, *bot, now - step);
             }
         }
     }

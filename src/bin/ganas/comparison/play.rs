@@ -6,7 +6,7 @@ use std::{
     thread,
 };
 
-use super::{Experiment, Row, Seeds, in_the_arena, on_the_pitch};
+use super::{Experiment, Row, Seeds, among_casts, in_the_arena, on_the_pitch};
 use crate::{arena::Setup, failure::Failure, maps::Level};
 
 /// Hands each seed's row to `take`, in order of seed, as soon as it and those before it are done.
@@ -30,6 +30,9 @@ pub fn play(
                 while let Some((position, seed)) = queue.lock().ok().and_then(|mut queue| queue.next()) {
                     let results = match level {
                         Level::Arena(map) => in_the_arena::play_seed(app.world_mut(), map, experiment, seed),
+                        Level::Venue(venue) => {
+                            among_casts::play_seed(app.world_mut(), venue, experiment, seed)
+                        }
                         Level::Football(fixture) => {
                             on_the_pitch::play_seed(app.world_mut(), fixture, experiment, seed)
                         }

@@ -1,11 +1,13 @@
 //! One line of a shard: what came of one seed.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, time::Duration};
 
+use bevy::prelude::*;
+use ganas::prelude::Bot;
 use serde::{Deserialize, Serialize};
 
 use super::Experiment;
-use crate::football::Shot;
+use crate::{football::Shot, trace::TRACE_INTERVAL};
 
 const SHARD_VERSION: u32 = 1;
 
@@ -46,6 +48,23 @@ pub struct MatchReport {
     pub players: Vec<(String, [f32; 2])>,
     /// Completed passes, from and to a position among the players.
     pub links: Vec<([usize; 2], u32)>,
+}
+
+impl Performance {
+    pub fn note_visit(&mut self, experiment: &Experiment, world: &World, bot: Entity, now: Duration) {
+        if now.as_nanos().is_multiple_of(TRACE_INTERVAL.as_nanos())
+            && let Some(at) = world.get::<Transform>(bot)
+        {
+            self.visits[experiment.patch_at(at.translation.xy())] += 1;
+        }
+    }
+
+    pub fn note_activity(&mut self, world: &World, bot: Entity, since: Duration) {
+        let activity = world.get::<Bot>(bot).and_then(Bot::activity);
+        if self.timeline.last().is_none_or(|(_, last)| last.as_deref() != activity) {
+            self.timeline.push((since.as_secs_f64(), activity.map(str::to_owned)));
+        }
+    }
 }
 
 impl Row {

@@ -34,7 +34,7 @@ pub fn add(app: &mut App, editor: GanasEditorPlugin, map: Map, setup: Setup) {
 }
 
 fn open(world: &mut World, name: &str) -> Result<bool, Diagnostics> {
-    if let Ok(Level::Football(_)) = Level::open(name) {
+    if let Ok(Level::Football(_) | Level::Venue(_)) = Level::open(name) {
         return Ok(false);
     }
     let map = level::open(world, name)?;

@@ -7,14 +7,15 @@ use bevy_egui::{
 };
 use ganas::prelude::*;
 
-use super::{Playground, camera::Camera, free_ui, map_tools::Tool, scene};
+use super::{Playground, camera::Camera, canvas, free_ui, map_tools::Tool};
 use crate::{
     arena::{Script, Stage},
     files,
 };
 
 const BAR: Color32 = Color32::from_rgb(27, 30, 37);
-const CAPTION_HEIGHT: f32 = 46.0;
+pub const CAPTION_HEIGHT: f32 = 46.0;
+pub const BROKEN: &str = "The game waits until every brain can run.";
 const KEYS: &str = "WASD walk  ·  click: shoot and inspect  ·  P pause  ·  R restart  ·  Q size  ·  right-click: inspect  ·  wheel: zoom  ·  right-drag: pan  ·  F1 editor";
 
 pub fn show(
@@ -43,7 +44,7 @@ pub fn show(
             if camera.is_moved() && ui.button("Whole map").clicked() {
                 camera.show_all();
             }
-            ui.add(egui::Label::new(RichText::new(&stage.map.about).color(scene::FAINT)).truncate());
+            ui.add(egui::Label::new(RichText::new(&stage.map.about).color(canvas::FAINT)).truncate());
         });
     });
     let rest = playground.beside_the_tutorial(ui.available_rect_before_wrap(), tutorial.is_some());
@@ -61,9 +62,6 @@ pub fn show_captions(
     (time, costs, mut mean_cost): (Res<Time<Virtual>>, Option<Res<DecisionCosts>>, Local<f32>),
 ) {
     let Some(ui) = free_ui(&mut contexts, &editor, "captions") else { return };
-    let strip = ui.max_rect().with_min_y(camera.area().bottom()).with_min_x(camera.area().left());
-    let painter = ui.painter_at(strip);
-    painter.rect_filled(strip, 0, scene::OUTSIDE);
     let cost = costs.filter(|costs| costs.last_decisions() > 0).map(|costs| {
         // Smoothed, so that it can be read.
         let latest = costs.last_tick().as_secs_f32() * 1e3;
@@ -77,7 +75,7 @@ pub fn show_captions(
         )
     });
     let caption = if stage.brains.iter().any(|brain| brains.state(brain) == LinkState::Broken) {
-        "The game waits until every brain can run."
+        BROKEN
     } else if let Some(cost) = &cost {
         cost
     } else if script.is_stopped {
@@ -85,29 +83,37 @@ pub fn show_captions(
     } else {
         &script.caption
     };
+    paint_caption(&ui, &camera, &time, caption, KEYS);
+    show_faults(&ui, &playground, &camera);
+}
+
+/// In the strip under the map.
+pub fn paint_caption(ui: &egui::Ui, camera: &Camera, time: &Time<Virtual>, caption: &str, keys: &str) {
+    let strip = ui.max_rect().with_min_y(camera.area().bottom()).with_min_x(camera.area().left());
+    let painter = ui.painter_at(strip);
+    painter.rect_filled(strip, 0, canvas::OUTSIDE);
     let caption = if time.is_paused() { format!("Paused. {caption}") } else { caption.to_owned() };
     painter.text(
         strip.center_top() + vec2(0.0, 14.0),
         Align2::CENTER_CENTER,
         caption,
         FontId::proportional(17.0),
-        scene::TEXT,
+        canvas::TEXT,
     );
-    list_keys(&painter, strip.center_bottom() - vec2(0.0, 11.0), KEYS);
-    show_faults(&ui, &playground, &camera);
+    list_keys(&painter, strip.center_bottom() - vec2(0.0, 11.0), keys);
 }
 
 /// As many as there is room for, from the first.
 pub fn list_keys(painter: &egui::Painter, centre: egui::Pos2, mut keys: &str) {
     let lay_out =
-        |keys: &str| painter.layout_no_wrap(keys.to_owned(), FontId::proportional(12.0), scene::FAINT);
+        |keys: &str| painter.layout_no_wrap(keys.to_owned(), FontId::proportional(12.0), canvas::FAINT);
     while lay_out(keys).size().x > painter.clip_rect().width() - 16.0
         && let Some((fewer, _)) = keys.rsplit_once("  ·  ")
     {
         keys = fewer;
     }
     let line = lay_out(keys);
-    painter.galley(centre - line.size() / 2.0, line, scene::FAINT);
+    painter.galley(centre - line.size() / 2.0, line, canvas::FAINT);
 }
 
 pub fn show_faults(ui: &egui::Ui, playground: &Playground, camera: &Camera) {
@@ -117,7 +123,7 @@ pub fn show_faults(ui: &egui::Ui, playground: &Playground, camera: &Camera) {
             |ui| {
                 Frame::popup(ui.style()).show(ui, |ui| {
                     ui.colored_label(Color32::LIGHT_RED, "That did not open. R starts this map again.");
-                    ui.label(RichText::new(faults.to_string()).monospace().color(scene::TEXT));
+                    ui.label(RichText::new(faults.to_string()).monospace().color(canvas::TEXT));
                 });
             },
         );

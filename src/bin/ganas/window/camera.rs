@@ -64,6 +64,11 @@ impl Camera {
         (self.centre, self.scale, self.is_moved) = (point, self.fitted * nearer, true);
     }
 
+    /// Keeps a point in the middle, at this many points to a metre or nearer.
+    pub fn follow_at(&mut self, point: Vec2, scale: f32) {
+        (self.centre, self.scale, self.is_moved) = (point, self.scale.max(scale), true);
+    }
+
     /// Moves the map so that `point` of it is under `pointer`.
     pub fn drag(&mut self, point: Vec2, pointer: Pos2) {
         self.centre += point - self.to_map(pointer);

@@ -36,27 +36,29 @@ pub fn use_common_keys(
     }
 }
 
-pub fn use_keys(
-    keys: Res<ButtonInput<KeyCode>>,
-    player: Single<&Player>,
-    mut controls: ResMut<Controls>,
-    mut script: ResMut<Script>,
-) {
-    controls.walk = Vec2::ZERO;
-    if is_a_command(&keys) {
-        return;
-    }
+/// `None` if none of W, A, S and D is down.
+pub fn way_to_walk(keys: &ButtonInput<KeyCode>) -> Option<Vec2> {
     let ways = [
         (KeyCode::KeyW, Vec2::NEG_Y),
         (KeyCode::KeyA, Vec2::NEG_X),
         (KeyCode::KeyS, Vec2::Y),
         (KeyCode::KeyD, Vec2::X),
     ];
-    for (_, way) in ways.into_iter().filter(|(key, _)| keys.pressed(*key) || keys.just_pressed(*key)) {
-        controls.walk += way;
-        script.is_stopped = true;
-    }
-    if keys.just_pressed(KeyCode::KeyQ) {
+    let down = ways
+        .into_iter()
+        .filter(|(key, _)| !is_a_command(keys) && (keys.pressed(*key) || keys.just_pressed(*key)));
+    down.map(|(_, way)| way).reduce(|sum, way| sum + way)
+}
+
+pub fn use_keys(
+    keys: Res<ButtonInput<KeyCode>>,
+    player: Single<&Player>,
+    mut controls: ResMut<Controls>,
+    mut script: ResMut<Script>,
+) {
+    controls.walk = way_to_walk(&keys).unwrap_or_default();
+    script.is_stopped |= way_to_walk(&keys).is_some();
+    if keys.just_pressed(KeyCode::KeyQ) && !is_a_command(&keys) {
         controls.size = Some(if controls.size.unwrap_or(player.size) < 2.0 { 3.0 } else { 1.0 });
         script.is_stopped = true;
     }
@@ -101,6 +103,12 @@ impl MapMouse<'_, '_> {
         Some(point)
     }
 
+    /// The nearest of some things, if a click at `point` would be on it.
+    pub fn pick<T>(&self, point: Vec2, things: impl Iterator<Item = (T, Vec2)>) -> Option<(T, Vec2)> {
+        let near = things.filter(|(_, at)| at.distance(point) <= self.reach());
+        near.min_by(|a, b| a.1.distance(point).total_cmp(&b.1.distance(point)))
+    }
+
     /// How many metres from a bot a click is still on it.
     pub fn reach(&self) -> f32 {
         (PICK_POINTS / self.camera.scale()).max(1.0)
@@ -118,12 +126,7 @@ pub fn use_mouse(
     // While the map is being edited, the left button is the tool's.
     let is_playing = buttons.just_pressed(MouseButton::Left) && playground.tool.is_none();
     if is_playing || buttons.just_pressed(MouseButton::Right) {
-        let reach = mouse.reach();
-        let near = bots
-            .iter()
-            .map(|(bot, at)| (bot, at.translation.xy()))
-            .filter(|(_, at)| at.distance(point) <= reach);
-        let picked = near.min_by(|a, b| a.1.distance(point).total_cmp(&b.1.distance(point)));
+        let picked = mouse.pick(point, bots.iter().map(|(bot, at)| (bot, at.translation.xy())));
         picked.into_iter().for_each(|(bot, _)| editor.select(bot));
         if is_playing && !time.is_paused() {
             controls.shoot_at = Some(picked.map_or(point, |(_, at)| at));

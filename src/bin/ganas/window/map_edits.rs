@@ -3,7 +3,7 @@
 use bevy::math::{IVec2, Vec2};
 use ganas::file::{FileEdit, reference};
 
-use crate::arena::{Map, Point};
+use crate::{arena::Map, on_foot::Point};
 
 /// For new bots, in turn.
 const COLOURS: [[u8; 3]; 5] =

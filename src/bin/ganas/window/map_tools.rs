@@ -12,9 +12,8 @@ use ganas::{file::FileEdit, prelude::*};
 use super::{
     Playground,
     camera::Camera,
-    free_ui, level,
+    canvas, free_ui, level,
     map_edits::{self, Thing, things},
-    scene,
 };
 use crate::arena::{Actor, Map, Stage};
 
@@ -68,13 +67,13 @@ pub fn show(
         return;
     };
     let strip = ui.max_rect().with_min_y(camera.area().bottom());
-    ui.painter().rect_filled(strip, 0, scene::OUTSIDE);
+    ui.painter().rect_filled(strip, 0, canvas::OUTSIDE);
     let mut bar = ui.new_child(UiBuilder::new().max_rect(strip.shrink2(egui::vec2(10.0, 3.0))));
     bar.horizontal(|ui| {
         TOOLS.iter().for_each(|(choice, title, _)| _ = ui.selectable_value(&mut tool, *choice, *title))
     });
     let hint = TOOLS.iter().find(|known| known.0 == tool).map_or("", |known| known.2);
-    bar.label(playground.refusal.as_ref().map_or(RichText::new(hint).color(scene::FAINT), |words| {
+    bar.label(playground.refusal.as_ref().map_or(RichText::new(hint).color(canvas::FAINT), |words| {
         RichText::new(words).color(Color32::LIGHT_RED)
     }));
     if playground.tool.replace(tool) != Some(tool) {
@@ -90,13 +89,13 @@ pub fn show(
             role.patrol.iter().chain(role.patrol.first()).map(|at| camera.to_screen((*at).into())).collect();
         painter.extend(Shape::dashed_line(&points, Stroke::new(1.0, colour), 4.0, 4.0));
         for (point, number) in points.iter().zip(1..=role.patrol.len()) {
-            painter.circle(*point, 8.0, scene::OUTSIDE, Stroke::new(1.5, colour));
-            painter.text(*point, Align2::CENTER_CENTER, number, FontId::proportional(11.0), scene::TEXT);
+            painter.circle(*point, 8.0, canvas::OUTSIDE, Stroke::new(1.5, colour));
+            painter.text(*point, Align2::CENTER_CENTER, number, FontId::proportional(11.0), canvas::TEXT);
         }
     }
     if let Some(cell) = ui.ctx().pointer_hover_pos().map(|pointer| camera.to_map(pointer).floor()) {
         let outline = egui::Rect::from_two_pos(camera.to_screen(cell), camera.to_screen(cell + 1.0));
-        painter.rect_stroke(outline, 0, Stroke::new(1.0, scene::TEXT), StrokeKind::Inside);
+        painter.rect_stroke(outline, 0, Stroke::new(1.0, canvas::TEXT), StrokeKind::Inside);
     }
 }
 

@@ -7,8 +7,11 @@ use bevy_egui::{
 };
 use ganas::prelude::{Brains, Editor};
 
-use super::{camera::Camera, free_ui, scene, verdict::Verdict};
-use crate::arena::{Journal, Stage, Tally};
+use super::{camera::Camera, canvas, free_ui, verdict::Verdict};
+use crate::{
+    arena::{Journal, Stage},
+    on_foot::Tally,
+};
 
 pub fn width(stage: &Stage) -> f32 {
     match stage.map.contenders.len() {
@@ -30,7 +33,7 @@ pub fn show(
     };
     let area =
         camera.area().with_min_x(camera.area().right()).with_max_x(camera.area().right() + width(&stage));
-    ui.painter().rect_filled(area, 0, scene::OUTSIDE);
+    ui.painter().rect_filled(area, 0, canvas::OUTSIDE);
     let mut ui = ui.new_child(UiBuilder::new().max_rect(area.shrink(10.0)));
     ui.set_clip_rect(area);
     ui.style_mut().interaction.selectable_labels = false;
@@ -50,7 +53,7 @@ pub fn show(
         }
         for (line, title) in ["medkits", "damage", "deaths", "switches"].into_iter().enumerate() {
             ui.end_row();
-            ui.label(RichText::new(title).color(scene::FAINT));
+            ui.label(RichText::new(title).color(canvas::FAINT));
             for (role, tally) in contenders.clone() {
                 let counts = journal.counts.get(&role.name).copied().unwrap_or_default();
                 ui.label(
@@ -60,7 +63,7 @@ pub fn show(
         }
     });
     ui.add_space(8.0);
-    ui.label(RichText::new("One run is mostly luck. For a verdict:").color(scene::FAINT));
+    ui.label(RichText::new("One run is mostly luck. For a verdict:").color(canvas::FAINT));
     verdict.show(
         &mut ui,
         camera.area().union(area).with_max_y(area.bottom() - 70.0),

@@ -14,7 +14,7 @@ use bevy::prelude::*;
 use bevy_egui::egui::{self, Button, RichText, ScrollArea, Ui};
 use ganas::{file::Source, prelude::*};
 
-use super::scene;
+use super::canvas;
 use crate::{
     arena::Stage,
     comparison::{Experiment, Seeds, Tally, ground, play},
@@ -104,9 +104,9 @@ impl Verdict {
                         let is_the_command = position > 0 && position + 1 == self.paragraphs.len();
                         let words = RichText::new(paragraph);
                         ui.label(if is_the_command {
-                            words.size(11.0).color(scene::FAINT)
+                            words.size(11.0).color(canvas::FAINT)
                         } else {
-                            words.color(scene::TEXT)
+                            words.color(canvas::TEXT)
                         });
                     }
                 });

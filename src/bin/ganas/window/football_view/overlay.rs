@@ -19,8 +19,8 @@ use crate::{
     },
     window::{
         camera::Camera,
+        canvas::{OUTSIDE, TEXT},
         free_ui,
-        scene::{OUTSIDE, TEXT},
     },
 };
 

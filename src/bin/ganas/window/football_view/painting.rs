@@ -17,8 +17,8 @@ use crate::{
     window::{
         Playground,
         camera::Camera,
+        canvas::{FAINT, OUTSIDE, TEXT},
         free_ui,
-        scene::{FAINT, OUTSIDE, TEXT},
     },
 };
 

@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     tutorial::Language,
-    window::{Playground, scene},
+    window::{Playground, canvas},
 };
 
 pub const WIDTH: f32 = 372.0;
@@ -41,7 +41,7 @@ pub fn show(context: &Context, world: &mut World, tutorial: &mut Tutorial, is_on
     context.set_theme(Theme::Dark);
     ui.set_clip_rect(area);
     ui.painter().rect_filled(area, 0, PAPER);
-    ui.visuals_mut().override_text_color = Some(scene::TEXT);
+    ui.visuals_mut().override_text_color = Some(canvas::TEXT);
     let inner = area.shrink2([10.0, 6.0].into());
     let (top, foot) = inner.split_top_bottom_at_y(inner.bottom() - FOOT_HEIGHT);
 
@@ -100,7 +100,7 @@ fn text(ui: &mut Ui, tutorial: &Tutorial) {
     if number > 0 {
         ui.horizontal(|ui| {
             ui.label(RichText::new(&page.title).size(16.0).color(GOLD));
-            ui.label(RichText::new(format!("{number}/{}", pages.len() - 1)).color(scene::FAINT));
+            ui.label(RichText::new(format!("{number}/{}", pages.len() - 1)).color(canvas::FAINT));
         });
     } else {
         ui.add_space(2.0);
@@ -113,8 +113,8 @@ fn text(ui: &mut Ui, tutorial: &Tutorial) {
             let color = match emphasis {
                 Emphasis::Code => CODE,
                 Emphasis::Strong if !is_help => Color32::from_rgb(255, 236, 180),
-                _ if is_help => scene::FAINT,
-                _ => scene::TEXT,
+                _ if is_help => canvas::FAINT,
+                _ => canvas::TEXT,
             };
             let format = TextFormat {
                 italics: *emphasis == Emphasis::Italic,

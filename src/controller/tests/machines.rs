@@ -1,0 +1,130 @@
+//! `pick: Machine`.
+
+use std::time::Duration;
+
+use super::rules::{Subject, brain};
+use crate::{brain::Brain, controller::*};
+
+fn machine(first: &str, second: &str, third: &str) -> Subject {
+    Subject::new(&format!(
+        r#"pick: Machine, nodes: [(id: "x", ACT, {first}), (id: "y", ACT, {second}), (id: "z", ACT, {third})]"#
+    ))
+}
+
+const TO_Y: &str = r#"next: [(when: Above("a", 0.5), to: "y")],"#;
+
+#[test]
+fn a_machine_starts_at_its_first_node_and_moves_by_the_first_transition_that_holds() {
+    let mut bot = machine(
+        r#"next: [(when: Above("a", 0.5), to: "z"), (when: Above("b", 0.5), to: "y")]"#,
+        "",
+        r#"next: [(when: Above("b", 0.5), to: "y")]"#,
+    );
+    assert_eq!(
+        [(1.0, 1.0), (0.0, 0.0), (1.0, 1.0), (0.0, 0.0), (0.0, 1.0), (1.0, 0.0)]
+            .map(|(a, b)| bot.decide(a, b).to_owned()),
+        ["x", "x", "z", "z", "y", "y"]
+    );
+}
+
+#[test]
+fn a_state_outlasts_the_end_of_its_action_and_waits_out_a_failure() {
+    let mut bot = machine(TO_Y, "", "");
+    bot.decide(1.0, 0.0);
+    bot.decide(1.0, 0.0);
+    bot.finish(Outcome::Success);
+    assert_eq!(bot.decide(0.0, 0.0), "y");
+    bot.finish(Outcome::Failure);
+    assert_eq!(bot.at(500).decide(0.0, 0.0), "idle");
+    assert_eq!(bot.at(1000).decide(0.0, 0.0), "y");
+}
+
+#[test]
+fn a_transition_can_wait_for_how_the_action_ends() {
+    for (outcome, state) in [(Outcome::Success, "y"), (Outcome::Failure, "z")] {
+        let onward = r#"next: [(after: End, to: "x")]"#;
+        let mut bot =
+            machine(r#"next: [(after: Success, to: "y"), (after: Failure, to: "z")]"#, onward, onward);
+        assert_eq!([bot.decide(0.0, 0.0).to_owned(), bot.decide(0.0, 0.0).to_owned()], ["x", "x"]);
+        bot.finish(outcome);
+        assert_eq!([bot.decide(0.0, 0.0).to_owned(), bot.decide(0.0, 0.0).to_owned()], [state, state]);
+    }
+}
+
+#[test]
+fn a_state_that_is_not_eligible_is_not_entered_and_one_that_is_ruled_out_starts_the_machine_over() {
+    let mut bot = machine(TO_Y, r#"when: Above("b", 0.5)"#, "");
+    assert_eq!(
+        [(1.0, 0.0), (1.0, 0.0), (1.0, 1.0), (0.0, 0.0)].map(|(a, b)| bot.decide(a, b).to_owned()),
+        ["x", "x", "y", "x"]
+    );
+}
+
+#[test]
+fn a_higher_rank_needs_no_transition_and_a_commitment_holds_one_back() {
+    let mut bot = machine(
+        &format!("{TO_Y} commit: Seconds(1)"),
+        "",
+        r#"rank: 1, when: Above("b", 0.5), next: [(when: Below("b", 0.5), to: "y")]"#,
+    );
+    bot.decide(0.0, 0.0);
+    assert_eq!(bot.at(900).decide(1.0, 0.0), "x");
+    assert_eq!(bot.decide(0.0, 1.0), "z");
+    assert_eq!(bot.decide(0.0, 0.0), "y");
+}
+
+#[test]
+fn machines_nest_the_outer_moves_first_and_an_inner_one_starts_over_when_it_is_entered_again() {
+    let mut bot = Subject::new(&format!(
+        r#"pick: Machine, nodes: [
+            (id: "calm", then: Scope(pick: Machine, nodes: [(id: "x", ACT, {TO_Y}), (id: "y", ACT)]), next: [(when: Above("b", 0.5), to: "wary")]),
+            (id: "wary", ACT, next: [(when: Below("b", 0.5), to: "calm")]),
+        ]"#
+    ));
+    let states = [(0.0, 0.0), (1.0, 0.0), (1.0, 1.0), (0.0, 0.0), (1.0, 1.0)]
+        .map(|(a, b)| bot.decide(a, b).to_owned());
+    assert_eq!(states, ["calm/x", "calm/y", "wary", "calm/x", "wary"]);
+}
+
+#[test]
+fn a_transition_reads_the_states_own_target_and_a_nan_holds_none() {
+    let mut bot = machine(
+        r#"for_each: "food", next: [(when: Above("worth", 0.5), to: "y"), (when: Not(Above("a", 0)), to: "z")]"#,
+        "",
+        "",
+    );
+    bot.eat(&[(1, 0.1)]);
+    bot.food = vec![(2, 0.9), (1, 0.1)];
+    assert_eq!(bot.decide(f32::NAN, 0.0), "x");
+    bot.food = vec![(1, 0.9)];
+    assert_eq!(bot.decide(1.0, 0.0), "y");
+}
+
+#[test]
+fn it_says_what_would_move_it() {
+    let mut bot = machine(TO_Y, "", "");
+    bot.decide(0.0, 0.0);
+    let inspection = Inspection::new(&bot.inputs(0.0, 0.0), 0, &bot.state, Duration::ZERO);
+    assert_eq!(inspection.why(), "x wins. The machine moves on to y when a is above 0.5.");
+    assert_eq!(
+        inspection.why_not(bot.brain.node("y").unwrap()),
+        "x is the state that the machine is in; it would win if a rose to 0.51"
+    );
+}
+
+#[test]
+fn faulty_transitions_are_errors_and_idle_ones_are_warnings() {
+    for (next, words) in [
+        (r#"(after: End, to: "flea")"#, "did you mean \"flee\""),
+        (r#"(to: "flee")"#, "neither `when` nor `after`"),
+        (r#"(after: Done, to: "flee")"#, "unknown ending"),
+    ] {
+        let text = format!(r#"(pick: Machine, nodes: [(id: "flee", then: Action("act"), next: [{next}])])"#);
+        assert!(Brain::from_text("test", &text).unwrap_err().to_string().contains(words), "{words}");
+    }
+    let findings = lint(&machine(TO_Y, "", "").brain).to_string();
+    assert!(findings.contains("\"z\" is unreachable") && !findings.contains("\"y\" is unreachable"));
+    let findings =
+        lint(&brain(&format!(r#"nodes: [(id: "x", score: <a>, ACT, {TO_Y}), (id: "y", score: <b>, ACT)]"#)));
+    assert!(findings.to_string().contains("never followed"));
+}

@@ -1,0 +1,81 @@
+//! The form for a state's `next`.
+
+use bevy_egui::egui::Ui;
+
+use super::{Form, row, written};
+use crate::{
+    editor::widgets,
+    file::{Value, block},
+};
+
+const ENDINGS: [(&str, &str, &str); 4] = [
+    ("None", "at any time", "as soon as its condition holds"),
+    ("Success", "on success", "once the action has succeeded"),
+    ("Failure", "on failure", "once the action has failed"),
+    ("End", "at its end", "once the action has ended, well or badly"),
+];
+
+impl Form<'_> {
+    /// `states` are the ids that a transition may lead to.
+    pub fn transitions(&mut self, ui: &mut Ui, record: &Value, states: &[&str]) {
+        let pick_state = |ui: &mut Ui| widgets::pick(ui, states.iter().map(|id| (format!("{id:?}"), *id)));
+        let list = written(record, "next");
+        let added = row(ui, "next", "The machine moves by the first of these that holds.", |ui| {
+            widgets::choice(ui, "add a transition", "Add a transition to…", 160.0, pick_state)
+        });
+        for (index, transition) in list.iter().flat_map(|list| list.items()).enumerate() {
+            let name = format!("transition {}", index + 1);
+            let is_removed = ui.indent(&name, |ui| self.transition(ui, transition, &name, pick_state)).inner;
+            match list.filter(|_| is_removed).map(|list| (list.start(), list.items().len())) {
+                Some((_, 1)) => self.set(record, "next", None),
+                Some((start, _)) => self.steps.push(Box::new(move |file| file.delete_item(start, index))),
+                None => {}
+            }
+        }
+        match (added.map(|id| format!("(after: End, to: {id})")), list) {
+            (Some(new), Some(list)) => self.push(list, new),
+            (Some(new), None) => self.set(record, "next", Some(block("[", [new], "]"))),
+            (None, _) => {}
+        }
+    }
+
+    /// Says whether the user wants it removed.
+    fn transition(
+        &mut self,
+        ui: &mut Ui,
+        transition: &Value,
+        name: &str,
+        pick_state: impl FnOnce(&mut Ui) -> Option<String>,
+    ) -> bool {
+        let (when, after) = (written(transition, "when"), written(transition, "after").and_then(Value::name));
+        let line = ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = 4.0;
+            let to = written(transition, "to").and_then(|to| to.text().ok()).unwrap_or_default();
+            if let Some(id) =
+                widgets::choice(ui, &format!("state of {name}"), format!("to {to}"), 110.0, pick_state)
+            {
+                self.set(transition, "to", Some(id));
+            }
+            // It needs a condition or an ending.
+            let endings = &ENDINGS[usize::from(when.is_none())..];
+            if let Some(ending) =
+                widgets::kind(ui, &format!("ending of {name}"), after.unwrap_or("None"), 100.0, endings)
+            {
+                self.set(transition, "after", (ending != "None").then(|| ending.to_owned()));
+            }
+            let label = format!("add to {name}");
+            let input = when
+                .is_none()
+                .then(|| widgets::choice(ui, &label, "If…", 50.0, |ui| self.pick_input(ui, true)));
+            if let Some(input) = input.flatten() {
+                self.set(transition, "when", Some(self.condition_on(Some(input))));
+            }
+            widgets::icon(ui, "✖", &format!("remove {name}"))
+        });
+        let condition = format!("the condition of {name}");
+        if when.is_some_and(|when| self.condition(ui, when, &condition, after.is_some())) {
+            self.set(transition, "when", None);
+        }
+        line.inner
+    }
+}

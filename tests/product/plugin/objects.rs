@@ -1,0 +1,93 @@
+//! Usable objects, and learning from them.
+
+use super::{
+    walking::{on, open},
+    *,
+};
+
+const SIT: &str = r#"nodes: [
+    (id: "sit", score: <a>, then: Action("use"), with: {"kind": "chair", "seconds": 3}),
+    (id: "other", score: <b>, then: Action("B")),
+]"#;
+
+fn users(game: &mut Game, object: Entity) -> usize {
+    game.get::<Usable>(object).users().len()
+}
+
+#[test]
+fn an_object_takes_no_more_than_its_capacity_and_everyone_gets_a_turn() {
+    let mut game = open(9, 9);
+    let chair = game.place(Usable::new("chair").with_capacity(2), 4.0, 4.0);
+    game.place(Usable::new("table"), 1.0, 1.0);
+    game.app.add_observer(|used: On<Used>, mut dials: Query<&mut Dials>| {
+        dials.get_mut(used.user).unwrap().a = 0.0
+    });
+    let bots = [1.0, 2.0, 3.0, 4.0, 5.0].map(|x| game.walker(SIT, x, 1.0));
+    let fullest = (0..250).map(|_| (game.tick(1), users(&mut game, chair)).1).max();
+    assert_eq!((fullest, users(&mut game, chair)), (Some(2), 0));
+    assert!(bots.iter().all(|bot| game.get::<Dials>(*bot).a == 0.0));
+}
+
+#[test]
+fn a_place_is_released_however_the_use_stops() {
+    let endings: [fn(&mut Game, Entity, Entity); 5] = [
+        |game, bot, _| game.set(bot, 0.5, 1.0),
+        |game, bot, _| _ = game.world().despawn(bot),
+        |game, bot, _| _ = game.world().entity_mut(bot).remove::<Bot>(),
+        |game, _, chair| game.get::<Usable>(chair).set_in_order(false),
+        |game, bot, _| {
+            let brain = game.brain(PAIR);
+            game.get::<Bot>(bot).set_brain(brain);
+        },
+    ];
+    for (end, ticks) in endings.into_iter().flat_map(|end| [(end, 3), (end, 25)]) {
+        let mut game = open(9, 9);
+        let (chair, bot) = (game.place(Usable::new("chair"), 4.0, 1.0), game.walker(SIT, 1.0, 1.0));
+        game.tick(ticks);
+        assert_eq!((users(&mut game, chair), game.get::<UseObject>(bot).in_use().is_some()), (1, ticks > 3));
+        end(&mut game, bot, chair);
+        game.tick(3);
+        assert_eq!(users(&mut game, chair), 0);
+    }
+}
+
+#[test]
+fn a_bot_that_asks_for_a_room_is_given_a_free_object_in_it_that_it_can_reach() {
+    let mut game = on(&["..#.......", "###.......", ".........."]);
+    let room = game.place(Food(1.0), 8.0, 1.0);
+    let outside = game.place(Usable::new("chair"), 3.5, 1.5);
+    let [walled_in, near, far] =
+        [1.5, 7.5, 9.5].map(|x| game.place(Usable::new("chair").in_room(room), x, 0.5));
+    let scope = r#"nodes: [(id: "sit", for_each: "food", score: <worth>, then: Action("use"), with: {"seconds": 99})]"#;
+    for expected in [[0, 0, 1, 0], [0, 0, 1, 1], [0, 0, 1, 1]] {
+        game.walker(scope, 3.5, 0.5);
+        game.tick(3);
+        assert_eq!([outside, walled_in, near, far].map(|chair| users(&mut game, chair)), expected);
+    }
+    game.world().despawn(near);
+    game.tick(30);
+    assert_eq!(users(&mut game, far), 1);
+}
+
+#[test]
+fn a_bot_learns_from_its_own_use_and_from_what_it_sees_and_can_unlearn() {
+    let mut game = on(&["....#..", "....#.."]);
+    let [user, watcher, behind_a_wall, turned_away] = [2.5, 0.5, 5.5, 3.5].map(|x| {
+        game.place(
+            (
+                Experience::learning_at(0.5),
+                Sight::new(9.0, 90.0),
+                Facing(if x > 5.0 { Dir3::NEG_X } else { Dir3::X }),
+            ),
+            x,
+            0.5,
+        )
+    });
+    for (worth, expected) in [(-1.0, [-0.5, -0.25]), (f32::NAN, [-0.5, -0.25]), (1.0, [0.25, 0.0625])] {
+        game.world().resource_mut::<Lessons>().teach(user, "berry", worth);
+        game.tick(1);
+        let estimates = [user, watcher, behind_a_wall, turned_away]
+            .map(|bot| game.get::<Experience>(bot).estimate("berry"));
+        assert_eq!(estimates, [expected[0], expected[1], 0.0, 0.0]);
+    }
+}
