@@ -15,6 +15,7 @@
 //! ```
 
 mod compile;
+mod copy;
 mod expand;
 mod node;
 mod tactic;

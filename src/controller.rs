@@ -25,6 +25,7 @@ mod batch;
 mod dither;
 mod explain;
 mod glance;
+mod input_table;
 mod inputs;
 mod inspection;
 mod lint;
@@ -44,6 +45,7 @@ pub(crate) mod tests;
 
 pub use batch::{Controller, Decision};
 pub use explain::{Explanation, Verdict, explain};
+pub use input_table::InputTable;
 pub use inputs::Inputs;
 pub use inspection::Inspection;
 pub use lint::{lint, lint_curve};

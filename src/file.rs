@@ -13,6 +13,7 @@ mod path;
 mod record;
 mod source;
 mod splice;
+mod table;
 mod value;
 
 pub use diagnostic::{Diagnostic, Diagnostics, Level};
@@ -30,6 +31,7 @@ pub(crate) use path::{normalise, short_name};
 pub(crate) use record::Record;
 pub(crate) use source::Place;
 pub(crate) use splice::{Splicer, block, number_text};
+pub(crate) use table::{Table, TableRow};
 
 /// The most bytes that a curve, brain or map file may have.
 pub const MAX_FILE_BYTES: u64 = 16 << 20;

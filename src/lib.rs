@@ -11,6 +11,7 @@
 //! | decide with no engine | [`controller`] |
 //! | load or sample a file | [`brain`], [`curve`], [`tree`] |
 //! | have several bots act together | [`tactic`] |
+//! | fit curves to examples, or tune them by play | [`tune`] |
 //! | find a way across a grid | [`nav`] |
 //!
 //! The project's `tutorial` folder goes step by step, and its `docs` folder is the manual.
@@ -34,3 +35,4 @@ pub mod prelude;
 pub mod score;
 pub mod tactic;
 pub mod tree;
+pub mod tune;

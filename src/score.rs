@@ -82,7 +82,7 @@ impl Combiner {
         }
     }
 
-    fn fold(self, scores: impl ExactSizeIterator<Item = f32>) -> f32 {
+    pub fn fold(self, scores: impl ExactSizeIterator<Item = f32>) -> f32 {
         let count = scores.len() as f32;
         scores.fold(self.start(), |total, score| self.step(total, score, count))
     }

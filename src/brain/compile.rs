@@ -175,6 +175,7 @@ impl Compiler {
             score,
             modifier: field(fields, "modifier", Value::number, faults).unwrap_or(0.0),
             active: field(fields, "active", Value::flag, faults).unwrap_or(true),
+            locked: field(fields, "locked", Value::flag, faults).unwrap_or(false),
             when,
             keep,
             rank: field(fields, "rank", Value::whole_number, faults).unwrap_or(0),

@@ -12,9 +12,9 @@ use crate::{
 
 const SCOPE_FIELDS: [&str; 4] = ["nodes", "pick", "momentum", "threshold"];
 const ROOT_FIELDS: [&str; 5] = ["inputs", "about", "version", "extends", "overrides"];
-pub(crate) const NODE_FIELDS: [&str; 15] = [
+pub(crate) const NODE_FIELDS: [&str; 16] = [
     "id", "score", "then", "with", "modifier", "active", "when", "keep", "rank", "cooldown", "retry",
-    "commit", "for_each", "next", "about",
+    "commit", "for_each", "next", "locked", "about",
 ];
 
 /// A whole brain, expanded.

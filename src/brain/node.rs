@@ -35,6 +35,8 @@ pub struct Node {
     pub(crate) score: Score,
     pub(crate) modifier: f32,
     pub(crate) active: bool,
+    /// Fitting and tuning leave it, and all below it, as it is.
+    pub(crate) locked: bool,
     pub(crate) when: Option<Condition>,
     pub(crate) keep: Option<Condition>,
     pub(crate) rank: i64,

@@ -216,6 +216,21 @@ impl RunState {
         Self { path: self.path.iter().map(|step| Step { done: true, ..*step }).collect(), ..self.afresh() }
     }
 
+    /// As if its action had just ended, and left it where it is.
+    pub(crate) fn release(&mut self) {
+        self.path.iter_mut().for_each(|step| step.done = true);
+    }
+
+    /// The deepest running node, with the target of each node above it and its own, from the root down.
+    pub(crate) fn running<'a>(&self, brain: &'a Brain) -> Option<(&'a Node, Vec<Option<u64>>)> {
+        Some((self.path.last()?.node(brain)?, self.path.iter().map(Step::target).collect()))
+    }
+
+    /// The target on which a node is running, if it is: `Some(None)` for none.
+    pub(crate) fn running_on(&self, node: &Node) -> Option<Option<u64>> {
+        self.path.iter().find(|step| step.is_of(node)).map(Step::target)
+    }
+
     pub(crate) fn seed(&self) -> u64 {
         self.seed
     }

@@ -11,14 +11,17 @@ pub(crate) struct CurveSource {
     pub place: Place,
     /// `None` for a shape that is written in a brain.
     pub about: Option<String>,
+    /// Fitting and tuning leave it as it is.
+    pub locked: bool,
 }
 
 pub(crate) fn read_curve_file(linker: &mut Linker, root: &Value) -> Option<CurveSource> {
     let faults = &mut linker.faults;
-    let record = Record::new(root, "a curve file", &["shape", "about", "version"], faults)?;
+    let record = Record::new(root, "a curve file", &["shape", "about", "locked", "version"], faults)?;
     let about = record.optional("about", Value::text, faults).unwrap_or_default();
+    let locked = record.optional("locked", Value::flag, faults).unwrap_or(false);
     let source = read_shape(record.require("shape", faults)?, faults)?;
-    Some(CurveSource { about: Some(about.to_owned()), ..source })
+    Some(CurveSource { about: Some(about.to_owned()), locked, ..source })
 }
 
 pub(crate) fn read_shape(value: &Value, faults: &mut Diagnostics) -> Option<CurveSource> {
@@ -27,7 +30,12 @@ pub(crate) fn read_shape(value: &Value, faults: &mut Diagnostics) -> Option<Curv
         "Keys" => Shape::Keys(read_keys(value, faults)?.into_iter().map(|(_, key)| key).collect()),
         name => read_formula(name, value, faults)?,
     };
-    Some(CurveSource { curve: ResponseCurve::new(shape), place: value.place.clone(), about: None })
+    Some(CurveSource {
+        curve: ResponseCurve::new(shape),
+        place: value.place.clone(),
+        about: None,
+        locked: false,
+    })
 }
 
 /// The keys in order of x, each with its position in the file's list.

@@ -1,8 +1,8 @@
 //! A file's text, and places in it.
 
-use std::{fmt, ops::Range, sync::Arc};
+use std::{fmt, io, ops::Range, path::Path, sync::Arc};
 
-use super::Diagnostic;
+use super::{Diagnostic, MAX_TABLE_BYTES, read_bytes, write_atomically, write_backup};
 
 /// The text of a file, with the path that errors call it by. Cheap to clone.
 #[derive(Clone, PartialEq)]
@@ -38,6 +38,23 @@ impl Source {
     /// The file's text.
     pub fn text(&self) -> &str {
         &self.text
+    }
+
+    /// Writes it to its path, all at once. A different file that is there is first kept beside it, as `NAME.1.bak`.
+    pub fn save(&self) -> Result<(), Diagnostic> {
+        let path = Path::new(self.path());
+        let attempt = || match read_bytes(path, MAX_TABLE_BYTES) {
+            Ok(old) if old == self.text.as_bytes() => Ok(()),
+            Ok(old) => write_backup(path, &old).and_then(|_| write_atomically(path, self.text.as_bytes())),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => {
+                write_atomically(path, self.text.as_bytes())
+            }
+            Err(error) => Err(error),
+        };
+        attempt().map_err(|error| {
+            Diagnostic::error(self.path(), format!("cannot write {}: {error}", self.path))
+                .with_help("choose another place")
+        })
     }
 
     /// An error that points at a line, counted from 1.

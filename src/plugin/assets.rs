@@ -12,7 +12,11 @@ use bevy::{
 };
 use bevy_math::curve::{Curve, Interval};
 
-use crate::{curve::ResponseCurve, file::MAX_FILE_BYTES};
+use crate::{
+    brain::Brain,
+    curve::ResponseCurve,
+    file::{MAX_FILE_BYTES, Source},
+};
 
 /// A `*.brain.ron` or `*.tree.ron` file for a [`Bot`](super::Bot), or a `*.tactic.ron` file for a [`Squad`](super::Squad).
 #[derive(Asset, TypePath, Debug)]
@@ -22,7 +26,18 @@ impl BrainFile {
     /// A brain written in code. Errors call it `path`, and the files that it names are relative to
     /// that, so give each such brain a path of its own.
     pub fn from_text(path: &str, text: &str) -> Self {
-        Self(Parcel { path: path.to_owned(), bytes: Some(text.into()) })
+        Self(Parcel { path: path.to_owned(), bytes: Some(text.into()), named: Vec::new() })
+    }
+
+    /// A brain that is in memory, with all its files, such as a candidate that is being tuned.
+    /// They stand in front of any files at the same paths, for every brain of this app.
+    pub fn from_brain(brain: &Brain) -> Self {
+        let own = &brain.0.source;
+        Self(Parcel {
+            path: own.path().to_owned(),
+            bytes: Some(own.text().into()),
+            named: brain.files().to_vec(),
+        })
     }
 }
 
@@ -49,6 +64,8 @@ pub(super) struct NamedFile(Parcel);
 pub(super) struct Parcel {
     pub path: String,
     pub bytes: Option<Vec<u8>>,
+    /// Files that come with it.
+    pub named: Vec<Source>,
 }
 
 pub(super) trait Delivery: Asset {
@@ -105,7 +122,7 @@ impl<A: Delivery> AssetLoader for Courier<A> {
         let mut bytes = Vec::new();
         // One byte over the limit is enough for the linker to refuse it.
         reader.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes).await?;
-        Ok(A::wrap(Parcel { path: context.path().to_string(), bytes: Some(bytes) }))
+        Ok(A::wrap(Parcel { path: context.path().to_string(), bytes: Some(bytes), named: Vec::new() }))
     }
 
     fn extensions(&self) -> &[&str] {

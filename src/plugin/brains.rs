@@ -303,6 +303,7 @@ fn take_deliveries<A: Delivery>(world: &mut World, library: &mut Library) -> Vec
         let parcel = assets.get_mut_untracked(id)?.parcel();
         let (bytes, path) = (parcel.bytes.take()?, normalise(&parcel.path));
         library.deliver(&path, Ok(&bytes));
+        parcel.named.drain(..).for_each(|file| library.set_draft(file.path(), Some(file.clone())));
         Some((id, path))
     };
     ids.into_iter().filter_map(deliver).collect()

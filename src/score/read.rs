@@ -89,8 +89,12 @@ impl ScoreReader {
     }
 
     fn curve_term(&mut self, linker: &mut Linker, site: &Site, value: &Value) -> Option<CurveTerm> {
-        let record =
-            Record::new(value, "`Curve`", &["input", "file", "shape", "weight"], &mut linker.faults)?;
+        let record = Record::new(
+            value,
+            "`Curve`",
+            &["input", "file", "shape", "weight", "locked"],
+            &mut linker.faults,
+        )?;
         let input = record.require("input", &mut linker.faults).and_then(|name| site.input(linker, name));
         let weight = record.optional("weight", Value::number, &mut linker.faults).unwrap_or(1.0);
         let name = input.map(|(input, _)| site.inputs[input].name());
@@ -110,8 +114,10 @@ impl ScoreReader {
                 None
             }
         };
-        let (input, range) = input?;
-        Some(CurveTerm { input, range, weight, source: source? })
+        let locked = record.optional("locked", Value::flag, &mut linker.faults).unwrap_or(false);
+        let ((input, range), mut source) = (input?, source?);
+        source.locked |= locked;
+        Some(CurveTerm { input, range, weight, source })
     }
 
     fn curve_file(&mut self, linker: &mut Linker, reference: &Value) -> Option<CurveSource> {

@@ -4,13 +4,15 @@ pub mod check;
 pub mod compare;
 pub mod curve;
 pub mod decide;
+pub mod examples;
+pub mod fit;
 pub mod new;
 pub mod path;
 pub mod play;
 pub mod report;
 pub mod sim;
-mod table;
 pub mod tree;
+pub mod tune;
 pub mod tutorial;
 
 use std::{

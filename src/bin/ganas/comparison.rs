@@ -17,9 +17,9 @@ mod statistics;
 mod text;
 
 pub use conclusion::{Conclusion, Tally};
-pub use experiment::{Experiment, Figure};
-pub use play::play;
-pub use row::Row;
+pub use experiment::{Experiment, Figure, quoted};
+pub use play::{play, play_seed};
+pub use row::{Performance, Row};
 pub use seeds::Seeds;
 
 use crate::maps::Level;

@@ -23,7 +23,9 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use commands::{Output, check, compare, curve, decide, new, path, play, report, sim, tree};
+use commands::{
+    Output, check, compare, curve, decide, examples, fit, new, path, play, report, sim, tree, tune,
+};
 
 /// Bots that decide by response curves, which you can edit while they run.
 ///
@@ -61,6 +63,12 @@ enum Command {
     Compare(compare::Options),
     /// Merge shards of a comparison into one result
     Report(report::Options),
+    /// Move a brain's curves until a table of examples holds
+    Fit(fit::Options),
+    /// Turn one bot's decisions in a trace into a table of examples
+    Examples(examples::Options),
+    /// Improve a contender's curves by playing a map
+    Tune(tune::Options),
     /// Solve each row of a Moving AI scenario file
     Path(path::Options),
 }
@@ -79,6 +87,9 @@ fn main() -> ExitCode {
         Command::Tree(command) => tree::run(&command, &mut output),
         Command::Compare(options) => compare::run(&options, &mut output),
         Command::Report(options) => report::run(&options, &mut output),
+        Command::Fit(options) => fit::run(&options, &mut output),
+        Command::Examples(options) => examples::run(&options, &mut output),
+        Command::Tune(options) => tune::run(&options, &mut output),
         Command::Path(options) => path::run(&options, &mut output),
     };
     let flushed = output.flush();

@@ -58,6 +58,36 @@ impl Level {
         }
     }
 
+    /// The names that `--use` takes, each with its brain and its position among the contenders.
+    pub fn seats(&self) -> Vec<(String, String, usize)> {
+        match self {
+            Self::Arena(map) => {
+                let rivals = map.rivals().into_iter().map(|rival| &map.bots[rival]).enumerate();
+                rivals.map(|(position, role)| (role.name.clone(), role.brain.clone(), position)).collect()
+            }
+            Self::Football(fixture) => (0..2)
+                .map(|side| (football::TEAMS[side].to_owned(), fixture.teams[side].brain.clone(), side))
+                .collect(),
+            Self::Venue(venue) => (venue.casts.iter().enumerate())
+                .flat_map(|(position, cast)| {
+                    cast.brains
+                        .iter()
+                        .map(move |(role, brain)| (format!("{}.{role}", cast.name), brain.clone(), position))
+                })
+                .collect(),
+        }
+    }
+
+    /// Like [`swap_in`](Self::swap_in) for another version of the same brain, which the map's modifiers still suit.
+    pub fn revise(&mut self, contender: &str, brain: &str) -> Result<(), Diagnostics> {
+        let Self::Arena(map) = self else { return self.swap_in(contender, brain) };
+        map.bots
+            .iter_mut()
+            .filter(|role| role.name == contender)
+            .for_each(|role| brain.clone_into(&mut role.brain));
+        Ok(())
+    }
+
     pub fn step(&self) -> Duration {
         match self {
             Self::Arena(map) => map.step,

@@ -24,7 +24,14 @@ pub fn run_step(world: &mut World, clock: Time) {
     let outer = std::mem::replace(&mut *world.resource_mut::<Time>(), clock);
     world.run_schedule(GameStep);
     *world.resource_mut::<Time>() = outer;
+    // Bevy notes each removal of a component until the end of the frame, and a headless run has no frames.
+    if world.contains_resource::<Frameless>() {
+        world.clear_trackers();
+    }
 }
+
+#[derive(Resource)]
+struct Frameless;
 
 /// How far some brains are from letting a game run.
 pub fn link_state<'a>(
@@ -44,7 +51,7 @@ pub fn headless(
 ) -> App {
     let mut app = App::new();
     let assets = files::asset_plugin(&mut app);
-    app.add_plugins((MinimalPlugins, assets, game)).finish();
+    app.add_plugins((MinimalPlugins, assets, game)).insert_resource(Frameless).finish();
     set_up(app.world_mut());
     loop {
         app.update();

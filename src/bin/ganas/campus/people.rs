@@ -43,7 +43,9 @@ pub fn admit(world: &mut World, role: &'static str, at_the_gate: bool) -> Entity
     let number =
         *world.resource_mut::<Numbering>().0.entry(role).and_modify(|count| *count += 1).or_insert(1);
     let mut troupe = world.resource_mut::<Troupe>();
-    let at = if at_the_gate { gate } else { troupe.some_floor(gate) };
+    // Never two on one spot, where only the order of entities could part them.
+    let cell = Grid::cell_at(if at_the_gate { gate } else { troupe.some_floor(gate) });
+    let at = cell.map(|edge| edge as f32 + 0.3 + 0.4 * troupe.chance.f32());
     let [tiredness, bladder, pace, speed] = [(); 4].map(|()| troupe.chance.f32());
     let needs = Needs { tiredness: 0.7 * tiredness, bladder: 0.7 * bladder, pace: 0.8 + 0.4 * pace };
     let mut notes = Blackboard::default();

@@ -82,8 +82,12 @@ pub fn keep_accounts(
         };
         let Some(task) = task else { continue };
         shares.spent[role][task] += time.delta_secs_f64();
-        for (position, (owed, wanted)) in owed.0.iter_mut().zip(shares.wanted[role]).enumerate() {
-            *owed = (*owed + (wanted - f32::from(position == task)) * time.delta_secs())
+        // The share of a task that cannot be done, such as classes that nobody gives, goes to the others in proportion.
+        let wanted = [0, 1, 2]
+            .map(|other| shares.wanted[role][other] * f32::from(other == task || owed.0[other] < MOST_OWED));
+        let total = wanted.iter().sum::<f32>().max(1e-6);
+        for (position, (owed, wanted)) in owed.0.iter_mut().zip(wanted).enumerate() {
+            *owed = (*owed + (wanted / total - f32::from(position == task)) * time.delta_secs())
                 .clamp(-MOST_OWED, MOST_OWED);
         }
     }

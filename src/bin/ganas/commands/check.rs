@@ -31,6 +31,9 @@ pub struct Options {
     /// Files, or folders to search
     #[arg(required = true)]
     paths: Vec<PathBuf>,
+    /// Also hold the brain against a table of examples: each that fails is an error
+    #[arg(long, value_name = "FILE")]
+    examples: Option<PathBuf>,
     /// Print each finding as a line of JSON
     #[arg(long)]
     json: bool,
@@ -51,6 +54,8 @@ type Checker = fn(&str) -> Result<Diagnostics, Diagnostics>;
 
 /// How long a map is run, to see whether its bots dither.
 const TRIAL_RUN: Duration = Duration::from_secs(60);
+
+const MOST_FAILED_EXAMPLES: usize = 100;
 
 const KINDS: [(&str, Checker); 8] = [
     (TEAM_ENDING, |path| Team::open(path).map(|_| Diagnostics::default())),
@@ -100,6 +105,27 @@ fn check_map(path: &str) -> Result<Diagnostics, Diagnostics> {
     Ok(findings)
 }
 
+fn failed_examples(brain: &Brain, path: &Path) -> Result<Diagnostics, Diagnostics> {
+    let ((table, examples), mut faults) = (super::fit::read_examples(brain, path)?, Diagnostics::default());
+    for example in examples.iter().filter(|example| !example.holds(brain)).take(MOST_FAILED_EXAMPLES) {
+        let moment = example.inspect(brain);
+        let (expected, winner) = (
+            example.expected().unwrap_or("idle"),
+            moment.explanation().winner().map_or("idle", |node| node.path()),
+        );
+        let why = example
+            .expected()
+            .and_then(|path| brain.node(path))
+            .map_or_else(|| moment.why(), |node| moment.why_not(node));
+        let error = table.error_at_line(
+            example.line().unwrap_or(1),
+            format!("expected {expected}, but the bot chooses {winner}"),
+        );
+        faults.push(error.with_help(format!("{why}\n`ganas fit` moves curves until the examples hold")));
+    }
+    Ok(faults)
+}
+
 pub fn run(options: &Options, output: &mut Output) -> Result<(), Failure> {
     let mut findings: Vec<Diagnostic> = Vec::new();
     let mut paths = Vec::new();
@@ -116,6 +142,18 @@ pub fn run(options: &Options, output: &mut Output) -> Result<(), Failure> {
         let is_new =
             |fault: &&Diagnostic| findings.iter().all(|known| known.to_string() != fault.to_string());
         findings.extend(faults.iter().filter(is_new).cloned().collect::<Vec<_>>());
+    }
+
+    if let Some(table) = &options.examples {
+        let [brain] = &paths.iter().filter(|path| has_ending(path, ".brain.ron")).collect::<Vec<_>>()[..]
+        else {
+            return Err(Failure::Usage("--examples goes with one brain".to_owned()));
+        };
+        // A brain that does not load has been reported.
+        let faults = Brain::load_with(brain, files::read)
+            .ok()
+            .map(|brain| failed_examples(&brain, table).unwrap_or_else(|faults| faults));
+        findings.extend(faults.iter().flat_map(Diagnostics::iter).cloned());
     }
 
     // A curve's own warning is given again, with the node's path, through each brain that uses it.

@@ -133,10 +133,6 @@ impl Experiment {
 
     /// The command that gives these seeds' results again, quoted for a POSIX shell.
     pub fn command(&self, seeds: &Seeds) -> String {
-        let quoted = |word: &str| match word.chars().all(|c| c.is_alphanumeric() || "_-./=".contains(c)) {
-            true => word.to_owned(),
-            false => format!("'{}'", word.replace('\'', r"'\''")),
-        };
         let swaps: String = self.swaps.iter().map(|swap| format!(" --use {}", quoted(swap))).collect();
         format!("ganas compare {} --seeds {seeds} --seconds {}{swaps}", quoted(&self.map), self.seconds)
     }
@@ -161,4 +157,12 @@ fn measure(paths: &[String], hasher: &mut blake3::Hasher) -> Result<Size, Diagno
         .map(str::trim)
         .filter(|line| !line.is_empty() && !line.starts_with("//"));
     Ok(Size { files: files.len(), nodes, lines: lines.count() })
+}
+
+/// For a POSIX shell.
+pub fn quoted(word: &str) -> String {
+    match word.chars().all(|c| c.is_alphanumeric() || "_-./=,".contains(c)) {
+        true => word.to_owned(),
+        false => format!("'{}'", word.replace('\'', r"'\''")),
+    }
 }

@@ -10,11 +10,11 @@ use super::{Conclusion, Experiment, conclusion::Measure, match_report, row::Perf
 const COLOURS: [&str; 8] =
     ["#56b4e9", "#e69f00", "#cc79a7", "#f0e442", "#009e73", "#d55e00", "#0072b2", "#aaaaaa"];
 
-pub(super) fn text(raw: &str) -> String {
+pub fn text(raw: &str) -> String {
     raw.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }
 
-pub(super) fn figure(caption: &str, [width, height]: [usize; 2], drawing: &str) -> String {
+pub fn figure(caption: &str, [width, height]: [usize; 2], drawing: &str) -> String {
     let caption = text(caption);
     format!(
         "<figure><figcaption>{caption}</figcaption><svg role=\"img\" aria-label=\"{caption}\" viewBox=\"0 0 {width} {height}\">{drawing}</svg></figure>\n"
@@ -58,16 +58,8 @@ pub fn page(result: &Conclusion) -> String {
     } else {
         ("Where each went", "Walls are grey.")
     };
-    format!(
-        r#"<!doctype html>
-<html lang="en">
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<title>{title}</title>
-<style>{style}</style>
-<h1>{title}</h1>
-<p class="note">{heading}. {files}.</p>
+    let body = format!(
+        r#"<p class="note">{heading}. {files}.</p>
 <h2>Verdict</h2>
 {verdict}<h2>Differences</h2>
 <p class="note">Each is the first contender's measure less the second's. The upright line is no difference; a filled dot is a clear one. {METHOD}</p>
@@ -79,13 +71,29 @@ pub fn page(result: &Conclusion) -> String {
 <div class="cards">{heat}</div>
 {timeline}<h2>To get this again</h2>
 <pre>{command}</pre>
-</html>
 "#,
-        style = include_str!("page.css"),
         heading = text(&result.heading()),
         files = text(&files.join("; ")),
         table = table(&result.means()),
         command = text(&result.command),
+    );
+    document(&title, &body)
+}
+
+/// Both are HTML already.
+pub fn document(title: &str, body: &str) -> String {
+    format!(
+        r#"<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<title>{title}</title>
+<style>{style}</style>
+<h1>{title}</h1>
+{body}</html>
+"#,
+        style = include_str!("page.css"),
     )
 }
 

@@ -6,7 +6,9 @@ use std::{
     thread,
 };
 
-use super::{Experiment, Row, Seeds, among_casts, in_the_arena, on_the_pitch};
+use bevy::prelude::World;
+
+use super::{Experiment, Row, Seeds, among_casts, in_the_arena, on_the_pitch, row::Performance};
 use crate::{arena::Setup, failure::Failure, maps::Level};
 
 /// Hands each seed's row to `take`, in order of seed, as soon as it and those before it are done.
@@ -28,15 +30,7 @@ pub fn play(
                     Err(faults) => return drop(sender.send(Err(faults))),
                 };
                 while let Some((position, seed)) = queue.lock().ok().and_then(|mut queue| queue.next()) {
-                    let results = match level {
-                        Level::Arena(map) => in_the_arena::play_seed(app.world_mut(), map, experiment, seed),
-                        Level::Venue(venue) => {
-                            among_casts::play_seed(app.world_mut(), venue, experiment, seed)
-                        }
-                        Level::Football(fixture) => {
-                            on_the_pitch::play_seed(app.world_mut(), fixture, experiment, seed)
-                        }
-                    };
+                    let results = play_seed(app.world_mut(), level, experiment, seed);
                     if sender.send(Ok((position, Row::new(seed, results, experiment)))).is_err() {
                         break;
                     }
@@ -54,4 +48,13 @@ pub fn play(
         }
         Ok(())
     })
+}
+
+/// `world` is that of the level, [with no window](Level::headless).
+pub fn play_seed(world: &mut World, level: &Level, experiment: &Experiment, seed: u64) -> Vec<Performance> {
+    match level {
+        Level::Arena(map) => in_the_arena::play_seed(world, map, experiment, seed),
+        Level::Venue(venue) => among_casts::play_seed(world, venue, experiment, seed),
+        Level::Football(fixture) => on_the_pitch::play_seed(world, fixture, experiment, seed),
+    }
 }

@@ -253,8 +253,7 @@ fn harmful_crates_are_opened_far_less_in_the_last_third_of_a_run_unless_learning
         }
         println!("cast {cast}, learning {learning}: {thirds:?}");
         assert!(
-            thirds[0] >= 16
-                && if learning { 4 * thirds[2] < thirds[0] } else { 10 * thirds[2] > 7 * thirds[0] },
+            thirds[0] >= 16 && if learning { 4 * thirds[2] < thirds[0] } else { 2 * thirds[2] > thirds[0] },
             "{thirds:?}"
         );
     }

@@ -125,6 +125,7 @@ impl Venue {
         let VenueFile { about, casts, captions, inspect, search_steps, .. } = file;
         let (name, grid, file) = (name.to_owned(), Arc::new(grid), root.clone());
         Ok(Self {
+            search_steps,
             name,
             about,
             step,

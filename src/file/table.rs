@@ -1,18 +1,24 @@
 //! CSV tables of numbers, as people and spreadsheets save them.
 
 use csv::{ReaderBuilder, StringRecord, StringRecordsIntoIter, Trim};
-use ganas::file::{Diagnostic, Source};
+
+use super::{Diagnostic, Source};
 
 /// How many rows of titles and notes may stand above the header.
 const MAX_ROWS_ABOVE_HEADER: usize = 20;
 
-pub struct Table<'a> {
+pub(crate) struct Table<'a> {
     source: &'a Source,
     header: StringRecord,
     header_line: usize,
     /// Where commas do not part the cells, they may be decimal commas.
     allows_decimal_commas: bool,
     records: StringRecordsIntoIter<&'a [u8]>,
+}
+
+pub(crate) struct TableRow<'a> {
+    table: &'a Table<'a>,
+    cells: StringRecord,
 }
 
 fn line_of(record: &StringRecord, source: &Source) -> usize {
@@ -62,33 +68,55 @@ impl<'a> Table<'a> {
         self.source.error_at_line(self.header_line, message)
     }
 
-    /// The next row's numbers in some columns, each given with whether it may be empty.
-    pub fn next_row(&mut self, columns: &[(usize, bool)]) -> Result<Option<Vec<Option<f32>>>, Diagnostic> {
+    /// The next that is not blank.
+    pub fn next_row(&mut self) -> Result<Option<TableRow<'_>>, Diagnostic> {
         let is_blank = |record: &csv::Result<StringRecord>| {
             record.as_ref().is_ok_and(|row| row.iter().all(str::is_empty))
         };
         let Some(record) = self.records.find(|record| !is_blank(record)) else { return Ok(None) };
-        let record = record.map_err(|error| Diagnostic::error(self.source.path(), error.to_string()))?;
-        let error = |message: String| self.source.error_at_line(line_of(&record, self.source), message);
-        if record.iter().skip(self.header.len()).any(|cell| !cell.is_empty()) {
-            let message =
-                format!("this row has {} cells, but the header has {}", record.len(), self.header.len());
-            return Err(error(message).with_help("write decimals with a point, or part the cells with `;`"));
-        }
-        let number = |&(column, may_be_empty): &(usize, bool)| match record.get(column).unwrap_or_default() {
-            "" if may_be_empty => Ok(None),
-            "" => Err(error(format!("{:?} has no value in this row", &self.header[column]))
-                .with_help("write a number")),
-            cell => self.number(cell).map(Some).ok_or_else(|| {
-                error(format!("{cell:?} is not a number, under {:?}", &self.header[column]))
-                    .with_help("write it like 1234.5, with no unit and no separator of thousands")
-            }),
+        let row = TableRow {
+            cells: record.map_err(|error| Diagnostic::error(self.source.path(), error.to_string()))?,
+            table: self,
         };
-        columns.iter().map(number).collect::<Result<_, _>>().map(Some)
+        if row.cells.iter().skip(self.header.len()).any(|cell| !cell.is_empty()) {
+            let message =
+                format!("this row has {} cells, but the header has {}", row.cells.len(), self.header.len());
+            return Err(row
+                .error(message)
+                .with_help("write decimals with a point, or part the cells with `;`"));
+        }
+        Ok(Some(row))
+    }
+}
+
+impl TableRow<'_> {
+    pub fn line(&self) -> usize {
+        line_of(&self.cells, self.table.source)
     }
 
-    fn number(&self, cell: &str) -> Option<f32> {
-        let cell = cell.replace('−', "-");
-        if self.allows_decimal_commas { cell.replace(',', ".").parse().ok() } else { cell.parse().ok() }
+    pub fn error(&self, message: String) -> Diagnostic {
+        self.table.source.error_at_line(self.line(), message)
     }
+
+    pub fn text(&self, column: usize) -> &str {
+        self.cells.get(column).unwrap_or_default()
+    }
+
+    /// `None` for an empty cell, if that is allowed.
+    pub fn number(&self, column: usize, may_be_empty: bool) -> Result<Option<f32>, Diagnostic> {
+        let title = &self.table.header[column];
+        match self.text(column) {
+            "" if may_be_empty => Ok(None),
+            "" => Err(self.error(format!("{title:?} has no value in this row")).with_help("write a number")),
+            cell => parse_number(cell, self.table.allows_decimal_commas).map(Some).ok_or_else(|| {
+                self.error(format!("{cell:?} is not a number, under {title:?}"))
+                    .with_help("write it like 1234.5, with no unit and no separator of thousands")
+            }),
+        }
+    }
+}
+
+pub(crate) fn parse_number(cell: &str, allows_decimal_commas: bool) -> Option<f32> {
+    let cell = cell.replace('−', "-");
+    if allows_decimal_commas { cell.replace(',', ".").parse().ok() } else { cell.parse().ok() }
 }

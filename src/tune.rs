@@ -1,0 +1,38 @@
+//! Curves that tune themselves: [`fit`] moves them until [`Example`]s hold, and `Search`, with the feature `tune`,
+//! until a game goes better. Either gives a [`Revision`]: the same files, with some numbers changed.
+//!
+//! ```
+//! use ganas::{brain::Brain, file::Source, tune::{Example, Knobs, fit}};
+//!
+//! let brain = Brain::load("brains/red.brain.ron")?;
+//! let table = Source::new("red.examples.csv", "health,player_distance,expect\n60,15,heal\n90,15,patrol");
+//! let examples = Example::read_all(&brain, &table)?;
+//! assert!(!examples[0].holds(&brain));
+//!
+//! let fitted = fit(&Knobs::of(&brain), &examples)?;
+//! assert!(fitted.unmet().is_empty() && examples[0].holds(fitted.revision().brain()));
+//! # Ok::<(), ganas::file::Diagnostics>(())
+//! ```
+
+mod contests;
+mod descent;
+mod example;
+mod example_table;
+mod fit;
+mod knobs;
+mod objective;
+mod part;
+mod revision;
+#[cfg(feature = "tune")]
+mod search;
+
+#[cfg(test)]
+mod tests;
+
+pub(crate) use self::{part::Kind, revision::name_of};
+pub use example::Example;
+pub use fit::{Fit, Unmet, fit};
+pub use knobs::Knobs;
+pub use revision::{Change, Revision};
+#[cfg(feature = "tune")]
+pub use search::{Gain, Goal, Search, Tuned};

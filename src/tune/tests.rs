@@ -1,0 +1,283 @@
+use std::time::Duration;
+
+use fastrand::Rng;
+
+use super::*;
+use crate::{
+    brain::Brain,
+    controller::{Inputs, Inspection, RunState, tests::generator::Generator},
+    curve::ResponseCurve,
+    file::Source,
+};
+
+fn examples(brain: &Brain, table: &str) -> Vec<Example> {
+    Example::read_all(brain, &Source::new("examples.csv", table)).unwrap()
+}
+
+fn red(rows: &str) -> (Brain, Vec<Example>) {
+    let brain = Brain::load("brains/red.brain.ron").unwrap();
+    let examples = examples(&brain, &format!("health,player_distance,running,expect\n{rows}"));
+    (brain, examples)
+}
+
+fn trend(curve: &ResponseCurve) -> [bool; 2] {
+    let changes = || {
+        (0..500).map(|step| curve.value_at((step + 1) as f32 / 500.0) - curve.value_at(step as f32 / 500.0))
+    };
+    [changes().any(|change| change > 1e-4), changes().any(|change| change < -1e-4)]
+}
+
+#[track_caller]
+fn expect_trends_kept(revision: &Revision) {
+    for change in revision.changes() {
+        let ([rose, fell], [rises, falls]) = (trend(change.before()), trend(change.after()));
+        assert!(
+            rose == fell || (rose || !rises) && (fell || !falls),
+            "{:?} became {:?}",
+            change.before().shape(),
+            change.after().shape()
+        );
+    }
+}
+
+#[test]
+fn one_correction_changes_one_curve_a_little_and_keeps_its_comments() {
+    let (brain, examples) = red("100,7,patrol,fear\n100,9,,patrol");
+    let fitted = fit(&Knobs::of(&brain), &examples).unwrap();
+    let [change] = fitted.revision().changes() else { panic!("{:?}", fitted.revision().changes()) };
+    assert!(fitted.unmet().is_empty() && change.name() == "the curve near");
+    assert!((0.35..0.39).contains(&change.after().value_at(0.35)), "{change}");
+    assert!(
+        fitted
+            .revision()
+            .brain()
+            .files()
+            .iter()
+            .any(|file| file.text().contains("// a little past this key"))
+    );
+    assert!(fit(&Knobs::of(fitted.revision().brain()), &examples).unwrap().revision().changes().is_empty());
+}
+
+#[test]
+fn what_is_locked_stays_as_it_is() {
+    let (brain, examples) = red("100,7,,fear");
+    let changed = |knobs: &Knobs| {
+        let fitted = fit(knobs, &examples).unwrap();
+        (
+            fitted
+                .revision()
+                .changes()
+                .iter()
+                .map(|change| change.name().to_owned())
+                .collect::<Vec<_>>()
+                .join(", "),
+            fitted.unmet().len(),
+        )
+    };
+    let mut knobs = Knobs::of(&brain);
+    knobs.lock("near").unwrap();
+    assert!(!changed(&knobs).0.contains("near") && changed(&knobs).1 == 0);
+    knobs.lock("fear").unwrap();
+    assert!(changed(&knobs).0.starts_with("patrol's") && !changed(&knobs).0.contains("fear"));
+    knobs.lock("patrol").unwrap();
+    assert_eq!(changed(&knobs), (String::new(), 1));
+    assert!(knobs.lock("feer").unwrap_err().to_string().contains("did you mean \"fear\""));
+
+    let text = brain.files().iter().find(|file| file.path() == brain.path()).unwrap().text();
+    let in_file = text
+        .replace("id: \"patrol\",", "id: \"patrol\", locked: true,")
+        .replace("near.curve.ron\"", "near.curve.ron\", locked: true");
+    assert_eq!(changed(&Knobs::of(&Brain::from_text(brain.path(), &in_file).unwrap())).0, "fear's modifier");
+}
+
+#[test]
+fn examples_that_cannot_all_hold_are_named_with_the_conflict_and_the_earlier_are_kept() {
+    // Fear only falls with distance, and neither of these nodes reads health.
+    let (brain, examples) = red("20,18,,heal\n100,6,,patrol\n100,15,,patrol\n100,8,,fear");
+    let fitted = fit(&Knobs::of(&brain), &examples).unwrap();
+    let [unmet] = fitted.unmet() else { panic!("{:?}", fitted.unmet()) };
+    assert_eq!((unmet.example(), unmet.conflicts()), (3, &[1][..]));
+
+    let brain = Brain::load("brains/utility.brain.ron").unwrap();
+    let unaware = self::examples(
+        &brain,
+        "health,player_distance,aware_of_player,expect\n100,3,0,danger/flee\n50,20,0,collect",
+    );
+    let fitted = fit(&Knobs::of(&brain), &unaware).unwrap();
+    assert!(
+        fitted.unmet()[0].reason().contains("only when aware_of_player is above 0.9")
+            && fitted.unmet()[1].reason().contains("no targets")
+    );
+}
+
+#[test]
+fn a_correction_that_is_said_to_hold_does_on_any_brain_and_examples_outlast_their_table() {
+    let (mut generator, mut counts) = (Generator::new(11), [0; 2]);
+    for _ in 0..150 {
+        let brain = generator.brain(2);
+        let (mut inputs, mut state) = (Inputs::new(&brain, 1), RunState::new(0));
+        state.personality_mut().set_modifier(brain.nodes()[0].path(), generator.number());
+        generator.fill(&mut inputs, 1);
+        crate::controller::explain(&inputs, 0, &state, Duration::ZERO).apply(&mut state);
+        let wanted = &brain.nodes()[generator.rng.usize(..brain.nodes().len())];
+        let example = Example::new(&Inspection::new(&inputs, 0, &state, Duration::ZERO), Some(wanted));
+        let read_back = examples(&brain, &Example::to_csv(&brain, std::slice::from_ref(&example)));
+        assert_eq!(example.inspect(&brain).why(), read_back[0].inspect(&brain).why());
+
+        let fitted = fit(&Knobs::of(&brain), &read_back).unwrap();
+        expect_trends_kept(fitted.revision());
+        assert_eq!(example.holds(fitted.revision().brain()), fitted.unmet().is_empty());
+        if !example.holds(&brain) && contests::stage(&brain, &example).is_ok() {
+            counts[usize::from(fitted.unmet().is_empty())] += 1;
+        }
+    }
+    assert!(counts[1] > 20 && counts[1] > 3 * counts[0], "{counts:?}");
+}
+
+/// Four to six nodes, each the sum of two steady curves of four keys, on two of four inputs.
+struct Pupil {
+    heights: Vec<[Vec<f32>; 2]>,
+    inputs: Vec<[usize; 2]>,
+}
+
+fn steady(mut heights: Vec<f32>, rises: bool) -> Vec<f32> {
+    heights.sort_by(|a, b| if rises { a.total_cmp(b) } else { b.total_cmp(a) });
+    heights
+}
+
+impl Pupil {
+    fn random(rng: &mut Rng) -> Self {
+        let nodes = rng.usize(4..=6);
+        let heights = (0..nodes)
+            .map(|_| [(); 2].map(|()| steady((0..4).map(|_| rng.f32()).collect(), rng.bool())))
+            .collect();
+        let inputs = (0..nodes)
+            .map(|_| Some(rng.usize(..4)).map_or([0; 2], |first| [first, (first + rng.usize(1..4)) % 4]))
+            .collect();
+        Self { heights, inputs }
+    }
+
+    fn disturb(&mut self, rng: &mut Rng) {
+        for curve in self.heights.iter_mut().flatten() {
+            *curve = steady(
+                curve.iter().map(|height| (height + 0.3 * (rng.f32() - 0.5)).clamp(0.001, 0.999)).collect(),
+                curve[3] > curve[0],
+            );
+        }
+    }
+
+    fn brain(&self) -> Brain {
+        let curve = |heights: &[f32], input: usize| {
+            let keys: String = heights
+                .iter()
+                .enumerate()
+                .map(|(key, y)| format!("(x: {}, y: {y}),", key as f32 / 3.0))
+                .collect();
+            format!("Curve(input: \"{input}\", shape: Keys([{keys}]))")
+        };
+        let node = |(id, ([a, b], [first, second])): (usize, (&[Vec<f32>; 2], &[usize; 2]))| {
+            format!(
+                "(id: \"n{id}\", score: Sum([{}, {}]), then: Action(\"act\")),",
+                curve(a, *first),
+                curve(b, *second)
+            )
+        };
+        let nodes: String = self.heights.iter().zip(&self.inputs).enumerate().map(node).collect();
+        Brain::from_text(
+            "pupil.brain.ron",
+            &format!(r#"(inputs: {{"0": (), "1": (), "2": (), "3": ()}}, nodes: [{nodes}])"#),
+        )
+        .unwrap()
+    }
+}
+
+fn decisions(brain: &Brain, count: usize, mislabelled: f32, rng: &mut Rng) -> Vec<Example> {
+    let decision = |_| {
+        let mut inputs = Inputs::new(brain, 1);
+        (0..4).for_each(|input| inputs.values_mut(input)[0] = rng.f32());
+        let moment = Inspection::new(&inputs, 0, &RunState::new(0), Duration::ZERO);
+        let (winner, nodes) = (moment.explanation().winner().unwrap().index, brain.nodes().len());
+        let label = if rng.f32() < mislabelled { (winner + rng.usize(1..nodes)) % nodes } else { winner };
+        Example::new(&moment, Some(&brain.nodes()[label]))
+    };
+    (0..count).map(decision).collect()
+}
+
+fn mean_agreement(mislabelled: f32) -> f32 {
+    let brains = std::env::var("GANAS_FIT_BRAINS").map_or(20, |count| count.parse().unwrap());
+    let agreements = (0..brains).map(|seed| {
+        let mut rng = Rng::with_seed(seed);
+        let mut pupil = Pupil::random(&mut rng);
+        let original = pupil.brain();
+        let fresh = decisions(&original, 1000, 0.0, &mut rng);
+        let agreement =
+            |brain: &Brain| fresh.iter().filter(|example| example.holds(brain)).count() as f32 / 1000.0;
+        while agreement(&pupil.brain()) >= 0.7 {
+            pupil.disturb(&mut rng);
+        }
+        let fitted =
+            fit(&Knobs::of(&pupil.brain()), &decisions(&original, 300, mislabelled, &mut rng)).unwrap();
+        expect_trends_kept(fitted.revision());
+        agreement(fitted.revision().brain())
+    });
+    let mean = agreements.sum::<f32>() / brains as f32;
+    println!("{brains} brains, {mislabelled} mislabelled: {mean}");
+    mean
+}
+
+#[test]
+fn a_disturbed_brain_is_fitted_back_from_300_decisions() {
+    assert!(mean_agreement(0.0) >= 0.95);
+}
+
+#[test]
+fn a_disturbed_brain_is_fitted_back_with_a_tenth_of_the_labels_wrong() {
+    assert!(mean_agreement(0.1) >= 0.9);
+}
+
+#[test]
+fn a_copy_of_a_brain_has_all_its_files_in_one_folder() {
+    let brain = Brain::load("brains/football/possession.brain.ron").unwrap();
+    let copy = brain.copied_to("out").unwrap();
+    assert_eq!((copy.path(), copy.files().len()), ("out/possession.brain.ron", brain.files().len()));
+    assert!(copy.files().iter().all(|file| file.path().starts_with("out/")));
+    assert!(brain.nodes().iter().zip(copy.nodes()).all(|(a, b)| a.score.is_same_as(&b.score)));
+}
+
+#[cfg(feature = "tune")]
+#[test]
+fn a_search_stands_noise_repeats_itself_and_does_not_call_luck_a_gain() {
+    let (brain, wanted) = red("60,15,,heal\n70,15,,heal\n90,15,,patrol\n100,8,,fear\n100,14,,patrol");
+    let knobs = Knobs::of(&brain);
+    let noise = |brain: &Brain, seed: u64| {
+        Rng::with_seed(
+            brain
+                .files()
+                .iter()
+                .fold(seed, |hash, file| crate::controller::mix(hash, crate::hash::stable_hash(file.text()))),
+        )
+        .f64()
+    };
+    let play = |brain: &Brain, seed: u64| {
+        Ok(wanted.iter().filter(|example| example.holds(brain)).count() as f64 + 3.0 * noise(brain, seed))
+    };
+    let [one, two] =
+        [1, 2].map(|threads| Search::new(&knobs, Goal::Most).with_threads(threads).run(play).unwrap());
+    assert!(one.gain().is_real() && one.gain().mean > 1.5, "{:?}", one.gain());
+    assert_eq!(
+        (one.revision().brain().files(), one.rounds()),
+        (two.revision().brain().files(), two.rounds())
+    );
+    expect_trends_kept(one.revision());
+
+    let by_luck = (2..22).filter(|rounds| {
+        Search::new(&knobs, Goal::Most)
+            .with_rounds(*rounds / 4)
+            .with_seeds(*rounds as u64)
+            .run(|brain, seed| Ok(noise(brain, seed)))
+            .unwrap()
+            .gain()
+            .is_real()
+    });
+    assert!(by_luck.count() <= 2);
+}
