@@ -8,8 +8,10 @@
 //! # Ok::<(), ganas::curve::CurveError>(())
 //! ```
 
+mod export;
 mod fit;
 mod formula;
+mod import;
 mod keys;
 mod math;
 mod read;
@@ -27,6 +29,7 @@ use std::{
 
 use crate::file::{self, Diagnostics, MAX_FILE_BYTES};
 
+pub use import::ImportedCurve;
 pub use keys::{Key, Segment};
 
 pub(crate) use formula::Formula;

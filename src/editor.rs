@@ -9,6 +9,7 @@
 mod build;
 mod curve_panel;
 mod decision_map;
+mod dropped;
 mod edits;
 mod fields;
 mod findings;
@@ -34,6 +35,7 @@ mod shield;
 mod state_diagram;
 mod style;
 mod sweep;
+mod teaching;
 mod timeline;
 mod tree_panel;
 mod view;
@@ -156,8 +158,7 @@ impl Plugin for GanasEditorPlugin {
             app.add_systems(EguiPrimaryContextPass, layout::draw_over_game.in_set(EditorSystems));
         }
         let schedule = bot_schedule(app);
-        let guards =
-            (shield::shield_game, toggle, notices::hold_close_requests, recordings::notice_dropped_files);
+        let guards = (shield::shield_game, toggle, notices::hold_close_requests, dropped::notice);
         let around_bots =
             (playback::watch_bots.before(GanasSystems::Sense), playback::stop_game.after(GanasSystems::Move));
         app.insert_resource(Editor::new(self))
@@ -194,6 +195,9 @@ pub struct Editor {
     hints: inspector::Hints,
     findings: findings::Findings,
     histogram: histogram::Histogram,
+    teaching: teaching::Teaching,
+    /// A file that was dropped on the window, and the curves in it.
+    dropped: Option<(String, Vec<crate::curve::ImportedCurve>)>,
     /// The plot's axes, which hold still during a drag.
     bounds: Option<plot::Bounds>,
     /// As of the last frame that was drawn.
@@ -219,6 +223,8 @@ impl Editor {
             hints: default(),
             findings: default(),
             histogram: default(),
+            teaching: default(),
+            dropped: None,
             bounds: None,
             screen: None,
         }

@@ -7,6 +7,7 @@ mod deserialize;
 mod diagnostic;
 mod disk;
 mod edit;
+mod json;
 mod library;
 mod parse;
 mod path;
@@ -25,13 +26,14 @@ pub use value::Value;
 
 pub(crate) use diagnostic::choices;
 pub(crate) use disk::{write_atomically, write_backup};
+pub(crate) use json::read_versioned;
 pub(crate) use library::Library;
 pub(crate) use library::{Linker, load_with};
 pub(crate) use path::{normalise, short_name};
 pub(crate) use record::Record;
 pub(crate) use source::Place;
 pub(crate) use splice::{Splicer, block, number_text};
-pub(crate) use table::{Table, TableRow};
+pub(crate) use table::{DELIMITERS, NumberFormat, Table, TableRow, line_of, records, row_text};
 
 /// The most bytes that a curve, brain or map file may have.
 pub const MAX_FILE_BYTES: u64 = 16 << 20;

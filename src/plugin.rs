@@ -12,6 +12,7 @@ mod blackboard;
 mod bot;
 mod brains;
 mod cadence;
+mod clock;
 mod costs;
 mod decide;
 mod gather;
@@ -27,6 +28,7 @@ pub(crate) mod offers;
 mod parameters;
 mod pins;
 mod runs;
+mod saved;
 mod senses;
 mod squads;
 mod stock;
@@ -62,6 +64,7 @@ pub use input::{InputValue, IntoInput};
 pub use learning::{Experience, Lessons, target_experience};
 pub use messages::{BotMessage, Inbox, Outbox};
 pub use mover::{Approach, Mover};
+pub use saved::SavedBots;
 pub use senses::{Facing, Hearing, Memory, Noise, Noises, Noticeable, Recollection, Sight};
 pub use squads::Squad;
 pub use stock::{
@@ -167,7 +170,8 @@ impl Plugin for GanasPlugin {
             .init_resource::<action::Actions>()
             .init_resource::<input::Readers>()
             .insert_resource(decide::MostThreads(self.threads))
-            .init_resource::<gather::LastTick>()
+            .init_resource::<clock::Clock>()
+            .init_resource::<decide::SeedsGiven>()
             .init_resource::<squads::Roster>()
             .add_systems(
                 PreUpdate,
@@ -176,7 +180,7 @@ impl Plugin for GanasPlugin {
             .configure_sets(self.schedule, steps.chain())
             .add_systems(
                 self.schedule,
-                (messages::fade, messages::deliver, squads::update_squads, decide::decide)
+                (clock::tick, messages::fade, messages::deliver, squads::update_squads, decide::decide)
                     .chain()
                     .in_set(GanasSystems::Decide),
             );

@@ -42,6 +42,11 @@ impl Membership {
         &self.members
     }
 
+    /// Changes each member's key, as when a saved game is loaded.
+    pub(crate) fn rekey(&mut self, new_key: impl Fn(u64) -> Option<u64>) {
+        self.members = self.members.iter().filter_map(|key| new_key(*key)).collect();
+    }
+
     /// Starts the tactic, ends it, or changes its members. `inputs` are those of a `*.tactic.ron`
     /// file, with a row for each of `keys`. Any other brain has no members.
     pub fn update(&mut self, inputs: &Inputs, keys: &[u64], now: Duration) {

@@ -29,7 +29,6 @@ mod search;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use self::{part::Kind, revision::name_of};
 pub use example::Example;
 pub use fit::{Fit, Unmet, fit};
 pub use knobs::Knobs;

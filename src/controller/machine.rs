@@ -47,6 +47,10 @@ impl Machines {
         self.ending = (!self.states.is_empty()).then_some(outcome);
     }
 
+    pub fn targets_mut(&mut self) -> impl Iterator<Item = &mut u64> {
+        self.states.iter_mut().flat_map(|state| state.given.iter_mut().chain(&mut state.target))
+    }
+
     pub fn is_in(&self, node: &Node) -> bool {
         self.states.iter().any(|state| state.node == node.key)
     }

@@ -57,6 +57,7 @@ struct Extras {
     /// For each node whose tree has run. It outlives the run, as the tree's cooldowns do.
     trees: SmallVec<[(NodeKey, TreeState); 1]>,
     personality: Personality,
+    #[serde(default)]
     machines: Machines,
 }
 
@@ -214,6 +215,15 @@ impl RunState {
     /// The same bot with the same nodes running, just as its action has ended.
     pub(crate) fn released(&self) -> Self {
         Self { path: self.path.iter().map(|step| Step { done: true, ..*step }).collect(), ..self.afresh() }
+    }
+
+    /// Changes the key of each target that it remembers, as when a saved game is loaded and its things have new keys.
+    pub fn rekey(&mut self, new_key: impl Fn(u64) -> u64) {
+        let running = self.path.iter_mut().filter(|step| step.has_target).map(|step| &mut step.target);
+        let others = self.extras.iter_mut().flat_map(|extras| {
+            extras.rests.iter_mut().flat_map(|rest| &mut rest.target).chain(extras.machines.targets_mut())
+        });
+        running.chain(others).for_each(|key| *key = new_key(*key));
     }
 
     /// As if its action had just ended, and left it where it is.

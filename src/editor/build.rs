@@ -22,7 +22,7 @@ use crate::{
 };
 
 impl Editor {
-    fn context<'a>(&'a self, brain: &'a Brain) -> Context<'a> {
+    pub(super) fn context<'a>(&'a self, brain: &'a Brain) -> Context<'a> {
         Context { brain, others: self.shelf.brains(), offers: &self.offers }
     }
 

@@ -12,7 +12,7 @@ use super::{
     presets,
     rewrite::{self, Rewritten},
     sharing, style,
-    view::View,
+    view::{Side, View},
     widgets,
 };
 use crate::score::Score;
@@ -84,6 +84,9 @@ fn edit(ui: &Ui, world: &mut World, editor: &mut Editor, view: &View, frame: Rec
         _ => &[],
     };
     plot.paint(view, met, &mut editor.palette);
+    if let Some(proposed) = editor.teaching.proposed(view).filter(|_| editor.selection.side == Side::Teach) {
+        plot.paint_proposal(proposed);
+    }
 
     let selected = &mut editor.selection.key;
     let change = match view.leaf() {

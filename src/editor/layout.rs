@@ -10,8 +10,8 @@ use bevy_egui::{
 };
 
 use super::{
-    Editor, build, curve_panel, decision_map, findings, inspector, notices, recordings, shield,
-    state_diagram, style, timeline, tree_panel,
+    Editor, build, curve_panel, decision_map, dropped, findings, inspector, notices, recordings, shield,
+    state_diagram, style, teaching, timeline, tree_panel,
     view::{self, Below, Side, View},
     what_if, widgets,
 };
@@ -84,6 +84,7 @@ fn panels(ui: &mut Ui, world: &mut World, editor: &mut Editor) {
             }
             ui.expand_to_include_rect(whole);
         });
+    dropped::offer_curves(ui, world, editor, view);
 }
 
 fn side(ui: &mut Ui, world: &mut World, editor: &mut Editor, bots: &[(Entity, String)], view: Option<&View>) {
@@ -105,6 +106,7 @@ fn side(ui: &mut Ui, world: &mut World, editor: &mut Editor, bots: &[(Entity, St
         for (side, title, meaning) in [
             (Side::Why, "Why".into(), "What the bot is deciding, and what would change its mind"),
             (Side::Build, "Build".into(), "Add, change and remove nodes"),
+            (Side::Teach, "Teach".into(), "Say what it should have done, and get the curves for that"),
             (Side::Lint, lint, "What cannot be as it was meant"),
         ] {
             ui.selectable_value(&mut editor.selection.side, side, title).on_hover_text(meaning);
@@ -115,7 +117,10 @@ fn side(ui: &mut Ui, world: &mut World, editor: &mut Editor, bots: &[(Entity, St
         (Side::Why, Some(view)) => inspector::show(&mut upper, world, editor, view),
         (Side::Lint, Some(view)) => findings::show(&mut upper, world, editor, view),
         (Side::Build, _) if editor.selected().is_some() => build::show(&mut upper, world, editor, view),
-        (Side::Build, Some(_)) => _ = upper.weak("A recording cannot be edited."),
+        (Side::Teach, Some(view)) if editor.selected().is_some() => {
+            teaching::show(&mut upper, world, editor, view)
+        }
+        (Side::Build | Side::Teach, Some(_)) => _ = upper.weak("A recording cannot be edited."),
         (_, None) => _ = upper.weak(why_empty(world, editor)),
     }
     editor.selection.wants_scroll |= editor.selection.side != shown;

@@ -11,6 +11,7 @@ use crate::{
     controller::Verdict,
     curve::ResponseCurve,
     score::{CurveTerm, Score},
+    tune::Change,
 };
 
 const BARS: Color32 = Color32::from_rgba_premultiplied(44, 46, 50, 70);
@@ -201,6 +202,23 @@ impl Plot {
             self.painter.rect_filled(place.expand(4.0), 4, style::RAISED);
             self.painter.galley(place.min, note, style::TEXT);
         }
+    }
+
+    /// Over the curve as it is, with its name where the two are furthest apart.
+    pub fn paint_proposal(&self, change: &Change) {
+        let (stroke, place) = (Stroke::new(2.5, style::TEXT), |x: f32, y: f32| {
+            self.area.expand(4.0).clamp(self.to_screen(x, y))
+        });
+        let xs = (0..=200u8).map(|step| f32::from(step) / 200.0);
+        let points: Vec<Pos2> = xs.clone().map(|x| place(x, change.after().value_at(x))).collect();
+        self.painter.extend(Shape::dashed_line(&points, stroke, 7.0, 4.0));
+        let rise = |x: &f32| change.after().value_at(*x) - change.before().value_at(*x);
+        let widest =
+            xs.max_by(|a, b| rise(a).abs().total_cmp(&rise(b).abs())).unwrap_or_default().clamp(0.05, 0.9);
+        let at = self.area.shrink(12.0).clamp(
+            place(widest, change.after().value_at(widest)) + vec2(8.0, -12f32.copysign(rise(&widest))),
+        );
+        self.label(at, Align2::LEFT_CENTER, "proposed", style::TEXT);
     }
 
     fn input_axis(&self, view: &View, term: &CurveTerm) {

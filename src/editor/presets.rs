@@ -38,27 +38,7 @@ pub(super) fn gallery(ui: &mut Ui, colour: Color32) -> Option<Shape> {
     let mut chosen = None;
     Grid::new("presets").spacing([6.0, 6.0]).show(ui, |ui| {
         for (position, (name, shape)) in presets().into_iter().enumerate() {
-            let (tile, response) = ui.allocate_exact_size(vec2(84.0, 66.0), Sense::click());
-            response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, name));
-            let (painter, sketch) =
-                (ui.painter(), Rect::from_min_max(tile.min + vec2(8.0, 8.0), tile.max - vec2(8.0, 24.0)));
-            painter.rect_filled(tile, 4, if response.hovered() { style::RAISED } else { style::WELL });
-            let place = |x: f32, y: f32| sketch.lerp_inside(vec2(x, 1.0 - y));
-            painter.add(curve_line(
-                &ResponseCurve::new(shape.clone()),
-                [0.0, 1.0],
-                place,
-                60,
-                Stroke::new(2.0, colour),
-            ));
-            painter.text(
-                tile.center_bottom() - vec2(0.0, 4.0),
-                Align2::CENTER_BOTTOM,
-                name,
-                style::small(),
-                style::TEXT,
-            );
-            if response.clicked() {
+            if tile(ui, name, &ResponseCurve::new(shape.clone()), colour) {
                 chosen = Some(shape);
             }
             if position % 4 == 3 {
@@ -67,4 +47,30 @@ pub(super) fn gallery(ui: &mut Ui, colour: Color32) -> Option<Shape> {
         }
     });
     chosen
+}
+
+/// A small picture of a curve over its name. Says whether it was clicked.
+pub(super) fn tile(ui: &mut Ui, name: &str, curve: &ResponseCurve, colour: Color32) -> bool {
+    let (tile, response) = ui.allocate_exact_size(vec2(84.0, 66.0), Sense::click());
+    response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, name));
+    let (painter, sketch) =
+        (ui.painter_at(tile), Rect::from_min_max(tile.min + vec2(8.0, 8.0), tile.max - vec2(8.0, 24.0)));
+    painter.rect_filled(tile, 4, if response.hovered() { style::RAISED } else { style::WELL });
+    let place = |x: f32, y: f32| sketch.lerp_inside(vec2(x, 1.0 - y));
+    painter.add(curve_line(curve, [0.0, 1.0], place, 60, Stroke::new(2.0, colour)));
+    // The ends of names differ more often than their starts.
+    let skipped = name.chars().count().saturating_sub(13);
+    let shown = if skipped == 0 {
+        name.to_owned()
+    } else {
+        ['…'].into_iter().chain(name.chars().skip(skipped + 1)).collect()
+    };
+    painter.text(
+        tile.center_bottom() - vec2(0.0, 4.0),
+        Align2::CENTER_BOTTOM,
+        shown,
+        style::small(),
+        style::TEXT,
+    );
+    if skipped == 0 { response } else { response.on_hover_text(name) }.clicked()
 }

@@ -4,16 +4,9 @@ use std::path::Path;
 
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Align, Area, Id, Layout, RichText, Sense, Ui, UiBuilder};
-use bevy_window::FileDragAndDrop;
 
 use super::{
-    Editor,
-    edits::locate,
-    propose::first_fault,
-    shelf::{RECORDING, is_a},
-    style,
-    view::Side,
-    what_if, widgets,
+    Editor, edits::locate, propose::first_fault, shelf::RECORDING, style, view::Side, what_if, widgets,
 };
 use crate::{
     file::{Diagnostic, Diagnostics, MAX_TABLE_BYTES, Source, read_bytes, write_atomically},
@@ -29,7 +22,7 @@ impl Editor {
         self.playback.recording = Some((name.to_owned(), history));
     }
 
-    fn open_recording(&mut self, world: &mut World, path: &Path) {
+    pub(super) fn open_recording(&mut self, world: &mut World, path: &Path) {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         let read = || -> Result<History, Diagnostics> {
             let bytes = read_bytes(path, MAX_TABLE_BYTES)
@@ -46,18 +39,6 @@ impl Editor {
                 self.edits.report =
                     first_fault(&faults).map(|words| Err(format!("Cannot open {name}: {words}")))
             }
-        }
-    }
-}
-
-pub(super) fn notice_dropped_files(mut drops: MessageReader<FileDragAndDrop>, mut commands: Commands) {
-    for drop in drops.read() {
-        if let FileDragAndDrop::DroppedFile { path_buf, .. } = drop.clone()
-            && is_a(&path_buf.to_string_lossy(), RECORDING)
-        {
-            commands.queue(move |world: &mut World| {
-                world.resource_scope(|world, mut editor: Mut<Editor>| editor.open_recording(world, &path_buf))
-            });
         }
     }
 }

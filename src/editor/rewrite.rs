@@ -12,6 +12,7 @@ use crate::{
     brain::{Brain, Node},
     curve::{Shape, write_shape},
     file::{Place, Source, Splicer, Value, number_text, reference, resolve},
+    score::CurveTerm,
 };
 
 /// A file before and after.
@@ -177,6 +178,26 @@ fn change(source: &Source, edit: impl FnOnce(&mut Splicer) -> Option<()>) -> Rew
 
 pub(super) fn shape(place: &Place, shape: &Shape) -> Rewritten {
     change(&place.source, |file| write_shape(file, place.span.start, shape))
+}
+
+/// In the curve's own file, or in the `Curve(…)` that holds its shape; or, to unlock it, wherever it is locked.
+pub(super) fn lock_curve(node: &Node, term: &CurveTerm, is_locked: bool) -> Rewritten {
+    let (place, mut drafts) = (&term.source.place, Drafts::default());
+    drafts.edit(&place.source, |file| {
+        let holder =
+            file.root().holder_of(place.span.start).filter(|holder| holder.field("shape").is_some())?.start();
+        if is_locked { file.set(holder, "locked", "true") } else { file.unset(holder, "locked") }
+    })?;
+    let names_its_file = |part: &&Value| {
+        part.field("file")
+            .and_then(|file| file.text().ok())
+            .is_some_and(|file| resolve(part.source().path(), file) == place.source.path())
+    };
+    let uses = node.written_field("score").into_iter().flat_map(Value::descendants).filter(names_its_file);
+    for part in uses.rev().filter(|_| !is_locked) {
+        drafts.edit(part.source(), |file| file.unset(part.start(), "locked"))?;
+    }
+    Ok(drafts.finish())
 }
 
 pub(super) fn number(place: &Place, number: f32) -> Rewritten {

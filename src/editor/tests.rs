@@ -4,6 +4,7 @@ mod building;
 mod curves;
 mod machines;
 mod saving;
+mod teaching;
 mod trees;
 mod understanding;
 

@@ -41,6 +41,7 @@ pub(super) enum Side {
     #[default]
     Why,
     Build,
+    Teach,
     Lint,
 }
 

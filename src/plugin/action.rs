@@ -13,7 +13,9 @@ use std::{
 use bevy::{
     ecs::{component::Mutable, system::SystemId},
     prelude::*,
+    reflect::serde::{TypedReflectDeserializer, TypedReflectSerializer},
 };
+use serde::{Deserialize, Serialize, de::DeserializeSeed};
 
 use super::{Target, input::Registry, parameters::Parameters};
 use crate::{
@@ -151,7 +153,7 @@ pub(super) struct Report {
     pub news: News,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) enum News {
     Ended(Outcome),
     HeldUntil(Nanos),
@@ -165,14 +167,33 @@ pub(super) struct Post {
 }
 
 impl Post {
-    fn send(&self, ticket: Ticket, news: News) {
+    pub fn send(&self, ticket: Ticket, news: News) {
         self.reports.lock().unwrap_or_else(PoisonError::into_inner).push(Report { ticket, news });
+    }
+
+    /// What has yet to be heard.
+    pub fn pending(&self) -> Vec<(Ticket, News)> {
+        self.reports
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .iter()
+            .map(|report| (report.ticket, report.news))
+            .collect()
     }
 
     pub fn begin_tick(&self, now: Duration, reports: &mut Vec<Report>) {
         self.now.store(Nanos::from(now).0, Ordering::Relaxed);
         reports.append(&mut self.reports.lock().unwrap_or_else(PoisonError::into_inner));
     }
+}
+
+/// A lasting action that is on a bot.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct SavedRun {
+    pub seed: u64,
+    pub since: Nanos,
+    /// Its reflected fields, if all of them can be written.
+    fields: Option<serde_json::Value>,
 }
 
 /// An action with its type erased.
@@ -192,6 +213,15 @@ pub(super) trait Action: Send + Sync {
     fn start(&self, world: &mut World, start: Start) -> Option<Outcome>;
 
     fn stop(&self, _world: &mut World, _bot: Entity) {}
+
+    fn save(&self, _world: &World, _bot: Entity) -> Option<SavedRun> {
+        None
+    }
+
+    /// To follow its [`start`](Self::start).
+    fn restore_fields(&self, _world: &mut World, _bot: Entity, _saved: &SavedRun) -> Option<()> {
+        None
+    }
 
     /// Passes on a target that has moved, and parameters that were edited (`old`, then `new`).
     fn refresh(
@@ -248,6 +278,22 @@ impl<A: Component<Mutability = Mutable> + Reflect + Default> Action for Lasting<
         if let Ok(mut bot) = world.get_entity_mut(bot) {
             bot.remove::<(A, Run<A>)>();
         }
+    }
+
+    fn save(&self, world: &World, bot: Entity) -> Option<SavedRun> {
+        let (action, run, types) =
+            (world.get::<A>(bot)?, world.get::<Run<A>>(bot)?, world.resource::<AppTypeRegistry>().read());
+        let fields = serde_json::to_value(TypedReflectSerializer::new(action, &types)).ok();
+        Some(SavedRun { seed: run.seed, since: run.since, fields })
+    }
+
+    fn restore_fields(&self, world: &mut World, bot: Entity, saved: &SavedRun) -> Option<()> {
+        let types = world.resource::<AppTypeRegistry>().clone();
+        let types = types.read();
+        let fields = TypedReflectDeserializer::new(types.get(TypeId::of::<A>())?, &types)
+            .deserialize(saved.fields.as_ref()?)
+            .ok()?;
+        world.get_mut::<A>(bot)?.try_apply(&*fields).ok()
     }
 
     fn refresh(

@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
+
 use crate::{
     brain::Brain,
     clock::{Nanos, is_over},
@@ -10,7 +12,7 @@ use crate::{
 
 /// When a bot decides. Whatever its cadence, it also decides when its action ends, when its brain
 /// or personality is edited, and when it is [woken](super::Bot::wake).
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Cadence {
     /// In every tick.
@@ -24,6 +26,7 @@ pub enum Cadence {
 }
 
 /// A cadence other than every tick, and a bot's place in it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Timing {
     pub cadence: Cadence,
     /// `None` before its first decision.

@@ -7,7 +7,11 @@ mod cohorts;
 mod settle;
 mod worker;
 
-use std::{mem, sync::atomic::AtomicUsize, time::Duration};
+use std::{
+    mem,
+    sync::{Arc, atomic::AtomicUsize},
+    time::Duration,
+};
 
 use bevy::{prelude::*, tasks::ComputeTaskPool};
 
@@ -22,8 +26,8 @@ use self::{
 use super::{
     Bot, Brains, DecisionCosts,
     action::{Actions, News, Report},
+    clock::Clock,
     costs::Stopwatch,
-    gather::LastTick,
     history,
     input::with_readers,
 };
@@ -40,6 +44,10 @@ type Bots = QueryState<(Entity, &'static Bot)>;
 #[derive(Resource)]
 pub(super) struct MostThreads(pub usize);
 
+/// Seeds the bots that were given no seed, in the order in which they first decide.
+#[derive(Resource, Default)]
+pub(super) struct SeedsGiven(pub u64);
+
 /// Working memory, kept from tick to tick.
 #[derive(Default)]
 pub(super) struct Tick {
@@ -52,8 +60,6 @@ pub(super) struct Tick {
     reports: Vec<Report>,
     /// Those that decide one by one, and not as their tables are swept.
     called: Vec<Entity>,
-    /// Seeds the bots that were given no seed, in the order in which they first decide.
-    seeds: u64,
 }
 
 pub(super) fn decide(
@@ -63,8 +69,7 @@ pub(super) fn decide(
     mut tick: Local<Tick>,
 ) {
     let (tick, stopwatch) = (&mut *tick, Stopwatch::start(world));
-    tick.now = world.resource::<Time>().elapsed();
-    world.resource_mut::<LastTick>().0 = tick.now;
+    tick.now = world.resource::<Clock>().now();
     tick.cohorts.drop_replaced(world.resource());
     tick.hear_reports(world);
     let budget = world.get_resource::<DecisionBudget>().copied();
@@ -204,6 +209,10 @@ impl Tick {
         {
             world.resource_mut::<Brains>().bypass_change_detection().expect(&brain);
         }
+        let needs_a_seed =
+            world.get::<Bot>(entity).is_some_and(|bot| bot.mind.is_fresh && !bot.mind.is_seeded);
+        world.resource_mut::<SeedsGiven>().bypass_change_detection().0 += u64::from(needs_a_seed);
+        let seed = mix(u64::MAX, world.resource::<SeedsGiven>().0);
         let mut bot = world.get_mut::<Bot>(entity)?;
         if has_lost_target {
             // The decision will stop it, since the target is no longer offered.
@@ -213,12 +222,17 @@ impl Tick {
         let bot = bot.bypass_change_detection();
         if mem::take(&mut bot.mind.is_fresh) {
             if !mem::replace(&mut bot.mind.is_seeded, true) {
-                self.seeds += 1;
-                bot.mind.state.reseed(mix(u64::MAX, self.seeds));
+                bot.mind.state.reseed(seed);
             }
             self.settler.switches.strip(entity, &bot.mind);
         }
-        bot.mind.is_awake |= mem::replace(&mut bot.card.cohort, cohort) != cohort;
+        let has_moved = mem::replace(&mut bot.card.cohort, cohort) != cohort;
+        // One that has been restored is new to its cohort, but not to its brain.
+        let present = self.cohorts.slot_of(bot).and_then(|slot| self.cohorts.get(slot));
+        bot.mind.is_awake |= has_moved
+            && !present
+                .zip(bot.mind.version.as_ref())
+                .is_some_and(|(cohort, own)| Arc::ptr_eq(&cohort.bound, own));
         bot.update_card();
         Some(cohort != 0 && (bot.card.turn.is_due(horizon(self.now)) || bot.card.turn.is_watchful()))
     }

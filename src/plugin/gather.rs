@@ -1,12 +1,11 @@
 //! Reading bots' inputs out of the world.
 
-use std::time::Duration;
-
 use bevy::prelude::*;
 
 use super::{
     Bot, Brains, InputValue, Pins, Target,
     bind::{BoundBrain, InputSource},
+    clock::Clock,
     input::{Readers, Subjects, with_readers},
     squads::Roster,
 };
@@ -80,10 +79,6 @@ impl Gatherer {
     }
 }
 
-/// The time at which bots last decided, on the clock of their schedule.
-#[derive(Resource, Clone, Copy, Default)]
-pub(crate) struct LastTick(pub Duration);
-
 /// Reads a bot's inputs and explains what it would decide now, changing nothing.
 ///
 /// Gives `None` if the entity is not a bot, or its brain is not ready.
@@ -91,7 +86,7 @@ pub fn inspect(world: &mut World, bot: Entity) -> Option<Inspection> {
     let component = world.get::<Bot>(bot)?;
     let bound = world.get_resource::<Brains>()?.bound(component.brain().id())?.clone();
     let state = component.mind.state.clone();
-    let now = world.resource::<LastTick>().0;
+    let now = world.resource::<Clock>().now();
     let mut inputs = Inputs::new(&bound.brain, 1);
     let subjects = Subjects { bots: &[bot], ..default() };
     with_readers(world, |world, readers| {

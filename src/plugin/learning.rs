@@ -12,7 +12,7 @@ use super::{Facing, Sight, Target, Terrain, Usable};
 /// A bot's running estimate of what each kind of thing is worth, from [`Lessons`].
 ///
 /// Each lesson moves the estimate a share of the way to what it taught, so a bot also unlearns.
-#[derive(Component, Clone, Debug)]
+#[derive(Component, Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Experience {
     rate: f32,
     watching_rate: f32,

@@ -21,9 +21,9 @@ use super::{Bot, Fact, Group};
 /// ```
 #[derive(Clone, Debug)]
 pub struct BotMessage {
-    topic: Arc<str>,
-    subject: Option<Fact>,
-    seconds: f32,
+    pub(super) topic: Arc<str>,
+    pub(super) subject: Option<Fact>,
+    pub(super) seconds: f32,
 }
 
 impl BotMessage {
@@ -46,14 +46,14 @@ impl BotMessage {
 }
 
 #[derive(Debug)]
-enum Address {
+pub(super) enum Address {
     Bot(Entity),
     Group(Group),
 }
 
 /// The messages that will reach bots before they next decide.
 #[derive(Resource, Debug, Default)]
-pub struct Outbox(Vec<(Address, BotMessage)>);
+pub struct Outbox(pub(super) Vec<(Address, BotMessage)>);
 
 impl Outbox {
     /// Tells one bot. If it is gone by then, the message is dropped.
@@ -69,7 +69,7 @@ impl Outbox {
 
 /// The messages that a bot has had, and that have not yet faded. A bot is given one with its first.
 #[derive(Component, Clone, Debug, Default)]
-pub struct Inbox(Vec<(BotMessage, Duration)>);
+pub struct Inbox(pub(super) Vec<(BotMessage, Duration)>);
 
 fn freshness((message, age): &(BotMessage, Duration)) -> f32 {
     // However short it lasts, it is there for one decision.

@@ -1,6 +1,12 @@
 //! Starts and stops that have been decided, held until they can be applied in order.
 
-use std::{sync::Arc, time::Duration};
+use std::{
+    sync::{
+        Arc,
+        atomic::{AtomicU32, Ordering},
+    },
+    time::Duration,
+};
 
 use bevy::prelude::*;
 
@@ -12,6 +18,12 @@ use super::{
 };
 use crate::{clock::Nanos, controller::mix};
 
+/// Tells a run from all recent others, so that a late ticket ends none but its own.
+pub(super) fn next_run_number() -> u32 {
+    static NEXT: AtomicU32 = AtomicU32::new(1);
+    NEXT.fetch_add(1, Ordering::Relaxed)
+}
+
 /// Each entry has its bot's seed, to sort by: the order of entities is not the same in every run.
 #[derive(Default)]
 pub(super) struct Switches {
@@ -19,7 +31,6 @@ pub(super) struct Switches {
     stops: Vec<(u64, Entity, usize, Option<u32>)>,
     /// With its place in this list, and its run's number.
     starts: Vec<(u64, Entity, usize, u32)>,
-    runs_started: u32,
     /// The game's, at hand while the world is changed.
     actions: Vec<Arc<dyn Action>>,
 }
@@ -43,8 +54,7 @@ impl Switches {
 
     /// `leaf` is the action's position among those of the bot's node.
     pub fn start(&mut self, entity: Entity, mind: &mut Mind, action: &BoundAction, leaf: usize) {
-        self.runs_started = self.runs_started.wrapping_add(1);
-        let (action, leaf, number) = (action.position, leaf as u32, self.runs_started);
+        let (action, leaf, number) = (action.position, leaf as u32, next_run_number());
         mind.running.push(Running {
             action,
             leaf,

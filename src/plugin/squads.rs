@@ -7,6 +7,7 @@ use bevy::prelude::*;
 use super::{
     Bot, BrainFile, Brains, Group,
     bind::BoundBrain,
+    clock::Clock,
     gather::Gatherer,
     input::{Subjects, with_readers},
     lend,
@@ -21,8 +22,8 @@ use crate::{clock::is_over, controller::Inputs, file::Diagnostic, hash::stable_h
 pub struct Squad {
     tactic: Handle<BrainFile>,
     group: Group,
-    membership: Membership,
-    next_update: Duration,
+    pub(super) membership: Membership,
+    pub(super) next_update: Duration,
     /// The version of the tactic that it last ran, with the memory for its inputs.
     version: Option<(Arc<BoundBrain>, Inputs)>,
 }
@@ -51,7 +52,7 @@ impl Squad {
 
 /// Each member with the hash of its tactic's name, and its place.
 #[derive(Resource, Default)]
-pub(super) struct Roster(BTreeSet<(Entity, u64, usize)>);
+pub(super) struct Roster(pub BTreeSet<(Entity, u64, usize)>);
 
 impl Roster {
     pub fn place(&self, bot: Entity, tactic: u64) -> usize {
@@ -72,7 +73,7 @@ pub(super) fn update_squads(
     bots: &mut QueryState<(Entity, &Group, &Bot)>,
     mut scratch: Local<Scratch>,
 ) {
-    let now = world.resource::<Time>().elapsed();
+    let now = world.resource::<Clock>().now();
     let due: Vec<Entity> = squads
         .iter(world)
         .filter(|(_, squad)| is_over(squad.next_update, now))
@@ -85,7 +86,7 @@ pub(super) fn update_squads(
     }
     if has_changed {
         let named = squads.iter(world).filter_map(|(_, squad)| {
-            Some((squad, stable_hash(squad.version.as_ref()?.0.brain.nodes()[0].id())))
+            Some((squad, stable_hash(world.resource::<Brains>().get(&squad.tactic)?.nodes()[0].id())))
         });
         let roster: BTreeSet<_> = named
             .flat_map(|(squad, name)| squad.members().zip(1..).map(move |(bot, place)| (bot, name, place)))

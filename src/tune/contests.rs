@@ -59,10 +59,18 @@ pub(super) fn stage(brain: &Brain, example: &Example) -> Result<Vec<Contest>, St
     for node in path_to(brain, expected) {
         contests.extend(stager.contests_of(node)?);
     }
+    let mut node = expected;
+    while let Some(scope) = brain.scope_behind(node) {
+        let (inner, contest) = stager.way_through(scope).ok_or_else(|| {
+            format!("all in the scope of {} are ruled out here, whatever they score", node.path())
+        })?;
+        contests.push(contest);
+        node = inner;
+    }
     Ok(contests)
 }
 
-impl Stager<'_> {
+impl<'a> Stager<'a> {
     fn explain(&self) -> Explanation {
         explain(&self.inputs, 0, &self.state, NOW)
     }
@@ -118,7 +126,10 @@ impl Stager<'_> {
                 self.obstacle(node)
             ));
         };
-        if scope.pick == Pick::Machine && present.verdict(node) == Verdict::Lost {
+        let has_a_state = self.brain.nodes_in(scope).any(|state| self.state.is_in_state(state));
+        // A machine that is in no state yet starts at the first that is eligible.
+        let pick = if scope.pick == Pick::Machine && !has_a_state { Pick::First } else { scope.pick };
+        if pick == Pick::Machine && present.verdict(node) == Verdict::Lost {
             return Err(format!("{} is a state, which only a transition leads to", node.path()));
         }
         let (mut equals, mut betters) = (Vec::new(), Vec::new());
@@ -126,7 +137,7 @@ impl Stager<'_> {
             self.brain.nodes_in(scope).filter(|rival| rival.index != node.index && rival.rank >= node.rank)
         {
             let entries = self.rival_entries(rival, &present);
-            match scope.pick {
+            match pick {
                 _ if rival.rank > node.rank => betters.extend(entries),
                 Pick::Best => equals.extend(entries),
                 // Only a lead of the whole band makes a draw certain.
@@ -148,6 +159,24 @@ impl Stager<'_> {
         let kept_down =
             (!betters.is_empty()).then(|| Contest { wanted: vec![threshold(scope)], rivals: betters });
         Ok([Contest { wanted, rivals: equals }].into_iter().chain(kept_down).collect())
+    }
+
+    /// A scope wins only if something in it is eligible. This is the likeliest, with what that takes.
+    fn way_through(&mut self, scope: &'a Scope) -> Option<(&'a Node, Contest)> {
+        let entries = self
+            .brain
+            .nodes_in(scope)
+            .flat_map(|node| self.entries(node).into_iter().map(move |entry| (node, entry)));
+        let promise = |node: &Node, entry: &Entry| {
+            (
+                self.brain.scope_behind(node).is_none(),
+                node.score.value(&|input| entry.inputs[input]) + node.modifier + entry.offset,
+            )
+        };
+        let (node, (best, target, is_running)) =
+            entries.reduce(|a, b| if promise(b.0, &b.1.0) > promise(a.0, &a.1.0) { b } else { a })?;
+        (self.seen, self.target, self.is_running) = (best.inputs.clone(), target, is_running);
+        Some((node, Contest { wanted: vec![best], rivals: vec![threshold(scope)] }))
     }
 
     fn obstacle(&self, node: &Node) -> String {

@@ -1,6 +1,6 @@
 //! What a bot should have done, at one moment.
 
-use std::time::Duration;
+use std::{ops::Range, time::Duration};
 
 use crate::{
     brain::{Brain, Node},
@@ -21,7 +21,8 @@ pub struct Example {
     pub(crate) running: Option<(String, Vec<u64>)>,
     pub(crate) personality: Personality,
     pub(crate) expect: Option<String>,
-    pub(crate) line: Option<usize>,
+    /// Its line, and its bytes, in the table that it was read from.
+    pub(crate) row: Option<(usize, Range<usize>)>,
 }
 
 impl Example {
@@ -41,7 +42,7 @@ impl Example {
             running,
             personality: state.personality().clone(),
             expect,
-            line: None,
+            row: None,
         }
     }
 
@@ -52,7 +53,7 @@ impl Example {
 
     /// Its line in the table that it was read from.
     pub fn line(&self) -> Option<usize> {
-        self.line
+        self.row.as_ref().map(|(line, _)| *line)
     }
 
     /// What a brain does here, and why.

@@ -1,12 +1,10 @@
 //! Examples as a CSV table.
 
-use std::collections::BTreeSet;
-
 use super::{Example, example::path_to};
 use crate::{
     brain::{Brain, Node},
     controller::{InputTable, Personality},
-    file::{Diagnostic, Diagnostics, Source, TableRow},
+    file::{Diagnostic, Diagnostics, Source, TableRow, row_text},
 };
 
 const EXPECT: &str = "expect";
@@ -15,14 +13,15 @@ const MODIFIER: &str = "modifier@";
 /// In the column of a modifier, for a node that the bot has switched off.
 const OFF: &str = "off";
 
+fn is_extra(title: &str) -> bool {
+    [EXPECT, RUNNING].contains(&title.to_lowercase().as_str()) || title.starts_with(MODIFIER)
+}
+
 impl Example {
     /// Reads a table of inputs, as [`InputTable`] does, with a column `expect`: a node's path, or empty for idle.
     ///
     /// It may also have `running`, a node's path with `@CANDIDATE` for its target, and `modifier@PATH` for the bot's own modifiers.
     pub fn read_all(brain: &Brain, table: &Source) -> Result<Vec<Self>, Diagnostics> {
-        let is_extra = |title: &str| {
-            [EXPECT, RUNNING].contains(&title.to_lowercase().as_str()) || title.starts_with(MODIFIER)
-        };
         let InputTable { table: Some(mut rows), mut layout, .. } =
             InputTable::open_with(brain, table, is_extra)?
         else {
@@ -61,7 +60,7 @@ impl Example {
                     running,
                     personality: personality_in(&row, &modifiers)?,
                     expect,
-                    line: Some(row.line()),
+                    row: Some((row.line(), row.span())),
                 })
             };
             examples.extend(faults.keep(read()));
@@ -69,27 +68,16 @@ impl Example {
         if faults.is_empty() { Ok(examples) } else { Err(faults) }
     }
 
-    /// The table that [`read_all`](Self::read_all) reads. Candidates are numbered from 1 in each row.
-    pub fn to_csv(brain: &Brain, examples: &[Self]) -> String {
-        let rows: Vec<Vec<(String, String)>> = examples.iter().map(|example| example.cells(brain)).collect();
-        let own = brain.inputs().iter().filter(|input| input.of().is_none()).map(|input| input.name());
-        let mut seen = BTreeSet::new();
-        let titles = own
-            .chain(rows.iter().flatten().map(|(title, _)| title.as_str()).filter(|title| *title != EXPECT));
-        let titles: Vec<&str> = titles.filter(|title| seen.insert(*title)).chain([EXPECT]).collect();
-        let mut writer = csv::Writer::from_writer(Vec::new());
-        // Writing to memory cannot fail.
-        _ = writer.write_record(&titles);
-        for row in &rows {
-            _ = writer.write_record(
-                titles
-                    .iter()
-                    .map(|title| row.iter().find(|cell| cell.0 == *title).map_or("", |cell| &cell.1)),
-            );
-        }
-        String::from_utf8(writer.into_inner().unwrap_or_default()).unwrap_or_default()
+    /// The text of a table with this as its last row, and all else in it kept. An empty table gets a header.
+    pub fn added_to(&self, brain: &Brain, table: &Source) -> Result<String, Diagnostics> {
+        let cells = self.cells(brain);
+        let blank = Source::new(table.path(), &row_text(cells.iter().map(|(title, _)| title.as_str()), b','));
+        let table = if table.text().trim().is_empty() { &blank } else { table };
+        let rows = InputTable::open_with(brain, table, is_extra)?.table;
+        Ok(rows.map(|rows| rows.with_row(&cells)).unwrap_or_default())
     }
 
+    /// Candidates are numbered from 1.
     fn cells(&self, brain: &Brain) -> Vec<(String, String)> {
         let (inputs, mut cells) = (self.inputs.extract(0, brain), Vec::new());
         for (position, input) in brain.inputs().iter().enumerate() {

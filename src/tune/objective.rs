@@ -298,7 +298,8 @@ impl<'a> Objective<'a> {
         for (wanted, leads) in contests.iter().map(|contest| self.model.leads(contest, curves)) {
             for (rival, lead) in leads {
                 // Being at the threshold is being ruled out, and a score cannot always go lower.
-                let missing = if wanted.node.is_some() { margin } else { 0.0 } - lead;
+                let was_out = || self.model.value(rival, &self.anchor.1) <= wanted.offset.into();
+                let missing = if wanted.node.is_none() && was_out() { 0.0 } else { margin } - lead;
                 total += missing.max(0.0).powi(2);
                 slopes.extend((missing > 0.0).then_some((wanted, rival, 2.0 * missing)));
             }

@@ -73,7 +73,7 @@ impl Revision {
     }
 }
 
-pub(crate) fn name_of(brain: &Brain, part: &Part) -> String {
+fn name_of(brain: &Brain, part: &Part) -> String {
     let (node, input) = (brain.nodes()[part.users[0].0].path(), part.users[0].1);
     match (part.kind, &part.file, input) {
         (Kind::Curve, Some(file), _) => format!("the curve {file}"),

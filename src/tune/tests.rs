@@ -59,6 +59,20 @@ fn one_correction_changes_one_curve_a_little_and_keeps_its_comments() {
 }
 
 #[test]
+fn an_example_is_added_to_a_table_as_a_person_left_it() {
+    let (brain, new) = red("100,7.5,patrol,fear");
+    let table = Source::new(
+        "mine.csv",
+        "My notes\r\nExpect;why;Health;player_distance\r\nheal;\"a; b\";20,5;9\r\n\r\n",
+    );
+    let expected = "My notes\r\nExpect;why;Health;player_distance;running\r\nheal;\"a; b\";20,5;9\r\nfear;;100;7,5;patrol\r\n";
+    assert_eq!(new[0].added_to(&brain, &table).unwrap(), expected);
+    let spans: Vec<&str> =
+        examples(&brain, expected).into_iter().map(|example| &expected[example.row.unwrap().1]).collect();
+    assert_eq!(spans, ["\r\nheal;\"a; b\";20,5;9", "\r\nfear;;100;7,5;patrol"]);
+}
+
+#[test]
 fn what_is_locked_stays_as_it_is() {
     let (brain, examples) = red("100,7,,fear");
     let changed = |knobs: &Knobs| {
@@ -121,7 +135,7 @@ fn a_correction_that_is_said_to_hold_does_on_any_brain_and_examples_outlast_thei
         crate::controller::explain(&inputs, 0, &state, Duration::ZERO).apply(&mut state);
         let wanted = &brain.nodes()[generator.rng.usize(..brain.nodes().len())];
         let example = Example::new(&Inspection::new(&inputs, 0, &state, Duration::ZERO), Some(wanted));
-        let read_back = examples(&brain, &Example::to_csv(&brain, std::slice::from_ref(&example)));
+        let read_back = examples(&brain, &example.added_to(&brain, &Source::new("new.csv", "")).unwrap());
         assert_eq!(example.inspect(&brain).why(), read_back[0].inspect(&brain).why());
 
         let fitted = fit(&Knobs::of(&brain), &read_back).unwrap();

@@ -1,13 +1,21 @@
 //! The `ganas` binary, run as a user would run it.
 
 mod compare;
+mod curves;
 mod decide;
 mod files;
 mod football;
+mod formats;
+mod fuzz;
+mod limits;
 mod lint;
+mod losses;
 mod new;
 mod sim;
+mod spellings;
 mod trees;
+mod tuning;
+mod venues;
 
 use std::{
     fs,
@@ -75,13 +83,28 @@ impl Desk {
     }
 
     pub fn run(&self, line: &str, paths: &[&Path]) -> Ran {
-        let output = self.command(line, paths).output().unwrap();
-        let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        Ran { status: output.status.code().unwrap(), out, err }
+        Ran::of(&mut self.command(line, paths))
+    }
+
+    /// After a line of `sh` that sets its limits.
+    fn in_shell(&self, setup: &str, line: &str) -> Ran {
+        let script = format!("{setup} && exec \"$0\" {line}");
+        Ran::of(
+            Command::new("sh")
+                .args(["-c", &script, env!("CARGO_BIN_EXE_ganas")])
+                .current_dir(self.0.path())
+                .env_remove("DISPLAY"),
+        )
     }
 }
 
 impl Ran {
+    fn of(command: &mut Command) -> Self {
+        let output = command.output().unwrap();
+        let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Self { status: output.status.code().unwrap_or(-1), out, err }
+    }
+
     #[track_caller]
     pub fn json(&self) -> Vec<Value> {
         assert_eq!(self.status, 0, "{}", self.err);

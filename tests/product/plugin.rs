@@ -6,6 +6,8 @@ mod inputs;
 mod messages;
 mod objects;
 mod running;
+mod saving;
+mod soak;
 mod tactics;
 mod trees;
 mod walking;

@@ -102,3 +102,26 @@ fn a_shared_curve_names_its_other_users_and_a_private_copy_leaves_them_alone() {
     );
     assert!(bench.node() == "heal" && bench.world().resource::<Brains>().problems().is_empty());
 }
+
+#[test]
+fn a_curve_from_a_dropped_file_takes_the_place_of_the_one_on_the_plot() {
+    let mut bench = Bench::new();
+    let mut drop = |name: &str, text: &str| {
+        let path_buf = bench.folder.path().join(name);
+        fs::write(&path_buf, text).unwrap();
+        bench
+            .harness
+            .state_mut()
+            .world_mut()
+            .write_message(FileDragAndDrop::DroppedFile { window: Entity::PLACEHOLDER, path_buf });
+        bench.harness.run_steps(5);
+        bench.labels()
+    };
+    assert!(drop("broken.csv", "0,1\n1,x").contains("Cannot open broken.csv: \"x\" is not a number"));
+    assert!(drop("stats.csv", "---,10,30\nCalm,0,0\nPanic,8,4").contains("Curves in stats.csv"));
+    bench.click("Panic");
+    assert_eq!(bench.keys(), [Key::new(0.0, 1.0), Key::new(1.0, 0.0)]);
+    assert!(bench.node() == "heal" && bench.shows("ran from 10 to 30"));
+    bench.click("Undo");
+    assert_eq!(bench.keys().len(), 3);
+}

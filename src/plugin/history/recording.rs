@@ -9,7 +9,7 @@ use super::{History, MAX_WEIGHT, Moment, Track};
 use crate::{
     brain::Brain,
     controller::{Inputs, Inspection, RunState},
-    file::{Diagnostic, Diagnostics, Source},
+    file::{Diagnostic, Diagnostics, Source, read_versioned},
     tree::TreeState,
 };
 
@@ -95,31 +95,13 @@ impl History {
 
     /// Reads a `*.recording.json` file. Its bots are not entities of any world.
     pub fn from_recording(file: &Source) -> Result<Self, Diagnostics> {
-        #[derive(Deserialize)]
-        struct Versioned {
-            version: u32,
-        }
         const SAVE_AGAIN: &str = "save it again from the editor's timeline";
-        let unreadable = |error: serde_json::Error| {
-            file.error_at_line(error.line(), format!("this is not a whole recording: {error}"))
-                .with_help(SAVE_AGAIN)
-        };
         let damaged = |cause: &str| {
             Diagnostic::error(file.path(), format!("this recording is damaged: {cause}"))
                 .with_help(SAVE_AGAIN)
         };
 
-        let version = serde_json::from_str::<Versioned>(file.text()).map_err(unreadable)?.version;
-        if version > VERSION {
-            let error = Diagnostic::error(
-                file.path(),
-                format!("this recording has the newer format version {version}"),
-            );
-            return Err(error
-                .with_help(format!("this Ganas reads up to version {VERSION}; update Ganas"))
-                .into());
-        }
-        let recording: Recording = serde_json::from_str(file.text()).map_err(unreadable)?;
+        let recording: Recording = read_versioned(file, "recording", VERSION, SAVE_AGAIN)?;
         if !(1..=Self::MAX_BOTS).contains(&recording.bots.len()) {
             return Err(damaged(&format!("it must have from 1 to {} bots", Self::MAX_BOTS)).into());
         }

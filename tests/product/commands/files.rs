@@ -20,7 +20,7 @@ fn a_finding_has_its_file_line_and_cure_and_is_reported_once() {
     desk.write("curves/near.curve.ron", "(\n  shap: Linear(),\n)");
     desk.write("brains/mine.brain.ron", "(extends: \"red.brain.ron\")");
     let ran = desk.run("check . --json", &[]);
-    let message = "unknown field \"shap\"; a curve file takes \"shape\", \"about\", \"version\"; did you mean \"shape\"?";
+    let message = "unknown field \"shap\"; a curve file takes \"shape\", \"about\", \"locked\", \"version\"; did you mean \"shape\"?";
     assert_eq!(
         json_lines(&ran.out),
         [json!({"level": "error", "file": "curves/near.curve.ron", "line": 2, "message": message})]

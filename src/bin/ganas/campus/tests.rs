@@ -97,10 +97,9 @@ fn study_decides_who_passes() {
         let mut scene = campus(60, 4, 2);
         scene.world().resource_mut::<Shares>().set(0, 1, share);
         scene.run(3.0 * DAY);
-        assert!(scene.world().resource::<Shares>().actual(0).unwrap()[1] - share < 0.1);
-        scene.figure("passed")
+        (scene.world().resource::<Shares>().actual(0).unwrap()[1], scene.figure("passed"))
     });
-    assert!(idle < 40.0 && keen > 80.0, "{idle} against {keen}");
+    assert!(keen.0 > 2.0 * idle.0 && idle.1 < 40.0 && keen.1 > 80.0, "{idle:?} against {keen:?}");
 
     for (knowledge, result) in [(0.0, "failed"), (1.0, "passed")] {
         let mut scene = campus(1, 0, 0);

@@ -1,0 +1,167 @@
+use fastrand::Rng;
+
+use super::*;
+
+fn read(name: &str, text: &str) -> Result<Vec<ImportedCurve>, String> {
+    ImportedCurve::read_all(&Source::new(name, text)).map_err(|faults| faults.to_string())
+}
+
+fn points(curve: &ImportedCurve) -> Vec<(f32, f32)> {
+    curve.curve.keys().unwrap().iter().map(|key| (key.x, key.y)).collect()
+}
+
+#[test]
+fn a_table_of_two_columns_reads_alike_however_it_was_saved() {
+    for text in [
+        "0,1\n2.5,0.25\n10,-3",
+        "\u{feff}\"Time\",\"Value\"\r\n\"0\",\"1\"\r\n\"2.5\",\"0.25\"\r\n\"10\",\"-3\"\r\n\r\n",
+        "Fear, by distance\n;\ndistancia;miedo\n0;1\n\n2,5;0,25\n10;−3\n;\n",
+        "10\t-3\n0\t1\n2,5\t0,25",
+        "note,VALUE,id,time\na,1,7,0\nb,0.25,8,2.5\n,-3,9,10",
+        "score,distance\n1,0\n0.25,2.5\n-3,10",
+        "near,0,1\n,2.5,0.25\nfar,10,-3",
+    ] {
+        let curves = read("Fear.CSV", text).unwrap();
+        assert_eq!(
+            (curves.len(), curves[0].name(), points(&curves[0])),
+            (1, "Fear", vec![(0.0, 1.0), (2.5, 0.25), (10.0, -3.0)]),
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn a_table_that_could_be_misread_is_refused_with_the_cause() {
+    for (text, words) in [
+        ("0,5,1,25\n1,0,2,5", "which of this row's 4 numbers"),
+        ("0,1\n2,5,3", "more numbers than the first"),
+        ("0,l\n1,2\n3,4", "\"l\" is not a number"),
+        ("x,y\n0,1\n1,", "there is no value, in column 2"),
+        ("x;y\n0,5;1.200\n1;2", "may be thousands or decimals"),
+        ("x,y\n0,NaN\n1,1", "must be finite"),
+        ("x,y", "no row with two numbers"),
+    ] {
+        assert!(read("a.csv", text).unwrap_err().contains(words), "{text}");
+    }
+}
+
+#[test]
+fn unreals_curve_tables_give_a_curve_for_each_row_and_a_wide_table_one_for_each_column() {
+    for (name, text) in [
+        ("a.csv", "---,1,5,14.9\nStrength,6,9,14\n\"Max HP\",1,,2"),
+        (
+            "a.json",
+            r#"[{"Name": "Strength", "14.9": 14, "1": 6, "5": 9}, {"name": "Max HP", "1": 1, "14.9": 2}]"#,
+        ),
+        ("a.csv", "level,Strength,Max HP\n1,6,1\n5,9,1\n14.9,14,2"),
+    ] {
+        let curves = read(name, text).unwrap();
+        assert_eq!([curves[0].name(), curves[1].name()], ["Strength", "Max_HP"]);
+        assert_eq!(
+            (points(&curves[0]), curves[1].curve.value_at(99.0)),
+            (vec![(1.0, 6.0), (5.0, 9.0), (14.9, 14.0)], 2.0)
+        );
+    }
+}
+
+fn unity(keys: &[[f32; 6]], wrap: u8) -> String {
+    let key = |[time, value, slope_in, slope_out, weight_in, weight_out]: &[f32; 6]| {
+        format!(
+            "    - time: {time}\n      value: {value}\n      inSlope: {slope_in}\n      outSlope: {slope_out}\n      weightedMode: 3\n      \
+            inWeight: {weight_in}\n      outWeight: {weight_out}\n"
+        )
+    };
+    format!(
+        "%YAML 1.1\n--- !u!114 &1 stripped\nThing:\n  fear:\n    m_Curve:\n{}    m_PostInfinity: {wrap}\n",
+        keys.iter().map(key).collect::<String>()
+    )
+}
+
+#[test]
+fn weighted_handles_are_followed_within_a_thousandth_and_looping_is_warned_of() {
+    let mut rng = Rng::with_seed(1);
+    for _ in 0..300 {
+        let [y, leaving, arriving] = [(); 3].map(|()| rng.f32() * 10.0 - 5.0);
+        let [out, into] = [(); 2].map(|()| f32::from(rng.u8(..20)) / 20.0);
+        let curve = read(
+            "a.asset",
+            &unity(&[[1.0, 0.0, 0.0, leaving, 0.0, out], [3.0, y, arriving, 0.0, into, 0.0]], 2),
+        )
+        .unwrap()
+        .remove(0);
+        let controls = [
+            [1.0, 0.0],
+            [1.0 + 2.0 * out, 2.0 * out * leaving],
+            [3.0 - 2.0 * into, y - 2.0 * into * arriving],
+            [3.0, y],
+        ];
+        // De Casteljau's construction, which the reader does not use.
+        let at = |t: f32| {
+            let between = |points: Vec<[f32; 2]>, _| {
+                points
+                    .windows(2)
+                    .map(|pair| [0, 1].map(|axis| pair[0][axis] * (1.0 - t) + pair[1][axis] * t))
+                    .collect()
+            };
+            (0..3).fold(controls.to_vec(), between)[0]
+        };
+        let truth: Vec<[f32; 2]> = (0..=333).map(|step| at(step as f32 / 333.0)).collect();
+        let height = truth.iter().map(|point| point[1]).fold(f32::MIN, f32::max)
+            - truth.iter().map(|point| point[1]).fold(f32::MAX, f32::min);
+        assert!(
+            truth.iter().all(|[x, y]| (curve.curve.value_at(*x) - y).abs() <= 1e-3 * height),
+            "{controls:?}"
+        );
+        assert!(curve.name() == "fear" && curve.warnings().is_empty() && points(&curve).len() < 30);
+    }
+    let stepped = read(
+        "a.anim",
+        &unity(&[[0.0, 1.0, 0.0, f32::INFINITY, 0.3, 0.3], [1.0, 2.0, 0.0, 0.0, 0.3, 0.3]], 1),
+    )
+    .unwrap()
+    .remove(0);
+    assert!(stepped.curve.value_at(0.99) == 1.0 && stepped.warnings().to_string().contains("fear loops"));
+}
+
+#[test]
+fn a_normalized_curve_is_the_same_curve_in_its_ranges() {
+    let text = "[gd_resource type=\"Curve\" format=3]\n[resource]\n_data = [Vector2(2, 10), 0, 5, 0, 0,\n  Vector2(6, 30), -4, 0, 0, 0]";
+    let original = read("a.tres", text).unwrap().remove(0);
+    let normal = original.normalized();
+    let ((from, to), (low, high)) = (normal.input_range(), normal.height_range());
+    assert!((from, to, low) == (2.0, 6.0, 10.0) && high > 30.0);
+    let saved = ResponseCurve::load_with("a.curve.ron", |_| Ok(normal.to_ron().into())).unwrap();
+    for x in (0..=20).map(|step| step as f32 / 20.0) {
+        assert!(
+            (low + (high - low) * saved.value_at(x) - original.curve.value_at(2.0 + 4.0 * x)).abs() < 1e-3
+        );
+    }
+}
+
+#[test]
+fn an_exported_table_reads_back_within_a_thousandth() {
+    let shapes = [
+        "Logistic(midpoint: 0.3, steepness: 40)",
+        "Power(exponent: 0.5)",
+        "Step(at: 0.25)",
+        "Step(at: 0)",
+        "Bell(centre: 0.5, width: 0.02)",
+    ];
+    let keyed = [
+        "Keys([(x: 0.5, y: 1)])",
+        "Keys([(x: 0, y: 0, next: Step), (x: 0.3, y: 1, next: Cubic), (x: 1, y: 0)])",
+        "Keys([(x: 0.2, y: 0), (x: 0.2, y: 1)])",
+    ];
+    for shape in shapes.into_iter().chain(keyed) {
+        let curve =
+            ResponseCurve::load_with("a.curve.ron", |_| Ok(format!("(shape: {shape})").into())).unwrap();
+        let table = curve.to_table((10.0, 30.0));
+        let back = read("a.csv", &table).unwrap().remove(0);
+        let mut places = (0..997).map(|step| (step as f32 + 0.5) / 997.0);
+        assert!(
+            places.all(|x| (back.curve.value_at(10.0 + 20.0 * x) - curve.value_at(x)).abs() <= 1e-3),
+            "{shape}"
+        );
+        assert!(table.lines().count() < 200 && table.starts_with(|first: char| first.is_ascii_digit()));
+    }
+}

@@ -1,0 +1,167 @@
+//! Saving where every bot is in its brain, and going on from there.
+
+mod bot;
+mod things;
+
+use std::time::Duration;
+
+use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use self::{
+    bot::SavedBot,
+    things::{Finder, SavedMessage},
+};
+use super::{
+    Bot, Brains, Group, History, LinkState, Outbox, Squad, action::Actions, clock::Clock, decide::SeedsGiven,
+    messages::Address, name_of, squads::Roster,
+};
+use crate::{
+    file::{Diagnostic, Diagnostics, Source, read_versioned},
+    tactic::Membership,
+};
+
+const VERSION: u32 = 1;
+
+/// The run state of all bots and squads, for a saved game: running nodes and actions, rests, places in trees, random state and messages.
+///
+/// The game saves its own components, and which brain each bot has. To load, it spawns them again, waits until the brains are
+/// [ready](Brains::state), and calls [`restore`](Self::restore). The run then goes on exactly as it would have.
+///
+/// A running action keeps its reflected fields. What a stock action, a [`Memory`](super::Memory) or a
+/// [`GridWalker`](super::GridWalker) keeps to itself is not saved: the bot senses, plans or reserves anew.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use ganas::{file::{Diagnostics, Source}, prelude::*};
+/// # use std::collections::HashMap;
+/// fn save(world: &mut World) -> String {
+///     SavedBots::of(world).to_json()
+/// }
+///
+/// /// `spawned` leads from each entity, as it was when the game was saved, to the one that it is now.
+/// fn load(world: &mut World, text: &str, spawned: &HashMap<Entity, Entity>) -> Result<(), Diagnostics> {
+///     SavedBots::from_json(&Source::new("bots.json", text))?.restore(world, |old| spawned.get(&old).copied())
+/// }
+/// ```
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct SavedBots {
+    version: u32,
+    now: Duration,
+    seeds_given: u64,
+    bots: Vec<SavedBot>,
+    /// Each one's entity, its members, and when it next looks.
+    squads: Vec<(u64, Membership, Duration)>,
+    roster: Vec<(u64, u64, usize)>,
+    /// To an entity, or else to a group.
+    outbox: Vec<(Result<u64, String>, SavedMessage)>,
+}
+
+impl SavedBots {
+    /// Call it between two ticks.
+    pub fn of(world: &mut World) -> Self {
+        let (mut bots, mut squads) = (world.query::<(Entity, &Bot)>(), world.query::<(Entity, &Squad)>());
+        let mut news = world.resource::<Actions>().post.pending();
+        news.sort_by_key(|(ticket, _)| ticket.number);
+        let address = |address: &Address| match address {
+            Address::Bot(bot) => Ok(bot.to_bits()),
+            Address::Group(group) => Err(group.name().to_owned()),
+        };
+        Self {
+            version: VERSION,
+            now: world.resource::<Clock>().now(),
+            seeds_given: world.resource::<SeedsGiven>().0,
+            bots: bots.iter(world).map(|(entity, bot)| SavedBot::of(world, entity, bot, &news)).collect(),
+            squads: squads
+                .iter(world)
+                .map(|(entity, squad)| (entity.to_bits(), squad.membership.clone(), squad.next_update))
+                .collect(),
+            roster: world
+                .resource::<Roster>()
+                .0
+                .iter()
+                .map(|(bot, tactic, place)| (bot.to_bits(), *tactic, *place))
+                .collect(),
+            outbox: world
+                .resource::<Outbox>()
+                .0
+                .iter()
+                .map(|(to, message)| (address(to), SavedMessage::of(message, Duration::ZERO)))
+                .collect(),
+        }
+    }
+
+    /// It is also `Serialize`, to go inside a file of the game's in any format that describes itself.
+    pub fn to_json(&self) -> String {
+        serde_json::to_string(self).expect("saved bots have no map whose keys are not text")
+    }
+
+    /// Reads what [`to_json`](Self::to_json) wrote, in this or any earlier version of Ganas.
+    pub fn from_json(file: &Source) -> Result<Self, Diagnostics> {
+        Ok(read_versioned(file, "file of saved bots", VERSION, "load an earlier save")?)
+    }
+
+    /// Puts each bot back as it was, between two ticks. `find` gives the entity that a saved one now is, be it a bot, a squad or a target.
+    ///
+    /// A bot whose node or action has been edited away decides anew, as does one that is not in the save. It is an error, and
+    /// nothing is changed, if a bot's brain is not ready.
+    pub fn restore(
+        &self,
+        world: &mut World,
+        find: impl Fn(Entity) -> Option<Entity>,
+    ) -> Result<(), Diagnostics> {
+        let finder = Finder(&find);
+        let found = || self.bots.iter().filter_map(|saved| Some((finder.entity(saved.entity)?, saved)));
+        for (entity, _) in found() {
+            if let Some(bot) = world
+                .get::<Bot>(entity)
+                .filter(|bot| world.resource::<Brains>().state(bot.brain()) != LinkState::Ready)
+            {
+                let path = world.resource::<Brains>().path_of(bot.brain()).unwrap_or("its brain");
+                let error = Diagnostic::error(
+                    path,
+                    format!("{} cannot be restored, as {path} is not ready", name_of(world, entity)),
+                );
+                return Err(error.with_help("wait until `Brains::state` gives `LinkState::Ready`").into());
+            }
+        }
+        // The clock is about to jump, so nobody can go on as they were.
+        for entity in world.query_filtered::<Entity, With<Bot>>().iter(world).collect::<Vec<_>>() {
+            Actions::strip(world, entity);
+            if let Some(mut bot) = world.get_mut::<Bot>(entity) {
+                let brain = bot.brain().clone();
+                bot.set_brain(brain);
+            }
+        }
+        world
+            .query::<&mut Squad>()
+            .iter_mut(world)
+            .for_each(|mut squad| (squad.membership, squad.next_update) = default());
+        world.get_resource_mut::<History>().into_iter().for_each(|mut history| history.clear());
+        world.resource_mut::<Clock>().set(self.now);
+        world.resource_mut::<SeedsGiven>().0 = self.seeds_given;
+
+        found().for_each(|(entity, saved)| _ = saved.restore(world, entity, finder));
+        for (entity, membership, next_update) in &self.squads {
+            if let Some(mut squad) = finder.entity(*entity).and_then(|entity| world.get_mut::<Squad>(entity))
+            {
+                (squad.membership, squad.next_update) = (membership.clone(), *next_update);
+                squad.membership.rekey(|key| Some(finder.entity(key)?.to_bits()));
+            }
+        }
+        world.resource_mut::<Roster>().0 = self
+            .roster
+            .iter()
+            .filter_map(|(bot, tactic, place)| Some((finder.entity(*bot)?, *tactic, *place)))
+            .collect();
+        let letter = |(to, message): &(Result<u64, String>, SavedMessage)| {
+            let address = to.as_ref().map_or_else(
+                |group| Some(Address::Group(Group::new(group))),
+                |bot| finder.entity(*bot).map(Address::Bot),
+            );
+            Some((address?, message.restored(finder).0))
+        };
+        world.resource_mut::<Outbox>().0 = self.outbox.iter().filter_map(letter).collect();
+        Ok(())
+    }
+}

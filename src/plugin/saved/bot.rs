@@ -1,0 +1,170 @@
+//! One bot's mind as plain data.
+
+use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::things::{Finder, SavedMessage, Thing};
+use crate::{
+    brain::{Node, Then},
+    clock::Nanos,
+    controller::{Outcome, RunState},
+    plugin::{
+        Bot, Brains, Inbox, Ticket,
+        action::{Actions, News, SavedRun, Start},
+        bot::Running,
+        cadence::Timing,
+        runs::next_run_number,
+    },
+};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct SavedBot {
+    pub entity: u64,
+    state: RunState,
+    timing: Option<Timing>,
+    is_seeded: bool,
+    runs: u32,
+    /// `None` until it has first decided.
+    decision: Option<SavedDecision>,
+    inbox: Vec<SavedMessage>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct SavedDecision {
+    /// Its path, and the shape of its tree.
+    node: Option<(String, Option<u64>)>,
+    branch: u32,
+    target: Option<Thing>,
+    is_awake: bool,
+    is_tree_restless: bool,
+    actions: Vec<SavedAction>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct SavedAction {
+    name: String,
+    leaf: u32,
+    outcome: Option<Outcome>,
+    held_until: Nanos,
+    run: Option<SavedRun>,
+    /// What it has reported, and its bot has yet to hear.
+    news: Vec<News>,
+}
+
+fn action_name(node: &Node, leaf: u32) -> Option<&str> {
+    match &node.then {
+        Then::Action(call) if leaf == 0 => Some(&call.name),
+        Then::Tree(tree) => Some(&tree.leaves().get(leaf as usize)?.name),
+        _ => None,
+    }
+}
+
+impl SavedBot {
+    /// `news` is in order of run.
+    pub fn of(world: &World, entity: Entity, bot: &Bot, news: &[(Ticket, News)]) -> Self {
+        let mind = &bot.mind;
+        let action = |running: &Running| {
+            let own = news[news.partition_point(|(ticket, _)| ticket.number < running.number)..].iter();
+            let action = &world.resource::<Actions>().registry.items[running.action as usize];
+            Some(SavedAction {
+                name: action_name(bot.node()?, running.leaf)?.to_owned(),
+                leaf: running.leaf,
+                outcome: running.outcome,
+                held_until: running.held_until,
+                run: action.save(world, entity).filter(|_| running.is_on_bot),
+                news: own
+                    .take_while(|(ticket, _)| ticket.number == running.number)
+                    .map(|(_, news)| *news)
+                    .collect(),
+            })
+        };
+        let decision = mind.version.as_ref().map(|_| SavedDecision {
+            node: bot.node().map(|node| (node.path().to_owned(), node.tree().map(|tree| tree.shape))),
+            branch: mind.branch,
+            target: mind.target.map(Thing::of_target),
+            is_awake: mind.is_awake,
+            is_tree_restless: mind.is_tree_restless,
+            actions: mind.running.iter().filter_map(action).collect(),
+        });
+        let inbox = world
+            .get::<Inbox>(entity)
+            .into_iter()
+            .flat_map(|inbox| &inbox.0)
+            .map(|(message, age)| SavedMessage::of(message, *age));
+        let (state, timing) = (mind.state.clone(), mind.timing.as_deref().cloned());
+        Self {
+            entity: entity.to_bits(),
+            state,
+            timing,
+            is_seeded: mind.is_seeded,
+            runs: mind.runs,
+            decision,
+            inbox: inbox.collect(),
+        }
+    }
+
+    /// Onto a bot that has just been started afresh.
+    pub fn restore(&self, world: &mut World, entity: Entity, finder: Finder) -> Option<()> {
+        let bound = world.resource::<Brains>().bound(world.get::<Bot>(entity)?.brain().id())?.clone();
+        if !self.inbox.is_empty() || world.get::<Inbox>(entity).is_some() {
+            world
+                .entity_mut(entity)
+                .insert(Inbox(self.inbox.iter().map(|message| message.restored(finder)).collect()));
+        }
+        let mind = &mut *world.get_mut::<Bot>(entity)?.into_inner().mind;
+        (mind.state, mind.timing) = (self.state.clone(), self.timing.clone().map(Box::new));
+        (mind.is_seeded, mind.runs) = (self.is_seeded, self.runs);
+        mind.state.rekey(|key| finder.key(key));
+
+        let decision = self.decision.as_ref()?;
+        let target = decision.target.and_then(|target| target.target(finder));
+        let node = match &decision.node {
+            Some((path, shape)) => {
+                Some(bound.brain.node(path).filter(|node| node.tree().map(|tree| tree.shape) == *shape)?)
+            }
+            None => None,
+        };
+        let is_the_same =
+            |saved: &SavedAction| node.and_then(|node| action_name(node, saved.leaf)) == Some(&saved.name);
+        if !decision.actions.iter().all(is_the_same) || target.is_some() != decision.target.is_some() {
+            return None;
+        }
+        (mind.version, mind.node, mind.target) =
+            (Some(bound.clone()), node.map(|node| node.index as u32), target);
+        (mind.branch, mind.is_fresh, mind.is_awake, mind.is_tree_restless) =
+            (decision.branch, false, decision.is_awake, decision.is_tree_restless);
+        for saved in &decision.actions {
+            let (wanted, ticket) = (
+                &bound.tasks[node?.index].actions[saved.leaf as usize],
+                Ticket { bot: entity, number: next_run_number() },
+            );
+            let SavedAction { leaf, outcome, held_until, .. } = *saved;
+            let run = saved.run.as_ref().filter(|_| wanted.action.is_lasting());
+            let running = Running {
+                action: wanted.position,
+                leaf,
+                number: ticket.number,
+                is_on_bot: run.is_some(),
+                outcome,
+                held_until,
+            };
+            world.get_mut::<Bot>(entity)?.mind.running.push(running);
+            if let Some(run) = run {
+                wanted.action.start(
+                    world,
+                    Start {
+                        ticket,
+                        target,
+                        parameters: &wanted.parameters,
+                        seed: run.seed,
+                        now: run.since.duration(),
+                    },
+                );
+                wanted.action.restore_fields(world, entity, run);
+            }
+            saved.news.iter().for_each(|news| world.resource::<Actions>().post.send(ticket, *news));
+        }
+        world.get_mut::<Bot>(entity)?.update_card();
+        Some(())
+    }
+}

@@ -1,0 +1,194 @@
+//! Saving bots, and going on from the save.
+
+use fastrand::Rng;
+use ganas::file::Source;
+
+use super::*;
+
+/// The version 1 samples, which between them use draws, rests, targets, a machine, a tree, a tactic and a message.
+const FILES: [(&str, &str); 4] = [
+    ("sample.brain.ron", include_str!("../../formats/1/sample.brain.ron")),
+    ("sample.tree.ron", include_str!("../../formats/1/sample.tree.ron")),
+    ("sample.tactic.ron", include_str!("../../formats/1/sample.tactic.ron")),
+    ("sample.curve.ron", include_str!("../../formats/1/sample.curve.ron")),
+];
+
+struct Run {
+    game: Game,
+    /// The bots, then the food, then the squad.
+    entities: Vec<Entity>,
+}
+
+const BOTS: usize = 6;
+
+impl Run {
+    /// It first idles for some ticks and spawns some spare entities, so that its clock and its entities are its own.
+    fn new(delay: u32) -> Self {
+        let mut game = Game::new();
+        FILES.iter().for_each(|(name, text)| game.write(name, text));
+        game.act(|mut runs: Query<(&A, &mut ganas::prelude::Run<A>)>| {
+            for (action, mut run) in &mut runs {
+                match (u64::from(action.ticks), run.seed() % 7) {
+                    (2, 0) => run.uninterruptible_for(0.35),
+                    (ticks, luck) if ticks > 3 + luck && luck % 2 == 0 => run.fail(),
+                    (ticks, luck) if ticks > 3 + luck => run.succeed(),
+                    _ => {}
+                }
+            }
+        });
+        let [brain, tactic] = [FILES[0].0, FILES[2].0]
+            .map(|name| game.world().resource::<AssetServer>().load::<BrainFile>(name));
+        game.until(|game| {
+            [&brain, &tactic]
+                .iter()
+                .all(|file| game.app.world().resource::<Brains>().state(*file) == LinkState::Ready)
+        });
+        game.tick(delay);
+        (0..delay).for_each(|_| _ = game.world().spawn_empty());
+        let cadences = [Cadence::EveryTick, Cadence::Every(Duration::from_millis(700)), Cadence::OnChange];
+        let mut entities: Vec<Entity> = (0..BOTS)
+            .map(|number| {
+                let bot = game.spawn(
+                    Bot::new(brain.clone()).with_seed(number as u64).with_cadence(cadences[number % 3]),
+                    0.0,
+                    0.0,
+                );
+                game.world().entity_mut(bot).insert(Group::new("all")).id()
+            })
+            .collect();
+        entities.extend([0.3, 0.6, 0.9].map(|worth| game.world().spawn(Food(worth)).id()));
+        entities.push(game.world().spawn(Squad::new(tactic, Group::new("all"))).id());
+        Self { game, entities }
+    }
+
+    /// The inputs depend on the tick alone, so the game has no state of its own to save.
+    fn prepare(&mut self, tick: u64) {
+        for (number, bot) in self.entities[..BOTS].iter().enumerate() {
+            let mut chance = Rng::with_seed(tick / 4 * 100 + number as u64);
+            self.game.set(*bot, chance.f32(), chance.f32());
+        }
+    }
+
+    fn play(&mut self, ticks: std::ops::Range<u64>) -> Vec<String> {
+        let mut log = Vec::new();
+        for tick in ticks {
+            self.prepare(tick);
+            self.game.tick(1);
+            if tick % 23 == 0 {
+                self.game
+                    .world()
+                    .resource_mut::<Outbox>()
+                    .send_to_group(Group::new("all"), BotMessage::new("call").fading_over(1.0));
+            }
+            let world = self.game.app.world();
+            log.extend(self.entities[..BOTS].iter().map(|entity| {
+                let (bot, run) =
+                    (world.get::<Bot>(*entity).unwrap(), world.get::<ganas::prelude::Run<A>>(*entity));
+                let target =
+                    self.entities.iter().position(|other| Some(Target::Entity(*other)) == bot.target());
+                let ticks = world.get::<A>(*entity).map(|action| (action.ticks, action.power));
+                format!(
+                    "{tick}: {:?} {target:?} {ticks:?} {:?}",
+                    bot.activity(),
+                    run.map(|run| (run.seed(), run.elapsed()))
+                )
+            }));
+        }
+        log
+    }
+
+    fn restore(&mut self, text: &str, old: &[Entity]) {
+        let (saved, new) =
+            (SavedBots::from_json(&Source::new("bots.json", text)).unwrap(), self.entities.clone());
+        saved
+            .restore(self.game.world(), |entity| Some(new[old.iter().position(|other| *other == entity)?]))
+            .unwrap();
+    }
+}
+
+#[test]
+fn a_restored_run_goes_on_exactly_as_the_unbroken_one_from_any_tick() {
+    let (mut unbroken, mut saves, mut log) = (Run::new(0), Vec::new(), Vec::new());
+    for tick in 0..260 {
+        saves.push(SavedBots::of(unbroken.game.world()).to_json());
+        log.extend(unbroken.play(tick..tick + 1));
+    }
+    for node in ["eat", "routine/first", "routine/second", "drill/again", "answer", "lead"] {
+        assert!(log.iter().any(|line| line.contains(&format!("{node}\""))), "{node}");
+    }
+    // The second app is used again and again, as when a save is loaded in the middle of a game.
+    let mut restored = Run::new(17);
+    for tick in 0..200 {
+        restored.restore(&saves[tick], &unbroken.entities);
+        assert_eq!(
+            restored.play(tick as u64..tick as u64 + 60),
+            log[tick * BOTS..][..60 * BOTS],
+            "from tick {tick}"
+        );
+    }
+}
+
+#[test]
+fn the_frozen_save_of_version_1_goes_on_as_it_did() {
+    let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/formats/1");
+    if std::env::var_os("GANAS_FREEZE").is_some() {
+        let mut run = Run::new(0);
+        run.play(0..70);
+        fs::write(folder.join("saved_bots.json"), SavedBots::of(run.game.world()).to_json()).unwrap();
+        let entities: Vec<String> = run.entities.iter().map(|entity| entity.to_bits().to_string()).collect();
+        fs::write(
+            folder.join("saved_bots.txt"),
+            format!("{}\n{}\n", entities.join(" "), run.play(70..90).join("\n")),
+        )
+        .unwrap();
+    }
+    let [saved, sequel] =
+        ["saved_bots.json", "saved_bots.txt"].map(|name| fs::read_to_string(folder.join(name)).unwrap());
+    let old: Vec<Entity> = sequel
+        .lines()
+        .next()
+        .unwrap()
+        .split(' ')
+        .map(|bits| Entity::from_bits(bits.parse().unwrap()))
+        .collect();
+    let mut run = Run::new(3);
+    run.restore(&saved, &old);
+    assert_eq!(run.play(70..90), sequel.lines().skip(1).collect::<Vec<_>>());
+}
+
+#[test]
+fn a_save_outlasts_an_edited_brain_and_lost_targets_and_a_bad_one_is_refused() {
+    let mut old = Run::new(0);
+    old.play(0..70);
+    let text = SavedBots::of(old.game.world()).to_json();
+    let mut run = Run::new(0);
+    run.restore(&text, &old.entities[..BOTS]);
+    let (lost, other) = (run.play(70..90), run.game.brain(PAIR));
+    assert!(lost.iter().all(|line| !line.contains("eat\") None")));
+    run.entities[..BOTS].iter().for_each(|bot| run.game.get::<Bot>(*bot).set_brain(other.clone()));
+    let saved = SavedBots::from_json(&Source::new("bots.json", &text)).unwrap();
+    assert!(saved.restore(run.game.world(), Some).unwrap_err().to_string().contains("is not ready"));
+    run.game.tick(1);
+    run.restore(&text, &old.entities);
+    assert!(run.play(70..71).iter().all(|line| line.contains("Some(\"a\")") || line.contains("Some(\"b\")")));
+
+    let fault = |text: &str| SavedBots::from_json(&Source::new("bots.json", text)).unwrap_err().to_string();
+    assert!(
+        fault(&text[..text.len() / 2]).contains("not a whole")
+            && fault(r#"{"version": 2}"#).contains("newer format version 2")
+    );
+}
+
+#[test]
+fn a_save_with_any_number_changed_never_panics() {
+    let (mut run, mut chance) = (Run::new(0), Rng::with_seed(1));
+    run.play(0..70);
+    let (text, old) = (SavedBots::of(run.game.world()).to_json(), run.entities.clone());
+    for _ in 0..crate::fuzz_rounds(500) {
+        let mangled = crate::with_other_numbers(&text, &mut chance);
+        if SavedBots::from_json(&Source::new("bots.json", &mangled)).is_ok() {
+            run.restore(&mangled, &old);
+            run.play(70..76);
+        }
+    }
+}
