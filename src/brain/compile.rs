@@ -81,8 +81,7 @@ impl Compiler {
     /// `None` for a scope, and for a fault.
     fn task(&mut self, linker: &mut Linker, fields: &Fields) -> Option<Then> {
         let (then, faults) = (&fields.get("then")?.value, &mut linker.faults);
-        let with =
-            field(fields, "with", |with| with.map("with: {\"speed\": 4.5}").map(|_| with.clone()), faults);
+        let with = field(fields, "with", Value::parameters, faults);
         if then.name() == Some("Action") {
             let [name] = faults.keep(then.arguments("Action(\"patrol\")"))?;
             let (name, place) = (faults.keep(name.label())?.to_owned(), name.place.clone());

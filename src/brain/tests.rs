@@ -44,6 +44,7 @@ fn each_fault_is_named_with_its_line_and_cure() {
         (scored("Konstant(1)"), "unknown score", "did you mean \"Constant\"?"),
         (scored("0.5"), "expected a score", "\"Constant\""),
         (scored("Constant(NaN)"), "not a finite number", "0.5"),
+        (scored(r#"Constant(1), with: {"to": (1, inf)}"#), "inf is not a finite number", "0.5"),
         (scored("Constant(1e99)"), "not a finite number", "0.5"),
         (scored("Constant(\"1\")"), "expected a number", "without quotes"),
         (scored("Curve(input: \"health\")"), "neither", "add `shape"),

@@ -157,14 +157,18 @@ impl Inputs {
         })
     }
 
-    /// A hash of all that one bot was given, to tell whether anything has changed.
+    /// A hash of the numbers that one bot was given. Keys are left out, as they differ once a saved game is loaded.
     pub(crate) fn fingerprint(&self, bot: usize) -> u64 {
         let rows = |set: Option<usize>| set.map_or(bot..bot + 1, |set| self.rows(bot, set));
         let columns = self.columns.iter().zip(self.brain.inputs());
         let values =
             columns.flat_map(|(column, input)| &column[rows(input.set)]).map(|value| value.to_bits().into());
-        let keys = (0..self.sets.len())
-            .flat_map(|set| self.sets[set].keys[rows(Some(set))].iter().copied().chain([0]));
-        values.chain(keys).fold(0, super::state::mix)
+        let counts = (0..self.sets.len()).map(|set| rows(Some(set)).len() as u64);
+        values.chain(counts).fold(0, super::state::mix)
+    }
+
+    /// The keys of all the candidates that one bot was given.
+    pub(crate) fn offered(&self, bot: usize) -> impl Iterator<Item = u64> {
+        (0..self.sets.len()).flat_map(move |set| self.sets[set].keys[self.rows(bot, set)].iter().copied())
     }
 }

@@ -14,6 +14,7 @@ use super::{
 
 impl Value {
     pub(crate) fn read_seed<'de, S: DeserializeSeed<'de>>(&self, seed: S) -> Result<S::Value, Diagnostic> {
+        self.check_finite()?;
         seed.deserialize(Reader(self)).map_err(|fault| fault.placed(self))
     }
 }

@@ -84,11 +84,8 @@ impl Converter<'_> {
         let kind = match expr {
             Expr::Unit(_) => Kind::Tuple(None, Arc::new([])),
             Expr::Bool(flag) => Kind::Bool(flag.value),
-            Expr::Number(number) => Kind::Number(parse_number(&number.raw).unwrap_or_else(|| {
-                let error = place.error(format!("{} is not a finite number", number.raw));
-                self.faults.push(error.with_help("write an ordinary number, such as 0.5"));
-                0.0
-            })),
+            // Refused where it is read, so that the file's other faults are found too.
+            Expr::Number(number) => Kind::Number(parse_number(&number.raw).unwrap_or(f64::NAN)),
             Expr::String(text) => Kind::Text(text.value.as_str().into()),
             Expr::Option(option) => match &option.value {
                 Some(inner) => return self.value(&inner.expr),

@@ -53,7 +53,7 @@ pub(crate) struct Entry {
 }
 
 impl Value {
-    /// Parses a file. A repeated key, a number that is not finite and a newer `version` are errors.
+    /// Parses a file. A repeated key and a newer `version` are errors.
     pub fn parse(source: &Source) -> Result<Self, Diagnostics> {
         let root = parse::parse(source)?;
         if let Some(version) = root.field("version") {
@@ -173,7 +173,24 @@ impl Value {
         })
     }
 
+    /// Refuses a NaN or an infinity, here or anywhere inside.
+    pub(super) fn check_finite(&self) -> Result<(), Diagnostic> {
+        match self.kind {
+            Kind::Number(number) if number.is_nan() => Err(self
+                .error(format!("{} is not a finite number", self.place.text()))
+                .with_help("write an ordinary number, such as 0.5")),
+            _ => self.parts().try_for_each(Self::check_finite),
+        }
+    }
+
+    /// An action's `with`, whose values only the game can read.
+    pub(crate) fn parameters(&self) -> Result<Self, Diagnostic> {
+        self.map("with: {\"speed\": 4.5}")?;
+        self.check_finite().map(|()| self.clone())
+    }
+
     fn exact_number(&self) -> Result<f64, Diagnostic> {
+        self.check_finite()?;
         match self.kind {
             Kind::Number(number) if number.abs() <= MAX_MAGNITUDE => Ok(number),
             Kind::Number(_) => Err(self.error("this number is too large").with_help("keep it within ±1e12")),

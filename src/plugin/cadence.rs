@@ -35,12 +35,21 @@ pub(super) struct Timing {
     pub next_tick: Option<Duration>,
     /// Of the inputs at its last decision.
     pub fingerprint: u64,
+    /// The keys of its candidates then.
+    pub offered: Box<[u64]>,
 }
 
 impl Timing {
     pub fn of(cadence: Cadence) -> Option<Box<Self>> {
-        (cadence != Cadence::EveryTick)
-            .then(|| Box::new(Self { cadence, next_decision: None, next_tick: None, fingerprint: 0 }))
+        (cadence != Cadence::EveryTick).then(|| {
+            Box::new(Self {
+                cadence,
+                next_decision: None,
+                next_tick: None,
+                fingerprint: 0,
+                offered: Box::default(),
+            })
+        })
     }
 
     pub fn due(&self) -> Nanos {

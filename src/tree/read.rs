@@ -240,11 +240,7 @@ impl<'a> TreeReader<'a> {
             ),
             _ => {
                 let record = Record::new(value, "an action", &["name", "with"], faults)?;
-                let with = record.optional(
-                    "with",
-                    |with| with.map("with: {\"speed\": 4.5}").map(|_| with.clone()),
-                    faults,
-                );
+                let with = record.optional("with", Value::parameters, faults);
                 (record.require("name", faults)?, with)
             }
         };

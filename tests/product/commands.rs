@@ -107,7 +107,7 @@ impl Ran {
 
     #[track_caller]
     pub fn json(&self) -> Vec<Value> {
-        assert_eq!(self.status, 0, "{}", self.err);
+        assert_eq!(self.status, 0, "{}{}", self.out, self.err);
         json_lines(&self.out)
     }
 

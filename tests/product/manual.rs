@@ -131,7 +131,7 @@ fn the_manuals_ron_loads() {
 #[test]
 fn the_tutorials_code_is_that_of_its_finished_projects_in_both_languages() {
     let [english, spanish] = ["tutorial/en", "tutorial/es"].map(|folder| pages_in(&[folder]));
-    assert_eq!((english.len(), spanish.len()), (17, 17));
+    assert_eq!((english.len(), spanish.len()), (18, 18));
     for (page, twin) in english.iter().zip(&spanish) {
         let shape = |page: &Page| {
             (page.path.file_name().map(ToOwned::to_owned), page.anchors.len(), page.blocks.len())

@@ -90,6 +90,7 @@ impl Settler {
             timing.note_decision(&mind.state, &bound.brain, now);
             // A machine moves one state at a time, and its new state may lead on with the same inputs.
             timing.fingerprint = note.fingerprint ^ u64::from(starts && bound.brain.0.has_machines);
+            timing.offered.clone_from(&note.offered);
         }
         let is_edited = mind.version.as_ref().is_none_or(|version| !Arc::ptr_eq(version, bound));
         let old_version = if is_edited { mind.version.replace(bound.clone()) } else { None };

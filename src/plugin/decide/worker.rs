@@ -47,8 +47,8 @@ struct Party {
     /// Where they are stored, if they were met in a sweep.
     rows: Vec<u32>,
     spans: Vec<Span>,
-    /// Those that decide only if their inputs have changed, with the fingerprints of the last ones.
-    watching: Vec<(usize, u64)>,
+    /// Those that decide only if their inputs have changed.
+    watching: Vec<usize>,
     inputs: Option<Inputs>,
 }
 
@@ -68,6 +68,7 @@ pub(super) struct Note {
     pub bot: Entity,
     pub target: Option<Target>,
     pub fingerprint: u64,
+    pub offered: Box<[u64]>,
     /// Among `tree_inputs`, if a tree has won.
     pub inputs: Range<usize>,
 }
@@ -106,7 +107,7 @@ impl Party {
             (!is_due && bot.card.turn.is_watchful()).then_some(&bot.mind.timing).and_then(Option::as_ref);
         let watching = timing
             .filter(|timing| timing.cadence == Cadence::OnChange && bot.mind.held_until() <= horizon(now));
-        self.watching.extend(watching.map(|timing| (self.bots.len(), timing.fingerprint)));
+        self.watching.extend(watching.map(|_| self.bots.len()));
         if is_due || watching.is_some() {
             self.add(entity, bot.card.glance.with(Glance::REPORT, bot.card.turn.is_waiting()));
         }
@@ -202,15 +203,19 @@ impl Worker {
         inputs.take_if(|inputs| !std::sync::Arc::ptr_eq(&inputs.brain().0, &brain.0));
         let inputs = inputs.get_or_insert_with(|| Inputs::new(brain, 0));
         self.gatherer.gather(world, readers, bound, Subjects { bots, rows, spans, candidates: &[] }, inputs);
+        let bot =
+            |row: u32| world.get::<Bot>(bots[row as usize]).expect("the world is not changed meanwhile");
+        let is_unchanged = |row: &usize| {
+            bot(*row as u32).mind.timing.as_ref().is_some_and(|last| {
+                inputs.fingerprint(*row) == last.fingerprint
+                    && inputs.offered(*row).eq(last.offered.iter().copied())
+            })
+        };
         let mut decisions = bots.len();
-        for (row, _) in
-            watching.drain(..).filter(|(row, fingerprint)| inputs.fingerprint(*row) == *fingerprint)
-        {
+        for row in watching.drain(..).filter(is_unchanged) {
             (glances[row], decisions) = (Glance::ABSENT, decisions - 1);
         }
 
-        let bot =
-            |row: u32| world.get::<Bot>(bots[row as usize]).expect("the world is not changed meanwhile");
         let state = |row: u32| -> &RunState { &bot(row).mind.state };
         let first = output.notes.len();
         self.ways.choose(&Batch { inputs, first: 0, glances, states: &state, now }, &mut output.picks);
@@ -227,6 +232,7 @@ impl Worker {
                 bot: bots[row],
                 target: candidate.map(|(set, row)| self.gatherer.candidate(set, row)),
                 fingerprint: if is_watchful { inputs.fingerprint(row) } else { 0 },
+                offered: if is_watchful { inputs.offered(row).collect() } else { Box::default() },
                 inputs: start..output.tree_inputs.len(),
             });
         }

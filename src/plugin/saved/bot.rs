@@ -115,6 +115,7 @@ impl SavedBot {
         (mind.state, mind.timing) = (self.state.clone(), self.timing.clone().map(Box::new));
         (mind.is_seeded, mind.runs) = (self.is_seeded, self.runs);
         mind.state.rekey(|key| finder.key(key));
+        mind.timing.iter_mut().flat_map(|timing| &mut timing.offered).for_each(|key| *key = finder.key(*key));
 
         let decision = self.decision.as_ref()?;
         let target = decision.target.and_then(|target| target.target(finder));

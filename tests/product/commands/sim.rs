@@ -189,3 +189,11 @@ fn raising_one_curve_turns_a_crowd() {
     );
     desk.run("sim few", &[]).fails(1, "a crowd is from the 2 bots");
 }
+
+#[test]
+fn timing_goes_to_stderr_and_leaves_the_summary_alone() {
+    let [plain, timed] =
+        ["", "--timing"].map(|flag| Desk::new().run(&format!("sim stealth --seconds 1 {flag}"), &[]));
+    assert_eq!(plain.out, timed.out);
+    assert!(timed.err.contains("40 steps: the mean took") && !plain.err.contains("steps"), "{}", timed.err);
+}

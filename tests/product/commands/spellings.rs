@@ -105,7 +105,13 @@ fn every_kind_of_file_gives_the_same_result_however_it_was_saved() {
         ("CRLF and blank lines at the end", |_, text| (text + "\n\n \n").replace('\n', "\r\n").into()),
         ("no line break at the end", |_, text| text.trim_end().into()),
         ("tabs", |name, text| {
-            if name.ends_with(".asset") { text } else { text.replace("    ", "\t") }.into()
+            // YAML forbids them, and a recording's only indentation is inside its strings.
+            if name.ends_with(".asset") || name.ends_with(".recording.json") {
+                text
+            } else {
+                text.replace("    ", "\t")
+            }
+            .into()
         }),
     ];
     for (way, save) in ways {

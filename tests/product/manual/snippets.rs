@@ -70,3 +70,19 @@ fn spawning(mut commands: Commands, assets: Res<AssetServer>, brain: Handle<Brai
     commands.spawn(Squad::new(assets.load("press.tactic.ron"), Group::new("home")));
     commands.spawn((Bot::new(brain), Group::new("home")));
 }
+
+fn telling(mut commands: Commands, mut outbox: ResMut<Outbox>, place: Vec3, classroom: Entity) {
+    let alarm = BotMessage::new("alarm").about(place).fading_over(20.0);
+    outbox.send_to_group(Group::new("guards"), alarm);   // or `send`, to one bot
+
+    commands.spawn((Usable::new("seat").with_capacity(4).in_room(classroom), Transform::default()));
+}
+
+#[cfg(feature = "tune")]
+fn tuning(shots_in_a_match: fn(&ganas::brain::Brain, u64) -> f64) -> Result<bool, ganas::file::Diagnostics> {
+    use ganas::{brain::Brain, tune::{Goal, Knobs, Search}};
+
+    let knobs = Knobs::of(&Brain::load("assets/guard.brain.ron")?);
+    let tuned = Search::new(&knobs, Goal::Near(20.0)).run(|brain, seed| Ok(shots_in_a_match(brain, seed)))?;
+    Ok(tuned.gain().is_real())
+}

@@ -25,6 +25,7 @@ impl Run {
     /// It first idles for some ticks and spawns some spare entities, so that its clock and its entities are its own.
     fn new(delay: u32) -> Self {
         let mut game = Game::new();
+        game.app.register_type::<Dials>();
         FILES.iter().for_each(|(name, text)| game.write(name, text));
         game.act(|mut runs: Query<(&A, &mut ganas::prelude::Run<A>)>| {
             for (action, mut run) in &mut runs {
@@ -120,11 +121,9 @@ fn a_restored_run_goes_on_exactly_as_the_unbroken_one_from_any_tick() {
     let mut restored = Run::new(17);
     for tick in 0..200 {
         restored.restore(&saves[tick], &unbroken.entities);
-        assert_eq!(
-            restored.play(tick as u64..tick as u64 + 60),
-            log[tick * BOTS..][..60 * BOTS],
-            "from tick {tick}"
-        );
+        for (index, line) in restored.play(tick as u64..tick as u64 + 60).iter().enumerate() {
+            assert_eq!(*line, log[tick * BOTS + index], "bot {}, from tick {tick}", index % BOTS);
+        }
     }
 }
 

@@ -49,8 +49,24 @@ fn some_file(chance: &mut Rng) -> (&'static str, String) {
     (name, text[..if chance.u8(..8) == 0 { text.len() / 2 } else { text.len() }].to_owned())
 }
 
+/// Of the whole process, since loaders allocate on threads of their own. It is 0 where there is no `/proc`.
+fn kilobytes_held() -> u64 {
+    let status = fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let line = status.lines().find_map(|line| line.strip_prefix("RssAnon:"));
+    line.map_or(0, |line| line.trim().trim_end_matches(" kB").parse().unwrap())
+}
+
 #[test]
 fn through_an_hour_of_upheaval_every_start_has_one_stop_and_memory_is_flat() {
+    // In a process of its own, where no other test takes memory.
+    if std::env::var_os("GANAS_SOAK_ALONE").is_none() {
+        let mut alone = std::process::Command::new(std::env::current_exe().unwrap());
+        let ran =
+            alone.args(["through_an_hour", "--nocapture"]).env("GANAS_SOAK_ALONE", "1").output().unwrap();
+        let said = String::from_utf8_lossy(&[ran.stdout, ran.stderr].concat()).into_owned();
+        assert!(ran.status.success() && said.contains("kilobytes"), "{said}");
+        return println!("{said}");
+    }
     let (mut game, mut chance) = (Game::new(), Rng::with_seed(1));
     game.app.init_resource::<Ledger>();
     keep_ledger::<A>(&mut game, "A");
@@ -65,10 +81,6 @@ fn through_an_hour_of_upheaval_every_start_has_one_stop_and_memory_is_flat() {
             }
         }
     });
-    // On this thread alone, where memory is counted.
-    for schedule in game.world().resource_mut::<Schedules>().iter_mut().map(|(_, schedule)| schedule) {
-        schedule.set_executor(bevy::ecs::schedule::SingleThreadedExecutor::new());
-    }
     let brains = ["one.brain.ron", "two.brain.ron"]
         .map(|name| game.world().resource::<AssetServer>().load::<BrainFile>(name));
     let (mut bots, mut food): (Vec<Entity>, Vec<Entity>) = default();
@@ -99,16 +111,18 @@ fn through_an_hour_of_upheaval_every_start_has_one_stop_and_memory_is_flat() {
         }
         game.tick(1);
     };
-    // What loaders allocate on their threads and this one frees would count as a shrinking, so entities and assets are counted too.
     let sizes = [(); 6].map(|()| {
-        let grown = allocation_counter::measure(|| (0..6000).for_each(|_| upheave(&mut game))).bytes_current;
-        (grown, game.app.world().entities().len(), game.app.world().resource::<Assets<BrainFile>>().len())
+        (0..crate::fuzz_rounds(6000)).for_each(|_| upheave(&mut game));
+        (
+            kilobytes_held(),
+            game.app.world().entities().len(),
+            game.app.world().resource::<Assets<BrainFile>>().len(),
+        )
     });
-    println!("bytes gained, entities and brains after each ten minutes: {sizes:?}");
+    println!("kilobytes, entities and brains after each ten minutes: {sizes:?}");
+    assert!(sizes[5].0 <= sizes[2].0 + 300, "{sizes:?}");
     assert!(
-        sizes[2..]
-            .iter()
-            .all(|(grown, entities, assets)| *grown < 50_000 && *entities <= sizes[0].1 + 64 && *assets <= 2),
+        sizes.iter().all(|(_, entities, assets)| *entities <= sizes[0].1 + 64 && *assets <= 2),
         "{sizes:?}"
     );
     bots.into_iter().for_each(|bot| _ = game.world().despawn(bot));

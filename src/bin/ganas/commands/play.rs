@@ -58,7 +58,10 @@ pub fn run(options: Options, output: &mut Output) -> Result<(), Failure> {
     }
     eprintln!("Cannot open the window: {obstacle}. Running `ganas sim {map}` instead.\n");
 
-    sim::run(&sim::Options { map, run: window.run, seconds: None, record: None, json: false }, output)
+    sim::run(
+        &sim::Options { map, run: window.run, seconds: None, record: None, timing: false, json: false },
+        output,
+    )
 }
 
 #[cfg(feature = "window")]

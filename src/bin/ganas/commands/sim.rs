@@ -1,6 +1,11 @@
 //! `ganas sim`
 
-use std::{io::Write, path::PathBuf, time::Duration};
+use std::{
+    fmt,
+    io::Write,
+    path::PathBuf,
+    time::{Duration, Instant},
+};
 
 use ganas::{
     file::Diagnostic,
@@ -30,6 +35,9 @@ pub struct Options {
     /// Save the last minute of decisions as a *.recording.json, for `ganas play` to open
     #[arg(long, value_name = "FILE")]
     pub record: Option<PathBuf>,
+    /// Say on stderr how long the mean step and the worst one took
+    #[arg(long)]
+    pub timing: bool,
     /// Print the summary as JSON
     #[arg(long)]
     pub json: bool,
@@ -84,6 +92,38 @@ impl RunOptions {
     }
 }
 
+#[derive(Default)]
+struct Timing {
+    steps: u64,
+    total: Duration,
+    /// With the step's number.
+    worst: (Duration, u64),
+}
+
+impl Timing {
+    fn of(&mut self, step: impl FnOnce() -> bool) -> bool {
+        let start = Instant::now();
+        let goes_on = step();
+        let taken = start.elapsed();
+        self.steps += 1;
+        self.total += taken;
+        self.worst = self.worst.max((taken, self.steps));
+        goes_on
+    }
+}
+
+impl fmt::Display for Timing {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let mean = self.total.as_secs_f64() * 1e3 / self.steps.max(1) as f64;
+        let (worst, number) = (self.worst.0.as_secs_f64() * 1e3, self.worst.1);
+        write!(
+            f,
+            "{} steps: the mean took {mean:.2} ms, and the worst, step {number}, {worst:.2} ms",
+            self.steps
+        )
+    }
+}
+
 pub fn run(options: &Options, output: &mut Output) -> Result<(), Failure> {
     let level = options.run.open_level(&options.map)?;
     let is_football = matches!(level, Level::Football(_));
@@ -104,8 +144,12 @@ pub fn run(options: &Options, output: &mut Output) -> Result<(), Failure> {
     // A whole match goes on to the whistle, which waits for a ball in flight.
     let (bar, most) =
         (progress(steps), if is_football && options.seconds.is_none() { u64::MAX } else { steps });
-    bar.wrap_iter(0..most).all(|_| game.step());
+    let mut timing = Timing::default();
+    bar.wrap_iter(0..most).all(|_| timing.of(|| game.step()));
     drop(bar);
+    if options.timing {
+        eprintln!("{timing}");
+    }
     let world = game.app.world_mut();
     Trace::close(world)?;
     if let Some((mut file, path)) = recording {
