@@ -15,20 +15,13 @@ use super::{Facing, Sight, Target, Terrain, Usable};
 #[derive(Component, Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Experience {
     rate: f32,
-    watching_rate: f32,
     estimates: BTreeMap<String, f32>,
 }
 
 impl Experience {
-    /// The share, from 0 to 1, that its own use of a thing teaches it. Watching another teaches half of that.
+    /// The share, from 0 to 1, that its own use of a thing teaches it. Watching another, which needs [`Sight`], teaches half of that.
     pub fn learning_at(rate: f32) -> Self {
-        Self { rate, watching_rate: rate / 2.0, estimates: BTreeMap::new() }
-    }
-
-    /// Sets the share that it learns from another's use, which needs [`Sight`].
-    #[must_use]
-    pub fn watching_at(self, watching_rate: f32) -> Self {
-        Self { watching_rate, ..self }
+        Self { rate, estimates: BTreeMap::new() }
     }
 
     /// What it takes a kind to be worth: 0 until it has learnt something.
@@ -84,7 +77,7 @@ pub(super) fn learn<T: SystemParam + 'static>(
                 sight.covers(transform, facing, at) && terrain.is_visible(transform.translation, at)
             });
             if learner == user || is_watching {
-                let rate = if learner == user { experience.rate } else { experience.watching_rate };
+                let rate = if learner == user { experience.rate } else { experience.rate / 2.0 };
                 experience.learn(&kind, worth, rate);
             }
         }

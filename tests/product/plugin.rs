@@ -88,7 +88,9 @@ impl Game {
             .add_observer(|_: On<Add, B>, mut log: ResMut<Log>| log.0.push("+B"))
             .add_observer(|_: On<Remove, B>, mut log: ResMut<Log>| log.0.push("-B"));
         let mut game = Self { app, folder, brains: 0 };
-        game.act(|mut running: Query<&mut A>| running.iter_mut().for_each(|mut action| action.ticks += 1));
+        game.act(|mut running: Query<&mut A>| {
+            running.iter_mut().for_each(|mut action| action.ticks = action.ticks.saturating_add(1))
+        });
         game.app.update();
         game
     }

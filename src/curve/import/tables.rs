@@ -116,9 +116,7 @@ pub(super) fn read_csv(file: &Source) -> Result<Vec<Found>, Diagnostic> {
         format: NumberFormat::of(file, delimiter),
     });
     let is_unreal = |sheet: &Sheet, row: &StringRecord| {
-        let (numbers, cells) =
-            (sheet.numeric_columns(row).len(), row.iter().skip(1).filter(|cell| !cell.is_empty()).count());
-        numbers > 0 && numbers == cells && (["---", "name"].contains(&row[0].to_lowercase().as_str()))
+        ["---", "name"].contains(&row[0].to_lowercase().as_str()) && !sheet.numeric_columns(row).is_empty()
     };
     let start = |sheet: &Sheet| {
         sheet

@@ -39,6 +39,7 @@ fn a_table_that_could_be_misread_is_refused_with_the_cause() {
         ("x,y\n0,1\n1,", "there is no value, in column 2"),
         ("x;y\n0,5;1.200\n1;2", "may be thousands or decimals"),
         ("x,y\n0,NaN\n1,1", "must be finite"),
+        ("Name,0,n/a,2\nA,1,2,3\nB,2,3,4", "\"n/a\" is not a number, in column 3"),
         ("x,y", "no row with two numbers"),
     ] {
         assert!(read("a.csv", text).unwrap_err().contains(words), "{text}");

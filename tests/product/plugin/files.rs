@@ -123,3 +123,21 @@ fn a_file_outside_the_assets_folder_is_an_error_and_not_a_wait() {
     bot_from_file(&mut game, "bot.brain.ron", &BY_FILE.replace("level", "../level"));
     game.until(|game| game.problems().contains("outside the assets folder"));
 }
+
+#[test]
+fn a_brain_in_memory_runs_with_its_own_copies_of_the_files_that_it_names() {
+    let mut game = Game::new();
+    game.write("high.curve.ron", "(shape: Linear(to: 0))");
+    let nodes = r#"nodes: [
+        (id: "a", score: Constant(0.5), then: Action("A")),
+        (id: "b", score: Curve(input: "b", file: "high.curve.ron"), then: Action("B")),
+    ]"#;
+    let text = |path: &str| {
+        if path.ends_with(".curve.ron") { "(shape: Linear())".to_owned() } else { brain_text(nodes) }
+    };
+    let brain = Brain::load_with("candidate.brain.ron", |path| Ok(text(path).into())).unwrap();
+    let handle = game.world().resource_mut::<Assets<BrainFile>>().add(BrainFile::from_brain(&brain));
+    let bot = game.spawn(Bot::new(handle), 0.0, 1.0);
+    game.tick(2);
+    assert_eq!(game.get::<Bot>(bot).activity(), Some("b"));
+}

@@ -111,7 +111,7 @@ impl Lab {
         };
         let needed: &[&str] =
             if self.generate.is_some() { &["intruder"] } else { &["intruder", "player", "goal"] };
-        for field in needed.iter().filter(|field| locate(root, "stealth").field(field).is_none()) {
+        if let Some(field) = needed.iter().find(|field| locate(root, "stealth").field(field).is_none()) {
             return error(field, format!("`stealth` needs the field `{field}`"))
                 .with_help(format!("add `{field}: …`"))
                 .into();
