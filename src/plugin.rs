@@ -172,6 +172,7 @@ impl Plugin for GanasPlugin {
             .insert_resource(decide::MostThreads(self.threads))
             .init_resource::<clock::Clock>()
             .init_resource::<decide::SeedsGiven>()
+            .init_resource::<decide::BudgetTicks>()
             .init_resource::<squads::Roster>()
             .add_systems(
                 PreUpdate,

@@ -22,6 +22,7 @@ mod fit;
 mod knobs;
 mod objective;
 mod part;
+mod renaming;
 mod revision;
 #[cfg(feature = "tune")]
 mod search;
@@ -32,6 +33,7 @@ mod tests;
 pub use example::Example;
 pub use fit::{Fit, Unmet, fit};
 pub use knobs::Knobs;
+pub(crate) use renaming::{first_stranger, with_node_renamed};
 pub use revision::{Change, Revision};
 #[cfg(feature = "tune")]
 pub use search::{Gain, Goal, Search, Tuned};

@@ -173,6 +173,10 @@ impl Layout {
         Ok(self.fill(&values.collect::<Result<Vec<_>, _>>()?))
     }
 
+    pub fn has_candidates_of(&self, set: &str) -> bool {
+        self.slots.iter().any(|slot| slot.candidate.as_ref().is_some_and(|(own, _)| own == set))
+    }
+
     /// A candidate's key is the position of the first slot that names it.
     pub fn key_of(&self, set: &str, name: &str) -> Option<u64> {
         let is_it =

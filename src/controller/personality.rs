@@ -19,9 +19,10 @@ struct Leaning {
 impl Personality {
     pub(super) const NONE: Self = Self(Vec::new());
 
-    /// Sets the number that is added to a node's value for this bot.
+    /// Sets the number that is added to a node's value for this bot. It is kept finite, so that it can be saved: NaN is the lowest.
     pub fn set_modifier(&mut self, path: &str, modifier: f32) {
-        self.leaning_mut(path).modifier = modifier;
+        self.leaning_mut(path).modifier =
+            if modifier.is_nan() { f32::MIN } else { modifier.clamp(f32::MIN, f32::MAX) };
     }
 
     /// Switches a node off for this bot, or on again. A node that is off in the brain stays off.

@@ -275,6 +275,14 @@ impl RunState {
         self.rests().iter().filter(applies).map(|rest| rest.until).max().filter(|until| !is_over(*until, now))
     }
 
+    pub(super) fn has_a_rest_below(&self, brain: &Brain, above: &Node, now: Duration) -> bool {
+        let is_below =
+            |node: &Node| node.path().strip_prefix(above.path()).is_some_and(|rest| rest.starts_with('/'));
+        self.rests()
+            .iter()
+            .any(|rest| !is_over(rest.until, now) && brain.node_by_key(rest.node).is_some_and(is_below))
+    }
+
     pub(super) fn has_failed(&self, node: &Node) -> bool {
         self.rests().iter().any(|rest| rest.node == node.key && rest.after_failure)
     }

@@ -93,7 +93,7 @@ impl Drafts {
                 let is_declared =
                     file.root().field("inputs").is_some_and(|inputs| inputs.field(name).is_some());
                 if let Some(declaration) = context.declaration(name).filter(|_| !is_declared) {
-                    set_entry(file, "inputs", name, &declaration.text()).ok_or(UNWRITABLE)?;
+                    file.set_entry("inputs", name, &declaration.text()).ok_or(UNWRITABLE)?;
                 }
             }
         }
@@ -120,14 +120,6 @@ impl Context<'_> {
 fn position_of(file: &Splicer, item: &Value) -> Option<(usize, usize)> {
     let list = file.root().holder_of(item.start())?;
     Some((list.start(), list.items().iter().position(|other| other.start() == item.start())?))
-}
-
-/// Sets an entry of one of the root's maps, which is made if it is missing.
-fn set_entry(file: &mut Splicer, map: &str, key: &str, text: &str) -> Option<()> {
-    if file.root().field(map).is_none_or(Value::is_none) {
-        file.set(file.root().start(), map, "{}")?;
-    }
-    file.set(file.root().field(map)?.start(), key, text)
 }
 
 fn inputs_named(value: &Value) -> Vec<&str> {
@@ -166,7 +158,7 @@ fn own_record(file: &mut Splicer, node: &Node) -> Option<usize> {
     if let Some(own) = node.written.last().filter(|own| own.source().path() == file.source().path()) {
         return Some(own.start());
     }
-    set_entry(file, "overrides", node.path(), "()")?;
+    file.set_entry("overrides", node.path(), "()")?;
     Some(file.root().field("overrides")?.field(node.path())?.start())
 }
 
@@ -227,7 +219,7 @@ pub(super) fn input(brain: &Brain, position: usize, field: &str, text: Option<&s
     change(source, |file| {
         let declared = |file: &Splicer| file.root().field("inputs")?.field(input.name()).map(Value::start);
         if declared(file).is_none() {
-            set_entry(file, "inputs", input.name(), &Declaration::of(input).text())?;
+            file.set_entry("inputs", input.name(), &Declaration::of(input).text())?;
         }
         match text {
             Some(text) => file.set(declared(file)?, field, text),

@@ -96,7 +96,7 @@ fn private_copy(world: &World, editor: &Editor, view: &View, term: &CurveTerm) -
 
     let option = view.option.zip(node.tree()).map(|(row, tree)| tree.rows[row].written[0].clone());
     let record = option.clone().or_else(|| sheet::of(brain, node));
-    let leaves = record.iter().filter_map(|record| record.field("score")).flat_map(leaves_in);
+    let leaves = record.iter().filter_map(|record| record.field("score")).flat_map(sheet::leaves_in);
     let (start, record) = leaves
         .map(Value::start)
         .nth(view.part)
@@ -112,13 +112,4 @@ fn private_copy(world: &World, editor: &Editor, view: &View, term: &CurveTerm) -
     };
     changes.push(Change::creating(&path, &text));
     Ok(changes)
-}
-
-/// A score's curves and constants, in the order in which they are scored.
-fn leaves_in(score: &Value) -> Vec<&Value> {
-    match (score.name(), score.field("chance").zip(score.field("worth"))) {
-        (Some("Curve" | "Constant"), _) => vec![score],
-        (_, Some((chance, worth))) => [chance, worth].into_iter().flat_map(leaves_in).collect(),
-        _ => score.parts().flat_map(leaves_in).collect(),
-    }
 }

@@ -85,7 +85,16 @@ fn draw(ui: &mut Ui, editor: &mut Editor, view: &View, ways: &[(&Node, &Transiti
     let text_width = |node: &Node| {
         ui.painter().layout_no_wrap(format!("▶ {}", node.id()), font.clone(), style::TEXT).size().x
     };
-    let layout = Arrangement::of(brain, &text_width);
+    let mut layout = Arrangement::of(brain, &text_width, &|_| true);
+    let is_tight = layout.size.x > ui.available_width();
+    let holds_selected = |node: &Node| {
+        view.selected.strip_prefix(node.path()).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+    };
+    // A machine that is too wide shows only the insides of where the bot is, and of what was clicked.
+    let is_open = |node: &Node| !is_tight || is_current(view, node) || holds_selected(node);
+    if is_tight {
+        layout = Arrangement::of(brain, &text_width, &is_open);
+    }
     let spare = ((ui.available_size() - layout.size) / 2.0).max(Vec2::ZERO);
     let origin = (ui.allocate_space(layout.size + spare).1.min + spare).round().to_vec2();
 
@@ -102,7 +111,7 @@ fn draw(ui: &mut Ui, editor: &mut Editor, view: &View, ways: &[(&Node, &Transiti
         ui.painter().text(
             title.center(),
             Align2::CENTER_CENTER,
-            format!("{sign}{}", node.id()),
+            format!("{sign}{}{}", node.id(), if is_a_scope && !is_open(node) { " …" } else { "" }),
             font.clone(),
             ink,
         );

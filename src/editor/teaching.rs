@@ -1,9 +1,10 @@
 //! The Teach tab: the designer says what the bot should have done, and gets a proposal to apply or discard.
 
 mod locks;
+mod mending;
 mod proposal;
 
-use std::thread::JoinHandle;
+use std::{collections::BTreeSet, thread::JoinHandle};
 
 use bevy::prelude::World;
 use bevy_egui::egui::{Button, Label, RichText, ScrollArea, Sense, Stroke, Ui, vec2};
@@ -14,8 +15,8 @@ use super::{
     plot::curve_line,
     propose::first_fault,
     rewrite::{self, Refusal},
-    shelf::beside,
-    style::{self, short_name},
+    sharing::others_with_file,
+    style,
     view::View,
     widgets,
 };
@@ -25,11 +26,12 @@ use crate::{
     file::{Diagnostics, Source},
     plugin::Brains,
     score::Score,
-    tune::{Change, Example},
+    tune::{Change, Example, first_stranger},
 };
 
 const SECONDS_BETWEEN_READINGS: f64 = 2.0;
 const MOST_LISTED: usize = 30;
+const EXAMPLES: &str = ".examples.csv";
 
 #[derive(Default)]
 pub(super) struct Teaching {
@@ -46,6 +48,8 @@ struct Book {
     brain: Brain,
     table: Source,
     examples: Result<Vec<Example>, Diagnostics>,
+    /// A node that the table names, and the brain does not have.
+    stranger: Option<String>,
     holding: Vec<bool>,
     /// The edits' revision, and the clock.
     read_at: (u64, f64),
@@ -68,6 +72,14 @@ impl Teaching {
     }
 }
 
+/// Without `.brain.ron`, in any case, but with any other dots that its name has.
+fn stem(path: &str) -> &str {
+    [".ron", ".brain"].into_iter().fold(path, |path, ending| {
+        let cut = path.split_at_checked(path.len().saturating_sub(ending.len()));
+        cut.filter(|(_, end)| end.eq_ignore_ascii_case(ending)).map_or(path, |(stem, _)| stem)
+    })
+}
+
 fn read_book(world: &World, editor: &mut Editor, brain: &Brain, clock: f64) {
     let (revision, old) = (editor.edits.revision(), editor.teaching.book.as_ref());
     let is_same_brain = old.is_some_and(|old| old.brain.is_same_as(brain));
@@ -77,7 +89,7 @@ fn read_book(world: &World, editor: &mut Editor, brain: &Brain, clock: f64) {
     {
         return;
     }
-    let path = beside(brain.path(), short_name(brain.path()), ".examples.csv");
+    let path = format!("{}{EXAMPLES}", stem(brain.path()));
     let on_disk = || {
         super::edits::locate(world, &path)
             .and_then(|place| crate::file::read_bytes(place, crate::file::MAX_FILE_BYTES))
@@ -97,7 +109,9 @@ fn read_book(world: &World, editor: &mut Editor, brain: &Brain, clock: f64) {
         Err(fault) => Err(fault.into()),
     };
     let holding = examples.iter().flatten().take(MOST_LISTED).map(|example| example.holds(brain)).collect();
-    teaching.book = Some(Book { brain: brain.clone(), table, examples, holding, read_at: (revision, clock) });
+    let stranger = examples.as_ref().err().and_then(|_| first_stranger(brain, &table));
+    teaching.book =
+        Some(Book { brain: brain.clone(), table, examples, stranger, holding, read_at: (revision, clock) });
 }
 
 pub(super) fn show(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: &View) {
@@ -115,25 +129,24 @@ pub(super) fn show(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: &V
         read_book(world, editor, &brain, ui.input(|input| input.time));
     }
     let Some(book) = editor.teaching.book.take() else { return };
-    ScrollArea::vertical().id_salt("teaching").auto_shrink(false).show(ui, |ui| match &book.examples {
-        Ok(earlier) => {
-            ask(ui, world, editor, view);
-            await_proposal(world, editor, &book, earlier);
-            match editor.teaching.proposal.take() {
-                Some(proposal) => editor.teaching.proposal = offer(ui, world, editor, &book, proposal),
-                None if editor.teaching.lesson.is_some() => _ = ui.weak("Looking for the smallest change…"),
-                None => {}
+    ScrollArea::vertical().id_salt("teaching").auto_shrink(false).show(ui, |ui| {
+        match &book.examples {
+            Ok(earlier) => {
+                ask(ui, world, editor, view);
+                await_proposal(world, editor, &book, earlier);
+                match editor.teaching.proposal.take() {
+                    Some(proposal) => editor.teaching.proposal = offer(ui, world, editor, &book, proposal),
+                    None if editor.teaching.lesson.is_some() => {
+                        _ = ui.weak("Looking for the smallest change…")
+                    }
+                    None => {}
+                }
+                ui.separator();
+                list(ui, world, editor, &book, earlier);
             }
-            ui.separator();
-            list(ui, world, editor, &book, earlier);
-            ui.collapsing("Locks", |ui| locks::show(ui, world, editor, &brain));
+            Err(faults) => mending::show(ui, world, editor, &book, faults),
         }
-        Err(faults) => {
-            _ = ui.colored_label(
-                style::ERROR,
-                format!("{}: {}", book.table.path(), first_fault(faults).unwrap_or_default()),
-            )
-        }
+        ui.collapsing("Locks", |ui| locks::show(ui, world, editor, &brain));
     });
     editor.teaching.book = Some(book);
 }
@@ -178,7 +191,11 @@ fn await_proposal(world: &World, editor: &mut Editor, book: &Book, earlier: &[Ex
         teaching.lesson.as_ref().filter(|_| teaching.work.is_none() && teaching.proposal.is_none())
     {
         let examples = earlier.iter().chain([lesson]).cloned().collect();
-        teaching.work = Some(Proposal::begin(book.brain.clone(), examples, world.get_resource()));
+        teaching.work = Some(Proposal::begin(
+            (book.brain.clone(), editor.shelf.brains().to_vec()),
+            examples,
+            world.get_resource(),
+        ));
     }
     match teaching.work.take_if(|work| work.is_finished()).map(JoinHandle::join) {
         Some(Ok(Ok(proposal))) => {
@@ -229,6 +246,14 @@ fn offer(
                     show_on_plot(editor, &book.brain, change);
                 }
             });
+        }
+        let pairs = book.brain.files().iter().zip(revision.brain().files());
+        let edited = pairs.filter(|(before, after)| before != after).map(|(file, _)| file.path());
+        let reached: BTreeSet<String> =
+            edited.flat_map(|path| others_with_file(editor, &book.brain, path)).collect();
+        if !reached.is_empty() {
+            let words = format!("Shared with {}.", Vec::from_iter(reached).join(", "));
+            ui.add(Label::new(RichText::new(&words).color(style::ATTENTION)).truncate());
         }
         ui.label(match revision.changes() {
             [] => "Its curves choose that already. Apply keeps this as an example.".to_owned(),

@@ -89,6 +89,14 @@ impl Splicer {
         }
     }
 
+    /// Sets an entry of one of the root's maps, which is made if it is missing.
+    pub fn set_entry(&mut self, map: &str, key: &str, text: &str) -> Option<()> {
+        if self.root().field(map).is_none_or(Value::is_none) {
+            self.set(self.root().start(), map, "{}")?;
+        }
+        self.set(self.root().field(map)?.start(), key, text)
+    }
+
     /// Gives an entry of a map another name.
     pub fn rename(&mut self, map: usize, old: &str, new: &str) -> Option<()> {
         self.splice(&[(self.value(map)?.entry(old)?.name_place.span.clone(), &format!("{new:?}"))])

@@ -90,6 +90,17 @@ impl<'a> Table<'a> {
         self.source.error_at_line(self.header_line, message)
     }
 
+    /// Where the header is, and the text that gives it these titles.
+    pub fn header_rewritten(&self, titles: &[String]) -> (Range<usize>, String) {
+        self.rewritten(&self.header, self.header_end, titles)
+    }
+
+    fn rewritten(&self, record: &StringRecord, end: usize, cells: &[String]) -> (Range<usize>, String) {
+        let start = record.position().map_or(0, |position| position.byte() as usize);
+        let length = self.source.text()[start..end].trim_start_matches(['\r', '\n']).len();
+        (end - length..end, row_text(cells.iter().map(String::as_str), self.delimiter))
+    }
+
     /// The text with one more row, of cells under these titles. Titles that the header lacks are added to it.
     pub fn with_row(&self, cells: &[(String, String)]) -> String {
         let is_under = |title: &str, cell: &(String, String)| title.to_lowercase() == cell.0.to_lowercase();
@@ -145,6 +156,11 @@ impl TableRow<'_> {
         let start = self.cells.position().map_or(0, |position| position.byte() as usize);
         self.table.source.text()[..start].trim_end_matches(['\r', '\n']).len()
             ..end_of_row(&self.table.records, self.table.source)
+    }
+
+    /// Where it is, and the text that gives it these cells.
+    pub fn rewritten(&self, cells: &[String]) -> (Range<usize>, String) {
+        self.table.rewritten(&self.cells, self.span().end, cells)
     }
 
     pub fn error(&self, message: String) -> Diagnostic {

@@ -69,7 +69,7 @@ impl Grid {
 
     /// Opens or closes a cell. One outside the grid stays a wall.
     pub fn set_floor(&mut self, cell: Cell, is_floor: bool) {
-        if let Some(index) = self.index(cell) {
+        if let Some(index) = self.index(cell).filter(|index| self.floors[*index] != is_floor) {
             self.floors[index] = is_floor;
             self.lines[0].set(cell[1], cell[0], is_floor);
             self.lines[1].set(cell[0], cell[1], is_floor);

@@ -51,6 +51,8 @@ struct Lane<K> {
     pathfinder: Pathfinder,
     /// The steps spent on the first who waits, if that search has begun.
     spent: Option<usize>,
+    /// How often the grid has changed under that search.
+    changes: u8,
 }
 
 impl<K> Default for PathQueue<K> {
@@ -59,6 +61,7 @@ impl<K> Default for PathQueue<K> {
             waiting: VecDeque::new(),
             pathfinder: Pathfinder::default(),
             spent: None,
+            changes: 0,
         });
         Self { requests: HashMap::new(), lanes, tickets: 0, turn: (0, 0) }
     }
@@ -81,8 +84,14 @@ impl<K: Clone + Eq + Hash> PathQueue<K> {
     }
 
     /// Has the searches that are under way begin again. Call it when the grid has changed.
+    ///
+    /// So that a grid which changes in every tick starves nobody, a search that has begun again once goes on. Its path
+    /// is then checked against the grid, and may not be the shortest.
     pub fn restart_searches(&mut self) {
-        self.lanes.iter_mut().for_each(|lane| lane.spent = None);
+        for lane in self.lanes.iter_mut().filter(|lane| lane.spent.is_some()) {
+            lane.spent = lane.spent.filter(|_| lane.changes > 0);
+            lane.changes = lane.changes.saturating_add(1).min(2);
+        }
     }
 
     /// How many requests have yet to be answered.
@@ -119,6 +128,16 @@ impl<K: Clone + Eq + Hash> PathQueue<K> {
             // An answer is never free, or a tick could give any number of them.
             let steps = (allowance - left).max(1);
             (*budget, *spent, self.turn.1) = (*budget - steps, *spent + steps, had + steps);
+            let is_outdated = lane.changes > 1
+                && match &progress {
+                    Progress::Found(path) => !path.is_open(grid),
+                    Progress::NoPath => true,
+                    Progress::Searching => false,
+                };
+            if is_outdated {
+                (lane.spent, lane.changes) = (None, 1);
+                continue;
+            }
             let path = match progress {
                 Progress::Found(path) => Some(path),
                 Progress::NoPath => None,
@@ -135,8 +154,10 @@ impl<K: Clone + Eq + Hash> PathQueue<K> {
         }
         if self.requests.is_empty() {
             // So that what comes next does not depend on what came before.
-            self.lanes.iter_mut().for_each(|lane| lane.waiting.clear());
-            self.restart_searches();
+            for lane in &mut self.lanes {
+                lane.take_first();
+                lane.waiting.clear();
+            }
             self.turn = (0, 0);
         }
         None
@@ -145,7 +166,7 @@ impl<K: Clone + Eq + Hash> PathQueue<K> {
 
 impl<K> Lane<K> {
     fn take_first(&mut self) -> Option<(K, u64)> {
-        self.spent = None;
+        (self.spent, self.changes) = (None, 0);
         self.waiting.pop_front()
     }
 }

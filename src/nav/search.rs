@@ -27,6 +27,14 @@ impl Path {
             self.0.windows(2).filter(|pair| pair[0][0] != pair[1][0] && pair[0][1] != pair[1][1]).count();
         (self.0.len() - 1 - diagonals) as f64 + diagonals as f64 * SQRT_2
     }
+
+    /// Whether it can still be walked, with no corner cut.
+    pub(super) fn is_open(&self, grid: &Grid) -> bool {
+        self.0.windows(2).all(|pair| {
+            let [[x, y], [next_x, next_y]] = [pair[0], pair[1]];
+            [[x, y], [next_x, y], [x, next_y], [next_x, next_y]].into_iter().all(|cell| grid.is_floor(cell))
+        })
+    }
 }
 
 /// Where a search stands.

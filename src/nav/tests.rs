@@ -215,3 +215,22 @@ fn the_queue_finds_the_shortest_paths_however_small_its_budget() {
         assert_eq!(path, Pathfinder::default().find(&grid, start, goal));
     }
 }
+
+#[test]
+fn a_grid_that_changes_in_every_tick_starves_nobody_and_gives_no_path_through_a_wall() {
+    let mut rng = Rng::with_seed(6);
+    let cases = (0..200).map(|_| (random_grid(&mut rng), 3)).collect::<Vec<_>>();
+    for ((mut grid, start, goal), budget) in cases.into_iter().chain([((winding(), [5, 0], [5, 1200]), 100)])
+    {
+        let mut queue = PathQueue::default();
+        queue.request((), start, goal);
+        let door = [rng.i32(0..grid.width()), 1];
+        let answer = (0..2000).find_map(|_| {
+            grid.set_floor(door, rng.bool());
+            queue.restart_searches();
+            queue.next_answer(&grid, &mut { budget })
+        });
+        let (_, path) = answer.expect("it starved");
+        assert!(path.map_or(!grid.connects(start, goal), |path| path.is_open(&grid)));
+    }
+}

@@ -13,11 +13,15 @@ use std::{
 use bevy::{
     ecs::{component::Mutable, system::SystemId},
     prelude::*,
-    reflect::serde::{TypedReflectDeserializer, TypedReflectSerializer},
 };
-use serde::{Deserialize, Serialize, de::DeserializeSeed};
+use serde::{Deserialize, Serialize};
 
-use super::{Target, input::Registry, parameters::Parameters};
+use super::{
+    Target,
+    input::Registry,
+    parameters::Parameters,
+    saved::{fields, things::Finder},
+};
 use crate::{
     clock::{Nanos, is_over},
     controller::Outcome,
@@ -181,6 +185,13 @@ impl Post {
             .collect()
     }
 
+    /// A restored run is held as it was saved, and not anew by an observer of its start.
+    pub fn drop_last_holds(&self, ticket: Ticket) {
+        let mut reports = self.reports.lock().unwrap_or_else(PoisonError::into_inner);
+        let first = reports.iter().rposition(|report| report.ticket != ticket).map_or(0, |other| other + 1);
+        reports.extract_if(first.., |report| matches!(report.news, News::HeldUntil(_))).for_each(drop);
+    }
+
     pub fn begin_tick(&self, now: Duration, reports: &mut Vec<Report>) {
         self.now.store(Nanos::from(now).0, Ordering::Relaxed);
         reports.append(&mut self.reports.lock().unwrap_or_else(PoisonError::into_inner));
@@ -192,7 +203,7 @@ impl Post {
 pub(super) struct SavedRun {
     pub seed: u64,
     pub since: Nanos,
-    /// Its reflected fields, if all of them can be written.
+    /// Its reflected fields.
     fields: Option<serde_json::Value>,
 }
 
@@ -219,9 +230,7 @@ pub(super) trait Action: Send + Sync {
     }
 
     /// To follow its [`start`](Self::start).
-    fn restore_fields(&self, _world: &mut World, _bot: Entity, _saved: &SavedRun) -> Option<()> {
-        None
-    }
+    fn restore_fields(&self, _world: &mut World, _bot: Entity, _saved: &SavedRun, _finder: Finder) {}
 
     /// Passes on a target that has moved, and parameters that were edited (`old`, then `new`).
     fn refresh(
@@ -283,17 +292,14 @@ impl<A: Component<Mutability = Mutable> + Reflect + Default> Action for Lasting<
     fn save(&self, world: &World, bot: Entity) -> Option<SavedRun> {
         let (action, run, types) =
             (world.get::<A>(bot)?, world.get::<Run<A>>(bot)?, world.resource::<AppTypeRegistry>().read());
-        let fields = serde_json::to_value(TypedReflectSerializer::new(action, &types)).ok();
-        Some(SavedRun { seed: run.seed, since: run.since, fields })
+        Some(SavedRun { seed: run.seed, since: run.since, fields: fields::write(action, &types) })
     }
 
-    fn restore_fields(&self, world: &mut World, bot: Entity, saved: &SavedRun) -> Option<()> {
+    fn restore_fields(&self, world: &mut World, bot: Entity, saved: &SavedRun, finder: Finder) {
         let types = world.resource::<AppTypeRegistry>().clone();
-        let types = types.read();
-        let fields = TypedReflectDeserializer::new(types.get(TypeId::of::<A>())?, &types)
-            .deserialize(saved.fields.as_ref()?)
-            .ok()?;
-        world.get_mut::<A>(bot)?.try_apply(&*fields).ok()
+        if let Some((mut action, saved)) = world.get_mut::<A>(bot).zip(saved.fields.as_ref()) {
+            fields::restore(&mut *action, saved, &types.read(), finder);
+        }
     }
 
     fn refresh(

@@ -46,7 +46,11 @@ impl Turn {
     const TIME: u64 = Self::WATCHFUL - 1;
 
     pub fn waiting_since(tick: u64) -> Self {
-        Self(Self::WAITING | tick)
+        Self(Self::WAITING | tick & Self::TIME)
+    }
+
+    pub fn waited_since(self) -> Option<u64> {
+        self.is_waiting().then_some(self.0 & Self::TIME)
     }
 
     pub fn is_waiting(self) -> bool {

@@ -15,6 +15,7 @@ use std::{
 
 use bevy::{prelude::*, tasks::ComputeTaskPool};
 
+pub(super) use budget::BudgetTicks;
 pub use budget::DecisionBudget;
 
 use self::{
@@ -80,8 +81,11 @@ pub(super) fn decide(
                 .map(|(entity, _)| entity),
         );
         tick.enrol_called(world);
+        let mut ticks = world.resource_mut::<BudgetTicks>();
+        ticks.0 = ticks.0.wrapping_add(1);
+        let when = (tick.now, ticks.0);
         let enrolled = bots_mut.iter_mut(world).filter(|(_, bot)| tick.cohorts.slot_of(bot).is_some());
-        tick.queue.call(budget, enrolled, tick.now, &mut tick.called);
+        tick.queue.call(budget, enrolled, when, &mut tick.called);
     } else {
         tick.sweep(world, bots);
         tick.enrol_called(world);

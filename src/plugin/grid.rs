@@ -16,6 +16,7 @@ use crate::nav::Grid;
 ///
 /// Until the game inserts a `GridTerrain` of its own, everything is wall.
 #[derive(Debug, Default)]
+#[non_exhaustive]
 pub struct GridPlugin;
 
 impl Plugin for GridPlugin {

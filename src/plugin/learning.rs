@@ -41,7 +41,7 @@ impl Experience {
 
 /// What bots will learn in the next tick.
 #[derive(Resource, Debug, Default)]
-pub struct Lessons(Vec<(Entity, String, f32)>);
+pub struct Lessons(pub(super) Vec<(Entity, String, f32)>);
 
 impl Lessons {
     /// Says what came of using a kind of thing: by custom, from −1 for harm to 1 for help.

@@ -1,8 +1,10 @@
 //! An action's `with`, checked against the fields of its type.
 
+use std::ops::{RangeFrom, RangeInclusive};
+
 use bevy::{
     prelude::*,
-    reflect::{ReflectMut, ReflectRef, TypeRegistry, serde::TypedReflectDeserializer},
+    reflect::{NamedField, ReflectMut, ReflectRef, TypeRegistry, serde::TypedReflectDeserializer},
 };
 
 use crate::{file::Diagnostics, tree::ActionCall};
@@ -25,6 +27,7 @@ impl Parameters {
             }
             _ => Vec::new(),
         };
+        let declared = blank.get_represented_type_info().and_then(|info| info.as_struct().ok());
         let mut parameters = Self::default();
         for entry in call.with.iter().flat_map(|with| with.entries()) {
             let position = names.iter().position(|name| *name == *entry.name);
@@ -48,7 +51,12 @@ impl Parameters {
                 Ok(()) => Ok(value),
                 Err(error) => Err(entry.value.error(error.to_string())),
             });
+            let declared = declared.and_then(|fields| fields.field(&entry.name));
             match applied {
+                Ok(_) if let Some(wanted) = declared.and_then(|declared| missed_range(declared, field)) => {
+                    let error = entry.value.error(format!("{:?} is out of range", entry.name));
+                    faults.push(error.with_help(format!("{:?} takes {wanted}", entry.name)));
+                }
                 Ok(value) => parameters.0.push((position, value)),
                 Err(error) if error.help().is_some() => faults.push(error),
                 Err(error) => {
@@ -80,6 +88,33 @@ impl Parameters {
             }
         }
     }
+}
+
+/// In words, the range that a field declares with `#[reflect(@0.0..)]`, if the value is outside it.
+fn missed_range(declared: &NamedField, value: &dyn PartialReflect) -> Option<String> {
+    missed::<f32>(declared, value).or_else(|| missed::<f64>(declared, value))
+}
+
+/// A bare `0.0..` is a range of `f64` whatever the field's type is, so the two may differ.
+fn missed<T>(declared: &NamedField, value: &dyn PartialReflect) -> Option<String>
+where
+    T: Copy + Into<f64> + std::fmt::Display,
+    RangeFrom<T>: Reflect,
+    RangeInclusive<T>: Reflect,
+{
+    // Compared as `f32`, so that 0.1 in a file is within a range that ends at 0.1.
+    let narrow = |bound: &T| (*bound).into() as f32;
+    let number = number_in::<f32>(value).or_else(|| number_in::<f64>(value).map(|number| number as f32))?;
+    if let Some(range) = declared.get_attribute::<RangeFrom<T>>() {
+        return (number < narrow(&range.start)).then(|| format!("a number from {} up", range.start));
+    }
+    let range = declared.get_attribute::<RangeInclusive<T>>()?;
+    (number < narrow(range.start()) || number > narrow(range.end()))
+        .then(|| format!("a number from {} to {}", range.start(), range.end()))
+}
+
+fn number_in<T: Copy + 'static>(value: &dyn PartialReflect) -> Option<T> {
+    value.try_downcast_ref::<T>().copied().or_else(|| *value.try_downcast_ref::<Option<T>>()?)
 }
 
 /// A Rust type, for a designer.

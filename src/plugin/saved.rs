@@ -1,7 +1,8 @@
 //! Saving where every bot is in its brain, and going on from there.
 
 mod bot;
-mod things;
+pub(super) mod fields;
+pub(super) mod things;
 
 use std::time::Duration;
 
@@ -13,8 +14,13 @@ use self::{
     things::{Finder, SavedMessage},
 };
 use super::{
-    Bot, Brains, Group, History, LinkState, Outbox, Squad, action::Actions, clock::Clock, decide::SeedsGiven,
-    messages::Address, name_of, squads::Roster,
+    Bot, Brains, Group, History, Lessons, LinkState, Outbox, Squad,
+    action::Actions,
+    clock::Clock,
+    decide::{BudgetTicks, SeedsGiven},
+    messages::Address,
+    name_of,
+    squads::Roster,
 };
 use crate::{
     file::{Diagnostic, Diagnostics, Source, read_versioned},
@@ -28,7 +34,7 @@ const VERSION: u32 = 1;
 /// The game saves its own components, and which brain each bot has. To load, it spawns them again, waits until the brains are
 /// [ready](Brains::state), and calls [`restore`](Self::restore). The run then goes on exactly as it would have.
 ///
-/// A running action keeps its reflected fields. What a stock action, a [`Memory`](super::Memory) or a
+/// A running action keeps its reflected fields, and an `Entity` among them is found anew. What a stock action, a [`Memory`](super::Memory) or a
 /// [`GridWalker`](super::GridWalker) keeps to itself is not saved: the bot senses, plans or reserves anew.
 ///
 /// ```
@@ -55,6 +61,11 @@ pub struct SavedBots {
     roster: Vec<(u64, u64, usize)>,
     /// To an entity, or else to a group.
     outbox: Vec<(Result<u64, String>, SavedMessage)>,
+    #[serde(default)]
+    budget_ticks: u64,
+    /// Those yet to be learnt: the user, the kind, and the bits of its worth.
+    #[serde(default)]
+    lessons: Vec<(u64, String, u32)>,
 }
 
 impl SavedBots {
@@ -71,6 +82,10 @@ impl SavedBots {
             version: VERSION,
             now: world.resource::<Clock>().now(),
             seeds_given: world.resource::<SeedsGiven>().0,
+            budget_ticks: world.resource::<BudgetTicks>().0,
+            lessons: (world.get_resource::<Lessons>().iter().flat_map(|lessons| &lessons.0))
+                .map(|(user, kind, worth)| (user.to_bits(), kind.clone(), worth.to_bits()))
+                .collect(),
             bots: bots.iter(world).map(|(entity, bot)| SavedBot::of(world, entity, bot, &news)).collect(),
             squads: squads
                 .iter(world)
@@ -139,9 +154,17 @@ impl SavedBots {
             .for_each(|mut squad| (squad.membership, squad.next_update) = default());
         world.get_resource_mut::<History>().into_iter().for_each(|mut history| history.clear());
         world.resource_mut::<Clock>().set(self.now);
+        world.resource::<Actions>().post.begin_tick(self.now, &mut Vec::new());
         world.resource_mut::<SeedsGiven>().0 = self.seeds_given;
+        world.resource_mut::<BudgetTicks>().0 = self.budget_ticks;
+        if let Some(mut lessons) = world.get_resource_mut::<Lessons>() {
+            let lesson = |(user, kind, worth): &(u64, String, u32)| {
+                Some((finder.entity(*user)?, kind.clone(), f32::from_bits(*worth)))
+            };
+            lessons.0 = self.lessons.iter().filter_map(lesson).collect();
+        }
 
-        found().for_each(|(entity, saved)| _ = saved.restore(world, entity, finder));
+        found().for_each(|(entity, saved)| saved.restore(world, entity, finder));
         for (entity, membership, next_update) in &self.squads {
             if let Some(mut squad) = finder.entity(*entity).and_then(|entity| world.get_mut::<Squad>(entity))
             {

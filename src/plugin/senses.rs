@@ -76,7 +76,7 @@ impl Hearing {
 }
 
 /// A sound, which tells those who hear it where its maker was.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Noise {
     /// The entity that made it. It must be [`Noticeable`], unless the noise has [a kind of its own](Self::heard_as).
@@ -85,7 +85,7 @@ pub struct Noise {
     pub at: Vec3,
     /// Multiplies the range of each [`Hearing`].
     pub loudness: f32,
-    kind: Option<&'static str>,
+    kind: Option<Noticeable>,
 }
 
 impl Noise {
@@ -96,8 +96,8 @@ impl Noise {
 
     /// Has it remembered as a thing of this kind, such as `"gunshot"`, and not as its maker's kind.
     #[must_use]
-    pub fn heard_as(self, kind: &'static str) -> Self {
-        Self { kind: Some(kind), ..self }
+    pub fn heard_as(self, kind: &str) -> Self {
+        Self { kind: Some(Noticeable::new(kind)), ..self }
     }
 }
 
@@ -229,8 +229,7 @@ pub(super) fn hear(
         .map(|(listener, transform, hearing, _)| (transform.translation, (listener, hearing.range)));
     ears.fill(each, || keenest * mean(noises.0.iter().map(|noise| noise.loudness)));
     for noise in noises.0.drain(..) {
-        let own = noise.kind.map(Noticeable::new);
-        let Some(kind) = own.as_ref().or(makers.get(noise.maker).ok()) else { continue };
+        let Some(kind) = noise.kind.as_ref().or(makers.get(noise.maker).ok()) else { continue };
         for &(at, (listener, range)) in ears.within(noise.at, keenest * noise.loudness) {
             if listener != noise.maker
                 && at.distance(noise.at) <= range * noise.loudness

@@ -10,7 +10,7 @@ pub enum Target {
     Entity(Entity),
     /// A place, which may move without restarting the action on it.
     Point {
-        /// Tells it from the other points of its set, from one decision to the next.
+        /// Tells it from the other points of its set, from one decision to the next. Its top bit does not count.
         key: u64,
         /// Where it is.
         at: Vec3,
@@ -39,7 +39,7 @@ impl Target {
         match self {
             Self::Entity(entity) => entity.to_bits(),
             // Keeps the small keys that games choose clear of entities' bits.
-            Self::Point { key, .. } => key ^ (1 << 63),
+            Self::Point { key, .. } => key | (1 << 63),
         }
     }
 

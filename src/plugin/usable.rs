@@ -1,7 +1,7 @@
 //! Objects that only so many bots can use at once.
 
 use bevy::{
-    ecs::{entity::EntityHashMap, system::SystemParam},
+    ecs::{entity::EntityHashMap, entity_disabling::Disabled, system::SystemParam},
     prelude::*,
 };
 
@@ -81,7 +81,8 @@ pub(super) struct Held(EntityHashMap<Entity>);
 #[derive(SystemParam)]
 pub struct Reservations<'w, 's> {
     held: ResMut<'w, Held>,
-    objects: Query<'w, 's, (Entity, &'static mut Usable, &'static Transform)>,
+    /// With those that are disabled, so that a place at one can still be given up.
+    objects: Query<'w, 's, (Entity, &'static mut Usable, &'static Transform, Has<Disabled>)>,
     bots: Query<'w, 's, (), With<Bot>>,
 }
 
@@ -95,7 +96,7 @@ impl Reservations<'_, '_> {
             return false;
         }
         self.release(bot);
-        self.objects.get_mut(object).into_iter().for_each(|(_, mut usable, _)| usable.users.push(bot));
+        self.objects.get_mut(object).into_iter().for_each(|(_, mut usable, ..)| usable.users.push(bot));
         self.held.0.insert(bot, object);
         true
     }
@@ -109,12 +110,11 @@ impl Reservations<'_, '_> {
         from: Vec3,
         is_wanted: impl Fn(&Usable, Vec3) -> bool,
     ) -> Option<Entity> {
-        let free = self
-            .objects
-            .iter()
-            .filter(|(_, usable, at)| usable.is_free() && is_wanted(usable, at.translation));
+        let free = self.objects.iter().filter(|(_, usable, at, is_disabled)| {
+            !is_disabled && usable.is_free() && is_wanted(usable, at.translation)
+        });
         // Ties go by position, since the order of entities is not the same in every run.
-        let (object, ..) = free.min_by_key(|(.., at)| {
+        let (object, ..) = free.min_by_key(|(_, _, at, _)| {
             (at.translation.distance_squared(from).to_bits(), at.translation.to_array().map(f32::to_bits))
         })?;
         self.reserve(bot, object).then_some(object)
@@ -122,7 +122,7 @@ impl Reservations<'_, '_> {
 
     /// Gives up a bot's place, if it has one.
     pub fn release(&mut self, bot: Entity) {
-        if let Some((_, mut usable, _)) =
+        if let Some((_, mut usable, ..)) =
             self.held.0.remove(&bot).and_then(|object| self.objects.get_mut(object).ok())
         {
             usable.users.retain(|user| *user != bot);
@@ -138,7 +138,8 @@ impl Reservations<'_, '_> {
 
     /// An object, and where it is.
     pub fn object(&self, object: Entity) -> Option<(&Usable, Vec3)> {
-        self.objects.get(object).ok().map(|(_, usable, at)| (usable, at.translation))
+        let (_, usable, at, is_disabled) = self.objects.get(object).ok()?;
+        (!is_disabled).then_some((usable, at.translation))
     }
 
     /// An observer that releases a bot's place when the action `A` stops, however it stops. Add it for each

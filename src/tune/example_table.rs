@@ -12,9 +12,20 @@ const RUNNING: &str = "running";
 const MODIFIER: &str = "modifier@";
 /// In the column of a modifier, for a node that the bot has switched off.
 const OFF: &str = "off";
+pub(super) const IDLE: [&str; 3] = ["", "idle", "null"];
 
-fn is_extra(title: &str) -> bool {
-    [EXPECT, RUNNING].contains(&title.to_lowercase().as_str()) || title.starts_with(MODIFIER)
+pub(super) fn names_a_node(title: &str) -> bool {
+    [EXPECT, RUNNING].contains(&title.to_lowercase().as_str())
+}
+
+/// The path in the title of a column of modifiers.
+pub(super) fn modified_node(title: &str) -> Option<&str> {
+    let (start, path) = title.split_at_checked(MODIFIER.len())?;
+    start.eq_ignore_ascii_case(MODIFIER).then_some(path)
+}
+
+pub(super) fn is_extra(title: &str) -> bool {
+    names_a_node(title) || modified_node(title).is_some()
 }
 
 impl Example {
@@ -38,8 +49,11 @@ impl Example {
         let modifiers = rows
             .header()
             .enumerate()
-            .filter_map(|(column, title)| Some((column, title.strip_prefix(MODIFIER)?.to_owned())));
+            .filter_map(|(column, title)| Some((column, modified_node(title)?.to_owned())));
         let modifiers: Vec<(usize, String)> = modifiers.collect();
+        if let Some((_, path)) = modifiers.iter().find(|(_, path)| brain.node(path).is_none()) {
+            return Err(with_nodes(rows.header_error(no_node(brain, path)), brain, path).into());
+        }
 
         let (mut examples, mut faults) = (Vec::new(), Diagnostics::default());
         while !faults.is_full()
@@ -47,14 +61,31 @@ impl Example {
         {
             let mut read = || -> Result<Self, Diagnostic> {
                 let mut names = running.map_or("", |column| row.text(column)).split('@');
+                let key = |(set, name): (&str, &str)| {
+                    layout.key_of(set, name).ok_or_else(|| {
+                        row.error(format!("no column is about the candidate {name:?} of {set:?}"))
+                            .with_help("after the `@`, name it as the header does")
+                    })
+                };
                 let running = node_in(brain, &row, names.next().unwrap_or_default())?.map(|node| {
                     let sets = path_to(brain, node).into_iter().filter_map(|node| brain.targets_of(node));
-                    (
+                    Ok::<_, Diagnostic>((
                         node.path().to_owned(),
-                        sets.zip(names).filter_map(|(set, name)| layout.key_of(set, name)).collect(),
-                    )
+                        sets.zip(names).map(key).collect::<Result<_, _>>()?,
+                    ))
                 });
-                let expect = node_in(brain, &row, row.text(expect))?.map(|node| node.path().to_owned());
+                let running = running.transpose()?;
+                let expect = node_in(brain, &row, row.text(expect))?;
+                let mut sets = expect
+                    .into_iter()
+                    .flat_map(|node| brain.lineage(node))
+                    .filter_map(|node| brain.targets_of(node));
+                if let Some(set) = sets.find(|set| !layout.has_candidates_of(set)) {
+                    return Err(row
+                        .error(format!("this node chooses among {set:?}, and no column is about one of them"))
+                        .with_help("give each input of a candidate a column, as `NAME@CANDIDATE`"));
+                }
+                let expect = expect.map(|node| node.path().to_owned());
                 Ok(Self {
                     inputs: layout.read(&row)?,
                     running,
@@ -111,7 +142,7 @@ impl Example {
                 rows.fold(node.path().to_owned(), |text, row| format!("{text}@{}", row + 1)),
             ));
         }
-        for path in self.personality.paths() {
+        for path in self.personality.paths().filter(|path| brain.node(path).is_some()) {
             let text = if self.personality.is_active(path) {
                 self.personality.modifier(path).to_string()
             } else {
@@ -127,12 +158,17 @@ impl Example {
 /// `None` for idle.
 fn node_in<'a>(brain: &'a Brain, row: &TableRow, path: &str) -> Result<Option<&'a Node>, Diagnostic> {
     match brain.node(path) {
-        None if !["", "idle", "null"].contains(&path) => {
-            let error = row.error(format!("{} has no node {path:?}", brain.path()));
-            Err(error.with_choices("it has", path, brain.nodes().iter().map(Node::path)))
-        }
+        None if !IDLE.contains(&path) => Err(with_nodes(row.error(no_node(brain, path)), brain, path)),
         found => Ok(found),
     }
+}
+
+fn no_node(brain: &Brain, path: &str) -> String {
+    format!("{} has no node {path:?}", brain.path())
+}
+
+fn with_nodes(error: Diagnostic, brain: &Brain, path: &str) -> Diagnostic {
+    error.with_choices("it has", path, brain.nodes().iter().map(Node::path))
 }
 
 fn personality_in(row: &TableRow, columns: &[(usize, String)]) -> Result<Personality, Diagnostic> {

@@ -19,12 +19,19 @@ pub struct Knobs {
     pub(crate) brain: Brain,
     pub(crate) parts: Vec<Part>,
     positions: HashMap<(String, usize), usize>,
+    /// From a node's position to its modifier's.
+    pub(super) modifiers: HashMap<usize, usize>,
 }
 
 impl Knobs {
     /// All that its files leave unlocked.
     pub fn of(brain: &Brain) -> Self {
-        let mut knobs = Self { brain: brain.clone(), parts: Vec::new(), positions: HashMap::new() };
+        let mut knobs = Self {
+            brain: brain.clone(),
+            parts: Vec::new(),
+            positions: HashMap::new(),
+            modifiers: HashMap::new(),
+        };
         for node in brain.nodes() {
             for leaf in node.score.leaves() {
                 match leaf {
@@ -53,10 +60,27 @@ impl Knobs {
             if let Some(record) =
                 node.written.last().filter(|_| !matches!(node.score, Score::Constant(_, None)))
             {
-                knobs.add(Kind::Modifier, &record.place, &flat(node.modifier), node, None);
+                knobs.add_modifier(&record.place, node);
             }
         }
         knobs
+    }
+
+    fn add_modifier(&mut self, record: &Place, node: &Node) {
+        let mut part = Part::new(Kind::Modifier, record, flat(node.modifier));
+        part.users.push((node.index, None));
+        part.is_locked = self.brain.lineage(node).any(|above| above.locked);
+        self.modifiers.insert(node.index, self.parts.len());
+        self.parts.push(part);
+    }
+
+    /// Locks the curves and constants that another brain has too, and has locked.
+    pub(crate) fn lock_as_in(&mut self, other: &Brain) {
+        for locked in
+            Self::of(other).parts.iter().filter(|part| part.is_locked && part.kind != Kind::Modifier)
+        {
+            self.position(&locked.place).into_iter().for_each(|own| self.parts[own].is_locked = true);
+        }
     }
 
     fn add(

@@ -47,7 +47,7 @@ type Pulls = Vec<Vec<(f32, f64)>>;
 impl<'a> Model<'a> {
     pub fn new(knobs: &'a Knobs) -> Self {
         let term = |node: &crate::brain::Node| {
-            let modifier = node.written.last().and_then(|record| knobs.position(&record.place));
+            let modifier = knobs.modifiers.get(&node.index).copied();
             let modifier = modifier.map_or(Term::Fixed(node.modifier), |part| Term::Part {
                 part,
                 reads: None,
@@ -87,8 +87,9 @@ impl<'a> Model<'a> {
     ) -> (&'c Entry, impl Iterator<Item = (&'c Entry, f64)>) {
         let valued = contest.wanted.iter().map(|entry| (entry, self.value(entry, curves)));
         let strength = |(entry, value): &(&Entry, f64)| value + f64::from(entry.momentum);
-        let (best, value) =
-            valued.max_by(|a, b| strength(a).total_cmp(&strength(b))).unwrap_or((&contest.rivals[0], 0.0));
+        let (best, value) = valued
+            .max_by(|a, b| strength(a).total_cmp(&strength(b)))
+            .unwrap_or_else(|| (&contest.rivals[0], 0.0));
         let lead = move |rival: &'c Entry| {
             let momentum =
                 if best.node.and(rival.node).is_some() { best.momentum - rival.momentum } else { 0.0 };

@@ -47,7 +47,11 @@ impl Revision {
         let changes: Vec<Change> = knobs.parts.iter().zip(numbers).filter_map(change).collect();
 
         // From the end of each file, so that one edit does not move the place of the next.
-        let mut from_the_end: Vec<&Change> = changes.iter().collect();
+        let is_inherited = |change: &&Change| {
+            change.part.kind == Kind::Modifier && change.part.place.source.path() != brain.path()
+        };
+        let (inherited, mut from_the_end): (Vec<&Change>, Vec<&Change>) =
+            changes.iter().partition(is_inherited);
         from_the_end.sort_by_key(|change| Reverse(change.part.place.span.start));
         let mut files: BTreeMap<&str, Option<Splicer>> = BTreeMap::new();
         for change in from_the_end {
@@ -56,6 +60,15 @@ impl Revision {
             file.as_mut()
                 .and_then(|file| change.write(file))
                 .ok_or_else(|| -> Diagnostic { place.error("this cannot be rewritten") })?;
+        }
+        // As overrides, so that whatever else has those nodes is left as it is.
+        for change in inherited {
+            let file = files.entry(brain.path()).or_insert_with(|| Splicer::new(&brain.0.source));
+            let (path, number) =
+                (brain.nodes()[change.part.users[0].0].path(), number_text(change.after.value_at(0.0)));
+            file.as_mut()
+                .and_then(|file| file.set_entry("overrides", path, &format!("(modifier: {number})")))
+                .ok_or_else(|| -> Diagnostic { change.part.place.error("this cannot be overridden") })?;
         }
         let edited = files.values().flatten().map(|file| file.source().clone());
         let files: Vec<Source> = edited.chain(brain.files().iter().cloned()).collect();

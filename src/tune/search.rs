@@ -166,7 +166,8 @@ impl<'a> Search<'a> {
         Self { test_seeds: test_seeds.min(FIRST_TRAINING_SEED), ..self }
     }
 
-    /// Sets the furthest that any number may move, which keeps a bot like itself.
+    /// Sets the furthest that a height, a constant or a formula's midpoint may move, which keeps a bot like itself.
+    /// A steepness, an exponent or a width may change by a factor of e^(4 × `reach`).
     #[must_use]
     pub fn with_reach(self, reach: f32) -> Self {
         Self { reach: reach.abs(), ..self }

@@ -295,3 +295,53 @@ fn a_search_stands_noise_repeats_itself_and_does_not_call_luck_a_gain() {
     });
     assert!(by_luck.count() <= 2);
 }
+
+const GUARDED: &str = r#"(inputs: {"alarm": ()}, nodes: [
+    (id: "a", when: Above("alarm", 0.5), score: Constant(0.6), then: Action("act")),
+    (id: "b", when: Above("alarm", 0.5), score: Constant(0.4), then: Action("act")),
+])"#;
+
+#[test]
+fn an_example_in_which_every_node_is_ruled_out_is_kept() {
+    let brain = Brain::from_text("test", GUARDED).unwrap();
+    assert!(fit(&Knobs::of(&brain), &examples(&brain, "alarm,expect\n0,\n1,b")).unwrap().unmet().is_empty());
+}
+
+#[test]
+fn an_inherited_nodes_modifier_is_overridden_and_another_brains_locks_hold() {
+    let heir = |name: &str, rest: &str| {
+        let files = [("base.brain.ron", GUARDED), (name, &format!(r#"(extends: "base.brain.ron", {rest})"#))];
+        Brain::of_files(name, &files.map(|(path, text)| Source::new(path, text))).unwrap()
+    };
+    let (brain, other) = (
+        heir("one.brain.ron", ""),
+        heir("two.brain.ron", r#"overrides: {"a": (locked: true), "b": (locked: true)}"#),
+    );
+    let mut knobs = Knobs::of(&brain);
+    knobs.lock_as_in(&other);
+    let fitted = fit(&knobs, &examples(&brain, "alarm,expect\n1,b")).unwrap();
+    let text = |path: &str| {
+        fitted.revision().brain().files().iter().find(|file| file.path() == path).unwrap().text()
+    };
+    assert!(
+        fitted.unmet().is_empty()
+            && text("base.brain.ron") == GUARDED
+            && text("one.brain.ron").contains("modifier")
+    );
+}
+
+#[test]
+fn a_slip_in_a_table_of_examples_is_named() {
+    let brain = Brain::load("brains/utility.brain.ron").unwrap();
+    let own: Vec<&str> =
+        brain.inputs().iter().filter(|input| input.of().is_none()).map(|input| input.name()).collect();
+    for (titles, cells, words) in [
+        ("Modifier@rome,expect", "0.1,roam", "did you mean \"roam\""),
+        ("running,medkit_distance@1,expect", "collect@2,3,roam", "the candidate \"2\""),
+        ("medkit_distanse@1,expect", "3,collect", "no column is about one of them"),
+    ] {
+        let table = format!("{},{titles}\n{}{cells}", own.join(","), "1,".repeat(own.len()));
+        let faults = Example::read_all(&brain, &Source::new("a.csv", &table)).unwrap_err().to_string();
+        assert!(faults.contains(words), "{faults}");
+    }
+}

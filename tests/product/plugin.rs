@@ -73,20 +73,25 @@ impl Game {
         let folder = tempfile::tempdir().unwrap();
         let assets = AssetPlugin { file_path: folder.path().to_str().unwrap().into(), ..default() };
         let mut app = App::new();
-        app.add_plugins((MinimalPlugins, assets, GanasPlugin::default().with_hot_reload(true), GridPlugin))
-            .insert_resource(Time::<Fixed>::from_duration(STEP))
-            .insert_resource(TimeUpdateStrategy::ManualDuration(STEP))
-            .init_resource::<Log>()
-            .add_input("a", |dials: &Dials| dials.a)
-            .add_input("b", |dials: &Dials| dials.b)
-            .add_input("worth", |food: &Food| food.0)
-            .add_targets::<Food>("food")
-            .add_action::<A>("A")
-            .add_action::<B>("B")
-            .add_observer(|_: On<Add, A>, mut log: ResMut<Log>| log.0.push("+A"))
-            .add_observer(|_: On<Remove, A>, mut log: ResMut<Log>| log.0.push("-A"))
-            .add_observer(|_: On<Add, B>, mut log: ResMut<Log>| log.0.push("+B"))
-            .add_observer(|_: On<Remove, B>, mut log: ResMut<Log>| log.0.push("-B"));
+        app.add_plugins((
+            MinimalPlugins,
+            assets,
+            GanasPlugin::default().with_hot_reload(true),
+            GridPlugin::default(),
+        ))
+        .insert_resource(Time::<Fixed>::from_duration(STEP))
+        .insert_resource(TimeUpdateStrategy::ManualDuration(STEP))
+        .init_resource::<Log>()
+        .add_input("a", |dials: &Dials| dials.a)
+        .add_input("b", |dials: &Dials| dials.b)
+        .add_input("worth", |food: &Food| food.0)
+        .add_targets::<Food>("food")
+        .add_action::<A>("A")
+        .add_action::<B>("B")
+        .add_observer(|_: On<Add, A>, mut log: ResMut<Log>| log.0.push("+A"))
+        .add_observer(|_: On<Remove, A>, mut log: ResMut<Log>| log.0.push("-A"))
+        .add_observer(|_: On<Add, B>, mut log: ResMut<Log>| log.0.push("+B"))
+        .add_observer(|_: On<Remove, B>, mut log: ResMut<Log>| log.0.push("-B"));
         let mut game = Self { app, folder, brains: 0 };
         game.act(|mut running: Query<&mut A>| {
             running.iter_mut().for_each(|mut action| action.ticks = action.ticks.saturating_add(1))

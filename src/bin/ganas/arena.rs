@@ -43,7 +43,7 @@ impl Plugin for ArenaPlugin {
             (on_foot::note_positions, script::perform, obey_controls, make_footsteps, revive, restock);
         let records = (journal::note_decisions, journal::note_reactions, trace::write_line);
         stepping::add_ganas(app);
-        app.add_plugins(GridPlugin)
+        app.add_plugins(GridPlugin::default())
             .register_type::<Health>()
             .add_input("health", |health: &Health| health.0)
             .add_input("player_distance", player_distance)

@@ -26,6 +26,9 @@ pub struct Trace {
 #[derive(Serialize, Default)]
 pub struct Reasons {
     inputs: BTreeMap<String, f32>,
+    /// As `INPUT@NUMBER`.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    candidates: BTreeMap<String, f32>,
     values: BTreeMap<String, f32>,
 }
 
@@ -84,11 +87,16 @@ impl Trace {
 fn reasons(inspection: &Inspection) -> Reasons {
     let (inputs, explanation) = (inspection.inputs(), inspection.explanation());
     let own = inputs.brain().inputs().iter().filter(|input| input.of().is_none());
+    let candidates = inputs.brain().inputs().iter().filter(|input| input.of().is_some()).flat_map(|input| {
+        let column = (1..).zip(inputs.column(input.name()).unwrap_or_default());
+        column.map(|(number, value): (usize, _)| (format!("{}@{number}", input.name()), *value))
+    });
     let nodes = inputs.brain().nodes().iter();
     Reasons {
         inputs: own
             .filter_map(|input| Some((input.name().to_owned(), inputs.column(input.name())?[0])))
             .collect(),
+        candidates: candidates.collect(),
         values: nodes.filter_map(|node| Some((node.path().to_owned(), explanation.value(node)?))).collect(),
     }
 }

@@ -103,7 +103,7 @@ pub struct Rules;
 pub fn add_game(app: &mut App, game: &Game) {
     stepping::add_ganas(app);
     let records = (note_decisions, trace::write_line);
-    app.add_plugins(GridPlugin)
+    app.add_plugins(GridPlugin::default())
         .configure_sets(GameStep, Rules.after(on_foot::note_positions).before(GanasSystems::Sense))
         .add_systems(GameStep, on_foot::note_positions)
         .add_systems(GameStep, records.chain().after(GanasSystems::Decide).before(GanasSystems::Act))

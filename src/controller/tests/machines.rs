@@ -87,6 +87,21 @@ fn machines_nest_the_outer_moves_first_and_an_inner_one_starts_over_when_it_is_e
 }
 
 #[test]
+fn a_state_whose_scope_has_nothing_eligible_starts_the_machine_over_but_waits_out_a_rest() {
+    let mut bot = Subject::new(&format!(
+        r#"pick: Machine, nodes: [
+            (id: "x", ACT, {TO_Y}),
+            (id: "y", then: Scope(pick: First, nodes: [(id: "shoot", ACT, when: Above("b", 0.5))])),
+        ]"#
+    ));
+    let states = [(0.0, 1.0), (1.0, 1.0), (0.0, 1.0), (0.0, 0.0), (1.0, 1.0)];
+    assert_eq!(states.map(|(a, b)| bot.decide(a, b).to_owned()), ["x", "y/shoot", "y/shoot", "x", "y/shoot"]);
+    bot.finish(Outcome::Failure);
+    assert_eq!(bot.at(500).decide(0.0, 1.0), "idle");
+    assert_eq!(bot.at(1000).decide(0.0, 1.0), "y/shoot");
+}
+
+#[test]
 fn a_transition_reads_the_states_own_target_and_a_nan_holds_none() {
     let mut bot = machine(
         r#"for_each: "food", next: [(when: Above("worth", 0.5), to: "y"), (when: Not(Above("a", 0)), to: "z")]"#,

@@ -67,13 +67,21 @@ impl Sheet<'_> {
     fn columns(
         &self,
         header: Option<&StringRecord>,
-        first: &StringRecord,
+        (first, sample): (&StringRecord, &[StringRecord]),
     ) -> Result<(usize, Vec<(usize, String)>), Diagnostic> {
-        let numeric = self.numeric_columns(first);
+        // A slip in the first row must not have a column of numbers passed over.
+        let is_numeric = |column: &usize| {
+            let has_a_number =
+                |row: &&StringRecord| row.get(*column).is_some_and(|cell| self.format.is_a_number(cell));
+            has_a_number(&first) || 2 * sample.iter().filter(has_a_number).count() >= sample.len()
+        };
+        let numeric: Vec<usize> =
+            (0..first.len().max(header.map_or(0, StringRecord::len))).filter(is_numeric).collect();
+        let looks_like_a_number = |cell: &str| self.format.is_a_number(&cell.replace(',', "."));
         let title =
             |column: usize| header.and_then(|header| header.get(column)).unwrap_or_default().to_owned();
         if let Some(header) = header.filter(|header| {
-            numeric.iter().any(|column| header.get(*column).is_some_and(|cell| self.format.is_a_number(cell)))
+            numeric.iter().any(|column| header.get(*column).is_some_and(looks_like_a_number))
         }) {
             // Half a row of numbers is a slip, and no header.
             numeric.iter().try_for_each(|column| self.number(header, *column).map(drop))?;
@@ -132,8 +140,9 @@ pub(super) fn read_csv(file: &Source) -> Result<Vec<Found>, Diagnostic> {
     if is_unreal(&sheet, &first) {
         return sheet.curve_table(&first, rows);
     }
+    let sample: Vec<StringRecord> = sheet.rows().skip(start).take(ROWS_LOOKED_AT).collect();
     let ((x, heights), line, width) = (
-        sheet.columns(header.as_ref(), &first)?,
+        sheet.columns(header.as_ref(), (&first, &sample))?,
         line_of(&first, file),
         first.len().max(header.map_or(0, |header| header.len())),
     );

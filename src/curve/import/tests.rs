@@ -40,6 +40,9 @@ fn a_table_that_could_be_misread_is_refused_with_the_cause() {
         ("x;y\n0,5;1.200\n1;2", "may be thousands or decimals"),
         ("x,y\n0,NaN\n1,1", "must be finite"),
         ("Name,0,n/a,2\nA,1,2,3\nB,2,3,4", "\"n/a\" is not a number, in column 3"),
+        ("x,y\n\"0,1\",\"0,9\"\n\"0,5\",\"0,4\"\n1,0", "\"0,5\" is not a number"),
+        ("time,value,id\n0,,7\n1,0.5,8", "there is no value, in column 2"),
+        ("level,Strength,HP\n1,6,\n2,7,10", "there is no value, in column 3"),
         ("x,y", "no row with two numbers"),
     ] {
         assert!(read("a.csv", text).unwrap_err().contains(words), "{text}");

@@ -58,7 +58,7 @@ pub(super) fn scope_holder(file: &mut Splicer, owner: Option<&Node>) -> Option<u
     let scope = file.value(record)?.field("then").filter(|then| then.name() == Some("Scope"));
     if scope.is_none() && file.value(record)?.field("id").is_some() {
         // The node includes a brain, and only an override can reach into that.
-        super::set_entry(file, "overrides", owner.path(), "()")?;
+        file.set_entry("overrides", owner.path(), "()")?;
         return Some(file.root().field("overrides")?.field(owner.path())?.start());
     }
     Some(scope.map_or(record, Value::start))

@@ -127,3 +127,12 @@ pub fn refuse_other_ranges(brain: &Brain, node: &Node) -> Result<(), Refusal> {
     }
     Ok(())
 }
+
+/// A score's curves and constants, in the order in which they are scored.
+pub fn leaves_in(score: &Value) -> Vec<&Value> {
+    match (score.name(), score.field("chance").zip(score.field("worth"))) {
+        (Some("Curve" | "Constant"), _) => vec![score],
+        (_, Some((chance, worth))) => [chance, worth].into_iter().flat_map(leaves_in).collect(),
+        _ => score.parts().flat_map(leaves_in).collect(),
+    }
+}

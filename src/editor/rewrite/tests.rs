@@ -45,8 +45,17 @@ fn applied(files: &[Source], changes: &[Change], doomed: &str) -> Vec<Source> {
     };
     let edited: Vec<Source> = files.iter().map(after).collect();
     let [old, new] = [files, &edited].map(|files| files.iter().map(Source::text).collect::<String>());
-    assert!((&notes(&old) - &notes(doomed)).is_subset(&notes(&new)), "{old}\n----\n{new}");
+    let lost = &(&notes(&old) - &notes(doomed)) - &notes(&new);
+    assert!(lost.is_empty(), "{lost:?}\n{old}\n----\n{new}");
     edited
+}
+
+/// Its own text, and that of the transitions to it.
+fn deleted_with(brain: &Brain, node: &Node) -> String {
+    let transitions = brain.nodes().iter().flat_map(|state| &state.next).filter(|next| next.to == node.index);
+    let text =
+        |id: &Value| Splicer::new(id.source()).unwrap().root().holder_of(id.start()).unwrap().excerpt();
+    transitions.map(|next| text(&next.id)).chain([node.written[0].place.text().to_owned()]).collect()
 }
 
 fn paths(brain: &Brain) -> Vec<&str> {
@@ -101,7 +110,11 @@ fn edits_to_nodes_do_what_they_say_and_keep_the_comments_outside_them() {
                     continue;
                 }
             };
-            let edited = applied(&files, &changes, if kind == 3 { node.written[0].place.text() } else { "" });
+            let edited = applied(
+                &files,
+                &changes,
+                &if kind == 3 { deleted_with(&brain, node) } else { String::new() },
+            );
             let after = match link(&edited) {
                 Ok(after) => after,
                 // The editor refuses a move that loses a target, or chooses it twice.

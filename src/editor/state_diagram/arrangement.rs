@@ -14,6 +14,8 @@ const CLEARANCE: f32 = 5.0;
 /// Laying out more of one scope's would be slow, and could not be read.
 const MAX_ARROWS: usize = 200;
 
+type Measure<'a> = &'a dyn Fn(&Node) -> f32;
+
 #[derive(Default)]
 pub struct Arrangement {
     pub size: Vec2,
@@ -43,11 +45,12 @@ impl Link {
 }
 
 impl Arrangement {
-    pub fn of(brain: &Brain, text_width: &impl Fn(&Node) -> f32) -> Self {
-        Self::of_scope(brain, &brain.0.scopes[0], text_width)
+    /// Only the scopes that are open show what is inside them.
+    pub fn of(brain: &Brain, text_width: Measure, is_open: &dyn Fn(&Node) -> bool) -> Self {
+        Self::of_scope(brain, &brain.0.scopes[0], text_width, is_open)
     }
 
-    fn of_scope(brain: &Brain, scope: &Scope, text_width: &impl Fn(&Node) -> f32) -> Self {
+    fn of_scope(brain: &Brain, scope: &Scope, text_width: Measure, is_open: &dyn Fn(&Node) -> bool) -> Self {
         let links = links_of(brain, scope);
         let margin = |is_above: bool| {
             let tracks = links.iter().filter(|link| link.is_above() == is_above).map(|link| link.track).max();
@@ -57,7 +60,8 @@ impl Arrangement {
             .map(|node| {
                 brain
                     .scope_behind(node)
-                    .map(|inner| Self::of_scope(brain, inner, text_width))
+                    .filter(|_| is_open(node))
+                    .map(|inner| Self::of_scope(brain, inner, text_width, is_open))
                     .unwrap_or_default()
             })
             .collect();

@@ -9,6 +9,7 @@ use crate::{
         Editor,
         rewrite::{self, Splice, sheet},
     },
+    file::Value,
     score::Score,
 };
 
@@ -32,22 +33,36 @@ pub(super) fn show(ui: &mut Ui, world: &mut World, editor: &mut Editor, brain: &
     for node in brain.nodes().iter().filter(|node| brain.lineage(node).skip(1).all(|above| !above.locked)) {
         let depth = brain.lineage(node).count() - 1;
         if let Some(is_locked) = checkbox(ui, depth, node.id(), node.path(), node.locked) {
-            lock_node(world, editor, brain, node, is_locked);
+            set_lock(world, editor, (brain, node), None, is_locked);
         }
-        for term in Some(&node.score).filter(|_| !node.locked).into_iter().flat_map(Score::curves) {
+        for (part, leaf) in node.score.leaves().into_iter().enumerate().filter(|_| !node.locked) {
+            let Score::Curve(term) = leaf else { continue };
             let input = brain.inputs()[term.input].name();
             let (title, name) =
                 (format!("its curve on {input}"), format!("{}'s curve on {input}", node.path()));
             if let Some(is_locked) = checkbox(ui, depth + 1, &title, &name, term.source.locked) {
-                editor.propose(world, rewrite::lock_curve(node, term, is_locked));
+                match rewrite::lock_curve(node, term, is_locked) {
+                    // A shape among an override's `curves` has no record to hold a lock, until the score is written out.
+                    Err(_) => set_lock(world, editor, (brain, node), Some(part), is_locked),
+                    changes => _ = editor.propose(world, changes),
+                }
             }
         }
     }
 }
 
-fn lock_node(world: &mut World, editor: &mut Editor, brain: &Brain, node: &Node, is_locked: bool) {
+/// On a node, or on one part of its score.
+fn set_lock(
+    world: &mut World,
+    editor: &mut Editor,
+    (brain, node): (&Brain, &Node),
+    part: Option<usize>,
+    is_locked: bool,
+) {
     let Some(record) = sheet::of(brain, node) else { return };
-    let start = record.start();
+    let holder =
+        part.map_or(Some(&record), |part| sheet::leaves_in(record.field("score")?).get(part).copied());
+    let Some(start) = holder.map(Value::start) else { return };
     let step: Splice =
         Box::new(
             move |file| {

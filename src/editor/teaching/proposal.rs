@@ -24,7 +24,7 @@ pub(super) struct Proposal {
 
 impl Proposal {
     pub fn begin(
-        brain: Brain,
+        (brain, others): (Brain, Vec<Brain>),
         examples: Vec<Example>,
         history: Option<&History>,
     ) -> JoinHandle<Result<Self, Diagnostics>> {
@@ -36,7 +36,12 @@ impl Proposal {
         let stride = moments.clone().count().div_ceil(MOST_REVIEWED).max(1);
         let moments: Vec<Inspection> = moments.step_by(stride).cloned().collect();
         thread::spawn(move || {
-            let fit = fit(&Knobs::of(&brain), &examples)?;
+            let mut knobs = Knobs::of(&brain);
+            others
+                .iter()
+                .filter(|other| other.path() != brain.path())
+                .for_each(|other| knobs.lock_as_in(other));
+            let fit = fit(&knobs, &examples)?;
             let winner = |moment: &Inspection, brain: &Brain| {
                 explain(&moment.inputs().extract(0, brain), 0, &moment.state, moment.now)
                     .winner()

@@ -50,3 +50,18 @@ fn transitions_are_built_in_the_form_and_follow_a_renamed_or_deleted_state() {
     bench.click("Delete");
     assert!(bench.brain().nodes().len() == 1 && targets(&bench, "patrol").is_empty(), "{}", bench.labels());
 }
+
+#[test]
+fn a_machine_too_wide_for_the_panel_opens_only_the_current_scope_and_the_one_clicked() {
+    let scope = |id: &str| {
+        let states =
+            ["approach", "withdraw", "linger"].map(|id| format!(r#"(id: "{id}", then: Action("idle"))"#));
+        format!(r#"(id: "{id}", then: Scope(pick: Machine, nodes: [{}]))"#, states.join(", "))
+    };
+    let scopes = ["one", "two", "three", "four"].map(scope).join(", ");
+    let mut bench = Bench::with_brain(&format!("(pick: Machine, nodes: [{scopes}])"), 720.0);
+    assert!(bench.shows("state one/approach, current") && bench.shows("state two, inactive"));
+    assert!(!bench.shows("state two/approach"), "{}", bench.labels());
+    bench.click("state two, inactive");
+    bench.until(|bench| bench.shows("state two/approach, inactive") && bench.shows("state one/approach"));
+}

@@ -74,3 +74,44 @@ fn a_lock_steers_the_proposal_elsewhere_and_is_kept_in_the_file() {
             && bench.file("bot.brain.ron").matches("locked: true").count() == 2
     );
 }
+
+#[test]
+fn a_curve_among_an_overrides_curves_can_be_locked() {
+    let brain =
+        r#"(extends: "base.brain.ron", overrides: {"heal": (curves: {"health": Linear(from: 0.2, to: 0)})})"#;
+    let mut bench = Bench::with_brain(brain, 720.0);
+    for label in ["Teach", "Locks", "lock heal's curve on health"] {
+        bench.click(label);
+    }
+    let term = bench.brain().node("heal").unwrap().score.curves().next().unwrap();
+    assert!(term.source.locked && term.source.curve.value_at(0.0) == 0.2, "{}", bench.labels());
+}
+
+#[test]
+fn examples_that_an_edit_has_left_behind_are_mended_or_set_aside() {
+    const TABLE: &str = "health,running,modifier@cure,expect\r\n10,cure,,cure\r\n90,,0.1,patrol\r\n";
+    let opened = || {
+        let mut bench = Bench::new();
+        fs::write(bench.folder.path().join("bot.examples.csv"), TABLE).unwrap();
+        bench.click("Teach");
+        assert!(bench.shows("has no node \"cure\"") && bench.shows("Locks"), "{}", bench.labels());
+        bench
+    };
+    let saved = |mut bench: Bench, name: &str| {
+        bench.until(|bench| bench.shows("Here it should have chosen"));
+        bench.click("Save");
+        bench.file(name)
+    };
+    let mut bench = opened();
+    bench.choose("its new name", "heal");
+    assert_eq!(saved(bench, "bot.examples.csv"), TABLE.replace("cure", "heal"));
+    let mut bench = opened();
+    bench.click("Remove its examples");
+    assert_eq!(
+        saved(bench, "bot.examples.csv"),
+        "health,running,modifier of cure,expect\r\n90,,0.1,patrol\r\n"
+    );
+    let mut bench = opened();
+    bench.click("Start a new table");
+    assert_eq!(saved(bench, "bot_old.examples.csv"), TABLE);
+}

@@ -21,9 +21,12 @@ impl DecisionBudget {
     }
 }
 
+/// Numbers the ticks that had a budget.
+#[derive(Resource, Default)]
+pub(in crate::plugin) struct BudgetTicks(pub u64);
+
 #[derive(Default)]
 pub(super) struct Queue {
-    tick: u64,
     /// With each one's seed, since the order of entities is not the same in every run.
     waiting: Vec<(Turn, u64, Entity)>,
 }
@@ -34,11 +37,10 @@ impl Queue {
         &mut self,
         DecisionBudget(budget): DecisionBudget,
         bots: impl Iterator<Item = (Entity, Mut<'a, Bot>)>,
-        now: Duration,
+        (now, tick): (Duration, u64),
         called: &mut Vec<Entity>,
     ) {
         let horizon = horizon(now);
-        self.tick += 1;
         for (entity, mut bot) in bots {
             let bot = bot.bypass_change_detection();
             // Reading its inputs to see whether they have changed is most of what a decision costs.
@@ -50,7 +52,7 @@ impl Queue {
             if bot.card.turn.is_due(horizon) || may_have_changed() {
                 if !bot.card.turn.is_waiting() {
                     bot.take_turn();
-                    bot.card.turn = Turn::waiting_since(self.tick);
+                    bot.card.turn = Turn::waiting_since(tick);
                 }
                 self.waiting.push((bot.card.turn, bot.mind.state.seed(), entity));
             }

@@ -2,10 +2,10 @@
 
 use bevy::prelude::*;
 
-use super::{GridTerrain, GridWalker};
+use super::{GridTerrain, GridWalker, walk::on_one_spot};
 use crate::{
     nav::{Grid, PathQueue},
-    plugin::Mover,
+    plugin::{Bot, Mover},
 };
 
 /// A goal that has moved by this share of its distance is another goal, and the search for the old one is cancelled.
@@ -57,7 +57,7 @@ pub(super) fn plan(
     terrain: Res<GridTerrain>,
     mut requests: ResMut<PathRequests>,
     mut walkers: Query<(Entity, &Transform, &mut Mover, &mut GridWalker)>,
-    mut asking: Local<Vec<(Entity, Vec2, Vec2)>>,
+    (mut asking, bots): (Local<Vec<(Entity, Vec2, Vec2)>>, Query<&Bot>),
 ) {
     let (grid, PathRequests { queue, budget, last_steps }) = (terrain.grid(), &mut *requests);
     if terrain.is_changed() {
@@ -79,7 +79,8 @@ pub(super) fn plan(
         }
     }
     // By position, since the order of entities is not the same in every run.
-    asking.sort_unstable_by_key(|(entity, here, _)| (here.to_array().map(f32::to_bits), *entity));
+    let place = |here: Vec2| here.to_array().map(f32::to_bits);
+    asking.sort_unstable_by(|a, b| place(a.1).cmp(&place(b.1)).then_with(|| on_one_spot(a.0, b.0, &bots)));
     for (entity, here, goal) in asking.drain(..) {
         queue.request(entity, Grid::cell_at(here.into()), Grid::cell_at(goal.into()));
     }

@@ -1,11 +1,13 @@
 //! Walking a route: along walls, and round each other.
 
+use std::cmp::Ordering;
+
 use bevy::prelude::*;
 
 use super::GridTerrain;
 use crate::{
     nav::Grid,
-    plugin::{Facing, Mover},
+    plugin::{Bot, Facing, Mover},
 };
 
 /// How far beyond touching a walker starts to step round another, in metres.
@@ -98,7 +100,7 @@ pub(super) fn walk(
     time: Res<Time>,
     terrain: Res<GridTerrain>,
     mut walkers: Query<(Entity, &mut Transform, &Mover, &mut GridWalker, &mut Facing)>,
-    mut bodies: Local<Vec<Body>>,
+    (mut bodies, bots): (Local<Vec<Body>>, Query<&Bot>),
 ) {
     let (grid, seconds) = (terrain.grid(), time.delta_secs());
     let span = 2.0 * walkers.iter().map(|walker| walker.3.radius).fold(0.0, f32::max) + COURTESY;
@@ -109,7 +111,10 @@ pub(super) fn walk(
         Body { entity, bucket, at, radius: walker.radius, is_squeezing: walker.squeezing > 0.0 }
     }));
     // By position too, so that forces add up in the same order in every run.
-    bodies.sort_unstable_by_key(|body| (body.bucket, body.at.to_array().map(f32::to_bits), body.entity));
+    let place = |body: &Body| (body.bucket, body.at.to_array().map(f32::to_bits));
+    bodies.sort_unstable_by(|a, b| {
+        place(a).cmp(&place(b)).then_with(|| on_one_spot(a.entity, b.entity, &bots))
+    });
 
     let mut firsts = [0; 3];
     for (index, body) in bodies.iter().enumerate() {
@@ -136,6 +141,13 @@ pub(super) fn walk(
             facing.0 = Dir3::new(terrain.raised(turned, Vec3::ZERO)).unwrap_or(facing.0);
         }
     }
+}
+
+/// Orders two walkers by their bots' seeds, since the order of entities is not the same in every run.
+#[cold]
+pub(super) fn on_one_spot(a: Entity, b: Entity, bots: &Query<&Bot>) -> Ordering {
+    let key = |entity: Entity| (bots.get(entity).ok().map(|bot| bot.mind.state.seed()), entity);
+    key(a).cmp(&key(b))
 }
 
 /// How much a walker should veer to its left, and how far it must move to overlap nobody.

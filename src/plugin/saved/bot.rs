@@ -9,9 +9,9 @@ use crate::{
     clock::Nanos,
     controller::{Outcome, RunState},
     plugin::{
-        Bot, Brains, Inbox, Ticket,
+        Bot, Brains, DecisionBudget, Inbox, Ticket,
         action::{Actions, News, SavedRun, Start},
-        bot::Running,
+        bot::{Running, Turn},
         cadence::Timing,
         runs::next_run_number,
     },
@@ -27,6 +27,9 @@ pub struct SavedBot {
     /// `None` until it has first decided.
     decision: Option<SavedDecision>,
     inbox: Vec<SavedMessage>,
+    /// The tick since which it has waited for the budget.
+    #[serde(default)]
+    waiting: Option<u64>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -100,11 +103,20 @@ impl SavedBot {
             runs: mind.runs,
             decision,
             inbox: inbox.collect(),
+            waiting: bot.card.turn.waited_since(),
         }
     }
 
     /// Onto a bot that has just been started afresh.
-    pub fn restore(&self, world: &mut World, entity: Entity, finder: Finder) -> Option<()> {
+    pub fn restore(&self, world: &mut World, entity: Entity, finder: Finder) {
+        self.restore_mind(world, entity, finder);
+        let waiting = self.waiting.filter(|_| world.contains_resource::<DecisionBudget>());
+        if let Some((tick, mut bot)) = waiting.zip(world.get_mut::<Bot>(entity)) {
+            bot.card.turn = Turn::waiting_since(tick);
+        }
+    }
+
+    fn restore_mind(&self, world: &mut World, entity: Entity, finder: Finder) -> Option<()> {
         let bound = world.resource::<Brains>().bound(world.get::<Bot>(entity)?.brain().id())?.clone();
         if !self.inbox.is_empty() || world.get::<Inbox>(entity).is_some() {
             world
@@ -161,7 +173,8 @@ impl SavedBot {
                         now: run.since.duration(),
                     },
                 );
-                wanted.action.restore_fields(world, entity, run);
+                wanted.action.restore_fields(world, entity, run, finder);
+                world.resource::<Actions>().post.drop_last_holds(ticket);
             }
             saved.news.iter().for_each(|news| world.resource::<Actions>().post.send(ticket, *news));
         }

@@ -16,12 +16,15 @@ pub struct Attack {
     /// Whom to attack, as [`Whereabouts::find`] reads it. Left out, it is the node's target.
     pub victim: String,
     /// In metres. The default is 1.5.
+    #[reflect(@0.0..)]
     pub reach: f32,
     /// Passed on in the [`Hit`]. The default is 10.
     pub damage: f32,
     /// How long the swing takes, in seconds. The default is 0.5.
+    #[reflect(@0.0..)]
     pub swing: f32,
     /// In metres a second. Left out, it is the [`Mover`]'s own.
+    #[reflect(@0.0..)]
     pub speed: Option<f32>,
     /// Whom it is swinging at, and when in the run the blow lands.
     #[reflect(ignore)]

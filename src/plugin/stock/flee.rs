@@ -19,8 +19,10 @@ pub struct RunAway {
     /// What to run from, as [`Whereabouts::find`] reads it. Left out, it is the node's target.
     pub from: String,
     /// How far is safe, in metres. The default is 10.
+    #[reflect(@0.0..)]
     pub distance: f32,
     /// In metres a second. Left out, it is the [`Mover`]'s own.
+    #[reflect(@0.0..)]
     pub speed: Option<f32>,
     /// Where it is heading, and when in the run to think again.
     #[reflect(ignore)]

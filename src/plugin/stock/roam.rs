@@ -26,8 +26,10 @@ pub struct MoveTo {
     /// What to go to, as [`Whereabouts::find`] reads it. Left out, it is the node's target.
     pub to: String,
     /// How near is near enough, in metres. The default is 0.5.
+    #[reflect(@0.0..)]
     pub within: f32,
     /// In metres a second. Left out, it is the [`Mover`]'s own.
+    #[reflect(@0.0..)]
     pub speed: Option<f32>,
 }
 
@@ -75,8 +77,10 @@ impl PatrolRoute {
 #[non_exhaustive]
 pub struct Patrol {
     /// How near a point is near enough, in metres. The default is 0.5.
+    #[reflect(@0.0..)]
     pub within: f32,
     /// In metres a second. Left out, it is the [`Mover`]'s own.
+    #[reflect(@0.0..)]
     pub speed: Option<f32>,
     #[reflect(ignore)]
     skipped_in_a_row: usize,
@@ -115,10 +119,13 @@ pub(super) fn patrol(
 #[non_exhaustive]
 pub struct Wander {
     /// How far the place may be, in metres. The default is 6.
+    #[reflect(@0.0..)]
     pub radius: f32,
     /// How near is near enough, in metres. The default is 0.5.
+    #[reflect(@0.0..)]
     pub within: f32,
     /// In metres a second. Left out, it is the [`Mover`]'s own.
+    #[reflect(@0.0..)]
     pub speed: Option<f32>,
     #[reflect(ignore)]
     place: Option<Vec3>,
@@ -151,6 +158,7 @@ pub(super) fn wander<T: SystemParam + 'static>(
 #[non_exhaustive]
 pub struct Wait {
     /// For how long. Left out, it waits until another node wins.
+    #[reflect(@0.0..)]
     pub seconds: Option<f32>,
 }
 

@@ -20,10 +20,13 @@ pub struct UseObject {
     /// The room to look in, as [`Whereabouts::find`] reads it. Left out, it is the node's target, or else anywhere.
     pub room: String,
     /// How long the use takes, once there. The default is 1.
+    #[reflect(@0.0..)]
     pub seconds: f32,
     /// How near is near enough, in metres. The default is 1.
+    #[reflect(@0.0..)]
     pub within: f32,
     /// In metres a second. Left out, it is the [`Mover`]'s own.
+    #[reflect(@0.0..)]
     pub speed: Option<f32>,
     #[reflect(ignore)]
     object: Option<Entity>,
@@ -104,8 +107,11 @@ fn reserve(
     whereabouts: &Whereabouts,
     reservations: &mut Reservations,
 ) -> Option<Entity> {
+    let target = target.and_then(Target::entity);
     let named = match action.room.as_str() {
-        "" => target.and_then(Target::entity),
+        name if name.is_empty() || target.is_some_and(|target| reservations.object(target).is_some()) => {
+            target
+        }
         name => Some(whereabouts.find(bot, None, name)?.1?),
     };
     if let Some(object) = named.filter(|named| reservations.object(*named).is_some()) {

@@ -219,6 +219,11 @@ fn each_fault_in_a_teams_files_is_named_at_its_line() {
         ("formations/4-3-3.ron", formation.replacen("(name:", "// (name:", 1), "has 10 players"),
         ("roles.ron", roles.replacen("top_speed: 7.0", "top_speed: 0", 1), "top_speed is from 1 to 15"),
         (
+            "trees/shoot.tree.ron",
+            r#"(root: Action(name: "run", with: {"pace": 60}))"#.into(),
+            "a number from 0 to 1",
+        ),
+        (
             "teams/stock.team.ron",
             include_str!("../../../brains/football/teams/stock.team.ron")
                 .replace("press.tactic", "pres.tactic"),

@@ -56,6 +56,15 @@ fn a_utility_brain_is_fitted_to_imitate_the_tree_bot() {
         number(&summary["met_before"]) / number(&summary["examples"])
     });
     assert!(after > 0.97 && 1.0 - after < (1.0 - before) / 4.0, "{before} to {after}");
+    // A bot with targets explains its own trace.
+    desk.write("own.csv", desk.run("examples t.jsonl --bot utility", &[]).out);
+    let line = "fit brains/utility.brain.ron own.csv --out y --lock roam,collect,danger --json";
+    let own = desk.run(line, &[]).json().remove(0);
+    assert!(
+        desk.read("own.csv").contains(",collect\n")
+            && number(&own["met_before"]) > 0.97 * number(&own["examples"]),
+        "{own}"
+    );
     desk.run("examples t.jsonl --bot tre", &[]).fails(1, "did you mean \"tree\"");
 }
 

@@ -59,7 +59,7 @@ fn setting_up(app: &mut App) {
 }
 
 fn spawning(mut commands: Commands, assets: Res<AssetServer>, brain: Handle<BrainFile>) {
-    commands.spawn((Health(100.0), Bot::new(assets.load("green.brain.ron"))));
+    commands.spawn((Health(100.0), Bot::new(assets.load("guard.brain.ron"))));
 
     let bot = Bot::new(assets.load("brains/green.brain.ron"))
         .with_modifier("fear", 0.23)                               // its personality

@@ -96,6 +96,8 @@ fn a_name_that_the_game_lacks_is_an_error_that_lists_what_it_has() {
         ),
         (node(r#"then: Action("A"), with: {"power": "lots"}"#), "expected a number"),
         (node(r#"then: Action("A"), with: {"ticks": -1}"#), r#""ticks" takes a whole number from 0 up"#),
+        (node(r#"then: Action("wander"), with: {"speed": -2}"#), r#""speed" takes a number from 0 up"#),
+        (node(r#"then: Action("wander"), with: {"radius": -0.1}"#), r#""radius" is out of range"#),
         (node(r#"then: Action("wander"), with: {"place": (0, 0, 0)}"#), r#"no parameter "place""#),
     ] {
         let mut game = Game::new();

@@ -30,11 +30,12 @@ fn an_object_takes_no_more_than_its_capacity_and_everyone_gets_a_turn() {
 
 #[test]
 fn a_place_is_released_however_the_use_stops() {
-    let endings: [fn(&mut Game, Entity, Entity); 5] = [
+    let endings: [fn(&mut Game, Entity, Entity); 6] = [
         |game, bot, _| game.set(bot, 0.5, 1.0),
         |game, bot, _| _ = game.world().despawn(bot),
         |game, bot, _| _ = game.world().entity_mut(bot).remove::<Bot>(),
         |game, _, chair| game.get::<Usable>(chair).set_in_order(false),
+        |game, _, chair| _ = game.world().entity_mut(chair).insert(bevy::ecs::entity_disabling::Disabled),
         |game, bot, _| {
             let brain = game.brain(PAIR);
             game.get::<Bot>(bot).set_brain(brain);
@@ -49,6 +50,16 @@ fn a_place_is_released_however_the_use_stops() {
         game.tick(3);
         assert_eq!(users(&mut game, chair), 0);
     }
+}
+
+#[test]
+fn an_object_that_is_the_target_is_used_whatever_the_room() {
+    let mut game = open(9, 9);
+    let (near, scored) =
+        (game.place(Usable::new("chair"), 2.0, 1.0), game.place((Usable::new("chair"), Food(1.0)), 7.0, 1.0));
+    game.walker(r#"nodes: [(id: "sit", for_each: "food", score: <worth>, then: Action("use"), with: {"room": "hall"})]"#, 1.0, 1.0);
+    game.tick(3);
+    assert_eq!([near, scored].map(|chair| users(&mut game, chair)), [0, 1]);
 }
 
 #[test]

@@ -109,7 +109,21 @@ impl Run {
 
 #[test]
 fn a_restored_run_goes_on_exactly_as_the_unbroken_one_from_any_tick() {
-    let (mut unbroken, mut saves, mut log) = (Run::new(0), Vec::new(), Vec::new());
+    expect_exact_sequels(Run::new(0), Run::new(17));
+}
+
+#[test]
+fn bots_keep_their_places_in_the_queue_for_a_budget() {
+    let [unbroken, restored] = [0, 17].map(|delay| {
+        let mut run = Run::new(delay);
+        run.game.app.insert_resource(DecisionBudget::per_tick(2));
+        run
+    });
+    expect_exact_sequels(unbroken, restored);
+}
+
+fn expect_exact_sequels(mut unbroken: Run, mut restored: Run) {
+    let (mut saves, mut log) = (Vec::new(), Vec::new());
     for tick in 0..260 {
         saves.push(SavedBots::of(unbroken.game.world()).to_json());
         log.extend(unbroken.play(tick..tick + 1));
@@ -118,7 +132,6 @@ fn a_restored_run_goes_on_exactly_as_the_unbroken_one_from_any_tick() {
         assert!(log.iter().any(|line| line.contains(&format!("{node}\""))), "{node}");
     }
     // The second app is used again and again, as when a save is loaded in the middle of a game.
-    let mut restored = Run::new(17);
     for tick in 0..200 {
         restored.restore(&saves[tick], &unbroken.entities);
         for (index, line) in restored.play(tick as u64..tick as u64 + 60).iter().enumerate() {
@@ -190,4 +203,42 @@ fn a_save_with_any_number_changed_never_panics() {
             run.play(70..76);
         }
     }
+}
+
+#[derive(Component, Reflect, Default, Debug, PartialEq)]
+struct Tour {
+    stops: Vec<u32>,
+    guest: Option<Entity>,
+    nearest: f32,
+    began: Option<Instant>,
+}
+
+#[test]
+fn an_action_gets_back_its_lists_entities_and_infinities_and_its_start_does_not_hold_it_anew() {
+    let mut game = Game::new();
+    game.app.add_action::<Tour>("tour").add_observer(
+        |start: On<Add, Tour>, mut runs: Query<&mut ganas::prelude::Run<Tour>>| {
+            runs.get_mut(start.entity).unwrap().uninterruptible_for(1.0)
+        },
+    );
+    let scope = PAIR.replace(r#"Action("A")"#, r#"Action("tour"), with: {"stops": [1, 2, 3]}"#);
+    let (bot, [old, new]) = (game.bot(&scope, 1.0, 0.0), [(); 2].map(|()| game.world().spawn_empty().id()));
+    game.tick(20);
+    game.get::<Bot>(bot).personality_mut().set_modifier("other", f32::NEG_INFINITY);
+    *game.get(bot) =
+        Tour { stops: vec![3], guest: Some(old), nearest: f32::INFINITY, began: Some(Instant::now()) };
+    game.world().resource_mut::<Lessons>().teach(bot, "tea", 1.0);
+    let text = SavedBots::of(game.world()).to_json();
+    game.tick(100);
+
+    let saved = SavedBots::from_json(&Source::new("bots.json", &text)).unwrap();
+    saved.restore(game.world(), |entity| Some(if entity == old { new } else { entity })).unwrap();
+    assert_eq!(
+        *game.get::<Tour>(bot),
+        Tour { stops: vec![3], guest: Some(new), nearest: f32::INFINITY, began: None }
+    );
+    game.world().entity_mut(bot).insert(Experience::learning_at(1.0));
+    game.set(bot, 0.0, 1.0);
+    game.tick(1);
+    assert_eq!((game.get::<Experience>(bot).estimate("tea"), game.node(bot)), (1.0, "b"));
 }

@@ -41,6 +41,7 @@ impl Medkit {
 /// The action `fetch_medkit`: walks to the node's target, or else to the nearest medkit, and bandages.
 #[derive(Component, Reflect, Default)]
 pub struct FetchMedkit {
+    #[reflect(@0.0..)]
     speed: Option<f32>,
     #[reflect(ignore)]
     medkit: Option<Entity>,

@@ -153,6 +153,7 @@ pub trait Chore: Component<Mutability = bevy::ecs::component::Mutable> {
 /// The action `clean`.
 #[derive(Component, Reflect, Default)]
 pub struct Clean {
+    #[reflect(@0.0..)]
     seconds: f32,
     #[reflect(ignore)]
     worked: f32,
@@ -161,6 +162,7 @@ pub struct Clean {
 /// The action `repair`.
 #[derive(Component, Reflect, Default)]
 pub struct Repair {
+    #[reflect(@0.0..)]
     seconds: f32,
     #[reflect(ignore)]
     worked: f32,

@@ -39,6 +39,8 @@ pub struct Course {
     next_arrival: f32,
     /// When the class that is under way began.
     pub class_since: Option<f32>,
+    /// The professor's run, which tells one class from the next with no break between them.
+    lecture: Option<Ticket>,
 }
 
 #[derive(Resource)]
@@ -75,6 +77,7 @@ pub fn begin(world: &mut World, faculty: &Faculty) {
             yet_to_arrive: 0,
             next_arrival: 0.0,
             class_since: None,
+            lecture: None,
         });
     }
     world.insert_resource(Courses(courses));
@@ -137,28 +140,31 @@ pub fn keep_calendar(
 pub fn call_classes(
     time: Res<Time>,
     (mut courses, mut outbox, mut troupe): (ResMut<Courses>, ResMut<Outbox>, ResMut<Troupe>),
-    (objects, professors): (Query<&Usable>, Query<(&Name, &UseObject), Without<Student>>),
+    (objects, professors): (Query<&Usable>, Query<(&Name, &UseObject, &Run<UseObject>), Without<Student>>),
     mut students: Query<(&Student, &mut Inbox)>,
 ) {
     for (position, course) in courses.0.iter_mut().enumerate() {
         let is_this_lectern =
             |object: &Usable| object.kind() == LECTERN && object.room() == Some(course.room);
-        let lecture = professors.iter().find(|(_, using)| {
+        let lecture = professors.iter().find(|(_, using, _)| {
             using.in_use().is_some_and(|object| objects.get(object).is_ok_and(is_this_lectern))
         });
-        match (lecture, course.class_since) {
-            (Some((name, using)), None) => {
+        let ticket = lecture.map(|(.., run)| run.ticket());
+        if std::mem::replace(&mut course.lecture, ticket) == ticket {
+            continue;
+        }
+        match lecture {
+            Some((name, using, _)) => {
                 let call = BotMessage::new(CLASS).about(course.room).fading_over(using.seconds);
                 outbox.send_to_group(group(position, course.term_ends), call);
                 course.class_since = Some(time.elapsed_secs());
                 troupe.note("class", name);
             }
-            (None, Some(_)) => {
+            None => {
                 let called = students.iter_mut().filter(|(student, _)| student.course == position);
                 called.for_each(|(_, mut inbox)| inbox.forget(CLASS));
                 course.class_since = None;
             }
-            _ => {}
         }
     }
 }

@@ -92,6 +92,22 @@ fn a_professor_teaches_researches_and_meets_and_only_that_rooms_students_come() 
 }
 
 #[test]
+fn each_of_a_professors_lectures_in_a_row_is_called() {
+    let mut scene = campus(0, 1, 0);
+    scene.world().resource_mut::<Shares>().set(1, 0, 1.0);
+    let mut lectures = Vec::new();
+    for _ in 0..400 {
+        scene.set_needs("professor 1", 0.0, 0.0);
+        scene.run(1.0);
+        if scene.place_of("professor 1") == Some("lectern") {
+            lectures.push(scene.get::<Run<UseObject>>(scene.find("professor 1").unwrap()).ticket());
+        }
+    }
+    lectures.dedup();
+    assert!(lectures.len() > 3 && scene.troupe().count("class") as usize >= lectures.len(), "{lectures:?}");
+}
+
+#[test]
 fn study_decides_who_passes() {
     let [idle, keen] = [0.1, 0.7].map(|share| {
         let mut scene = campus(60, 4, 2);

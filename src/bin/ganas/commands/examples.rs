@@ -34,6 +34,46 @@ struct BotLine {
     /// JSON has no NaN.
     #[serde(default)]
     inputs: BTreeMap<String, Option<f32>>,
+    #[serde(default)]
+    candidates: BTreeMap<String, Option<f32>>,
+}
+
+/// The header names every candidate that any line has, so the rows wait until the trace has been read.
+#[derive(Default)]
+struct Rows {
+    titles: Vec<String>,
+    /// With the node that was running, and the one that won. A row ends at the last title that was known by then.
+    rows: Vec<(Vec<Option<f32>>, [String; 2])>,
+}
+
+impl Rows {
+    fn add(&mut self, bot: &BotLine, nodes: [String; 2]) {
+        for title in bot.inputs.keys().chain(bot.candidates.keys()) {
+            if !self.titles.contains(title) {
+                self.titles.push(title.clone());
+            }
+        }
+        let value =
+            |title: &String| Some(bot.inputs.get(title).or(bot.candidates.get(title))?.unwrap_or(f32::NAN));
+        self.rows.push((self.titles.iter().map(value).collect(), nodes));
+    }
+
+    fn write(self, output: &mut Output) -> Result<(), Failure> {
+        let mut table = csv::Writer::from_writer(&mut output.0);
+        let closed = |cause: csv::Error| match cause.into_kind() {
+            csv::ErrorKind::Io(cause) => Failure::Output(cause),
+            other => Failure::Output(std::io::Error::other(format!("{other:?}"))),
+        };
+        table
+            .write_record(self.titles.iter().map(String::as_str).chain(["running", "expect"]))
+            .map_err(closed)?;
+        for (mut values, nodes) in self.rows {
+            values.resize(self.titles.len(), None);
+            let cells = values.iter().map(|value| value.map(|value| value.to_string()).unwrap_or_default());
+            table.write_record(cells.chain(nodes)).map_err(closed)?;
+        }
+        table.flush().map_err(Failure::Output)
+    }
 }
 
 /// Line by line, since a trace can be gigabytes.
@@ -44,12 +84,7 @@ pub fn run(options: &Options, output: &mut Output) -> Result<(), Failure> {
         File::open(&options.trace)
             .map_err(|cause| error(format!("cannot read {path}: {cause}")).with_help("check the path"))?,
     );
-    let (mut titles, mut names, mut running) = (Vec::new(), BTreeSet::new(), String::new());
-    let mut table = csv::Writer::from_writer(&mut output.0);
-    let closed = |cause: csv::Error| match cause.into_kind() {
-        csv::ErrorKind::Io(cause) => Failure::Output(cause),
-        other => Failure::Output(std::io::Error::other(format!("{other:?}"))),
-    };
+    let (mut table, mut names, mut running) = (Rows::default(), BTreeSet::new(), String::new());
     for number in 1.. {
         let mut bytes = Vec::new();
         let length = trace
@@ -71,20 +106,11 @@ pub fn run(options: &Options, output: &mut Output) -> Result<(), Failure> {
         let Some(bot) = line.bots.into_iter().find(|bot| bot.name == options.bot) else { continue };
         let before = std::mem::replace(&mut running, bot.node.clone().unwrap_or_default());
         // With no node it is dead, or between two actions.
-        let Some(node) = bot.node.filter(|_| !bot.inputs.is_empty()) else { continue };
-        if titles.is_empty() {
-            titles.extend(bot.inputs.keys().cloned());
-            table
-                .write_record(titles.iter().map(String::as_str).chain(["running", "expect"]))
-                .map_err(closed)?;
-        }
-        let values = titles
-            .iter()
-            .map(|title| bot.inputs.get(title).copied().flatten().unwrap_or(f32::NAN).to_string());
-        table.write_record(values.chain([before, node])).map_err(closed)?;
+        let Some(node) = bot.node.clone().filter(|_| !bot.inputs.is_empty()) else { continue };
+        table.add(&bot, [before, node]);
     }
-    match (titles.is_empty(), names.contains(&options.bot)) {
-        (false, _) => table.flush().map_err(Failure::Output),
+    match (table.rows.is_empty(), names.contains(&options.bot)) {
+        (false, _) => table.write(output),
         (true, true) => {
             Err(error(format!("{path} has no inputs")).with_help("write it again with --trace-inputs").into())
         }

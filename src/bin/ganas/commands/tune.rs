@@ -48,7 +48,7 @@ pub struct Options {
     swaps: Vec<(String, String)>,
     #[command(flatten)]
     freedom: Freedom,
-    /// The furthest that any number may move
+    /// The furthest that a height, a constant or a formula's midpoint may move
     #[arg(long, default_value_t = 0.5, value_parser = reach)]
     reach: f32,
     /// How many rounds of candidates

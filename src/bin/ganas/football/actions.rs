@@ -26,11 +26,14 @@ pub struct Shirt(pub usize);
 pub struct RunTo {
     to: Place,
     /// The most of his top speed that he uses.
+    #[reflect(@0.0..=1.0)]
     pace: f32,
     /// His speed for each metre that is left, so that he eases up as he gets there.
+    #[reflect(@0.0..)]
     urgency: f32,
     stance: Stance,
     /// It succeeds after this long, and otherwise never ends.
+    #[reflect(@0.0..)]
     seconds: Option<f32>,
 }
 
@@ -54,8 +57,10 @@ enum Way {
 #[derive(Component, Reflect)]
 pub struct Dribble {
     way: Way,
+    #[reflect(@0.0..=1.0)]
     pace: f32,
     stance: Stance,
+    #[reflect(@0.0..)]
     seconds: f32,
 }
 

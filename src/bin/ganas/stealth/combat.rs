@@ -128,6 +128,7 @@ pub fn survey(
 /// The action `fire`: aims at the node's target, and shoots once.
 #[derive(Component, Reflect)]
 pub struct Fire {
+    #[reflect(@0.0..)]
     seconds: f32,
 }
 
@@ -140,6 +141,7 @@ impl Default for Fire {
 /// The action `throw_grenade`, at the node's target.
 #[derive(Component, Reflect)]
 pub struct Throw {
+    #[reflect(@0.0..)]
     seconds: f32,
 }
 

@@ -19,6 +19,7 @@ const TURN_SECONDS: f32 = 1.2;
 #[derive(Component, Reflect, Default)]
 pub struct Search {
     around: String,
+    #[reflect(@0.0..)]
     speed: Option<f32>,
     #[reflect(ignore)]
     lead: Option<Vec3>,
@@ -99,6 +100,7 @@ pub fn search(
 /// The action `look_around`: stands and faces the freshest noise, and then thinks no more of it.
 #[derive(Component, Reflect)]
 pub struct LookAround {
+    #[reflect(@0.0..)]
     seconds: f32,
 }
 

@@ -115,6 +115,17 @@ fn no_two_systems_race_and_a_restart_replays_the_run() {
 }
 
 #[test]
+fn a_run_replays_when_its_entities_are_recycled_ones() {
+    let mut scene = Scene::of(&shipped("stealth"), 0, 3);
+    let hashes = [3; 24].map(|seed| {
+        scene.restart(seed);
+        scene.run(20.0);
+        Summary::of(scene.world()).hash
+    });
+    assert!(hashes.iter().all(|hash| *hash == hashes[0]), "{hashes:?}");
+}
+
+#[test]
 fn a_fault_in_a_map_is_named_at_its_line() {
     for (map, old, new, words) in [
         ("stealth", "goal: (52, 12)", "goal: (0, 0)", "in a wall"),

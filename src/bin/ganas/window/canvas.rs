@@ -147,7 +147,12 @@ impl Canvas<'_> {
     /// A word on a coloured ground, hanging from a point.
     pub fn tag(&self, top: Pos2, (text, fill): (&str, Color32), labelled: &mut Vec<egui::Rect>) {
         let label = self.painter.layout_no_wrap(text.to_owned(), FontId::proportional(13.0), Color32::BLACK);
-        let place = Align2::CENTER_TOP.anchor_size(top, label.size());
+        let mut place = Align2::CENTER_TOP.anchor_size(top, label.size());
+        let room = self.camera.area();
+        if room.x_range().contains(top.x) {
+            let (left, right) = (room.left() + 6.0 - place.left(), room.right() - 6.0 - place.right());
+            place = place.translate(vec2(left.max(0.0) + right.min(0.0), 0.0));
+        }
         let place = clear_of(labelled, place, 1.0);
         self.painter.rect_filled(place.expand2(vec2(5.0, 1.0)), 4, fill);
         self.painter.galley(place.min, label, Color32::BLACK);
