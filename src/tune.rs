@@ -31,6 +31,7 @@ mod search;
 mod tests;
 
 pub use example::Example;
+pub(crate) use fit::fit_sparing;
 pub use fit::{Fit, Unmet, fit};
 pub use knobs::Knobs;
 pub(crate) use renaming::{first_stranger, with_node_renamed};

@@ -154,7 +154,7 @@ impl<'a> InputTable<'a> {
 
     /// What has been found since the last call that is no error, but may be a slip.
     pub fn take_warnings(&mut self) -> Vec<String> {
-        std::mem::take(&mut self.layout.warnings)
+        self.layout.take_warnings()
     }
 }
 
@@ -171,6 +171,10 @@ impl Layout {
             .zip(&self.columns)
             .map(|(slot, column)| row.number(*column, slot.candidate.is_some()));
         Ok(self.fill(&values.collect::<Result<Vec<_>, _>>()?))
+    }
+
+    pub fn take_warnings(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.warnings)
     }
 
     pub fn has_candidates_of(&self, set: &str) -> bool {

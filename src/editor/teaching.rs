@@ -199,8 +199,10 @@ fn await_proposal(world: &World, editor: &mut Editor, book: &Book, earlier: &[Ex
     }
     match teaching.work.take_if(|work| work.is_finished()).map(JoinHandle::join) {
         Some(Ok(Ok(proposal))) => {
-            let mut changes = proposal.fit.revision().changes().iter();
-            changes.find(|change| show_on_plot(editor, &book.brain, change));
+            // A curve says more on the plot than a constant does.
+            let mut changes = Vec::from_iter(proposal.fit.revision().changes());
+            changes.sort_by_key(|change| change.part.users[0].1.is_none());
+            changes.into_iter().find(|change| show_on_plot(editor, &book.brain, change));
             editor.teaching.proposal = Some(proposal);
         }
         Some(failed) => {

@@ -193,7 +193,7 @@ impl Bench {
             self.harness.step();
             thread::sleep(Duration::from_millis(1));
         }
-        panic!("it never happened");
+        panic!("it never happened: {}", self.labels());
     }
 
     fn world(&self) -> &World {

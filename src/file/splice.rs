@@ -202,7 +202,9 @@ impl Splicer {
         let rest = self.text()[after..].lines().next().unwrap_or_default();
         let ends_its_line = rest.trim().is_empty() || rest.trim_start().starts_with("//");
         if !(self.starts_its_line(neighbour.start) && ends_its_line) {
-            return self.splice(&[(end..end, &format!(", {text}"))]);
+            // On the neighbour's line, a comment that leads the text would become the neighbour's.
+            let gap = if text.starts_with("//") { self.laid_out("\n", neighbour.start) } else { " ".into() };
+            return self.splice(&[(end..end, &format!(",{gap}{text}"))]);
         }
         let line_end = after + rest.len();
         let line = format!("{}{}{text},", self.newline(), self.indent(neighbour.start));
@@ -344,6 +346,12 @@ mod tests {
         ] {
             assert_eq!(edited(before, |file| file.insert_item(0, index, &block("(", ["1"], ")"))), after);
         }
+    }
+
+    #[test]
+    fn an_item_brings_its_notes_on_lines_of_their_own() {
+        let after = edited("[\n  1, 3]", |file| file.insert_item(0, 1, "// two\n2"));
+        assert_eq!(after, "[\n  1,\n  // two\n  2, 3]");
     }
 
     #[test]

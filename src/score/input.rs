@@ -79,7 +79,7 @@ impl Input {
 
     /// A value with its unit, such as "4.2 m".
     pub(crate) fn quantity(&self, value: f32) -> String {
-        let unit = if value.is_nan() { "" } else { self.unit() };
+        let unit = if value.is_finite() { self.unit() } else { "" };
         format!("{} {unit}", rounded(value)).trim_end().to_owned()
     }
 
@@ -134,6 +134,7 @@ pub(crate) type Declared = BTreeMap<String, (usize, Range)>;
 pub(crate) fn rounded(number: f32) -> String {
     let decimals = match number.abs() {
         _ if number.is_nan() => return "no value".to_owned(),
+        f32::INFINITY => return format!("{}infinity", if number < 0.0 { "-" } else { "" }),
         100.0.. => return format!("{number:.0}"),
         1.0.. => 1,
         0.1.. => 2,
@@ -144,4 +145,10 @@ pub(crate) fn rounded(number: f32) -> String {
         "-0" => "0".to_owned(),
         text => text.to_owned(),
     }
+}
+
+#[test]
+fn numbers_are_rounded_for_people() {
+    let numbers = [123.4, 4.25001, 0.5, -0.0001, f32::NAN, f32::INFINITY, f32::NEG_INFINITY];
+    assert_eq!(numbers.map(rounded), ["123", "4.3", "0.5", "0", "no value", "infinity", "-infinity"]);
 }

@@ -55,6 +55,9 @@ impl Example {
             return Err(with_nodes(rows.header_error(no_node(brain, path)), brain, path).into());
         }
 
+        // Such a column is harmless, unless it was meant to offer the candidates that an example needs.
+        let has_a_stray_column = !layout.take_warnings().is_empty();
+
         let (mut examples, mut faults) = (Vec::new(), Diagnostics::default());
         while !faults.is_full()
             && let Some(row) = rows.next_row()?
@@ -80,7 +83,7 @@ impl Example {
                     .into_iter()
                     .flat_map(|node| brain.lineage(node))
                     .filter_map(|node| brain.targets_of(node));
-                if let Some(set) = sets.find(|set| !layout.has_candidates_of(set)) {
+                if let Some(set) = sets.find(|set| has_a_stray_column && !layout.has_candidates_of(set)) {
                     return Err(row
                         .error(format!("this node chooses among {set:?}, and no column is about one of them"))
                         .with_help("give each input of a candidate a column, as `NAME@CANDIDATE`"));

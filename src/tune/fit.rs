@@ -107,6 +107,49 @@ pub fn fit(knobs: &Knobs, examples: &[Example]) -> Result<Fit, Diagnostics> {
     Ok(Fit { revision, unmet })
 }
 
+/// As [`fit`], but the last example does not reach further than it must into what the bot was seen to do.
+///
+/// The least change to a curve's height is often a long shallow one, which turns "heal at 75" into "always heal".
+/// So of the recorded decisions that it would overturn, the one that was furthest from the lesson is kept, if it can be.
+pub(crate) fn fit_sparing(
+    knobs: &Knobs,
+    examples: &[Example],
+    recorded: &[Example],
+) -> Result<Fit, Diagnostics> {
+    let (plain, model, brain) = (fit(knobs, examples)?, Model::new(knobs), knobs.brain());
+    let Some(lesson) = examples.last().filter(|_| examples.len() < FEW) else { return Ok(plain) };
+    let curves = model.curves(&knobs.numbers());
+    let lead_at = |moment: &Example| {
+        let contests = stage(brain, &Example { expect: lesson.expect.clone(), ..moment.clone() }).ok()?;
+        Some(model.least_lead(&contests, &curves))
+    };
+    let overturned =
+        recorded.iter().filter(|moment| moment.holds(brain) && !moment.holds(plain.revision.brain()));
+    let furthest = overturned
+        .filter_map(|moment| Some((moment, lead_at(moment)?)))
+        .min_by(|a, b| a.1.total_cmp(&b.1))
+        .filter(|(_, lead)| lead_at(lesson).is_some_and(|own| *lead < own - 2.0 * MARGIN));
+    let Some((kept, _)) = furthest else { return Ok(plain) };
+    // It must not hang on its momentum, or the taught node would take over there as soon as it had once won.
+    let handicaps = [lesson.expect.clone().map(|taught| (taught, Vec::new())), None];
+    let mut handicapped = handicaps.into_iter().map(|running| Example { running, ..kept.clone() });
+    let kept = handicapped.find(|kept| kept.holds(brain)).unwrap_or_else(|| kept.clone());
+    // A proposal is easier to judge if that is done by reshaping what was to change anyway.
+    let mut same_parts = knobs.clone();
+    for part in &mut same_parts.parts {
+        let mut changed = plain.revision.changes().iter().map(|change| &change.part);
+        part.is_locked = !changed.any(|other| other.kind == part.kind && other.place.is(&part.place));
+    }
+    let unmet = |fit: &Fit| fit.unmet.iter().map(Unmet::example).collect::<Vec<_>>();
+    for knobs in [&same_parts, knobs] {
+        let sparing = fit(knobs, &[examples, std::slice::from_ref(&kept)].concat())?;
+        if unmet(&sparing) == unmet(&plain) {
+            return Ok(Fit { unmet: plain.unmet, ..sparing });
+        }
+    }
+    Ok(plain)
+}
+
 struct Fitter<'a> {
     model: &'a Model<'a>,
     staged: &'a [Result<Vec<Contest>, String>],

@@ -59,6 +59,21 @@ fn one_correction_changes_one_curve_a_little_and_keeps_its_comments() {
 }
 
 #[test]
+fn a_correction_spares_the_recorded_decisions_that_are_least_like_it() {
+    let (brain, lesson) = red("75,15,patrol,heal");
+    let recorded = red("100,15,patrol,patrol\n75,19,patrol,patrol\n60,12,patrol,patrol").1;
+    let kept = |fitted: Fit| {
+        assert!(fitted.unmet().is_empty() && fitted.revision().changes().len() == 1);
+        expect_trends_kept(fitted.revision());
+        recorded.iter().map(|moment| moment.holds(fitted.revision().brain())).collect::<Vec<_>>()
+    };
+    assert_eq!(kept(fit(&Knobs::of(&brain), &lesson).unwrap()), [false; 3]);
+    let sparing = fit_sparing(&Knobs::of(&brain), &lesson, &recorded).unwrap();
+    assert!(red("100,15,heal,patrol").1[0].holds(sparing.revision().brain()), "it never stops healing");
+    assert_eq!(kept(sparing), [true, false, false]);
+}
+
+#[test]
 fn an_example_is_added_to_a_table_as_a_person_left_it() {
     let (brain, new) = red("100,7.5,patrol,fear");
     let table = Source::new(

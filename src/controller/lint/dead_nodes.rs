@@ -9,7 +9,7 @@ use crate::{
         proof::{Seams, prove},
         prospects::{Obstacle, Prospects, Standing},
     },
-    file::{Diagnostic, Diagnostics},
+    file::{Diagnostic, Diagnostics, Value},
     score::{Bounds, Combiner, Score},
 };
 
@@ -82,13 +82,19 @@ fn obstacles(
 }
 
 fn never_wins(brain: &Brain, node: &Node, obstacles: &[(usize, Obstacle)], highest: f32) -> Diagnostic {
-    let finding =
-        |words: String| node.written[0].error(format!("the node {:?} can never win{words}", node.path()));
     let rivals = obstacles.iter().filter_map(|(_, obstacle)| match obstacle {
         Obstacle::Rival(rival) => Some(&brain.nodes()[*rival]),
         _ => None,
     });
     let rivals: Vec<&Node> = rivals.collect();
+    // The place is the node's own record, which may be innocent: it is this brain's changes that doom it.
+    let is_here = |record: &Value| record.source().path() == brain.path();
+    let is_this_brains_doing = !is_here(&node.written[0])
+        && rivals.iter().copied().chain(brain.lineage(node)).flat_map(|node| &node.written).any(is_here);
+    let whose = if is_this_brains_doing { format!(" in {}", brain.path()) } else { String::new() };
+    let finding = |words: String| {
+        node.written[0].error(format!("the node {:?} can never win{whose}{words}", node.path()))
+    };
     let threshold = brain.scope_of(node).threshold;
     if !rivals.is_empty() {
         let names = rivals.iter().map(|rival| format!("{:?}", rival.path())).collect::<Vec<_>>().join(" or ");

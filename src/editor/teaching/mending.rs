@@ -40,9 +40,8 @@ pub(super) fn show(ui: &mut Ui, world: &mut World, editor: &mut Editor, book: &B
     {
         let name = format!("{}_old", short_name(table.path()));
         let aside = editor.shelf.free_path(world, table.path(), &name, EXAMPLES);
-        editor.propose(
-            world,
-            Ok::<_, Refusal>(vec![Change::creating(&aside, table.text()), with_text(table, "")]),
-        );
+        // An empty text would stand for a file that is not there.
+        let changes = vec![Change::creating(&aside, table.text()), with_text(table, "\n")];
+        editor.propose(world, Ok::<_, Refusal>(changes));
     }
 }

@@ -7,7 +7,7 @@ use crate::{
     controller::{Inspection, explain},
     file::Diagnostics,
     plugin::History,
-    tune::{Example, Fit, Knobs, fit},
+    tune::{Example, Fit, Knobs, fit_sparing},
 };
 
 /// Of more recorded decisions than this an even sample is taken, since copying them holds up the frame.
@@ -41,7 +41,8 @@ impl Proposal {
                 .iter()
                 .filter(|other| other.path() != brain.path())
                 .for_each(|other| knobs.lock_as_in(other));
-            let fit = fit(&knobs, &examples)?;
+            let as_it_was = |moment: &Inspection| Example::new(moment, moment.explanation().winner());
+            let fit = fit_sparing(&knobs, &examples, &moments.iter().map(as_it_was).collect::<Vec<_>>())?;
             let winner = |moment: &Inspection, brain: &Brain| {
                 explain(&moment.inputs().extract(0, brain), 0, &moment.state, moment.now)
                     .winner()

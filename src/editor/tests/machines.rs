@@ -59,7 +59,11 @@ fn a_machine_too_wide_for_the_panel_opens_only_the_current_scope_and_the_one_cli
         format!(r#"(id: "{id}", then: Scope(pick: Machine, nodes: [{}]))"#, states.join(", "))
     };
     let scopes = ["one", "two", "three", "four"].map(scope).join(", ");
-    let mut bench = Bench::with_brain(&format!("(pick: Machine, nodes: [{scopes}])"), 720.0);
+    let patrol = r#"(id: "patrol", then: Action("idle"), next: [(when: Below("health", 50), to: "one")])"#;
+    let brain = format!(r#"(inputs: {{"health": ()}}, pick: Machine, nodes: [{patrol}, {scopes}])"#);
+    let mut bench = Bench::with_brain(&brain, 720.0);
+    bench.set_health(10.0);
+    bench.until(|bench| bench.node() == "one/approach");
     assert!(bench.shows("state one/approach, current") && bench.shows("state two, inactive"));
     assert!(!bench.shows("state two/approach"), "{}", bench.labels());
     bench.click("state two, inactive");

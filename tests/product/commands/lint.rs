@@ -33,6 +33,22 @@ fn a_finding_is_a_warning_that_names_its_node_and_is_given_once() {
 }
 
 #[test]
+fn a_node_that_an_override_dooms_names_the_brain_that_overrides() {
+    let desk = Desk::new();
+    desk.write(
+        "base.brain.ron",
+        r#"(inputs: {"x": ()}, nodes: [(id: "rest", score: Constant(0.5), then: Action("a")),
+            (id: "work", score: Curve(input: "x", shape: Linear(from: 0, to: 1)), then: Action("a"))])"#,
+    );
+    desk.write("lazy.brain.ron", r#"(extends: "base.brain.ron", overrides: {"rest": (score: Constant(2))})"#);
+    let [finding] = &desk.run("check . --json", &[]).json()[..] else { panic!("not one finding") };
+    assert!(
+        finding["message"].as_str().unwrap().contains("\"work\" can never win in lazy.brain.ron"),
+        "{finding}"
+    );
+}
+
+#[test]
 fn dithering_is_found_in_a_maps_run_and_in_its_recording() {
     let desk = Desk::new();
     let map = r#"(step: 0.05, walls: ["...................."], player: (0.5, 0.5), bots: [(name: "b", brain: "b.brain.ron", at: (5.5, 0.5))])"#;

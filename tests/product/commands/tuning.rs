@@ -56,8 +56,10 @@ fn a_utility_brain_is_fitted_to_imitate_the_tree_bot() {
         number(&summary["met_before"]) / number(&summary["examples"])
     });
     assert!(after > 0.97 && 1.0 - after < (1.0 - before) / 4.0, "{before} to {after}");
-    // A bot with targets explains its own trace.
-    desk.write("own.csv", desk.run("examples t.jsonl --bot utility", &[]).out);
+    // A bot with targets explains its own trace, except where it was committed, as it is in danger.
+    let rows = desk.run("examples t.jsonl --bot utility", &[]).out;
+    let was_free = |row: &&str| !row.rsplit(',').nth(1).unwrap().starts_with("danger");
+    desk.write("own.csv", rows.split_inclusive('\n').filter(was_free).collect::<String>());
     let line = "fit brains/utility.brain.ron own.csv --out y --lock roam,collect,danger --json";
     let own = desk.run(line, &[]).json().remove(0);
     assert!(
