@@ -28,8 +28,8 @@ use std::{
     time::Duration,
 };
 
-use bevy::{log::LogPlugin, prelude::*, window::WindowResolution};
-use bevy_egui::{EguiContexts, EguiPrimaryContextPass, egui};
+use bevy::{asset::AssetEventSystems, log::LogPlugin, prelude::*, window::WindowResolution};
+use bevy_egui::{EguiContexts, EguiPostUpdateSet, EguiPrimaryContextPass, egui};
 use ganas::{
     editor::EditorSystems,
     file::{Diagnostic, Diagnostics},
@@ -184,6 +184,8 @@ fn build(level: Level, setup: Setup) -> App {
         .set(WindowPlugin { primary_window: Some(window), ..default() })
         .set(LogPlugin { filter, ..default() });
     app.add_plugins(plugins).add_systems(Startup, |mut commands: Commands| _ = commands.spawn(Camera2d));
+    // Otherwise a letter that is new to the font's texture is blank in its first frame.
+    app.configure_sets(PostUpdate, EguiPostUpdateSet::PostProcessOutput.before(AssetEventSystems));
     add_playground(&mut app, GanasEditorPlugin::default(), level, setup);
     app
 }
