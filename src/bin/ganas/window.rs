@@ -97,8 +97,10 @@ impl Playground {
 /// Why no window can be opened, if none can. Bevy would only panic.
 pub fn missing_display() -> Option<&'static str> {
     #[cfg(all(unix, not(target_vendor = "apple")))]
-    if x11rb::connect(None).is_err() {
-        return Some("there is no display");
+    match x11rb::connect(None) {
+        // A bare X server resets when its last client leaves, and would turn the window away meanwhile.
+        Ok(connection) => std::mem::forget(connection),
+        Err(_) => return Some("there is no display"),
     }
     None
 }
