@@ -13,6 +13,7 @@ mod grid;
 mod lines;
 mod moving_ai;
 mod queue;
+mod regions;
 mod search;
 
 #[cfg(test)]

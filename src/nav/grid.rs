@@ -1,8 +1,8 @@
 //! Floors and walls.
 
-use std::{collections::VecDeque, sync::OnceLock};
+use std::sync::OnceLock;
 
-use super::lines::Lines;
+use super::{lines::Lines, regions::Regions};
 
 /// A column and a row.
 pub type Cell = [i32; 2];
@@ -18,8 +18,7 @@ pub struct Grid {
     floors: Vec<bool>,
     /// The same again: its rows, and its columns.
     pub(super) lines: [Lines; 2],
-    /// For each cell, a number shared by all the cells that it can reach; 0 for a wall.
-    regions: OnceLock<Vec<u32>>,
+    regions: OnceLock<Regions>,
 }
 
 impl Grid {
@@ -79,8 +78,9 @@ impl Grid {
 
     /// A number shared by all the cells that can reach each other; `None` for a wall.
     pub fn region(&self, cell: Cell) -> Option<u32> {
-        Some(self.regions.get_or_init(|| self.label_regions())[self.index(cell)?])
-            .filter(|region| *region != 0)
+        self.index(cell)?;
+        let regions = self.regions.get_or_init(|| Regions::of(self.floors.chunks(self.width as usize)));
+        regions.at(cell[0] as u16, cell[1] as usize)
     }
 
     /// Whether some path joins two cells.
@@ -117,31 +117,5 @@ impl Grid {
     #[inline]
     pub(super) fn cell(&self, index: usize) -> Cell {
         [index as i32 % self.width, index as i32 / self.width]
-    }
-
-    fn label_regions(&self) -> Vec<u32> {
-        let mut regions = vec![0; self.floors.len()];
-        let mut frontier = VecDeque::new();
-        let mut region = 0;
-        for seed in 0..self.floors.len() {
-            if !self.floors[seed] || regions[seed] != 0 {
-                continue;
-            }
-            region += 1;
-            regions[seed] = region;
-            frontier.push_back(self.cell(seed));
-            while let Some([x, y]) = frontier.pop_front() {
-                // No diagonal joins what straight moves do not.
-                for next in MOVES[..4].iter().map(|[dx, dy]| [x + dx, y + dy]) {
-                    if let Some(index) =
-                        self.index(next).filter(|index| self.floors[*index] && regions[*index] == 0)
-                    {
-                        regions[index] = region;
-                        frontier.push_back(next);
-                    }
-                }
-            }
-        }
-        regions
     }
 }

@@ -52,7 +52,8 @@ pub enum Progress {
 /// Runs one search at a time, and keeps its memory for the next.
 #[derive(Debug, Default)]
 pub struct Pathfinder {
-    visits: Vec<Visit>,
+    /// Each cell's [`Visit`]. `vec!` gets tuples of zeros without writing them, so a large grid costs only what is searched.
+    visits: Vec<(u64, u32, [i16; 2])>,
     /// By least estimated length, then by least way left. Each is those two and a cell, in one number.
     open: BinaryHeap<Reverse<u128>>,
     /// The ways out of the corner in hand that are yet to be looked along: from where, and in which direction.
@@ -66,7 +67,6 @@ pub struct Pathfinder {
     goal: Cell,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
 struct Visit {
     cost: u64,
     search: u32,
@@ -104,7 +104,7 @@ impl Pathfinder {
         self.give_up();
         self.search = self.search.wrapping_add(1);
         if self.search == 0 || self.visits.len() != grid.cell_count() {
-            self.visits = vec![Visit::default(); grid.cell_count()];
+            self.visits = vec![(0, 0, [0; 2]); grid.cell_count()];
             self.search = 1;
         }
         (self.size, self.goal, self.corner) = ([grid.width(), grid.height()], goal, (start, 0));
@@ -150,7 +150,8 @@ impl Pathfinder {
     }
 
     fn visit(&self, grid: &Grid, cell: Cell) -> Visit {
-        grid.index(cell).map(|index| self.visits[index]).unwrap_or_default()
+        let (cost, search, from) = grid.index(cell).map(|index| self.visits[index]).unwrap_or_default();
+        Visit { cost, search, from }
     }
 
     #[inline]
@@ -203,11 +204,11 @@ impl Pathfinder {
     #[inline]
     fn reach(&mut self, grid: &Grid, cell: Cell) {
         let Some(index) = grid.index(cell) else { return };
-        let (visit, cost) = (&mut self.visits[index], self.corner.1 + distance(self.corner.0, cell));
+        let (visit, cost) = (self.visit(grid, cell), self.corner.1 + distance(self.corner.0, cell));
         if visit.search == self.search && visit.cost <= cost {
             return;
         }
-        *visit = Visit { cost, search: self.search, from: self.corner.0.map(|part| part as i16) };
+        self.visits[index] = (cost, self.search, self.corner.0.map(|part| part as i16));
         let left = distance(cell, self.goal);
         let sides = MOVES[..4].iter().filter(|[dx, dy]| grid.is_floor([cell[0] + dx, cell[1] + dy])).count();
         if sides == 2 && left > 0 {

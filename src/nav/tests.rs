@@ -88,6 +88,29 @@ fn every_path_is_lawful_and_as_short_as_a_plain_flood_finds() {
 }
 
 #[test]
+fn two_cells_share_a_region_just_when_a_plain_flood_joins_them() {
+    let mut rng = Rng::with_seed(5);
+    for _ in 0..300 {
+        let walls = rng.f32();
+        let grid = Grid::from_fn(rng.u32(..30), rng.u32(..30), |_, _| rng.f32() > walls);
+        let (mut flooded, mut count) = (vec![None; grid.cell_count()], 0);
+        for seed in grid.cells().filter(|cell| grid.is_floor(*cell)) {
+            count += u32::from(flooded[grid.index(seed).unwrap()].is_none());
+            let mut frontier = vec![seed];
+            while let Some(cell) = frontier.pop() {
+                let region = &mut flooded[grid.index(cell).unwrap()];
+                if region.is_none() {
+                    *region = Some(count);
+                    frontier.extend(grid.neighbours(cell).map(|(_, next)| next));
+                }
+            }
+        }
+        assert_eq!(Vec::from_iter(grid.cells().map(|cell| grid.region(cell))), flooded);
+        assert_eq!([[-1, 0], [0, grid.height()], [grid.width(), 0]].map(|cell| grid.region(cell)), [None; 3]);
+    }
+}
+
+#[test]
 fn opening_a_door_joins_two_rooms() {
     let mut grid = drawn(&[".#."]);
     assert!(!grid.connects([0, 0], [2, 0]));
