@@ -3,7 +3,10 @@
 use std::time::Duration;
 
 use bevy::prelude::*;
-use ganas::file::{Diagnostic, Diagnostics, MAX_FILE_BYTES, Value};
+use ganas::{
+    file::{Diagnostic, Diagnostics, MAX_FILE_BYTES, Value},
+    nav::Grid,
+};
 
 use crate::{
     arena::{self, Map, Setup, Stage},
@@ -93,6 +96,15 @@ impl Level {
             Self::Arena(map) => map.step,
             Self::Football(fixture) => fixture.step,
             Self::Venue(venue) => venue.step,
+        }
+    }
+
+    /// Football has none.
+    pub fn grid(&self) -> Option<&Grid> {
+        match self {
+            Self::Arena(map) => Some(&map.grid),
+            Self::Football(_) => None,
+            Self::Venue(venue) => Some(&venue.grid),
         }
     }
 

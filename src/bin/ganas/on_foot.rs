@@ -78,3 +78,15 @@ pub fn off_the_floor(root: &Value, grid: &Grid, path: &str, at: Point) -> Option
     let error = || locate(root, path).error("this point is in a wall, or outside the map").with_help(help);
     (!grid.is_floor(Grid::cell_at(at))).then(error)
 }
+
+/// What is wrong, if there are more people than cells of floor. Packed tighter, they would take an age to push apart.
+pub fn overcrowding(grid: &Grid, people: usize) -> Option<String> {
+    let floors = grid.cells().filter(|cell| grid.is_floor(*cell)).take(people).count();
+    (floors < people).then(|| format!("{people} bots do not fit on this map's {floors} cells of floor"))
+}
+
+/// The same as an error, for a number that is written at `path`.
+pub fn too_many(root: &Value, grid: &Grid, path: &str, people: usize) -> Option<Diagnostic> {
+    let fault = overcrowding(grid, people)?;
+    Some(locate(root, path).error(fault).with_help("give fewer, or make the map larger"))
+}

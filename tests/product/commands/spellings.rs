@@ -34,8 +34,8 @@ const COMMANDS: [&str; 17] = [
     "report @shard.jsonl --json",
     "sim @arena.map.ron --seconds 5 --json",
     "sim @football.map.ron --seconds 2 --json",
-    "sim @stealth.map.ron --json",
-    "sim @campus.map.ron --json",
+    "sim @stealth.map.ron --seconds 5 --json",
+    "sim @campus.map.ron --seconds 5 --json",
 ];
 
 /// Each with its name and its text.
@@ -55,7 +55,7 @@ pub fn commands_for(name: &str) -> Vec<String> {
     let through = match name {
         "sample.team.ron" | "formation.ron" | "roles.ron" | "kicker.brain.ron" => "football.map.ron",
         "walker.brain.ron" | "idler.brain.ron" => "heir.brain.ron",
-        "generated.map.ron" => return vec!["sim generated.map.ron --json".to_owned()],
+        "generated.map.ron" => return vec!["sim generated.map.ron --seconds 5 --json".to_owned()],
         own => own,
     };
     COMMANDS

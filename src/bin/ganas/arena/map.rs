@@ -13,7 +13,7 @@ use super::script::{Act, Cue};
 use crate::{
     files::{self, has_ending},
     maps::{self, locate, read_step},
-    on_foot::{Inspect, Point, off_the_floor, read_walls},
+    on_foot::{Inspect, Point, off_the_floor, read_walls, too_many},
 };
 
 pub const FIRST_MAP: &str = "utility_simple";
@@ -239,6 +239,8 @@ fn faults_in(root: &Value, file: &MapFile, grid: &Grid, exists: impl Fn(&str) ->
         faults.push(
             locate(root, "crowd").error(message).with_help("give a number between those, or leave it out"),
         );
+    } else {
+        faults.extend(file.crowd.and_then(|crowd| too_many(root, grid, "crowd", crowd)));
     }
     faults.extend(places.iter().filter_map(|(path, at)| off_the_floor(root, grid, path, *at)));
     let mut mentions =

@@ -12,7 +12,7 @@ use super::{ROLES, shares::TASKS};
 use crate::{
     arena::MAX_BOTS,
     maps::locate,
-    on_foot::{Point, off_the_floor},
+    on_foot::{Point, off_the_floor, too_many},
 };
 
 /// A room with one is a classroom, and has a course of its own.
@@ -121,6 +121,10 @@ impl Faculty {
                 .filter(|rule| !rule.0)
                 .map(|(_, path, fault, cure)| error(path, fault).with_help(*cure)),
         );
+        let (_, most) = (faculty.students, "campus.students")
+            .max((faculty.professors, "campus.professors"))
+            .max((faculty.janitors, "campus.janitors"));
+        faults.extend(too_many(root, grid, most, people).filter(|_| people <= MAX_BOTS));
         faults.extend(off_the_floor(root, grid, "campus.gate", faculty.gate));
         faults.extend(faculty.faults_in_shares(&error));
         for (index, room) in faculty.rooms.iter().enumerate() {

@@ -18,6 +18,7 @@ use crate::{
     failure::Failure,
     files, football,
     maps::Level,
+    on_foot::overcrowding,
     stepping::keep_history,
     trace::Trace,
     venue,
@@ -73,8 +74,11 @@ impl RunOptions {
 
     pub fn open_level(&self, name: &str) -> Result<Level, Failure> {
         let mut level = Level::open(name)?;
-        if self.bots.is_some() && matches!(level, Level::Football(_)) {
-            return Err(Failure::Usage("football is eleven a side, so it takes no --bots".to_owned()));
+        if let Some(bots) = self.setup().bots {
+            let no_grid = || Failure::Usage("football is eleven a side, so it takes no --bots".to_owned());
+            if let Some(fault) = overcrowding(level.grid().ok_or_else(no_grid)?, bots) {
+                return Err(Failure::Usage(format!("{fault}; give fewer with --bots")));
+            }
         }
         match (&self.cast, &mut level) {
             (Some(cast), Level::Venue(venue)) => venue.choose_cast(cast)?,

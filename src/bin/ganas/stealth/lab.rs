@@ -12,7 +12,7 @@ use serde::Deserialize;
 use super::generate::Recipe;
 use crate::{
     maps::locate,
-    on_foot::{Point, off_the_floor, read_walls},
+    on_foot::{Point, off_the_floor, read_walls, too_many},
     venue::missing_file,
 };
 
@@ -74,7 +74,8 @@ impl Lab {
         lab.intruder = resolve(root.source().path(), &lab.intruder);
         let grid = match (lab.generate, walls) {
             (Some(recipe), None) => {
-                recipe.check(locate(root, "stealth.generate")).map(|()| recipe.fill(&mut lab))?
+                let grid = recipe.check(locate(root, "stealth.generate")).map(|()| recipe.fill(&mut lab))?;
+                too_many(root, &grid, "stealth.generate", lab.people.len()).map_or(Ok(grid), Err)?
             }
             (None, walls) => walls.map_or_else(|| read_walls(root, &[]), Ok)?,
             (Some(_), Some(_)) => {

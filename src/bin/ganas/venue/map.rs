@@ -16,6 +16,9 @@ use crate::{
     stealth::{self, Lab},
 };
 
+/// A slip of some digits would pass for a hang.
+const LONGEST_RUN: Duration = Duration::from_secs(86_400);
+
 #[derive(Clone)]
 pub struct Venue {
     /// As the user gave it.
@@ -98,10 +101,11 @@ impl Venue {
     pub fn read(name: &str, root: &Value) -> Result<Self, Diagnostics> {
         let mut file: VenueFile = root.read()?;
         let step = read_step(root, file.step)?;
-        let length =
-            Duration::try_from_secs_f64(file.seconds).ok().filter(|length| *length >= step).ok_or_else(
-                || locate(root, "seconds").error("a run must be at least one step long").with_help("try 300"),
-            )?;
+        let length = Duration::try_from_secs_f64(file.seconds).ok();
+        let length = length.filter(|length| (step..=LONGEST_RUN).contains(length)).ok_or_else(|| {
+            let error = locate(root, "seconds").error("a run is at least one step long, and at most 86400 s");
+            error.with_help("try 300; `--seconds` gives a longer one")
+        })?;
         let walls = file.walls.as_ref().map(|rows| read_walls(root, rows)).transpose()?;
         let (grid, game) = match (&file.stealth, &file.campus) {
             (Some(_), None) => {

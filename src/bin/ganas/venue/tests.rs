@@ -135,6 +135,7 @@ fn a_fault_in_a_map_is_named_at_its_line() {
         ("stealth", "soldier.brain", "nobody.brain", "cannot find the file"),
         ("stealth", "{\"soldier\"", "{\"solder\"", "no role \"solder\""),
         ("stealth", "seconds: 300", "seconds: -3", "at least one step"),
+        ("stealth", "seconds: 300", "seconds: 999999999", "at most 86400 s"),
         ("stealth_large", "(1600, 1200)", "(16000, 1200)", "8192 cells on a side"),
         ("campus", "\"chat\": 20", "\"chat\": 70", "add up to 100"),
         ("campus", "kind: \"sofa\"", "kind: \"sofas\"", "did you mean \"sofa\""),
