@@ -52,8 +52,7 @@ pub enum Progress {
 /// Runs one search at a time, and keeps its memory for the next.
 #[derive(Debug, Default)]
 pub struct Pathfinder {
-    /// Each cell's [`Visit`]. `vec!` gets tuples of zeros without writing them, so a large grid costs only what is searched.
-    visits: Vec<(u64, u32, [i16; 2])>,
+    visits: Vec<Visit>,
     /// By least estimated length, then by least way left. Each is those two and a cell, in one number.
     open: BinaryHeap<Reverse<u128>>,
     /// The ways out of the corner in hand that are yet to be looked along: from where, and in which direction.
@@ -67,12 +66,11 @@ pub struct Pathfinder {
     goal: Cell,
 }
 
-struct Visit {
-    cost: u64,
-    search: u32,
-    /// The corner before, from which the way is diagonal and then straight. At the start, itself.
-    from: [i16; 2],
-}
+/// A cell's least cost so far, the search that found it, and the corner before, from which the way is diagonal and
+/// then straight (at the start, itself).
+///
+/// Not a struct: `vec!` gets tuples of zeros without writing them, so a large grid costs only what is searched.
+type Visit = (u64, u32, [i16; 2]);
 
 /// With no wall in the way.
 #[inline]
@@ -150,19 +148,18 @@ impl Pathfinder {
     }
 
     fn visit(&self, grid: &Grid, cell: Cell) -> Visit {
-        let (cost, search, from) = grid.index(cell).map(|index| self.visits[index]).unwrap_or_default();
-        Visit { cost, search, from }
+        grid.index(cell).map(|index| self.visits[index]).unwrap_or_default()
     }
 
     #[inline]
     fn turn_to(&mut self, grid: &Grid, cell @ [x, y]: Cell, estimate: u64) {
-        let visit = self.visit(grid, cell);
+        let (cost, _, from) = self.visit(grid, cell);
         // A shorter way here has been found since this was queued.
-        if visit.cost + distance(cell, self.goal) != estimate {
+        if cost + distance(cell, self.goal) != estimate {
             return;
         }
-        self.corner = (cell, visit.cost);
-        let [dx, dy] = arrival(visit.from.map(i32::from), cell);
+        self.corner = (cell, cost);
+        let [dx, dy] = arrival(from.map(i32::from), cell);
         if [dx, dy] == [0, 0] {
             return self.rays.extend(MOVES.map(|direction| (cell, direction)));
         }
@@ -204,8 +201,9 @@ impl Pathfinder {
     #[inline]
     fn reach(&mut self, grid: &Grid, cell: Cell) {
         let Some(index) = grid.index(cell) else { return };
-        let (visit, cost) = (self.visit(grid, cell), self.corner.1 + distance(self.corner.0, cell));
-        if visit.search == self.search && visit.cost <= cost {
+        let (least_so_far, search, _) = self.visits[index];
+        let cost = self.corner.1 + distance(self.corner.0, cell);
+        if search == self.search && least_so_far <= cost {
             return;
         }
         self.visits[index] = (cost, self.search, self.corner.0.map(|part| part as i16));
@@ -221,7 +219,8 @@ impl Pathfinder {
     fn trace_back(&self, grid: &Grid) -> Path {
         let (mut cells, mut cell) = (vec![self.goal], self.goal);
         loop {
-            let corner = self.visit(grid, cell).from.map(i32::from);
+            let (_, _, from) = self.visit(grid, cell);
+            let corner = from.map(i32::from);
             if corner == cell {
                 cells.reverse();
                 return Path(cells);
