@@ -103,8 +103,8 @@ impl Venue {
         let step = read_step(root, file.step)?;
         let length = Duration::try_from_secs_f64(file.seconds).ok();
         let length = length.filter(|length| (step..=LONGEST_RUN).contains(length)).ok_or_else(|| {
-            let error = locate(root, "seconds").error("a run is at least one step long, and at most 86400 s");
-            error.with_help("try 300; `--seconds` gives a longer one")
+            let fault = format!("a run is at least one step long, and at most {} s", LONGEST_RUN.as_secs());
+            locate(root, "seconds").error(fault).with_help("try 300; `--seconds` gives a longer one")
         })?;
         let walls = file.walls.as_ref().map(|rows| read_walls(root, rows)).transpose()?;
         let (grid, game) = match (&file.stealth, &file.campus) {
