@@ -50,7 +50,8 @@ impl Membership {
     /// Starts the tactic, ends it, or changes its members. `inputs` are those of a `*.tactic.ron`
     /// file, with a row for each of `keys`. Any other brain has no members.
     pub fn update(&mut self, inputs: &Inputs, keys: &[u64], now: Duration) {
-        let (brain, was_on) = (inputs.brain(), !self.members.is_empty());
+        let brain = inputs.brain();
+        let was_on = !self.members.is_empty();
         let Some(rules) = &brain.0.tactic else { return self.members.clear() };
         let rows = || {
             keys.iter()
@@ -94,7 +95,8 @@ mod tests {
     /// The members after each second, of bots that are called 0, 1 and 2.
     fn run(fields: &str, seconds: &[(f32, [f32; 3])]) -> Vec<Vec<u64>> {
         let tactic = Brain::from_text("t.tactic.ron", &format!("({HEAD}, {fields})")).unwrap();
-        let (mut inputs, mut membership) = (Inputs::new(&tactic, 3), Membership::default());
+        let mut inputs = Inputs::new(&tactic, 3);
+        let mut membership = Membership::default();
         let update = |((on, keen), second): (&(f32, [f32; 3]), u64)| {
             inputs.column_mut("on").unwrap().fill(*on);
             inputs.column_mut("keen").unwrap().copy_from_slice(keen);

@@ -30,7 +30,8 @@ pub(super) fn compile(linker: &mut Linker, outline: Outline) -> Option<Table> {
     });
     let Compiler { vocabulary: Vocabulary { inputs, sets, .. }, nodes, scopes, mut declared, .. } = compiler;
     let by_key = nodes.iter().map(|node| (node.key, node.index)).collect();
-    let (files, declared) = (linker.files(), declared.swap_remove(0));
+    let files = linker.files();
+    let declared = declared.swap_remove(0);
     let table = Table {
         source: outline.source,
         files,
@@ -67,7 +68,8 @@ impl Compiler {
         self.scopes[0].nodes.push(0);
         self.scopes[0].by_rank.push(0);
         self.node(linker, &NodeOutline::blank(name), None, false);
-        (self.nodes[0].then, self.nodes[0].retry) = (self.tree(linker, file)?, Duration::ZERO);
+        self.nodes[0].then = self.tree(linker, file)?;
+        self.nodes[0].retry = Duration::ZERO;
         Some(())
     }
 
@@ -80,7 +82,8 @@ impl Compiler {
 
     /// `None` for a scope, and for a fault.
     fn task(&mut self, linker: &mut Linker, fields: &Fields) -> Option<Then> {
-        let (then, faults) = (&fields.get("then")?.value, &mut linker.faults);
+        let then = &fields.get("then")?.value;
+        let faults = &mut linker.faults;
         let with = field(fields, "with", Value::parameters, faults);
         if then.name() == Some("Action") {
             let [name] = faults.keep(then.arguments("Action(\"patrol\")"))?;
@@ -96,7 +99,8 @@ impl Compiler {
     }
 
     fn scope(&mut self, linker: &mut Linker, outline: &ScopeOutline, parent: Option<usize>) -> usize {
-        let (fields, faults) = (&outline.fields, &mut linker.faults);
+        let fields = &outline.fields;
+        let faults = &mut linker.faults;
         let pick = fields.get("pick").map(|pick| read_pick(&pick.value, faults));
         let index = self.scopes.len();
         self.scopes.push(Scope {
@@ -109,12 +113,13 @@ impl Compiler {
         for node in &outline.nodes {
             self.scopes[index].nodes.push(self.nodes.len());
             self.node(linker, node, parent, needs_score);
-            let (position, end) =
-                (self.scopes[index].nodes.last().copied().unwrap_or_default(), self.nodes.len());
+            let position = self.scopes[index].nodes.last().copied().unwrap_or_default();
+            let end = self.nodes.len();
             self.nodes[position].end = end;
         }
         self.aim_transitions(outline, index, &mut linker.faults);
-        let (scope, nodes) = (&mut self.scopes[index], &self.nodes);
+        let scope = &mut self.scopes[index];
+        let nodes = &self.nodes;
         scope.by_rank = scope.nodes.iter().copied().filter(|node| nodes[*node].active).collect();
         scope.by_rank.sort_by_key(|node| nodes[*node].rank);
         scope.is_plain =
@@ -144,7 +149,8 @@ impl Compiler {
 
     fn transitions(&mut self, linker: &mut Linker, fields: &Fields) -> Vec<Transition> {
         let Some(written) = fields.get("next") else { return Vec::new() };
-        let (inputs, declared) = (&self.vocabulary.inputs, &self.declared[written.declarations]);
+        let inputs = &self.vocabulary.inputs;
+        let declared = &self.declared[written.declarations];
         let site = Site { inputs, declared, sets: &self.open_sets, replacements: &[] };
         let list = linker.faults.keep(written.value.list("transition")).unwrap_or_default();
         list.iter().filter_map(|value| Transition::read(value, linker, &mut self.reader, &site)).collect()
@@ -162,8 +168,10 @@ impl Compiler {
             None => outline.id.clone(),
         };
         let then = self.task(linker, &outline.fields).unwrap_or(Then::Scope(self.scopes.len()));
-        let (index, key) = (self.nodes.len(), NodeKey::of(&path));
-        let (fields, faults) = (&outline.fields, &mut linker.faults);
+        let index = self.nodes.len();
+        let key = NodeKey::of(&path);
+        let fields = &outline.fields;
+        let faults = &mut linker.faults;
         self.nodes.push(Node {
             path,
             key,
@@ -207,7 +215,8 @@ impl Compiler {
         let left_out = Score::Constant(1.0, None);
         let score = match outline.fields.get("score") {
             Some(written) => {
-                let (inputs, declared) = (&self.vocabulary.inputs, &self.declared[written.declarations]);
+                let inputs = &self.vocabulary.inputs;
+                let declared = &self.declared[written.declarations];
                 let site = Site { inputs, declared, sets: &self.open_sets, replacements: &outline.curves };
                 let Some(score) = self.reader.score(linker, &site, &written.value) else { return left_out };
                 score
@@ -231,7 +240,8 @@ impl Compiler {
 
     fn condition(&mut self, linker: &mut Linker, fields: &Fields, name: &str) -> Option<Condition> {
         let written = fields.get(name)?;
-        let (inputs, declared) = (&self.vocabulary.inputs, &self.declared[written.declarations]);
+        let inputs = &self.vocabulary.inputs;
+        let declared = &self.declared[written.declarations];
         let site = Site { inputs, declared, sets: &self.open_sets, replacements: &[] };
         self.reader.condition(linker, &site, &written.value)
     }

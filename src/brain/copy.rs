@@ -64,7 +64,8 @@ fn references(value: &Value) -> Vec<&Value> {
 }
 
 fn moved(file: &Source, paths: &BTreeMap<&str, String>) -> Option<Source> {
-    let (root, new_path) = (Value::parse(file).ok()?, paths.get(file.path())?);
+    let root = Value::parse(file).ok()?;
+    let new_path = paths.get(file.path())?;
     let mut text = file.text().to_owned();
     for name in references(&root).into_iter().rev() {
         // A reference that an override has replaced was never followed, and may lead nowhere.

@@ -60,7 +60,8 @@ pub(super) fn expand(linker: &mut Linker, file: &Value) -> Option<Outline> {
     let path = file.source().path();
     let mut expander = Expander { declarations: vec![Vec::new()], ..Expander::default() };
     let lone_tree = Some(file.clone()).filter(|_| path.to_lowercase().ends_with(".tree.ron"));
-    let (level, mut tactic) = (Level { declarations: 0, depth: 1 }, None);
+    let level = Level { declarations: 0, depth: 1 };
+    let mut tactic = None;
     let root = match lone_tree {
         Some(_) => ScopeOutline::default(),
         None if path.to_lowercase().ends_with(".tactic.ron") => {

@@ -62,8 +62,10 @@ fn each_fault_is_named_with_its_line_and_cure() {
     ] {
         let faults = load(&[("a.brain.ron", &text)]).unwrap_err();
         let [fault] = faults.iter().collect::<Vec<_>>()[..] else { panic!("{faults}") };
-        assert!(fault.message().contains(message) && fault.help().unwrap().contains(help), "{fault}");
-        assert_eq!((fault.file(), fault.line()), ("a.brain.ron", Some(2)), "{fault}");
+assert!(fault.message().contains(message), "{fault}");
+assert!(fault.help().unwrap().contains(help), "{fault}");
+assert_eq!(fault.file(), "a.brain.ron", "{fault}");
+assert_eq!(fault.line(), Some(2), "{fault}");
     }
 }
 
@@ -107,9 +109,11 @@ fn an_extending_brain_overrides_by_path_and_keeps_the_rest() {
     assert_eq!(paths, ["rest", "survive", "survive/heal", "survive/hide", "taunt"]);
     assert_eq!(["survive", "survive/heal", "taunt"].map(|path| constant(&brain, path)), [0.2, 0.8, 0.5]);
     assert_eq!(brain.node("survive/heal").unwrap().modifier, -0.5);
-    assert_eq!((brain.0.scopes[0].momentum, brain.0.scopes[1].threshold), (0.2, 0.1));
+    assert_eq!(brain.0.scopes[0].momentum, 0.2);
+    assert_eq!(brain.0.scopes[1].threshold, 0.1);
     let rest = brain.node("rest").unwrap();
-    assert!(rest.when.is_none() && matches!(&rest.then, Then::Action(call) if call.with.is_none()));
+    assert!(rest.when.is_none());
+    assert!(matches!(&rest.then, Then::Action(call) if call.with.is_none()));
 }
 
 #[test]

@@ -149,7 +149,8 @@ impl Controller {
                 &mut self.picks,
             );
             for picked in &self.picks.list {
-                let (row, won) = (picked.row as usize, self.picks.won(picked));
+                let row = picked.row as usize;
+                let won = self.picks.won(picked);
                 self.decisions[row] = Decision {
                     node: won.last().map(|choice| choice.node as u32),
                     target: won.last().and_then(|choice| choice.target),

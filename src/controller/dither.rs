@@ -82,7 +82,8 @@ pub(crate) fn find_dithering<'a>(
                 });
                 pair.times.push(decision.now);
                 if let Some((most, _)) = undone.lead.zip(lead(node, left)) {
-                    (pair.lead, pair.by_value) = (pair.lead.max(most), pair.by_value + 1);
+                    pair.lead = pair.lead.max(most);
+                    pair.by_value = pair.by_value + 1;
                 }
             }
         }

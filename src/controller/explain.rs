@@ -269,7 +269,8 @@ impl<'a> Evaluator<'a> {
 
     fn consider(&mut self, scope: &Scope, choice: Choice, parent_running: bool) -> (Report, Option<Bid>) {
         self.take_in_hand(choice);
-        let (brain, now) = (self.inputs.brain(), self.result.now);
+        let brain = self.inputs.brain();
+        let now = self.result.now;
         let node = &brain.nodes()[choice.node];
         let read = |input: usize| {
             self.inputs.values(input)[brain.inputs()[input].set.map_or(self.bot, |set| self.chosen[set])]

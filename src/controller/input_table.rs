@@ -189,7 +189,8 @@ impl Layout {
     }
 
     fn fill(&mut self, values: &[Option<f32>]) -> Inputs {
-        let (mut inputs, mut rows) = (Inputs::new(&self.brain, 1), BTreeMap::new());
+        let mut inputs = Inputs::new(&self.brain, 1);
+        let mut rows = BTreeMap::new();
         self.rows += 1;
         for (position, (slot, value)) in self.slots.iter().zip(values).enumerate() {
             let Some(value) = *value else { continue };

@@ -56,7 +56,8 @@ impl Inspection {
 
     /// For a node with `for_each`: each candidate's key, with the value that the node would have on it.
     pub fn candidates(&self, node: &Node) -> Vec<(u64, f32)> {
-        let (brain, inputs) = (self.brain(), &self.inputs);
+        let brain = self.brain();
+        let inputs = &self.inputs;
         let Some((node, set)) = brain.node_by_key(node.key).and_then(|node| Some((node, node.for_each?)))
         else {
             return Vec::new();

@@ -71,7 +71,8 @@ impl Entrant<'_> {
     /// Keeps the bids that the machine may move to or stay in, the most preferred first.
     /// Gives an input whose NaN kept a transition from holding.
     pub fn narrow(&self, scope: &Scope, bids: &mut Vec<Bid>) -> Option<usize> {
-        let (brain, machines) = (self.inputs.brain(), self.state.machines()?);
+        let brain = self.inputs.brain();
+        let machines = self.state.machines()?;
         let (current, state) =
             machines.states.iter().filter(|state| state.given == self.given).find_map(|state| {
                 Some((brain.node_by_key(state.node).filter(|node| scope.nodes.contains(&node.index))?, state))

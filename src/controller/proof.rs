@@ -59,7 +59,8 @@ pub(super) fn prove<T: Ord>(
     reason: impl Fn(&[Bounds]) -> Option<T>,
     seams: impl Fn(&T) -> Seams,
 ) -> Option<Vec<T>> {
-    let (mut open, mut reasons) = (vec![whole.to_vec()], Vec::new());
+    let mut open = vec![whole.to_vec()];
+    let mut reasons = Vec::new();
     for _ in 0..MAX_BOXES {
         let Some(mut inputs) = open.pop() else {
             reasons.sort();
@@ -79,7 +80,8 @@ pub(super) fn prove<T: Ord>(
         let point: Vec<Bounds> = inputs.iter().zip(brain.inputs()).map(inside).collect();
         let (input, at) = seams(&reason(&point)?).cut(&inputs)?;
         let mut upper = inputs.clone();
-        (inputs[input].high, upper[input].low) = (at, at.next_up());
+        inputs[input].high = at;
+        upper[input].low = at.next_up();
         open.extend([inputs, upper]);
     }
     None

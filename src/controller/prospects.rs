@@ -107,9 +107,12 @@ impl<'a> Prospects<'a> {
 
     /// Whether `rival`, which stands, is picked first whenever `node` is eligible.
     fn beats(&self, rival: &Node, node: &Node, own: Bounds, inputs: &[Bounds]) -> bool {
-        let (scope, theirs) = (self.brain.scope_of(node), self.value(rival, inputs));
-        let (ours, others) = (self.standings[node.index], self.standings[rival.index]);
-        let (is_free, is_earlier) = (ours.is_committed == Some(false), rival.index < node.index);
+        let scope = self.brain.scope_of(node);
+        let theirs = self.value(rival, inputs);
+        let ours = self.standings[node.index];
+        let others = self.standings[rival.index];
+        let is_free = ours.is_committed == Some(false);
+        let is_earlier = rival.index < node.index;
         // Bounds cannot tell two copies of one score apart, however finely they are cut.
         let is_a_copy = (rival.modifier >= node.modifier && others.modifier >= ours.modifier)
             && rival.score.is_same_as(&node.score);

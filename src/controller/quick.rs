@@ -72,7 +72,8 @@ impl Quick {
         self.queues[0].extend(everyone);
         self.entered.push((0, 0));
         while let Some((position, depth)) = self.entered.pop() {
-            let (scope, mut queue) = (&brain.0.scopes[position], std::mem::take(&mut self.queues[position]));
+            let scope = &brain.0.scopes[position];
+            let mut queue = std::mem::take(&mut self.queues[position]);
             if scope.is_plain {
                 for rows in queue.chunks(ROWS) {
                     self.columns.hold_contest(&Rows(batch, rows), scope, depth, sheet);
@@ -118,7 +119,8 @@ impl Quick {
 
 impl Columns {
     fn hold_contest(&mut self, rows: &Rows, scope: &Scope, depth: usize, sheet: &mut Sheet) {
-        let (Rows(batch, numbers), length) = (rows, sheet.begin(rows.1.len()));
+        let Rows(batch, numbers) = rows;
+        let length = sheet.begin(rows.1.len());
         let glances = &mut self.glances[..numbers.len()];
         rows.select(batch.glances, batch.first, glances);
         let must_consult = glances.iter().fold(false, |any, glance| any | glance.has(Glance::CONSULT));
@@ -193,15 +195,22 @@ vectorised! {
     /// The rules of [`pick`](super::pick::pick), for one node against the winner so far. With no truths, all are 1.
     fn challenge(scope: &Scope, node: &Node, glances: &[Glance], values: &[f32], truths: Option<&[f32]>, strengths: &mut [f32], winners: &mut [u32]) {
         let length = winners.len();
-        let (glances, values, strengths) = (&glances[..length], &values[..length], &mut strengths[..length]);
-        let (first, count) = (node.index as u32, (node.end - node.index) as u32);
-        let (momentum, threshold) = (scope.momentum, scope.threshold);
+let glances = &glances[..length];
+let values = &values[..length];
+let strengths = &mut strengths[..length];
+let first = node.index as u32;
+let count = (node.end - node.index) as u32;
+let momentum = scope.momentum;
+let threshold = scope.threshold;
         macro_rules! contest {
             ($by_value:expr, $lane:ident => $truth:expr) => {
                 for $lane in 0..length {
-                    let (value, best, winner) = (values[$lane], strengths[$lane], winners[$lane]);
+let value = values[$lane];
+let best = strengths[$lane];
+let winner = winners[$lane];
                     let (truth, by_value): (f32, bool) = ($truth, $by_value);
-                    let (is_running, is_committed) = (glances[$lane].node().wrapping_sub(first) < count, truth == COMMITTED);
+let is_running = glances[$lane].node().wrapping_sub(first) < count;
+let is_committed = truth == COMMITTED;
                     let boosted = if is_running { value + momentum } else { value };
                     let strength = if is_committed { f32::INFINITY } else if by_value { boosted } else { 0.0 };
                     let is_ahead = best.is_nan() | (strength > best) | ((strength == best) & is_running & by_value);

@@ -323,7 +323,8 @@ impl RunState {
         }
         self.path.truncate(kept);
         for (step, choice) in self.path.iter_mut().zip(won) {
-            (step.position, step.done) = (choice.node as u32, false);
+            step.position = choice.node as u32;
+            step.done = false;
         }
         for choice in &won[kept..] {
             self.path.push(Step {

@@ -112,7 +112,8 @@ impl Thorough {
                 lane.not_a_number.or(entrant.narrow(scope, &mut self.levels[depth].bids[position]));
         }
 
-        let (mut undecided, mut empty_handed) = (entering, 0);
+        let mut undecided = entering;
+        let mut empty_handed = 0;
         while undecided != 0 {
             let mut inner_scopes = [0; LANES];
             let mut descending: Lanes = 0;
@@ -123,7 +124,8 @@ impl Thorough {
                     continue;
                 };
                 let Bid { choice, running, .. } = bids[position];
-                let (node, in_hand) = (&brain.nodes()[choice.node], &mut self.lanes[lane]);
+                let node = &brain.nodes()[choice.node];
+                let in_hand = &mut self.lanes[lane];
                 in_hand.won.push(choice);
                 in_hand.running.push(running);
                 if let Some((set, row)) = node.for_each.zip(choice.row) {
@@ -171,14 +173,15 @@ impl Thorough {
         }
         let [scores, may_start, may_go_on] = &mut *self.columns;
         for rows in self.rows.chunks(ROWS) {
-            let (columns, length) =
-                (Columns { hand, node, rows, lanes: &self.lanes }, sheet.begin(rows.len()));
+            let columns = Columns { hand, node, rows, lanes: &self.lanes };
+            let length = sheet.begin(rows.len());
             sheet.score(&node.score, &columns, &mut scores[..length]);
             node.when.iter().for_each(|when| sheet.truth(when, &columns, &mut may_start[..length]));
             node.keep.iter().for_each(|keep| sheet.truth(keep, &columns, &mut may_go_on[..length]));
 
             for (index, row) in rows.iter().enumerate() {
-                let (lane, state) = (&self.lanes[row.lane], hand.states[row.lane]);
+                let lane = &self.lanes[row.lane];
+                let state = hand.states[row.lane];
                 let target = match node.for_each.zip(row.candidate) {
                     Some((set, candidate)) => Some(hand.inputs.key(set, candidate)),
                     None => lane.won.last().and_then(|above| above.target),
@@ -258,7 +261,8 @@ impl Columns<'_> {
 
 impl Gather for Columns<'_> {
     fn gather(&self, input: usize, column: &mut [f32]) {
-        let (values, set) = (self.hand.inputs.values(input), self.hand.inputs.brain().inputs()[input].set);
+        let values = self.hand.inputs.values(input);
+        let set = self.hand.inputs.brain().inputs()[input].set;
         for (value, row) in column.iter_mut().zip(self.rows) {
             *value = values[self.row_in(set, row)];
         }

@@ -51,7 +51,8 @@ impl Inspection {
 
     /// The closest that any rival came, in any scope on the winner's path.
     fn contest(&self, path: &[&Node]) -> String {
-        let (brain, explanation) = (self.brain(), self.explanation());
+        let brain = self.brain();
+        let explanation = self.explanation();
         let winner = path[path.len() - 1];
         if brain.scope_of(winner).pick == Pick::Machine {
             let name = |input: usize| brain.inputs()[input].name.clone();

@@ -121,7 +121,8 @@ impl Inspection {
     }
 
     fn standing(&self, node: &Node) -> Standing {
-        let (brain, state) = (self.brain(), &self.state);
+        let brain = self.brain();
+        let state = &self.state;
         let (modifier, left_on) = state.personality().toward(node.key);
         let depth = brain.lineage(node).count() - 1;
         let step = state.step(depth).filter(|step| step.is_of(node));
@@ -186,7 +187,8 @@ struct Search<'a> {
 impl Search<'_> {
     /// The nearest winning value on each side.
     fn along(&mut self, input: usize, row: usize, places: &[f32]) -> Vec<f32> {
-        (self.input, self.row) = (input, row);
+        self.input = input;
+        self.row = row;
         let columns = 0..self.inspection.brain().inputs().len();
         self.bounds =
             columns.map(|column| Bounds::around(self.inputs.values(column).iter().copied())).collect();

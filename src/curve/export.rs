@@ -38,7 +38,8 @@ impl ResponseCurve {
                     <= tolerance
             })
         };
-        let (middle, just_before) = (from.midpoint(to), to - 1e-6 * to.abs().max(1.0));
+        let middle = from.midpoint(to);
+        let just_before = to - 1e-6 * to.abs().max(1.0);
         if halvings == 0 || just_before <= middle || is_straight_to(to) {
             xs.push(to);
         } else if is_straight_to(just_before) {

@@ -51,7 +51,8 @@ impl ResponseCurve {
     }
 
     fn tangent_key(&self, x: f32, per_unit: f32) -> Key {
-        let (left, right) = ((x - 5e-4).max(0.0), (x + 5e-4).min(1.0));
+        let left = (x - 5e-4).max(0.0);
+        let right = (x + 5e-4).min(1.0);
         let slope = (self.value_at(right) - self.value_at(left)) / (right - left);
         let tidy = |number: f32| (number * per_unit).round() / per_unit;
         let slope = Some(tidy(slope));

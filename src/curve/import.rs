@@ -65,7 +65,8 @@ impl ImportedCurve {
                 .into());
             }
         };
-        let (mut curves, mut names) = (Vec::new(), HashSet::new());
+        let mut curves = Vec::new();
+        let mut names = HashSet::new();
         for Found { name, line, keys, loss } in found.into_iter().filter(|found| !found.keys.is_empty()) {
             let curve = ResponseCurve::from_keys(keys).map_err(|error| {
                 file.error_at_line(line, error.to_string()).with_help("mend it in the tool that wrote it")
@@ -130,7 +131,8 @@ impl ImportedCurve {
     #[must_use]
     pub fn normalized(&self) -> Self {
         let keys = self.curve.keys().unwrap_or_default();
-        let (first, last) = (keys[0].x, keys[keys.len() - 1].x);
+        let first = keys[0].x;
+        let last = keys[keys.len() - 1].x;
         let samples = keys.windows(2).flat_map(|pair| {
             (0..64u8).map(|step| pair[0].x + (pair[1].x - pair[0].x) * f32::from(step) / 64.0)
         });
@@ -194,6 +196,8 @@ fn join(from: &mut Key, to: &mut Key, [leaving, arriving]: [f32; 2]) {
     let secant = (to.y - from.y) / (to.x - from.x);
     let is_straight = [leaving, arriving].iter().all(|slope| (slope - secant).abs() <= 1e-5 * secant.abs());
     if to.x > from.x && !is_straight {
-        (from.next, from.slope_out, to.slope_in) = (Segment::Cubic, Some(leaving), Some(arriving));
+        from.next = Segment::Cubic;
+        from.slope_out = Some(leaving);
+        to.slope_in = Some(arriving);
     }
 }

@@ -137,8 +137,10 @@ impl Pieces {
             let Some(next) = keys.get(index + 1).filter(|next| next.x - key.x >= LEAST_GAP) else {
                 return Piece::flat(key.x, key.y);
             };
-            let (run, rise) = (next.x - key.x, next.y - key.y);
-            let (out, into) = (slopes[index].1 * run, slopes[index + 1].0 * run);
+            let run = next.x - key.x;
+            let rise = next.y - key.y;
+            let out = slopes[index].1 * run;
+            let into = slopes[index + 1].0 * run;
             let powers = match key.next {
                 Segment::Step => return Piece::flat(key.x, key.y),
                 Segment::Linear => [key.y, rise, 0.0, 0.0],
@@ -150,7 +152,8 @@ impl Pieces {
     }
 
     pub fn value_at(&self, x: f32) -> f32 {
-        let (first, last) = (&self.0[0], &self.0[self.0.len() - 1]);
+        let first = &self.0[0];
+        let last = &self.0[self.0.len() - 1];
         if x >= last.start {
             last.powers[0]
         } else if x >= first.start {
@@ -166,7 +169,8 @@ impl Pieces {
         let first = self.0.partition_point(|piece| piece.start <= low).saturating_sub(1);
         let pairs = self.0[first..].windows(2).take_while(|pair| pair[0].start <= high);
         let parts = pairs.map(|pair| (pair[0], low.max(pair[0].start), high.min(pair[1].start.next_down())));
-        let (start, end) = (self.value_at(low), self.value_at(high));
+        let start = self.value_at(low);
+        let end = self.value_at(high);
         parts
             .filter(|(_, from, to)| from <= to)
             .map(|(piece, from, to)| piece.extremes(from, to))

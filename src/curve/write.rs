@@ -34,7 +34,8 @@ fn write_keys(file: &mut Splicer, start: usize, new: &[Key]) -> Option<()> {
     let same = |(old, new): &(&(usize, Key), &Key)| old.1 == **new;
     let head = old.iter().zip(new).take_while(same).count();
     let tail = old[head..].iter().rev().zip(new[head..].iter().rev()).take_while(same).count();
-    let (changed, wanted) = (&old[head..old.len() - tail], &new[head..new.len() - tail]);
+    let changed = &old[head..old.len() - tail];
+    let wanted = &new[head..new.len() - tail];
     if changed.len().max(wanted.len()) > MAX_KEY_EDITS {
         return Some(());
     }

@@ -22,7 +22,8 @@ const FIELDS_WIDTH: f32 = 178.0;
 pub(super) fn header(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: &View) {
     let colour = editor.palette.colour(view.node().path());
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-        let (mut name, mut note) = (view.node().id().to_owned(), None);
+        let mut name = view.node().id().to_owned();
+        let mut note = None;
         if let Score::Curve(term) = view.leaf() {
             let menu = MenuButton::new("Presets").config(MenuConfig::new().style(style::for_menus));
             if let Some(shape) = (!view.glimpse.is_read_only)

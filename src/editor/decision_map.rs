@@ -67,7 +67,8 @@ fn winners(
     [across, up]: [usize; 2],
     [columns, rows]: [usize; 2],
 ) -> Vec<Option<usize>> {
-    let (brain, own) = (inspection.brain(), inspection.inputs());
+    let brain = inspection.brain();
+    let own = inspection.inputs();
     let mut inputs = Inputs::new(brain, columns * rows);
     for (cell, set) in
         (0..columns * rows).flat_map(|cell| (0..brain.0.sets.len()).map(move |set| (cell, set)))
@@ -89,7 +90,8 @@ fn winners(
         }
     }
     // A commitment or a rest would make the whole plane one colour while it lasted.
-    let (mut states, long_after) = (vec![inspection.state.released(); columns * rows], Duration::MAX / 2);
+    let mut states = vec![inspection.state.released(); columns * rows];
+    let long_after = Duration::MAX / 2;
     Controller::default()
         .decide(&inputs, &mut states, long_after)
         .iter()
@@ -145,8 +147,10 @@ impl Plane {
     /// With many nodes two neighbours may share a colour, so a line parts them.
     fn add_borders(&self, mesh: &mut Mesh) {
         for (cell, winner) in self.cells.iter().enumerate() {
-            let (column, row) = (cell % self.columns, cell / self.columns);
-            let (from, to) = (self.corner(column, row), self.corner(column + 1, row + 1));
+            let column = cell % self.columns;
+            let row = cell / self.columns;
+            let from = self.corner(column, row);
+            let to = self.corner(column + 1, row + 1);
             if column > 0 && self.cells[cell - 1] != *winner {
                 mesh.add_colored_rect(Rect::from_min_max(from, pos2(from.x + 1.0, to.y)), style::WELL);
             }
@@ -218,7 +222,8 @@ pub(super) fn show(
         ui.put(body, Label::new("This brain reads no inputs yet."));
         return;
     };
-    let (brain, (frame, side)) = (view.brain(), body.split_left_right_at_x(body.right() - KEY_WIDTH));
+    let brain = view.brain();
+    let (frame, side) = body.split_left_right_at_x(body.right() - KEY_WIDTH);
     let cost = brain.nodes().len() + view.inspection().inputs().size();
     let rows = (BUDGET / ASPECT / cost).isqrt().clamp(2, MAX_ROWS);
     let area = Rect::from_min_max(frame.min + vec2(56.0, 8.0), frame.max - vec2(14.0, 32.0));
@@ -229,7 +234,9 @@ pub(super) fn show(
     };
     let name = |winner: Option<usize>| winner.map_or("idle", |node| brain.nodes()[node].path());
 
-    let (painter, regions, mut mesh) = (ui.painter_at(frame), plane.regions(), Mesh::default());
+    let painter = ui.painter_at(frame);
+    let regions = plane.regions();
+    let mut mesh = Mesh::default();
     for Region { winner, strips, .. } in &regions {
         let colour = winner
             .map_or(style::WELL, |_| style::WELL.lerp_to_gamma(editor.palette.colour(name(*winner)), 0.62));
@@ -303,7 +310,8 @@ fn paint_bots(
 }
 
 fn paint_axes(ui: &Ui, frame: Rect, area: Rect, view: &View, axes: [usize; 2]) {
-    let (painter, [across, up]) = (ui.painter_at(frame), axes.map(|axis| &view.brain().inputs()[axis]));
+    let painter = ui.painter_at(frame);
+    let [across, up] = axes.map(|axis| &view.brain().inputs()[axis]);
     let title = |input: &crate::score::Input| {
         format!(
             "{}{}",

@@ -167,7 +167,8 @@ impl Edits {
     }
 
     fn take(&mut self, world: &mut World, step: &Step, is_forward: bool) {
-        (self.report, self.revision) = (None, self.revision + 1);
+        self.report = None;
+        self.revision = self.revision + 1;
         for Change { before, after } in &step.files {
             if is_forward { self.show(world, before, after) } else { self.show(world, after, before) }
         }

@@ -116,6 +116,7 @@ fn key_fields(
         }
     });
     if key.slope_in.or(key.slope_out).is_some() && ui.button("Automatic slopes").clicked() {
-        (key.slope_in, key.slope_out) = (None, None);
+        key.slope_in = None;
+        key.slope_out = None;
     }
 }

@@ -39,7 +39,8 @@ impl Findings {
         let Some(brain) = view.map(View::brain) else { return *self = Self::default() };
         let is_new = !is_dragging && self.linted.as_ref().is_none_or(|linted| !linted.is_same_as(brain));
         if is_new {
-            (self.in_files, self.linted) = (lint(brain).iter().cloned().collect(), Some(brain.clone()));
+            self.in_files = lint(brain).iter().cloned().collect();
+            self.linted = Some(brain.clone());
         }
         if is_new || clock - self.looked_at > SECONDS_BETWEEN_LOOKS {
             let dithers =
@@ -77,8 +78,9 @@ pub(super) fn show(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: &V
                 ui.horizontal(|ui| {
                     if ui.button("Show the node").clicked() {
                         editor.selection.select_node(node.path());
-                        (editor.selection.side, editor.selection.wants_scroll) =
-                            (if view.glimpse.is_read_only { Side::Why } else { Side::Build }, true);
+                        editor.selection.side =
+                            if view.glimpse.is_read_only { Side::Why } else { Side::Build };
+                        editor.selection.wants_scroll = true;
                     }
                     if let Some(momentum) = momentum.filter(|momentum| {
                         !view.glimpse.is_read_only

@@ -62,7 +62,8 @@ impl<'a> Form<'a> {
 
     /// `None` removes the field.
     pub fn set(&mut self, record: &Value, field: &str, text: Option<String>) {
-        let (start, field) = (record.start(), field.to_owned());
+        let start = record.start();
+        let field = field.to_owned();
         self.steps.push(Box::new(move |file| match text {
             Some(text) => file.set(start, &field, &text),
             None => file.unset(start, &field),
@@ -75,7 +76,8 @@ impl<'a> Form<'a> {
     }
 
     fn push(&mut self, list: &Value, text: String) {
-        let (start, count) = (list.start(), list.items().len());
+        let start = list.start();
+        let count = list.items().len();
         self.steps.push(Box::new(move |file| file.insert_item(start, count, &text)));
     }
 

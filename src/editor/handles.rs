@@ -31,7 +31,8 @@ pub(super) fn remove_key(keys: &mut Vec<Key>, index: usize, selected: &mut Optio
 pub(super) fn move_key(keys: &mut [Key], index: usize, x: f32, y: f32) {
     let lowest = index.checked_sub(1).map_or(f32::MIN, |before| keys[before].x);
     let highest = keys.get(index + 1).map_or(f32::MAX, |after| after.x);
-    (keys[index].x, keys[index].y) = (x.clamp(lowest, highest), y);
+    keys[index].x = x.clamp(lowest, highest);
+    keys[index].y = y;
 }
 
 fn handle(ui: &Ui, at: Pos2, name: &str, radius: f32) -> Response {

@@ -26,7 +26,9 @@ impl Histogram {
         term: &CurveTerm,
         clock: f64,
     ) -> &[u32] {
-        let (brain, node, input) = (view.brain(), view.node(), view.brain().inputs()[term.input].name());
+        let brain = view.brain();
+        let node = view.node();
+        let input = view.brain().inputs()[term.input].name();
         let subject = (
             brain.path().to_owned(),
             node.path().to_owned(),

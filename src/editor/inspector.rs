@@ -130,7 +130,8 @@ fn indent(view: &View, node: &Node) -> f32 {
 pub(super) fn node_row(ui: &mut Ui, editor: &mut Editor, view: &View, node: &Node, sense: Sense) -> Response {
     let row = ui.allocate_space(vec2(ui.available_width(), 21.0)).1;
     let response = ui.interact(row, ui.id().with(node.key), sense);
-    let (colour, is_selected) = (editor.palette.colour(node.path()), node.index == view.node().index);
+    let colour = editor.palette.colour(node.path());
+    let is_selected = node.index == view.node().index;
     response.widget_info(|| {
         WidgetInfo::selected(WidgetType::Button, true, is_selected, format!("node {}", node.path()))
     });
@@ -152,8 +153,11 @@ pub(super) fn node_row(ui: &mut Ui, editor: &mut Editor, view: &View, node: &Nod
 }
 
 fn paint_row(ui: &Ui, row: Rect, view: &View, node: &Node, colour: Color32) {
-    let (explanation, painter, font) = (view.explanation(), ui.painter(), FontId::proportional(14.0));
-    let (value, wins) = (explanation.value(node), explanation.is_on_path(node));
+    let explanation = view.explanation();
+    let painter = ui.painter();
+    let font = FontId::proportional(14.0);
+    let value = explanation.value(node);
+    let wins = explanation.is_on_path(node);
     let bar = Rect::from_min_max(
         row.left_top() + vec2(row.width() * 0.56, 5.0),
         row.right_bottom() - vec2(40.0, 5.0),

@@ -247,7 +247,8 @@ fn file_buttons(ui: &mut Ui, world: &mut World, editor: &mut Editor, unsaved: &[
         let by_key = !is_typing && keys.iter().any(pressed) && is_enabled;
         ui.add_enabled(is_enabled, Button::new(label)).on_hover_text(hint).clicked() || by_key
     };
-    let (edits, control) = (&mut editor.edits, Modifiers::COMMAND);
+    let edits = &mut editor.edits;
+    let control = Modifiers::COMMAND;
     if command(
         "Save",
         !unsaved.is_empty(),

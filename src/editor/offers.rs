@@ -66,7 +66,9 @@ impl Offers {
         if self.read_at.is_some_and(|then| clock - then < SECONDS_BETWEEN_READINGS) {
             return;
         }
-        (self.actions, self.sets, self.read_at) = (action_offers(world), target_offers(world), Some(clock));
+        self.actions = action_offers(world);
+        self.sets = target_offers(world);
+        self.read_at = Some(clock);
         self.inputs = input_offers(world, bot, &mut self.touchy);
         for (offer, value) in
             self.inputs.iter().flat_map(|offer| offer.values.iter().map(move |value| (offer, *value)))

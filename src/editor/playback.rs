@@ -43,7 +43,8 @@ impl Playback {
         if std::mem::take(&mut self.owns_history) {
             self.stowed = world.remove_resource();
         }
-        (self.time, self.recording) = (None, None);
+        self.time = None;
+        self.recording = None;
     }
 
     pub fn begin_frame(&mut self, world: &mut World, pause: PauseHook, edits: &Edits) {
@@ -65,7 +66,8 @@ impl Playback {
     }
 
     pub fn step_game(&mut self, world: &mut World, pause: PauseHook) {
-        (self.time, self.is_stepping) = (None, true);
+        self.time = None;
+        self.is_stepping = true;
         (pause.set_paused)(world, false);
     }
 }
@@ -86,7 +88,8 @@ pub(super) fn watch_bots(world: &mut World, bots: &mut QueryState<Entity, With<B
 /// Pauses at the end of a single step, or of the tick in which the node to break on has started.
 pub(super) fn stop_game(world: &mut World) {
     world.resource_scope(|world, mut editor: Mut<Editor>| {
-        let (pause, bot) = (editor.pause, editor.selected());
+        let pause = editor.pause;
+        let bot = editor.selected();
         let playback = &mut editor.playback;
         if std::mem::take(&mut playback.is_stepping) {
             (pause.set_paused)(world, true);

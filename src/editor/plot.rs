@@ -85,7 +85,8 @@ impl Plot {
     }
 
     pub fn to_screen(&self, x: f32, y: f32) -> Pos2 {
-        let (Bounds { x: across, y: up }, area) = (self.bounds, self.area);
+        let Bounds { x: across, y: up } = self.bounds;
+        let area = self.area;
         pos2(
             emath::remap(x, across[0]..=across[1], area.x_range()),
             emath::remap(y, up[0]..=up[1], area.bottom()..=area.top()),
@@ -94,7 +95,8 @@ impl Plot {
 
     /// The point under the pointer, kept on the axes and rounded to what reads well in a file.
     pub fn snapped(&self, pointer: Pos2) -> (f32, f32) {
-        let (Bounds { x: across, y: up }, area) = (self.bounds, self.area);
+        let Bounds { x: across, y: up } = self.bounds;
+        let area = self.area;
         let x = emath::remap_clamp(pointer.x, area.x_range(), across[0]..=across[1]);
         let y = emath::remap_clamp(pointer.y, area.y_range(), up[1]..=up[0]);
         ((x * 200.0).round() / 200.0, (y * 100.0).round() / 100.0)
@@ -222,7 +224,8 @@ impl Plot {
     }
 
     fn input_axis(&self, view: &View, term: &CurveTerm) {
-        let (input, range) = (&view.brain().inputs()[term.input], term.range);
+        let input = &view.brain().inputs()[term.input];
+        let range = term.range;
         for value in
             ticks(self.bounds.x.map(|share| range.at(share)), if self.is_small() { 5.0 } else { 10.0 })
         {

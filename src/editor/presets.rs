@@ -53,8 +53,8 @@ pub(super) fn gallery(ui: &mut Ui, colour: Color32) -> Option<Shape> {
 pub(super) fn tile(ui: &mut Ui, name: &str, curve: &ResponseCurve, colour: Color32) -> bool {
     let (tile, response) = ui.allocate_exact_size(vec2(84.0, 66.0), Sense::click());
     response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, name));
-    let (painter, sketch) =
-        (ui.painter_at(tile), Rect::from_min_max(tile.min + vec2(8.0, 8.0), tile.max - vec2(8.0, 24.0)));
+    let painter = ui.painter_at(tile);
+    let sketch = Rect::from_min_max(tile.min + vec2(8.0, 8.0), tile.max - vec2(8.0, 24.0));
     painter.rect_filled(tile, 4, if response.hovered() { style::RAISED } else { style::WELL });
     let place = |x: f32, y: f32| sketch.lerp_inside(vec2(x, 1.0 - y));
     painter.add(curve_line(curve, [0.0, 1.0], place, 60, Stroke::new(2.0, colour)));

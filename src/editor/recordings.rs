@@ -16,9 +16,11 @@ use crate::{
 impl Editor {
     /// Opens the editor on a history from [`History::from_recording`], until the user closes that.
     pub fn show_recording(&mut self, name: &str, history: History) {
-        (self.playback.time, self.playback.shows_as_it_was) = (Some(history.now), true);
-        (self.is_open, self.selection.bot, self.selection.side) =
-            (true, history.tracks.last().map(|track| track.bot), Side::Why);
+        self.playback.time = Some(history.now);
+        self.playback.shows_as_it_was = true;
+        self.is_open = true;
+        self.selection.bot = history.tracks.last().map(|track| track.bot);
+        self.selection.side = Side::Why;
         self.playback.recording = Some((name.to_owned(), history));
     }
 
@@ -90,6 +92,8 @@ pub(super) fn cover_game(ui: &Ui, world: &mut World, editor: &mut Editor, free: 
     });
     if cover.inner {
         what_if::unpin_all(world);
-        (editor.playback.recording, editor.playback.time, editor.selection.bot) = (None, None, None);
+        editor.playback.recording = None;
+        editor.playback.time = None;
+        editor.selection.bot = None;
     }
 }

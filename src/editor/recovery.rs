@@ -91,8 +91,8 @@ impl Recovery {
         let claim = match self.own.take() {
             Some(claim) => claim,
             None => {
-                let (folder, time) =
-                    (locate(world, FOLDER)?, SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default());
+                let folder = locate(world, FOLDER)?;
+                let time = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
                 fs::create_dir_all(&folder)?;
                 Claim::on(folder.join(format!("unsaved-{}-{}.json", time.as_millis(), std::process::id())))?
             }

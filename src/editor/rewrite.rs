@@ -174,7 +174,8 @@ pub(super) fn shape(place: &Place, shape: &Shape) -> Rewritten {
 
 /// In the curve's own file, or in the `Curve(…)` that holds its shape; or, to unlock it, wherever it is locked.
 pub(super) fn lock_curve(node: &Node, term: &CurveTerm, is_locked: bool) -> Rewritten {
-    let (place, mut drafts) = (&term.source.place, Drafts::default());
+    let place = &term.source.place;
+    let mut drafts = Drafts::default();
     drafts.edit(&place.source, |file| {
         let holder =
             file.root().holder_of(place.span.start).filter(|holder| holder.field("shape").is_some())?.start();

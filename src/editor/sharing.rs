@@ -82,7 +82,9 @@ pub(super) fn show(
 }
 
 fn private_copy(world: &World, editor: &Editor, view: &View, term: &CurveTerm) -> Rewritten {
-    let (brain, node, original) = (view.brain(), view.node(), &term.source.place.source);
+    let brain = view.brain();
+    let node = view.node();
+    let original = &term.source.place.source;
     let (stem, text) = match term.source.about {
         Some(_) => (short_name(original.path()), original.text().to_owned()),
         None => (node.id(), block("(", [format!("shape: {}", shape_text(term.source.curve.shape()))], ")\n")),

@@ -59,7 +59,8 @@ impl Shelf {
             return;
         }
         if is_due {
-            (self.on_disk, self.looked_at) = (look_on_disk(world), Some(clock));
+            self.on_disk = look_on_disk(world);
+            self.looked_at = Some(clock);
         }
         // A file that was new has been saved, or its making has been undone.
         let is_saved = |path: &&String| {

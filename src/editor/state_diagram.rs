@@ -81,7 +81,8 @@ fn list_ways_out(ui: &mut Ui, view: &View, ways: &[(&Node, &Transition)]) {
 }
 
 fn draw(ui: &mut Ui, editor: &mut Editor, view: &View, ways: &[(&Node, &Transition)]) {
-    let (brain, font) = (view.brain(), FontId::proportional(13.0));
+    let brain = view.brain();
+    let font = FontId::proportional(13.0);
     let text_width = |node: &Node| {
         ui.painter().layout_no_wrap(format!("▶ {}", node.id()), font.clone(), style::TEXT).size().x
     };
@@ -99,14 +100,17 @@ fn draw(ui: &mut Ui, editor: &mut Editor, view: &View, ways: &[(&Node, &Transiti
     let origin = (ui.allocate_space(layout.size + spare).1.min + spare).round().to_vec2();
 
     for &(position, area) in &layout.boxes {
-        let (node, area) = (&brain.nodes()[position], area.translate(origin));
-        let (colour, is_current, is_a_scope) =
-            (editor.palette.colour(node.path()), is_current(view, node), brain.scope_behind(node).is_some());
+        let node = &brain.nodes()[position];
+        let area = area.translate(origin);
+        let colour = editor.palette.colour(node.path());
+        let is_current = is_current(view, node);
+        let is_a_scope = brain.scope_behind(node).is_some();
         let is_filled = is_current && !is_a_scope;
         let outline =
             if is_current { Stroke::new(2.0, colour) } else { Stroke::new(1.0, colour.gamma_multiply(0.6)) };
         ui.painter().rect(area, 7, if is_filled { colour } else { style::WELL }, outline, StrokeKind::Inside);
-        let (title, sign) = (area.with_max_y(area.top() + TITLE_HEIGHT), if is_current { "▶ " } else { "" });
+        let title = area.with_max_y(area.top() + TITLE_HEIGHT);
+        let sign = if is_current { "▶ " } else { "" };
         let ink = if is_filled { Color32::BLACK } else { colour };
         ui.painter().text(
             title.center(),
@@ -147,7 +151,8 @@ fn paint_arrow(ui: &Ui, corners: [Pos2; 4], number: &str) {
         "" => Stroke::new(1.0, style::FAINT.gamma_multiply(0.7)),
         _ => Stroke::new(1.5, style::TEXT),
     };
-    let (tip, back) = (corners[3], (corners[2] - corners[3]).normalized() * 6.0);
+    let tip = corners[3];
+    let back = (corners[2] - corners[3]).normalized() * 6.0;
     ui.painter().add(Shape::line(corners.into(), stroke));
     let head = vec![tip, tip + back + back.rot90() * 0.55, tip + back - back.rot90() * 0.55];
     ui.painter().add(Shape::convex_polygon(head, stroke.color, Stroke::NONE));

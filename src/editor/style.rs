@@ -64,7 +64,8 @@ fn restyle(style: &mut Style) {
     {
         state.fg_stroke.color = TEXT;
     }
-    (widgets.inactive.weak_bg_fill, widgets.inactive.bg_fill) = (RAISED, RAISED);
+    widgets.inactive.weak_bg_fill = RAISED;
+    widgets.inactive.bg_fill = RAISED;
     style.spacing.button_padding = egui::vec2(7.0, 2.0);
     style.spacing.scroll =
         egui::style::ScrollStyle { floating_allocated_width: 8.0, ..egui::style::ScrollStyle::thin() };

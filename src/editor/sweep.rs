@@ -64,7 +64,8 @@ impl Sweep {
 
 impl Sample {
     pub fn new(share: f32, explanation: &Explanation, node: &Node) -> Self {
-        let (brain, scope) = (explanation.brain(), explanation.scope_of(node));
+        let brain = explanation.brain();
+        let scope = explanation.scope_of(node);
         let lead = |node: &Node| {
             if explanation.was_running(node) && scope.pick == Pick::Best { scope.momentum } else { 0.0 }
         };

@@ -68,7 +68,8 @@ impl Teaching {
 
     /// A fit that is under way is left to end by itself.
     fn drop_proposal(&mut self) {
-        (self.work, self.proposal) = (None, None);
+        self.work = None;
+        self.proposal = None;
     }
 }
 
@@ -81,7 +82,8 @@ fn stem(path: &str) -> &str {
 }
 
 fn read_book(world: &World, editor: &mut Editor, brain: &Brain, clock: f64) {
-    let (revision, old) = (editor.edits.revision(), editor.teaching.book.as_ref());
+    let revision = editor.edits.revision();
+    let old = editor.teaching.book.as_ref();
     let is_same_brain = old.is_some_and(|old| old.brain.is_same_as(brain));
     if is_same_brain
         && old
@@ -152,7 +154,8 @@ pub(super) fn show(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: &V
 }
 
 fn ask(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: &View) {
-    let (brain, explanation) = (view.brain(), view.explanation());
+    let brain = view.brain();
+    let explanation = view.explanation();
     ui.label(format!("It chooses {}.", explanation.winner().map_or("nothing", |node| node.path())));
     let shown =
         editor.teaching.lesson.as_ref().and_then(Example::expected).unwrap_or("Choose a node…").to_owned();
@@ -207,8 +210,8 @@ fn await_proposal(world: &World, editor: &mut Editor, book: &Book, earlier: &[Ex
         }
         Some(failed) => {
             let cause = failed.ok().and_then(|result| first_fault(&result.err()?)).unwrap_or_default();
-            (teaching.lesson, editor.edits.report) =
-                (None, Some(Err(format!("No proposal could be made. {cause}"))));
+            teaching.lesson = None;
+            editor.edits.report = Some(Err(format!("No proposal could be made. {cause}")));
         }
         None => {}
     }
@@ -238,7 +241,8 @@ fn offer(
     book: &Book,
     proposal: Proposal,
 ) -> Option<Proposal> {
-    let (revision, objections) = (proposal.fit.revision(), proposal.objections());
+    let revision = proposal.fit.revision();
+    let objections = proposal.objections();
     objections.iter().for_each(|words| _ = ui.colored_label(style::ATTENTION, words));
     if proposal.teaches_the_last() {
         for change in revision.changes() {
@@ -320,8 +324,8 @@ fn list(ui: &mut Ui, world: &mut World, editor: &mut Editor, book: &Book, exampl
             let readings = own.map(|(position, input)| {
                 format!("{} {}", input.name(), input.quantity(example.inputs.values(position)[0]))
             });
-            let (expected, standing) =
-                (example.expected().unwrap_or("idle"), if *holds { "" } else { " (fails now)" });
+            let expected = example.expected().unwrap_or("idle");
+            let standing = if *holds { "" } else { " (fails now)" };
             let words = RichText::new(format!(
                 "{number}. {expected}{standing}: {}",
                 readings.collect::<Vec<_>>().join(", ")

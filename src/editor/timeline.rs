@@ -106,7 +106,8 @@ pub(super) fn show(
             style::small(),
             ink,
         );
-        let (axis, painter) = (Axis { area, now, span }, ui.painter_at(area));
+        let axis = Axis { area, now, span };
+        let painter = ui.painter_at(area);
         painter.rect_filled(area, 2, style::WELL);
         let track = history.and_then(|history| history.track(*bot));
         if let Some(track) = track {
@@ -124,10 +125,8 @@ pub(super) fn show(
         if let Some(pointer) = response.interact_pointer_pos() {
             chosen = Some((*bot, moment_at(pointer.x).map(Moment::time)));
         } else if let Some(moment) = response.hover_pos().and_then(|pointer| moment_at(pointer.x)) {
-            let (activity, ago) = (
-                moment.activity.as_deref().unwrap_or("idle"),
-                now.saturating_sub(moment.time()).as_secs_f32(),
-            );
+            let activity = moment.activity.as_deref().unwrap_or("idle");
+            let ago = now.saturating_sub(moment.time()).as_secs_f32();
             response.on_hover_text_at_pointer(format!("{activity}, {ago:.1} s ago. Click to see why."));
         }
     }
@@ -168,7 +167,8 @@ fn paint_changes(painter: &Painter, axis: &Axis, review: &Review, palette: &mut 
 }
 
 fn transport(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: Option<&View>) {
-    let (pause, is_live) = (editor.pause, editor.playback.recording.is_none());
+    let pause = editor.pause;
+    let is_live = editor.playback.recording.is_none();
     let is_paused = (pause.is_paused)(world);
     if is_live
         && ui.add(Button::new(if is_paused { "Resume" } else { "Pause" }).min_size(vec2(64.0, 0.0))).clicked()
@@ -182,10 +182,8 @@ fn transport(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: Option<&
         .and_then(|(history, bot)| history.track(bot));
     let moments: Vec<&Moment> = track.into_iter().flat_map(|track| &track.moments).collect();
     let shown = editor.playback.time.unwrap_or(Duration::MAX);
-    let (before, after) = (
-        moments.iter().rev().filter(|moment| moment.time() < shown),
-        moments.iter().filter(|moment| moment.time() > shown),
-    );
+    let before = moments.iter().rev().filter(|moment| moment.time() < shown);
+    let after = moments.iter().filter(|moment| moment.time() > shown);
     let starts: Vec<Duration> =
         moments.chunk_by(|a, b| a.activity == b.activity).map(|run| run[0].time()).collect();
     let moves = [

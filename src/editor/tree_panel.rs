@@ -140,7 +140,8 @@ pub(super) fn show(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: &V
 
 /// Shows where a drop on this box would go, and gives that as a parent and a position among its children.
 fn drop_place(ui: &Ui, tree: &Tree, row: usize, response: &Response) -> Option<(usize, usize)> {
-    let (area, stroke) = (response.rect, Stroke::new(2.0, style::ATTENTION));
+    let area = response.rect;
+    let stroke = Stroke::new(2.0, style::ATTENTION);
     let share = (ui.ctx().pointer_interact_pos()?.y - area.top()) / area.height();
     let parent = tree.parent(row).filter(|parent| trees::list_of(tree, *parent).is_some());
     if trees::list_of(tree, row).is_some() && (parent.is_none() || (0.25..0.75).contains(&share)) {
@@ -187,7 +188,8 @@ fn elbow(from: Pos2, to: Pos2, stroke: Stroke) -> Shape {
 }
 
 fn paint_box(ui: &Ui, area: Rect, text: &Arc<Galley>, status: Option<Status>) {
-    let ((sign, _, colour), is_running) = (look(status), status == Some(Status::Running));
+    let (sign, _, colour) = look(status);
+    let is_running = status == Some(Status::Running);
     let outline = Stroke::new(1.0, if status.is_some() { colour } else { style::RAISED });
     ui.painter().rect(area, 4, if is_running { colour } else { style::WELL }, outline, StrokeKind::Inside);
     let ink = if is_running { Color32::BLACK } else { colour };

@@ -56,7 +56,9 @@ pub(super) enum Below {
 impl Selection {
     pub fn select_bot(&mut self, bot: Entity) {
         if self.bot.replace(bot) != Some(bot) {
-            (self.key, self.tree_row, self.wants_scroll) = (None, None, true);
+            self.key = None;
+            self.tree_row = None;
+            self.wants_scroll = true;
             self.below = self.below.filter(|below| matches!(below, Below::Map | Below::States));
         }
     }
@@ -69,7 +71,8 @@ impl Selection {
     }
 
     pub fn select_part(&mut self, node: &str, part: usize) {
-        (self.below, self.tree_row) = (Some(Below::Curve), None);
+        self.below = Some(Below::Curve);
+        self.tree_row = None;
         if (self.node.as_str(), self.part) != (node, part) {
             (self.node, self.part, self.key, self.wants_scroll) =
                 (node.to_owned(), part, None, self.node != node);
@@ -78,7 +81,8 @@ impl Selection {
 
     pub fn select_tree(&mut self, node: &str, row: Option<usize>) {
         self.select_part(node, 0);
-        (self.below, self.tree_row) = (Some(Below::Tree), row);
+        self.below = Some(Below::Tree);
+        self.tree_row = row;
     }
 }
 
@@ -217,7 +221,8 @@ impl View {
         }
         let bot = selection.bot?;
         let glimpse = Glimpse::of(world, playback, bot)?;
-        let (brain, explanation) = (glimpse.inspection.brain(), glimpse.inspection.explanation());
+        let brain = glimpse.inspection.brain();
+        let explanation = glimpse.inspection.explanation();
         let with_a_curve = || brain.nodes().iter().find(|node| node.score.curves().next().is_some());
         let node = brain.node(&selection.node).or_else(with_a_curve).or(brain.nodes().first())?;
 

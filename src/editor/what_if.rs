@@ -60,7 +60,8 @@ pub(super) fn show(ui: &mut Ui, world: &mut World, editor: &Editor, view: &View)
             let key = (view.bot, input.name().to_owned());
             let own = view.brain().nodes().iter().find_map(|node| view.inspection().reading(node, position));
             let live = own.or(view.inspection().inputs().values(position).first().copied());
-            let (pinned, range) = (pins.0.get(&key).copied(), input.range);
+            let pinned = pins.0.get(&key).copied();
+            let range = input.range;
             let ink = if pinned.is_some() { style::ATTENTION } else { style::FAINT };
             ui.horizontal(|ui| {
                 ui.spacing_mut().item_spacing.x = 4.0;

@@ -117,7 +117,8 @@ impl Diagnostic {
     /// The first line of the place, if that line is short enough to print.
     fn quotable(&self) -> Option<(&str, std::ops::Range<usize>)> {
         let place = self.0.place.as_ref()?;
-        let (text, start) = (place.source.text(), place.span.start);
+        let text = place.source.text();
+        let start = place.span.start;
         let line_start = text[..start].rfind('\n').map_or(0, |at| at + 1);
         let line_end = text[start..].find(['\r', '\n']).map_or(text.len(), |at| start + at);
         (line_end - line_start <= MAX_QUOTED_BYTES).then(|| (text, start..place.span.end.min(line_end)))

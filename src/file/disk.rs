@@ -66,7 +66,8 @@ mod tests {
     #[cfg(unix)]
     fn a_save_goes_through_a_link_and_leaves_nothing_behind() {
         let folder = tempfile::tempdir().unwrap();
-        let (real, link) = (folder.path().join("real"), folder.path().join("link"));
+        let real = folder.path().join("real");
+        let link = folder.path().join("link");
         fs::write(&real, "old").unwrap();
         std::os::unix::fs::symlink(&real, &link).unwrap();
         write_atomically(&link, b"new").unwrap();

@@ -23,7 +23,8 @@ pub fn resolve(holder: &str, reference: &str) -> String {
 /// assert_eq!(reference, "../brains/red.brain.ron");
 /// ```
 pub fn reference(holder: &str, path: &str) -> String {
-    let (holder, path) = (normalise(holder), normalise(path));
+    let holder = normalise(holder);
+    let path = normalise(path);
     let (from, to): (Vec<&str>, Vec<&str>) = (holder.split('/').collect(), path.split('/').collect());
     let folders = &from[..from.len() - 1];
     let shared = folders.iter().zip(&to[..to.len() - 1]).take_while(|(a, b)| a == b).count();

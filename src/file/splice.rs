@@ -141,7 +141,8 @@ impl Splicer {
 
     /// The comments on the lines above an item and at the end of its own, as lines to put before it.
     pub fn notes_on(&self, item: &Value) -> String {
-        let (span, whole) = (&item.place.span, self.with_notes(&item.place.span));
+        let span = &item.place.span;
+        let whole = self.with_notes(&item.place.span);
         let around = [whole.start..span.start, span.end..whole.end];
         around
             .into_iter()
@@ -163,7 +164,8 @@ impl Splicer {
         if !self.starts_its_line(item.start) {
             return item.clone();
         }
-        let (text, mut start) = (self.text(), item.start);
+        let text = self.text();
+        let mut start = item.start;
         while let Some(end) = text[..start].rfind('\n')
             && let note = self.line_before(end).trim_start()
             && note.starts_with("//")
@@ -196,7 +198,8 @@ impl Splicer {
     }
 
     fn insert_after(&mut self, neighbour: Range<usize>, text: &str) -> Option<()> {
-        let (end, text) = (neighbour.end, self.laid_out(text, neighbour.start));
+        let end = neighbour.end;
+        let text = self.laid_out(text, neighbour.start);
         let comma = self.comma_after(end);
         let after = comma.map_or(end, |comma| comma + 1);
         let rest = self.text()[after..].lines().next().unwrap_or_default();
@@ -301,7 +304,8 @@ fn comment_length(text: &str) -> Option<usize> {
         return text.lines().next().map(str::len);
     }
     let bytes = text.strip_prefix("/*")?.as_bytes();
-    let (mut depth, mut at) = (1, 0);
+    let mut depth = 1;
+    let mut at = 0;
     while depth > 0 {
         (depth, at) = match bytes.get(at..at + 2)? {
             b"/*" => (depth + 1, at + 2),

@@ -11,7 +11,8 @@ const MIN_RADIUS: f32 = 0.05;
 const MAX_SHORTCUT: usize = 48;
 
 fn distance(from: Point, to: Point) -> f32 {
-    let (dx, dy) = (to[0] - from[0], to[1] - from[1]);
+    let dx = to[0] - from[0];
+    let dy = to[1] - from[1];
     (dx * dx + dy * dy).sqrt()
 }
 
@@ -94,7 +95,8 @@ impl Grid {
     pub fn smooth(&self, path: &Path, from: Point, to: Point, radius: f32) -> Vec<Point> {
         let points: Vec<Point> = path.cells().iter().map(|cell| Self::centre(*cell)).chain([to]).collect();
         let mut corners = Vec::new();
-        let (mut anchor, mut next) = (from, 0);
+        let mut anchor = from;
+        let mut next = 0;
         while next < points.len() {
             let ahead = points[next + 1..].iter().take(MAX_SHORTCUT);
             next += ahead.take_while(|point| self.is_clear(anchor, **point, radius)).count();

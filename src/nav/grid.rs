@@ -31,7 +31,9 @@ impl Grid {
     /// If a side is longer than [`MAX_SIDE`](Self::MAX_SIDE).
     pub fn from_fn(width: u32, height: u32, mut is_floor: impl FnMut(u32, u32) -> bool) -> Self {
         assert!(width.max(height) <= Self::MAX_SIDE, "a grid has at most {} cells on a side", Self::MAX_SIDE);
-        let (floors, width, height) = (vec![false; (width * height) as usize], width as i32, height as i32);
+        let floors = vec![false; (width * height) as usize];
+        let width = width as i32;
+        let height = height as i32;
         let lines = [Lines::new(height, width), Lines::new(width, height)];
         let mut grid = Self { width, height, floors, lines, regions: OnceLock::new() };
         for y in 0..height {

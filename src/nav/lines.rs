@@ -28,8 +28,8 @@ impl Lines {
     #[inline]
     pub fn next_stop(&self, line: i32, from: i32, step: i32) -> (i32, bool) {
         let (mut word, bit) = self.locate(line, from + step);
-        let (mut first, mut ahead) =
-            (from + step - bit as i32, if step > 0 { u64::MAX << bit } else { u64::MAX >> (63 - bit) });
+        let mut first = from + step - bit as i32;
+        let mut ahead = if step > 0 { u64::MAX << bit } else { u64::MAX >> (63 - bit) };
         loop {
             let openings = |side: usize| {
                 let behind = if step > 0 {
@@ -46,7 +46,9 @@ impl Lines {
                 let bit = if step > 0 { stops.trailing_zeros() } else { stops.ilog2() };
                 return (first + bit as i32, floors >> bit & 1 == 1);
             }
-            (word, first, ahead) = (word.wrapping_add_signed(step as isize), first + 64 * step, u64::MAX);
+            word = word.wrapping_add_signed(step as isize);
+            first = first + 64 * step;
+            ahead = u64::MAX;
         }
     }
 }

@@ -10,7 +10,8 @@ impl Grid {
     pub fn from_moving_ai(source: &Source) -> Result<Self, Diagnostic> {
         let numbered = source.text().lines().map(str::trim).zip(1..);
         let mut lines = numbered.filter(|(line, _)| !line.is_empty());
-        let (mut width, mut height) = (None, None);
+        let mut width = None;
+        let mut height = None;
         let map_line = loop {
             let Some((line, number)) = lines.next() else {
                 return Err(Diagnostic::error(source.path(), "this grid has no line `map`").with_help(HEADER));

@@ -127,7 +127,9 @@ impl<K: Clone + Eq + Hash> PathQueue<K> {
             let progress = lane.pathfinder.resume(grid, &mut left);
             // An answer is never free, or a tick could give any number of them.
             let steps = (allowance - left).max(1);
-            (*budget, *spent, self.turn.1) = (*budget - steps, *spent + steps, had + steps);
+            *budget = *budget - steps;
+            *spent = *spent + steps;
+            self.turn.1 = had + steps;
             let is_outdated = lane.changes > 1
                 && match &progress {
                     Progress::Found(path) => !path.is_open(grid),
@@ -135,7 +137,8 @@ impl<K: Clone + Eq + Hash> PathQueue<K> {
                     Progress::Searching => false,
                 };
             if is_outdated {
-                (lane.spent, lane.changes) = (None, 1);
+                lane.spent = None;
+                lane.changes = 1;
                 continue;
             }
             let path = match progress {
@@ -166,7 +169,8 @@ impl<K: Clone + Eq + Hash> PathQueue<K> {
 
 impl<K> Lane<K> {
     fn take_first(&mut self) -> Option<(K, u64)> {
-        (self.spent, self.changes) = (None, 0);
+        self.spent = None;
+        self.changes = 0;
         self.waiting.pop_front()
     }
 }

@@ -54,7 +54,8 @@ impl Regions {
     fn join_rows(&mut self, mut above: usize, row: usize) {
         let mut below = row;
         while above < row && below < self.runs.len() {
-            let (upper, lower) = (self.runs[above], self.runs[below]);
+            let upper = self.runs[above];
+            let lower = self.runs[below];
             if upper.start < lower.end && lower.start < upper.end {
                 let [one, other] = [above, below].map(|run| self.earliest_joined(run));
                 self.runs[one.max(other)].region = one.min(other) as u32;

@@ -105,7 +105,9 @@ impl Pathfinder {
             self.visits = vec![(0, 0, [0; 2]); grid.cell_count()];
             self.search = 1;
         }
-        (self.size, self.goal, self.corner) = ([grid.width(), grid.height()], goal, (start, 0));
+        self.size = [grid.width(), grid.height()];
+        self.goal = goal;
+        self.corner = (start, 0);
         if grid.connects(start, goal) {
             self.reach(grid, start);
         }
@@ -187,7 +189,8 @@ impl Pathfinder {
             }
             return self.rays.extend([(next, [dx, dy]), (next, [dx, 0]), (next, [0, dy])]);
         }
-        let (along, step) = (usize::from(dx == 0), dx + dy);
+        let along = usize::from(dx == 0);
+        let step = dx + dy;
         let (stop, is_a_corner) = grid.lines[along].next_stop(from[1 - along], from[along], step);
         let to_goal = (self.goal[along] - from[along]) * step;
         if self.goal[1 - along] == from[1 - along] && (1..(stop - from[along]) * step).contains(&to_goal) {
@@ -217,7 +220,8 @@ impl Pathfinder {
     }
 
     fn trace_back(&self, grid: &Grid) -> Path {
-        let (mut cells, mut cell) = (vec![self.goal], self.goal);
+        let mut cells = vec![self.goal];
+        let mut cell = self.goal;
         loop {
             let (_, _, from) = self.visit(grid, cell);
             let corner = from.map(i32::from);

@@ -31,7 +31,8 @@ fn a_walled_off_blocked_or_outside_end_is_a_quick_no_path() {
 #[test]
 fn a_search_paused_at_every_few_steps_finds_the_same_path() {
     let mut rng = Rng::with_seed(1);
-    let (mut finder, mut pauses) = (Pathfinder::default(), 0);
+    let mut finder = Pathfinder::default();
+    let mut pauses = 0;
     for _ in 0..100 {
         let (grid, start, goal) = random_grid(&mut rng);
         let whole = finder.find(&grid, start, goal).map_or(Progress::NoPath, Progress::Found);
@@ -48,18 +49,20 @@ fn a_search_paused_at_every_few_steps_finds_the_same_path() {
 
 #[test]
 fn every_path_is_lawful_and_as_short_as_a_plain_flood_finds() {
-    let (mut rng, mut finder) = (Rng::with_seed(4), Pathfinder::default());
+    let mut rng = Rng::with_seed(4);
+    let mut finder = Pathfinder::default();
     for round in 0..120 {
         // Sides on both sides of a word of bits.
-        let (sides, walls) = ([[63, 64, 65, 130][round % 4], rng.u32(1..14)], rng.f32() * 0.4);
+        let sides = [[63, 64, 65, 130][round % 4], rng.u32(1..14)];
+        let walls = rng.f32() * 0.4;
         let mut grid =
             Grid::from_fn(sides[round / 4 % 2], sides[1 - round / 4 % 2], |_, _| rng.f32() > walls);
         let cells: Vec<Cell> = grid.cells().collect();
         let start = cells[rng.usize(..cells.len())];
         grid.set_floor(cells[rng.usize(..cells.len())], false);
         grid.set_floor(start, true);
-        let (mut lengths, mut frontier) =
-            (vec![f64::INFINITY; cells.len()], std::collections::VecDeque::from([(start, 0.0)]));
+        let mut lengths = vec![f64::INFINITY; cells.len()];
+        let mut frontier = std::collections::VecDeque::from([(start, 0.0)]);
         while let Some((cell, length)) = frontier.pop_front() {
             let known = &mut lengths[grid.index(cell).unwrap()];
             if length < *known - 1e-9 {
@@ -75,11 +78,9 @@ fn every_path_is_lawful_and_as_short_as_a_plain_flood_finds() {
                 assert!(length.is_infinite());
                 continue;
             };
-            assert!(
-                (path.length() - length).abs() < 1e-6
-                    && path.cells()[0] == start
-                    && path.cells().last() == Some(&goal)
-            );
+            assert!((path.length() - length).abs() < 1e-6);
+            assert!(path.cells()[0] == start);
+            assert!(path.cells().last() == Some(&goal));
             assert!(
                 path.cells().windows(2).all(|pair| grid.neighbours(pair[0]).any(|(_, next)| next == pair[1]))
             );
@@ -93,7 +94,8 @@ fn two_cells_share_a_region_just_when_a_plain_flood_joins_them() {
     for _ in 0..300 {
         let walls = rng.f32();
         let grid = Grid::from_fn(rng.u32(..30), rng.u32(..30), |_, _| rng.f32() > walls);
-        let (mut flooded, mut count) = (vec![None; grid.cell_count()], 0);
+        let mut flooded = vec![None; grid.cell_count()];
+        let mut count = 0;
         for seed in grid.cells().filter(|cell| grid.is_floor(*cell)) {
             count += u32::from(flooded[grid.index(seed).unwrap()].is_none());
             let mut frontier = vec![seed];
@@ -124,7 +126,8 @@ fn a_smoothed_path_is_clear_and_no_longer() {
     for _ in 0..200 {
         let (grid, start, goal) = random_grid(&mut rng);
         let Some(path) = Pathfinder::default().find(&grid, start, goal) else { continue };
-        let (mut at, mut length) = (Grid::centre(start), 0.0);
+        let mut at = Grid::centre(start);
+        let mut length = 0.0;
         for corner in grid.smooth(&path, at, Grid::centre(goal), 0.35) {
             assert!(grid.is_clear(at, corner, 0.35));
             length += (corner[0] - at[0]).hypot(corner[1] - at[1]);
@@ -138,7 +141,8 @@ fn a_smoothed_path_is_clear_and_no_longer() {
 #[test]
 fn a_body_slides_along_a_wall_and_never_enters_one() {
     let [x, y] = drawn(&["......", "######"]).slide([0.5, 0.5], [4.0, 4.0], 0.3);
-    assert!((x - 4.5).abs() < 1e-3 && (y - 0.7).abs() < 1e-3, "{x} {y}");
+    assert!((x - 4.5).abs() < 1e-3, "{x} {y}");
+    assert!((y - 0.7).abs() < 1e-3, "{x} {y}");
 
     let mut rng = Rng::with_seed(3);
     for _ in 0..50 {
@@ -177,7 +181,8 @@ fn a_faulty_grid_is_refused_at_its_line() {
         ("height 1\nmap\n.", 2, "size"),
     ] {
         let error = read(text).unwrap_err();
-        assert!(error.line() == Some(line) && error.message().contains(words), "{error}");
+        assert!(error.line() == Some(line), "{error}");
+        assert!(error.message().contains(words), "{error}");
     }
 }
 
@@ -204,7 +209,8 @@ fn answers(queue: &mut PathQueue<u32>, grid: &Grid, budget: usize) -> Vec<(u32, 
 
 #[test]
 fn far_requests_are_served_in_turn_and_a_near_one_does_not_wait_for_them() {
-    let (grid, mut queue) = (winding(), PathQueue::default());
+    let grid = winding();
+    let mut queue = PathQueue::default();
     (0..10).for_each(|key| queue.request(key, [5, 0], [5, 1200]));
     queue.request(10, [5, 0], [5, 5]);
     let answers = answers(&mut queue, &grid, 100);
@@ -215,21 +221,24 @@ fn far_requests_are_served_in_turn_and_a_near_one_does_not_wait_for_them() {
 
 #[test]
 fn a_cancelled_request_costs_nothing_and_its_key_can_ask_again() {
-    let (grid, mut queue) = (winding(), PathQueue::default());
+    let grid = winding();
+    let mut queue = PathQueue::default();
     queue.request(0, [5, 0], [5, 1200]);
     assert!(queue.next_answer(&grid, &mut 2000).is_none());
     queue.cancel(&0);
     queue.request(0, [5, 0], [9, 0]);
     let mut budget = 100;
     assert_eq!(queue.next_answer(&grid, &mut budget).unwrap().1.unwrap().length(), 4.0);
-    assert!(queue.is_empty() && budget > 0);
+    assert!(queue.is_empty());
+    assert!(budget > 0);
 }
 
 #[test]
 fn the_queue_finds_the_shortest_paths_however_small_its_budget() {
     let mut rng = Rng::with_seed(5);
     for _ in 0..50 {
-        let ((grid, start, goal), mut queue) = (random_grid(&mut rng), PathQueue::default());
+        let (grid, start, goal) = random_grid(&mut rng);
+        let mut queue = PathQueue::default();
         queue.request((), start, goal);
         let (_, path) = std::iter::repeat_with(|| queue.next_answer(&grid, &mut rng.usize(1..9)))
             .flatten()

@@ -290,8 +290,9 @@ impl<A: Component<Mutability = Mutable> + Reflect + Default> Action for Lasting<
     }
 
     fn save(&self, world: &World, bot: Entity) -> Option<SavedRun> {
-        let (action, run, types) =
-            (world.get::<A>(bot)?, world.get::<Run<A>>(bot)?, world.resource::<AppTypeRegistry>().read());
+        let action = world.get::<A>(bot)?;
+        let run = world.get::<Run<A>>(bot)?;
+        let types = world.resource::<AppTypeRegistry>().read();
         Some(SavedRun { seed: run.seed, since: run.since, fields: fields::write(action, &types) })
     }
 

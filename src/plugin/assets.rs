@@ -143,7 +143,8 @@ impl Curve<f32> for ResponseCurve {
     /// 0..=1, widened to take in any keys outside it.
     fn domain(&self) -> Interval {
         let keys = self.keys().unwrap_or_default();
-        let (first, last) = (keys.first().map_or(0.0, |key| key.x), keys.last().map_or(1.0, |key| key.x));
+        let first = keys.first().map_or(0.0, |key| key.x);
+        let last = keys.last().map_or(1.0, |key| key.x);
         Interval::new(first.min(0.0), last.max(1.0)).unwrap_or(Interval::UNIT)
     }
 

@@ -66,7 +66,8 @@ pub(super) struct BoundAction {
 }
 
 pub(super) fn bind(world: &World, brain: Brain, faults: &mut Diagnostics) -> Option<BoundBrain> {
-    let (readers, types) = (world.resource::<Readers>(), world.resource::<AppTypeRegistry>().read());
+    let readers = world.resource::<Readers>();
+    let types = world.resource::<AppTypeRegistry>().read();
     let inputs =
         brain.inputs().iter().filter_map(|input| faults.keep(bind_input(input, readers, &types))).collect();
     let mut sets = Vec::new();
@@ -143,7 +144,8 @@ fn bind_action(
     types: &TypeRegistry,
     faults: &mut Diagnostics,
 ) -> Option<BoundAction> {
-    let (name, registry) = (&call.name, &actions.registry);
+    let name = &call.name;
+    let registry = &actions.registry;
     let Some(position) = registry.position(name) else {
         let error = call.place.error(format!("the game has no action {name:?}"));
         faults.push(error.with_help(cure(

@@ -159,8 +159,9 @@ impl Bot {
     /// Gives it another brain. Its action stops in the next tick, even an uninterruptible one.
     pub fn set_brain(&mut self, brain: Handle<BrainFile>) {
         let mut changed = self.clone();
-        (changed.mind.brain, changed.mind.is_seeded, changed.mind.runs) =
-            (brain, self.mind.is_seeded, self.mind.runs);
+        changed.mind.brain = brain;
+        changed.mind.is_seeded = self.mind.is_seeded;
+        changed.mind.runs = self.mind.runs;
         *self = changed;
     }
 
@@ -216,7 +217,8 @@ impl Bot {
 
     /// To follow any change to its mind. A bot that waits for the budget keeps its place.
     pub(super) fn update_card(&mut self) {
-        let (mind, held_until) = (&self.mind, self.mind.held_until());
+        let mind = &self.mind;
+        let held_until = self.mind.held_until();
         self.card.glance = match &mind.version {
             Some(version) if !mind.is_awake => mind
                 .state

@@ -290,7 +290,8 @@ fn update_roots<A: Delivery, T>(
             roots.insert(*id, Root::new(path));
         }
     }
-    let (assets, server) = (world.resource::<Assets<A>>(), world.resource::<AssetServer>());
+    let assets = world.resource::<Assets<A>>();
+    let server = world.resource::<AssetServer>();
     roots.retain(|id, _| assets.contains(*id) || server.is_managed(*id));
     delivered.into_iter().map(|(id, _)| id).collect()
 }
@@ -301,7 +302,8 @@ fn take_deliveries<A: Delivery>(world: &mut World, library: &mut Library) -> Vec
     let ids: Vec<AssetId<A>> = assets.ids().collect();
     let deliver = |id: AssetId<A>| {
         let parcel = assets.get_mut_untracked(id)?.parcel();
-        let (bytes, path) = (parcel.bytes.take()?, normalise(&parcel.path));
+        let bytes = parcel.bytes.take()?;
+        let path = normalise(&parcel.path);
         library.deliver(&path, Ok(&bytes));
         parcel.named.drain(..).for_each(|file| library.set_draft(file.path(), Some(file.clone())));
         Some((id, path))

@@ -69,7 +69,8 @@ pub(super) fn decide(
     bots_mut: &mut QueryState<(Entity, &mut Bot)>,
     mut tick: Local<Tick>,
 ) {
-    let (tick, stopwatch) = (&mut *tick, Stopwatch::start(world));
+    let tick = &mut *tick;
+    let stopwatch = Stopwatch::start(world);
     tick.now = world.resource::<Clock>().now();
     tick.cohorts.drop_replaced(world.resource());
     tick.hear_reports(world);
@@ -135,8 +136,8 @@ impl Tick {
         for Report { ticket, news } in self.reports.drain(..) {
             let Some(mut bot) = world.get_mut::<Bot>(ticket.bot) else { continue };
             let bot = bot.bypass_change_detection();
-            let (seed, is_a_leaf) =
-                (bot.mind.state.seed(), bot.node().is_some_and(|node| node.tree().is_some()));
+            let seed = bot.mind.state.seed();
+            let is_a_leaf = bot.node().is_some_and(|node| node.tree().is_some());
             let mind = &mut *bot.mind;
             let Some(running) = mind.run_numbered(ticket.number).filter(|running| running.outcome.is_none())
             else {
@@ -167,13 +168,13 @@ impl Tick {
             let Ok(tables) = bots.contiguous_iter() else {
                 return self.called.extend(bots.iter().map(|(entity, _)| entity));
             };
-            let (count, pool) =
-                (tables.map(|(entities, _)| entities.len()).sum::<usize>(), ComputeTaskPool::try_get());
+            let count = tables.map(|(entities, _)| entities.len()).sum::<usize>();
+            let pool = ComputeTaskPool::try_get();
             let at_hand = pool.map_or(1, |pool| pool.thread_num()).min(world.resource::<MostThreads>().0);
             let threads = at_hand.min(count / BOTS_A_THREAD).max(1);
             self.workers.resize_with(self.workers.len().max(threads), Worker::default);
-            let (shared, next_piece) =
-                (Shared { world, readers, cohorts: &self.cohorts, now: self.now }, AtomicUsize::new(0));
+            let shared = Shared { world, readers, cohorts: &self.cohorts, now: self.now };
+            let next_piece = AtomicUsize::new(0);
             let work = |worker: &mut Worker| {
                 worker.sweep(&shared, bots.contiguous_iter().into_iter().flatten(), &next_piece)
             };
@@ -221,7 +222,8 @@ impl Tick {
         if has_lost_target {
             // The decision will stop it, since the target is no longer offered.
             bot.mind.let_go();
-            (bot.mind.target, bot.mind.is_awake) = (None, true);
+            bot.mind.target = None;
+            bot.mind.is_awake = true;
         }
         let bot = bot.bypass_change_detection();
         if mem::take(&mut bot.mind.is_fresh) {

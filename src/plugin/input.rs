@@ -222,7 +222,8 @@ macro_rules! component_inputs {
                 };
                 for (entities, ($($value,)+)) in tables {
                     for span in subjects.spans.iter().filter(|span| span.table == entities[0]) {
-                        let (rows, column) = (&subjects.rows[span.bots.clone()], &mut column[span.bots.clone()]);
+let rows = &subjects.rows[span.bots.clone()];
+let column = &mut column[span.bots.clone()];
                         for (row, value) in rows.iter().zip(column) {
                             *value = (self.closure)($(&$value[*row as usize]),+).into_number();
                         }

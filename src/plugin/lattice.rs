@@ -38,7 +38,8 @@ impl<T> Lattice<T> {
         if self.things.len() <= FEW {
             return;
         }
-        (self.side, self.corners) = (reach().max(f32::EPSILON), [IVec3::MAX, IVec3::MIN]);
+        self.side = reach().max(f32::EPSILON);
+        self.corners = [IVec3::MAX, IVec3::MIN];
         self.heads.clear();
         self.heads.resize((2 * self.things.len()).next_power_of_two(), u32::MAX);
         self.links.clear();
@@ -101,9 +102,12 @@ mod tests {
 
     #[test]
     fn it_finds_just_what_looking_at_each_would() {
-        let (mut rng, mut lattice, mut hits) = (fastrand::Rng::with_seed(1), Lattice::default(), 0);
+        let mut rng = fastrand::Rng::with_seed(1);
+        let mut lattice = Lattice::default();
+        let mut hits = 0;
         for round in 0..200 {
-            let (count, flat) = (rng.usize(..400), [Vec3::ONE, Vec3::new(1.0, 0.0, 1.0)][round % 2]);
+            let count = rng.usize(..400);
+            let flat = [Vec3::ONE, Vec3::new(1.0, 0.0, 1.0)][round % 2];
             let mut point = || match rng.u8(..100) {
                 0 => Vec3::NAN,
                 1 => Vec3::splat(1e30),

@@ -41,7 +41,8 @@ impl Mover {
         } else if self.has_given_up || !to.is_finite() {
             Approach::Unreachable
         } else {
-            (self.destination, self.speed) = (Some(to), speed);
+            self.destination = Some(to);
+            self.speed = speed;
             return Approach::Moving;
         };
         self.stop();

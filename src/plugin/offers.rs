@@ -92,7 +92,8 @@ pub(crate) fn input_offers(world: &mut World, bot: Entity, touchy: &mut BTreeSet
     let mut offers = with_readers(world, |world, readers @ Readers { inputs, sets }| {
         let mut groups = vec![(None, vec![bot], Vec::new())];
         for name in sets.names().map(str::to_owned).collect::<Vec<_>>() {
-            let (mut found, finder) = (Vec::new(), sets.position(&name).unwrap_or_default());
+            let mut found = Vec::new();
+            let finder = sets.position(&name).unwrap_or_default();
             guarded(touchy, format!("targets {name}"), || readers.find(finder, world, bot, &mut found));
             found.truncate(MAX_CANDIDATES);
             groups.push((Some(name), vec![bot; found.len()], found));
@@ -108,8 +109,8 @@ pub(crate) fn input_offers(world: &mut World, bot: Entity, touchy: &mut BTreeSet
             order.sort_by(|a, b| likeness(&b.0).total_cmp(&likeness(&a.0)));
             order.truncate(if reader.needs_candidate { 1 } else { usize::MAX });
             let mut readings = order.iter().map(|(set, bots, candidates)| {
-                let (subjects, mut values) =
-                    (Subjects { bots, candidates, ..default() }, vec![f32::NAN; bots.len()]);
+                let subjects = Subjects { bots, candidates, ..default() };
+                let mut values = vec![f32::NAN; bots.len()];
                 guarded(touchy, format!("{name} of {set:?}"), || {
                     reader.source.read(world, subjects, &mut values)
                 });
@@ -141,10 +142,12 @@ fn guarded(touchy: &mut BTreeSet<String>, name: String, call: impl FnOnce()) {
 
 /// Of the engine's own components, only the position is of any use to a brain.
 fn reflected_numbers(world: &World, bot: Entity) -> Vec<(String, f32)> {
-    let (types, mut numbers) = (world.resource::<AppTypeRegistry>().read(), Vec::new());
+    let types = world.resource::<AppTypeRegistry>().read();
+    let mut numbers = Vec::new();
     let Ok(entity) = world.get_entity(bot) else { return numbers };
     for (registration, component) in types.iter_with_data::<ReflectComponent>() {
-        let (info, table) = (registration.type_info(), registration.type_info().type_path_table());
+        let info = registration.type_info();
+        let table = registration.type_info().type_path_table();
         if let Some(value) =
             component.reflect(entity).filter(|_| !table.path().starts_with("bevy_") || info.is::<Transform>())
         {

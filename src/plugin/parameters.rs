@@ -78,7 +78,8 @@ impl Parameters {
 
     /// Brings a running action that was built from `old` up to date, and leaves its other fields alone.
     pub fn retune<A: Reflect + Default>(&self, old: &Self, running: &mut A) {
-        let (mut before, mut after) = (old.build::<A>(), self.build::<A>());
+        let mut before = old.build::<A>();
+        let mut after = self.build::<A>();
         for (position, _) in old.0.iter().chain(&self.0) {
             if let Some((before, after)) =
                 field_mut(&mut before, *position).zip(field_mut(&mut after, *position))

@@ -54,7 +54,9 @@ impl Switches {
 
     /// `leaf` is the action's position among those of the bot's node.
     pub fn start(&mut self, entity: Entity, mind: &mut Mind, action: &BoundAction, leaf: usize) {
-        let (action, leaf, number) = (action.position, leaf as u32, next_run_number());
+        let action = action.position;
+        let leaf = leaf as u32;
+        let number = next_run_number();
         mind.running.push(Running {
             action,
             leaf,
@@ -95,7 +97,8 @@ impl Switches {
             running.is_on_bot = true;
             let wanted = &bound.tasks[node as usize].actions[running.leaf as usize];
             mind.runs = mind.runs.wrapping_add(1);
-            let (ticket, seed) = (Ticket { bot: entity, number }, mix(seed, mind.runs.into()));
+            let ticket = Ticket { bot: entity, number };
+            let seed = mix(seed, mind.runs.into());
             let start = Start { ticket, target: mind.target, parameters: &wanted.parameters, seed, now };
             if let Some(outcome) = wanted.action.start(world, start) {
                 ticket.finish(outcome).apply(world);

@@ -71,7 +71,8 @@ pub struct SavedBots {
 impl SavedBots {
     /// Call it between two ticks.
     pub fn of(world: &mut World) -> Self {
-        let (mut bots, mut squads) = (world.query::<(Entity, &Bot)>(), world.query::<(Entity, &Squad)>());
+        let mut bots = world.query::<(Entity, &Bot)>();
+        let mut squads = world.query::<(Entity, &Squad)>();
         let mut news = world.resource::<Actions>().post.pending();
         news.sort_by_key(|(ticket, _)| ticket.number);
         let address = |address: &Address| match address {
@@ -168,7 +169,8 @@ impl SavedBots {
         for (entity, membership, next_update) in &self.squads {
             if let Some(mut squad) = finder.entity(*entity).and_then(|entity| world.get_mut::<Squad>(entity))
             {
-                (squad.membership, squad.next_update) = (membership.clone(), *next_update);
+                squad.membership = membership.clone();
+                squad.next_update = *next_update;
                 squad.membership.rekey(|key| Some(finder.entity(key)?.to_bits()));
             }
         }

@@ -50,8 +50,8 @@ impl Sight {
 
     /// Whether a point is in range and in the cone, walls aside.
     pub(super) fn covers(&self, transform: &Transform, facing: Option<&Facing>, at: Vec3) -> bool {
-        let (offset, forward) =
-            (at - transform.translation, facing.map_or_else(|| transform.forward(), |facing| facing.0));
+        let offset = at - transform.translation;
+        let forward = facing.map_or_else(|| transform.forward(), |facing| facing.0);
         // libm's cosine is the same on every platform.
         let narrowest = || libm::cosf((self.cone_degrees / 2.0).to_radians());
         offset.length() <= self.range

@@ -66,7 +66,8 @@ pub(super) fn tick(
     let bot = bot.bypass_change_detection();
     let bound = bot.mind.version.clone()?;
     let node = &bound.brain.nodes()[bot.mind.node? as usize];
-    let (tree, mut state) = (node.tree()?, mem::take(bot.mind.state.tree_mut(node)));
+    let tree = node.tree()?;
+    let mut state = mem::take(bot.mind.state.tree_mut(node));
     let mut leaves = BotLeaves { world, entity, actions: &bound.tasks[node.index].actions, now, switches };
     let ticked = tree.tick(&mut state, inputs, now, &mut leaves);
 

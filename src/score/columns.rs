@@ -70,7 +70,8 @@ struct Fetched {
 impl Sheet {
     /// Turns to other rows, and gives the length of the columns to pass for them.
     pub fn begin(&mut self, rows: usize) -> usize {
-        (self.rows, self.turn) = (rows, self.turn + 1);
+        self.rows = rows;
+        self.turn = self.turn + 1;
         rows.next_multiple_of(STRIDE)
     }
 
@@ -117,7 +118,8 @@ impl Sheet {
         }
         let fetched = self.inputs[input].get_or_insert_default();
         if fetched.turn != self.turn {
-            (fetched.turn, fetched.range) = (self.turn, None);
+            fetched.turn = self.turn;
+            fetched.range = None;
             rows.gather(input, &mut fetched.values[..self.rows]);
         }
         fetched

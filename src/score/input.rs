@@ -27,7 +27,8 @@ impl Range {
 
     fn read(value: &Value) -> Result<Self, Diagnostic> {
         let [low, high] = value.arguments("range: (0, 100)")?;
-        let (low, high) = (low.number()?, high.number()?);
+        let low = low.number()?;
+        let high = high.number()?;
         if low < high {
             return Ok(Self { low, high });
         }

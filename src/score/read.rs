@@ -115,7 +115,8 @@ impl ScoreReader {
             }
         };
         let locked = record.optional("locked", Value::flag, &mut linker.faults).unwrap_or(false);
-        let ((input, range), mut source) = (input?, source?);
+        let (input, range) = input?;
+        let mut source = source?;
         source.locked |= locked;
         Some(CurveTerm { input, range, weight, source })
     }
@@ -156,7 +157,8 @@ impl ScoreReader {
             _ => {
                 let [input, limit] =
                     linker.faults.keep(value.arguments(&format!("{name}(\"health\", 30)")))?;
-                let (input, limit) = (site.input(linker, input), linker.faults.keep(limit.number()));
+                let input = site.input(linker, input);
+                let limit = linker.faults.keep(limit.number());
                 let compare = if name == "Above" { Condition::Above } else { Condition::Below };
                 Some(compare(input?.0, limit?))
             }

@@ -209,7 +209,8 @@ fn parse(source: &Source) -> Result<Document<'_>, Diagnostic> {
 
 /// Where the elements first nest too deep, if they do.
 fn too_deep(text: &str) -> Option<usize> {
-    let (mut at, mut depth) = (0, 0usize);
+    let mut at = 0;
+    let mut depth = 0usize;
     while let Some(start) = text[at..].find('<').map(|found| at + found) {
         let tag = &text[start..];
         let verbatim = [("<!--", "-->"), ("<![CDATA[", "]]>"), ("<?", "?>")]

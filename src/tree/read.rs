@@ -85,7 +85,8 @@ impl<'a> TreeReader<'a> {
             let inputs = record.get("inputs").map(|inputs| Input::read_all(inputs, faults));
             Rc::new(self.vocabulary.declare(inputs.unwrap_or_default(), faults))
         });
-        let (declared, root) = (declared.clone(), record.require("root", faults)?);
+        let declared = declared.clone();
+        let root = record.require("root", faults)?;
         self.node(linker, root, Spot { declared: &declared, depth, branch })
     }
 
@@ -118,7 +119,8 @@ impl<'a> TreeReader<'a> {
             "Named" => {
                 let [name, child] =
                     linker.faults.keep(value.arguments("Named(\"flee\", Action(\"run_away\"))"))?;
-                let (name, row) = (linker.faults.keep(read_id(name)), self.tree.rows.len());
+                let name = linker.faults.keep(read_id(name));
+                let row = self.tree.rows.len();
                 let spot = self.named(name.unwrap_or_default(), spot);
                 self.node(linker, child, spot)?;
                 self.tree.rows[row].name = name.map(str::to_owned);
@@ -140,8 +142,9 @@ impl<'a> TreeReader<'a> {
 
     /// Reads every child, even past a faulty one, so that all the faults are found.
     fn row(&mut self, linker: &mut Linker, kind: Kind, children: &[&Value], spot: Spot) -> Option<()> {
-        let (row, slot, has_options) =
-            (self.tree.rows.len(), self.tree.slots, matches!(kind, Kind::Utility { .. }));
+        let row = self.tree.rows.len();
+        let slot = self.tree.slots;
+        let has_options = matches!(kind, Kind::Utility { .. });
         self.tree.slots += usize::from(kind.needs_a_slot());
         self.tree.rows.push(Row {
             kind,
@@ -206,8 +209,8 @@ impl<'a> TreeReader<'a> {
             }
             "Timeout" | "Cooldown" => {
                 let record = Record::new(value, &what, &["seconds", "child"], faults)?;
-                let (length, child) =
-                    (record.required("seconds", Value::seconds, faults), record.require("child", faults));
+                let length = record.required("seconds", Value::seconds, faults);
+                let child = record.require("child", faults);
                 (
                     if name == "Timeout" { Kind::Timeout(length?) } else { Kind::Cooldown(length?) },
                     Ok(vec![child?]),
@@ -244,7 +247,9 @@ impl<'a> TreeReader<'a> {
                 (record.require("name", faults)?, with)
             }
         };
-        let (place, position, is_check) = (name.place.clone(), self.tree.leaves.len(), kind == "Check");
+        let place = name.place.clone();
+        let position = self.tree.leaves.len();
+        let is_check = kind == "Check";
         self.tree.leaves.push(ActionCall {
             name: faults.keep(name.label())?.to_owned(),
             place,
@@ -277,7 +282,8 @@ impl<'a> TreeReader<'a> {
         };
         let option =
             UtilityOption { gate, score: self.scores.score(linker, &site, score?)?, modifier, retry };
-        let (row, spot) = (self.tree.rows.len(), self.named(id?, spot));
+        let row = self.tree.rows.len();
+        let spot = self.named(id?, spot);
         self.row(linker, Kind::Option(Box::new(option)), &[then?], spot)?;
         self.tree.rows[row].name = id.map(str::to_owned);
         self.tree.rows[row].written.push(value.clone());

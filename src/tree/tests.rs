@@ -145,7 +145,8 @@ fn each_fault_in_a_tree_is_named() {
         (&format!("{}Succeed{}", "Invert(".repeat(32), ")".repeat(32)), "32 levels"),
     ] {
         let faults = load(&[("t.tree.ron", &format!("(root: {root})"))]).unwrap_err().to_string();
-        assert!(faults.contains(words) && faults.contains("t.tree.ron:1:"), "{faults}");
+        assert!(faults.contains(words), "{faults}");
+        assert!(faults.contains("t.tree.ron:1:"), "{faults}");
     }
 }
 
@@ -167,7 +168,8 @@ fn an_import_keeps_parameters_names_and_comments_and_tells_guards_from_actions()
         Invert(Check("Flat")),
         Action(name: "Drive", with: {"speed": 0.20, "code": "007", "fast": true, "to": "{home}"}),
     ])),"#;
-    assert!(tree.file_name() == "Go_home.tree.ron" && tree.text().contains(root), "{}", tree.text());
+    assert_eq!(tree.file_name(), "Go_home.tree.ron", "{}", tree.text());
+    assert!(tree.text().contains(root), "{}", tree.text());
     assert_eq!(import.warnings().iter().map(|warning| warning.line()).collect::<Vec<_>>(), [Some(4)]);
     assert_eq!(
         load(&[(tree.file_name(), tree.text())]).unwrap().nodes()[0].tree().unwrap().leaves().len(),

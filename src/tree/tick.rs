@@ -166,7 +166,8 @@ impl<'a, L: Leaves> Walk<'a, L> {
     }
 
     fn tick(&mut self, row: usize) -> Status {
-        let (tree, resumes) = (self.tree, self.is_running(row));
+        let tree = self.tree;
+        let resumes = self.is_running(row);
         // With no mark, nothing below it has one either.
         if !resumes && self.state.marks[row].is_some() {
             self.state.marks[tree.span(row)].fill(None);
@@ -196,7 +197,8 @@ impl<'a, L: Leaves> Walk<'a, L> {
     }
 
     fn run(&mut self, row: usize, resumes: bool) -> Status {
-        let (tree, child) = (self.tree, row + 1);
+        let tree = self.tree;
+        let child = row + 1;
         match &tree.rows[row].kind {
             Kind::Sequence => self.in_turn(row, Succeeded),
             Kind::Selector => self.in_turn(row, Failed),
@@ -248,7 +250,8 @@ impl<'a, L: Leaves> Walk<'a, L> {
 
     /// Goes on while children give `go_on`, passing over those that already have.
     fn in_turn(&mut self, row: usize, go_on: Status) -> Status {
-        let (mut child, end) = (row + 1, self.tree.rows[row].end);
+        let mut child = row + 1;
+        let end = self.tree.rows[row].end;
         while child < end {
             let status = if self.state.marks[child] == Some(go_on) { go_on } else { self.tick(child) };
             if status != go_on {
@@ -292,7 +295,9 @@ impl<'a, L: Leaves> Walk<'a, L> {
         let count = |wanted: Status| {
             children.clone().filter(|child| self.state.marks[*child] == Some(wanted)).count()
         };
-        let (all, mut succeeded, mut failed) = (children.clone().count(), count(Succeeded), count(Failed));
+        let all = children.clone().count();
+        let mut succeeded = count(Succeeded);
+        let mut failed = count(Failed);
         for child in children {
             if matches!(self.state.marks[child], None | Some(Running)) {
                 let status = self.tick(child);
@@ -311,7 +316,8 @@ impl<'a, L: Leaves> Walk<'a, L> {
     /// Takes the second child for a yes, and the third, if there is one, for a no.
     fn branch(&mut self, row: usize, answer: Status) -> Status {
         let mut branches = self.tree.children(row).skip(1);
-        let (yes, no) = (branches.next(), branches.next());
+        let yes = branches.next();
+        let no = branches.next();
         let (taken, other) = match answer {
             Running => return Running,
             Succeeded => (yes, no),

@@ -47,10 +47,12 @@ struct Stager<'a> {
 /// Or else why no curve could make it hold.
 pub(super) fn stage(brain: &Brain, example: &Example) -> Result<Vec<Contest>, String> {
     let inputs = example.inputs.extract(0, brain);
-    let (seen, state) = (inputs.as_seen_by(0, None).collect(), example.state(brain));
+    let seen = inputs.as_seen_by(0, None).collect();
+    let state = example.state(brain);
     let mut stager = Stager { brain, inputs, state, seen, target: None, is_running: true };
     let Some(path) = &example.expect else {
-        let (scope, present) = (&brain.0.scopes[0], stager.explain());
+        let scope = &brain.0.scopes[0];
+        let present = stager.explain();
         let rivals = brain.nodes_in(scope).flat_map(|node| stager.rival_entries(node, &present)).collect();
         return Ok(vec![Contest { wanted: vec![threshold(scope)], rivals }]);
     };
@@ -92,10 +94,8 @@ impl<'a> Stager<'a> {
                 }
             }
             let target = candidate.map(|(set, row)| self.inputs.key(set, row)).or(self.target);
-            let (is_running, read) =
-                (self.is_running && self.state.running_on(node) == Some(target), |input: usize| {
-                    inputs[input]
-                });
+            let is_running = self.is_running && self.state.running_on(node) == Some(target);
+            let read = |input: usize| inputs[input];
             let passes = node.gate(is_running).is_none_or(|gate| gate.truth(&read) == 1.0)
                 && !node.score.value(&read).is_nan();
             let momentum = if is_running && scope.pick == Pick::Best { scope.momentum } else { 0.0 };
@@ -115,7 +115,9 @@ impl<'a> Stager<'a> {
     }
 
     fn contests_of(&mut self, node: &Node) -> Result<Vec<Contest>, String> {
-        let (scope, present, own) = (self.brain.scope_of(node), self.explain(), self.entries(node));
+        let scope = self.brain.scope_of(node);
+        let present = self.explain();
+        let own = self.entries(node);
         let value = |entry: &Entry| node.score.value(&|input| entry.inputs[input]) + entry.momentum;
         let Some((best, target, is_running)) =
             own.iter().max_by(|a, b| value(&a.0).total_cmp(&value(&b.0))).cloned()
@@ -132,7 +134,8 @@ impl<'a> Stager<'a> {
         if pick == Pick::Machine && present.verdict(node) == Verdict::Lost {
             return Err(format!("{} is a state, which only a transition leads to", node.path()));
         }
-        let (mut equals, mut betters) = (Vec::new(), Vec::new());
+        let mut equals = Vec::new();
+        let mut betters = Vec::new();
         for rival in
             self.brain.nodes_in(scope).filter(|rival| rival.index != node.index && rival.rank >= node.rank)
         {
@@ -154,7 +157,9 @@ impl<'a> Stager<'a> {
         } else {
             own.into_iter().map(|own| own.0).collect()
         };
-        (self.seen, self.target, self.is_running) = (best.inputs, target, is_running);
+        self.seen = best.inputs;
+        self.target = target;
+        self.is_running = is_running;
         equals.push(threshold(scope));
         let kept_down =
             (!betters.is_empty()).then(|| Contest { wanted: vec![threshold(scope)], rivals: betters });
@@ -175,7 +180,9 @@ impl<'a> Stager<'a> {
         };
         let (node, (best, target, is_running)) =
             entries.reduce(|a, b| if promise(b.0, &b.1.0) > promise(a.0, &a.1.0) { b } else { a })?;
-        (self.seen, self.target, self.is_running) = (best.inputs.clone(), target, is_running);
+        self.seen = best.inputs.clone();
+        self.target = target;
+        self.is_running = is_running;
         Some((node, Contest { wanted: vec![best], rivals: vec![threshold(scope)] }))
     }
 

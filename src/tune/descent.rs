@@ -25,8 +25,12 @@ impl Objective<'_> {
 
     /// Projected gradient descent with Nesterov's momentum, which is dropped whenever it leads uphill.
     pub fn descend(&self, start: Numbers, rounds: usize) -> Numbers {
-        let (mut least, mut best, mut ahead) = (self.value(&start), start.clone(), start);
-        let (mut stride, mut run, mut idle) = (1e-3, 0.0, 0);
+        let mut least = self.value(&start);
+        let mut best = start.clone();
+        let mut ahead = start;
+        let mut stride = 1e-3;
+        let mut run = 0.0;
+        let mut idle = 0;
         for _ in 0..rounds {
             let (here, slopes) = self.gradient(&ahead);
             let mut tries = (0..25).map(|_| {
@@ -46,7 +50,8 @@ impl Objective<'_> {
                     ahead = self.moved(&next, |part, number| {
                         run / (run + 3.0) * f64::from(next[part][number] - best[part][number])
                     });
-                    (least, best) = (value, next);
+                    least = value;
+                    best = next;
                 }
                 None if run == 0.0 => break,
                 None => (ahead, run) = (best.clone(), 0.0),

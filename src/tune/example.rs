@@ -28,7 +28,8 @@ pub struct Example {
 impl Example {
     /// That at this moment a node should have won, or one below it; or with `None`, that the bot should have been idle.
     pub fn new(moment: &Inspection, expect: Option<&Node>) -> Self {
-        let (brain, state) = (moment.brain(), &moment.state);
+        let brain = moment.brain();
+        let state = &moment.state;
         let running = state.running(brain).map(|(node, targets)| {
             let chosen = path_to(brain, node)
                 .into_iter()
@@ -83,7 +84,8 @@ impl Example {
         else {
             return state;
         };
-        let (mut keys, mut target) = (keys.iter().copied(), None);
+        let mut keys = keys.iter().copied();
+        let mut target = None;
         let choice = |node: &Node| {
             target = if node.for_each.is_some() { keys.next() } else { target };
             Choice { node: node.index, target, row: None }

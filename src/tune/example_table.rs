@@ -39,13 +39,11 @@ impl Example {
             return Ok(Vec::new());
         };
         let column = |name: &str| rows.header().position(|title| title.to_lowercase() == name);
-        let (running, expect) = (
-            column(RUNNING),
-            column(EXPECT).ok_or_else(|| {
-                rows.header_error(format!("this table has no column `{EXPECT}`"))
-                    .with_help("add one, with the path of the node that should win in each row")
-            })?,
-        );
+        let running = column(RUNNING);
+        let expect = column(EXPECT).ok_or_else(|| {
+            rows.header_error(format!("this table has no column `{EXPECT}`"))
+                .with_help("add one, with the path of the node that should win in each row")
+        })?;
         let modifiers = rows
             .header()
             .enumerate()
@@ -58,7 +56,8 @@ impl Example {
         // Such a column is harmless, unless it was meant to offer the candidates that an example needs.
         let has_a_stray_column = !layout.take_warnings().is_empty();
 
-        let (mut examples, mut faults) = (Vec::new(), Diagnostics::default());
+        let mut examples = Vec::new();
+        let mut faults = Diagnostics::default();
         while !faults.is_full()
             && let Some(row) = rows.next_row()?
         {
@@ -113,7 +112,8 @@ impl Example {
 
     /// Candidates are numbered from 1.
     fn cells(&self, brain: &Brain) -> Vec<(String, String)> {
-        let (inputs, mut cells) = (self.inputs.extract(0, brain), Vec::new());
+        let inputs = self.inputs.extract(0, brain);
+        let mut cells = Vec::new();
         for (position, input) in brain.inputs().iter().enumerate() {
             let title = |row: usize| {
                 input.of().map_or(input.name().to_owned(), |_| format!("{}@{}", input.name(), row + 1))

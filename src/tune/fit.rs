@@ -71,7 +71,8 @@ impl Unmet {
 ///
 /// A curve that only rose, or only fell, still does. Of a few examples that cannot all hold, the earlier are kept.
 pub fn fit(knobs: &Knobs, examples: &[Example]) -> Result<Fit, Diagnostics> {
-    let (model, brain) = (Model::new(knobs), knobs.brain());
+    let model = Model::new(knobs);
+    let brain = knobs.brain();
     let staged: Vec<Result<Vec<Contest>, String>> =
         examples.iter().map(|example| stage(brain, example)).collect();
     let possible: Vec<usize> = (0..examples.len()).filter(|example| staged[*example].is_ok()).collect();
@@ -116,7 +117,9 @@ pub(crate) fn fit_sparing(
     examples: &[Example],
     recorded: &[Example],
 ) -> Result<Fit, Diagnostics> {
-    let (plain, model, brain) = (fit(knobs, examples)?, Model::new(knobs), knobs.brain());
+    let plain = fit(knobs, examples)?;
+    let model = Model::new(knobs);
+    let brain = knobs.brain();
     let Some(lesson) = examples.last().filter(|_| examples.len() < FEW) else { return Ok(plain) };
     let curves = model.curves(&knobs.numbers());
     let lead_at = |moment: &Example| {
@@ -191,7 +194,8 @@ impl<'a> Fitter<'a> {
         let mut objective = self.objective(examples, Loss::Margin { margin: MARGIN }, &self.original, 3e-2);
         let in_place =
             self.enforce(examples, &mut objective, self.original.clone()).map(|numbers| (numbers, false));
-        (objective.moves_keys, objective.caution) = (true, 3e-2);
+        objective.moves_keys = true;
+        objective.caution = 3e-2;
         let slid = objective.slide_a_key(&self.original).unwrap_or_else(|| self.original.clone());
         let slid = self.enforce(examples, &mut objective, slid).map(|numbers| (numbers, true));
         let sizes = |objective: &Objective, numbers: &Numbers| -> Vec<f64> {
@@ -208,7 +212,8 @@ impl<'a> Fitter<'a> {
             in_place.into_iter().chain(slid).min_by(|a, b| size(a).total_cmp(&size(b)))?;
 
         let parts = sizes(&objective, &best);
-        let (largest, total) = (parts.iter().copied().fold(0.0, f64::max), parts.iter().sum::<f64>());
+        let largest = parts.iter().copied().fold(0.0, f64::max);
+        let total = parts.iter().sum::<f64>();
         objective.moves_keys = moves_keys;
         for share in [0.15, 0.99] {
             objective
@@ -229,7 +234,8 @@ impl<'a> Fitter<'a> {
 
     fn correct_in_order(&self, examples: &[usize]) -> Numbers {
         self.correct(examples).unwrap_or_else(|| {
-            let (mut kept, mut numbers) = (Vec::new(), self.original.clone());
+            let mut kept = Vec::new();
+            let mut numbers = self.original.clone();
             for &example in examples {
                 kept.push(example);
                 if self.misses(&kept, &numbers) > 0 {

@@ -220,7 +220,8 @@ impl<'a> Objective<'a> {
     /// With its slope along each number.
     pub fn gradient(&self, numbers: &Numbers) -> (f64, Vec<Vec<f64>>) {
         const NUDGE: f32 = 1e-3;
-        let (curves, mut pulls) = (self.model.curves(numbers), vec![Vec::new(); numbers.len()]);
+        let curves = self.model.curves(numbers);
+        let mut pulls = vec![Vec::new(); numbers.len()];
         let value = self.evaluate(numbers, &curves, Some(&mut pulls));
         let slopes = self.model.knobs.parts.iter().zip(numbers).enumerate().map(|(position, (part, own))| {
             let mut moved = own.clone();

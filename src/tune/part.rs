@@ -81,7 +81,8 @@ impl Part {
             Kind::Constant if low == 0.0 => [0.0, 1e6],
             _ => [-1e6, 1e6],
         };
-        let (trend, (numbers, roles)) = (trend_of(&original), numbers.into_iter().unzip());
+        let trend = trend_of(&original);
+        let (numbers, roles) = numbers.into_iter().unzip();
         Self {
             kind,
             place: place.clone(),
@@ -180,10 +181,11 @@ fn trend_of(curve: &ResponseCurve) -> f32 {
 fn make_steady(heights: &mut [f32], trend: f32) {
     let mut pools: Vec<(f32, usize)> = Vec::with_capacity(heights.len());
     for &height in &*heights {
-        let (mut mean, mut count) = (height, 1);
+        let mut mean = height;
+        let mut count = 1;
         while let Some((last, size)) = pools.pop_if(|(last, _)| (mean - *last) * trend < 0.0) {
-            (mean, count) =
-                ((mean * count as f32 + last * size as f32) / (count + size) as f32, count + size);
+            mean = (mean * count as f32 + last * size as f32) / (count + size) as f32;
+            count = count + size;
         }
         pools.push((mean, count));
     }
@@ -194,10 +196,11 @@ fn make_steady(heights: &mut [f32], trend: f32) {
 /// A cubic cannot turn back if its slopes are between nothing and three times the straight line's.
 fn tame_slopes(keys: &mut [Key]) {
     for position in 1..keys.len() {
-        let (run, rise) = (keys[position].x - keys[position - 1].x, keys[position].y - keys[position - 1].y);
+        let run = keys[position].x - keys[position - 1].x;
+        let rise = keys[position].y - keys[position - 1].y;
         let steepest = if run > 0.0 { (3e3 * rise / run).trunc() / 1e3 } else { 0.0 };
         let tame = |slope: Option<f32>| slope.map(|slope| slope.clamp(steepest.min(0.0), steepest.max(0.0)));
-        (keys[position - 1].slope_out, keys[position].slope_in) =
-            (tame(keys[position - 1].slope_out), tame(keys[position].slope_in));
+        keys[position - 1].slope_out = tame(keys[position - 1].slope_out);
+        keys[position].slope_in = tame(keys[position].slope_in);
     }
 }

@@ -69,7 +69,8 @@ pub(crate) fn with_node_renamed(
             }));
         }
     }
-    let (mut text, mut copied) = (String::new(), 0);
+    let mut text = String::new();
+    let mut copied = 0;
     for (span, replacement) in edits {
         text.extend([&source.text()[copied..span.start], &replacement]);
         copied = span.end;

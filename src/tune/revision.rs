@@ -32,7 +32,8 @@ pub struct Change {
 impl Revision {
     /// `numbers` has those of each part, and they are written with so many decimals.
     pub(super) fn new(knobs: &Knobs, numbers: &[Vec<f32>], decimals: i32) -> Result<Self, Diagnostics> {
-        let (brain, unit) = (&knobs.brain, 10f32.powi(decimals));
+        let brain = &knobs.brain;
+        let unit = 10f32.powi(decimals);
         let change = |(part, numbers): (&Part, &Vec<f32>)| {
             let after =
                 ResponseCurve::new(part.shape(numbers, |number| (number * unit).round() / unit + 0.0));
@@ -64,8 +65,8 @@ impl Revision {
         // As overrides, so that whatever else has those nodes is left as it is.
         for change in inherited {
             let file = files.entry(brain.path()).or_insert_with(|| Splicer::new(&brain.0.source));
-            let (path, number) =
-                (brain.nodes()[change.part.users[0].0].path(), number_text(change.after.value_at(0.0)));
+            let path = brain.nodes()[change.part.users[0].0].path();
+            let number = number_text(change.after.value_at(0.0));
             file.as_mut()
                 .and_then(|file| file.set_entry("overrides", path, &format!("(modifier: {number})")))
                 .ok_or_else(|| -> Diagnostic { change.part.place.error("this cannot be overridden") })?;
@@ -87,7 +88,8 @@ impl Revision {
 }
 
 fn name_of(brain: &Brain, part: &Part) -> String {
-    let (node, input) = (brain.nodes()[part.users[0].0].path(), part.users[0].1);
+    let node = brain.nodes()[part.users[0].0].path();
+    let input = part.users[0].1;
     match (part.kind, &part.file, input) {
         (Kind::Curve, Some(file), _) => format!("the curve {file}"),
         (Kind::Curve, None, Some(input)) => format!("{node}'s curve on {}", brain.inputs()[input].name()),
@@ -98,7 +100,8 @@ fn name_of(brain: &Brain, part: &Part) -> String {
 
 impl Change {
     fn write(&self, file: &mut Splicer) -> Option<()> {
-        let (start, number) = (self.part.place.span.start, number_text(self.after.value_at(0.0)));
+        let start = self.part.place.span.start;
+        let number = number_text(self.after.value_at(0.0));
         match self.part.kind {
             Kind::Curve => write_shape(file, start, self.after.shape()),
             Kind::Constant => file.replace(start, &number),

@@ -102,10 +102,12 @@ impl Gain {
     fn of(goal: Goal, [before, after]: [Vec<f64>; 2]) -> Self {
         let (before, after): (Vec<f64>, Vec<f64>) =
             before.into_iter().zip(after).filter(|(a, b)| (a + b).is_finite()).unzip();
-        let (old, new) = (mean(&before), mean(&after));
+        let old = mean(&before);
+        let new = mean(&after);
         let gains: Vec<f64> =
             before.iter().zip(&after).map(|(a, b)| goal.merit(new, *b) - goal.merit(old, *a)).collect();
-        let (count, gain) = (gains.len() as f64, mean(&gains));
+        let count = gains.len() as f64;
+        let gain = mean(&gains);
         let error =
             (gains.iter().map(|each| (each - gain).powi(2)).sum::<f64>() / (count - 1.0) / count).sqrt();
         let interval = StudentsT::new(0.0, 1.0, count - 1.0).map(|t| t.inverse_cdf(0.975) * error);

@@ -30,7 +30,8 @@ fn trend(curve: &ResponseCurve) -> [bool; 2] {
 #[track_caller]
 fn expect_trends_kept(revision: &Revision) {
     for change in revision.changes() {
-        let ([rose, fell], [rises, falls]) = (trend(change.before()), trend(change.after()));
+        let [rose, fell] = trend(change.before());
+        let [rises, falls] = trend(change.after());
         assert!(
             rose == fell || (rose || !rises) && (fell || !falls),
             "{:?} became {:?}",
@@ -45,7 +46,8 @@ fn one_correction_changes_one_curve_a_little_and_keeps_its_comments() {
     let (brain, examples) = red("100,7,patrol,fear\n100,9,,patrol");
     let fitted = fit(&Knobs::of(&brain), &examples).unwrap();
     let [change] = fitted.revision().changes() else { panic!("{:?}", fitted.revision().changes()) };
-    assert!(fitted.unmet().is_empty() && change.name() == "the curve near");
+    assert!(fitted.unmet().is_empty());
+    assert_eq!(change.name(), "the curve near");
     assert!((0.35..0.39).contains(&change.after().value_at(0.35)), "{change}");
     assert!(
         fitted
@@ -63,7 +65,8 @@ fn a_correction_spares_the_recorded_decisions_that_are_least_like_it() {
     let (brain, lesson) = red("75,15,patrol,heal");
     let recorded = red("100,15,patrol,patrol\n75,19,patrol,patrol\n60,12,patrol,patrol").1;
     let kept = |fitted: Fit| {
-        assert!(fitted.unmet().is_empty() && fitted.revision().changes().len() == 1);
+        assert!(fitted.unmet().is_empty());
+        assert_eq!(fitted.revision().changes().len(), 1);
         expect_trends_kept(fitted.revision());
         recorded.iter().map(|moment| moment.holds(fitted.revision().brain())).collect::<Vec<_>>()
     };
@@ -105,9 +108,11 @@ fn what_is_locked_stays_as_it_is() {
     };
     let mut knobs = Knobs::of(&brain);
     knobs.lock("near").unwrap();
-    assert!(!changed(&knobs).0.contains("near") && changed(&knobs).1 == 0);
+    assert!(!changed(&knobs).0.contains("near"));
+    assert_eq!(changed(&knobs).1, 0);
     knobs.lock("fear").unwrap();
-    assert!(changed(&knobs).0.starts_with("patrol's") && !changed(&knobs).0.contains("fear"));
+    assert!(changed(&knobs).0.starts_with("patrol's"));
+    assert!(!changed(&knobs).0.contains("fear"));
     knobs.lock("patrol").unwrap();
     assert_eq!(changed(&knobs), (String::new(), 1));
     assert!(knobs.lock("feer").unwrap_err().to_string().contains("did you mean \"fear\""));
@@ -125,7 +130,8 @@ fn examples_that_cannot_all_hold_are_named_with_the_conflict_and_the_earlier_are
     let (brain, examples) = red("20,18,,heal\n100,6,,patrol\n100,15,,patrol\n100,8,,fear");
     let fitted = fit(&Knobs::of(&brain), &examples).unwrap();
     let [unmet] = fitted.unmet() else { panic!("{:?}", fitted.unmet()) };
-    assert_eq!((unmet.example(), unmet.conflicts()), (3, &[1][..]));
+    assert_eq!(unmet.example(), 3);
+    assert_eq!(unmet.conflicts(), &[1][..]);
 
     let brain = Brain::load("brains/utility.brain.ron").unwrap();
     let unaware = self::examples(
@@ -133,18 +139,18 @@ fn examples_that_cannot_all_hold_are_named_with_the_conflict_and_the_earlier_are
         "health,player_distance,aware_of_player,expect\n100,3,0,danger/flee\n50,20,0,collect",
     );
     let fitted = fit(&Knobs::of(&brain), &unaware).unwrap();
-    assert!(
-        fitted.unmet()[0].reason().contains("only when aware_of_player is above 0.9")
-            && fitted.unmet()[1].reason().contains("no targets")
-    );
+    assert!(fitted.unmet()[0].reason().contains("only when aware_of_player is above 0.9"));
+    assert!(fitted.unmet()[1].reason().contains("no targets"));
 }
 
 #[test]
 fn a_correction_that_is_said_to_hold_does_on_any_brain_and_examples_outlast_their_table() {
-    let (mut generator, mut counts) = (Generator::new(11), [0; 2]);
+    let mut generator = Generator::new(11);
+    let mut counts = [0; 2];
     for _ in 0..150 {
         let brain = generator.brain(2);
-        let (mut inputs, mut state) = (Inputs::new(&brain, 1), RunState::new(0));
+        let mut inputs = Inputs::new(&brain, 1);
+        let mut state = RunState::new(0);
         state.personality_mut().set_modifier(brain.nodes()[0].path(), generator.number());
         generator.fill(&mut inputs, 1);
         crate::controller::explain(&inputs, 0, &state, Duration::ZERO).apply(&mut state);
@@ -160,7 +166,8 @@ fn a_correction_that_is_said_to_hold_does_on_any_brain_and_examples_outlast_thei
             counts[usize::from(fitted.unmet().is_empty())] += 1;
         }
     }
-    assert!(counts[1] > 20 && counts[1] > 3 * counts[0], "{counts:?}");
+    assert!(counts[1] > 20, "{counts:?}");
+    assert!(counts[1] > 3 * counts[0], "{counts:?}");
 }
 
 /// Four to six nodes, each the sum of two steady curves of four keys, on two of four inputs.
@@ -225,7 +232,8 @@ fn decisions(brain: &Brain, count: usize, mislabelled: f32, rng: &mut Rng) -> Ve
         let mut inputs = Inputs::new(brain, 1);
         (0..4).for_each(|input| inputs.values_mut(input)[0] = rng.f32());
         let moment = Inspection::new(&inputs, 0, &RunState::new(0), Duration::ZERO);
-        let (winner, nodes) = (moment.explanation().winner().unwrap().index, brain.nodes().len());
+        let winner = moment.explanation().winner().unwrap().index;
+        let nodes = brain.nodes().len();
         let label = if rng.f32() < mislabelled { (winner + rng.usize(1..nodes)) % nodes } else { winner };
         Example::new(&moment, Some(&brain.nodes()[label]))
     };
@@ -268,7 +276,8 @@ fn a_disturbed_brain_is_fitted_back_with_a_tenth_of_the_labels_wrong() {
 fn a_copy_of_a_brain_has_all_its_files_in_one_folder() {
     let brain = Brain::load("brains/football/possession.brain.ron").unwrap();
     let copy = brain.copied_to("out").unwrap();
-    assert_eq!((copy.path(), copy.files().len()), ("out/possession.brain.ron", brain.files().len()));
+    assert_eq!(copy.path(), "out/possession.brain.ron");
+    assert_eq!(copy.files().len(), brain.files().len());
     assert!(copy.files().iter().all(|file| file.path().starts_with("out/")));
     assert!(brain.nodes().iter().zip(copy.nodes()).all(|(a, b)| a.score.is_same_as(&b.score)));
 }
@@ -292,11 +301,10 @@ fn a_search_stands_noise_repeats_itself_and_does_not_call_luck_a_gain() {
     };
     let [one, two] =
         [1, 2].map(|threads| Search::new(&knobs, Goal::Most).with_threads(threads).run(play).unwrap());
-    assert!(one.gain().is_real() && one.gain().mean > 1.5, "{:?}", one.gain());
-    assert_eq!(
-        (one.revision().brain().files(), one.rounds()),
-        (two.revision().brain().files(), two.rounds())
-    );
+    assert!(one.gain().is_real(), "{:?}", one.gain());
+    assert!(one.gain().mean > 1.5, "{:?}", one.gain());
+    assert_eq!(one.revision().brain().files(), two.revision().brain().files());
+    assert_eq!(one.rounds(), two.rounds());
     expect_trends_kept(one.revision());
 
     let by_luck = (2..22).filter(|rounds| {
@@ -328,21 +336,17 @@ fn an_inherited_nodes_modifier_is_overridden_and_another_brains_locks_hold() {
         let files = [("base.brain.ron", GUARDED), (name, &format!(r#"(extends: "base.brain.ron", {rest})"#))];
         Brain::of_files(name, &files.map(|(path, text)| Source::new(path, text))).unwrap()
     };
-    let (brain, other) = (
-        heir("one.brain.ron", ""),
-        heir("two.brain.ron", r#"overrides: {"a": (locked: true), "b": (locked: true)}"#),
-    );
+    let brain = heir("one.brain.ron", "");
+    let other = heir("two.brain.ron", r#"overrides: {"a": (locked: true), "b": (locked: true)}"#);
     let mut knobs = Knobs::of(&brain);
     knobs.lock_as_in(&other);
     let fitted = fit(&knobs, &examples(&brain, "alarm,expect\n1,b")).unwrap();
     let text = |path: &str| {
         fitted.revision().brain().files().iter().find(|file| file.path() == path).unwrap().text()
     };
-    assert!(
-        fitted.unmet().is_empty()
-            && text("base.brain.ron") == GUARDED
-            && text("one.brain.ron").contains("modifier")
-    );
+    assert!(fitted.unmet().is_empty());
+    assert!(text("base.brain.ron") == GUARDED);
+    assert!(text("one.brain.ron").contains("modifier"));
 }
 
 #[test]

@@ -113,13 +113,8 @@ impl Ran {
 
     #[track_caller]
     fn fails(&self, status: i32, words: &str) {
-        assert!(
-            self.status == status && self.err.contains(words),
-            "{}: {}{}",
-            self.status,
-            self.out,
-            self.err
-        );
+        assert!(self.status == status, "{}: {}{}", self.status, self.out, self.err);
+        assert!(self.err.contains(words), "{}: {}{}", self.status, self.out, self.err);
     }
 }
 

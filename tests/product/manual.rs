@@ -28,7 +28,8 @@ fn root() -> &'static Path {
 }
 
 fn read_page(path: &Path) -> Page {
-    let (mut page, mut words) = (Page { path: path.to_owned(), ..Page::default() }, String::new());
+    let mut page = Page { path: path.to_owned(), ..Page::default() };
+    let mut words = String::new();
     for event in Parser::new(&fs::read_to_string(path).unwrap()) {
         match event {
             Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(language))) => {
@@ -111,7 +112,8 @@ fn the_manuals_rust_is_compiled() {
 
 #[test]
 fn the_manuals_ron_loads() {
-    let (pages, desk) = (pages_in(&["", "docs"]), Desk::new());
+    let pages = pages_in(&["", "docs"]);
+    let desk = Desk::new();
     let blocks: Vec<&str> = pages.iter().flat_map(|page| blocks_of(page, "ron")).collect();
     assert!(blocks.len() > 5);
     for block in blocks {
@@ -131,7 +133,8 @@ fn the_manuals_ron_loads() {
 #[test]
 fn the_tutorials_code_is_that_of_its_finished_projects_in_both_languages() {
     let [english, spanish] = ["tutorial/en", "tutorial/es"].map(|folder| pages_in(&[folder]));
-    assert_eq!((english.len(), spanish.len()), (18, 18));
+    assert_eq!(english.len(), 18);
+    assert_eq!(spanish.len(), 18);
     for (page, twin) in english.iter().zip(&spanish) {
         let shape = |page: &Page| {
             (page.path.file_name().map(ToOwned::to_owned), page.anchors.len(), page.blocks.len())

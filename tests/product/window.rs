@@ -97,7 +97,8 @@ impl<'a> Session<'a> {
 
 /// The shipped map with a script that does nothing, so that a slow machine races no one.
 fn quiet_desk() -> Desk {
-    let (desk, map) = (Desk::new(), include_str!("../../maps/utility_simple.map.ron"));
+    let desk = Desk::new();
+    let map = include_str!("../../maps/utility_simple.map.ron");
     desk.write("maps/quiet.map.ron", format!("{})", &map[..map.find("script:").unwrap()]));
     desk
 }
@@ -108,7 +109,8 @@ fn a_dragged_key_changes_reds_mind_and_is_still_there_after_a_restart() {
     let desk = quiet_desk();
     let session = Session::open(&screen, &desk, "quiet");
     session.shoot_red();
-    assert!(session.red_was("patrol", 75.0) && !session.red_was("heal", 75.0));
+    assert!(session.red_was("patrol", 75.0));
+    assert!(!session.red_was("heal", 75.0));
 
     let keys = screen.discs(HANDLE);
     assert_eq!(keys.len(), 4);
@@ -121,15 +123,18 @@ fn a_dragged_key_changes_reds_mind_and_is_still_there_after_a_restart() {
     let shipped = include_str!("../../curves/heal_late.curve.ron");
     let changed: Vec<&str> =
         saved.lines().zip(shipped.lines()).filter(|(new, old)| new != old).map(|(new, _)| new).collect();
-    assert!(changed.len() == 1 && changed[0].ends_with("// from here on, patrol wins"), "{saved}");
+    assert_eq!(changed.len(), 1, "{saved}");
+    assert!(changed[0].ends_with("// from here on, patrol wins"), "{saved}");
     drop(session);
 
     wait_for("the window to go", || screen.discs(HANDLE).is_empty().then_some(()));
     let session = Session::open(&screen, &desk, "quiet");
     let [x, y] = screen.discs(HANDLE)[2];
-    assert!((x - raised[0]).abs() <= 4 && (y - raised[1]).abs() <= 4);
+    assert!((x - raised[0]).abs() <= 4);
+    assert!((y - raised[1]).abs() <= 4);
     session.shoot_red();
-    assert!(session.red_was("heal", 75.0) && !session.red_was("patrol", 75.0));
+    assert!(session.red_was("heal", 75.0));
+    assert!(!session.red_was("patrol", 75.0));
 }
 
 #[test]
@@ -169,7 +174,9 @@ fn a_drag_that_leaves_a_panel_and_keys_typed_in_a_field_never_reach_the_game() {
         .into_iter()
         .for_each(|line| session.input(line));
     let moved = &session.latest()["player"];
-    assert!(session.count("shot") == 1 && moved["size"] == 3.0 && number(&moved["x"]) > number(&player["x"]));
+    assert_eq!(session.count("shot"), 1);
+    assert_eq!(moved["size"], 3.0);
+    assert!(number(&moved["x"]) > number(&player["x"]));
 }
 
 #[test]

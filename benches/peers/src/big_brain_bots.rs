@@ -153,7 +153,8 @@ impl BigBrain {
     /// It takes some ticks to react, so the inputs are held still first.
     pub fn check(&mut self) {
         (0..30).for_each(|_| self.app.update());
-        let (world, mut acting) = (self.app.world_mut(), 0);
+        let world = self.app.world_mut();
+        let mut acting = 0;
         macro_rules! judge {
             ($number:literal) => {
                 for (Actor(actor), state) in

@@ -57,7 +57,8 @@ impl Crowd {
 pub fn against_formulas(card: &mut Card) {
     let [mut formulas, mut keys] =
         [Curve::as_formula, Curve::as_keys].map(|shape| Crowd::new(&workload::brain(&ACTIONS, shape)));
-    let (mut chosen, mut tick) = (vec![0; BOTS], 0);
+    let mut chosen = vec![0; BOTS];
+    let mut tick = 0;
     let mut by_hand = || {
         let one_tick = |_| {
             tick += 1;

@@ -128,7 +128,8 @@ impl Game {
 
     /// Each bot's action and count, in order of bot, after checking them against the exact formulas.
     fn check(&mut self) -> Vec<(Option<usize>, u32)> {
-        let (world, mut chosen) = (self.app.world_mut(), vec![(None, 0); self.bots]);
+        let world = self.app.world_mut();
+        let mut chosen = vec![(None, 0); self.bots];
         macro_rules! note {
             ($number:literal) => {
                 for (bot, counter) in
@@ -163,8 +164,10 @@ impl Game {
 
 pub fn against_peers(card: &mut Card) {
     const TICKS: usize = 20;
-    let (mut ganas, mut hand) = (Game::new(BOTS, 1, 1), Game::new(BOTS, 0, 1));
-    let (mut own, mut fused) = (BigBrain::new(BOTS, false), BigBrain::new(BOTS, true));
+    let mut ganas = Game::new(BOTS, 1, 1);
+    let mut hand = Game::new(BOTS, 0, 1);
+    let mut own = BigBrain::new(BOTS, false);
+    let mut fused = BigBrain::new(BOTS, true);
     let [with_scorers, with_fused, by_hand, ours] = race(
         8,
         "a bot",
@@ -247,10 +250,12 @@ pub fn memory(card: &mut Card) {
     };
     let each = |brains: usize| {
         weigh(BOTS, brains);
-        let (few, more) = (weigh(BOTS, brains), weigh(2 * BOTS, brains));
+        let few = weigh(BOTS, brains);
+        let more = weigh(2 * BOTS, brains);
         ((more.0 - few.0) / BOTS as f64, (more.1 - few.1) / BOTS as f64)
     };
-    let ((bare, _), (whole, entities)) = (each(0), each(1));
+    let (bare, _) = each(0);
+    let (whole, entities) = each(1);
     println!(
         "  {:<58}{bare:>12.0} bytes a bot\n  {:<58}{whole:>12.0} bytes a bot",
         "the hand-written game", "the game with Ganas"

@@ -13,7 +13,8 @@ const SQUARE_METRES_A_BOT: f32 = 25.0;
 const TICKS: usize = 5;
 
 fn crowd(bots: usize) -> impl FnMut() -> f64 {
-    let (mut app, side) = (new_app(1), (bots as f32 * SQUARE_METRES_A_BOT).sqrt());
+    let mut app = new_app(1);
+    let side = (bots as f32 * SQUARE_METRES_A_BOT).sqrt();
     app.add_plugins(GridPlugin::default()).insert_resource(GridTerrain::on_xy(Grid::from_fn(
         side as u32 + 1,
         side as u32 + 1,

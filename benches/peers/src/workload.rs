@@ -108,8 +108,8 @@ pub fn best(readings: &Readings) -> usize {
 /// A near tie may go either way.
 #[track_caller]
 pub fn expect_the_best(scores: &[f32], chosen: Option<usize>) {
-    let (highest, own) =
-        (scores.iter().copied().fold(0.0, f32::max), chosen.map_or(0.0, |action| scores[action]));
+    let highest = scores.iter().copied().fold(0.0, f32::max);
+    let own = chosen.map_or(0.0, |action| scores[action]);
     assert!(highest - own <= TOLERANCE, "{chosen:?} was chosen from {scores:?}");
 }
 

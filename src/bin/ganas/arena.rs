@@ -79,7 +79,8 @@ pub fn step(world: &mut World) {
 /// The game with no window, linked and ready for [`step`].
 pub fn headless(map: Map, setup: Setup) -> Result<App, Diagnostics> {
     let app = stepping::headless(ArenaPlugin, |world| set_stage(world, map, setup), link_state);
-    let (brains, stage) = (app.world().resource::<Brains>(), app.world().resource::<Stage>());
+    let brains = app.world().resource::<Brains>();
+    let stage = app.world().resource::<Stage>();
     let mut problems = brains.problems();
     if let Some(linked) = stage.brains.iter().map(|brain| brains.get(brain)).collect::<Option<Vec<_>>>() {
         problems.extend(stage.map.unknown_nodes(&linked).iter().cloned());
@@ -110,7 +111,8 @@ mod tests {
 
     #[test]
     fn a_restart_replays_the_run_whatever_came_before() {
-        let (map, setup) = (Map::open(FIRST_MAP).unwrap(), Setup { seed: 3, bots: Some(30), rotation: 0 });
+        let map = Map::open(FIRST_MAP).unwrap();
+        let setup = Setup { seed: 3, bots: Some(30), rotation: 0 };
         let mut app = headless(map.clone(), setup).unwrap();
         let first = hash_after(app.world_mut(), 2000);
         set_stage(app.world_mut(), map.clone(), Setup { seed: 4, ..setup });

@@ -73,7 +73,8 @@ pub fn built_in() -> Vec<Source> {
 
 /// One spelling for a path from the command line, relative to the current folder if it is in it.
 pub fn tidy(path: impl AsRef<Path>) -> String {
-    let (path, here) = (path.as_ref(), std::env::current_dir().unwrap_or_default());
+    let path = path.as_ref();
+    let here = std::env::current_dir().unwrap_or_default();
     resolve("", &path.strip_prefix(here).unwrap_or(path).to_string_lossy())
 }
 

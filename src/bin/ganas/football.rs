@@ -99,11 +99,14 @@ fn move_everything(mut game: ResMut<Match>) {
 /// Clears away any earlier match, and lines the teams up for the kick-off.
 pub fn line_up(world: &mut World, fixture: Fixture, seed: u64) {
     // Loaded before the old handles drop, so that a restart does not read the files again.
-    let (server, mut brains) = (world.resource::<AssetServer>().clone(), Vec::new());
+    let server = world.resource::<AssetServer>().clone();
+    let mut brains = Vec::new();
     let mut load =
         |path: &String| brains.push_mut(server.load::<BrainFile>(std::path::PathBuf::from(path))).clone();
-    let (mut chance, groups) = (Rng::with_seed(seed), TEAMS.map(Group::new));
-    let (mut players, mut squads) = (Vec::new(), Vec::new());
+    let mut chance = Rng::with_seed(seed);
+    let groups = TEAMS.map(Group::new);
+    let mut players = Vec::new();
+    let mut squads = Vec::new();
     for (side, team) in fixture.teams.iter().enumerate() {
         squads.extend(
             team.tactics
@@ -111,8 +114,9 @@ pub fn line_up(world: &mut World, fixture: Fixture, seed: u64) {
                 .map(|tactic| world.spawn(Squad::new(load(tactic), groups[side].clone())).id()),
         );
         for (position, member) in team.members.iter().enumerate() {
-            let (index, is_keeper, name) =
-                (players.len(), position == 0, format!("{} {}", TEAMS[side], member.name));
+            let index = players.len();
+            let is_keeper = position == 0;
+            let name = format!("{} {}", TEAMS[side], member.name);
             let mut bot = Bot::new(load(if is_keeper { &team.keeper } else { &team.brain }))
                 .with_seed(chance.u64(..))
                 .with_cadence(THINKING);

@@ -156,10 +156,8 @@ pub fn path_of(name: &str) -> Result<String, Diagnostic> {
     let by_name = format!("maps/{name}{MAP_ENDING}");
     let path = if files::exists(&by_name) { by_name } else { files::tidy(name) };
     if !(files::exists(&path) || has_ending(&path, ".ron") || has_ending(&path, ".map")) {
-        let (error, names) = (
-            Diagnostic::error(name, format!("there is no map called {name}")),
-            files::names_in("maps", MAP_ENDING),
-        );
+        let error = Diagnostic::error(name, format!("there is no map called {name}"));
+        let names = files::names_in("maps", MAP_ENDING);
         return Err(error.with_choices("give a file, or one of", name, names.iter().map(String::as_str)));
     }
     files::expect_kind(&path, "map").map(|()| path)

@@ -49,12 +49,14 @@ pub fn steer(
 ) {
     if let Ok(way) = Dir3::new(stride.extend(0.0)) {
         let arrival = grid.slide(transform.translation.xy().into(), stride.into(), walker.radius());
-        (transform.translation, facing.0) = (on_floor(arrival), way);
+        transform.translation = on_floor(arrival);
+        facing.0 = way;
     }
 }
 
 pub fn read_walls(root: &Value, rows: &[String]) -> Result<Grid, Diagnostic> {
-    let (width, height) = (rows.first().map_or(0, String::len), rows.len());
+    let width = rows.first().map_or(0, String::len);
+    let height = rows.len();
     if width == 0 || width.max(height) > Grid::MAX_SIDE as usize {
         let message = format!("a map has from 1 to {} cells on a side", Grid::MAX_SIDE);
         return Err(locate(root, "walls").error(message).with_help("write rows like \"#..#\""));

@@ -82,7 +82,8 @@ pub fn set_stage(world: &mut World, lab: Arc<Lab>) {
     world.insert_resource(Layout(lab.clone()));
     let count = world.resource::<Troupe>().setup.bots.unwrap_or(lab.people.len());
     for (number, post) in lab.people.iter().cycle().take(count).enumerate() {
-        let (mut post, round) = (post.clone(), number / lab.people.len());
+        let mut post = post.clone();
+        let round = number / lab.people.len();
         if round > 0 {
             post.name = format!("{} {}", post.name, round + 1);
             post.at = world.resource_mut::<Troupe>().some_floor(post.at);

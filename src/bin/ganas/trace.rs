@@ -85,7 +85,8 @@ impl Trace {
 }
 
 fn reasons(inspection: &Inspection) -> Reasons {
-    let (inputs, explanation) = (inspection.inputs(), inspection.explanation());
+    let inputs = inspection.inputs();
+    let explanation = inspection.explanation();
     let own = inputs.brain().inputs().iter().filter(|input| input.of().is_none());
     let candidates = inputs.brain().inputs().iter().filter(|input| input.of().is_some()).flat_map(|input| {
         let column = (1..).zip(inputs.column(input.name()).unwrap_or_default());

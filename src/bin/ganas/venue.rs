@@ -71,7 +71,8 @@ impl Troupe {
     }
 
     pub fn some_floor(&mut self, reachable_from: Point) -> Point {
-        let (grid, anchor) = (&self.venue.grid, Grid::cell_at(reachable_from));
+        let grid = &self.venue.grid;
+        let anchor = Grid::cell_at(reachable_from);
         let tries = (0..1000).map(|_| [self.chance.i32(0..grid.width()), self.chance.i32(0..grid.height())]);
         tries.into_iter().find(|cell| grid.connects(anchor, *cell)).map_or(reachable_from, Grid::centre)
     }
@@ -134,8 +135,9 @@ pub fn set_stage(world: &mut World, venue: Venue, setup: Setup) {
     world.insert_resource(Noises::default());
     world.insert_resource(Outbox::default());
     world.insert_resource(Lessons::default());
-    let (game, chance, (clock, people, departed, counts, events)) =
-        (venue.game.clone(), Rng::with_seed(setup.seed), default());
+    let game = venue.game.clone();
+    let chance = Rng::with_seed(setup.seed);
+    let (clock, people, departed, counts, events) = default();
     world.insert_resource(Troupe { venue, setup, clock, people, brains, chance, departed, counts, events });
     match game {
         Game::Stealth(lab) => stealth::set_stage(world, lab),
@@ -160,7 +162,8 @@ pub fn headless(venue: Venue, setup: Setup) -> Result<App, Diagnostics> {
     #[derive(Resource)]
     struct Understudies(Vec<Handle<BrainFile>>);
 
-    let (game, paths) = (venue.game.clone(), venue.casts.iter().flat_map(|cast| cast.brains.values()));
+    let game = venue.game.clone();
+    let paths = venue.casts.iter().flat_map(|cast| cast.brains.values());
     let paths: Vec<PathBuf> = paths.map(PathBuf::from).collect();
     let set_up = |world: &mut World| {
         let handles = paths.into_iter().map(|path| world.resource::<AssetServer>().load(path)).collect();

@@ -83,7 +83,8 @@ impl Survey<'_> {
     }
 
     fn report(&mut self, row: usize, cause: &str, cure: &str) {
-        let (row, path) = (&self.tree.rows[row], self.node.path());
+        let row = &self.tree.rows[row];
+        let path = self.node.path();
         let name = row.name.as_ref().map_or(String::new(), |name| format!(" {name:?}"));
         let written = row.written.last().unwrap_or(&row.written[0]);
         let finding =
@@ -93,7 +94,8 @@ impl Survey<'_> {
 
     /// `facts` hold in every tick that the row gets.
     fn ends(&mut self, row: usize, facts: &[Condition]) -> Ends {
-        let (tree, child) = (self.tree, row + 1);
+        let tree = self.tree;
+        let child = row + 1;
         match &tree.rows[row].kind {
             Kind::Sequence | Kind::MemorySequence => self.in_turn(row, facts, true, false),
             Kind::ReactiveSequence => self.in_turn(row, facts, true, true),
@@ -173,7 +175,8 @@ impl Survey<'_> {
     /// A sequence goes on after a success, and a selector after a failure.
     fn in_turn(&mut self, row: usize, facts: &[Condition], is_sequence: bool, is_reactive: bool) -> Ends {
         let as_sequence = |ends: Ends| if is_sequence { ends } else { ends.inverted() };
-        let (mut known, mut all) = (facts.to_vec(), Ends::WELL);
+        let mut known = facts.to_vec();
+        let mut all = Ends::WELL;
         // A memory sequence takes a tick for each child, so inputs can change between any two.
         let is_at_once = !matches!(self.tree.rows[row].kind, Kind::MemorySequence);
         for child in self.tree.children(row) {

@@ -9,7 +9,9 @@ use crate::controller::*;
 fn the_controller_decides_as_the_plain_evaluator_does() {
     let mut generator = Generator::new(7);
     let mut controller = Controller::default();
-    let (mut nested, mut targeted, mut idle) = (0, 0, 0);
+    let mut nested = 0;
+    let mut targeted = 0;
+    let mut idle = 0;
     for round in 0..300 {
         generator.is_plain = round >= 150;
         let brain = generator.brain(3);

@@ -31,7 +31,8 @@ impl Generator {
     }
 
     fn shape(&mut self) -> String {
-        let (a, b) = (self.number(), self.number());
+        let a = self.number();
+        let b = self.number();
         match self.rng.u8(..6) {
             0 => format!("Linear(from: {a}, to: {b})"),
             1 => format!("Power(exponent: {})", a * 4.0),

@@ -98,7 +98,8 @@ fn stray_keys_and_unused_inputs_are_found_at_their_lines() {
         found.iter().map(|finding| (finding.line(), finding.node())).collect::<Vec<_>>(),
         [(Some(5), Some("a")), (Some(3), None)]
     );
-    assert!(found.to_string().contains("for 30 of 0 to 100, write 0.3") && !found.has_errors());
+    assert!(found.to_string().contains("for 30 of 0 to 100, write 0.3"));
+    assert!(!found.has_errors());
 }
 
 #[test]
@@ -160,7 +161,8 @@ fn no_score_leaves_its_bounds() {
 fn a_planted_dead_node_is_found_in_any_brain() {
     let mut generator = Generator::new(5);
     for round in 0..200 {
-        let (score, condition) = (generator.score(1), generator.condition(1));
+        let score = generator.score(1);
+        let condition = generator.condition(1);
         let planted = match round % 4 {
             0 => format!(r#"(id: "dead", score: {score}, when: All([{condition}, Not({condition})]), ACT)"#),
             1 => format!(r#"(id: "dead", score: Min([{score}, Constant(0.5)]), modifier: -0.7, ACT)"#),
@@ -186,8 +188,10 @@ fn a_planted_dead_node_is_found_in_any_brain() {
 #[test]
 fn no_node_that_can_never_win_ever_wins() {
     const BOTS: usize = 64;
-    let (mut generator, mut controller) = (Generator::new(9), Controller::default());
-    let (mut dead, mut alive) = (0, 0);
+    let mut generator = Generator::new(9);
+    let mut controller = Controller::default();
+    let mut dead = 0;
+    let mut alive = 0;
     for round in 0..400 {
         let brain = generator.brain(2);
         // A finding that allows for a failure is put to the test only in runs without any.
@@ -223,9 +227,11 @@ fn no_node_that_can_never_win_ever_wins() {
             }
         }
         assert!(claimed.is_disjoint(&winners), "{found}\n{}", brain.files()[0].text());
-        (dead, alive) = (dead + claimed.len(), alive + winners.len());
+        dead = dead + claimed.len();
+        alive = alive + winners.len();
     }
-    assert!(dead > 200 && alive > 1000, "{dead} {alive}");
+    assert!(dead > 200, "{dead} {alive}");
+    assert!(alive > 1000, "{dead} {alive}");
 }
 
 /// The dithering in four seconds of an input that wobbles about the other node's 0.5.
@@ -234,7 +240,8 @@ fn dithering(fields: &str, node: &str) -> Vec<Dither> {
         r#"nodes: [(id: "still", score: Constant(0.5), then: Action("a")), (id: "wobbly", {node}, then: Action("a"))]"#
     );
     let brain = Brain::from_text("t", &brain_text(&format!("{fields}{nodes}"))).unwrap();
-    let (mut inputs, mut state) = (Inputs::new(&brain, 1), RunState::new(0));
+    let mut inputs = Inputs::new(&brain, 1);
+    let mut state = RunState::new(0);
     let decide = |tick: u8| {
         inputs.column_mut("a").unwrap()[0] = 0.5 + 0.063 * f32::from(tick).sin();
         let decision = Inspection::new(&inputs, 0, &state, Duration::from_millis(100) * tick.into());
@@ -248,7 +255,8 @@ fn dithering(fields: &str, node: &str) -> Vec<Dither> {
 fn dithering_is_found_with_the_least_momentum_that_stops_it() {
     let node = r#"score: Curve(input: "a", shape: Linear())"#;
     assert_eq!(dithering("", node)[0].momentum(), Some(0.07));
-    assert!(dithering("momentum: 0.07,", node).is_empty() && !dithering("momentum: 0.06,", node).is_empty());
+    assert!(dithering("momentum: 0.07,", node).is_empty());
+    assert!(!dithering("momentum: 0.06,", node).is_empty());
 
     let flicker = dithering("", r#"score: Constant(0.9), when: Above("a", 0.5)"#);
     assert!(flicker[0].finding("it").to_string().contains("momentum will not help"));

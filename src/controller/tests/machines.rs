@@ -138,7 +138,8 @@ fn faulty_transitions_are_errors_and_idle_ones_are_warnings() {
         assert!(Brain::from_text("test", &text).unwrap_err().to_string().contains(words), "{words}");
     }
     let findings = lint(&machine(TO_Y, "", "").brain).to_string();
-    assert!(findings.contains("\"z\" is unreachable") && !findings.contains("\"y\" is unreachable"));
+    assert!(findings.contains("\"z\" is unreachable"));
+    assert!(!findings.contains("\"y\" is unreachable"));
     let findings =
         lint(&brain(&format!(r#"nodes: [(id: "x", score: <a>, ACT, {TO_Y}), (id: "y", score: <b>, ACT)]"#)));
     assert!(findings.to_string().contains("never followed"));

@@ -51,11 +51,13 @@ fn a_decision_is_put_in_words_and_arithmetic() {
 #[test]
 fn each_would_win_is_true_and_the_smallest_and_one_is_offered_whenever_a_sweep_finds_a_win() {
     let mut generator = Generator::new(11);
-    let (mut offered, mut refused) = (0, 0);
+    let mut offered = 0;
+    let mut refused = 0;
     for _ in 0..160 {
         let brain = generator.brain(1);
-        let (mut inputs, mut state, mut now) =
-            (Inputs::new(&brain, 1), RunState::new(generator.rng.u64(..)), Duration::ZERO);
+        let mut inputs = Inputs::new(&brain, 1);
+        let mut state = RunState::new(generator.rng.u64(..));
+        let mut now = Duration::ZERO;
         let favoured = &brain.nodes()[generator.rng.usize(..brain.nodes().len())];
         state.personality_mut().set_modifier(favoured.path(), generator.number() - 0.5);
         for _ in 0..generator.rng.u8(..4) {
@@ -111,5 +113,6 @@ fn each_would_win_is_true_and_the_smallest_and_one_is_offered_whenever_a_sweep_f
             offered += 1;
         }
     }
-    assert!(offered > 100 && refused > 100, "{offered} {refused}");
+    assert!(offered > 100, "{offered} {refused}");
+    assert!(refused > 100, "{offered} {refused}");
 }

@@ -19,7 +19,9 @@ fn attribute<'a>(heading: &'a str, name: &str) -> Option<&'a str> {
 }
 
 pub(super) fn read(file: &Source) -> Result<Vec<Found>, Diagnostic> {
-    let (mut found, mut is_a_curve_file, mut curve) = (Vec::new(), false, None);
+    let mut found = Vec::new();
+    let mut is_a_curve_file = false;
+    let mut curve = None;
     let mut lines = file.text().lines().map(str::trim).zip(1..);
     while let Some((line, number)) = lines.next() {
         if line.starts_with("[gd_resource") {

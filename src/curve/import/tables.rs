@@ -136,16 +136,15 @@ pub(super) fn read_csv(file: &Source) -> Result<Vec<Found>, Diagnostic> {
         return Err(file.error_at_line(1, "this table has no row with two numbers").with_help(TWO_COLUMNS));
     };
     let mut rows = sheet.rows();
-    let (header, first) = (rows.by_ref().take(start).last(), rows.next().unwrap_or_default());
+    let header = rows.by_ref().take(start).last();
+    let first = rows.next().unwrap_or_default();
     if is_unreal(&sheet, &first) {
         return sheet.curve_table(&first, rows);
     }
     let sample: Vec<StringRecord> = sheet.rows().skip(start).take(ROWS_LOOKED_AT).collect();
-    let ((x, heights), line, width) = (
-        sheet.columns(header.as_ref(), (&first, &sample))?,
-        line_of(&first, file),
-        first.len().max(header.map_or(0, |header| header.len())),
-    );
+    let (x, heights) = sheet.columns(header.as_ref(), (&first, &sample))?;
+    let line = line_of(&first, file);
+    let width = first.len().max(header.map_or(0, |header| header.len()));
     let mut found: Vec<Found> = heights
         .iter()
         .map(|(_, name)| Found { name: name.clone(), line, keys: Vec::new(), loss: None })

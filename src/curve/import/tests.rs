@@ -22,11 +22,9 @@ fn a_table_of_two_columns_reads_alike_however_it_was_saved() {
         "near,0,1\n,2.5,0.25\nfar,10,-3",
     ] {
         let curves = read("Fear.CSV", text).unwrap();
-        assert_eq!(
-            (curves.len(), curves[0].name(), points(&curves[0])),
-            (1, "Fear", vec![(0.0, 1.0), (2.5, 0.25), (10.0, -3.0)]),
-            "{text}"
-        );
+        assert_eq!(curves.len(), 1, "{text}");
+        assert_eq!(curves[0].name(), "Fear", "{text}");
+        assert_eq!(points(&curves[0]), vec![(0.0, 1.0), (2.5, 0.25), (10.0, -3.0)], "{text}");
     }
 }
 
@@ -61,10 +59,8 @@ fn unreals_curve_tables_give_a_curve_for_each_row_and_a_wide_table_one_for_each_
     ] {
         let curves = read(name, text).unwrap();
         assert_eq!([curves[0].name(), curves[1].name()], ["Strength", "Max_HP"]);
-        assert_eq!(
-            (points(&curves[0]), curves[1].curve.value_at(99.0)),
-            (vec![(1.0, 6.0), (5.0, 9.0), (14.9, 14.0)], 2.0)
-        );
+        assert_eq!(points(&curves[0]), vec![(1.0, 6.0), (5.0, 9.0), (14.9, 14.0)]);
+        assert_eq!(curves[1].curve.value_at(99.0), 2.0);
     }
 }
 
@@ -116,7 +112,9 @@ fn weighted_handles_are_followed_within_a_thousandth_and_looping_is_warned_of() 
             truth.iter().all(|[x, y]| (curve.curve.value_at(*x) - y).abs() <= 1e-3 * height),
             "{controls:?}"
         );
-        assert!(curve.name() == "fear" && curve.warnings().is_empty() && points(&curve).len() < 30);
+        assert_eq!(curve.name(), "fear");
+        assert!(curve.warnings().is_empty());
+        assert!(points(&curve).len() < 30);
     }
     let stepped = read(
         "a.anim",
@@ -124,7 +122,8 @@ fn weighted_handles_are_followed_within_a_thousandth_and_looping_is_warned_of() 
     )
     .unwrap()
     .remove(0);
-    assert!(stepped.curve.value_at(0.99) == 1.0 && stepped.warnings().to_string().contains("fear loops"));
+    assert_eq!(stepped.curve.value_at(0.99), 1.0);
+    assert!(stepped.warnings().to_string().contains("fear loops"));
 }
 
 #[test]
@@ -132,8 +131,10 @@ fn a_normalized_curve_is_the_same_curve_in_its_ranges() {
     let text = "[gd_resource type=\"Curve\" format=3]\n[resource]\n_data = [Vector2(2, 10), 0, 5, 0, 0,\n  Vector2(6, 30), -4, 0, 0, 0]";
     let original = read("a.tres", text).unwrap().remove(0);
     let normal = original.normalized();
-    let ((from, to), (low, high)) = (normal.input_range(), normal.height_range());
-    assert!((from, to, low) == (2.0, 6.0, 10.0) && high > 30.0);
+    let (from, to) = normal.input_range();
+    let (low, high) = normal.height_range();
+    assert!((from, to, low) == (2.0, 6.0, 10.0));
+    assert!(high > 30.0);
     let saved = ResponseCurve::load_with("a.curve.ron", |_| Ok(normal.to_ron().into())).unwrap();
     for x in (0..=20).map(|step| step as f32 / 20.0) {
         assert!(
@@ -166,6 +167,7 @@ fn an_exported_table_reads_back_within_a_thousandth() {
             places.all(|x| (back.curve.value_at(10.0 + 20.0 * x) - curve.value_at(x)).abs() <= 1e-3),
             "{shape}"
         );
-        assert!(table.lines().count() < 200 && table.starts_with(|first: char| first.is_ascii_digit()));
+        assert!(table.lines().count() < 200);
+        assert!(table.starts_with(|first: char| first.is_ascii_digit()));
     }
 }

@@ -49,7 +49,8 @@ fn parse_line((text, number): (&str, usize)) -> Option<Line<'_>> {
 
 pub(super) fn read(file: &Source) -> Result<Vec<Found>, Diagnostic> {
     let lines: Vec<Line> = file.text().lines().zip(1..).filter_map(parse_line).collect();
-    let (mut found, mut position) = (Vec::new(), 0);
+    let mut found = Vec::new();
+    let mut position = 0;
     while let Some(&list) = lines.get(position) {
         position += 1;
         if list.name != "m_Curve"
@@ -63,10 +64,8 @@ pub(super) fn read(file: &Source) -> Result<Vec<Found>, Diagnostic> {
             || after.iter().take(8).take_while(|line| line.indent == list.indent && !line.starts_an_item);
         let loops = settings()
             .any(|line| matches!(line.name, "m_PreInfinity" | "m_PostInfinity") && line.value != CLAMP);
-        let (name, keys) = (
-            name_of(before, &after[settings().count()..], list),
-            items.chunk_by(|_, next| !next.starts_an_item),
-        );
+        let name = name_of(before, &after[settings().count()..], list);
+        let keys = items.chunk_by(|_, next| !next.starts_an_item);
         for axis in axes_of(items) {
             let mut frames: Vec<Frame> =
                 keys.clone().map(|fields| frame(file, fields, axis)).collect::<Result<_, _>>()?;
@@ -149,8 +148,10 @@ fn frame(file: &Source, fields: &[Line], axis: &str) -> Result<Frame, Diagnostic
 fn keys_of(frames: &[Frame]) -> Vec<Key> {
     let mut keys = Vec::from_iter(frames.first().map(|frame| frame.key));
     for pair in frames.windows(2) {
-        let (from, mut to) = (pair[0], pair[1]);
-        let (slopes, last) = ([from.slopes[1], to.slopes[0]], keys.len() - 1);
+        let from = pair[0];
+        let mut to = pair[1];
+        let slopes = [from.slopes[1], to.slopes[0]];
+        let last = keys.len() - 1;
         let is_weighted = [from.weights[1], to.weights[0]].iter().any(|weight| (weight - THIRD).abs() > 1e-6);
         if slopes.iter().any(|slope| slope.abs() > 1e12) {
             keys[last].next = Segment::Step;
@@ -199,11 +200,14 @@ impl Bezier {
     /// Halves a stretch until one cubic follows it. The last of `keys` is its start.
     fn add_keys(&self, [from, to]: [f64; 2], halvings: u8, keys: &mut Vec<Key>) {
         let slope = |t: f64, towards: f64| {
-            let ([x, y], [next_x, next_y]) = (self.at(t), self.at(t + (towards - t) * 1e-4));
+            let [x, y] = self.at(t);
+            let [next_x, next_y] = self.at(t + (towards - t) * 1e-4);
             Some(((next_y - y) / (next_x - x)) as f32).filter(|slope| slope.abs() < 1e12).unwrap_or(0.0)
         };
-        let ([x, y], last) = (self.at(to), keys.len() - 1);
-        let (mut start, mut end) = (keys[last], Key::new(x as f32, y as f32));
+        let [x, y] = self.at(to);
+        let last = keys.len() - 1;
+        let mut start = keys[last];
+        let mut end = Key::new(x as f32, y as f32);
         // Where it is upright no cubic can follow, and a short line does.
         if halvings > 0 {
             join(&mut start, &mut end, [slope(from, to), slope(to, from)]);

@@ -107,5 +107,6 @@ fn give(world: &mut World, editor: &mut Editor, bot: Entity, path: &str, text: O
     });
     step.files.extend(text.map(|text| Change::creating(path, text)));
     editor.propose(world, Ok::<_, Refusal>(step));
-    (editor.selection.below, editor.selection.tree_row) = (None, None);
+    editor.selection.below = None;
+    editor.selection.tree_row = None;
 }

@@ -10,7 +10,8 @@ pub(super) fn show(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: &V
     ui.collapsing("Ranges of the inputs", |ui| {
         ui.label(RichText::new("A curve spans its input's range. An input is listed here once a curve or a condition reads it.").small().weak());
         for (position, input) in brain.inputs().iter().enumerate() {
-            let (name, range) = (input.name(), input.range);
+let name = input.name();
+let range = input.range;
             let mut change = None;
             ui.horizontal(|ui| {
                 ui.label(name);

@@ -35,7 +35,8 @@ const PICKS: [(&str, &str, &str); 4] = [
 ];
 
 pub(super) fn show(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: &View) {
-    let (brain, node) = (view.brain(), view.node());
+    let brain = view.brain();
+    let node = view.node();
     let Some(record) = sheet::of(brain, node) else { return };
     if let Some(id) = row(ui, "name", "Its id. Ids join into paths, such as survive/heal.", |ui| {
         widgets::text(ui, "name field", node.id(), "", 180.0)
@@ -82,7 +83,8 @@ pub(super) fn show(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: &V
     );
     ui.collapsing("Timing, rank and targets", |ui| timing(ui, &mut form, &record, node.commit));
 
-    let (opened_part, steps) = (form.opened_part, form.steps);
+    let opened_part = form.opened_part;
+    let steps = form.steps;
     if !steps.is_empty() {
         let changes = sheet::commit(&editor.context(brain), node, &record, steps);
         let is_a_new_tree = new_file.is_some();
@@ -107,7 +109,8 @@ fn then(
     tree_path: impl Fn() -> String,
 ) -> Option<Change> {
     let then = written(record, "then")?;
-    let (kind, name) = (then.name()?, then.item(0).and_then(|name| name.text().ok()).unwrap_or_default());
+    let kind = then.name()?;
+    let name = then.item(0).and_then(|name| name.text().ok()).unwrap_or_default();
     let with = written(record, "with").map(|with| format!("with: {}", with.excerpt()));
     let shown = match kind {
         "Action" => name.to_owned(),
@@ -181,7 +184,8 @@ fn change_personality(
     view: &View,
     (active, modifier): (Option<bool>, Option<f32>),
 ) {
-    let (bot, path) = (view.bot, view.node().path());
+    let bot = view.bot;
+    let path = view.node().path();
     if active.is_some() || modifier.is_some() {
         let edit = modifier.map(|modifier| BotEdit::Modifier { bot, node: path.to_owned(), modifier });
         let step = editor.bot_step(world, bot, edit, |mind| {
@@ -232,8 +236,10 @@ fn timing(ui: &mut Ui, form: &mut Form, record: &Value, commit: Commit) {
 }
 
 fn scope(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: &View) {
-    let (brain, node) = (view.brain(), view.node());
-    let (scope, owner) = (brain.scope_of(node), node.parent.map(|parent| &brain.nodes()[parent]));
+    let brain = view.brain();
+    let node = view.node();
+    let scope = brain.scope_of(node);
+    let owner = node.parent.map(|parent| &brain.nodes()[parent]);
     ui.label(
         RichText::new(format!(
             "For all the nodes {}.",

@@ -23,9 +23,11 @@ use crate::{
 };
 
 pub(super) fn show(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: &View, selected: usize) {
-    let (brain, node) = (view.brain(), view.node());
+    let brain = view.brain();
+    let node = view.node();
     let Some(tree) = node.tree() else { return };
-    let (own, value) = (&tree.rows[selected], &tree.rows[selected].written[0]);
+    let own = &tree.rows[selected];
+    let value = &tree.rows[selected].written[0];
     let file = value.source().path();
     ui.label(format!("A node of {}", file.rsplit('/').next().unwrap_or(file))).on_hover_text(file);
     let others = sharing::others_with_file(editor, brain, file);
@@ -47,7 +49,8 @@ pub(super) fn show(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: &V
     ui.separator();
     settings(ui, &mut form, tree, selected, value);
 
-    let (opened_part, steps) = (form.opened_part, form.steps);
+    let opened_part = form.opened_part;
+    let steps = form.steps;
     let edit = reshaped.or_else(|| {
         (!steps.is_empty()).then(|| (rewrite::in_place(&context, value.source(), steps), selected))
     });
@@ -92,7 +95,8 @@ fn reshape(
     let (context, own): (&Context, _) = (&form.context, &tree.rows[selected]);
     let stock =
         |subtree: String| Stock { action: action.to_owned(), condition: form.condition_on(None), subtree };
-    let (is_option, (_, title, meaning)) = (matches!(own.kind, Kind::Option(_)), kind_of(own));
+    let is_option = matches!(own.kind, Kind::Option(_));
+    let (_, title, meaning) = kind_of(own);
     let mut edit = None;
     row(ui, "kind", meaning, |ui| {
         ui.add_enabled_ui(!is_option, |ui| {

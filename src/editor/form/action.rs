@@ -56,7 +56,8 @@ impl Form<'_> {
             let as_number = Some(typed.replace(',', ".")).filter(|number| number.parse::<f32>().is_ok());
             let text = (!typed.is_empty())
                 .then(|| if parameter.is_text { format!("{typed:?}") } else { as_number.unwrap_or(typed) });
-            let (start, name) = (with.map(Value::start), parameter.name.clone());
+            let start = with.map(Value::start);
+            let name = parameter.name.clone();
             match (start, text) {
                 (Some(_), None) if with.is_some_and(|with| with.entries().len() == 1) => {
                     self.set(record, "with", None)

@@ -47,7 +47,8 @@ impl Form<'_> {
         name: &str,
         pick_state: impl FnOnce(&mut Ui) -> Option<String>,
     ) -> bool {
-        let (when, after) = (written(transition, "when"), written(transition, "after").and_then(Value::name));
+        let when = written(transition, "when");
+        let after = written(transition, "after").and_then(Value::name);
         let line = ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 4.0;
             let to = written(transition, "to").and_then(|to| to.text().ok()).unwrap_or_default();

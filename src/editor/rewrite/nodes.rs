@@ -89,7 +89,8 @@ pub const EMPTY_BRAIN: &str = "(\n    inputs: {},\n    momentum: 0.05,\n    node
 
 /// In the brain's own file: after a node that is written there, and otherwise at the end of its scope.
 pub fn add(context: &Context, after: &Node, text: &str) -> Rewritten {
-    let (brain, mut drafts) = (context.brain, Drafts::default());
+    let brain = context.brain;
+    let mut drafts = Drafts::default();
     drafts.edit(&brain.0.source, |file| match after.written[0].source().path() == brain.path() {
         true => position_of(file, &after.written[0])
             .and_then(|(list, index)| file.insert_item(list, index + 1, text)),
@@ -199,7 +200,8 @@ pub fn delete(context: &Context, node: &Node) -> Rewritten {
 }
 
 pub fn move_to(context: &Context, node: &Node, spot: Spot) -> Rewritten {
-    let (brain, record) = (context.brain, &node.written[0]);
+    let brain = context.brain;
+    let record = &node.written[0];
     let owner = spot.owner(brain);
     if owner.is_some_and(|owner| brain.lineage(owner).any(|above| above.index == node.index)) {
         return Err("A node cannot go inside itself.".into());
@@ -221,7 +223,8 @@ pub fn move_to(context: &Context, node: &Node, spot: Spot) -> Rewritten {
     if neighbour.index == node.index {
         return Ok(Vec::new());
     }
-    let (destination, mut drafts) = (neighbour.written[0].source(), Drafts::default());
+    let destination = neighbour.written[0].source();
+    let mut drafts = Drafts::default();
     if destination.path() == record.source().path() {
         let file = Splicer::new(destination).ok_or(UNWRITABLE)?;
         let (list, index) = position_of(&file, &neighbour.written[0]).ok_or(UNWRITABLE)?;
@@ -238,7 +241,8 @@ pub fn move_to(context: &Context, node: &Node, spot: Spot) -> Rewritten {
             file.cut_item(list, index)
         })?;
     } else {
-        let (own, other) = (record.source().path(), destination.path());
+        let own = record.source().path();
+        let other = destination.path();
         return Err(Refusal(format!(
             "{} is written in {own} and {} in {other}. Inherited nodes come first, in their own order.",
             node.id(),

@@ -36,7 +36,8 @@ fn replace_curves(sheet: &mut Splicer, node: &Node) -> Option<()> {
         .filter_map(|record| record.field("curves"))
         .flat_map(Value::entries)
         .collect();
-    let (path, score) = (sheet.source().path().to_owned(), sheet.root().field("score").cloned());
+    let path = sheet.source().path().to_owned();
+    let score = sheet.root().field("score").cloned();
     for term in score.iter().flat_map(Value::descendants).rev().filter(|part| part.name() == Some("Curve")) {
         let input = term.field("input")?.text().ok()?;
         let Some(curve) = replacements.iter().rfind(|entry| &*entry.name == input).map(|entry| &entry.value)
@@ -55,7 +56,8 @@ fn replace_curves(sheet: &mut Splicer, node: &Node) -> Option<()> {
 
 /// Takes a form's steps on a node's sheet, and writes the fields that they changed.
 pub fn commit(context: &Context, node: &Node, sheet: &Value, steps: Vec<Splice>) -> Rewritten {
-    let (brain, start) = (context.brain, sheet.start());
+    let brain = context.brain;
+    let start = sheet.start();
     let mut edited = Splicer::new(sheet.source()).ok_or(UNWRITABLE)?;
     steps.into_iter().try_for_each(|step| step(&mut edited)).ok_or(UNWRITABLE)?;
     choose_targets(context, node, &mut edited, start).ok_or(UNWRITABLE)?;
@@ -99,7 +101,8 @@ pub fn commit(context: &Context, node: &Node, sheet: &Value, steps: Vec<Splice>)
 
 /// A node that has come to read an input of some targets must choose among them, unless one above it does.
 fn choose_targets(context: &Context, node: &Node, edited: &mut Splicer, start: usize) -> Option<()> {
-    let (brain, record) = (context.brain, edited.value(start)?.clone());
+    let brain = context.brain;
+    let record = edited.value(start)?.clone();
     let names = ["score", "when", "keep", "next"]
         .iter()
         .filter_map(|field| record.field(field))

@@ -64,7 +64,8 @@ fn paths(brain: &Brain) -> Vec<&str> {
 
 #[test]
 fn edits_to_nodes_do_what_they_say_and_keep_the_comments_outside_them() {
-    let (mut generator, offers) = (Generator::new(2), Offers::default());
+    let mut generator = Generator::new(2);
+    let offers = Offers::default();
     let mut done = [0; 7];
     for round in 0..120 {
         let base =
@@ -76,14 +77,16 @@ fn edits_to_nodes_do_what_they_say_and_keep_the_comments_outside_them() {
         );
         let mut files = if round % 2 == 0 { vec![base] } else { vec![heir, base] };
         for step in 0..8 {
-            let (brain, id) = (link(&files).unwrap(), format!("new{step}"));
+            let brain = link(&files).unwrap();
+            let id = format!("new{step}");
             let context = Context { brain: &brain, others: &[], offers: &offers };
             let [node, other] = [(); 2].map(|()| &brain.nodes()[generator.rng.usize(..brain.nodes().len())]);
             let spot =
                 [Spot::Before(other), Spot::After(other), Spot::Inside(other)][generator.rng.usize(..3)];
             let kind = generator.rng.usize(..done.len());
             let record = sheet::of(&brain, node).unwrap();
-            let (start, score) = (record.start(), generator.score(1));
+            let start = record.start();
+            let score = generator.score(1);
             let set = |field: &'static str, text: Option<String>| -> Vec<Splice> {
                 vec![Box::new(move |file| match text {
                     Some(text) => file.set(start, field, &text),
@@ -102,11 +105,8 @@ fn edits_to_nodes_do_what_they_say_and_keep_the_comments_outside_them() {
             let changes = match result {
                 Ok(changes) => changes,
                 Err(Refusal(words)) => {
-                    assert!(
-                        words != UNWRITABLE && [3, 4].contains(&kind),
-                        "{kind} {words}\n{}",
-                        files[0].text()
-                    );
+                    assert!(words != UNWRITABLE, "{kind} {words}\n{}", files[0].text());
+                    assert!([3, 4].contains(&kind), "{kind} {words}\n{}", files[0].text());
                     continue;
                 }
             };
@@ -132,20 +132,19 @@ fn edits_to_nodes_do_what_they_say_and_keep_the_comments_outside_them() {
                 }
                 Err(faults) => panic!("{kind} {faults}\n{}", edited[0].text()),
             };
-            let (size, sibling) = (
-                brain
-                    .nodes()
-                    .iter()
-                    .filter(|below| brain.lineage(below).any(|above| above.index == node.index))
-                    .count(),
-                Spot::After(node).path_of(&brain, &id),
-            );
+            let size = brain
+                .nodes()
+                .iter()
+                .filter(|below| brain.lineage(below).any(|above| above.index == node.index))
+                .count();
+            let sibling = Spot::After(node).path_of(&brain, &id);
             let is_like = |path: &str| {
                 after
                     .node(path)
                     .is_some_and(|new| new.score.is_same_as(&node.score) && new.modifier == node.modifier)
             };
-            let (old, new) = (brain.nodes().len(), after.nodes().len());
+            let old = brain.nodes().len();
+            let new = after.nodes().len();
             let holds = match kind {
                 0 => new == old + 1 && after.node(&sibling).is_some(),
                 1 => new == old + size && is_like(&sibling),
@@ -175,7 +174,8 @@ fn edits_to_nodes_do_what_they_say_and_keep_the_comments_outside_them() {
                 (2..5).contains(&kind) || files.len() == 1 || files[1] == edited[1],
                 "a field is overridden, and not changed in the base"
             );
-            (files, done[kind]) = (edited, done[kind] + 1);
+            files = edited;
+            done[kind] = done[kind] + 1;
         }
     }
     assert!(done.iter().all(|count| *count > 25), "{done:?}");
@@ -183,7 +183,8 @@ fn edits_to_nodes_do_what_they_say_and_keep_the_comments_outside_them() {
 
 #[test]
 fn edits_to_a_tree_leave_a_tree_and_keep_the_comments_outside_them() {
-    let (mut chance, offers) = (Rng::with_seed(4), Offers::default());
+    let mut chance = Rng::with_seed(4);
+    let offers = Offers::default();
     let stock = Stock { action: "go".into(), condition: r#"Above("a", 0.5)"#.into(), subtree: String::new() };
     let root = r#"(inputs: {"a": ()}, root: Selector([Named("x", Sequence([Action("go"), Wait(1), Fail])), If(condition: Below("a", 1), then: Succeed), Parallel([Fail, Fail])]))"#;
     let mut done = [0; 7];
@@ -191,18 +192,14 @@ fn edits_to_a_tree_leave_a_tree_and_keep_the_comments_outside_them() {
         let mut files = vec![Source::new("t.tree.ron", &commented(root, &mut chance))];
         for _ in 0..10 {
             let brain = link(&files).unwrap();
-            let (context, tree) =
-                (Context { brain: &brain, others: &[], offers: &offers }, brain.nodes()[0].tree().unwrap());
-            let (row, other, kind) = (
-                chance.usize(..tree.rows.len()),
-                chance.usize(..tree.rows.len()),
-                chance.usize(..done.len()),
-            );
+            let context = Context { brain: &brain, others: &[], offers: &offers };
+            let tree = brain.nodes()[0].tree().unwrap();
+            let row = chance.usize(..tree.rows.len());
+            let other = chance.usize(..tree.rows.len());
+            let kind = chance.usize(..done.len());
             let parents = [&CONTROLS[..], &DECORATORS].concat();
-            let (parent, any) = (
-                chance.choice(&parents).unwrap().0,
-                chance.choice([&parents[..], &LEAVES].concat()).unwrap().0,
-            );
+            let parent = chance.choice(&parents).unwrap().0;
+            let any = chance.choice([&parents[..], &LEAVES].concat()).unwrap().0;
             let is_option = tree.rows[row].kind.score().is_some();
             let (result, growth) = match kind {
                 0 if !is_option => (trees::set_kind(&context, tree, row, any, &stock), None),
@@ -269,7 +266,8 @@ fn editing_a_score_keeps_the_curves_that_an_override_had_put_in_it() {
         Source::new("a/x.curve.ron", "(shape: Linear(to: 4))"),
     ];
     let brain = link(&files).unwrap();
-    let (node, record) = (&brain.nodes()[0], sheet::of(&brain, &brain.nodes()[0]).unwrap());
+    let node = &brain.nodes()[0];
+    let record = sheet::of(&brain, &brain.nodes()[0]).unwrap();
     let curve = record.field("score").unwrap().start();
     let context = Context { brain: &brain, others: &[], offers: &Offers::default() };
     let changes =

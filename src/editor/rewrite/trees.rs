@@ -132,7 +132,8 @@ pub fn has_room(tree: &Tree, row: usize) -> bool {
 }
 
 pub fn add_child(context: &Context, tree: &Tree, row: usize, kind: &str, stock: &Stock) -> Rewritten {
-    let (value, text) = (&tree.rows[row].written[0], stock.text(kind, Vec::new()));
+    let value = &tree.rows[row].written[0];
+    let text = stock.text(kind, Vec::new());
     edit(context, value, |file| match list_of(tree, row).map(|list| (list.start(), list.items().len())) {
         Some((list, count)) if is_option(tree, row + 1) => {
             file.insert_item(list, count, &option(&text, count + 1))
@@ -175,7 +176,8 @@ pub fn delete(context: &Context, tree: &Tree, row: usize) -> Rewritten {
 pub fn move_to(context: &Context, tree: &Tree, row: usize, parent: usize, index: usize) -> Rewritten {
     let list = list_of(tree, parent)
         .ok_or("Only a sequence, a selector, a parallel or a utility takes another child.")?;
-    let (value, file) = (outer(tree, row), list.source().path());
+    let value = outer(tree, row);
+    let file = list.source().path();
     // Another use of the same subtree is the same text.
     if tree.span(row).contains(&parent)
         || value.source().path() == file && value.place.span.contains(&list.start())
@@ -201,7 +203,8 @@ pub fn move_to(context: &Context, tree: &Tree, row: usize, parent: usize, index:
 
 /// An empty name takes the name away.
 pub fn set_name(context: &Context, tree: &Tree, row: usize, name: &str) -> Rewritten {
-    let (written, quoted) = (&tree.rows[row].written, format!("{name:?}"));
+    let written = &tree.rows[row].written;
+    let quoted = format!("{name:?}");
     let named = written.iter().rfind(|value| value.name() == Some("Named"));
     let value = named.unwrap_or(outer(tree, row));
     edit(context, value, |file| match named {

@@ -68,9 +68,12 @@ impl Arrangement {
         let height = |inside: &Self| {
             TITLE_HEIGHT + inside.size.y + if inside.boxes.is_empty() { 0.0 } else { PADDING / 2.0 }
         };
-        let (top, tallest) = (margin(true), insides.iter().map(height).fold(0.0, f32::max));
+        let top = margin(true);
+        let tallest = insides.iter().map(height).fold(0.0, f32::max);
 
-        let (mut whole, mut row, mut left) = (Self::default(), Vec::new(), 0.0);
+        let mut whole = Self::default();
+        let mut row = Vec::new();
+        let mut left = 0.0;
         for (node, inside) in brain.nodes_in(scope).zip(insides) {
             let size = vec2(text_width(node).max(inside.size.x) + 2.0 * PADDING, height(&inside)).ceil();
             let area = Rect::from_min_size(pos2(left, top + (tallest - size.y) / 2.0).round(), size);

@@ -38,8 +38,8 @@ pub(super) fn show(ui: &mut Ui, world: &mut World, editor: &mut Editor, brain: &
         for (part, leaf) in node.score.leaves().into_iter().enumerate().filter(|_| !node.locked) {
             let Score::Curve(term) = leaf else { continue };
             let input = brain.inputs()[term.input].name();
-            let (title, name) =
-                (format!("its curve on {input}"), format!("{}'s curve on {input}", node.path()));
+            let title = format!("its curve on {input}");
+            let name = format!("{}'s curve on {input}", node.path());
             if let Some(is_locked) = checkbox(ui, depth + 1, &title, &name, term.source.locked) {
                 match rewrite::lock_curve(node, term, is_locked) {
                     // A shape among an override's `curves` has no record to hold a lock, until the score is written out.

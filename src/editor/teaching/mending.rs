@@ -17,7 +17,8 @@ use crate::{
 };
 
 pub(super) fn show(ui: &mut Ui, world: &mut World, editor: &mut Editor, book: &Book, faults: &Diagnostics) {
-    let (brain, table) = (&book.brain, &book.table);
+    let brain = &book.brain;
+    let table = &book.table;
     ui.colored_label(style::ERROR, format!("{}: {}", table.path(), first_fault(faults).unwrap_or_default()));
     if let Some(old) = &book.stranger {
         let line = ui.horizontal_wrapped(|ui| {

@@ -22,14 +22,16 @@ fn a_modifier_or_switch_on_an_inherited_node_is_saved_as_an_override() {
 fn one_bots_personality_and_a_constant_are_edited_too() {
     let mut bench = Bench::building(BRAIN);
     bench.type_into("modifier for this bot", "0.5");
-    assert!(bench.node() == "heal" && !bench.shows("unsaved"));
+    assert_eq!(bench.node(), "heal");
+    assert!(!bench.shows("unsaved"));
     bench.click("Undo");
     assert_eq!(bench.node(), "patrol");
     bench.click("Redo");
     bench.click("node patrol");
     bench.drag("constant", vec2(0.0, -300.0));
     bench.click("Save");
-    assert_eq!((bench.node(), bench.file("base.brain.ron")), ("patrol", BASE.replace("0.3", "1.0")));
+    assert_eq!(bench.node(), "patrol");
+    assert_eq!(bench.file("base.brain.ron"), BASE.replace("0.3", "1.0"));
 }
 
 const OWN: &str = r#"(
@@ -134,7 +136,8 @@ fn an_edit_that_would_break_the_brain_is_refused_in_words() {
     assert!(bench.shows("That would break bot: expected a number"));
     bench.click("Delete");
     bench.click("Delete");
-    assert!(bench.shows("A scope needs at least one node") && bench.paths() == ["patrol"]);
+    assert!(bench.shows("A scope needs at least one node"));
+    assert!(bench.paths() == ["patrol"]);
 }
 
 #[test]
@@ -161,20 +164,22 @@ fn a_new_brain_starts_empty_runs_before_it_is_saved_and_is_undone_whole() {
     assert!(bench.shows("There is already a base.brain.ron"));
     bench.type_into("name of the new brain", "fresh");
     bench.click("Empty brain");
-    assert!(bench.shows("This brain is empty") && !bench.shows("error") && bench.node() == "idle");
+    assert!(bench.shows("This brain is empty"));
+    assert!(!bench.shows("error"));
+    assert_eq!(bench.node(), "idle");
     bench.click("Add node");
-    assert!(bench.node() == "node" && !bench.folder.path().join("fresh.brain.ron").exists());
+    assert_eq!(bench.node(), "node");
+    assert!(!bench.folder.path().join("fresh.brain.ron").exists());
 
     (0..2).for_each(|_| bench.click("Undo"));
     bench.until(|bench| bench.node() == "patrol");
-    assert!(!bench.shows("unsaved") && !bench.shows("error"));
+    assert!(!bench.shows("unsaved"));
+    assert!(!bench.shows("error"));
     (0..2).for_each(|_| bench.click("Redo"));
     bench.click("Save");
-    assert!(
-        bench.node() == "node"
-            && bench.file("fresh.brain.ron").contains("id: \"node\"")
-            && !bench.shows("error")
-    );
+    assert_eq!(bench.node(), "node");
+    assert!(bench.file("fresh.brain.ron").contains("id: \"node\""));
+    assert!(!bench.shows("error"));
 
     // The saved file is unloaded, and then made again as it is on disk.
     (0..2).for_each(|_| bench.click("Undo"));
@@ -189,7 +194,8 @@ fn a_curve_that_is_added_is_the_one_that_a_preset_changes() {
     for (list, part) in [("add a curve", 2), ("add a curve to group 1", 3)] {
         bench.choose(list, "stamina_left");
         ["Presets", "Sweet spot"].iter().for_each(|label| bench.click(label));
-        assert!(bench.saved().matches("Bell(").count() == part - 1 && bench.file("heal.curve.ron") == CURVE);
+        assert!(bench.saved().matches("Bell(").count() == part - 1);
+        assert!(bench.file("heal.curve.ron") == CURVE);
     }
 }
 
@@ -208,10 +214,12 @@ fn what_is_being_typed_is_kept_by_a_save_and_by_a_click_that_also_does_its_own_w
     assert!(bench.file("bot.brain.ron").contains("id: \"heals\""));
     type_on(&mut bench);
     bench.click("node patrol");
-    assert!(bench.paths() == ["patrol", "healss"] && bench.shows("value of part 1"));
+    assert!(bench.paths() == ["patrol", "healss"]);
+    assert!(bench.shows("value of part 1"));
     type_on(&mut bench);
     bench.click("what it does");
-    assert!(bench.paths() == ["patrols", "healss"] && bench.shows("a new tree"));
+    assert!(bench.paths() == ["patrols", "healss"]);
+    assert!(bench.shows("a new tree"));
 
     bench.harness.key_press(egui::Key::Escape);
     bench.click("New…");

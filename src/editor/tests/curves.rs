@@ -16,13 +16,17 @@ fn an_untouched_editor_changes_nothing() {
 fn a_drag_changes_the_decision_at_once_and_is_one_step_to_undo_and_redo() {
     let mut bench = Bench::new();
     bench.raise_middle_key();
-    assert_eq!((bench.node(), bench.keys()[1]), ("heal", Key::new(0.5, 1.0)));
-    assert!(bench.shows("unsaved") && bench.file("heal.curve.ron") == CURVE);
+    assert_eq!(bench.node(), "heal");
+    assert_eq!(bench.keys()[1], Key::new(0.5, 1.0));
+    assert!(bench.shows("unsaved"));
+    assert!(bench.file("heal.curve.ron") == CURVE);
     bench.drag("key 3", vec2(0.0, -40.0));
     bench.click("Undo");
-    assert_eq!((bench.keys()[1].y, bench.keys()[2].y), (1.0, 0.0));
+    assert_eq!(bench.keys()[1].y, 1.0);
+    assert_eq!(bench.keys()[2].y, 0.0);
     bench.click("Undo");
-    assert!(bench.node() == "patrol" && !bench.shows("unsaved"));
+    assert_eq!(bench.node(), "patrol");
+    assert!(!bench.shows("unsaved"));
     bench.harness.key_press_modifiers(Modifiers::COMMAND | Modifiers::SHIFT, egui::Key::Z);
     bench.harness.run_steps(3);
     assert_eq!(bench.node(), "heal");
@@ -73,9 +77,11 @@ fn a_preset_formula_is_edited_and_turned_into_keys() {
     bench.click("S fall");
     bench.type_into("midpoint field", "80");
     let formula = bench.curve();
-    assert!(formula.keys().is_none() && formula.value_at(0.8) == 0.5);
+    assert!(formula.keys().is_none());
+    assert_eq!(formula.value_at(0.8), 0.5);
     bench.click("Turn into keys");
-    assert!(bench.keys().len() > 2 && (bench.curve().value_at(0.7) - formula.value_at(0.7)).abs() < 0.005);
+    assert!(bench.keys().len() > 2);
+    assert!((bench.curve().value_at(0.7) - formula.value_at(0.7)).abs() < 0.005);
     bench.click("Save");
     assert_eq!(
         ResponseCurve::load(bench.folder.path().join("heal.curve.ron").to_str().unwrap()).unwrap(),
@@ -96,11 +102,10 @@ fn a_shared_curve_names_its_other_users_and_a_private_copy_leaves_them_alone() {
         [bench.file("heal.curve.ron"), bench.file("heal_bot.curve.ron")],
         [CURVE.to_owned(), CURVE.replace("y: 0.1", "y: 1.0")]
     );
-    assert!(
-        bench.file("bot.brain.ron").contains(r#"file: "heal_bot.curve.ron""#)
-            && bench.file("base.brain.ron") == BASE
-    );
-    assert!(bench.node() == "heal" && bench.world().resource::<Brains>().problems().is_empty());
+    assert!(bench.file("bot.brain.ron").contains(r#"file: "heal_bot.curve.ron""#));
+    assert!(bench.file("base.brain.ron") == BASE);
+    assert_eq!(bench.node(), "heal");
+    assert!(bench.world().resource::<Brains>().problems().is_empty());
 }
 
 #[test]
@@ -121,7 +126,8 @@ fn a_curve_from_a_dropped_file_takes_the_place_of_the_one_on_the_plot() {
     assert!(drop("stats.csv", "---,10,30\nCalm,0,0\nPanic,8,4").contains("Curves in stats.csv"));
     bench.click("Panic");
     assert_eq!(bench.keys(), [Key::new(0.0, 1.0), Key::new(1.0, 0.0)]);
-    assert!(bench.node() == "heal" && bench.shows("ran from 10 to 30"));
+    assert_eq!(bench.node(), "heal");
+    assert!(bench.shows("ran from 10 to 30"));
     bench.click("Undo");
     assert_eq!(bench.keys().len(), 3);
 }

@@ -48,7 +48,8 @@ fn transitions_are_built_in_the_form_and_follow_a_renamed_or_deleted_state() {
 
     bench.click("state wounded, current");
     bench.click("Delete");
-    assert!(bench.brain().nodes().len() == 1 && targets(&bench, "patrol").is_empty(), "{}", bench.labels());
+    assert_eq!(bench.brain().nodes().len(), 1, "{}", bench.labels());
+    assert!(targets(&bench, "patrol").is_empty(), "{}", bench.labels());
 }
 
 #[test]
@@ -64,7 +65,8 @@ fn a_machine_too_wide_for_the_panel_opens_only_the_current_scope_and_the_one_cli
     let mut bench = Bench::with_brain(&brain, 720.0);
     bench.set_health(10.0);
     bench.until(|bench| bench.node() == "one/approach");
-    assert!(bench.shows("state one/approach, current") && bench.shows("state two, inactive"));
+    assert!(bench.shows("state one/approach, current"));
+    assert!(bench.shows("state two, inactive"));
     assert!(!bench.shows("state two/approach"), "{}", bench.labels());
     bench.click("state two, inactive");
     bench.until(|bench| bench.shows("state two/approach, inactive") && bench.shows("state one/approach"));

@@ -10,7 +10,8 @@ fn a_save_changes_only_the_number_and_can_still_be_undone() {
     assert_eq!(bench.file("heal.curve.ron"), CURVE.replace("y: 0.1", "y: 1.0"));
     bench.click("Undo");
     bench.click("Save");
-    assert_eq!((bench.node(), bench.file("heal.curve.ron").as_str()), ("patrol", CURVE));
+    assert_eq!(bench.node(), "patrol");
+    assert_eq!(bench.file("heal.curve.ron").as_str(), CURVE);
 }
 
 #[test]
@@ -29,14 +30,16 @@ fn a_broken_save_shows_its_error_even_while_the_editor_is_closed() {
     bench.set_open(false);
     fs::write(bench.folder.path().join("heal.curve.ron"), "(shape: Kyes([]))").unwrap();
     bench.until(|bench| bench.shows("heal.curve.ron:1:9"));
-    assert!(bench.node() == "patrol" && !bench.shows("Presets"));
+    assert_eq!(bench.node(), "patrol");
+    assert!(!bench.shows("Presets"));
     fs::write(bench.folder.path().join("heal.curve.ron"), CURVE).unwrap();
     bench.until(|bench| !bench.shows("error"));
 }
 
 #[test]
 fn when_the_disk_changes_under_unsaved_edits_the_user_chooses_and_both_versions_stay() {
-    let (theirs, mine) = ("(shape: Linear(to: 0.1)) // theirs", CURVE.replace("y: 0.1", "y: 1.0"));
+    let theirs = "(shape: Linear(to: 0.1)) // theirs";
+    let mine = CURVE.replace("y: 0.1", "y: 1.0");
     for (choice, kept, aside, node) in
         [("Save my edits", &*mine, theirs, "heal"), ("Use the file on disk", theirs, &*mine, "patrol")]
     {
@@ -44,10 +47,12 @@ fn when_the_disk_changes_under_unsaved_edits_the_user_chooses_and_both_versions_
         bench.raise_middle_key();
         fs::write(bench.folder.path().join("heal.curve.ron"), theirs).unwrap();
         bench.click("Save");
-        assert_eq!((bench.node(), bench.file("heal.curve.ron").as_str()), ("heal", theirs));
+        assert_eq!(bench.node(), "heal");
+        assert_eq!(bench.file("heal.curve.ron").as_str(), theirs);
         bench.click(choice);
         assert_eq!([bench.file("heal.curve.ron"), bench.file("heal.curve.ron.1.bak")], [kept, aside]);
-        assert!(bench.node() == node && !bench.shows("changed on disk"));
+        assert!(bench.node() == node);
+        assert!(!bench.shows("changed on disk"));
     }
 }
 
@@ -62,7 +67,8 @@ fn closing_with_unsaved_edits_asks_first() {
     {
         bench.ask_to_close();
         bench.click(answer);
-        assert_eq!((bench.closes(), bench.file("heal.curve.ron") != CURVE), (closes, is_saved));
+        assert_eq!(bench.closes(), closes);
+        assert_eq!(bench.file("heal.curve.ron") != CURVE, is_saved);
     }
 }
 
@@ -76,9 +82,10 @@ fn a_save_that_fails_says_so_and_keeps_the_edits_and_the_window() {
     fs::set_permissions(&path, permissions).unwrap();
     bench.ask_to_close();
     bench.click("Save and close");
-    assert!(
-        bench.closes() == 0 && bench.shows("read-only") && bench.shows("unsaved") && bench.node() == "heal"
-    );
+    assert_eq!(bench.closes(), 0);
+    assert!(bench.shows("read-only"));
+    assert!(bench.shows("unsaved"));
+    assert_eq!(bench.node(), "heal");
 }
 
 #[test]
@@ -91,14 +98,16 @@ fn unsaved_edits_survive_a_crash_but_are_not_offered_to_a_run_beside_their_own()
     drop(crashing);
     let mut bench = Bench::open(folder.clone());
     bench.click("Restore them");
-    assert!(bench.node() == "heal" && bench.shows("unsaved"));
+    assert_eq!(bench.node(), "heal");
+    assert!(bench.shows("unsaved"));
     // A second crash, before a save.
     drop(bench);
     let mut bench = Bench::open(folder);
     bench.click("Restore them");
     bench.click("Save");
     assert_eq!(bench.file("heal.curve.ron"), CURVE.replace("y: 0.1", "y: 1.0"));
-    assert!(!bench.shows("An earlier run") && !bench.folder.path().join(".ganas").exists());
+    assert!(!bench.shows("An earlier run"));
+    assert!(!bench.folder.path().join(".ganas").exists());
 }
 
 #[test]

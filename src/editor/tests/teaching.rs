@@ -24,23 +24,18 @@ fn a_correction_is_proposed_while_frames_go_on_applied_as_one_step_and_saved_as_
     bench.harness.step();
     assert!(bench.shows("Looking for the smallest change") || bench.shows("Discard"));
     bench.until(|bench| bench.shows("Discard"));
-    assert!(
-        bench.shows("the curve heal: from")
-            && bench.shows("10 of the 15 other recorded decisions would change"),
-        "{}",
-        bench.labels()
-    );
+    assert!(bench.shows("the curve heal: from"), "{}", bench.labels());
+    assert!(bench.shows("10 of the 15 other recorded decisions would change"), "{}", bench.labels());
     assert_eq!(bench.keys()[1].y, 0.1);
 
     bench.click("Apply");
     resume_at(&mut bench, 60.0);
-    assert!(bench.node() == "heal" && bench.shows("1. heal: health 60"));
+    assert_eq!(bench.node(), "heal");
+    assert!(bench.shows("1. heal: health 60"));
     bench.click("Undo");
-    assert!(
-        bench.node() == "patrol"
-            && !bench.shows("1. heal")
-            && !bench.world().resource::<Editor>().has_unsaved_edits()
-    );
+    assert_eq!(bench.node(), "patrol");
+    assert!(!bench.shows("1. heal"));
+    assert!(!bench.world().resource::<Editor>().has_unsaved_edits());
     bench.click("Redo");
     bench.click("Save");
     assert_eq!(bench.file("bot.examples.csv"), "health,running,expect\n60,patrol,heal\n");
@@ -69,10 +64,8 @@ fn a_lock_steers_the_proposal_elsewhere_and_is_kept_in_the_file() {
     bench.click("lock patrol");
     bench.until(|bench| bench.shows("no change to what is unlocked"));
     bench.click("Save");
-    assert!(
-        bench.file("heal.curve.ron").contains("locked: true")
-            && bench.file("bot.brain.ron").matches("locked: true").count() == 2
-    );
+    assert!(bench.file("heal.curve.ron").contains("locked: true"));
+    assert_eq!(bench.file("bot.brain.ron").matches("locked: true").count(), 2);
 }
 
 #[test]
@@ -84,7 +77,8 @@ fn a_curve_among_an_overrides_curves_can_be_locked() {
         bench.click(label);
     }
     let term = bench.brain().node("heal").unwrap().score.curves().next().unwrap();
-    assert!(term.source.locked && term.source.curve.value_at(0.0) == 0.2, "{}", bench.labels());
+    assert!(term.source.locked, "{}", bench.labels());
+    assert_eq!(term.source.curve.value_at(0.0), 0.2, "{}", bench.labels());
 }
 
 #[test]
@@ -94,7 +88,8 @@ fn examples_that_an_edit_has_left_behind_are_mended_or_set_aside() {
         let mut bench = Bench::new();
         fs::write(bench.folder.path().join("bot.examples.csv"), TABLE).unwrap();
         bench.click("Teach");
-        assert!(bench.shows("has no node \"cure\"") && bench.shows("Locks"), "{}", bench.labels());
+        assert!(bench.shows("has no node \"cure\""), "{}", bench.labels());
+        assert!(bench.shows("Locks"), "{}", bench.labels());
         bench
     };
     let saved = |mut bench: Bench, name: &str| {

@@ -28,7 +28,8 @@ fn a_tree_is_made_from_a_node_and_built_on_its_graph() {
     bench.type_into("pace field", "3");
     bench.choose("wrap it", "guard");
     bench.type_into("name field", "hurry");
-    let (guard, first) = ("hurry: when health > 50, inactive", "idle, running");
+    let guard = "hurry: when health > 50, inactive";
+    let first = "idle, running";
     bench.drag(guard, bench.place(first) - bench.place(guard) - vec2(0.0, 6.0));
     assert_eq!(bench.world().get::<Bot>(bench.bot).unwrap().activity(), Some("patrol/hurry"));
     bench.click("sequence, running");

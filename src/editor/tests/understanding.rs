@@ -54,8 +54,10 @@ fn a_pinned_input_reaches_the_bot_until_it_is_unpinned_or_the_editor_closes() {
 fn the_decision_map_is_redrawn_while_a_key_is_dragged() {
     let mut bench = Bench::new();
     bench.click("Decision map");
-    assert!(bench.shows("63% patrol") && bench.shows("37% heal"), "{}", bench.labels());
-    let (from, top) = (bench.place("key 2"), bench.place("key 1").y);
+    assert!(bench.shows("63% patrol"), "{}", bench.labels());
+    assert!(bench.shows("37% heal"), "{}", bench.labels());
+    let from = bench.place("key 2");
+    let top = bench.place("key 1").y;
     bench.button(from, PointerButton::Primary, true);
     bench.harness.event(egui::Event::PointerMoved(egui::pos2(from.x, top)));
     bench.harness.run_steps(3);
@@ -68,7 +70,8 @@ fn the_histogram_counts_the_inputs_that_the_curve_has_met() {
     bench.click("Pause");
     bench.harness.run_steps(30);
     let counts = &bench.world().resource::<Editor>().histogram.counts;
-    assert_eq!((counts[2], (counts[2] + counts[24]) as usize), (20, bench.decisions()));
+    assert_eq!(counts[2], 20);
+    assert_eq!((counts[2] + counts[24]) as usize, bench.decisions());
 }
 
 #[test]
@@ -77,16 +80,20 @@ fn the_game_is_paused_stepped_and_scrubbed_back_to_any_decision() {
     bench.click("Pause");
     let before = bench.decisions();
     bench.click("step");
-    assert!(bench.is_paused() && bench.decisions() == before + 1);
+    assert!(bench.is_paused());
+    assert!(bench.decisions() == before + 1);
 
     bench.click("back to the last switch");
     assert!(bench.shows("patrol wins"));
     bench.click("back one decision");
-    assert!(bench.shows("heal wins, as health is 5") && bench.node() == "patrol");
+    assert!(bench.shows("heal wins, as health is 5"));
+    assert_eq!(bench.node(), "patrol");
     bench.click("Resume");
-    assert!(bench.shows("patrol wins") && !bench.is_paused());
+    assert!(bench.shows("patrol wins"));
+    assert!(!bench.is_paused());
     bench.click("timeline of subject");
-    assert!(bench.is_paused() && bench.shows("s ago"));
+    assert!(bench.is_paused());
+    assert!(bench.shows("s ago"));
 }
 
 #[test]
@@ -104,7 +111,9 @@ fn a_break_pauses_in_the_tick_in_which_its_node_starts() {
     let before = bench.decisions();
     bench.set_health(5.0);
     bench.harness.run_steps(10);
-    assert!(bench.is_paused() && bench.decisions() == before + 1 && bench.shows("heal wins"));
+    assert!(bench.is_paused());
+    assert!(bench.decisions() == before + 1);
+    assert!(bench.shows("heal wins"));
     bench.click("Resume");
     assert!(!bench.is_paused());
 }
@@ -117,9 +126,11 @@ fn after_an_edit_the_decisions_that_would_go_differently_are_marked_and_shown_bo
     bench.click("Presets");
     bench.click("Rise");
     let all = bench.decisions();
-    assert!(bench.shows(&format!("{all} underlined would change")) && bench.shows("patrol wins"));
+    assert!(bench.shows(&format!("{all} underlined would change")));
+    assert!(bench.shows("patrol wins"));
     bench.click("As it was");
-    assert!(bench.shows("heal wins, as health is 5") && bench.shows("cannot be edited"));
+    assert!(bench.shows("heal wins, as health is 5"));
+    assert!(bench.shows("cannot be edited"));
     bench.click("Undo");
     assert!(!bench.shows("would change"));
 }
@@ -141,7 +152,8 @@ fn a_recording_opens_where_its_files_are_not() {
         .write_message(FileDragAndDrop::DroppedFile { window: Entity::PLACEHOLDER, path_buf: path });
     elsewhere.harness.run_steps(3);
     ["back to the last switch", "back one decision"].iter().for_each(|button| elsewhere.click(button));
-    assert!(elsewhere.shows("heal wins, as health is 5") && elsewhere.shows("cannot be edited"));
+    assert!(elsewhere.shows("heal wins, as health is 5"));
+    assert!(elsewhere.shows("cannot be edited"));
     elsewhere.click("Close the recording");
     assert!(elsewhere.shows("patrol wins. No other node"));
 }
@@ -155,7 +167,8 @@ fn a_mangled_recording_is_refused_or_read_and_never_panics() {
     let mut chance = fastrand::Rng::with_seed(1);
     let digits: Vec<usize> = text.match_indices(|c: char| c.is_ascii_digit()).map(|(at, _)| at).collect();
     for _ in 0..200 {
-        let (mut mangled, at) = (text.clone(), digits[chance.usize(..digits.len())]);
+        let mut mangled = text.clone();
+        let at = digits[chance.usize(..digits.len())];
         mangled.replace_range(at..=at, ["", "7", "99999999999", "1,2", "-1"][chance.usize(..5)]);
         _ = read(&mangled);
     }
@@ -183,10 +196,12 @@ fn lint_names_a_dead_node_and_its_button_stops_dithering() {
     };
     assert!(wobble(&mut bench) > 70);
     bench.click("Lint ⚠ 2");
-    assert!(bench.shows("\"loaf\" can never win") && bench.shows("\"patrol\" and \"heal\" dither"));
+    assert!(bench.shows("\"loaf\" can never win"));
+    assert!(bench.shows("\"patrol\" and \"heal\" dither"));
     bench.harness.get_by_label_contains("Set momentum to").click();
     bench.harness.run_steps(3);
-    assert!(wobble(&mut bench) == 1 && !bench.shows("dither"));
+    assert_eq!(wobble(&mut bench), 1);
+    assert!(!bench.shows("dither"));
 }
 
 #[test]
@@ -196,7 +211,8 @@ fn a_closed_editor_reads_no_input_and_keeps_no_history() {
     let reads = |bench: &Bench| bench.world().resource::<Reads>().0.load(Ordering::Relaxed);
     let before = reads(&bench);
     bench.harness.run_steps(50);
-    assert!(reads(&bench) == before + 50 && !bench.world().contains_resource::<History>());
+    assert!(reads(&bench) == before + 50);
+    assert!(!bench.world().contains_resource::<History>());
     bench.set_open(true);
     assert!(bench.decisions() > 3, "what it had kept is still there");
 }

@@ -79,11 +79,13 @@ impl Settler {
         inputs: &[f32],
         now: Duration,
     ) {
-        let (&Note { bot: entity, target, .. }, bound) = (note, &cohort.bound);
+        let &Note { bot: entity, target, .. } = note;
+        let bound = &cohort.bound;
         let Some(mut component) = world.get_mut::<Bot>(entity) else { return };
         let bot = component.bypass_change_detection();
         bot.take_turn();
-        let (mind, node) = (&mut *bot.mind, won.last().map(|choice| choice.node));
+        let mind = &mut *bot.mind;
+        let node = won.last().map(|choice| choice.node);
         let starts = mind.state.follow(&bound.brain, won, now);
         let was_awake = mem::take(&mut mind.is_awake);
         if let Some(timing) = &mut mind.timing {
@@ -108,7 +110,8 @@ impl Settler {
         if mind.is_tree_restless {
             let first = self.tree_inputs.len();
             self.tree_inputs.extend_from_slice(inputs);
-            let (seed, inputs) = (mind.state.seed(), first..self.tree_inputs.len());
+            let seed = mind.state.seed();
+            let inputs = first..self.tree_inputs.len();
             self.tree_ticks.push(TreeTick {
                 seed,
                 bot: entity,

@@ -140,7 +140,9 @@ impl Worker {
     }
 
     fn sweep_piece(&mut self, shared: &Shared, entities: &[Entity], bots: &[Bot], rows: Range<usize>) {
-        let (horizon, piece, table) = (horizon(shared.now), &bots[rows.clone()], entities[0]);
+        let horizon = horizon(shared.now);
+        let piece = &bots[rows.clone()];
+        let table = entities[0];
         let is_like_the_first =
             |bot: &Bot| (bot.card.cohort == piece[0].card.cohort) & bot.card.turn.is_simply_due(horizon);
         if let Some(slot) = shared.cohorts.slot_of(&piece[0]).filter(|_| piece.iter().all(is_like_the_first))
@@ -199,7 +201,9 @@ impl Worker {
         let Some(bound) = cohorts.get(slot).map(|cohort| &cohort.bound).filter(|_| !bots.is_empty()) else {
             return;
         };
-        let (stopwatch, brain, output) = (Stopwatch::start(world), &bound.brain, &mut self.output);
+        let stopwatch = Stopwatch::start(world);
+        let brain = &bound.brain;
+        let output = &mut self.output;
         inputs.take_if(|inputs| !std::sync::Arc::ptr_eq(&inputs.brain().0, &brain.0));
         let inputs = inputs.get_or_insert_with(|| Inputs::new(brain, 0));
         self.gatherer.gather(world, readers, bound, Subjects { bots, rows, spans, candidates: &[] }, inputs);
@@ -213,14 +217,17 @@ impl Worker {
         };
         let mut decisions = bots.len();
         for row in watching.drain(..).filter(is_unchanged) {
-            (glances[row], decisions) = (Glance::ABSENT, decisions - 1);
+            glances[row] = Glance::ABSENT;
+            decisions = decisions - 1;
         }
 
         let state = |row: u32| -> &RunState { &bot(row).mind.state };
         let first = output.notes.len();
         self.ways.choose(&Batch { inputs, first: 0, glances, states: &state, now }, &mut output.picks);
         for picked in &output.picks.list[first..] {
-            let (row, won, start) = (picked.row as usize, output.picks.won(picked), output.tree_inputs.len());
+            let row = picked.row as usize;
+            let won = output.picks.won(picked);
+            let start = output.tree_inputs.len();
             let candidate =
                 won.iter().rev().find_map(|choice| brain.nodes()[choice.node].for_each.zip(choice.row));
             if won.last().is_some_and(|choice| brain.nodes()[choice.node].tree().is_some()) {

@@ -59,7 +59,8 @@ pub(super) fn plan(
     mut walkers: Query<(Entity, &Transform, &mut Mover, &mut GridWalker)>,
     (mut asking, bots): (Local<Vec<(Entity, Vec2, Vec2)>>, Query<&Bot>),
 ) {
-    let (grid, PathRequests { queue, budget, last_steps }) = (terrain.grid(), &mut *requests);
+    let grid = terrain.grid();
+    let PathRequests { queue, budget, last_steps } = &mut *requests;
     if terrain.is_changed() {
         queue.restart_searches();
     }

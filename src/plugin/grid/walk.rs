@@ -73,7 +73,8 @@ impl GridWalker {
         if self.route.is_empty() || here.distance(self.held_up.0) >= 0.4 * speed * PATIENCE_SECONDS {
             self.held_up = (here, 0.0);
         } else if self.held_up.1 >= PATIENCE_SECONDS {
-            (self.held_up, self.squeezing) = ((here, 0.0), PATIENCE_SECONDS);
+            self.held_up = (here, 0.0);
+            self.squeezing = PATIENCE_SECONDS;
         }
     }
 }
@@ -102,7 +103,8 @@ pub(super) fn walk(
     mut walkers: Query<(Entity, &mut Transform, &Mover, &mut GridWalker, &mut Facing)>,
     (mut bodies, bots): (Local<Vec<Body>>, Query<&Bot>),
 ) {
-    let (grid, seconds) = (terrain.grid(), time.delta_secs());
+    let grid = terrain.grid();
+    let seconds = time.delta_secs();
     let span = 2.0 * walkers.iter().map(|walker| walker.3.radius).fold(0.0, f32::max) + COURTESY;
     bodies.clear();
     bodies.extend(walkers.iter().map(|(entity, transform, _, walker, _)| {
@@ -154,9 +156,11 @@ pub(super) fn on_one_spot(a: Entity, b: Entity, bots: &Query<&Bot>) -> Ordering 
 ///
 /// `firsts` is where its neighbours start in the row before, its own and the next. Walkers come in order, so those only move on.
 fn make_room(bodies: &[Body], index: usize, to_corner: Vec2, firsts: &mut [usize; 3]) -> (f32, Vec2) {
-    let (body, heading) = (bodies[index], to_corner.normalize_or_zero());
+    let body = bodies[index];
+    let heading = to_corner.normalize_or_zero();
     let [row, column] = body.bucket;
-    let (mut sidestep, mut parting) = (0.0, Vec2::ZERO);
+    let mut sidestep = 0.0;
+    let mut parting = Vec2::ZERO;
     for (row, first) in (row.saturating_sub(1)..=row.saturating_add(1)).zip(firsts) {
         *first += bodies[*first..]
             .iter()
@@ -166,8 +170,11 @@ fn make_room(bodies: &[Body], index: usize, to_corner: Vec2, firsts: &mut [usize
         for (other_index, other) in
             near.take_while(|(_, other)| other.bucket <= [row, column.saturating_add(1)])
         {
-            let (offset, touching) = (other.at - body.at, body.radius + other.radius);
-            let (ahead, beside, gap) = (offset.dot(heading), offset.dot(heading.perp()), offset.length());
+            let offset = other.at - body.at;
+            let touching = body.radius + other.radius;
+            let ahead = offset.dot(heading);
+            let beside = offset.dot(heading.perp());
+            let gap = offset.length();
             if other_index == index || gap >= touching + COURTESY || body.is_squeezing {
                 continue;
             }

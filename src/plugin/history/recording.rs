@@ -69,7 +69,8 @@ impl History {
 
     pub(crate) fn recording_of(&self, is_wanted: impl Fn(Entity) -> bool) -> String {
         let mut recording = Recording { version: VERSION, ..Recording::default() };
-        let (mut brains, mut files) = (HashMap::new(), HashMap::new());
+        let mut brains = HashMap::new();
+        let mut files = HashMap::new();
         for track in self.tracks.iter().filter(|track| is_wanted(track.bot) && !track.moments.is_empty()) {
             let mut decisions = Vec::new();
             for moment in &track.moments {
@@ -106,7 +107,8 @@ impl History {
             return Err(damaged(&format!("it must have from 1 to {} bots", Self::MAX_BOTS)).into());
         }
 
-        let (mut brains, mut linked) = (Vec::new(), 0);
+        let mut brains = Vec::new();
+        let mut linked = 0;
         for saved in &recording.brains {
             let files = || saved.files.iter().filter_map(|position| recording.files.get(*position));
             let brain = Brain::load_with(&saved.path, |path| {
@@ -146,7 +148,8 @@ impl History {
 
 impl SavedDecision {
     fn of(moment: &Moment, brain: usize) -> Self {
-        let (inputs, table) = (moment.inspection.inputs(), &moment.inspection.brain().0);
+        let inputs = moment.inspection.inputs();
+        let table = &moment.inspection.brain().0;
         let number = |value: &f32| {
             if value.is_finite() { Number::Finite(*value) } else { Number::Other(value.to_string()) }
         };

@@ -94,7 +94,8 @@ impl SavedBot {
             .into_iter()
             .flat_map(|inbox| &inbox.0)
             .map(|(message, age)| SavedMessage::of(message, *age));
-        let (state, timing) = (mind.state.clone(), mind.timing.as_deref().cloned());
+        let state = mind.state.clone();
+        let timing = mind.timing.as_deref().cloned();
         Self {
             entity: entity.to_bits(),
             state,
@@ -124,8 +125,10 @@ impl SavedBot {
                 .insert(Inbox(self.inbox.iter().map(|message| message.restored(finder)).collect()));
         }
         let mind = &mut *world.get_mut::<Bot>(entity)?.into_inner().mind;
-        (mind.state, mind.timing) = (self.state.clone(), self.timing.clone().map(Box::new));
-        (mind.is_seeded, mind.runs) = (self.is_seeded, self.runs);
+        mind.state = self.state.clone();
+        mind.timing = self.timing.clone().map(Box::new);
+        mind.is_seeded = self.is_seeded;
+        mind.runs = self.runs;
         mind.state.rekey(|key| finder.key(key));
         mind.timing.iter_mut().flat_map(|timing| &mut timing.offered).for_each(|key| *key = finder.key(*key));
 
@@ -142,15 +145,16 @@ impl SavedBot {
         if !decision.actions.iter().all(is_the_same) || target.is_some() != decision.target.is_some() {
             return None;
         }
-        (mind.version, mind.node, mind.target) =
-            (Some(bound.clone()), node.map(|node| node.index as u32), target);
-        (mind.branch, mind.is_fresh, mind.is_awake, mind.is_tree_restless) =
-            (decision.branch, false, decision.is_awake, decision.is_tree_restless);
+        mind.version = Some(bound.clone());
+        mind.node = node.map(|node| node.index as u32);
+        mind.target = target;
+        mind.branch = decision.branch;
+        mind.is_fresh = false;
+        mind.is_awake = decision.is_awake;
+        mind.is_tree_restless = decision.is_tree_restless;
         for saved in &decision.actions {
-            let (wanted, ticket) = (
-                &bound.tasks[node?.index].actions[saved.leaf as usize],
-                Ticket { bot: entity, number: next_run_number() },
-            );
+            let wanted = &bound.tasks[node?.index].actions[saved.leaf as usize];
+            let ticket = Ticket { bot: entity, number: next_run_number() };
             let SavedAction { leaf, outcome, held_until, .. } = *saved;
             let run = saved.run.as_ref().filter(|_| wanted.action.is_lasting());
             let running = Running {

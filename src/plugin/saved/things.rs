@@ -83,8 +83,8 @@ impl SavedMessage {
     }
 
     pub fn restored(&self, finder: Finder) -> (BotMessage, Duration) {
-        let (subject, seconds) =
-            (self.subject.and_then(|subject| subject.fact(finder)), self.seconds.unwrap_or(f32::INFINITY));
+        let subject = self.subject.and_then(|subject| subject.fact(finder));
+        let seconds = self.seconds.unwrap_or(f32::INFINITY);
         (BotMessage { topic: self.topic.as_str().into(), subject, seconds }, self.age)
     }
 }

@@ -114,7 +114,8 @@ fn duplicates_and_shards_of_other_files_are_refused() {
 fn an_interrupted_run_keeps_its_finished_rows() {
     let desk = Desk::new();
     let mut run = desk.command(&format!("{SHORT} 0..1000000"), &[]).stdout(Stdio::piped()).spawn().unwrap();
-    let (mut output, mut text) = (BufReader::new(run.stdout.take().unwrap()), String::new());
+    let mut output = BufReader::new(run.stdout.take().unwrap());
+    let mut text = String::new();
     (0..3).for_each(|_| _ = output.read_line(&mut text).unwrap());
     run.kill().unwrap();
     run.wait().unwrap();

@@ -30,9 +30,11 @@ fn every_expected_value_is_met_within_a_thousandth_when_sampled_and_once_importe
         }
         curves.last_mut().unwrap().1.push((cells[2].parse().unwrap(), cells[3].parse().unwrap()));
     }
-    let (mut rows, mut worst) = (0, 0.0f64);
+    let mut rows = 0;
+    let mut worst = 0.0f64;
     for (file, curves) in files {
-        let (desk, path) = (Desk::new(), folder.join(file));
+        let desk = Desk::new();
+        let path = folder.join(file);
         assert_eq!(desk.run("curve import {} --out .", &[&path]).status, 0);
         // The table leaves out curves of vectors, so ours are matched in order, with gaps allowed.
         let mut next = 0;
@@ -50,7 +52,9 @@ fn every_expected_value_is_met_within_a_thousandth_when_sampled_and_once_importe
                 sampled(&desk, Path::new(&format!("{}.curve.ron", ours[next].0)), &points)[0],
                 ours[next]
             );
-            (rows, worst, next) = (rows + points.len(), worst.max(error(&ours[next].1)), next + 1);
+            rows = rows + points.len();
+            worst = worst.max(error(&ours[next].1));
+            next = next + 1;
         }
     }
     println!("{rows} rows, the worst {worst:.6} of its curve's height");
@@ -69,7 +73,8 @@ fn a_table_is_normalized_with_the_range_to_give_and_exported_back() {
     desk.write("Fuerza.csv", "nivel;fuerza\n1;6\n5;9\n21;14\n");
     assert!(desk.run("curve import Fuerza.csv --out raw", &[]).out.contains("--normalize"));
     let ran = desk.run("curve import Fuerza.csv --out curves --normalize", &[]);
-    assert!(ran.out.contains("`range: (1, 21)`") && ran.out.contains("were 6 and 14"), "{}", ran.out);
+    assert!(ran.out.contains("`range: (1, 21)`"), "{}", ran.out);
+    assert!(ran.out.contains("were 6 and 14"), "{}", ran.out);
     assert!(desk.run("check curves --json", &[]).json().is_empty());
     assert_eq!(
         desk.run("curve export curves/Fuerza.curve.ron --range 1,21", &[]).out,

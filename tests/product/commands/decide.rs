@@ -28,11 +28,8 @@ fn every_shared_decision_is_met() {
 #[test]
 fn a_shipped_brain_is_explained_from_any_folder() {
     let ran = Desk::new().run("decide brains/green_complex.brain.ron --input health=50 --input player_distance=1 player_size=3 sees_player=0 aware_of_player=0", &[]);
-    assert!(
-        ran.out.starts_with("heal\n") && ran.out.contains("only when sees_player is above 0.5"),
-        "{}",
-        ran.out
-    );
+    assert!(ran.out.starts_with("heal\n"), "{}", ran.out);
+    assert!(ran.out.contains("only when sees_player is above 0.5"), "{}", ran.out);
 }
 
 #[test]

@@ -35,7 +35,8 @@ fn only_a_map_holds_a_brain_against_the_game() {
     desk.write("brains/red.brain.ron", "(nodes: [(id: \"a\", score: Constant(1), then: Action(\"dance\"))])");
     assert_eq!(desk.run("check brains", &[]).status, 0);
     let ran = desk.run("check maps/utility_simple.map.ron", &[]);
-    assert!(ran.status == 1 && ran.out.contains("the game has no action \"dance\""), "{}", ran.out);
+    assert_eq!(ran.status, 1, "{}", ran.out);
+    assert!(ran.out.contains("the game has no action \"dance\""), "{}", ran.out);
 }
 
 #[test]

@@ -114,7 +114,8 @@ fn neither_side_nor_flank_is_favoured_in_400_short_matches() {
         ));
     }
     for (name, values) in series {
-        let (count, mean) = (values.len() as f64, values.iter().sum::<f64>() / values.len() as f64);
+        let count = values.len() as f64;
+        let mean = values.iter().sum::<f64>() / values.len() as f64;
         let error =
             (values.iter().map(|value| (value - mean).powi(2)).sum::<f64>() / (count - 1.0) / count).sqrt();
         println!("{name}: {mean:.3} ± {:.3}", 1.96 * error);
@@ -154,9 +155,9 @@ fn every_team_and_formation_plays_and_the_report_has_its_parts() {
         );
         let ran =
             desk.run(&format!("sim football --seconds 600 --json --use home=mine --use away={rival}"), &[]);
+        assert!(ran.err.is_empty(), "{}", ran.err);
         assert!(
-            ran.err.is_empty()
-                && [0, 1].iter().all(|team| number(&ran.json()[0]["teams"][team]["passes"]) > 30.0),
+            [0, 1].iter().all(|team| number(&ran.json()[0]["teams"][team]["passes"]) > 30.0),
             "{}",
             ran.err
         );
@@ -170,8 +171,8 @@ fn every_team_and_formation_plays_and_the_report_has_its_parts() {
         ["expected goals", "completed passes", "playmaker", "Where each had the ball", "&lt;b&gt;"]
             .iter()
             .all(|part| page.contains(part))
-            && !page.contains("<b>")
     );
+    assert!(!page.contains("<b>"));
 }
 
 #[test]
@@ -180,10 +181,13 @@ fn a_trace_has_the_ball_the_teams_and_the_events_and_one_seed_gives_one_match() 
     let hash = |line: &str| {
         desk.run(&format!("sim football --seconds 60 --json {line}"), &[]).json()[0]["hash"].clone()
     };
-    assert!(hash("--trace trace") == hash("") && hash("") != hash("--seed 1"));
+    assert!(hash("--trace trace") == hash(""));
+    assert!(hash("") != hash("--seed 1"));
     let lines = json_lines(&desk.read("trace"));
     let events: Vec<&Value> = lines.iter().flat_map(|line| line["events"].as_array().unwrap()).collect();
-    assert!(lines.len() == 600 && lines[0]["live"] == false && lines[0]["ball"] == json!([0.0, 0.0, 0.0]));
+    assert_eq!(lines.len(), 600);
+    assert!(lines[0]["live"] == false);
+    assert!(lines[0]["ball"] == json!([0.0, 0.0, 0.0]));
     assert_eq!(
         [&lines[0]["bots"][11]["team"], &lines[0]["bots"][11]["keeper"], &events[0]["type"]],
         [&json!("away"), &json!(true), &json!("kick_off")]
@@ -197,18 +201,14 @@ fn a_team_that_does_nothing_cannot_stall_the_match() {
     desk.write("idle.tree.ron", "(root: Wait(9999))");
     let summary =
         desk.run("sim football --seconds 900 --json --use away=idle.tree.ron", &[]).json().remove(0);
-    assert!(
-        number(&summary["score"][0]) > 3.0 && number(&summary["longest_lull_seconds"]) < 90.0,
-        "{summary}"
-    );
+    assert!(number(&summary["score"][0]) > 3.0, "{summary}");
+    assert!(number(&summary["longest_lull_seconds"]) < 90.0, "{summary}");
 }
 
 #[test]
 fn each_fault_in_a_teams_files_is_named_at_its_line() {
-    let (formation, roles) = (
-        include_str!("../../../brains/football/formations/4-3-3.ron"),
-        include_str!("../../../brains/football/roles.ron"),
-    );
+    let formation = include_str!("../../../brains/football/formations/4-3-3.ron");
+    let roles = include_str!("../../../brains/football/roles.ron");
     for (file, text, words) in [
         (
             "formations/4-3-3.ron",

@@ -8,9 +8,11 @@ pub fn samples() -> PathBuf {
 
 #[test]
 fn every_frozen_file_of_version_1_opens_and_means_what_it_did() {
-    let (desk, folder) = (Desk::new(), samples());
+    let desk = Desk::new();
+    let folder = samples();
     let ran = desk.run("check {}", &[&folder]);
-    assert!(ran.status == 0 && ran.out.contains("15 files checked: 0 errors"), "{}", ran.out);
+    assert_eq!(ran.status, 0, "{}", ran.out);
+    assert!(ran.out.contains("15 files checked: 0 errors"), "{}", ran.out);
 
     let heights =
         desk.run("curve sample {} --at 0.2,0.5,0.8 --json", &[&folder.join("sample.curve.ron")]).json();
@@ -27,7 +29,8 @@ fn every_frozen_file_of_version_1_opens_and_means_what_it_did() {
 
     let report =
         desk.run("report {} --json --html page.html", &[&folder.join("shard.jsonl")]).json().remove(0);
-    assert_eq!((&report["seeds"], &report["measures"][0]["name"]), (&json!(2), &json!("medkits")));
+    assert_eq!(&report["seeds"], &json!(2));
+    assert_eq!(&report["measures"][0]["name"], &json!("medkits"));
     let recording =
         ganas::file::Source::new("a", &fs::read_to_string(folder.join("arena.recording.json")).unwrap());
     let again: Value =

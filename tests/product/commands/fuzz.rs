@@ -21,7 +21,8 @@ fn mangled(text: &str, chance: &mut Rng) -> Vec<u8> {
     let mut pieces: Vec<&[u8]> =
         text.as_bytes().chunk_by(|a, b| a.is_ascii_alphanumeric() && b.is_ascii_alphanumeric()).collect();
     for _ in 0..chance.usize(1..4) {
-        let (at, other) = (chance.usize(..pieces.len()), chance.usize(..pieces.len()));
+        let at = chance.usize(..pieces.len());
+        let other = chance.usize(..pieces.len());
         let stretch = at..(at + chance.usize(1..30)).min(pieces.len());
         match chance.u8(..12) {
             0 => pieces.truncate(at + 1),
@@ -37,8 +38,10 @@ fn mangled(text: &str, chance: &mut Rng) -> Vec<u8> {
 
 #[test]
 fn a_mangled_file_of_any_kind_is_read_or_refused_and_nothing_else() {
-    let (desk, files, mut chance, mut outcomes) =
-        (Desk::new(), all_files(), Rng::with_seed(fuzz_rounds(1) as u64), [0; 2]);
+    let desk = Desk::new();
+    let files = all_files();
+    let mut chance = Rng::with_seed(fuzz_rounds(1) as u64);
+    let mut outcomes = [0; 2];
     files.iter().for_each(|(name, text)| desk.write(name, text));
     let mut crashes = Vec::new();
     for (name, text) in files.iter().filter(|(name, _)| !commands_for(name).is_empty()) {
@@ -61,5 +64,6 @@ fn a_mangled_file_of_any_kind_is_read_or_refused_and_nothing_else() {
         desk.write(name, text);
     }
     println!("{} files were read and {} refused", outcomes[0], outcomes[1]);
-    assert!(crashes.is_empty() && outcomes.iter().all(|count| *count > 50), "{}", crashes.join("\n"));
+    assert!(crashes.is_empty(), "{}", crashes.join("\n"));
+    assert!(outcomes.iter().all(|count| *count > 50), "{}", crashes.join("\n"));
 }

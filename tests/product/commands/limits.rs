@@ -136,8 +136,9 @@ fn what_is_past_a_limit_is_refused_by_name() {
         ("check vast.map.ron", "8192 cells"),
     ] {
         let ran = capped(&desk, line);
+        assert_eq!(ran.status, 1, "{line}: {} {:.600}{:.600}", ran.status, ran.out, ran.err);
         assert!(
-            ran.status == 1 && format!("{}{}", ran.out, ran.err).contains(words),
+            format!("{}{}", ran.out, ran.err).contains(words),
             "{line}: {} {:.600}{:.600}",
             ran.status,
             ran.out,
@@ -148,16 +149,14 @@ fn what_is_past_a_limit_is_refused_by_name() {
 
 #[test]
 fn more_bots_than_cells_of_floor_are_refused_wherever_the_number_is_given() {
-    let (desk, files) = (Desk::new(), spellings::all_files());
+    let desk = Desk::new();
+    let files = spellings::all_files();
     files.iter().for_each(|(name, text)| desk.write(name, text));
     assert_eq!(capped(&desk, "sim arena.map.ron --bots 18 --seconds 1").status, 0);
     for map in ["arena", "campus", "stealth"] {
         let ran = capped(&desk, &format!("sim {map}.map.ron --bots 19"));
-        assert!(
-            ran.status == 2 && ran.err.contains("19 bots do not fit on this map's 18 cells"),
-            "{}",
-            ran.err
-        );
+        assert_eq!(ran.status, 2, "{}", ran.err);
+        assert!(ran.err.contains("19 bots do not fit on this map's 18 cells"), "{}", ran.err);
     }
     for (map, field) in [("arena", "crowd: "), ("campus", "janitors: "), ("generated", "soldiers: ")] {
         let name = format!("{map}.map.ron");
@@ -165,11 +164,9 @@ fn more_bots_than_cells_of_floor_are_refused_wherever_the_number_is_given() {
         let line = text[..text.find(field).unwrap()].matches('\n').count() + 1;
         desk.write(&name, text.replace(field, &format!("{field}6000")));
         let ran = capped(&desk, &format!("sim {name}"));
-        assert!(
-            ran.status == 1 && ran.err.contains("do not fit") && ran.err.contains(&format!("{name}:{line}:")),
-            "{}",
-            ran.err
-        );
+        assert_eq!(ran.status, 1, "{}", ran.err);
+        assert!(ran.err.contains("do not fit"), "{}", ran.err);
+        assert!(ran.err.contains(&format!("{name}:{line}:")), "{}", ran.err);
     }
 }
 

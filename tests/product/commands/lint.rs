@@ -65,10 +65,8 @@ fn dithering_is_found_in_a_maps_run_and_in_its_recording() {
     for file in ["m.map.ron", "m.recording.json"] {
         let findings = desk.run(&format!("check {file} --json"), &[]).json();
         let message = findings[0]["message"].as_str().unwrap();
-        assert!(
-            message.contains("\"near\" and \"away\" dither") && message.contains("`momentum` of 0.0"),
-            "{message}"
-        );
+        assert!(message.contains("\"near\" and \"away\" dither"), "{message}");
+        assert!(message.contains("`momentum` of 0.0"), "{message}");
     }
     desk.write("b.brain.ron", brain("0.2"));
     assert!(desk.run("check m.map.ron --json", &[]).json().is_empty());

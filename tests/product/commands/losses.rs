@@ -23,10 +23,8 @@ fn a_save_that_runs_out_of_room_or_is_killed_halfway_leaves_the_old_file_whole()
         ran.fails(status, if status == 1 { "cannot write out/long.curve.ron" } else { "" });
         assert_eq!(desk.read("out/long.curve.ron"), OLD);
         assert_eq!(desk.run("curve import long.csv --out out --normalize", &[]).status, 0);
-        assert!(
-            desk.run("check out --json", &[]).json().is_empty()
-                && desk.read("out/long.curve.ron").lines().count() > 9000
-        );
+        assert!(desk.run("check out --json", &[]).json().is_empty());
+        assert!(desk.read("out/long.curve.ron").lines().count() > 9000);
     }
 }
 
@@ -64,6 +62,7 @@ fn a_closed_pipe_ends_a_command_quietly() {
             desk.command(line, &[]).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         child.stdout.take().unwrap().read_exact(&mut [0]).unwrap();
         let ended = child.wait_with_output().unwrap();
-        assert!(ended.status.success() && ended.stderr.is_empty(), "{line}: {ended:?}");
+        assert!(ended.status.success(), "{line}: {ended:?}");
+        assert!(ended.stderr.is_empty(), "{line}: {ended:?}");
     }
 }

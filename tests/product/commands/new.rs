@@ -15,7 +15,8 @@ fn the_copy_is_used_in_its_folder_and_nothing_is_overwritten() {
     desk.write("brains/red.brain.ron", &edited);
     fs::remove_file(desk.0.path().join("brains/green.brain.ron")).unwrap();
     let said = desk.run("new .", &[]).out;
-    assert!(said.contains("Kept your ./brains/red.brain.ron") && said.contains("Wrote 1 of"), "{said}");
+    assert!(said.contains("Kept your ./brains/red.brain.ron"), "{said}");
+    assert!(said.contains("Wrote 1 of"), "{said}");
     assert_eq!(desk.read("brains/red.brain.ron"), edited);
     assert_ne!(hash(), shipped);
 }
@@ -56,5 +57,6 @@ fn what_cannot_be_done_is_refused_with_its_cure() {
     desk.run("new --game cats --chapter 3", &[]).fails(2, "12");
     desk.run("tutorial --chapter 12", &[]).fails(2, "chapters 1 to 11");
     desk.run("tutorial --lang es", &[]).fails(1, "tutorial/es");
-    assert_eq!((desk.read("taken").as_str(), fs::read_dir(desk.0.path()).unwrap().count()), ("mine", 1));
+    assert_eq!(desk.read("taken").as_str(), "mine");
+    assert_eq!(fs::read_dir(desk.0.path()).unwrap().count(), 1);
 }

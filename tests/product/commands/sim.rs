@@ -20,9 +20,12 @@ fn behaviours(
 ) -> BTreeSet<&'static str> {
     let mut seen = BTreeSet::new();
     for pair in trace.windows(2) {
-        let (before, bot, player) = (&pair[0]["bots"][index], &pair[1]["bots"][index], &pair[1]["player"]);
-        let (health, gap, is_big) =
-            (number(&bot["health"]), distance(bot, player), number(&player["size"]) > 2.0);
+        let before = &pair[0]["bots"][index];
+        let bot = &pair[1]["bots"][index];
+        let player = &pair[1]["player"];
+        let health = number(&bot["health"]);
+        let gap = distance(bot, player);
+        let is_big = number(&player["size"]) > 2.0;
         let at = format!("{} at {} s", bot["name"], pair[1]["t"]);
         match (before["node"].as_str().unwrap(), bot["node"].as_str().unwrap()) {
             ("fear", "fear") => {}
@@ -61,7 +64,8 @@ fn on_a_hundred_seeds(map: &str, green_shows: &[&str]) {
             .run(&format!("sim {map} --seed {seed} --seconds 120 --json --trace t --trace-inputs"), &[])
             .json()[0];
         let trace = json_lines(&desk.read("t"));
-        assert_eq!((trace.len(), &trace[11]["t"]), (1200, &json!(1.2)));
+        assert_eq!(trace.len(), 1200);
+        assert_eq!(&trace[11]["t"], &json!(1.2));
         println!("seed {seed}");
         let green = behaviours(&trace, 0, map == "utility_complex", 100.0);
         let red = behaviours(&trace, 1, false, 30.0);
@@ -103,7 +107,8 @@ fn a_bot_that_never_heals_dies_and_comes_back() {
     let red: Vec<Value> = json_lines(&desk.read("t")).iter().map(|line| line["bots"][1].clone()).collect();
     let death = red.iter().position(|bot| bot["health"] == 0.0).unwrap();
     assert!(red[death + 10]["node"].is_null());
-    assert!(red[death + 31]["health"] == 100.0 && red[death + 31]["node"].is_string());
+    assert_eq!(red[death + 31]["health"], 100.0);
+    assert!(red[death + 31]["node"].is_string());
 }
 
 #[test]
@@ -120,17 +125,16 @@ fn dithering_is_counted() {
 #[test]
 fn with_no_display_the_playground_says_so_and_simulates() {
     let ran = Desk::new().run("", &[]);
-    assert!(
-        ran.status == 0
-            && ran.err.contains("Running `ganas sim utility_simple` instead")
-            && ran.out.contains("green")
-    );
+    assert_eq!(ran.status, 0);
+    assert!(ran.err.contains("Running `ganas sim utility_simple` instead"));
+    assert!(ran.out.contains("green"));
 }
 
 #[test]
 fn two_hundred_bots_cross_berlin_never_in_a_wall_and_never_stuck() {
     let Some(folder) = shared("grids") else { return };
-    let (desk, path) = (Desk::new(), folder.join("Berlin_0_256.map"));
+    let desk = Desk::new();
+    let path = folder.join("Berlin_0_256.map");
     let run = |flags: &str| {
         desk.run(&format!("sim {{}} --bots 200 --seconds 120 --json {flags}"), &[&path]).json().remove(0)
     };
@@ -195,5 +199,6 @@ fn timing_goes_to_stderr_and_leaves_the_summary_alone() {
     let [plain, timed] =
         ["", "--timing"].map(|flag| Desk::new().run(&format!("sim stealth --seconds 1 {flag}"), &[]));
     assert_eq!(plain.out, timed.out);
-    assert!(timed.err.contains("40 steps: the mean took") && !plain.err.contains("steps"), "{}", timed.err);
+    assert!(timed.err.contains("40 steps: the mean took"), "{}", timed.err);
+    assert!(!plain.err.contains("steps"), "{}", timed.err);
 }

@@ -67,7 +67,8 @@ pub fn commands_for(name: &str) -> Vec<String> {
 
 /// What each command prints, with the files in `folder`, named by `rename` and written by `save`.
 fn results(folder: &str, rename: fn(&str) -> String, save: impl Fn(&str, String) -> Vec<u8>) -> Vec<String> {
-    let (desk, files) = (Desk::new(), all_files());
+    let desk = Desk::new();
+    let files = all_files();
     for (name, text) in &files {
         // A recording holds its own copies of files.
         let names = files.iter().filter(|_| name.ends_with(".ron"));

@@ -11,7 +11,8 @@ fn xml_files(folder: &Path) -> Vec<PathBuf> {
 #[test]
 fn every_trace_of_behaviortree_cpp_is_matched_tick_by_tick() {
     let Some(folder) = shared("trees") else { return };
-    let (desk, cases) = (Desk::new(), json_lines(&fs::read_to_string(folder.join("traces.jsonl")).unwrap()));
+    let desk = Desk::new();
+    let cases = json_lines(&fs::read_to_string(folder.join("traces.jsonl")).unwrap());
     assert_eq!(cases.len(), 149);
     for case in &cases {
         desk.write("case.xml", case["xml"].as_str().unwrap());
@@ -28,7 +29,8 @@ fn every_trace_of_behaviortree_cpp_is_matched_tick_by_tick() {
 #[test]
 fn a_real_file_imports_as_trees_that_check_or_names_what_is_unsupported() {
     let Some(folder) = shared("trees/real") else { return };
-    let (mut imported, mut refused) = (0, 0);
+    let mut imported = 0;
+    let mut refused = 0;
     for file in xml_files(&folder) {
         let desk = Desk::new();
         let ran = desk.run("tree import {} --out trees", &[&file]);
@@ -39,10 +41,12 @@ fn a_real_file_imports_as_trees_that_check_or_names_what_is_unsupported() {
         } else {
             refused += 1;
             ran.fails(1, ".xml:");
-            assert!(ran.err.contains("error: ") && !desk.0.path().join("trees").exists(), "{}", ran.err);
+            assert!(ran.err.contains("error: "), "{}", ran.err);
+            assert!(!desk.0.path().join("trees").exists(), "{}", ran.err);
         }
     }
-    assert!(imported > 0 && refused > 0, "{imported} {refused}");
+    assert!(imported > 0, "{imported} {refused}");
+    assert!(refused > 0, "{imported} {refused}");
 }
 
 const DOOR: &str = r#"<root BTCPP_format="4">

@@ -12,11 +12,10 @@ fn examples_fail_check_until_the_brain_is_fitted_and_the_originals_stay() {
     let before = desk.read("curves/heal_late.curve.ron");
     let failed = desk.run("check brains/red.brain.ron --examples wishes.csv --json", &[]);
     let lines: Vec<Value> = json_lines(&failed.out).iter().map(|finding| finding["line"].clone()).collect();
-    assert_eq!((failed.status, lines), (1, vec![json!(2), json!(4)]));
-    assert!(
-        failed.out.contains("expected heal, but the bot chooses patrol")
-            && failed.out.contains("it would win if")
-    );
+    assert_eq!(failed.status, 1);
+    assert_eq!(lines, vec![json!(2), json!(4)]);
+    assert!(failed.out.contains("expected heal, but the bot chooses patrol"));
+    assert!(failed.out.contains("it would win if"));
 
     let summary = desk.run("fit brains/red.brain.ron wishes.csv --out fitted --json", &[]).json().remove(0);
     assert_eq!(
@@ -55,18 +54,16 @@ fn a_utility_brain_is_fitted_to_imitate_the_tree_bot() {
         let summary = desk.run(&line, &[]).json().remove(0);
         number(&summary["met_before"]) / number(&summary["examples"])
     });
-    assert!(after > 0.97 && 1.0 - after < (1.0 - before) / 4.0, "{before} to {after}");
+    assert!(after > 0.97, "{before} to {after}");
+    assert!(1.0 - after < (1.0 - before) / 4.0, "{before} to {after}");
     // A bot with targets explains its own trace, except where it was committed, as it is in danger.
     let rows = desk.run("examples t.jsonl --bot utility", &[]).out;
     let was_free = |row: &&str| !row.rsplit(',').nth(1).unwrap().starts_with("danger");
     desk.write("own.csv", rows.split_inclusive('\n').filter(was_free).collect::<String>());
     let line = "fit brains/utility.brain.ron own.csv --out y --lock roam,collect,danger --json";
     let own = desk.run(line, &[]).json().remove(0);
-    assert!(
-        desk.read("own.csv").contains(",collect\n")
-            && number(&own["met_before"]) > 0.97 * number(&own["examples"]),
-        "{own}"
-    );
+    assert!(desk.read("own.csv").contains(",collect\n"), "{own}");
+    assert!(number(&own["met_before"]) > 0.97 * number(&own["examples"]), "{own}");
     desk.run("examples t.jsonl --bot tre", &[]).fails(1, "did you mean \"tree\"");
 }
 
@@ -79,7 +76,8 @@ fn tuning_mends_a_poor_bot_and_is_resumed_from_wherever_it_stopped() {
         json_lines(&String::from_utf8(ran.stdout).unwrap()).remove(0)
     };
     let whole = tune("whole");
-    assert!(whole["is_real"] == true && number(&whole["after"]) < number(&whole["before"]), "{whole}");
+    assert!(whole["is_real"] == true, "{whole}");
+    assert!(number(&whole["after"]) < number(&whole["before"]), "{whole}");
     assert!(desk.read("whole/report.html").matches("<polyline").count() > 4);
 
     let results = desk.read("whole/results.jsonl");

@@ -13,9 +13,11 @@ fn a_venue_is_simulated_traced_and_compared() {
                 .json()
                 .remove(0)
         });
-        assert!(first["cast"] == casts[0] && first["hash"] != second["hash"]);
+        assert!(first["cast"] == casts[0]);
+        assert!(first["hash"] != second["hash"]);
         let trace = json_lines(&desk.read("t.jsonl"));
-        assert_eq!((trace.len(), trace[0]["bots"].as_array().unwrap().len()), (600, people));
+        assert_eq!(trace.len(), 600);
+        assert_eq!(trace[0]["bots"].as_array().unwrap().len(), people);
         assert!(trace.iter().any(|line| line["events"][0]["kind"].is_string()));
 
         desk.write("shard", desk.run(&format!("compare {map} --seeds 0..2 --seconds 60 --json"), &[]).out);

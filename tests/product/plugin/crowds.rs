@@ -100,8 +100,9 @@ fn a_mixed_crowd_decides_as_each_bot_would_alone_on_one_thread_and_on_two() {
         r#"inputs: {"a": (), "sparse": ()}, nodes: [(id: "a", score: <a>, then: Action("A")), (id: "s", score: Curve(input: "sparse", shape: Linear()), then: Action("B"))]"#,
     ];
     let run = |threads: usize, scopes: &[&str]| {
-        let (mut crowd, mut rng, mut seen) =
-            (Crowd::new(threads, 9000, scopes), fastrand::Rng::with_seed(1), Vec::new());
+        let mut crowd = Crowd::new(threads, 9000, scopes);
+        let mut rng = fastrand::Rng::with_seed(1);
+        let mut seen = Vec::new();
         crowd.app.world_mut().spawn(Food(0.5));
         for (number, bot) in crowd.bots.clone().into_iter().enumerate() {
             let mut bot = crowd.app.world_mut().entity_mut(bot);
@@ -134,7 +135,8 @@ fn a_mixed_crowd_decides_as_each_bot_would_alone_on_one_thread_and_on_two() {
         }
         seen
     };
-    assert!(run(1, &scopes) == run(2, &scopes) && run(1, &[PAIR]) == run(2, &[PAIR]));
+    assert!(run(1, &scopes) == run(2, &scopes));
+    assert!(run(1, &[PAIR]) == run(2, &[PAIR]));
 }
 
 #[test]
@@ -208,7 +210,8 @@ fn a_steady_tick_of_brains_or_trees_allocates_nothing() {
 
 #[test]
 fn a_bot_is_one_entity_of_under_400_bytes() {
-    let (mut few, mut many) = (Crowd::new(1, 10, &[PAIR]), Crowd::new(1, 1010, &[PAIR]));
+    let mut few = Crowd::new(1, 10, &[PAIR]);
+    let mut many = Crowd::new(1, 1010, &[PAIR]);
     let [few, _] =
         [&mut few, &mut many].map(|crowd| (crowd.step(), crowd.app.world().entities().count_spawned()).1);
     let world = many.app.world_mut();
@@ -216,7 +219,8 @@ fn a_bot_is_one_entity_of_under_400_bytes() {
     let bot = world.entity_mut(many.bots[0]).take::<Bot>().unwrap();
     let on_the_heap = -allocation_counter::measure(|| drop(bot)).bytes_current as usize;
     let change_ticks = 3 * 8;
-    assert!(on_the_heap > 0 && on_the_heap + size_of::<Bot>() + size_of::<Run<B>>() + change_ticks <= 400);
+    assert!(on_the_heap > 0);
+    assert!(on_the_heap + size_of::<Bot>() + size_of::<Run<B>>() + change_ticks <= 400);
 }
 
 #[test]

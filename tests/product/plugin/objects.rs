@@ -24,7 +24,8 @@ fn an_object_takes_no_more_than_its_capacity_and_everyone_gets_a_turn() {
     });
     let bots = [1.0, 2.0, 3.0, 4.0, 5.0].map(|x| game.walker(SIT, x, 1.0));
     let fullest = (0..250).map(|_| (game.tick(1), users(&mut game, chair)).1).max();
-    assert_eq!((fullest, users(&mut game, chair)), (Some(2), 0));
+    assert_eq!(fullest, Some(2));
+    assert_eq!(users(&mut game, chair), 0);
     assert!(bots.iter().all(|bot| game.get::<Dials>(*bot).a == 0.0));
 }
 
@@ -43,9 +44,11 @@ fn a_place_is_released_however_the_use_stops() {
     ];
     for (end, ticks) in endings.into_iter().flat_map(|end| [(end, 3), (end, 25)]) {
         let mut game = open(9, 9);
-        let (chair, bot) = (game.place(Usable::new("chair"), 4.0, 1.0), game.walker(SIT, 1.0, 1.0));
+        let chair = game.place(Usable::new("chair"), 4.0, 1.0);
+        let bot = game.walker(SIT, 1.0, 1.0);
         game.tick(ticks);
-        assert_eq!((users(&mut game, chair), game.get::<UseObject>(bot).in_use().is_some()), (1, ticks > 3));
+        assert_eq!(users(&mut game, chair), 1);
+        assert_eq!(game.get::<UseObject>(bot).in_use().is_some(), ticks > 3);
         end(&mut game, bot, chair);
         game.tick(3);
         assert_eq!(users(&mut game, chair), 0);
@@ -55,8 +58,8 @@ fn a_place_is_released_however_the_use_stops() {
 #[test]
 fn an_object_that_is_the_target_is_used_whatever_the_room() {
     let mut game = open(9, 9);
-    let (near, scored) =
-        (game.place(Usable::new("chair"), 2.0, 1.0), game.place((Usable::new("chair"), Food(1.0)), 7.0, 1.0));
+    let near = game.place(Usable::new("chair"), 2.0, 1.0);
+    let scored = game.place((Usable::new("chair"), Food(1.0)), 7.0, 1.0);
     game.walker(r#"nodes: [(id: "sit", for_each: "food", score: <worth>, then: Action("use"), with: {"room": "hall"})]"#, 1.0, 1.0);
     game.tick(3);
     assert_eq!([near, scored].map(|chair| users(&mut game, chair)), [0, 1]);

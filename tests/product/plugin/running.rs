@@ -13,9 +13,11 @@ fn a_better_target_stops_the_action_and_starts_it_afresh() {
     let mut game = Game::new();
     let bot = game.bot(EAT, 0.0, 0.0);
     let first = game.world().spawn(Food(0.4)).id();
-    assert_eq!((game.tick(3), target(&mut game, bot)), ("+A".into(), Some(first)));
+    assert_eq!(game.tick(3), "+A".into());
+    assert_eq!(target(&mut game, bot), Some(first));
     let second = game.world().spawn(Food(0.9)).id();
-    assert_eq!((game.tick(1), target(&mut game, bot)), ("-A +A".into(), Some(second)));
+    assert_eq!(game.tick(1), "-A +A".into());
+    assert_eq!(target(&mut game, bot), Some(second));
     assert_eq!(game.get::<A>(bot).ticks, 1);
 }
 
@@ -27,7 +29,8 @@ fn a_target_that_despawns_stops_the_action_and_wakes_the_bot() {
     let [best, other] = [0.9, 0.4].map(|worth| game.world().spawn(Food(worth)).id());
     game.tick(2);
     game.world().despawn(best);
-    assert_eq!((game.tick(1), target(&mut game, bot)), ("-A +A".into(), Some(other)));
+    assert_eq!(game.tick(1), "-A +A".into());
+    assert_eq!(target(&mut game, bot), Some(other));
 }
 
 #[test]
@@ -51,7 +54,8 @@ fn a_bot_that_despawns_stops_once_and_leaves_nothing_behind() {
     game.tick(2);
     game.world().despawn(bot);
     assert_eq!(game.tick(3), "-A");
-    assert_eq!((game.problems(), game.world().entities().count_spawned()), (String::new(), before));
+    assert_eq!(game.problems(), String::new());
+    assert_eq!(game.world().entities().count_spawned(), before);
 }
 
 #[test]
@@ -95,14 +99,15 @@ fn an_action_that_swaps_its_own_brain_stops_once_even_if_uninterruptible() {
 fn bots_that_share_a_brain_or_are_clones_share_no_run_state() {
     let mut game = Game::new();
     let brain = game.brain(&format!("momentum: 0.5, {PAIR}"));
-    let (first, second) =
-        (game.spawn(Bot::new(brain.clone()), 1.0, 0.0), game.spawn(Bot::new(brain), 0.0, 1.0));
+    let first = game.spawn(Bot::new(brain.clone()), 1.0, 0.0);
+    let second = game.spawn(Bot::new(brain), 0.0, 1.0);
     game.tick(1);
     game.set(first, 0.4, 0.5);
     let clone = game.world().entity_mut(first).clone_and_spawn();
     game.tick(1);
     assert_eq!([first, second, clone].map(|bot| game.node(bot)), ["a", "b", "b"]);
-    assert!(game.world().entity(first).contains::<A>() && !game.world().entity(clone).contains::<A>());
+    assert!(game.world().entity(first).contains::<A>());
+    assert!(!game.world().entity(clone).contains::<A>());
 }
 
 #[test]
@@ -118,7 +123,8 @@ fn an_action_that_ends_at_once_starts_once_a_decision() {
     });
     let bot =
         game.bot(r#"nodes: [(id: "s", score: <a>, then: Action("shout"), with: {"word": "hey"})]"#, 1.0, 0.0);
-    assert_eq!((game.tick(3), game.node(bot)), ("hey hey hey".into(), "s"));
+    assert_eq!(game.tick(3), "hey hey hey".into());
+    assert_eq!(game.node(bot), "s");
 }
 
 #[test]
@@ -151,7 +157,8 @@ fn when_every_value_is_zero_the_action_stops_and_the_bot_is_idle() {
     let bot = game.bot(PAIR, 1.0, 0.0);
     game.tick(1);
     game.set(bot, 0.0, 0.0);
-    assert_eq!((game.tick(2), game.node(bot)), ("-A".into(), "idle"));
+    assert_eq!(game.tick(2), "-A".into());
+    assert_eq!(game.node(bot), "idle");
 }
 
 #[test]
@@ -182,7 +189,8 @@ fn a_stop_observer_may_despawn_the_bot_during_a_switch() {
 #[test]
 fn all_stops_come_before_all_starts() {
     let mut game = Game::new();
-    let (first, second) = (game.bot(PAIR, 1.0, 0.0), game.bot(PAIR, 1.0, 0.0));
+    let first = game.bot(PAIR, 1.0, 0.0);
+    let second = game.bot(PAIR, 1.0, 0.0);
     game.tick(1);
     [first, second].into_iter().for_each(|bot| game.set(bot, 0.0, 1.0));
     assert_eq!(game.tick(1), "-A -A +B +B");

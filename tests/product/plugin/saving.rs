@@ -83,8 +83,8 @@ impl Run {
             }
             let world = self.game.app.world();
             log.extend(self.entities[..BOTS].iter().map(|entity| {
-                let (bot, run) =
-                    (world.get::<Bot>(*entity).unwrap(), world.get::<ganas::prelude::Run<A>>(*entity));
+                let bot = world.get::<Bot>(*entity).unwrap();
+                let run = world.get::<ganas::prelude::Run<A>>(*entity);
                 let target =
                     self.entities.iter().position(|other| Some(Target::Entity(*other)) == bot.target());
                 let ticks = world.get::<A>(*entity).map(|action| (action.ticks, action.power));
@@ -99,8 +99,8 @@ impl Run {
     }
 
     fn restore(&mut self, text: &str, old: &[Entity]) {
-        let (saved, new) =
-            (SavedBots::from_json(&Source::new("bots.json", text)).unwrap(), self.entities.clone());
+        let saved = SavedBots::from_json(&Source::new("bots.json", text)).unwrap();
+        let new = self.entities.clone();
         saved
             .restore(self.game.world(), |entity| Some(new[old.iter().position(|other| *other == entity)?]))
             .unwrap();
@@ -123,7 +123,8 @@ fn bots_keep_their_places_in_the_queue_for_a_budget() {
 }
 
 fn expect_exact_sequels(mut unbroken: Run, mut restored: Run) {
-    let (mut saves, mut log) = (Vec::new(), Vec::new());
+    let mut saves = Vec::new();
+    let mut log = Vec::new();
     for tick in 0..260 {
         saves.push(SavedBots::of(unbroken.game.world()).to_json());
         log.extend(unbroken.play(tick..tick + 1));
@@ -175,7 +176,8 @@ fn a_save_outlasts_an_edited_brain_and_lost_targets_and_a_bad_one_is_refused() {
     let text = SavedBots::of(old.game.world()).to_json();
     let mut run = Run::new(0);
     run.restore(&text, &old.entities[..BOTS]);
-    let (lost, other) = (run.play(70..90), run.game.brain(PAIR));
+    let lost = run.play(70..90);
+    let other = run.game.brain(PAIR);
     assert!(lost.iter().all(|line| !line.contains("eat\") None")));
     run.entities[..BOTS].iter().for_each(|bot| run.game.get::<Bot>(*bot).set_brain(other.clone()));
     let saved = SavedBots::from_json(&Source::new("bots.json", &text)).unwrap();
@@ -185,17 +187,17 @@ fn a_save_outlasts_an_edited_brain_and_lost_targets_and_a_bad_one_is_refused() {
     assert!(run.play(70..71).iter().all(|line| line.contains("Some(\"a\")") || line.contains("Some(\"b\")")));
 
     let fault = |text: &str| SavedBots::from_json(&Source::new("bots.json", text)).unwrap_err().to_string();
-    assert!(
-        fault(&text[..text.len() / 2]).contains("not a whole")
-            && fault(r#"{"version": 2}"#).contains("newer format version 2")
-    );
+    assert!(fault(&text[..text.len() / 2]).contains("not a whole"));
+    assert!(fault(r#"{"version": 2}"#).contains("newer format version 2"));
 }
 
 #[test]
 fn a_save_with_any_number_changed_never_panics() {
-    let (mut run, mut chance) = (Run::new(0), Rng::with_seed(1));
+    let mut run = Run::new(0);
+    let mut chance = Rng::with_seed(1);
     run.play(0..70);
-    let (text, old) = (SavedBots::of(run.game.world()).to_json(), run.entities.clone());
+    let text = SavedBots::of(run.game.world()).to_json();
+    let old = run.entities.clone();
     for _ in 0..crate::fuzz_rounds(500) {
         let mangled = crate::with_other_numbers(&text, &mut chance);
         if SavedBots::from_json(&Source::new("bots.json", &mangled)).is_ok() {
@@ -222,7 +224,8 @@ fn an_action_gets_back_its_lists_entities_and_infinities_and_its_start_does_not_
         },
     );
     let scope = PAIR.replace(r#"Action("A")"#, r#"Action("tour"), with: {"stops": [1, 2, 3]}"#);
-    let (bot, [old, new]) = (game.bot(&scope, 1.0, 0.0), [(); 2].map(|()| game.world().spawn_empty().id()));
+    let bot = game.bot(&scope, 1.0, 0.0);
+    let [old, new] = [(); 2].map(|()| game.world().spawn_empty().id());
     game.tick(20);
     game.get::<Bot>(bot).personality_mut().set_modifier("other", f32::NEG_INFINITY);
     *game.get(bot) =
@@ -240,5 +243,6 @@ fn an_action_gets_back_its_lists_entities_and_infinities_and_its_start_does_not_
     game.world().entity_mut(bot).insert(Experience::learning_at(1.0));
     game.set(bot, 0.0, 1.0);
     game.tick(1);
-    assert_eq!((game.get::<Experience>(bot).estimate("tea"), game.node(bot)), (1.0, "b"));
+    assert_eq!(game.get::<Experience>(bot).estimate("tea"), 1.0);
+    assert_eq!(game.node(bot), "b");
 }

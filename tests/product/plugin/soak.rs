@@ -24,7 +24,8 @@ fn keep_ledger<C: Component>(game: &mut Game, name: &'static str) {
 
 /// A file's name, and one of its texts: edited, swapped for another, or half written.
 fn some_file(chance: &mut Rng) -> (&'static str, String) {
-    let (number, action) = (chance.f32(), ["A", "B"][chance.usize(..2)]);
+    let number = chance.f32();
+    let action = ["A", "B"][chance.usize(..2)];
     let (name, text) = match chance.u8(..4) {
         0 => ("shared.curve.ron", format!("(shape: Linear(from: {number}, to: {}))", chance.f32())),
         1 => (
@@ -64,10 +65,12 @@ fn through_an_hour_of_upheaval_every_start_has_one_stop_and_memory_is_flat() {
         let ran =
             alone.args(["through_an_hour", "--nocapture"]).env("GANAS_SOAK_ALONE", "1").output().unwrap();
         let said = String::from_utf8_lossy(&[ran.stdout, ran.stderr].concat()).into_owned();
-        assert!(ran.status.success() && said.contains("kilobytes"), "{said}");
+        assert!(ran.status.success(), "{said}");
+        assert!(said.contains("kilobytes"), "{said}");
         return println!("{said}");
     }
-    let (mut game, mut chance) = (Game::new(), Rng::with_seed(1));
+    let mut game = Game::new();
+    let mut chance = Rng::with_seed(1);
     game.app.init_resource::<Ledger>();
     keep_ledger::<A>(&mut game, "A");
     keep_ledger::<B>(&mut game, "B");
@@ -85,7 +88,8 @@ fn through_an_hour_of_upheaval_every_start_has_one_stop_and_memory_is_flat() {
         .map(|name| game.world().resource::<AssetServer>().load::<BrainFile>(name));
     let (mut bots, mut food): (Vec<Entity>, Vec<Entity>) = default();
     let mut upheave = |game: &mut Game| {
-        let (brain, bot) = (brains[chance.usize(..2)].clone(), chance.choice(&bots).copied());
+        let brain = brains[chance.usize(..2)].clone();
+        let bot = chance.choice(&bots).copied();
         match (chance.u8(..100), bot) {
             (0..10, _) if bots.len() < MOST_BOTS => {
                 bots.push(game.spawn(Bot::new(brain), chance.f32(), chance.f32()))
@@ -127,5 +131,6 @@ fn through_an_hour_of_upheaval_every_start_has_one_stop_and_memory_is_flat() {
     );
     bots.into_iter().for_each(|bot| _ = game.world().despawn(bot));
     let ledger = game.world().resource::<Ledger>();
-    assert!(ledger.0.is_empty() && ledger.1 > 10_000, "{} starts", ledger.1);
+    assert!(ledger.0.is_empty(), "{} starts", ledger.1);
+    assert!(ledger.1 > 10_000, "{} starts", ledger.1);
 }

@@ -113,7 +113,8 @@ fn trees_that_include_each_other_do_not_link() {
     let mut game = game();
     write_tree(&game, "other", r#"Subtree("t.tree.ron")"#);
     on_tree(&mut game, r#"Sequence([Action("B"), Subtree("other.tree.ron")])"#, 0.0);
-    assert!(game.tick(2).is_empty() && game.problems().contains("t.tree.ron → other.tree.ron → t.tree.ron"));
+    assert!(game.tick(2).is_empty());
+    assert!(game.problems().contains("t.tree.ron → other.tree.ron → t.tree.ron"));
 }
 
 #[test]
@@ -137,7 +138,8 @@ fn the_second_step_of_a_committed_tree_runs_though_the_first_removed_its_reason(
     let bot = with_brain(&mut game, scope, 1.0);
     assert_eq!(game.tick(1), "+A");
     game.set(bot, 0.0, 0.0);
-    assert_eq!((game.tick(10).as_str(), game.node(bot)), ("-A +B", "steps"));
+    assert_eq!(game.tick(10).as_str(), "-A +B");
+    assert_eq!(game.node(bot), "steps");
 }
 
 #[test]
@@ -212,7 +214,8 @@ fn a_lasting_action_as_a_guard_or_in_two_branches_is_an_error() {
     ] {
         let mut game = game();
         on_tree(&mut game, root, 0.0);
-        assert!(game.tick(2).is_empty() && game.problems().contains(words), "{root}: {}", game.problems());
+        assert!(game.tick(2).is_empty(), "{root}: {}", game.problems());
+        assert!(game.problems().contains(words), "{root}: {}", game.problems());
     }
 }
 
@@ -221,7 +224,8 @@ fn an_edited_subtree_reloads_and_restarts_only_if_its_shape_changed() {
     let mut game = game();
     write_tree(&game, "part", r#"Action(name: "A", with: {"power": 1})"#);
     let bot = on_tree(&mut game, r#"Named("work", Subtree("part.tree.ron"))"#, 0.0);
-    assert_eq!((game.tick(2).as_str(), game.get::<Bot>(bot).activity()), ("+A", Some("work")));
+    assert_eq!(game.tick(2).as_str(), "+A");
+    assert_eq!(game.get::<Bot>(bot).activity(), Some("work"));
 
     write_tree(&game, "part", "Sequence([");
     game.until(|game| game.problems().contains("part.tree.ron"));

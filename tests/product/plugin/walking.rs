@@ -45,7 +45,8 @@ impl Game {
     fn errand(&mut self, from: [f32; 2], to: [f32; 2]) -> Entity {
         let scope =
             r#"nodes: [(id: "go", score: <a>, cooldown: 99, then: Action("move_to"), with: {"to": "goal"})]"#;
-        let (bot, mut notes) = (self.walker(scope, from[0], from[1]), Blackboard::default());
+        let bot = self.walker(scope, from[0], from[1]);
+        let mut notes = Blackboard::default();
         notes.set("goal", Vec2::from(to).extend(0.0));
         self.world().entity_mut(bot).insert(notes).id()
     }
@@ -54,7 +55,8 @@ impl Game {
 #[test]
 fn with_a_clear_line_the_bot_walks_straight() {
     let mut game = open(20, 10);
-    let (start, goal) = (Vec2::new(1.2, 1.7), Vec2::new(17.9, 8.1));
+    let start = Vec2::new(1.2, 1.7);
+    let goal = Vec2::new(17.9, 8.1);
     let bot = game.errand(start.into(), goal.into());
     let walk = game.follow(bot, 95);
     assert!(walk.iter().all(|at| (*at - start).perp_dot((goal - start).normalize()).abs() < 1e-3));
@@ -84,20 +86,24 @@ fn a_bot_plans_again_when_its_way_is_shut() {
 #[test]
 fn bots_that_meet_head_on_step_round_each_other() {
     let mut game = open(12, 5);
-    let (east, west) = (game.errand([1.5, 2.5], [10.5, 2.5]), game.errand([10.5, 2.5], [1.5, 2.5]));
+    let east = game.errand([1.5, 2.5], [10.5, 2.5]);
+    let west = game.errand([10.5, 2.5], [1.5, 2.5]);
     for _ in 0..60 {
         game.tick(1);
         assert!(game.at(east).distance(game.at(west)) > 0.6);
     }
-    assert!(game.at(east).x > 9.9 && game.at(west).x < 2.1);
+    assert!(game.at(east).x > 9.9);
+    assert!(game.at(west).x < 2.1);
 }
 
 #[test]
 fn bots_get_past_each_other_in_a_corridor_one_cell_wide() {
     let mut game = open(12, 1);
-    let (east, west) = (game.errand([1.5, 0.5], [10.5, 0.5]), game.errand([10.5, 0.5], [1.5, 0.5]));
+    let east = game.errand([1.5, 0.5], [10.5, 0.5]);
+    let west = game.errand([10.5, 0.5], [1.5, 0.5]);
     game.tick(90);
-    assert!(game.at(east).x > 9.9 && game.at(west).x < 2.1);
+    assert!(game.at(east).x > 9.9);
+    assert!(game.at(west).x < 2.1);
 }
 
 #[test]
@@ -130,7 +136,8 @@ fn a_bot_that_turns_its_back_goes_on_fleeing_until_it_is_safe() {
     let wolf = game.place(Noticeable::new("wolf"), 22.5, 1.5);
     game.world().entity_mut(bot).insert(Sight::new(10.0, 90.0));
     game.tick(10);
-    assert!(game.node(bot) == "flee" && game.get::<Memory>(bot).awareness("wolf") < 0.9);
+    assert_eq!(game.node(bot), "flee");
+    assert!(game.get::<Memory>(bot).awareness("wolf") < 0.9);
     game.tick(20);
     assert_eq!(game.node(bot), "idle");
     assert!(game.at(bot).distance(game.at(wolf)) >= 8.0);
@@ -159,11 +166,14 @@ fn sight_needs_range_cone_and_no_wall() {
 fn a_noise_is_heard_through_walls_and_fades_where_it_was_made() {
     let mut game = on(&["..#......."]);
     let [near, far] = [0.5, 9.5].map(|x| game.place((Hearing::new(2.0), Memory::fading_over(2.0)), x, 0.5));
-    let (wolf, howled_at) = (game.place(Noticeable::new("wolf"), 8.5, 0.5), Vec3::new(3.5, 0.5, 0.0));
+    let wolf = game.place(Noticeable::new("wolf"), 8.5, 0.5);
+    let howled_at = Vec3::new(3.5, 0.5, 0.0);
     game.world().resource_mut::<Noises>().make(Noise::new(wolf, howled_at, 2.0));
     game.tick(11);
     let heard = game.get::<Memory>(near).recall("wolf").next().unwrap().clone();
-    assert_eq!((heard.position(), heard.strength(), heard.entity()), (howled_at, 0.5, wolf));
+    assert_eq!(heard.position(), howled_at);
+    assert_eq!(heard.strength(), 0.5);
+    assert_eq!(heard.entity(), wolf);
     assert_eq!(game.get::<Memory>(far).awareness("wolf"), 0.0);
     game.tick(10);
     assert_eq!(game.get::<Memory>(near).recall("wolf").count(), 0);
@@ -190,7 +200,8 @@ fn a_patrol_skips_what_it_cannot_reach_and_halts_when_it_is_stopped() {
     let bot = game.walker(&PAIR.replace("\"A\"", "\"patrol\""), 2.5, 0.5);
     game.world().entity_mut(bot).insert(PatrolRoute::new([5.5, 7.5, 0.5].map(|x| Vec3::new(x, 0.5, 0.0))));
     let walk = game.follow(bot, 45);
-    assert!(walk[..20].iter().any(|at| at.x >= 5.0) && walk[20..].iter().any(|at| at.x <= 1.0));
+    assert!(walk[..20].iter().any(|at| at.x >= 5.0));
+    assert!(walk[20..].iter().any(|at| at.x <= 1.0));
     game.set(bot, 0.0, 1.0);
     assert!(game.follow(bot, 5).iter().all(|at| *at == walk[44]));
 }

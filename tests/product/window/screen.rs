@@ -57,8 +57,8 @@ impl Screen {
             skip("set GANAS_WINDOW_TESTS=1 to open real windows under Xvfb");
             return None;
         }
-        let (turn, framebuffer) =
-            (TURN.lock().unwrap_or_else(|poisoned| poisoned.into_inner()), tempfile::tempdir().unwrap());
+        let turn = TURN.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
+        let framebuffer = tempfile::tempdir().unwrap();
         let mut server = Command::new("Xvfb");
         server.args([
             "-displayfd",
@@ -108,7 +108,8 @@ impl Screen {
         let mut left: HashSet<Pixel> = matching.map(|(_, index)| [index % WIDTH, index / WIDTH]).collect();
         let mut discs = Vec::new();
         while let Some(&seed) = left.iter().next() {
-            let (mut blob, mut next) = (Vec::from_iter(left.take(&seed)), 0);
+            let mut blob = Vec::from_iter(left.take(&seed));
+            let mut next = 0;
             while let Some(&[x, y]) = blob.get(next) {
                 blob.extend(
                     [[x + 1, y], [x - 1, y], [x, y + 1], [x, y - 1]]

@@ -39,7 +39,8 @@ impl Crowd {
         let mut seen = vec![false; (map.grid.width() * map.grid.height()) as usize];
         let roles = map.bots.iter().enumerate().cycle().take(count).enumerate();
         let bots = roles.map(|(number, (position, role))| {
-            let (mut role, round) = (role.clone(), number / map.bots.len());
+            let mut role = role.clone();
+            let round = number / map.bots.len();
             if round > 0 {
                 role.name = format!("{}_{}", role.name, round + 1);
             }

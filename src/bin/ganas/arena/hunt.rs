@@ -62,7 +62,8 @@ impl Hunt {
             bots.iter().map(|bot| (bot.entity, bot.at.xy())),
         );
         if hit == Some(prey.entity) && self.seconds_to_reload <= 0.0 && self.seconds_aiming >= AIM_SECONDS {
-            (controls.shoot_at, self.seconds_to_reload) = (Some(prey.at.xy()), RELOAD_SECONDS);
+            controls.shoot_at = Some(prey.at.xy());
+            self.seconds_to_reload = RELOAD_SECONDS;
         }
         Some(prey.at).filter(|at| at.distance(here) > 2.0)
     }

@@ -49,7 +49,8 @@ impl Journal {
         match &event {
             Event::Hit { bot, damage, .. } => {
                 let counts = self.counts.entry(bot.clone()).or_default();
-                (counts.hits, counts.damage) = (counts.hits + 1, counts.damage + damage);
+                counts.hits = counts.hits + 1;
+                counts.damage = counts.damage + damage;
             }
             Event::Heal { bot } => self.counts.entry(bot.clone()).or_default().medkits += 1,
             Event::Death { bot } => self.counts.entry(bot.clone()).or_default().deaths += 1,

@@ -106,7 +106,8 @@ impl Map {
         let root = Value::parse(source)?;
         let mut file: MapFile = root.read()?;
         file.bots.iter_mut().for_each(|role| role.brain = resolve(source.path(), &role.brain));
-        let (step, grid) = (read_step(&root, file.step)?, read_walls(&root, &file.walls)?);
+        let step = read_step(&root, file.step)?;
+        let grid = read_walls(&root, &file.walls)?;
         let faults = faults_in(&root, &file, &grid, exists);
         if !faults.is_empty() {
             return Err(faults);
@@ -160,7 +161,8 @@ impl Map {
                 .with_help("write `.` for a floor")
                 .into());
         }
-        let (name, about) = (name.to_owned(), "A bare grid, filled with Green and Red bots".to_owned());
+        let name = name.to_owned();
+        let about = "A bare grid, filled with Green and Red bots".to_owned();
         Ok(Self {
             name,
             about,
@@ -175,14 +177,13 @@ impl Map {
     pub fn swap_in(&mut self, name: &str, brain: &str) -> Result<(), Diagnostics> {
         let rivals = self.rivals();
         let Some(&rival) = rivals.iter().find(|rival| self.bots[**rival].name == name) else {
-            let (error, names) = (
-                Diagnostic::error(&self.name, format!("there is no contender {name:?}")),
-                rivals.iter().map(|rival| self.bots[*rival].name.as_str()),
-            );
+            let error = Diagnostic::error(&self.name, format!("there is no contender {name:?}"));
+            let names = rivals.iter().map(|rival| self.bots[*rival].name.as_str());
             return Err(error.with_choices("the contenders are", name, names).into());
         };
-        (self.bots[rival].brain, self.bots[rival].modifiers, self.inspect) =
-            (brain.to_owned(), BTreeMap::new(), None);
+        self.bots[rival].brain = brain.to_owned();
+        self.bots[rival].modifiers = BTreeMap::new();
+        self.inspect = None;
         Ok(())
     }
 

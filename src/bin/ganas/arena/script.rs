@@ -122,7 +122,8 @@ pub fn perform(
         return legs.stop();
     };
     if script.seconds_in_cue.is_none() {
-        (script.seconds_fulfilled, script.hesitation) = (0.0, script.chance.f32() * 0.5);
+        script.seconds_fulfilled = 0.0;
+        script.hesitation = script.chance.f32() * 0.5;
         if let Some(role) = cue.act.role() {
             let plays_it =
                 |bot: &Entity| bots.get(*bot).is_ok_and(|bot| stage.map.bots[bot.1.role].name == role);
@@ -163,7 +164,8 @@ pub fn perform(
         (_, None) => true,
         _ if seconds > GIVE_UP_SECONDS => true,
         (act, Some((bot, _, place, facing, memory, mover, is_patrolling, is_fleeing))) => {
-            let (there, distance) = (place.translation, place.translation.distance(here));
+            let there = place.translation;
+            let distance = place.translation.distance(here);
             let away_from = |spot: Vec3| {
                 (spot.distance(here) < POLITE_DISTANCE)
                     .then(|| terrain.point_away(here, spot, POLITE_DISTANCE))

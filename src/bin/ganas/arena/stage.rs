@@ -72,7 +72,8 @@ pub fn recast(world: &mut World, map: Map) {
             let Some(bot) = alive.map(Mut::into_inner).or(dead.map(|dead| &mut dead.into_inner().bot)) else {
                 continue;
             };
-            let (old, new) = (&stage.map.bots[actor.cast], &map.bots[actor.cast]);
+            let old = &stage.map.bots[actor.cast];
+            let new = &map.bots[actor.cast];
             if old.brain != new.brain {
                 bot.set_brain(brains[actor.cast].clone());
             }
@@ -80,7 +81,8 @@ pub fn recast(world: &mut World, map: Map) {
                 *bot.personality_mut() = personality_of(new);
             }
         }
-        (stage.map, stage.brains) = (map, brains);
+        stage.map = map;
+        stage.brains = brains;
     });
 }
 
@@ -108,7 +110,8 @@ pub fn set_stage(world: &mut World, map: Map, setup: Setup) {
             .iter()
             .position(|rival| *rival == number)
             .map(|seat| rivals[(seat + setup.rotation) % rivals.len()]);
-        let (cast, seed) = (moved_in.unwrap_or(position), seeds[moved_in.unwrap_or(number)]);
+        let cast = moved_in.unwrap_or(position);
+        let seed = seeds[moved_in.unwrap_or(number)];
         role.name = moved_in.map_or(role.name, |cast| map.bots[cast].name.clone());
         let mut bot = Bot::new(brains[cast].clone()).with_seed(seed);
         *bot.personality_mut() = personality_of(&map.bots[cast]);

@@ -47,10 +47,12 @@ struct BotSummary {
 
 impl Summary {
     pub fn of(world: &World) -> Self {
-        let (stage, journal) = (world.resource::<Stage>(), world.resource::<Journal>());
+        let stage = world.resource::<Stage>();
+        let journal = world.resource::<Journal>();
         let tallies = || stage.bots.iter().filter_map(|bot| world.get::<Tally>(*bot));
         let summary = |&bot: &Entity| {
-            let (name, tally) = (world.get::<Name>(bot)?.to_string(), world.get::<Tally>(bot)?);
+            let name = world.get::<Name>(bot)?.to_string();
+            let tally = world.get::<Tally>(bot)?;
             Some(BotSummary {
                 role: stage.map.bots[world.get::<Actor>(bot)?.cast].name.clone(),
                 nodes: tally

@@ -86,7 +86,8 @@ pub fn set_door(world: &mut World, door: usize, is_open: bool) {
     world.resource_scope(|world, mut terrain: Mut<GridTerrain>| {
         cells.iter().for_each(|cell| terrain.grid_mut().set_floor(*cell, is_open));
         for mut transform in world.query_filtered::<&mut Transform, With<Person>>().iter_mut(world) {
-            let (here, [x, y]) = (transform.translation, Grid::cell_at(transform.translation.xy().into()));
+            let here = transform.translation;
+            let [x, y] = Grid::cell_at(transform.translation.xy().into());
             let floors =
                 cells_of([[x - 2, y - 2], [x + 2, y + 2]]).filter(|cell| terrain.grid().is_floor(*cell));
             if !terrain.grid().is_floor([x, y]) {

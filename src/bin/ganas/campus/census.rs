@@ -75,7 +75,8 @@ pub fn take(
     for ((sum, count), part) in
         census.totals.iter_mut().zip(parts).filter_map(|(total, part)| Some((total, part?)))
     {
-        (*sum, *count) = (*sum + f64::from(part), *count + 1.0);
+        *sum = *sum + f64::from(part);
+        *count = *count + 1.0;
     }
     if census.samples.len() == Census::KEPT {
         census.samples.pop_front();

@@ -63,8 +63,8 @@ pub fn begin(world: &mut World, faculty: &Faculty) {
         world.resource::<Troupe>().setup.bots.map_or(faculty.students, |people| people.saturating_sub(staff));
     let mut courses = Vec::new();
     for (position, &room) in rooms.iter().enumerate() {
-        let (days_done, size) =
-            (position as u32 % faculty.term, (students + rooms.len() - 1 - position) / rooms.len());
+        let days_done = position as u32 % faculty.term;
+        let size = (students + rooms.len() - 1 - position) / rooms.len();
         let term_ends = (faculty.term - days_done) as f32 * faculty.day;
         for _ in 0..size {
             take_in(world, position, term_ends, Some(days_done as f32 / faculty.term as f32));
@@ -85,10 +85,8 @@ pub fn begin(world: &mut World, faculty: &Faculty) {
 
 /// A newcomer, or one who has done a share of the term.
 fn take_in(world: &mut World, course: usize, term_ends: f32, share_done: Option<f32>) {
-    let (person, aptitude) = (
-        people::admit(world, STUDENT, share_done.is_none()),
-        0.7 + 0.6 * world.resource_mut::<Troupe>().chance.f32(),
-    );
+    let person = people::admit(world, STUDENT, share_done.is_none());
+    let aptitude = 0.7 + 0.6 * world.resource_mut::<Troupe>().chance.f32();
     let knowledge = share_done.unwrap_or(0.0) * 1.15 * aptitude;
     let student = Student { course, term_ends, is_enrolled: share_done.is_some(), knowledge, aptitude };
     world.entity_mut(person).insert((student, group(course, term_ends)));
@@ -109,20 +107,21 @@ pub fn keep_calendar(
     (mut courses, mut outbox, mut troupe): (ResMut<Courses>, ResMut<Outbox>, ResMut<Troupe>),
     mut students: Query<(&Name, &Student, &mut Leaving)>,
 ) {
-    let (now, faculty) = (time.elapsed_secs(), &plan.0);
+    let now = time.elapsed_secs();
+    let faculty = &plan.0;
     for (position, course) in courses.0.iter_mut().enumerate() {
         if now >= course.term_ends - EXAM_TIME * faculty.day {
             let call = BotMessage::new(EXAM).about(course.room).fading_over(course.term_ends - now);
             outbox.send_to_group(group(position, course.term_ends), call);
-            (course.exam_ends, course.yet_to_arrive) = (course.term_ends, course.size);
+            course.exam_ends = course.term_ends;
+            course.yet_to_arrive = course.size;
             course.term_ends += faculty.term as f32 * faculty.day;
         }
         if course.yet_to_arrive > 0 && now >= course.next_arrival {
-            let (term_ends, gap) = (
-                course.term_ends,
-                SECONDS_BETWEEN_ARRIVALS.min(EXAM_TIME * faculty.day / course.size as f32),
-            );
-            (course.yet_to_arrive, course.next_arrival) = (course.yet_to_arrive - 1, now + gap);
+            let term_ends = course.term_ends;
+            let gap = SECONDS_BETWEEN_ARRIVALS.min(EXAM_TIME * faculty.day / course.size as f32);
+            course.yet_to_arrive = course.yet_to_arrive - 1;
+            course.next_arrival = now + gap;
             commands.queue(move |world: &mut World| take_in(world, position, term_ends, None));
         }
     }

@@ -40,12 +40,14 @@ impl Shares {
 
     /// The other two tasks share what is left, as they did before.
     pub fn set(&mut self, role: usize, task: usize, share: f32) {
-        let (share, wanted) = (share.clamp(0.0, 1.0), &mut self.wanted[role]);
+        let share = share.clamp(0.0, 1.0);
+        let wanted = &mut self.wanted[role];
         let others = wanted.iter().sum::<f32>() - wanted[task];
         wanted
             .iter_mut()
             .for_each(|other| *other = (1.0 - share) * if others > 1e-3 { *other / others } else { 0.5 });
-        (wanted[task], self.spent[role]) = (share, default());
+        wanted[task] = share;
+        self.spent[role] = default();
     }
 
     pub fn actual(&self, role: usize) -> Option<[f32; 3]> {

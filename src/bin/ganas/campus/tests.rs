@@ -16,7 +16,8 @@ const DAY: f32 = 480.0;
 
 fn campus(students: usize, professors: usize, janitors: usize) -> Scene {
     let text = shipped("campus");
-    let (start, end) = (text.find("students: ").unwrap(), text.find("shares: ").unwrap());
+    let start = text.find("students: ").unwrap();
+    let end = text.find("shares: ").unwrap();
     Scene::of(
         &format!(
             "{}students: {students}, professors: {professors}, janitors: {janitors}, {}",
@@ -50,7 +51,8 @@ impl Scene {
 
     fn set_needs(&mut self, name: &str, tiredness: f32, bladder: f32) {
         let mut needs = self.change::<Needs>(name);
-        (needs.tiredness, needs.bladder) = (tiredness, bladder);
+        needs.tiredness = tiredness;
+        needs.bladder = bladder;
     }
 
     fn set_doors(&mut self, is_open: bool) {
@@ -85,7 +87,8 @@ fn a_professor_teaches_researches_and_meets_and_only_that_rooms_students_come() 
     };
     let students = (1..=6).map(|number| format!("student {number}"));
     let in_class: Vec<String> = students.filter(|name| scene.node(name) == "work/class").collect();
-    assert!(in_class.len() == 1 && room(&in_class[0]) == room("professor 1"), "{in_class:?}");
+    assert_eq!(in_class.len(), 1, "{in_class:?}");
+    assert!(room(&in_class[0]) == room("professor 1"), "{in_class:?}");
     assert!(scene.happens_within(20.0, |scene| scene.node(&in_class[0]) != "work/class"), "the class ends");
     scene.expect_at("professor 1", "desk", DAY);
     scene.expect_at("professor 1", "coffee", DAY);
@@ -104,7 +107,8 @@ fn each_of_a_professors_lectures_in_a_row_is_called() {
         }
     }
     lectures.dedup();
-    assert!(lectures.len() > 3 && scene.troupe().count("class") as usize >= lectures.len(), "{lectures:?}");
+    assert!(lectures.len() > 3, "{lectures:?}");
+    assert!(scene.troupe().count("class") as usize >= lectures.len(), "{lectures:?}");
 }
 
 #[test]
@@ -115,7 +119,9 @@ fn study_decides_who_passes() {
         scene.run(3.0 * DAY);
         (scene.world().resource::<Shares>().actual(0).unwrap()[1], scene.figure("passed"))
     });
-    assert!(keen.0 > 2.0 * idle.0 && idle.1 < 40.0 && keen.1 > 80.0, "{idle:?} against {keen:?}");
+    assert!(keen.0 > 2.0 * idle.0, "{idle:?} against {keen:?}");
+    assert!(idle.1 < 40.0, "{idle:?} against {keen:?}");
+    assert!(keen.1 > 80.0, "{idle:?} against {keen:?}");
 
     for (knowledge, result) in [(0.0, "failed"), (1.0, "passed")] {
         let mut scene = campus(1, 0, 0);
@@ -146,7 +152,8 @@ fn what_breaks_is_left_at_once_and_repaired_and_what_is_dirty_is_cleaned() {
     let desk = scene.change::<UseObject>("professor 1").in_use().unwrap();
     break_object(scene.world(), desk);
     scene.run(0.3);
-    assert!(scene.get::<Usable>(desk).users().is_empty() && scene.place_of("professor 1").is_none());
+    assert!(scene.get::<Usable>(desk).users().is_empty());
+    assert!(scene.place_of("professor 1").is_none());
 
     let sofa = scene.objects("sofa")[0];
     scene.world().get_mut::<Condition>(sofa).unwrap().dirt = 1.0;
@@ -175,10 +182,8 @@ fn dismissed_staff_leave_and_dirt_and_breakages_mount_until_others_are_hired() {
     (0..8).for_each(|_| hire(scene.world(), JANITOR));
     scene.run(2.0 * DAY);
     let restored = state(&scene);
-    assert!(
-        neglected.0 > 1.5 * kept.0.max(restored.0) && neglected.1 > 2 * kept.1.max(restored.1),
-        "{kept:?} {neglected:?} {restored:?}"
-    );
+    assert!(neglected.0 > 1.5 * kept.0.max(restored.0), "{kept:?} {neglected:?} {restored:?}");
+    assert!(neglected.1 > 2 * kept.1.max(restored.1), "{kept:?} {neglected:?} {restored:?}");
 }
 
 #[test]
@@ -200,7 +205,8 @@ fn people_behind_closed_doors_make_do_and_go_on_once_they_open() {
 fn ten_days_pass_with_no_deadlock_no_stray_reservation_the_wanted_shares_and_flat_memory() {
     for seed in 0..3 {
         let mut scene = Scene::of(&shipped("campus"), 0, seed);
-        let (objects, mut growth) = (scene.objects(""), Vec::new());
+        let objects = scene.objects("");
+        let mut growth = Vec::new();
         for _ in 0..10 {
             let day = allocation_counter::measure(|| {
                 for _ in 0..DAY as u32 {
@@ -210,21 +216,24 @@ fn ten_days_pass_with_no_deadlock_no_stray_reservation_the_wanted_shares_and_fla
                         let is_using = |user: &Entity| {
                             world.get::<UseObject>(*user).is_some_and(|using| using.kind == usable.kind())
                         };
-                        assert!(
-                            usable.users().len() <= usable.capacity() && usable.users().iter().all(is_using)
-                        );
+                        assert!(usable.users().len() <= usable.capacity());
+                        assert!(usable.users().iter().all(is_using));
                     }
                     assert!(scene.troupe().people.len() >= 200);
                 }
             });
             growth.push(day.bytes_current);
         }
-        let (gap, late) = (scene.figure("worst share of time"), growth[5..].iter().sum::<i64>());
+        let gap = scene.figure("worst share of time");
+        let late = growth[5..].iter().sum::<i64>();
         println!("seed {seed}: {gap:.1} points off; bytes gained each day {growth:?}");
-        assert!(gap < 5.0 && late < 100_000);
+        assert!(gap < 5.0);
+        assert!(late < 100_000);
         assert!(Totals::by_role(scene.world()).values().all(|role| role.in_walls + role.stuck == 0));
         let troupe = scene.troupe();
-        assert!(troupe.count("missed_exam") * 50 < troupe.count("left") && troupe.count("left") > 600);
-        assert!(scene.figure("need of the toilet") < 50.0 && scene.figure("tiredness") < 50.0);
+        assert!(troupe.count("missed_exam") * 50 < troupe.count("left"));
+        assert!(troupe.count("left") > 600);
+        assert!(scene.figure("need of the toilet") < 50.0);
+        assert!(scene.figure("tiredness") < 50.0);
     }
 }

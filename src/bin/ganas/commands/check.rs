@@ -96,7 +96,8 @@ fn check_map(path: &str) -> Result<Diagnostics, Diagnostics> {
     (0..steps).for_each(|_| _ = game.step());
 
     let world = game.app.world();
-    let (brains, mut findings) = (world.resource::<Brains>(), world.resource::<History>().dithering());
+    let brains = world.resource::<Brains>();
+    let mut findings = world.resource::<History>().dithering();
     findings.extend(brains.problems().iter().cloned());
     game.brains.dedup();
     for brain in game.brains.iter().filter_map(|brain| brains.get(brain)) {
@@ -106,13 +107,12 @@ fn check_map(path: &str) -> Result<Diagnostics, Diagnostics> {
 }
 
 fn failed_examples(brain: &Brain, path: &Path) -> Result<Diagnostics, Diagnostics> {
-    let ((table, examples), mut faults) = (super::fit::read_examples(brain, path)?, Diagnostics::default());
+    let (table, examples) = super::fit::read_examples(brain, path)?;
+    let mut faults = Diagnostics::default();
     for example in examples.iter().filter(|example| !example.holds(brain)).take(MOST_FAILED_EXAMPLES) {
         let moment = example.inspect(brain);
-        let (expected, winner) = (
-            example.expected().unwrap_or("idle"),
-            moment.explanation().winner().map_or("idle", |node| node.path()),
-        );
+        let expected = example.expected().unwrap_or("idle");
+        let winner = moment.explanation().winner().map_or("idle", |node| node.path());
         let why = example
             .expected()
             .and_then(|path| brain.node(path))

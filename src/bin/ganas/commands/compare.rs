@@ -38,7 +38,8 @@ pub struct Options {
 pub fn run(options: &Options, output: &mut Output) -> Result<(), Failure> {
     let mut level = Level::open(&options.map)?;
     options.swaps.iter().try_for_each(|(contender, file)| level.swap_in(contender, file))?;
-    let (ground, length) = (ground(&level), options.seconds.unwrap_or(level.length()));
+    let ground = ground(&level);
+    let length = options.seconds.unwrap_or(level.length());
     if ground.contenders.len() < 2 {
         let error = Diagnostic::error(&options.map, "this map has fewer than two contenders");
         return Err(error.with_help("add a bot, and name it in `contenders`; or add a cast").into());
@@ -52,7 +53,8 @@ pub fn run(options: &Options, output: &mut Output) -> Result<(), Failure> {
     let page = options.html.as_deref().map(report::Page::create).transpose()?;
     let threads = options.threads.or(std::thread::available_parallelism().ok()).map_or(1, NonZero::get);
 
-    let (bar, mut tally) = (progress(options.seeds.count()), Tally::new(experiment.clone()));
+    let bar = progress(options.seeds.count());
+    let mut tally = Tally::new(experiment.clone());
     play(&level, &experiment, &options.seeds, threads, |row| {
         bar.inc(1);
         if options.json {

@@ -130,7 +130,8 @@ fn import(path: &str, folder: &Path, normalizes: bool, output: &mut Output) -> R
         let file =
             Source::new(&files::tidy(folder.join(format!("{}.curve.ron", curve.name()))), &curve.to_ron());
         file.save()?;
-        let ((from, to), (low, high)) = (curve.input_range(), curve.height_range());
+        let (from, to) = curve.input_range();
+        let (low, high) = curve.height_range();
         let is_out_of_reach =
             curve.curve().keys().unwrap_or_default().iter().any(|key| !(0.0..=1.0).contains(&key.x));
         let note = match (normalizes, (low, high) == (0.0, 1.0)) {

@@ -84,7 +84,9 @@ pub fn run(options: &Options, output: &mut Output) -> Result<(), Failure> {
         File::open(&options.trace)
             .map_err(|cause| error(format!("cannot read {path}: {cause}")).with_help("check the path"))?,
     );
-    let (mut table, mut names, mut running) = (Rows::default(), BTreeSet::new(), String::new());
+    let mut table = Rows::default();
+    let mut names = BTreeSet::new();
+    let mut running = String::new();
     for number in 1.. {
         let mut bytes = Vec::new();
         let length = trace

@@ -113,13 +113,12 @@ pub fn read_examples(brain: &Brain, path: &Path) -> Result<(Source, Vec<Example>
 
 pub fn run(options: &Options, output: &mut Output) -> Result<(), Failure> {
     let brain = Brain::load_with(&files::tidy(&options.brain), files::read)?;
-    let (knobs, (_, examples)) = (options.freedom.knobs(&brain)?, read_examples(&brain, &options.examples)?);
+    let knobs = options.freedom.knobs(&brain)?;
+    let (_, examples) = read_examples(&brain, &options.examples)?;
     let fitted = fit(&knobs, &examples)?;
     let miss = |unmet: &Unmet| {
-        let (example, conflicts) = (
-            &examples[unmet.example()],
-            unmet.conflicts().iter().filter_map(|other| examples[*other].line()),
-        );
+        let example = &examples[unmet.example()];
+        let conflicts = unmet.conflicts().iter().filter_map(|other| examples[*other].line());
         let conflicts: Vec<usize> = conflicts.collect();
         let lines: Vec<String> = conflicts.iter().map(|line| format!(" line {line}")).collect();
         Miss {

@@ -38,7 +38,9 @@ type Files = Vec<(PathBuf, Vec<u8>)>;
 
 pub fn run(options: &Options, output: &mut Output) -> Result<(), Failure> {
     let files = if options.game { game(options)? } else { playground() };
-    let (folder, mut written, mut has_kept) = (options.dir.display(), 0, false);
+    let folder = options.dir.display();
+    let mut written = 0;
+    let mut has_kept = false;
     for (name, content) in &files {
         let path = options.dir.join(name);
         match write_new(&path, content) {

@@ -119,7 +119,8 @@ impl Timing {
 impl fmt::Display for Timing {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let mean = self.total.as_secs_f64() * 1e3 / self.steps.max(1) as f64;
-        let (worst, number) = (self.worst.0.as_secs_f64() * 1e3, self.worst.1);
+        let worst = self.worst.0.as_secs_f64() * 1e3;
+        let number = self.worst.1;
         write!(
             f,
             "{} steps: the mean took {mean:.2} ms, and the worst, step {number}, {worst:.2} ms",
@@ -146,8 +147,8 @@ pub fn run(options: &Options, output: &mut Output) -> Result<(), Failure> {
     }
 
     // A whole match goes on to the whistle, which waits for a ball in flight.
-    let (bar, most) =
-        (progress(steps), if is_football && options.seconds.is_none() { u64::MAX } else { steps });
+    let bar = progress(steps);
+    let most = if is_football && options.seconds.is_none() { u64::MAX } else { steps };
     let mut timing = Timing::default();
     bar.wrap_iter(0..most).all(|_| timing.of(|| game.step()));
     drop(bar);

@@ -158,7 +158,8 @@ fn trace(options: &TraceOptions, output: &mut Output) -> Result<(), Failure> {
         eprintln!("warning: there is a script for {name:?}, but no leaf of that name");
     }
     let scripts = options.scripts.iter().map(|(leaf, letters)| (leaf.as_str(), letters.as_str())).collect();
-    let (mut state, mut leaves) = (TreeState::default(), Scripted { scripts, tick: Tick::default() });
+    let mut state = TreeState::default();
+    let mut leaves = Scripted { scripts, tick: Tick::default() };
     for number in 0..options.ticks {
         let status = match tree
             .tick(&mut state, &inputs, options.every.saturating_mul(number), &mut leaves)

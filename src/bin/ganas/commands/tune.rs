@@ -125,7 +125,8 @@ impl Trial<'_> {
             )
         };
         let folder = tempfile::tempdir().map_err(cannot_write)?;
-        let (copy, mut level) = (brain.copied_to(&files::tidy(folder.path()))?, self.level.clone());
+        let copy = brain.copied_to(&files::tidy(folder.path()))?;
+        let mut level = self.level.clone();
         for inner in ["curves", "trees"] {
             fs::create_dir(folder.path().join(inner)).map_err(cannot_write)?;
         }
@@ -187,7 +188,8 @@ impl Options {
     fn trial(&self) -> Result<(Trial<'_>, Brain), Failure> {
         let mut level = Level::open(&self.map)?;
         self.swaps.iter().try_for_each(|(contender, file)| level.swap_in(contender, file))?;
-        let (seats, length) = (level.seats(), self.seconds.unwrap_or(level.length()));
+        let seats = level.seats();
+        let length = self.seconds.unwrap_or(level.length());
         let wanted = self.contender.as_ref().unwrap_or(&seats[0].0);
         let Some((contender, path, seat)) = seats.iter().find(|(name, ..)| name == wanted).cloned() else {
             let error = Diagnostic::error(&self.map, format!("there is no contender {wanted:?}"));
@@ -245,10 +247,9 @@ pub fn run(options: &Options, output: &mut Output) -> Result<(), Failure> {
     })?;
     drop(bar);
 
-    let (gain, measure) = (
-        tuned.gain(),
-        format!("{}{}", trial.measure, if trial.is_difference { ", less the others'," } else { "" }),
-    );
+    let gain = tuned.gain();
+    let measure =
+        format!("{}{}", trial.measure, if trial.is_difference { ", less the others'," } else { "" });
     let finding = match (gain.is_real(), gain.interval.1 < 0.0) {
         (true, _) => "The gain is real.",
         (_, true) => "The tuned brain is worse. Keep the original.",

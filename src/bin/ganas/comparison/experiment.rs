@@ -85,7 +85,8 @@ impl Experiment {
         length: Duration,
         swaps: &[(String, String)],
     ) -> Result<Self, Diagnostics> {
-        let (mut hasher, grid) = (blake3::Hasher::new(), &ground.grid);
+        let mut hasher = blake3::Hasher::new();
+        let grid = &ground.grid;
         absorb(&mut hasher, &format!("{} {length:?}", env!("CARGO_PKG_VERSION")));
         ground.texts.iter().for_each(|text| absorb(&mut hasher, text));
         hasher.update(&grid.cells().map(|cell| u8::from(grid.is_floor(cell))).collect::<Vec<u8>>());
@@ -139,7 +140,8 @@ impl Experiment {
 }
 
 fn measure(paths: &[String], hasher: &mut blake3::Hasher) -> Result<Size, Diagnostics> {
-    let (mut nodes, mut files) = (0, BTreeMap::new());
+    let mut nodes = 0;
+    let mut files = BTreeMap::new();
     for path in paths {
         let brain = Brain::load_with(path, files::read)?;
         let in_trees: usize = brain.nodes().iter().filter_map(|node| Some(node.tree()?.node_count())).sum();

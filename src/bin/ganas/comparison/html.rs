@@ -117,7 +117,8 @@ fn intervals(measure: &Measure) -> String {
     let height = ROW * measure.differences.len() + 2;
     let mut drawing = format!(r##"<rect width="320" height="{height}" fill="#f6f7f9"/>"##);
     for (row, difference) in measure.differences.iter().enumerate() {
-        let (top, colour) = (ROW * row + 13, if difference.is_clear { "#0072b2" } else { "#545c6b" });
+        let top = ROW * row + 13;
+        let colour = if difference.is_clear { "#0072b2" } else { "#545c6b" };
         let pair = text(&format!("{} − {}", difference.first, difference.second));
         let figures =
             format!("{}{}", measure.interval(difference), if difference.is_clear { " clear" } else { "" });
@@ -128,12 +129,10 @@ fn intervals(measure: &Measure) -> String {
             y - 7
         );
         if let Some(estimate) = difference.estimate {
-            let (low, mean, high, fill) = (
-                x(estimate.low),
-                x(estimate.mean),
-                x(estimate.high),
-                if difference.is_clear { colour } else { "#fff" },
-            );
+            let low = x(estimate.low);
+            let mean = x(estimate.mean);
+            let high = x(estimate.high);
+            let fill = if difference.is_clear { colour } else { "#fff" };
             drawing += &format!(
                 r#"<path d="M{low:.1} {y}H{high:.1}" stroke="{colour}" stroke-width="2.5"/><circle cx="{mean:.1}" cy="{y}" r="3.5" fill="{fill}" stroke="{colour}" stroke-width="1.5"/>"#
             );
@@ -183,7 +182,9 @@ fn timelines(seed: u64, results: &[Performance], seconds: f64) -> String {
         let ends = result.timeline.iter().skip(1).map(|(start, _)| *start).chain([seconds]);
         for ((start, node), end) in result.timeline.iter().zip(ends) {
             let Some(node) = node else { continue };
-            let (left, width, label) = (x(*start), x(end) - x(*start), text(node));
+            let left = x(*start);
+            let width = x(end) - x(*start);
+            let label = text(node);
             drawing += &format!(
                 r#"<rect x="{left:.1}" y="{top}" width="{width:.1}" height="20" fill="{}"><title>{label}</title></rect>"#,
                 colour(node)

@@ -93,7 +93,8 @@ pub fn play_seed(world: &mut World, map: &Map, experiment: &Experiment, seed: u6
             totals
                 .counts
                 .push(world.resource::<Journal>().counts.get(&result.name).copied().unwrap_or_default());
-            (totals.switches, totals.seconds) = (totals.switches + tally.switches, totals.seconds + seconds);
+            totals.switches = totals.switches + tally.switches;
+            totals.seconds = totals.seconds + seconds;
             for (node, time) in &tally.time_in_nodes {
                 *result.nodes.entry(node.clone()).or_default() +=
                     share * 100.0 * time.as_secs_f64() / seconds;

@@ -45,7 +45,8 @@ football; goals are orange, saved shots blue, and the others hollow.</p>
 fn shots(name: &str, report: &MatchReport) -> String {
     let mut drawing = PITCH.to_owned();
     for shot in &report.shots {
-        let ([x, y], radius) = (on_page(shot.from), 45.0 * shot.chance.sqrt());
+        let [x, y] = on_page(shot.from);
+        let radius = 45.0 * shot.chance.sqrt();
         let (fill, word) = match shot.outcome {
             ShotOutcome::Goal => ("#d55e00", "goal"),
             ShotOutcome::Saved => ("#56b4e9", "saved"),
@@ -76,10 +77,11 @@ fn network(name: &str, report: &MatchReport) -> String {
     };
     let players = &report.players[..report.players.len().min(crate::football::A_SIDE)];
     let pairs = || (0..players.len()).flat_map(|first| (0..first).map(move |second| [first, second]));
-    let (busiest, mut drawing) = (pairs().map(between).fold(1.0, f32::max), PITCH.to_owned());
+    let busiest = pairs().map(between).fold(1.0, f32::max);
+    let mut drawing = PITCH.to_owned();
     for pair in pairs().filter(|pair| between(*pair) >= FAINTEST_LINK * busiest) {
-        let ([[x1, y1], [x2, y2]], share) =
-            (pair.map(|player| on_page(players[player].1)), between(pair) / busiest);
+        let [[x1, y1], [x2, y2]] = pair.map(|player| on_page(players[player].1));
+        let share = between(pair) / busiest;
         drawing += &format!(
             r##"<path d="M{x1:.0} {y1:.0}L{x2:.0} {y2:.0}" stroke="#0072b2" stroke-width="{:.1}" opacity="{:.2}"/>"##,
             16.0 * share,

@@ -59,8 +59,8 @@ pub fn play_seed(
         let game = world.resource::<Match>();
         legs.push([leg, 1 - leg].map(|team| football::figures(&game.journal, game.score, team)));
         for (team, result) in results.iter_mut().enumerate().filter(|_| leg == 0) {
-            let (figures, members) =
-                (&game.journal.teams[team], &world.resource::<Lineup>().fixture.teams[team].members);
+            let figures = &game.journal.teams[team];
+            let members = &world.resource::<Lineup>().fixture.teams[team].members;
             result.report = Some(MatchReport {
                 goals: game.score[team],
                 shots: figures.shots.clone(),

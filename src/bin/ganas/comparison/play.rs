@@ -23,7 +23,8 @@ pub fn play(
     thread::scope(|scope| {
         let (sender, finished) = mpsc::channel();
         for _ in 0..seeds.count().min(threads as u64) {
-            let (sender, queue) = (sender.clone(), &queue);
+            let sender = sender.clone();
+            let queue = &queue;
             scope.spawn(move || {
                 let mut app = match level.clone().headless(Setup::default()) {
                     Ok(game) => game.app,
@@ -38,7 +39,8 @@ pub fn play(
             });
         }
         drop(sender);
-        let (mut early, mut next) = (BTreeMap::new(), 0);
+        let mut early = BTreeMap::new();
+        let mut next = 0;
         for message in finished {
             early.extend([message?]);
             while let Some(row) = early.remove(&next) {

@@ -24,7 +24,8 @@ pub fn mean(values: &[f64]) -> Option<f64> {
 
 /// `None` for fewer than two differences, which show nothing of their spread.
 pub fn estimate(differences: &[f64]) -> Option<Estimate> {
-    let (count, mean) = (differences.len() as f64, mean(differences)?);
+    let count = differences.len() as f64;
+    let mean = mean(differences)?;
     let t = StudentsT::new(0.0, 1.0, count - 1.0).ok()?;
     let error = (differences.iter().map(|difference| (difference - mean).powi(2)).sum::<f64>()
         / (count - 1.0)

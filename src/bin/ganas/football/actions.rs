@@ -109,7 +109,8 @@ pub fn towards(player: &Player, aim: Vec2, pace: f32, urgency: f32) -> Effort {
 
 pub fn run(mut game: ResMut<Match>, mut runners: Query<(&Shirt, &RunTo, &mut Run<RunTo>)>) {
     for (Shirt(index), action, mut run) in &mut runners {
-        let (player, target) = (&game.players[*index], run.target().filter(|_| action.to == Place::Target));
+        let player = &game.players[*index];
+        let target = run.target().filter(|_| action.to == Place::Target);
         let man = target.and_then(Target::entity).and_then(|man| game.player_of(man));
         let aim = man
             .map(|man| game.goal_side_of(player, man))
@@ -134,10 +135,8 @@ pub fn run(mut game: ResMut<Match>, mut runners: Query<(&Shirt, &RunTo, &mut Run
 pub fn dribble(mut game: ResMut<Match>, mut carriers: Query<(&Shirt, &Dribble, &mut Run<Dribble>)>) {
     for (Shirt(index), action, mut run) in &mut carriers {
         let player = &game.players[*index];
-        let (man, ahead) = (
-            game.nearest_opponent(player, player.at).at - player.at,
-            (GOAL * player.side() - player.at).normalize_or_zero(),
-        );
+        let man = game.nearest_opponent(player, player.at).at - player.at;
+        let ahead = (GOAL * player.side() - player.at).normalize_or_zero();
         let aim = match action.way {
             Way::Target => run.target().and_then(point_of),
             Way::PastTheMan => Some(
@@ -205,8 +204,8 @@ pub fn tackle(mut game: ResMut<Match>, mut tacklers: Query<(&Shirt, &mut Run<Tac
             run.fail();
             continue;
         };
-        let (distance, is_steady) =
-            (player.at.distance(game.ball.at.xy()), game.now >= player.stumbles_until);
+        let distance = player.at.distance(game.ball.at.xy());
+        let is_steady = game.now >= player.stumbles_until;
         game.players[*index].effort = Effort {
             stance: Stance::Reaching,
             ..towards(player, game.ball.at.xy() + carrier.velocity * 0.3, 1.0, 5.0)

@@ -25,7 +25,8 @@ pub fn note_passes(
 ) {
     let under_way = game.flight.and_then(|flight| {
         let Purpose::Pass { to } = flight.purpose else { return None };
-        let (receiver, first) = (&game.players[to], game.outlooks[game.players[to].team].first_to_ball);
+        let receiver = &game.players[to];
+        let first = game.outlooks[game.players[to].team].first_to_ball;
         let is_astray =
             first != flight.by && receiver.meeting.seconds > game.players[first].meeting.seconds + ASTRAY;
         (!is_astray).then_some([flight.by, to])

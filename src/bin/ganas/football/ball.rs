@@ -37,8 +37,8 @@ impl Ball {
             (self.velocity.xy() * (1.0 - AIR_DRAG * seconds)).extend(self.velocity.z - GRAVITY * seconds);
         if self.at.z < 0.0 {
             let up = -self.velocity.z * BOUNCE[0];
-            (self.at.z, self.velocity) =
-                (0.0, (self.velocity.xy() * BOUNCE[1]).extend(if up > AT_REST[0] { up } else { 0.0 }));
+            self.at.z = 0.0;
+            self.velocity = (self.velocity.xy() * BOUNCE[1]).extend(if up > AT_REST[0] { up } else { 0.0 });
         }
     }
 
@@ -83,6 +83,7 @@ mod tests {
         (0..40).for_each(|_| ball.advance(0.05));
         assert!(ball.at.distance(Vec3::new(0.0, 40.0, 1.0)) < 0.4, "{}", ball.at);
         (0..600).for_each(|_| ball.advance(0.05));
-        assert!(ball.velocity == Vec3::ZERO && ball.at.z == 0.0);
+        assert!(ball.velocity == Vec3::ZERO);
+        assert_eq!(ball.at.z, 0.0);
     }
 }

@@ -25,10 +25,12 @@ pub const TACKLING_RANGE: f32 = 1.25;
 
 impl Match {
     pub fn move_bodies(&mut self) {
-        let (ball, taker) = (self.ball.at.xy(), self.owner.filter(|_| self.phase != Phase::Live));
+        let ball = self.ball.at.xy();
+        let taker = self.owner.filter(|_| self.phase != Phase::Live);
         for player in &mut self.players {
             if taker == Some(player.index) {
-                (player.velocity, player.effort.velocity) = (Vec2::ZERO, Vec2::ZERO);
+                player.velocity = Vec2::ZERO;
+                player.effort.velocity = Vec2::ZERO;
             }
             player.advance(self.step, self.now, self.owner == Some(player.index), ball);
             player.at = pitch::keep_inside(player.at, -3.0);
@@ -84,8 +86,8 @@ impl Match {
 
     /// How far to his side, and how high, he can get to the ball.
     fn reach(&self, player: &Player) -> (f32, f32) {
-        let (warning, is_reaching) =
-            (self.now - self.forecast_from - REACTION, player.effort.stance == Stance::Reaching);
+        let warning = self.now - self.forecast_from - REACTION;
+        let is_reaching = player.effort.stance == Stance::Reaching;
         match (is_reaching, self.uses_hands(player)) {
             (true, true)
                 if matches!(self.flight.map(|flight| flight.purpose), Some(Purpose::Shot { .. })) =>
@@ -100,7 +102,8 @@ impl Match {
     }
 
     fn look_for_a_touch(&mut self) {
-        let (from, travel) = (self.ball_was_at, self.ball.at - self.ball_was_at);
+        let from = self.ball_was_at;
+        let travel = self.ball.at - self.ball_was_at;
         let mut winner: Option<(f32, usize, Vec3)> = None;
         for index in 0..self.players.len() {
             let player = &self.players[index];
@@ -110,7 +113,8 @@ impl Match {
                 continue;
             }
             let along = (player.at - from.xy()).dot(travel.xy()) / travel.xy().length_squared().max(1e-6);
-            let (point, (wide, high)) = (from + travel * along.clamp(0.0, 1.0), self.reach(player));
+            let point = from + travel * along.clamp(0.0, 1.0);
+            let (wide, high) = self.reach(player);
             // A ball that is still coming is left to come, and one that a team-mate has just kicked is let by.
             let is_coming = along > 1.0
                 && travel.xy().length() > 4.0 * self.step
@@ -136,8 +140,8 @@ impl Match {
 
     fn touch(&mut self, index: usize, point: Vec3) {
         let player = &self.players[index];
-        let (speed, has_hands) =
-            ((self.ball.velocity - player.velocity.extend(0.0)).length(), self.uses_hands(player));
+        let speed = (self.ball.velocity - player.velocity.extend(0.0)).length();
+        let has_hands = self.uses_hands(player);
         let stretch = player.at.distance(point.xy()) / self.reach(player).0;
         if has_hands && speed > 14.0 && self.chance.f32() < 0.3 * stretch * stretch {
             // Through his fingers.
@@ -182,11 +186,13 @@ impl Match {
     }
 
     fn deflect(&mut self, index: usize, has_hands: bool) {
-        let (player, coming) = (&self.players[index], self.ball.velocity);
-        let (upfield, glance) =
-            (Vec2::X * player.side(), (self.ball.at.xy() - player.at).normalize_or_zero());
+        let player = &self.players[index];
+        let coming = self.ball.velocity;
+        let upfield = Vec2::X * player.side();
+        let glance = (self.ball.at.xy() - player.at).normalize_or_zero();
         let is_near_own_goal = player.place().x < -25.0;
-        let (wide, random) = (Vec2::Y * self.ball.at.y.signum(), Vec2::new(self.scatter(), self.scatter()));
+        let wide = Vec2::Y * self.ball.at.y.signum();
+        let random = Vec2::new(self.scatter(), self.scatter());
         let (way, kept) = match () {
             // Round the post, or back out to the side.
             () if has_hands => (wide + upfield * (0.5 * random.x - 0.25), 0.5),
@@ -206,18 +212,21 @@ impl Match {
     /// He goes for a ball that an opponent has. Says whether he took it off him.
     pub fn tackle(&mut self, index: usize) -> bool {
         let Some(carrier) = self.carrier().filter(|_| self.is_open()) else { return false };
-        let (tackler, victim) = (&self.players[index], carrier.index);
+        let tackler = &self.players[index];
+        let victim = carrier.index;
         // The ball is exposed when it is on the tackler's side of the man.
         let exposure = (tackler.at - carrier.at).normalize_or_zero().dot(carrier.facing);
         let guard =
             if matches!(carrier.effort.stance, Stance::Shielding | Stance::Dodging) { 0.08 } else { 0.0 };
         let odds = 0.38 + 0.45 * (tackler.skills.tackling - carrier.skills.control) + 0.14 * exposure - guard;
-        let (team, side, thrust) =
-            (tackler.team, tackler.side(), (self.ball.at.xy() - tackler.at).normalize_or_zero());
+        let team = tackler.team;
+        let side = tackler.side();
+        let thrust = (self.ball.at.xy() - tackler.at).normalize_or_zero();
         self.journal.teams[team].tackles += 1;
         if self.chance.f32() > odds {
             let tackler = &mut self.players[index];
-            (tackler.stumbles_until, tackler.beaten_at) = (self.now + 0.7, self.now);
+            tackler.stumbles_until = self.now + 0.7;
+            tackler.beaten_at = self.now;
             return false;
         }
         self.journal.teams[team].tackles_won += 1;
@@ -238,12 +247,11 @@ impl Match {
     pub fn feint(&mut self, index: usize) {
         let player = &self.players[index];
         let other = self.nearest_opponent(player, player.at);
-        let (odds, other) = (
-            0.4 + 0.5 * (player.skills.control - other.skills.tackling),
-            Some(other).filter(|other| other.at.distance(player.at) < 6.0).map(|other| other.index),
-        );
+        let odds = 0.4 + 0.5 * (player.skills.control - other.skills.tackling);
+        let other = Some(other).filter(|other| other.at.distance(player.at) < 6.0).map(|other| other.index);
         if let Some(other) = other.filter(|_| self.chance.f32() < odds) {
-            (self.players[other].stumbles_until, self.players[other].beaten_at) = (self.now + 0.6, self.now);
+            self.players[other].stumbles_until = self.now + 0.6;
+            self.players[other].beaten_at = self.now;
         }
     }
 }

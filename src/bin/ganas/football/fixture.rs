@@ -152,15 +152,12 @@ impl Fixture {
         if files::exists(&by_name) || has_ending(file, TEAM_ENDING) {
             *team = Team::open(if files::exists(&by_name) { &by_name } else { file })?;
         } else if has_ending(file, ".ron") {
-            (team.brain, team.name) = (
-                file.to_owned(),
-                file.rsplit('/').next().and_then(|name| name.split('.').next()).unwrap_or(file).to_owned(),
-            );
+            team.brain = file.to_owned();
+            team.name =
+                file.rsplit('/').next().and_then(|name| name.split('.').next()).unwrap_or(file).to_owned();
         } else {
-            let (error, names) = (
-                Diagnostic::error(file, format!("there is no team called {file}")),
-                files::names_in(TEAM_FOLDER, TEAM_ENDING),
-            );
+            let error = Diagnostic::error(file, format!("there is no team called {file}"));
+            let names = files::names_in(TEAM_FOLDER, TEAM_ENDING);
             return Err(error
                 .with_choices(
                     "give a team's file, a brain, or one of",
@@ -235,8 +232,8 @@ fn members(
     let corner = |column: u8, row: u8| Vec2::new(column.into(), row.into()) / cells * 2.0 * HALF - HALF;
 
     let member = |(index, position): (usize, &Position)| {
-        let (field, Position { columns, rows, .. }) =
-            (|name: &str| locate(root, &format!("players.{index}.{name}")), position);
+        let field = |name: &str| locate(root, &format!("players.{index}.{name}"));
+        let Position { columns, rows, .. } = position;
         for (name, [first, last], count) in [("columns", columns, REGIONS[0]), ("rows", rows, REGIONS[1])] {
             if first > last || *last >= count {
                 return Err(field(name)

@@ -56,7 +56,8 @@ pub fn give_back(world: &mut World) {
 /// He plays any ball that comes near, and tackles by running into its owner.
 pub fn obey(mut game: ResMut<Match>, human: Option<ResMut<Human>>) {
     let Some(mut human) = human else { return };
-    let (index, player) = (human.player, &game.players[human.player]);
+    let index = human.player;
+    let player = &game.players[human.player];
     let destination = game.lawful(player, human.destination.unwrap_or(player.at));
     let effort = Effort { stance: Stance::Reaching, ..towards(player, destination, 1.0, 3.0) };
     let is_upon_the_ball = player.at.distance(game.ball.at.xy()) < TACKLING_RANGE

@@ -45,7 +45,8 @@ const OWN: [(&str, Own); 28] = [
     ("ball_x", |game, player| game.play.x * player.side()),
     ("ball_width", |game, _| game.play.y.abs()),
     ("ball_from_region", |game, player| {
-        let (ball, region) = (game.play * player.side(), player.post.region);
+        let ball = game.play * player.side();
+        let region = player.post.region;
         ball.distance(ball.clamp(region.min, region.max))
     }),
     ("ahead_of_ball", |game, player| (player.at.x - game.play.x) * player.side()),

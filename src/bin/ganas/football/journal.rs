@@ -90,7 +90,9 @@ impl Match {
     /// Ends a kick: it has reached a player, or else has gone dead. `scored` is whether it went in.
     pub fn settle_flight(&mut self, reached: Option<usize>, scored: bool) {
         let Some(Flight { purpose, by, from, is_open_play, .. }) = self.flight.take() else { return };
-        let (team, side, to) = (self.players[by].team, self.players[by].side(), self.ball.at.truncate());
+        let team = self.players[by].team;
+        let side = self.players[by].side();
+        let to = self.ball.at.truncate();
         let toucher = reached.map(|index| &self.players[index]);
         let mate =
             toucher.filter(|toucher| toucher.team == team && toucher.index != by).map(|mate| mate.index);
@@ -113,8 +115,8 @@ impl Match {
             }
             Purpose::Pass { .. } if is_open_play => {
                 let figures = &mut self.journal.teams[team];
-                (figures.passes, figures.pass_metres) =
-                    (figures.passes + 1, figures.pass_metres + from.distance(to));
+                figures.passes = figures.passes + 1;
+                figures.pass_metres = figures.pass_metres + from.distance(to);
                 if let Some(mate) = mate {
                     figures.completed += 1;
                     *figures

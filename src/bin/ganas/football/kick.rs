@@ -54,8 +54,10 @@ impl Match {
 
     /// For the corner that the keeper leaves more open.
     pub fn shoot(&mut self, by: usize) {
-        let (player, from) = (&self.players[by], self.ball.at.xy());
-        let (goal, keeper) = (GOAL * player.side(), self.opponents(player)[0].at);
+        let player = &self.players[by];
+        let from = self.ball.at.xy();
+        let goal = GOAL * player.side();
+        let keeper = self.opponents(player)[0].at;
         let covered = (goal - from).normalize_or_zero().perp_dot(keeper - from) * player.side();
         let stray = 0.135 * (1.7 - player.skills.shooting) * self.haste(by);
         let corner = -(POST - 1.2).copysign(covered + 0.3 * self.scatter());
@@ -102,7 +104,8 @@ impl Match {
     }
 
     fn strike(&mut self, by: usize, velocity: Vec3, purpose: Purpose) {
-        let (player, restart) = (&self.players[by], self.restart());
+        let player = &self.players[by];
+        let restart = self.restart();
         let has_offside = restart
             .is_none_or(|restart| matches!(restart.kind, RestartKind::FreeKick | RestartKind::KickOff));
         let line = self.offside_line(player.team);

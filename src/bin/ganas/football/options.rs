@@ -87,10 +87,8 @@ impl Match {
             return Vec::new();
         }
         // Far out, "at goal" is up the pitch; it bends in as the box comes near.
-        let (to_goal, nearness) = (
-            (GOAL - carrier.place()).normalize_or(Vec2::X),
-            ((carrier.place().x - 20.0) / 25.0).clamp(0.0, 1.0),
-        );
+        let to_goal = (GOAL - carrier.place()).normalize_or(Vec2::X);
+        let nearness = ((carrier.place().x - 20.0) / 25.0).clamp(0.0, 1.0);
         let ahead = Vec2::X.lerp(to_goal, nearness).normalize_or(Vec2::X) * carrier.side();
         WAYS.iter()
             .enumerate()

@@ -49,7 +49,8 @@ pub fn progress(from: Vec2, to: Vec2) -> f32 {
 /// The chance that having the ball here ends in a goal: nearly flat, and steep near their goal.
 /// It is our own smooth fit to a table made from Wyscout's events.
 pub fn threat(at: Vec2) -> f32 {
-    let (advance, off_centre) = ((at.x + HALF.x) / (2.0 * HALF.x), at.y / HALF.y);
+    let advance = (at.x + HALF.x) / (2.0 * HALF.x);
+    let off_centre = at.y / HALF.y;
     let from_goal = ((at - GOAL) * Vec2::new(1.0, 1.25)).length_squared();
     (0.009 + 0.02 * advance * advance) * (1.0 - 0.2 * off_centre * off_centre)
         + 0.33 / (1.0 + from_goal * from_goal / 12_000.0)

@@ -66,7 +66,8 @@ impl Match {
         if player.is_keeper {
             return self.guarding(player);
         }
-        let (ball, has_ball) = (self.focus * player.side(), self.possession == Some(player.team));
+        let ball = self.focus * player.side();
+        let has_ball = self.possession == Some(player.team);
         let middle = if has_ball {
             ball * Vec2::new(0.57, 0.34) + Vec2::X * 2.0
         } else {
@@ -74,8 +75,8 @@ impl Match {
         };
         // A defence draws together as the ball nears its goal.
         let squeeze = if has_ball { 0.0 } else { ((-ball.x - 10.0) / 30.0).clamp(0.0, 1.0) };
-        let (post, shape) =
-            (player.post, SHAPES[usize::from(!has_ball)] * (1.0 - Vec2::new(0.15, 0.25) * squeeze));
+        let post = player.post;
+        let shape = SHAPES[usize::from(!has_ball)] * (1.0 - Vec2::new(0.15, 0.25) * squeeze);
         self.in_play(player, (middle + post.offset * shape).clamp(post.region.min, post.region.max))
     }
 
@@ -108,8 +109,10 @@ impl Match {
     }
 
     pub fn place(&self, player: &Player, place: Place) -> Vec2 {
-        let (side, own_goal) = (player.side(), -GOAL * player.side());
-        let (station, play) = (self.station(player) * side, self.play * side);
+        let side = player.side();
+        let own_goal = -GOAL * player.side();
+        let station = self.station(player) * side;
+        let play = self.play * side;
         let man = self.carrier().map_or(self.play, |carrier| carrier.at + carrier.velocity * 0.35);
         // A defender backs off only as far as the edge of his box, where he must stand his ground.
         let off = |metres: f32| (man.distance(own_goal) - 19.0).clamp(1.5, metres);
@@ -152,7 +155,8 @@ impl Match {
             Place::Narrow => attacking(Vec2::new(station.x + 1.0, station.y.lerp(play.y * 0.6, 0.35))),
             Place::Guarding => self.guarding(player),
             Place::ShotPath => {
-                let (from, along) = (self.ball.at.xy(), self.ball.velocity.xy().normalize_or_zero());
+                let from = self.ball.at.xy();
+                let along = self.ball.velocity.xy().normalize_or_zero();
                 let is_a_shot =
                     self.flight.is_some_and(|flight| matches!(flight.purpose, Purpose::Shot { .. }));
                 let nearest = self

@@ -112,7 +112,8 @@ impl Player {
         let top = self.skills.top_speed * if has_ball { WITH_THE_BALL } else { 1.0 };
         let wanted =
             if now < self.stumbles_until { Vec2::ZERO } else { self.effort.velocity.clamp_length_max(top) };
-        let (change, speed) = (wanted - self.velocity, self.velocity.length());
+        let change = wanted - self.velocity;
+        let speed = self.velocity.length();
         // Speeding up gets harder towards top speed; slowing and turning do not.
         let is_speeding_up = change.dot(self.velocity) > 0.7 * change.length() * speed || speed < 0.5;
         let limit = if is_speeding_up {

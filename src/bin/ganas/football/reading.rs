@@ -42,7 +42,8 @@ impl Match {
         self.play = if self.is_free() { self.players[expected].meeting.at } else { self.ball.at.xy() };
         self.focus += (self.play - self.focus) * self.step / SHAPE_LAG;
         for team in (0..2).filter(|_| is_due) {
-            let (before, first_to_ball) = (self.outlooks[team], soonest(self.team(team)));
+            let before = self.outlooks[team];
+            let first_to_ball = soonest(self.team(team));
             self.outlooks[team].offside_line = self.offside_line(team);
             self.outlooks[team].first_to_ball = first_to_ball;
             self.outlooks[team].nearest = self.nearest_to_play(team, before.nearest[0]);
@@ -78,12 +79,11 @@ impl Match {
     }
 
     fn meeting(&self, player: &Player) -> Meeting {
-        let (elapsed, delay) = (
-            self.now - self.forecast_from,
-            (player.recovers_at.max(player.stumbles_until) - self.now).max(0.0),
-        );
+        let elapsed = self.now - self.forecast_from;
+        let delay = (player.recovers_at.max(player.stumbles_until) - self.now).max(0.0);
         let first = ((elapsed / FORECAST_STEP).ceil() as usize).min(self.forecast.len() - 1);
-        let (start, speed) = (player.at + player.velocity * 0.25, 0.85 * player.skills.top_speed);
+        let start = player.at + player.velocity * 0.25;
+        let speed = 0.85 * player.skills.top_speed;
         let mut last = self.ball.at.xy();
         for (step, place) in self.forecast.iter().enumerate().skip(first) {
             if !pitch::is_inside(place.xy()) {
@@ -118,7 +118,8 @@ impl Match {
 
     /// The least time by which a ball along the ground would beat any of `passer`'s opponents to any point of its way.
     pub fn lane_margin(&self, passer: &Player, from: Vec2, to: Vec2, arriving: f32) -> f32 {
-        let (length, along) = (from.distance(to), (to - from).normalize_or_zero());
+        let length = from.distance(to);
+        let along = (to - from).normalize_or_zero();
         let leaving = arriving + GRASS_DRAG * length;
         let margin = |other: &Player| {
             let offset = other.at + other.velocity * 0.3 - from;
@@ -133,7 +134,8 @@ impl Match {
     }
 
     pub fn pass_chance(&self, passer: &Player, mate: &Player, to: Vec2, delivery: Delivery) -> f32 {
-        let (from, length) = (self.ball.at.xy(), self.ball.at.xy().distance(to));
+        let from = self.ball.at.xy();
+        let length = self.ball.at.xy().distance(to);
         let (margin, seconds, accuracy) = match delivery {
             Delivery::Lofted => {
                 let first =
@@ -165,11 +167,13 @@ impl Match {
 
     /// That of a real shot from there, less for each body in the way, and more if the keeper is out of it.
     pub fn shot_chance(&self, shooter: &Player) -> f32 {
-        let (from, goal) = (shooter.at, GOAL * shooter.side());
+        let from = shooter.at;
+        let goal = GOAL * shooter.side();
         if from.distance_squared(goal) > 45.0 * 45.0 {
             return 0.0;
         }
-        let (along, length) = ((goal - from).normalize_or_zero(), from.distance(goal));
+        let along = (goal - from).normalize_or_zero();
+        let length = from.distance(goal);
         let is_in_the_way = |other: &&Player| {
             let ahead = (other.at - from).dot(along);
             (0.0..length).contains(&ahead)
@@ -184,7 +188,8 @@ impl Match {
     pub fn room_along(&self, player: &Player, way: Vec2) -> f32 {
         let room = |other: &Player| {
             let offset = other.at - player.at;
-            let (ahead, aside) = (offset.dot(way), way.perp_dot(offset).abs());
+            let ahead = offset.dot(way);
+            let aside = way.perp_dot(offset).abs();
             if ahead > -0.5 {
                 ahead.max(0.0) + 1.5 * (aside - 0.5 * ahead - 1.0).max(0.0) + 0.5 * aside
             } else {

@@ -123,13 +123,13 @@ struct TeamSummary {
 }
 
 pub fn figures(journal: &Journal, score: [u32; 2], team: usize) -> [Figure; 16] {
-    let (own, other) = (&journal.teams[team], &journal.teams[1 - team]);
+    let own = &journal.teams[team];
+    let other = &journal.teams[1 - team];
     let ratio = |part: f32, whole: f32| (whole > 0.0).then(|| f64::from(part / whole));
     let count = |count: u32| Some(f64::from(count));
-    let (shots, on_target) = (
-        own.shots.len() as f32,
-        own.shots.iter().filter(|shot| matches!(shot.outcome, ShotOutcome::Goal | ShotOutcome::Saved)),
-    );
+    let shots = own.shots.len() as f32;
+    let on_target =
+        own.shots.iter().filter(|shot| matches!(shot.outcome, ShotOutcome::Goal | ShotOutcome::Saved));
     [
         ("goals", "a match", "scores more", count(score[team])),
         ("shots", "a match", "shoots more", Some(shots.into())),
@@ -187,7 +187,8 @@ pub fn figures(journal: &Journal, score: [u32; 2], team: usize) -> [Figure; 16] 
 
 impl Summary {
     pub fn of(world: &World) -> Self {
-        let (game, lineup) = (world.resource::<Match>(), world.resource::<Lineup>());
+        let game = world.resource::<Match>();
+        let lineup = world.resource::<Lineup>();
         let mut hasher = DefaultHasher::new();
         for player in &game.players {
             (player.at.to_array().map(f32::to_bits), world.get::<Bot>(player.entity).and_then(Bot::activity))
@@ -218,7 +219,8 @@ impl Summary {
 
 impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let ([home, away], [scored, conceded]) = (&self.teams, self.score);
+        let [home, away] = &self.teams;
+        let [scored, conceded] = self.score;
         writeln!(
             f,
             "{}, seed {}, {:.0} minutes, {:.0} of them live",

@@ -60,9 +60,14 @@ impl Match {
             .min_by(|a, b| unfitness(*a).total_cmp(&unfitness(*b)))
             .map_or(0, |index| self.team(team)[index].index);
         self.phase = Phase::Dead(Restart { kind, taker, spot, since: self.now });
-        (self.ball, self.owner, self.is_in_hands, self.flight, self.last_passer) =
-            (Ball::resting(spot), None, false, None, None);
-        (self.ball_was_at, self.alerted, self.has_changed) = (self.ball.at, u32::MAX, true);
+        self.ball = Ball::resting(spot);
+        self.owner = None;
+        self.is_in_hands = false;
+        self.flight = None;
+        self.last_passer = None;
+        self.ball_was_at = self.ball.at;
+        self.alerted = u32::MAX;
+        self.has_changed = true;
         self.give_possession(team);
         let figures = &mut self.journal.teams[team];
         figures.corners += u32::from(kind == RestartKind::Corner);
@@ -107,7 +112,8 @@ impl Match {
         let team = if half == 1 { first } else { 1 - self.first_to_kick_off };
         (self.half, self.first_to_kick_off) = (half, if half == 1 { first } else { self.first_to_kick_off });
         self.award(RestartKind::KickOff, team, Vec2::ZERO);
-        (self.focus, self.play) = (Vec2::ZERO, Vec2::ZERO);
+        self.focus = Vec2::ZERO;
+        self.play = Vec2::ZERO;
         for index in 0..self.players.len() {
             let player = &self.players[index];
             let at = match self.restart().is_some_and(|restart| restart.taker == index) {
@@ -120,7 +126,8 @@ impl Match {
     }
 
     fn oversee(&mut self, restart: Restart) {
-        let (taker, waited) = (&self.players[restart.taker], self.now - restart.since);
+        let taker = &self.players[restart.taker];
+        let waited = self.now - restart.since;
         if self.owner.is_some() {
             if self.now - self.owned_since > PATIENCE[1] {
                 let kind = match restart.kind {
@@ -147,7 +154,8 @@ impl Match {
         let Some(restart) = self.restart().filter(|restart| restart.taker != player.index) else {
             return point;
         };
-        let (mut own, spot) = (point * player.side(), restart.spot * player.side());
+        let mut own = point * player.side();
+        let spot = restart.spot * player.side();
         if restart.kind == RestartKind::KickOff {
             own.x = own.x.min(-1.0);
         }
@@ -163,7 +171,8 @@ impl Match {
     }
 
     fn ball_is_out(&mut self) {
-        let (from, to) = (self.ball_was_at, self.ball.at);
+        let from = self.ball_was_at;
+        let to = self.ball.at;
         let share = |axis: usize| {
             if to[axis].abs() > HALF[axis] {
                 (HALF[axis] - from[axis].abs()) / (to[axis] - from[axis]).abs()
@@ -171,9 +180,10 @@ impl Match {
                 f32::MAX
             }
         };
-        let (is_over_the_end, crossing) =
-            (share(0) < share(1), from.lerp(to, share(0).min(share(1)).clamp(0.0, 1.0)));
-        let (wronged, attackers) = (1 - self.players[self.last_touch].team, usize::from(crossing.x < 0.0));
+        let is_over_the_end = share(0) < share(1);
+        let crossing = from.lerp(to, share(0).min(share(1)).clamp(0.0, 1.0));
+        let wronged = 1 - self.players[self.last_touch].team;
+        let attackers = usize::from(crossing.x < 0.0);
         let is_a_goal = is_over_the_end && crossing.y.abs() < POST && crossing.z < CROSSBAR;
         self.ball.at = crossing;
         let was_a_shot = self.flight.is_some_and(|flight| matches!(flight.purpose, Purpose::Shot { .. }));

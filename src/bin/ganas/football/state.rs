@@ -161,16 +161,23 @@ impl Match {
 
     /// Sends the ball off with nobody in control of it.
     pub fn set_loose(&mut self, velocity: Vec3, by: usize) {
-        (self.ball.velocity, self.owner, self.is_in_hands, self.last_touch) = (velocity, None, false, by);
+        self.ball.velocity = velocity;
+        self.owner = None;
+        self.is_in_hands = false;
+        self.last_touch = by;
         self.ball.forecast(&mut self.forecast);
-        (self.forecast_from, self.has_changed) = (self.now, true);
+        self.forecast_from = self.now;
+        self.has_changed = true;
         self.players[by].recovers_at = self.now + 0.45;
         self.alert(by);
     }
 
     pub fn give_ball(&mut self, to: usize) {
         let team = self.players[to].team;
-        (self.owner, self.owned_since, self.last_touch, self.has_changed) = (Some(to), self.now, to, true);
+        self.owner = Some(to);
+        self.owned_since = self.now;
+        self.last_touch = to;
+        self.has_changed = true;
         self.ball = Ball::resting(self.ball.at.xy());
         self.alert(to);
         self.give_possession(team);
@@ -179,7 +186,8 @@ impl Match {
     /// Everyone decides at once when it changes.
     pub fn give_possession(&mut self, team: usize) {
         if self.possession.replace(team) != Some(team) {
-            (self.alerted, self.last_passer) = (u32::MAX, None);
+            self.alerted = u32::MAX;
+            self.last_passer = None;
         }
     }
 }

@@ -30,8 +30,10 @@ impl Drill {
             player.stumbles_until = if part.is_some() { 0.0 } else { f32::MAX };
         }
         let mut game = self.game();
-        (game.phase, game.ball) = (Phase::Live, Ball::resting(cast[0].1.into()));
-        (game.focus, game.play) = (cast[0].1.into(), cast[0].1.into());
+        game.phase = Phase::Live;
+        game.ball = Ball::resting(cast[0].1.into());
+        game.focus = cast[0].1.into();
+        game.play = cast[0].1.into();
         game.give_ball(cast[0].0);
     }
 
@@ -80,21 +82,21 @@ fn an_open_goal_is_shot_at_and_mostly_scored() {
 #[test]
 fn a_keeper_saves_more_from_far_than_from_near() {
     let saved = |x: f32| {
-        let (mut saves, mut goals) = (0.0, 0.0);
+        let mut saves = 0.0;
+        let mut goals = 0.0;
         Drill::count(&[(STRIKER, [x, 0.0]), (AWAY_KEEPER, [50.5, 0.0])], |drill| {
             drill.game().shoot(STRIKER);
             drill.play_until(3.0, |drill| drill.game().flight.is_none());
             let outcome = drill.game().journal.teams[0].shots[0].outcome;
-            (saves, goals) = (
-                saves + f32::from(outcome == ShotOutcome::Saved),
-                goals + f32::from(outcome == ShotOutcome::Goal),
-            );
+            saves = saves + f32::from(outcome == ShotOutcome::Saved);
+            goals = goals + f32::from(outcome == ShotOutcome::Goal);
             true
         });
         saves / (saves + goals)
     };
     let [near, far] = [saved(45.5), saved(28.0)];
-    assert!(near < 0.55 && far > 0.7, "{near} {far}");
+    assert!(near < 0.55, "{near} {far}");
+    assert!(far > 0.7, "{near} {far}");
 }
 
 #[test]
@@ -131,7 +133,8 @@ fn a_through_ball_is_cut_out_by_a_defender_who_can_get_there_and_not_by_one_who_
                 && drill.game().last_touch == AWAY_BACK
         })
     };
-    assert!(cut_out(2.5) > SEEDS * 2 / 3 && cut_out(14.0) == 0, "{} {}", cut_out(2.5), cut_out(14.0));
+    assert!(cut_out(2.5) > SEEDS * 2 / 3, "{} {}", cut_out(2.5), cut_out(14.0));
+    assert_eq!(cut_out(14.0), 0, "{} {}", cut_out(2.5), cut_out(14.0));
 }
 
 #[test]
@@ -190,8 +193,11 @@ fn a_ball_that_goes_out_gives_the_right_restart_to_the_right_team() {
         drill.set_up(0, &[(by, [42.0, 0.0])]);
         drill.game().set_loose(velocity.into(), by);
         assert!(drill.play_until(4.0, Drill::is_dead));
-        let (restart, game) = (drill.game().restart().unwrap(), drill.game());
-        assert_eq!((restart.kind, restart.taker / A_SIDE, game.score), (kind, team, score));
+        let restart = drill.game().restart().unwrap();
+        let game = drill.game();
+        assert_eq!(restart.kind, kind);
+        assert_eq!(restart.taker / A_SIDE, team);
+        assert_eq!(game.score, score);
     }
 }
 
@@ -200,9 +206,8 @@ fn a_person_can_take_a_player_over_score_with_him_and_hand_him_back() {
     let goals = Drill::count(&[(STRIKER, [30.0, 0.0])], |drill| {
         human::take_control(drill.0.world_mut());
         drill.0.world_mut().resource_mut::<human::Human>().destination = Some(Vec2::new(47.0, 0.0));
-        assert!(
-            drill.play_until(6.0, |drill| drill.game().ball.at.x > 45.0) && drill.game().flight.is_none()
-        );
+        assert!(drill.play_until(6.0, |drill| drill.game().ball.at.x > 45.0));
+        assert!(drill.game().flight.is_none());
         drill.0.world_mut().resource_mut::<human::Human>().kick_at = Some(pitch::GOAL);
         drill.play_until(2.0, Drill::is_dead);
         human::give_back(drill.0.world_mut());
@@ -233,7 +238,8 @@ fn a_restart_replays_the_match_whatever_came_before() {
         Summary::of(world).hash
     };
     let hashes = [1, 2, 1].map(&mut hash);
-    assert!(hashes[0] == hashes[2] && hashes[0] != hashes[1]);
+    assert!(hashes[0] == hashes[2]);
+    assert!(hashes[0] != hashes[1]);
 }
 
 #[test]

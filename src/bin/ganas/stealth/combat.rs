@@ -183,14 +183,14 @@ pub fn fire(
 
 pub fn shoot(world: &mut World, shooter: Entity, at: Vec2, target: Option<Entity>) -> Option<()> {
     let [luck, stray_luck, force] = [(); 3].map(|()| world.resource_mut::<Troupe>().chance.f32());
-    let (fray, since) = (world.resource::<Fray>(), world.resource::<Troupe>().clock.elapsed_secs());
+    let fray = world.resource::<Fray>();
+    let since = world.resource::<Troupe>().clock.elapsed_secs();
     let aim = fray.aim(shooter, world.get(shooter)?, world.resource())?;
     let stray = || aim.in_the_way(at).filter(|(_, chance)| stray_luck < *chance).map(|(friend, _)| friend);
     let victim = target.filter(|_| luck < aim.chance_to_hit(at)).or_else(stray);
-    let (from, wide) = (
-        aim.shooter.at,
-        (at - aim.shooter.at).normalize_or(Vec2::X).rotate(Vec2::new(1.0, 0.12f32.copysign(force - 0.5))),
-    );
+    let from = aim.shooter.at;
+    let wide =
+        (at - aim.shooter.at).normalize_or(Vec2::X).rotate(Vec2::new(1.0, 0.12f32.copysign(force - 0.5)));
     let missed = || {
         from + wide.normalize()
             * aim.grid.first_wall(from.into(), (from + wide * 30.0).into()).unwrap_or(30.0)
@@ -217,8 +217,8 @@ pub fn throw_grenades(
         } else if let Some(target) = take_aim(&fray, by, &mut run, &mut facing, action.seconds)
             && let Some(aim) = fray.aim(by, attributes, &terrain)
         {
-            let (from, to) =
-                (aim.shooter.at, troupe.chance.choice(aim.landings(target.at)).unwrap_or(target.at));
+            let from = aim.shooter.at;
+            let to = troupe.chance.choice(aim.landings(target.at)).unwrap_or(target.at);
             fray.grenades.push(Flight { from, to, since: time.elapsed_secs(), by });
             grenades.0 -= 1;
             troupe.note("grenade", name);
@@ -253,7 +253,8 @@ fn hurt(world: &mut World, victim: Entity, by: Entity, damage: f32) -> Option<()
         [victim, by].map(|one| world.get::<Person>(one).is_some_and(|person| person.role != INTRUDER));
     let mut health = world.get_mut::<Health>(victim).filter(|health| health.0 > 0.0)?;
     health.0 = (health.0 - damage).max(0.0);
-    let (is_killed, since) = (health.0 == 0.0, world.resource::<Troupe>().clock.elapsed_secs());
+    let is_killed = health.0 == 0.0;
+    let since = world.resource::<Troupe>().clock.elapsed_secs();
     note(world, if is_cast && is_by_cast { "friendly_hit" } else { "hit" }, victim);
     if is_killed {
         note(world, if is_cast { "cast_killed" } else { "intruder_killed" }, victim);
@@ -270,7 +271,8 @@ fn hurt(world: &mut World, victim: Entity, by: Entity, damage: f32) -> Option<()
 pub fn start_over(world: &mut World, person: Entity) -> Option<()> {
     let seed = world.resource_mut::<Troupe>().chance.u64(..);
     let mut person = world.entity_mut(person);
-    let (role, home) = (person.get::<Person>()?.role, person.get::<Home>()?.0);
+    let role = person.get::<Person>()?.role;
+    let home = person.get::<Home>()?.0;
     let bot = person.take::<Down>().map_or_else(|| person.get::<Bot>().cloned(), |down| down.bot);
     person.insert((
         kit(role, home),

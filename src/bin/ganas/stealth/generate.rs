@@ -42,17 +42,20 @@ impl Recipe {
 
     /// Gives the walls, and adds all that stands among them to `lab`.
     pub fn fill(&self, lab: &mut Lab) -> Grid {
-        let (mut chance, rooms) = (Rng::with_seed(self.seed), self.size.map(|side| side as i32 / ROOM));
+        let mut chance = Rng::with_seed(self.seed);
+        let rooms = self.size.map(|side| side as i32 / ROOM);
         let grid = self.walls(rooms, &mut chance);
         // Pillars keep clear of the middle row and column of a room.
         let spot = |[column, row]: Cell, offset: i32| {
             Grid::centre([column * ROOM + ROOM / 2 + offset, row * ROOM + ROOM / 2])
         };
         let some_room = |chance: &mut Rng| rooms.map(|count| chance.i32(0..count));
-        (lab.player, lab.goal) = (spot([0, 0], 0), spot(rooms.map(|count| count - 1), 0));
+        lab.player = spot([0, 0], 0);
+        lab.goal = spot(rooms.map(|count| count - 1), 0);
         let kinds: Vec<String> = lab.crate_kinds.keys().cloned().collect();
         for number in 0..self.soldiers + self.scientists {
-            let (home, is_a_soldier) = (some_room(&mut chance), number < self.soldiers);
+            let home = some_room(&mut chance);
+            let is_a_soldier = number < self.soldiers;
             let across = [0, 1].map(|axis| (home[axis] + rooms[axis] / 2) % rooms[axis]);
             let opposite = [rooms[0] - 1 - across[0], across[1]];
             let is_far = |room: &Cell| (room[0] - home[0]).abs() >= rooms[0] / 4;

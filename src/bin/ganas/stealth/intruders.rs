@@ -97,7 +97,8 @@ pub fn run_raid(
 
 /// The cast calms down, but keeps its wounds and what it has learnt.
 fn begin_raid(world: &mut World) {
-    let (party, route) = (world.resource::<Raid>().party.clone(), choose_route(world));
+    let party = world.resource::<Raid>().party.clone();
+    let route = choose_route(world);
     party.iter().for_each(|intruder| _ = combat::start_over(world, *intruder));
     combat::rearm(world);
     for (mut memory, inbox) in world.query::<(&mut Memory, Option<&mut Inbox>)>().iter_mut(world) {

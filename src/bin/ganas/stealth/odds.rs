@@ -45,7 +45,8 @@ pub struct Aim<'a> {
 impl Aim<'_> {
     /// How far along the line to `target` a point is, and how far off it.
     fn beside_line(&self, target: Vec2, point: Vec2) -> (f32, f32) {
-        let (way, offset) = ((target - self.shooter.at).normalize_or_zero(), point - self.shooter.at);
+        let way = (target - self.shooter.at).normalize_or_zero();
+        let offset = point - self.shooter.at;
         (way.dot(offset), way.perp_dot(offset).abs())
     }
 
@@ -73,7 +74,8 @@ impl Aim<'_> {
     }
 
     pub fn rifle(&self, target: Body) -> Odds {
-        let ([least, most], hits) = (BULLET_DAMAGE, self.chance_to_hit(target.at));
+        let [least, most] = BULLET_DAMAGE;
+        let hits = self.chance_to_hit(target.at);
         let kills = hits * ((most - target.health) / (most - least)).clamp(0.0, 1.0);
         Odds {
             kills,
@@ -97,7 +99,8 @@ impl Aim<'_> {
 
     /// If nobody moves while it flies.
     pub fn grenade(&self, target: Body) -> Odds {
-        let (mut odds, share) = (Odds::default(), 1.0 / f32::from(LANDINGS));
+        let mut odds = Odds::default();
+        let share = 1.0 / f32::from(LANDINGS);
         for (body, damage) in
             self.landings(target.at).flat_map(|landing| blast(self.grid, self.bodies, landing))
         {

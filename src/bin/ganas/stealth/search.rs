@@ -32,7 +32,8 @@ pub struct Search {
 
 impl Search {
     fn next_place(&self, terrain: &GridTerrain, intelligence: f32, seed: u64) -> Option<Vec3> {
-        let (lead, mut chance) = (self.lead?, Rng::with_seed(seed.wrapping_add(self.places.len() as u64)));
+        let lead = self.lead?;
+        let mut chance = Rng::with_seed(seed.wrapping_add(self.places.len() as u64));
         let ideas = (0..=(11.0 * intelligence) as u32)
             .filter_map(|_| terrain.point_near(lead, SEARCH_METRES, chance.u64(..)));
         let is_unseen = |idea: &Vec3| self.places.iter().all(|place| !terrain.is_visible(*place, *idea));
@@ -71,7 +72,9 @@ pub fn search(
         if let Some(new) =
             lead.filter(|new| action.lead.is_none_or(|old| old.distance(*new) > NEW_LEAD_METRES))
         {
-            (action.lead, action.places, action.seconds_turning) = (Some(new), vec![new], 0.0);
+            action.lead = Some(new);
+            action.places = vec![new];
+            action.seconds_turning = 0.0;
         }
         let approach = action
             .places

@@ -16,7 +16,8 @@ fn hall_with(cast: usize, people: &str, fields: &str, is_wall: impl Fn(i32, i32)
     let row = |y: i32| {
         (0..60).map(|x| if (40..58).contains(&x) || is_wall(x, y) { '#' } else { '.' }).collect::<String>()
     };
-    let (walls, text) = ((0..20).map(row).collect::<Vec<_>>(), shipped("stealth"));
+    let walls = (0..20).map(row).collect::<Vec<_>>();
+    let text = shipped("stealth");
     let casts = &text[text.find("casts:").unwrap()..text.find("inspect:").unwrap()];
     let stealth = format!(
         r#"intruder: "../brains/stealth/intruder.brain.ron", player: (59, 1), goal: (59, 19), safe_places: [(1, 1), (38, 1)],
@@ -93,7 +94,8 @@ fn a_scientist_who_sees_the_player_raises_the_alarm_flees_to_safety_and_returns(
         scene.expect("doctor", "flee", 0.1);
         scene.expect("guard", "investigate/alarm", 0.2);
         scene.hide_player();
-        assert!(scene.gets_to("doctor", 1.0, 1.0, 4.0) && scene.gets_to("guard", 12.0, 10.0, 8.0));
+        assert!(scene.gets_to("doctor", 1.0, 1.0, 4.0));
+        assert!(scene.gets_to("guard", 12.0, 10.0, 8.0));
         scene.expect("doctor", "research", 10.0);
     }
 }
@@ -102,7 +104,8 @@ fn a_scientist_who_sees_the_player_raises_the_alarm_flees_to_safety_and_returns(
 fn a_soldier_patrols_investigates_a_noise_and_patrols_again() {
     for (cast, noise) in CASTS.into_iter().flat_map(|cast| [(cast, FOOTSTEPS), (cast, GUNSHOT)]) {
         let mut scene = hall(cast, &GUARD.replace("dexterity", "patrol: [(5, 3), (15, 3)], dexterity"), "");
-        assert!(scene.gets_to("guard", 5.0, 3.0, 20.0) && scene.gets_to("guard", 15.0, 3.0, 20.0));
+        assert!(scene.gets_to("guard", 5.0, 3.0, 20.0));
+        assert!(scene.gets_to("guard", 15.0, 3.0, 20.0));
         scene.noise(noise, 16.0, 16.0);
         scene.expect("guard", &format!("investigate/{noise}"), 0.1);
         assert!(scene.gets_to("guard", 16.0, 16.0, 8.0));
@@ -204,7 +207,8 @@ fn intelligence_sets_how_well_a_soldier_searches() {
         };
         (0..40).filter(finds).count()
     });
-    assert!(bright > 25 && bright > 2 * dull, "{dull} against {bright}");
+    assert!(bright > 25, "{dull} against {bright}");
+    assert!(bright > 2 * dull, "{dull} against {bright}");
 }
 
 #[test]
@@ -224,10 +228,10 @@ fn a_crate_is_opened_and_teaches_the_bright_most_and_those_who_watch_too() {
         scene.expect("doctor", "research", 0.2);
         let [doctor, bright, dull, away] =
             ["doctor", "bright", "dull", "away"].map(|name| scene.change::<Experience>(name).estimate("bad"));
-        assert!(
-            doctor < bright && bright < 3.0 * dull && dull < 0.0 && away == 0.0,
-            "{doctor} {bright} {dull}"
-        );
+        assert!(doctor < bright, "{doctor} {bright} {dull}");
+        assert!(bright < 3.0 * dull, "{doctor} {bright} {dull}");
+        assert!(dull < 0.0, "{doctor} {bright} {dull}");
+        assert_eq!(away, 0.0, "{doctor} {bright} {dull}");
         assert_eq!(scene.change::<Health>("doctor").0, 80.0);
 
         let mut scene = sentry(cast, r#"crates: [("good", (8, 10))]"#);
@@ -242,7 +246,8 @@ fn a_crate_is_opened_and_teaches_the_bright_most_and_those_who_watch_too() {
 fn harmful_crates_are_opened_far_less_in_the_last_third_of_a_run_unless_learning_is_off() {
     for (cast, learning) in CASTS.into_iter().flat_map(|cast| [(cast, true), (cast, false)]) {
         let text = shipped("stealth").replace("companions:", &format!("learning: {learning}, companions:"));
-        let (mut scene, mut thirds) = (Scene::of(&text, cast, 0), [0; 3]);
+        let mut scene = Scene::of(&text, cast, 0);
+        let mut thirds = [0; 3];
         for seed in 0..8 {
             scene.restart(seed);
             for third in &mut thirds {
@@ -252,10 +257,8 @@ fn harmful_crates_are_opened_far_less_in_the_last_third_of_a_run_unless_learning
             }
         }
         println!("cast {cast}, learning {learning}: {thirds:?}");
-        assert!(
-            thirds[0] >= 16 && if learning { 4 * thirds[2] < thirds[0] } else { 2 * thirds[2] > thirds[0] },
-            "{thirds:?}"
-        );
+        assert!(thirds[0] >= 16, "{thirds:?}");
+        assert!(if learning { 4 * thirds[2] < thirds[0] } else { 2 * thirds[2] > thirds[0] }, "{thirds:?}");
     }
 }
 
@@ -269,11 +272,12 @@ fn the_player_is_heard_further_when_running_can_shoot_and_can_reach_the_goal() {
         assert_eq!(scene.node("guard"), node);
     }
     for _ in 0..40 {
-        (scene.change::<Health>("player").0, scene.world().resource_mut::<Hand>().shoot_at) =
-            (100.0, Some(scene.at("guard")));
+        scene.change::<Health>("player").0 = 100.0;
+        scene.world().resource_mut::<Hand>().shoot_at = Some(scene.at("guard"));
         scene.run(0.025);
     }
-    assert_eq!((scene.troupe().count("cast_killed"), scene.node("guard")), (1, "nothing"));
+    assert_eq!(scene.troupe().count("cast_killed"), 1);
+    assert_eq!(scene.node("guard"), "nothing");
     scene.put("player", 59.0, 16.0);
     assert!(scene.happens_within(2.0, |scene| {
         scene.0.world().resource::<Raid>().end.is_some_and(|(_, has_won)| has_won)
@@ -299,7 +303,8 @@ fn a_hundred_far_paths_are_all_found_and_no_tick_exceeds_its_budget() {
     assert!(scene.world().resource::<PathRequests>().waiting() >= 95);
     for tick in 0.. {
         let requests = scene.0.world().resource::<PathRequests>();
-        assert!(requests.last_steps() <= requests.budget() && tick < 400);
+        assert!(requests.last_steps() <= requests.budget());
+        assert!(tick < 400);
         waiting.retain(|soldier| {
             let Some(goal) = scene.get::<GridWalker>(*soldier).route().last() else { return true };
             assert!(goal.distance(scene.get::<Transform>(*soldier).translation.xy()) > 350.0);

@@ -127,7 +127,9 @@ impl Venue {
             return Err(faults);
         }
         let VenueFile { about, casts, captions, inspect, search_steps, .. } = file;
-        let (name, grid, file) = (name.to_owned(), Arc::new(grid), root.clone());
+        let name = name.to_owned();
+        let grid = Arc::new(grid);
+        let file = root.clone();
         Ok(Self {
             search_steps,
             name,

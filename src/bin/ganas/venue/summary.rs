@@ -82,7 +82,8 @@ pub struct Summary {
 
 impl Summary {
     pub fn of(world: &World) -> Self {
-        let (troupe, mut hasher) = (world.resource::<Troupe>(), DefaultHasher::new());
+        let troupe = world.resource::<Troupe>();
+        let mut hasher = DefaultHasher::new();
         troupe.counts.hash(&mut hasher);
         for person in troupe.people.iter().map(|person| world.entity(*person)) {
             person.get::<Transform>().map(|at| at.translation.to_array().map(f32::to_bits)).hash(&mut hasher);

@@ -109,7 +109,8 @@ fn no_two_systems_race_and_a_restart_replays_the_run() {
             scene.run(400.0);
             Summary::of(scene.world()).hash
         });
-        assert!(first == again && first != other, "{name}");
+        assert!(first == again, "{name}");
+        assert!(first != other, "{name}");
         assert_eq!(scene.world().resource::<Brains>().problems().to_string(), "");
     }
 }
@@ -145,9 +146,7 @@ fn a_fault_in_a_map_is_named_at_its_line() {
         let text = shipped(map);
         let line = text[..text.find(old).unwrap()].matches('\n').count() + 1;
         let faults = read(&text.replacen(old, new, 1)).err().unwrap();
-        assert!(
-            faults.to_string().contains(words) && faults.iter().any(|fault| fault.line() == Some(line)),
-            "{faults}"
-        );
+        assert!(faults.to_string().contains(words), "{faults}");
+        assert!(faults.iter().any(|fault| fault.line() == Some(line)), "{faults}");
     }
 }

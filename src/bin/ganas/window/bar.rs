@@ -38,7 +38,8 @@ pub fn show(
                 .clicked()
             {
                 playground.tool = (!is_editing).then_some(Tool::Move);
-                (playground.wanted_map, playground.refusal) = (Some(stage.map.name.clone()), None);
+                playground.wanted_map = Some(stage.map.name.clone());
+                playground.refusal = None;
                 time.unpause();
             }
             if camera.is_moved() && ui.button("Whole map").clicked() {
@@ -66,8 +67,8 @@ pub fn show_captions(
         // Smoothed, so that it can be read.
         let latest = costs.last_tick().as_secs_f32() * 1e3;
         *mean_cost += (latest - *mean_cost) * 0.1;
-        let (decisions, build) =
-            (costs.last_decisions(), if cfg!(debug_assertions) { "; a release build is faster" } else { "" });
+        let decisions = costs.last_decisions();
+        let build = if cfg!(debug_assertions) { "; a release build is faster" } else { "" };
         format!(
             "{decisions} decisions a step take {:.2} ms, or {:.0} ns each{build}",
             *mean_cost,

@@ -30,7 +30,8 @@ impl Camera {
             .min_element()
             .clamp(0.01, MOST_POINTS_A_METRE);
         if !self.is_moved {
-            (self.centre, self.scale) = (size / 2.0, self.fitted);
+            self.centre = size / 2.0;
+            self.scale = self.fitted;
         }
         self.centre = self.centre.clamp(Vec2::ZERO, size);
     }
@@ -61,12 +62,16 @@ impl Camera {
 
     /// Keeps a point in the middle, this many times nearer than the whole map.
     pub fn follow(&mut self, point: Vec2, nearer: f32) {
-        (self.centre, self.scale, self.is_moved) = (point, self.fitted * nearer, true);
+        self.centre = point;
+        self.scale = self.fitted * nearer;
+        self.is_moved = true;
     }
 
     /// Keeps a point in the middle, at this many points to a metre or nearer.
     pub fn follow_at(&mut self, point: Vec2, scale: f32) {
-        (self.centre, self.scale, self.is_moved) = (point, self.scale.max(scale), true);
+        self.centre = point;
+        self.scale = self.scale.max(scale);
+        self.is_moved = true;
     }
 
     /// Moves the map so that `point` of it is under `pointer`.

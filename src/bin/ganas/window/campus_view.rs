@@ -80,8 +80,9 @@ fn draw(
 ) {
     let Some(ui) = free_ui(&mut contexts, &editor, "scene") else { return };
     let canvas = Canvas { painter: ui.painter_at(camera.area()), camera: &camera, grid: &troupe.venue.grid };
-    let (painter, scale, share) =
-        (&canvas.painter, camera.scale(), share_of_step(&fixed, &time, &playground));
+    let painter = &canvas.painter;
+    let scale = camera.scale();
+    let share = share_of_step(&fixed, &time, &playground);
     canvas.ground();
     for (door, cell) in building
         .doors
@@ -118,7 +119,8 @@ fn draw(
     }
     let mut chosen = None;
     for (entity, name, person, transform, last, bot, walker) in people.iter_many(&troupe.people) {
-        let (at, node) = (last.0.lerp(transform.translation.xy(), share), bot.activity().unwrap_or("idle"));
+        let at = last.0.lerp(transform.translation.xy(), share);
+        let node = bot.activity().unwrap_or("idle");
         painter.add(figure(
             person.role,
             camera.to_screen(at),
@@ -128,7 +130,9 @@ fn draw(
         chosen = chosen.or((editor.selected() == Some(entity)).then_some((name, at, node, walker)));
     }
     if let Some((name, at, node, walker)) = chosen {
-        let (centre, radius, colour) = (camera.to_screen(at), 0.36 * scale + 4.0, editor.node_colour(node));
+        let centre = camera.to_screen(at);
+        let radius = 0.36 * scale + 4.0;
+        let colour = editor.node_colour(node);
         canvas.route(at, walker, colour);
         painter.circle_stroke(centre, radius, Stroke::new(1.5, TEXT));
         canvas.tag(centre + vec2(0.0, radius + 3.0), (&format!("{name}: {node}"), colour), &mut Vec::new());

@@ -32,7 +32,8 @@ impl Canvas<'_> {
 
     /// Runs of wall in view, skipping cells where several fall on one point of the screen.
     pub fn ground(&self) {
-        let (area, size) = (self.camera.area(), IVec2::new(self.grid.width(), self.grid.height()));
+        let area = self.camera.area();
+        let size = IVec2::new(self.grid.width(), self.grid.height());
         let mut mesh = Mesh::default();
         mesh.add_colored_rect(area, OUTSIDE);
         mesh.add_colored_rect(self.rect(Vec2::ZERO, size.as_vec2()), FLOOR);
@@ -91,7 +92,8 @@ impl Canvas<'_> {
     }
 
     pub fn crowd(&self, dots: impl Iterator<Item = (Vec2, Color32)>) {
-        let (mut mesh, size) = (Mesh::default(), egui::Vec2::splat((0.65 * self.camera.scale()).max(2.0)));
+        let mut mesh = Mesh::default();
+        let size = egui::Vec2::splat((0.65 * self.camera.scale()).max(2.0));
         dots.for_each(|(at, colour)| {
             mesh.add_colored_rect(egui::Rect::from_center_size(self.camera.to_screen(at), size), colour)
         });
@@ -100,7 +102,8 @@ impl Canvas<'_> {
 
     /// Gives its centre and radius on screen.
     pub fn body(&self, at: Vec2, radius: f32, facing: &Facing, colour: Color32) -> (Pos2, f32) {
-        let (centre, radius) = (self.camera.to_screen(at), (1.15 * radius * self.camera.scale()).max(3.0));
+        let centre = self.camera.to_screen(at);
+        let radius = (1.15 * radius * self.camera.scale()).max(3.0);
         self.painter.circle_filled(centre, radius, colour);
         self.painter.circle_filled(
             centre + vec2(facing.0.x, facing.0.y) * radius * 0.55,
@@ -150,7 +153,8 @@ impl Canvas<'_> {
         let mut place = Align2::CENTER_TOP.anchor_size(top, label.size());
         let room = self.camera.area();
         if room.x_range().contains(top.x) {
-            let (left, right) = (room.left() + 6.0 - place.left(), room.right() - 6.0 - place.right());
+            let left = room.left() + 6.0 - place.left();
+            let right = room.right() - 6.0 - place.right();
             place = place.translate(vec2(left.max(0.0) + right.min(0.0), 0.0));
         }
         let place = clear_of(labelled, place, 1.0);

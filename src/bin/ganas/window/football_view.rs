@@ -69,7 +69,8 @@ fn open(world: &mut World, name: &str) -> Result<bool, Diagnostics> {
 
 fn change_team(world: &mut World) {
     let Some((side, team)) = world.resource_mut::<Viewing>().wanted_team.take() else { return };
-    let (mut fixture, seed) = (world.resource::<Lineup>().fixture.clone(), world.resource::<Lineup>().seed);
+    let mut fixture = world.resource::<Lineup>().fixture.clone();
+    let seed = world.resource::<Lineup>().seed;
     world.resource_mut::<Playground>().map_faults =
         fixture.swap_in(TEAMS[side], &team).map(|()| kick_off(world, fixture, seed)).err();
 }
@@ -140,10 +141,8 @@ fn use_keys(world: &mut World) {
     let keys = world.resource::<ButtonInput<KeyCode>>();
     let pressed: Vec<KeyCode> = keys.get_just_pressed().copied().filter(|_| !is_a_command(keys)).collect();
     for key in pressed {
-        let (is_playing, ball) = (
-            world.contains_resource::<Human>(),
-            on_map(world.resource(), world.resource::<Match>().ball.at.xy()),
-        );
+        let is_playing = world.contains_resource::<Human>();
+        let ball = on_map(world.resource(), world.resource::<Match>().ball.at.xy());
         let mut viewing = world.resource_mut::<Viewing>();
         match key {
             KeyCode::KeyI => viewing.shows_the_ai ^= true,

@@ -34,7 +34,8 @@ pub fn follow(world: &mut World, mut seen: Local<Option<Source>>) {
         .filter(|file| stage.map.is_editable() && seen.as_ref() != Some(file));
     let Some(file) = current.filter(|file| file != staged || seen.take().is_some()) else { return };
     let map = read(world, &stage.map.name, &file);
-    let (setup, goes_on) = (stage.setup, map.as_ref().is_ok_and(|map| map.has_the_layout_of(&stage.map)));
+    let setup = stage.setup;
+    let goes_on = map.as_ref().is_ok_and(|map| map.has_the_layout_of(&stage.map));
     *seen = map.is_err().then_some(file);
     let staged = map.map(|map| {
         if goes_on { arena::recast(world, map) } else { super::arena_view::stage(world, map, setup) }

@@ -74,7 +74,9 @@ pub fn paint(edit: &mut FileEdit, map: &Map, [from, to]: [Vec2; 2], is_wall: boo
     let steps = (2.0 * from.distance(to)).ceil().max(1.0);
     for cell in (0..=steps as u32).map(|step| from.lerp(to, step as f32 / steps).floor().as_ivec2()) {
         let is_inside = cell.min_element() >= 0 && cell.x < map.grid.width() && cell.y < map.grid.height();
-        let (x, y, sign) = (cell.x as usize, cell.y as usize, if is_wall { "#" } else { "." });
+        let x = cell.x as usize;
+        let y = cell.y as usize;
+        let sign = if is_wall { "#" } else { "." };
         if is_inside && !taken.contains(&cell) && rows[y][x..=x] != *sign {
             rows[y].replace_range(x..=x, sign);
             edit.set(&["walls", &y.to_string()], &format!("{:?}", rows[y]))?;
@@ -88,8 +90,8 @@ pub fn add_bot(edit: &mut FileEdit, map: &Map, model: usize, at: Point) -> Optio
     let name = (map.bots.len() + 1..)
         .map(|number| format!("bot_{number}"))
         .find(|name| map.bots.iter().all(|role| role.name != *name))?;
-    let (brain, [red, green, blue]) =
-        (reference(edit.before().path(), &map.bots[model].brain), COLOURS[map.bots.len() % COLOURS.len()]);
+    let brain = reference(edit.before().path(), &map.bots[model].brain);
+    let [red, green, blue] = COLOURS[map.bots.len() % COLOURS.len()];
     let fields = [
         format!("name: {name:?}"),
         format!("brain: {brain:?}"),
@@ -135,7 +137,8 @@ mod tests {
     fn a_removed_bot_takes_every_mention_of_it_along() {
         for (name, bot, left) in [("utility_simple", 1, 1), ("utility_vs_tree", 1, 2)] {
             let map = edited(name, |edit, map| Thing::Bot(bot).remove(edit, map));
-            assert!(map.bots.len() == left && map.inspect.is_none());
+            assert!(map.bots.len() == left);
+            assert!(map.inspect.is_none());
         }
     }
 }

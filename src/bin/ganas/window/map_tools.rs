@@ -110,7 +110,8 @@ pub fn pointer(mut contexts: EguiContexts, window: Single<&Window>, camera: Res<
 
 pub fn use_tool(In(point): In<Option<Vec2>>, world: &mut World, mut gesture: Local<Gesture>) {
     let buttons = world.resource::<ButtonInput<MouseButton>>();
-    let (is_new, is_down) = (buttons.just_pressed(MouseButton::Left), buttons.pressed(MouseButton::Left));
+    let is_new = buttons.just_pressed(MouseButton::Left);
+    let is_down = buttons.pressed(MouseButton::Left);
 
     let at_work = world.resource::<Playground>().tool.zip(point).filter(|_| is_new || gesture.last.is_some());
     if let Some((tool, point)) = at_work

@@ -23,7 +23,8 @@ pub fn take_and_quit(app: &mut App, path: PathBuf, at: Duration, failures: Sende
         if !frames.is_multiple_of(FRAMES_TO_SETTLE) {
             return;
         }
-        let (path, failures) = (path.clone(), failures.clone());
+        let path = path.clone();
+        let failures = failures.clone();
         let save = move |captured: On<ScreenshotCaptured>, mut exit: MessageWriter<AppExit>| {
             let saved = match captured.image.clone().try_into_dynamic().map(|image| image.to_rgb8()) {
                 // Nothing has been drawn yet; the next picture will do.

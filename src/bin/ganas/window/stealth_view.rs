@@ -35,8 +35,8 @@ pub fn add(app: &mut App) {
 fn use_keys(mut commands: Commands, keys: Res<ButtonInput<KeyCode>>, hand: Option<ResMut<Hand>>) {
     match (hand, way_to_walk(&keys)) {
         (Some(mut hand), way) => {
-            (hand.walk, hand.is_running) =
-                (way.unwrap_or_default(), keys.any_pressed([KeyCode::ShiftLeft, KeyCode::ShiftRight]));
+            hand.walk = way.unwrap_or_default();
+            hand.is_running = keys.any_pressed([KeyCode::ShiftLeft, KeyCode::ShiftRight]);
         }
         (None, Some(_)) => commands.init_resource::<Hand>(),
         (None, None) => {}

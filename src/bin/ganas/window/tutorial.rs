@@ -35,7 +35,8 @@ pub struct Tutorial {
 
 impl Tutorial {
     pub fn new(progress: Progress) -> Self {
-        let (chapters, saved) = (book::read(progress.language), Progress::default());
+        let chapters = book::read(progress.language);
+        let saved = Progress::default();
         let mut tutorial = Self { chapters, progress, saved, tasks: Vec::new(), hand: None, trouble: None };
         tutorial.progress.chapter = tutorial.progress.chapter.min(tutorial.chapters.len() - 1);
         tutorial.turn_to(tutorial.first_open_page());
@@ -79,7 +80,9 @@ impl Tutorial {
             .as_ref()
             .map(|step| lessons::tasks(&chapter.name, step))
             .unwrap_or_default();
-        (self.progress.page, self.hand, self.trouble) = (page, None, None);
+        self.progress.page = page;
+        self.hand = None;
+        self.trouble = None;
     }
 
     /// Takes the chapter's files back to how they began, by edits that can be undone.
@@ -130,7 +133,8 @@ fn guide(In(context): In<Option<bevy_egui::egui::Context>>, world: &mut World) {
             match tutorial.tasks.iter().find(|task| !task.is_done(&probe)) {
                 Some(task) => aim = task.next_move(&probe),
                 None => {
-                    let (name, pages) = (tutorial.chapter().name.clone(), tutorial.progress.page + 1);
+                    let name = tutorial.chapter().name.clone();
+                    let pages = tutorial.progress.page + 1;
                     tutorial.progress.done.insert(name, pages);
                 }
             }

@@ -100,7 +100,8 @@ fn show_bar(
     (transforms, tutorial): (Query<&Transform>, Option<Res<super::Tutorial>>),
 ) {
     let Some(mut ui) = free_ui(&mut contexts, &editor, "bar") else { return };
-    let (venue, setup) = (&troupe.venue, troupe.setup);
+    let venue = &troupe.venue;
+    let setup = troupe.setup;
     Panel::top("bar").frame(bar::frame()).resizable(false).show(&mut ui, |ui| {
         ui.horizontal(|ui| {
             bar::common_controls(ui, &mut playground, &mut time);
@@ -143,7 +144,8 @@ pub fn side_panel(ui: &mut egui::Ui, camera: &Camera) -> egui::Ui {
 
 /// The map's captions in turn, unless the game cannot run.
 pub fn caption<'a>(troupe: &'a Troupe, brains: &Brains) -> &'a str {
-    let (captions, turn) = (&troupe.venue.captions, (troupe.clock.elapsed_secs() / CAPTION_SECONDS) as usize);
+    let captions = &troupe.venue.captions;
+    let turn = (troupe.clock.elapsed_secs() / CAPTION_SECONDS) as usize;
     match troupe.brains.values().any(|brain| brains.state(brain) == LinkState::Broken) {
         true => bar::BROKEN,
         false => captions.get(turn % captions.len().max(1)).map_or("", String::as_str),

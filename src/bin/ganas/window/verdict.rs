@@ -41,7 +41,8 @@ fn files_in_use(stage: &Stage, brains: &Brains) -> Vec<Source> {
 }
 
 fn compare(map: &str, played: &AtomicU64) -> Result<Vec<String>, Failure> {
-    let (level, seeds) = (Level::open(map)?, Seeds::of_sorted(0..SEEDS));
+    let level = Level::open(map)?;
+    let seeds = Seeds::of_sorted(0..SEEDS);
     let experiment = Experiment::describe(map, ground(&level), RUN, &[])?;
     let mut tally = Tally::new(experiment.clone());
     // One core is left for the window.
@@ -73,7 +74,8 @@ impl Verdict {
         editor: &Editor,
     ) {
         if let Some((work, _)) = self.running.take_if(|(work, _)| work.is_finished()) {
-            (self.paragraphs, self.is_open) = (work.join().unwrap_or_default(), true);
+            self.paragraphs = work.join().unwrap_or_default();
+            self.is_open = true;
         }
         if let Some((_, played)) = &self.running {
             ui.label(format!("Playing seed {} of {SEEDS}…", (played.load(Ordering::Relaxed) + 1).min(SEEDS)));
@@ -82,7 +84,8 @@ impl Verdict {
         let button =
             ui.add_enabled(!editor.has_unsaved_edits(), Button::new(format!("Compare over {SEEDS} seeds")));
         if button.on_disabled_hover_text("Save first: it plays the saved files.").clicked() {
-            let (map, played) = (stage.map.name.clone(), Arc::<AtomicU64>::default());
+            let map = stage.map.name.clone();
+            let played = Arc::<AtomicU64>::default();
             let count = played.clone();
             let work = move || match compare(&map, &count) {
                 Ok(paragraphs) => paragraphs,

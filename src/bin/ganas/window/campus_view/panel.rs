@@ -148,13 +148,14 @@ fn time_shares(ui: &mut Ui, editor: &mut Editor, shares: &mut Shares) {
     for (role, tasks) in TASKS.into_iter().enumerate() {
         ui.label(RichText::new(format!("{}s", ROLES[role])).size(12.0));
         for (task, name) in tasks.into_iter().enumerate() {
-            let (wanted, actual) =
-                (shares.wanted[role][task], shares.actual(role).map_or(0.0, |actual| actual[task]));
+            let wanted = shares.wanted[role][task];
+            let actual = shares.actual(role).map_or(0.0, |actual| actual[task]);
             let colour = editor.node_colour(&format!("work/{name}"));
             let (row, response) =
                 ui.allocate_exact_size(vec2(ui.available_width(), 14.0), Sense::click_and_drag());
             let bar = egui::Rect::from_min_max(row.min + vec2(56.0, 2.0), row.max - vec2(62.0, 2.0));
-            let (painter, font) = (ui.painter(), FontId::proportional(12.0));
+            let painter = ui.painter();
+            let font = FontId::proportional(12.0);
             painter.text(row.left_center(), Align2::LEFT_CENTER, name, font.clone(), colour);
             painter.rect_filled(bar, 2, FLOOR);
             painter.rect_filled(bar.with_max_x(bar.left() + bar.width() * actual), 2, colour);

@@ -37,7 +37,8 @@ pub(super) fn draw(world: &mut World, screen: &mut SystemState<(EguiContexts, Re
     let carrier = world.resource::<Match>().carrier().map(|carrier| carrier.entity);
     let thoughts = carrier.and_then(|carrier| inspect(world, carrier));
     world.resource_scope(|world, mut editor: Mut<Editor>| {
-        let (game, camera) = (world.resource::<Match>(), world.resource::<Camera>());
+        let game = world.resource::<Match>();
+        let camera = world.resource::<Camera>();
         let progress = progress(world.resource(), world.resource(), world.resource());
         let canvas = Canvas { painter: ui.painter_at(camera.area()), camera, game, progress };
         let mut labels = Labels {
@@ -101,10 +102,8 @@ impl Labels<'_> {
     fn place(&mut self, near: Pos2, clearance: f32, words: &str, ink: Color32) {
         let painter = &self.canvas.painter;
         let words = painter.layout_no_wrap(words.to_owned(), FontId::proportional(11.0), ink);
-        let (size, sides) = (
-            words.size() + vec2(4.0, 0.0),
-            [vec2(0.0, 1.0), vec2(0.0, -1.0), vec2(1.0, 0.0), vec2(-1.0, 0.0)],
-        );
+        let size = words.size() + vec2(4.0, 0.0);
+        let sides = [vec2(0.0, 1.0), vec2(0.0, -1.0), vec2(1.0, 0.0), vec2(-1.0, 0.0)];
         let places = sides.map(|side| {
             Align2::CENTER_CENTER
                 .anchor_size(near + side * (size / 2.0 + egui::Vec2::splat(clearance + 1.0)), size)
@@ -120,9 +119,10 @@ impl Labels<'_> {
 }
 
 fn region(canvas: &Canvas, player: &Player) {
-    let (region, side) = (player.post.region, player.side());
-    let (area, faint) =
-        (canvas.rect(region.min * side, region.max * side), Stroke::new(1.0, TEXT.gamma_multiply(0.1)));
+    let region = player.post.region;
+    let side = player.side();
+    let area = canvas.rect(region.min * side, region.max * side);
+    let faint = Stroke::new(1.0, TEXT.gamma_multiply(0.1));
     canvas.painter.rect(
         area,
         0,
@@ -139,7 +139,8 @@ fn region(canvas: &Canvas, player: &Player) {
 
 /// The best few, each with the value that his brain gives it.
 fn pass_options(labels: &mut Labels, carrier: &Player, thoughts: &Inspection) {
-    let (canvas, passes) = (labels.canvas, labels.canvas.game.passes(carrier));
+    let canvas = labels.canvas;
+    let passes = labels.canvas.game.passes(carrier);
     let values = thoughts.inputs().brain().nodes().iter().flat_map(|node| {
         thoughts
             .candidates(node)

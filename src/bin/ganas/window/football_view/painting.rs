@@ -113,7 +113,9 @@ impl Canvas<'_> {
     }
 
     fn pitch(&self) {
-        let (painter, chalk, scale) = (&self.painter, Stroke::new(1.0, CHALK), self.camera.scale());
+        let painter = &self.painter;
+        let chalk = Stroke::new(1.0, CHALK);
+        let scale = self.camera.scale();
         painter.rect_filled(self.camera.area(), 0, OUTSIDE);
         painter.rect_filled(self.rect(-HALF - MARGIN, HALF + MARGIN), 0, GRASS[0]);
         for stripe in (0..14u8).step_by(2) {
@@ -141,17 +143,16 @@ impl Canvas<'_> {
                 Stroke::new(1.5, TEXT),
                 StrokeKind::Middle,
             );
-            let (spot, outside) = (
-                self.at(Vec2::X * (HALF.x - 11.0) * end),
-                self.rect(Vec2::new(HALF.x - BOX.x, -HALF.y) * end, Vec2::Y * HALF.y * end),
-            );
+            let spot = self.at(Vec2::X * (HALF.x - 11.0) * end);
+            let outside = self.rect(Vec2::new(HALF.x - BOX.x, -HALF.y) * end, Vec2::Y * HALF.y * end);
             painter.circle_filled(spot, 1.5, CHALK);
             painter.with_clip_rect(outside).circle_stroke(spot, TEN_YARDS * scale, chalk);
         }
     }
 
     fn player(&self, player: &Player, colour: Color32) {
-        let (centre, radius) = (self.spot(player), self.radius());
+        let centre = self.spot(player);
+        let radius = self.radius();
         let facing = (self.at(player.at + player.facing) - self.at(player.at)).normalized();
         let fill = if player.is_keeper { colour.lerp_to_gamma(TEXT, 0.6) } else { colour };
         self.painter.line_segment([centre, centre + facing * (radius + 2.5)], Stroke::new(2.5, OUTSIDE));
@@ -170,7 +171,8 @@ impl Canvas<'_> {
     /// In the air it is larger, and away from its shadow.
     fn ball(&self) {
         let ball = self.game.ball_was_at.lerp(self.game.ball.at, self.progress);
-        let (ground, radius) = (self.at(ball.xy()), 0.5 * self.radius());
+        let ground = self.at(ball.xy());
+        let radius = 0.5 * self.radius();
         self.painter.circle_filled(ground, radius, Color32::from_black_alpha(110));
         let lifted = ground - vec2(0.0, 0.6 * ball.z * self.camera.scale());
         self.painter.circle(
@@ -189,8 +191,9 @@ pub(super) fn draw_figures(
     (game, lineup): (Res<Match>, Res<Lineup>),
 ) {
     let Some(ui) = free_ui(&mut contexts, &editor, "score") else { return };
-    let (painter, colours, area) =
-        (ui.painter_at(camera.area()), colours(&lineup), camera.area().shrink(8.0));
+    let painter = ui.painter_at(camera.area());
+    let colours = colours(&lineup);
+    let area = camera.area().shrink(8.0);
     let write = |at: Pos2, anchor: Align2, words: String, size: f32, ink: Color32| {
         painter.text(at, anchor, words, FontId::proportional(size), ink)
     };
@@ -250,8 +253,8 @@ pub(super) fn draw_figures(
         let y = table.top() + 12.0 + 19.0 * line as f32;
         write(pos2(table.left() + 4.0, y), Align2::LEFT_CENTER, home.0.to_owned(), 13.0, FAINT);
         for (side, (name, unit, _, value)) in [home, away].into_iter().enumerate() {
-            let (decimals, sign) =
-                (usize::from(*name == "expected goals"), if *unit == "%" { "%" } else { "" });
+            let decimals = usize::from(*name == "expected goals");
+            let sign = if *unit == "%" { "%" } else { "" };
             let words = value.map_or("–".to_owned(), |value| format!("{value:.decimals$}{sign}"));
             write(
                 pos2(table.right() - 46.0 + 42.0 * side as f32, y),

@@ -65,8 +65,9 @@ pub fn draw(
 ) {
     let Some(ui) = free_ui(&mut contexts, &editor, "scene") else { return };
     let canvas = Canvas { painter: ui.painter_at(camera.area()), camera: &camera, grid: &troupe.venue.grid };
-    let (share, now, selected) =
-        (share_of_step(&fixed, &time, &playground), troupe.clock.elapsed_secs(), editor.selected());
+    let share = share_of_step(&fixed, &time, &playground);
+    let now = troupe.clock.elapsed_secs();
+    let selected = editor.selected();
     let in_view = camera.area().expand(11.0 * camera.scale());
     let figures: Vec<(FigureItem, Vec2)> = (figures.iter_many(&troupe.people))
         .map(|figure| (figure.last.0.lerp(figure.transform.translation.xy(), share), figure))
@@ -138,10 +139,11 @@ pub fn draw(
 }
 
 fn furniture(canvas: &Canvas, layout: &Layout, is_near: bool) {
-    let (painter, scale) = (&canvas.painter, canvas.camera.scale());
+    let painter = &canvas.painter;
+    let scale = canvas.camera.scale();
     let mark = |at: [f32; 2], word: &str, colour: Color32| {
-        let (centre, radius) =
-            (canvas.camera.to_screen(at.into()), (0.75 * SAFE_PLACE_METRES * scale).max(14.0));
+        let centre = canvas.camera.to_screen(at.into());
+        let radius = (0.75 * SAFE_PLACE_METRES * scale).max(14.0);
         painter.circle(centre, radius, colour.gamma_multiply(0.15), Stroke::new(1.0, colour));
         painter.text(centre, Align2::CENTER_CENTER, word, FontId::proportional(12.0), colour);
     };
@@ -160,9 +162,10 @@ fn furniture(canvas: &Canvas, layout: &Layout, is_near: bool) {
 
 /// Kinds differ only in shape. An opened one says for a moment what it did.
 fn paint_crate(canvas: &Canvas, at: Vec2, is_round: bool, opened: Option<(f32, f32)>) {
-    let (centre, side) = (canvas.camera.to_screen(at), 0.85 * canvas.camera.scale());
-    let (area, rounding) =
-        (egui::Rect::from_center_size(centre, vec2(side, side)), if is_round { side / 2.0 } else { 0.0 });
+    let centre = canvas.camera.to_screen(at);
+    let side = 0.85 * canvas.camera.scale();
+    let area = egui::Rect::from_center_size(centre, vec2(side, side));
+    let rounding = if is_round { side / 2.0 } else { 0.0 };
     let fill = if opened.is_some() { Color32::TRANSPARENT } else { WOOD };
     canvas.painter.rect(area, rounding, fill, Stroke::new(1.0, WOOD), StrokeKind::Inside);
     if let Some((age, effect)) = opened.filter(|(age, _)| *age < 2.5) {

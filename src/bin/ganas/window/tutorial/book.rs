@@ -53,7 +53,9 @@ pub fn read(language: Language) -> Vec<Chapter> {
 }
 
 fn pages(markdown: &str) -> Vec<Page> {
-    let (mut pages, mut words, mut emphasis) = (Vec::<Page>::new(), Vec::new(), Emphasis::None);
+    let mut pages = Vec::<Page>::new();
+    let mut words = Vec::new();
+    let mut emphasis = Emphasis::None;
     for event in Parser::new(markdown).take_while(|event| *event != Event::Rule) {
         match (event, pages.last_mut()) {
             (Event::Text(text), _) => words.push((emphasis, text.to_string())),

@@ -43,7 +43,8 @@ fn painter(context: &Context) -> Painter {
 
 /// A control that is out of sight is scrolled to once, so that the reader can scroll away again.
 pub fn ring(context: &Context, aim: &Move) {
-    let (control, key) = (&aim.control, Id::new("tutorial's aim"));
+    let control = &aim.control;
+    let key = Id::new("tutorial's aim");
     if context.data_mut(|data| std::mem::replace(data.get_temp_mut_or(key, Id::NULL), control.id))
         != control.id
         && !control.is_in_view
@@ -52,7 +53,8 @@ pub fn ring(context: &Context, aim: &Move) {
     }
     // Over another control's open menu, it would seem to mark one of that menu's items.
     if control.is_in_view && (control.is_in_a_menu || !Popup::is_any_open(context)) {
-        let (painter, pulse) = (painter(context), (context.input(|input| input.time) * 4.0).sin() as f32);
+        let painter = painter(context);
+        let pulse = (context.input(|input| input.time) * 4.0).sin() as f32;
         painter.rect_stroke(control.area.expand(3.0 + pulse), 6, Stroke::new(2.5, GOLD), StrokeKind::Outside);
         if matches!(aim.gesture, Gesture::Drag(within, _) if within != control.name) {
             painter.extend(Shape::dashed_line(
@@ -77,7 +79,8 @@ fn stroke_of(key: Key, modifiers: Modifiers) -> [Event; 2] {
 impl Hand {
     pub fn new(context: &Context, at: Pos2) -> Self {
         let tap = context.plugin_or_default::<Tap>();
-        (tap.lock().has_the_pointer, tap.lock().is_interrupted) = (true, false);
+        tap.lock().has_the_pointer = true;
+        tap.lock().is_interrupted = false;
         Self {
             at,
             from: at,
@@ -90,7 +93,8 @@ impl Hand {
 
     /// Once a frame. It is gone when there is nothing left to do, or the reader clicks.
     pub fn go_on(mut self, context: &Context, aim: Option<&Move>, world: &mut World) -> Option<Self> {
-        let (tap, now) = (context.plugin_or_default::<Tap>(), context.input(|input| input.time));
+        let tap = context.plugin_or_default::<Tap>();
+        let now = context.input(|input| input.time);
         let mut events = Vec::new();
         let is_interrupted = tap.lock().is_interrupted && !matches!(self.phase, Phase::Pressing(_));
         let goes_on = !is_interrupted && self.work(context, aim, world, now, &mut events).is_some();
@@ -160,7 +164,10 @@ impl Hand {
                 Phase::Resting
             }
         };
-        (self.phase, self.from, self.since, self.frames) = (next, self.at, now, 0);
+        self.phase = next;
+        self.from = self.at;
+        self.since = now;
+        self.frames = 0;
         Some(())
     }
 

@@ -94,7 +94,8 @@ fn head(ui: &mut Ui, world: &mut World, tutorial: &mut Tutorial) {
 }
 
 fn text(ui: &mut Ui, tutorial: &Tutorial) {
-    let (pages, number) = (&tutorial.chapter().pages, tutorial.progress.page);
+    let pages = &tutorial.chapter().pages;
+    let number = tutorial.progress.page;
     let page = &pages[number];
     ui.spacing_mut().item_spacing.y = 6.0;
     if number > 0 {
@@ -108,7 +109,8 @@ fn text(ui: &mut Ui, tutorial: &Tutorial) {
     let is_a_step = page.step.is_some();
     for (position, paragraph) in page.paragraphs.iter().enumerate() {
         let is_help = is_a_step && position == 2;
-        let (mut job, size) = (LayoutJob::default(), if is_help { 13.0 } else { 14.0 });
+        let mut job = LayoutJob::default();
+        let size = if is_help { 13.0 } else { 14.0 };
         for (emphasis, words) in paragraph {
             let color = match emphasis {
                 Emphasis::Code => CODE,
@@ -129,8 +131,9 @@ fn text(ui: &mut Ui, tutorial: &Tutorial) {
 
 /// From right to left.
 fn buttons(ui: &mut Ui, world: &mut World, tutorial: &mut Tutorial) {
-    let (language, page, is_done) =
-        (tutorial.progress.language as usize, tutorial.progress.page, tutorial.is_page_done());
+    let language = tutorial.progress.language as usize;
+    let page = tutorial.progress.page;
+    let is_done = tutorial.is_page_done();
     let is_last_page = page + 1 == tutorial.chapter().pages.len();
     let next_map = tutorial.chapters.get(tutorial.progress.chapter + 1).map(book::Chapter::map);
     let is_the_end = is_last_page && next_map.is_none();

@@ -89,10 +89,8 @@ impl Task {
         };
         let click = |name: &str| probe.controls.find(name).map(|control| plain(control, Gesture::Click));
         if self.gesture == Gesture::Shoot {
-            let (name, area) = (
-                self.way.first()?.to_string(),
-                Rect::from_center_size(probe.place_of(self.way[0])?, vec2(22.0, 22.0)),
-            );
+            let name = self.way.first()?.to_string();
+            let area = Rect::from_center_size(probe.place_of(self.way[0])?, vec2(22.0, 22.0));
             return Some(plain(
                 &Control {
                     id: Id::new(&name),

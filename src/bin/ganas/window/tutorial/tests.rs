@@ -22,7 +22,8 @@ fn in_an_empty_folder(test: impl FnOnce()) {
     if env::var_os(IS_INSIDE).is_some() {
         return test();
     }
-    let (folder, mut again) = (tempfile::tempdir().unwrap(), Command::new(env::current_exe().unwrap()));
+    let folder = tempfile::tempdir().unwrap();
+    let mut again = Command::new(env::current_exe().unwrap());
     again.args(["--exact", thread::current().name().unwrap()]).env(IS_INSIDE, "1").current_dir(folder.path());
     let said = String::from_utf8(again.output().unwrap().stdout).unwrap();
     assert!(said.contains("1 passed"), "{said}");
@@ -35,7 +36,8 @@ impl Reader {
     fn open(chapter: Option<usize>) -> Self {
         let mut progress = Progress::load().unwrap();
         progress.chapter = chapter.map_or(progress.chapter, |number| number - 1);
-        let (tutorial, mut app) = (Tutorial::new(progress), App::new());
+        let tutorial = Tutorial::new(progress);
+        let mut app = App::new();
         let assets = files::asset_plugin(&mut app);
         app.add_plugins((MinimalPlugins, InputPlugin, assets))
             .insert_resource(TimeUpdateStrategy::ManualDuration(FRAME))
@@ -107,11 +109,8 @@ impl Reader {
     /// "Show me" clicks, drags and types on the same controls that a reader would.
     fn do_the_step(&mut self) {
         self.0.run_steps(100);
-        assert!(
-            !self.tutorial().is_page_done() && !self.has("✔ Done"),
-            "{} counts as done before it is",
-            self.place()
-        );
+        assert!(!self.tutorial().is_page_done(), "{} counts as done before it is", self.place());
+        assert!(!self.has("✔ Done"), "{} counts as done before it is", self.place());
         self.click("Show me");
         self.until("the hand", |reader| reader.tutorial().hand.is_none());
         self.until("the step", |reader| reader.tutorial().is_page_done());
@@ -121,7 +120,8 @@ impl Reader {
     fn do_the_chapter(&mut self) {
         loop {
             let tutorial = self.tutorial();
-            let (pages, page) = (&tutorial.chapter().pages, tutorial.progress.page);
+            let pages = &tutorial.chapter().pages;
+            let page = tutorial.progress.page;
             let is_last = page + 1 == pages.len();
             if pages[page].step.is_some() {
                 self.do_the_step();
@@ -198,15 +198,13 @@ fn both_languages_have_the_same_steps_and_each_has_its_tasks_and_its_three_parts
             .map(|page| (page.step.clone(), page.paragraphs.len()))
             .collect::<Vec<_>>()
     };
-    assert!(english.len() == 11 && steps(&english) == steps(&spanish));
+    assert_eq!(english.len(), 11);
+    assert!(steps(&english) == steps(&spanish));
     for chapter in &english {
         assert!(FINISHED.contains(&chapter.name));
         for (step, page) in chapter.pages.iter().filter_map(|page| Some((page.step.as_ref()?, page))) {
-            assert!(
-                !lessons::tasks(&chapter.name, step).is_empty() && page.paragraphs.len() == 3,
-                "{} {step}",
-                chapter.name
-            );
+            assert!(!lessons::tasks(&chapter.name, step).is_empty(), "{} {step}", chapter.name);
+            assert_eq!(page.paragraphs.len(), 3, "{} {step}", chapter.name);
         }
     }
 }
@@ -216,11 +214,9 @@ fn a_wrong_edit_does_not_count_and_next_waits() {
     in_an_empty_folder(|| {
         let mut reader = Reader::open(Some(5));
         ["Next", "Build", "add a curve", "health", "Next"].iter().for_each(|label| reader.click(label));
-        assert!(
-            reader.has("unsaved")
-                && !reader.tutorial().is_page_done()
-                && reader.tutorial().progress.page == 1
-        );
+        assert!(reader.has("unsaved"));
+        assert!(!reader.tutorial().is_page_done());
+        assert_eq!(reader.tutorial().progress.page, 1);
         ["Undo", "add a curve", "player_size", "Next"].iter().for_each(|label| reader.click(label));
         assert_eq!(reader.tutorial().progress.page, 2);
     });
@@ -234,7 +230,8 @@ fn undo_does_not_reach_into_the_last_chapter() {
         reader.click("Next chapter");
         reader.until_it_runs();
         reader.click("Undo");
-        assert!(!reader.has("unsaved") && !reader.has("Saved"));
+        assert!(!reader.has("unsaved"));
+        assert!(!reader.has("Saved"));
     });
 }
 
