@@ -2,22 +2,17 @@
 // A build without the window leaves unused what only the window reads.
 #![cfg_attr(not(feature = "window"), allow(dead_code))]
 
-mod arena;
-mod campus;
 mod commands;
 mod comparison;
 mod failure;
 mod files;
-mod football;
+mod games;
 mod maps;
-mod on_foot;
-mod stealth;
+#[cfg(feature = "window")]
+mod playground;
 mod stepping;
 mod trace;
 mod tutorial;
-mod venue;
-#[cfg(feature = "window")]
-mod window;
 
 use std::process::ExitCode;
 

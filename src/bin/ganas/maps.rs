@@ -9,11 +9,13 @@ use ganas::{
 };
 
 use crate::{
-    arena::{self, Map, Setup, Stage},
     files::{self, MAP_ENDING, has_ending},
-    football::{self, Fixture, Lineup, Match},
+    games::{
+        arena::{self, Map, Setup, Stage},
+        football::{self, Fixture, Lineup, Match},
+        roster::{self, Troupe, Venue},
+    },
     trace::TRACE_INTERVAL,
-    venue::{self, Troupe, Venue},
 };
 
 #[derive(Clone)]
@@ -129,10 +131,10 @@ impl Level {
                 Headless { bots: bots.clone(), brains: brains.clone(), app, step }
             }
             Self::Venue(venue) => {
-                let app = venue::headless(*venue, setup)?;
+                let app = roster::headless(*venue, setup)?;
                 let Troupe { people, brains, .. } = app.world().resource();
                 let step = |world: &mut World| {
-                    venue::step(world);
+                    roster::step(world);
                     true
                 };
                 Headless { bots: people.clone(), brains: brains.values().cloned().collect(), app, step }

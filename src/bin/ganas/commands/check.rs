@@ -18,10 +18,12 @@ use walkdir::WalkDir;
 
 use super::Output;
 use crate::{
-    arena::Setup,
     failure::Failure,
     files::{self, MAP_ENDING, RECORDING_ENDING, has_ending},
-    football::{TEAM_ENDING, Team},
+    games::{
+        arena::Setup,
+        football::{TEAM_ENDING, Team},
+    },
     maps::Level,
     stepping::keep_history,
 };

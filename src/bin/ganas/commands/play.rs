@@ -6,9 +6,9 @@ use ganas::file::Diagnostic;
 
 use super::{Output, sim};
 use crate::{
-    arena::FIRST_MAP,
     failure::Failure,
     files::{RECORDING_ENDING, has_ending},
+    games::arena::FIRST_MAP,
 };
 
 #[derive(clap::Args)]
@@ -44,7 +44,7 @@ pub fn run(options: Options, output: &mut Output) -> Result<(), Failure> {
         return Err(Failure::Usage("a screenshot's name must end in .png".to_owned()));
     }
     #[cfg(feature = "window")]
-    let Some(obstacle) = crate::window::missing_display() else { return open_window(&map, window) };
+    let Some(obstacle) = crate::playground::missing_display() else { return open_window(&map, window) };
     #[cfg(not(feature = "window"))]
     let obstacle = "this build has no window";
 
@@ -79,9 +79,9 @@ fn open_window(name: &str, WindowOptions { run, screenshot, at }: WindowOptions)
         false => (name, None),
     };
     let level = run.open_level(map)?;
-    crate::window::open(
+    crate::playground::open(
         level,
         run.setup(),
-        crate::window::Opening { trace: run.open_trace()?, at, screenshot, recording, tutorial: None },
+        crate::playground::Opening { trace: run.open_trace()?, at, screenshot, recording, tutorial: None },
     )
 }

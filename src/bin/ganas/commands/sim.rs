@@ -14,11 +14,14 @@ use ganas::{
 
 use super::{Output, progress};
 use crate::{
-    arena::{self, Setup},
     failure::Failure,
-    files, football,
+    files,
+    games::{
+        arena::{self, Setup},
+        football,
+        grid_game::overcrowding,
+    },
     maps::Level,
-    on_foot::overcrowding,
     stepping::keep_history,
     trace::Trace,
     venue,
@@ -51,7 +54,7 @@ pub struct RunOptions {
     #[arg(long, default_value_t = 0)]
     seed: u64,
     /// How many bots; more than the map has are copies of its own, placed at random
-    #[arg(long, value_parser = clap::value_parser!(u32).range(..=crate::arena::MAX_BOTS as i64))]
+    #[arg(long, value_parser = clap::value_parser!(u32).range(..=crate::games::arena::MAX_BOTS as i64))]
     bots: Option<u32>,
     /// Give a contender a brain or a tree of your own; or `home` or `away` a team or a brain; or CAST.ROLE a brain
     #[arg(long = "use", value_name = "CONTENDER=FILE", value_parser = super::swap)]
@@ -167,7 +170,7 @@ pub fn run(options: &Options, output: &mut Output) -> Result<(), Failure> {
     }
     match level {
         Level::Football(_) => output.either(options.json, &football::Summary::of(world)),
-        Level::Venue(_) => output.either(options.json, &venue::Summary::of(world)),
+        Level::Venue(_) => output.either(options.json, &roster::Summary::of(world)),
         Level::Arena(_) => output.either(options.json, &arena::Summary::of(world)),
     }
 }

@@ -16,10 +16,10 @@ use serde::Serialize;
 use self::results::Results;
 use super::{Output, fit::Freedom, progress};
 use crate::{
-    arena::Setup,
     comparison::{Experiment, Performance, ground, play_seed, quoted},
     failure::Failure,
     files,
+    games::arena::Setup,
     maps::Level,
 };
 

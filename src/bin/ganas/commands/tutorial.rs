@@ -26,7 +26,9 @@ pub fn run(&Options { lang, chapter }: &Options) -> Result<(), Failure> {
         )));
     }
     #[cfg(feature = "window")]
-    let Some(obstacle) = crate::window::missing_display() else { return crate::window::teach(lang, chapter) };
+    let Some(obstacle) = crate::playground::missing_display() else {
+        return crate::playground::teach(lang, chapter);
+    };
     #[cfg(not(feature = "window"))]
     let obstacle = "this build has no window";
 

@@ -6,9 +6,9 @@ use bevy::prelude::*;
 use ganas::prelude::*;
 
 use super::{Experiment, experiment::Ground, row::Performance, statistics::mean};
-use crate::{
+use crate::games::{
     arena::Setup,
-    venue::{self, Person, Totals, Troupe, Venue},
+    roster::{self, Person, Totals, Troupe, Venue},
 };
 
 pub fn ground(venue: &Venue) -> Ground {
@@ -21,14 +21,14 @@ pub fn ground(venue: &Venue) -> Ground {
         texts: vec![venue.file.source().text().to_owned()],
         bystanders: venue.game.own_brain().map(|(_, brain)| brain).into_iter().collect(),
         grid: venue.grid.clone(),
-        figures: venue::figures(&venue.game, None),
+        figures: roster::figures(&venue.game, None),
     }
 }
 
 pub fn play_seed(world: &mut World, venue: &Venue, experiment: &Experiment, seed: u64) -> Vec<Performance> {
     let play = |playing: usize| {
         world.insert_resource(DecisionCosts::default());
-        venue::set_stage(world, Venue { playing, ..venue.clone() }, Setup { seed, ..default() });
+        roster::set_stage(world, Venue { playing, ..venue.clone() }, Setup { seed, ..default() });
         run(world, experiment)
     };
     (0..venue.casts.len()).map(play).collect()
@@ -39,7 +39,7 @@ fn run(world: &mut World, experiment: &Experiment) -> Performance {
     let mut result = Performance { visits: vec![0; experiment.patches()], ..default() };
     let first = world.resource::<Troupe>().people[0];
     for _ in 0..Duration::from_secs_f64(experiment.seconds).as_nanos() / step.as_nanos() {
-        venue::step(world);
+        roster::step(world);
         let troupe = world.resource::<Troupe>();
         let is_cast = |person: &&Entity| {
             world.get::<Person>(**person).is_some_and(|person| troupe.is_cast(person.role))
@@ -60,7 +60,7 @@ fn run(world: &mut World, experiment: &Experiment) -> Performance {
     let brains = troupe.brains.iter().filter(|(role, _)| troupe.is_cast(role));
     let costs = brains
         .filter_map(|(_, brain)| Some(world.resource::<DecisionCosts>().mean(brain)?.as_nanos() as f64));
-    let figures = venue::figures(&troupe.venue.game, Some(world));
+    let figures = roster::figures(&troupe.venue.game, Some(world));
     Performance {
         name: troupe.venue.cast().name.clone(),
         figures: figures.into_iter().map(|(name, .., value)| (name.to_owned(), value)).collect(),

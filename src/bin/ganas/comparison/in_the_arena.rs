@@ -10,9 +10,9 @@ use super::{
     experiment::{Figure, Ground},
     row::Performance,
 };
-use crate::{
+use crate::games::{
     arena::{self, Counts, Journal, Map, Reactions, Setup, Stage},
-    on_foot::Tally,
+    grid_game::Tally,
 };
 
 /// A contender's sums over a seed's runs.

@@ -4,7 +4,7 @@ use super::{
     html::{figure, text},
     row::{MatchReport, Performance},
 };
-use crate::football::ShotOutcome;
+use crate::games::football::ShotOutcome;
 
 /// In tenths of a metre, with the team attacking to the right.
 const PITCH: &str = r##"<g fill="none" stroke="#b8bfca" stroke-width="3"><rect width="1050" height="680" fill="#f3f7f2"/>
@@ -75,7 +75,7 @@ fn network(name: &str, report: &MatchReport) -> String {
             .map(|(_, count)| *count as f32)
             .sum::<f32>()
     };
-    let players = &report.players[..report.players.len().min(crate::football::A_SIDE)];
+    let players = &report.players[..report.players.len().min(crate::games::football::A_SIDE)];
     let pairs = || (0..players.len()).flat_map(|first| (0..first).map(move |second| [first, second]));
     let busiest = pairs().map(between).fold(1.0, f32::max);
     let mut drawing = PITCH.to_owned();

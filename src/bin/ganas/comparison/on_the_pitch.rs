@@ -11,7 +11,7 @@ use super::{
     row::{MatchReport, Performance},
     statistics::mean,
 };
-use crate::football::{self, A_SIDE, Fixture, Lineup, Match, Phase, TEAMS, pitch};
+use crate::games::football::{self, A_SIDE, Fixture, Lineup, Match, Phase, TEAMS, pitch};
 
 const STEPS_BETWEEN_SAMPLES: usize = 10;
 

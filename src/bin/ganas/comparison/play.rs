@@ -9,7 +9,7 @@ use std::{
 use bevy::prelude::World;
 
 use super::{Experiment, Row, Seeds, among_casts, in_the_arena, on_the_pitch, row::Performance};
-use crate::{arena::Setup, failure::Failure, maps::Level};
+use crate::{failure::Failure, games::arena::Setup, maps::Level};
 
 /// Hands each seed's row to `take`, in order of seed, as soon as it and those before it are done.
 pub fn play(

@@ -7,7 +7,7 @@ use ganas::prelude::Bot;
 use serde::{Deserialize, Serialize};
 
 use super::Experiment;
-use crate::{football::Shot, trace::TRACE_INTERVAL};
+use crate::{games::football::Shot, trace::TRACE_INTERVAL};
 
 const SHARD_VERSION: u32 = 1;
 

@@ -1,0 +1,10 @@
+//! The games that ship with Ganas, and the parts that several of them share.
+//!
+//! No game imports another.
+
+pub mod arena;
+pub mod campus;
+pub mod football;
+pub mod grid_game;
+pub mod roster;
+pub mod stealth;

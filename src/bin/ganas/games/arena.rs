@@ -1,0 +1,123 @@
+//! The game of Green and Red: a player, bots and medkits among walls.
+//!
+//! It supplies inputs and carries out actions. What the bots choose is all in their brains.
+
+mod crowd;
+mod health;
+mod hunt;
+mod journal;
+mod map;
+mod player;
+mod script;
+mod stage;
+mod summary;
+mod trace;
+
+use bevy::prelude::*;
+use ganas::{file::Diagnostics, prelude::*};
+
+#[cfg(feature = "window")]
+pub use self::{
+    health::{Dead, Health, Medkit},
+    player::{Controls, Player},
+    script::Script,
+    stage::{Actor, recast},
+};
+pub use journal::{Counts, Journal, Reactions};
+pub use map::{FIRST_MAP, MAX_BOTS, Map};
+pub use stage::{Setup, Stage, set_stage};
+pub use summary::Summary;
+
+use crate::{
+    games::grid_game,
+    stepping::{self, GameStep},
+};
+
+pub struct ArenaPlugin;
+
+impl Plugin for ArenaPlugin {
+    fn build(&self, app: &mut App) {
+        use self::{health::*, player::*};
+
+        let before_bots =
+            (grid_game::note_positions, script::perform, obey_controls, make_footsteps, revive, restock);
+        let records = (journal::note_decisions, journal::note_reactions, trace::write_line);
+        stepping::add_ganas(app);
+        app.add_plugins(GridPlugin::default())
+            .register_type::<Health>()
+            .add_input("health", |health: &Health| health.0)
+            .add_input("player_distance", player_distance)
+            .add_input("player_size", |player: Single<&Player>| player.size)
+            .add_input("sees_player", |memory: &Memory| memory.sees(PLAYER))
+            .add_input("aware_of_player", |memory: &Memory| memory.awareness(PLAYER))
+            .add_input("medkit_distance", target_distance)
+            .add_input("medkits_in_stock", |medkits: Query<&Medkit>| {
+                medkits.iter().filter(|medkit| medkit.is_stocked()).count()
+            })
+            .add_target_finder("medkits", stocked_medkits)
+            .add_action::<FetchMedkit>("fetch_medkit")
+            .add_observer(Mover::stop_after::<FetchMedkit>)
+            .add_systems(GameStep, before_bots.chain().before(GanasSystems::Sense))
+            .add_systems(GameStep, records.chain().after(GanasSystems::Decide).before(GanasSystems::Act))
+            .add_systems(GameStep, fetch_medkits.in_set(GanasSystems::Act))
+            .add_systems(GameStep, grid_game::note_movement.after(GanasSystems::Move));
+    }
+}
+
+pub fn link_state(world: &World) -> LinkState {
+    stepping::link_state(world, &world.resource::<Stage>().brains)
+}
+
+pub fn step(world: &mut World) {
+    let mut stage = world.resource_mut::<Stage>();
+    let length = stage.map.step;
+    stage.clock.advance_by(length);
+    let clock = stage.clock;
+    stepping::run_step(world, clock);
+}
+
+/// The game with no window, linked and ready for [`step`].
+pub fn headless(map: Map, setup: Setup) -> Result<App, Diagnostics> {
+    let app = stepping::headless(ArenaPlugin, |world| set_stage(world, map, setup), link_state);
+    let brains = app.world().resource::<Brains>();
+    let stage = app.world().resource::<Stage>();
+    let mut problems = brains.problems();
+    if let Some(linked) = stage.brains.iter().map(|brain| brains.get(brain)).collect::<Option<Vec<_>>>() {
+        problems.extend(stage.map.unknown_nodes(&linked).iter().cloned());
+    }
+    if problems.has_errors() { Err(problems) } else { Ok(app) }
+}
+
+#[cfg(test)]
+mod tests {
+    use bevy::ecs::schedule::{LogLevel, ScheduleBuildSettings};
+
+    use super::*;
+
+    fn hash_after(world: &mut World, steps: u32) -> String {
+        (0..steps).for_each(|_| step(world));
+        Summary::of(world).hash
+    }
+
+    #[test]
+    fn no_two_systems_race() {
+        let mut app = headless(Map::open(FIRST_MAP).unwrap(), Setup::default()).unwrap();
+        let settings = ScheduleBuildSettings { ambiguity_detection: LogLevel::Error, ..default() };
+        let built = app.world_mut().schedule_scope(GameStep, |world, schedule| {
+            schedule.set_build_settings(settings).initialize(world)
+        });
+        built.map(drop).unwrap();
+    }
+
+    #[test]
+    fn a_restart_replays_the_run_whatever_came_before() {
+        let map = Map::open(FIRST_MAP).unwrap();
+        let setup = Setup { seed: 3, bots: Some(30), rotation: 0 };
+        let mut app = headless(map.clone(), setup).unwrap();
+        let first = hash_after(app.world_mut(), 2000);
+        set_stage(app.world_mut(), map.clone(), Setup { seed: 4, ..setup });
+        assert_ne!(hash_after(app.world_mut(), 2000), first);
+        set_stage(app.world_mut(), map, setup);
+        assert_eq!(hash_after(app.world_mut(), 2000), first);
+    }
+}

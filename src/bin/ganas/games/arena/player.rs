@@ -1,0 +1,114 @@
+//! The player, who walks, shoots and changes size, at the word of a person or of the script.
+
+use bevy::prelude::*;
+use ganas::prelude::*;
+
+use super::{
+    Stage, health,
+    journal::{Event, Journal},
+};
+use crate::games::grid_game::steer;
+
+/// The player's kind in a bot's memory, and its name on the blackboard.
+pub const PLAYER: &str = "player";
+const SCRIPTED_SPEED: f32 = 3.6;
+const STEERED_SPEED: f32 = 5.0;
+const RADIUS_AT_SIZE_1: f32 = 0.35;
+const SHOT_DAMAGE: f32 = 25.0;
+const SHOT_RANGE: f32 = 60.0;
+/// A shot hits a bot that it passes this near, which is a little more than a bot's body.
+const SHOT_WIDTH: f32 = 0.5;
+const SHOT_LOUDNESS: f32 = 3.0;
+
+#[derive(Component)]
+pub struct Player {
+    pub size: f32,
+    pub last_shot: Option<Tracer>,
+}
+
+/// The line of a shot, and when it was fired.
+#[derive(Clone, Copy)]
+pub struct Tracer {
+    pub from: Vec2,
+    pub to: Vec2,
+    pub time: f32,
+}
+
+/// What the player is to do in the next step.
+#[derive(Resource, Default)]
+pub struct Controls {
+    pub walk: Vec2,
+    pub shoot_at: Option<Vec2>,
+    pub size: Option<f32>,
+}
+
+impl Player {
+    pub fn bundle() -> impl Bundle {
+        let body = (GridWalker::new(RADIUS_AT_SIZE_1), Mover::new(SCRIPTED_SPEED), Noticeable::new(PLAYER));
+        (Self { size: 1.0, last_shot: None }, body)
+    }
+}
+
+/// The input `player_distance`: in a straight line, walls or not.
+pub fn player_distance(In(bot): In<Entity>, stage: Res<Stage>, transforms: Query<&Transform>) -> Option<f32> {
+    let [bot, player] = transforms.get_many([bot, stage.player]).ok()?;
+    Some(bot.translation.distance(player.translation))
+}
+
+/// Where a shot ends, and whom it hits.
+pub fn line_of_fire(
+    grid: &Grid,
+    from: Vec2,
+    aim: Vec2,
+    bots: impl Iterator<Item = (Entity, Vec2)>,
+) -> (Vec2, Option<Entity>) {
+    let direction = (aim - from).normalize_or(Vec2::X);
+    let reach = grid.first_wall(from.into(), (from + direction * SHOT_RANGE).into()).unwrap_or(SHOT_RANGE);
+    let in_line = bots.filter(|(_, at)| direction.perp_dot(*at - from).abs() <= SHOT_WIDTH);
+    let ahead = in_line
+        .map(|(bot, at)| (direction.dot(at - from), bot))
+        .filter(|(along, _)| (0.0..=reach).contains(along));
+    let hit = ahead.min_by(|a, b| a.0.total_cmp(&b.0));
+    (from + direction * hit.map_or(reach, |(along, _)| along), hit.map(|(_, bot)| bot))
+}
+
+pub fn obey_controls(
+    mut commands: Commands,
+    (time, terrain): (Res<Time>, Res<GridTerrain>),
+    (mut controls, mut journal, mut noises): (ResMut<Controls>, ResMut<Journal>, ResMut<Noises>),
+    player: Single<(Entity, &mut Player, &mut Transform, &mut GridWalker, &mut Facing)>,
+    bots: Query<(Entity, &Transform), (With<Bot>, Without<Player>)>,
+) {
+    let (entity, mut player, mut transform, mut walker, mut facing) = player.into_inner();
+    if let Some(size) = controls.size.take() {
+        player.size = size;
+        walker.set_radius(RADIUS_AT_SIZE_1 * size);
+        journal.note(Event::Resize { size });
+    }
+    let stride = controls.walk.normalize_or_zero() * STEERED_SPEED * time.delta_secs();
+    steer(terrain.grid(), stride, (&mut transform, &walker, &mut facing));
+    if let Some(aim) = controls.shoot_at.take() {
+        let from = transform.translation.xy();
+        let (to, hit) =
+            line_of_fire(terrain.grid(), from, aim, bots.iter().map(|(bot, at)| (bot, at.translation.xy())));
+        facing.0 = Dir3::new((aim - from).extend(0.0)).unwrap_or(facing.0);
+        player.last_shot = Some(Tracer { from, to, time: time.elapsed_secs() });
+        noises.make(Noise::new(entity, transform.translation, SHOT_LOUDNESS));
+        journal.note(Event::Shot);
+        if let Some(bot) = hit {
+            commands.queue(move |world: &mut World| health::hurt(world, bot, SHOT_DAMAGE));
+        }
+    }
+}
+
+/// Footsteps keep a bot that has turned its back aware of a player that follows it.
+pub fn make_footsteps(
+    controls: Res<Controls>,
+    mut noises: ResMut<Noises>,
+    player: Single<(Entity, &Transform, &Mover), With<Player>>,
+) {
+    let (entity, transform, mover) = *player;
+    if controls.walk != Vec2::ZERO || mover.destination().is_some() {
+        noises.make(Noise::new(entity, transform.translation, 1.0));
+    }
+}

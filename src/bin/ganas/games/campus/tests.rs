@@ -1,0 +1,239 @@
+//! Each behaviour of the campus, staged; and ten of its days.
+
+use super::{
+    building::{Building, Condition, break_object, set_door},
+    courses::Student,
+    people::{Needs, dismiss, hire},
+    shares::Shares,
+    *,
+};
+use crate::games::roster::{
+    Totals,
+    tests::{Scene, shipped},
+};
+
+const DAY: f32 = 480.0;
+
+fn campus(students: usize, professors: usize, janitors: usize) -> Scene {
+    let text = shipped("campus");
+    let start = text.find("students: ").unwrap();
+    let end = text.find("shares: ").unwrap();
+    Scene::of(
+        &format!(
+            "{}students: {students}, professors: {professors}, janitors: {janitors}, {}",
+            &text[..start],
+            &text[end..]
+        ),
+        0,
+        1,
+    )
+}
+
+impl Scene {
+    fn objects(&self, kind: &str) -> Vec<Entity> {
+        let all = self.0.world().resource::<Building>().objects.iter().copied();
+        all.filter(|object| kind.is_empty() || self.get::<Usable>(*object).kind() == kind).collect()
+    }
+
+    /// The kind of object that someone is at.
+    fn place_of(&self, name: &str) -> Option<&str> {
+        Some(self.get::<Usable>(self.0.world().get::<UseObject>(self.find(name)?)?.in_use()?).kind())
+    }
+
+    #[track_caller]
+    fn expect_at(&mut self, name: &str, kind: &str, seconds: f32) {
+        assert!(
+            self.happens_within(seconds, |scene| scene.place_of(name) == Some(kind)),
+            "{name} is in {}",
+            self.node(name)
+        );
+    }
+
+    fn set_needs(&mut self, name: &str, tiredness: f32, bladder: f32) {
+        let mut needs = self.change::<Needs>(name);
+        needs.tiredness = tiredness;
+        needs.bladder = bladder;
+    }
+
+    fn set_doors(&mut self, is_open: bool) {
+        (0..self.world().resource::<Building>().doors.len())
+            .for_each(|door| set_door(self.world(), door, is_open));
+    }
+}
+
+#[test]
+fn a_student_enrols_studies_chats_sits_the_exam_and_leaves() {
+    let mut scene = campus(1, 0, 0);
+    scene.expect_at("student 1", "table", DAY);
+    scene.expect_at("student 1", "bench", DAY);
+    scene.expect("student 1", "exam", 3.0 * DAY);
+    scene.expect("student 2", "enrol", 5.0);
+    assert!(scene.happens_within(30.0, |scene| scene.troupe().count("enrolled") == 1));
+    scene.expect_at("student 1", "seat", 60.0);
+    scene.expect("student 1", "leave", 60.0);
+    assert!(scene.happens_within(40.0, |scene| scene.find("student 1").is_none()));
+    assert_eq!(scene.troupe().count("passed") + scene.troupe().count("failed"), 1);
+}
+
+#[test]
+fn a_professor_teaches_researches_and_meets_and_only_that_rooms_students_come() {
+    let mut scene = campus(6, 1, 0);
+    (1..=6).for_each(|number| scene.set_needs(&format!("student {number}"), 0.0, 0.0));
+    scene.set_needs("professor 1", 0.0, 0.0);
+    scene.expect_at("professor 1", "lectern", 200.0);
+    scene.run(55.0);
+    let room = |name: &str| {
+        Some(scene.get::<Usable>(scene.0.world().get::<UseObject>(scene.find(name)?)?.in_use()?).room())
+    };
+    let students = (1..=6).map(|number| format!("student {number}"));
+    let in_class: Vec<String> = students.filter(|name| scene.node(name) == "work/class").collect();
+    assert_eq!(in_class.len(), 1, "{in_class:?}");
+    assert!(room(&in_class[0]) == room("professor 1"), "{in_class:?}");
+    assert!(scene.happens_within(20.0, |scene| scene.node(&in_class[0]) != "work/class"), "the class ends");
+    scene.expect_at("professor 1", "desk", DAY);
+    scene.expect_at("professor 1", "coffee", DAY);
+}
+
+#[test]
+fn each_of_a_professors_lectures_in_a_row_is_called() {
+    let mut scene = campus(0, 1, 0);
+    scene.world().resource_mut::<Shares>().set(1, 0, 1.0);
+    let mut lectures = Vec::new();
+    for _ in 0..400 {
+        scene.set_needs("professor 1", 0.0, 0.0);
+        scene.run(1.0);
+        if scene.place_of("professor 1") == Some("lectern") {
+            lectures.push(scene.get::<Run<UseObject>>(scene.find("professor 1").unwrap()).ticket());
+        }
+    }
+    lectures.dedup();
+    assert!(lectures.len() > 3, "{lectures:?}");
+    assert!(scene.troupe().count("class") as usize >= lectures.len(), "{lectures:?}");
+}
+
+#[test]
+fn study_decides_who_passes() {
+    let [idle, keen] = [0.1, 0.7].map(|share| {
+        let mut scene = campus(60, 4, 2);
+        scene.world().resource_mut::<Shares>().set(0, 1, share);
+        scene.run(3.0 * DAY);
+        (scene.world().resource::<Shares>().actual(0).unwrap()[1], scene.figure("passed"))
+    });
+    assert!(keen.0 > 2.0 * idle.0, "{idle:?} against {keen:?}");
+    assert!(idle.1 < 40.0, "{idle:?} against {keen:?}");
+    assert!(keen.1 > 80.0, "{idle:?} against {keen:?}");
+
+    for (knowledge, result) in [(0.0, "failed"), (1.0, "passed")] {
+        let mut scene = campus(1, 0, 0);
+        scene.expect("student 1", "exam", 3.0 * DAY);
+        scene.change::<Student>("student 1").knowledge = knowledge;
+        assert!(scene.happens_within(120.0, |scene| scene.troupe().count(result) == 1));
+    }
+}
+
+#[test]
+fn everyone_rests_when_tired_and_goes_to_the_toilet() {
+    let mut scene = campus(1, 1, 1);
+    for name in ["student 1", "professor 1", "janitor 1"] {
+        for (tiredness, bladder, kind) in [(0.95, 0.0, "sofa"), (0.0, 0.95, "toilet")] {
+            scene.set_needs(name, tiredness, bladder);
+            scene.expect_at(name, kind, 60.0);
+            scene.run(21.0);
+            let needs = scene.change::<Needs>(name);
+            assert!(needs.tiredness.max(needs.bladder) < 0.3);
+        }
+    }
+}
+
+#[test]
+fn what_breaks_is_left_at_once_and_repaired_and_what_is_dirty_is_cleaned() {
+    let mut scene = campus(0, 1, 0);
+    scene.expect_at("professor 1", "desk", DAY);
+    let desk = scene.change::<UseObject>("professor 1").in_use().unwrap();
+    break_object(scene.world(), desk);
+    scene.run(0.3);
+    assert!(scene.get::<Usable>(desk).users().is_empty());
+    assert!(scene.place_of("professor 1").is_none());
+
+    let sofa = scene.objects("sofa")[0];
+    scene.world().get_mut::<Condition>(sofa).unwrap().dirt = 1.0;
+    hire(scene.world(), JANITOR);
+    assert!(scene.happens_within(90.0, |scene| scene.get::<Usable>(desk).is_in_order()));
+    assert!(scene.happens_within(2.0 * DAY, |scene| scene.get::<Condition>(sofa).dirt < 0.1));
+}
+
+#[test]
+fn dismissed_staff_leave_and_dirt_and_breakages_mount_until_others_are_hired() {
+    let mut scene = campus(100, 4, 3);
+    let state = |scene: &Scene| {
+        let conditions = scene.objects("").into_iter().map(|object| scene.get::<Condition>(object));
+        conditions.fold((0.0, 0), |(dirt, broken), condition| {
+            (dirt + condition.dirt, broken + u32::from(condition.is_broken()))
+        })
+    };
+    scene.run(DAY);
+    let kept = state(&scene);
+    (0..3).for_each(|_| dismiss(scene.world(), JANITOR));
+    assert!(scene.happens_within(60.0, |scene| {
+        (1..=3).all(|number| scene.find(&format!("janitor {number}")).is_none())
+    }));
+    scene.run(2.0 * DAY);
+    let neglected = state(&scene);
+    (0..8).for_each(|_| hire(scene.world(), JANITOR));
+    scene.run(2.0 * DAY);
+    let restored = state(&scene);
+    assert!(neglected.0 > 1.5 * kept.0.max(restored.0), "{kept:?} {neglected:?} {restored:?}");
+    assert!(neglected.1 > 2 * kept.1.max(restored.1), "{kept:?} {neglected:?} {restored:?}");
+}
+
+#[test]
+fn people_behind_closed_doors_make_do_and_go_on_once_they_open() {
+    let mut scene = Scene::of(&shipped("campus"), 0, 2);
+    scene.run(100.0);
+    scene.set_doors(false);
+    scene.run(300.0);
+    let desperate = |scene: &Scene| {
+        scene.troupe().people.iter().filter(|one| scene.get::<Needs>(**one).bladder > 0.95).count()
+    };
+    assert!(desperate(&scene) > 50);
+    scene.set_doors(true);
+    assert!(scene.happens_within(250.0, |scene| desperate(scene) == 0));
+    assert!(Totals::by_role(scene.world()).values().all(|role| role.in_walls + role.stuck == 0));
+}
+
+#[test]
+fn ten_days_pass_with_no_deadlock_no_stray_reservation_the_wanted_shares_and_flat_memory() {
+    for seed in 0..3 {
+        let mut scene = Scene::of(&shipped("campus"), 0, seed);
+        let objects = scene.objects("");
+        let mut growth = Vec::new();
+        for _ in 0..10 {
+            let day = allocation_counter::measure(|| {
+                for _ in 0..DAY as u32 {
+                    scene.run(1.0);
+                    let world = scene.0.world();
+                    for usable in objects.iter().map(|object| scene.get::<Usable>(*object)) {
+                        let is_using = |user: &Entity| {
+                            world.get::<UseObject>(*user).is_some_and(|using| using.kind == usable.kind())
+                        };
+                        assert!(usable.users().len() <= usable.capacity());
+                        assert!(usable.users().iter().all(is_using));
+                    }
+                    assert!(scene.troupe().people.len() >= 200);
+                }
+            });
+            growth.push(day.bytes_current);
+        }
+        let gap = scene.figure("worst share of time");
+        let late = growth[5..].iter().sum::<i64>();
+        println!("seed {seed}: {gap:.1} points off; bytes gained each day {growth:?}");
+        assert!(gap < 5.0);
+        assert!(late < 100_000);
+        assert!(Totals::by_role(scene.world()).values().all(|role| role.in_walls + role.stuck == 0));
+        let troupe = scene.troupe();
+        assert!(troupe.count("missed_exam") * 50 < troupe.count("left"));
+        assert!(troupe.count("left") > 600);
+        assert!(scene.figure("need of the toilet") < 50.0);
+        assert!(scene.figure("tiredness") < 50.0);
+    }
+}

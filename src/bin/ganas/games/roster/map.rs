@@ -1,0 +1,218 @@
+//! The `*.map.ron` of a venue: its walls, its casts, and a section for its game.
+
+use std::{collections::BTreeMap, num::NonZero, sync::Arc, time::Duration};
+
+use ganas::{
+    file::{Diagnostic, Diagnostics, Value, resolve},
+    nav::Grid,
+};
+use serde::{Deserialize, de::IgnoredAny};
+
+use crate::{
+    files,
+    games::{
+        campus::{self, Faculty},
+        grid_game::{Inspect, read_walls},
+        stealth::{self, Lab},
+    },
+    maps::{locate, read_step},
+};
+
+/// A slip of some digits would pass for a hang.
+const LONGEST_RUN: Duration = Duration::from_secs(86_400);
+
+#[derive(Clone)]
+pub struct Venue {
+    /// As the user gave it.
+    pub name: String,
+    pub about: String,
+    pub step: Duration,
+    /// Of a run, unless another is asked for.
+    pub length: Duration,
+    pub grid: Arc<Grid>,
+    /// The budget for finding paths, in a step.
+    pub search_steps: Option<NonZero<usize>>,
+    pub casts: Vec<Cast>,
+    /// The position of the cast that plays.
+    pub playing: usize,
+    /// What to watch for, shown in turn.
+    pub captions: Vec<String>,
+    pub inspect: Option<Inspect>,
+    pub game: Game,
+    /// What was given with `--use`.
+    pub swaps: Vec<(String, String)>,
+    pub file: Value,
+}
+
+#[derive(Clone)]
+pub enum Game {
+    Stealth(Arc<Lab>),
+    Campus(Arc<Faculty>),
+}
+
+#[derive(Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Cast {
+    pub name: String,
+    /// By role.
+    pub brains: BTreeMap<String, String>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct VenueFile {
+    /// The parser has checked it.
+    #[serde(default, rename = "version")]
+    _version: Option<u32>,
+    #[serde(default)]
+    about: String,
+    step: f64,
+    seconds: f64,
+    search_steps: Option<NonZero<usize>>,
+    walls: Option<Vec<String>>,
+    casts: Vec<Cast>,
+    #[serde(default)]
+    captions: Vec<String>,
+    inspect: Option<Inspect>,
+    stealth: Option<IgnoredAny>,
+    campus: Option<IgnoredAny>,
+}
+
+impl Game {
+    fn roles(&self) -> &'static [&'static str] {
+        match self {
+            Self::Stealth(_) => &stealth::ROLES,
+            Self::Campus(_) => &campus::ROLES,
+        }
+    }
+
+    /// A role that is the same under every cast, with its brain.
+    pub fn own_brain(&self) -> Option<(String, String)> {
+        match self {
+            Self::Stealth(lab) => Some((stealth::INTRUDER.to_owned(), lab.intruder.clone())),
+            Self::Campus(_) => None,
+        }
+    }
+}
+
+impl Venue {
+    pub fn is_described_by(root: &Value) -> bool {
+        ["stealth", "campus", "casts"].iter().any(|field| root.field(field).is_some())
+    }
+
+    pub fn read(name: &str, root: &Value) -> Result<Self, Diagnostics> {
+        let mut file: VenueFile = root.read()?;
+        let step = read_step(root, file.step)?;
+        let length = Duration::try_from_secs_f64(file.seconds).ok();
+        let length = length.filter(|length| (step..=LONGEST_RUN).contains(length)).ok_or_else(|| {
+            let fault = format!("a run is at least one step long, and at most {} s", LONGEST_RUN.as_secs());
+            locate(root, "seconds").error(fault).with_help("try 300; `--seconds` gives a longer one")
+        })?;
+        let walls = file.walls.as_ref().map(|rows| read_walls(root, rows)).transpose()?;
+        let (grid, game) = match (&file.stealth, &file.campus) {
+            (Some(_), None) => {
+                Lab::read(root, walls).map(|(grid, lab)| (grid, Game::Stealth(Arc::new(lab))))?
+            }
+            (None, Some(_)) => {
+                let grid = walls.map_or_else(|| read_walls(root, &[]), Ok)?;
+                Faculty::read(root, &grid).map(|faculty| (grid, Game::Campus(Arc::new(faculty))))?
+            }
+            _ => {
+                let error = root.error("a map with `casts` is for one game");
+                return Err(error.with_help("give it either `stealth: (…)` or `campus: (…)`").into());
+            }
+        };
+        let brains = file.casts.iter_mut().flat_map(|cast| cast.brains.values_mut());
+        brains.for_each(|brain| *brain = resolve(root.source().path(), brain));
+        let faults = faults_in_casts(root, &file.casts, game.roles());
+        if !faults.is_empty() {
+            return Err(faults);
+        }
+        let VenueFile { about, casts, captions, inspect, search_steps, .. } = file;
+        let name = name.to_owned();
+        let grid = Arc::new(grid);
+        let file = root.clone();
+        Ok(Self {
+            search_steps,
+            name,
+            about,
+            step,
+            length,
+            grid,
+            casts,
+            playing: 0,
+            captions,
+            inspect,
+            game,
+            swaps: Vec::new(),
+            file,
+        })
+    }
+
+    pub fn cast(&self) -> &Cast {
+        &self.casts[self.playing]
+    }
+
+    pub fn choose_cast(&mut self, name: &str) -> Result<(), Diagnostic> {
+        self.playing = self.casts.iter().position(|cast| cast.name == name).ok_or_else(|| {
+            let error = Diagnostic::error(&self.name, format!("there is no cast {name:?}"));
+            error.with_choices("the casts are", name, self.casts.iter().map(|cast| cast.name.as_str()))
+        })?;
+        Ok(())
+    }
+
+    /// For a map that has been read again: the cast and the brains that the user chose, where it still has their places.
+    pub fn keep_choices_of(&mut self, old: &Self) {
+        _ = self.choose_cast(&old.cast().name);
+        old.swaps.iter().for_each(|(part, brain)| _ = self.swap_in(part, brain));
+    }
+
+    /// Gives a role of a cast, as in `machines.soldier`, another brain.
+    pub fn swap_in(&mut self, part: &str, brain: &str) -> Result<(), Diagnostics> {
+        let mut parts = Vec::new();
+        for cast in &mut self.casts {
+            for (role, own) in &mut cast.brains {
+                if *parts.push_mut(format!("{}.{role}", cast.name)) == part {
+                    brain.clone_into(own);
+                    self.swaps.push((part.to_owned(), brain.to_owned()));
+                    return Ok(());
+                }
+            }
+        }
+        let error = Diagnostic::error(&self.name, format!("there is no contender {part:?}"));
+        Err(error.with_choices("give a cast and a role:", part, parts.iter().map(String::as_str)).into())
+    }
+}
+
+pub fn missing_file(root: &Value, place: &str, path: &str) -> Option<Diagnostic> {
+    let error = || locate(root, place).error(format!("cannot find the file {path}"));
+    (!files::exists(path)).then(|| error().with_help("a path is relative to the file that holds it"))
+}
+
+fn faults_in_casts(root: &Value, casts: &[Cast], roles: &[&str]) -> Diagnostics {
+    let mut faults = Diagnostics::default();
+    if casts.is_empty() {
+        faults.push(locate(root, "casts").error("this list is empty").with_help("add at least one cast"));
+    }
+    for (index, cast) in casts.iter().enumerate().take_while(|(index, _)| *index < 1000) {
+        let place = |field: &str| format!("casts.{index}.{field}");
+        if casts[..index].iter().any(|other| other.name == cast.name) {
+            let error = locate(root, &place("name")).error(format!("the name {:?} is repeated", cast.name));
+            faults.push(error.with_help("give each cast its own"));
+        }
+        for (role, brain) in &cast.brains {
+            let place = place(&format!("brains.{role}"));
+            faults.extend(missing_file(root, &place, brain));
+            if !roles.contains(&role.as_str()) {
+                let error = locate(root, &place).error(format!("there is no role {role:?}"));
+                faults.push(error.with_choices("the roles are", role, roles.iter().copied()));
+            }
+        }
+        for role in roles.iter().filter(|role| !cast.brains.contains_key(**role)) {
+            let error =
+                locate(root, &place("brains")).error(format!("this cast has no brain for the role {role:?}"));
+            faults.push(error.with_help(format!("add `{role:?}: \"….brain.ron\"`")));
+        }
+    }
+    faults
+}

@@ -1,0 +1,138 @@
+//! What came of a run.
+
+use std::{
+    collections::BTreeMap,
+    fmt,
+    hash::{DefaultHasher, Hash, Hasher},
+};
+
+use bevy::prelude::*;
+use ganas::prelude::*;
+use serde::Serialize;
+
+use super::{Game, Person, Troupe};
+use crate::{
+    comparison::Figure,
+    games::{
+        campus,
+        grid_game::{Tally, shares_in_words},
+        stealth,
+    },
+};
+
+/// Of all who have played a role.
+#[derive(Clone, Default, Serialize)]
+pub struct Totals {
+    pub people: usize,
+    /// Seconds in each.
+    pub nodes: BTreeMap<String, f64>,
+    pub switches: u32,
+    pub stuck: usize,
+    pub in_walls: usize,
+}
+
+impl Totals {
+    pub fn add(&mut self, tally: &Tally) {
+        self.people += 1;
+        self.switches += tally.switches;
+        self.stuck += usize::from(tally.was_stuck);
+        self.in_walls += usize::from(tally.was_in_a_wall);
+        for (node, time) in &tally.time_in_nodes {
+            *self.nodes.entry(node.clone()).or_default() += time.as_secs_f64();
+        }
+    }
+
+    pub fn by_role(world: &World) -> BTreeMap<&'static str, Self> {
+        let troupe = world.resource::<Troupe>();
+        let mut roles = troupe.departed.clone();
+        for (person, tally) in
+            troupe.people.iter().filter_map(|one| world.get::<Person>(*one).zip(world.get(*one)))
+        {
+            roles.entry(person.role).or_default().add(tally);
+        }
+        roles
+    }
+
+    /// In any node.
+    pub fn seconds(&self) -> f64 {
+        self.nodes.values().sum()
+    }
+}
+
+/// With no world, they have names but no values.
+pub fn figures(game: &Game, world: Option<&World>) -> Vec<Figure> {
+    match game {
+        Game::Stealth(_) => stealth::figures(world),
+        Game::Campus(_) => campus::figures(world),
+    }
+}
+
+#[derive(Serialize)]
+pub struct Summary {
+    map: String,
+    about: String,
+    cast: String,
+    seed: u64,
+    seconds: f64,
+    /// Of where everyone is, what they do, and what has happened.
+    pub hash: String,
+    figures: BTreeMap<&'static str, Option<f64>>,
+    roles: BTreeMap<&'static str, Totals>,
+    #[serde(skip)]
+    in_order: Vec<Figure>,
+}
+
+impl Summary {
+    pub fn of(world: &World) -> Self {
+        let troupe = world.resource::<Troupe>();
+        let mut hasher = DefaultHasher::new();
+        troupe.counts.hash(&mut hasher);
+        for person in troupe.people.iter().map(|person| world.entity(*person)) {
+            person.get::<Transform>().map(|at| at.translation.to_array().map(f32::to_bits)).hash(&mut hasher);
+            person.get::<Bot>().and_then(Bot::activity).hash(&mut hasher);
+        }
+        let in_order = figures(&troupe.venue.game, Some(world));
+        Self {
+            map: troupe.venue.name.clone(),
+            about: troupe.venue.about.clone(),
+            cast: troupe.venue.cast().name.clone(),
+            seed: troupe.setup.seed,
+            seconds: troupe.clock.elapsed_secs_f64(),
+            hash: format!("{:016x}", hasher.finish()),
+            figures: in_order.iter().map(|(name, .., value)| (*name, *value)).collect(),
+            roles: Totals::by_role(world),
+            in_order,
+        }
+    }
+}
+
+impl fmt::Display for Summary {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(
+            f,
+            "{}, the cast {}, seed {}, {} s\n{}\n",
+            self.map, self.cast, self.seed, self.seconds, self.about
+        )?;
+        for (name, unit, _, value) in &self.in_order {
+            let value = value.map_or("–".to_owned(), |value| ((value * 10.0).round() / 10.0).to_string());
+            writeln!(f, "{name:<26}{value:>7} {unit}")?;
+        }
+        writeln!(f)?;
+        for (role, totals) in &self.roles {
+            writeln!(
+                f,
+                "{role} × {}: {}",
+                totals.people,
+                shares_in_words(totals.nodes.iter(), totals.seconds())
+            )?;
+        }
+        let total = |count: fn(&Totals) -> usize| self.roles.values().map(count).sum::<usize>();
+        writeln!(
+            f,
+            "\nbots ever stuck: {}; ever inside a wall: {}",
+            total(|role| role.stuck),
+            total(|role| role.in_walls)
+        )?;
+        write!(f, "hash {}", self.hash)
+    }
+}

@@ -1,0 +1,55 @@
+//! Crates, which heal or harm by their kind and say nothing of it; and what else comes of using things.
+
+use bevy::prelude::*;
+use ganas::prelude::*;
+
+use super::{
+    Layout,
+    combat::{FULL_HEALTH, Health},
+};
+use crate::games::{
+    grid_game::{Point, on_floor},
+    roster::{Staged, Troupe},
+};
+
+const RESTOCK_SECONDS: f32 = 8.0;
+/// This much health is a lesson of 1.
+const FULL_LESSON: f32 = 25.0;
+
+#[derive(Component, Default)]
+pub struct Crate {
+    /// When it was opened, and what that did to health.
+    pub opened: Option<(f32, f32)>,
+}
+
+pub fn place(world: &mut World, kind: &str, at: Point) {
+    world.spawn((Staged, Crate::default(), Usable::new(kind), Transform::from_translation(on_floor(at))));
+}
+
+pub fn take_effect(
+    used: On<Used>,
+    (layout, mut troupe, mut lessons): (Res<Layout>, ResMut<Troupe>, ResMut<Lessons>),
+    mut crates: Query<(&mut Crate, &mut Usable)>,
+    mut people: Query<(&Name, &mut Health)>,
+) {
+    let Some((name, mut health)) = people.get_mut(used.user).ok().filter(|(_, health)| health.0 > 0.0) else {
+        return;
+    };
+    let Ok((mut opened, mut usable)) = crates.get_mut(used.entity) else {
+        return troupe.note("research", name);
+    };
+    let effect = layout.0.crate_kinds.get(usable.kind()).copied().unwrap_or(0.0);
+    health.0 = (health.0 + effect).clamp(1.0, FULL_HEALTH);
+    lessons.teach(used.user, usable.kind(), (effect / FULL_LESSON).clamp(-1.0, 1.0));
+    troupe.note(if effect < 0.0 { "harmful_crate" } else { "helpful_crate" }, name);
+    opened.opened = Some((troupe.clock.elapsed_secs(), effect));
+    usable.set_in_order(false);
+}
+
+pub fn restock(time: Res<Time>, mut crates: Query<(&mut Crate, &mut Usable)>) {
+    for (mut opened, mut usable) in &mut crates {
+        if opened.opened.take_if(|(when, _)| time.elapsed_secs() - *when >= RESTOCK_SECONDS).is_some() {
+            usable.set_in_order(true);
+        }
+    }
+}
