@@ -150,10 +150,10 @@ impl Brain {
 
     /// The scope that a node competes in.
     pub(crate) fn scope_of(&self, node: &Node) -> &Scope {
-        node.parent.and_then(|parent| self.scope_behind(&self.0.nodes[parent])).unwrap_or(&self.0.scopes[0])
+        node.parent.and_then(|parent| self.child_scope(&self.0.nodes[parent])).unwrap_or(&self.0.scopes[0])
     }
 
-    pub(crate) fn scope_behind(&self, node: &Node) -> Option<&Scope> {
+    pub(crate) fn child_scope(&self, node: &Node) -> Option<&Scope> {
         match node.then {
             Then::Scope(scope) => Some(&self.0.scopes[scope]),
             _ => None,

@@ -55,7 +55,7 @@ pub(crate) enum Shape {
 
 impl Shape {
     /// The places along it where it turns or jumps.
-    pub fn landmarks(&self) -> Vec<f32> {
+    pub fn breakpoints(&self) -> Vec<f32> {
         match *self {
             Self::Keys(ref keys) => keys.iter().map(|key| key.x).collect(),
             Self::Formula {

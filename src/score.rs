@@ -12,7 +12,7 @@ mod vocabulary;
 pub use input::Input;
 
 pub(crate) use bounds::Bounds;
-pub(crate) use columns::{Column, Gather, ROWS, Sheet, vectorised};
+pub(crate) use columns::{Column, ColumnScorer, Gather, ROWS, vectorised};
 pub(crate) use condition::Condition;
 pub(crate) use input::{Declared, Range, rounded};
 pub(crate) use read::{ScoreReader, Site};
@@ -99,7 +99,7 @@ impl CurveTerm {
     }
 
     pub fn value_for(&self, input: f32) -> f32 {
-        self.source.curve.value_at(self.range.share(input)) * self.weight
+        self.source.curve.value_at(self.range.normalise(input)) * self.weight
     }
 }
 

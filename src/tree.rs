@@ -35,4 +35,4 @@ pub use table::{ActionCall, Tree};
 pub use tick::{Leaves, Status, Ticked, TreeState};
 
 pub(crate) use read::{MAX_NODES, TreeReader, read_id};
-pub(crate) use table::{Gate, Kind, Row};
+pub(crate) use table::{Gate, RowKind, TreeRow};

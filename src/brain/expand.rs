@@ -189,7 +189,7 @@ impl Expander {
         let record = Record::new(value, "a node", &NODE_FIELDS, &mut linker.faults)?;
         let id = record.required("id", read_id, &mut linker.faults);
         let then = record.require("then", &mut linker.faults);
-        let scope = then.and_then(|then| self.scope_behind(linker, then, level));
+        let scope = then.and_then(|then| self.child_scope(linker, then, level));
         let mut fields = Fields::new();
         take_fields(&mut fields, value, &NODE_FIELDS[1..], level);
         let written = vec![value.clone()];
@@ -197,7 +197,7 @@ impl Expander {
     }
 
     /// The scope that `then` leads to, if it leads to one.
-    fn scope_behind(&mut self, linker: &mut Linker, then: &Value, level: Level) -> Option<ScopeOutline> {
+    fn child_scope(&mut self, linker: &mut Linker, then: &Value, level: Level) -> Option<ScopeOutline> {
         let depth = level.depth + 1;
         match linker.faults.keep(then.variant("kind of `then`", &["Action", "Tree", "Scope", "Brain"]))? {
             "Scope" => {
@@ -229,7 +229,7 @@ impl Expander {
         if let Some(then) = value.field("then") {
             // The old parameters were for the old action.
             node.fields.remove("with");
-            node.scope = self.scope_behind(linker, then, level);
+            node.scope = self.child_scope(linker, then, level);
         }
         if value.field("score").is_some() {
             node.curves.clear();

@@ -89,7 +89,7 @@ impl Node {
     }
 
     /// Whether the node at a position is this one, or is below it.
-    pub(crate) fn holds(&self, position: u32) -> bool {
+    pub(crate) fn contains(&self, position: u32) -> bool {
         (self.index..self.end).contains(&(position as usize))
     }
 

@@ -5,7 +5,7 @@ use std::{ops::Range, time::Duration};
 use super::{Inputs, RunState, glance::Glance, pick::Choice, quick::Quick, thorough::Thorough};
 use crate::{
     brain::{Brain, Node},
-    score::Sheet,
+    score::ColumnScorer,
 };
 
 /// Few enough bots for their inputs to stay in the cache, and enough to fill the columns of inner scopes.
@@ -50,7 +50,7 @@ pub struct Controller {
 pub(crate) struct Ways {
     quick: Quick,
     thorough: Thorough,
-    sheet: Sheet,
+    sheet: ColumnScorer,
     left: Vec<u32>,
 }
 

@@ -10,7 +10,7 @@ use crate::{
     curve::{CurveSource, read_shape},
     file::{Diagnostic, Diagnostics, Source, Value},
     score::{Range, Score},
-    tree::Row,
+    tree::TreeRow,
 };
 
 /// Warnings of nodes that can never win, states and tree branches that are never reached, keys that no input
@@ -46,7 +46,7 @@ pub fn lint_curve(file: &Source) -> Diagnostics {
     finding.map(|finding| finding.into_warning().into()).unwrap_or_default()
 }
 
-fn rows_of(node: &Node) -> impl Iterator<Item = &Row> {
+fn rows_of(node: &Node) -> impl Iterator<Item = &TreeRow> {
     node.tree().into_iter().flat_map(|tree| &tree.rows)
 }
 
@@ -55,7 +55,7 @@ fn scores_of(node: &Node) -> impl Iterator<Item = &Score> {
 }
 
 fn stray_key(source: &CurveSource, owner: &str, range: Range) -> Option<Diagnostic> {
-    let x = source.curve.shape().landmarks().into_iter().find(|x| !(0.0..=1.0).contains(x))?;
+    let x = source.curve.shape().breakpoints().into_iter().find(|x| !(0.0..=1.0).contains(x))?;
     let what = if source.curve.keys().is_some() { "a key" } else { "its turning point" };
     let root = Value::parse(&source.place.source).ok()?;
     let written = root.starting_at(source.place.span.start)?.descendants();
@@ -68,7 +68,7 @@ fn stray_key(source: &CurveSource, owner: &str, range: Range) -> Option<Diagnost
         "x is a share of the input's range: for {example} of {} to {}, write {}",
         range.low,
         range.high,
-        (range.share(example) * 1e4).round() / 1e4
+        (range.normalise(example) * 1e4).round() / 1e4
     );
     let message = format!("{owner} has {what} at x = {x}, outside the 0..1 that an input can reach");
     Some(number.map_or(&source.place, |entry| &entry.value.place).error(message).with_help(help))

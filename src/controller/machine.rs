@@ -91,7 +91,7 @@ impl Entrant<'_> {
         let allowed = bids.iter().filter(|bid| preference(bid.choice.node).is_some());
         let lowest_rank = allowed.map(|bid| bid.rank).fold(current.rank, i64::min);
         // Its scope may turn out to have nothing eligible. The machine then starts over, unless there is a rest to wait out.
-        let may_fall_back = brain.scope_behind(current).is_some()
+        let may_fall_back = brain.child_scope(current).is_some()
             && bids.iter().any(|bid| bid.choice.node == current.index)
             && !self.state.has_a_rest_below(brain, current, self.now);
         bids.retain(|bid| may_fall_back || bid.rank > lowest_rank || preference(bid.choice.node).is_some());

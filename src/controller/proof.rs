@@ -29,7 +29,7 @@ impl Seams {
     /// A node, and all those in its scope and below.
     pub fn add_branch(&mut self, brain: &Brain, node: &Node) {
         self.add_node(node);
-        for inner in brain.scope_behind(node).into_iter().flat_map(|scope| brain.nodes_in(scope)) {
+        for inner in brain.child_scope(node).into_iter().flat_map(|scope| brain.nodes_in(scope)) {
             self.add_branch(brain, inner);
         }
     }

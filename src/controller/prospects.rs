@@ -74,7 +74,8 @@ impl<'a> Prospects<'a> {
     }
 
     fn gate(&self, node: &Node, inputs: &[Bounds]) -> Option<bool> {
-        let answer = |running: bool| node.gate(running).map_or(Some(true), |gate| gate.settled(inputs));
+        let answer =
+            |running: bool| node.gate(running).map_or(Some(true), |gate| gate.constant_answer(inputs));
         match self.standings[node.index].is_running {
             Some(running) => answer(running),
             None => answer(false).filter(|starting| answer(true) == Some(*starting)),
@@ -97,7 +98,7 @@ impl<'a> Prospects<'a> {
         standing.is_on
             && !standing.may_drop_out
             && self.gate(node, inputs) == Some(true)
-            && self.brain.scope_behind(node).is_none_or(|scope| {
+            && self.brain.child_scope(node).is_none_or(|scope| {
                 let is_enough = |inner: &Node| self.value(inner, inputs).low > scope.threshold;
                 // A machine may be waiting in another state.
                 scope.pick != Pick::Machine

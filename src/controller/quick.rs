@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     brain::{Commit, Node, Pick, Scope, Then},
-    score::{Column, Gather, ROWS, Sheet, vectorised},
+    score::{Column, ColumnScorer, Gather, ROWS, vectorised},
 };
 
 /// Among truths, a yes for a node that is committed too.
@@ -62,7 +62,13 @@ impl Gather for Rows<'_, '_> {
 
 impl Quick {
     /// Adds to `picks` the bots that have something to do, and to `left` those that it cannot decide for.
-    pub fn choose(&mut self, batch: &Batch, sheet: &mut Sheet, picks: &mut Picks, left: &mut Vec<u32>) {
+    pub fn choose(
+        &mut self,
+        batch: &Batch,
+        sheet: &mut ColumnScorer,
+        picks: &mut Picks,
+        left: &mut Vec<u32>,
+    ) {
         let brain = batch.inputs.brain();
         self.queues.resize_with(self.queues.len().max(brain.0.scopes.len()), Vec::new);
         let everyone = batch.rows();
@@ -118,7 +124,7 @@ impl Quick {
 }
 
 impl Columns {
-    fn hold_contest(&mut self, rows: &Rows, scope: &Scope, depth: usize, sheet: &mut Sheet) {
+    fn hold_contest(&mut self, rows: &Rows, scope: &Scope, depth: usize, sheet: &mut ColumnScorer) {
         let Rows(batch, numbers) = rows;
         let length = sheet.begin(rows.1.len());
         let glances = &mut self.glances[..numbers.len()];
@@ -165,7 +171,14 @@ impl Columns {
         }
     }
 
-    fn open_gates(&mut self, rows: &Rows, node: &Node, depth: usize, sheet: &mut Sheet, length: usize) {
+    fn open_gates(
+        &mut self,
+        rows: &Rows,
+        node: &Node,
+        depth: usize,
+        sheet: &mut ColumnScorer,
+        length: usize,
+    ) {
         let Rows(batch, numbers) = rows;
         match &node.when {
             Some(when) => sheet.truth(when, rows, &mut self.truths[..length]),
@@ -177,7 +190,7 @@ impl Columns {
             return;
         }
         for (lane, row) in
-            numbers.iter().enumerate().filter(|(lane, _)| node.holds(self.glances[*lane].node()))
+            numbers.iter().enumerate().filter(|(lane, _)| node.contains(self.glances[*lane].node()))
         {
             let is_committed = match node.commit {
                 Commit::For(_) => {

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     brain::{Node, Pick, Scope, Then},
-    score::{Column, Gather, ROWS, Sheet},
+    score::{Column, ColumnScorer, Gather, ROWS},
 };
 
 const LANES: usize = Lanes::BITS as usize;
@@ -61,7 +61,7 @@ fn each_lane(mut lanes: Lanes) -> impl Iterator<Item = usize> {
 }
 
 impl Thorough {
-    pub fn choose(&mut self, batch: &Batch, bots: &[u32], sheet: &mut Sheet, picks: &mut Picks) {
+    pub fn choose(&mut self, batch: &Batch, bots: &[u32], sheet: &mut ColumnScorer, picks: &mut Picks) {
         self.lanes.resize_with(LANES, Lane::default);
         for bots in bots.chunks(LANES) {
             let mut states = [batch.state(bots[0]); LANES];
@@ -84,7 +84,7 @@ impl Thorough {
     fn enter(
         &mut self,
         hand: &Hand,
-        sheet: &mut Sheet,
+        sheet: &mut ColumnScorer,
         scope: usize,
         depth: usize,
         entering: Lanes,
@@ -156,7 +156,7 @@ impl Thorough {
     fn collect_bids(
         &mut self,
         hand: &Hand,
-        sheet: &mut Sheet,
+        sheet: &mut ColumnScorer,
         scope: &Scope,
         node: &Node,
         depth: usize,

@@ -159,7 +159,7 @@ impl Inspection {
             .flat_map(|node| node.score.curves())
             .filter(|term| term.input == input);
         let keys = terms.flat_map(|term| {
-            term.source.curve.shape().landmarks().into_iter().map(|x| term.range.at(x.clamp(0.0, 1.0)))
+            term.source.curve.shape().breakpoints().into_iter().map(|x| term.range.at(x.clamp(0.0, 1.0)))
         });
         let mut places: Vec<f32> =
             limits.chain(keys).flat_map(|at| [at.next_down(), at, at.next_up()]).collect();

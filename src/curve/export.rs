@@ -11,7 +11,7 @@ impl ResponseCurve {
     /// Rows of `time,value` with no header, which Unreal would misread as a key. Straight lines between them are within 0.1% of
     /// the curve's height. `range` is the times that the curve's 0 and 1 stand for.
     pub fn to_table(&self, (low, high): (f32, f32)) -> String {
-        let mut corners = self.shape().landmarks();
+        let mut corners = self.shape().breakpoints();
         if self.keys().is_none() {
             corners = corners.into_iter().chain([0.0, 1.0]).map(|x| x.clamp(0.0, 1.0)).collect();
         }

@@ -289,7 +289,7 @@ fn paint_bots(
         let Some(glimpse) = Glimpse::of(world, &editor.playback, *bot) else { continue };
         let [x, y] = axes.map(|axis| {
             let input = &view.brain().inputs()[axis];
-            Some(input.range.share(*glimpse.inspection.inputs().column(input.name())?.first()?))
+            Some(input.range.normalise(*glimpse.inspection.inputs().column(input.name())?.first()?))
                 .filter(|share| !share.is_nan())
         });
         let Some(at) = x
@@ -320,7 +320,7 @@ fn paint_axes(ui: &Ui, frame: Rect, area: Rect, view: &View, axes: [usize; 2]) {
         )
     };
     for value in ticks([across.range.low, across.range.high], 5.0) {
-        let at = pos2(area.left() + area.width() * across.range.share(value), area.bottom() + 4.0);
+        let at = pos2(area.left() + area.width() * across.range.normalise(value), area.bottom() + 4.0);
         painter.text(at, Align2::CENTER_TOP, style::rounded(value), style::small(), style::FAINT);
     }
     painter.text(
@@ -332,7 +332,7 @@ fn paint_axes(ui: &Ui, frame: Rect, area: Rect, view: &View, axes: [usize; 2]) {
     );
     if axes[0] != axes[1] {
         for value in ticks([up.range.low, up.range.high], 5.0) {
-            let at = pos2(area.left() - 8.0, area.bottom() - area.height() * up.range.share(value));
+            let at = pos2(area.left() - 8.0, area.bottom() - area.height() * up.range.normalise(value));
             painter.text(at, Align2::RIGHT_CENTER, style::rounded(value), style::small(), style::FAINT);
         }
         let text = painter.layout_no_wrap(title(up), style::small(), style::TEXT);

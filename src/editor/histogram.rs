@@ -49,7 +49,7 @@ impl Histogram {
                 for value in
                     decision.inputs().column(input).unwrap_or_default().iter().filter(|value| !value.is_nan())
                 {
-                    self.counts[((term.range.share(*value) * BINS as f32) as usize).min(BINS - 1)] += 1;
+                    self.counts[((term.range.normalise(*value) * BINS as f32) as usize).min(BINS - 1)] += 1;
                 }
             }
         }

@@ -165,7 +165,7 @@ fn paint_row(ui: &Ui, row: Rect, view: &View, node: &Node, colour: Color32) {
     let left = row.left_center() + vec2(indent(view, node), 0.0);
     let folded = view
         .brain()
-        .scope_behind(node)
+        .child_scope(node)
         .filter(|scope| !is_unfolded(view, &view.brain().nodes()[scope.nodes[0]]));
     let count = folded.map(|scope| format!(" (+{})", scope.nodes.len()));
     let name = format!("{}{}{}", if wins { "▶ " } else { "" }, node.id(), count.unwrap_or_default());

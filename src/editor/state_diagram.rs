@@ -104,7 +104,7 @@ fn draw(ui: &mut Ui, editor: &mut Editor, view: &View, ways: &[(&Node, &Transiti
         let area = area.translate(origin);
         let colour = editor.palette.colour(node.path());
         let is_current = is_current(view, node);
-        let is_a_scope = brain.scope_behind(node).is_some();
+        let is_a_scope = brain.child_scope(node).is_some();
         let is_filled = is_current && !is_a_scope;
         let outline =
             if is_current { Stroke::new(2.0, colour) } else { Stroke::new(1.0, colour.gamma_multiply(0.6)) };

@@ -43,7 +43,7 @@ impl Sweep {
         let mut at = |input: f32| {
             inputs.values_mut(term.input)[row] = input;
             let explanation = Explanation::uncommitted(&inputs, 0, &inspection.state, inspection.now);
-            let sample = Sample::new(term.range.share(input), &explanation, node);
+            let sample = Sample::new(term.range.normalise(input), &explanation, node);
             // Even for a node that is ruled out, or the plot would set its bare curve against the rival.
             let read = |input: usize| {
                 explanation.row(node, input, 0).map_or(f32::NAN, |row| inputs.values(input)[row])

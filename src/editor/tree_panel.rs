@@ -65,7 +65,7 @@ pub(super) fn show(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: &V
     } else {
         view.glimpse.tree_state.as_ref().filter(|_| is_running)
     };
-    let status = |row: usize| state?.mark(tree, row);
+    let status = |row: usize| state?.last_status(tree, row);
     let titles: Vec<String> = tree.rows.iter().map(|row| kinds::title(view, node, tree, row)).collect();
     let lay_out_text = |title: &String| {
         ui.painter().layout(title.clone(), style::small(), Color32::PLACEHOLDER, MAX_TEXT_WIDTH)

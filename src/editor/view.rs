@@ -281,7 +281,7 @@ impl View {
             .iter()
             .find(|(bot, _)| *bot == self.bot)
             .zip(self.inspection().reading(self.node(), term.input));
-        self.dots.extend(own.map(|((bot, name), input)| (*bot, name.clone(), term.range.share(input))));
+        self.dots.extend(own.map(|((bot, name), input)| (*bot, name.clone(), term.range.normalise(input))));
         let others = bots.iter().filter(|(other, _)| {
             *other != self.bot && (playback.recording.is_some() || may_use(world, *other, term))
         });
@@ -334,6 +334,6 @@ fn may_use(world: &World, bot: Entity, curve: &CurveTerm) -> bool {
 fn share_on(inspection: &Inspection, curve: &CurveTerm) -> Option<f32> {
     inspection.brain().nodes().iter().find_map(|node| {
         let term = node.score.curves().find(|term| term.source.place.is(&curve.source.place))?;
-        Some(term.range.share(inspection.reading(node, term.input)?))
+        Some(term.range.normalise(inspection.reading(node, term.input)?))
     })
 }

@@ -8,7 +8,7 @@ use super::{Bot, Ticket, action::Start, bind::BoundAction, runs::Switches, warni
 use crate::{
     controller::Outcome,
     file::Diagnostics,
-    tree::{ActionCall, Kind, Leaves, Status, Tree},
+    tree::{ActionCall, Leaves, RowKind, Status, Tree},
 };
 
 /// A lasting action is one component, so it can neither answer at once nor run twice at a time.
@@ -19,13 +19,15 @@ pub(super) fn check_lasting_leaves(tree: &Tree, actions: &[BoundAction], faults:
     for (index, row) in tree.rows.iter().enumerate() {
         let asked_again = tree.children(index).filter(|child| tree.rows[*child].end < row.end);
         let is_bare = |child: &usize| {
-            tree.rows[tree.span(*child)].iter().all(|row| matches!(row.kind, Kind::Invert | Kind::Action(_)))
+            tree.rows[tree.span(*child)]
+                .iter()
+                .all(|row| matches!(row.kind, RowKind::Invert | RowKind::Action(_)))
         };
         match row.kind {
-            Kind::ReactiveSequence => guards.extend(asked_again.flat_map(lasting_in)),
-            Kind::ReactiveSelector => guards.extend(asked_again.filter(is_bare).flat_map(lasting_in)),
-            Kind::While => guards.extend(lasting_in(index + 1)),
-            Kind::Parallel { .. } => {
+            RowKind::ReactiveSequence => guards.extend(asked_again.flat_map(lasting_in)),
+            RowKind::ReactiveSelector => guards.extend(asked_again.filter(is_bare).flat_map(lasting_in)),
+            RowKind::While => guards.extend(lasting_in(index + 1)),
+            RowKind::Parallel { .. } => {
                 let mut owners = HashMap::new();
                 for (branch, leaf) in
                     tree.children(index).flat_map(|branch| lasting_in(branch).map(move |leaf| (branch, leaf)))

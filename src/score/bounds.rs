@@ -43,7 +43,8 @@ impl Score {
             Self::Constant(constant, _) => Bounds::exactly(*constant),
             Self::Curve(term) => {
                 let Bounds { low, high } = inputs[term.input];
-                let (low, high) = term.source.curve.extremes(term.range.share(low), term.range.share(high));
+                let (low, high) =
+                    term.source.curve.extremes(term.range.normalise(low), term.range.normalise(high));
                 Bounds::around([low * term.weight, high * term.weight])
             }
             Self::Combined(combiner, parts) => {
@@ -86,12 +87,12 @@ fn combined(combiner: Combiner, total: Bounds, part: Bounds, count: f32) -> Boun
 
 impl Condition {
     /// Its answer, if that is the same throughout.
-    pub fn settled(&self, inputs: &[Bounds]) -> Option<bool> {
+    pub fn constant_answer(&self, inputs: &[Bounds]) -> Option<bool> {
         let agreed = |at_low: bool, at_high: bool| (at_low == at_high).then_some(at_low);
         let unless_one_is = |decisive: bool, parts: &[Condition]| {
             let mut answer = Some(!decisive);
             for part in parts {
-                match part.settled(inputs) {
+                match part.constant_answer(inputs) {
                     Some(settled) if settled == decisive => return Some(decisive),
                     Some(_) => {}
                     None => answer = None,
@@ -104,7 +105,7 @@ impl Condition {
             Self::Below(input, limit) => agreed(inputs[*input].low < *limit, inputs[*input].high < *limit),
             Self::All(parts) => unless_one_is(false, parts),
             Self::Any(parts) => unless_one_is(true, parts),
-            Self::Not(inner) => inner.settled(inputs).map(|answer| !answer),
+            Self::Not(inner) => inner.constant_answer(inputs).map(|answer| !answer),
         }
     }
 

@@ -50,7 +50,7 @@ pub(crate) trait Gather {
 
 /// Working memory for some rows, in which each input is fetched and scaled once, however many curves read it.
 #[derive(Debug, Default)]
-pub(crate) struct Sheet {
+pub(crate) struct ColumnScorer {
     rows: usize,
     /// Tells these rows from earlier ones.
     turn: u64,
@@ -67,7 +67,7 @@ struct Fetched {
     shares: Column,
 }
 
-impl Sheet {
+impl ColumnScorer {
     /// Turns to other rows, and gives the length of the columns to pass for them.
     pub fn begin(&mut self, rows: usize) -> usize {
         self.rows = rows;
@@ -161,11 +161,11 @@ vectorised! {
         if range == Range::UNIT {
             // Known to the compiler, it needs no division.
             for (share, value) in shares.iter_mut().zip(values) {
-                *share = Range::UNIT.share(*value);
+                *share = Range::UNIT.normalise(*value);
             }
         } else {
             for (share, value) in shares.iter_mut().zip(values) {
-                *share = range.share(*value);
+                *share = range.normalise(*value);
             }
         }
     }

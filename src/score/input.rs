@@ -16,7 +16,7 @@ impl Range {
 
     /// A true division, so that 30 of 0..100 is exactly the 0.3 at which a step is written.
     #[inline(always)]
-    pub fn share(self, input: f32) -> f32 {
+    pub fn normalise(self, input: f32) -> f32 {
         ((input - self.low) / (self.high - self.low)).clamp(0.0, 1.0)
     }
 

@@ -3,7 +3,7 @@
 use std::{collections::HashMap, mem::discriminant, rc::Rc, time::Duration};
 
 use super::{
-    ActionCall, Kind, Row, Tree,
+    ActionCall, RowKind, Tree, TreeRow,
     table::{Gate, UtilityOption},
 };
 use crate::{
@@ -141,12 +141,12 @@ impl<'a> TreeReader<'a> {
     }
 
     /// Reads every child, even past a faulty one, so that all the faults are found.
-    fn row(&mut self, linker: &mut Linker, kind: Kind, children: &[&Value], spot: Spot) -> Option<()> {
+    fn row(&mut self, linker: &mut Linker, kind: RowKind, children: &[&Value], spot: Spot) -> Option<()> {
         let row = self.tree.rows.len();
         let slot = self.tree.slots;
-        let has_options = matches!(kind, Kind::Utility { .. });
+        let has_options = matches!(kind, RowKind::Utility { .. });
         self.tree.slots += usize::from(kind.needs_a_slot());
-        self.tree.rows.push(Row {
+        self.tree.rows.push(TreeRow {
             kind,
             end: row,
             slot,
@@ -167,26 +167,26 @@ impl<'a> TreeReader<'a> {
         name: &str,
         value: &'v Value,
         spot: Spot,
-    ) -> Option<(Kind, Vec<&'v Value>)> {
+    ) -> Option<(RowKind, Vec<&'v Value>)> {
         let faults = &mut linker.faults;
         let what = format!("`{name}`");
         let one = || value.arguments::<1>(&format!("{name}(Action(\"wander\"))")).map(|[child]| vec![child]);
         let many = || value.arguments::<1>(&format!("{name}([…, …])")).and_then(|[list]| children_in(list));
         let (kind, children) = match name {
-            "Sequence" => (Kind::Sequence, many()),
-            "Selector" => (Kind::Selector, many()),
-            "ReactiveSequence" => (Kind::ReactiveSequence, many()),
-            "ReactiveSelector" => (Kind::ReactiveSelector, many()),
-            "MemorySequence" => (Kind::MemorySequence, many()),
-            "Invert" => (Kind::Invert, one()),
-            "ForceSuccess" => (Kind::ForceSuccess, one()),
-            "ForceFailure" => (Kind::ForceFailure, one()),
-            "UntilFailure" => (Kind::UntilFailure, one()),
-            "Loop" => (Kind::Repeat(None), one()),
-            "Succeed" => (Kind::Succeed, value.arguments::<0>(name).map(|_| vec![])),
-            "Fail" => (Kind::Fail, value.arguments::<0>(name).map(|_| vec![])),
+            "Sequence" => (RowKind::Sequence, many()),
+            "Selector" => (RowKind::Selector, many()),
+            "ReactiveSequence" => (RowKind::ReactiveSequence, many()),
+            "ReactiveSelector" => (RowKind::ReactiveSelector, many()),
+            "MemorySequence" => (RowKind::MemorySequence, many()),
+            "Invert" => (RowKind::Invert, one()),
+            "ForceSuccess" => (RowKind::ForceSuccess, one()),
+            "ForceFailure" => (RowKind::ForceFailure, one()),
+            "UntilFailure" => (RowKind::UntilFailure, one()),
+            "Loop" => (RowKind::Repeat(None), one()),
+            "Succeed" => (RowKind::Succeed, value.arguments::<0>(name).map(|_| vec![])),
+            "Fail" => (RowKind::Fail, value.arguments::<0>(name).map(|_| vec![])),
             "Wait" => (
-                Kind::Wait(
+                RowKind::Wait(
                     faults.keep(value.arguments::<1>("Wait(2)").and_then(|[length]| length.seconds()))?,
                 ),
                 Ok(vec![]),
@@ -197,13 +197,13 @@ impl<'a> TreeReader<'a> {
                 let record = Record::new(value, &what, &["condition", "then", "otherwise"], faults)?;
                 let [condition, then] = ["condition", "then"].map(|field| record.require(field, faults));
                 let children = [condition?, then?].into_iter().chain(record.get("otherwise")).collect();
-                (if name == "If" { Kind::If } else { Kind::While }, Ok(children))
+                (if name == "If" { RowKind::If } else { RowKind::While }, Ok(children))
             }
             "Repeat" | "Retry" => {
                 let record = Record::new(value, &what, &["times", "child"], faults)?;
                 let times = record.optional("times", read_count, faults).map(|times| times as u64);
                 (
-                    if name == "Repeat" { Kind::Repeat(times) } else { Kind::Retry(times) },
+                    if name == "Repeat" { RowKind::Repeat(times) } else { RowKind::Retry(times) },
                     Ok(vec![record.require("child", faults)?]),
                 )
             }
@@ -212,7 +212,7 @@ impl<'a> TreeReader<'a> {
                 let length = record.required("seconds", Value::seconds, faults);
                 let child = record.require("child", faults);
                 (
-                    if name == "Timeout" { Kind::Timeout(length?) } else { Kind::Cooldown(length?) },
+                    if name == "Timeout" { RowKind::Timeout(length?) } else { RowKind::Cooldown(length?) },
                     Ok(vec![child?]),
                 )
             }
@@ -220,19 +220,19 @@ impl<'a> TreeReader<'a> {
                 let record = Record::new(value, &what, &["options", "momentum", "threshold"], faults)?;
                 let momentum = record.optional("momentum", Value::amount, faults).unwrap_or(0.0);
                 let threshold = record.optional("threshold", Value::number, faults).unwrap_or(0.0);
-                (Kind::Utility { momentum, threshold }, children_in(record.require("options", faults)?))
+                (RowKind::Utility { momentum, threshold }, children_in(record.require("options", faults)?))
             }
             "Guard" => {
                 let record = Record::new(value, &what, &["when", "keep", "child"], faults)?;
                 let [_, child] = ["when", "child"].map(|field| record.require(field, faults));
-                (Kind::Guard(Box::new(self.gate(linker, &record, spot))), Ok(vec![child?]))
+                (RowKind::Guard(Box::new(self.gate(linker, &record, spot))), Ok(vec![child?]))
             }
-            _ => (Kind::Condition(self.condition(linker, value, spot)?), Ok(vec![])),
+            _ => (RowKind::Condition(self.condition(linker, value, spot)?), Ok(vec![])),
         };
         Some((kind, linker.faults.keep(children)?))
     }
 
-    fn leaf(&mut self, linker: &mut Linker, kind: &str, value: &Value) -> Option<Kind> {
+    fn leaf(&mut self, linker: &mut Linker, kind: &str, value: &Value) -> Option<RowKind> {
         let faults = &mut linker.faults;
         let (name, with) = match value.entries() {
             [] => (
@@ -257,7 +257,7 @@ impl<'a> TreeReader<'a> {
             position,
             is_check,
         });
-        Some(Kind::Action(position))
+        Some(RowKind::Action(position))
     }
 
     fn option(&mut self, linker: &mut Linker, value: &Value, spot: Spot) -> Option<()> {
@@ -284,7 +284,7 @@ impl<'a> TreeReader<'a> {
             UtilityOption { gate, score: self.scores.score(linker, &site, score?)?, modifier, retry };
         let row = self.tree.rows.len();
         let spot = self.named(id?, spot);
-        self.row(linker, Kind::Option(Box::new(option)), &[then?], spot)?;
+        self.row(linker, RowKind::Option(Box::new(option)), &[then?], spot)?;
         self.tree.rows[row].name = id.map(str::to_owned);
         self.tree.rows[row].written.push(value.clone());
         Some(())
@@ -315,11 +315,11 @@ fn read_count(value: &Value) -> Result<usize, Diagnostic> {
     Ok(value.whole_number()? as usize)
 }
 
-fn read_parallel<'v>(linker: &mut Linker, value: &'v Value) -> Option<(Kind, Vec<&'v Value>)> {
+fn read_parallel<'v>(linker: &mut Linker, value: &'v Value) -> Option<(RowKind, Vec<&'v Value>)> {
     let faults = &mut linker.faults;
     if let Ok([list]) = value.arguments("") {
         let children = faults.keep(children_in(list))?;
-        return Some((Kind::Parallel { successes: children.len(), failures: 1 }, children));
+        return Some((RowKind::Parallel { successes: children.len(), failures: 1 }, children));
     }
     let record = Record::new(value, "`Parallel`", &["children", "successes", "failures"], faults)?;
     let children = record.required("children", children_in, faults)?;
@@ -331,7 +331,10 @@ fn read_parallel<'v>(linker: &mut Linker, value: &'v Value) -> Option<(Kind, Vec
     };
     let successes = record.optional("successes", reachable, faults).unwrap_or(children.len());
     Some((
-        Kind::Parallel { successes, failures: record.optional("failures", reachable, faults).unwrap_or(1) },
+        RowKind::Parallel {
+            successes,
+            failures: record.optional("failures", reachable, faults).unwrap_or(1),
+        },
         children,
     ))
 }

@@ -36,7 +36,7 @@ impl ActionCall {
 pub struct Tree {
     pub(crate) path: String,
     /// Each row comes before those below it.
-    pub(crate) rows: Vec<Row>,
+    pub(crate) rows: Vec<TreeRow>,
     pub(crate) leaves: Vec<ActionCall>,
     /// The paths of names, such as `danger/flee`. The first is empty.
     pub(crate) branches: Vec<String>,
@@ -46,8 +46,8 @@ pub struct Tree {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Row {
-    pub kind: Kind,
+pub(crate) struct TreeRow {
+    pub kind: RowKind,
     /// The row after the last that is below this one.
     pub end: usize,
     /// Where in a bot's state it keeps its count or its time, if it has one.
@@ -59,7 +59,7 @@ pub(crate) struct Row {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) enum Kind {
+pub(crate) enum RowKind {
     Sequence,
     Selector,
     ReactiveSequence,
@@ -115,7 +115,7 @@ pub(crate) struct UtilityOption {
     pub retry: Duration,
 }
 
-impl Kind {
+impl RowKind {
     pub fn score(&self) -> Option<&Score> {
         match self {
             Self::Option(option) => Some(&option.score),
@@ -135,13 +135,13 @@ impl Kind {
 
     /// While its child runs, it does nothing but tick that child.
     pub(super) fn is_patient(&self) -> bool {
-        use Kind::*;
+        use RowKind::*;
         matches!(self, Sequence | Selector | MemorySequence | If | Action(_))
             || matches!(self, Invert | ForceSuccess | ForceFailure | UntilFailure | Repeat(_) | Retry(_))
     }
 
     pub(super) fn needs_a_slot(&self) -> bool {
-        use Kind::*;
+        use RowKind::*;
         matches!(self, MemorySequence | Option(_) | Repeat(_) | Retry(_) | Timeout(_) | Cooldown(_) | Wait(_))
     }
 }
@@ -179,7 +179,7 @@ impl Tree {
 
     pub(crate) fn leaves_in(&self, row: usize) -> impl Iterator<Item = &ActionCall> {
         self.rows[self.span(row)].iter().filter_map(|row| match row.kind {
-            Kind::Action(leaf) => Some(&self.leaves[leaf]),
+            RowKind::Action(leaf) => Some(&self.leaves[leaf]),
             _ => None,
         })
     }

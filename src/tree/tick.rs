@@ -4,7 +4,7 @@ use std::{ops::Range, time::Duration};
 
 use serde::{Deserialize, Serialize};
 
-use super::{ActionCall, Kind, Tree, table::Gate};
+use super::{ActionCall, RowKind, Tree, table::Gate};
 use crate::{
     clock::{SLACK, is_over},
     score::Condition,
@@ -56,7 +56,7 @@ impl TreeState {
     }
 
     /// Nothing, if the state is from a version of the tree with another shape.
-    pub(crate) fn mark(&self, tree: &Tree, row: usize) -> Option<Status> {
+    pub(crate) fn last_status(&self, tree: &Tree, row: usize) -> Option<Status> {
         self.marks.get(row).copied().flatten().filter(|_| self.shape == tree.shape)
     }
 }
@@ -119,7 +119,7 @@ impl Tree {
         let branch = deepest.map(|row| row.branch);
         walk.state.waiting_on =
             deepest.filter(|_| is_patient && walk.next_tick.is_none()).and_then(|row| match row.kind {
-                Kind::Action(leaf) => {
+                RowKind::Action(leaf) => {
                     Some(Waiting { leaf: leaf.try_into().ok()?, branch: row.branch.try_into().ok()? })
                 }
                 _ => None,
@@ -174,9 +174,9 @@ impl<'a, L: Leaves> Walk<'a, L> {
         }
         // These are most of a tree, and leave nothing running when they end.
         let status = match tree.rows[row].kind {
-            Kind::Action(leaf) => self.ask(leaf, resumes),
-            Kind::Sequence => self.in_turn(row, Succeeded),
-            Kind::Selector => self.in_turn(row, Failed),
+            RowKind::Action(leaf) => self.ask(leaf, resumes),
+            RowKind::Sequence => self.in_turn(row, Succeeded),
+            RowKind::Selector => self.in_turn(row, Failed),
             _ => self.run_and_halt(row, resumes),
         };
         self.state.marks[row] = Some(status);
@@ -200,41 +200,41 @@ impl<'a, L: Leaves> Walk<'a, L> {
         let tree = self.tree;
         let child = row + 1;
         match &tree.rows[row].kind {
-            Kind::Sequence => self.in_turn(row, Succeeded),
-            Kind::Selector => self.in_turn(row, Failed),
-            Kind::ReactiveSequence => self.reactively(row, Succeeded),
-            Kind::ReactiveSelector => self.reactively(row, Failed),
-            Kind::MemorySequence => self.by_memory(row),
-            Kind::Parallel { successes, failures } => self.in_parallel(row, *successes, *failures),
-            Kind::If => {
+            RowKind::Sequence => self.in_turn(row, Succeeded),
+            RowKind::Selector => self.in_turn(row, Failed),
+            RowKind::ReactiveSequence => self.reactively(row, Succeeded),
+            RowKind::ReactiveSelector => self.reactively(row, Failed),
+            RowKind::MemorySequence => self.by_memory(row),
+            RowKind::Parallel { successes, failures } => self.in_parallel(row, *successes, *failures),
+            RowKind::If => {
                 let answer = self.state.marks[child]
                     .filter(|answer| *answer != Running)
                     .unwrap_or_else(|| self.tick(child));
                 self.branch(row, answer)
             }
-            Kind::While => {
+            RowKind::While => {
                 let answer = self.tick(child);
                 self.branch(row, answer)
             }
-            Kind::Utility { momentum, threshold } => self.by_utility(row, *momentum, *threshold),
-            Kind::Option(_) => self.tick(child),
-            Kind::Guard(gate) if self.opens(gate, resumes) => self.tick(child),
-            Kind::Guard(_) | Kind::Fail => Failed,
-            Kind::Invert => self.mapped(child, Failed, Succeeded),
-            Kind::ForceSuccess => self.mapped(child, Succeeded, Succeeded),
-            Kind::ForceFailure => self.mapped(child, Failed, Failed),
-            Kind::UntilFailure => match self.tick(child) {
+            RowKind::Utility { momentum, threshold } => self.by_utility(row, *momentum, *threshold),
+            RowKind::Option(_) => self.tick(child),
+            RowKind::Guard(gate) if self.opens(gate, resumes) => self.tick(child),
+            RowKind::Guard(_) | RowKind::Fail => Failed,
+            RowKind::Invert => self.mapped(child, Failed, Succeeded),
+            RowKind::ForceSuccess => self.mapped(child, Succeeded, Succeeded),
+            RowKind::ForceFailure => self.mapped(child, Failed, Failed),
+            RowKind::UntilFailure => match self.tick(child) {
                 Succeeded => self.yielded(),
                 other => other,
             },
-            Kind::Repeat(times) => self.again(row, resumes, *times, Succeeded),
-            Kind::Retry(times) => self.again(row, resumes, *times, Failed),
-            Kind::Timeout(length) if self.has_time(row, resumes, *length) => self.tick(child),
-            Kind::Timeout(_) => Failed,
-            Kind::Wait(length) if self.has_time(row, resumes, *length) => Running,
-            Kind::Wait(_) | Kind::Succeed => Succeeded,
-            Kind::Cooldown(_) if self.is_counting(row) => Failed,
-            Kind::Cooldown(length) => {
+            RowKind::Repeat(times) => self.again(row, resumes, *times, Succeeded),
+            RowKind::Retry(times) => self.again(row, resumes, *times, Failed),
+            RowKind::Timeout(length) if self.has_time(row, resumes, *length) => self.tick(child),
+            RowKind::Timeout(_) => Failed,
+            RowKind::Wait(length) if self.has_time(row, resumes, *length) => Running,
+            RowKind::Wait(_) | RowKind::Succeed => Succeeded,
+            RowKind::Cooldown(_) if self.is_counting(row) => Failed,
+            RowKind::Cooldown(length) => {
                 let status = self.tick(child);
                 // A child that refused at once has done nothing to rest from.
                 if status == Succeeded || (status == Failed && resumes) {
@@ -242,9 +242,9 @@ impl<'a, L: Leaves> Walk<'a, L> {
                 }
                 status
             }
-            Kind::Condition(condition) if self.holds(condition) => Succeeded,
-            Kind::Condition(_) => Failed,
-            Kind::Action(leaf) => self.ask(*leaf, resumes),
+            RowKind::Condition(condition) if self.holds(condition) => Succeeded,
+            RowKind::Condition(_) => Failed,
+            RowKind::Action(leaf) => self.ask(*leaf, resumes),
         }
     }
 
@@ -331,7 +331,7 @@ impl<'a, L: Leaves> Walk<'a, L> {
         loop {
             let mut best: Option<((f32, bool), usize, Duration)> = None;
             for child in self.tree.children(row) {
-                let (Kind::Option(option), is_running) =
+                let (RowKind::Option(option), is_running) =
                     (&self.tree.rows[child].kind, self.is_running(child))
                 else {
                     continue;
@@ -405,8 +405,8 @@ impl<'a, L: Leaves> Walk<'a, L> {
         }
         for row in self.tree.span(top) {
             match (self.state.marks[row].take(), &self.tree.rows[row].kind) {
-                (Some(Running), Kind::Action(leaf)) => self.leaves.stop(&self.tree.leaves[*leaf]),
-                (Some(Running), Kind::Cooldown(length)) => self.start_timer(row, *length),
+                (Some(Running), RowKind::Action(leaf)) => self.leaves.stop(&self.tree.leaves[*leaf]),
+                (Some(Running), RowKind::Cooldown(length)) => self.start_timer(row, *length),
                 _ => {}
             }
         }

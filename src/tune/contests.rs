@@ -62,7 +62,7 @@ pub(super) fn stage(brain: &Brain, example: &Example) -> Result<Vec<Contest>, St
         contests.extend(stager.contests_of(node)?);
     }
     let mut node = expected;
-    while let Some(scope) = brain.scope_behind(node) {
+    while let Some(scope) = brain.child_scope(node) {
         let (inner, contest) = stager.way_through(scope).ok_or_else(|| {
             format!("all in the scope of {} are ruled out here, whatever they score", node.path())
         })?;
@@ -152,7 +152,7 @@ impl<'a> Stager<'a> {
             }
         }
         // What is below it is decided on one candidate, so that one must be the best.
-        let wanted: Vec<Entry> = if self.brain.scope_behind(node).is_some() {
+        let wanted: Vec<Entry> = if self.brain.child_scope(node).is_some() {
             vec![best.clone()]
         } else {
             own.into_iter().map(|own| own.0).collect()
@@ -174,7 +174,7 @@ impl<'a> Stager<'a> {
             .flat_map(|node| self.entries(node).into_iter().map(move |entry| (node, entry)));
         let promise = |node: &Node, entry: &Entry| {
             (
-                self.brain.scope_behind(node).is_none(),
+                self.brain.child_scope(node).is_none(),
                 node.score.value(&|input| entry.inputs[input]) + node.modifier + entry.offset,
             )
         };

@@ -104,7 +104,7 @@ impl Example {
         let own = self.inputs.brain().inputs().iter().filter(|input| input.of().is_none());
         let gaps = own.filter_map(|input| {
             let [a, b] = [self, other]
-                .map(|example| Some(input.range.share(*example.inputs.column(input.name())?.first()?)));
+                .map(|example| Some(input.range.normalise(*example.inputs.column(input.name())?.first()?)));
             Some((a? - b?).powi(2)).filter(|gap| gap.is_finite())
         });
         gaps.sum()

@@ -128,7 +128,7 @@ impl Knobs {
         let node = self.brain.node(name);
         let is_named = |part: &Part| {
             part.file.as_deref().is_some_and(|file| name == file || name == part.place.source.path())
-                || node.is_some_and(|node| part.users.iter().any(|(user, _)| node.holds(*user as u32)))
+                || node.is_some_and(|node| part.users.iter().any(|(user, _)| node.contains(*user as u32)))
         };
         let named: Vec<bool> = self.parts.iter().map(is_named).collect();
         if node.is_some() || named.contains(&true) {

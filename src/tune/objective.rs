@@ -175,7 +175,7 @@ impl Term {
 }
 
 fn place(reads: Option<(usize, Range)>, inputs: &[f32]) -> f32 {
-    reads.map_or(0.0, |(input, range)| range.share(inputs[input]))
+    reads.map_or(0.0, |(input, range)| range.normalise(inputs[input]))
 }
 
 pub(super) struct Objective<'a> {

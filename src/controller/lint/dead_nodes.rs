@@ -102,7 +102,7 @@ fn never_wins(brain: &Brain, node: &Node, obstacles: &[(usize, Obstacle)], highe
             brain.lineage(inner).any(|above| rivals.iter().any(|rival| rival.index == above.index))
         };
         let rests =
-            |inner: &Node| brain.scope_behind(inner).is_none() && !inner.retry.is_zero() && is_below(inner);
+            |inner: &Node| brain.child_scope(inner).is_none() && !inner.retry.is_zero() && is_below(inner);
         let cure = "raise its score, or give it a condition and a higher rank";
         return match brain.nodes().iter().any(rests) {
             true => finding(format!(", unless an action fails: {names} always beats it")).with_help(format!(

@@ -7,7 +7,7 @@ use crate::{
     controller::proof::{Seams, prove},
     file::Diagnostics,
     score::{Bounds, Condition},
-    tree::{Gate, Kind, Tree},
+    tree::{Gate, RowKind, Tree},
 };
 
 /// After this many tries of a box, conditions are taken to go either way.
@@ -68,7 +68,8 @@ fn open(gate: &Gate) -> Option<Condition> {
 impl Survey<'_> {
     fn may_hold(&self, condition: &Condition, facts: &[Condition]) -> bool {
         let all = Condition::All(with(facts, [condition.clone()]));
-        self.refutes(|inputs| all.settled(inputs) == Some(false), |seams| seams.add(None, [&all])).is_none()
+        self.refutes(|inputs| all.constant_answer(inputs) == Some(false), |seams| seams.add(None, [&all]))
+            .is_none()
     }
 
     fn refutes(&self, is_refuted: impl Fn(&[Bounds]) -> bool, fill: impl Fn(&mut Seams)) -> Option<Vec<()>> {
@@ -97,46 +98,50 @@ impl Survey<'_> {
         let tree = self.tree;
         let child = row + 1;
         match &tree.rows[row].kind {
-            Kind::Sequence | Kind::MemorySequence => self.in_turn(row, facts, true, false),
-            Kind::ReactiveSequence => self.in_turn(row, facts, true, true),
-            Kind::Selector => self.in_turn(row, facts, false, false),
-            Kind::ReactiveSelector => self.in_turn(row, facts, false, true),
-            Kind::If | Kind::While => self.branches(row, facts),
-            Kind::Parallel { .. } => {
+            RowKind::Sequence | RowKind::MemorySequence => self.in_turn(row, facts, true, false),
+            RowKind::ReactiveSequence => self.in_turn(row, facts, true, true),
+            RowKind::Selector => self.in_turn(row, facts, false, false),
+            RowKind::ReactiveSelector => self.in_turn(row, facts, false, true),
+            RowKind::If | RowKind::While => self.branches(row, facts),
+            RowKind::Parallel { .. } => {
                 tree.children(row).fold(Ends::EITHER, |all, child| all.or(self.ends(child, facts)))
             }
-            Kind::Utility { threshold, .. } => tree
+            RowKind::Utility { threshold, .. } => tree
                 .children(row)
                 .fold(Ends::BADLY, |all, child| all.or(self.option(child, *threshold, facts))),
-            Kind::Guard(gate) => {
+            RowKind::Guard(gate) => {
                 let may_refuse = [false, true]
                     .iter()
                     .filter_map(|running| gate.condition(*running))
                     .any(|gate| self.may_hold(&negated(gate), facts));
                 self.gated(child, gate, facts).or(if may_refuse { Ends::BADLY } else { Ends::NEVER })
             }
-            Kind::Repeat(Some(0)) | Kind::Retry(Some(0)) => {
+            RowKind::Repeat(Some(0)) | RowKind::Retry(Some(0)) => {
                 self.report(child, "it is run 0 times", "raise `times`");
                 Ends::EITHER
             }
-            Kind::Timeout(length) if length.is_zero() => {
+            RowKind::Timeout(length) if length.is_zero() => {
                 self.report(child, "its timeout is 0 seconds", "raise `seconds`");
                 Ends::BADLY
             }
-            Kind::Option(_) | Kind::Repeat(Some(_)) | Kind::Retry(Some(_)) => self.ends(child, facts),
-            Kind::Repeat(None) | Kind::UntilFailure => Ends { may_succeed: false, ..self.ends(child, facts) },
-            Kind::Retry(None) => Ends { may_fail: false, ..self.ends(child, facts) },
-            Kind::Timeout(_) | Kind::Cooldown(_) => self.ends(child, facts).or(Ends::BADLY),
-            Kind::Invert => self.ends(child, facts).inverted(),
-            Kind::ForceSuccess => self.forced(child, facts),
-            Kind::ForceFailure => self.forced(child, facts).inverted(),
-            Kind::Condition(condition) => Ends {
+            RowKind::Option(_) | RowKind::Repeat(Some(_)) | RowKind::Retry(Some(_)) => {
+                self.ends(child, facts)
+            }
+            RowKind::Repeat(None) | RowKind::UntilFailure => {
+                Ends { may_succeed: false, ..self.ends(child, facts) }
+            }
+            RowKind::Retry(None) => Ends { may_fail: false, ..self.ends(child, facts) },
+            RowKind::Timeout(_) | RowKind::Cooldown(_) => self.ends(child, facts).or(Ends::BADLY),
+            RowKind::Invert => self.ends(child, facts).inverted(),
+            RowKind::ForceSuccess => self.forced(child, facts),
+            RowKind::ForceFailure => self.forced(child, facts).inverted(),
+            RowKind::Condition(condition) => Ends {
                 may_succeed: self.may_hold(condition, facts),
                 may_fail: self.may_hold(&negated(condition), facts),
             },
-            Kind::Action(_) => Ends::EITHER,
-            Kind::Wait(_) | Kind::Succeed => Ends::WELL,
-            Kind::Fail => Ends::BADLY,
+            RowKind::Action(_) => Ends::EITHER,
+            RowKind::Wait(_) | RowKind::Succeed => Ends::WELL,
+            RowKind::Fail => Ends::BADLY,
         }
     }
 
@@ -158,7 +163,7 @@ impl Survey<'_> {
     }
 
     fn option(&mut self, row: usize, threshold: f32, facts: &[Condition]) -> Ends {
-        let Kind::Option(option) = &self.tree.rows[row].kind else { return Ends::EITHER };
+        let RowKind::Option(option) = &self.tree.rows[row].kind else { return Ends::EITHER };
         let is_too_low =
             |inputs: &[Bounds]| option.score.bounds(inputs).plus(option.modifier).high <= threshold;
         if self.refutes(is_too_low, |seams| seams.add(Some(&option.score), [])).is_some() {
@@ -178,7 +183,7 @@ impl Survey<'_> {
         let mut known = facts.to_vec();
         let mut all = Ends::WELL;
         // A memory sequence takes a tick for each child, so inputs can change between any two.
-        let is_at_once = !matches!(self.tree.rows[row].kind, Kind::MemorySequence);
+        let is_at_once = !matches!(self.tree.rows[row].kind, RowKind::MemorySequence);
         for child in self.tree.children(row) {
             if !all.may_succeed {
                 let ending = if is_sequence { "succeeds" } else { "fails" };
@@ -190,7 +195,7 @@ impl Survey<'_> {
                 break;
             }
             let asked = match &self.tree.rows[child].kind {
-                Kind::Condition(condition) if is_at_once => {
+                RowKind::Condition(condition) if is_at_once => {
                     Some(if is_sequence { condition.clone() } else { negated(condition) })
                 }
                 _ => None,

@@ -50,7 +50,7 @@ pub(super) fn show(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: &V
 /// Shows where a drop on this row would go. The middle of a node with a scope is its inside.
 fn drop_spot<'a>(ui: &Ui, view: &View, node: &'a Node, row: &Response) -> Option<Spot<'a>> {
     let share = (ui.ctx().pointer_interact_pos()?.y - row.rect.top()) / row.rect.height();
-    let has_scope = view.brain().scope_behind(node).is_some();
+    let has_scope = view.brain().child_scope(node).is_some();
     let stroke = Stroke::new(2.0, style::ATTENTION);
     if has_scope && (0.25..0.75).contains(&share) {
         ui.painter().rect_stroke(row.rect, 4, stroke, StrokeKind::Inside);

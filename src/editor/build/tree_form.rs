@@ -19,7 +19,7 @@ use crate::{
         widgets,
     },
     file::Value,
-    tree::{Kind, Tree},
+    tree::{RowKind, Tree},
 };
 
 pub(super) fn show(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: &View, selected: usize) {
@@ -95,7 +95,7 @@ fn reshape(
     let (context, own): (&Context, _) = (&form.context, &tree.rows[selected]);
     let stock =
         |subtree: String| Stock { action: action.to_owned(), condition: form.condition_on(None), subtree };
-    let is_option = matches!(own.kind, Kind::Option(_));
+    let is_option = matches!(own.kind, RowKind::Option(_));
     let (_, title, meaning) = kind_of(own);
     let mut edit = None;
     row(ui, "kind", meaning, |ui| {
@@ -162,7 +162,7 @@ fn settings(ui: &mut Ui, form: &mut Form, tree: &Tree, selected: usize, value: &
         row(ui, field, "", |ui| form.number(ui, value, field, default, tidy))
     };
     match &tree.rows[selected].kind {
-        Kind::Action(leaf) => {
+        RowKind::Action(leaf) => {
             let name = tree.leaves()[*leaf].name();
             match row(ui, "action", "", |ui| {
                 widgets::choice(ui, "action of the leaf", name, 158.0, |ui| form.pick_action(ui))
@@ -173,17 +173,17 @@ fn settings(ui: &mut Ui, form: &mut Form, tree: &Tree, selected: usize, value: &
                 _ => form.parameters(ui, value, name),
             }
         }
-        Kind::Wait(length) => {
+        RowKind::Wait(length) => {
             if let Some(seconds) =
                 row(ui, "seconds", "", |ui| widgets::number(ui, "seconds field", length.as_secs_f32(), 0.02))
             {
                 form.replace(value, format!("Wait({})", plain_number(seconds.max(0.0))));
             }
         }
-        Kind::Condition(_) => _ = form.condition(ui, value, "the condition", false),
-        Kind::Guard(_) => form.gate(ui, value, true),
-        Kind::Timeout(_) | Kind::Cooldown(_) => number(ui, form, "seconds", 0.0, at_least_0),
-        Kind::Repeat(times) | Kind::Retry(times) if value.name() != Some("Loop") => {
+        RowKind::Condition(_) => _ = form.condition(ui, value, "the condition", false),
+        RowKind::Guard(_) => form.gate(ui, value, true),
+        RowKind::Timeout(_) | RowKind::Cooldown(_) => number(ui, form, "seconds", 0.0, at_least_0),
+        RowKind::Repeat(times) | RowKind::Retry(times) if value.name() != Some("Loop") => {
             let mut is_endless = times.is_none();
             if ui.checkbox(&mut is_endless, "for ever").changed() {
                 form.set(value, "times", (!is_endless).then(|| "3".to_owned()));
@@ -191,7 +191,7 @@ fn settings(ui: &mut Ui, form: &mut Form, tree: &Tree, selected: usize, value: &
                 number(ui, form, "times", 0.0, count);
             }
         }
-        Kind::Parallel { successes, failures } => {
+        RowKind::Parallel { successes, failures } => {
             for (field, current, meaning) in
                 [("successes", successes, "make it succeed"), ("failures", failures, "make it fail")]
             {
@@ -211,11 +211,11 @@ fn settings(ui: &mut Ui, form: &mut Form, tree: &Tree, selected: usize, value: &
                 });
             }
         }
-        Kind::Utility { .. } => {
+        RowKind::Utility { .. } => {
             number(ui, form, "momentum", 0.0, at_least_0);
             number(ui, form, "threshold", 0.0, std::convert::identity);
         }
-        Kind::Option(_) => {
+        RowKind::Option(_) => {
             ui.label(RichText::new("score").color(style::FAINT));
             form.score(ui, value);
             form.gate(ui, value, false);

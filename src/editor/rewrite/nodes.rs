@@ -112,7 +112,7 @@ fn copy_of(brain: &Brain, node: &Node, id: &str) -> Result<String, Refusal> {
 
     let mut branch =
         brain.nodes().iter().filter(|below| brain.lineage(below).any(|above| above.index == node.index));
-    if let Some(scope) = brain.scope_behind(node).filter(|_| branch.any(|below| below.written.len() > 1)) {
+    if let Some(scope) = brain.child_scope(node).filter(|_| branch.any(|below| below.written.len() > 1)) {
         let nodes: Vec<String> =
             brain.nodes_in(scope).map(|inner| copy_of(brain, inner, inner.id())).collect::<Result<_, _>>()?;
         let fields = [
@@ -214,7 +214,7 @@ pub fn move_to(context: &Context, node: &Node, spot: Spot) -> Rewritten {
         Spot::After(other) => (other, 1),
         Spot::Inside(owner) => (
             brain
-                .scope_behind(owner)
+                .child_scope(owner)
                 .and_then(|scope| brain.nodes_in(scope).last())
                 .ok_or("That node has no scope.")?,
             1,

@@ -3,7 +3,7 @@
 use super::{Context, Drafts, Refusal, Rewritten, UNWRITABLE, excerpt_for, position_of};
 use crate::{
     file::{Splicer, Value, block},
-    tree::{Kind, Tree},
+    tree::{RowKind, Tree},
 };
 
 /// Kinds that are written alike, so that one becomes another by its name alone.
@@ -78,19 +78,19 @@ fn outer(tree: &Tree, row: usize) -> &Value {
 pub fn list_of(tree: &Tree, row: usize) -> Option<&Value> {
     let value = &tree.rows[row].written[0];
     match tree.rows[row].kind {
-        Kind::Sequence
-        | Kind::Selector
-        | Kind::ReactiveSequence
-        | Kind::ReactiveSelector
-        | Kind::MemorySequence => value.item(0),
-        Kind::Parallel { .. } => value.field("children").or(value.item(0)),
-        Kind::Utility { .. } => value.field("options"),
+        RowKind::Sequence
+        | RowKind::Selector
+        | RowKind::ReactiveSequence
+        | RowKind::ReactiveSelector
+        | RowKind::MemorySequence => value.item(0),
+        RowKind::Parallel { .. } => value.field("children").or(value.item(0)),
+        RowKind::Utility { .. } => value.field("options"),
         _ => None,
     }
 }
 
 fn is_option(tree: &Tree, row: usize) -> bool {
-    matches!(tree.rows[row].kind, Kind::Option(_))
+    matches!(tree.rows[row].kind, RowKind::Option(_))
 }
 
 fn edit(context: &Context, value: &Value, edit: impl FnOnce(&mut Splicer) -> Option<()>) -> Rewritten {
@@ -128,7 +128,7 @@ pub fn wrap(context: &Context, tree: &Tree, row: usize, kind: &str, stock: &Stoc
 /// Whether [`add_child`] has anywhere to put one.
 pub fn has_room(tree: &Tree, row: usize) -> bool {
     list_of(tree, row).is_some()
-        || matches!(tree.rows[row].kind, Kind::If | Kind::While) && tree.children(row).count() == 2
+        || matches!(tree.rows[row].kind, RowKind::If | RowKind::While) && tree.children(row).count() == 2
 }
 
 pub fn add_child(context: &Context, tree: &Tree, row: usize, kind: &str, stock: &Stock) -> Rewritten {

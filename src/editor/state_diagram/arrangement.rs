@@ -59,7 +59,7 @@ impl Arrangement {
         let insides: Vec<Self> = (brain.nodes_in(scope))
             .map(|node| {
                 brain
-                    .scope_behind(node)
+                    .child_scope(node)
                     .filter(|_| is_open(node))
                     .map(|inner| Self::of_scope(brain, inner, text_width, is_open))
                     .unwrap_or_default()

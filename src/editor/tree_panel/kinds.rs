@@ -4,7 +4,7 @@ use crate::{
     brain::Node,
     editor::view::View,
     score::Condition,
-    tree::{Kind, Row, Tree},
+    tree::{RowKind, Tree, TreeRow},
 };
 
 type Words = (&'static str, &'static str, &'static str);
@@ -41,8 +41,8 @@ pub const DECORATORS: [Words; 10] = [
     ("UntilFailure", "until failure", "runs its child until it fails"),
 ];
 
-pub fn kind_of(row: &Row) -> Words {
-    let name = if matches!(row.kind, Kind::Condition(_)) { Some("Above") } else { row.written[0].name() };
+pub fn kind_of(row: &TreeRow) -> Words {
+    let name = if matches!(row.kind, RowKind::Condition(_)) { Some("Above") } else { row.written[0].name() };
     let known = LEAVES.iter().chain(&CONTROLS).chain(&DECORATORS).find(|kind| Some(kind.0) == name);
     known.copied().filter(|_| row.kind.score().is_none()).unwrap_or((
         "",
@@ -52,7 +52,7 @@ pub fn kind_of(row: &Row) -> Words {
 }
 
 /// What a node's box says.
-pub fn title(view: &View, node: &Node, tree: &Tree, row: &Row) -> String {
+pub fn title(view: &View, node: &Node, tree: &Tree, row: &TreeRow) -> String {
     let inputs = view.brain().inputs();
     let briefly = |condition: &Condition| {
         let words = condition.describe(&|input| inputs[input].name().to_owned());
@@ -60,18 +60,18 @@ pub fn title(view: &View, node: &Node, tree: &Tree, row: &Row) -> String {
     };
     let kind = kind_of(row).1;
     let title = match &row.kind {
-        Kind::Option(option) => {
+        RowKind::Option(option) => {
             let value =
                 option.score.value(&|input| view.inspection().reading(node, input).unwrap_or(f32::NAN));
             format!("{:.2}", value + option.modifier)
         }
-        Kind::Guard(gate) => format!("when {}", gate.when.as_ref().map(briefly).unwrap_or_default()),
-        Kind::Repeat(Some(times)) | Kind::Retry(Some(times)) => format!("{kind} {times} times"),
-        Kind::Timeout(length) | Kind::Cooldown(length) | Kind::Wait(length) => {
+        RowKind::Guard(gate) => format!("when {}", gate.when.as_ref().map(briefly).unwrap_or_default()),
+        RowKind::Repeat(Some(times)) | RowKind::Retry(Some(times)) => format!("{kind} {times} times"),
+        RowKind::Timeout(length) | RowKind::Cooldown(length) | RowKind::Wait(length) => {
             format!("{kind} {} s", length.as_secs_f32())
         }
-        Kind::Condition(condition) => format!("{}?", briefly(condition)),
-        Kind::Action(leaf) => tree.leaves[*leaf].name.clone(),
+        RowKind::Condition(condition) => format!("{}?", briefly(condition)),
+        RowKind::Action(leaf) => tree.leaves[*leaf].name.clone(),
         _ => kind.to_owned(),
     };
     row.name.as_ref().map_or(title.clone(), |name| format!("{name}: {title}"))
