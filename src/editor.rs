@@ -6,40 +6,9 @@
 //! App::new().add_plugins((DefaultPlugins, GanasPlugin::default(), GanasEditorPlugin::default())).run();
 //! ```
 
-mod build;
-mod curve_panel;
-mod decision_map;
-mod dropped;
-mod edits;
-mod fields;
-mod findings;
-mod form;
-mod handles;
-mod hindsight;
-mod histogram;
-mod inspector;
-mod layout;
-mod levels;
-mod notices;
-mod offers;
-mod playback;
-mod plot;
-mod presets;
-mod propose;
-mod recordings;
-mod recovery;
-mod rewrite;
-mod sharing;
-mod shelf;
-mod shield;
-mod state_diagram;
-mod style;
-mod sweep;
-mod teaching;
-mod timeline;
-mod tree_panel;
-mod view;
-mod what_if;
+mod document;
+mod host;
+mod panels;
 mod widgets;
 
 #[cfg(test)]
@@ -53,8 +22,19 @@ use bevy_egui::{
     egui::{self, Color32},
 };
 
-pub use levels::BotEdit;
+pub use document::levels::BotEdit;
 
+use self::{
+    document::{catalog, edits, levels, recovery, registered},
+    host::input_capture,
+    panels::{
+        curve_panel::histogram,
+        dropped, findings, inspector, layout, notices, teaching,
+        timeline::changed_decisions,
+        view::{self, playback},
+    },
+    widgets::{plot, style},
+};
 use crate::{
     file::{FileEdit, Source},
     plugin::{GanasSystems, bot_schedule},
@@ -158,7 +138,7 @@ impl Plugin for GanasEditorPlugin {
             app.add_systems(EguiPrimaryContextPass, layout::draw_over_game.in_set(EditorSystems));
         }
         let schedule = bot_schedule(app);
-        let guards = (shield::shield_game, toggle, notices::hold_close_requests, dropped::notice);
+        let guards = (input_capture::shield_game, toggle, notices::hold_close_requests, dropped::notice);
         let around_bots =
             (playback::watch_bots.before(GanasSystems::Sense), playback::stop_game.after(GanasSystems::Move));
         app.insert_resource(Editor::new(self))
@@ -186,12 +166,12 @@ pub struct Editor {
     selection: view::Selection,
     edits: edits::Edits,
     recovery: recovery::Recovery,
-    shelf: shelf::Shelf,
-    offers: offers::Offers,
+    shelf: catalog::Shelf,
+    offers: registered::Offers,
     notices: notices::Notices,
     palette: style::Palette,
     playback: playback::Playback,
-    hindsight: hindsight::Hindsight,
+    hindsight: changed_decisions::Hindsight,
     hints: inspector::Hints,
     findings: findings::Findings,
     histogram: histogram::Histogram,
@@ -214,7 +194,7 @@ impl Editor {
             selection: default(),
             edits: default(),
             recovery: default(),
-            shelf: shelf::Shelf::new(plugin.built_in.clone()),
+            shelf: catalog::Shelf::new(plugin.built_in.clone()),
             offers: default(),
             notices: default(),
             palette: default(),

@@ -1,5 +1,10 @@
 //! Small controls. Each has a name for screen readers and tests, and gives a value only if the user changed it.
 
+pub(crate) mod form;
+pub(crate) mod plot;
+pub(crate) mod presets;
+pub(crate) mod style;
+
 use bevy_egui::egui::{
     Button, ComboBox, DragValue, Key, Response, RichText, TextEdit, Ui, UiBuilder, WidgetInfo, WidgetText,
     WidgetType,
@@ -7,14 +12,12 @@ use bevy_egui::egui::{
     vec2,
 };
 
-use super::style;
-
-pub(super) fn name(response: &Response, kind: WidgetType, name: &str) {
+pub(crate) fn name(response: &Response, kind: WidgetType, name: &str) {
     response.widget_info(|| WidgetInfo::labeled(kind, true, name));
 }
 
 /// A number to drag or type.
-pub(super) fn number(ui: &mut Ui, name: &str, value: f32, speed: f32) -> Option<f32> {
+pub(crate) fn number(ui: &mut Ui, name: &str, value: f32, speed: f32) -> Option<f32> {
     let mut edited = value;
     let field = DragValue::new(&mut edited).speed(speed).max_decimals(4).update_while_editing(false);
     let field = field.custom_formatter(|number, _| ((number * 1e4).round() as f32 / 1e4 + 0.0).to_string());
@@ -28,7 +31,7 @@ pub(super) fn number(ui: &mut Ui, name: &str, value: f32, speed: f32) -> Option<
 }
 
 /// A line of text, which is given when the user leaves it by anything but Escape.
-pub(super) fn text(ui: &mut Ui, label: &str, value: &str, hint: &str, width: f32) -> Option<String> {
+pub(crate) fn text(ui: &mut Ui, label: &str, value: &str, hint: &str, width: f32) -> Option<String> {
     let id = ui.make_persistent_id(label);
     let mut typed = ui.data(|data| data.get_temp::<String>(id)).unwrap_or_else(|| value.to_owned());
     let response = ui.add(TextEdit::singleline(&mut typed).id(id).hint_text(hint).desired_width(width));
@@ -51,7 +54,7 @@ pub(super) fn text(ui: &mut Ui, label: &str, value: &str, hint: &str, width: f32
 }
 
 /// A drop-down list of a fixed width.
-pub(super) fn choice<T>(
+pub(crate) fn choice<T>(
     ui: &mut Ui,
     label: &str,
     shown: impl Into<WidgetText>,
@@ -71,14 +74,14 @@ pub(super) fn choice<T>(
 }
 
 /// The items of a list. Gives the one that was clicked.
-pub(super) fn pick<T>(ui: &mut Ui, items: impl IntoIterator<Item = (T, impl Into<WidgetText>)>) -> Option<T> {
+pub(crate) fn pick<T>(ui: &mut Ui, items: impl IntoIterator<Item = (T, impl Into<WidgetText>)>) -> Option<T> {
     items
         .into_iter()
         .fold(None, |picked, (item, label)| ui.button(label).clicked().then_some(item).or(picked))
 }
 
 /// A list of fixed choices: each one's name in files, its name on screen, and what it means.
-pub(super) fn kind(
+pub(crate) fn kind(
     ui: &mut Ui,
     label: &str,
     current: &str,
@@ -89,25 +92,25 @@ pub(super) fn kind(
     choice(ui, label, shown, width, |ui| pick_explained(ui, kinds)).filter(|picked| *picked != current)
 }
 
-pub(super) fn pick_explained(ui: &mut Ui, kinds: &[(&'static str, &str, &str)]) -> Option<&'static str> {
+pub(crate) fn pick_explained(ui: &mut Ui, kinds: &[(&'static str, &str, &str)]) -> Option<&'static str> {
     kinds.iter().fold(None, |picked, (kind, title, meaning)| {
         explained(ui, title, meaning).then_some(*kind).or(picked)
     })
 }
 
 /// An item of a list, with a note at its right. Says whether it was clicked.
-pub(super) fn explained(ui: &mut Ui, title: &str, note: &str) -> bool {
+pub(crate) fn explained(ui: &mut Ui, title: &str, note: &str) -> bool {
     let response = ui.add(Button::new(title).right_text(RichText::new(format!("   {note}")).small().weak()));
     name(&response, WidgetType::Button, title);
     response.clicked()
 }
 
-pub(super) fn heading(ui: &mut Ui, title: &str) {
+pub(crate) fn heading(ui: &mut Ui, title: &str) {
     ui.label(RichText::new(title).small().weak());
 }
 
 /// A button with a sign on it.
-pub(super) fn icon(ui: &mut Ui, sign: &str, label: &str) -> bool {
+pub(crate) fn icon(ui: &mut Ui, sign: &str, label: &str) -> bool {
     let response = ui.add(Button::new(sign).small()).on_hover_text(label);
     name(&response, WidgetType::Button, label);
     response.clicked()

@@ -1,0 +1,235 @@
+//! Each edit that the panels can make, as changes to the text of files.
+
+pub(crate) mod nodes;
+pub(crate) mod sheet;
+pub(crate) mod trees;
+
+#[cfg(test)]
+mod tests;
+
+use super::registered::{Declaration, Offers};
+use crate::{
+    brain::{Brain, Node},
+    curve::{Shape, write_shape},
+    file::{Place, Source, Splicer, Value, number_text, reference, resolve},
+    score::CurveTerm,
+};
+
+/// A file before and after.
+#[derive(Clone)]
+pub(crate) struct Change {
+    pub before: Source,
+    pub after: Source,
+}
+
+impl Change {
+    pub fn creating(path: &str, text: &str) -> Self {
+        Self { before: Source::new(path, ""), after: Source::new(path, text) }
+    }
+}
+
+/// Why an edit cannot be made, for the user to read.
+#[derive(Debug)]
+pub(crate) struct Refusal(pub String);
+
+impl From<&str> for Refusal {
+    fn from(words: &str) -> Self {
+        Self(words.to_owned())
+    }
+}
+
+pub(crate) type Rewritten = Result<Vec<Change>, Refusal>;
+
+/// A step of an edit, on the file that a form was drawn from.
+pub(crate) type Splice = Box<dyn FnOnce(&mut Splicer) -> Option<()>>;
+
+const UNWRITABLE: &str = "That cannot be written here. Check what you typed, or edit the file by hand.";
+
+/// The files that one edit is changing.
+#[derive(Default)]
+struct Drafts(Vec<(Source, Splicer)>);
+
+impl Drafts {
+    fn edit(
+        &mut self,
+        source: &Source,
+        edit: impl FnOnce(&mut Splicer) -> Option<()>,
+    ) -> Result<(), Refusal> {
+        if self.0.iter().all(|(known, _)| known.path() != source.path()) {
+            self.0.push((source.clone(), Splicer::new(source).ok_or(UNWRITABLE)?));
+        }
+        let file = self.0.iter_mut().find(|(known, _)| known.path() == source.path());
+        Ok(file.and_then(|(_, file)| edit(file)).ok_or(UNWRITABLE)?)
+    }
+
+    /// Puts `text` into a list, and takes `item` out of the one that it is in. Comments go along.
+    fn move_item(&mut self, item: &Value, text: &str, list: &Value, index: usize) -> Result<(), Refusal> {
+        let file = Splicer::new(item.source()).ok_or(UNWRITABLE)?;
+        let (old_list, old_index) = position_of(&file, item).ok_or(UNWRITABLE)?;
+        let text = file.notes_on(item) + text;
+        let paste = |file: &mut Splicer| file.insert_item(list.start(), index, &text);
+        let cut = |file: &mut Splicer| file.cut_item(old_list, old_index);
+        // The later of the two comes first, so that it does not move the other.
+        if list.item(index).map_or(list.place.span.end, Value::start) > item.start() {
+            self.edit(list.source(), paste)?;
+            self.edit(item.source(), cut)
+        } else {
+            self.edit(item.source(), cut)?;
+            self.edit(list.source(), paste)
+        }
+    }
+
+    fn finish(self) -> Vec<Change> {
+        self.0.into_iter().map(|(before, file)| Change { before, after: file.source().clone() }).collect()
+    }
+
+    /// Like [`finish`](Self::finish), once each file declares the inputs that it now names.
+    fn finish_declaring(mut self, context: &Context) -> Rewritten {
+        for (_, file) in &mut self.0 {
+            let root = file.root().clone();
+            let is_inherited =
+                |name: &str| root.field("extends").is_some() && context.brain.0.declared.contains_key(name);
+            for name in inputs_named(&root).into_iter().filter(|name| !is_inherited(name)) {
+                let is_declared =
+                    file.root().field("inputs").is_some_and(|inputs| inputs.field(name).is_some());
+                if let Some(declaration) = context.declaration(name).filter(|_| !is_declared) {
+                    file.set_entry("inputs", name, &declaration.text()).ok_or(UNWRITABLE)?;
+                }
+            }
+        }
+        Ok(self.finish())
+    }
+}
+
+/// What an edit to a brain needs to know.
+#[derive(Clone, Copy)]
+pub(crate) struct Context<'a> {
+    pub brain: &'a Brain,
+    /// All that the game has.
+    pub others: &'a [Brain],
+    pub offers: &'a Offers,
+}
+
+impl Context<'_> {
+    pub fn declaration(&self, input: &str) -> Option<Declaration> {
+        self.offers.declaration(input, self.brain, self.others)
+    }
+}
+
+/// The start of the list that an item is in, and its position there.
+fn position_of(file: &Splicer, item: &Value) -> Option<(usize, usize)> {
+    let list = file.root().holder_of(item.start())?;
+    Some((list.start(), list.items().iter().position(|other| other.start() == item.start())?))
+}
+
+fn inputs_named(value: &Value) -> Vec<&str> {
+    let names = value.descendants().into_iter().filter_map(|part| match part.name()? {
+        "Curve" => part.field("input"),
+        "Above" | "Below" => part.item(0),
+        _ => None,
+    });
+    names.filter_map(|name| name.text().ok()).collect()
+}
+
+/// A value's text for another file, with the paths in it still naming the same files.
+fn excerpt_for(value: &Value, path: &str) -> Option<String> {
+    let from = value.source().path();
+    let mut copy = Splicer::new(&Source::new(path, &value.excerpt()))?;
+    let root = copy.root().clone();
+    let references = root.descendants().into_iter().filter_map(|part| match part.name()? {
+        "Curve" => part.field("file"),
+        "Tree" | "Brain" | "Subtree" => part.item(0),
+        _ => None,
+    });
+    for written in references.rev().filter(|written| from != path && !written.is_none()) {
+        copy.replace(written.start(), &quoted_path(path, &resolve(from, written.text().ok()?)))?;
+    }
+    Some(copy.source().text().to_owned())
+}
+
+/// How the file at `holder` names `path`, in quotes.
+pub(crate) fn quoted_path(holder: &str, path: &str) -> String {
+    format!("{:?}", reference(holder, path))
+}
+
+/// The start of a node's record in the brain's own file. A node that it inherits or includes gets an
+/// override, so that the other brains which share that node are left as they are.
+fn own_record(file: &mut Splicer, node: &Node) -> Option<usize> {
+    if let Some(own) = node.written.last().filter(|own| own.source().path() == file.source().path()) {
+        return Some(own.start());
+    }
+    file.set_entry("overrides", node.path(), "()")?;
+    Some(file.root().field("overrides")?.field(node.path())?.start())
+}
+
+fn change(source: &Source, edit: impl FnOnce(&mut Splicer) -> Option<()>) -> Rewritten {
+    let mut drafts = Drafts::default();
+    drafts.edit(source, edit)?;
+    Ok(drafts.finish())
+}
+
+pub(crate) fn shape(place: &Place, shape: &Shape) -> Rewritten {
+    change(&place.source, |file| write_shape(file, place.span.start, shape))
+}
+
+/// In the curve's own file, or in the `Curve(…)` that holds its shape; or, to unlock it, wherever it is locked.
+pub(crate) fn lock_curve(node: &Node, term: &CurveTerm, is_locked: bool) -> Rewritten {
+    let place = &term.source.place;
+    let mut drafts = Drafts::default();
+    drafts.edit(&place.source, |file| {
+        let holder =
+            file.root().holder_of(place.span.start).filter(|holder| holder.field("shape").is_some())?.start();
+        if is_locked { file.set(holder, "locked", "true") } else { file.unset(holder, "locked") }
+    })?;
+    let names_its_file = |part: &&Value| {
+        part.field("file")
+            .and_then(|file| file.text().ok())
+            .is_some_and(|file| resolve(part.source().path(), file) == place.source.path())
+    };
+    let uses = node.written_field("score").into_iter().flat_map(Value::descendants).filter(names_its_file);
+    for part in uses.rev().filter(|_| !is_locked) {
+        drafts.edit(part.source(), |file| file.unset(part.start(), "locked"))?;
+    }
+    Ok(drafts.finish())
+}
+
+pub(crate) fn number(place: &Place, number: f32) -> Rewritten {
+    change(&place.source, |file| file.replace(place.span.start, &number_text(number)))
+}
+
+/// Takes a form's steps in the file that the form was drawn from.
+pub(crate) fn in_place(context: &Context, source: &Source, steps: Vec<Splice>) -> Rewritten {
+    let mut drafts = Drafts::default();
+    drafts.edit(source, |file| steps.into_iter().try_for_each(|step| step(file)))?;
+    drafts.finish_declaring(context)
+}
+
+/// Sets a field of the scope behind a node, or of the root.
+pub(crate) fn scope_field(brain: &Brain, owner: Option<&Node>, field: &str, text: &str) -> Rewritten {
+    change(&brain.0.source, |file| {
+        let holder = nodes::scope_holder(file, owner)?;
+        file.set(holder, field, text)
+    })
+}
+
+/// Declares an input anew: in the brain's own file if that may name it, and otherwise where it is declared.
+pub(crate) fn input(brain: &Brain, position: usize, field: &str, text: Option<&str>) -> Rewritten {
+    let input = &brain.inputs()[position];
+    let source =
+        if brain.0.declared.contains_key(input.name()) { &brain.0.source } else { &input.place.source };
+    change(source, |file| {
+        let declared = |file: &Splicer| file.root().field("inputs")?.field(input.name()).map(Value::start);
+        if declared(file).is_none() {
+            file.set_entry("inputs", input.name(), &Declaration::of(input).text())?;
+        }
+        match text {
+            Some(text) => file.set(declared(file)?, field, text),
+            None => file.unset(declared(file)?, field),
+        }
+    })
+}
+
+pub(crate) fn remove_input(brain: &Brain, position: usize) -> Rewritten {
+    let input = &brain.inputs()[position];
+    change(&input.place.source, |file| file.unset(file.root().field("inputs")?.start(), input.name()))
+}

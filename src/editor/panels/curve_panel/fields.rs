@@ -1,0 +1,120 @@
+//! Exact numbers and buttons for the selected key or formula.
+
+use bevy_egui::egui::{Button, Grid, Ui};
+
+use super::handles::{insert_key, move_key, remove_key};
+use crate::{
+    curve::{Key, ResponseCurve, Segment, Shape, slopes},
+    editor::widgets::number,
+    score::Range,
+};
+
+fn row(ui: &mut Ui, name: &str, value: f32, speed: f32) -> Option<f32> {
+    ui.label(name);
+    let edited = number(ui, &format!("{name} field"), value, speed);
+    ui.end_row();
+    edited
+}
+
+/// A place along the curve, shown in the input's own units.
+fn place_row(ui: &mut Ui, name: &str, share: f32, range: Range) -> Option<f32> {
+    let width = range.high - range.low;
+    row(ui, name, range.at(share), width / 200.0).map(|input| (input - range.low) / width)
+}
+
+/// Gives the shape if the user has changed it.
+pub(crate) fn show(
+    ui: &mut Ui,
+    curve: &ResponseCurve,
+    range: Range,
+    selected: &mut Option<usize>,
+) -> Option<Shape> {
+    let mut shape = curve.shape().clone();
+    match &mut shape {
+        Shape::Keys(keys) => key_fields(ui, curve, keys, range, selected),
+        Shape::Formula { formula, from, to } => {
+            ui.label(format!("{} formula", formula.name()));
+            Grid::new("formula").show(ui, |ui| {
+                for (name, value) in formula.parameters_mut().into_iter().chain([("from", from), ("to", to)])
+                {
+                    let edited = match name {
+                        "midpoint" | "centre" | "at" => place_row(ui, name, *value, range),
+                        "steepness" => row(ui, name, *value, 0.1),
+                        "exponent" => row(ui, name, *value, 0.02).map(|exponent| exponent.max(0.0)),
+                        "width" => row(ui, name, *value, 0.002).map(|width| width.max(0.001)),
+                        _ => row(ui, name, *value, 0.005),
+                    };
+                    *value = edited.unwrap_or(*value);
+                }
+            });
+            if ui
+                .button("Turn into keys")
+                .on_hover_text("The same shape, as points that you can drag.")
+                .clicked()
+            {
+                shape = curve.to_keys().shape().clone();
+            }
+        }
+    }
+    (shape != *curve.shape()).then_some(shape)
+}
+
+fn key_fields(
+    ui: &mut Ui,
+    curve: &ResponseCurve,
+    keys: &mut Vec<Key>,
+    range: Range,
+    selected: &mut Option<usize>,
+) {
+    let index = selected.filter(|index| *index < keys.len());
+    ui.horizontal(|ui| {
+        if ui.button("Add key").on_hover_text("Or double-click the plot.").clicked() {
+            let places: Vec<f32> =
+                [0.0].into_iter().chain(keys.iter().map(|key| key.x)).chain([1.0]).collect();
+            let widest = places.windows(2).max_by(|a, b| (a[1] - a[0]).total_cmp(&(b[1] - b[0])));
+            let x = widest.map_or(0.5, |gap| ((gap[0] + gap[1]) * 500.0).round() / 1000.0);
+            *selected = insert_key(keys, x, (curve.value_at(x) * 1000.0).round() / 1000.0);
+        }
+        let delete = ui.add_enabled(index.is_some() && keys.len() > 1, Button::new("Delete key"));
+        if let Some(index) = index.filter(|_| delete.on_hover_text("Or right-click it.").clicked()) {
+            remove_key(keys, index, selected);
+        }
+    });
+    let Some(index) = selected.filter(|index| *index < keys.len()) else {
+        ui.weak("Drag a white key, and the bots follow at once.");
+        ui.weak("Click a key to type its numbers, or to change how it goes on.");
+        return;
+    };
+    let (slope_in, slope_out) = slopes(keys)[index];
+    let arrives_curved = index > 0 && keys[index - 1].next == Segment::Cubic;
+    let is_last = index + 1 == keys.len();
+    Grid::new("key").show(ui, |ui| {
+        let Key { x, y, .. } = keys[index];
+        let moved = (place_row(ui, "input", x, range), row(ui, "score", y, 0.005));
+        move_key(keys, index, moved.0.unwrap_or(x), moved.1.unwrap_or(y));
+        let key = &mut keys[index];
+        if arrives_curved {
+            key.slope_in = row(ui, "slope in", slope_in, 0.02).or(key.slope_in);
+        }
+        if key.next == Segment::Cubic && !is_last {
+            key.slope_out = row(ui, "slope out", slope_out, 0.02).or(key.slope_out);
+        }
+    });
+    let key = &mut keys[index];
+    ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 2.0;
+        let kinds = [
+            (Segment::Linear, "Linear", "in a straight line"),
+            (Segment::Step, "Step", "level, then with a jump"),
+            (Segment::Cubic, "Cubic", "in a smooth bend"),
+        ];
+        for (kind, label, meaning) in kinds.into_iter().filter(|_| !is_last) {
+            ui.selectable_value(&mut key.next, kind, label)
+                .on_hover_text(format!("Go on to the next key {meaning}."));
+        }
+    });
+    if key.slope_in.or(key.slope_out).is_some() && ui.button("Automatic slopes").clicked() {
+        key.slope_in = None;
+        key.slope_out = None;
+    }
+}

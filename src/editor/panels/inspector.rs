@@ -1,0 +1,228 @@
+//! The Why tab: the selected bot's nodes, with their values, the arithmetic behind them, and what would make each win.
+
+pub(crate) mod what_if;
+
+use std::collections::HashMap;
+
+use bevy::prelude::{Entity, World};
+use bevy_egui::egui::{
+    Align, Align2, Button, Color32, FontId, Label, Rect, Response, RichText, ScrollArea, Sense, TextFormat,
+    Ui, WidgetInfo, WidgetType,
+    text::{LayoutJob, TextWrapping},
+    vec2,
+};
+
+use super::view::{Below, View};
+use crate::{
+    brain::{Node, NodeKey},
+    controller::Verdict,
+    editor::{Editor, widgets::style},
+};
+
+/// In a brain with more nodes than this, only the selected one shows its workings.
+const SMALL_BRAIN: usize = 4;
+/// How many scores one search for what would make a node win may take: some milliseconds' worth.
+const SEARCH_BUDGET: usize = 400_000;
+const SECONDS_BETWEEN_SEARCHES: f64 = 0.2;
+/// In a brain with more nodes than this, scopes are folded until they are selected.
+const UNFOLDED_BRAIN: usize = 12;
+const INDENT: f32 = 12.0;
+
+/// What would make each node win. A search is slow beside a frame, so one is made in each, the oldest first.
+#[derive(Default)]
+pub(crate) struct Hints(HashMap<(Entity, NodeKey), (f64, String)>);
+
+impl Hints {
+    fn refresh(&mut self, view: &View, shown: &[&Node], clock: f64) {
+        let losers = || shown.iter().filter(|node| !view.explanation().is_on_path(node));
+        self.0.retain(|(bot, key), _| *bot == view.bot && losers().any(|node| node.key == *key));
+        let age =
+            |node: &Node| self.0.get(&(view.bot, node.key)).map_or(f64::INFINITY, |(then, _)| clock - then);
+        let Some(node) = losers()
+            .filter(|node| age(node) > SECONDS_BETWEEN_SEARCHES)
+            .max_by(|a, b| age(a).total_cmp(&age(b)))
+        else {
+            return;
+        };
+        let hint = match view.inspection().would_win_within(node, SEARCH_BUDGET) {
+            (Some(change), _) => format!("would win if {change}"),
+            (None, true) => "no single input could make it win".to_owned(),
+            (None, false) => "a quick search found no input that would make it win".to_owned(),
+        };
+        self.0.insert((view.bot, node.key), (clock, hint));
+    }
+}
+
+pub(crate) fn show(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: &View) {
+    let brain = view.brain();
+    // A fixed height, so that the rows below do not jump as the sentence changes.
+    ui.allocate_ui(vec2(ui.available_width(), 52.0), |ui| {
+        ui.set_min_height(52.0);
+        let target = view
+            .explanation()
+            .target()
+            .and_then(Entity::try_from_bits)
+            .filter(|_| !view.glimpse.is_read_only);
+        let target = target.and_then(|target| {
+            Some(format!(" Its target is {}.", world.get::<bevy::prelude::Name>(target)?))
+        });
+        let mut sentence = LayoutJob::simple(
+            sentence(view) + &target.unwrap_or_default(),
+            FontId::proportional(14.0),
+            style::TEXT,
+            ui.available_width(),
+        );
+        sentence.wrap.max_rows = 3;
+        ui.add(Label::new(ui.painter().layout_job(sentence)));
+    });
+    let nodes = if brain.is_a_tree_alone() { &[] } else { brain.nodes() };
+    let opened: Vec<&Node> =
+        nodes.iter().filter(|node| nodes.len() <= SMALL_BRAIN || node.index == view.node().index).collect();
+    editor.hints.refresh(view, &opened, ui.input(|input| input.time));
+
+    let height = ui.available_height() - what_if::height(view);
+    ScrollArea::vertical().id_salt("nodes").max_height(height).auto_shrink([false, nodes.is_empty()]).show(
+        ui,
+        |ui| {
+            ui.spacing_mut().item_spacing.y = 0.0;
+            for node in
+                nodes.iter().filter(|node| is_unfolded(view, node) || view.explanation().is_on_path(node))
+            {
+                let row = node_row(ui, editor, view, node, Sense::click());
+                if opened.iter().any(|other| other.index == node.index) {
+                    let details = ui.horizontal(|ui| {
+                        ui.add_space(indent(view, node) + 6.0);
+                        ui.vertical(|ui| details(ui, editor, view, node));
+                    });
+                    ui.add_space(6.0);
+                    if node.index == view.node().index && std::mem::take(&mut editor.selection.wants_scroll) {
+                        ui.scroll_to_rect(row.rect.union(details.response.rect), None);
+                    }
+                }
+            }
+        },
+    );
+    what_if::show(ui, world, editor, view);
+}
+
+fn sentence(view: &View) -> String {
+    match view.brain().is_a_tree_alone() {
+        true => format!(
+            "This bot runs on a tree alone. It is in {}.",
+            view.glimpse.activity.as_deref().unwrap_or("none of it yet")
+        ),
+        false => view.inspection().why(),
+    }
+}
+
+/// Whether the scope that a node is in shows its nodes.
+pub(crate) fn is_unfolded(view: &View, node: &Node) -> bool {
+    let is_open = |parent: usize| view.brain().lineage(view.node()).any(|selected| selected.index == parent);
+    view.brain().nodes().len() <= UNFOLDED_BRAIN || node.parent.is_none_or(is_open)
+}
+
+fn indent(view: &View, node: &Node) -> f32 {
+    (view.brain().lineage(node).count() - 1).min(6) as f32 * INDENT
+}
+
+/// A node's name, a bar and its value. A click selects it.
+pub(crate) fn node_row(ui: &mut Ui, editor: &mut Editor, view: &View, node: &Node, sense: Sense) -> Response {
+    let row = ui.allocate_space(vec2(ui.available_width(), 21.0)).1;
+    let response = ui.interact(row, ui.id().with(node.key), sense);
+    let colour = editor.palette.colour(node.path());
+    let is_selected = node.index == view.node().index;
+    response.widget_info(|| {
+        WidgetInfo::selected(WidgetType::Button, true, is_selected, format!("node {}", node.path()))
+    });
+    if response.clicked() {
+        editor.selection.select_node(node.path());
+    } else if is_selected && sense.senses_drag() && std::mem::take(&mut editor.selection.wants_scroll) {
+        response.scroll_to_me(Some(Align::Center));
+    }
+    if ui.is_rect_visible(row) {
+        if is_selected || response.hovered() {
+            ui.painter().rect_filled(row, 4, if is_selected { style::RAISED } else { style::WELL });
+        }
+        paint_row(ui, row.shrink2(vec2(4.0, 0.0)), view, node, colour);
+    }
+    response.on_hover_ui(|ui| {
+        _ = ui
+            .label(format!("{}: {}\n{}", node.path(), view.explanation().reason(node), node.about).trim_end())
+    })
+}
+
+fn paint_row(ui: &Ui, row: Rect, view: &View, node: &Node, colour: Color32) {
+    let explanation = view.explanation();
+    let painter = ui.painter();
+    let font = FontId::proportional(14.0);
+    let value = explanation.value(node);
+    let wins = explanation.is_on_path(node);
+    let bar = Rect::from_min_max(
+        row.left_top() + vec2(row.width() * 0.56, 5.0),
+        row.right_bottom() - vec2(40.0, 5.0),
+    );
+    let left = row.left_center() + vec2(indent(view, node), 0.0);
+    let folded = view
+        .brain()
+        .child_scope(node)
+        .filter(|scope| !is_unfolded(view, &view.brain().nodes()[scope.nodes[0]]));
+    let count = folded.map(|scope| format!(" (+{})", scope.nodes.len()));
+    let name = format!("{}{}{}", if wins { "▶ " } else { "" }, node.id(), count.unwrap_or_default());
+    let mut name = LayoutJob::single_section(name, TextFormat::simple(font.clone(), colour));
+    name.wrap = TextWrapping::truncate_at_width(bar.left() - 4.0 - left.x);
+    let name = painter.layout_job(name);
+    painter.galley(left - vec2(0.0, name.size().y / 2.0), name, colour);
+
+    let Some(value) = value else {
+        let word = match explanation.verdict(node) {
+            Verdict::NotReached => "not considered",
+            Verdict::Inactive => "switched off",
+            Verdict::Resting(_) | Verdict::Failed(_) => "resting",
+            Verdict::NoTargets => "no targets",
+            Verdict::NotANumber => "an input is missing",
+            _ => "its condition is false",
+        };
+        painter.text(bar.left_center(), Align2::LEFT_CENTER, word, style::small(), style::FAINT);
+        return;
+    };
+    let longest = view.brain().nodes().iter().filter_map(|node| explanation.value(node)).fold(1.0, f32::max);
+    painter.rect_filled(bar, 2, style::WELL);
+    let filled = bar.with_max_x(bar.left() + bar.width() * (value / longest).clamp(0.0, 1.0));
+    painter.rect_filled(filled, 2, if wins { colour } else { colour.gamma_multiply(0.55) });
+    painter.text(row.right_center(), Align2::RIGHT_CENTER, format!("{value:.2}"), font, style::TEXT);
+}
+
+fn details(ui: &mut Ui, editor: &mut Editor, view: &View, node: &Node) {
+    ui.spacing_mut().item_spacing.y = 1.0;
+    ui.add(Label::new(RichText::new(view.explanation().reason(node)).small().weak()).wrap());
+    for line in view.inspection().workings(node) {
+        ui.horizontal(|ui| {
+            ui.add_space(line.depth.min(6) as f32 * INDENT);
+            let Some(part) = line.part else {
+                ui.add(Label::new(RichText::new(line.text).small().weak()).truncate());
+                return;
+            };
+            let is_shown = (node.index, part, view.below) == (view.node().index, view.part, Below::Curve);
+            if ui.add(Button::selectable(is_shown, line.text).truncate()).clicked() {
+                editor.selection.select_part(node.path(), part);
+            }
+        });
+    }
+    if let Some(tree) = node.tree() {
+        let is_shown =
+            view.below == Below::Tree && view.tree().is_some_and(|shown| shown.index == node.index);
+        if ui
+            .add(
+                Button::selectable(is_shown, format!("runs the tree {}", style::short_name(tree.path())))
+                    .truncate(),
+            )
+            .clicked()
+        {
+            editor.selection.select_tree(node.path(), None);
+        }
+    }
+    // The line is there for a winner too, so that the rows below hold still.
+    let hint = editor.hints.0.get(&(view.bot, node.key)).map_or(" ", |(_, hint)| hint);
+    let ink = if hint.starts_with("would") { style::ATTENTION } else { style::FAINT };
+    ui.add(Label::new(RichText::new(hint).small().color(ink)).wrap());
+}

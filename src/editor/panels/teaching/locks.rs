@@ -1,0 +1,74 @@
+//! Locking nodes and curves against teaching and tuning.
+
+use bevy::prelude::World;
+use bevy_egui::egui::{Checkbox, RichText, Ui, WidgetInfo, WidgetType};
+
+use crate::{
+    brain::{Brain, Node},
+    editor::{
+        Editor,
+        document::rewrite::{self, Splice, sheet},
+    },
+    file::Value,
+    score::Score,
+};
+
+/// Gives its new state, if it was clicked.
+fn checkbox(ui: &mut Ui, depth: usize, title: &str, name: &str, mut is_locked: bool) -> Option<bool> {
+    let line = ui.horizontal(|ui| {
+        ui.add_space(14.0 * depth.min(6) as f32);
+        ui.add(Checkbox::new(&mut is_locked, title))
+    });
+    line.inner
+        .widget_info(|| WidgetInfo::selected(WidgetType::Checkbox, true, is_locked, format!("lock {name}")));
+    line.inner.changed().then_some(is_locked)
+}
+
+pub(super) fn show(ui: &mut Ui, world: &mut World, editor: &mut Editor, brain: &Brain) {
+    ui.label(
+        RichText::new("A proposal leaves what is ticked as it is. You can still edit it by hand.")
+            .small()
+            .weak(),
+    );
+    for node in brain.nodes().iter().filter(|node| brain.lineage(node).skip(1).all(|above| !above.locked)) {
+        let depth = brain.lineage(node).count() - 1;
+        if let Some(is_locked) = checkbox(ui, depth, node.id(), node.path(), node.locked) {
+            set_lock(world, editor, (brain, node), None, is_locked);
+        }
+        for (part, leaf) in node.score.leaves().into_iter().enumerate().filter(|_| !node.locked) {
+            let Score::Curve(term) = leaf else { continue };
+            let input = brain.inputs()[term.input].name();
+            let title = format!("its curve on {input}");
+            let name = format!("{}'s curve on {input}", node.path());
+            if let Some(is_locked) = checkbox(ui, depth + 1, &title, &name, term.source.locked) {
+                match rewrite::lock_curve(node, term, is_locked) {
+                    // A shape among an override's `curves` has no record to hold a lock, until the score is written out.
+                    Err(_) => set_lock(world, editor, (brain, node), Some(part), is_locked),
+                    changes => _ = editor.propose(world, changes),
+                }
+            }
+        }
+    }
+}
+
+/// On a node, or on one part of its score.
+fn set_lock(
+    world: &mut World,
+    editor: &mut Editor,
+    (brain, node): (&Brain, &Node),
+    part: Option<usize>,
+    is_locked: bool,
+) {
+    let Some(record) = sheet::of(brain, node) else { return };
+    let holder =
+        part.map_or(Some(&record), |part| sheet::leaves_in(record.field("score")?).get(part).copied());
+    let Some(start) = holder.map(Value::start) else { return };
+    let step: Splice =
+        Box::new(
+            move |file| {
+                if is_locked { file.set(start, "locked", "true") } else { file.unset(start, "locked") }
+            },
+        );
+    let changes = sheet::commit(&editor.context(brain), node, &record, vec![step]);
+    editor.propose(world, changes);
+}

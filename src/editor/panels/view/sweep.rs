@@ -1,0 +1,98 @@
+//! Who would win if one input were anywhere in its range, and all else as it is.
+
+use crate::{
+    brain::{Node, Pick},
+    controller::{Explanation, Verdict},
+    plugin::Inspection,
+    score::CurveTerm,
+};
+
+/// How many nodes one frame's sweep may score, so that a huge brain gets a coarser one.
+const NODE_BUDGET: usize = 40_000;
+
+pub(crate) struct Sweep {
+    /// Evenly spaced over 0..=1.
+    pub samples: Vec<Sample>,
+    /// At the input's present value.
+    pub present: Sample,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Sample {
+    pub share: f32,
+    pub value: Option<f32>,
+    pub wins: bool,
+    pub rival: Option<Rival>,
+}
+
+/// The sibling that is hardest to beat.
+#[derive(Clone, Copy)]
+pub(crate) struct Rival {
+    pub node: usize,
+    pub value: f32,
+    /// What momentum adds to the value to beat: less than 0 while the swept node is the one running.
+    pub momentum: f32,
+}
+
+impl Sweep {
+    /// Commitments are lifted: they would make the picture all or nothing while they last.
+    pub fn along(inspection: &Inspection, node: &Node, term: &CurveTerm) -> Option<Self> {
+        let row = inspection.explanation().row(node, term.input, 0)?;
+        let mut inputs = inspection.inputs().clone();
+        let count = (NODE_BUDGET / inputs.brain().nodes().len()).clamp(8, 200);
+        let mut at = |input: f32| {
+            inputs.values_mut(term.input)[row] = input;
+            let explanation = Explanation::uncommitted(&inputs, 0, &inspection.state, inspection.now);
+            let sample = Sample::new(term.range.normalise(input), &explanation, node);
+            // Even for a node that is ruled out, or the plot would set its bare curve against the rival.
+            let read = |input: usize| {
+                explanation.row(node, input, 0).map_or(f32::NAN, |row| inputs.values(input)[row])
+            };
+            let value = node.score.value(&read)
+                + node.modifier
+                + inspection.state.personality().modifier(node.path());
+            Sample { value: Some(value).filter(|value| !value.is_nan()), ..sample }
+        };
+        let now = inspection.reading(node, term.input)?;
+        let present = at(now);
+        let samples: Vec<Sample> =
+            (0..=count).map(|step| at(term.range.at(step as f32 / count as f32))).collect();
+
+        Some(Self { samples, present })
+    }
+}
+
+impl Sample {
+    pub fn new(share: f32, explanation: &Explanation, node: &Node) -> Self {
+        let brain = explanation.brain();
+        let scope = explanation.scope_of(node);
+        let lead = |node: &Node| {
+            if explanation.was_running(node) && scope.pick == Pick::Best { scope.momentum } else { 0.0 }
+        };
+        let rivals = scope.nodes.iter().map(|sibling| &brain.nodes()[*sibling]).filter(|sibling| {
+            let is_eligible =
+                explanation.is_on_path(sibling) || explanation.verdict(sibling) == Verdict::Lost;
+            sibling.index != node.index
+                && sibling.rank == node.rank
+                && is_eligible
+                && !matches!(scope.pick, Pick::First | Pick::Machine)
+        });
+        let rival = rivals
+            .filter_map(|rival| {
+                Some(Rival {
+                    node: rival.index,
+                    value: explanation.value(rival)?,
+                    momentum: lead(rival) - lead(node),
+                })
+            })
+            .max_by(|a, b| a.to_beat().total_cmp(&b.to_beat()));
+
+        Self { share, value: explanation.value(node), wins: explanation.is_on_path(node), rival }
+    }
+}
+
+impl Rival {
+    pub fn to_beat(self) -> f32 {
+        self.value + self.momentum
+    }
+}

@@ -1,0 +1,191 @@
+//! Forms for the parts that brains and trees share: scores, conditions and actions.
+//!
+//! A form is drawn straight from what is written, and gives its edits as splices into that text.
+
+mod action;
+mod condition;
+mod score;
+mod transitions;
+
+use bevy_egui::egui::{RichText, Ui};
+
+use super::style;
+use crate::{
+    editor::{
+        document::{
+            catalog::Shelf,
+            rewrite::{Context, Splice, quoted_path},
+        },
+        widgets,
+    },
+    file::{Value, number_text},
+};
+
+/// The width of the names down the left of a form.
+const LABEL_WIDTH: f32 = 64.0;
+
+pub(crate) struct Form<'a> {
+    pub context: Context<'a>,
+    shelf: &'a Shelf,
+    /// The path of the file that it is drawn from.
+    file: &'a str,
+    pub steps: Vec<Splice>,
+    /// The curve or constant that the user wants to see on the plot.
+    pub opened_part: Option<usize>,
+    /// How many of each have been drawn, to give each a name of its own.
+    parts: usize,
+    groups: usize,
+}
+
+/// A line with a name at its left.
+pub(crate) fn row<T>(ui: &mut Ui, label: &str, meaning: &str, content: impl FnOnce(&mut Ui) -> T) -> T {
+    let line = ui.horizontal(|ui| {
+        let taken = ui.label(RichText::new(label).color(style::FAINT)).on_hover_text(meaning).rect.width();
+        ui.add_space((LABEL_WIDTH - taken).max(0.0));
+        content(ui)
+    });
+    line.inner
+}
+
+impl<'a> Form<'a> {
+    pub fn new(context: Context<'a>, shelf: &'a Shelf, record: &'a Value) -> Self {
+        Self {
+            context,
+            shelf,
+            file: record.source().path(),
+            steps: Vec::new(),
+            opened_part: None,
+            parts: 0,
+            groups: 0,
+        }
+    }
+
+    pub fn replace(&mut self, value: &Value, text: String) {
+        let start = value.start();
+        self.steps.push(Box::new(move |file| file.replace(start, &text)));
+    }
+
+    /// `None` removes the field.
+    pub fn set(&mut self, record: &Value, field: &str, text: Option<String>) {
+        let start = record.start();
+        let field = field.to_owned();
+        self.steps.push(Box::new(move |file| match text {
+            Some(text) => file.set(start, &field, &text),
+            None => file.unset(start, &field),
+        }));
+    }
+
+    fn rename(&mut self, value: &Value, name: &'static str) {
+        let start = value.start();
+        self.steps.push(Box::new(move |file| file.rename_variant(start, name)));
+    }
+
+    fn push(&mut self, list: &Value, text: String) {
+        let start = list.start();
+        let count = list.items().len();
+        self.steps.push(Box::new(move |file| file.insert_item(start, count, &text)));
+    }
+
+    /// Takes one of a group's parts away. The last that is left takes the place of the group.
+    fn remove(&mut self, group: &Value, index: usize) {
+        let Some(list) = group.item(0) else { return };
+        let start = list.start();
+        match list.items() {
+            [first, second] if group.name() != Some("Expected") => {
+                self.replace(group, [second, first][index].excerpt())
+            }
+            _ => self.steps.push(Box::new(move |file| file.delete_item(start, index))),
+        }
+    }
+
+    /// A number that is `default` when it is not written.
+    pub fn number(&mut self, ui: &mut Ui, record: &Value, field: &str, default: f32, tidy: fn(f32) -> f32) {
+        let value = written(record, field).and_then(|value| value.number().ok()).unwrap_or(default);
+        if let Some(number) = widgets::number(ui, &format!("{field} field"), value, 0.02)
+            .map(tidy)
+            .filter(|number| *number != value)
+        {
+            self.set(record, field, Some(plain_number(number)));
+        }
+    }
+
+    pub fn path_text(&self, path: &str) -> String {
+        quoted_path(self.file, path)
+    }
+
+    /// The files of one kind, as items of a list.
+    pub fn pick_file(&self, ui: &mut Ui, title: &str, ending: &str) -> Option<String> {
+        let paths: Vec<&str> = self.shelf.paths(ending).filter(|path| *path != self.file).collect();
+        if !paths.is_empty() {
+            widgets::heading(ui, title);
+        }
+        paths.into_iter().fold(None, |picked, path| {
+            widgets::explained(ui, style::short_name(path), path).then(|| self.path_text(path)).or(picked)
+        })
+    }
+
+    /// The brain's inputs, then the others that the game has, each with its live value and what has been seen.
+    pub fn pick_input(&self, ui: &mut Ui, with_declared: bool) -> Option<String> {
+        let Context { brain, offers, .. } = self.context;
+        let declared: Vec<&str> = brain.inputs().iter().map(|input| input.name()).collect();
+        let others = |is_field: bool| {
+            let fitting = offers.inputs.iter().filter(|offer| offer.field.is_some() == is_field);
+            fitting.map(|offer| offer.name.as_str()).filter(|name| !declared.contains(name)).collect()
+        };
+        let own = if with_declared { declared.clone() } else { Vec::new() };
+        let mut picked = None;
+        for (title, names) in [
+            ("in this brain", own),
+            ("from the game", others(false)),
+            ("fields of the bot's components", others(true)),
+        ] {
+            if !names.is_empty() {
+                widgets::heading(ui, title);
+            }
+            for name in names {
+                let offer = offers.behind(name, brain);
+                let of = self
+                    .context
+                    .declaration(name)
+                    .and_then(|declared| declared.of)
+                    .map(|set| format!("each of {set}: "));
+                let field = offer.and_then(|offer| offer.field.as_ref()).map(|field| format!("{field}: "));
+                let note = of.or(field).unwrap_or_default()
+                    + &offer.map(|offer| offers.summary(offer)).unwrap_or_default();
+                picked = widgets::explained(ui, name, &note).then(|| name.to_owned()).or(picked);
+            }
+        }
+        picked
+    }
+
+    fn input_choice(&mut self, ui: &mut Ui, label: &str, name: &Value, width: f32) {
+        let current = name.text().unwrap_or_default();
+        if let Some(picked) = widgets::choice(ui, label, current, width, |ui| self.pick_input(ui, true)) {
+            self.replace(name, format!("{picked:?}"));
+        }
+    }
+
+    /// Any input, for a new curve or condition to start with.
+    fn some_input(&self) -> String {
+        let declared =
+            self.context.brain.inputs().iter().filter(|input| input.of().is_none()).map(|input| input.name());
+        let offered = self
+            .context
+            .offers
+            .inputs
+            .iter()
+            .filter(|offer| offer.of.is_none())
+            .map(|offer| offer.name.as_str());
+        declared.chain(offered).next().unwrap_or("input").to_owned()
+    }
+}
+
+pub(crate) fn written<'v>(record: &'v Value, field: &str) -> Option<&'v Value> {
+    record.field(field).filter(|value| !value.is_none())
+}
+
+/// With no more decimals than a designer would write.
+pub(crate) fn plain_number(number: f32) -> String {
+    let rounded = if number.abs() < 1000.0 { (number * 1e4).round() / 1e4 } else { number };
+    number_text(rounded).trim_end_matches(".0").to_owned()
+}

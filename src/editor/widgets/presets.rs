@@ -1,0 +1,76 @@
+//! A gallery of shapes to start from.
+
+use bevy_egui::egui::{Align2, Color32, Grid, Rect, Sense, Stroke, Ui, WidgetInfo, WidgetType, vec2};
+
+use super::{plot::curve_line, style};
+use crate::curve::{Formula, Key, ResponseCurve, Segment, Shape};
+
+pub(crate) fn presets() -> [(&'static str, Shape); 12] {
+    let rising = |formula: Formula| Shape::Formula { formula, from: 0.0, to: 1.0 };
+    let falling = |formula: Formula| Shape::Formula { formula, from: 1.0, to: 0.0 };
+    let smooth = |x: f32, y: f32| Key::new(x, y).with_next(Segment::Cubic);
+    let s_curve = Formula::Logistic { midpoint: 0.5, steepness: 14.0 };
+    [
+        ("Rise", Shape::Keys(vec![Key::new(0.0, 0.0), Key::new(1.0, 1.0)])),
+        ("Late rise", rising(Formula::Power { exponent: 3.0 })),
+        ("S rise", rising(s_curve)),
+        ("Switch on", rising(Formula::Step { at: 0.5 })),
+        ("Fall", Shape::Keys(vec![Key::new(0.0, 1.0), Key::new(1.0, 0.0)])),
+        ("Late fall", falling(Formula::Power { exponent: 3.0 })),
+        ("S fall", falling(s_curve)),
+        ("Switch off", falling(Formula::Step { at: 0.5 })),
+        ("Sweet spot", rising(Formula::Bell { centre: 0.5, width: 0.15 })),
+        ("Early rise", rising(Formula::Power { exponent: 0.4 })),
+        (
+            "Early fall",
+            Shape::Keys(vec![
+                Key { slope_out: Some(-3.0), ..smooth(0.0, 1.0) },
+                smooth(0.3, 0.3),
+                Key::new(1.0, 0.0),
+            ]),
+        ),
+        ("Level", Shape::Keys(vec![Key::new(0.0, 0.5), Key::new(1.0, 0.5)])),
+    ]
+}
+
+/// Gives the shape that was clicked.
+pub(crate) fn gallery(ui: &mut Ui, colour: Color32) -> Option<Shape> {
+    let mut chosen = None;
+    Grid::new("presets").spacing([6.0, 6.0]).show(ui, |ui| {
+        for (position, (name, shape)) in presets().into_iter().enumerate() {
+            if tile(ui, name, &ResponseCurve::new(shape.clone()), colour) {
+                chosen = Some(shape);
+            }
+            if position % 4 == 3 {
+                ui.end_row();
+            }
+        }
+    });
+    chosen
+}
+
+/// A small picture of a curve over its name. Says whether it was clicked.
+pub(crate) fn tile(ui: &mut Ui, name: &str, curve: &ResponseCurve, colour: Color32) -> bool {
+    let (tile, response) = ui.allocate_exact_size(vec2(84.0, 66.0), Sense::click());
+    response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, name));
+    let painter = ui.painter_at(tile);
+    let sketch = Rect::from_min_max(tile.min + vec2(8.0, 8.0), tile.max - vec2(8.0, 24.0));
+    painter.rect_filled(tile, 4, if response.hovered() { style::RAISED } else { style::WELL });
+    let place = |x: f32, y: f32| sketch.lerp_inside(vec2(x, 1.0 - y));
+    painter.add(curve_line(curve, [0.0, 1.0], place, 60, Stroke::new(2.0, colour)));
+    // The ends of names differ more often than their starts.
+    let skipped = name.chars().count().saturating_sub(13);
+    let shown = if skipped == 0 {
+        name.to_owned()
+    } else {
+        ['…'].into_iter().chain(name.chars().skip(skipped + 1)).collect()
+    };
+    painter.text(
+        tile.center_bottom() - vec2(0.0, 4.0),
+        Align2::CENTER_BOTTOM,
+        shown,
+        style::small(),
+        style::TEXT,
+    );
+    if skipped == 0 { response } else { response.on_hover_text(name) }.clicked()
+}
