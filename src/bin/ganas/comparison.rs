@@ -27,7 +27,7 @@ use crate::maps::Level;
 pub fn ground(level: &Level) -> experiment::Ground {
     match level {
         Level::Arena(map) => in_the_arena::ground(map),
-        Level::Football(fixture) => on_the_pitch::ground(fixture),
-        Level::Venue(venue) => among_casts::ground(venue),
+        Level::Football(map) => on_the_pitch::ground(map),
+        Level::Roster(map) => among_casts::ground(map),
     }
 }

@@ -11,18 +11,19 @@ use ganas::{
 use crate::{
     files::{self, MAP_ENDING, has_ending},
     games::{
-        arena::{self, Map, Setup, Stage},
-        football::{self, Fixture, Lineup, Match},
-        roster::{self, Troupe, Venue},
+        arena::{self, ArenaMap, ArenaRun},
+        football::{self, FootballMap, FootballRun, Match},
+        grid_game::Setup,
+        roster::{self, Roster, RosterMap},
     },
     trace::TRACE_INTERVAL,
 };
 
 #[derive(Clone)]
 pub enum Level {
-    Arena(Box<Map>),
-    Football(Box<Fixture>),
-    Venue(Box<Venue>),
+    Arena(Box<ArenaMap>),
+    Football(Box<FootballMap>),
+    Roster(Box<RosterMap>),
 }
 
 /// A game that runs with no window.
@@ -46,20 +47,20 @@ impl Level {
         if !has_ending(&path, ".map") {
             let root = Value::parse(&files::read_text(&path, MAX_FILE_BYTES)?)?;
             if root.field("football").is_some() {
-                return Ok(Self::Football(Box::new(Fixture::read(name, &root)?)));
-            } else if Venue::is_described_by(&root) {
-                return Ok(Self::Venue(Box::new(Venue::read(name, &root)?)));
+                return Ok(Self::Football(Box::new(FootballMap::read(name, &root)?)));
+            } else if RosterMap::is_described_by(&root) {
+                return Ok(Self::Roster(Box::new(RosterMap::read(name, &root)?)));
             }
         }
-        Ok(Self::Arena(Box::new(Map::open(name)?)))
+        Ok(Self::Arena(Box::new(ArenaMap::open(name)?)))
     }
 
     /// Gives a contender a file of the user's.
     pub fn swap_in(&mut self, contender: &str, file: &str) -> Result<(), Diagnostics> {
         match self {
             Self::Arena(map) => map.swap_in(contender, file),
-            Self::Football(fixture) => fixture.swap_in(contender, file),
-            Self::Venue(venue) => venue.swap_in(contender, file),
+            Self::Football(map) => map.swap_in(contender, file),
+            Self::Roster(map) => map.swap_in(contender, file),
         }
     }
 
@@ -70,10 +71,10 @@ impl Level {
                 let rivals = map.rivals().into_iter().map(|rival| &map.bots[rival]).enumerate();
                 rivals.map(|(position, role)| (role.name.clone(), role.brain.clone(), position)).collect()
             }
-            Self::Football(fixture) => (0..2)
-                .map(|side| (football::TEAMS[side].to_owned(), fixture.teams[side].brain.clone(), side))
+            Self::Football(map) => (0..2)
+                .map(|side| (football::TEAMS[side].to_owned(), map.teams[side].brain.clone(), side))
                 .collect(),
-            Self::Venue(venue) => (venue.casts.iter().enumerate())
+            Self::Roster(map) => (map.casts.iter().enumerate())
                 .flat_map(|(position, cast)| {
                     cast.brains
                         .iter()
@@ -96,8 +97,8 @@ impl Level {
     pub fn step(&self) -> Duration {
         match self {
             Self::Arena(map) => map.step,
-            Self::Football(fixture) => fixture.step,
-            Self::Venue(venue) => venue.step,
+            Self::Football(map) => map.step,
+            Self::Roster(map) => map.step,
         }
     }
 
@@ -106,7 +107,7 @@ impl Level {
         match self {
             Self::Arena(map) => Some(&map.grid),
             Self::Football(_) => None,
-            Self::Venue(venue) => Some(&venue.grid),
+            Self::Roster(map) => Some(&map.grid),
         }
     }
 
@@ -114,8 +115,8 @@ impl Level {
     pub fn length(&self) -> Duration {
         match self {
             Self::Arena(_) => Duration::from_secs(120),
-            Self::Football(fixture) => fixture.length,
-            Self::Venue(venue) => venue.length,
+            Self::Football(map) => map.length,
+            Self::Roster(map) => map.length,
         }
     }
 
@@ -123,31 +124,31 @@ impl Level {
         Ok(match self {
             Self::Arena(map) => {
                 let app = arena::headless(*map, setup)?;
-                let Stage { bots, brains, .. } = app.world().resource();
+                let ArenaRun { bots, brains, .. } = app.world().resource();
                 let step = |world: &mut World| {
                     arena::step(world);
                     true
                 };
                 Headless { bots: bots.clone(), brains: brains.clone(), app, step }
             }
-            Self::Venue(venue) => {
-                let app = roster::headless(*venue, setup)?;
-                let Troupe { people, brains, .. } = app.world().resource();
+            Self::Roster(map) => {
+                let app = roster::headless(*map, setup)?;
+                let Roster { people, brains, .. } = app.world().resource();
                 let step = |world: &mut World| {
                     roster::step(world);
                     true
                 };
                 Headless { bots: people.clone(), brains: brains.values().cloned().collect(), app, step }
             }
-            Self::Football(fixture) => {
-                let app = football::headless(*fixture, setup.seed)?;
+            Self::Football(map) => {
+                let app = football::headless(*map, setup.seed)?;
                 let bots =
                     app.world().resource::<Match>().players.iter().map(|player| player.entity).collect();
                 let step = |world: &mut World| {
                     football::step(world);
                     !football::is_over(world)
                 };
-                Headless { bots, brains: app.world().resource::<Lineup>().brains.clone(), app, step }
+                Headless { bots, brains: app.world().resource::<FootballRun>().brains.clone(), app, step }
             }
         })
     }

@@ -37,7 +37,9 @@ use ganas::{
 };
 
 use self::tutorial::Tutorial;
-use crate::{failure::Failure, files, games::arena::Setup, maps::Level, trace::Trace, tutorial::Language};
+use crate::{
+    failure::Failure, files, games::grid_game::Setup, maps::Level, trace::Trace, tutorial::Language,
+};
 
 /// What the playground has been asked to do, and how it went.
 #[derive(Resource, Default)]
@@ -202,8 +204,8 @@ fn add_playground(app: &mut App, editor: GanasEditorPlugin, level: Level, setup:
     let editor = editor.with_built_in_files(files::built_in());
     match level {
         Level::Arena(map) => arena_view::add(app, editor, *map, setup),
-        Level::Football(fixture) => football_view::add(app, editor, *fixture, setup.seed),
-        Level::Venue(venue) => venue_view::add(app, editor, *venue, setup),
+        Level::Football(map) => football_view::add(app, editor, *map, setup.seed),
+        Level::Roster(map) => venue_view::add(app, editor, *map, setup),
     }
 }
 

@@ -21,8 +21,8 @@ use crate::{
     failure::Failure,
     files::{self, MAP_ENDING, RECORDING_ENDING, has_ending},
     games::{
-        arena::Setup,
         football::{TEAM_ENDING, Team},
+        grid_game::Setup,
     },
     maps::Level,
     stepping::keep_history,

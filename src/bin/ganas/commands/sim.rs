@@ -17,14 +17,13 @@ use crate::{
     failure::Failure,
     files,
     games::{
-        arena::{self, Setup},
-        football,
-        grid_game::overcrowding,
+        arena, football,
+        grid_game::{Setup, overcrowding},
+        roster,
     },
     maps::Level,
     stepping::keep_history,
     trace::Trace,
-    venue,
 };
 
 #[derive(clap::Args)]
@@ -54,7 +53,7 @@ pub struct RunOptions {
     #[arg(long, default_value_t = 0)]
     seed: u64,
     /// How many bots; more than the map has are copies of its own, placed at random
-    #[arg(long, value_parser = clap::value_parser!(u32).range(..=crate::games::arena::MAX_BOTS as i64))]
+    #[arg(long, value_parser = clap::value_parser!(u32).range(..=crate::games::grid_game::MAX_BOTS as i64))]
     bots: Option<u32>,
     /// Give a contender a brain or a tree of your own; or `home` or `away` a team or a brain; or CAST.ROLE a brain
     #[arg(long = "use", value_name = "CONTENDER=FILE", value_parser = super::swap)]
@@ -84,7 +83,7 @@ impl RunOptions {
             }
         }
         match (&self.cast, &mut level) {
-            (Some(cast), Level::Venue(venue)) => venue.choose_cast(cast)?,
+            (Some(cast), Level::Roster(map)) => map.choose_cast(cast)?,
             (Some(_), _) => {
                 return Err(Failure::Usage(format!("{name} has no casts, so it takes no --cast")));
             }
@@ -170,7 +169,7 @@ pub fn run(options: &Options, output: &mut Output) -> Result<(), Failure> {
     }
     match level {
         Level::Football(_) => output.either(options.json, &football::Summary::of(world)),
-        Level::Venue(_) => output.either(options.json, &roster::Summary::of(world)),
+        Level::Roster(_) => output.either(options.json, &roster::Summary::of(world)),
         Level::Arena(_) => output.either(options.json, &arena::Summary::of(world)),
     }
 }

@@ -19,7 +19,7 @@ use crate::{
     comparison::{Experiment, Performance, ground, play_seed, quoted},
     failure::Failure,
     files,
-    games::arena::Setup,
+    games::grid_game::Setup,
     maps::Level,
 };
 

@@ -11,14 +11,14 @@ use super::{
     row::Performance,
 };
 use crate::games::{
-    arena::{self, Counts, Journal, Map, Reactions, Setup, Stage},
-    grid_game::Tally,
+    arena::{self, ArenaLog, ArenaMap, ArenaRun, CombatStats, ReactionTimes},
+    grid_game::{BotStats, Setup},
 };
 
 /// A contender's sums over a seed's runs.
 #[derive(Clone, Default)]
 struct Totals {
-    counts: Vec<Counts>,
+    counts: Vec<CombatStats>,
     switches: u32,
     seconds: f64,
     reactions: Vec<Duration>,
@@ -26,7 +26,7 @@ struct Totals {
 
 impl Totals {
     fn figures(&self) -> [Figure; 5] {
-        let a_run = |count: fn(&Counts) -> f64| {
+        let a_run = |count: fn(&CombatStats) -> f64| {
             Some(self.counts.iter().map(count).sum::<f64>() / self.counts.len() as f64)
         };
         let reaction = self.reactions.iter().sum::<Duration>().checked_div(self.reactions.len() as u32);
@@ -45,7 +45,7 @@ impl Totals {
     }
 }
 
-pub fn ground(map: &Map) -> Ground {
+pub fn ground(map: &ArenaMap) -> Ground {
     let rivals = map.rivals();
     let contender = |rival: &usize| {
         (map.bots[*rival].name.clone(), map.bots[*rival].brain.clone(), vec![map.bots[*rival].brain.clone()])
@@ -66,7 +66,7 @@ pub fn ground(map: &Map) -> Ground {
     }
 }
 
-pub fn play_seed(world: &mut World, map: &Map, experiment: &Experiment, seed: u64) -> Vec<Performance> {
+pub fn play_seed(world: &mut World, map: &ArenaMap, experiment: &Experiment, seed: u64) -> Vec<Performance> {
     let rivals = map.rivals();
     let blank = |rival: &usize| Performance {
         name: map.bots[*rival].name.clone(),
@@ -77,22 +77,22 @@ pub fn play_seed(world: &mut World, map: &Map, experiment: &Experiment, seed: u6
     let mut totals = vec![Totals::default(); rivals.len()];
     world.insert_resource(DecisionCosts::default());
     for rotation in 0..rivals.len() {
-        arena::set_stage(
+        arena::start_run(
             world,
             map.clone(),
             Setup { seed, bots: map.player.is_none().then_some(map.bots.len()), rotation },
         );
         let seat = |contender: usize| rivals[(contender + rivals.len() - rotation) % rivals.len()];
         let bots: Vec<Entity> =
-            (0..rivals.len()).map(|contender| world.resource::<Stage>().bots[seat(contender)]).collect();
+            (0..rivals.len()).map(|contender| world.resource::<ArenaRun>().bots[seat(contender)]).collect();
         let seconds = run(world, experiment, &bots, &mut results, rotation == 0);
 
         let share = 1.0 / rivals.len() as f64;
         for ((bot, result), totals) in bots.iter().zip(&mut results).zip(&mut totals) {
-            let Some(tally) = world.get::<Tally>(*bot) else { continue };
+            let Some(tally) = world.get::<BotStats>(*bot) else { continue };
             totals
                 .counts
-                .push(world.resource::<Journal>().counts.get(&result.name).copied().unwrap_or_default());
+                .push(world.resource::<ArenaLog>().counts.get(&result.name).copied().unwrap_or_default());
             totals.switches = totals.switches + tally.switches;
             totals.seconds = totals.seconds + seconds;
             for (node, time) in &tally.time_in_nodes {
@@ -101,11 +101,11 @@ pub fn play_seed(world: &mut World, map: &Map, experiment: &Experiment, seed: u6
             }
             totals
                 .reactions
-                .extend(world.get::<Reactions>(*bot).iter().flat_map(|reactions| &reactions.times));
+                .extend(world.get::<ReactionTimes>(*bot).iter().flat_map(|reactions| &reactions.times));
         }
     }
     for ((rival, result), totals) in rivals.iter().zip(&mut results).zip(totals) {
-        let cost = world.resource::<DecisionCosts>().mean(&world.resource::<Stage>().brains[*rival]);
+        let cost = world.resource::<DecisionCosts>().mean(&world.resource::<ArenaRun>().brains[*rival]);
         result.decision_nanoseconds = cost.map(|cost| cost.as_nanos() as f64);
         result.figures =
             totals.figures().into_iter().map(|(name, .., value)| (name.to_owned(), value)).collect();
@@ -121,11 +121,11 @@ fn run(
     results: &mut [Performance],
     keeps_timeline: bool,
 ) -> f64 {
-    let step = world.resource::<Stage>().map.step;
+    let step = world.resource::<ArenaRun>().map.step;
     let steps = Duration::from_secs_f64(experiment.seconds).as_nanos() / step.as_nanos();
     for _ in 0..steps {
         arena::step(world);
-        let now = world.resource::<Stage>().clock.elapsed();
+        let now = world.resource::<ArenaRun>().clock.elapsed();
         for (bot, result) in bots.iter().zip(&mut *results) {
             result.note_visit(experiment, world, *bot, now);
             if keeps_timeline {
@@ -133,5 +133,5 @@ fn run(
             }
         }
     }
-    world.resource::<Stage>().clock.elapsed_secs_f64()
+    world.resource::<ArenaRun>().clock.elapsed_secs_f64()
 }

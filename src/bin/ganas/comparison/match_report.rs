@@ -75,7 +75,7 @@ fn network(name: &str, report: &MatchReport) -> String {
             .map(|(_, count)| *count as f32)
             .sum::<f32>()
     };
-    let players = &report.players[..report.players.len().min(crate::games::football::A_SIDE)];
+    let players = &report.players[..report.players.len().min(crate::games::football::TEAM_SIZE)];
     let pairs = || (0..players.len()).flat_map(|first| (0..first).map(move |second| [first, second]));
     let busiest = pairs().map(between).fold(1.0, f32::max);
     let mut drawing = PITCH.to_owned();

@@ -11,12 +11,12 @@ use super::{
     row::{MatchReport, Performance},
     statistics::mean,
 };
-use crate::games::football::{self, A_SIDE, Fixture, Lineup, Match, Phase, TEAMS, pitch};
+use crate::games::football::{self, FootballMap, FootballRun, Match, MatchPhase, TEAM_SIZE, TEAMS, pitch};
 
 const STEPS_BETWEEN_SAMPLES: usize = 10;
 
-pub fn ground(fixture: &Fixture) -> Ground {
-    let is_a_derby = fixture.teams[0].name == fixture.teams[1].name;
+pub fn ground(map: &FootballMap) -> Ground {
+    let is_a_derby = map.teams[0].name == map.teams[1].name;
     let contender = |(team, side): (&football::Team, &str)| {
         let name = if is_a_derby { format!("{} ({side})", team.name) } else { team.name.clone() };
         (
@@ -25,10 +25,10 @@ pub fn ground(fixture: &Fixture) -> Ground {
             [&team.brain, &team.keeper].into_iter().chain(&team.tactics).cloned().collect(),
         )
     };
-    let files = fixture.teams.iter().flat_map(|team| &team.files).chain([&fixture.file]);
+    let files = map.teams.iter().flat_map(|team| &team.files).chain([&map.file]);
     let size = (2.0 * pitch::HALF).as_uvec2();
     Ground {
-        contenders: fixture.teams.iter().zip(TEAMS).map(contender).collect(),
+        contenders: map.teams.iter().zip(TEAMS).map(contender).collect(),
         texts: files.map(|file| file.text().to_owned()).collect(),
         bystanders: Vec::new(),
         grid: Arc::new(Grid::from_fn(size.x, size.y, |_, _| true)),
@@ -38,7 +38,7 @@ pub fn ground(fixture: &Fixture) -> Ground {
 
 pub fn play_seed(
     world: &mut World,
-    fixture: &Fixture,
+    map: &FootballMap,
     experiment: &Experiment,
     seed: u64,
 ) -> Vec<Performance> {
@@ -51,22 +51,22 @@ pub fn play_seed(
     let mut legs = Vec::new();
     world.insert_resource(DecisionCosts::default());
     for leg in 0..2 {
-        let mut fixture = Fixture { length: Duration::from_secs_f64(experiment.seconds), ..fixture.clone() };
-        fixture.teams.rotate_left(leg);
+        let mut map = FootballMap { length: Duration::from_secs_f64(experiment.seconds), ..map.clone() };
+        map.teams.rotate_left(leg);
         // With one seed for both, two copies of a team would only play the same match twice.
-        football::line_up(world, fixture, seed.wrapping_mul(2) + leg as u64);
+        football::start_match(world, map, seed.wrapping_mul(2) + leg as u64);
         let places = run(world, experiment, &mut results, leg);
         let game = world.resource::<Match>();
         legs.push([leg, 1 - leg].map(|team| football::figures(&game.journal, game.score, team)));
         for (team, result) in results.iter_mut().enumerate().filter(|_| leg == 0) {
             let figures = &game.journal.teams[team];
-            let members = &world.resource::<Lineup>().fixture.teams[team].members;
+            let members = &world.resource::<FootballRun>().map.teams[team].members;
             result.report = Some(MatchReport {
                 goals: game.score[team],
                 shots: figures.shots.clone(),
                 players: members
                     .iter()
-                    .zip(&places[team * A_SIDE..])
+                    .zip(&places[team * TEAM_SIZE..])
                     .map(|(member, at)| (member.name.clone(), at.to_array()))
                     .collect(),
                 links: figures.links.iter().map(|(link, count)| (*link, *count)).collect(),
@@ -82,7 +82,7 @@ pub fn play_seed(
             .collect();
         let brain = world
             .resource::<AssetServer>()
-            .load::<BrainFile>(std::path::PathBuf::from(&fixture.teams[contender].brain));
+            .load::<BrainFile>(std::path::PathBuf::from(&map.teams[contender].brain));
         result.decision_nanoseconds =
             world.resource::<DecisionCosts>().mean(&brain).map(|cost| cost.as_nanos() as f64);
     }
@@ -91,11 +91,11 @@ pub fn play_seed(
 
 /// Plays to the whistle, noting where each team has the ball. Gives each player's mean place while his team has it.
 fn run(world: &mut World, experiment: &Experiment, results: &mut [Performance], leg: usize) -> Vec<Vec2> {
-    let mut sums = vec![(Vec2::ZERO, 0.0); 2 * A_SIDE];
+    let mut sums = vec![(Vec2::ZERO, 0.0); 2 * TEAM_SIZE];
     while !football::is_over(world) {
         (0..STEPS_BETWEEN_SAMPLES).for_each(|_| football::step(world));
         let game = world.resource::<Match>();
-        let Some(team) = game.possession.filter(|_| game.phase == Phase::Live) else { continue };
+        let Some(team) = game.possession.filter(|_| game.phase == MatchPhase::Live) else { continue };
         let ball = pitch::keep_inside(game.ball.at.xy() * game.team(team)[0].side(), 0.1);
         results[team ^ leg].visits[experiment.patch_at(ball + pitch::HALF)] += 1;
         for player in game.team(team) {

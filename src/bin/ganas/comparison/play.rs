@@ -9,7 +9,7 @@ use std::{
 use bevy::prelude::World;
 
 use super::{Experiment, Row, Seeds, among_casts, in_the_arena, on_the_pitch, row::Performance};
-use crate::{failure::Failure, games::arena::Setup, maps::Level};
+use crate::{failure::Failure, games::grid_game::Setup, maps::Level};
 
 /// Hands each seed's row to `take`, in order of seed, as soon as it and those before it are done.
 pub fn play(
@@ -56,7 +56,7 @@ pub fn play(
 pub fn play_seed(world: &mut World, level: &Level, experiment: &Experiment, seed: u64) -> Vec<Performance> {
     match level {
         Level::Arena(map) => in_the_arena::play_seed(world, map, experiment, seed),
-        Level::Venue(venue) => among_casts::play_seed(world, venue, experiment, seed),
-        Level::Football(fixture) => on_the_pitch::play_seed(world, fixture, experiment, seed),
+        Level::Roster(map) => among_casts::play_seed(world, map, experiment, seed),
+        Level::Football(map) => on_the_pitch::play_seed(world, map, experiment, seed),
     }
 }

@@ -19,17 +19,17 @@ use ganas::{file::Diagnostics, prelude::*};
 #[cfg(feature = "window")]
 pub use self::{
     health::{Dead, Health, Medkit},
-    player::{Controls, Player},
+    player::{ArenaControls, ArenaPlayer},
     script::Script,
-    stage::{Actor, recast},
+    stage::{ArenaBot, update_brains},
 };
-pub use journal::{Counts, Journal, Reactions};
-pub use map::{FIRST_MAP, MAX_BOTS, Map};
-pub use stage::{Setup, Stage, set_stage};
+pub use journal::{ArenaLog, CombatStats, ReactionTimes};
+pub use map::{ArenaMap, FIRST_MAP};
+pub use stage::{ArenaRun, start_run};
 pub use summary::Summary;
 
 use crate::{
-    games::grid_game,
+    games::grid_game::{self, Setup},
     stepping::{self, GameStep},
 };
 
@@ -47,7 +47,7 @@ impl Plugin for ArenaPlugin {
             .register_type::<Health>()
             .add_input("health", |health: &Health| health.0)
             .add_input("player_distance", player_distance)
-            .add_input("player_size", |player: Single<&Player>| player.size)
+            .add_input("player_size", |player: Single<&ArenaPlayer>| player.size)
             .add_input("sees_player", |memory: &Memory| memory.sees(PLAYER))
             .add_input("aware_of_player", |memory: &Memory| memory.awareness(PLAYER))
             .add_input("medkit_distance", target_distance)
@@ -65,25 +65,25 @@ impl Plugin for ArenaPlugin {
 }
 
 pub fn link_state(world: &World) -> LinkState {
-    stepping::link_state(world, &world.resource::<Stage>().brains)
+    stepping::link_state(world, &world.resource::<ArenaRun>().brains)
 }
 
 pub fn step(world: &mut World) {
-    let mut stage = world.resource_mut::<Stage>();
-    let length = stage.map.step;
-    stage.clock.advance_by(length);
-    let clock = stage.clock;
+    let mut arena = world.resource_mut::<ArenaRun>();
+    let length = arena.map.step;
+    arena.clock.advance_by(length);
+    let clock = arena.clock;
     stepping::run_step(world, clock);
 }
 
 /// The game with no window, linked and ready for [`step`].
-pub fn headless(map: Map, setup: Setup) -> Result<App, Diagnostics> {
-    let app = stepping::headless(ArenaPlugin, |world| set_stage(world, map, setup), link_state);
+pub fn headless(map: ArenaMap, setup: Setup) -> Result<App, Diagnostics> {
+    let app = stepping::headless(ArenaPlugin, |world| start_run(world, map, setup), link_state);
     let brains = app.world().resource::<Brains>();
-    let stage = app.world().resource::<Stage>();
+    let arena = app.world().resource::<ArenaRun>();
     let mut problems = brains.problems();
-    if let Some(linked) = stage.brains.iter().map(|brain| brains.get(brain)).collect::<Option<Vec<_>>>() {
-        problems.extend(stage.map.unknown_nodes(&linked).iter().cloned());
+    if let Some(linked) = arena.brains.iter().map(|brain| brains.get(brain)).collect::<Option<Vec<_>>>() {
+        problems.extend(arena.map.unknown_nodes(&linked).iter().cloned());
     }
     if problems.has_errors() { Err(problems) } else { Ok(app) }
 }
@@ -101,7 +101,7 @@ mod tests {
 
     #[test]
     fn no_two_systems_race() {
-        let mut app = headless(Map::open(FIRST_MAP).unwrap(), Setup::default()).unwrap();
+        let mut app = headless(ArenaMap::open(FIRST_MAP).unwrap(), Setup::default()).unwrap();
         let settings = ScheduleBuildSettings { ambiguity_detection: LogLevel::Error, ..default() };
         let built = app.world_mut().schedule_scope(GameStep, |world, schedule| {
             schedule.set_build_settings(settings).initialize(world)
@@ -111,13 +111,13 @@ mod tests {
 
     #[test]
     fn a_restart_replays_the_run_whatever_came_before() {
-        let map = Map::open(FIRST_MAP).unwrap();
+        let map = ArenaMap::open(FIRST_MAP).unwrap();
         let setup = Setup { seed: 3, bots: Some(30), rotation: 0 };
         let mut app = headless(map.clone(), setup).unwrap();
         let first = hash_after(app.world_mut(), 2000);
-        set_stage(app.world_mut(), map.clone(), Setup { seed: 4, ..setup });
+        start_run(app.world_mut(), map.clone(), Setup { seed: 4, ..setup });
         assert_ne!(hash_after(app.world_mut(), 2000), first);
-        set_stage(app.world_mut(), map, setup);
+        start_run(app.world_mut(), map, setup);
         assert_eq!(hash_after(app.world_mut(), 2000), first);
     }
 }

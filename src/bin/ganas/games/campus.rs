@@ -18,15 +18,15 @@ use ganas::prelude::*;
 
 #[cfg(feature = "window")]
 pub use self::{
-    building::{Building, Condition, break_object, set_door},
-    census::{Census, Sample},
+    building::{Building, Upkeep, break_object, set_door},
+    census::{Census, CensusSample},
     people::{Leaving, dismiss, hire},
-    shares::{Shares, TASKS},
+    shares::{TASKS, TaskShares},
 };
 pub use census::figures;
-pub use faculty::Faculty;
+pub use faculty::CampusConfig;
 
-use crate::{games::roster::Rules, stepping::GameStep};
+use crate::{games::roster::RuleSystems, stepping::GameStep};
 
 pub const STUDENT: &str = "student";
 pub const PROFESSOR: &str = "professor";
@@ -34,7 +34,7 @@ pub const JANITOR: &str = "janitor";
 pub const ROLES: [&str; 3] = [STUDENT, PROFESSOR, JANITOR];
 
 #[derive(Resource)]
-pub struct Plan(pub Arc<Faculty>);
+pub struct CurrentCampus(pub Arc<CampusConfig>);
 
 pub fn add(app: &mut App) {
     use self::{building::*, courses::*, people::*};
@@ -49,8 +49,8 @@ pub fn add(app: &mut App) {
         .add_input("knowledge", |student: &Student| student.knowledge)
         .add_input("days_to_exam", days_to_exam)
         .add_target_finder("chores", chores)
-        .add_input("dirt", |condition: &Condition| condition.dirt)
-        .add_input("wear", |condition: &Condition| condition.wear)
+        .add_input("dirt", |condition: &Upkeep| condition.dirt)
+        .add_input("wear", |condition: &Upkeep| condition.wear)
         .add_input("chore_distance", target_distance)
         .add_action::<Clean>("clean")
         .add_action::<Repair>("repair")
@@ -58,13 +58,13 @@ pub fn add(app: &mut App) {
         .add_observer(Mover::stop_after::<Clean>)
         .add_observer(Mover::stop_after::<Repair>)
         .add_observer(take_effect)
-        .add_systems(GameStep, rules.chain().in_set(Rules))
+        .add_systems(GameStep, rules.chain().in_set(RuleSystems))
         .add_systems(GameStep, (tend::<Clean>, tend::<Repair>).chain().in_set(GanasSystems::Act));
 }
 
-pub fn set_stage(world: &mut World, faculty: Arc<Faculty>) {
-    world.insert_resource(Plan(faculty.clone()));
-    world.insert_resource(shares::Shares::of(&faculty));
+pub fn start_run(world: &mut World, faculty: Arc<CampusConfig>) {
+    world.insert_resource(CurrentCampus(faculty.clone()));
+    world.insert_resource(shares::TaskShares::of(&faculty));
     world.insert_resource(census::Census::default());
     world.insert_resource(people::Numbering::default());
     building::furnish(world, &faculty);

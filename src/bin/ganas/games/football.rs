@@ -31,11 +31,11 @@ use ganas::{file::Diagnostics, prelude::*};
 
 #[cfg(feature = "window")]
 pub use self::{fixture::TEAM_FOLDER, options::point_of};
-pub use fixture::{Fixture, TEAM_ENDING, Team};
+pub use fixture::{FootballMap, TEAM_ENDING, Team};
 pub use journal::{Shot, ShotOutcome};
 pub use player::Player;
 pub use record::{Summary, figures};
-pub use state::{A_SIDE, Match, Phase, TEAMS};
+pub use state::{Match, MatchPhase, TEAM_SIZE, TEAMS};
 
 use self::{actions::Shirt, ball::Ball, player::side_of};
 use crate::stepping::{self, GameStep};
@@ -67,8 +67,8 @@ impl Plugin for FootballPlugin {
 
 /// The match that is under way, and who is in it.
 #[derive(Resource)]
-pub struct Lineup {
-    pub fixture: Fixture,
+pub struct FootballRun {
+    pub map: FootballMap,
     pub seed: u64,
     pub clock: Time,
     pub brains: Vec<Handle<BrainFile>>,
@@ -97,7 +97,7 @@ fn move_everything(mut game: ResMut<Match>) {
 }
 
 /// Clears away any earlier match, and lines the teams up for the kick-off.
-pub fn line_up(world: &mut World, fixture: Fixture, seed: u64) {
+pub fn start_match(world: &mut World, map: FootballMap, seed: u64) {
     // Loaded before the old handles drop, so that a restart does not read the files again.
     let server = world.resource::<AssetServer>().clone();
     let mut brains = Vec::new();
@@ -107,7 +107,7 @@ pub fn line_up(world: &mut World, fixture: Fixture, seed: u64) {
     let groups = TEAMS.map(Group::new);
     let mut players = Vec::new();
     let mut squads = Vec::new();
-    for (side, team) in fixture.teams.iter().enumerate() {
+    for (side, team) in map.teams.iter().enumerate() {
         squads.extend(
             team.tactics
                 .iter()
@@ -146,29 +146,30 @@ pub fn line_up(world: &mut World, fixture: Fixture, seed: u64) {
             });
         }
     }
-    if let Some((old, lineup)) = world.remove_resource::<Match>().zip(world.remove_resource::<Lineup>()) {
+    if let Some((old, lineup)) = world.remove_resource::<Match>().zip(world.remove_resource::<FootballRun>())
+    {
         old.players
             .iter()
             .map(|player| player.entity)
             .chain(lineup.squads)
             .for_each(|entity| _ = world.despawn(entity));
     }
-    world.remove_resource::<human::Human>();
+    world.remove_resource::<human::HumanPlayer>();
     world.insert_resource(GroupBlackboards::default());
     world.insert_resource(agreement::Agreed::default());
-    world.insert_resource(Match::before_kick_off(&fixture, players, chance));
-    world.insert_resource(Lineup { fixture, seed, clock: Time::default(), brains, groups, squads });
+    world.insert_resource(Match::before_kick_off(&map, players, chance));
+    world.insert_resource(FootballRun { map, seed, clock: Time::default(), brains, groups, squads });
 }
 
 impl Match {
-    fn before_kick_off(fixture: &Fixture, players: Vec<Player>, chance: Rng) -> Self {
+    fn before_kick_off(map: &FootballMap, players: Vec<Player>, chance: Rng) -> Self {
         let mut game = Self {
             now: 0.0,
-            step: fixture.step.as_secs_f32(),
-            half_length: fixture.length.as_secs_f32() / 2.0,
+            step: map.step.as_secs_f32(),
+            half_length: map.length.as_secs_f32() / 2.0,
             half: 1,
             first_to_kick_off: 0,
-            phase: Phase::Live,
+            phase: MatchPhase::Live,
             score: [0; 2],
             players,
             ball: Ball::default(),
@@ -196,24 +197,24 @@ impl Match {
 }
 
 pub fn link_state(world: &World) -> LinkState {
-    stepping::link_state(world, &world.resource::<Lineup>().brains)
+    stepping::link_state(world, &world.resource::<FootballRun>().brains)
 }
 
 pub fn step(world: &mut World) {
-    let mut lineup = world.resource_mut::<Lineup>();
-    let length = lineup.fixture.step;
+    let mut lineup = world.resource_mut::<FootballRun>();
+    let length = lineup.map.step;
     lineup.clock.advance_by(length);
     let clock = lineup.clock;
     stepping::run_step(world, clock);
 }
 
 pub fn is_over(world: &World) -> bool {
-    world.resource::<Match>().phase == Phase::FullTime
+    world.resource::<Match>().phase == MatchPhase::FullTime
 }
 
 /// The game with no window, linked and ready for [`step`].
-pub fn headless(fixture: Fixture, seed: u64) -> Result<App, Diagnostics> {
-    let app = stepping::headless(FootballPlugin, |world| line_up(world, fixture, seed), link_state);
+pub fn headless(map: FootballMap, seed: u64) -> Result<App, Diagnostics> {
+    let app = stepping::headless(FootballPlugin, |world| start_match(world, map, seed), link_state);
     let problems = app.world().resource::<Brains>().problems();
     if problems.has_errors() { Err(problems) } else { Ok(app) }
 }

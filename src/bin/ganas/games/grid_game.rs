@@ -9,16 +9,27 @@ use ganas::{
 };
 use serde::Deserialize;
 
-pub use tally::{Tally, note_movement, shares_in_words};
+pub use tally::{BotStats, note_movement, shares_in_words};
 
 use crate::maps::locate;
 
+pub const MAX_BOTS: usize = 100_000;
+
 pub type Point = [f32; 2];
+
+/// What, besides the map, makes one run differ from another.
+#[derive(Clone, Copy, Default)]
+pub struct Setup {
+    pub seed: u64,
+    pub bots: Option<usize>,
+    /// How many places along the map's rivals are moved, each into another's start, patrol and cues.
+    pub rotation: usize,
+}
 
 /// What the editor shows when the map opens.
 #[derive(Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Inspect {
+pub struct InitialSelection {
     pub bot: String,
     pub node: String,
 }

@@ -10,14 +10,13 @@ use bevy::prelude::*;
 use fastrand::Rng;
 use ganas::{file::Diagnostics, prelude::*};
 
-pub use map::{Game, Venue, missing_file};
-pub use summary::{Summary, Totals, figures};
+pub use map::{Game, RosterMap, missing_file};
+pub use summary::{RoleTotals, Summary, figures};
 
 use crate::{
     games::{
-        arena::Setup,
         campus,
-        grid_game::{self, Point, Tally, placed},
+        grid_game::{self, BotStats, Point, Setup, placed},
         stealth,
     },
     stepping::{self, GameStep},
@@ -25,19 +24,19 @@ use crate::{
 
 /// Anything that a restart clears away.
 #[derive(Component, Default)]
-pub struct Staged;
+pub struct RunEntity;
 
 /// Someone whom a brain plays.
 #[derive(Component)]
-#[require(Staged, Tally, GridWalker)]
+#[require(RunEntity, BotStats, GridWalker)]
 pub struct Person {
     pub role: &'static str,
 }
 
 /// The run that is under way.
 #[derive(Resource)]
-pub struct Troupe {
-    pub venue: Venue,
+pub struct Roster {
+    pub map: RosterMap,
     pub setup: Setup,
     pub clock: Time,
     /// In order of arrival, which unlike the order of a query is the same in every run.
@@ -46,13 +45,13 @@ pub struct Troupe {
     pub brains: BTreeMap<String, Handle<BrainFile>>,
     pub chance: Rng,
     /// Of those who have left, by role.
-    departed: BTreeMap<&'static str, Totals>,
+    departed: BTreeMap<&'static str, RoleTotals>,
     counts: BTreeMap<&'static str, u32>,
     /// Since the trace's last line.
     events: Vec<trace::Event>,
 }
 
-impl Troupe {
+impl Roster {
     /// Counts something that has happened, and puts it in the trace.
     pub fn note(&mut self, kind: &'static str, bot: &Name) {
         *self.counts.entry(kind).or_default() += 1;
@@ -69,11 +68,11 @@ impl Troupe {
 
     /// Those whose brains the cast gives, and so not the intruders of the lab.
     pub fn is_cast(&self, role: &str) -> bool {
-        self.venue.cast().brains.contains_key(role)
+        self.map.cast().brains.contains_key(role)
     }
 
     pub fn some_floor(&mut self, reachable_from: Point) -> Point {
-        let grid = &self.venue.grid;
+        let grid = &self.map.grid;
         let anchor = Grid::cell_at(reachable_from);
         let tries = (0..1000).map(|_| [self.chance.i32(0..grid.width()), self.chance.i32(0..grid.height())]);
         tries.into_iter().find(|cell| grid.connects(anchor, *cell)).map_or(reachable_from, Grid::centre)
@@ -81,33 +80,33 @@ impl Troupe {
 }
 
 pub fn enter(world: &mut World, role: &'static str, name: String, at: Point, rest: impl Bundle) -> Entity {
-    let bot = world.resource_mut::<Troupe>().bot_for(role);
+    let bot = world.resource_mut::<Roster>().bot_for(role);
     let person = world.spawn((Person { role }, Name::new(name), bot, placed(at), rest)).id();
-    world.resource_mut::<Troupe>().people.push(person);
+    world.resource_mut::<Roster>().people.push(person);
     person
 }
 
 pub fn leave(world: &mut World, person: Entity) {
     let Ok((Some(role), Some(tally))) =
-        world.get_entity_mut(person).map(|mut person| (person.take::<Person>(), person.take::<Tally>()))
+        world.get_entity_mut(person).map(|mut person| (person.take::<Person>(), person.take::<BotStats>()))
     else {
         return;
     };
-    let mut troupe = world.resource_mut::<Troupe>();
-    troupe.people.retain(|other| *other != person);
-    troupe.departed.entry(role.role).or_default().add(&tally);
+    let mut roster = world.resource_mut::<Roster>();
+    roster.people.retain(|other| *other != person);
+    roster.departed.entry(role.role).or_default().add(&tally);
     world.despawn(person);
 }
 
 /// The systems of a game that come between one step's moves and the next one's senses.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Rules;
+pub struct RuleSystems;
 
 pub fn add_game(app: &mut App, game: &Game) {
     stepping::add_ganas(app);
     let records = (note_decisions, trace::write_line);
     app.add_plugins(GridPlugin::default())
-        .configure_sets(GameStep, Rules.after(grid_game::note_positions).before(GanasSystems::Sense))
+        .configure_sets(GameStep, RuleSystems.after(grid_game::note_positions).before(GanasSystems::Sense))
         .add_systems(GameStep, grid_game::note_positions)
         .add_systems(GameStep, records.chain().after(GanasSystems::Decide).before(GanasSystems::Act))
         .add_systems(GameStep, grid_game::note_movement.after(GanasSystems::Move));
@@ -117,65 +116,65 @@ pub fn add_game(app: &mut App, game: &Game) {
     }
 }
 
-fn note_decisions(time: Res<Time>, mut people: Query<(Option<&Bot>, &mut Tally)>) {
+fn note_decisions(time: Res<Time>, mut people: Query<(Option<&Bot>, &mut BotStats)>) {
     people.iter_mut().for_each(|(bot, mut tally)| _ = tally.note_node(bot.and_then(Bot::activity), &time));
 }
 
 /// Clears away any earlier run, and starts a new one.
-pub fn set_stage(world: &mut World, venue: Venue, setup: Setup) {
+pub fn start_run(world: &mut World, map: RosterMap, setup: Setup) {
     // Loaded before the old handles drop, so that a restart does not read the files again.
     let load =
         |(role, path): (String, String)| (role, world.resource::<AssetServer>().load(PathBuf::from(path)));
-    let brains = venue.cast().brains.clone().into_iter().chain(venue.game.own_brain()).map(load).collect();
-    for old in world.query_filtered::<Entity, With<Staged>>().iter(world).collect::<Vec<_>>() {
+    let brains = map.cast().brains.clone().into_iter().chain(map.game.own_brain()).map(load).collect();
+    for old in world.query_filtered::<Entity, With<RunEntity>>().iter(world).collect::<Vec<_>>() {
         world.despawn(old);
     }
-    world.insert_resource(GridTerrain::on_xy((*venue.grid).clone()));
+    world.insert_resource(GridTerrain::on_xy((*map.grid).clone()));
     let mut paths = PathRequests::default();
-    venue.search_steps.into_iter().for_each(|steps| paths.set_budget(steps.get()));
+    map.search_steps.into_iter().for_each(|steps| paths.set_budget(steps.get()));
     world.insert_resource(paths);
     world.insert_resource(Noises::default());
     world.insert_resource(Outbox::default());
     world.insert_resource(Lessons::default());
-    let game = venue.game.clone();
+    let game = map.game.clone();
     let chance = Rng::with_seed(setup.seed);
     let (clock, people, departed, counts, events) = default();
-    world.insert_resource(Troupe { venue, setup, clock, people, brains, chance, departed, counts, events });
+    world.insert_resource(Roster { map, setup, clock, people, brains, chance, departed, counts, events });
     match game {
-        Game::Stealth(lab) => stealth::set_stage(world, lab),
-        Game::Campus(faculty) => campus::set_stage(world, faculty),
+        Game::Stealth(lab) => stealth::start_run(world, lab),
+        Game::Campus(faculty) => campus::start_run(world, faculty),
     }
 }
 
 pub fn link_state(world: &World) -> LinkState {
-    stepping::link_state(world, world.resource::<Troupe>().brains.values())
+    stepping::link_state(world, world.resource::<Roster>().brains.values())
 }
 
 pub fn step(world: &mut World) {
-    let mut troupe = world.resource_mut::<Troupe>();
-    let length = troupe.venue.step;
-    troupe.clock.advance_by(length);
-    let clock = troupe.clock;
+    let mut roster = world.resource_mut::<Roster>();
+    let length = roster.map.step;
+    roster.clock.advance_by(length);
+    let clock = roster.clock;
     stepping::run_step(world, clock);
 }
 
 /// The game with no window, ready for [`step`]. The brains of every cast are linked, so that any can be staged next.
-pub fn headless(venue: Venue, setup: Setup) -> Result<App, Diagnostics> {
+pub fn headless(map: RosterMap, setup: Setup) -> Result<App, Diagnostics> {
     #[derive(Resource)]
     struct Understudies(Vec<Handle<BrainFile>>);
 
-    let game = venue.game.clone();
-    let paths = venue.casts.iter().flat_map(|cast| cast.brains.values());
+    let game = map.game.clone();
+    let paths = map.casts.iter().flat_map(|cast| cast.brains.values());
     let paths: Vec<PathBuf> = paths.map(PathBuf::from).collect();
     let set_up = |world: &mut World| {
         let handles = paths.into_iter().map(|path| world.resource::<AssetServer>().load(path)).collect();
         world.insert_resource(Understudies(handles));
-        set_stage(world, venue, setup);
+        start_run(world, map, setup);
     };
     let all_linked = |world: &World| {
         stepping::link_state(
             world,
-            world.resource::<Troupe>().brains.values().chain(&world.resource::<Understudies>().0),
+            world.resource::<Roster>().brains.values().chain(&world.resource::<Understudies>().0),
         )
     };
     let app = stepping::headless(move |app: &mut App| add_game(app, &game), set_up, all_linked);

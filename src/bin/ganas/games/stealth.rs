@@ -20,19 +20,19 @@ use ganas::prelude::*;
 
 #[cfg(feature = "window")]
 pub use self::{
-    combat::{Down, FUSE_SECONDS, Fray, Health, SAFE_PLACE_METRES},
+    combat::{CombatState, Downed, FUSE_SECONDS, HitPoints, SAFE_PLACE_METRES},
     crates::Crate,
-    intruders::{Hand, Raid},
+    intruders::{Raid, StealthControls},
     odds::BLAST_METRES,
 };
-pub use lab::Lab;
+pub use lab::LabConfig;
 
 use self::lab::{Attributes, Post, Role};
 use crate::{
     comparison::Figure,
     games::{
         grid_game::{Point, on_floor},
-        roster::{self, Rules, Staged, Troupe},
+        roster::{self, Roster, RuleSystems, RunEntity},
     },
     stepping::GameStep,
 };
@@ -51,7 +51,7 @@ const ALARM: &str = "alarm";
 const MEMORY_SECONDS: f32 = 20.0;
 
 #[derive(Resource)]
-pub struct Layout(pub Arc<Lab>);
+pub struct CurrentLab(pub Arc<LabConfig>);
 
 pub fn add(app: &mut App) {
     let rules = (
@@ -71,24 +71,24 @@ pub fn add(app: &mut App) {
         .add_instant_action("raise_alarm", search::raise_alarm)
         .add_observer(Mover::stop_after::<search::Search>)
         .add_observer(crates::take_effect)
-        .add_systems(GameStep, (rules.chain(), intruders::make_footsteps).chain().in_set(Rules))
+        .add_systems(GameStep, (rules.chain(), intruders::make_footsteps).chain().in_set(RuleSystems))
         .add_systems(GameStep, actions.chain().in_set(GanasSystems::Act));
 }
 
-pub fn set_stage(world: &mut World, lab: Arc<Lab>) {
+pub fn start_run(world: &mut World, lab: Arc<LabConfig>) {
     for &at in &lab.benches {
-        world.spawn((Staged, Usable::new("bench"), Transform::from_translation(on_floor(at))));
+        world.spawn((RunEntity, Usable::new("bench"), Transform::from_translation(on_floor(at))));
     }
     lab.crates.iter().for_each(|(kind, at)| crates::place(world, kind, *at));
-    world.insert_resource(combat::Fray::default());
-    world.insert_resource(Layout(lab.clone()));
-    let count = world.resource::<Troupe>().setup.bots.unwrap_or(lab.people.len());
+    world.insert_resource(combat::CombatState::default());
+    world.insert_resource(CurrentLab(lab.clone()));
+    let count = world.resource::<Roster>().setup.bots.unwrap_or(lab.people.len());
     for (number, post) in lab.people.iter().cycle().take(count).enumerate() {
         let mut post = post.clone();
         let round = number / lab.people.len();
         if round > 0 {
             post.name = format!("{} {}", post.name, round + 1);
-            post.at = world.resource_mut::<Troupe>().some_floor(post.at);
+            post.at = world.resource_mut::<Roster>().some_floor(post.at);
         }
         take_post(world, &post, lab.learning);
     }
@@ -101,7 +101,7 @@ fn take_post(world: &mut World, post: &Post, is_learning: bool) -> Entity {
     let senses = (Sight::new(11.0, 120.0), Hearing::new(7.0), Memory::fading_over(MEMORY_SECONDS));
     let role = if post.role == Role::Soldier { SOLDIER } else { SCIENTIST };
     let mut patrol: Vec<Point> = post.patrol.clone();
-    let first = world.resource_mut::<Troupe>().chance.usize(..patrol.len().max(1));
+    let first = world.resource_mut::<Roster>().chance.usize(..patrol.len().max(1));
     patrol.rotate_left(first);
     let route = PatrolRoute::new(patrol.into_iter().map(on_floor));
     let rest = (attributes, experience, senses, route, Group::new(role), combat::kit(role, post.at));
@@ -120,6 +120,6 @@ pub fn figures(world: Option<&World>) -> Vec<Figure> {
         ("helpful crates opened", "helpful_crate", "opens more helpful crates"),
         ("harmful crates opened", "harmful_crate", "opens more harmful crates"),
     ];
-    let count = |kind: &str| world.map(|world| f64::from(world.resource::<Troupe>().count(kind)));
+    let count = |kind: &str| world.map(|world| f64::from(world.resource::<Roster>().count(kind)));
     counted.map(|(name, kind, more)| (name, "a run", more, count(kind))).into()
 }

@@ -8,18 +8,21 @@ use super::{
     Game, Interface, Playground, bar, camera, controls, forget_history, level, map_tools, scene, scoreboard,
 };
 use crate::{
-    games::arena::{self, ArenaPlugin, Map, Setup, Stage},
+    games::{
+        arena::{self, ArenaMap, ArenaPlugin, ArenaRun},
+        grid_game::Setup,
+    },
     maps::Level,
 };
 
 pub const GAME: Game = Game {
     link_state: arena::link_state,
     step: arena::step,
-    elapsed: |world| world.resource::<Stage>().clock.elapsed(),
+    elapsed: |world| world.resource::<ArenaRun>().clock.elapsed(),
     open,
 };
 
-pub fn add(app: &mut App, editor: GanasEditorPlugin, map: Map, setup: Setup) {
+pub fn add(app: &mut App, editor: GanasEditorPlugin, map: ArenaMap, setup: Setup) {
     let tools = (map_tools::show, map_tools::pointer.pipe(map_tools::use_tool));
     let interface =
         (bar::show, controls::use_mouse, scene::draw, scoreboard::show, bar::show_captions, tools.chain());
@@ -34,11 +37,11 @@ pub fn add(app: &mut App, editor: GanasEditorPlugin, map: Map, setup: Setup) {
 }
 
 fn open(world: &mut World, name: &str) -> Result<bool, Diagnostics> {
-    if let Ok(Level::Football(_) | Level::Venue(_)) = Level::open(name) {
+    if let Ok(Level::Football(_) | Level::Roster(_)) = Level::open(name) {
         return Ok(false);
     }
     let map = level::open(world, name)?;
-    stage(world, map, world.resource::<Stage>().setup);
+    stage(world, map, world.resource::<ArenaRun>().setup);
     Ok(true)
 }
 
@@ -48,8 +51,8 @@ fn select_wanted_bot(world: &mut World) {
 }
 
 /// A restart keeps the camera, and the editor on the bot of the same name.
-pub fn stage(world: &mut World, map: Map, setup: Setup) {
-    let is_restart = world.get_resource::<Stage>().is_some_and(|stage| stage.map.name == map.name);
+pub fn stage(world: &mut World, map: ArenaMap, setup: Setup) {
+    let is_restart = world.get_resource::<ArenaRun>().is_some_and(|stage| stage.map.name == map.name);
     let mut wanted =
         world.resource::<Editor>().selected().and_then(|bot| world.get::<Name>(bot)).map(Name::to_string);
     if !is_restart {
@@ -64,7 +67,7 @@ pub fn stage(world: &mut World, map: Map, setup: Setup) {
         Some(_) => world.insert_resource(DecisionCosts::default()),
         None => _ = world.remove_resource::<DecisionCosts>(),
     }
-    arena::set_stage(world, map, setup);
+    arena::start_run(world, map, setup);
     forget_history(world);
     select_by_name(world, wanted);
     node.into_iter().for_each(|node| world.resource_mut::<Editor>().select_node(&node));
@@ -73,7 +76,7 @@ pub fn stage(world: &mut World, map: Map, setup: Setup) {
 fn select_by_name(world: &mut World, name: Option<String>) {
     let Some(name) = name else { return };
     let is_wanted = |bot: &Entity| world.get::<Name>(*bot).is_some_and(|own| own.as_str() == name);
-    if let Some(bot) = world.resource::<Stage>().bots.iter().copied().find(is_wanted) {
+    if let Some(bot) = world.resource::<ArenaRun>().bots.iter().copied().find(is_wanted) {
         world.resource_mut::<Editor>().select(bot);
     }
 }

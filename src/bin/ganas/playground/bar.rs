@@ -10,7 +10,7 @@ use ganas::prelude::*;
 use super::{Playground, camera::Camera, canvas, free_ui, map_tools::Tool};
 use crate::{
     files,
-    games::arena::{Script, Stage},
+    games::arena::{ArenaRun, Script},
 };
 
 const BAR: Color32 = Color32::from_rgb(27, 30, 37);
@@ -20,7 +20,7 @@ const KEYS: &str = "WASD walk  ·  click: shoot and inspect  ·  P pause  ·  R 
 
 pub fn show(
     mut contexts: EguiContexts,
-    (editor, stage): (Res<Editor>, Res<Stage>),
+    (editor, stage): (Res<Editor>, Res<ArenaRun>),
     mut playground: ResMut<Playground>,
     mut camera: ResMut<Camera>,
     (mut time, tutorial): (ResMut<Time<Virtual>>, Option<Res<super::Tutorial>>),
@@ -59,7 +59,7 @@ pub fn show(
 pub fn show_captions(
     mut contexts: EguiContexts,
     (editor, script, camera): (Res<Editor>, Res<Script>, Res<Camera>),
-    (playground, brains, stage): (Res<Playground>, Res<Brains>, Res<Stage>),
+    (playground, brains, stage): (Res<Playground>, Res<Brains>, Res<ArenaRun>),
     (time, costs, mut mean_cost): (Res<Time<Virtual>>, Option<Res<DecisionCosts>>, Local<f32>),
 ) {
     let Some(ui) = free_ui(&mut contexts, &editor, "captions") else { return };

@@ -18,9 +18,9 @@ use super::{
     venue_view::{self, Scene},
 };
 use crate::games::{
-    campus::{self, Building, Condition, JANITOR, PROFESSOR, Plan},
+    campus::{self, Building, CurrentCampus, JANITOR, PROFESSOR, Upkeep},
     grid_game::LastPosition,
-    roster::{Person, Troupe},
+    roster::{Person, Roster},
 };
 
 const KEYS: &str = "click: close a door, break an object, or inspect  ·  right-click: inspect  ·  P pause  ·  R restart  ·  C follow  ·  wheel: zoom  ·  right-drag: pan";
@@ -38,10 +38,7 @@ pub fn add(app: &mut App) {
 fn use_mouse(
     (mut mouse, mut commands): (MapMouse, Commands),
     (building, mut editor): (Res<Building>, ResMut<Editor>),
-    (people, objects): (
-        Query<(Entity, &Transform), With<Person>>,
-        Query<(Entity, &Transform), With<Condition>>,
-    ),
+    (people, objects): (Query<(Entity, &Transform), With<Person>>, Query<(Entity, &Transform), With<Upkeep>>),
 ) {
     let Some(point) = mouse.steer(&[MouseButton::Right, MouseButton::Middle]) else { return };
     let flat = |(entity, transform): (Entity, &Transform)| (entity, transform.translation.xy());
@@ -72,14 +69,14 @@ fn use_mouse(
 
 fn draw(
     mut contexts: EguiContexts,
-    (camera, troupe, plan, building): (Res<Camera>, Res<Troupe>, Res<Plan>, Res<Building>),
+    (camera, roster, plan, building): (Res<Camera>, Res<Roster>, Res<CurrentCampus>, Res<Building>),
     (fixed, time, playground): (Res<Time<Fixed>>, Res<Time<Virtual>>, Res<Playground>),
     mut editor: ResMut<Editor>,
-    objects: Query<(&Transform, &Usable, &Condition)>,
+    objects: Query<(&Transform, &Usable, &Upkeep)>,
     people: Query<(Entity, &Name, &Person, &Transform, &LastPosition, &Bot, &GridWalker)>,
 ) {
     let Some(ui) = free_ui(&mut contexts, &editor, "scene") else { return };
-    let canvas = Canvas { painter: ui.painter_at(camera.area()), camera: &camera, grid: &troupe.venue.grid };
+    let canvas = Canvas { painter: ui.painter_at(camera.area()), camera: &camera, grid: &roster.map.grid };
     let painter = &canvas.painter;
     let scale = camera.scale();
     let share = share_of_step(&fixed, &time, &playground);
@@ -118,7 +115,7 @@ fn draw(
         );
     }
     let mut chosen = None;
-    for (entity, name, person, transform, last, bot, walker) in people.iter_many(&troupe.people) {
+    for (entity, name, person, transform, last, bot, walker) in people.iter_many(&roster.people) {
         let at = last.0.lerp(transform.translation.xy(), share);
         let node = bot.activity().unwrap_or("idle");
         painter.add(figure(
@@ -164,9 +161,9 @@ fn figure(role: &str, centre: egui::Pos2, radius: f32, colour: Color32) -> Shape
 fn show_caption(
     mut contexts: EguiContexts,
     (editor, camera, time): (Res<Editor>, Res<Camera>, Res<Time<Virtual>>),
-    (troupe, brains): (Res<Troupe>, Res<Brains>),
+    (roster, brains): (Res<Roster>, Res<Brains>),
 ) {
     if let Some(ui) = free_ui(&mut contexts, &editor, "caption") {
-        bar::paint_caption(&ui, &camera, &time, venue_view::caption(&troupe, &brains), KEYS);
+        bar::paint_caption(&ui, &camera, &time, venue_view::caption(&roster, &brains), KEYS);
     }
 }

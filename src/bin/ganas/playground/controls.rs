@@ -12,7 +12,7 @@ use bevy_egui::{
 use ganas::prelude::*;
 
 use super::{Playground, camera::Camera};
-use crate::games::arena::{Actor, Controls, Player, Script};
+use crate::games::arena::{ArenaBot, ArenaControls, ArenaPlayer, Script};
 
 /// A click this many points from a bot is a click on it, as is one within a metre.
 const PICK_POINTS: f32 = 10.0;
@@ -52,8 +52,8 @@ pub fn way_to_walk(keys: &ButtonInput<KeyCode>) -> Option<Vec2> {
 
 pub fn use_keys(
     keys: Res<ButtonInput<KeyCode>>,
-    player: Single<&Player>,
-    mut controls: ResMut<Controls>,
+    player: Single<&ArenaPlayer>,
+    mut controls: ResMut<ArenaControls>,
     mut script: ResMut<Script>,
 ) {
     controls.walk = way_to_walk(&keys).unwrap_or_default();
@@ -118,8 +118,8 @@ impl MapMouse<'_, '_> {
 pub fn use_mouse(
     mut mouse: MapMouse,
     (time, playground): (Res<Time<Virtual>>, Res<Playground>),
-    (mut controls, mut editor): (ResMut<Controls>, ResMut<Editor>),
-    bots: Query<(Entity, &Transform), With<Actor>>,
+    (mut controls, mut editor): (ResMut<ArenaControls>, ResMut<Editor>),
+    bots: Query<(Entity, &Transform), With<ArenaBot>>,
 ) {
     let Some(point) = mouse.steer(&[MouseButton::Right, MouseButton::Middle]) else { return };
     let buttons = &mouse.buttons;

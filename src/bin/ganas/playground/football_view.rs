@@ -19,8 +19,8 @@ use super::{
 use crate::{
     files,
     games::football::{
-        self, Fixture, FootballPlugin, Lineup, Match, TEAM_ENDING, TEAM_FOLDER, TEAMS,
-        human::{self, Human},
+        self, FootballMap, FootballPlugin, FootballRun, Match, TEAM_ENDING, TEAM_FOLDER, TEAMS,
+        human::{self, HumanPlayer},
         pitch,
     },
     maps::Level,
@@ -40,50 +40,50 @@ struct Viewing {
     wanted_team: Option<(usize, String)>,
 }
 
-pub fn add(app: &mut App, editor: GanasEditorPlugin, fixture: Fixture, seed: u64) {
+pub fn add(app: &mut App, editor: GanasEditorPlugin, map: FootballMap, seed: u64) {
     let interface = (show_bar, use_mouse, painting::draw, overlay::draw, painting::draw_figures);
-    let elapsed = |world: &World| world.resource::<Lineup>().clock.elapsed();
+    let elapsed = |world: &World| world.resource::<FootballRun>().clock.elapsed();
     app.add_plugins((FootballPlugin, editor))
         .insert_resource(Game { link_state: football::link_state, step: football::step, elapsed, open })
         .init_resource::<Viewing>()
         .add_systems(Update, (use_keys, change_team))
         .add_systems(EguiPrimaryContextPass, interface.chain().in_set(Interface));
-    kick_off(app.world_mut(), fixture, seed);
+    kick_off(app.world_mut(), map, seed);
     app.world_mut().resource_mut::<Editor>().select_node("ball/shoot");
 }
 
 /// A restart keeps the teams that were chosen, and reads their files again.
 fn open(world: &mut World, name: &str) -> Result<bool, Diagnostics> {
-    let Level::Football(mut fixture) = Level::open(name)? else { return Ok(false) };
-    let Lineup { fixture: old, seed, .. } = world.resource();
-    for (team, chosen) in fixture.teams.iter_mut().zip(&old.teams).filter(|_| old.name == name) {
+    let Level::Football(mut map) = Level::open(name)? else { return Ok(false) };
+    let FootballRun { map: old, seed, .. } = world.resource();
+    for (team, chosen) in map.teams.iter_mut().zip(&old.teams).filter(|_| old.name == name) {
         *team = football::Team {
             name: chosen.name.clone(),
             brain: chosen.brain.clone(),
             ..football::Team::open(&chosen.path)?
         };
     }
-    kick_off(world, *fixture, *seed);
+    kick_off(world, *map, *seed);
     Ok(true)
 }
 
 fn change_team(world: &mut World) {
     let Some((side, team)) = world.resource_mut::<Viewing>().wanted_team.take() else { return };
-    let mut fixture = world.resource::<Lineup>().fixture.clone();
-    let seed = world.resource::<Lineup>().seed;
+    let mut map = world.resource::<FootballRun>().map.clone();
+    let seed = world.resource::<FootballRun>().seed;
     world.resource_mut::<Playground>().map_faults =
-        fixture.swap_in(TEAMS[side], &team).map(|()| kick_off(world, fixture, seed)).err();
+        map.swap_in(TEAMS[side], &team).map(|()| kick_off(world, map, seed)).err();
 }
 
 /// The editor stays on the same shirt; at first, on a forward.
-fn kick_off(world: &mut World, fixture: Fixture, seed: u64) {
+fn kick_off(world: &mut World, map: FootballMap, seed: u64) {
     let selected = world
         .get_resource::<Match>()
         .zip(world.resource::<Editor>().selected())
         .and_then(|(game, bot)| Some(game.player_of(bot)?.index));
-    world.resource_mut::<Playground>().map.clone_from(&fixture.name);
-    world.resource_mut::<Time<Fixed>>().set_timestep(fixture.step);
-    football::line_up(world, fixture, seed);
+    world.resource_mut::<Playground>().map.clone_from(&map.name);
+    world.resource_mut::<Time<Fixed>>().set_timestep(map.step);
+    football::start_match(world, map, seed);
     forget_history(world);
     let entity = world.resource::<Match>().players[selected.unwrap_or(9)].entity;
     world.resource_mut::<Editor>().select(entity);
@@ -100,7 +100,7 @@ fn on_map(game: &Match, at: Vec2) -> Vec2 {
 
 fn show_bar(
     mut contexts: EguiContexts,
-    (editor, lineup, game, real): (Res<Editor>, Res<Lineup>, Res<Match>, Res<Time<Real>>),
+    (editor, lineup, game, real): (Res<Editor>, Res<FootballRun>, Res<Match>, Res<Time<Real>>),
     (mut playground, mut viewing, mut camera): (ResMut<Playground>, ResMut<Viewing>, ResMut<Camera>),
     (mut time, tutorial): (ResMut<Time<Virtual>>, Option<Res<super::Tutorial>>),
 ) {
@@ -108,7 +108,7 @@ fn show_bar(
     Panel::top("bar").frame(bar::frame()).resizable(false).show(&mut ui, |ui| {
         ui.horizontal(|ui| {
             bar::common_controls(ui, &mut playground, &mut time);
-            for (side, team) in lineup.fixture.teams.iter().enumerate() {
+            for (side, team) in lineup.map.teams.iter().enumerate() {
                 ui.label(TEAMS[side]);
                 ComboBox::from_id_salt(TEAMS[side]).selected_text(&team.name).width(96.0).show_ui(ui, |ui| {
                     for name in files::names_in(TEAM_FOLDER, TEAM_ENDING) {
@@ -141,7 +141,7 @@ fn use_keys(world: &mut World) {
     let keys = world.resource::<ButtonInput<KeyCode>>();
     let pressed: Vec<KeyCode> = keys.get_just_pressed().copied().filter(|_| !is_a_command(keys)).collect();
     for key in pressed {
-        let is_playing = world.contains_resource::<Human>();
+        let is_playing = world.contains_resource::<HumanPlayer>();
         let ball = on_map(world.resource(), world.resource::<Match>().ball.at.xy());
         let mut viewing = world.resource_mut::<Viewing>();
         match key {
@@ -160,7 +160,7 @@ fn use_keys(world: &mut World) {
 fn use_mouse(
     mut mouse: MapMouse,
     game: Res<Match>,
-    human: Option<ResMut<Human>>,
+    human: Option<ResMut<HumanPlayer>>,
     mut editor: ResMut<Editor>,
 ) {
     let pan_buttons =

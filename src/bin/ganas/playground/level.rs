@@ -10,17 +10,17 @@ use ganas::{
 use super::Playground;
 use crate::{
     files,
-    games::arena::{self, Actor, Map, Stage},
+    games::arena::{self, ArenaBot, ArenaMap, ArenaRun},
 };
 
 /// A brain may be one that was made in the editor, and is not saved yet.
-pub fn read(world: &World, name: &str, file: &Source) -> Result<Map, Diagnostics> {
-    Map::read(name, file, |brain| files::exists(brain) || Editor::file(world, brain).is_some())
+pub fn read(world: &World, name: &str, file: &Source) -> Result<ArenaMap, Diagnostics> {
+    ArenaMap::read(name, file, |brain| files::exists(brain) || Editor::file(world, brain).is_some())
 }
 
 /// From the disk, unless it has unsaved edits.
-pub fn open(world: &mut World, name: &str) -> Result<Map, Diagnostics> {
-    Map::open_with(name, |on_disk| {
+pub fn open(world: &mut World, name: &str) -> Result<ArenaMap, Diagnostics> {
+    ArenaMap::open_with(name, |on_disk| {
         let file = Editor::track_file(world, &on_disk);
         read(world, name, &file)
     })
@@ -28,7 +28,7 @@ pub fn open(world: &mut World, name: &str) -> Result<Map, Diagnostics> {
 
 /// Takes up an edit to the map, or its undoing. A new layout starts the run over.
 pub fn follow(world: &mut World, mut seen: Local<Option<Source>>) {
-    let stage = world.resource::<Stage>();
+    let stage = world.resource::<ArenaRun>();
     let staged = stage.map.file.source();
     let current = Editor::file(world, staged.path())
         .filter(|file| stage.map.is_editable() && seen.as_ref() != Some(file));
@@ -38,23 +38,23 @@ pub fn follow(world: &mut World, mut seen: Local<Option<Source>>) {
     let goes_on = map.as_ref().is_ok_and(|map| map.has_the_layout_of(&stage.map));
     *seen = map.is_err().then_some(file);
     let staged = map.map(|map| {
-        if goes_on { arena::recast(world, map) } else { super::arena_view::stage(world, map, setup) }
+        if goes_on { arena::update_brains(world, map) } else { super::arena_view::stage(world, map, setup) }
     });
     world.resource_mut::<Playground>().map_faults = staged.err();
 }
 
 /// An edit that has changed nothing yet, to the map as it is staged.
-pub fn begin_edit(map: &Map) -> Option<FileEdit> {
+pub fn begin_edit(map: &ArenaMap) -> Option<FileEdit> {
     FileEdit::new(map.file.source()).ok().filter(|_| map.is_editable())
 }
 
 /// Writes into the map what the designer has done to a bot, or to a node that the map names.
 pub fn keep_in_map(world: &World, change: &BotEdit) -> Option<FileEdit> {
-    let map = &world.resource::<Stage>().map;
+    let map = &world.resource::<ArenaRun>().map;
     let mut edit = begin_edit(map)?;
     match change {
         BotEdit::Brain { bot, path, .. } => {
-            let role = world.get::<Actor>(*bot)?.cast;
+            let role = world.get::<ArenaBot>(*bot)?.cast;
             edit.set(
                 &["bots", &role.to_string(), "brain"],
                 &format!("{:?}", reference(edit.before().path(), path)),
@@ -62,7 +62,7 @@ pub fn keep_in_map(world: &World, change: &BotEdit) -> Option<FileEdit> {
             move_nodes(&mut edit, map, role, |_| None)?;
         }
         BotEdit::Modifier { bot, node, modifier, .. } => {
-            let role = world.get::<Actor>(*bot)?.cast.to_string();
+            let role = world.get::<ArenaBot>(*bot)?.cast.to_string();
             if edit.get(&["bots", &role, "modifiers"]).is_none() {
                 edit.set(&["bots", &role, "modifiers"], "{}")?;
             }
@@ -88,7 +88,7 @@ pub fn keep_in_map(world: &World, change: &BotEdit) -> Option<FileEdit> {
 /// Renames each node that the map names for a bot, or drops the mention where `moved` gives no path.
 fn move_nodes(
     edit: &mut FileEdit,
-    map: &Map,
+    map: &ArenaMap,
     role: usize,
     moved: impl Fn(&str) -> Option<String>,
 ) -> Option<()> {

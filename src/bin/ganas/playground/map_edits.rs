@@ -3,7 +3,7 @@
 use bevy::math::{IVec2, Vec2};
 use ganas::file::{FileEdit, reference};
 
-use crate::games::{arena::Map, grid_game::Point};
+use crate::games::{arena::ArenaMap, grid_game::Point};
 
 /// For new bots, in turn.
 const COLOURS: [[u8; 3]; 5] =
@@ -24,7 +24,7 @@ fn point_text([x, y]: Point) -> String {
 }
 
 /// Everything, with only one bot's patrol points.
-pub fn things(map: &Map, patrolling: Option<usize>) -> impl Iterator<Item = (Thing, Point)> {
+pub fn things(map: &ArenaMap, patrolling: Option<usize>) -> impl Iterator<Item = (Thing, Point)> {
     let bots = map.bots.iter().enumerate().map(|(index, role)| (Thing::Bot(index), role.at));
     let medkits = map.medkits.iter().enumerate().map(|(index, at)| (Thing::Medkit(index), *at));
     let patrol = patrolling.into_iter().flat_map(|bot| {
@@ -48,7 +48,7 @@ impl Thing {
         edit.set(&self.place().iter().map(String::as_str).collect::<Vec<_>>(), &point_text(at))
     }
 
-    pub fn remove(self, edit: &mut FileEdit, map: &Map) -> Option<()> {
+    pub fn remove(self, edit: &mut FileEdit, map: &ArenaMap) -> Option<()> {
         let Self::Bot(bot) = self else {
             return edit.remove(&self.place().iter().map(String::as_str).collect::<Vec<_>>());
         };
@@ -67,7 +67,7 @@ impl Thing {
 }
 
 /// Along a line, so that a quick stroke leaves no gaps. A wall passes over what stands on the floor.
-pub fn paint(edit: &mut FileEdit, map: &Map, [from, to]: [Vec2; 2], is_wall: bool) -> Option<()> {
+pub fn paint(edit: &mut FileEdit, map: &ArenaMap, [from, to]: [Vec2; 2], is_wall: bool) -> Option<()> {
     let mut rows: Vec<String> = edit.get(&["walls"])?.read().ok()?;
     let all = (0..map.bots.len()).flat_map(|bot| things(map, Some(bot)));
     let taken: Vec<IVec2> = all.map(|(_, at)| Vec2::from(at).floor().as_ivec2()).collect();
@@ -86,7 +86,7 @@ pub fn paint(edit: &mut FileEdit, map: &Map, [from, to]: [Vec2; 2], is_wall: boo
 }
 
 /// With the brain of `model`. Gives its name.
-pub fn add_bot(edit: &mut FileEdit, map: &Map, model: usize, at: Point) -> Option<String> {
+pub fn add_bot(edit: &mut FileEdit, map: &ArenaMap, model: usize, at: Point) -> Option<String> {
     let name = (map.bots.len() + 1..)
         .map(|number| format!("bot_{number}"))
         .find(|name| map.bots.iter().all(|role| role.name != *name))?;
@@ -114,11 +114,11 @@ pub fn add_patrol_point(edit: &mut FileEdit, bot: usize, at: Point) -> Option<()
 mod tests {
     use super::*;
 
-    fn edited(name: &str, change: impl FnOnce(&mut FileEdit, &Map) -> Option<()>) -> Map {
-        let map = Map::open(name).unwrap();
+    fn edited(name: &str, change: impl FnOnce(&mut FileEdit, &ArenaMap) -> Option<()>) -> ArenaMap {
+        let map = ArenaMap::open(name).unwrap();
         let mut edit = FileEdit::new(map.file.source()).unwrap();
         change(&mut edit, &map).unwrap();
-        Map::read(name, edit.after(), crate::files::exists).unwrap()
+        ArenaMap::read(name, edit.after(), crate::files::exists).unwrap()
     }
 
     #[test]

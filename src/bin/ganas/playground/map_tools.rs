@@ -15,7 +15,7 @@ use super::{
     canvas, free_ui, level,
     map_edits::{self, Thing, things},
 };
-use crate::games::arena::{Actor, Map, Stage};
+use crate::games::arena::{ArenaBot, ArenaMap, ArenaRun};
 
 /// A click this many metres from a thing is a click on it.
 const REACH: f32 = 0.9;
@@ -53,15 +53,15 @@ pub struct Gesture {
 }
 
 fn selected_role(world: &World) -> Option<usize> {
-    Some(world.get::<Actor>(world.resource::<Editor>().selected()?)?.cast)
+    Some(world.get::<ArenaBot>(world.resource::<Editor>().selected()?)?.cast)
 }
 
 /// The tools, in place of the captions, and the patrol points over the map.
 pub fn show(
     mut contexts: EguiContexts,
-    (editor, camera, stage): (Res<Editor>, Res<Camera>, Res<Stage>),
+    (editor, camera, stage): (Res<Editor>, Res<Camera>, Res<ArenaRun>),
     mut playground: ResMut<Playground>,
-    actors: Query<&Actor>,
+    actors: Query<&ArenaBot>,
 ) {
     let Some((mut ui, mut tool)) = free_ui(&mut contexts, &editor, "map tools").zip(playground.tool) else {
         return;
@@ -115,7 +115,7 @@ pub fn use_tool(In(point): In<Option<Vec2>>, world: &mut World, mut gesture: Loc
 
     let at_work = world.resource::<Playground>().tool.zip(point).filter(|_| is_new || gesture.last.is_some());
     if let Some((tool, point)) = at_work
-        && let (map, selected) = (world.resource::<Stage>().map.clone(), selected_role(world))
+        && let (map, selected) = (world.resource::<ArenaRun>().map.clone(), selected_role(world))
         && let Some(mut edit) = level::begin_edit(&map)
     {
         if is_new {
@@ -139,7 +139,7 @@ pub fn use_tool(In(point): In<Option<Vec2>>, world: &mut World, mut gesture: Loc
 fn apply(
     tool: Tool,
     edit: &mut FileEdit,
-    map: &Map,
+    map: &ArenaMap,
     selected: Option<usize>,
     gesture: &Gesture,
     point: Vec2,
@@ -165,7 +165,7 @@ fn apply(
 }
 
 /// Only an edit that leaves a good map is made.
-fn submit(world: &mut World, map: &Map, edit: FileEdit, chosen: Option<String>) {
+fn submit(world: &mut World, map: &ArenaMap, edit: FileEdit, chosen: Option<String>) {
     if edit.before() == edit.after() && chosen.is_none() {
         return;
     }

@@ -14,7 +14,7 @@ use super::{
     free_ui,
 };
 use crate::games::{
-    arena::{Actor, Dead, Health, Medkit, Player, Stage},
+    arena::{ArenaBot, ArenaPlayer, ArenaRun, Dead, Health, Medkit},
     grid_game::LastPosition,
 };
 
@@ -27,7 +27,7 @@ const MAX_DRAWN_WHOLE: usize = 1500;
 pub struct Figure {
     entity: Entity,
     name: &'static Name,
-    actor: &'static Actor,
+    actor: &'static ArenaBot,
     transform: &'static Transform,
     last: &'static LastPosition,
     facing: &'static Facing,
@@ -40,10 +40,10 @@ pub struct Figure {
 
 pub fn draw(
     mut contexts: EguiContexts,
-    (camera, stage, playground): (Res<Camera>, Res<Stage>, Res<Playground>),
+    (camera, stage, playground): (Res<Camera>, Res<ArenaRun>, Res<Playground>),
     (fixed, virtual_time, brains): (Res<Time<Fixed>>, Res<Time<Virtual>>, Res<Brains>),
     mut editor: ResMut<Editor>,
-    player: Single<(&Player, &Transform, &LastPosition, &Facing, &GridWalker)>,
+    player: Single<(&ArenaPlayer, &Transform, &LastPosition, &Facing, &GridWalker)>,
     medkits: Query<(&Transform, &Medkit)>,
     figures: Query<Figure>,
 ) {

@@ -9,11 +9,11 @@ use ganas::prelude::{Brains, Editor};
 
 use super::{camera::Camera, canvas, free_ui, verdict::Verdict};
 use crate::games::{
-    arena::{Journal, Stage},
-    grid_game::Tally,
+    arena::{ArenaLog, ArenaRun},
+    grid_game::BotStats,
 };
 
-pub fn width(stage: &Stage) -> f32 {
+pub fn width(stage: &ArenaRun) -> f32 {
     match stage.map.contenders.len() {
         0 => 0.0,
         count => 72.0 + 54.0 * count.clamp(2, 5) as f32,
@@ -23,8 +23,8 @@ pub fn width(stage: &Stage) -> f32 {
 pub fn show(
     mut contexts: EguiContexts,
     (editor, camera): (Res<Editor>, Res<Camera>),
-    (stage, journal): (Res<Stage>, Res<Journal>),
-    (tallies, brains, mut verdict): (Query<&Tally>, Res<Brains>, ResMut<Verdict>),
+    (stage, journal): (Res<ArenaRun>, Res<ArenaLog>),
+    (tallies, brains, mut verdict): (Query<&BotStats>, Res<Brains>, ResMut<Verdict>),
 ) {
     let Some(mut ui) =
         free_ui(&mut contexts, &editor, "scoreboard").filter(|_| !stage.map.contenders.is_empty())

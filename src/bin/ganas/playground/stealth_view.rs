@@ -18,8 +18,8 @@ use super::{
     venue_view::{self, Scene},
 };
 use crate::games::{
-    roster::{Person, Troupe},
-    stealth::{Hand, Layout, Raid},
+    roster::{Person, Roster},
+    stealth::{CurrentLab, Raid, StealthControls},
 };
 
 const KEYS: &str = "WASD sneak  ·  Shift run  ·  click: inspect, and shoot once you play  ·  P pause  ·  R restart  ·  C follow  ·  wheel: zoom  ·  right-drag: pan";
@@ -32,20 +32,20 @@ pub fn add(app: &mut App) {
     );
 }
 
-fn use_keys(mut commands: Commands, keys: Res<ButtonInput<KeyCode>>, hand: Option<ResMut<Hand>>) {
+fn use_keys(mut commands: Commands, keys: Res<ButtonInput<KeyCode>>, hand: Option<ResMut<StealthControls>>) {
     match (hand, way_to_walk(&keys)) {
         (Some(mut hand), way) => {
             hand.walk = way.unwrap_or_default();
             hand.is_running = keys.any_pressed([KeyCode::ShiftLeft, KeyCode::ShiftRight]);
         }
-        (None, Some(_)) => commands.init_resource::<Hand>(),
+        (None, Some(_)) => commands.init_resource::<StealthControls>(),
         (None, None) => {}
     }
 }
 
 fn use_mouse(
     mut mouse: MapMouse,
-    (time, hand, mut editor): (Res<Time<Virtual>>, Option<ResMut<Hand>>, ResMut<Editor>),
+    (time, hand, mut editor): (Res<Time<Virtual>>, Option<ResMut<StealthControls>>, ResMut<Editor>),
     people: Query<(Entity, &Transform), With<Person>>,
 ) {
     let Some(point) = mouse.steer(&[MouseButton::Right, MouseButton::Middle]) else { return };
@@ -63,7 +63,7 @@ fn use_mouse(
 fn show_panel(
     mut contexts: EguiContexts,
     (editor, camera): (Res<Editor>, Res<Camera>),
-    (troupe, layout, paths): (Res<Troupe>, Res<Layout>, Res<PathRequests>),
+    (roster, layout, paths): (Res<Roster>, Res<CurrentLab>, Res<PathRequests>),
     learners: Query<(&Name, &Experience)>,
 ) {
     let Some(mut ui) = free_ui(&mut contexts, &editor, "lab panel") else { return };
@@ -75,7 +75,7 @@ fn show_panel(
             ("grenades thrown", "grenade"),
             ("harmful crates opened", "harmful_crate"),
         ];
-        let counts = counts.into_iter().map(|(title, kind)| (title, troupe.count(kind) as usize));
+        let counts = counts.into_iter().map(|(title, kind)| (title, roster.count(kind) as usize));
         let queue = layout
             .0
             .generate
@@ -89,13 +89,13 @@ fn show_panel(
         });
         ui.separator();
         ui.label("What they think of each crate").on_hover_text("From −1, it harms, to 1, it helps.");
-        show_beliefs(ui, &layout, learners.iter_many(&troupe.people).take(MAX_LEARNERS));
+        show_beliefs(ui, &layout, learners.iter_many(&roster.people).take(MAX_LEARNERS));
     });
 }
 
 fn show_beliefs<'a>(
     ui: &mut Ui,
-    layout: &Layout,
+    layout: &CurrentLab,
     learners: impl Iterator<Item = (&'a Name, &'a Experience)>,
 ) {
     Grid::new("beliefs").min_col_width(60.0).spacing([8.0, 0.0]).show(ui, |ui| {
@@ -117,7 +117,7 @@ fn show_beliefs<'a>(
 fn show_caption(
     mut contexts: EguiContexts,
     (editor, camera, time, brains): (Res<Editor>, Res<Camera>, Res<Time<Virtual>>, Res<Brains>),
-    (troupe, raid, hand): (Res<Troupe>, Res<Raid>, Option<Res<Hand>>),
+    (roster, raid, hand): (Res<Roster>, Res<Raid>, Option<Res<StealthControls>>),
 ) {
     let Some(ui) = free_ui(&mut contexts, &editor, "caption") else { return };
     let caption = match (raid.end, hand) {
@@ -125,7 +125,7 @@ fn show_caption(
         (Some((_, false)), _) => "The player has been killed.",
         (None, Some(_)) if raid.spotted > 0.0 => "You have been seen!",
         (None, Some(_)) => "You are the player. Reach the goal; running is heard from further.",
-        (None, None) => venue_view::caption(&troupe, &brains),
+        (None, None) => venue_view::caption(&roster, &brains),
     };
     bar::paint_caption(&ui, &camera, &time, caption, KEYS);
 }

@@ -7,7 +7,7 @@ use egui_kittest::{Harness, kittest::Queryable};
 use tempfile::TempDir;
 
 use super::{arena_view::stage, *};
-use crate::games::arena::{self, ArenaPlugin, Map, Stage, Summary};
+use crate::games::arena::{self, ArenaMap, ArenaPlugin, ArenaRun, Summary};
 
 struct Designer {
     harness: Harness<'static, App>,
@@ -18,7 +18,7 @@ impl Designer {
     /// At the first map, copied to a folder of its own, with Red selected and the Build tab open.
     fn new() -> Self {
         let folder = tempfile::tempdir().unwrap();
-        let map = Map::open(arena::FIRST_MAP).unwrap();
+        let map = ArenaMap::open(arena::FIRST_MAP).unwrap();
         for file in files::built_in().iter().chain([map.file.source()]) {
             let path = folder.path().join(file.path());
             fs::create_dir_all(path.parent().unwrap()).unwrap();
@@ -77,7 +77,7 @@ impl Designer {
 
     /// What `ganas sim --json` says of Red, from the files on disk.
     fn simulate(&self) -> serde_json::Value {
-        let map = Map::open(self.saved_map().to_str().unwrap()).unwrap();
+        let map = ArenaMap::open(self.saved_map().to_str().unwrap()).unwrap();
         let steps = Duration::from_secs(120).div_duration_f64(map.step) as u32;
         let mut app = arena::headless(map, Setup::default()).unwrap();
         (0..steps).for_each(|_| arena::step(app.world_mut()));
@@ -130,7 +130,7 @@ fn a_bots_own_modifier_is_saved_in_the_map_and_follows_a_renamed_node() {
     designer.type_into("name field", "mend");
     let world = designer.harness.state().world();
     assert_eq!(
-        world.get::<Bot>(world.resource::<Stage>().bots[1]).unwrap().personality().modifier("mend"),
+        world.get::<Bot>(world.resource::<ArenaRun>().bots[1]).unwrap().personality().modifier("mend"),
         2.0
     );
     assert!(world.resource::<Brains>().problems().is_empty(), "{}", world.resource::<Brains>().problems());

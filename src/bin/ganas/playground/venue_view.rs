@@ -15,8 +15,8 @@ use super::{
 };
 use crate::{
     games::{
-        arena::Setup,
-        roster::{self, Game, Troupe, Venue},
+        grid_game::Setup,
+        roster::{self, Game, Roster, RosterMap},
     },
     maps::Level,
 };
@@ -33,51 +33,51 @@ struct Following(bool);
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Scene;
 
-pub fn add(app: &mut App, editor: GanasEditorPlugin, venue: Venue, setup: Setup) {
-    let elapsed = |world: &World| world.resource::<Troupe>().clock.elapsed();
-    roster::add_game(app, &venue.game);
+pub fn add(app: &mut App, editor: GanasEditorPlugin, map: RosterMap, setup: Setup) {
+    let elapsed = |world: &World| world.resource::<Roster>().clock.elapsed();
+    roster::add_game(app, &map.game);
     app.add_plugins(editor)
         .insert_resource(super::Game { link_state: roster::link_state, step: roster::step, elapsed, open })
         .init_resource::<Following>()
         .configure_sets(EguiPrimaryContextPass, Scene.in_set(Interface).after(show_bar))
         .add_systems(Update, toggle_following)
         .add_systems(EguiPrimaryContextPass, show_bar.in_set(Interface));
-    match venue.game {
+    match map.game {
         Game::Stealth(_) => stealth_view::add(app),
         Game::Campus(_) => campus_view::add(app),
     }
-    stage(app.world_mut(), venue, setup);
+    stage(app.world_mut(), map, setup);
 }
 
 /// A restart keeps the cast that was chosen.
 fn open(world: &mut World, name: &str) -> Result<bool, Diagnostics> {
-    let Troupe { venue: old, setup, .. } = world.resource();
-    let Level::Venue(mut venue) = Level::open(name)? else { return Ok(false) };
-    if discriminant(&venue.game) != discriminant(&old.game) {
+    let Roster { map: old, setup, .. } = world.resource();
+    let Level::Roster(mut map) = Level::open(name)? else { return Ok(false) };
+    if discriminant(&map.game) != discriminant(&old.game) {
         return Ok(false);
     } else if old.name == name {
-        venue.keep_choices_of(old);
+        map.keep_choices_of(old);
     }
-    stage(world, *venue, *setup);
+    stage(world, *map, *setup);
     Ok(true)
 }
 
 /// A restart keeps the camera, and the editor on the person of the same name.
-fn stage(world: &mut World, venue: Venue, setup: Setup) {
-    let is_restart = world.get_resource::<Troupe>().is_some_and(|troupe| troupe.venue.name == venue.name);
-    let inspect = venue.inspect.clone().filter(|_| !is_restart);
+fn stage(world: &mut World, map: RosterMap, setup: Setup) {
+    let is_restart = world.get_resource::<Roster>().is_some_and(|roster| roster.map.name == map.name);
+    let inspect = map.inspect.clone().filter(|_| !is_restart);
     let selected =
         world.resource::<Editor>().selected().and_then(|bot| world.get::<Name>(bot)).map(Name::to_string);
     if !is_restart {
         world.insert_resource(Camera::default());
     }
-    world.resource_mut::<Playground>().map.clone_from(&venue.name);
-    world.resource_mut::<Time<Fixed>>().set_timestep(venue.step);
-    roster::set_stage(world, venue, setup);
+    world.resource_mut::<Playground>().map.clone_from(&map.name);
+    world.resource_mut::<Time<Fixed>>().set_timestep(map.step);
+    roster::start_run(world, map, setup);
     forget_history(world);
     let wanted = inspect.as_ref().map(|inspect| inspect.bot.clone()).or(selected);
     let is_wanted = |person: &Entity| world.get::<Name>(*person).map(Name::as_str) == wanted.as_deref();
-    if let Some(person) = world.resource::<Troupe>().people.iter().copied().find(is_wanted) {
+    if let Some(person) = world.resource::<Roster>().people.iter().copied().find(is_wanted) {
         let mut editor = world.resource_mut::<Editor>();
         editor.select(person);
         inspect.iter().for_each(|inspect| editor.select_node(&inspect.node));
@@ -97,22 +97,22 @@ fn toggle_following(
 
 fn show_bar(
     (mut contexts, mut commands): (EguiContexts, Commands),
-    (editor, troupe, mut time): (Res<Editor>, Res<Troupe>, ResMut<Time<Virtual>>),
+    (editor, roster, mut time): (Res<Editor>, Res<Roster>, ResMut<Time<Virtual>>),
     (mut playground, mut camera, mut following): (ResMut<Playground>, ResMut<Camera>, ResMut<Following>),
     (transforms, tutorial): (Query<&Transform>, Option<Res<super::Tutorial>>),
 ) {
     let Some(mut ui) = free_ui(&mut contexts, &editor, "bar") else { return };
-    let venue = &troupe.venue;
-    let setup = troupe.setup;
+    let map = &roster.map;
+    let setup = roster.setup;
     Panel::top("bar").frame(bar::frame()).resizable(false).show(&mut ui, |ui| {
         ui.horizontal(|ui| {
             bar::common_controls(ui, &mut playground, &mut time);
             ui.label("cast");
-            ComboBox::from_id_salt("cast").selected_text(&venue.cast().name).width(96.0).show_ui(ui, |ui| {
-                for (playing, cast) in venue.casts.iter().enumerate() {
-                    if ui.selectable_label(playing == venue.playing, &cast.name).clicked() {
-                        let venue = Venue { playing, ..venue.clone() };
-                        commands.queue(move |world: &mut World| stage(world, venue, setup));
+            ComboBox::from_id_salt("cast").selected_text(&map.cast().name).width(96.0).show_ui(ui, |ui| {
+                for (playing, cast) in map.casts.iter().enumerate() {
+                    if ui.selectable_label(playing == map.playing, &cast.name).clicked() {
+                        let map = RosterMap { playing, ..map.clone() };
+                        commands.queue(move |world: &mut World| stage(world, map, setup));
                     }
                 }
             });
@@ -120,12 +120,12 @@ fn show_bar(
                 following.0 = false;
                 camera.show_all();
             }
-            ui.add(egui::Label::new(RichText::new(&venue.about).color(canvas::FAINT)).truncate());
+            ui.add(egui::Label::new(RichText::new(&map.about).color(canvas::FAINT)).truncate());
         });
     });
     let rest = playground.beside_the_tutorial(ui.available_rect_before_wrap(), tutorial.is_some());
     let area = rest.with_max_y(rest.bottom() - bar::CAPTION_HEIGHT).with_max_x(rest.right() - PANEL_WIDTH);
-    camera.frame(area, Vec2::new(venue.grid.width() as f32, venue.grid.height() as f32));
+    camera.frame(area, Vec2::new(map.grid.width() as f32, map.grid.height() as f32));
     if let Some(followed) = editor.selected().filter(|_| following.0).and_then(|bot| transforms.get(bot).ok())
     {
         camera.follow_at(followed.translation.xy(), POINTS_A_METRE);
@@ -145,10 +145,10 @@ pub fn side_panel(ui: &mut egui::Ui, camera: &Camera) -> egui::Ui {
 }
 
 /// The map's captions in turn, unless the game cannot run.
-pub fn caption<'a>(troupe: &'a Troupe, brains: &Brains) -> &'a str {
-    let captions = &troupe.venue.captions;
-    let turn = (troupe.clock.elapsed_secs() / CAPTION_SECONDS) as usize;
-    match troupe.brains.values().any(|brain| brains.state(brain) == LinkState::Broken) {
+pub fn caption<'a>(roster: &'a Roster, brains: &Brains) -> &'a str {
+    let captions = &roster.map.captions;
+    let turn = (roster.clock.elapsed_secs() / CAPTION_SECONDS) as usize;
+    match roster.brains.values().any(|brain| brains.state(brain) == LinkState::Broken) {
         true => bar::BROKEN,
         false => captions.get(turn % captions.len().max(1)).map_or("", String::as_str),
     }

@@ -18,7 +18,7 @@ use super::canvas;
 use crate::{
     comparison::{Experiment, Seeds, Tally, ground, play},
     failure::Failure,
-    games::arena::Stage,
+    games::arena::ArenaRun,
     maps::Level,
 };
 
@@ -35,7 +35,7 @@ pub struct Verdict {
     is_open: bool,
 }
 
-fn files_in_use(stage: &Stage, brains: &Brains) -> Vec<Source> {
+fn files_in_use(stage: &ArenaRun, brains: &Brains) -> Vec<Source> {
     let of_brains = stage.brains.iter().filter_map(|brain| brains.get(brain)).flat_map(Brain::files);
     of_brains.chain([stage.map.file.source()]).cloned().collect()
 }
@@ -60,8 +60,8 @@ fn compare(map: &str, played: &AtomicU64) -> Result<Vec<String>, Failure> {
 
 impl Verdict {
     pub fn is_of_present_files(&self, world: &World) -> bool {
-        let is_present = |stage: &Stage| self.files == files_in_use(stage, world.resource());
-        !self.paragraphs.is_empty() && world.get_resource::<Stage>().is_some_and(is_present)
+        let is_present = |stage: &ArenaRun| self.files == files_in_use(stage, world.resource());
+        !self.paragraphs.is_empty() && world.get_resource::<ArenaRun>().is_some_and(is_present)
     }
 
     /// The button, and over `map_area` what came of it.
@@ -69,7 +69,7 @@ impl Verdict {
         &mut self,
         ui: &mut Ui,
         map_area: egui::Rect,
-        stage: &Stage,
+        stage: &ArenaRun,
         brains: &Brains,
         editor: &Editor,
     ) {

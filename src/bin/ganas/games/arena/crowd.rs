@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use fastrand::Rng;
 use ganas::nav::{Cell, Grid};
 
-use super::map::{Map, Role};
+use super::map::{ArenaMap, BotSpec};
 use crate::games::grid_game::Point;
 
 const BOTS_ON_A_BARE_GRID: usize = 20;
@@ -19,11 +19,11 @@ pub struct Crowd {
     pub player: Point,
     pub medkits: Vec<Point>,
     /// Each with the position of the map's role that it is, or is a copy of.
-    pub bots: Vec<(usize, Role)>,
+    pub bots: Vec<(usize, BotSpec)>,
 }
 
 impl Crowd {
-    pub fn new(map: &Map, bots: Option<usize>, chance: &mut Rng) -> Self {
+    pub fn new(map: &ArenaMap, bots: Option<usize>, chance: &mut Rng) -> Self {
         let is_bare = map.player.is_none();
         let count = bots.or(map.crowd).unwrap_or(if is_bare { BOTS_ON_A_BARE_GRID } else { map.bots.len() });
         let mut floors = largest_region(&map.grid);

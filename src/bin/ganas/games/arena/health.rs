@@ -4,9 +4,9 @@ use bevy::prelude::*;
 use ganas::prelude::*;
 
 use super::{
-    Stage,
-    journal::{Event, Journal},
-    stage::Actor,
+    ArenaRun,
+    journal::{ArenaLog, Event},
+    stage::ArenaBot,
 };
 use crate::games::grid_game::placed;
 
@@ -61,17 +61,17 @@ pub fn hurt(world: &mut World, entity: Entity, damage: f32) {
         victim.remove::<(Bot, GridWalker)>().insert(Dead { seconds_left: RESPAWN_SECONDS, bot: mind });
         events.push(Event::Death { bot });
     }
-    events.into_iter().for_each(|event| world.resource_mut::<Journal>().note(event));
+    events.into_iter().for_each(|event| world.resource_mut::<ArenaLog>().note(event));
 }
 
 pub fn revive(
     mut commands: Commands,
     time: Res<Time>,
-    stage: Res<Stage>,
-    mut journal: ResMut<Journal>,
-    mut dead: Query<(&Name, &Actor, &mut Dead)>,
+    arena: Res<ArenaRun>,
+    mut journal: ResMut<ArenaLog>,
+    mut dead: Query<(&Name, &ArenaBot, &mut Dead)>,
 ) {
-    for &entity in &stage.bots {
+    for &entity in &arena.bots {
         let Ok((name, actor, mut dead)) = dead.get_mut(entity) else { continue };
         dead.seconds_left -= time.delta_secs();
         if dead.seconds_left <= 0.0 {
@@ -90,8 +90,8 @@ pub fn restock(time: Res<Time>, mut medkits: Query<&mut Medkit>) {
 }
 
 /// The targets called `medkits`.
-pub fn stocked_medkits(_: In<Entity>, stage: Res<Stage>, medkits: Query<&Medkit>) -> Vec<Entity> {
-    stage
+pub fn stocked_medkits(_: In<Entity>, arena: Res<ArenaRun>, medkits: Query<&Medkit>) -> Vec<Entity> {
+    arena
         .medkits
         .iter()
         .copied()
@@ -100,13 +100,13 @@ pub fn stocked_medkits(_: In<Entity>, stage: Res<Stage>, medkits: Query<&Medkit>
 }
 
 pub fn fetch_medkits(
-    (time, stage, terrain): (Res<Time>, Res<Stage>, Res<GridTerrain>),
-    mut journal: ResMut<Journal>,
+    (time, arena, terrain): (Res<Time>, Res<ArenaRun>, Res<GridTerrain>),
+    mut journal: ResMut<ArenaLog>,
     mut medkits: Query<(&Transform, &mut Medkit)>,
     mut bots: Query<(&Name, &mut FetchMedkit, &mut Run<FetchMedkit>, &Transform, &mut Mover, &mut Health)>,
 ) {
     let cell = |at: Vec3| Grid::cell_at(at.xy().into());
-    for &bot in &stage.bots {
+    for &bot in &arena.bots {
         let Ok((name, mut action, mut run, transform, mut mover, mut health)) = bots.get_mut(bot) else {
             continue;
         };
@@ -118,7 +118,7 @@ pub fn fetch_medkits(
             is_usable.then_some((medkit, place.translation))
         };
         let nearest = || {
-            let all = stage.medkits.iter().filter_map(|medkit| usable(*medkit));
+            let all = arena.medkits.iter().filter_map(|medkit| usable(*medkit));
             all.min_by(|a, b| a.1.distance(here).total_cmp(&b.1.distance(here)))
         };
         let chosen = match run.target().and_then(Target::entity) {

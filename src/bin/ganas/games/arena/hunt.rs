@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use fastrand::Rng;
 use ganas::prelude::*;
 
-use super::player::{Controls, line_of_fire};
+use super::player::{ArenaControls, line_of_fire};
 
 const NOTICES_MOVEMENT_METRES: f32 = 7.0;
 const NOTICES_ANYONE_METRES: f32 = 3.0;
@@ -37,7 +37,7 @@ impl Hunt {
         terrain: &GridTerrain,
         seconds: f32,
         chance: &mut Rng,
-        controls: &mut Controls,
+        controls: &mut ArenaControls,
     ) -> Option<Vec3> {
         self.seconds_to_reload -= seconds;
         let is_noticed = |bot: &&Prey| {

@@ -7,10 +7,10 @@ use ganas::prelude::*;
 use serde::Serialize;
 
 use super::{
-    Stage,
-    player::{PLAYER, Player},
+    ArenaRun,
+    player::{ArenaPlayer, PLAYER},
 };
-use crate::games::grid_game::Tally;
+use crate::games::grid_game::BotStats;
 
 /// A player that is sensed within this distance calls for a reaction.
 const NEAR_METRES: f32 = 5.0;
@@ -29,7 +29,7 @@ pub enum Event {
 }
 
 #[derive(Clone, Copy, Default, Serialize)]
-pub struct Counts {
+pub struct CombatStats {
     pub hits: u32,
     pub damage: f32,
     pub medkits: u32,
@@ -37,14 +37,14 @@ pub struct Counts {
 }
 
 #[derive(Resource, Default)]
-pub struct Journal {
+pub struct ArenaLog {
     /// Since the trace's last line.
     pub events: Vec<Event>,
     /// By the bot's name.
-    pub counts: BTreeMap<String, Counts>,
+    pub counts: BTreeMap<String, CombatStats>,
 }
 
-impl Journal {
+impl ArenaLog {
     pub fn note(&mut self, event: Event) {
         match &event {
             Event::Hit { bot, damage, .. } => {
@@ -62,11 +62,11 @@ impl Journal {
 
 pub fn note_decisions(
     time: Res<Time>,
-    stage: Res<Stage>,
-    mut journal: ResMut<Journal>,
-    mut bots: Query<(&Name, Option<&Bot>, &mut Tally)>,
+    arena: Res<ArenaRun>,
+    mut journal: ResMut<ArenaLog>,
+    mut bots: Query<(&Name, Option<&Bot>, &mut BotStats)>,
 ) {
-    for &entity in &stage.bots {
+    for &entity in &arena.bots {
         let Ok((name, bot, mut tally)) = bots.get_mut(entity) else { continue };
         let node = bot.and_then(Bot::activity);
         if let Some(from) = tally.note_node(node, &time) {
@@ -77,7 +77,7 @@ pub fn note_decisions(
 
 /// For each time that a bot sensed a near player and then fled, how long that took.
 #[derive(Component, Default)]
-pub struct Reactions {
+pub struct ReactionTimes {
     pub times: Vec<Duration>,
     /// Since when a near player has been sensed, and whether it has fled since.
     alarm: Option<(Duration, bool)>,
@@ -85,8 +85,8 @@ pub struct Reactions {
 
 pub fn note_reactions(
     time: Res<Time>,
-    player: Single<&Transform, With<Player>>,
-    mut bots: Query<(&Transform, &Memory, Has<RunAway>, &mut Reactions)>,
+    player: Single<&Transform, With<ArenaPlayer>>,
+    mut bots: Query<(&Transform, &Memory, Has<RunAway>, &mut ReactionTimes)>,
 ) {
     for (transform, memory, is_fleeing, mut reactions) in &mut bots {
         let sensed = (memory.awareness(PLAYER) >= 1.0).then_some((time.elapsed(), false));

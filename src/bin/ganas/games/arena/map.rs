@@ -12,16 +12,14 @@ use serde::Deserialize;
 use super::script::{Act, Cue};
 use crate::{
     files::{self, has_ending},
-    games::grid_game::{Inspect, Point, off_the_floor, read_walls, too_many},
+    games::grid_game::{InitialSelection, MAX_BOTS, Point, off_the_floor, read_walls, too_many},
     maps::{self, locate, read_step},
 };
 
 pub const FIRST_MAP: &str = "utility_simple";
 
-pub const MAX_BOTS: usize = 100_000;
-
 #[derive(Clone)]
-pub struct Map {
+pub struct ArenaMap {
     /// As the user gave it.
     pub name: String,
     pub about: String,
@@ -30,11 +28,11 @@ pub struct Map {
     /// `None` on a bare grid, where everything is placed at random.
     pub player: Option<Point>,
     pub medkits: Vec<Point>,
-    pub bots: Vec<Role>,
+    pub bots: Vec<BotSpec>,
     /// How many bots there are, if there are copies too.
     pub crowd: Option<usize>,
     pub script: Vec<Cue>,
-    pub inspect: Option<Inspect>,
+    pub inspect: Option<InitialSelection>,
     /// The positions among `bots` of those that are to be compared, if the map names them.
     pub contenders: Vec<usize>,
     /// The file, for errors that are found later.
@@ -44,7 +42,7 @@ pub struct Map {
 /// A bot as a map describes it.
 #[derive(Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Role {
+pub struct BotSpec {
     pub name: String,
     pub brain: String,
     pub at: Point,
@@ -73,16 +71,16 @@ struct MapFile {
     player: Point,
     #[serde(default)]
     medkits: Vec<Point>,
-    bots: Vec<Role>,
+    bots: Vec<BotSpec>,
     crowd: Option<usize>,
     #[serde(default)]
     script: Vec<Cue>,
-    inspect: Option<Inspect>,
+    inspect: Option<InitialSelection>,
     #[serde(default)]
     contenders: Vec<String>,
 }
 
-impl Map {
+impl ArenaMap {
     /// Opens a map by its name or its path.
     pub fn open(name: &str) -> Result<Self, Diagnostics> {
         Self::open_with(name, |file| Self::read(name, &file, files::exists))

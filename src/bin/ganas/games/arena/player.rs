@@ -4,8 +4,8 @@ use bevy::prelude::*;
 use ganas::prelude::*;
 
 use super::{
-    Stage, health,
-    journal::{Event, Journal},
+    ArenaRun, health,
+    journal::{ArenaLog, Event},
 };
 use crate::games::grid_game::steer;
 
@@ -21,7 +21,7 @@ const SHOT_WIDTH: f32 = 0.5;
 const SHOT_LOUDNESS: f32 = 3.0;
 
 #[derive(Component)]
-pub struct Player {
+pub struct ArenaPlayer {
     pub size: f32,
     pub last_shot: Option<Tracer>,
 }
@@ -36,13 +36,13 @@ pub struct Tracer {
 
 /// What the player is to do in the next step.
 #[derive(Resource, Default)]
-pub struct Controls {
+pub struct ArenaControls {
     pub walk: Vec2,
     pub shoot_at: Option<Vec2>,
     pub size: Option<f32>,
 }
 
-impl Player {
+impl ArenaPlayer {
     pub fn bundle() -> impl Bundle {
         let body = (GridWalker::new(RADIUS_AT_SIZE_1), Mover::new(SCRIPTED_SPEED), Noticeable::new(PLAYER));
         (Self { size: 1.0, last_shot: None }, body)
@@ -50,8 +50,12 @@ impl Player {
 }
 
 /// The input `player_distance`: in a straight line, walls or not.
-pub fn player_distance(In(bot): In<Entity>, stage: Res<Stage>, transforms: Query<&Transform>) -> Option<f32> {
-    let [bot, player] = transforms.get_many([bot, stage.player]).ok()?;
+pub fn player_distance(
+    In(bot): In<Entity>,
+    arena: Res<ArenaRun>,
+    transforms: Query<&Transform>,
+) -> Option<f32> {
+    let [bot, player] = transforms.get_many([bot, arena.player]).ok()?;
     Some(bot.translation.distance(player.translation))
 }
 
@@ -75,9 +79,9 @@ pub fn line_of_fire(
 pub fn obey_controls(
     mut commands: Commands,
     (time, terrain): (Res<Time>, Res<GridTerrain>),
-    (mut controls, mut journal, mut noises): (ResMut<Controls>, ResMut<Journal>, ResMut<Noises>),
-    player: Single<(Entity, &mut Player, &mut Transform, &mut GridWalker, &mut Facing)>,
-    bots: Query<(Entity, &Transform), (With<Bot>, Without<Player>)>,
+    (mut controls, mut journal, mut noises): (ResMut<ArenaControls>, ResMut<ArenaLog>, ResMut<Noises>),
+    player: Single<(Entity, &mut ArenaPlayer, &mut Transform, &mut GridWalker, &mut Facing)>,
+    bots: Query<(Entity, &Transform), (With<Bot>, Without<ArenaPlayer>)>,
 ) {
     let (entity, mut player, mut transform, mut walker, mut facing) = player.into_inner();
     if let Some(size) = controls.size.take() {
@@ -103,9 +107,9 @@ pub fn obey_controls(
 
 /// Footsteps keep a bot that has turned its back aware of a player that follows it.
 pub fn make_footsteps(
-    controls: Res<Controls>,
+    controls: Res<ArenaControls>,
     mut noises: ResMut<Noises>,
-    player: Single<(Entity, &Transform, &Mover), With<Player>>,
+    player: Single<(Entity, &Transform, &Mover), With<ArenaPlayer>>,
 ) {
     let (entity, transform, mover) = *player;
     if controls.walk != Vec2::ZERO || mover.destination().is_some() {

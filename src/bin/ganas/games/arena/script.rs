@@ -8,11 +8,11 @@ use ganas::prelude::*;
 use serde::Deserialize;
 
 use super::{
-    Stage,
+    ArenaRun,
     hunt::{Hunt, Prey},
-    journal::{Event, Journal},
-    player::{Controls, PLAYER, Player, line_of_fire},
-    stage::Actor,
+    journal::{ArenaLog, Event},
+    player::{ArenaControls, ArenaPlayer, PLAYER, line_of_fire},
+    stage::ArenaBot,
 };
 
 /// A cue that has not come off by now is dropped: the brains may have been edited so that it cannot.
@@ -101,7 +101,7 @@ impl Script {
 
 type Watched = (
     Entity,
-    &'static Actor,
+    &'static ArenaBot,
     &'static Transform,
     &'static Facing,
     &'static Memory,
@@ -111,14 +111,14 @@ type Watched = (
 );
 
 pub fn perform(
-    (time, stage, terrain): (Res<Time>, Res<Stage>, Res<GridTerrain>),
-    (mut script, mut controls, mut journal): (ResMut<Script>, ResMut<Controls>, ResMut<Journal>),
-    player: Single<(&Transform, &mut Mover), With<Player>>,
-    bots: Query<Watched, (With<Bot>, Without<Player>)>,
+    (time, arena, terrain): (Res<Time>, Res<ArenaRun>, Res<GridTerrain>),
+    (mut script, mut controls, mut journal): (ResMut<Script>, ResMut<ArenaControls>, ResMut<ArenaLog>),
+    player: Single<(&Transform, &mut Mover), With<ArenaPlayer>>,
+    bots: Query<Watched, (With<Bot>, Without<ArenaPlayer>)>,
 ) {
     let (transform, mut legs) = player.into_inner();
     let here = transform.translation;
-    let Some(cue) = stage.map.script.get(script.cue).filter(|_| !script.is_stopped) else {
+    let Some(cue) = arena.map.script.get(script.cue).filter(|_| !script.is_stopped) else {
         return legs.stop();
     };
     if script.seconds_in_cue.is_none() {
@@ -126,10 +126,10 @@ pub fn perform(
         script.hesitation = script.chance.f32() * 0.5;
         if let Some(role) = cue.act.role() {
             let plays_it =
-                |bot: &Entity| bots.get(*bot).is_ok_and(|bot| stage.map.bots[bot.1.role].name == role);
+                |bot: &Entity| bots.get(*bot).is_ok_and(|bot| arena.map.bots[bot.1.role].name == role);
             let distance = |bot: &Entity| bots.get(*bot).map_or(0.0, |bot| bot.2.translation.distance(here));
             let nearest = || {
-                stage.bots.iter().copied().filter(plays_it).min_by(|a, b| distance(a).total_cmp(&distance(b)))
+                arena.bots.iter().copied().filter(plays_it).min_by(|a, b| distance(a).total_cmp(&distance(b)))
             };
             script.subject = script.subject.filter(plays_it).or_else(nearest);
         }
@@ -207,5 +207,5 @@ pub fn perform(
         None => legs.stop(),
     }
     script.seconds_in_cue = (!is_done).then_some(seconds);
-    script.cue = (script.cue + usize::from(is_done)) % stage.map.script.len();
+    script.cue = (script.cue + usize::from(is_done)) % arena.map.script.len();
 }

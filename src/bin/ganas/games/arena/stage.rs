@@ -5,31 +5,22 @@ use fastrand::Rng;
 use ganas::{controller::Personality, prelude::*};
 
 use super::{
-    Map,
+    ArenaMap,
     crowd::Crowd,
     health::{Dead, FULL_HEALTH, Health, Medkit},
-    journal::{Journal, Reactions},
-    map::Role,
-    player::{Controls, PLAYER, Player},
+    journal::{ArenaLog, ReactionTimes},
+    map::BotSpec,
+    player::{ArenaControls, ArenaPlayer, PLAYER},
     script::Script,
 };
-use crate::games::grid_game::{Tally, on_floor, placed};
+use crate::games::grid_game::{BotStats, Setup, on_floor, placed};
 
 const WALKING_SPEED: f32 = 2.0;
 
-/// What, besides the map, makes one run differ from another.
-#[derive(Clone, Copy, Default)]
-pub struct Setup {
-    pub seed: u64,
-    pub bots: Option<usize>,
-    /// How many places along the map's rivals are moved, each into another's start, patrol and cues.
-    pub rotation: usize,
-}
-
 /// The run that is under way.
 #[derive(Resource)]
-pub struct Stage {
-    pub map: Map,
+pub struct ArenaRun {
+    pub map: ArenaMap,
     pub setup: Setup,
     pub clock: Time,
     /// In the map's order, which unlike the order of a query is the same in every run.
@@ -41,7 +32,7 @@ pub struct Stage {
 
 /// One of the map's bots, alive or dead.
 #[derive(Component)]
-pub struct Actor {
+pub struct ArenaBot {
     /// The position among the map's bots of the one that it is, or is a copy of.
     pub cast: usize,
     /// And of the one whose place it takes, which is the same unless rivals are rotated.
@@ -50,29 +41,29 @@ pub struct Actor {
     pub seed: u64,
 }
 
-fn load_brains(world: &World, map: &Map) -> Vec<Handle<BrainFile>> {
+fn load_brains(world: &World, map: &ArenaMap) -> Vec<Handle<BrainFile>> {
     map.bots
         .iter()
         .map(|role| world.resource::<AssetServer>().load(std::path::PathBuf::from(&role.brain)))
         .collect()
 }
 
-fn personality_of(role: &Role) -> Personality {
+fn personality_of(role: &BotSpec) -> Personality {
     let mut personality = Personality::default();
     role.modifiers.iter().for_each(|(node, modifier)| personality.set_modifier(node, *modifier));
     personality
 }
 
 /// Goes on with the run under a map of the same layout, giving each bot its brain and modifiers.
-pub fn recast(world: &mut World, map: Map) {
+pub fn update_brains(world: &mut World, map: ArenaMap) {
     let brains = load_brains(world, &map);
-    world.resource_scope(|world, mut stage: Mut<Stage>| {
-        let mut bots = world.query::<(&Actor, Option<&mut Bot>, Option<&mut Dead>)>();
+    world.resource_scope(|world, mut arena: Mut<ArenaRun>| {
+        let mut bots = world.query::<(&ArenaBot, Option<&mut Bot>, Option<&mut Dead>)>();
         for (actor, alive, dead) in bots.iter_mut(world) {
             let Some(bot) = alive.map(Mut::into_inner).or(dead.map(|dead| &mut dead.into_inner().bot)) else {
                 continue;
             };
-            let old = &stage.map.bots[actor.cast];
+            let old = &arena.map.bots[actor.cast];
             let new = &map.bots[actor.cast];
             if old.brain != new.brain {
                 bot.set_brain(brains[actor.cast].clone());
@@ -81,16 +72,16 @@ pub fn recast(world: &mut World, map: Map) {
                 *bot.personality_mut() = personality_of(new);
             }
         }
-        stage.map = map;
-        stage.brains = brains;
+        arena.map = map;
+        arena.brains = brains;
     });
 }
 
 /// Clears away any earlier run, and starts a new one.
-pub fn set_stage(world: &mut World, map: Map, setup: Setup) {
+pub fn start_run(world: &mut World, map: ArenaMap, setup: Setup) {
     // Loaded before the old handles drop, so that a restart does not read the files again.
     let brains = load_brains(world, &map);
-    if let Some(old) = world.remove_resource::<Stage>() {
+    if let Some(old) = world.remove_resource::<ArenaRun>() {
         for entity in old.bots.into_iter().chain(old.medkits).chain([old.player]) {
             world.despawn(entity);
         }
@@ -98,14 +89,14 @@ pub fn set_stage(world: &mut World, map: Map, setup: Setup) {
 
     let mut chance = Rng::with_seed(setup.seed);
     let crowd = Crowd::new(&map, setup.bots, &mut chance);
-    let player = world.spawn((Player::bundle(), placed(crowd.player))).id();
+    let player = world.spawn((ArenaPlayer::bundle(), placed(crowd.player))).id();
     let everyone = Group::new("bots");
     world.resource_mut::<GroupBlackboards>().get_mut(&everyone).set(PLAYER, player);
     let medkits = crowd.medkits.iter().map(|at| world.spawn((Medkit::default(), placed(*at))).id()).collect();
     // A bot's own chance goes with it into another's place.
     let seeds: Vec<u64> = crowd.bots.iter().map(|_| chance.u64(..)).collect();
     let rivals = map.rivals();
-    let spawn = |(number, (position, mut role)): (usize, (usize, Role))| {
+    let spawn = |(number, (position, mut role)): (usize, (usize, BotSpec))| {
         let moved_in = rivals
             .iter()
             .position(|rival| *rival == number)
@@ -120,7 +111,7 @@ pub fn set_stage(world: &mut World, map: Map, setup: Setup) {
         let body = (placed(role.at), GridWalker::default(), Mover::new(WALKING_SPEED), Health(FULL_HEALTH));
         let senses = (Sight::new(10.0, 130.0), Hearing::new(8.0), Memory::fading_over(6.0), everyone.clone());
         let route = PatrolRoute::new(role.patrol.into_iter().map(on_floor));
-        let actor = Actor { cast, role: position, home: on_floor(role.at), seed };
+        let actor = ArenaBot { cast, role: position, home: on_floor(role.at), seed };
         world
             .spawn((
                 Name::new(role.name),
@@ -129,8 +120,8 @@ pub fn set_stage(world: &mut World, map: Map, setup: Setup) {
                 body,
                 senses,
                 route,
-                Tally::default(),
-                Reactions::default(),
+                BotStats::default(),
+                ReactionTimes::default(),
             ))
             .id()
     };
@@ -138,7 +129,7 @@ pub fn set_stage(world: &mut World, map: Map, setup: Setup) {
 
     world.insert_resource(GridTerrain::on_xy((*map.grid).clone()));
     world.insert_resource(Script::new(chance));
-    world.insert_resource(Controls::default());
-    world.insert_resource(Journal::default());
-    world.insert_resource(Stage { map, setup, clock: Time::default(), bots, medkits, player, brains });
+    world.insert_resource(ArenaControls::default());
+    world.insert_resource(ArenaLog::default());
+    world.insert_resource(ArenaRun { map, setup, clock: Time::default(), bots, medkits, player, brains });
 }

@@ -11,12 +11,12 @@ use ganas::prelude::*;
 use serde::Serialize;
 
 use super::{
-    Stage,
+    ArenaRun,
     health::{Health, Medkit},
-    journal::{Counts, Journal},
-    stage::Actor,
+    journal::{ArenaLog, CombatStats},
+    stage::ArenaBot,
 };
-use crate::games::grid_game::{Tally, shares_in_words};
+use crate::games::grid_game::{BotStats, shares_in_words};
 
 #[derive(Serialize)]
 pub struct Summary {
@@ -42,19 +42,19 @@ struct BotSummary {
     nodes: BTreeMap<String, f64>,
     switches: u32,
     #[serde(flatten)]
-    counts: Counts,
+    counts: CombatStats,
 }
 
 impl Summary {
     pub fn of(world: &World) -> Self {
-        let stage = world.resource::<Stage>();
-        let journal = world.resource::<Journal>();
-        let tallies = || stage.bots.iter().filter_map(|bot| world.get::<Tally>(*bot));
+        let arena = world.resource::<ArenaRun>();
+        let journal = world.resource::<ArenaLog>();
+        let tallies = || arena.bots.iter().filter_map(|bot| world.get::<BotStats>(*bot));
         let summary = |&bot: &Entity| {
             let name = world.get::<Name>(bot)?.to_string();
-            let tally = world.get::<Tally>(bot)?;
+            let tally = world.get::<BotStats>(bot)?;
             Some(BotSummary {
-                role: stage.map.bots[world.get::<Actor>(bot)?.cast].name.clone(),
+                role: arena.map.bots[world.get::<ArenaBot>(bot)?.cast].name.clone(),
                 nodes: tally
                     .time_in_nodes
                     .iter()
@@ -66,24 +66,24 @@ impl Summary {
             })
         };
         Self {
-            map: stage.map.name.clone(),
-            about: stage.map.about.clone(),
-            seed: stage.setup.seed,
-            seconds: stage.clock.elapsed_secs_f64(),
-            hash: format!("{:016x}", hash(world, stage)),
+            map: arena.map.name.clone(),
+            about: arena.map.about.clone(),
+            seed: arena.setup.seed,
+            seconds: arena.clock.elapsed_secs_f64(),
+            hash: format!("{:016x}", hash(world, arena)),
             switches: tallies().map(|tally| tally.switches).sum(),
             undone_switches: tallies().map(|tally| tally.undone_switches).sum(),
             bots_in_walls: tallies().filter(|tally| tally.was_in_a_wall).count(),
             bots_stuck: tallies().filter(|tally| tally.was_stuck).count(),
-            bots: stage.bots.iter().filter_map(summary).collect(),
+            bots: arena.bots.iter().filter_map(summary).collect(),
         }
     }
 }
 
-fn hash(world: &World, stage: &Stage) -> u64 {
+fn hash(world: &World, arena: &ArenaRun) -> u64 {
     let mut hasher = DefaultHasher::new();
     for entity in
-        stage.bots.iter().chain(&stage.medkits).chain([&stage.player]).map(|entity| world.entity(*entity))
+        arena.bots.iter().chain(&arena.medkits).chain([&arena.player]).map(|entity| world.entity(*entity))
     {
         entity.get::<Transform>().map(|at| at.translation.to_array().map(f32::to_bits)).hash(&mut hasher);
         entity.get::<Health>().map(|health| health.0.to_bits()).hash(&mut hasher);

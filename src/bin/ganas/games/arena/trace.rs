@@ -4,10 +4,10 @@ use bevy::prelude::*;
 use serde::Serialize;
 
 use super::{
-    Stage,
+    ArenaRun,
     health::Health,
-    journal::{Event, Journal},
-    player::Player,
+    journal::{ArenaLog, Event},
+    player::ArenaPlayer,
 };
 use crate::trace::{BotLine, TRACE_INTERVAL, Trace};
 
@@ -39,13 +39,13 @@ pub fn write_line(world: &mut World) {
     if !now.as_nanos().is_multiple_of(TRACE_INTERVAL.as_nanos()) {
         return;
     }
-    let events = std::mem::take(&mut world.resource_mut::<Journal>().events);
+    let events = std::mem::take(&mut world.resource_mut::<ArenaLog>().events);
     let Some(mut trace) = world.remove_resource::<Trace>() else { return };
-    let stage = world.resource::<Stage>();
-    let player = world.get::<Transform>(stage.player).zip(world.get::<Player>(stage.player));
+    let arena = world.resource::<ArenaRun>();
+    let player = world.get::<Transform>(arena.player).zip(world.get::<ArenaPlayer>(arena.player));
     let player =
         player.map(|(at, player)| PlayerLine { x: at.translation.x, y: at.translation.y, size: player.size });
-    let bots = stage
+    let bots = arena
         .bots
         .clone()
         .into_iter()

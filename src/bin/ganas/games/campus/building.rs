@@ -4,13 +4,13 @@ use bevy::prelude::*;
 use ganas::{nav::Cell, prelude::*};
 
 use super::{
-    Faculty,
+    CampusConfig,
     courses::Courses,
     faculty::{LECTERN, cells_of},
 };
 use crate::games::{
     grid_game::on_floor,
-    roster::{Person, Staged, Troupe},
+    roster::{Person, Roster, RunEntity},
 };
 
 /// Seconds of use by all its places, after which an average object is filthy, and is broken.
@@ -35,23 +35,23 @@ pub struct Door {
 
 /// Each from 0 to 1. At a wear of 1 it is broken.
 #[derive(Component)]
-pub struct Condition {
+pub struct Upkeep {
     pub dirt: f32,
     pub wear: f32,
     frailty: f32,
 }
 
-impl Condition {
+impl Upkeep {
     pub fn is_broken(&self) -> bool {
         self.wear >= 1.0
     }
 }
 
-pub fn furnish(world: &mut World, faculty: &Faculty) {
+pub fn furnish(world: &mut World, faculty: &CampusConfig) {
     let mut building = Building { rooms: Vec::new(), objects: Vec::new(), doors: Vec::new() };
     for room in &faculty.rooms {
         let entity = world
-            .spawn((Staged, Name::new(room.name.clone()), Transform::from_translation(on_floor(room.at))))
+            .spawn((RunEntity, Name::new(room.name.clone()), Transform::from_translation(on_floor(room.at))))
             .id();
         building.rooms.push(entity);
         building
@@ -60,8 +60,8 @@ pub fn furnish(world: &mut World, faculty: &Faculty) {
         for (objects, at) in
             room.objects.iter().flat_map(|objects| objects.places().map(move |at| (objects, at)))
         {
-            let [dirt, wear, frailty] = [(); 3].map(|()| world.resource_mut::<Troupe>().chance.f32());
-            let condition = Condition {
+            let [dirt, wear, frailty] = [(); 3].map(|()| world.resource_mut::<Roster>().chance.f32());
+            let condition = Upkeep {
                 dirt: 0.5 * dirt,
                 wear: 0.6 * wear,
                 frailty: 0.2 + 3.2 * frailty * frailty * frailty,
@@ -70,7 +70,7 @@ pub fn furnish(world: &mut World, faculty: &Faculty) {
             let name = Name::new(format!("a {} in the {}", objects.kind, room.name));
             building.objects.push(
                 world
-                    .spawn((Staged, name, usable, condition, Transform::from_translation(on_floor(at))))
+                    .spawn((RunEntity, name, usable, condition, Transform::from_translation(on_floor(at))))
                     .id(),
             );
         }
@@ -101,12 +101,12 @@ pub fn set_door(world: &mut World, door: usize, is_open: bool) {
 }
 
 pub fn break_object(world: &mut World, object: Entity) {
-    world.get_mut::<Condition>(object).into_iter().for_each(|mut condition| condition.wear = 1.0);
+    world.get_mut::<Upkeep>(object).into_iter().for_each(|mut condition| condition.wear = 1.0);
 }
 
 pub fn wear_out(
     (time, courses): (Res<Time>, Res<Courses>),
-    mut objects: Query<(Entity, &mut Usable, &mut Condition)>,
+    mut objects: Query<(Entity, &mut Usable, &mut Upkeep)>,
     users: Query<&UseObject>,
 ) {
     for (object, mut usable, mut condition) in &mut objects {
@@ -126,7 +126,7 @@ pub fn wear_out(
 pub fn chores(
     In(bot): In<Entity>,
     (building, terrain): (Res<Building>, Res<GridTerrain>),
-    (objects, transforms): (Query<(Entity, &Condition, &Transform)>, Query<&Transform>),
+    (objects, transforms): (Query<(Entity, &Upkeep, &Transform)>, Query<&Transform>),
     janitors: Query<(Entity, &Bot), Or<(With<Clean>, With<Repair>)>>,
 ) -> Vec<Entity> {
     let here = transforms.get(bot).map(|transform| transform.translation).unwrap_or_default();
@@ -135,7 +135,7 @@ pub fn chores(
         .filter(|(other, _)| *other != bot)
         .filter_map(|(_, other)| other.target()?.entity())
         .collect();
-    let is_open = |(object, condition, at): &(Entity, &Condition, &Transform)| {
+    let is_open = |(object, condition, at): &(Entity, &Upkeep, &Transform)| {
         condition.dirt.max(condition.wear) >= WORTH_A_LOOK
             && !taken.contains(object)
             && terrain.is_reachable(here, at.translation)
@@ -148,7 +148,7 @@ pub trait Chore: Component<Mutability = bevy::ecs::component::Mutable> {
     /// Counts a step's work, and says whether that is enough.
     fn work(&mut self, seconds: f32) -> bool;
     /// Says what to call it in the trace.
-    fn finish(condition: &mut Condition) -> &'static str;
+    fn finish(condition: &mut Upkeep) -> &'static str;
 }
 
 /// The action `clean`.
@@ -175,7 +175,7 @@ impl Chore for Clean {
         self.worked >= self.seconds
     }
 
-    fn finish(condition: &mut Condition) -> &'static str {
+    fn finish(condition: &mut Upkeep) -> &'static str {
         condition.dirt = 0.0;
         "cleaned"
     }
@@ -187,15 +187,15 @@ impl Chore for Repair {
         self.worked >= self.seconds
     }
 
-    fn finish(condition: &mut Condition) -> &'static str {
+    fn finish(condition: &mut Upkeep) -> &'static str {
         if std::mem::take(&mut condition.wear) >= 1.0 { "repaired" } else { "serviced" }
     }
 }
 
 pub fn tend<C: Chore>(
-    (time, mut troupe): (Res<Time>, ResMut<Troupe>),
+    (time, mut roster): (Res<Time>, ResMut<Roster>),
     mut janitors: Query<(&Name, &mut C, &mut Run<C>, &Transform, &mut Mover)>,
-    mut objects: Query<(&Transform, &mut Condition)>,
+    mut objects: Query<(&Transform, &mut Upkeep)>,
 ) {
     let mut janitors: Vec<_> = janitors.iter_mut().collect();
     janitors.sort_unstable_by_key(|(_, _, run, ..)| run.seed());
@@ -207,7 +207,7 @@ pub fn tend<C: Chore>(
             Some((Approach::Moving, _)) => {}
             Some((Approach::Arrived, mut condition)) => {
                 if chore.work(time.delta_secs()) {
-                    troupe.note(C::finish(&mut condition), name);
+                    roster.note(C::finish(&mut condition), name);
                     run.succeed();
                 }
             }

@@ -6,13 +6,13 @@ use bevy::prelude::*;
 use ganas::prelude::*;
 
 use super::{
-    Plan,
-    building::{Building, Condition},
+    CurrentCampus,
+    building::{Building, Upkeep},
     courses::{Courses, Student, is_in_class},
     people::{Leaving, Needs},
-    shares::Shares,
+    shares::TaskShares,
 };
-use crate::{comparison::Figure, games::roster::Troupe};
+use crate::{comparison::Figure, games::roster::Roster};
 
 const SAMPLES_A_DAY: f32 = 120.0;
 /// Those who are called need this long to get there.
@@ -20,7 +20,7 @@ const SECONDS_TO_GATHER: f32 = 25.0;
 
 /// Each is a mean, from 0 to 1.
 #[derive(Clone, Copy)]
-pub struct Sample {
+pub struct CensusSample {
     pub tiredness: f32,
     pub bladder: f32,
     pub dirt: f32,
@@ -32,7 +32,7 @@ pub struct Sample {
 #[derive(Resource, Default)]
 pub struct Census {
     /// The latest last.
-    pub samples: VecDeque<Sample>,
+    pub samples: VecDeque<CensusSample>,
     /// The sum and the count, over the whole run, of each part of a sample.
     totals: [(f64, f64); 5],
     next: f32,
@@ -48,9 +48,9 @@ fn mean(values: impl Iterator<Item = f32>) -> Option<f32> {
 }
 
 pub fn take(
-    (time, plan, troupe): (Res<Time>, Res<Plan>, Res<Troupe>),
+    (time, plan, roster): (Res<Time>, Res<CurrentCampus>, Res<Roster>),
     (courses, building, mut census): (Res<Courses>, Res<Building>, ResMut<Census>),
-    (needs, conditions): (Query<&Needs>, Query<&Condition>),
+    (needs, conditions): (Query<&Needs>, Query<&Upkeep>),
     students: Query<(&Student, &Leaving, Option<&UseObject>)>,
 ) {
     let now = time.elapsed_secs();
@@ -63,8 +63,8 @@ pub fn take(
             && !leaving.0
             && courses.0[student.course].class_since.is_some_and(|since| now - since >= SECONDS_TO_GATHER)
     });
-    let of_people = |need: fn(&Needs) -> f32| mean(needs.iter_many(&troupe.people).map(need));
-    let of_objects = |state: fn(&Condition) -> f32| mean(conditions.iter_many(&building.objects).map(state));
+    let of_people = |need: fn(&Needs) -> f32| mean(needs.iter_many(&roster.people).map(need));
+    let of_objects = |state: fn(&Upkeep) -> f32| mean(conditions.iter_many(&building.objects).map(state));
     let parts = [
         of_people(|needs| needs.tiredness),
         of_people(|needs| needs.bladder),
@@ -82,11 +82,11 @@ pub fn take(
         census.samples.pop_front();
     }
     let [tiredness, bladder, dirt, broken, _] = parts.map(Option::unwrap_or_default);
-    census.samples.push_back(Sample { tiredness, bladder, dirt, broken, attendance: parts[4] });
+    census.samples.push_back(CensusSample { tiredness, bladder, dirt, broken, attendance: parts[4] });
 }
 
 pub fn figures(world: Option<&World>) -> Vec<Figure> {
-    let count = |kind: &str| world.map(|world| f64::from(world.resource::<Troupe>().count(kind)));
+    let count = |kind: &str| world.map(|world| f64::from(world.resource::<Roster>().count(kind)));
     let percent = |(part, whole): (f64, f64)| (whole > 0.0).then(|| 100.0 * part / whole);
     let sampled = |part: usize| percent(world?.resource::<Census>().totals[part]);
     let examined = ["passed", "failed", "missed_exam"].into_iter().map(count).sum::<Option<f64>>();
@@ -103,7 +103,7 @@ pub fn figures(world: Option<&World>) -> Vec<Figure> {
             "worst share of time",
             "points off",
             "keeps less to its shares of time",
-            world.map(|world| world.resource::<Shares>().worst_gap().into()),
+            world.map(|world| world.resource::<TaskShares>().worst_gap().into()),
         ),
     ]
 }

@@ -4,12 +4,12 @@ use bevy::prelude::*;
 use ganas::prelude::*;
 
 use super::{
-    Faculty, Plan, STUDENT,
+    CampusConfig, CurrentCampus, STUDENT,
     building::Building,
     faculty::LECTERN,
     people::{self, Leaving},
 };
-use crate::games::roster::Troupe;
+use crate::games::roster::Roster;
 
 /// The topics of messages, each about a classroom.
 pub const CLASS: &str = "class";
@@ -51,7 +51,7 @@ fn group(course: usize, term_ends: f32) -> Group {
 }
 
 /// Terms are staggered, and those that are under way have studied as an average student would have.
-pub fn begin(world: &mut World, faculty: &Faculty) {
+pub fn begin(world: &mut World, faculty: &CampusConfig) {
     let rooms = faculty
         .rooms
         .iter()
@@ -60,7 +60,7 @@ pub fn begin(world: &mut World, faculty: &Faculty) {
     let rooms: Vec<Entity> = rooms.map(|(_, entity)| *entity).collect();
     let staff = faculty.professors + faculty.janitors;
     let students =
-        world.resource::<Troupe>().setup.bots.map_or(faculty.students, |people| people.saturating_sub(staff));
+        world.resource::<Roster>().setup.bots.map_or(faculty.students, |people| people.saturating_sub(staff));
     let mut courses = Vec::new();
     for (position, &room) in rooms.iter().enumerate() {
         let days_done = position as u32 % faculty.term;
@@ -86,7 +86,7 @@ pub fn begin(world: &mut World, faculty: &Faculty) {
 /// A newcomer, or one who has done a share of the term.
 fn take_in(world: &mut World, course: usize, term_ends: f32, share_done: Option<f32>) {
     let person = people::admit(world, STUDENT, share_done.is_none());
-    let aptitude = 0.7 + 0.6 * world.resource_mut::<Troupe>().chance.f32();
+    let aptitude = 0.7 + 0.6 * world.resource_mut::<Roster>().chance.f32();
     let knowledge = share_done.unwrap_or(0.0) * 1.15 * aptitude;
     let student = Student { course, term_ends, is_enrolled: share_done.is_some(), knowledge, aptitude };
     world.entity_mut(person).insert((student, group(course, term_ends)));
@@ -95,7 +95,7 @@ fn take_in(world: &mut World, course: usize, term_ends: f32, share_done: Option<
 pub fn days_to_exam(
     In(bot): In<Entity>,
     time: Res<Time>,
-    plan: Res<Plan>,
+    plan: Res<CurrentCampus>,
     students: Query<&Student>,
 ) -> Option<f32> {
     Some(((students.get(bot).ok()?.term_ends - time.elapsed_secs()) / plan.0.day - EXAM_TIME).max(0.0))
@@ -103,8 +103,8 @@ pub fn days_to_exam(
 
 pub fn keep_calendar(
     mut commands: Commands,
-    (time, plan): (Res<Time>, Res<Plan>),
-    (mut courses, mut outbox, mut troupe): (ResMut<Courses>, ResMut<Outbox>, ResMut<Troupe>),
+    (time, plan): (Res<Time>, Res<CurrentCampus>),
+    (mut courses, mut outbox, mut roster): (ResMut<Courses>, ResMut<Outbox>, ResMut<Roster>),
     mut students: Query<(&Name, &Student, &mut Leaving)>,
 ) {
     let now = time.elapsed_secs();
@@ -125,12 +125,12 @@ pub fn keep_calendar(
             commands.queue(move |world: &mut World| take_in(world, position, term_ends, None));
         }
     }
-    for position in 0..troupe.people.len() {
-        if let Ok((name, student, mut leaving)) = students.get_mut(troupe.people[position])
+    for position in 0..roster.people.len() {
+        if let Ok((name, student, mut leaving)) = students.get_mut(roster.people[position])
             && now >= student.term_ends
             && !std::mem::replace(&mut leaving.0, true)
         {
-            troupe.note("missed_exam", name);
+            roster.note("missed_exam", name);
         }
     }
 }
@@ -138,7 +138,7 @@ pub fn keep_calendar(
 /// A class is on for as long as a professor is at the room's lectern.
 pub fn call_classes(
     time: Res<Time>,
-    (mut courses, mut outbox, mut troupe): (ResMut<Courses>, ResMut<Outbox>, ResMut<Troupe>),
+    (mut courses, mut outbox, mut roster): (ResMut<Courses>, ResMut<Outbox>, ResMut<Roster>),
     (objects, professors): (Query<&Usable>, Query<(&Name, &UseObject, &Run<UseObject>), Without<Student>>),
     mut students: Query<(&Student, &mut Inbox)>,
 ) {
@@ -157,7 +157,7 @@ pub fn call_classes(
                 let call = BotMessage::new(CLASS).about(course.room).fading_over(using.seconds);
                 outbox.send_to_group(group(position, course.term_ends), call);
                 course.class_since = Some(time.elapsed_secs());
-                troupe.note("class", name);
+                roster.note("class", name);
             }
             None => {
                 let called = students.iter_mut().filter(|(student, _)| student.course == position);
@@ -172,7 +172,7 @@ pub fn is_in_class(using: &UseObject) -> bool {
     using.room == CLASS && using.in_use().is_some()
 }
 
-pub fn study(time: Res<Time>, plan: Res<Plan>, mut students: Query<(&mut Student, &UseObject)>) {
+pub fn study(time: Res<Time>, plan: Res<CurrentCampus>, mut students: Query<(&mut Student, &UseObject)>) {
     for (mut student, using) in &mut students {
         let effort = f32::from(using.kind == "table" && using.in_use().is_some())
             + f32::from(is_in_class(using)) / 2.0;

@@ -10,10 +10,7 @@ use serde::Deserialize;
 
 use super::{ROLES, shares::TASKS};
 use crate::{
-    games::{
-        arena::MAX_BOTS,
-        grid_game::{Point, off_the_floor, too_many},
-    },
+    games::grid_game::{MAX_BOTS, Point, off_the_floor, too_many},
     maps::locate,
 };
 
@@ -23,7 +20,7 @@ const KINDS: [&str; 9] = [LECTERN, "seat", "table", "bench", "desk", "coffee", "
 
 #[derive(Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Faculty {
+pub struct CampusConfig {
     /// In seconds.
     pub day: f32,
     /// In days.
@@ -94,7 +91,7 @@ impl Room {
     }
 }
 
-impl Faculty {
+impl CampusConfig {
     pub fn read(root: &Value, grid: &Grid) -> Result<Self, Diagnostics> {
         let faculty: Self = locate(root, "campus").read()?;
         let error = |path: &str, message: &str| locate(root, &format!("campus.{path}")).error(message);

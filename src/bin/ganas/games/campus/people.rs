@@ -6,13 +6,13 @@ use bevy::prelude::*;
 use ganas::prelude::*;
 
 use super::{
-    Plan,
+    CurrentCampus,
     courses::{EXAM, Student},
     shares::Owed,
 };
 use crate::games::{
     grid_game::on_floor,
-    roster::{self, Person, Troupe},
+    roster::{self, Person, Roster},
 };
 
 /// A message wakes them in between.
@@ -39,14 +39,14 @@ pub struct Numbering(BTreeMap<&'static str, usize>);
 
 /// At the gate, or else anywhere, as if they had been here for a while.
 pub fn admit(world: &mut World, role: &'static str, at_the_gate: bool) -> Entity {
-    let gate = world.resource::<Plan>().0.gate;
+    let gate = world.resource::<CurrentCampus>().0.gate;
     let number =
         *world.resource_mut::<Numbering>().0.entry(role).and_modify(|count| *count += 1).or_insert(1);
-    let mut troupe = world.resource_mut::<Troupe>();
+    let mut roster = world.resource_mut::<Roster>();
     // Never two on one spot, where only the order of entities could part them.
-    let cell = Grid::cell_at(if at_the_gate { gate } else { troupe.some_floor(gate) });
-    let at = cell.map(|edge| edge as f32 + 0.3 + 0.4 * troupe.chance.f32());
-    let [tiredness, bladder, pace, speed] = [(); 4].map(|()| troupe.chance.f32());
+    let cell = Grid::cell_at(if at_the_gate { gate } else { roster.some_floor(gate) });
+    let at = cell.map(|edge| edge as f32 + 0.3 + 0.4 * roster.chance.f32());
+    let [tiredness, bladder, pace, speed] = [(); 4].map(|()| roster.chance.f32());
     let needs = Needs { tiredness: 0.7 * tiredness, bladder: 0.7 * bladder, pace: 0.8 + 0.4 * pace };
     let mut notes = Blackboard::default();
     notes.set("gate", on_floor(gate));
@@ -74,7 +74,7 @@ pub fn dismiss(world: &mut World, role: &str) {
             .zip(world.get::<Leaving>(*one))
             .is_some_and(|(person, leaving)| person.role == role && !leaving.0)
     };
-    if let Some(last) = world.resource::<Troupe>().people.iter().copied().rfind(is_on_staff) {
+    if let Some(last) = world.resource::<Roster>().people.iter().copied().rfind(is_on_staff) {
         world.entity_mut(last).insert(Leaving(true));
     }
 }
@@ -83,10 +83,10 @@ pub fn dismiss(world: &mut World, role: &str) {
 pub fn go_home(
     In(call): In<Call>,
     mut commands: Commands,
-    mut troupe: ResMut<Troupe>,
+    mut roster: ResMut<Roster>,
     names: Query<&Name>,
 ) -> bool {
-    names.get(call.bot).into_iter().for_each(|name| troupe.note("left", name));
+    names.get(call.bot).into_iter().for_each(|name| roster.note("left", name));
     commands.queue(move |world: &mut World| roster::leave(world, call.bot));
     true
 }
@@ -101,7 +101,7 @@ pub fn grow_needs(time: Res<Time>, mut people: Query<&mut Needs>) {
 
 pub fn take_effect(
     used: On<Used>,
-    mut troupe: ResMut<Troupe>,
+    mut roster: ResMut<Roster>,
     objects: Query<&Usable>,
     mut people: Query<(&Name, &UseObject, &mut Needs, &mut Leaving, Option<&mut Student>)>,
 ) {
@@ -113,14 +113,14 @@ pub fn take_effect(
     match (object.kind(), student) {
         ("toilet", _) => needs.bladder = 0.0,
         ("sofa", _) => needs.tiredness = 0.0,
-        ("desk", None) => troupe.note("research", name),
+        ("desk", None) => roster.note("research", name),
         ("counter", Some(mut student)) if !student.is_enrolled => {
             student.is_enrolled = true;
-            troupe.note("enrolled", name);
+            roster.note("enrolled", name);
         }
         ("seat", Some(student)) if using.room == EXAM && !leaving.0 => {
             leaving.0 = true;
-            troupe.note(if student.knowledge >= 1.0 { "passed" } else { "failed" }, name);
+            roster.note(if student.knowledge >= 1.0 { "passed" } else { "failed" }, name);
         }
         _ => {}
     }

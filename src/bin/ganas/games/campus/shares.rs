@@ -4,12 +4,12 @@ use bevy::prelude::*;
 use ganas::prelude::*;
 
 use super::{
-    Faculty, ROLES,
+    CampusConfig, ROLES,
     building::{Clean, Repair},
     courses::EXAM,
     faculty::LECTERN,
 };
-use crate::games::roster::{Person, Troupe};
+use crate::games::roster::{Person, Roster};
 
 /// For each of [`ROLES`].
 pub const TASKS: [[&str; 3]; 3] =
@@ -21,7 +21,7 @@ const MOST_OWED: f32 = 150.0;
 
 /// By role, then by task.
 #[derive(Resource)]
-pub struct Shares {
+pub struct TaskShares {
     /// Each role's add up to 1.
     pub wanted: [[f32; 3]; 3],
     /// Seconds, since the role's shares were last changed. The walk to a task is part of it.
@@ -32,8 +32,8 @@ pub struct Shares {
 #[derive(Component, Default)]
 pub struct Owed([f32; 3]);
 
-impl Shares {
-    pub fn of(faculty: &Faculty) -> Self {
+impl TaskShares {
+    pub fn of(faculty: &CampusConfig) -> Self {
         let wanted = [0, 1, 2].map(|role| TASKS[role].map(|task| faculty.shares[ROLES[role]][task] / 100.0));
         Self { wanted, spent: default() }
     }
@@ -70,10 +70,10 @@ pub fn register(app: &mut App) {
 }
 
 pub fn keep_accounts(
-    (time, troupe, mut shares): (Res<Time>, Res<Troupe>, ResMut<Shares>),
+    (time, roster, mut shares): (Res<Time>, Res<Roster>, ResMut<TaskShares>),
     mut people: Query<(&Person, &mut Owed, Option<&UseObject>, Has<Clean>, Has<Repair>, Has<Wander>)>,
 ) {
-    let mut people = people.iter_many_mut(&troupe.people);
+    let mut people = people.iter_many_mut(&roster.people);
     while let Some((person, mut owed, using, is_cleaning, is_repairing, is_wandering)) = people.fetch_next() {
         let Some(role) = ROLES.iter().position(|role| *role == person.role) else { continue };
         let task = match PLACES.get(role) {

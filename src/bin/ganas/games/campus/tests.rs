@@ -1,14 +1,14 @@
 //! Each behaviour of the campus, staged; and ten of its days.
 
 use super::{
-    building::{Building, Condition, break_object, set_door},
+    building::{Building, Upkeep, break_object, set_door},
     courses::Student,
     people::{Needs, dismiss, hire},
-    shares::Shares,
+    shares::TaskShares,
     *,
 };
 use crate::games::roster::{
-    Totals,
+    RoleTotals,
     tests::{Scene, shipped},
 };
 
@@ -68,11 +68,11 @@ fn a_student_enrols_studies_chats_sits_the_exam_and_leaves() {
     scene.expect_at("student 1", "bench", DAY);
     scene.expect("student 1", "exam", 3.0 * DAY);
     scene.expect("student 2", "enrol", 5.0);
-    assert!(scene.happens_within(30.0, |scene| scene.troupe().count("enrolled") == 1));
+    assert!(scene.happens_within(30.0, |scene| scene.roster().count("enrolled") == 1));
     scene.expect_at("student 1", "seat", 60.0);
     scene.expect("student 1", "leave", 60.0);
     assert!(scene.happens_within(40.0, |scene| scene.find("student 1").is_none()));
-    assert_eq!(scene.troupe().count("passed") + scene.troupe().count("failed"), 1);
+    assert_eq!(scene.roster().count("passed") + scene.roster().count("failed"), 1);
 }
 
 #[test]
@@ -97,7 +97,7 @@ fn a_professor_teaches_researches_and_meets_and_only_that_rooms_students_come() 
 #[test]
 fn each_of_a_professors_lectures_in_a_row_is_called() {
     let mut scene = campus(0, 1, 0);
-    scene.world().resource_mut::<Shares>().set(1, 0, 1.0);
+    scene.world().resource_mut::<TaskShares>().set(1, 0, 1.0);
     let mut lectures = Vec::new();
     for _ in 0..400 {
         scene.set_needs("professor 1", 0.0, 0.0);
@@ -108,16 +108,16 @@ fn each_of_a_professors_lectures_in_a_row_is_called() {
     }
     lectures.dedup();
     assert!(lectures.len() > 3, "{lectures:?}");
-    assert!(scene.troupe().count("class") as usize >= lectures.len(), "{lectures:?}");
+    assert!(scene.roster().count("class") as usize >= lectures.len(), "{lectures:?}");
 }
 
 #[test]
 fn study_decides_who_passes() {
     let [idle, keen] = [0.1, 0.7].map(|share| {
         let mut scene = campus(60, 4, 2);
-        scene.world().resource_mut::<Shares>().set(0, 1, share);
+        scene.world().resource_mut::<TaskShares>().set(0, 1, share);
         scene.run(3.0 * DAY);
-        (scene.world().resource::<Shares>().actual(0).unwrap()[1], scene.figure("passed"))
+        (scene.world().resource::<TaskShares>().actual(0).unwrap()[1], scene.figure("passed"))
     });
     assert!(keen.0 > 2.0 * idle.0, "{idle:?} against {keen:?}");
     assert!(idle.1 < 40.0, "{idle:?} against {keen:?}");
@@ -127,7 +127,7 @@ fn study_decides_who_passes() {
         let mut scene = campus(1, 0, 0);
         scene.expect("student 1", "exam", 3.0 * DAY);
         scene.change::<Student>("student 1").knowledge = knowledge;
-        assert!(scene.happens_within(120.0, |scene| scene.troupe().count(result) == 1));
+        assert!(scene.happens_within(120.0, |scene| scene.roster().count(result) == 1));
     }
 }
 
@@ -156,17 +156,17 @@ fn what_breaks_is_left_at_once_and_repaired_and_what_is_dirty_is_cleaned() {
     assert!(scene.place_of("professor 1").is_none());
 
     let sofa = scene.objects("sofa")[0];
-    scene.world().get_mut::<Condition>(sofa).unwrap().dirt = 1.0;
+    scene.world().get_mut::<Upkeep>(sofa).unwrap().dirt = 1.0;
     hire(scene.world(), JANITOR);
     assert!(scene.happens_within(90.0, |scene| scene.get::<Usable>(desk).is_in_order()));
-    assert!(scene.happens_within(2.0 * DAY, |scene| scene.get::<Condition>(sofa).dirt < 0.1));
+    assert!(scene.happens_within(2.0 * DAY, |scene| scene.get::<Upkeep>(sofa).dirt < 0.1));
 }
 
 #[test]
 fn dismissed_staff_leave_and_dirt_and_breakages_mount_until_others_are_hired() {
     let mut scene = campus(100, 4, 3);
     let state = |scene: &Scene| {
-        let conditions = scene.objects("").into_iter().map(|object| scene.get::<Condition>(object));
+        let conditions = scene.objects("").into_iter().map(|object| scene.get::<Upkeep>(object));
         conditions.fold((0.0, 0), |(dirt, broken), condition| {
             (dirt + condition.dirt, broken + u32::from(condition.is_broken()))
         })
@@ -193,12 +193,12 @@ fn people_behind_closed_doors_make_do_and_go_on_once_they_open() {
     scene.set_doors(false);
     scene.run(300.0);
     let desperate = |scene: &Scene| {
-        scene.troupe().people.iter().filter(|one| scene.get::<Needs>(**one).bladder > 0.95).count()
+        scene.roster().people.iter().filter(|one| scene.get::<Needs>(**one).bladder > 0.95).count()
     };
     assert!(desperate(&scene) > 50);
     scene.set_doors(true);
     assert!(scene.happens_within(250.0, |scene| desperate(scene) == 0));
-    assert!(Totals::by_role(scene.world()).values().all(|role| role.in_walls + role.stuck == 0));
+    assert!(RoleTotals::by_role(scene.world()).values().all(|role| role.in_walls + role.stuck == 0));
 }
 
 #[test]
@@ -219,7 +219,7 @@ fn ten_days_pass_with_no_deadlock_no_stray_reservation_the_wanted_shares_and_fla
                         assert!(usable.users().len() <= usable.capacity());
                         assert!(usable.users().iter().all(is_using));
                     }
-                    assert!(scene.troupe().people.len() >= 200);
+                    assert!(scene.roster().people.len() >= 200);
                 }
             });
             growth.push(day.bytes_current);
@@ -229,10 +229,10 @@ fn ten_days_pass_with_no_deadlock_no_stray_reservation_the_wanted_shares_and_fla
         println!("seed {seed}: {gap:.1} points off; bytes gained each day {growth:?}");
         assert!(gap < 5.0);
         assert!(late < 100_000);
-        assert!(Totals::by_role(scene.world()).values().all(|role| role.in_walls + role.stuck == 0));
-        let troupe = scene.troupe();
-        assert!(troupe.count("missed_exam") * 50 < troupe.count("left"));
-        assert!(troupe.count("left") > 600);
+        assert!(RoleTotals::by_role(scene.world()).values().all(|role| role.in_walls + role.stuck == 0));
+        let roster = scene.roster();
+        assert!(roster.count("missed_exam") * 50 < roster.count("left"));
+        assert!(roster.count("left") > 600);
         assert!(scene.figure("need of the toilet") < 50.0);
         assert!(scene.figure("tiredness") < 50.0);
     }

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use ganas::prelude::*;
 
 use super::{
-    Lineup,
+    FootballRun,
     state::{Match, Purpose},
 };
 
@@ -19,7 +19,7 @@ pub struct Agreed(Option<[usize; 2]>);
 
 pub fn note_passes(
     mut game: ResMut<Match>,
-    lineup: Res<Lineup>,
+    lineup: Res<FootballRun>,
     mut blackboards: ResMut<GroupBlackboards>,
     mut agreed: ResMut<Agreed>,
 ) {

@@ -7,7 +7,7 @@ use bevy::math::{Vec2, Vec3, Vec3Swizzles};
 use super::{
     pitch,
     player::{Player, Stance},
-    state::{Match, Phase, Purpose},
+    state::{Match, MatchPhase, Purpose},
 };
 
 const BODY: f32 = 0.45;
@@ -26,7 +26,7 @@ pub const TACKLING_RANGE: f32 = 1.25;
 impl Match {
     pub fn move_bodies(&mut self) {
         let ball = self.ball.at.xy();
-        let taker = self.owner.filter(|_| self.phase != Phase::Live);
+        let taker = self.owner.filter(|_| self.phase != MatchPhase::Live);
         for player in &mut self.players {
             if taker == Some(player.index) {
                 player.velocity = Vec2::ZERO;
@@ -53,7 +53,7 @@ impl Match {
     pub fn move_ball(&mut self) {
         self.ball_was_at = self.ball.at;
         match (self.phase, self.carrier()) {
-            (Phase::Live, Some(carrier)) => {
+            (MatchPhase::Live, Some(carrier)) => {
                 // He knocks it on with every few strides, and further the faster he runs.
                 let stride = 1.0 - ((self.now - self.owned_since) / 0.7).fract();
                 let lead = if self.is_in_hands {
@@ -71,7 +71,7 @@ impl Match {
                     .move_towards(kept, 12.0 * self.step)
                     .extend(if self.is_in_hands { 1.0 } else { 0.0 });
             }
-            (Phase::Live, None) => {
+            (MatchPhase::Live, None) => {
                 self.ball.advance(self.step);
                 self.look_for_a_touch();
             }

@@ -9,7 +9,7 @@ use serde::{Deserialize, de::DeserializeOwned};
 use super::{
     pitch::{HALF, REGIONS},
     player::{Post, Skills},
-    state::{A_SIDE, TEAMS},
+    state::{TEAM_SIZE, TEAMS},
 };
 use crate::{
     files::{self, has_ending},
@@ -20,7 +20,7 @@ pub const TEAM_ENDING: &str = ".team.ron";
 pub const TEAM_FOLDER: &str = "brains/football/teams";
 
 #[derive(Clone)]
-pub struct Fixture {
+pub struct FootballMap {
     /// As the user gave it.
     pub name: String,
     pub about: String,
@@ -120,7 +120,7 @@ fn read<T: DeserializeOwned>(path: &str) -> Result<(Value, T), Diagnostics> {
     Ok((root.clone(), root.read()?))
 }
 
-impl Fixture {
+impl FootballMap {
     pub fn read(name: &str, root: &Value) -> Result<Self, Diagnostics> {
         let file: MapFile = root.read()?;
         if !(0.1..=600.0).contains(&file.football.minutes) {
@@ -220,13 +220,13 @@ fn members(
     positions: &[Position],
     roles: &BTreeMap<String, Role>,
 ) -> Result<Vec<Member>, Diagnostic> {
-    if positions.len() != A_SIDE {
+    if positions.len() != TEAM_SIZE {
         return Err(locate(root, "players")
             .error(format!("this formation has {} players", positions.len()))
             .with_help("list eleven, the keeper first"));
     }
     let homes = || positions[1..].iter().map(|position| Vec2::from(position.home));
-    let middle = homes().sum::<Vec2>() / (A_SIDE - 1) as f32;
+    let middle = homes().sum::<Vec2>() / (TEAM_SIZE - 1) as f32;
     let extent = (homes().fold(Vec2::MIN, Vec2::max) - homes().fold(Vec2::MAX, Vec2::min)).max(Vec2::ONE);
     let cells = Vec2::new(REGIONS[0].into(), REGIONS[1].into());
     let corner = |column: u8, row: u8| Vec2::new(column.into(), row.into()) / cells * 2.0 * HALF - HALF;

@@ -19,7 +19,7 @@ const SECONDS_BETWEEN_TACKLES: f32 = 1.0;
 
 /// It is in the world only while a person plays.
 #[derive(Resource)]
-pub struct Human {
+pub struct HumanPlayer {
     pub player: usize,
     pub destination: Option<Vec2>,
     /// Where to kick it, if he has the ball.
@@ -36,7 +36,7 @@ pub fn take_control(world: &mut World) {
     let nearest = game.team(0).iter().min_by(|a, b| distance(a.at).total_cmp(&distance(b.at)));
     let Some((player, entity)) = nearest.map(|player| (player.index, player.entity)) else { return };
     if let Some(brain) = world.entity_mut(entity).take::<Bot>() {
-        world.insert_resource(Human {
+        world.insert_resource(HumanPlayer {
             player,
             destination: None,
             kick_at: None,
@@ -47,14 +47,14 @@ pub fn take_control(world: &mut World) {
 }
 
 pub fn give_back(world: &mut World) {
-    if let Some(human) = world.remove_resource::<Human>() {
+    if let Some(human) = world.remove_resource::<HumanPlayer>() {
         let entity = world.resource::<Match>().players[human.player].entity;
         world.entity_mut(entity).insert(human.brain);
     }
 }
 
 /// He plays any ball that comes near, and tackles by running into its owner.
-pub fn obey(mut game: ResMut<Match>, human: Option<ResMut<Human>>) {
+pub fn obey(mut game: ResMut<Match>, human: Option<ResMut<HumanPlayer>>) {
     let Some(mut human) = human else { return };
     let index = human.player;
     let player = &game.players[human.player];

@@ -64,7 +64,7 @@ pub struct Figures {
 }
 
 #[derive(Default)]
-pub struct Journal {
+pub struct MatchLog {
     /// Since the trace's last line.
     pub events: Vec<Event>,
     pub teams: [Figures; 2],
@@ -121,7 +121,7 @@ impl Match {
                     figures.completed += 1;
                     *figures
                         .links
-                        .entry([by, mate].map(|index| index % super::state::A_SIDE))
+                        .entry([by, mate].map(|index| index % super::state::TEAM_SIZE))
                         .or_default() += 1;
                 }
                 self.note(

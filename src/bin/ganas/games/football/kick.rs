@@ -6,7 +6,7 @@ use super::{
     ball::{self, flown, hang_time, rolled},
     journal::Deed,
     pitch::{self, CROSSBAR, GOAL, HALF, POST},
-    state::{Flight, Match, Phase, Purpose, RestartKind},
+    state::{Flight, Match, MatchPhase, Purpose, RestartKind},
 };
 
 const SHOT_SPEED: f32 = 25.0;
@@ -119,7 +119,7 @@ impl Match {
         if let Some(restart) = restart {
             self.note(by, Deed::Restart { r#type: restart.kind });
         }
-        self.phase = Phase::Live;
+        self.phase = MatchPhase::Live;
         self.set_loose(velocity, by);
     }
 }

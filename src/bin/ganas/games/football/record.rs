@@ -11,10 +11,10 @@ use ganas::prelude::*;
 use serde::Serialize;
 
 use super::{
-    Lineup,
-    journal::{Event, Journal, ShotOutcome},
+    FootballRun,
+    journal::{Event, MatchLog, ShotOutcome},
     pitch::GOAL,
-    state::{Match, Phase, TEAMS},
+    state::{Match, MatchPhase, TEAMS},
 };
 use crate::{
     comparison::Figure,
@@ -74,7 +74,7 @@ pub fn write_line(world: &mut World) {
         trace.write(&Line {
             t: now.as_millis() as f64 / 1000.0,
             ball: game.ball.at.to_array().map(to_the_centimetre),
-            live: game.phase == Phase::Live,
+            live: game.phase == MatchPhase::Live,
             possession: game.possession.map(|team| TEAMS[team]),
             score: game.score,
             bots: bots.collect(),
@@ -122,7 +122,7 @@ struct TeamSummary {
     nodes: BTreeMap<String, f32>,
 }
 
-pub fn figures(journal: &Journal, score: [u32; 2], team: usize) -> [Figure; 16] {
+pub fn figures(journal: &MatchLog, score: [u32; 2], team: usize) -> [Figure; 16] {
     let own = &journal.teams[team];
     let other = &journal.teams[1 - team];
     let ratio = |part: f32, whole: f32| (whole > 0.0).then(|| f64::from(part / whole));
@@ -188,7 +188,7 @@ pub fn figures(journal: &Journal, score: [u32; 2], team: usize) -> [Figure; 16] 
 impl Summary {
     pub fn of(world: &World) -> Self {
         let game = world.resource::<Match>();
-        let lineup = world.resource::<Lineup>();
+        let lineup = world.resource::<FootballRun>();
         let mut hasher = DefaultHasher::new();
         for player in &game.players {
             (player.at.to_array().map(f32::to_bits), world.get::<Bot>(player.entity).and_then(Bot::activity))
@@ -196,7 +196,7 @@ impl Summary {
         }
         (game.ball.at.to_array().map(f32::to_bits), game.score).hash(&mut hasher);
         let team = |team: usize| TeamSummary {
-            name: lineup.fixture.teams[team].name.clone(),
+            name: lineup.map.teams[team].name.clone(),
             side: TEAMS[team],
             figures: figures(&game.journal, game.score, team)
                 .into_iter()
@@ -205,7 +205,7 @@ impl Summary {
             nodes: game.journal.nodes[team].clone(),
         };
         Self {
-            map: lineup.fixture.name.clone(),
+            map: lineup.map.name.clone(),
             seed: lineup.seed,
             seconds: lineup.clock.elapsed_secs_f64(),
             hash: format!("{:016x}", hasher.finish()),

@@ -6,7 +6,7 @@ use super::{
     ball::Ball,
     pitch::{self, CROSSBAR, HALF, POST, TEN_YARDS},
     player::{Player, side_of},
-    state::{Match, Phase, Purpose, Restart, RestartKind},
+    state::{Match, MatchPhase, Purpose, Restart, RestartKind},
 };
 
 /// A restart waits this long at most for its taker and for the others to stand off, and then this long for his kick
@@ -59,7 +59,7 @@ impl Match {
         let taker = (0..self.team(team).len())
             .min_by(|a, b| unfitness(*a).total_cmp(&unfitness(*b)))
             .map_or(0, |index| self.team(team)[index].index);
-        self.phase = Phase::Dead(Restart { kind, taker, spot, since: self.now });
+        self.phase = MatchPhase::Dead(Restart { kind, taker, spot, since: self.now });
         self.ball = Ball::resting(spot);
         self.owner = None;
         self.is_in_hands = false;
@@ -76,14 +76,14 @@ impl Match {
 
     pub fn referee(&mut self) {
         match self.phase {
-            Phase::FullTime => return,
-            Phase::Dead(restart) => self.oversee(restart),
+            MatchPhase::FullTime => return,
+            MatchPhase::Dead(restart) => self.oversee(restart),
             // A keeper has eight seconds, and then must put it down.
-            Phase::Live if self.is_in_hands && self.now - self.owned_since > PATIENCE[1] => {
+            MatchPhase::Live if self.is_in_hands && self.now - self.owned_since > PATIENCE[1] => {
                 self.is_in_hands = false
             }
-            Phase::Live if !pitch::is_inside(self.ball.at.xy()) => self.ball_is_out(),
-            Phase::Live => {
+            MatchPhase::Live if !pitch::is_inside(self.ball.at.xy()) => self.ball_is_out(),
+            MatchPhase::Live => {
                 if let Some(team) = self.possession {
                     let figures = &mut self.journal.teams[team];
                     figures.seconds_in_possession += self.step;
@@ -101,7 +101,7 @@ impl Match {
             self.announce(if self.half == 1 { "Half-time" } else { "Full time" }.to_owned());
             match self.half {
                 1 => self.start_half(2),
-                _ => (self.phase, self.owner, self.alerted) = (Phase::FullTime, None, u32::MAX),
+                _ => (self.phase, self.owner, self.alerted) = (MatchPhase::FullTime, None, u32::MAX),
             }
         }
     }

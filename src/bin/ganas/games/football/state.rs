@@ -4,9 +4,9 @@ use bevy::prelude::*;
 use fastrand::Rng;
 use serde::Serialize;
 
-use super::{ball::Ball, journal::Journal, player::Player};
+use super::{ball::Ball, journal::MatchLog, player::Player};
 
-pub const A_SIDE: usize = 11;
+pub const TEAM_SIZE: usize = 11;
 pub const TEAMS: [&str; 2] = ["home", "away"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -28,7 +28,7 @@ pub struct Restart {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Phase {
+pub enum MatchPhase {
     Live,
     Dead(Restart),
     FullTime,
@@ -70,7 +70,7 @@ pub struct Match {
     pub half_length: f32,
     pub half: u8,
     pub first_to_kick_off: usize,
-    pub phase: Phase,
+    pub phase: MatchPhase,
     pub score: [u32; 2],
     /// Home's eleven and then away's, each with its keeper first.
     pub players: Vec<Player>,
@@ -98,7 +98,7 @@ pub struct Match {
     /// The estimates are out of date.
     pub has_changed: bool,
     pub chance: Rng,
-    pub journal: Journal,
+    pub journal: MatchLog,
 }
 
 impl Match {
@@ -107,7 +107,7 @@ impl Match {
     }
 
     pub fn team(&self, team: usize) -> &[Player] {
-        &self.players[team * A_SIDE..][..A_SIDE]
+        &self.players[team * TEAM_SIZE..][..TEAM_SIZE]
     }
 
     pub fn opponents(&self, player: &Player) -> &[Player] {
@@ -123,16 +123,16 @@ impl Match {
     }
 
     pub fn restart(&self) -> Option<Restart> {
-        if let Phase::Dead(restart) = self.phase { Some(restart) } else { None }
+        if let MatchPhase::Dead(restart) = self.phase { Some(restart) } else { None }
     }
 
     pub fn is_free(&self) -> bool {
-        self.phase == Phase::Live && self.owner.is_none()
+        self.phase == MatchPhase::Live && self.owner.is_none()
     }
 
     /// Whether the ball can be challenged for.
     pub fn is_open(&self) -> bool {
-        self.phase == Phase::Live && !self.is_in_hands
+        self.phase == MatchPhase::Live && !self.is_in_hands
     }
 
     pub fn nearest_opponent(&self, player: &Player, to: Vec2) -> &Player {

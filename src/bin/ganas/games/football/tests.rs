@@ -15,22 +15,22 @@ struct Drill(App);
 
 impl Drill {
     fn new() -> Self {
-        let Ok(Level::Football(fixture)) = Level::open("football") else { panic!("no football") };
-        Self(headless(*fixture, 0).unwrap())
+        let Ok(Level::Football(map)) = Level::open("football") else { panic!("no football") };
+        Self(headless(*map, 0).unwrap())
     }
 
     /// In open play, with the first of `cast` on the ball.
     fn set_up(&mut self, seed: u64, cast: &[(usize, [f32; 2])]) {
         let world = self.0.world_mut();
-        line_up(world, world.resource::<Lineup>().fixture.clone(), seed);
-        for index in 0..2 * A_SIDE {
+        start_match(world, world.resource::<FootballRun>().map.clone(), seed);
+        for index in 0..2 * TEAM_SIZE {
             let part = cast.iter().find(|(cast, _)| *cast == index).map(|(_, at)| Vec2::from(*at));
             let player = &mut world.resource_mut::<Match>().into_inner().players[index];
             player.at = part.unwrap_or(Vec2::new(-55.0, -36.5 + 0.01 * index as f32));
             player.stumbles_until = if part.is_some() { 0.0 } else { f32::MAX };
         }
         let mut game = self.game();
-        game.phase = Phase::Live;
+        game.phase = MatchPhase::Live;
         game.ball = Ball::resting(cast[0].1.into());
         game.focus = cast[0].1.into();
         game.play = cast[0].1.into();
@@ -55,7 +55,7 @@ impl Drill {
     }
 
     fn is_dead(&mut self) -> bool {
-        self.game().phase != Phase::Live
+        self.game().phase != MatchPhase::Live
     }
 
     /// In how many of the seeds a trial comes off.
@@ -174,7 +174,7 @@ fn a_pass_to_a_man_who_is_offside_gives_a_free_kick_and_one_to_a_man_level_does_
             drill
                 .game()
                 .restart()
-                .is_some_and(|restart| restart.kind == RestartKind::FreeKick && restart.taker >= A_SIDE)
+                .is_some_and(|restart| restart.kind == RestartKind::FreeKick && restart.taker >= TEAM_SIZE)
         });
         assert_eq!(given, offsides);
     }
@@ -196,7 +196,7 @@ fn a_ball_that_goes_out_gives_the_right_restart_to_the_right_team() {
         let restart = drill.game().restart().unwrap();
         let game = drill.game();
         assert_eq!(restart.kind, kind);
-        assert_eq!(restart.taker / A_SIDE, team);
+        assert_eq!(restart.taker / TEAM_SIZE, team);
         assert_eq!(game.score, score);
     }
 }
@@ -205,10 +205,10 @@ fn a_ball_that_goes_out_gives_the_right_restart_to_the_right_team() {
 fn a_person_can_take_a_player_over_score_with_him_and_hand_him_back() {
     let goals = Drill::count(&[(STRIKER, [30.0, 0.0])], |drill| {
         human::take_control(drill.0.world_mut());
-        drill.0.world_mut().resource_mut::<human::Human>().destination = Some(Vec2::new(47.0, 0.0));
+        drill.0.world_mut().resource_mut::<human::HumanPlayer>().destination = Some(Vec2::new(47.0, 0.0));
         assert!(drill.play_until(6.0, |drill| drill.game().ball.at.x > 45.0));
         assert!(drill.game().flight.is_none());
-        drill.0.world_mut().resource_mut::<human::Human>().kick_at = Some(pitch::GOAL);
+        drill.0.world_mut().resource_mut::<human::HumanPlayer>().kick_at = Some(pitch::GOAL);
         drill.play_until(2.0, Drill::is_dead);
         human::give_back(drill.0.world_mut());
         assert!(drill.play_until(0.1, |drill| !drill.node(STRIKER).is_empty()));
@@ -233,7 +233,7 @@ fn a_restart_replays_the_match_whatever_came_before() {
     let mut drill = Drill::new();
     let mut hash = |seed: u64| {
         let world = drill.0.world_mut();
-        line_up(world, world.resource::<Lineup>().fixture.clone(), seed);
+        start_match(world, world.resource::<FootballRun>().map.clone(), seed);
         (0..6000).for_each(|_| step(world));
         Summary::of(world).hash
     };

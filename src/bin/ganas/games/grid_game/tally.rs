@@ -12,7 +12,7 @@ const STUCK_METRES: f32 = 0.5;
 const STUCK_AFTER: Duration = Duration::from_secs(5);
 
 #[derive(Component, Clone, Default)]
-pub struct Tally {
+pub struct BotStats {
     pub time_in_nodes: BTreeMap<String, Duration>,
     pub switches: u32,
     pub undone_switches: u32,
@@ -25,7 +25,7 @@ pub struct Tally {
     anchor: (Vec3, Duration),
 }
 
-impl Tally {
+impl BotStats {
     /// Counts one step in a node. If that is a switch, gives the node that was left.
     pub fn note_node(&mut self, node: Option<&str>, time: &Time) -> Option<Option<String>> {
         match node.map(|node| (node, self.time_in_nodes.get_mut(node))) {
@@ -52,7 +52,7 @@ impl Tally {
 pub fn note_movement(
     time: Res<Time>,
     terrain: Res<GridTerrain>,
-    mut bots: Query<(&Transform, &Mover, &mut Tally)>,
+    mut bots: Query<(&Transform, &Mover, &mut BotStats)>,
 ) {
     for (transform, mover, mut tally) in &mut bots {
         let here = transform.translation;

@@ -11,9 +11,9 @@ use serde::{Deserialize, de::IgnoredAny};
 use crate::{
     files,
     games::{
-        campus::{self, Faculty},
-        grid_game::{Inspect, read_walls},
-        stealth::{self, Lab},
+        campus::{self, CampusConfig},
+        grid_game::{InitialSelection, read_walls},
+        stealth::{self, LabConfig},
     },
     maps::{locate, read_step},
 };
@@ -22,7 +22,7 @@ use crate::{
 const LONGEST_RUN: Duration = Duration::from_secs(86_400);
 
 #[derive(Clone)]
-pub struct Venue {
+pub struct RosterMap {
     /// As the user gave it.
     pub name: String,
     pub about: String,
@@ -37,7 +37,7 @@ pub struct Venue {
     pub playing: usize,
     /// What to watch for, shown in turn.
     pub captions: Vec<String>,
-    pub inspect: Option<Inspect>,
+    pub inspect: Option<InitialSelection>,
     pub game: Game,
     /// What was given with `--use`.
     pub swaps: Vec<(String, String)>,
@@ -46,8 +46,8 @@ pub struct Venue {
 
 #[derive(Clone)]
 pub enum Game {
-    Stealth(Arc<Lab>),
-    Campus(Arc<Faculty>),
+    Stealth(Arc<LabConfig>),
+    Campus(Arc<CampusConfig>),
 }
 
 #[derive(Clone, Deserialize)]
@@ -60,7 +60,7 @@ pub struct Cast {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct VenueFile {
+struct RosterMapFile {
     /// The parser has checked it.
     #[serde(default, rename = "version")]
     _version: Option<u32>,
@@ -73,7 +73,7 @@ struct VenueFile {
     casts: Vec<Cast>,
     #[serde(default)]
     captions: Vec<String>,
-    inspect: Option<Inspect>,
+    inspect: Option<InitialSelection>,
     stealth: Option<IgnoredAny>,
     campus: Option<IgnoredAny>,
 }
@@ -95,13 +95,13 @@ impl Game {
     }
 }
 
-impl Venue {
+impl RosterMap {
     pub fn is_described_by(root: &Value) -> bool {
         ["stealth", "campus", "casts"].iter().any(|field| root.field(field).is_some())
     }
 
     pub fn read(name: &str, root: &Value) -> Result<Self, Diagnostics> {
-        let mut file: VenueFile = root.read()?;
+        let mut file: RosterMapFile = root.read()?;
         let step = read_step(root, file.step)?;
         let length = Duration::try_from_secs_f64(file.seconds).ok();
         let length = length.filter(|length| (step..=LONGEST_RUN).contains(length)).ok_or_else(|| {
@@ -111,11 +111,11 @@ impl Venue {
         let walls = file.walls.as_ref().map(|rows| read_walls(root, rows)).transpose()?;
         let (grid, game) = match (&file.stealth, &file.campus) {
             (Some(_), None) => {
-                Lab::read(root, walls).map(|(grid, lab)| (grid, Game::Stealth(Arc::new(lab))))?
+                LabConfig::read(root, walls).map(|(grid, lab)| (grid, Game::Stealth(Arc::new(lab))))?
             }
             (None, Some(_)) => {
                 let grid = walls.map_or_else(|| read_walls(root, &[]), Ok)?;
-                Faculty::read(root, &grid).map(|faculty| (grid, Game::Campus(Arc::new(faculty))))?
+                CampusConfig::read(root, &grid).map(|faculty| (grid, Game::Campus(Arc::new(faculty))))?
             }
             _ => {
                 let error = root.error("a map with `casts` is for one game");
@@ -128,7 +128,7 @@ impl Venue {
         if !faults.is_empty() {
             return Err(faults);
         }
-        let VenueFile { about, casts, captions, inspect, search_steps, .. } = file;
+        let RosterMapFile { about, casts, captions, inspect, search_steps, .. } = file;
         let name = name.to_owned();
         let grid = Arc::new(grid);
         let file = root.clone();

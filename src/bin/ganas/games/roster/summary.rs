@@ -10,19 +10,19 @@ use bevy::prelude::*;
 use ganas::prelude::*;
 use serde::Serialize;
 
-use super::{Game, Person, Troupe};
+use super::{Game, Person, Roster};
 use crate::{
     comparison::Figure,
     games::{
         campus,
-        grid_game::{Tally, shares_in_words},
+        grid_game::{BotStats, shares_in_words},
         stealth,
     },
 };
 
 /// Of all who have played a role.
 #[derive(Clone, Default, Serialize)]
-pub struct Totals {
+pub struct RoleTotals {
     pub people: usize,
     /// Seconds in each.
     pub nodes: BTreeMap<String, f64>,
@@ -31,8 +31,8 @@ pub struct Totals {
     pub in_walls: usize,
 }
 
-impl Totals {
-    pub fn add(&mut self, tally: &Tally) {
+impl RoleTotals {
+    pub fn add(&mut self, tally: &BotStats) {
         self.people += 1;
         self.switches += tally.switches;
         self.stuck += usize::from(tally.was_stuck);
@@ -43,10 +43,10 @@ impl Totals {
     }
 
     pub fn by_role(world: &World) -> BTreeMap<&'static str, Self> {
-        let troupe = world.resource::<Troupe>();
-        let mut roles = troupe.departed.clone();
+        let roster = world.resource::<Roster>();
+        let mut roles = roster.departed.clone();
         for (person, tally) in
-            troupe.people.iter().filter_map(|one| world.get::<Person>(*one).zip(world.get(*one)))
+            roster.people.iter().filter_map(|one| world.get::<Person>(*one).zip(world.get(*one)))
         {
             roles.entry(person.role).or_default().add(tally);
         }
@@ -77,30 +77,30 @@ pub struct Summary {
     /// Of where everyone is, what they do, and what has happened.
     pub hash: String,
     figures: BTreeMap<&'static str, Option<f64>>,
-    roles: BTreeMap<&'static str, Totals>,
+    roles: BTreeMap<&'static str, RoleTotals>,
     #[serde(skip)]
     in_order: Vec<Figure>,
 }
 
 impl Summary {
     pub fn of(world: &World) -> Self {
-        let troupe = world.resource::<Troupe>();
+        let roster = world.resource::<Roster>();
         let mut hasher = DefaultHasher::new();
-        troupe.counts.hash(&mut hasher);
-        for person in troupe.people.iter().map(|person| world.entity(*person)) {
+        roster.counts.hash(&mut hasher);
+        for person in roster.people.iter().map(|person| world.entity(*person)) {
             person.get::<Transform>().map(|at| at.translation.to_array().map(f32::to_bits)).hash(&mut hasher);
             person.get::<Bot>().and_then(Bot::activity).hash(&mut hasher);
         }
-        let in_order = figures(&troupe.venue.game, Some(world));
+        let in_order = figures(&roster.map.game, Some(world));
         Self {
-            map: troupe.venue.name.clone(),
-            about: troupe.venue.about.clone(),
-            cast: troupe.venue.cast().name.clone(),
-            seed: troupe.setup.seed,
-            seconds: troupe.clock.elapsed_secs_f64(),
+            map: roster.map.name.clone(),
+            about: roster.map.about.clone(),
+            cast: roster.map.cast().name.clone(),
+            seed: roster.setup.seed,
+            seconds: roster.clock.elapsed_secs_f64(),
             hash: format!("{:016x}", hasher.finish()),
             figures: in_order.iter().map(|(name, .., value)| (*name, *value)).collect(),
-            roles: Totals::by_role(world),
+            roles: RoleTotals::by_role(world),
             in_order,
         }
     }
@@ -126,7 +126,7 @@ impl fmt::Display for Summary {
                 shares_in_words(totals.nodes.iter(), totals.seconds())
             )?;
         }
-        let total = |count: fn(&Totals) -> usize| self.roles.values().map(count).sum::<usize>();
+        let total = |count: fn(&RoleTotals) -> usize| self.roles.values().map(count).sum::<usize>();
         writeln!(
             f,
             "\nbots ever stuck: {}; ever inside a wall: {}",

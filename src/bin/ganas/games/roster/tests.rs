@@ -12,36 +12,36 @@ pub fn shipped(name: &str) -> String {
     files::read_text(&format!("maps/{name}.map.ron"), u64::MAX - 1).unwrap().text().to_owned()
 }
 
-pub fn read(text: &str) -> Result<Venue, Diagnostics> {
-    Venue::read("test", &Value::parse(&Source::new("maps/test.map.ron", text))?)
+pub fn read(text: &str) -> Result<RosterMap, Diagnostics> {
+    RosterMap::read("test", &Value::parse(&Source::new("maps/test.map.ron", text))?)
 }
 
 impl Scene {
     pub fn of(text: &str, playing: usize, seed: u64) -> Self {
-        Self(headless(Venue { playing, ..read(text).unwrap() }, Setup { seed, ..default() }).unwrap())
+        Self(headless(RosterMap { playing, ..read(text).unwrap() }, Setup { seed, ..default() }).unwrap())
     }
 
     pub fn world(&mut self) -> &mut World {
         self.0.world_mut()
     }
 
-    pub fn troupe(&self) -> &Troupe {
+    pub fn roster(&self) -> &Roster {
         self.0.world().resource()
     }
 
     pub fn restart(&mut self, seed: u64) {
-        let venue = self.troupe().venue.clone();
-        set_stage(self.world(), venue, Setup { seed, ..default() });
+        let map = self.roster().map.clone();
+        start_run(self.world(), map, Setup { seed, ..default() });
     }
 
     pub fn run(&mut self, seconds: f32) {
-        let steps = (seconds / self.troupe().venue.step.as_secs_f32()).round() as u32;
+        let steps = (seconds / self.roster().map.step.as_secs_f32()).round() as u32;
         (0..steps).for_each(|_| step(self.world()));
     }
 
     pub fn happens_within(&mut self, seconds: f32, condition: impl Fn(&Self) -> bool) -> bool {
-        let end = self.troupe().clock.elapsed_secs() + seconds;
-        while !condition(self) && self.troupe().clock.elapsed_secs() < end {
+        let end = self.roster().clock.elapsed_secs() + seconds;
+        while !condition(self) && self.roster().clock.elapsed_secs() < end {
             step(self.world());
         }
         condition(self)
@@ -55,12 +55,12 @@ impl Scene {
             happens,
             "{name} is in {}, not {node}, as {}",
             self.node(name),
-            self.troupe().venue.cast().name
+            self.roster().map.cast().name
         );
     }
 
     pub fn find(&self, name: &str) -> Option<Entity> {
-        self.troupe().people.iter().copied().find(|one| self.get::<Name>(*one).as_str() == name)
+        self.roster().people.iter().copied().find(|one| self.get::<Name>(*one).as_str() == name)
     }
 
     pub fn get<C: Component>(&self, entity: Entity) -> &C {
@@ -90,7 +90,7 @@ impl Scene {
     }
 
     pub fn figure(&self, wanted: &str) -> f64 {
-        let all = figures(&self.troupe().venue.game, Some(self.0.world()));
+        let all = figures(&self.roster().map.game, Some(self.0.world()));
         all.into_iter().find(|figure| figure.0 == wanted).unwrap().3.unwrap()
     }
 }

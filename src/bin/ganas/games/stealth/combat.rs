@@ -4,13 +4,13 @@ use bevy::{ecs::system::SystemParam, prelude::*};
 use ganas::prelude::*;
 
 use super::{
-    GUNSHOT, INTRUDER, Layout, PLAYER, SCIENTIST, SOLDIER,
+    CurrentLab, GUNSHOT, INTRUDER, PLAYER, SCIENTIST, SOLDIER,
     lab::Attributes,
     odds::{Aim, BULLET_DAMAGE, Body, blast},
 };
 use crate::games::{
     grid_game::{Point, placed},
-    roster::{Person, Troupe},
+    roster::{Person, Roster},
 };
 
 pub const FULL_HEALTH: f32 = 100.0;
@@ -22,7 +22,7 @@ const MENDED_A_SECOND: f32 = 10.0;
 const LOUDNESS: f32 = 3.0;
 
 #[derive(Component)]
-pub struct Health(pub f32);
+pub struct HitPoints(pub f32);
 
 #[derive(Component)]
 pub struct Grenades(pub u32);
@@ -32,7 +32,7 @@ pub struct Grenades(pub u32);
 pub struct Home(Point);
 
 #[derive(Component)]
-pub struct Down {
+pub struct Downed {
     since: f32,
     /// With its personality, which a designer may have changed. A person at the keys leaves none.
     bot: Option<Bot>,
@@ -49,7 +49,7 @@ pub struct Flight {
 
 /// Who stands where at the start of this step, and what is in the air or has just been.
 #[derive(Resource, Default)]
-pub struct Fray {
+pub struct CombatState {
     pub bodies: Vec<Body>,
     cover: Vec<Vec2>,
     pub shots: Vec<Flight>,
@@ -58,7 +58,12 @@ pub struct Fray {
 }
 
 pub fn kit(role: &str, home: Point) -> impl Bundle {
-    (Health(FULL_HEALTH), Grenades(if role == SOLDIER { GRENADES } else { 0 }), Home(home), noticeable(role))
+    (
+        HitPoints(FULL_HEALTH),
+        Grenades(if role == SOLDIER { GRENADES } else { 0 }),
+        Home(home),
+        noticeable(role),
+    )
 }
 
 fn noticeable(role: &str) -> Noticeable {
@@ -67,12 +72,12 @@ fn noticeable(role: &str) -> Noticeable {
 
 #[derive(SystemParam)]
 pub struct Aiming<'w, 's> {
-    fray: Res<'w, Fray>,
+    combat: Res<'w, CombatState>,
     terrain: Res<'w, GridTerrain>,
     attributes: Query<'w, 's, &'static Attributes>,
 }
 
-impl Fray {
+impl CombatState {
     pub fn body(&self, entity: Entity) -> Option<Body> {
         self.bodies.iter().find(|body| body.entity == entity).copied()
     }
@@ -96,20 +101,20 @@ impl Fray {
 
 impl Aiming<'_, '_> {
     pub fn at(&self, shooter: Entity, target: Target) -> Option<(Aim<'_>, Body)> {
-        self.fray
+        self.combat
             .aim(shooter, self.attributes.get(shooter).ok()?, &self.terrain)
-            .zip(self.fray.body(target.entity()?))
+            .zip(self.combat.body(target.entity()?))
     }
 }
 
 pub fn survey(
-    (time, troupe, layout): (Res<Time>, Res<Troupe>, Res<Layout>),
-    mut fray: ResMut<Fray>,
-    people: Query<(Entity, &Person, &Transform, &Health), Without<Down>>,
+    (time, roster, layout): (Res<Time>, Res<Roster>, Res<CurrentLab>),
+    mut combat: ResMut<CombatState>,
+    people: Query<(Entity, &Person, &Transform, &HitPoints), Without<Downed>>,
 ) {
-    let Fray { bodies, cover, shots, blasts, .. } = &mut *fray;
+    let CombatState { bodies, cover, shots, blasts, .. } = &mut *combat;
     bodies.clear();
-    bodies.extend(people.iter_many(&troupe.people).map(|(entity, person, at, health)| Body {
+    bodies.extend(people.iter_many(&roster.people).map(|(entity, person, at, health)| Body {
         entity,
         at: at.translation.xy(),
         health: health.0,
@@ -153,13 +158,14 @@ impl Default for Throw {
 
 /// Turns to the target. Gives it once the time is up, which ends the run.
 fn take_aim<A: Component>(
-    fray: &Fray,
+    combat: &CombatState,
     bot: Entity,
     run: &mut Run<A>,
     facing: &mut Facing,
     seconds: f32,
 ) -> Option<Body> {
-    let Some((own, target)) = fray.body(bot).zip(run.target().and_then(|target| fray.body(target.entity()?)))
+    let Some((own, target)) =
+        combat.body(bot).zip(run.target().and_then(|target| combat.body(target.entity()?)))
     else {
         run.fail();
         return None;
@@ -170,22 +176,22 @@ fn take_aim<A: Component>(
 
 pub fn fire(
     mut commands: Commands,
-    (fray, troupe): (Res<Fray>, Res<Troupe>),
+    (combat, roster): (Res<CombatState>, Res<Roster>),
     mut bots: Query<(&Fire, &mut Run<Fire>, &mut Facing)>,
 ) {
-    for &bot in &troupe.people {
+    for &bot in &roster.people {
         let Ok((action, mut run, mut facing)) = bots.get_mut(bot) else { continue };
-        if let Some(target) = take_aim(&fray, bot, &mut run, &mut facing, action.seconds) {
+        if let Some(target) = take_aim(&combat, bot, &mut run, &mut facing, action.seconds) {
             commands.queue(move |world: &mut World| _ = shoot(world, bot, target.at, Some(target.entity)));
         }
     }
 }
 
 pub fn shoot(world: &mut World, shooter: Entity, at: Vec2, target: Option<Entity>) -> Option<()> {
-    let [luck, stray_luck, force] = [(); 3].map(|()| world.resource_mut::<Troupe>().chance.f32());
-    let fray = world.resource::<Fray>();
-    let since = world.resource::<Troupe>().clock.elapsed_secs();
-    let aim = fray.aim(shooter, world.get(shooter)?, world.resource())?;
+    let [luck, stray_luck, force] = [(); 3].map(|()| world.resource_mut::<Roster>().chance.f32());
+    let combat = world.resource::<CombatState>();
+    let since = world.resource::<Roster>().clock.elapsed_secs();
+    let aim = combat.aim(shooter, world.get(shooter)?, world.resource())?;
     let stray = || aim.in_the_way(at).filter(|(_, chance)| stray_luck < *chance).map(|(friend, _)| friend);
     let victim = target.filter(|_| luck < aim.chance_to_hit(at)).or_else(stray);
     let from = aim.shooter.at;
@@ -195,8 +201,8 @@ pub fn shoot(world: &mut World, shooter: Entity, at: Vec2, target: Option<Entity
         from + wide.normalize()
             * aim.grid.first_wall(from.into(), (from + wide * 30.0).into()).unwrap_or(30.0)
     };
-    let to = victim.and_then(|victim| fray.body(victim)).map_or_else(missed, |body| body.at);
-    world.resource_mut::<Fray>().shots.push(Flight { from, to, since, by: shooter });
+    let to = victim.and_then(|victim| combat.body(victim)).map_or_else(missed, |body| body.at);
+    world.resource_mut::<CombatState>().shots.push(Flight { from, to, since, by: shooter });
     world.resource_mut::<Noises>().make(Noise::new(shooter, from.extend(0.0), LOUDNESS).heard_as(GUNSHOT));
     note(world, "shot", shooter);
     hurt(world, victim?, shooter, BULLET_DAMAGE[0].lerp(BULLET_DAMAGE[1], force))
@@ -204,24 +210,24 @@ pub fn shoot(world: &mut World, shooter: Entity, at: Vec2, target: Option<Entity
 
 pub fn throw_grenades(
     (time, terrain): (Res<Time>, Res<GridTerrain>),
-    (mut fray, mut troupe): (ResMut<Fray>, ResMut<Troupe>),
+    (mut combat, mut roster): (ResMut<CombatState>, ResMut<Roster>),
     mut bots: Query<(&Name, &Throw, &mut Run<Throw>, &mut Facing, &mut Grenades, &Attributes)>,
 ) {
-    for position in 0..troupe.people.len() {
-        let by = troupe.people[position];
+    for position in 0..roster.people.len() {
+        let by = roster.people[position];
         let Ok((name, action, mut run, mut facing, mut grenades, attributes)) = bots.get_mut(by) else {
             continue;
         };
         if grenades.0 == 0 {
             run.fail();
-        } else if let Some(target) = take_aim(&fray, by, &mut run, &mut facing, action.seconds)
-            && let Some(aim) = fray.aim(by, attributes, &terrain)
+        } else if let Some(target) = take_aim(&combat, by, &mut run, &mut facing, action.seconds)
+            && let Some(aim) = combat.aim(by, attributes, &terrain)
         {
             let from = aim.shooter.at;
-            let to = troupe.chance.choice(aim.landings(target.at)).unwrap_or(target.at);
-            fray.grenades.push(Flight { from, to, since: time.elapsed_secs(), by });
+            let to = roster.chance.choice(aim.landings(target.at)).unwrap_or(target.at);
+            combat.grenades.push(Flight { from, to, since: time.elapsed_secs(), by });
             grenades.0 -= 1;
-            troupe.note("grenade", name);
+            roster.note("grenade", name);
         }
     }
 }
@@ -230,10 +236,10 @@ pub fn explode(
     mut commands: Commands,
     time: Res<Time>,
     terrain: Res<GridTerrain>,
-    mut fray: ResMut<Fray>,
+    mut combat: ResMut<CombatState>,
     mut noises: ResMut<Noises>,
 ) {
-    let Fray { grenades, blasts, bodies, .. } = &mut *fray;
+    let CombatState { grenades, blasts, bodies, .. } = &mut *combat;
     for grenade in grenades.extract_if(.., |grenade| time.elapsed_secs() - grenade.since >= FUSE_SECONDS) {
         for (body, damage) in blast(terrain.grid(), bodies, grenade.to) {
             commands.queue(move |world: &mut World| _ = hurt(world, body.entity, grenade.by, damage));
@@ -245,16 +251,16 @@ pub fn explode(
 
 pub fn note(world: &mut World, kind: &'static str, about: Entity) {
     let name = world.get::<Name>(about).cloned().unwrap_or_default();
-    world.resource_mut::<Troupe>().note(kind, &name);
+    world.resource_mut::<Roster>().note(kind, &name);
 }
 
 fn hurt(world: &mut World, victim: Entity, by: Entity, damage: f32) -> Option<()> {
     let [is_cast, is_by_cast] =
         [victim, by].map(|one| world.get::<Person>(one).is_some_and(|person| person.role != INTRUDER));
-    let mut health = world.get_mut::<Health>(victim).filter(|health| health.0 > 0.0)?;
+    let mut health = world.get_mut::<HitPoints>(victim).filter(|health| health.0 > 0.0)?;
     health.0 = (health.0 - damage).max(0.0);
     let is_killed = health.0 == 0.0;
-    let since = world.resource::<Troupe>().clock.elapsed_secs();
+    let since = world.resource::<Roster>().clock.elapsed_secs();
     note(world, if is_cast && is_by_cast { "friendly_hit" } else { "hit" }, victim);
     if is_killed {
         note(world, if is_cast { "cast_killed" } else { "intruder_killed" }, victim);
@@ -262,18 +268,18 @@ fn hurt(world: &mut World, victim: Entity, by: Entity, damage: f32) -> Option<()
         world
             .entity_mut(victim)
             .remove::<(Bot, GridWalker, Noticeable, Memory)>()
-            .insert(Down { since, bot });
+            .insert(Downed { since, bot });
     }
     Some(())
 }
 
 /// Puts someone back at their start, whole and remembering nobody. What they have learnt stays.
 pub fn start_over(world: &mut World, person: Entity) -> Option<()> {
-    let seed = world.resource_mut::<Troupe>().chance.u64(..);
+    let seed = world.resource_mut::<Roster>().chance.u64(..);
     let mut person = world.entity_mut(person);
     let role = person.get::<Person>()?.role;
     let home = person.get::<Home>()?.0;
-    let bot = person.take::<Down>().map_or_else(|| person.get::<Bot>().cloned(), |down| down.bot);
+    let bot = person.take::<Downed>().map_or_else(|| person.get::<Bot>().cloned(), |down| down.bot);
     person.insert((
         kit(role, home),
         placed(home),
@@ -287,10 +293,10 @@ pub fn start_over(world: &mut World, person: Entity) -> Option<()> {
 /// A safe place mends the cast's wounds and restocks its grenades, and its dead are replaced.
 pub fn recover(
     mut commands: Commands,
-    (time, troupe, layout): (Res<Time>, Res<Troupe>, Res<Layout>),
-    mut people: Query<(&Person, &Transform, &mut Health, &mut Grenades, Option<&Down>)>,
+    (time, roster, layout): (Res<Time>, Res<Roster>, Res<CurrentLab>),
+    mut people: Query<(&Person, &Transform, &mut HitPoints, &mut Grenades, Option<&Downed>)>,
 ) {
-    for &entity in &troupe.people {
+    for &entity in &roster.people {
         let Ok((person, at, mut health, mut grenades, down)) = people.get_mut(entity) else { continue };
         let is_here = |place: &Point| Vec2::from(*place).distance(at.translation.xy()) <= SAFE_PLACE_METRES;
         match down {

@@ -4,12 +4,12 @@ use bevy::prelude::*;
 use ganas::prelude::*;
 
 use super::{
-    Layout,
-    combat::{FULL_HEALTH, Health},
+    CurrentLab,
+    combat::{FULL_HEALTH, HitPoints},
 };
 use crate::games::{
     grid_game::{Point, on_floor},
-    roster::{Staged, Troupe},
+    roster::{Roster, RunEntity},
 };
 
 const RESTOCK_SECONDS: f32 = 8.0;
@@ -23,26 +23,26 @@ pub struct Crate {
 }
 
 pub fn place(world: &mut World, kind: &str, at: Point) {
-    world.spawn((Staged, Crate::default(), Usable::new(kind), Transform::from_translation(on_floor(at))));
+    world.spawn((RunEntity, Crate::default(), Usable::new(kind), Transform::from_translation(on_floor(at))));
 }
 
 pub fn take_effect(
     used: On<Used>,
-    (layout, mut troupe, mut lessons): (Res<Layout>, ResMut<Troupe>, ResMut<Lessons>),
+    (layout, mut roster, mut lessons): (Res<CurrentLab>, ResMut<Roster>, ResMut<Lessons>),
     mut crates: Query<(&mut Crate, &mut Usable)>,
-    mut people: Query<(&Name, &mut Health)>,
+    mut people: Query<(&Name, &mut HitPoints)>,
 ) {
     let Some((name, mut health)) = people.get_mut(used.user).ok().filter(|(_, health)| health.0 > 0.0) else {
         return;
     };
     let Ok((mut opened, mut usable)) = crates.get_mut(used.entity) else {
-        return troupe.note("research", name);
+        return roster.note("research", name);
     };
     let effect = layout.0.crate_kinds.get(usable.kind()).copied().unwrap_or(0.0);
     health.0 = (health.0 + effect).clamp(1.0, FULL_HEALTH);
     lessons.teach(used.user, usable.kind(), (effect / FULL_LESSON).clamp(-1.0, 1.0));
-    troupe.note(if effect < 0.0 { "harmful_crate" } else { "helpful_crate" }, name);
-    opened.opened = Some((troupe.clock.elapsed_secs(), effect));
+    roster.note(if effect < 0.0 { "harmful_crate" } else { "helpful_crate" }, name);
+    opened.opened = Some((roster.clock.elapsed_secs(), effect));
     usable.set_in_order(false);
 }
 

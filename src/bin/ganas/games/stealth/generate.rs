@@ -7,8 +7,8 @@ use ganas::{
 };
 use serde::Deserialize;
 
-use super::lab::{Lab, Post, Role};
-use crate::games::{arena::MAX_BOTS, grid_game::Point};
+use super::lab::{LabConfig, Post, Role};
+use crate::games::grid_game::{MAX_BOTS, Point};
 
 /// The side of a room, with one wall.
 const ROOM: i32 = 20;
@@ -41,7 +41,7 @@ impl Recipe {
     }
 
     /// Gives the walls, and adds all that stands among them to `lab`.
-    pub fn fill(&self, lab: &mut Lab) -> Grid {
+    pub fn fill(&self, lab: &mut LabConfig) -> Grid {
         let mut chance = Rng::with_seed(self.seed);
         let rooms = self.size.map(|side| side as i32 / ROOM);
         let grid = self.walls(rooms, &mut chance);

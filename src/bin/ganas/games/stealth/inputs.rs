@@ -4,8 +4,8 @@ use bevy::prelude::*;
 use ganas::prelude::*;
 
 use super::{
-    FOOTSTEPS, GUNSHOT, INTRUDER, Layout, PLAYER, SOLDIER,
-    combat::{Aiming, Fray, Grenades, Health},
+    CurrentLab, FOOTSTEPS, GUNSHOT, INTRUDER, PLAYER, SOLDIER,
+    combat::{Aiming, CombatState, Grenades, HitPoints},
     crates::Crate,
     intruders::Raid,
     lab::Attributes,
@@ -19,7 +19,7 @@ const SAFE_PLACES_KNOWN: usize = 4;
 type Crates<'w, 's> = Query<'w, 's, (Entity, &'static Transform, &'static Usable), With<Crate>>;
 
 pub fn register(app: &mut App) {
-    app.add_input("health", |health: &Health| health.0)
+    app.add_input("health", |health: &HitPoints| health.0)
         .add_input("grenades", |grenades: &Grenades| grenades.0)
         .add_input("dexterity", |attributes: &Attributes| attributes.dexterity)
         .add_input("intelligence", |attributes: &Attributes| attributes.intelligence)
@@ -29,9 +29,12 @@ pub fn register(app: &mut App) {
         .add_input("heard_steps", |memory: &Memory| memory.awareness(FOOTSTEPS))
         .add_input("spotted", |raid: Res<Raid>| raid.spotted)
         .add_target_finder("foes", foes)
-        .add_input("foes_in_sight", |bot: In<Entity>, fray: Res<Fray>, bots: Query<(&Person, &Memory)>| {
-            foes(bot, fray, bots).len()
-        })
+        .add_input(
+            "foes_in_sight",
+            |bot: In<Entity>, combat: Res<CombatState>, bots: Query<(&Person, &Memory)>| {
+                foes(bot, combat, bots).len()
+            },
+        )
         .add_input(
             "crates_near",
             |bot: In<Entity>, terrain: Res<GridTerrain>, transforms: Query<&Transform>, all: Crates| {
@@ -62,13 +65,13 @@ pub fn register(app: &mut App) {
 }
 
 /// Those of the other side that are in sight and armed.
-fn foes(In(bot): In<Entity>, fray: Res<Fray>, bots: Query<(&Person, &Memory)>) -> Vec<Entity> {
+fn foes(In(bot): In<Entity>, combat: Res<CombatState>, bots: Query<(&Person, &Memory)>) -> Vec<Entity> {
     let Ok((person, memory)) = bots.get(bot) else { return Vec::new() };
     let seen =
         memory.recall(if person.role == INTRUDER { SOLDIER } else { PLAYER }).filter(|foe| foe.is_seen());
     let mut foes: Vec<(usize, Entity)> = seen
         .filter_map(|foe| {
-            Some((fray.bodies.iter().position(|body| body.entity == foe.entity())?, foe.entity()))
+            Some((combat.bodies.iter().position(|body| body.entity == foe.entity())?, foe.entity()))
         })
         .collect();
     foes.sort_unstable();
@@ -95,7 +98,7 @@ fn crates(
 }
 
 /// The nearest few to where the bot is.
-fn safe_places(In(bot): In<Entity>, layout: Res<Layout>, transforms: Query<&Transform>) -> Vec<Target> {
+fn safe_places(In(bot): In<Entity>, layout: Res<CurrentLab>, transforms: Query<&Transform>) -> Vec<Target> {
     let here = transforms.get(bot).map(|transform| transform.translation).unwrap_or_default();
     let mut places: Vec<(u64, Vec3)> =
         (0..).zip(layout.0.safe_places.iter().map(|at| on_floor(*at))).collect();

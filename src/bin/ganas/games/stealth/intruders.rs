@@ -4,13 +4,13 @@ use bevy::prelude::*;
 use ganas::prelude::*;
 
 use super::{
-    ALARM, FOOTSTEPS, INTRUDER, Lab, Layout, MEMORY_SECONDS, PLAYER,
-    combat::{self, Down, Fray},
+    ALARM, CurrentLab, FOOTSTEPS, INTRUDER, LabConfig, MEMORY_SECONDS, PLAYER,
+    combat::{self, CombatState, Downed},
     lab::Attributes,
 };
 use crate::games::{
     grid_game::{Point, on_floor, steer},
-    roster::{self, Person, Troupe},
+    roster::{self, Person, Roster},
 };
 
 /// The fact that an intruder's brain heads for: the next point of the route or, for a companion, the player.
@@ -38,13 +38,13 @@ pub struct Raid {
 
 /// What a person wants of the player in the next step. It is there once they have taken over.
 #[derive(Resource, Default)]
-pub struct Hand {
+pub struct StealthControls {
     pub walk: Vec2,
     pub is_running: bool,
     pub shoot_at: Option<Vec2>,
 }
 
-pub fn bring_in(world: &mut World, lab: &Lab) {
+pub fn bring_in(world: &mut World, lab: &LabConfig) {
     let mut party: Vec<Entity> = Vec::new();
     for number in 0..=lab.companions {
         let mut notes = Blackboard::default();
@@ -59,27 +59,27 @@ pub fn bring_in(world: &mut World, lab: &Lab) {
         let name = if number == 0 { PLAYER.to_owned() } else { format!("companion {number}") };
         party.push(roster::enter(world, INTRUDER, name, lab.player, rest));
     }
-    world.remove_resource::<Hand>();
+    world.remove_resource::<StealthControls>();
     let route = choose_route(world);
     world.insert_resource(Raid { party, route, end: None, spotted: 0.0 });
 }
 
 fn choose_route(world: &mut World) -> Vec<Point> {
-    let lab = world.resource::<Layout>().0.clone();
-    let route = world.resource_mut::<Troupe>().chance.choice(&lab.routes);
+    let lab = world.resource::<CurrentLab>().0.clone();
+    let route = world.resource_mut::<Roster>().chance.choice(&lab.routes);
     route.into_iter().flatten().chain([&lab.goal]).rev().copied().collect()
 }
 
 pub fn run_raid(
     mut commands: Commands,
-    (time, layout, mut troupe, mut raid): (Res<Time>, Res<Layout>, ResMut<Troupe>, ResMut<Raid>),
-    mut intruders: Query<(&Name, &Transform, &mut Blackboard, Has<Down>)>,
+    (time, layout, mut roster, mut raid): (Res<Time>, Res<CurrentLab>, ResMut<Roster>, ResMut<Raid>),
+    mut intruders: Query<(&Name, &Transform, &mut Blackboard, Has<Downed>)>,
     watchers: Query<(&Person, &Memory)>,
 ) {
     let Ok((name, transform, mut notes, is_down)) = intruders.get_mut(raid.party[0]) else { return };
     let is_seen = watchers.iter().any(|(person, memory)| person.role != INTRUDER && memory.sees(PLAYER));
     if is_seen && raid.spotted == 0.0 {
-        troupe.note("spotted", name);
+        roster.note("spotted", name);
     }
     raid.spotted = if is_seen { 1.0 } else { (raid.spotted - time.delta_secs() / SPOTTED_SECONDS).max(0.0) };
     let is_at = |point: Point| transform.translation.distance(on_floor(point)) <= REACHED_METRES;
@@ -87,7 +87,7 @@ pub fn run_raid(
     notes.set(WAYPOINT, on_floor(raid.route.last().copied().unwrap_or(layout.0.goal)));
     match raid.end {
         None if is_down || is_at(layout.0.goal) => {
-            troupe.note(if is_down { "player_killed" } else { "goal" }, name);
+            roster.note(if is_down { "player_killed" } else { "goal" }, name);
             raid.end = Some((time.elapsed_secs(), !is_down));
         }
         Some((when, _)) if time.elapsed_secs() - when >= SECONDS_BETWEEN_RAIDS => commands.queue(begin_raid),
@@ -110,8 +110,8 @@ fn begin_raid(world: &mut World) {
 
 pub fn obey_hand(
     mut commands: Commands,
-    (time, terrain, raid, fray): (Res<Time>, Res<GridTerrain>, Res<Raid>, Res<Fray>),
-    hand: Option<ResMut<Hand>>,
+    (time, terrain, raid, combat): (Res<Time>, Res<GridTerrain>, Res<Raid>, Res<CombatState>),
+    hand: Option<ResMut<StealthControls>>,
     mut bodies: Query<(&mut Transform, &GridWalker, &mut Facing, Has<Bot>)>,
 ) {
     let player = raid.party[0];
@@ -131,7 +131,7 @@ pub fn obey_hand(
     );
     if let Some(at) = hand.shoot_at.take() {
         let target =
-            fray.bodies.iter().find(|body| !body.is_intruder && body.at.distance(at) <= 1.0).copied();
+            combat.bodies.iter().find(|body| !body.is_intruder && body.at.distance(at) <= 1.0).copied();
         commands.queue(move |world: &mut World| {
             combat::shoot(world, player, target.map_or(at, |body| body.at), target.map(|body| body.entity));
         });
@@ -139,9 +139,9 @@ pub fn obey_hand(
 }
 
 pub fn make_footsteps(
-    (raid, hand): (Res<Raid>, Option<Res<Hand>>),
+    (raid, hand): (Res<Raid>, Option<Res<StealthControls>>),
     mut noises: ResMut<Noises>,
-    intruders: Query<(Entity, &Transform, &Mover), Without<Down>>,
+    intruders: Query<(Entity, &Transform, &Mover), Without<Downed>>,
 ) {
     for (intruder, transform, mover) in intruders.iter_many(&raid.party) {
         let is_running = match hand.as_ref().filter(|_| intruder == raid.party[0]) {

@@ -22,7 +22,7 @@ const MAX_COMPANIONS: usize = 8;
 
 #[derive(Clone, Default, Deserialize)]
 #[serde(deny_unknown_fields, default)]
-pub struct Lab {
+pub struct LabConfig {
     /// The brain of the player's stand-in, and of the companions.
     pub intruder: String,
     pub companions: usize,
@@ -70,7 +70,7 @@ pub struct Attributes {
     pub intelligence: f32,
 }
 
-impl Lab {
+impl LabConfig {
     pub fn read(root: &Value, walls: Option<Grid>) -> Result<(Grid, Self), Diagnostics> {
         let mut lab: Self = locate(root, "stealth").read()?;
         lab.intruder = resolve(root.source().path(), &lab.intruder);

@@ -7,7 +7,7 @@ use fastrand::Rng;
 use ganas::prelude::*;
 
 use super::{ALARM, MEMORY_SECONDS, PLAYER, SOLDIER, lab::Attributes};
-use crate::games::roster::Troupe;
+use crate::games::roster::Roster;
 
 const SEARCH_METRES: f32 = 7.0;
 /// A lead that has moved this far is a new one.
@@ -134,13 +134,13 @@ pub fn look_around(
 pub fn raise_alarm(
     In(call): In<Call>,
     whereabouts: Whereabouts,
-    (mut outbox, mut troupe): (ResMut<Outbox>, ResMut<Troupe>),
+    (mut outbox, mut roster): (ResMut<Outbox>, ResMut<Roster>),
     names: Query<&Name>,
 ) -> bool {
     let Some(((at, _), name)) = whereabouts.find(call.bot, None, PLAYER).zip(names.get(call.bot).ok()) else {
         return false;
     };
     outbox.send_to_group(Group::new(SOLDIER), BotMessage::new(ALARM).about(at).fading_over(MEMORY_SECONDS));
-    troupe.note("alarm", name);
+    roster.note("alarm", name);
     true
 }

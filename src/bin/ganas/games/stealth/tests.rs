@@ -1,8 +1,8 @@
 //! Each behaviour of the lab, staged for both casts.
 
 use super::{
-    combat::{Grenades, Health},
-    intruders::{Hand, Raid},
+    combat::{Grenades, HitPoints},
+    intruders::{Raid, StealthControls},
     *,
 };
 use crate::games::roster::tests::{Scene, shipped};
@@ -28,7 +28,7 @@ fn hall_with(cast: usize, people: &str, fields: &str, is_wall: impl Fn(i32, i32)
         cast,
         1,
     );
-    scene.world().init_resource::<Hand>();
+    scene.world().init_resource::<StealthControls>();
     scene
 }
 
@@ -71,7 +71,7 @@ impl Scene {
 fn a_scientist_researches_grows_alert_at_a_noise_and_goes_back_to_work() {
     for (cast, noise) in CASTS.into_iter().flat_map(|cast| [(cast, FOOTSTEPS), (cast, GUNSHOT)]) {
         let mut scene = hall(cast, DOCTOR, "benches: [(9, 10)]");
-        assert!(scene.happens_within(12.0, |scene| scene.troupe().count("research") == 1));
+        assert!(scene.happens_within(12.0, |scene| scene.roster().count("research") == 1));
         scene.noise(noise, 8.0, 18.0);
         scene.expect("doctor", "alert", 0.1);
         scene.run(0.1);
@@ -118,13 +118,13 @@ fn a_soldier_attacks_on_sight_and_then_searches_the_last_known_position() {
     for cast in CASTS {
         let mut scene = sentry(cast, "");
         assert_eq!(scene.weapon(), "fight/rifle");
-        assert!(scene.happens_within(10.0, |scene| scene.troupe().count("hit") > 0));
+        assert!(scene.happens_within(10.0, |scene| scene.roster().count("hit") > 0));
         scene.hide_player();
         scene.expect("guard", "investigate/last_seen", 0.1);
         assert!(scene.gets_to("guard", 12.0, 10.0, 4.0));
         scene.put("player", 14.0, 10.0);
         scene.expect("guard", "fight/rifle", 2.0);
-        assert!(scene.happens_within(20.0, |scene| scene.troupe().count("player_killed") == 1));
+        assert!(scene.happens_within(20.0, |scene| scene.roster().count("player_killed") == 1));
         assert!(scene.happens_within(4.0, |scene| scene.at("player").x > 58.0), "a new raid begins");
     }
 }
@@ -141,12 +141,12 @@ fn a_badly_hurt_soldier_flees_from_whatever_he_is_doing_and_comes_back_mended() 
             _ => {}
         }
         scene.expect("guard", doing, 0.2);
-        scene.change::<Health>("guard").0 = 25.0;
+        scene.change::<HitPoints>("guard").0 = 25.0;
         scene.expect("guard", "flee", 0.1);
         scene.hide_player();
         assert!(scene.gets_to("guard", 1.0, 1.0, 4.0));
         scene.expect("guard", "patrol", 30.0);
-        assert!(scene.change::<Health>("guard").0 > 80.0);
+        assert!(scene.change::<HitPoints>("guard").0 > 80.0);
     }
 }
 
@@ -161,10 +161,10 @@ fn the_grenade_is_chosen_against_a_group_or_cover_and_not_with_a_friend_beside_t
         assert_eq!(sentry(cast, "").weapon(), "fight/rifle");
         let (weapon, mut scene) = against_a_group(cast, "");
         assert_eq!(weapon, "fight/grenade");
-        assert!(scene.happens_within(1.0, |scene| scene.troupe().count("grenade") == 1));
+        assert!(scene.happens_within(1.0, |scene| scene.roster().count("grenade") == 1));
         scene.expect("guard", "fight/rifle", 0.1);
         assert_eq!(scene.change::<Grenades>("guard").0, 1);
-        assert!(scene.happens_within(1.0, |scene| scene.troupe().count("hit") > 0));
+        assert!(scene.happens_within(1.0, |scene| scene.roster().count("hit") > 0));
         assert_eq!(against_a_group(cast, &DOCTOR.replace("(5, 10)", "(12, 8.6)")).0, "fight/rifle");
     }
     assert_eq!(sentry(0, "benches: [(11, 10)]").weapon(), "fight/grenade");
@@ -182,11 +182,11 @@ fn dexterity_sets_aim_and_shots_hit_as_often_as_the_brain_was_told() {
         scene.weapon();
         let guard = scene.find("guard").unwrap();
         let told = inspect(scene.world(), guard).unwrap().inputs().column("rifle_wounds").unwrap()[0];
-        while scene.troupe().count("shot") < 400 {
-            (scene.change::<Health>("player").0, scene.change::<Grenades>("guard").0) = (100.0, 0);
+        while scene.roster().count("shot") < 400 {
+            (scene.change::<HitPoints>("player").0, scene.change::<Grenades>("guard").0) = (100.0, 0);
             scene.run(0.5);
         }
-        let share = scene.troupe().count("hit") as f32 / 400.0;
+        let share = scene.roster().count("hit") as f32 / 400.0;
         assert!((share - told).abs() < 0.08, "{share} against {told}");
         share
     });
@@ -200,7 +200,7 @@ fn intelligence_sets_how_well_a_soldier_searches() {
         let mut scene = hall_with(0, &guard, "", |x, y| y == 13 && (10..20).contains(&x));
         let finds = |seed: &u64| {
             scene.restart(*seed);
-            scene.world().init_resource::<Hand>();
+            scene.world().init_resource::<StealthControls>();
             scene.put("player", 16.0, 14.6);
             scene.noise(GUNSHOT, 15.0, 10.0);
             scene.happens_within(25.0, |scene| scene.node("guard").starts_with("fight"))
@@ -224,7 +224,7 @@ fn a_crate_is_opened_and_teaches_the_bright_most_and_those_who_watch_too() {
             r#"benches: [(20, 2)], crates: [("bad", (15, 10))]"#,
         );
         scene.expect("doctor", "open_crate", 0.2);
-        assert!(scene.happens_within(4.0, |scene| scene.troupe().count("harmful_crate") == 1));
+        assert!(scene.happens_within(4.0, |scene| scene.roster().count("harmful_crate") == 1));
         scene.expect("doctor", "research", 0.2);
         let [doctor, bright, dull, away] =
             ["doctor", "bright", "dull", "away"].map(|name| scene.change::<Experience>(name).estimate("bad"));
@@ -232,13 +232,13 @@ fn a_crate_is_opened_and_teaches_the_bright_most_and_those_who_watch_too() {
         assert!(bright < 3.0 * dull, "{doctor} {bright} {dull}");
         assert!(dull < 0.0, "{doctor} {bright} {dull}");
         assert_eq!(away, 0.0, "{doctor} {bright} {dull}");
-        assert_eq!(scene.change::<Health>("doctor").0, 80.0);
+        assert_eq!(scene.change::<HitPoints>("doctor").0, 80.0);
 
         let mut scene = sentry(cast, r#"crates: [("good", (8, 10))]"#);
-        scene.change::<Health>("guard").0 = 50.0;
+        scene.change::<HitPoints>("guard").0 = 50.0;
         scene.expect("guard", "open_crate", 0.2);
         scene.expect("guard", "patrol", 4.0);
-        assert_eq!(scene.change::<Health>("guard").0, 75.0);
+        assert_eq!(scene.change::<HitPoints>("guard").0, 75.0);
     }
 }
 
@@ -251,9 +251,9 @@ fn harmful_crates_are_opened_far_less_in_the_last_third_of_a_run_unless_learning
         for seed in 0..8 {
             scene.restart(seed);
             for third in &mut thirds {
-                let before = scene.troupe().count("harmful_crate");
+                let before = scene.roster().count("harmful_crate");
                 scene.run(100.0);
-                *third += scene.troupe().count("harmful_crate") - before;
+                *third += scene.roster().count("harmful_crate") - before;
             }
         }
         println!("cast {cast}, learning {learning}: {thirds:?}");
@@ -267,16 +267,16 @@ fn the_player_is_heard_further_when_running_can_shoot_and_can_reach_the_goal() {
     let mut scene = sentry(0, "");
     for (is_running, node) in [(false, "patrol"), (true, "investigate/footsteps")] {
         scene.put("player", 1.0, 10.0);
-        scene.world().insert_resource(Hand { walk: Vec2::Y, is_running, shoot_at: None });
+        scene.world().insert_resource(StealthControls { walk: Vec2::Y, is_running, shoot_at: None });
         scene.run(0.1);
         assert_eq!(scene.node("guard"), node);
     }
     for _ in 0..40 {
-        scene.change::<Health>("player").0 = 100.0;
-        scene.world().resource_mut::<Hand>().shoot_at = Some(scene.at("guard"));
+        scene.change::<HitPoints>("player").0 = 100.0;
+        scene.world().resource_mut::<StealthControls>().shoot_at = Some(scene.at("guard"));
         scene.run(0.025);
     }
-    assert_eq!(scene.troupe().count("cast_killed"), 1);
+    assert_eq!(scene.roster().count("cast_killed"), 1);
     assert_eq!(scene.node("guard"), "nothing");
     scene.put("player", 59.0, 16.0);
     assert!(scene.happens_within(2.0, |scene| {
@@ -288,7 +288,7 @@ fn the_player_is_heard_further_when_running_can_shoot_and_can_reach_the_goal() {
 #[test]
 fn a_hundred_far_paths_are_all_found_and_no_tick_exceeds_its_budget() {
     let mut scene = Scene::of(&shipped("stealth_large"), 0, 0);
-    let grid = scene.troupe().venue.grid.clone();
+    let grid = scene.roster().map.grid.clone();
     assert_eq!([grid.width(), grid.height()], [1600, 1200]);
     let mut waiting: Vec<Entity> =
         (1..=100).map(|number| scene.find(&format!("soldier {number}")).unwrap()).collect();

@@ -14,8 +14,11 @@ use ganas::prelude::*;
 use super::{DIRT, TROUBLE, figure};
 use crate::{
     games::{
-        campus::{self, Census, JANITOR, Leaving, PROFESSOR, Plan, ROLES, STUDENT, Sample, Shares, TASKS},
-        roster::{Person, Troupe},
+        campus::{
+            self, Census, CensusSample, CurrentCampus, JANITOR, Leaving, PROFESSOR, ROLES, STUDENT, TASKS,
+            TaskShares,
+        },
+        roster::{Person, Roster},
     },
     playground::{
         camera::Camera,
@@ -35,18 +38,18 @@ pub enum Tab {
     Staff,
 }
 
-type Line = (&'static str, Color32, fn(&Sample) -> Option<f32>);
+type Line = (&'static str, Color32, fn(&CensusSample) -> Option<f32>);
 
 pub fn show(
     (mut contexts, mut commands, mut tab): (EguiContexts, Commands, Local<Tab>),
     (mut editor, camera): (ResMut<Editor>, Res<Camera>),
-    (troupe, plan, census, mut shares): (Res<Troupe>, Res<Plan>, Res<Census>, ResMut<Shares>),
+    (roster, plan, census, mut shares): (Res<Roster>, Res<CurrentCampus>, Res<Census>, ResMut<TaskShares>),
     people: Query<(&Person, &Leaving, &Bot)>,
 ) {
     let Some(mut ui) = free_ui(&mut contexts, &editor, "campus panel") else { return };
     let ui = &mut venue_view::side_panel(&mut ui, &camera);
     ui.spacing_mut().item_spacing.y = 2.0;
-    let days = troupe.clock.elapsed_secs() / plan.0.day;
+    let days = roster.clock.elapsed_secs() / plan.0.day;
     let minutes = (HOURS[0].lerp(HOURS[1], days.fract()) * 60.0) as u32;
     ui.horizontal(|ui| {
         for (choice, title) in [(Tab::Plots, "Plots"), (Tab::Time, "Time"), (Tab::Staff, "Staff")] {
@@ -81,8 +84,8 @@ pub fn show(
             plot(ui, &census, &[("attendance", class, |sample| sample.attendance)]);
             ui.label(format!(
                 "{} passed, {} failed",
-                troupe.count("passed"),
-                troupe.count("failed") + troupe.count("missed_exam")
+                roster.count("passed"),
+                roster.count("failed") + roster.count("missed_exam")
             ));
             legend(
                 ui,
@@ -122,7 +125,7 @@ fn plot(ui: &mut Ui, census: &Census, lines: &[Line]) {
     response.on_hover_text("The mean, from 0 to 100%, over the last two days");
     ui.painter().rect_filled(area, 2, FLOOR);
     for (_, colour, read) in lines {
-        let point = |(position, sample): (usize, &Sample)| {
+        let point = |(position, sample): (usize, &CensusSample)| {
             Some(area.lerp_inside(vec2(position as f32 / Census::KEPT as f32, 1.0 - read(sample)?)))
         };
         ui.painter().add(Shape::line(
@@ -145,7 +148,7 @@ fn legend<'a>(ui: &mut Ui, editor: &mut Editor, activities: impl Iterator<Item =
     });
 }
 
-fn time_shares(ui: &mut Ui, editor: &mut Editor, shares: &mut Shares) {
+fn time_shares(ui: &mut Ui, editor: &mut Editor, shares: &mut TaskShares) {
     ui.label(RichText::new("Bars: time spent. Drag the white mark.").size(12.0).color(FAINT));
     for (role, tasks) in TASKS.into_iter().enumerate() {
         ui.label(RichText::new(format!("{}s", ROLES[role])).size(12.0));

@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     games::football::{
-        Lineup, Match, Player,
+        FootballRun, Match, Player,
         pitch::{HALF, REGIONS},
         point_of,
     },
@@ -64,7 +64,9 @@ pub(super) fn draw(world: &mut World, screen: &mut SystemState<(EguiContexts, Re
             .into_iter()
             .for_each(|(carrier, thoughts)| pass_options(&mut labels, carrier, &thoughts));
 
-        for squad in world.resource::<Lineup>().squads.iter().filter_map(|squad| world.get::<Squad>(*squad)) {
+        for squad in
+            world.resource::<FootballRun>().squads.iter().filter_map(|squad| world.get::<Squad>(*squad))
+        {
             let spots: Vec<Pos2> =
                 squad.members().filter_map(|member| Some(canvas.spot(game.player_of(member)?))).collect();
             spots.iter().for_each(|spot| {

@@ -10,8 +10,8 @@ use ganas::prelude::*;
 use super::{CAPTION_HEIGHT, MARGIN, on_map};
 use crate::{
     games::football::{
-        self, A_SIDE, Lineup, Match, Phase, Player,
-        human::Human,
+        self, FootballRun, Match, MatchPhase, Player, TEAM_SIZE,
+        human::HumanPlayer,
         pitch::{BOX, HALF, POST, TEN_YARDS},
     },
     playground::{
@@ -45,9 +45,9 @@ pub(super) fn progress(fixed: &Time<Fixed>, time: &Time<Virtual>, playground: &P
     if time.is_paused() || !playground.is_running() { 1.0 } else { fixed.overstep_fraction() }
 }
 
-fn colours(lineup: &Lineup) -> [Color32; 2] {
+fn colours(lineup: &FootballRun) -> [Color32; 2] {
     let [home, away] = lineup
-        .fixture
+        .map
         .teams
         .each_ref()
         .map(|team| Color32::from_rgb(team.colour[0], team.colour[1], team.colour[2]));
@@ -57,7 +57,7 @@ fn colours(lineup: &Lineup) -> [Color32; 2] {
 pub(super) fn draw(
     mut contexts: EguiContexts,
     (editor, camera, playground): (Res<Editor>, Res<Camera>, Res<Playground>),
-    (game, lineup, human): (Res<Match>, Res<Lineup>, Option<Res<Human>>),
+    (game, lineup, human): (Res<Match>, Res<FootballRun>, Option<Res<HumanPlayer>>),
     (fixed, time): (Res<Time<Fixed>>, Res<Time<Virtual>>),
 ) {
     let Some(ui) = free_ui(&mut contexts, &editor, "pitch") else { return };
@@ -165,7 +165,7 @@ impl Canvas<'_> {
             self.painter.text(
                 centre,
                 Align2::CENTER_CENTER,
-                player.index % A_SIDE + 1,
+                player.index % TEAM_SIZE + 1,
                 FontId::proportional(1.3 * radius),
                 OUTSIDE,
             );
@@ -192,7 +192,7 @@ impl Canvas<'_> {
 pub(super) fn draw_figures(
     mut contexts: EguiContexts,
     (editor, camera): (Res<Editor>, Res<Camera>),
-    (game, lineup): (Res<Match>, Res<Lineup>),
+    (game, lineup): (Res<Match>, Res<FootballRun>),
 ) {
     let Some(ui) = free_ui(&mut contexts, &editor, "score") else { return };
     let painter = ui.painter_at(camera.area());
@@ -203,7 +203,7 @@ pub(super) fn draw_figures(
     };
     let board = egui::Rect::from_min_size(area.left_top(), vec2(176.0, 74.0));
     painter.rect_filled(board, 5, OUTSIDE.gamma_multiply(0.85));
-    for (side, team) in lineup.fixture.teams.iter().enumerate() {
+    for (side, team) in lineup.map.teams.iter().enumerate() {
         let y = board.top() + 15.0 + 21.0 * side as f32;
         write(
             pos2(board.left() + 8.0, y),
@@ -215,7 +215,7 @@ pub(super) fn draw_figures(
         write(pos2(board.right() - 8.0, y), Align2::RIGHT_CENTER, game.score[side].to_string(), 19.0, TEXT);
     }
     let seconds = game.now.min(2.0 * game.half_length) as u32;
-    let period = if game.phase == Phase::FullTime {
+    let period = if game.phase == MatchPhase::FullTime {
         "full time"
     } else {
         ["first half", "second half"][usize::from(game.half > 1)]
@@ -233,7 +233,7 @@ pub(super) fn draw_figures(
         .filter(|news| !news.is_empty() && game.now - when < HEADLINE_SECONDS)
         .or(game.restart().map(|restart| restart.kind.title()));
     if let Some(news) =
-        news.or((game.now < 12.0).then_some(lineup.fixture.about.as_str())).filter(|news| !news.is_empty())
+        news.or((game.now < 12.0).then_some(lineup.map.about.as_str())).filter(|news| !news.is_empty())
     {
         let words = painter.layout(news.to_owned(), FontId::proportional(14.0), TEXT, board.width() - 16.0);
         let card = egui::Rect::from_min_size(

@@ -10,10 +10,10 @@ use ganas::prelude::*;
 use crate::{
     games::{
         grid_game::LastPosition,
-        roster::{Person, Troupe},
+        roster::{Person, Roster},
         stealth::{
-            BLAST_METRES, Crate, Down, FUSE_SECONDS, Fray, Health, INTRUDER, Layout, SAFE_PLACE_METRES,
-            SOLDIER,
+            BLAST_METRES, CombatState, Crate, CurrentLab, Downed, FUSE_SECONDS, HitPoints, INTRUDER,
+            SAFE_PLACE_METRES, SOLDIER,
         },
     },
     playground::{
@@ -41,10 +41,10 @@ pub struct Figure {
     last: &'static LastPosition,
     facing: &'static Facing,
     sight: &'static Sight,
-    health: &'static Health,
+    health: &'static HitPoints,
     bot: Option<&'static Bot>,
     walker: Option<&'static GridWalker>,
-    is_down: Has<Down>,
+    is_down: Has<Downed>,
 }
 
 pub fn colour_of_effect(effect: f32) -> Color32 {
@@ -61,18 +61,18 @@ fn colour_of(role: &str) -> Color32 {
 
 pub fn draw(
     mut contexts: EguiContexts,
-    (camera, troupe, layout, fray): (Res<Camera>, Res<Troupe>, Res<Layout>, Res<Fray>),
+    (camera, roster, layout, fray): (Res<Camera>, Res<Roster>, Res<CurrentLab>, Res<CombatState>),
     (fixed, time, playground): (Res<Time<Fixed>>, Res<Time<Virtual>>, Res<Playground>),
     mut editor: ResMut<Editor>,
     (figures, crates): (Query<Figure>, Query<(&Transform, &Usable, &Crate)>),
 ) {
     let Some(ui) = free_ui(&mut contexts, &editor, "scene") else { return };
-    let canvas = Canvas { painter: ui.painter_at(camera.area()), camera: &camera, grid: &troupe.venue.grid };
+    let canvas = Canvas { painter: ui.painter_at(camera.area()), camera: &camera, grid: &roster.map.grid };
     let share = share_of_step(&fixed, &time, &playground);
-    let now = troupe.clock.elapsed_secs();
+    let now = roster.clock.elapsed_secs();
     let selected = editor.selected();
     let in_view = camera.area().expand(11.0 * camera.scale());
-    let figures: Vec<(FigureItem, Vec2)> = (figures.iter_many(&troupe.people))
+    let figures: Vec<(FigureItem, Vec2)> = (figures.iter_many(&roster.people))
         .map(|figure| (figure.last.0.lerp(figure.transform.translation.xy(), share), figure))
         .filter_map(|(at, figure)| in_view.contains(camera.to_screen(at)).then_some((figure, at)))
         .collect();
@@ -141,7 +141,7 @@ pub fn draw(
     weapons(&canvas, &fray, now);
 }
 
-fn furniture(canvas: &Canvas, layout: &Layout, is_near: bool) {
+fn furniture(canvas: &Canvas, layout: &CurrentLab, is_near: bool) {
     let painter = &canvas.painter;
     let scale = canvas.camera.scale();
     let mark = |at: [f32; 2], word: &str, colour: Color32| {
@@ -183,7 +183,7 @@ fn paint_crate(canvas: &Canvas, at: Vec2, is_round: bool, opened: Option<(f32, f
     }
 }
 
-fn weapons(canvas: &Canvas, fray: &Fray, now: f32) {
+fn weapons(canvas: &Canvas, fray: &CombatState, now: f32) {
     let blast_radius = BLAST_METRES * canvas.camera.scale();
     fray.shots.iter().for_each(|shot| canvas.shot(shot.from, shot.to, now - shot.since));
     for grenade in &fray.grenades {

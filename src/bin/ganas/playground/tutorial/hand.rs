@@ -10,7 +10,7 @@ use super::{
     controls::Tap,
     task::{Gesture, Move},
 };
-use crate::{games::arena::Controls, playground::camera::Camera};
+use crate::{games::arena::ArenaControls, playground::camera::Camera};
 
 pub const GOLD: Color32 = Color32::from_rgb(255, 214, 90);
 const GLIDE_SECONDS: f64 = 0.6;
@@ -136,7 +136,7 @@ impl Hand {
                     // The map is the game's, and takes no clicks from egui.
                     let point = world.resource::<Camera>().to_map(self.at);
                     world.resource_mut::<Time<Virtual>>().unpause();
-                    world.get_resource_mut::<Controls>()?.shoot_at = Some(point);
+                    world.get_resource_mut::<ArenaControls>()?.shoot_at = Some(point);
                     Phase::Resting
                 } else {
                     events.push(button(self.at, true));

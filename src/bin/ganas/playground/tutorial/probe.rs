@@ -15,8 +15,8 @@ use super::controls::Controls;
 use crate::{
     files,
     games::{
-        arena::{Health, Stage},
-        football::Lineup,
+        arena::{ArenaRun, Health},
+        football::FootballRun,
     },
     playground::camera::Camera,
 };
@@ -30,7 +30,7 @@ pub struct Probe<'a> {
 
 impl<'a> Probe<'a> {
     pub fn new(world: &'a mut World, controls: &'a Controls) -> Self {
-        let first = world.get_resource::<Stage>().and_then(|stage| stage.bots.first().copied());
+        let first = world.get_resource::<ArenaRun>().and_then(|stage| stage.bots.first().copied());
         let inspection = first.and_then(|bot| inspect(world, bot));
         let believed_health =
             inspection.and_then(|inspection| inspection.inputs().column("health")?.first().copied());
@@ -39,7 +39,7 @@ impl<'a> Probe<'a> {
 
     fn entity(&self, name: &str) -> Option<Entity> {
         let is_named = |bot: &Entity| self.world.get::<Name>(*bot).is_some_and(|own| own.as_str() == name);
-        self.world.get_resource::<Stage>()?.bots.iter().copied().find(is_named)
+        self.world.get_resource::<ArenaRun>()?.bots.iter().copied().find(is_named)
     }
 
     pub fn place_of(&self, bot: &str) -> Option<Pos2> {
@@ -83,25 +83,25 @@ impl<'a> Probe<'a> {
     pub fn own_modifier(&self, bot: &str, node: &str) -> f32 {
         let role = self
             .world
-            .get_resource::<Stage>()
+            .get_resource::<ArenaRun>()
             .and_then(|stage| stage.map.bots.iter().find(|role| role.name == bot));
         role.and_then(|role| role.modifiers.get(node).copied()).unwrap_or(0.0)
     }
 
     fn brain_path(&self) -> Option<&str> {
-        Some(&self.world.get_resource::<Stage>()?.map.bots.first()?.brain)
+        Some(&self.world.get_resource::<ArenaRun>()?.map.bots.first()?.brain)
     }
 
     /// Red's, or the home team's.
     pub fn brain(&self) -> Option<&Brain> {
         let brains = self.world.resource::<Brains>();
-        match self.world.get_resource::<Lineup>() {
+        match self.world.get_resource::<FootballRun>() {
             Some(lineup) => lineup
                 .brains
                 .iter()
                 .filter_map(|brain| brains.get(brain))
-                .find(|brain| brain.path() == lineup.fixture.teams[0].brain),
-            None => brains.get(self.world.get_resource::<Stage>()?.brains.first()?),
+                .find(|brain| brain.path() == lineup.map.teams[0].brain),
+            None => brains.get(self.world.get_resource::<ArenaRun>()?.brains.first()?),
         }
     }
 

@@ -8,7 +8,7 @@ use egui_kittest::{Harness, kittest::Queryable};
 
 use super::*;
 use crate::{
-    games::arena::Setup,
+    games::grid_game::Setup,
     maps::Level,
     playground::{NextGame, add_playground},
     tutorial::{FINISHED, Language},
