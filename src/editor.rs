@@ -137,18 +137,12 @@ impl Plugin for GanasEditorPlugin {
             }
             app.add_systems(EguiPrimaryContextPass, layout::draw_over_game.in_set(EditorSystems));
         }
-        let schedule = bot_schedule(app);
         let guards = (input_capture::shield_game, toggle, notices::hold_close_requests, dropped::notice);
-        let around_bots =
-            (playback::watch_bots.before(GanasSystems::Sense), playback::stop_game.after(GanasSystems::Move));
         app.insert_resource(Editor::new(self))
             .add_message::<bevy_window::WindowCloseRequested>()
             .add_message::<bevy_window::FileDragAndDrop>()
-            .add_systems(PreUpdate, guards.chain().after(InputSystems).after(EguiPreUpdateSet::ProcessInput))
-            .add_systems(
-                schedule,
-                around_bots.run_if(|editor: Res<Editor>| editor.is_open).ambiguous_with_all(),
-            );
+            .add_systems(PreUpdate, guards.chain().after(InputSystems).after(EguiPreUpdateSet::ProcessInput));
+        Editor::attach(app);
     }
 }
 
@@ -208,6 +202,27 @@ impl Editor {
             bounds: None,
             screen: None,
         }
+    }
+
+    /// Points the editor at a game that has replaced another; see [`GanasPlugin::unload`](crate::plugin::GanasPlugin::unload).
+    ///
+    /// Call it once for each new game, after `GanasPlugin` is added again. Unsaved edits and the undo history stay.
+    pub fn attach(app: &mut App) {
+        let schedule = bot_schedule(app);
+        let around_bots =
+            (playback::watch_bots.before(GanasSystems::Sense), playback::stop_game.after(GanasSystems::Move));
+        app.add_systems(
+            schedule,
+            around_bots.run_if(|editor: Res<Self>| editor.is_open).ambiguous_with_all(),
+        );
+
+        app.world_mut().remove_resource::<crate::plugin::Pins>();
+        let mut editor = app.world_mut().resource_mut::<Self>();
+        editor.selection = default();
+        editor.offers = default();
+        editor.palette = default();
+        editor.playback.time = None;
+        editor.playback.break_on = None;
     }
 
     /// Draws the editor in `ui`, once a frame. Call it only if the plugin is [`drawn_by_game`](GanasEditorPlugin::drawn_by_game).

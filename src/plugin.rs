@@ -126,6 +126,37 @@ impl GanasPlugin {
     pub fn with_threads(self, threads: usize) -> Self {
         Self { threads, ..self }
     }
+
+    /// Forgets a game's inputs, actions and sets of targets, so that another game can take its place in this world.
+    ///
+    /// Despawn the bots and remove their schedule first. Then move the world into a new `App`, and add this
+    /// plugin and the next game to that. Loaded files stay, with their unsaved edits, and are linked again.
+    pub fn unload(world: &mut World) {
+        world.remove_resource::<GroupBlackboards>();
+        world.remove_resource::<Outbox>();
+        world.remove_resource::<action::Actions>();
+        world.remove_resource::<input::Readers>();
+        world.remove_resource::<clock::Clock>();
+        world.remove_resource::<decide::SeedsGiven>();
+        world.remove_resource::<decide::BudgetTicks>();
+        world.remove_resource::<squads::Roster>();
+        if let Some(mut brains) = world.get_resource_mut::<Brains>() {
+            brains.unbind();
+        }
+    }
+
+    /// Adds the part that outlives [`unload`](Self::unload): loading, linking and reloading files.
+    fn add_file_loading(&self, app: &mut App) {
+        assets::register(app);
+        let folder = watch::AssetFolder::of(app);
+        let linking = (brains::expect_failed_brains, brains::link_files).chain();
+        app.insert_resource(folder)
+            .init_resource::<Brains>()
+            .add_systems(PreUpdate, linking.after(AssetTrackingSystems));
+        if self.hot_reload {
+            app.add_systems(PreUpdate, watch::reload_changed_files.after(brains::link_files));
+        }
+    }
 }
 
 impl Default for GanasPlugin {
@@ -159,12 +190,11 @@ impl Plugin for GanasPlugin {
             app.world().contains_resource::<AssetServer>(),
             "add DefaultPlugins, or MinimalPlugins and AssetPlugin, before GanasPlugin"
         );
-        assets::register(app);
-        let folder = watch::AssetFolder::of(app);
+        if !app.world().contains_resource::<Brains>() {
+            self.add_file_loading(app);
+        }
         let steps = (GanasSystems::Sense, GanasSystems::Decide, GanasSystems::Act, GanasSystems::Move);
         app.insert_resource(BotSchedule(self.schedule))
-            .insert_resource(folder)
-            .init_resource::<Brains>()
             .init_resource::<GroupBlackboards>()
             .init_resource::<Outbox>()
             .init_resource::<action::Actions>()
@@ -174,10 +204,6 @@ impl Plugin for GanasPlugin {
             .init_resource::<decide::SeedsGiven>()
             .init_resource::<decide::BudgetTicks>()
             .init_resource::<squads::Roster>()
-            .add_systems(
-                PreUpdate,
-                (brains::expect_failed_brains, brains::link_files).chain().after(AssetTrackingSystems),
-            )
             .configure_sets(self.schedule, steps.chain())
             .add_systems(
                 self.schedule,
@@ -185,8 +211,5 @@ impl Plugin for GanasPlugin {
                     .chain()
                     .in_set(GanasSystems::Decide),
             );
-        if self.hot_reload {
-            app.add_systems(PreUpdate, watch::reload_changed_files.after(brains::link_files));
-        }
     }
 }

@@ -159,6 +159,17 @@ impl Brains {
         self.brains.values_mut().for_each(|root| root.stale = true);
     }
 
+    /// Drops every linked brain, since each refers to inputs and actions that the game no longer has.
+    pub(super) fn unbind(&mut self) {
+        for root in self.brains.values_mut() {
+            root.last_good = None;
+            root.faults = Diagnostics::default();
+            root.stale = true;
+        }
+        self.warned.clear();
+        self.dismiss_warnings();
+    }
+
     pub(super) fn has_warned(&self, about: &str) -> bool {
         self.warned.contains(about)
     }
