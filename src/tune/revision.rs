@@ -134,7 +134,7 @@ impl Change {
 impl fmt::Display for Change {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let heights = |x: f32| [self.before(), self.after()].map(|curve| curve.value_at(x));
-        let landmarks = [self.before().shape(), self.after().shape()].map(Shape::landmarks).concat();
+        let landmarks = [self.before().shape(), self.after().shape()].map(Shape::breakpoints).concat();
         let places = (0..=100u8).map(|step| f32::from(step) / 100.0).chain(landmarks);
         let gap = |x: &f32| (heights(*x)[1] - heights(*x)[0]).abs();
         let widest = places.max_by(|a, b| gap(a).total_cmp(&gap(b))).unwrap_or_default();
