@@ -5,22 +5,39 @@ use ganas::prelude::*;
 
 const LAMP: Vec3 = Vec3::new(-170.0, 160.0, 0.0);
 
+/// How hot a moth is, in °C. Its brain reads this as the input `heat`.
 #[derive(Component)]
 struct Heat(f32);
 
+/// The action `fly`, which circles the lamp.
 #[derive(Component, Reflect, Default)]
 struct Fly {
+    /// The speed away from the lamp, in pixels a second. The brain file sets it for each node.
     outwards: f32,
 }
 
 fn fly(time: Res<Time>, mut moths: Query<(&Fly, &mut Transform, &mut Heat)>) {
+    let seconds = time.delta_secs();
     for (fly, mut transform, mut heat) in &mut moths {
         let offset = transform.translation - LAMP;
-        let distance = (offset.length() + fly.outwards * time.delta_secs()).clamp(30.0, 180.0);
-        transform.translation =
-            LAMP + Quat::from_rotation_z(time.delta_secs()) * offset.normalize() * distance;
-        heat.0 += (2000.0 / distance - heat.0) * time.delta_secs();
+        let direction = Quat::from_rotation_z(seconds) * offset.normalize();
+        let distance = (offset.length() + fly.outwards * seconds).clamp(30.0, 180.0);
+        transform.translation = LAMP + direction * distance;
+
+        let air_temperature = 2000.0 / distance;
+        heat.0 += (air_temperature - heat.0) * seconds;
     }
+}
+
+/// `daring` is added to the value of the node `approach`, so moths with one brain behave differently.
+fn moth(name: &'static str, brain: Handle<BrainFile>, daring: f32, direction: Vec3) -> impl Bundle {
+    (
+        Name::new(name),
+        Bot::new(brain).with_modifier("approach", daring),
+        Heat(15.0),
+        Sprite::from_color(Color::srgb(0.8, 0.8, 0.9), Vec2::splat(10.0)),
+        Transform::from_translation(LAMP + direction * 150.0),
+    )
 }
 
 fn spawn(mut commands: Commands, assets: Res<AssetServer>) {
@@ -29,16 +46,11 @@ fn spawn(mut commands: Commands, assets: Res<AssetServer>) {
         Sprite::from_color(Color::srgb(1.0, 0.9, 0.5), Vec2::splat(28.0)),
         Transform::from_translation(LAMP),
     ));
-    for (name, daring, way) in
-        [("timid", -0.1, Vec3::X), ("plain", 0.0, Vec3::Y), ("daring", 0.15, Vec3::NEG_X)]
-    {
-        let bot = Bot::new(assets.load("moth.brain.ron")).with_modifier("approach", daring);
-        let body = (
-            Sprite::from_color(Color::srgb(0.8, 0.8, 0.9), Vec2::splat(10.0)),
-            Transform::from_translation(LAMP + way * 150.0),
-        );
-        commands.spawn((Name::new(name), bot, Heat(15.0), body));
-    }
+
+    let brain = assets.load("moth.brain.ron");
+    commands.spawn(moth("timid", brain.clone(), -0.1, Vec3::X));
+    commands.spawn(moth("plain", brain.clone(), 0.0, Vec3::Y));
+    commands.spawn(moth("daring", brain, 0.15, Vec3::NEG_X));
 }
 
 fn main() {

@@ -5,7 +5,7 @@ use ganas::prelude::*;
 
 const BRAIN: &str = r#"(
     inputs: {"energy": (range: (0, 100))},
-    momentum: 0.4, // finish a good sleep, and a good day's work
+    momentum: 0.4, // The current node gets this bonus, so the bot does not keep switching.
     nodes: [
         (id: "work", score: Constant(0.5), then: Action("spend"), with: {"rate": 60}),
         (id: "sleep", score: Curve(input: "energy", shape: Linear(from: 1, to: 0)),
@@ -16,7 +16,7 @@ const BRAIN: &str = r#"(
 #[derive(Component)]
 struct Energy(f32);
 
-/// An action is a component, which is on the bot while it runs, and a system.
+/// An action is a component and a system. The component is on the bot while the action runs.
 #[derive(Component, Reflect, Default)]
 struct Spend {
     rate: f32,
@@ -28,11 +28,22 @@ fn spend(time: Res<Time>, mut bots: Query<(&Spend, &mut Energy)>) {
     }
 }
 
-fn report(bots: Query<(&Bot, &Energy), Changed<Bot>>, time: Res<Time>, mut exit: MessageWriter<AppExit>) {
-    for (node, energy) in bots.iter().filter_map(|(bot, energy)| Some((bot.node()?, energy))) {
+fn report(bots: Query<(&Bot, &Energy), Changed<Bot>>) {
+    for (bot, energy) in &bots {
+        let Some(node) = bot.node() else { continue };
         println!("energy {:3.0}: {}", energy.0, node.path());
     }
-    exit.write_batch((time.elapsed_secs() > 5.0).then_some(AppExit::Success));
+}
+
+fn spawn(mut commands: Commands, assets: Res<AssetServer>) {
+    let brain = assets.add(BrainFile::from_text("worker", BRAIN));
+    commands.spawn((Bot::new(brain), Energy(100.0)));
+}
+
+fn exit_after_five_seconds(time: Res<Time>, mut exit: MessageWriter<AppExit>) {
+    if time.elapsed_secs() > 5.0 {
+        exit.write(AppExit::Success);
+    }
 }
 
 fn main() {
@@ -40,9 +51,7 @@ fn main() {
         .add_plugins((MinimalPlugins, AssetPlugin::default(), GanasPlugin::default()))
         .add_input("energy", |energy: &Energy| energy.0)
         .add_action::<Spend>("spend")
-        .add_systems(FixedUpdate, (spend, report).in_set(GanasSystems::Act))
-        .add_systems(Startup, |mut commands: Commands, assets: Res<AssetServer>| {
-            commands.spawn((Energy(100.0), Bot::new(assets.add(BrainFile::from_text("worker", BRAIN)))));
-        })
+        .add_systems(Startup, spawn)
+        .add_systems(FixedUpdate, (spend, report, exit_after_five_seconds).in_set(GanasSystems::Act))
         .run();
 }

@@ -14,8 +14,9 @@ struct Thirst(f32);
 #[derive(Resource)]
 struct Alarm { is_on: bool }
 
-fn player_distance(In(bot): In<Entity>, places: Query<&Transform>) -> Option<f32> {
-    Some(places.get(bot).ok()?.translation.length())
+fn player_distance(In(bot): In<Entity>, transforms: Query<&Transform>) -> Option<f32> {
+    let transform = transforms.get(bot).ok()?;
+    Some(transform.translation.length())
 }
 
 #[derive(Component, Reflect, Default)]
@@ -71,18 +72,21 @@ fn spawning(mut commands: Commands, assets: Res<AssetServer>, brain: Handle<Brai
     commands.spawn((Bot::new(brain), Group::new("home")));
 }
 
-fn telling(mut commands: Commands, mut outbox: ResMut<Outbox>, place: Vec3, classroom: Entity) {
+fn messages_and_objects(mut commands: Commands, mut outbox: ResMut<Outbox>, place: Vec3, classroom: Entity) {
     let alarm = BotMessage::new("alarm").about(place).fading_over(20.0);
     outbox.send_to_group(Group::new("guards"), alarm);   // or `send`, to one bot
 
-    commands.spawn((Usable::new("seat").with_capacity(4).in_room(classroom), Transform::default()));
+    let seat = Usable::new("seat").with_capacity(4).in_room(classroom);
+    commands.spawn((seat, Transform::default()));
 }
 
 #[cfg(feature = "tune")]
 fn tuning(shots_in_a_match: fn(&ganas::brain::Brain, u64) -> f64) -> Result<bool, ganas::file::Diagnostics> {
     use ganas::{brain::Brain, tune::{Goal, Knobs, Search}};
 
-    let knobs = Knobs::of(&Brain::load("assets/guard.brain.ron")?);
-    let tuned = Search::new(&knobs, Goal::Near(20.0)).run(|brain, seed| Ok(shots_in_a_match(brain, seed)))?;
+    let brain = Brain::load("assets/guard.brain.ron")?;
+    let knobs = Knobs::of(&brain);
+    let search = Search::new(&knobs, Goal::Near(20.0));
+    let tuned = search.run(|candidate, seed| Ok(shots_in_a_match(candidate, seed)))?;
     Ok(tuned.gain().is_real())
 }

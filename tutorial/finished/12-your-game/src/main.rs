@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use ganas::prelude::*;
 
-/// Up and to the left, where the editor will not cover it.
+/// Where the cat plays. It is up and to the left, so the editor will not cover it.
 const RUG: Vec3 = Vec3::new(-180.0, 170.0, 0.0);
 
 #[derive(Component)]
@@ -13,9 +13,11 @@ struct Energy(f32);
 struct Play;
 
 fn play(time: Res<Time>, mut cats: Query<(&mut Transform, &mut Energy), With<Play>>) {
-    for (mut body, mut energy) in &mut cats {
-        let toy = RUG + Vec2::from_angle(2.0 * time.elapsed_secs()).extend(0.0) * 80.0;
-        body.translation = body.translation.move_towards(toy, 200.0 * time.delta_secs());
+    for (mut transform, mut energy) in &mut cats {
+        // The cat chases a toy that circles the rug.
+        let direction = Vec2::from_angle(2.0 * time.elapsed_secs());
+        let toy = RUG + direction.extend(0.0) * 80.0;
+        transform.translation = transform.translation.move_towards(toy, 200.0 * time.delta_secs());
         energy.0 -= 10.0 * time.delta_secs();
     }
 }
@@ -51,13 +53,17 @@ fn spawn(mut commands: Commands, assets: Res<AssetServer>) {
 }
 
 fn report(bots: Query<&Bot, Changed<Bot>>) {
-    for node in bots.iter().filter_map(Bot::node) {
-        println!("{}", node.path());
+    for bot in &bots {
+        if let Some(node) = bot.node() {
+            println!("{}", node.path());
+        }
     }
 }
 
 fn main() {
     let mut app = App::new();
     app.add_plugins((DefaultPlugins, GanasPlugin::default(), rules));
-    app.add_systems(Startup, spawn).add_systems(Update, report).run();
+    app.add_systems(Startup, spawn);
+    app.add_systems(Update, report);
+    app.run();
 }

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use ganas::prelude::*;
 
-/// Up and to the left, where the editor will not cover it.
+/// Where the cat plays. It is up and to the left, so the editor will not cover it.
 const RUG: Vec3 = Vec3::new(-180.0, 170.0, 0.0);
 
 #[derive(Component)]
@@ -13,9 +13,11 @@ struct Energy(f32);
 struct Play;
 
 fn play(time: Res<Time>, mut cats: Query<(&mut Transform, &mut Energy), With<Play>>) {
-    for (mut body, mut energy) in &mut cats {
-        let toy = RUG + Vec2::from_angle(2.0 * time.elapsed_secs()).extend(0.0) * 80.0;
-        body.translation = body.translation.move_towards(toy, 200.0 * time.delta_secs());
+    for (mut transform, mut energy) in &mut cats {
+        // The cat chases a toy that circles the rug.
+        let direction = Vec2::from_angle(2.0 * time.elapsed_secs());
+        let toy = RUG + direction.extend(0.0) * 80.0;
+        transform.translation = transform.translation.move_towards(toy, 200.0 * time.delta_secs());
         energy.0 -= 10.0 * time.delta_secs();
     }
 }
@@ -40,6 +42,15 @@ struct Bowl {
     taste: f32,
 }
 
+fn bowl_bundle(name: &'static str, taste: f32, position: Vec3) -> impl Bundle {
+    (
+        Name::new(name),
+        Bowl { taste },
+        Sprite::from_color(Color::srgb(0.3, taste, taste), Vec2::new(36.0, 14.0)),
+        Transform::from_translation(position),
+    )
+}
+
 #[derive(Component, Reflect, Default)]
 struct Eat;
 
@@ -48,13 +59,19 @@ fn eat(
     mut cats: Query<(&mut Run<Eat>, &mut Transform, &mut Hunger)>,
     bowls: Query<&Transform, (With<Bowl>, Without<Hunger>)>,
 ) {
-    for (mut run, mut body, mut hunger) in &mut cats {
-        let Some(bowl) = run.target().and_then(Target::entity).and_then(|bowl| bowls.get(bowl).ok()) else {
+    for (mut run, mut transform, mut hunger) in &mut cats {
+        let Some(Target::Entity(target)) = run.target() else {
             run.fail();
             continue;
         };
-        body.translation = body.translation.move_towards(bowl.translation, 150.0 * time.delta_secs());
-        if body.translation.distance(bowl.translation) < 20.0 {
+        let Ok(bowl) = bowls.get(target) else {
+            run.fail();
+            continue;
+        };
+
+        let step = 150.0 * time.delta_secs();
+        transform.translation = transform.translation.move_towards(bowl.translation, step);
+        if transform.translation.distance(bowl.translation) < 20.0 {
             hunger.0 = 0.0;
             run.succeed();
         }
@@ -82,14 +99,8 @@ fn rules(app: &mut App) {
 
 fn spawn(mut commands: Commands, assets: Res<AssetServer>) {
     commands.spawn(Camera2d);
-    for (name, x, taste) in [("biscuits", -150.0, 0.6), ("fish", 300.0, 1.0)] {
-        commands.spawn((
-            Name::new(name),
-            Bowl { taste },
-            Sprite::from_color(Color::srgb(0.3, taste, taste), Vec2::new(36.0, 14.0)),
-            Transform::from_translation(RUG + Vec3::X * x),
-        ));
-    }
+    commands.spawn(bowl_bundle("biscuits", 0.6, RUG - Vec3::X * 150.0));
+    commands.spawn(bowl_bundle("fish", 1.0, RUG + Vec3::X * 300.0));
     commands.spawn((
         Name::new("cat"),
         Bot::new(assets.load("cat.brain.ron")),
@@ -101,13 +112,17 @@ fn spawn(mut commands: Commands, assets: Res<AssetServer>) {
 }
 
 fn report(bots: Query<&Bot, Changed<Bot>>) {
-    for node in bots.iter().filter_map(Bot::node) {
-        println!("{}", node.path());
+    for bot in &bots {
+        if let Some(node) = bot.node() {
+            println!("{}", node.path());
+        }
     }
 }
 
 fn main() {
     let mut app = App::new();
     app.add_plugins((DefaultPlugins, GanasPlugin::default(), rules));
-    app.add_systems(Startup, spawn).add_systems(Update, report).run();
+    app.add_systems(Startup, spawn);
+    app.add_systems(Update, report);
+    app.run();
 }
