@@ -21,43 +21,30 @@
 //! # Ok::<(), ganas::file::Diagnostics>(())
 //! ```
 
-mod batch;
-mod dither;
+mod analysis;
+mod decide;
 mod explain;
-mod glance;
 mod input_table;
 mod inputs;
-mod inspection;
-mod lint;
-mod machine;
-mod personality;
-mod pick;
-mod proof;
-mod prospects;
-mod quick;
+mod rules;
 mod state;
-mod thorough;
-mod why;
-mod would_win;
 
 #[cfg(test)]
 pub(crate) mod tests;
 
-pub use batch::{Controller, Decision};
-pub use explain::{Explanation, Verdict, explain};
+pub use analysis::{lint, lint_curve};
+pub use decide::{Controller, Decision};
+pub use explain::{Explanation, Inspection, Verdict, WouldWin, explain};
 pub use input_table::InputTable;
 pub use inputs::Inputs;
-pub use inspection::Inspection;
-pub use lint::{lint, lint_curve};
-pub use personality::Personality;
-pub use state::{Outcome, RunState};
-
-pub use would_win::WouldWin;
+pub use state::{Outcome, Personality, RunState};
 
 pub(crate) use self::{
-    batch::{BATCH, Batch, Picks, Ways},
-    glance::Glance,
-    pick::Choice,
+    decide::{BATCH, Batch, Evaluators, Picks},
+    explain::{Dither, find_dithering},
+    rules::{
+        eligibility::{Contestant, Exclusion, is_switched_on, node_value},
+        pick::momentum_against_siblings,
+    },
+    state::{Choice, PackedState},
 };
-pub(crate) use dither::{Dither, find_dithering};
-pub(crate) use state::mix;

@@ -4,40 +4,20 @@
 //! [`StockPlugin`] adds senses and ready-made actions on any [`Terrain`], and [`GridPlugin`] is
 //! that with a grid and a mover built in.
 
-mod action;
+mod actions;
 mod app;
 mod assets;
-mod bind;
-mod blackboard;
 mod bot;
-mod brains;
-mod cadence;
 mod clock;
-mod costs;
 mod decide;
-mod gather;
-mod grid;
 mod history;
-mod input;
-mod lattice;
-mod learning;
-mod messages;
-mod mover;
+mod inputs;
+mod kit;
+mod link;
 #[cfg(feature = "editor")]
-pub(crate) mod offers;
-mod parameters;
-mod pins;
-mod runs;
-mod saved;
-mod senses;
-mod squads;
-mod stock;
+pub(crate) mod registered;
+mod snapshot;
 mod target;
-mod terrain;
-mod trees;
-mod usable;
-mod warnings;
-mod watch;
 
 use bevy::{
     asset::AssetTrackingSystems,
@@ -48,39 +28,38 @@ use bevy::{
     prelude::*,
 };
 
-pub use action::{Call, Run, Ticket};
+pub use actions::{Call, Run, Ticket};
 pub use app::GanasApp;
 pub use assets::{BrainFile, CurveFile};
-pub use blackboard::{Blackboard, Fact, Group, GroupBlackboards};
-pub use bot::Bot;
-pub use brains::{Brains, LinkState};
-pub use cadence::Cadence;
-pub use costs::DecisionCosts;
-pub use decide::DecisionBudget;
-pub use gather::inspect;
-pub use grid::{GridPlugin, GridTerrain, GridWalker, PathRequests};
+pub use bot::{Bot, cadence::Cadence};
+pub use decide::{DecisionBudget, DecisionCosts};
 pub use history::History;
-pub use input::{InputValue, IntoInput};
-pub use learning::{Experience, Lessons, target_experience};
-pub use messages::{BotMessage, Inbox, Outbox};
-pub use mover::{Approach, Mover};
-pub use saved::SavedBots;
-pub use senses::{Facing, Hearing, Memory, Noise, Noises, Noticeable, Recollection, Sight};
-pub use squads::Squad;
-pub use stock::{
-    Attack, Hit, MoveTo, Patrol, PatrolRoute, RunAway, StockPlugin, UseObject, Used, Wait, Wander,
-    Whereabouts,
+pub use inputs::{InputValue, IntoInput, gather::inspect};
+pub use kit::{
+    blackboard::{Blackboard, Fact, Group, GroupBlackboards},
+    grid::{GridPlugin, GridTerrain, GridWalker, PathRequests},
+    learning::{Experience, Lessons, target_experience},
+    messages::{BotMessage, Inbox, Outbox},
+    mover::{Approach, Mover},
+    senses::{Facing, Hearing, Memory, Noise, Noises, Noticeable, Recollection, Sight},
+    squads::Squad,
+    stock::{
+        Attack, Hit, MoveTo, Patrol, PatrolRoute, RunAway, StockPlugin, UseObject, Used, Wait, Wander,
+        Whereabouts,
+    },
+    terrain::Terrain,
+    usable::{Reservations, Usable},
 };
+pub use link::{Brains, LinkState};
+pub use snapshot::SavedBots;
 pub use target::{Target, target_distance};
-pub use terrain::Terrain;
-pub use usable::{Reservations, Usable};
 
 pub use crate::controller::Inspection;
 
 pub(crate) use self::{
     history::{Moment, SPAN, Track, name_of},
-    pins::Pins,
-    watch::AssetFolder,
+    inputs::pins::Pins,
+    link::hot_reload::AssetFolder,
 };
 
 /// The steps of a bot's tick. They run in this order, in the plugin's schedule.
@@ -134,12 +113,12 @@ impl GanasPlugin {
     pub fn unload(world: &mut World) {
         world.remove_resource::<GroupBlackboards>();
         world.remove_resource::<Outbox>();
-        world.remove_resource::<action::Actions>();
-        world.remove_resource::<input::Readers>();
+        world.remove_resource::<actions::Actions>();
+        world.remove_resource::<inputs::Readers>();
         world.remove_resource::<clock::Clock>();
         world.remove_resource::<decide::SeedsGiven>();
         world.remove_resource::<decide::BudgetTicks>();
-        world.remove_resource::<squads::Roster>();
+        world.remove_resource::<kit::squads::Roster>();
         if let Some(mut brains) = world.get_resource_mut::<Brains>() {
             brains.unbind();
         }
@@ -148,13 +127,13 @@ impl GanasPlugin {
     /// Adds the part that outlives [`unload`](Self::unload): loading, linking and reloading files.
     fn add_file_loading(&self, app: &mut App) {
         assets::register(app);
-        let folder = watch::AssetFolder::of(app);
-        let linking = (brains::expect_failed_brains, brains::link_files).chain();
+        let folder = link::hot_reload::AssetFolder::of(app);
+        let linking = (link::expect_failed_brains, link::link_files).chain();
         app.insert_resource(folder)
             .init_resource::<Brains>()
             .add_systems(PreUpdate, linking.after(AssetTrackingSystems));
         if self.hot_reload {
-            app.add_systems(PreUpdate, watch::reload_changed_files.after(brains::link_files));
+            app.add_systems(PreUpdate, link::hot_reload::reload_changed_files.after(link::link_files));
         }
     }
 }
@@ -197,17 +176,23 @@ impl Plugin for GanasPlugin {
         app.insert_resource(BotSchedule(self.schedule))
             .init_resource::<GroupBlackboards>()
             .init_resource::<Outbox>()
-            .init_resource::<action::Actions>()
-            .init_resource::<input::Readers>()
+            .init_resource::<actions::Actions>()
+            .init_resource::<inputs::Readers>()
             .insert_resource(decide::MostThreads(self.threads))
             .init_resource::<clock::Clock>()
             .init_resource::<decide::SeedsGiven>()
             .init_resource::<decide::BudgetTicks>()
-            .init_resource::<squads::Roster>()
+            .init_resource::<kit::squads::Roster>()
             .configure_sets(self.schedule, steps.chain())
             .add_systems(
                 self.schedule,
-                (clock::tick, messages::fade, messages::deliver, squads::update_squads, decide::decide)
+                (
+                    clock::tick,
+                    kit::messages::fade,
+                    kit::messages::deliver,
+                    kit::squads::update_squads,
+                    decide::decide,
+                )
                     .chain()
                     .in_set(GanasSystems::Decide),
             );

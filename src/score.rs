@@ -7,6 +7,7 @@ mod columns;
 mod condition;
 mod input;
 mod read;
+mod strength;
 mod vocabulary;
 
 pub use input::Input;
@@ -16,6 +17,7 @@ pub(crate) use columns::{Column, ColumnScorer, Gather, ROWS, vectorised};
 pub(crate) use condition::Condition;
 pub(crate) use input::{Declared, Range, rounded};
 pub(crate) use read::{ScoreReader, Site};
+pub(crate) use strength::{Strength, clears_threshold, momentum_bonus};
 pub(crate) use vocabulary::{TargetSet, Vocabulary};
 
 use crate::{

@@ -1,11 +1,23 @@
 //! The plain evaluator: one bot at a time, noting what became of each node.
 
+mod dither;
+mod inspection;
+mod why;
+mod would_win;
+
 use std::time::Duration;
 
+pub(crate) use self::dither::{Dither, find_dithering};
+pub use self::{inspection::Inspection, would_win::WouldWin};
+
 use super::{
-    Inputs, RunState,
-    machine::Entrant,
-    pick::{Bid, Choice, pick},
+    inputs::Inputs,
+    rules::{
+        eligibility::{Contestant, Exclusion},
+        machine::MachineContext,
+        pick::{Bid, pick},
+    },
+    state::{Choice, RunState},
 };
 use crate::brain::{Brain, Node, Pick, Scope, Then};
 
@@ -155,11 +167,16 @@ impl Explanation {
         self.report(node).running
     }
 
+    /// Whether a node was eligible and led to an action or lost the pick.
+    pub(crate) fn was_eligible(&self, node: &Node) -> bool {
+        self.is_on_path(node) || self.verdict(node) == Verdict::Lost
+    }
+
     pub(crate) fn is_on_path(&self, node: &Node) -> bool {
         matches!(self.verdict(node), Verdict::Won | Verdict::Committed)
     }
 
-    pub(super) fn reason_for_losing(&self, node: &Node) -> String {
+    pub(crate) fn reason_for_losing(&self, node: &Node) -> String {
         let scope = self.scope_of(node);
         let mut siblings = scope.nodes.iter().map(|sibling| &self.brain.nodes()[*sibling]);
         let Some(rival) = siblings.find(|sibling| self.is_on_path(sibling)) else {
@@ -235,7 +252,7 @@ impl<'a> Evaluator<'a> {
         }
         if scope.pick == Pick::Machine {
             let Self { inputs, bot, state, ref chosen, .. } = *self;
-            Entrant { inputs, bot, state, chosen, given: passed_down, now: self.result.now }
+            MachineContext { inputs, bot, state, chosen, given: passed_down, now: self.result.now }
                 .narrow(scope, &mut bids);
         }
         while let Some(position) = pick(brain, scope, &bids, self.state) {
@@ -283,26 +300,29 @@ impl<'a> Evaluator<'a> {
         let report =
             |verdict: Verdict, value: Option<f32>| Report { verdict, value, row: choice.row, running };
 
-        let (own_modifier, left_on) = self.state.personality().toward(node.key);
-        if !(node.active && left_on) {
-            return (report(Verdict::Inactive, None), None);
-        }
-        if let Some(until) = self.state.resting_until(node, choice.target, now) {
-            let rest = if self.state.has_failed(node) { Verdict::Failed } else { Verdict::Resting };
-            return (report(rest(until - now), None), None);
-        }
-        let truth = node.gate(running).map_or(1.0, |gate| gate.truth(&read));
-        if truth == 0.0 {
-            return (report(Verdict::ConditionFalse, None), None);
-        }
-        let value = node.score.value(&read) + node.modifier + own_modifier;
-        if truth.is_nan() || value.is_nan() {
-            return (report(Verdict::NotANumber, None), None);
-        }
         let committed = self.honours_commitments && step.is_some_and(|step| step.is_committed(node, now));
-        if value <= scope.threshold && !committed {
-            return (report(Verdict::BelowThreshold, Some(value)), None);
-        }
+        let contestant = Contestant {
+            scope,
+            node,
+            target: choice.target,
+            state: self.state,
+            now,
+            is_committed: committed,
+        };
+        let truth = || node.gate(running).map_or(1.0, |gate| gate.truth(&read));
+        let value = match contestant.eligibility(truth, || node.score.value(&read)) {
+            Ok(value) => value,
+            Err(Exclusion::Inactive) => return (report(Verdict::Inactive, None), None),
+            Err(Exclusion::Resting { until }) => {
+                let rest = if self.state.has_failed(node) { Verdict::Failed } else { Verdict::Resting };
+                return (report(rest(until - now), None), None);
+            }
+            Err(Exclusion::ConditionFalse) => return (report(Verdict::ConditionFalse, None), None),
+            Err(Exclusion::NotANumber) => return (report(Verdict::NotANumber, None), None),
+            Err(Exclusion::BelowThreshold { value }) => {
+                return (report(Verdict::BelowThreshold, Some(value)), None);
+            }
+        };
         let unfinished = step.is_some_and(|step| !step.done);
         let bid = Bid { choice, value, rank: node.rank, running, unfinished, committed };
         (report(Verdict::Lost, Some(value)), Some(bid))

@@ -164,7 +164,7 @@ impl Inputs {
         let values =
             columns.flat_map(|(column, input)| &column[rows(input.set)]).map(|value| value.to_bits().into());
         let counts = (0..self.sets.len()).map(|set| rows(Some(set)).len() as u64);
-        values.chain(counts).fold(0, super::state::mix)
+        values.chain(counts).fold(0, crate::hash::mix)
     }
 
     /// The keys of all the candidates that one bot was given.

@@ -1,22 +1,23 @@
 //! What a bot remembers from one decision to the next.
 
+mod machines;
+mod packed;
+mod personality;
+
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use super::{Glance, Personality, machine::Machines, pick::Choice};
+pub use self::personality::Personality;
+pub(crate) use self::{machines::Machines, packed::PackedState};
+
 use crate::{
     brain::{Brain, Commit, Node, NodeKey, Then},
     clock::{Nanos, is_over},
+    hash::mix,
     tree::{ActionCall, Leaves, Status, TreeState},
 };
-
-/// A well-spread seed from two numbers, however alike they are to other pairs.
-pub(crate) fn mix(seed: u64, salt: u64) -> u64 {
-    let once = |seed: u64| fastrand::Rng::with_seed(seed).u64(..);
-    once(once(seed) ^ salt)
-}
 
 /// How an action ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -61,9 +62,19 @@ struct Extras {
     machines: Machines,
 }
 
+/// A node, with its target if it has one.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Choice {
+    pub node: usize,
+    /// The key of its own candidate, or of the one passed down to it.
+    pub target: Option<u64>,
+    /// The row of its own candidate.
+    pub row: Option<usize>,
+}
+
 /// A running node.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Step {
+pub(crate) struct Step {
     node: NodeKey,
     /// Where the node was in its brain, unless that has been edited since.
     position: u32,
@@ -174,25 +185,25 @@ impl RunState {
     }
 
     #[inline]
-    pub(crate) fn glance(&self, brain: &Brain) -> Glance {
+    pub(crate) fn packed(&self, brain: &Brain) -> PackedState {
         let is_plain = |step: &Step| {
             !(step.done || step.has_target)
                 && step.node_in_place(brain).is_some_and(|node| !matches!(node.then, Then::Scope(_)))
         };
-        let glance = match self.path.last() {
-            None => Glance::IDLE,
-            Some(step) if is_plain(step) => Glance::running(step.position),
-            Some(_) => return Glance::TANGLED,
+        let packed = match self.path.last() {
+            None => PackedState::IDLE,
+            Some(step) if is_plain(step) => PackedState::running(step.position),
+            Some(_) => return PackedState::COMPLEX,
         };
-        let Some(extras) = &self.extras else { return glance };
+        let Some(extras) = &self.extras else { return packed };
         // A rest that is over is dropped by following a decision.
         let rests = !extras.rests.is_empty();
-        glance
-            .with(Glance::CONSULT, rests || extras.personality != NO_PERSONALITY)
-            .with(Glance::REPORT, rests)
+        packed
+            .with(PackedState::HAS_EXTRAS, rests || extras.personality != NO_PERSONALITY)
+            .with(PackedState::MUST_REPORT, rests)
     }
 
-    pub(super) fn machines(&self) -> Option<&Machines> {
+    pub(crate) fn machines(&self) -> Option<&Machines> {
         Some(&self.extras.as_ref()?.machines)
     }
 
@@ -264,18 +275,18 @@ impl RunState {
     }
 
     #[inline]
-    pub(super) fn step(&self, depth: usize) -> Option<&Step> {
+    pub(crate) fn step(&self, depth: usize) -> Option<&Step> {
         self.path.get(depth)
     }
 
     #[inline]
-    pub(super) fn resting_until(&self, node: &Node, target: Option<u64>, now: Duration) -> Option<Duration> {
+    pub(crate) fn resting_until(&self, node: &Node, target: Option<u64>, now: Duration) -> Option<Duration> {
         let applies =
             |rest: &&Rest| rest.node == node.key && (rest.target.is_none() || rest.target == target);
         self.rests().iter().filter(applies).map(|rest| rest.until).max().filter(|until| !is_over(*until, now))
     }
 
-    pub(super) fn has_a_rest_below(&self, brain: &Brain, above: &Node, now: Duration) -> bool {
+    pub(crate) fn has_a_rest_below(&self, brain: &Brain, above: &Node, now: Duration) -> bool {
         let is_below =
             |node: &Node| node.path().strip_prefix(above.path()).is_some_and(|rest| rest.starts_with('/'));
         self.rests()
@@ -283,12 +294,12 @@ impl RunState {
             .any(|rest| !is_over(rest.until, now) && brain.node_by_key(rest.node).is_some_and(is_below))
     }
 
-    pub(super) fn has_failed(&self, node: &Node) -> bool {
+    pub(crate) fn has_failed(&self, node: &Node) -> bool {
         self.rests().iter().any(|rest| rest.node == node.key && rest.after_failure)
     }
 
     /// A number in 0..1 that depends on nothing but the bot, its age in decisions, and `salt`.
-    pub(super) fn draw(&self, salt: u64) -> f32 {
+    pub(crate) fn draw(&self, salt: u64) -> f32 {
         fastrand::Rng::with_seed(mix(mix(self.seed, self.decisions), salt)).f32()
     }
 

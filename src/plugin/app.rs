@@ -15,9 +15,10 @@ use bevy::{
 };
 
 use super::{
-    Brains, Call, IntoInput, Target,
-    action::{Actions, Instant, Lasting},
-    input::Readers,
+    actions::{Actions, Call, Instant, Lasting},
+    inputs::{IntoInput, Readers},
+    link::Brains,
+    target::Target,
 };
 
 mod sealed {
@@ -117,7 +118,7 @@ impl GanasApp for App {
         A: Component<Mutability = Mutable> + Reflect + GetTypeRegistration + Default,
     {
         let mut actions = registry::<Actions>(self);
-        let action = Lasting::<A>(actions.post.clone(), PhantomData);
+        let action = Lasting::<A>(actions.channel.clone(), PhantomData);
         actions.registry.add(name, Arc::new(action));
         self.register_type::<A>()
     }

@@ -20,20 +20,20 @@ use crate::{
 
 /// A `*.brain.ron` or `*.tree.ron` file for a [`Bot`](super::Bot), or a `*.tactic.ron` file for a [`Squad`](super::Squad).
 #[derive(Asset, TypePath, Debug)]
-pub struct BrainFile(Parcel);
+pub struct BrainFile(RawFile);
 
 impl BrainFile {
     /// A brain written in code. Errors call it `path`, and the files that it names are relative to
     /// that, so give each such brain a path of its own.
     pub fn from_text(path: &str, text: &str) -> Self {
-        Self(Parcel { path: path.to_owned(), bytes: Some(text.into()), named: Vec::new() })
+        Self(RawFile { path: path.to_owned(), bytes: Some(text.into()), named: Vec::new() })
     }
 
     /// A brain that is in memory, with all its files, such as a candidate that is being tuned.
     /// They stand in front of any files at the same paths, for every brain of this app.
     pub fn from_brain(brain: &Brain) -> Self {
         let own = &brain.0.source;
-        Self(Parcel {
+        Self(RawFile {
             path: own.path().to_owned(),
             bytes: Some(own.text().into()),
             named: brain.files().to_vec(),
@@ -44,8 +44,8 @@ impl BrainFile {
 /// A `*.curve.ron` file, for a game that wants to sample one itself.
 #[derive(Asset, TypePath, Debug)]
 pub struct CurveFile {
-    parcel: Parcel,
-    pub(super) curve: Option<ResponseCurve>,
+    raw_file: RawFile,
+    pub(crate) curve: Option<ResponseCurve>,
 }
 
 impl CurveFile {
@@ -57,63 +57,63 @@ impl CurveFile {
 
 /// A file that a brain names.
 #[derive(Asset, TypePath)]
-pub(super) struct NamedFile(Parcel);
+pub(crate) struct NamedFile(RawFile);
 
 /// A file's content, until the linker takes it.
 #[derive(Debug)]
-pub(super) struct Parcel {
+pub(crate) struct RawFile {
     pub path: String,
     pub bytes: Option<Vec<u8>>,
     /// Files that come with it.
     pub named: Vec<Source>,
 }
 
-pub(super) trait Delivery: Asset {
+pub(crate) trait RawAsset: Asset {
     const EXTENSIONS: &[&str];
-    fn wrap(parcel: Parcel) -> Self;
-    fn parcel(&mut self) -> &mut Parcel;
+    fn wrap(raw_file: RawFile) -> Self;
+    fn raw_file(&mut self) -> &mut RawFile;
 }
 
-impl Delivery for BrainFile {
+impl RawAsset for BrainFile {
     const EXTENSIONS: &[&str] = &["brain.ron", "tree.ron", "tactic.ron"];
 
-    fn wrap(parcel: Parcel) -> Self {
-        Self(parcel)
+    fn wrap(raw_file: RawFile) -> Self {
+        Self(raw_file)
     }
 
-    fn parcel(&mut self) -> &mut Parcel {
+    fn raw_file(&mut self) -> &mut RawFile {
         &mut self.0
     }
 }
 
-impl Delivery for CurveFile {
+impl RawAsset for CurveFile {
     const EXTENSIONS: &[&str] = &["curve.ron"];
 
-    fn wrap(parcel: Parcel) -> Self {
-        Self { parcel, curve: None }
+    fn wrap(raw_file: RawFile) -> Self {
+        Self { raw_file, curve: None }
     }
 
-    fn parcel(&mut self) -> &mut Parcel {
-        &mut self.parcel
+    fn raw_file(&mut self) -> &mut RawFile {
+        &mut self.raw_file
     }
 }
 
-impl Delivery for NamedFile {
+impl RawAsset for NamedFile {
     const EXTENSIONS: &[&str] = &[];
 
-    fn wrap(parcel: Parcel) -> Self {
-        Self(parcel)
+    fn wrap(raw_file: RawFile) -> Self {
+        Self(raw_file)
     }
 
-    fn parcel(&mut self) -> &mut Parcel {
+    fn raw_file(&mut self) -> &mut RawFile {
         &mut self.0
     }
 }
 
 #[derive(TypePath)]
-struct Courier<A>(PhantomData<A>);
+struct BytesLoader<A>(PhantomData<A>);
 
-impl<A: Delivery> AssetLoader for Courier<A> {
+impl<A: RawAsset> AssetLoader for BytesLoader<A> {
     type Asset = A;
     type Settings = ();
     type Error = io::Error;
@@ -122,7 +122,7 @@ impl<A: Delivery> AssetLoader for Courier<A> {
         let mut bytes = Vec::new();
         // One byte over the limit is enough for the linker to refuse it.
         reader.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes).await?;
-        Ok(A::wrap(Parcel { path: context.path().to_string(), bytes: Some(bytes), named: Vec::new() }))
+        Ok(A::wrap(RawFile { path: context.path().to_string(), bytes: Some(bytes), named: Vec::new() }))
     }
 
     fn extensions(&self) -> &[&str] {
@@ -130,9 +130,9 @@ impl<A: Delivery> AssetLoader for Courier<A> {
     }
 }
 
-pub(super) fn register(app: &mut App) {
-    fn one<A: Delivery>(app: &mut App) {
-        app.init_asset::<A>().register_asset_loader(Courier::<A>(PhantomData));
+pub(crate) fn register(app: &mut App) {
+    fn one<A: RawAsset>(app: &mut App) {
+        app.init_asset::<A>().register_asset_loader(BytesLoader::<A>(PhantomData));
     }
     one::<BrainFile>(app);
     one::<CurveFile>(app);

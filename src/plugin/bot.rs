@@ -1,5 +1,7 @@
 //! The component that makes an entity a bot.
 
+pub(super) mod cadence;
+
 use std::{fmt, sync::Arc};
 
 use bevy::{
@@ -8,11 +10,12 @@ use bevy::{
 };
 use smallvec::SmallVec;
 
-use super::{BrainFile, Cadence, Target, action::Actions, bind::BoundBrain, cadence::Timing};
+use self::cadence::{Cadence, Timing};
+use super::{actions::Actions, assets::BrainFile, link::bind::BoundBrain, target::Target};
 use crate::{
     brain::Node,
     clock::Nanos,
-    controller::{Glance, Outcome, Personality, RunState},
+    controller::{Outcome, PackedState, Personality, RunState},
 };
 
 /// Makes an entity decide with a brain, and carry the component of the action that wins.
@@ -21,24 +24,24 @@ use crate::{
 #[derive(Component)]
 #[component(on_insert = start_afresh, on_remove = stop_running)]
 pub struct Bot {
-    pub(super) card: Card,
-    pub(super) mind: Box<Mind>,
+    pub(crate) header: BotHeader,
+    pub(crate) mind: Box<BotState>,
 }
 
 /// All that a tick reads of a bot that goes on as it was. It is small so that a million stream through the cache.
 #[derive(Clone, Copy)]
-pub(super) struct Card {
+pub(crate) struct BotHeader {
     /// Names the version of its brain that it is enrolled for. 0 is none.
     pub cohort: u32,
-    pub glance: Glance,
-    pub turn: Turn,
+    pub packed: PackedState,
+    pub turn: NextDecision,
 }
 
 /// When a bot next decides, with its kind in the top two bits.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Turn(u64);
+pub(crate) struct NextDecision(u64);
 
-impl Turn {
+impl NextDecision {
     /// The rest is the number of the tick since which it has waited for the budget.
     const WAITING: u64 = 1 << 63;
     /// It has a target that may despawn, or decides when its inputs change.
@@ -73,7 +76,7 @@ impl Turn {
     }
 }
 
-pub(super) struct Mind {
+pub(crate) struct BotState {
     pub brain: Handle<BrainFile>,
     pub state: RunState,
     pub timing: Option<Box<Timing>>,
@@ -95,7 +98,7 @@ pub(super) struct Mind {
 }
 
 /// An action that a bot has started.
-pub(super) struct Running {
+pub(crate) struct Running {
     /// Its position among the game's actions.
     pub action: u32,
     /// And among those of the bot's node.
@@ -111,7 +114,7 @@ pub(super) struct Running {
 impl Bot {
     /// A bot that decides in every tick. It is idle until its brain has loaded.
     pub fn new(brain: Handle<BrainFile>) -> Self {
-        let mind = Mind {
+        let mind = BotState {
             brain,
             state: RunState::default(),
             timing: None,
@@ -126,7 +129,10 @@ impl Bot {
             running: SmallVec::new(),
             runs: 0,
         };
-        Self { card: Card { cohort: 0, glance: Glance::TANGLED, turn: Turn(0) }, mind: Box::new(mind) }
+        Self {
+            header: BotHeader { cohort: 0, packed: PackedState::COMPLEX, turn: NextDecision(0) },
+            mind: Box::new(mind),
+        }
     }
 
     /// Adds to one node's value, for this bot alone.
@@ -178,7 +184,7 @@ impl Bot {
             (Cadence::Every(old), Cadence::Every(new), Some(timing)) => timing.change_interval(old, new),
             _ => (self.mind.timing, self.mind.is_awake) = (Timing::of(cadence), true),
         }
-        self.update_card();
+        self.update_header();
     }
 
     /// The node that won its last decision, or `None` if it is idle.
@@ -212,38 +218,40 @@ impl Bot {
     /// Makes it decide in the next tick, whatever its cadence.
     pub fn wake(&mut self) {
         self.mind.is_awake = true;
-        self.update_card();
+        self.update_header();
     }
 
     /// To follow any change to its mind. A bot that waits for the budget keeps its place.
-    pub(super) fn update_card(&mut self) {
+    pub(crate) fn update_header(&mut self) {
         let mind = &self.mind;
         let held_until = self.mind.held_until();
-        self.card.glance = match &mind.version {
+        self.header.packed = match &mind.version {
             Some(version) if !mind.is_awake => mind
                 .state
-                .glance(&version.brain)
-                .with(Glance::REPORT, mind.timing.is_some() || mind.is_tree_restless),
-            _ => Glance::TANGLED,
+                .packed(&version.brain)
+                .with(PackedState::MUST_REPORT, mind.timing.is_some() || mind.is_tree_restless),
+            _ => PackedState::COMPLEX,
         };
-        if !self.card.turn.is_waiting() || held_until > Nanos(0) {
+        if !self.header.turn.is_waiting() || held_until > Nanos(0) {
             let timed =
                 mind.timing.as_ref().filter(|_| !mind.is_awake).map_or(Nanos(0), |timing| timing.due());
             let is_watchful =
                 self.cadence() == Cadence::OnChange || matches!(mind.target, Some(Target::Entity(_)));
-            self.card.turn =
-                Turn(timed.max(held_until).0.min(Turn::TIME) | if is_watchful { Turn::WATCHFUL } else { 0 });
+            self.header.turn = NextDecision(
+                timed.max(held_until).0.min(NextDecision::TIME)
+                    | if is_watchful { NextDecision::WATCHFUL } else { 0 },
+            );
         }
     }
 
     /// It is deciding, and so neither waits nor is held any longer.
-    pub(super) fn take_turn(&mut self) {
-        self.card.turn = Turn(0);
+    pub(crate) fn take_turn(&mut self) {
+        self.header.turn = NextDecision(0);
         self.mind.let_go();
     }
 }
 
-impl Mind {
+impl BotState {
     pub fn run_numbered(&mut self, number: u32) -> Option<&mut Running> {
         self.running.iter_mut().find(|running| running.number == number)
     }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use bevy::prelude::*;
 
 #[derive(Resource, Default)]
-pub(super) struct Clock {
+pub(crate) struct Clock {
     /// The schedule's time in the last tick.
     elapsed: Duration,
     /// A time of the schedule's, and what the bots take it to be.
@@ -23,6 +23,6 @@ impl Clock {
     }
 }
 
-pub(super) fn tick(time: Res<Time>, mut clock: ResMut<Clock>) {
+pub(crate) fn tick(time: Res<Time>, mut clock: ResMut<Clock>) {
     clock.elapsed = time.elapsed();
 }

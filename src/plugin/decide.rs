@@ -4,7 +4,11 @@
 
 mod budget;
 mod cohorts;
+mod costs;
+pub(super) mod pending;
 mod settle;
+pub(super) mod trees;
+mod warnings;
 mod worker;
 
 use std::{
@@ -15,26 +19,29 @@ use std::{
 
 use bevy::{prelude::*, tasks::ComputeTaskPool};
 
-pub(super) use budget::BudgetTicks;
+pub(crate) use budget::BudgetTicks;
 pub use budget::DecisionBudget;
+pub use costs::DecisionCosts;
 
 use self::{
     budget::Queue,
     cohorts::Cohorts,
+    costs::Stopwatch,
     settle::Settler,
     worker::{Shared, Worker},
 };
 use super::{
-    Bot, Brains, DecisionCosts,
-    action::{Actions, News, Report},
+    actions::{Actions, Report, RunEvent},
+    bot::Bot,
     clock::Clock,
-    costs::Stopwatch,
     history,
-    input::with_readers,
+    inputs::with_readers,
+    link::Brains,
 };
 use crate::{
     clock::{Nanos, SLACK},
-    controller::{BATCH, mix},
+    controller::BATCH,
+    hash::mix,
 };
 
 /// With fewer, waking a thread costs more than it saves.
@@ -43,15 +50,15 @@ const BOTS_A_THREAD: usize = 4096;
 type Bots = QueryState<(Entity, &'static Bot)>;
 
 #[derive(Resource)]
-pub(super) struct MostThreads(pub usize);
+pub(crate) struct MostThreads(pub usize);
 
 /// Seeds the bots that were given no seed, in the order in which they first decide.
 #[derive(Resource, Default)]
-pub(super) struct SeedsGiven(pub u64);
+pub(crate) struct SeedsGiven(pub u64);
 
 /// Working memory, kept from tick to tick.
 #[derive(Default)]
-pub(super) struct Tick {
+pub(crate) struct Tick {
     now: Duration,
     cohorts: Cohorts,
     /// One for each thread.
@@ -63,7 +70,7 @@ pub(super) struct Tick {
     called: Vec<Entity>,
 }
 
-pub(super) fn decide(
+pub(crate) fn decide(
     world: &mut World,
     bots: &mut Bots,
     bots_mut: &mut QueryState<(Entity, &mut Bot)>,
@@ -105,8 +112,8 @@ pub(super) fn decide(
         }
     }
     tick.called.clear();
-    tick.settler.switches.apply_stops(world);
-    tick.settler.switches.apply_starts(world, tick.now);
+    tick.settler.pending.apply_stops(world);
+    tick.settler.pending.apply_starts(world, tick.now);
     history::settle(world, tick.now);
     let decisions = mem::take(&mut tick.settler.decisions);
     if is_a_burst {
@@ -127,12 +134,12 @@ impl Tick {
     fn release_memory(&mut self) {
         self.called = Vec::new();
         self.workers.iter_mut().for_each(|worker| (worker.strangers, worker.output) = default());
-        self.settler.switches.release_memory();
+        self.settler.pending.release_memory();
     }
 
     /// Ends the runs that are over, and holds those that may not be interrupted.
     fn hear_reports(&mut self, world: &mut World) {
-        world.resource::<Actions>().post.begin_tick(self.now, &mut self.reports);
+        world.resource::<Actions>().channel.begin_tick(self.now, &mut self.reports);
         for Report { ticket, news } in self.reports.drain(..) {
             let Some(mut bot) = world.get_mut::<Bot>(ticket.bot) else { continue };
             let bot = bot.bypass_change_detection();
@@ -144,10 +151,10 @@ impl Tick {
                 continue;
             };
             match news {
-                News::HeldUntil(time) => running.held_until = time,
-                News::Ended(outcome) => {
+                RunEvent::HeldUntil(time) => running.held_until = time,
+                RunEvent::Ended(outcome) => {
                     running.outcome = Some(outcome);
-                    self.settler.switches.stop(ticket.bot, seed, running);
+                    self.settler.pending.stop(ticket.bot, seed, running);
                     mind.is_awake = true;
                     // A leaf's outcome waits for its tree to ask.
                     if let Some(version) = mind.version.as_ref().filter(|_| !is_a_leaf) {
@@ -156,7 +163,7 @@ impl Tick {
                     }
                 }
             }
-            bot.update_card();
+            bot.update_header();
         }
     }
 
@@ -230,17 +237,17 @@ impl Tick {
             if !mem::replace(&mut bot.mind.is_seeded, true) {
                 bot.mind.state.reseed(seed);
             }
-            self.settler.switches.strip(entity, &bot.mind);
+            self.settler.pending.strip(entity, &bot.mind);
         }
-        let has_moved = mem::replace(&mut bot.card.cohort, cohort) != cohort;
+        let has_moved = mem::replace(&mut bot.header.cohort, cohort) != cohort;
         // One that has been restored is new to its cohort, but not to its brain.
         let present = self.cohorts.slot_of(bot).and_then(|slot| self.cohorts.get(slot));
         bot.mind.is_awake |= has_moved
             && !present
                 .zip(bot.mind.version.as_ref())
                 .is_some_and(|(cohort, own)| Arc::ptr_eq(&cohort.bound, own));
-        bot.update_card();
-        Some(cohort != 0 && (bot.card.turn.is_due(horizon(self.now)) || bot.card.turn.is_watchful()))
+        bot.update_header();
+        Some(cohort != 0 && (bot.header.turn.is_due(horizon(self.now)) || bot.header.turn.is_watchful()))
     }
 
     fn choose_for_called(&mut self, world: &mut World) {

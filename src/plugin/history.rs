@@ -6,7 +6,7 @@ use std::{collections::VecDeque, time::Duration};
 
 use bevy::prelude::*;
 
-use super::{Bot, Pins};
+use super::{bot::Bot, inputs::pins::Pins};
 use crate::{
     brain::Brain,
     controller::{Dither, Inspection, find_dithering},
@@ -159,7 +159,7 @@ pub(crate) fn name_of(world: &World, bot: Entity) -> String {
 }
 
 /// Notes some decisions of watched bots.
-pub(super) fn note(world: &mut World, decisions: impl Iterator<Item = (Entity, Inspection)>, now: Duration) {
+pub(crate) fn note(world: &mut World, decisions: impl Iterator<Item = (Entity, Inspection)>, now: Duration) {
     world.try_resource_scope(|world, mut history: Mut<History>| {
         // The game has set its clock back, as at a restart.
         if now < history.now {
@@ -178,7 +178,7 @@ pub(super) fn note(world: &mut World, decisions: impl Iterator<Item = (Entity, I
 }
 
 /// Notes what came of this tick's decisions, and forgets old ones.
-pub(super) fn settle(world: &mut World, now: Duration) {
+pub(crate) fn settle(world: &mut World, now: Duration) {
     world.try_resource_scope(|world, mut history: Mut<History>| {
         history.now = history.now.max(now);
         history.tracks.retain_mut(|track| {

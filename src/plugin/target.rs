@@ -43,11 +43,11 @@ impl Target {
         }
     }
 
-    pub(super) fn is_key_of_a_point(key: u64) -> bool {
+    pub(crate) fn is_key_of_a_point(key: u64) -> bool {
         key >> 63 == 1
     }
 
-    pub(super) fn is_gone(self, world: &World) -> bool {
+    pub(crate) fn is_gone(self, world: &World) -> bool {
         self.entity().is_some_and(|entity| world.get_entity(entity).is_err())
     }
 }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::{ActionCall, RowKind, Tree, table::Gate};
 use crate::{
     clock::{SLACK, is_over},
-    score::Condition,
+    score::{Condition, Strength, clears_threshold},
 };
 
 /// How a tree, or a part of one, stands.
@@ -329,7 +329,7 @@ impl<'a, L: Leaves> Walk<'a, L> {
 
     fn by_utility(&mut self, row: usize, momentum: f32, threshold: f32) -> Status {
         loop {
-            let mut best: Option<((f32, bool), usize, Duration)> = None;
+            let mut best: Option<(Strength, usize, Duration)> = None;
             for child in self.tree.children(row) {
                 let (RowKind::Option(option), is_running) =
                     (&self.tree.rows[child].kind, self.is_running(child))
@@ -343,8 +343,8 @@ impl<'a, L: Leaves> Walk<'a, L> {
                 if value.is_nan() {
                     self.not_a_number = option.score.find_input(&|input| self.input(input).is_nan());
                 }
-                let strength = (value + if is_running { momentum } else { 0.0 }, is_running);
-                if value > threshold && best.is_none_or(|(best, ..)| strength > best) {
+                let strength = Strength::new(value, momentum, is_running);
+                if clears_threshold(value, threshold) && best.is_none_or(|(best, ..)| strength > best) {
                     best = Some((strength, child, option.retry));
                 }
             }

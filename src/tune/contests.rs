@@ -8,7 +8,10 @@ use super::{
 };
 use crate::{
     brain::{Brain, Node, Pick, Scope},
-    controller::{Explanation, Inputs, RunState, Verdict, explain},
+    controller::{
+        Contestant, Exclusion, Explanation, Inputs, RunState, Verdict, explain, is_switched_on,
+        momentum_against_siblings,
+    },
 };
 
 /// A node on one candidate; or, with no node, a scope's threshold.
@@ -79,10 +82,9 @@ impl<'a> Stager<'a> {
 
     /// One for each candidate on which the node passes all but the threshold, with that one's key and whether it runs.
     fn entries(&self, node: &Node) -> Vec<(Entry, Option<u64>, bool)> {
-        let (modifier, left_on) = self.state.personality().toward(node.key);
+        let modifier = self.state.personality().modifier_of(node.key);
         let scope = self.brain.scope_of(node);
         let rows: Vec<Option<(usize, usize)>> = match node.for_each {
-            _ if !(node.active && left_on) => Vec::new(),
             Some(set) => self.inputs.rows(0, set).map(|row| Some((set, row))).collect(),
             None => vec![None],
         };
@@ -96,9 +98,12 @@ impl<'a> Stager<'a> {
             let target = candidate.map(|(set, row)| self.inputs.key(set, row)).or(self.target);
             let is_running = self.is_running && self.state.running_on(node) == Some(target);
             let read = |input: usize| inputs[input];
-            let passes = node.gate(is_running).is_none_or(|gate| gate.truth(&read) == 1.0)
-                && !node.score.value(&read).is_nan();
-            let momentum = if is_running && scope.pick == Pick::Best { scope.momentum } else { 0.0 };
+            let contestant =
+                Contestant { scope, node, target, state: &self.state, now: NOW, is_committed: false };
+            let truth = || node.gate(is_running).map_or(1.0, |gate| gate.truth(&read));
+            let eligibility = contestant.eligibility(truth, || node.score.value(&read));
+            let passes = matches!(eligibility, Ok(_) | Err(Exclusion::BelowThreshold { .. }));
+            let momentum = momentum_against_siblings(scope, is_running);
             passes.then_some((
                 Entry { node: Some(node.index), inputs, offset: modifier, momentum },
                 target,
@@ -189,9 +194,7 @@ impl<'a> Stager<'a> {
     fn obstacle(&self, node: &Node) -> String {
         let name = |input: usize| self.brain.inputs()[input].name().to_owned();
         match node.gate(self.is_running && self.state.running_on(node).is_some()) {
-            _ if !node.active || !self.state.personality().toward(node.key).1 => {
-                "it is switched off".to_owned()
-            }
+            _ if !is_switched_on(node, &self.state) => "it is switched off".to_owned(),
             _ if node.for_each.is_some_and(|set| self.inputs.rows(0, set).is_empty()) => {
                 "it has no targets".to_owned()
             }

@@ -292,7 +292,7 @@ fn a_search_stands_noise_repeats_itself_and_does_not_call_luck_a_gain() {
             brain
                 .files()
                 .iter()
-                .fold(seed, |hash, file| crate::controller::mix(hash, crate::hash::stable_hash(file.text()))),
+                .fold(seed, |hash, file| crate::hash::mix(hash, crate::hash::stable_hash(file.text()))),
         )
         .f64()
     };

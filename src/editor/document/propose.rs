@@ -10,7 +10,7 @@ use crate::{
     brain::Brain,
     editor::Editor,
     file::{Diagnostics, short_name},
-    plugin::{Brains, offers::faults_in_game},
+    plugin::{Brains, registered::faults_in_game},
 };
 
 impl Editor {

@@ -7,7 +7,9 @@ use bevy::prelude::{Entity, World};
 use crate::{
     brain::Brain,
     editor::widgets::style::rounded,
-    plugin::offers::{ActionOffer, InputOffer, action_offers, input_offers, target_offers},
+    plugin::registered::{
+        RegisteredAction, RegisteredInput, registered_actions, registered_inputs, registered_target_sets,
+    },
     score::{Bounds, Input, Range},
 };
 
@@ -15,8 +17,8 @@ const SECONDS_BETWEEN_READINGS: f64 = 0.1;
 
 #[derive(Default)]
 pub(crate) struct Offers {
-    pub inputs: Vec<InputOffer>,
-    pub actions: Vec<ActionOffer>,
+    pub inputs: Vec<RegisteredInput>,
+    pub actions: Vec<RegisteredAction>,
     pub sets: Vec<String>,
     /// By name, over all the bots that have been selected.
     seen: BTreeMap<String, Bounds>,
@@ -66,10 +68,10 @@ impl Offers {
         if self.read_at.is_some_and(|then| clock - then < SECONDS_BETWEEN_READINGS) {
             return;
         }
-        self.actions = action_offers(world);
-        self.sets = target_offers(world);
+        self.actions = registered_actions(world);
+        self.sets = registered_target_sets(world);
         self.read_at = Some(clock);
-        self.inputs = input_offers(world, bot, &mut self.touchy);
+        self.inputs = registered_inputs(world, bot, &mut self.touchy);
         for (offer, value) in
             self.inputs.iter().flat_map(|offer| offer.values.iter().map(move |value| (offer, *value)))
         {
@@ -81,7 +83,7 @@ impl Offers {
     }
 
     /// The offer behind an input of a brain, which may have its own name for a component's field.
-    pub fn behind(&self, name: &str, brain: &Brain) -> Option<&InputOffer> {
+    pub fn behind(&self, name: &str, brain: &Brain) -> Option<&RegisteredInput> {
         let field = brain
             .inputs()
             .iter()
@@ -93,7 +95,7 @@ impl Offers {
     }
 
     /// Such as "now 75, seen 25 to 100".
-    pub fn summary(&self, offer: &InputOffer) -> String {
+    pub fn summary(&self, offer: &RegisteredInput) -> String {
         let now = offer
             .values
             .first()

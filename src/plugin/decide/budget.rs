@@ -5,7 +5,7 @@ use std::time::Duration;
 use bevy::prelude::*;
 
 use super::horizon;
-use crate::plugin::{Bot, Cadence, bot::Turn};
+use crate::plugin::bot::{Bot, NextDecision, cadence::Cadence};
 
 /// Insert this resource to limit how many bots decide in one tick.
 ///
@@ -23,12 +23,12 @@ impl DecisionBudget {
 
 /// Numbers the ticks that had a budget.
 #[derive(Resource, Default)]
-pub(in crate::plugin) struct BudgetTicks(pub u64);
+pub(crate) struct BudgetTicks(pub u64);
 
 #[derive(Default)]
 pub(super) struct Queue {
     /// With each one's seed, since the order of entities is not the same in every run.
-    waiting: Vec<(Turn, u64, Entity)>,
+    waiting: Vec<(NextDecision, u64, Entity)>,
 }
 
 impl Queue {
@@ -45,16 +45,16 @@ impl Queue {
             let bot = bot.bypass_change_detection();
             // Reading its inputs to see whether they have changed is most of what a decision costs.
             let may_have_changed = || {
-                bot.card.turn.is_watchful()
+                bot.header.turn.is_watchful()
                     && bot.cadence() == Cadence::OnChange
                     && bot.mind.held_until() <= horizon
             };
-            if bot.card.turn.is_due(horizon) || may_have_changed() {
-                if !bot.card.turn.is_waiting() {
+            if bot.header.turn.is_due(horizon) || may_have_changed() {
+                if !bot.header.turn.is_waiting() {
                     bot.take_turn();
-                    bot.card.turn = Turn::waiting_since(tick);
+                    bot.header.turn = NextDecision::waiting_since(tick);
                 }
-                self.waiting.push((bot.card.turn, bot.mind.state.seed(), entity));
+                self.waiting.push((bot.header.turn, bot.mind.state.seed(), entity));
             }
         }
         if self.waiting.len() > budget {

@@ -4,7 +4,11 @@ use std::sync::Arc;
 
 use bevy::{platform::collections::HashMap, prelude::*};
 
-use crate::plugin::{Bot, BrainFile, Brains, bind::BoundBrain};
+use crate::plugin::{
+    assets::BrainFile,
+    bot::Bot,
+    link::{Brains, bind::BoundBrain},
+};
 
 /// A tag's low bits are its slot. The rest count the slot's uses, so that a card from before an edit matches none.
 const SLOTS: u32 = 1 << 20;
@@ -56,13 +60,13 @@ impl Cohorts {
 
     #[inline(always)]
     pub fn slot_of(&self, bot: &Bot) -> Option<usize> {
-        let slot = (bot.card.cohort % SLOTS) as usize;
-        (self.tags.get(slot) == Some(&bot.card.cohort)).then_some(slot)
+        let slot = (bot.header.cohort % SLOTS) as usize;
+        (self.tags.get(slot) == Some(&bot.header.cohort)).then_some(slot)
     }
 
     /// Whether it must be enrolled, or enrolled again, before it can decide.
     pub fn is_stranger(&self, bot: &Bot, world: &World) -> bool {
-        let is_wary = bot.card.turn.is_watchful() || bot.card.turn.is_waiting();
+        let is_wary = bot.header.turn.is_watchful() || bot.header.turn.is_waiting();
         self.slot_of(bot).is_none() || is_wary && bot.target().is_some_and(|target| target.is_gone(world))
     }
 

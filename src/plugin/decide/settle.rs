@@ -7,23 +7,20 @@ use smallvec::SmallVec;
 
 use super::{
     cohorts::{Cohort, Cohorts},
+    costs::{Stopwatch, charge},
+    pending::PendingActions,
+    trees,
+    warnings::{warn_of_nan, warn_of_unknown_nodes},
     worker::{Note, Output},
 };
 use crate::{
     controller::Choice,
-    plugin::{
-        Bot, BrainFile,
-        costs::{Stopwatch, charge},
-        history,
-        runs::Switches,
-        trees,
-        warnings::{warn_of_nan, warn_of_unknown_nodes},
-    },
+    plugin::{assets::BrainFile, bot::Bot, history},
 };
 
 #[derive(Default)]
 pub(super) struct Settler {
-    pub switches: Switches,
+    pub pending: PendingActions,
     /// In this tick.
     pub decisions: usize,
     tree_ticks: Vec<TreeTick>,
@@ -103,7 +100,7 @@ impl Settler {
         let old_task = old_version.as_ref().zip(old_node).map(|(old, node)| &old.tasks[node]);
         let goes_on = !starts && task.is_some_and(|task| old_task.is_none_or(|old| old.can_go_on_as(task)));
         if !goes_on {
-            self.switches.stop_all(entity, mind);
+            self.pending.stop_all(entity, mind);
             mind.branch = 0;
         }
         mind.is_tree_restless = node.is_some_and(|node| bound.brain.nodes()[node].tree().is_some());
@@ -122,12 +119,12 @@ impl Settler {
         } else if let Some(action) =
             task.and_then(|task| task.actions.first()).filter(|_| mind.running.is_empty())
         {
-            self.switches.start(entity, mind, action, 0);
+            self.pending.start(entity, mind, action, 0);
         }
         let is_stale = goes_on && (has_moved || is_edited);
         let stale: SmallVec<[usize; 4]> =
             mind.running.iter().filter(|_| is_stale).map(|running| running.leaf as usize).collect();
-        bot.update_card();
+        bot.update_header();
         if old_node != node {
             component.set_changed();
         }
@@ -147,11 +144,11 @@ impl Settler {
             return;
         }
         // What a bot has left is stopped before its tree's instant actions run.
-        self.switches.apply_stops(world);
+        self.pending.apply_stops(world);
         self.tree_ticks.sort_unstable_by_key(|tick| (tick.seed, tick.bot));
         for TreeTick { bot, brain, inputs, resumes, .. } in self.tree_ticks.drain(..) {
             let stopwatch = Stopwatch::start(world);
-            if trees::tick(world, bot, &self.tree_inputs[inputs], now, &mut self.switches) == Some(true)
+            if trees::tick(world, bot, &self.tree_inputs[inputs], now, &mut self.pending) == Some(true)
                 && resumes
             {
                 ended.push(bot);

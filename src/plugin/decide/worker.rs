@@ -8,14 +8,14 @@ use std::{
 
 use bevy::prelude::*;
 
-use super::{cohorts::Cohorts, horizon};
+use super::{cohorts::Cohorts, costs::Stopwatch, horizon};
 use crate::{
-    controller::{BATCH, Batch, Glance, Inputs, Inspection, Picks, RunState, Ways},
+    controller::{BATCH, Batch, Evaluators, Inputs, Inspection, PackedState, Picks, RunState},
     plugin::{
-        Bot, Cadence, History, Target,
-        costs::Stopwatch,
-        gather::Gatherer,
-        input::{Readers, Span, Subjects},
+        bot::{Bot, cadence::Cadence},
+        history::History,
+        inputs::{Readers, Span, Subjects, gather::Gatherer},
+        target::Target,
     },
 };
 
@@ -34,7 +34,7 @@ pub(super) struct Worker {
     /// For each cohort's slot.
     parties: Vec<Party>,
     gatherer: Gatherer,
-    ways: Ways,
+    evaluators: Evaluators,
     pub strangers: Vec<Entity>,
     pub output: Output,
 }
@@ -43,7 +43,7 @@ pub(super) struct Worker {
 #[derive(Default)]
 struct Party {
     bots: Vec<Entity>,
-    glances: Vec<Glance>,
+    packed_states: Vec<PackedState>,
     /// Where they are stored, if they were met in a sweep.
     rows: Vec<u32>,
     spans: Vec<Span>,
@@ -82,9 +82,9 @@ pub(super) struct Tally {
 
 impl Party {
     #[inline(always)]
-    fn add(&mut self, entity: Entity, glance: Glance) {
+    fn add(&mut self, entity: Entity, packed: PackedState) {
         self.bots.push(entity);
-        self.glances.push(glance);
+        self.packed_states.push(packed);
     }
 
     /// The bots that were added last are in the table whose first entity is given.
@@ -102,14 +102,14 @@ impl Party {
 
     /// Says whether it is due, or may be.
     fn add_if_due(&mut self, entity: Entity, bot: &Bot, now: Duration) -> bool {
-        let is_due = bot.card.turn.is_due(horizon(now));
+        let is_due = bot.header.turn.is_due(horizon(now));
         let timing =
-            (!is_due && bot.card.turn.is_watchful()).then_some(&bot.mind.timing).and_then(Option::as_ref);
+            (!is_due && bot.header.turn.is_watchful()).then_some(&bot.mind.timing).and_then(Option::as_ref);
         let watching = timing
             .filter(|timing| timing.cadence == Cadence::OnChange && bot.mind.held_until() <= horizon(now));
         self.watching.extend(watching.map(|_| self.bots.len()));
         if is_due || watching.is_some() {
-            self.add(entity, bot.card.glance.with(Glance::REPORT, bot.card.turn.is_waiting()));
+            self.add(entity, bot.header.packed.with(PackedState::MUST_REPORT, bot.header.turn.is_waiting()));
         }
         is_due || watching.is_some()
     }
@@ -143,8 +143,9 @@ impl Worker {
         let horizon = horizon(shared.now);
         let piece = &bots[rows.clone()];
         let table = entities[0];
-        let is_like_the_first =
-            |bot: &Bot| (bot.card.cohort == piece[0].card.cohort) & bot.card.turn.is_simply_due(horizon);
+        let is_like_the_first = |bot: &Bot| {
+            (bot.header.cohort == piece[0].header.cohort) & bot.header.turn.is_simply_due(horizon)
+        };
         if let Some(slot) = shared.cohorts.slot_of(&piece[0]).filter(|_| piece.iter().all(is_like_the_first))
         {
             if self.parties[slot].bots.len() + piece.len() > BATCH {
@@ -152,14 +153,14 @@ impl Worker {
             }
             let party = &mut self.parties[slot];
             party.bots.extend_from_slice(&entities[rows.clone()]);
-            party.glances.extend(piece.iter().map(|bot| bot.card.glance));
+            party.packed_states.extend(piece.iter().map(|bot| bot.header.packed));
             party.rows.extend(rows.start as u32..rows.end as u32);
             return party.extend_span(table);
         }
         for ((row, &entity), bot) in rows.clone().zip(&entities[rows]).zip(piece) {
             let slot = match shared.cohorts.slot_of(bot) {
-                Some(slot) if bot.card.turn.is_simply_due(horizon) => {
-                    self.parties[slot].add(entity, bot.card.glance);
+                Some(slot) if bot.header.turn.is_simply_due(horizon) => {
+                    self.parties[slot].add(entity, bot.header.packed);
                     slot
                 }
                 Some(slot) if !shared.cohorts.is_stranger(bot, shared.world) => {
@@ -197,7 +198,7 @@ impl Worker {
     }
 
     fn choose(&mut self, &Shared { world, readers, cohorts, now }: &Shared, slot: usize) {
-        let Party { bots, glances, rows, spans, watching, inputs } = &mut self.parties[slot];
+        let Party { bots, packed_states, rows, spans, watching, inputs } = &mut self.parties[slot];
         let Some(bound) = cohorts.get(slot).map(|cohort| &cohort.bound).filter(|_| !bots.is_empty()) else {
             return;
         };
@@ -217,13 +218,14 @@ impl Worker {
         };
         let mut decisions = bots.len();
         for row in watching.drain(..).filter(is_unchanged) {
-            glances[row] = Glance::ABSENT;
+            packed_states[row] = PackedState::SKIPPED;
             decisions = decisions - 1;
         }
 
         let state = |row: u32| -> &RunState { &bot(row).mind.state };
         let first = output.notes.len();
-        self.ways.choose(&Batch { inputs, first: 0, glances, states: &state, now }, &mut output.picks);
+        self.evaluators
+            .choose(&Batch { inputs, first: 0, packed_states, states: &state, now }, &mut output.picks);
         for picked in &output.picks.list[first..] {
             let row = picked.row as usize;
             let won = output.picks.won(picked);
@@ -233,8 +235,8 @@ impl Worker {
             if won.last().is_some_and(|choice| brain.nodes()[choice.node].tree().is_some()) {
                 output.tree_inputs.extend(inputs.as_seen_by(row, candidate));
             }
-            let is_watchful =
-                glances[row].has(Glance::REPORT) && bot(picked.row).cadence() == Cadence::OnChange;
+            let is_watchful = packed_states[row].has(PackedState::MUST_REPORT)
+                && bot(picked.row).cadence() == Cadence::OnChange;
             output.notes.push(Note {
                 bot: bots[row],
                 target: candidate.map(|(set, row)| self.gatherer.candidate(set, row)),
@@ -244,8 +246,10 @@ impl Worker {
             });
         }
         for track in world.get_resource::<History>().iter().flat_map(|history| &history.tracks) {
-            if let Some(row) =
-                bots.iter().position(|bot| *bot == track.bot).filter(|row| glances[*row] != Glance::ABSENT)
+            if let Some(row) = bots
+                .iter()
+                .position(|bot| *bot == track.bot)
+                .filter(|row| packed_states[*row] != PackedState::SKIPPED)
             {
                 output.moments.push((track.bot, Inspection::new(inputs, row, state(row as u32), now)));
             }
@@ -257,7 +261,7 @@ impl Worker {
             time: stopwatch.read(),
         });
         bots.clear();
-        glances.clear();
+        packed_states.clear();
         rows.clear();
         spans.clear();
     }

@@ -2,7 +2,7 @@
 
 use crate::{
     brain::{Node, Pick},
-    controller::{Explanation, Verdict},
+    controller::{Explanation, momentum_against_siblings, node_value},
     plugin::Inspection,
     score::CurveTerm,
 };
@@ -48,9 +48,7 @@ impl Sweep {
             let read = |input: usize| {
                 explanation.row(node, input, 0).map_or(f32::NAN, |row| inputs.values(input)[row])
             };
-            let value = node.score.value(&read)
-                + node.modifier
-                + inspection.state.personality().modifier(node.path());
+            let value = node_value(node, &inspection.state, node.score.value(&read));
             Sample { value: Some(value).filter(|value| !value.is_nan()), ..sample }
         };
         let now = inspection.reading(node, term.input)?;
@@ -66,15 +64,11 @@ impl Sample {
     pub fn new(share: f32, explanation: &Explanation, node: &Node) -> Self {
         let brain = explanation.brain();
         let scope = explanation.scope_of(node);
-        let lead = |node: &Node| {
-            if explanation.was_running(node) && scope.pick == Pick::Best { scope.momentum } else { 0.0 }
-        };
+        let lead = |node: &Node| momentum_against_siblings(scope, explanation.was_running(node));
         let rivals = scope.nodes.iter().map(|sibling| &brain.nodes()[*sibling]).filter(|sibling| {
-            let is_eligible =
-                explanation.is_on_path(sibling) || explanation.verdict(sibling) == Verdict::Lost;
             sibling.index != node.index
                 && sibling.rank == node.rank
-                && is_eligible
+                && explanation.was_eligible(sibling)
                 && !matches!(scope.pick, Pick::First | Pick::Machine)
         });
         let rival = rivals

@@ -1,0 +1,96 @@
+//! What in a brain is valid, but cannot be what its author meant.
+
+mod dead_nodes;
+mod machines;
+mod unreachable;
+
+use super::proof::Breakpoints;
+use crate::{
+    brain::{Brain, Node},
+    curve::{CurveSource, read_shape},
+    file::{Diagnostic, Diagnostics, Source, Value},
+    score::{Range, Score},
+    tree::TreeRow,
+};
+
+/// Warnings of nodes that can never win, states and tree branches that are never reached, keys that no input
+/// can reach, and inputs that nothing reads.
+///
+/// "Never" is proved for all inputs that are numbers, and for a bot with no personality of its own.
+/// What cannot be proved is not reported.
+pub fn lint(brain: &Brain) -> Diagnostics {
+    let mut findings = Diagnostics::default();
+    dead_nodes::find(brain, &mut findings);
+    machines::find(brain, &mut findings);
+    unreachable::find(brain, &mut findings);
+    for node in brain.nodes() {
+        for term in scores_of(node).flat_map(Score::curves) {
+            if findings.is_full() {
+                return findings;
+            }
+            let owner = format!("the curve of {:?} on {}", node.path(), brain.inputs()[term.input].name());
+            findings.extend(
+                stray_key(&term.source, &owner, term.range).map(|finding| finding.about_node(node.path())),
+            );
+        }
+    }
+    unused_inputs(brain, &mut findings);
+    findings
+}
+
+/// The warnings of [`lint`] that a curve file has by itself. A file with errors has none.
+pub fn lint_curve(file: &Source) -> Diagnostics {
+    let root = Value::parse(file).ok();
+    let curve = root.as_ref().and_then(|root| read_shape(root.field("shape")?, &mut Diagnostics::default()));
+    let finding = curve.and_then(|curve| stray_key(&curve, "this curve", Range { low: 0.0, high: 100.0 }));
+    finding.map(|finding| finding.into_warning().into()).unwrap_or_default()
+}
+
+fn rows_of(node: &Node) -> impl Iterator<Item = &TreeRow> {
+    node.tree().into_iter().flat_map(|tree| &tree.rows)
+}
+
+fn scores_of(node: &Node) -> impl Iterator<Item = &Score> {
+    [&node.score].into_iter().chain(rows_of(node).filter_map(|row| row.kind.score()))
+}
+
+fn stray_key(source: &CurveSource, owner: &str, range: Range) -> Option<Diagnostic> {
+    let x = source.curve.shape().breakpoints().into_iter().find(|x| !(0.0..=1.0).contains(x))?;
+    let what = if source.curve.keys().is_some() { "a key" } else { "its turning point" };
+    let root = Value::parse(&source.place.source).ok()?;
+    let written = root.starting_at(source.place.span.start)?.descendants();
+    let number = written
+        .into_iter()
+        .flat_map(Value::entries)
+        .find(|entry| &*entry.name != "y" && entry.value.number().is_ok_and(|number| number == x));
+    let example = if (range.low..=range.high).contains(&x) { x } else { range.at(0.3) };
+    let help = format!(
+        "x is a share of the input's range: for {example} of {} to {}, write {}",
+        range.low,
+        range.high,
+        (range.normalise(example) * 1e4).round() / 1e4
+    );
+    let message = format!("{owner} has {what} at x = {x}, outside the 0..1 that an input can reach");
+    Some(number.map_or(&source.place, |entry| &entry.value.place).error(message).with_help(help))
+}
+
+fn unused_inputs(brain: &Brain, findings: &mut Diagnostics) {
+    let mut breakpoints = Breakpoints::default();
+    for node in brain.nodes() {
+        breakpoints.add_node(node);
+        rows_of(node).for_each(|row| breakpoints.add(row.kind.score(), row.kind.conditions()));
+    }
+    breakpoints.add(None, brain.0.tactic.iter().flat_map(|rules| rules.end.iter().chain([&rules.start])));
+    let mut is_read = vec![false; brain.inputs().len()];
+    let limited = breakpoints.limits.iter().map(|(input, _)| *input);
+    limited.chain(breakpoints.ranges.iter().map(|(input, _)| *input)).for_each(|input| is_read[input] = true);
+    for (input, _) in brain.inputs().iter().zip(is_read).filter(|(_, is_read)| !is_read) {
+        // Another brain's input may be there for that brain's own sake.
+        let file = input.place.source.path();
+        if file == brain.path() || file.to_lowercase().ends_with(".tree.ron") {
+            let finding = input.place.error(format!("the input {:?} is unused", input.name()));
+            findings
+                .push(finding.with_help("read it in a curve or a condition, or remove it").into_warning());
+        }
+    }
+}

@@ -1,0 +1,95 @@
+//! One decision, kept with all that went into it.
+
+use std::time::Duration;
+
+use super::{Explanation, explain};
+use crate::{
+    brain::{Brain, Node},
+    controller::{inputs::Inputs, rules::eligibility::node_value, state::RunState},
+};
+
+/// A bot's inputs at one moment, and what it makes of them.
+///
+/// ```
+/// use std::time::Duration;
+/// use ganas::{brain::Brain, controller::{Inputs, Inspection, RunState}};
+///
+/// let brain = Brain::load("brains/red.brain.ron")?;
+/// let mut inputs = Inputs::new(&brain, 1);
+/// inputs.column_mut("health").unwrap()[0] = 100.0;
+/// inputs.column_mut("player_distance").unwrap()[0] = 15.0;
+///
+/// let inspection = Inspection::new(&inputs, 0, &RunState::new(0), Duration::ZERO);
+/// assert!(inspection.why().starts_with("patrol wins"));
+/// let change = inspection.would_win(brain.node("heal").unwrap()).unwrap();
+/// assert!(change.input() == "health" && change.value() < 30.0);
+/// # Ok::<(), ganas::file::Diagnostics>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Inspection {
+    inputs: Inputs,
+    explanation: Explanation,
+    pub(crate) state: RunState,
+    pub(crate) now: Duration,
+}
+
+impl Inspection {
+    /// Keeps what row `bot` of `inputs` would decide at the time `now`.
+    ///
+    /// # Panics
+    /// If `inputs` has no such row.
+    pub fn new(inputs: &Inputs, bot: usize, state: &RunState, now: Duration) -> Self {
+        Self::of(inputs.extract(bot, inputs.brain()), state.clone(), now)
+    }
+
+    /// `inputs` has one row.
+    pub(crate) fn of(inputs: Inputs, state: RunState, now: Duration) -> Self {
+        Self { explanation: explain(&inputs, 0, &state, now), inputs, state, now }
+    }
+
+    /// The inputs, with the bot as their only row.
+    pub fn inputs(&self) -> &Inputs {
+        &self.inputs
+    }
+
+    /// What the bot would decide, and why.
+    pub fn explanation(&self) -> &Explanation {
+        &self.explanation
+    }
+
+    /// For a node with `for_each`: each candidate's key, with the value that the node would have on it.
+    pub fn candidates(&self, node: &Node) -> Vec<(u64, f32)> {
+        let brain = self.brain();
+        let inputs = &self.inputs;
+        let Some((node, set)) = brain.node_by_key(node.key).and_then(|node| Some((node, node.for_each?)))
+        else {
+            return Vec::new();
+        };
+        let value = |row: usize| {
+            let read = |input: usize| {
+                if brain.inputs()[input].set == Some(set) {
+                    Some(inputs.values(input)[row])
+                } else {
+                    self.reading(node, input)
+                }
+            };
+            node_value(node, &self.state, node.score.value(&|input| read(input).unwrap_or(f32::NAN)))
+        };
+        inputs.rows(0, set).map(|row| (inputs.key(set, row), value(row))).collect()
+    }
+
+    pub(crate) fn brain(&self) -> &Brain {
+        self.inputs.brain()
+    }
+
+    /// An input as a node read it, unless it is about a candidate and there was none in hand.
+    pub(crate) fn reading(&self, node: &Node, input: usize) -> Option<f32> {
+        Some(self.inputs.values(input)[self.explanation.row(node, input, 0)?])
+    }
+
+    /// A node's value, even if something else has ruled the node out. It may be NaN.
+    pub(crate) fn bare_value(&self, node: &Node) -> f32 {
+        let score = node.score.value(&|input| self.reading(node, input).unwrap_or(f32::NAN));
+        node_value(node, &self.state, score)
+    }
+}

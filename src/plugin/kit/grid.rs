@@ -1,0 +1,108 @@
+//! Terrain and movement for a game that is laid out on a grid.
+
+mod escape;
+mod route;
+mod walk;
+
+use bevy::prelude::*;
+
+pub use route::PathRequests;
+pub use walk::GridWalker;
+
+use super::{stock::StockPlugin, terrain::Terrain};
+use crate::{
+    nav::Grid,
+    plugin::{GanasSystems, bot_schedule},
+};
+
+/// [`StockPlugin`] on a [`GridTerrain`], with a mover for each [`GridWalker`].
+///
+/// Until the game inserts a `GridTerrain` of its own, everything is wall.
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct GridPlugin;
+
+impl Plugin for GridPlugin {
+    fn build(&self, app: &mut App) {
+        let schedule = bot_schedule(app);
+        app.add_plugins(StockPlugin::<Res<GridTerrain>>::default())
+            .init_resource::<GridTerrain>()
+            .init_resource::<PathRequests>()
+            .add_observer(route::cancel)
+            .add_systems(schedule, (route::plan, walk::walk).chain().in_set(GanasSystems::Move));
+    }
+}
+
+/// A [`Grid`] laid in the world, with its corner at the origin and 1 m to a cell.
+#[derive(Resource, Clone, Debug)]
+pub struct GridTerrain {
+    grid: Grid,
+    is_on_xz: bool,
+}
+
+impl GridTerrain {
+    /// A grid on the XY plane, as in a 2D game.
+    pub fn on_xy(grid: Grid) -> Self {
+        Self { grid, is_on_xz: false }
+    }
+
+    /// A grid on the XZ plane, as in a 3D game.
+    pub fn on_xz(grid: Grid) -> Self {
+        Self { grid, is_on_xz: true }
+    }
+
+    /// The grid.
+    pub fn grid(&self) -> &Grid {
+        &self.grid
+    }
+
+    /// The grid, to open or close cells. Walkers whose way is now blocked plan again.
+    pub fn grid_mut(&mut self) -> &mut Grid {
+        &mut self.grid
+    }
+
+    fn flat(&self, position: Vec3) -> Vec2 {
+        if self.is_on_xz { position.xz() } else { position.xy() }
+    }
+
+    /// A point of the grid, at the same height as `like`.
+    fn raised(&self, point: Vec2, like: Vec3) -> Vec3 {
+        if self.is_on_xz { Vec3::new(point.x, like.y, point.y) } else { point.extend(like.z) }
+    }
+}
+
+impl Default for GridTerrain {
+    fn default() -> Self {
+        Self::on_xy(Grid::from_fn(0, 0, |_, _| false))
+    }
+}
+
+impl Terrain for GridTerrain {
+    fn is_visible(&self, from: Vec3, to: Vec3) -> bool {
+        self.grid.first_wall(self.flat(from).into(), self.flat(to).into()).is_none()
+    }
+
+    fn is_reachable(&self, from: Vec3, to: Vec3) -> bool {
+        self.grid.connects(Grid::cell_at(self.flat(from).into()), Grid::cell_at(self.flat(to).into()))
+    }
+
+    fn point_away(&self, from: Vec3, threat: Vec3, distance: f32) -> Option<Vec3> {
+        escape::next_point(&self.grid, self.flat(from), self.flat(threat), distance)
+            .map(|point| self.raised(point, from))
+    }
+
+    fn point_near(&self, from: Vec3, radius: f32, seed: u64) -> Option<Vec3> {
+        const TRIES: usize = 64;
+        let mut chance = fastrand::Rng::with_seed(seed);
+        let here = self.flat(from);
+        let start = Grid::cell_at(here.into());
+        (0..TRIES)
+            .map(|_| {
+                Grid::cell_at((here + (Vec2::new(chance.f32(), chance.f32()) * 2.0 - 1.0) * radius).into())
+            })
+            .filter(|cell| *cell != start && self.grid.connects(start, *cell))
+            .map(|cell| Vec2::from(Grid::centre(cell)))
+            .find(|point| point.distance(here) <= radius)
+            .map(|point| self.raised(point, from))
+    }
+}

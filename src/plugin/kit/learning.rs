@@ -1,0 +1,90 @@
+//! Learning whether a kind of thing helps or harms.
+
+use std::collections::BTreeMap;
+
+use bevy::{
+    ecs::system::{StaticSystemParam, SystemParam, SystemParamItem},
+    prelude::*,
+};
+
+use super::{
+    senses::{Facing, Sight},
+    terrain::Terrain,
+    usable::Usable,
+};
+use crate::plugin::target::Target;
+
+/// A bot's running estimate of what each kind of thing is worth, from [`Lessons`].
+///
+/// Each lesson moves the estimate a share of the way to what it taught, so a bot also unlearns.
+#[derive(Component, Clone, Debug, serde::Serialize, serde::Deserialize)]
+pub struct Experience {
+    rate: f32,
+    estimates: BTreeMap<String, f32>,
+}
+
+impl Experience {
+    /// The share, from 0 to 1, that its own use of a thing teaches it. Watching another, which needs [`Sight`], teaches half of that.
+    pub fn learning_at(rate: f32) -> Self {
+        Self { rate, estimates: BTreeMap::new() }
+    }
+
+    /// What it takes a kind to be worth: 0 until it has learnt something.
+    pub fn estimate(&self, kind: &str) -> f32 {
+        self.estimates.get(kind).copied().unwrap_or(0.0)
+    }
+
+    fn learn(&mut self, kind: &str, worth: f32, rate: f32) {
+        let estimate = self.estimate(kind);
+        let learnt = estimate + rate.clamp(0.0, 1.0) * (worth - estimate);
+        // One NaN would stay for ever.
+        if learnt.is_finite() {
+            self.estimates.insert(kind.to_owned(), learnt);
+        }
+    }
+}
+
+/// What bots will learn in the next tick.
+#[derive(Resource, Debug, Default)]
+pub struct Lessons(pub(crate) Vec<(Entity, String, f32)>);
+
+impl Lessons {
+    /// Says what came of using a kind of thing: by custom, from −1 for harm to 1 for help.
+    /// The user learns from it, and so does each bot that has the user in sight.
+    pub fn teach(&mut self, user: Entity, kind: &str, worth: f32) {
+        self.0.push((user, kind.to_owned(), worth));
+    }
+}
+
+/// A ready-made input: the bot's [`Experience`] of the kind of [`Usable`] that a candidate is.
+///
+/// Register it with `app.add_input("crate_worth", target_experience)`.
+pub fn target_experience(
+    In((bot, target)): In<(Entity, Target)>,
+    bots: Query<&Experience>,
+    objects: Query<&Usable>,
+) -> Option<f32> {
+    Some(bots.get(bot).ok()?.estimate(objects.get(target.entity()?).ok()?.kind()))
+}
+
+pub(crate) fn learn<T: SystemParam + 'static>(
+    terrain: StaticSystemParam<T>,
+    mut lessons: ResMut<Lessons>,
+    mut learners: Query<(Entity, &mut Experience, Option<(&Transform, &Sight, Option<&Facing>)>)>,
+    transforms: Query<&Transform>,
+) where
+    for<'w, 's> SystemParamItem<'w, 's, T>: Terrain,
+{
+    for (user, kind, worth) in lessons.0.drain(..) {
+        let place = transforms.get(user).ok().map(|transform| transform.translation);
+        for (learner, mut experience, eyes) in &mut learners {
+            let is_watching = eyes.zip(place).is_some_and(|((transform, sight, facing), at)| {
+                sight.covers(transform, facing, at) && terrain.is_visible(transform.translation, at)
+            });
+            if learner == user || is_watching {
+                let rate = if learner == user { experience.rate } else { experience.rate / 2.0 };
+                experience.learn(&kind, worth, rate);
+            }
+        }
+    }
+}

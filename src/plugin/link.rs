@@ -1,0 +1,333 @@
+//! Keeps every loaded brain and curve linked as its files come, change and break.
+
+pub(super) mod bind;
+pub(super) mod hot_reload;
+
+use std::{
+    collections::{BTreeMap, BTreeSet, HashMap},
+    io,
+    path::PathBuf,
+    sync::Arc,
+};
+
+use bevy::{
+    asset::{
+        AssetLoadError, AssetLoadFailedEvent, AssetPath, LoadState, UntypedAssetId, io::AssetReaderError,
+    },
+    prelude::*,
+};
+
+use self::bind::{BoundBrain, bind_brain};
+use super::{
+    assets::{BrainFile, CurveFile, NamedFile, RawAsset},
+    lend,
+};
+use crate::{
+    brain::Brain,
+    curve::{ResponseCurve, read_curve_file},
+    file::{Diagnostic, Diagnostics, Library, Linker, normalise},
+};
+
+/// How far a brain is from being usable.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum LinkState {
+    /// Some of its files have yet to arrive.
+    Loading,
+    /// Bots can run on it, if only on its last good version.
+    Ready,
+    /// It has never been free of errors; see [`Brains::problems`].
+    Broken,
+}
+
+/// The brains that are loaded, and what is wrong with their files.
+#[derive(Resource, Default)]
+pub struct Brains {
+    pub(crate) library: Library,
+    brains: BTreeMap<AssetId<BrainFile>, Root<Arc<BoundBrain>>>,
+    curves: BTreeMap<AssetId<CurveFile>, Root<ResponseCurve>>,
+    named: BTreeMap<String, Handle<NamedFile>>,
+    /// The failed loads that the library has been told of. The editor may have written the file since.
+    failures: HashMap<UntypedAssetId, Arc<AssetLoadError>>,
+    warnings: Diagnostics,
+    /// What has been warned of, so that it is said once.
+    warned: BTreeSet<String>,
+}
+
+/// A file that the game itself has loaded.
+struct Root<T> {
+    path: String,
+    last_good: Option<T>,
+    faults: Diagnostics,
+    used: BTreeSet<String>,
+    stale: bool,
+}
+
+impl<T> Root<T> {
+    fn new(path: &str) -> Self {
+        let (faults, used) = Default::default();
+        Self { path: normalise(path), last_good: None, faults, used, stale: true }
+    }
+
+    fn relink(
+        &mut self,
+        library: &mut Library,
+        changed: &BTreeSet<String>,
+        build: impl Fn(&mut Linker, &str) -> Option<T>,
+    ) -> bool {
+        if !self.stale && self.used.is_disjoint(changed) {
+            return false;
+        }
+        let linked = library.link(|linker| build(linker, &self.path));
+        self.stale = false;
+        if !linked.awaited.is_empty() {
+            self.used.extend(linked.used);
+            return true;
+        }
+        if linked.faults.has_errors() && linked.faults.to_string() != self.faults.to_string() {
+            error!("{}", linked.faults);
+        }
+        // While a file is broken, those that it used to name are still needed for going back.
+        if !linked.faults.has_errors() {
+            self.used.clear();
+        }
+        self.used.extend(linked.used);
+        self.faults = linked.faults;
+        self.last_good = linked.value.or(self.last_good.take());
+        true
+    }
+}
+
+impl Brains {
+    /// The version of a brain that its bots run on.
+    pub fn get(&self, brain: impl Into<AssetId<BrainFile>>) -> Option<&Brain> {
+        self.bound(brain.into()).map(|bound| &bound.brain)
+    }
+
+    /// Whether bots can run on a brain yet.
+    pub fn state(&self, brain: impl Into<AssetId<BrainFile>>) -> LinkState {
+        match self.brains.get(&brain.into()) {
+            Some(root) if root.last_good.is_some() => LinkState::Ready,
+            Some(root) if root.faults.has_errors() => LinkState::Broken,
+            _ => LinkState::Loading,
+        }
+    }
+
+    /// The errors that the files have now, then warnings from running them.
+    pub fn problems(&self) -> Diagnostics {
+        let faults = self
+            .brains
+            .values()
+            .map(|root| &root.faults)
+            .chain(self.curves.values().map(|root| &root.faults));
+        let mut all = Diagnostics::default();
+        all.extend(faults.chain([&self.warnings]).flat_map(Diagnostics::iter).cloned());
+        all
+    }
+
+    pub(crate) fn bound(&self, brain: AssetId<BrainFile>) -> Option<&Arc<BoundBrain>> {
+        self.brains.get(&brain)?.last_good.as_ref()
+    }
+
+    /// The paths of the brains that are loaded, or are being.
+    pub(crate) fn paths(&self) -> impl Iterator<Item = &str> {
+        self.brains.values().map(|root| root.path.as_str())
+    }
+
+    pub(crate) fn path_of(&self, brain: &Handle<BrainFile>) -> Option<&str> {
+        Some(&self.brains.get(&brain.id())?.path)
+    }
+
+    /// Loads a brain by the path that the library knows it by, whose file may not have been saved yet.
+    pub(crate) fn load(&mut self, server: &AssetServer, path: &str) -> Handle<BrainFile> {
+        let brain = server.load(asset_path(path));
+        self.expect(&brain);
+        brain
+    }
+
+    pub(crate) fn by_path(&self, path: &str) -> Option<&Brain> {
+        Some(&self.brains.values().find(|root| root.path == path)?.last_good.as_ref()?.brain)
+    }
+
+    /// Makes sure that a brain is reported even if its file never loads.
+    pub(crate) fn expect(&mut self, brain: &Handle<BrainFile>) {
+        if let Some(path) = brain.path() {
+            self.brains.entry(brain.id()).or_insert_with(|| Root::new(&path.to_string()));
+        }
+    }
+
+    /// The game has a new input or action, which may be what a brain lacked.
+    pub(crate) fn rebind(&mut self) {
+        self.brains.values_mut().for_each(|root| root.stale = true);
+    }
+
+    /// Drops every linked brain, since each refers to inputs and actions that the game no longer has.
+    pub(crate) fn unbind(&mut self) {
+        for root in self.brains.values_mut() {
+            root.last_good = None;
+            root.faults = Diagnostics::default();
+            root.stale = true;
+        }
+        self.warned.clear();
+        self.dismiss_warnings();
+    }
+
+    pub(crate) fn has_warned(&self, about: &str) -> bool {
+        self.warned.contains(about)
+    }
+
+    pub(crate) fn warn_once(&mut self, about: &str, warning: Diagnostic) {
+        if self.warned.insert(about.to_owned()) {
+            let warning = warning.into_warning();
+            warn!("{warning}");
+            self.warnings.push(warning);
+        }
+    }
+
+    pub(crate) fn dismiss_warnings(&mut self) {
+        self.warnings = Diagnostics::default();
+    }
+
+    /// Each file's asset, with the path that the library knows it by.
+    pub(crate) fn files(&self) -> impl Iterator<Item = (UntypedAssetId, &str)> {
+        let brains = self.brains.iter().map(|(id, root)| (id.untyped(), root.path.as_str()));
+        let curves = self.curves.iter().map(|(id, root)| (id.untyped(), root.path.as_str()));
+        brains
+            .chain(curves)
+            .chain(self.named.iter().map(|(path, handle)| (handle.id().untyped(), path.as_str())))
+    }
+
+    fn deliver_failures(&mut self, server: &AssetServer) {
+        let failed = self.files().filter_map(|(id, path)| match server.get_load_state(id)? {
+            LoadState::Failed(error) => Some((id, path.to_owned(), error)),
+            _ => None,
+        });
+        let (failed, known): (Vec<_>, _) = (failed.collect(), std::mem::take(&mut self.failures));
+        for (id, path, error) in failed {
+            if known.get(&id).is_none_or(|known| !Arc::ptr_eq(known, &error)) {
+                self.library.deliver(&path, Err(as_io_error(&error)));
+            }
+            self.failures.insert(id, error);
+        }
+    }
+
+    /// Loads each file that some link asked for, and lets go of those that none needs.
+    fn hold_named_files(&mut self, server: &AssetServer) {
+        let brains = self.brains.values().map(|root| (&root.path, &root.used));
+        let roots: Vec<_> = brains.chain(self.curves.values().map(|root| (&root.path, &root.used))).collect();
+        let own: BTreeSet<&String> = roots.iter().map(|(path, _)| *path).collect();
+        let used: BTreeSet<&String> = roots.iter().flat_map(|(_, used)| *used).collect();
+        self.named.retain(|path, _| used.contains(path));
+        self.library.retain(|path| used.contains(path));
+        for path in used.difference(&own) {
+            self.named.entry((*path).clone()).or_insert_with(|| server.load(asset_path(path)));
+        }
+    }
+}
+
+fn asset_path(path: &str) -> AssetPath<'static> {
+    // Not parsed, which would take a `#` in a file's name for a label.
+    let (source, path) = path.split_once("://").map_or((None, path), |(source, path)| (Some(source), path));
+    let path = AssetPath::from_path_buf(PathBuf::from(path));
+    match source {
+        Some(source) => path.with_source(bevy::asset::io::AssetSourceId::new(Some(source.to_owned()))),
+        None => path,
+    }
+}
+
+/// A brain whose file is missing has a root too: to say so, or to link what the editor has yet to save.
+pub(crate) fn expect_failed_brains(
+    mut failures: MessageReader<AssetLoadFailedEvent<BrainFile>>,
+    mut brains: ResMut<Brains>,
+) {
+    for failure in failures.read() {
+        brains.brains.entry(failure.id).or_insert_with(|| Root::new(&failure.path.to_string()));
+    }
+}
+
+pub(crate) fn link_files(world: &mut World) {
+    let relinked = lend(world, |world, brains: &mut Brains| {
+        let server = world.resource::<AssetServer>().clone();
+        let count = brains.brains.len() + brains.curves.len();
+        update_roots(world, &mut brains.library, &mut brains.brains);
+        let reloaded_curves = update_roots(world, &mut brains.library, &mut brains.curves);
+        take_deliveries::<NamedFile>(world, &mut brains.library);
+        brains.deliver_failures(&server);
+
+        let changed = brains.library.take_changed();
+        let mut relinked = count != brains.brains.len() + brains.curves.len();
+        for root in brains.brains.values_mut() {
+            relinked |= root.relink(&mut brains.library, &changed, |linker, path| {
+                let brain = Brain::link(linker, path)?;
+                bind_brain(world, brain, &mut linker.faults).map(Arc::new)
+            });
+        }
+        for (id, root) in &mut brains.curves {
+            let build = |linker: &mut Linker, path: &str| Some(linker.root(path, read_curve_file)?.curve);
+            if root.relink(&mut brains.library, &changed, build) || reloaded_curves.contains(id) {
+                relinked = true;
+                if let Some(mut file) = world.resource_mut::<Assets<CurveFile>>().get_mut(*id) {
+                    file.curve.clone_from(&root.last_good);
+                }
+            }
+        }
+        if relinked {
+            brains.hold_named_files(&server);
+            refuse_unapproved(brains);
+        }
+        relinked
+    });
+    if relinked {
+        world.resource_mut::<Brains>().set_changed();
+    }
+}
+
+/// Bevy answers a path outside its asset folder with a handle that never loads and never fails.
+fn refuse_unapproved(brains: &mut Brains) {
+    for (path, _) in brains.named.iter().filter(|(_, handle)| handle.path().is_none()) {
+        let cause = "it is outside the assets folder, where Bevy does not load";
+        brains.library.deliver(path, Err(io::Error::new(io::ErrorKind::PermissionDenied, cause)));
+    }
+}
+
+/// Adds a root for each new asset and drops those that are gone. Gives the assets that were (re)loaded.
+fn update_roots<A: RawAsset, T>(
+    world: &mut World,
+    library: &mut Library,
+    roots: &mut BTreeMap<AssetId<A>, Root<T>>,
+) -> Vec<AssetId<A>> {
+    let delivered = take_deliveries::<A>(world, library);
+    for (id, path) in &delivered {
+        // An asset can be replaced by one from another path.
+        if roots.get(id).is_none_or(|root| root.path != *path) {
+            roots.insert(*id, Root::new(path));
+        }
+    }
+    let assets = world.resource::<Assets<A>>();
+    let server = world.resource::<AssetServer>();
+    roots.retain(|id, _| assets.contains(*id) || server.is_managed(*id));
+    delivered.into_iter().map(|(id, _)| id).collect()
+}
+
+fn take_deliveries<A: RawAsset>(world: &mut World, library: &mut Library) -> Vec<(AssetId<A>, String)> {
+    let mut assets = world.resource_mut::<Assets<A>>();
+    let assets = assets.bypass_change_detection();
+    let ids: Vec<AssetId<A>> = assets.ids().collect();
+    let deliver = |id: AssetId<A>| {
+        let raw_file = assets.get_mut_untracked(id)?.raw_file();
+        let bytes = raw_file.bytes.take()?;
+        let path = normalise(&raw_file.path);
+        library.deliver(&path, Ok(&bytes));
+        raw_file.named.drain(..).for_each(|file| library.set_draft(file.path(), Some(file.clone())));
+        Some((id, path))
+    };
+    ids.into_iter().filter_map(deliver).collect()
+}
+
+fn as_io_error(error: &AssetLoadError) -> io::Error {
+    match error {
+        AssetLoadError::AssetReaderError(AssetReaderError::NotFound(_)) => io::ErrorKind::NotFound.into(),
+        AssetLoadError::AssetReaderError(AssetReaderError::Io(cause)) => io::Error::other(cause.to_string()),
+        other => io::Error::other(other.to_string()),
+    }
+}

@@ -1,0 +1,75 @@
+//! Hot reload.
+//!
+//! Bevy's own watcher is an optional feature, and misses a save that is a rename and a folder that
+//! does not exist yet. A few files' dates are cheap to look at, and have neither gap.
+
+use std::{
+    collections::HashMap,
+    path::PathBuf,
+    time::{Duration, SystemTime},
+};
+
+use bevy::prelude::*;
+
+use super::Brains;
+use crate::file::{MAX_FILE_BYTES, Source, read_bytes};
+
+const LOOK_EVERY: Duration = Duration::from_millis(200);
+
+/// The folder on disk that asset paths start from, where there is one.
+#[derive(Resource)]
+pub(crate) struct AssetFolder(Option<PathBuf>);
+
+impl AssetFolder {
+    pub(crate) fn of(app: &App) -> Self {
+        #[cfg(target_arch = "wasm32")]
+        let base: Option<PathBuf> = None;
+        #[cfg(not(target_arch = "wasm32"))]
+        let base = Some(bevy::asset::io::file::FileAssetReader::get_base_path());
+        let plugins = app.get_added_plugins::<AssetPlugin>();
+        Self(base.zip(plugins.first()).map(|(base, plugin)| base.join(&plugin.file_path)))
+    }
+
+    /// Where a file is on disk. One from a named asset source has no such place that we know of.
+    pub fn locate(&self, path: &str) -> Option<PathBuf> {
+        Some(self.0.as_ref().filter(|_| !path.contains("://"))?.join(path))
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Watch {
+    next_look: Duration,
+    /// The date and length of each file, or `None` while it is missing.
+    stamps: HashMap<String, Option<(SystemTime, u64)>>,
+}
+
+pub(crate) fn reload_changed_files(
+    brains: Res<Brains>,
+    folder: Res<AssetFolder>,
+    server: Res<AssetServer>,
+    time: Res<Time<Real>>,
+    mut watch: Local<Watch>,
+) {
+    if time.elapsed() < watch.next_look {
+        return;
+    }
+    watch.next_look = time.elapsed() + LOOK_EVERY;
+    let before = std::mem::take(&mut watch.stamps);
+    for (id, path) in brains.files() {
+        let Some((asset_path, on_disk)) = server.get_path(id).zip(folder.locate(path)) else { continue };
+        // A load that is under way may have read the file before or after its last change.
+        if server.load_state(id).is_loading() {
+            continue;
+        }
+        let stamp = on_disk.metadata().and_then(|file| Ok((file.modified()?, file.len()))).ok();
+        watch.stamps.insert(path.to_owned(), stamp);
+        let has_changed = match before.get(path) {
+            Some(known) => *known != stamp,
+            None => read_bytes(&on_disk, MAX_FILE_BYTES)
+                .is_ok_and(|bytes| Source::decode(path, &bytes).ok().as_ref() != brains.library.stored(path)),
+        };
+        if has_changed {
+            server.reload(asset_path);
+        }
+    }
+}
