@@ -12,7 +12,7 @@ use std::{
 
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag, TagEnd};
 
-use crate::commands::Desk;
+use crate::commands::TestDir;
 
 #[derive(Default)]
 struct Page {
@@ -113,7 +113,7 @@ fn the_manuals_rust_is_compiled() {
 #[test]
 fn the_manuals_ron_loads() {
     let pages = pages_in(&["", "docs"]);
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let blocks: Vec<&str> = pages.iter().flat_map(|page| blocks_of(page, "ron")).collect();
     assert!(blocks.len() > 5);
     for block in blocks {
@@ -125,8 +125,8 @@ fn the_manuals_ron_loads() {
             ("shape:", "curves/a.curve.ron"),
         ];
         let (_, path) = kinds.iter().find(|(field, _)| block.contains(field)).expect(block);
-        desk.write(path, block);
-        desk.run(&format!("check --json {path}"), &[]).json();
+        dir.write(path, block);
+        dir.run(&format!("check --json {path}")).json();
     }
 }
 
@@ -153,7 +153,8 @@ fn the_tutorials_code_is_that_of_its_finished_projects_in_both_languages() {
 #[test]
 fn every_starting_and_finished_file_of_the_tutorial_passes_check() {
     for folder in ["start", "finished"] {
-        let findings = Desk::new().run("check --json {}", &[&root().join("tutorial").join(folder)]).json();
+        let findings =
+            TestDir::new().run_with_paths("check --json {}", &[&root().join("tutorial").join(folder)]).json();
         assert!(findings.iter().all(|finding| finding["level"] != "error"), "{findings:?}");
     }
 }

@@ -6,7 +6,7 @@ use std::process::Stdio;
 
 use serde_json::Value;
 
-use crate::commands::{Desk, json_lines, number};
+use crate::commands::{TestDir, json_lines, number};
 use screen::{Pixel, Process, Screen, wait_for};
 
 const RED: [u8; 3] = [235, 80, 80];
@@ -14,16 +14,16 @@ const HANDLE: [u8; 3] = [255; 3];
 
 struct Session<'a> {
     screen: &'a Screen,
-    desk: &'a Desk,
+    dir: &'a TestDir,
     _game: Process,
 }
 
 impl<'a> Session<'a> {
-    fn open(screen: &'a Screen, desk: &'a Desk, map: &str) -> Self {
-        desk.write("trace", "");
-        let mut command = desk.command(&format!("play {map} --trace trace"), &[]);
+    fn open(screen: &'a Screen, dir: &'a TestDir, map: &str) -> Self {
+        dir.write("trace", "");
+        let mut command = dir.command(&format!("play {map} --trace trace"));
         let game = Process(command.env("DISPLAY", &screen.display).stderr(Stdio::null()).spawn().unwrap());
-        let session = Self { screen, desk, _game: game };
+        let session = Self { screen, dir, _game: game };
         wait_for("the window", || (!screen.discs(HANDLE).is_empty()).then_some(()));
         wait_for("the focus", || screen.xdotool("search --name Ganas windowfocus").then_some(()));
         session.pass_time(3);
@@ -31,7 +31,7 @@ impl<'a> Session<'a> {
     }
 
     fn trace(&self) -> Vec<Value> {
-        let text = self.desk.read("trace");
+        let text = self.dir.read("trace");
         json_lines(&text[..text.rfind('\n').map_or(0, |end| end + 1)])
     }
 
@@ -96,18 +96,18 @@ impl<'a> Session<'a> {
 }
 
 /// The shipped map with a script that does nothing, so that a slow machine races no one.
-fn quiet_desk() -> Desk {
-    let desk = Desk::new();
+fn quiet_dir() -> TestDir {
+    let dir = TestDir::new();
     let map = include_str!("../../maps/utility_simple.map.ron");
-    desk.write("maps/quiet.map.ron", format!("{})", &map[..map.find("script:").unwrap()]));
-    desk
+    dir.write("maps/quiet.map.ron", format!("{})", &map[..map.find("script:").unwrap()]));
+    dir
 }
 
 #[test]
 fn a_dragged_key_changes_reds_mind_and_is_still_there_after_a_restart() {
     let Some(screen) = Screen::start() else { return };
-    let desk = quiet_desk();
-    let session = Session::open(&screen, &desk, "quiet");
+    let dir = quiet_dir();
+    let session = Session::open(&screen, &dir, "quiet");
     session.shoot_red();
     assert!(session.red_was("patrol", 75.0));
     assert!(!session.red_was("heal", 75.0));
@@ -117,9 +117,9 @@ fn a_dragged_key_changes_reds_mind_and_is_still_there_after_a_restart() {
     let raised = [keys[2][0] + 380, keys[1][1] + 20];
     session.drag(keys[2], raised);
     assert!(session.red_was("heal", 75.0));
-    assert_eq!(desk.read("curves/heal_late.curve.ron"), "");
+    assert_eq!(dir.read("curves/heal_late.curve.ron"), "");
     session.input("key ctrl+s");
-    let saved = desk.read("curves/heal_late.curve.ron");
+    let saved = dir.read("curves/heal_late.curve.ron");
     let shipped = include_str!("../../curves/heal_late.curve.ron");
     let changed: Vec<&str> =
         saved.lines().zip(shipped.lines()).filter(|(new, old)| new != old).map(|(new, _)| new).collect();
@@ -128,7 +128,7 @@ fn a_dragged_key_changes_reds_mind_and_is_still_there_after_a_restart() {
     drop(session);
 
     wait_for("the window to go", || screen.discs(HANDLE).is_empty().then_some(()));
-    let session = Session::open(&screen, &desk, "quiet");
+    let session = Session::open(&screen, &dir, "quiet");
     let [x, y] = screen.discs(HANDLE)[2];
     assert!((x - raised[0]).abs() <= 4);
     assert!((y - raised[1]).abs() <= 4);
@@ -140,8 +140,8 @@ fn a_dragged_key_changes_reds_mind_and_is_still_there_after_a_restart() {
 #[test]
 fn the_wheel_over_a_panel_leaves_the_camera_and_over_the_map_zooms_and_pans() {
     let Some(screen) = Screen::start() else { return };
-    let desk = quiet_desk();
-    let session = Session::open(&screen, &desk, "quiet");
+    let dir = quiet_dir();
+    let session = Session::open(&screen, &dir, "quiet");
     let whole = session.view();
     for panel in [[1100, 600], [500, 560]] {
         session.input(&format!("mousemove {} {} click 4", panel[0], panel[1]));
@@ -159,8 +159,8 @@ fn the_wheel_over_a_panel_leaves_the_camera_and_over_the_map_zooms_and_pans() {
 #[test]
 fn a_drag_that_leaves_a_panel_and_keys_typed_in_a_field_never_reach_the_game() {
     let Some(screen) = Screen::start() else { return };
-    let desk = quiet_desk();
-    let session = Session::open(&screen, &desk, "quiet");
+    let dir = quiet_dir();
+    let session = Session::open(&screen, &dir, "quiet");
     let player = session.latest()["player"].clone();
     session.drag(screen.discs(HANDLE)[0], [400, 200]);
     assert_eq!(session.count("shot"), 0);
@@ -182,12 +182,12 @@ fn a_drag_that_leaves_a_panel_and_keys_typed_in_a_field_never_reach_the_game() {
 #[test]
 fn walls_are_painted_and_things_placed_and_moved_with_the_mouse_and_the_map_is_saved() {
     let Some(screen) = Screen::start() else { return };
-    let desk = quiet_desk();
-    let before = desk.read("maps/quiet.map.ron");
-    let _session = Session::open(&screen, &desk, "quiet");
+    let dir = quiet_dir();
+    let before = dir.read("maps/quiet.map.ron");
+    let _session = Session::open(&screen, &dir, "quiet");
     // The game stands still meanwhile, so it is the copy kept against a crash that shows each edit arrive.
     let kept = || {
-        std::fs::read_dir(desk.0.path().join(".ganas"))
+        std::fs::read_dir(dir.path().join(".ganas"))
             .into_iter()
             .flatten()
             .flatten()
@@ -215,37 +215,37 @@ fn walls_are_painted_and_things_placed_and_moved_with_the_mouse_and_the_map_is_s
     work(277, [[372, 220]; 2], "(31.5, 2.5), (13.5, 9.5)");
     work(160, [[372, 180]; 2], "bot_3");
     wait_for("the save", || {
-        (screen.xdotool("key ctrl+s sleep 0.4") && desk.read("maps/quiet.map.ron") != before).then_some(())
+        (screen.xdotool("key ctrl+s sleep 0.4") && dir.read("maps/quiet.map.ron") != before).then_some(())
     });
-    assert!(desk.read("maps/quiet.map.ron").contains("// What the player does"));
-    assert_eq!(desk.run("sim quiet --seconds 1 --json", &[]).json()[0]["bots"][2]["name"], "bot_3");
+    assert!(dir.read("maps/quiet.map.ron").contains("// What the player does"));
+    assert_eq!(dir.run("sim quiet --seconds 1 --json").json()[0]["bots"][2]["name"], "bot_3");
 }
 
 #[test]
 fn a_seed_gives_the_same_run_in_the_window_and_headless() {
     let Some(screen) = Screen::start() else { return };
-    let desk = Desk::new();
-    let session = Session::open(&screen, &desk, "utility_complex --seed 5 --bots 12");
+    let dir = TestDir::new();
+    let session = Session::open(&screen, &dir, "utility_complex --seed 5 --bots 12");
     session.pass_time(80);
     let in_window = session.trace();
-    desk.run("sim utility_complex --seed 5 --bots 12 --trace headless", &[]);
-    assert!(in_window == json_lines(&desk.read("headless"))[..in_window.len()]);
+    dir.run("sim utility_complex --seed 5 --bots 12 --trace headless");
+    assert!(in_window == json_lines(&dir.read("headless"))[..in_window.len()]);
 }
 
 #[test]
 fn a_screenshot_is_saved_at_the_moment_asked_for() {
     let Some(screen) = Screen::start() else { return };
-    let desk = Desk::new();
-    let mut command = desk.command("--screenshot a.png --at 7 --trace trace", &[]);
+    let dir = TestDir::new();
+    let mut command = dir.command("--screenshot a.png --at 7 --trace trace");
     assert!(command.env("DISPLAY", &screen.display).output().unwrap().status.success());
-    assert_eq!(json_lines(&desk.read("trace")).len(), 70);
-    assert!(std::fs::read(desk.0.path().join("a.png")).unwrap().len() > 20_000);
+    assert_eq!(json_lines(&dir.read("trace")).len(), 70);
+    assert!(std::fs::read(dir.path().join("a.png")).unwrap().len() > 20_000);
 }
 
 #[test]
 fn a_person_takes_a_footballer_over_runs_him_and_gives_him_back() {
-    let (Some(screen), desk) = (Screen::start(), Desk::new()) else { return };
-    let session = Session::open(&screen, &desk, "football");
+    let (Some(screen), dir) = (Screen::start(), TestDir::new()) else { return };
+    let session = Session::open(&screen, &dir, "football");
     let without_a_brain = || {
         let line = session.latest();
         line["bots"].as_array().unwrap().iter().find(|bot| bot["node"].is_null()).cloned()
@@ -263,13 +263,13 @@ fn a_person_takes_a_footballer_over_runs_him_and_gives_him_back() {
 
 #[test]
 fn a_step_of_the_tutorial_is_done_with_the_mouse_and_remembered() {
-    let (Some(screen), desk) = (Screen::start(), Desk::new()) else { return };
-    let mut command = desk.command("tutorial --chapter 2 --lang es", &[]);
+    let (Some(screen), dir) = (Screen::start(), TestDir::new()) else { return };
+    let mut command = dir.command("tutorial --chapter 2 --lang es");
     let _game = Process(command.env("DISPLAY", &screen.display).stderr(Stdio::null()).spawn().unwrap());
     let [x, y] = wait_for("the curve's keys", || screen.discs(HANDLE).get(2).copied());
     wait_for("the focus", || screen.xdotool("search --name Ganas windowfocus").then_some(()));
     let pages_done =
-        |count: u32| desk.read("my-tutorial/progress.ron").contains(&format!("\"02-curves\": {count}"));
+        |count: u32| dir.read("my-tutorial/progress.ron").contains(&format!("\"02-curves\": {count}"));
     wait_for("the first page", || pages_done(1).then_some(()));
     let steps = [
         "mousemove 338 398".to_owned(),
@@ -282,5 +282,5 @@ fn a_step_of_the_tutorial_is_done_with_the_mouse_and_remembered() {
     steps.iter().for_each(|step| assert!(screen.xdotool(&format!("{step} sleep 1"))));
     assert!(pages_done(1));
     wait_for("the save", || (screen.xdotool("key ctrl+s sleep 0.4") && pages_done(2)).then_some(()));
-    assert!(desk.read("my-tutorial/chapters/02-curves/red.brain.ron").contains("Keys"));
+    assert!(dir.read("my-tutorial/chapters/02-curves/red.brain.ron").contains("Keys"));
 }

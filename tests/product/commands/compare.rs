@@ -9,15 +9,15 @@ use super::*;
 
 const SHORT: &str = "compare utility_vs_tree --seconds 10 --json --seeds";
 
-fn shard(desk: &Desk, name: &str, line: &str) {
-    let ran = desk.run(line, &[]);
-    ran.json();
-    desk.write(name, ran.out);
+fn shard(dir: &TestDir, name: &str, line: &str) {
+    let output = dir.run(line);
+    output.json();
+    dir.write(name, output.stdout);
 }
 
 /// The merged result, less what is timed.
-fn report(desk: &Desk, shards: &str) -> Value {
-    let mut result = desk.run(&format!("report --json {shards}"), &[]).json().remove(0);
+fn report(dir: &TestDir, shards: &str) -> Value {
+    let mut result = dir.run(&format!("report --json {shards}")).json().remove(0);
     result["measures"].as_array_mut().unwrap().retain(|measure| measure["is_timed"] == false);
     result
 }
@@ -37,10 +37,10 @@ fn clear(result: &Value) -> Vec<&str> {
 }
 
 /// The shipped map, with `utility` and `tree` as its only contenders and `utility`'s brain in both.
-fn twins(desk: &Desk) -> &'static str {
+fn twins(dir: &TestDir) -> &'static str {
     let map = include_str!("../../../maps/utility_vs_tree.map.ron");
     let kept: Vec<&str> = map.lines().filter(|line| !line.contains("name: \"hybrid\"")).collect();
-    desk.write("maps/twins.map.ron", kept.join("\n").replace(", \"hybrid\"]", "]"));
+    dir.write("maps/twins.map.ron", kept.join("\n").replace(", \"hybrid\"]", "]"));
     "compare twins --json --use tree=brains/utility.brain.ron"
 }
 
@@ -48,17 +48,17 @@ fn twins(desk: &Desk) -> &'static str {
 fn a_brain_differs_from_itself_no_more_often_than_chance_allows() {
     const TRIALS: usize = 40;
     const SEEDS: usize = 10;
-    let desk = Desk::new();
-    let rows = desk.run(&format!("{} --seconds 40 --seeds 0..{}", twins(&desk), TRIALS * SEEDS), &[]);
-    let mut lines: Vec<(Value, &str)> = rows.json().into_iter().zip(rows.out.lines()).collect();
+    let dir = TestDir::new();
+    let rows = dir.run(&format!("{} --seconds 40 --seeds 0..{}", twins(&dir), TRIALS * SEEDS));
+    let mut lines: Vec<(Value, &str)> = rows.json().into_iter().zip(rows.stdout.lines()).collect();
     lines.sort_by_key(|(row, _)| row["seed"].as_u64());
     let unlike =
         lines.iter().filter(|(row, _)| row["results"][0]["nodes"] != row["results"][1]["nodes"]).count();
     assert!(unlike > lines.len() * 9 / 10, "each copy must have its own chance");
 
     let is_alarmed = |trial: &&[(Value, &str)]| {
-        desk.write("trial", trial.iter().map(|(_, line)| format!("{line}\n")).collect::<String>());
-        !clear(&report(&desk, "trial")).is_empty()
+        dir.write("trial", trial.iter().map(|(_, line)| format!("{line}\n")).collect::<String>());
+        !clear(&report(&dir, "trial")).is_empty()
     };
     let alarms = lines.chunks(SEEDS).filter(is_alarmed).count();
     // At a true rate of 5%, more than 5 in 40 has a chance of 1.4%.
@@ -67,13 +67,13 @@ fn a_brain_differs_from_itself_no_more_often_than_chance_allows() {
 
 #[test]
 fn a_brain_that_cannot_heal_is_found_to_differ() {
-    let desk = Desk::new();
-    desk.write(
+    let dir = TestDir::new();
+    dir.write(
         "brains/numb.brain.ron",
         r#"(extends: "utility.brain.ron", overrides: {"collect": (active: false)})"#,
     );
-    shard(&desk, "all", &format!("{} --use utility=brains/numb.brain.ron --seeds 0..20", twins(&desk)));
-    let result = report(&desk, "all");
+    shard(&dir, "all", &format!("{} --use utility=brains/numb.brain.ron --seeds 0..20", twins(&dir)));
+    let result = report(&dir, "all");
     assert!(
         ["medkits", "time in collect"].iter().all(|name| clear(&result).contains(name)),
         "{}",
@@ -84,13 +84,13 @@ fn a_brain_that_cannot_heal_is_found_to_differ() {
 
 #[test]
 fn shards_merge_into_the_result_of_one_run_in_any_order_and_on_any_threads() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for (name, seeds) in [("all", "0..6 --threads 1"), ("low", "0..2"), ("high", "2..6 --threads 3")] {
-        shard(&desk, name, &format!("{SHORT} {seeds}"));
+        shard(&dir, name, &format!("{SHORT} {seeds}"));
     }
-    assert_eq!(report(&desk, "high low"), report(&desk, "all"));
+    assert_eq!(report(&dir, "high low"), report(&dir, "all"));
     let untimed = |line: &str| {
-        let text = desk.run(line, &[]).out;
+        let text = dir.run(line).stdout;
         let kept = text.lines().filter(|line| !line.starts_with("cost of"));
         kept.flat_map(str::split_whitespace).map(str::to_owned).collect::<Vec<_>>()
     };
@@ -99,21 +99,21 @@ fn shards_merge_into_the_result_of_one_run_in_any_order_and_on_any_threads() {
 
 #[test]
 fn duplicates_and_shards_of_other_files_are_refused() {
-    let desk = Desk::new();
-    shard(&desk, "first", &format!("{SHORT} 0..2"));
-    shard(&desk, "overlapping", &format!("{SHORT} 1..3"));
-    desk.run("report first overlapping", &[]).fails(1, "the seed 1 is a duplicate");
-    desk.write("curves/hurt.curve.ron", "(shape: Linear())");
-    shard(&desk, "edited", &format!("{SHORT} 2..3"));
-    desk.run("report first edited", &[]).fails(1, "other files or settings");
-    desk.write("notes", "hello\n");
-    desk.run("report notes", &[]).fails(1, "notes:1:");
+    let dir = TestDir::new();
+    shard(&dir, "first", &format!("{SHORT} 0..2"));
+    shard(&dir, "overlapping", &format!("{SHORT} 1..3"));
+    dir.run("report first overlapping").assert_fails(1, "the seed 1 is a duplicate");
+    dir.write("curves/hurt.curve.ron", "(shape: Linear())");
+    shard(&dir, "edited", &format!("{SHORT} 2..3"));
+    dir.run("report first edited").assert_fails(1, "other files or settings");
+    dir.write("notes", "hello\n");
+    dir.run("report notes").assert_fails(1, "notes:1:");
 }
 
 #[test]
 fn an_interrupted_run_keeps_its_finished_rows() {
-    let desk = Desk::new();
-    let mut run = desk.command(&format!("{SHORT} 0..1000000"), &[]).stdout(Stdio::piped()).spawn().unwrap();
+    let dir = TestDir::new();
+    let mut run = dir.command(&format!("{SHORT} 0..1000000")).stdout(Stdio::piped()).spawn().unwrap();
     let mut output = BufReader::new(run.stdout.take().unwrap());
     let mut text = String::new();
     (0..3).for_each(|_| _ = output.read_line(&mut text).unwrap());
@@ -121,8 +121,8 @@ fn an_interrupted_run_keeps_its_finished_rows() {
     run.wait().unwrap();
     output.read_to_string(&mut text).unwrap();
     let finished = text.matches('\n').count();
-    desk.write("cut", format!("{}{{\"version\":1,\"se", &text[..=text.rfind('\n').unwrap()]));
-    assert_eq!(report(&desk, "cut")["seeds"], finished);
+    dir.write("cut", format!("{}{{\"version\":1,\"se", &text[..=text.rfind('\n').unwrap()]));
+    assert_eq!(report(&dir, "cut")["seeds"], finished);
 }
 
 #[test]
@@ -130,34 +130,31 @@ fn the_manuals_gnu_parallel_recipe_gives_the_result_of_one_run() {
     if Command::new("parallel").arg("--version").output().is_err() {
         return skip("GNU parallel is not installed");
     }
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let manual = include_str!("../../../docs/comparing.md");
     let recipe = manual.lines().find(|line| line.starts_with("parallel ")).unwrap();
     let recipe = recipe.replace("utility_vs_tree", "utility_vs_tree --seconds 2");
     let folder = Path::new(env!("CARGO_BIN_EXE_ganas")).parent().unwrap().display();
     let mut shell = Command::new("sh");
-    shell.args(["-c", &recipe]).current_dir(desk.0.path()).env("HOME", desk.0.path());
+    shell.args(["-c", &recipe]).current_dir(dir.path()).env("HOME", dir.path());
     shell.env("PATH", format!("{folder}:{}", std::env::var("PATH").unwrap())).stdin(Stdio::null());
     assert!(shell.status().unwrap().success());
-    shard(&desk, "all", "compare utility_vs_tree --seconds 2 --json --seeds 0..200");
-    assert_eq!(
-        report(&desk, "shard-1.jsonl shard-2.jsonl shard-3.jsonl shard-4.jsonl"),
-        report(&desk, "all")
-    );
+    shard(&dir, "all", "compare utility_vs_tree --seconds 2 --json --seeds 0..200");
+    assert_eq!(report(&dir, "shard-1.jsonl shard-2.jsonl shard-3.jsonl shard-4.jsonl"), report(&dir, "all"));
 }
 
 #[test]
 fn the_page_stands_alone_and_names_stay_text_in_it() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let map = include_str!("../../../maps/utility_vs_tree.map.ron");
-    desk.write("maps/odd.map.ron", map.replace("\"hybrid\"", "\"<script>alert(1)</script>\""));
+    dir.write("maps/odd.map.ron", map.replace("\"hybrid\"", "\"<script>alert(1)</script>\""));
     let brain = include_str!("../../../brains/utility.brain.ron");
-    desk.write(
+    dir.write(
         "brains/utility.brain.ron",
         brain.replace("\"hold\"", "\"<img src=x>\"").replace("Constant(0.4)", "Constant(9)"),
     );
-    assert_eq!(desk.run("compare odd --seeds 0..3 --seconds 60 --html page.html", &[]).status, 0);
-    let page = desk.read("page.html");
+    assert_eq!(dir.run("compare odd --seeds 0..3 --seconds 60 --html page.html").status, 0);
+    let page = dir.read("page.html");
     assert!(["<script", "<img", "http:", "https:"].iter().all(|markup| !page.contains(markup)));
     let shown =
         ["&lt;script&gt;alert(1)", "&lt;img src=x&gt;", "ganas compare odd --seeds 0..3 --seconds 60"];
@@ -166,10 +163,10 @@ fn the_page_stands_alone_and_names_stay_text_in_it() {
 
 #[test]
 fn a_wrong_call_says_what_to_write() {
-    let desk = Desk::new();
-    desk.run("compare utility_vs_tree --seeds 5..5", &[]).fails(2, "--seeds");
-    desk.run("compare utility_vs_tree --use tre=brains/red.brain.ron", &[])
-        .fails(1, "did you mean \"tree\"?");
-    desk.run("compare utility_vs_tree --use tree=none.brain.ron", &[])
-        .fails(1, "cannot find the file none.brain.ron");
+    let dir = TestDir::new();
+    dir.run("compare utility_vs_tree --seeds 5..5").assert_fails(2, "--seeds");
+    dir.run("compare utility_vs_tree --use tre=brains/red.brain.ron")
+        .assert_fails(1, "did you mean \"tree\"?");
+    dir.run("compare utility_vs_tree --use tree=none.brain.ron")
+        .assert_fails(1, "cannot find the file none.brain.ron");
 }

@@ -4,23 +4,19 @@ use std::collections::BTreeMap;
 
 use super::*;
 
-fn sampled(desk: &Desk, file: &Path, points: &[(f64, f64)]) -> Vec<(String, Vec<f64>)> {
+fn sampled(dir: &TestDir, file: &Path, points: &[(f64, f64)]) -> Vec<(String, Vec<f64>)> {
     let at: Vec<String> = points.iter().map(|(x, _)| x.to_string()).collect();
-    let curves = desk.run(&format!("curve sample {{}} --json --at {}", at.join(",")), &[file]).json();
+    let curves =
+        dir.run_with_paths(&format!("curve sample {{}} --json --at {}", at.join(",")), &[file]).json();
     curves
         .iter()
-        .map(|curve| {
-            (
-                curve["name"].as_str().unwrap().to_owned(),
-                curve["y"].as_array().unwrap().iter().map(number).collect(),
-            )
-        })
+        .map(|curve| (string(&curve["name"]).to_owned(), array(&curve["y"]).iter().map(number).collect()))
         .collect()
 }
 
 #[test]
 fn every_expected_value_is_met_within_a_thousandth_when_sampled_and_once_imported() {
-    let Some(folder) = shared("curves") else { return };
+    let Some(folder) = shared_data("curves") else { return };
     let table = fs::read_to_string(folder.join("expected.tsv")).unwrap();
     let mut files: BTreeMap<&str, Vec<(&str, Vec<(f64, f64)>)>> = BTreeMap::new();
     for cells in table.lines().skip(1).map(|row| row.split('\t').collect::<Vec<_>>()) {
@@ -33,9 +29,9 @@ fn every_expected_value_is_met_within_a_thousandth_when_sampled_and_once_importe
     let mut rows = 0;
     let mut worst = 0.0f64;
     for (file, curves) in files {
-        let desk = Desk::new();
+        let dir = TestDir::new();
         let path = folder.join(file);
-        assert_eq!(desk.run("curve import {} --out .", &[&path]).status, 0);
+        assert_eq!(dir.run_with_paths("curve import {} --out .", &[&path]).status, 0);
         // The table leaves out curves of vectors, so ours are matched in order, with gaps allowed.
         let mut next = 0;
         for (id, points) in curves {
@@ -43,13 +39,13 @@ fn every_expected_value_is_met_within_a_thousandth_when_sampled_and_once_importe
             let height = (heights().fold(f64::MIN, f64::max) - heights().fold(f64::MAX, f64::min)).max(1e-3);
             let error =
                 |ys: &[f64]| heights().zip(ys).map(|(a, b)| (a - b).abs() / height).fold(0.0, f64::max);
-            let ours = sampled(&desk, &path, &points);
+            let ours = sampled(&dir, &path, &points);
             next += ours[next..]
                 .iter()
                 .position(|(_, ys)| error(ys) <= 1e-3)
                 .unwrap_or_else(|| panic!("{file} {id}"));
             assert_eq!(
-                sampled(&desk, Path::new(&format!("{}.curve.ron", ours[next].0)), &points)[0],
+                sampled(&dir, Path::new(&format!("{}.curve.ron", ours[next].0)), &points)[0],
                 ours[next]
             );
             rows = rows + points.len();
@@ -60,30 +56,27 @@ fn every_expected_value_is_met_within_a_thousandth_when_sampled_and_once_importe
     println!("{rows} rows, the worst {worst:.6} of its curve's height");
     assert_eq!(rows, table.lines().count() - 1);
     assert!(
-        Desk::new()
-            .run("curve sample {} --at 0", &[&folder.join("unity/LoopingCurves.curves")])
-            .err
+        TestDir::new()
+            .run_with_paths("curve sample {} --at 0", &[&folder.join("unity/LoopingCurves.curves")])
+            .stderr
             .contains("Sine loops")
     );
 }
 
 #[test]
 fn a_table_is_normalized_with_the_range_to_give_and_exported_back() {
-    let desk = Desk::new();
-    desk.write("Fuerza.csv", "nivel;fuerza\n1;6\n5;9\n21;14\n");
-    assert!(desk.run("curve import Fuerza.csv --out raw", &[]).out.contains("--normalize"));
-    let ran = desk.run("curve import Fuerza.csv --out curves --normalize", &[]);
-    assert!(ran.out.contains("`range: (1, 21)`"), "{}", ran.out);
-    assert!(ran.out.contains("were 6 and 14"), "{}", ran.out);
-    assert!(desk.run("check curves --json", &[]).json().is_empty());
-    assert_eq!(
-        desk.run("curve export curves/Fuerza.curve.ron --range 1,21", &[]).out,
-        "1,0\n5,0.375\n21,1\n"
-    );
+    let dir = TestDir::new();
+    dir.write("Fuerza.csv", "nivel;fuerza\n1;6\n5;9\n21;14\n");
+    assert!(dir.run("curve import Fuerza.csv --out raw").stdout.contains("--normalize"));
+    let output = dir.run("curve import Fuerza.csv --out curves --normalize");
+    assert!(output.stdout.contains("`range: (1, 21)`"), "{}", output.stdout);
+    assert!(output.stdout.contains("were 6 and 14"), "{}", output.stdout);
+    assert!(dir.run("check curves --json").json().is_empty());
+    assert_eq!(dir.run("curve export curves/Fuerza.curve.ron --range 1,21").stdout, "1,0\n5,0.375\n21,1\n");
 
-    desk.write("curves/Fuerza.curve.ron", "edited");
-    desk.run("curve import Fuerza.csv --out curves", &[]);
-    assert_eq!(desk.read("curves/Fuerza.curve.ron.1.bak"), "edited");
-    desk.write("a.blend", "x");
-    desk.run("curve sample a.blend --at 0", &[]).fails(1, "Ganas reads Godot's");
+    dir.write("curves/Fuerza.curve.ron", "edited");
+    dir.run("curve import Fuerza.csv --out curves");
+    assert_eq!(dir.read("curves/Fuerza.curve.ron.1.bak"), "edited");
+    dir.write("a.blend", "x");
+    dir.run("curve sample a.blend --at 0").assert_fails(1, "Ganas reads Godot's");
 }

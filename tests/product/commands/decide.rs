@@ -2,14 +2,17 @@ use super::*;
 
 #[test]
 fn every_shared_decision_is_met() {
-    let Some(folder) = shared("decisions") else { return };
+    let Some(folder) = shared_data("decisions") else { return };
     let mut rows = 0;
     for (case, (mode, flag)) in
         (1..=12).flat_map(|case| [("fresh", ""), ("every", "--every 0.5")].map(|mode| (case, mode)))
     {
         let file = |ending: &str| folder.join(format!("{case:02}.{ending}"));
-        let got = Desk::new()
-            .run(&format!("decide {{}} --table {{}} --json {flag}"), &[&file("brain.ron"), &file("csv")])
+        let got = TestDir::new()
+            .run_with_paths(
+                &format!("decide {{}} --table {{}} --json {flag}"),
+                &[&file("brain.ron"), &file("csv")],
+            )
             .json();
         let expected = json_lines(&fs::read_to_string(file(&format!("{mode}.jsonl"))).unwrap());
         assert_eq!(got.len(), expected.len());
@@ -27,34 +30,33 @@ fn every_shared_decision_is_met() {
 
 #[test]
 fn a_shipped_brain_is_explained_from_any_folder() {
-    let ran = Desk::new().run("decide brains/green_complex.brain.ron --input health=50 --input player_distance=1 player_size=3 sees_player=0 aware_of_player=0", &[]);
-    assert!(ran.out.starts_with("heal\n"), "{}", ran.out);
-    assert!(ran.out.contains("only when sees_player is above 0.5"), "{}", ran.out);
+    let output = TestDir::new().run("decide brains/green_complex.brain.ron --input health=50 --input player_distance=1 player_size=3 sees_player=0 aware_of_player=0");
+    assert!(output.stdout.starts_with("heal\n"), "{}", output.stdout);
+    assert!(output.stdout.contains("only when sees_player is above 0.5"), "{}", output.stdout);
 }
 
 #[test]
 fn a_missing_misspelt_or_malformed_input_is_refused() {
-    let decide =
-        |inputs: &str| Desk::new().run(&format!("decide brains/red.brain.ron --input {inputs}"), &[]);
-    decide("health=1").fails(1, "no value is given for the input \"player_distance\"");
-    decide("helth=1").fails(1, "did you mean \"health\"?");
-    decide("health=1 health=2 player_distance=1").fails(1, "given twice");
-    decide("health").fails(2, "like health=40");
+    let decide = |inputs: &str| TestDir::new().run(&format!("decide brains/red.brain.ron --input {inputs}"));
+    decide("health=1").assert_fails(1, "no value is given for the input \"player_distance\"");
+    decide("helth=1").assert_fails(1, "did you mean \"health\"?");
+    decide("health=1 health=2 player_distance=1").assert_fails(1, "given twice");
+    decide("health").assert_fails(2, "like health=40");
 }
 
 #[test]
 fn candidates_are_named_after_an_at_sign() {
-    let desk = Desk::new();
-    desk.write(
+    let dir = TestDir::new();
+    dir.write(
         "a.brain.ron",
         r#"(inputs: {"far": (of: "kits", range: (0, 10))}, nodes: [(id: "fetch", for_each: "kits",
         score: Curve(input: "far", shape: Linear(from: 1, to: 0)), then: Action("go"))])"#,
     );
-    let rows = desk.run("decide a.brain.ron --json --input far@hall=7.5 far@yard=5", &[]).json();
+    let rows = dir.run("decide a.brain.ron --json --input far@hall=7.5 far@yard=5").json();
     assert_eq!(rows, [json!({"node": "fetch", "target": "yard", "values": {"fetch": 0.5}})]);
-    desk.write("t.csv", "far@hall,far@yard,note\n1,2,\n,2,\n,,none\n");
-    let targets: Vec<Value> = desk
-        .run("decide a.brain.ron --json --table t.csv", &[])
+    dir.write("t.csv", "far@hall,far@yard,note\n1,2,\n,2,\n,,none\n");
+    let targets: Vec<Value> = dir
+        .run("decide a.brain.ron --json --table t.csv")
         .json()
         .iter()
         .map(|row| row["target"].clone())
@@ -64,10 +66,10 @@ fn candidates_are_named_after_an_at_sign() {
 
 #[test]
 fn a_table_reads_alike_however_it_was_saved() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let decide = |table: &[u8]| {
-        desk.write("t.csv", table);
-        desk.run("decide brains/red.brain.ron --table t.csv --json", &[])
+        dir.write("t.csv", table);
+        dir.run("decide brains/red.brain.ron --table t.csv --json")
     };
     let clean = decide(b"health,player_distance\n20.5,15\n90,1.5\n").json();
     assert_eq!([&clean[0]["node"], &clean[1]["node"]], ["heal", "fear"]);
@@ -82,7 +84,7 @@ fn a_table_reads_alike_however_it_was_saved() {
     ] {
         assert_eq!(decide(table).json(), clean);
     }
-    decide(b"health,player_distance\r\n\r\n20,5,15\r\n").fails(1, "t.csv:3:1");
-    decide(b"health,player_distance\n20,near\n").fails(1, "\"near\" is not a number");
-    decide(b"health,distance\n20,5\n").fails(1, "no value is given for the input \"player_distance\"");
+    decide(b"health,player_distance\r\n\r\n20,5,15\r\n").assert_fails(1, "t.csv:3:1");
+    decide(b"health,player_distance\n20,near\n").assert_fails(1, "\"near\" is not a number");
+    decide(b"health,distance\n20,5\n").assert_fails(1, "no value is given for the input \"player_distance\"");
 }

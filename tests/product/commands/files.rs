@@ -9,34 +9,36 @@ fn the_shipped_files_are_clean() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
     let folders = ["maps", "brains", "curves", "examples"].map(|folder| root.join(folder));
     assert_eq!(
-        Desk::new().run("check --json {} {} {} {}", &folders.each_ref().map(PathBuf::as_path)).json(),
+        TestDir::new()
+            .run_with_paths("check --json {} {} {} {}", &folders.each_ref().map(PathBuf::as_path))
+            .json(),
         [(); 0].map(|()| Value::Null)
     );
 }
 
 #[test]
 fn a_finding_has_its_file_line_and_cure_and_is_reported_once() {
-    let desk = Desk::new();
-    desk.write("curves/near.curve.ron", "(\n  shap: Linear(),\n)");
-    desk.write("brains/mine.brain.ron", "(extends: \"red.brain.ron\")");
-    let ran = desk.run("check . --json", &[]);
+    let dir = TestDir::new();
+    dir.write("curves/near.curve.ron", "(\n  shap: Linear(),\n)");
+    dir.write("brains/mine.brain.ron", "(extends: \"red.brain.ron\")");
+    let output = dir.run("check . --json");
     let message = "unknown field \"shap\"; a curve file takes \"shape\", \"about\", \"locked\", \"version\"; did you mean \"shape\"?";
     assert_eq!(
-        json_lines(&ran.out),
+        json_lines(&output.stdout),
         [json!({"level": "error", "file": "curves/near.curve.ron", "line": 2, "message": message})]
     );
-    assert_eq!(ran.status, 1);
-    desk.run("sim utility_simple", &[]).fails(1, "curves/near.curve.ron:2:3");
+    assert_eq!(output.status, 1);
+    dir.run("sim utility_simple").assert_fails(1, "curves/near.curve.ron:2:3");
 }
 
 #[test]
 fn only_a_map_holds_a_brain_against_the_game() {
-    let desk = Desk::new();
-    desk.write("brains/red.brain.ron", "(nodes: [(id: \"a\", score: Constant(1), then: Action(\"dance\"))])");
-    assert_eq!(desk.run("check brains", &[]).status, 0);
-    let ran = desk.run("check maps/utility_simple.map.ron", &[]);
-    assert_eq!(ran.status, 1, "{}", ran.out);
-    assert!(ran.out.contains("the game has no action \"dance\""), "{}", ran.out);
+    let dir = TestDir::new();
+    dir.write("brains/red.brain.ron", "(nodes: [(id: \"a\", score: Constant(1), then: Action(\"dance\"))])");
+    assert_eq!(dir.run("check brains").status, 0);
+    let output = dir.run("check maps/utility_simple.map.ron");
+    assert_eq!(output.status, 1, "{}", output.stdout);
+    assert!(output.stdout.contains("the game has no action \"dance\""), "{}", output.stdout);
 }
 
 #[test]
@@ -55,52 +57,48 @@ fn a_faulty_map_is_refused_at_its_line() {
         ("(235, 80, 80)", "(235, 80, 800)", "from 0 to 255"),
         ("name: \"red\"", "name: \"green\"", "is repeated"),
     ] {
-        let desk = Desk::new();
-        desk.write("maps/mine.map.ron", MAP.replace(old, new));
+        let dir = TestDir::new();
+        dir.write("maps/mine.map.ron", MAP.replace(old, new));
         let line = MAP.lines().position(|line| line.contains(old)).unwrap() + 1;
-        let ran = desk.run("sim mine", &[]);
-        ran.fails(1, words);
-        ran.fails(1, &format!("maps/mine.map.ron:{line}:"));
+        let output = dir.run("sim mine");
+        output.assert_fails(1, words);
+        output.assert_fails(1, &format!("maps/mine.map.ron:{line}:"));
     }
-    Desk::new().run("sim utility_simpel", &[]).fails(1, "did you mean \"utility_simple\"?");
-    Desk::new().run("sim utility_simple --seconds -1", &[]).fails(2, "");
+    TestDir::new().run("sim utility_simpel").assert_fails(1, "did you mean \"utility_simple\"?");
+    TestDir::new().run("sim utility_simple --seconds -1").assert_fails(2, "");
 }
 
 #[test]
 fn a_curve_is_sampled_at_negative_points_too() {
-    let desk = Desk::new();
-    desk.write("ramp.curve.ron", "(shape: Keys([(x: -1, y: 0), (x: 1, y: 4)]))");
+    let dir = TestDir::new();
+    dir.write("ramp.curve.ron", "(shape: Keys([(x: -1, y: 0), (x: 1, y: 4)]))");
     assert_eq!(
-        desk.run("curve sample ramp.curve.ron --at -2,-0.5,1 --json", &[]).json(),
+        dir.run("curve sample ramp.curve.ron --at -2,-0.5,1 --json").json(),
         [json!({"name": "ramp", "y": [0.0, 1.0, 4.0]})]
     );
-    desk.run("curve sample gone.curve.ron --at 0", &[]).fails(1, "cannot find the file gone.curve.ron");
-    desk.run("curve sample ramp.curve.ron --at nan", &[]).fails(2, "numbers");
+    dir.run("curve sample gone.curve.ron --at 0").assert_fails(1, "cannot find the file gone.curve.ron");
+    dir.run("curve sample ramp.curve.ron --at nan").assert_fails(2, "numbers");
 }
 
 #[test]
 fn an_end_that_is_blocked_outside_or_unreachable_has_no_length() {
-    let desk = Desk::new();
-    desk.write("a.map", "type octile\nheight 1\nwidth 4\nmap\n..@.\n");
+    let dir = TestDir::new();
+    dir.write("a.map", "type octile\nheight 1\nwidth 4\nmap\n..@.\n");
     let rows: String = ["1 0", "2 0", "3 0", "-1 99999999999"]
         .map(|goal| format!("0 old maps/a.map 4 1 0 0 {goal} 0\r\n"))
         .concat();
-    desk.write("a.scen", format!("version 1\r\n{rows}"));
-    let lengths: Vec<Option<f64>> = desk
-        .run("path a.map --scen a.scen --json", &[])
-        .json()
-        .iter()
-        .map(|row| row["length"].as_f64())
-        .collect();
+    dir.write("a.scen", format!("version 1\r\n{rows}"));
+    let lengths: Vec<Option<f64>> =
+        dir.run("path a.map --scen a.scen --json").json().iter().map(|row| row["length"].as_f64()).collect();
     assert_eq!(lengths, [Some(1.0), None, None, None]);
-    desk.write("a.scen", "0 a.map 8 8 0 0 1 0 1");
-    desk.run("path a.map --scen a.scen", &[]).fails(1, "for a grid of 8 × 8");
+    dir.write("a.scen", "0 a.map 8 8 0 0 1 0 1");
+    dir.run("path a.map --scen a.scen").assert_fails(1, "for a grid of 8 × 8");
 }
 
 /// With `GANAS_ALL_PATHS` set it solves every row, which takes minutes.
 #[test]
 fn paths_have_the_published_optimal_lengths() {
-    let Some(folder) = shared("grids") else { return };
+    let Some(folder) = shared_data("grids") else { return };
     let files: Vec<PathBuf> = fs::read_dir(&folder).unwrap().map(|entry| entry.unwrap().path()).collect();
     let mut solved = 0;
     for scenarios in files.iter().filter(|file| file.extension().is_some_and(|ending| ending == "scen")) {
@@ -109,9 +107,9 @@ fn paths_have_the_published_optimal_lengths() {
         let stride = if std::env::var_os("GANAS_ALL_PATHS").is_some() { 1 } else { rows.len().div_ceil(150) };
         let rows: Vec<&str> = rows.into_iter().step_by(stride).collect();
         let grid = folder.join(rows[0].split_whitespace().nth(1).unwrap().rsplit('/').next().unwrap());
-        let desk = Desk::new();
-        desk.write("rows.scen", rows.join("\n"));
-        let answers = desk.run("path {} --scen rows.scen --json", &[&grid]).json();
+        let dir = TestDir::new();
+        dir.write("rows.scen", rows.join("\n"));
+        let answers = dir.run_with_paths("path {} --scen rows.scen --json", &[&grid]).json();
         assert_eq!(answers.len(), rows.len());
         for (row, answer) in rows.iter().zip(answers) {
             let published: f64 = row.split_whitespace().last().unwrap().parse().unwrap();

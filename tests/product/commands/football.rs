@@ -7,11 +7,11 @@ use ganas::brain::Brain;
 use super::*;
 
 /// The summaries of some seeds, played on two threads.
-fn matches(desk: &Desk, line: &str, seeds: u64) -> Vec<Value> {
+fn matches(dir: &TestDir, line: &str, seeds: u64) -> Vec<Value> {
     let half = |first: u64| {
         (first..seeds)
             .step_by(2)
-            .flat_map(|seed| desk.run(&format!("sim {line} --json --seed {seed}"), &[]).json())
+            .flat_map(|seed| dir.run(&format!("sim {line} --json --seed {seed}")).json())
             .collect::<Vec<_>>()
     };
     thread::scope(|scope| {
@@ -20,9 +20,9 @@ fn matches(desk: &Desk, line: &str, seeds: u64) -> Vec<Value> {
 }
 
 /// Home's measures less away's, where the difference is clear.
-fn clear_differences(desk: &Desk, line: &str) -> Vec<(String, bool)> {
-    desk.write("shard", desk.run(&format!("compare football --json {line}"), &[]).out);
-    let result = desk.run("report shard --json", &[]).json().remove(0);
+fn clear_differences(dir: &TestDir, line: &str) -> Vec<(String, bool)> {
+    dir.write("shard", dir.run(&format!("compare football --json {line}")).stdout);
+    let result = dir.run("report shard --json").json().remove(0);
     let clear = result["measures"]
         .as_array()
         .unwrap()
@@ -42,7 +42,7 @@ fn expect_differences(found: &[(String, bool)], wanted: &[(&str, bool)]) {
 
 #[test]
 fn every_behaviour_occurs_in_ordinary_matches_and_none_stalls() {
-    let summaries = matches(&Desk::new(), "football", 4);
+    let summaries = matches(&TestDir::new(), "football", 4);
     let teams = summaries.iter().flat_map(|summary| summary["teams"].as_array().unwrap());
     let seen: BTreeSet<&str> =
         teams.flat_map(|team| team["nodes"].as_object().unwrap().keys().map(String::as_str)).collect();
@@ -69,15 +69,15 @@ fn ten_matches_are_like_real_ones_in_every_measure() {
     if std::env::var_os("GANAS_FULL_MATCHES").is_none() {
         return skip("set GANAS_FULL_MATCHES=1 to write and measure a gigabyte of traces");
     }
-    let (Some(folder), desk) = (shared("football"), Desk::new()) else { return };
+    let (Some(folder), dir) = (shared_data("football"), TestDir::new()) else { return };
     let traces: Vec<String> = (1000..1010).map(|seed| format!("{seed}.jsonl")).collect();
     for (seed, trace) in (1000..).zip(&traces) {
-        desk.run(&format!("sim football --json --seed {seed} --trace {trace}"), &[]).json();
+        dir.run(&format!("sim football --json --seed {seed} --trace {trace}")).json();
     }
     let measured = Command::new("python3")
         .arg(folder.join("measure.py"))
         .args(traces)
-        .current_dir(desk.0.path())
+        .current_dir(dir.path())
         .output()
         .unwrap();
     println!("{}", String::from_utf8_lossy(&measured.stdout));
@@ -86,12 +86,12 @@ fn ten_matches_are_like_real_ones_in_every_measure() {
 
 #[test]
 fn neither_side_nor_flank_is_favoured_in_400_short_matches() {
-    let desk = Desk::new();
-    desk.write(
+    let dir = TestDir::new();
+    dir.write(
         "maps/short.map.ron",
         include_str!("../../../maps/football.map.ron").replace("minutes: 90", "minutes: 3"),
     );
-    let summaries = matches(&desk, "short", 400);
+    let summaries = matches(&dir, "short", 400);
     let figure =
         |summary: &Value, team: usize, name: &str| summary["teams"][team][name].as_f64().unwrap_or(0.0);
     let mut series: Vec<(&str, Vec<f64>)> = ["goals", "shots", "passes", "possession", "tackles"]
@@ -127,46 +127,46 @@ fn neither_side_nor_flank_is_favoured_in_400_short_matches() {
 
 #[test]
 fn the_styles_differ_as_their_names_say() {
-    let desk = Desk::new();
-    let possession = clear_differences(&desk, "--use home=possession --seeds 0..8 --seconds 1500");
+    let dir = TestDir::new();
+    let possession = clear_differences(&dir, "--use home=possession --seeds 0..8 --seconds 1500");
     expect_differences(&possession, &[("possession", true), ("passes", true), ("pass length", false)]);
-    let pressing = clear_differences(&desk, "--use home=pressing --seeds 0..16 --seconds 3600");
+    let pressing = clear_differences(&dir, "--use home=pressing --seeds 0..16 --seconds 3600");
     expect_differences(&pressing, &[("balls won high", true), ("tackles", true)]);
 }
 
 #[test]
 fn raising_the_shoot_curve_alone_gives_more_and_longer_shots() {
-    let desk = Desk::new();
-    desk.write("keen.brain.ron", r#"(extends: "brains/football/stock.brain.ron", overrides: {"ball/shoot": (curves: {"shot_chance": Keys([(x: 0, y: 0), (x: 0.1, y: 0.7), (x: 1, y: 1.8)])})})"#);
+    let dir = TestDir::new();
+    dir.write("keen.brain.ron", r#"(extends: "brains/football/stock.brain.ron", overrides: {"ball/shoot": (curves: {"shot_chance": Keys([(x: 0, y: 0), (x: 0.1, y: 0.7), (x: 1, y: 1.8)])})})"#);
     expect_differences(
-        &clear_differences(&desk, "--use home=keen.brain.ron --seeds 0..10 --seconds 1200"),
+        &clear_differences(&dir, "--use home=keen.brain.ron --seeds 0..10 --seconds 1200"),
         &[("shots", true), ("shot distance", true)],
     );
 }
 
 #[test]
 fn every_team_and_formation_plays_and_the_report_has_its_parts() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let stock = include_str!("../../../brains/football/teams/stock.team.ron");
     for (formation, rival) in [("4-4-2", "goal_trees"), ("4-2-3-1", "pressing")] {
-        desk.write(
+        dir.write(
             "brains/football/teams/mine.team.ron",
             stock.replace("4-3-3", formation).replace("\"stock\"", "\"<b>\""),
         );
-        let ran =
-            desk.run(&format!("sim football --seconds 600 --json --use home=mine --use away={rival}"), &[]);
-        assert!(ran.err.is_empty(), "{}", ran.err);
+        let output =
+            dir.run(&format!("sim football --seconds 600 --json --use home=mine --use away={rival}"));
+        assert!(output.stderr.is_empty(), "{}", output.stderr);
         assert!(
-            [0, 1].iter().all(|team| number(&ran.json()[0]["teams"][team]["passes"]) > 30.0),
+            [0, 1].iter().all(|team| number(&output.json()[0]["teams"][team]["passes"]) > 30.0),
             "{}",
-            ran.err
+            output.stderr
         );
     }
     assert_eq!(
-        desk.run("compare football --use home=mine --seeds 0..2 --seconds 300 --html page.html", &[]).status,
+        dir.run("compare football --use home=mine --seeds 0..2 --seconds 300 --html page.html").status,
         0
     );
-    let page = desk.read("page.html");
+    let page = dir.read("page.html");
     assert!(
         ["expected goals", "completed passes", "playmaker", "Where each had the ball", "&lt;b&gt;"]
             .iter()
@@ -177,13 +177,12 @@ fn every_team_and_formation_plays_and_the_report_has_its_parts() {
 
 #[test]
 fn a_trace_has_the_ball_the_teams_and_the_events_and_one_seed_gives_one_match() {
-    let desk = Desk::new();
-    let hash = |line: &str| {
-        desk.run(&format!("sim football --seconds 60 --json {line}"), &[]).json()[0]["hash"].clone()
-    };
+    let dir = TestDir::new();
+    let hash =
+        |line: &str| dir.run(&format!("sim football --seconds 60 --json {line}")).json()[0]["hash"].clone();
     assert!(hash("--trace trace") == hash(""));
     assert!(hash("") != hash("--seed 1"));
-    let lines = json_lines(&desk.read("trace"));
+    let lines = json_lines(&dir.read("trace"));
     let events: Vec<&Value> = lines.iter().flat_map(|line| line["events"].as_array().unwrap()).collect();
     assert_eq!(lines.len(), 600);
     assert!(lines[0]["live"] == false);
@@ -197,10 +196,9 @@ fn a_trace_has_the_ball_the_teams_and_the_events_and_one_seed_gives_one_match() 
 
 #[test]
 fn a_team_that_does_nothing_cannot_stall_the_match() {
-    let desk = Desk::new();
-    desk.write("idle.tree.ron", "(root: Wait(9999))");
-    let summary =
-        desk.run("sim football --seconds 900 --json --use away=idle.tree.ron", &[]).json().remove(0);
+    let dir = TestDir::new();
+    dir.write("idle.tree.ron", "(root: Wait(9999))");
+    let summary = dir.run("sim football --seconds 900 --json --use away=idle.tree.ron").json().remove(0);
     assert!(number(&summary["score"][0]) > 3.0, "{summary}");
     assert!(number(&summary["longest_lull_seconds"]) < 90.0, "{summary}");
 }
@@ -230,11 +228,11 @@ fn each_fault_in_a_teams_files_is_named_at_its_line() {
             "cannot find the file",
         ),
     ] {
-        let desk = Desk::new();
-        desk.write(&format!("brains/football/{file}"), text);
-        let ran = desk.run("sim football", &[]);
-        [words, &format!("{file}:")].iter().for_each(|words| ran.fails(1, words));
+        let dir = TestDir::new();
+        dir.write(&format!("brains/football/{file}"), text);
+        let output = dir.run("sim football");
+        [words, &format!("{file}:")].iter().for_each(|words| output.assert_fails(1, words));
     }
-    Desk::new().run("sim football --use away=presing", &[]).fails(1, "did you mean \"pressing\"?");
-    Desk::new().run("sim football --bots 4", &[]).fails(2, "eleven a side");
+    TestDir::new().run("sim football --use away=presing").assert_fails(1, "did you mean \"pressing\"?");
+    TestDir::new().run("sim football --bots 4").assert_fails(2, "eleven a side");
 }

@@ -8,14 +8,15 @@ pub fn samples() -> PathBuf {
 
 #[test]
 fn every_frozen_file_of_version_1_opens_and_means_what_it_did() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let folder = samples();
-    let ran = desk.run("check {}", &[&folder]);
-    assert_eq!(ran.status, 0, "{}", ran.out);
-    assert!(ran.out.contains("15 files checked: 0 errors"), "{}", ran.out);
+    let output = dir.run_with_paths("check {}", &[&folder]);
+    assert_eq!(output.status, 0, "{}", output.stdout);
+    assert!(output.stdout.contains("15 files checked: 0 errors"), "{}", output.stdout);
 
-    let heights =
-        desk.run("curve sample {} --at 0.2,0.5,0.8 --json", &[&folder.join("sample.curve.ron")]).json();
+    let heights = dir
+        .run_with_paths("curve sample {} --at 0.2,0.5,0.8 --json", &[&folder.join("sample.curve.ron")])
+        .json();
     assert!(
         heights[0]["y"]
             .as_array()
@@ -25,10 +26,12 @@ fn every_frozen_file_of_version_1_opens_and_means_what_it_did() {
             .all(|(y, expected)| (number(y) - expected).abs() < 1e-6)
     );
     let [brain, examples] = ["sample.brain.ron", "sample.examples.csv"].map(|name| folder.join(name));
-    assert_eq!(desk.run("check {} --examples {}", &[&brain, &examples]).status, 0);
+    assert_eq!(dir.run_with_paths("check {} --examples {}", &[&brain, &examples]).status, 0);
 
-    let report =
-        desk.run("report {} --json --html page.html", &[&folder.join("shard.jsonl")]).json().remove(0);
+    let report = dir
+        .run_with_paths("report {} --json --html page.html", &[&folder.join("shard.jsonl")])
+        .json()
+        .remove(0);
     assert_eq!(&report["seeds"], &json!(2));
     assert_eq!(&report["measures"][0]["name"], &json!("medkits"));
     let recording =

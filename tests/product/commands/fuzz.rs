@@ -3,8 +3,8 @@
 use fastrand::Rng;
 
 use super::{
+    encodings::{all_files, commands_for},
     limits::capped,
-    spellings::{all_files, commands_for},
     *,
 };
 use crate::{fuzz_rounds, with_other_numbers};
@@ -38,30 +38,32 @@ fn mangled(text: &str, chance: &mut Rng) -> Vec<u8> {
 
 #[test]
 fn a_mangled_file_of_any_kind_is_read_or_refused_and_nothing_else() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let files = all_files();
     let mut chance = Rng::with_seed(fuzz_rounds(1) as u64);
     let mut outcomes = [0; 2];
-    files.iter().for_each(|(name, text)| desk.write(name, text));
+    files.iter().for_each(|(name, text)| dir.write(name, text));
     let mut crashes = Vec::new();
     for (name, text) in files.iter().filter(|(name, _)| !commands_for(name).is_empty()) {
         for line in commands_for(name).iter().cycle().take(fuzz_rounds(25)) {
             let bytes = mangled(text, &mut chance);
-            desk.write(name, &bytes);
-            match capped(&desk, line) {
-                Ran { status: 0, .. } => outcomes[0] += 1,
-                Ran { status: 1, out, err } if out.contains("error") || err.contains("error") => {
+            dir.write(name, &bytes);
+            match capped(&dir, line) {
+                CommandOutput { status: 0, .. } => outcomes[0] += 1,
+                CommandOutput { status: 1, stdout, stderr }
+                    if stdout.contains("error") || stderr.contains("error") =>
+                {
                     outcomes[1] += 1
                 }
-                ran => crashes.push(format!(
+                output => crashes.push(format!(
                     "{line}: {}\n{}\n{:.3000}",
-                    ran.status,
-                    ran.err,
+                    output.status,
+                    output.stderr,
                     String::from_utf8_lossy(&bytes)
                 )),
             }
         }
-        desk.write(name, text);
+        dir.write(name, text);
     }
     println!("{} files were read and {} refused", outcomes[0], outcomes[1]);
     assert!(crashes.is_empty(), "{}", crashes.join("\n"));

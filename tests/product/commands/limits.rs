@@ -3,11 +3,11 @@
 use super::*;
 
 /// With 1 GB for its data and 20 seconds of processor. Being killed for either gives the status −1.
-pub fn capped(desk: &Desk, line: &str) -> Ran {
+pub fn capped(dir: &TestDir, line: &str) -> CommandOutput {
     if !cfg!(target_os = "linux") {
-        return desk.run(line, &[]);
+        return dir.run(line);
     }
-    desk.in_shell("ulimit -d 1000000 && ulimit -t 20", line)
+    dir.in_shell("ulimit -d 1000000 && ulimit -t 20", line)
 }
 
 fn nodes(count: usize, then: &str) -> String {
@@ -19,7 +19,7 @@ fn nodes(count: usize, then: &str) -> String {
 
 #[test]
 fn what_is_past_a_limit_is_refused_by_name() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let nested = |open: &str, inner: &str, close: &str, depth: usize| {
         format!("{}{inner}{}", open.repeat(depth), close.repeat(depth))
     };
@@ -35,17 +35,14 @@ fn what_is_past_a_limit_is_refused_by_name() {
         })
         .collect();
     for level in 0..25 {
-        desk.write(
-            &format!("b{level}.brain.ron"),
-            nodes(10, &format!("Brain(\"b{}.brain.ron\")", level + 1)),
-        );
-        desk.write(
+        dir.write(&format!("b{level}.brain.ron"), nodes(10, &format!("Brain(\"b{}.brain.ron\")", level + 1)));
+        dir.write(
             &format!("t{level}.tree.ron"),
             format!("(root: Sequence([{}]))", format!("Subtree(\"t{}.tree.ron\"),", level + 1).repeat(10)),
         );
     }
-    desk.write("b25.brain.ron", nodes(1, "Action(\"a\")"));
-    desk.write("t25.tree.ron", "(root: Succeed)");
+    dir.write("b25.brain.ron", nodes(1, "Action(\"a\")"));
+    dir.write("t25.tree.ron", "(root: Succeed)");
     for (name, megabytes) in [
         ("big.curve.ron", 17),
         ("big.asset", 17),
@@ -54,7 +51,7 @@ fn what_is_past_a_limit_is_refused_by_name() {
         ("big.csv", 257),
         ("big.recording.json", 257),
     ] {
-        fs::File::create(desk.0.path().join(name)).unwrap().set_len(megabytes << 20).unwrap();
+        fs::File::create(dir.path().join(name)).unwrap().set_len(megabytes << 20).unwrap();
     }
     let keys = |key: &str| key.repeat(10_001);
     let files = [
@@ -108,7 +105,7 @@ fn what_is_past_a_limit_is_refused_by_name() {
         ("vast.map", "type octile\nheight 8193\nwidth 8193\nmap\n".to_owned()),
         ("vast.map.ron", format!("(step: 0.1, walls: [\"{}\"], player: (0, 0), bots: [])", ".".repeat(8193))),
     ];
-    files.iter().for_each(|(name, text)| desk.write(name, text));
+    files.iter().for_each(|(name, text)| dir.write(name, text));
     for (line, words) in [
         ("check big.curve.ron", "limit of 16 MiB"),
         ("curve sample big.asset --at 0", "limit of 16 MiB"),
@@ -135,44 +132,48 @@ fn what_is_past_a_limit_is_refused_by_name() {
         ("check vast.map", "8192 cells"),
         ("check vast.map.ron", "8192 cells"),
     ] {
-        let ran = capped(&desk, line);
-        assert_eq!(ran.status, 1, "{line}: {} {:.600}{:.600}", ran.status, ran.out, ran.err);
-        assert!(
-            format!("{}{}", ran.out, ran.err).contains(words),
+        let output = capped(&dir, line);
+        assert_eq!(
+            output.status, 1,
             "{line}: {} {:.600}{:.600}",
-            ran.status,
-            ran.out,
-            ran.err
+            output.status, output.stdout, output.stderr
+        );
+        assert!(
+            format!("{}{}", output.stdout, output.stderr).contains(words),
+            "{line}: {} {:.600}{:.600}",
+            output.status,
+            output.stdout,
+            output.stderr
         );
     }
 }
 
 #[test]
 fn more_bots_than_cells_of_floor_are_refused_wherever_the_number_is_given() {
-    let desk = Desk::new();
-    let files = spellings::all_files();
-    files.iter().for_each(|(name, text)| desk.write(name, text));
-    assert_eq!(capped(&desk, "sim arena.map.ron --bots 18 --seconds 1").status, 0);
+    let dir = TestDir::new();
+    let files = encodings::all_files();
+    files.iter().for_each(|(name, text)| dir.write(name, text));
+    assert_eq!(capped(&dir, "sim arena.map.ron --bots 18 --seconds 1").status, 0);
     for map in ["arena", "campus", "stealth"] {
-        let ran = capped(&desk, &format!("sim {map}.map.ron --bots 19"));
-        assert_eq!(ran.status, 2, "{}", ran.err);
-        assert!(ran.err.contains("19 bots do not fit on this map's 18 cells"), "{}", ran.err);
+        let output = capped(&dir, &format!("sim {map}.map.ron --bots 19"));
+        assert_eq!(output.status, 2, "{}", output.stderr);
+        assert!(output.stderr.contains("19 bots do not fit on this map's 18 cells"), "{}", output.stderr);
     }
     for (map, field) in [("arena", "crowd: "), ("campus", "janitors: "), ("generated", "soldiers: ")] {
         let name = format!("{map}.map.ron");
-        let text = desk.read(&name);
+        let text = dir.read(&name);
         let line = text[..text.find(field).unwrap()].matches('\n').count() + 1;
-        desk.write(&name, text.replace(field, &format!("{field}6000")));
-        let ran = capped(&desk, &format!("sim {name}"));
-        assert_eq!(ran.status, 1, "{}", ran.err);
-        assert!(ran.err.contains("do not fit"), "{}", ran.err);
-        assert!(ran.err.contains(&format!("{name}:{line}:")), "{}", ran.err);
+        dir.write(&name, text.replace(field, &format!("{field}6000")));
+        let output = capped(&dir, &format!("sim {name}"));
+        assert_eq!(output.status, 1, "{}", output.stderr);
+        assert!(output.stderr.contains("do not fit"), "{}", output.stderr);
+        assert!(output.stderr.contains(&format!("{name}:{line}:")), "{}", output.stderr);
     }
 }
 
 #[test]
 fn each_kind_of_fault_has_its_own_message_and_check_gives_them_all_at_once() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let text = r#"(
         inputs: {"a": (range: (5, 5))},
         nodes: [
@@ -183,9 +184,9 @@ fn each_kind_of_fault_has_its_own_message_and_check_gives_them_all_at_once() {
             (id: "nan", score: Constant(NaN), then: Action("a")),
         ],
     )"#;
-    desk.write("all.brain.ron", text);
-    desk.write("new.curve.ron", "(version: 2, shape: Spiral())");
-    let findings = json_lines(&desk.run("check all.brain.ron --json", &[]).out);
+    dir.write("all.brain.ron", text);
+    dir.write("new.curve.ron", "(version: 2, shape: Spiral())");
+    let findings = json_lines(&dir.run("check all.brain.ron --json").stdout);
     for (line, words) in [
         (2, "is empty"),
         (4, "in a cycle"),

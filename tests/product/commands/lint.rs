@@ -7,21 +7,23 @@ fn lint_is_silent_on_the_shipped_files() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
     let folders = ["brains", "curves", "maps", "examples"].map(|folder| root.join(folder));
     assert_eq!(
-        Desk::new().run("check --json {} {} {} {}", &folders.each_ref().map(PathBuf::as_path)).json(),
+        TestDir::new()
+            .run_with_paths("check --json {} {} {} {}", &folders.each_ref().map(PathBuf::as_path))
+            .json(),
         [] as [Value; 0]
     );
 }
 
 #[test]
 fn a_finding_is_a_warning_that_names_its_node_and_is_given_once() {
-    let desk = Desk::new();
-    desk.write("wide.curve.ron", "(shape: Keys([\n(x: 0, y: 1),\n(x: 30, y: 0)]))");
-    desk.write(
+    let dir = TestDir::new();
+    dir.write("wide.curve.ron", "(shape: Keys([\n(x: 0, y: 1),\n(x: 30, y: 0)]))");
+    dir.write(
         "a.brain.ron",
         r#"(inputs: {"x": ()}, nodes: [(id: "outer", score: Curve(input: "x", file: "wide.curve.ron"), then: Scope(nodes: [
             (id: "dead", score: Constant(0), then: Action("a"))]))])"#,
     );
-    let findings = desk.run("check . --json", &[]).json();
+    let findings = dir.run("check . --json").json();
     let briefly =
         |finding: &Value| json!([finding["level"], finding["file"], finding["line"], finding["node"]]);
     let expected = [
@@ -29,19 +31,19 @@ fn a_finding_is_a_warning_that_names_its_node_and_is_given_once() {
         json!(["warning", "wide.curve.ron", 3, "outer"]),
     ];
     assert_eq!(findings.iter().map(briefly).collect::<Vec<_>>(), expected);
-    assert_eq!(desk.run("check wide.curve.ron --json", &[]).json().len(), 1);
+    assert_eq!(dir.run("check wide.curve.ron --json").json().len(), 1);
 }
 
 #[test]
 fn a_node_that_an_override_dooms_names_the_brain_that_overrides() {
-    let desk = Desk::new();
-    desk.write(
+    let dir = TestDir::new();
+    dir.write(
         "base.brain.ron",
         r#"(inputs: {"x": ()}, nodes: [(id: "rest", score: Constant(0.5), then: Action("a")),
             (id: "work", score: Curve(input: "x", shape: Linear(from: 0, to: 1)), then: Action("a"))])"#,
     );
-    desk.write("lazy.brain.ron", r#"(extends: "base.brain.ron", overrides: {"rest": (score: Constant(2))})"#);
-    let [finding] = &desk.run("check . --json", &[]).json()[..] else { panic!("not one finding") };
+    dir.write("lazy.brain.ron", r#"(extends: "base.brain.ron", overrides: {"rest": (score: Constant(2))})"#);
+    let [finding] = &dir.run("check . --json").json()[..] else { panic!("not one finding") };
     assert!(
         finding["message"].as_str().unwrap().contains("\"work\" can never win in lazy.brain.ron"),
         "{finding}"
@@ -50,9 +52,9 @@ fn a_node_that_an_override_dooms_names_the_brain_that_overrides() {
 
 #[test]
 fn dithering_is_found_in_a_maps_run_and_in_its_recording() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let map = r#"(step: 0.05, walls: ["...................."], player: (0.5, 0.5), bots: [(name: "b", brain: "b.brain.ron", at: (5.5, 0.5))])"#;
-    desk.write("m.map.ron", map);
+    dir.write("m.map.ron", map);
     let brain = |momentum: &str| {
         format!(
             r#"(inputs: {{"player_distance": (range: (0, 10))}}, momentum: {momentum}, nodes: [
@@ -60,22 +62,22 @@ fn dithering_is_found_in_a_maps_run_and_in_its_recording() {
                 (id: "away", score: Curve(input: "player_distance", shape: Linear(from: 1, to: 0)), then: Action("run_away"), with: {{"from": "player"}})])"#
         )
     };
-    desk.write("b.brain.ron", brain("0"));
-    desk.run("sim m.map.ron --seconds 20 --record m.recording.json --json", &[]).json();
+    dir.write("b.brain.ron", brain("0"));
+    dir.run("sim m.map.ron --seconds 20 --record m.recording.json --json").json();
     for file in ["m.map.ron", "m.recording.json"] {
-        let findings = desk.run(&format!("check {file} --json"), &[]).json();
+        let findings = dir.run(&format!("check {file} --json")).json();
         let message = findings[0]["message"].as_str().unwrap();
         assert!(message.contains("\"near\" and \"away\" dither"), "{message}");
         assert!(message.contains("`momentum` of 0.0"), "{message}");
     }
-    desk.write("b.brain.ron", brain("0.2"));
-    assert!(desk.run("check m.map.ron --json", &[]).json().is_empty());
+    dir.write("b.brain.ron", brain("0.2"));
+    assert!(dir.run("check m.map.ron --json").json().is_empty());
 }
 
 #[test]
 fn decide_says_why_and_why_not_and_its_advice_is_true() {
-    let decide = |line: &str| Desk::new().run(&format!("decide brains/red.brain.ron {line}"), &[]);
-    let text = decide("--input health=20 player_distance=4").out;
+    let decide = |line: &str| TestDir::new().run(&format!("decide brains/red.brain.ron {line}"));
+    let text = decide("--input health=20 player_distance=4").stdout;
     for words in [
         "heal wins, as health is 20.",
         "health 20 › heal_late › 0.77",

@@ -4,32 +4,32 @@ use super::*;
 
 #[test]
 fn the_copy_is_used_in_its_folder_and_nothing_is_overwritten() {
-    let desk = Desk::new();
-    let hash = || desk.run("sim utility_simple --json --seconds 40", &[]).json()[0]["hash"].clone();
+    let dir = TestDir::new();
+    let hash = || dir.run("sim utility_simple --json --seconds 40").json()[0]["hash"].clone();
     let shipped = hash();
-    assert_eq!(desk.run("new .", &[]).status, 0);
+    assert_eq!(dir.run("new .").status, 0);
     assert_eq!(hash(), shipped);
-    assert!(desk.read("brains/football/stock.brain.ron").contains("shoot"));
+    assert!(dir.read("brains/football/stock.brain.ron").contains("shoot"));
 
-    let edited = desk.read("brains/red.brain.ron").replace("Constant(0.3)", "Constant(2)");
-    desk.write("brains/red.brain.ron", &edited);
-    fs::remove_file(desk.0.path().join("brains/green.brain.ron")).unwrap();
-    let said = desk.run("new .", &[]).out;
+    let edited = dir.read("brains/red.brain.ron").replace("Constant(0.3)", "Constant(2)");
+    dir.write("brains/red.brain.ron", &edited);
+    fs::remove_file(dir.path().join("brains/green.brain.ron")).unwrap();
+    let said = dir.run("new .").stdout;
     assert!(said.contains("Kept your ./brains/red.brain.ron"), "{said}");
     assert!(said.contains("Wrote 1 of"), "{said}");
-    assert_eq!(desk.read("brains/red.brain.ron"), edited);
+    assert_eq!(dir.read("brains/red.brain.ron"), edited);
     assert_ne!(hash(), shipped);
 }
 
 #[test]
 fn a_game_depends_on_this_source_and_has_a_name_that_cargo_takes() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for (folder, name) in [("Mi_Juego", "mi-juego"), ("3d", "game-3d"), ("bevy", "game-bevy")] {
-        assert_eq!(desk.run(&format!("new --game {folder} --chapter 13"), &[]).status, 0);
+        assert_eq!(dir.run(&format!("new --game {folder} --chapter 13")).status, 0);
         let mut cargo = Command::new(env!("CARGO"));
         cargo
             .args(["metadata", "--no-deps", "--offline", "--format-version=1"])
-            .current_dir(desk.0.path().join(folder));
+            .current_dir(dir.path().join(folder));
         let metadata: Value = serde_json::from_slice(&cargo.output().unwrap().stdout).unwrap();
         let package = &metadata["packages"][0];
         assert_eq!(package["name"], name);
@@ -41,22 +41,19 @@ fn a_game_depends_on_this_source_and_has_a_name_that_cargo_takes() {
                 .any(|needed| needed["path"] == env!("CARGO_MANIFEST_DIR"))
         );
     }
-    assert_eq!(
-        desk.read("3d/src/main.rs"),
-        include_str!("../../../tutorial/finished/13-targets/src/main.rs")
-    );
-    assert_eq!(desk.run("check 3d/assets", &[]).status, 0);
+    assert_eq!(dir.read("3d/src/main.rs"), include_str!("../../../tutorial/finished/13-targets/src/main.rs"));
+    assert_eq!(dir.run("check 3d/assets").status, 0);
 }
 
 #[test]
 fn what_cannot_be_done_is_refused_with_its_cure() {
-    let desk = Desk::new();
-    desk.write("taken", "mine");
-    desk.run("new taken", &[]).fails(1, "choose another folder");
-    desk.run("new --game cats --ganas nowhere", &[]).fails(1, "--ganas DIR");
-    desk.run("new --game cats --chapter 3", &[]).fails(2, "12");
-    desk.run("tutorial --chapter 12", &[]).fails(2, "chapters 1 to 11");
-    desk.run("tutorial --lang es", &[]).fails(1, "tutorial/es");
-    assert_eq!(desk.read("taken").as_str(), "mine");
-    assert_eq!(fs::read_dir(desk.0.path()).unwrap().count(), 1);
+    let dir = TestDir::new();
+    dir.write("taken", "mine");
+    dir.run("new taken").assert_fails(1, "choose another folder");
+    dir.run("new --game cats --ganas nowhere").assert_fails(1, "--ganas DIR");
+    dir.run("new --game cats --chapter 3").assert_fails(2, "12");
+    dir.run("tutorial --chapter 12").assert_fails(2, "chapters 1 to 11");
+    dir.run("tutorial --lang es").assert_fails(1, "tutorial/es");
+    assert_eq!(dir.read("taken").as_str(), "mine");
+    assert_eq!(fs::read_dir(dir.path()).unwrap().count(), 1);
 }

@@ -58,12 +58,12 @@ fn behaviours(
 }
 
 fn on_a_hundred_seeds(map: &str, green_shows: &[&str]) {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for seed in 0..100 {
-        let summary = &desk
-            .run(&format!("sim {map} --seed {seed} --seconds 120 --json --trace t --trace-inputs"), &[])
+        let summary = &dir
+            .run(&format!("sim {map} --seed {seed} --seconds 120 --json --trace t --trace-inputs"))
             .json()[0];
-        let trace = json_lines(&desk.read("t"));
+        let trace = json_lines(&dir.read("t"));
         assert_eq!(trace.len(), 1200);
         assert_eq!(&trace[11]["t"], &json!(1.2));
         println!("seed {seed}");
@@ -93,18 +93,18 @@ fn the_script_draws_out_every_behaviour_of_utility_complex() {
 
 #[test]
 fn the_difference_between_the_bots_is_in_their_files_alone() {
-    let desk = Desk::new();
-    desk.write("curves/heal_late.curve.ron", include_str!("../../../curves/heal_early.curve.ron"));
-    desk.run("sim utility_simple --trace t", &[]);
-    assert!(behaviours(&json_lines(&desk.read("t")), 1, false, 100.0).contains("heals after one hit"));
+    let dir = TestDir::new();
+    dir.write("curves/heal_late.curve.ron", include_str!("../../../curves/heal_early.curve.ron"));
+    dir.run("sim utility_simple --trace t");
+    assert!(behaviours(&json_lines(&dir.read("t")), 1, false, 100.0).contains("heals after one hit"));
 }
 
 #[test]
 fn a_bot_that_never_heals_dies_and_comes_back() {
-    let desk = Desk::new();
-    desk.write("curves/heal_late.curve.ron", "(shape: Linear(to: 0))");
-    desk.run("sim utility_simple --trace t", &[]);
-    let red: Vec<Value> = json_lines(&desk.read("t")).iter().map(|line| line["bots"][1].clone()).collect();
+    let dir = TestDir::new();
+    dir.write("curves/heal_late.curve.ron", "(shape: Linear(to: 0))");
+    dir.run("sim utility_simple --trace t");
+    let red: Vec<Value> = json_lines(&dir.read("t")).iter().map(|line| line["bots"][1].clone()).collect();
     let death = red.iter().position(|bot| bot["health"] == 0.0).unwrap();
     assert!(red[death + 10]["node"].is_null());
     assert_eq!(red[death + 31]["health"], 100.0);
@@ -113,30 +113,32 @@ fn a_bot_that_never_heals_dies_and_comes_back() {
 
 #[test]
 fn dithering_is_counted() {
-    let desk = Desk::new();
-    desk.write(
+    let dir = TestDir::new();
+    dir.write(
         "brains/red.brain.ron",
         include_str!("../../../brains/red.brain.ron").replace("commit: UntilDone,", ""),
     );
-    let summary = &desk.run("sim utility_simple --json", &[]).json()[0];
+    let summary = &dir.run("sim utility_simple --json").json()[0];
     assert!(number(&summary["undone_switches"]) > 0.05 * number(&summary["switches"]), "{summary}");
 }
 
 #[test]
 fn with_no_display_the_playground_says_so_and_simulates() {
-    let ran = Desk::new().run("", &[]);
-    assert_eq!(ran.status, 0);
-    assert!(ran.err.contains("Running `ganas sim utility_simple` instead"));
-    assert!(ran.out.contains("green"));
+    let output = TestDir::new().run("");
+    assert_eq!(output.status, 0);
+    assert!(output.stderr.contains("Running `ganas sim utility_simple` instead"));
+    assert!(output.stdout.contains("green"));
 }
 
 #[test]
 fn two_hundred_bots_cross_berlin_never_in_a_wall_and_never_stuck() {
-    let Some(folder) = shared("grids") else { return };
-    let desk = Desk::new();
+    let Some(folder) = shared_data("grids") else { return };
+    let dir = TestDir::new();
     let path = folder.join("Berlin_0_256.map");
     let run = |flags: &str| {
-        desk.run(&format!("sim {{}} --bots 200 --seconds 120 --json {flags}"), &[&path]).json().remove(0)
+        dir.run_with_paths(&format!("sim {{}} --bots 200 --seconds 120 --json {flags}"), &[&path])
+            .json()
+            .remove(0)
     };
     let summary = run("--trace t");
     assert_eq!([&summary["bots_stuck"], &summary["bots_in_walls"]], [0, 0]);
@@ -145,7 +147,7 @@ fn two_hundred_bots_cross_berlin_never_in_a_wall_and_never_stuck() {
 
     let grid = fs::read_to_string(&path).unwrap();
     let rows: Vec<&[u8]> = grid.lines().skip(4).map(str::as_bytes).collect();
-    let trace = json_lines(&desk.read("t"));
+    let trace = json_lines(&dir.read("t"));
     let mut nodes = BTreeSet::new();
     for index in 0..200 {
         let life: Vec<&Value> = trace.iter().map(|line| &line["bots"][index]).collect();
@@ -162,19 +164,20 @@ fn two_hundred_bots_cross_berlin_never_in_a_wall_and_never_stuck() {
 
 #[test]
 fn crowds_do_not_jam_in_narrow_doors_and_corridors() {
-    let Some(folder) = shared("grids") else { return };
+    let Some(folder) = shared_data("grids") else { return };
     for grid in ["room-32-32-4.map", "maze-32-32-2.map", "maze512-1-0.map"] {
-        let summary =
-            &Desk::new().run("sim {} --bots 60 --seconds 60 --json", &[&folder.join(grid)]).json()[0];
+        let summary = &TestDir::new()
+            .run_with_paths("sim {} --bots 60 --seconds 60 --json", &[&folder.join(grid)])
+            .json()[0];
         assert_eq!([&summary["bots_stuck"], &summary["bots_in_walls"]], [0, 0], "{grid}");
     }
 }
 
 #[test]
 fn raising_one_curve_turns_a_crowd() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let gathering = || {
-        let summary = desk.run("sim crowd --bots 1000 --seconds 2 --json", &[]).json().remove(0);
+        let summary = dir.run("sim crowd --bots 1000 --seconds 2 --json").json().remove(0);
         summary["bots"]
             .as_array()
             .unwrap()
@@ -185,20 +188,20 @@ fn raising_one_curve_turns_a_crowd() {
     assert!((30..250).contains(&gathering()));
     let raised =
         include_str!("../../../curves/crowd/curious.curve.ron").replace("(x: 1, y: 0.1)", "(x: 1, y: 1)");
-    desk.write("curves/crowd/curious.curve.ron", raised);
+    dir.write("curves/crowd/curious.curve.ron", raised);
     assert!(gathering() > 800);
-    desk.write(
+    dir.write(
         "maps/few.map.ron",
         include_str!("../../../maps/crowd.map.ron").replace("crowd: 10000", "crowd: 1"),
     );
-    desk.run("sim few", &[]).fails(1, "a crowd is from the 2 bots");
+    dir.run("sim few").assert_fails(1, "a crowd is from the 2 bots");
 }
 
 #[test]
 fn timing_goes_to_stderr_and_leaves_the_summary_alone() {
     let [plain, timed] =
-        ["", "--timing"].map(|flag| Desk::new().run(&format!("sim stealth --seconds 1 {flag}"), &[]));
-    assert_eq!(plain.out, timed.out);
-    assert!(timed.err.contains("40 steps: the mean took"), "{}", timed.err);
-    assert!(!plain.err.contains("steps"), "{}", timed.err);
+        ["", "--timing"].map(|flag| TestDir::new().run(&format!("sim stealth --seconds 1 {flag}")));
+    assert_eq!(plain.stdout, timed.stdout);
+    assert!(timed.stderr.contains("40 steps: the mean took"), "{}", timed.stderr);
+    assert!(!plain.stderr.contains("steps"), "{}", timed.stderr);
 }

@@ -6,95 +6,95 @@ const WISHES: &str = "health,player_distance,expect\n60,15,heal\n90,15,patrol\n1
 
 #[test]
 fn examples_fail_check_until_the_brain_is_fitted_and_the_originals_stay() {
-    let desk = Desk::new();
-    desk.run("new .", &[]);
-    desk.write("wishes.csv", WISHES);
-    let before = desk.read("curves/heal_late.curve.ron");
-    let failed = desk.run("check brains/red.brain.ron --examples wishes.csv --json", &[]);
-    let lines: Vec<Value> = json_lines(&failed.out).iter().map(|finding| finding["line"].clone()).collect();
+    let dir = TestDir::new();
+    dir.run("new .");
+    dir.write("wishes.csv", WISHES);
+    let before = dir.read("curves/heal_late.curve.ron");
+    let failed = dir.run("check brains/red.brain.ron --examples wishes.csv --json");
+    let lines: Vec<Value> =
+        json_lines(&failed.stdout).iter().map(|finding| finding["line"].clone()).collect();
     assert_eq!(failed.status, 1);
     assert_eq!(lines, vec![json!(2), json!(4)]);
-    assert!(failed.out.contains("expected heal, but the bot chooses patrol"));
-    assert!(failed.out.contains("it would win if"));
+    assert!(failed.stdout.contains("expected heal, but the bot chooses patrol"));
+    assert!(failed.stdout.contains("it would win if"));
 
-    let summary = desk.run("fit brains/red.brain.ron wishes.csv --out fitted --json", &[]).json().remove(0);
+    let summary = dir.run("fit brains/red.brain.ron wishes.csv --out fitted --json").json().remove(0);
     assert_eq!(
         [&summary["met_before"], &summary["met"], &summary["brain"]],
         [&json!(2), &json!(4), &json!("fitted/red.brain.ron")]
     );
-    assert!(desk.run("check fitted/red.brain.ron --examples wishes.csv --json", &[]).json().is_empty());
-    assert_eq!(desk.read("curves/heal_late.curve.ron"), before);
+    assert!(dir.run("check fitted/red.brain.ron --examples wishes.csv --json").json().is_empty());
+    assert_eq!(dir.read("curves/heal_late.curve.ron"), before);
 
-    desk.write("fitted/curves/near.curve.ron", "mine");
-    desk.run("fit brains/red.brain.ron wishes.csv --out fitted --lock patrol,heal --json", &[]).json();
-    assert_eq!(desk.read("fitted/curves/near.curve.ron.1.bak"), "mine");
+    dir.write("fitted/curves/near.curve.ron", "mine");
+    dir.run("fit brains/red.brain.ron wishes.csv --out fitted --lock patrol,heal --json").json();
+    assert_eq!(dir.read("fitted/curves/near.curve.ron.1.bak"), "mine");
     for folder in ["brains", "."] {
-        desk.run(&format!("fit brains/red.brain.ron wishes.csv --out {folder}"), &[])
-            .fails(1, "one of the originals");
+        dir.run(&format!("fit brains/red.brain.ron wishes.csv --out {folder}"))
+            .assert_fails(1, "one of the originals");
     }
-    desk.write("odd.csv", WISHES.replace("fear", "feer"));
-    desk.run("fit brains/red.brain.ron odd.csv --out x", &[]).fails(1, "odd.csv:4");
+    dir.write("odd.csv", WISHES.replace("fear", "feer"));
+    dir.run("fit brains/red.brain.ron odd.csv --out x").assert_fails(1, "odd.csv:4");
 }
 
 #[test]
 fn a_utility_brain_is_fitted_to_imitate_the_tree_bot() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for (seed, table) in [(0, "lessons.csv"), (1, "fresh.csv")] {
-        desk.run(
-            &format!("sim utility_vs_tree --seed {seed} --seconds 600 --trace t.jsonl --trace-inputs --json"),
-            &[],
-        )
+        dir.run(&format!(
+            "sim utility_vs_tree --seed {seed} --seconds 600 --trace t.jsonl --trace-inputs --json"
+        ))
         .json();
-        desk.write(table, desk.run("examples t.jsonl --bot tree", &[]).out);
+        dir.write(table, dir.run("examples t.jsonl --bot tree").stdout);
     }
-    desk.run("fit brains/apprentice.brain.ron lessons.csv --out fitted --json", &[]).json();
+    dir.run("fit brains/apprentice.brain.ron lessons.csv --out fitted --json").json();
     let [before, after] = ["brains", "fitted"].map(|folder| {
         let line =
             format!("fit {folder}/apprentice.brain.ron fresh.csv --out x --lock roam,collect,danger --json");
-        let summary = desk.run(&line, &[]).json().remove(0);
+        let summary = dir.run(&line).json().remove(0);
         number(&summary["met_before"]) / number(&summary["examples"])
     });
     assert!(after > 0.97, "{before} to {after}");
     assert!(1.0 - after < (1.0 - before) / 4.0, "{before} to {after}");
     // A bot with targets explains its own trace, except where it was committed, as it is in danger.
-    let rows = desk.run("examples t.jsonl --bot utility", &[]).out;
+    let rows = dir.run("examples t.jsonl --bot utility").stdout;
     let was_free = |row: &&str| !row.rsplit(',').nth(1).unwrap().starts_with("danger");
-    desk.write("own.csv", rows.split_inclusive('\n').filter(was_free).collect::<String>());
+    dir.write("own.csv", rows.split_inclusive('\n').filter(was_free).collect::<String>());
     let line = "fit brains/utility.brain.ron own.csv --out y --lock roam,collect,danger --json";
-    let own = desk.run(line, &[]).json().remove(0);
-    assert!(desk.read("own.csv").contains(",collect\n"), "{own}");
+    let own = dir.run(line).json().remove(0);
+    assert!(dir.read("own.csv").contains(",collect\n"), "{own}");
     assert!(number(&own["met_before"]) > 0.97 * number(&own["examples"]), "{own}");
-    desk.run("examples t.jsonl --bot tre", &[]).fails(1, "did you mean \"tree\"");
+    dir.run("examples t.jsonl --bot tre").assert_fails(1, "did you mean \"tree\"");
 }
 
 #[test]
 fn tuning_mends_a_poor_bot_and_is_resumed_from_wherever_it_stopped() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let tune = |out: &str| {
-        let mut command = desk.command(&format!("tune utility_vs_tree --use utility=brains/reckless.brain.ron --rounds 6 --seeds 1 --seconds 60 --test-seeds 40 --json --out {out} --less"), &[]);
-        let ran = command.arg("damage taken").output().unwrap();
-        json_lines(&String::from_utf8(ran.stdout).unwrap()).remove(0)
+        let mut command = dir.command(&format!("tune utility_vs_tree --use utility=brains/reckless.brain.ron --rounds 6 --seeds 1 --seconds 60 --test-seeds 40 --json --out {out} --less"));
+        let output = command.arg("damage taken").output().unwrap();
+        json_lines(&String::from_utf8(output.stdout).unwrap()).remove(0)
     };
     let whole = tune("whole");
     assert!(whole["is_real"] == true, "{whole}");
     assert!(number(&whole["after"]) < number(&whole["before"]), "{whole}");
-    assert!(desk.read("whole/report.html").matches("<polyline").count() > 4);
+    assert!(dir.read("whole/report.html").matches("<polyline").count() > 4);
 
-    let results = desk.read("whole/results.jsonl");
-    desk.write("resumed/results.jsonl", &results[..results.len() * 2 / 3]);
+    let results = dir.read("whole/results.jsonl");
+    dir.write("resumed/results.jsonl", &results[..results.len() * 2 / 3]);
     assert_eq!(tune("resumed")["changes"], whole["changes"]);
     assert!(
-        desk.read("resumed/results.jsonl").lines().count() <= results.lines().count() + 3,
+        dir.read("resumed/results.jsonl").lines().count() <= results.lines().count() + 3,
         "it played again what it knew"
     );
 }
 
 #[test]
 fn tuning_says_when_there_is_no_gain_and_what_it_cannot_do() {
-    let desk = Desk::new();
-    let ran = desk.run("tune utility_vs_tree --about medkits=1 --only roam --reach 0.001 --rounds 1 --seeds 1 --test-seeds 4 --seconds 20 --out a", &[]);
-    assert!(ran.out.contains("The gain is not real"), "{}{}", ran.out, ran.err);
-    desk.run("tune utility_vs_tree --more death --out a", &[]).fails(1, "did you mean \"deaths\"");
-    desk.run("tune utility_vs_tree --more deaths --contender tree --out a", &[]).fails(1, "nothing to tune");
-    desk.run("tune utility_vs_tree --out a", &[]).fails(2, "--more");
+    let dir = TestDir::new();
+    let output = dir.run("tune utility_vs_tree --about medkits=1 --only roam --reach 0.001 --rounds 1 --seeds 1 --test-seeds 4 --seconds 20 --out a");
+    assert!(output.stdout.contains("The gain is not real"), "{}{}", output.stdout, output.stderr);
+    dir.run("tune utility_vs_tree --more death --out a").assert_fails(1, "did you mean \"deaths\"");
+    dir.run("tune utility_vs_tree --more deaths --contender tree --out a").assert_fails(1, "nothing to tune");
+    dir.run("tune utility_vs_tree --out a").assert_fails(2, "--more");
 }

@@ -114,7 +114,7 @@ fn an_edit_that_names_what_the_game_lacks_leaves_the_last_good_brain_running() {
     let (mut game, bot) = running_a();
     game.write("bot.brain.ron", &brain_text(&BY_FILE.replace("\"A\"", "\"Nope\"")));
     game.until(|game| game.problems().contains("no action \"Nope\""));
-    assert_eq!(game.tick(3), String::new());
+    assert_eq!(game.tick(3), "");
     assert_eq!(game.node(bot), "a");
 }
 

@@ -103,7 +103,7 @@ fn a_name_that_the_game_lacks_is_an_error_that_lists_what_it_has() {
         let mut game = Game::new();
         game.app.register_type::<Dials>().add_input("far", target_distance);
         let bot = game.bot(&scope, 0.0, 0.0);
-        assert_eq!(game.tick(2), String::new());
+        assert_eq!(game.tick(2), "");
         assert_eq!(game.node(bot), "idle");
         assert!(game.problems().contains(words), "{}", game.problems());
         assert!(game.problems().contains("1.brain.ron:1:"), "{}", game.problems());

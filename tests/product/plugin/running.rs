@@ -13,10 +13,10 @@ fn a_better_target_stops_the_action_and_starts_it_afresh() {
     let mut game = Game::new();
     let bot = game.bot(EAT, 0.0, 0.0);
     let first = game.world().spawn(Food(0.4)).id();
-    assert_eq!(game.tick(3), "+A".into());
+    assert_eq!(game.tick(3), "+A");
     assert_eq!(target(&mut game, bot), Some(first));
     let second = game.world().spawn(Food(0.9)).id();
-    assert_eq!(game.tick(1), "-A +A".into());
+    assert_eq!(game.tick(1), "-A +A");
     assert_eq!(target(&mut game, bot), Some(second));
     assert_eq!(game.get::<A>(bot).ticks, 1);
 }
@@ -29,7 +29,7 @@ fn a_target_that_despawns_stops_the_action_and_wakes_the_bot() {
     let [best, other] = [0.9, 0.4].map(|worth| game.world().spawn(Food(worth)).id());
     game.tick(2);
     game.world().despawn(best);
-    assert_eq!(game.tick(1), "-A +A".into());
+    assert_eq!(game.tick(1), "-A +A");
     assert_eq!(target(&mut game, bot), Some(other));
 }
 
@@ -54,7 +54,7 @@ fn a_bot_that_despawns_stops_once_and_leaves_nothing_behind() {
     game.tick(2);
     game.world().despawn(bot);
     assert_eq!(game.tick(3), "-A");
-    assert_eq!(game.problems(), String::new());
+    assert_eq!(game.problems(), "");
     assert_eq!(game.world().entities().count_spawned(), before);
 }
 
@@ -123,7 +123,7 @@ fn an_action_that_ends_at_once_starts_once_a_decision() {
     });
     let bot =
         game.bot(r#"nodes: [(id: "s", score: <a>, then: Action("shout"), with: {"word": "hey"})]"#, 1.0, 0.0);
-    assert_eq!(game.tick(3), "hey hey hey".into());
+    assert_eq!(game.tick(3), "hey hey hey");
     assert_eq!(game.node(bot), "s");
 }
 
@@ -157,7 +157,7 @@ fn when_every_value_is_zero_the_action_stops_and_the_bot_is_idle() {
     let bot = game.bot(PAIR, 1.0, 0.0);
     game.tick(1);
     game.set(bot, 0.0, 0.0);
-    assert_eq!(game.tick(2), "-A".into());
+    assert_eq!(game.tick(2), "-A");
     assert_eq!(game.node(bot), "idle");
 }
 

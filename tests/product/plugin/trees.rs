@@ -138,7 +138,7 @@ fn the_second_step_of_a_committed_tree_runs_though_the_first_removed_its_reason(
     let bot = with_brain(&mut game, scope, 1.0);
     assert_eq!(game.tick(1), "+A");
     game.set(bot, 0.0, 0.0);
-    assert_eq!(game.tick(10).as_str(), "-A +B");
+    assert_eq!(game.tick(10), "-A +B");
     assert_eq!(game.node(bot), "steps");
 }
 
@@ -224,7 +224,7 @@ fn an_edited_subtree_reloads_and_restarts_only_if_its_shape_changed() {
     let mut game = game();
     write_tree(&game, "part", r#"Action(name: "A", with: {"power": 1})"#);
     let bot = on_tree(&mut game, r#"Named("work", Subtree("part.tree.ron"))"#, 0.0);
-    assert_eq!(game.tick(2).as_str(), "+A");
+    assert_eq!(game.tick(2), "+A");
     assert_eq!(game.get::<Bot>(bot).activity(), Some("work"));
 
     write_tree(&game, "part", "Sequence([");

@@ -7,50 +7,50 @@ use super::*;
 
 const OLD: &str = "(shape: Linear())";
 
-fn desk_with_a_long_curve() -> Desk {
-    let desk = Desk::new();
-    desk.write("long.csv", (0..9000).map(|x| format!("{x},{}\n", x % 7)).collect::<String>());
-    desk.write("out/long.curve.ron", OLD);
-    desk
+fn dir_with_a_long_curve() -> TestDir {
+    let dir = TestDir::new();
+    dir.write("long.csv", (0..9000).map(|x| format!("{x},{}\n", x % 7)).collect::<String>());
+    dir.write("out/long.curve.ron", OLD);
+    dir
 }
 
 #[test]
 fn a_save_that_runs_out_of_room_or_is_killed_halfway_leaves_the_old_file_whole() {
     // Past the size that is allowed a write fails, as on a full disk; or, with the signal left alone, the writer is killed.
     for (setup, status) in [("trap '' XFSZ && ulimit -f 8", 1), ("ulimit -c 0 && ulimit -f 8", -1)] {
-        let desk = desk_with_a_long_curve();
-        let ran = desk.in_shell(setup, "curve import long.csv --out out");
-        ran.fails(status, if status == 1 { "cannot write out/long.curve.ron" } else { "" });
-        assert_eq!(desk.read("out/long.curve.ron"), OLD);
-        assert_eq!(desk.run("curve import long.csv --out out --normalize", &[]).status, 0);
-        assert!(desk.run("check out --json", &[]).json().is_empty());
-        assert!(desk.read("out/long.curve.ron").lines().count() > 9000);
+        let dir = dir_with_a_long_curve();
+        let output = dir.in_shell(setup, "curve import long.csv --out out");
+        output.assert_fails(status, if status == 1 { "cannot write out/long.curve.ron" } else { "" });
+        assert_eq!(dir.read("out/long.curve.ron"), OLD);
+        assert_eq!(dir.run("curve import long.csv --out out --normalize").status, 0);
+        assert!(dir.run("check out --json").json().is_empty());
+        assert!(dir.read("out/long.curve.ron").lines().count() > 9000);
     }
 }
 
 #[test]
 fn a_save_to_a_read_only_file_or_folder_leaves_the_old_file_whole() {
     for locked in ["out/long.curve.ron", "out"] {
-        let desk = desk_with_a_long_curve();
+        let dir = dir_with_a_long_curve();
         let set_mode = |mode: u32| {
-            fs::set_permissions(desk.0.path().join(locked), fs::Permissions::from_mode(mode)).unwrap()
+            fs::set_permissions(dir.path().join(locked), fs::Permissions::from_mode(mode)).unwrap()
         };
         set_mode(0o555);
-        if locked == "out" && fs::write(desk.0.path().join("out/probe"), "").is_ok() {
+        if locked == "out" && fs::write(dir.path().join("out/probe"), "").is_ok() {
             return skip("a folder's permissions do not bind this user");
         }
-        desk.run("curve import long.csv --out out", &[]).fails(1, "cannot write out/long.curve.ron");
-        assert_eq!(desk.read("out/long.curve.ron"), OLD);
+        dir.run("curve import long.csv --out out").assert_fails(1, "cannot write out/long.curve.ron");
+        assert_eq!(dir.read("out/long.curve.ron"), OLD);
         set_mode(0o755);
     }
 }
 
 #[test]
 fn a_closed_pipe_ends_a_command_quietly() {
-    let desk = desk_with_a_long_curve();
-    desk.write("rows.csv", format!("health,player_distance\n{}", "50,5\n".repeat(20_000)));
-    desk.run("curve import long.csv --out .", &[]);
-    desk.run("sim utility_vs_tree --seconds 900 --trace t.jsonl --trace-inputs", &[]);
+    let dir = dir_with_a_long_curve();
+    dir.write("rows.csv", format!("health,player_distance\n{}", "50,5\n".repeat(20_000)));
+    dir.run("curve import long.csv --out .");
+    dir.run("sim utility_vs_tree --seconds 900 --trace t.jsonl --trace-inputs");
     for line in [
         "decide brains/red.brain.ron --table rows.csv",
         "compare utility_vs_tree --seeds 0..100000 --seconds 1 --json",
@@ -58,8 +58,7 @@ fn a_closed_pipe_ends_a_command_quietly() {
         "examples t.jsonl --bot tree",
         "curve export long.curve.ron --range 0.1234,0.5678",
     ] {
-        let mut child =
-            desk.command(line, &[]).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        let mut child = dir.command(line).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         child.stdout.take().unwrap().read_exact(&mut [0]).unwrap();
         let ended = child.wait_with_output().unwrap();
         assert!(ended.status.success(), "{line}: {ended:?}");

@@ -67,7 +67,7 @@ pub fn commands_for(name: &str) -> Vec<String> {
 
 /// What each command prints, with the files in `folder`, named by `rename` and written by `save`.
 fn results(folder: &str, rename: fn(&str) -> String, save: impl Fn(&str, String) -> Vec<u8>) -> Vec<String> {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let files = all_files();
     for (name, text) in &files {
         // A recording holds its own copies of files.
@@ -75,14 +75,14 @@ fn results(folder: &str, rename: fn(&str) -> String, save: impl Fn(&str, String)
         let text = names.fold(text.clone(), |text, (other, _)| {
             text.replace(&format!("\"{other}\""), &format!("{:?}", rename(other)))
         });
-        desk.write(&format!("{folder}/{}", rename(name).rsplit('\\').next().unwrap()), save(name, text));
+        dir.write(&format!("{folder}/{}", rename(name).rsplit('\\').next().unwrap()), save(name, text));
     }
     let run = |line: &str| {
         let words = line.split(' ').map(|word| {
             word.strip_prefix('@').map_or(word.to_owned(), |name| format!("{folder}/{}", rename(name)))
         });
-        let ran = desk.run(&words.collect::<Vec<_>>().join(" "), &[]);
-        let mut objects = ran.json();
+        let output = dir.run(&words.collect::<Vec<_>>().join(" "));
+        let mut objects = output.json();
         objects
             .iter_mut()
             .filter_map(Value::as_object_mut)
@@ -138,10 +138,7 @@ fn every_kind_of_file_gives_the_same_result_however_it_was_saved() {
 
 #[test]
 fn keys_and_fields_may_come_in_any_order() {
-    let desk = Desk::new();
-    desk.write("a.curve.ron", "(shape: Keys([(y: 1, x: 1), (x: 0, y: 0), (next: Step, y: 0.2, x: 0.5)]), about: \"Añejo\", version: 1)");
-    assert_eq!(
-        desk.run("curve sample a.curve.ron --at 0.25,0.75 --json", &[]).json()[0]["y"],
-        json!([0.1, 0.2])
-    );
+    let dir = TestDir::new();
+    dir.write("a.curve.ron", "(shape: Keys([(y: 1, x: 1), (x: 0, y: 0), (next: Step, y: 0.2, x: 0.5)]), about: \"Añejo\", version: 1)");
+    assert_eq!(dir.run("curve sample a.curve.ron --at 0.25,0.75 --json").json()[0]["y"], json!([0.1, 0.2]));
 }
