@@ -6,5 +6,6 @@ pub mod arena;
 pub mod campus;
 pub mod football;
 pub mod grid_game;
+mod ordering;
 pub mod roster;
 pub mod stealth;

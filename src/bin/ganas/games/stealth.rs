@@ -1,13 +1,15 @@
 //! The stealth lab: intruders sneak to a goal, past scientists and soldiers.
 //!
-//! It supplies inputs and carries out actions. What anyone chooses is all in `brains/stealth`, the player's stand-in too.
+//! It supplies inputs and carries out actions. What anyone chooses is all in `brains/stealth`, including the
+//! bot that plays the player until a human takes over.
 
 mod combat;
+mod config;
 mod crates;
 mod generate;
+mod health;
 mod inputs;
 mod intruders;
-mod lab;
 mod odds;
 mod search;
 #[cfg(test)]
@@ -20,18 +22,19 @@ use ganas::prelude::*;
 
 #[cfg(feature = "window")]
 pub use self::{
-    combat::{CombatState, Downed, FUSE_SECONDS, HitPoints, SAFE_PLACE_METRES},
+    combat::{CombatState, FUSE_SECONDS},
     crates::Crate,
+    health::{Downed, HitPoints, SAFE_PLACE_METRES},
     intruders::{Raid, StealthControls},
     odds::BLAST_METRES,
 };
-pub use lab::LabConfig;
+pub use config::LabConfig;
 
-use self::lab::{Attributes, Post, Role};
+use self::config::{Attributes, StaffMember};
 use crate::{
     comparison::Figure,
     games::{
-        grid_game::{Point, on_floor},
+        grid_game::on_floor,
         roster::{self, Roster, RuleSystems, RunEntity},
     },
     stepping::GameStep,
@@ -42,25 +45,28 @@ pub const SCIENTIST: &str = "scientist";
 pub const INTRUDER: &str = "intruder";
 pub const ROLES: [&str; 2] = [SCIENTIST, SOLDIER];
 
-/// The kinds of thing in a memory, beside [`SOLDIER`], and the topic of the one message.
+// These are the kinds of thing that a bot can remember, besides the roles.
 const PLAYER: &str = "player";
 const GUNSHOT: &str = "gunshot";
 const FOOTSTEPS: &str = "footsteps";
+
+/// The topic of the message that reports an intruder.
 const ALARM: &str = "alarm";
 
 const MEMORY_SECONDS: f32 = 20.0;
 
+/// The `stealth` section of the map that is being played.
 #[derive(Resource)]
 pub struct CurrentLab(pub Arc<LabConfig>);
 
 pub fn add(app: &mut App) {
     let rules = (
-        intruders::run_raid,
-        intruders::obey_hand,
-        combat::recover,
-        crates::restock,
-        combat::survey,
-        combat::explode,
+        intruders::update_raid,
+        intruders::apply_controls,
+        health::heal_and_respawn,
+        crates::restock_crates,
+        combat::update_combat_state,
+        combat::explode_grenades,
     );
     let actions = (combat::fire, combat::throw_grenades, search::search, search::look_around);
     inputs::register(app);
@@ -70,7 +76,7 @@ pub fn add(app: &mut App) {
         .add_action::<search::LookAround>("look_around")
         .add_instant_action("raise_alarm", search::raise_alarm)
         .add_observer(Mover::stop_after::<search::Search>)
-        .add_observer(crates::take_effect)
+        .add_observer(crates::on_object_used)
         .add_systems(GameStep, (rules.chain(), intruders::make_footsteps).chain().in_set(RuleSystems))
         .add_systems(GameStep, actions.chain().in_set(GanasSystems::Act));
 }
@@ -79,33 +85,38 @@ pub fn start_run(world: &mut World, lab: Arc<LabConfig>) {
     for &at in &lab.benches {
         world.spawn((RunEntity, Usable::new("bench"), Transform::from_translation(on_floor(at))));
     }
-    lab.crates.iter().for_each(|(kind, at)| crates::place(world, kind, *at));
+    for (kind, at) in &lab.crates {
+        crates::spawn_crate(world, kind, *at);
+    }
     world.insert_resource(combat::CombatState::default());
     world.insert_resource(CurrentLab(lab.clone()));
     let count = world.resource::<Roster>().setup.bots.unwrap_or(lab.people.len());
-    for (number, post) in lab.people.iter().cycle().take(count).enumerate() {
-        let mut post = post.clone();
-        let round = number / lab.people.len();
-        if round > 0 {
-            post.name = format!("{} {}", post.name, round + 1);
-            post.at = world.resource_mut::<Roster>().some_floor(post.at);
+    for (number, member) in lab.people.iter().cycle().take(count).enumerate() {
+        let mut member = member.clone();
+        // People beyond those that the map lists are copies, placed at random.
+        let copy = number / lab.people.len();
+        if copy > 0 {
+            member.name = format!("{} {}", member.name, copy + 1);
+            member.at = world.resource_mut::<Roster>().some_floor(member.at);
         }
-        take_post(world, &post, lab.learning);
+        spawn_staff_member(world, member, lab.learning);
     }
-    intruders::bring_in(world, &lab);
+    intruders::spawn_intruders(world, &lab);
 }
 
-fn take_post(world: &mut World, post: &Post, is_learning: bool) -> Entity {
-    let attributes = Attributes { dexterity: post.dexterity, intelligence: post.intelligence };
-    let experience = Experience::learning_at(if is_learning { 0.15 + 0.6 * post.intelligence } else { 0.0 });
+fn spawn_staff_member(world: &mut World, member: StaffMember, is_learning: bool) {
+    let StaffMember { name, role, at, mut patrol, dexterity, intelligence } = member;
+    let role = role.name();
+    let attributes = Attributes { dexterity, intelligence };
+    let experience = Experience::learning_at(if is_learning { 0.15 + 0.6 * intelligence } else { 0.0 });
     let senses = (Sight::new(11.0, 120.0), Hearing::new(7.0), Memory::fading_over(MEMORY_SECONDS));
-    let role = if post.role == Role::Soldier { SOLDIER } else { SCIENTIST };
-    let mut patrol: Vec<Point> = post.patrol.clone();
-    let first = world.resource_mut::<Roster>().chance.usize(..patrol.len().max(1));
-    patrol.rotate_left(first);
+
+    let first_point = world.resource_mut::<Roster>().chance.usize(..patrol.len().max(1));
+    patrol.rotate_left(first_point);
     let route = PatrolRoute::new(patrol.into_iter().map(on_floor));
-    let rest = (attributes, experience, senses, route, Group::new(role), combat::kit(role, post.at));
-    roster::enter(world, role, post.name.clone(), post.at, rest)
+
+    let components = (attributes, experience, senses, route, Group::new(role), health::loadout(role, at));
+    roster::enter(world, role, name, at, components);
 }
 
 pub fn figures(world: Option<&World>) -> Vec<Figure> {

@@ -53,7 +53,9 @@ impl Thing {
             return edit.remove(&self.place().iter().map(String::as_str).collect::<Vec<_>>());
         };
         let name = map.bots[bot].name.as_str();
-        for (cue, _) in map.script.iter().enumerate().rev().filter(|(_, cue)| cue.act.role() == Some(name)) {
+        for (cue, _) in
+            map.script.iter().enumerate().rev().filter(|(_, cue)| cue.act.bot_name() == Some(name))
+        {
             edit.remove(&["script", &cue.to_string()])?;
         }
         if let Some(position) = map.contenders.iter().position(|contender| *contender == bot) {

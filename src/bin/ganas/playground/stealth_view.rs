@@ -121,8 +121,8 @@ fn show_caption(
 ) {
     let Some(ui) = free_ui(&mut contexts, &editor, "caption") else { return };
     let caption = match (raid.end, hand) {
-        (Some((_, true)), _) => "The player has reached the goal.",
-        (Some((_, false)), _) => "The player has been killed.",
+        (Some(end), _) if end.reached_goal => "The player has reached the goal.",
+        (Some(_), _) => "The player has been killed.",
         (None, Some(_)) if raid.spotted > 0.0 => "You have been seen!",
         (None, Some(_)) => "You are the player. Reach the goal; running is heard from further.",
         (None, None) => venue_view::caption(&roster, &brains),

@@ -1,4 +1,4 @@
-//! Health, medkits, and coming back from the dead.
+//! Health, medkits, death and respawning.
 
 use bevy::prelude::*;
 use ganas::prelude::*;
@@ -8,7 +8,7 @@ use super::{
     journal::{ArenaLog, Event},
     stage::ArenaBot,
 };
-use crate::games::grid_game::placed;
+use crate::games::{grid_game::placed, ordering::least_by};
 
 pub const FULL_HEALTH: f32 = 100.0;
 const RESPAWN_SECONDS: f32 = 3.0;
@@ -23,7 +23,7 @@ pub struct Health(pub f32);
 #[derive(Component)]
 pub struct Dead {
     seconds_left: f32,
-    /// With its personality, which a designer may have changed.
+    /// The bot is kept because a designer may have changed its personality.
     pub bot: Bot,
 }
 
@@ -49,19 +49,21 @@ pub struct FetchMedkit {
     seconds_bandaging: f32,
 }
 
-pub fn hurt(world: &mut World, entity: Entity, damage: f32) {
-    let mut victim = world.entity_mut(entity);
-    let bot = victim.get::<Name>().map(Name::to_string).unwrap_or_default();
-    let Some(mut health) = victim.get_mut::<Health>() else { return };
+pub fn apply_damage(world: &mut World, victim: Entity, damage: f32) {
+    let name = world.get::<Name>(victim).map(Name::to_string).unwrap_or_default();
+    let Some(mut health) = world.get_mut::<Health>(victim) else { return };
     let damage = damage.min(health.0);
     health.0 -= damage;
     let health = health.0;
-    let mut events = vec![Event::Hit { bot: bot.clone(), damage, health }];
-    if let Some(mind) = victim.get::<Bot>().filter(|_| health == 0.0).cloned() {
-        victim.remove::<(Bot, GridWalker)>().insert(Dead { seconds_left: RESPAWN_SECONDS, bot: mind });
-        events.push(Event::Death { bot });
+    world.resource_mut::<ArenaLog>().note(Event::Hit { bot: name.clone(), damage, health });
+
+    if health == 0.0
+        && let Some(bot) = world.get::<Bot>(victim).cloned()
+    {
+        let dead = Dead { seconds_left: RESPAWN_SECONDS, bot };
+        world.entity_mut(victim).remove::<(Bot, GridWalker)>().insert(dead);
+        world.resource_mut::<ArenaLog>().note(Event::Death { bot: name });
     }
-    events.into_iter().for_each(|event| world.resource_mut::<ArenaLog>().note(event));
 }
 
 pub fn revive(
@@ -89,18 +91,16 @@ pub fn restock(time: Res<Time>, mut medkits: Query<&mut Medkit>) {
     }
 }
 
-/// The targets called `medkits`.
+/// Finds the targets `medkits`.
 pub fn stocked_medkits(_: In<Entity>, arena: Res<ArenaRun>, medkits: Query<&Medkit>) -> Vec<Entity> {
-    arena
-        .medkits
-        .iter()
-        .copied()
-        .filter(|medkit| medkits.get(*medkit).is_ok_and(Medkit::is_stocked))
-        .collect()
+    let is_stocked = |medkit: &Entity| medkits.get(*medkit).is_ok_and(Medkit::is_stocked);
+    arena.medkits.iter().copied().filter(is_stocked).collect()
 }
 
 pub fn fetch_medkits(
-    (time, arena, terrain): (Res<Time>, Res<ArenaRun>, Res<GridTerrain>),
+    time: Res<Time>,
+    arena: Res<ArenaRun>,
+    terrain: Res<GridTerrain>,
     mut journal: ResMut<ArenaLog>,
     mut medkits: Query<(&Transform, &mut Medkit)>,
     mut bots: Query<(&Name, &mut FetchMedkit, &mut Run<FetchMedkit>, &Transform, &mut Mover, &mut Health)>,
@@ -111,29 +111,32 @@ pub fn fetch_medkits(
             continue;
         };
         let here = transform.translation;
-        let usable = |medkit: Entity| {
-            let (place, stock) = medkits.get(medkit).ok()?;
-            let is_usable =
-                stock.is_stocked() && terrain.grid().connects(cell(here), cell(place.translation));
-            is_usable.then_some((medkit, place.translation))
+        let locate_if_usable = |medkit: Entity| {
+            let (transform, stock) = medkits.get(medkit).ok()?;
+            let there = transform.translation;
+            let is_usable = stock.is_stocked() && terrain.grid().connects(cell(here), cell(there));
+            is_usable.then_some((medkit, there))
         };
         let nearest = || {
-            let all = arena.medkits.iter().filter_map(|medkit| usable(*medkit));
-            all.min_by(|a, b| a.1.distance(here).total_cmp(&b.1.distance(here)))
+            let usable = arena.medkits.iter().filter_map(|medkit| locate_if_usable(*medkit));
+            least_by(usable, |(_, there)| there.distance(here))
         };
         let chosen = match run.target().and_then(Target::entity) {
-            Some(target) => usable(target),
-            None => action.medkit.and_then(usable).or_else(nearest),
+            Some(target) => locate_if_usable(target),
+            None => action.medkit.and_then(locate_if_usable).or_else(nearest),
         };
         action.medkit = chosen.map(|(medkit, _)| medkit);
-        match chosen
-            .map(|(medkit, there)| (medkit, mover.approach(here, there, PICK_UP_METRES, action.speed)))
-        {
-            Some((_, Approach::Moving)) => action.seconds_bandaging = 0.0,
-            Some((_, Approach::Arrived)) if action.seconds_bandaging < BANDAGING_SECONDS => {
+        let Some((medkit, there)) = chosen else {
+            run.fail();
+            continue;
+        };
+
+        match mover.approach(here, there, PICK_UP_METRES, action.speed) {
+            Approach::Moving => action.seconds_bandaging = 0.0,
+            Approach::Arrived if action.seconds_bandaging < BANDAGING_SECONDS => {
                 action.seconds_bandaging += time.delta_secs();
             }
-            Some((medkit, Approach::Arrived)) => {
+            Approach::Arrived => {
                 if let Ok((_, mut stock)) = medkits.get_mut(medkit) {
                     stock.seconds_to_restock = RESTOCK_SECONDS;
                 }

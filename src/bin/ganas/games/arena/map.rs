@@ -1,6 +1,10 @@
 //! `*.map.ron`: walls, who stands where, and what the scripted player does.
 
-use std::{collections::BTreeMap, sync::Arc, time::Duration};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+    time::Duration,
+};
 
 use ganas::{
     brain::Brain,
@@ -20,22 +24,22 @@ pub const FIRST_MAP: &str = "utility_simple";
 
 #[derive(Clone)]
 pub struct ArenaMap {
-    /// As the user gave it.
+    /// The map's name or path, as the user gave it.
     pub name: String,
     pub about: String,
     pub step: Duration,
     pub grid: Arc<Grid>,
-    /// `None` on a bare grid, where everything is placed at random.
+    /// The player's start. It is `None` on a bare grid, where everything is placed at random.
     pub player: Option<Point>,
     pub medkits: Vec<Point>,
     pub bots: Vec<BotSpec>,
-    /// How many bots there are, if there are copies too.
+    /// The total number of bots, if the map asks for copies of those that it lists.
     pub crowd: Option<usize>,
     pub script: Vec<Cue>,
     pub inspect: Option<InitialSelection>,
-    /// The positions among `bots` of those that are to be compared, if the map names them.
+    /// The indices into `bots` of those that are to be compared, if the map names them.
     pub contenders: Vec<usize>,
-    /// The file, for errors that are found later.
+    /// The parsed file, kept so that errors found later can point into it.
     pub file: Value,
 }
 
@@ -61,7 +65,7 @@ fn grey() -> [u8; 3] {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct MapFile {
-    /// The parser has checked it.
+    /// The parser has already checked the version.
     #[serde(default, rename = "version")]
     _version: Option<u32>,
     #[serde(default)]
@@ -99,22 +103,21 @@ impl ArenaMap {
         }
     }
 
-    /// `exists` says whether there is a brain at a path.
+    /// Reads and checks a map's text. `exists` says whether there is a brain at a path.
     pub fn read(name: &str, source: &Source, exists: impl Fn(&str) -> bool) -> Result<Self, Diagnostics> {
         let root = Value::parse(source)?;
         let mut file: MapFile = root.read()?;
-        file.bots.iter_mut().for_each(|role| role.brain = resolve(source.path(), &role.brain));
+        for spec in &mut file.bots {
+            spec.brain = resolve(source.path(), &spec.brain);
+        }
         let step = read_step(&root, file.step)?;
         let grid = read_walls(&root, &file.walls)?;
-        let faults = faults_in(&root, &file, &grid, exists);
-        if !faults.is_empty() {
-            return Err(faults);
+        let errors = file.validate(&root, &grid, exists);
+        if !errors.is_empty() {
+            return Err(errors);
         }
-        let contenders = file
-            .contenders
-            .iter()
-            .filter_map(|name| file.bots.iter().position(|role| role.name == *name))
-            .collect();
+        let index_of = |name: &String| file.bots.iter().position(|spec| spec.name == *name);
+        let contenders = file.contenders.iter().filter_map(index_of).collect();
         let MapFile { about, player, medkits, bots, crowd, script, inspect, .. } = file;
         Ok(Self {
             name: name.to_owned(),
@@ -132,38 +135,41 @@ impl ArenaMap {
         })
     }
 
-    /// The nodes that the map names and its bots' brains, in the order of `bots`, do not have.
+    /// Returns an error for each node that the map names and a brain lacks. `brains` is in the order of `bots`.
     pub fn unknown_nodes(&self, brains: &[&Brain]) -> Diagnostics {
-        let mut faults = Diagnostics::default();
-        for (index, (role, brain)) in self.bots.iter().zip(brains).enumerate() {
-            let shown = self
-                .inspect
-                .iter()
-                .filter(|inspect| inspect.bot == role.name)
-                .map(|inspect| ("inspect.node".to_owned(), &inspect.node));
-            let mentions =
-                role.modifiers.keys().map(|node| (format!("bots.{index}.modifiers"), node)).chain(shown);
-            for (path, node) in mentions.filter(|(_, node)| brain.node(node).is_none()) {
-                let error = locate(&self.file, &path).error(format!("{} has no node {node:?}", role.brain));
-                faults.push(error.with_choices("it has", node, brain.nodes().iter().map(|node| node.path())));
+        let mut errors = Diagnostics::default();
+        for (index, (spec, brain)) in self.bots.iter().zip(brains).enumerate() {
+            let mut check = |path: &str, node: &str| {
+                if brain.node(node).is_none() {
+                    let error =
+                        locate(&self.file, path).error(format!("{} has no node {node:?}", spec.brain));
+                    errors.push(error.with_choices(
+                        "it has",
+                        node,
+                        brain.nodes().iter().map(|node| node.path()),
+                    ));
+                }
+            };
+            for node in spec.modifiers.keys() {
+                check(&format!("bots.{index}.modifiers"), node);
+            }
+            if let Some(inspect) = self.inspect.as_ref().filter(|inspect| inspect.bot == spec.name) {
+                check("inspect.node", &inspect.node);
             }
         }
-        faults
+        errors
     }
 
-    /// A Moving AI grid, with the first map's bots and script.
+    /// Makes a map from a Moving AI grid, with the first map's bots and script.
     fn from_bare_grid(name: &str, path: &str) -> Result<Self, Diagnostics> {
         let grid = Grid::from_moving_ai(&files::read_text(path, MAX_TABLE_BYTES)?)?;
         if !grid.cells().any(|cell| grid.is_floor(cell)) {
-            return Err(Diagnostic::error(path, "this grid has no floor")
-                .with_help("write `.` for a floor")
-                .into());
+            let error = Diagnostic::error(path, "this grid has no floor");
+            return Err(error.with_help("write `.` for a floor").into());
         }
-        let name = name.to_owned();
-        let about = "A bare grid, filled with Green and Red bots".to_owned();
         Ok(Self {
-            name,
-            about,
+            name: name.to_owned(),
+            about: "A bare grid, filled with Green and Red bots".to_owned(),
             grid: Arc::new(grid),
             player: None,
             medkits: Vec::new(),
@@ -171,7 +177,8 @@ impl ArenaMap {
         })
     }
 
-    /// Gives a contender another brain. The map's modifiers, and the node that it shows first, were for the old one.
+    /// Gives a contender another brain. The map's modifiers and initial selection are dropped, since they
+    /// name nodes of the old brain.
     pub fn swap_in(&mut self, name: &str, brain: &str) -> Result<(), Diagnostics> {
         let rivals = self.rivals();
         let Some(&rival) = rivals.iter().find(|rival| self.bots[**rival].name == name) else {
@@ -185,91 +192,130 @@ impl ArenaMap {
         Ok(())
     }
 
-    /// Whether it is all in its file, as a bare grid is not.
+    /// Returns whether the map's file describes all of it, which is not so for a bare grid.
     pub fn is_editable(&self) -> bool {
         self.player.is_some()
     }
 
-    /// Whether the two differ in nothing but their bots' brains and modifiers.
+    /// Returns whether the two maps differ in nothing but their bots' brains and modifiers.
     pub fn has_the_layout_of(&self, other: &Self) -> bool {
-        let places = |map: &Self| {
-            map.bots.iter().map(|role| (role.name.clone(), role.at, role.patrol.clone())).collect::<Vec<_>>()
-        };
         let walls = |map: &Self| map.file.field("walls").and_then(|walls| walls.read::<Vec<String>>().ok());
-        (self.player, self.crowd, &self.medkits, self.step, places(self), walls(self))
-            == (other.player, other.crowd, &other.medkits, other.step, places(other), walls(other))
+        let is_placed_alike =
+            |(a, b): (&BotSpec, &BotSpec)| a.name == b.name && a.at == b.at && a.patrol == b.patrol;
+        self.player == other.player
+            && self.crowd == other.crowd
+            && self.medkits == other.medkits
+            && self.step == other.step
+            && self.bots.len() == other.bots.len()
+            && self.bots.iter().zip(&other.bots).all(is_placed_alike)
+            && walls(self) == walls(other)
     }
 
-    /// The bots that `compare` sets against each other: those that the map names, or else all.
+    /// Returns the indices of the bots that `compare` sets against each other: those that the map names, or else all.
     pub fn rivals(&self) -> Vec<usize> {
         if self.contenders.is_empty() { (0..self.bots.len()).collect() } else { self.contenders.clone() }
     }
 }
 
-fn faults_in(root: &Value, file: &MapFile, grid: &Grid, exists: impl Fn(&str) -> bool) -> Diagnostics {
-    let mut faults = Diagnostics::default();
-    let mut places = vec![("player".to_owned(), file.player)];
-    places.extend(file.medkits.iter().enumerate().map(|(index, at)| (format!("medkits.{index}"), *at)));
-    let mut names = BTreeMap::new();
-    for (index, role) in file.bots.iter().enumerate() {
-        let field = |name: &str| locate(root, &format!("bots.{index}.{name}"));
-        places.push((format!("bots.{index}.at"), role.at));
-        places.extend(
-            role.patrol.iter().enumerate().map(|(point, at)| (format!("bots.{index}.patrol.{point}"), *at)),
-        );
-        if names.insert(role.name.as_str(), index).is_some() {
-            faults.push(
-                field("name")
-                    .error(format!("the name {:?} is repeated", role.name))
-                    .with_help("give each bot its own"),
-            );
+impl MapFile {
+    fn validate(&self, root: &Value, grid: &Grid, exists: impl Fn(&str) -> bool) -> Diagnostics {
+        let mut errors = Diagnostics::default();
+        self.check_bots(root, exists, &mut errors);
+        errors.extend(self.check_crowd(root, grid));
+        self.check_points(root, grid, &mut errors);
+        self.check_script(root, &mut errors);
+        self.check_contenders(root, &mut errors);
+        self.check_bot_references(root, &mut errors);
+        errors
+    }
+
+    fn check_bots(&self, root: &Value, exists: impl Fn(&str) -> bool, errors: &mut Diagnostics) {
+        let mut names = BTreeSet::new();
+        for (index, spec) in self.bots.iter().enumerate() {
+            let field = |name: &str| locate(root, &format!("bots.{index}.{name}"));
+            if !names.insert(&spec.name) {
+                let error = field("name").error(format!("the name {:?} is repeated", spec.name));
+                errors.push(error.with_help("give each bot its own"));
+            }
+            if !exists(&spec.brain) {
+                let error = field("brain").error(format!("cannot find the file {}", spec.brain));
+                errors.push(error.with_help("a path is relative to the file that holds it"));
+            }
         }
-        if !exists(&role.brain) {
-            let error = field("brain").error(format!("cannot find the file {}", role.brain));
-            faults.push(error.with_help("a path is relative to the file that holds it"));
+        if self.bots.is_empty() {
+            errors.push(locate(root, "bots").error("this list is empty").with_help("add at least one bot"));
         }
     }
-    if file.bots.is_empty() {
-        faults.push(locate(root, "bots").error("this list is empty").with_help("add at least one bot"));
-    }
-    if file.crowd.is_some_and(|crowd| !(file.bots.len()..=MAX_BOTS).contains(&crowd)) {
-        let message =
-            format!("a crowd is from the {} bots that the map lists, up to {MAX_BOTS}", file.bots.len());
-        faults.push(
-            locate(root, "crowd").error(message).with_help("give a number between those, or leave it out"),
-        );
-    } else {
-        faults.extend(file.crowd.and_then(|crowd| too_many(root, grid, "crowd", crowd)));
-    }
-    faults.extend(places.iter().filter_map(|(path, at)| off_the_floor(root, grid, path, *at)));
-    let mut mentions =
-        Vec::from_iter(file.inspect.as_ref().map(|inspect| ("inspect.bot".to_owned(), inspect.bot.as_str())));
-    for (index, cue) in file.script.iter().enumerate() {
-        let path = format!("script.{index}.act");
-        if matches!(cue.act, Act::Size(size) if !(1.0..=3.0).contains(&size)) {
-            faults.push(
-                locate(root, &path).error("the player's size is from 1 to 3").with_help("try `Size(3)`"),
-            );
+
+    fn check_crowd(&self, root: &Value, grid: &Grid) -> Option<Diagnostic> {
+        let crowd = self.crowd?;
+        let listed = self.bots.len();
+        if !(listed..=MAX_BOTS).contains(&crowd) {
+            let message = format!("a crowd is from the {listed} bots that the map lists, up to {MAX_BOTS}");
+            let error = locate(root, "crowd").error(message);
+            return Some(error.with_help("give a number between those, or leave it out"));
         }
-        if matches!(cue.act, Act::Wait(seconds) | Act::Hunt(seconds) if seconds < 0.0) {
-            faults.push(locate(root, &path).error("a time cannot be negative").with_help("use 0 or more"));
+        too_many(root, grid, "crowd", crowd)
+    }
+
+    fn check_points(&self, root: &Value, grid: &Grid, errors: &mut Diagnostics) {
+        let mut check = |path: &str, at: Point| errors.extend(off_the_floor(root, grid, path, at));
+        check("player", self.player);
+        for (index, at) in self.medkits.iter().enumerate() {
+            check(&format!("medkits.{index}"), *at);
         }
-        mentions.extend(cue.act.role().map(|name| (path, name)));
-    }
-    for (index, name) in file.contenders.iter().enumerate() {
-        let path = format!("contenders.{index}");
-        if file.contenders[..index].contains(name) {
-            faults.push(
-                locate(root, &path)
-                    .error(format!("{name:?} is repeated"))
-                    .with_help("name each contender once"),
-            );
+        for (index, spec) in self.bots.iter().enumerate() {
+            check(&format!("bots.{index}.at"), spec.at);
+            for (point, at) in spec.patrol.iter().enumerate() {
+                check(&format!("bots.{index}.patrol.{point}"), *at);
+            }
         }
-        mentions.push((path, name));
     }
-    for (path, name) in mentions.iter().filter(|(_, name)| !names.contains_key(name)) {
-        let error = locate(root, path).error(format!("there is no bot {name:?}"));
-        faults.push(error.with_choices("the bots are", name, names.keys().copied()));
+
+    fn check_script(&self, root: &Value, errors: &mut Diagnostics) {
+        for (index, cue) in self.script.iter().enumerate() {
+            let error = |message: &str| locate(root, &format!("script.{index}.act")).error(message);
+            match cue.act {
+                Act::Size(size) if !(1.0..=3.0).contains(&size) => {
+                    errors.push(error("the player's size is from 1 to 3").with_help("try `Size(3)`"));
+                }
+                Act::Wait(seconds) | Act::Hunt(seconds) if seconds < 0.0 => {
+                    errors.push(error("a time cannot be negative").with_help("use 0 or more"));
+                }
+                _ => {}
+            }
+        }
     }
-    faults
+
+    fn check_contenders(&self, root: &Value, errors: &mut Diagnostics) {
+        for (index, name) in self.contenders.iter().enumerate() {
+            if self.contenders[..index].contains(name) {
+                let error =
+                    locate(root, &format!("contenders.{index}")).error(format!("{name:?} is repeated"));
+                errors.push(error.with_help("name each contender once"));
+            }
+        }
+    }
+
+    /// Checks that every bot named elsewhere in the file is in `bots`.
+    fn check_bot_references(&self, root: &Value, errors: &mut Diagnostics) {
+        let names: BTreeSet<&str> = self.bots.iter().map(|spec| spec.name.as_str()).collect();
+        let mut check = |path: &str, name: &str| {
+            if !names.contains(name) {
+                let error = locate(root, path).error(format!("there is no bot {name:?}"));
+                errors.push(error.with_choices("the bots are", name, names.iter().copied()));
+            }
+        };
+        if let Some(inspect) = &self.inspect {
+            check("inspect.bot", &inspect.bot);
+        }
+        for (index, cue) in self.script.iter().enumerate() {
+            if let Some(name) = cue.act.bot_name() {
+                check(&format!("script.{index}.act"), name);
+            }
+        }
+        for (index, name) in self.contenders.iter().enumerate() {
+            check(&format!("contenders.{index}"), name);
+        }
+    }
 }

@@ -1,4 +1,4 @@
-//! The player, who walks, shoots and changes size, at the word of a person or of the script.
+//! The player, who walks, shoots and changes size, controlled by a human or by the script.
 
 use bevy::prelude::*;
 use ganas::prelude::*;
@@ -7,7 +7,7 @@ use super::{
     ArenaRun, health,
     journal::{ArenaLog, Event},
 };
-use crate::games::grid_game::steer;
+use crate::games::{grid_game::steer, ordering::least_by};
 
 /// The player's kind in a bot's memory, and its name on the blackboard.
 pub const PLAYER: &str = "player";
@@ -19,6 +19,7 @@ const SHOT_RANGE: f32 = 60.0;
 /// A shot hits a bot that it passes this near, which is a little more than a bot's body.
 const SHOT_WIDTH: f32 = 0.5;
 const SHOT_LOUDNESS: f32 = 3.0;
+const FOOTSTEP_LOUDNESS: f32 = 1.0;
 
 #[derive(Component)]
 pub struct ArenaPlayer {
@@ -49,7 +50,7 @@ impl ArenaPlayer {
     }
 }
 
-/// The input `player_distance`: in a straight line, walls or not.
+/// The input `player_distance`, which is measured in a straight line, even through walls.
 pub fn player_distance(
     In(bot): In<Entity>,
     arena: Res<ArenaRun>,
@@ -59,27 +60,39 @@ pub fn player_distance(
     Some(bot.translation.distance(player.translation))
 }
 
-/// Where a shot ends, and whom it hits.
+pub struct LineOfFire {
+    pub end: Vec2,
+    pub hit: Option<Entity>,
+}
+
+/// Casts a shot from `from` through `aim`, as far as the first bot or wall.
 pub fn line_of_fire(
     grid: &Grid,
     from: Vec2,
     aim: Vec2,
     bots: impl Iterator<Item = (Entity, Vec2)>,
-) -> (Vec2, Option<Entity>) {
+) -> LineOfFire {
     let direction = (aim - from).normalize_or(Vec2::X);
     let reach = grid.first_wall(from.into(), (from + direction * SHOT_RANGE).into()).unwrap_or(SHOT_RANGE);
-    let in_line = bots.filter(|(_, at)| direction.perp_dot(*at - from).abs() <= SHOT_WIDTH);
-    let ahead = in_line
-        .map(|(bot, at)| (direction.dot(at - from), bot))
-        .filter(|(along, _)| (0.0..=reach).contains(along));
-    let hit = ahead.min_by(|a, b| a.0.total_cmp(&b.0));
-    (from + direction * hit.map_or(reach, |(along, _)| along), hit.map(|(_, bot)| bot))
+    let in_line = bots.filter_map(|(bot, at)| {
+        let along = direction.dot(at - from);
+        let sideways = direction.perp_dot(at - from).abs();
+        (sideways <= SHOT_WIDTH && (0.0..=reach).contains(&along)).then_some((bot, along))
+    });
+    match least_by(in_line, |(_, along)| *along) {
+        Some((bot, along)) => LineOfFire { end: from + direction * along, hit: Some(bot) },
+        None => LineOfFire { end: from + direction * reach, hit: None },
+    }
 }
 
+#[expect(clippy::too_many_arguments, reason = "a system's parameters are its access to the world")]
 pub fn obey_controls(
     mut commands: Commands,
-    (time, terrain): (Res<Time>, Res<GridTerrain>),
-    (mut controls, mut journal, mut noises): (ResMut<ArenaControls>, ResMut<ArenaLog>, ResMut<Noises>),
+    time: Res<Time>,
+    terrain: Res<GridTerrain>,
+    mut controls: ResMut<ArenaControls>,
+    mut journal: ResMut<ArenaLog>,
+    mut noises: ResMut<Noises>,
     player: Single<(Entity, &mut ArenaPlayer, &mut Transform, &mut GridWalker, &mut Facing)>,
     bots: Query<(Entity, &Transform), (With<Bot>, Without<ArenaPlayer>)>,
 ) {
@@ -89,18 +102,20 @@ pub fn obey_controls(
         walker.set_radius(RADIUS_AT_SIZE_1 * size);
         journal.note(Event::Resize { size });
     }
+
     let stride = controls.walk.normalize_or_zero() * STEERED_SPEED * time.delta_secs();
-    steer(terrain.grid(), stride, (&mut transform, &walker, &mut facing));
+    steer(terrain.grid(), stride, &mut transform, &walker, &mut facing);
+
     if let Some(aim) = controls.shoot_at.take() {
         let from = transform.translation.xy();
-        let (to, hit) =
-            line_of_fire(terrain.grid(), from, aim, bots.iter().map(|(bot, at)| (bot, at.translation.xy())));
+        let everyone = bots.iter().map(|(bot, transform)| (bot, transform.translation.xy()));
+        let shot = line_of_fire(terrain.grid(), from, aim, everyone);
         facing.0 = Dir3::new((aim - from).extend(0.0)).unwrap_or(facing.0);
-        player.last_shot = Some(Tracer { from, to, time: time.elapsed_secs() });
+        player.last_shot = Some(Tracer { from, to: shot.end, time: time.elapsed_secs() });
         noises.make(Noise::new(entity, transform.translation, SHOT_LOUDNESS));
         journal.note(Event::Shot);
-        if let Some(bot) = hit {
-            commands.queue(move |world: &mut World| health::hurt(world, bot, SHOT_DAMAGE));
+        if let Some(bot) = shot.hit {
+            commands.queue(move |world: &mut World| health::apply_damage(world, bot, SHOT_DAMAGE));
         }
     }
 }
@@ -113,6 +128,6 @@ pub fn make_footsteps(
 ) {
     let (entity, transform, mover) = *player;
     if controls.walk != Vec2::ZERO || mover.destination().is_some() {
-        noises.make(Noise::new(entity, transform.translation, 1.0));
+        noises.make(Noise::new(entity, transform.translation, FOOTSTEP_LOUDNESS));
     }
 }

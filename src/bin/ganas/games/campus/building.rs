@@ -1,28 +1,26 @@
-//! Rooms, doors and objects: how they get dirty and break, and how janitors see to them.
+//! Rooms, doors and objects, and how objects get dirty and break.
 
 use bevy::prelude::*;
 use ganas::{nav::Cell, prelude::*};
 
 use super::{
     CampusConfig,
+    config::{Furniture, LECTERN, cells_between},
     courses::Courses,
-    faculty::{LECTERN, cells_of},
 };
 use crate::games::{
-    grid_game::on_floor,
+    grid_game::{Point, on_floor},
     roster::{Person, Roster, RunEntity},
 };
 
-/// Seconds of use by all its places, after which an average object is filthy, and is broken.
-const SOILING: f32 = 500.0;
-const LASTING: f32 = 800.0;
-/// With less of both dirt and wear, an object is not offered to janitors.
-const WORTH_A_LOOK: f32 = 0.1;
-const REACH_METRES: f32 = 1.3;
+/// An object is as dirty as it can be after this many seconds of use at full capacity.
+const SECONDS_TO_SOIL: f32 = 500.0;
+/// An object of average fragility breaks after this many seconds of use at full capacity.
+const SECONDS_TO_BREAK: f32 = 800.0;
 
-#[derive(Resource)]
+/// The rooms, objects and doors, each in the map's order.
+#[derive(Resource, Default)]
 pub struct Building {
-    /// In the map's order, as are the others.
     pub rooms: Vec<Entity>,
     pub objects: Vec<Entity>,
     pub doors: Vec<Door>,
@@ -33,12 +31,13 @@ pub struct Door {
     pub is_open: bool,
 }
 
-/// Each from 0 to 1. At a wear of 1 it is broken.
+/// An object's dirt and wear, each from 0 to 1. At a wear of 1 it is broken.
 #[derive(Component)]
 pub struct Upkeep {
     pub dirt: f32,
     pub wear: f32,
-    frailty: f32,
+    /// How fast it wears, where 1 is average.
+    fragility: f32,
 }
 
 impl Upkeep {
@@ -47,171 +46,96 @@ impl Upkeep {
     }
 }
 
-pub fn furnish(world: &mut World, faculty: &CampusConfig) {
-    let mut building = Building { rooms: Vec::new(), objects: Vec::new(), doors: Vec::new() };
-    for room in &faculty.rooms {
-        let entity = world
-            .spawn((RunEntity, Name::new(room.name.clone()), Transform::from_translation(on_floor(room.at))))
-            .id();
+pub fn spawn_building(world: &mut World, config: &CampusConfig) {
+    let mut building = Building::default();
+    for room in &config.rooms {
+        let transform = Transform::from_translation(on_floor(room.at));
+        let entity = world.spawn((RunEntity, Name::new(room.name.clone()), transform)).id();
         building.rooms.push(entity);
-        building
-            .doors
-            .extend(room.doors.iter().map(|ends| Door { cells: cells_of(*ends).collect(), is_open: true }));
-        for (objects, at) in
-            room.objects.iter().flat_map(|objects| objects.places().map(move |at| (objects, at)))
-        {
-            let [dirt, wear, frailty] = [(); 3].map(|()| world.resource_mut::<Roster>().chance.f32());
-            let condition = Upkeep {
-                dirt: 0.5 * dirt,
-                wear: 0.6 * wear,
-                frailty: 0.2 + 3.2 * frailty * frailty * frailty,
-            };
-            let usable = Usable::new(&objects.kind).with_capacity(objects.capacity).in_room(entity);
-            let name = Name::new(format!("a {} in the {}", objects.kind, room.name));
-            building.objects.push(
-                world
-                    .spawn((RunEntity, name, usable, condition, Transform::from_translation(on_floor(at))))
-                    .id(),
-            );
+        for &corners in &room.doors {
+            building.doors.push(Door { cells: cells_between(corners).collect(), is_open: true });
+        }
+        for furniture in &room.objects {
+            for at in furniture.positions() {
+                building.objects.push(spawn_object(world, furniture, at, entity, &room.name));
+            }
         }
     }
     world.insert_resource(building);
 }
 
-/// Whoever is in the doorway of a door that closes is put on the nearest floor.
-pub fn set_door(world: &mut World, door: usize, is_open: bool) {
-    let Some(door) = world.resource_mut::<Building>().into_inner().doors.get_mut(door) else { return };
+fn spawn_object(
+    world: &mut World,
+    furniture: &Furniture,
+    at: Point,
+    room: Entity,
+    room_name: &str,
+) -> Entity {
+    let mut roster = world.resource_mut::<Roster>();
+    let dirt = 0.5 * roster.chance.f32();
+    let wear = 0.6 * roster.chance.f32();
+    // The cube makes most objects sturdy and a few very fragile.
+    let roll = roster.chance.f32();
+    let fragility = 0.2 + 3.2 * roll * roll * roll;
+
+    let name = Name::new(format!("a {} in the {room_name}", furniture.kind));
+    let usable = Usable::new(&furniture.kind).with_capacity(furniture.capacity).in_room(room);
+    let transform = Transform::from_translation(on_floor(at));
+    world.spawn((RunEntity, name, usable, Upkeep { dirt, wear, fragility }, transform)).id()
+}
+
+/// Opens or closes a door. Anyone in the doorway of a door that closes is moved to the nearest floor.
+pub fn set_door(world: &mut World, index: usize, is_open: bool) {
+    let mut building = world.resource_mut::<Building>();
+    let Some(door) = building.doors.get_mut(index) else { return };
     door.is_open = is_open;
     let cells = door.cells.clone();
+
     world.resource_scope(|world, mut terrain: Mut<GridTerrain>| {
-        cells.iter().for_each(|cell| terrain.grid_mut().set_floor(*cell, is_open));
+        for cell in cells {
+            terrain.grid_mut().set_floor(cell, is_open);
+        }
         for mut transform in world.query_filtered::<&mut Transform, With<Person>>().iter_mut(world) {
-            let here = transform.translation;
-            let [x, y] = Grid::cell_at(transform.translation.xy().into());
-            let floors =
-                cells_of([[x - 2, y - 2], [x + 2, y + 2]]).filter(|cell| terrain.grid().is_floor(*cell));
-            if !terrain.grid().is_floor([x, y]) {
-                transform.translation = floors
-                    .map(|cell| on_floor(Grid::centre(cell)))
-                    .min_by_key(|at| at.distance(here).to_bits())
-                    .unwrap_or(here);
+            if let Some(floor) = way_out_of_wall(terrain.grid(), transform.translation) {
+                transform.translation = floor;
             }
         }
     });
 }
 
-pub fn break_object(world: &mut World, object: Entity) {
-    world.get_mut::<Upkeep>(object).into_iter().for_each(|mut condition| condition.wear = 1.0);
+/// Returns the centre of the nearest floor within two cells, if `at` is in a wall.
+fn way_out_of_wall(grid: &Grid, at: Vec3) -> Option<Vec3> {
+    let [x, y] = Grid::cell_at(at.xy().into());
+    if grid.is_floor([x, y]) {
+        return None;
+    }
+    let floors = cells_between([[x - 2, y - 2], [x + 2, y + 2]]).filter(|cell| grid.is_floor(*cell));
+    floors.map(|cell| on_floor(Grid::centre(cell))).min_by_key(|centre| centre.distance(at).to_bits())
 }
 
-pub fn wear_out(
-    (time, courses): (Res<Time>, Res<Courses>),
+pub fn break_object(world: &mut World, object: Entity) {
+    if let Some(mut upkeep) = world.get_mut::<Upkeep>(object) {
+        upkeep.wear = 1.0;
+    }
+}
+
+/// Adds dirt and wear to the objects in use. Broken objects, and lecterns during an exam, are put out of order.
+pub fn wear_objects(
+    time: Res<Time>,
+    courses: Res<Courses>,
     mut objects: Query<(Entity, &mut Usable, &mut Upkeep)>,
     users: Query<&UseObject>,
 ) {
-    for (object, mut usable, mut condition) in &mut objects {
+    let has_an_exam = |room: Entity| {
+        courses.0.iter().any(|course| course.room == room && time.elapsed_secs() < course.exam_ends)
+    };
+    for (object, mut usable, mut upkeep) in &mut objects {
         let present = users.iter_many(usable.users()).filter(|using| using.in_use() == Some(object)).count();
         let seconds = time.delta_secs() * present as f32 / usable.capacity().max(1) as f32;
-        condition.dirt = (condition.dirt + seconds / SOILING).min(1.0);
-        condition.wear = (condition.wear + seconds * condition.frailty / LASTING).min(1.0);
-        let is_in_an_exam = |room: Entity| {
-            courses.0.iter().any(|course| course.room == room && time.elapsed_secs() < course.exam_ends)
-        };
-        let is_barred = usable.kind() == LECTERN && usable.room().is_some_and(is_in_an_exam);
-        usable.set_in_order(!(condition.is_broken() || is_barred));
-    }
-}
+        upkeep.dirt = (upkeep.dirt + seconds / SECONDS_TO_SOIL).min(1.0);
+        upkeep.wear = (upkeep.wear + seconds * upkeep.fragility / SECONDS_TO_BREAK).min(1.0);
 
-/// The targets `chores`: objects with some dirt or wear that can be reached, and that no other janitor is seeing to.
-pub fn chores(
-    In(bot): In<Entity>,
-    (building, terrain): (Res<Building>, Res<GridTerrain>),
-    (objects, transforms): (Query<(Entity, &Upkeep, &Transform)>, Query<&Transform>),
-    janitors: Query<(Entity, &Bot), Or<(With<Clean>, With<Repair>)>>,
-) -> Vec<Entity> {
-    let here = transforms.get(bot).map(|transform| transform.translation).unwrap_or_default();
-    let taken: Vec<Entity> = janitors
-        .iter()
-        .filter(|(other, _)| *other != bot)
-        .filter_map(|(_, other)| other.target()?.entity())
-        .collect();
-    let is_open = |(object, condition, at): &(Entity, &Upkeep, &Transform)| {
-        condition.dirt.max(condition.wear) >= WORTH_A_LOOK
-            && !taken.contains(object)
-            && terrain.is_reachable(here, at.translation)
-    };
-    objects.iter_many(&building.objects).filter(is_open).map(|(object, ..)| object).collect()
-}
-
-/// A janitor's action, which goes to the node's target and works there for some seconds.
-pub trait Chore: Component<Mutability = bevy::ecs::component::Mutable> {
-    /// Counts a step's work, and says whether that is enough.
-    fn work(&mut self, seconds: f32) -> bool;
-    /// Says what to call it in the trace.
-    fn finish(condition: &mut Upkeep) -> &'static str;
-}
-
-/// The action `clean`.
-#[derive(Component, Reflect, Default)]
-pub struct Clean {
-    #[reflect(@0.0..)]
-    seconds: f32,
-    #[reflect(ignore)]
-    worked: f32,
-}
-
-/// The action `repair`.
-#[derive(Component, Reflect, Default)]
-pub struct Repair {
-    #[reflect(@0.0..)]
-    seconds: f32,
-    #[reflect(ignore)]
-    worked: f32,
-}
-
-impl Chore for Clean {
-    fn work(&mut self, seconds: f32) -> bool {
-        self.worked += seconds;
-        self.worked >= self.seconds
-    }
-
-    fn finish(condition: &mut Upkeep) -> &'static str {
-        condition.dirt = 0.0;
-        "cleaned"
-    }
-}
-
-impl Chore for Repair {
-    fn work(&mut self, seconds: f32) -> bool {
-        self.worked += seconds;
-        self.worked >= self.seconds
-    }
-
-    fn finish(condition: &mut Upkeep) -> &'static str {
-        if std::mem::take(&mut condition.wear) >= 1.0 { "repaired" } else { "serviced" }
-    }
-}
-
-pub fn tend<C: Chore>(
-    (time, mut roster): (Res<Time>, ResMut<Roster>),
-    mut janitors: Query<(&Name, &mut C, &mut Run<C>, &Transform, &mut Mover)>,
-    mut objects: Query<(&Transform, &mut Upkeep)>,
-) {
-    let mut janitors: Vec<_> = janitors.iter_mut().collect();
-    janitors.sort_unstable_by_key(|(_, _, run, ..)| run.seed());
-    for (name, mut chore, mut run, transform, mut mover) in janitors {
-        let object = run.target().and_then(|target| objects.get_mut(target.entity()?).ok());
-        match object.map(|(at, condition)| {
-            (mover.approach(transform.translation, at.translation, REACH_METRES, None), condition)
-        }) {
-            Some((Approach::Moving, _)) => {}
-            Some((Approach::Arrived, mut condition)) => {
-                if chore.work(time.delta_secs()) {
-                    roster.note(C::finish(&mut condition), name);
-                    run.succeed();
-                }
-            }
-            _ => run.fail(),
-        }
+        let is_closed_for_exam = usable.kind() == LECTERN && usable.room().is_some_and(has_an_exam);
+        usable.set_in_order(!upkeep.is_broken() && !is_closed_for_exam);
     }
 }

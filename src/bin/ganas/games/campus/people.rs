@@ -1,4 +1,4 @@
-//! Coming, going, and the needs that everyone has.
+//! People arriving and leaving, and the needs that everyone has.
 
 use std::{collections::BTreeMap, time::Duration};
 
@@ -8,71 +8,87 @@ use ganas::prelude::*;
 use super::{
     CurrentCampus,
     courses::{EXAM, Student},
-    shares::Owed,
+    shares::TimeOwed,
 };
 use crate::games::{
     grid_game::on_floor,
     roster::{self, Person, Roster},
 };
 
-/// A message wakes them in between.
-const THINKING: Cadence = Cadence::Every(Duration::from_secs(1));
-/// How long each need takes to go from 0 to 1, in seconds, for an average person.
-const TIRING: f32 = 600.0;
-const FILLING: f32 = 420.0;
+/// How often a person decides. A message also triggers a decision.
+const CADENCE: Cadence = Cadence::Every(Duration::from_secs(1));
+/// An average person's tiredness goes from 0 to 1 in this many seconds.
+const SECONDS_TO_TIRE: f32 = 600.0;
+/// An average person's bladder goes from 0 to 1 in this many seconds.
+const SECONDS_TO_FILL_BLADDER: f32 = 420.0;
 
-/// Each from 0 to 1.
+/// A person's needs, each from 0 to 1.
 #[derive(Component)]
 pub struct Needs {
     pub tiredness: f32,
     pub bladder: f32,
-    pace: f32,
+    /// How fast the needs grow, where 1 is average.
+    rate: f32,
 }
 
-/// They have been dismissed, or their term is over.
+/// Whether a person must leave, because they have been dismissed or their term is over.
 #[derive(Component)]
 pub struct Leaving(pub bool);
 
-/// How many of each role have come so far.
+/// How many people of each role have arrived so far, for numbering their names.
 #[derive(Resource, Default)]
-pub struct Numbering(BTreeMap<&'static str, usize>);
+pub struct ArrivalCounts(BTreeMap<&'static str, usize>);
 
-/// At the gate, or else anywhere, as if they had been here for a while.
-pub fn admit(world: &mut World, role: &'static str, at_the_gate: bool) -> Entity {
+impl ArrivalCounts {
+    fn next_number(&mut self, role: &'static str) -> usize {
+        let count = self.0.entry(role).or_default();
+        *count += 1;
+        *count
+    }
+}
+
+#[derive(Clone, Copy)]
+pub enum Arrival {
+    AtGate,
+    /// The person starts at a random place, as if they had been here for a while.
+    AlreadyInside,
+}
+
+pub fn spawn_person(world: &mut World, role: &'static str, arrival: Arrival) -> Entity {
     let gate = world.resource::<CurrentCampus>().0.gate;
-    let number =
-        *world.resource_mut::<Numbering>().0.entry(role).and_modify(|count| *count += 1).or_insert(1);
+    let number = world.resource_mut::<ArrivalCounts>().next_number(role);
+
     let mut roster = world.resource_mut::<Roster>();
-    // Never two on one spot, where only the order of entities could part them.
-    let cell = Grid::cell_at(if at_the_gate { gate } else { roster.some_floor(gate) });
-    let at = cell.map(|edge| edge as f32 + 0.3 + 0.4 * roster.chance.f32());
-    let [tiredness, bladder, pace, speed] = [(); 4].map(|()| roster.chance.f32());
-    let needs = Needs { tiredness: 0.7 * tiredness, bladder: 0.7 * bladder, pace: 0.8 + 0.4 * pace };
-    let mut notes = Blackboard::default();
-    notes.set("gate", on_floor(gate));
-    let body = (GridWalker::new(0.28), Mover::new(2.8 + 0.6 * speed));
-    let person = roster::enter(
-        world,
-        role,
-        format!("{role} {number}"),
-        at,
-        (needs, notes, body, Owed::default(), Leaving(false)),
-    );
-    world.get_mut::<Bot>(person).into_iter().for_each(|mut bot| bot.set_cadence(THINKING));
+    let start = match arrival {
+        Arrival::AtGate => gate,
+        Arrival::AlreadyInside => roster.some_floor(gate),
+    };
+    let rng = &mut roster.chance;
+    // Two people on the same point would be pushed apart in an order that differs between runs.
+    let at = Grid::cell_at(start).map(|edge| edge as f32 + 0.3 + 0.4 * rng.f32());
+    let needs = Needs { tiredness: 0.7 * rng.f32(), bladder: 0.7 * rng.f32(), rate: 0.8 + 0.4 * rng.f32() };
+    let body = (GridWalker::new(0.28), Mover::new(2.8 + 0.6 * rng.f32()));
+    let mut blackboard = Blackboard::default();
+    blackboard.set("gate", on_floor(gate));
+
+    let components = (needs, blackboard, body, TimeOwed::default(), Leaving(false));
+    let person = roster::enter(world, role, format!("{role} {number}"), at, components);
+    if let Some(mut bot) = world.get_mut::<Bot>(person) {
+        bot.set_cadence(CADENCE);
+    }
     person
 }
 
 pub fn hire(world: &mut World, role: &'static str) {
-    admit(world, role, true);
+    spawn_person(world, role, Arrival::AtGate);
 }
 
-/// The last to have been hired.
+/// Dismisses the most recently hired person of a role.
 pub fn dismiss(world: &mut World, role: &str) {
-    let is_on_staff = |one: &Entity| {
-        world
-            .get::<Person>(*one)
-            .zip(world.get::<Leaving>(*one))
-            .is_some_and(|(person, leaving)| person.role == role && !leaving.0)
+    let is_on_staff = |entity: &Entity| {
+        let has_role = world.get::<Person>(*entity).is_some_and(|person| person.role == role);
+        let is_staying = world.get::<Leaving>(*entity).is_some_and(|leaving| !leaving.0);
+        has_role && is_staying
     };
     if let Some(last) = world.resource::<Roster>().people.iter().copied().rfind(is_on_staff) {
         world.entity_mut(last).insert(Leaving(true));
@@ -86,30 +102,29 @@ pub fn go_home(
     mut roster: ResMut<Roster>,
     names: Query<&Name>,
 ) -> bool {
-    names.get(call.bot).into_iter().for_each(|name| roster.note("left", name));
+    if let Ok(name) = names.get(call.bot) {
+        roster.note("left", name);
+    }
     commands.queue(move |world: &mut World| roster::leave(world, call.bot));
     true
 }
 
 pub fn grow_needs(time: Res<Time>, mut people: Query<&mut Needs>) {
     for mut needs in &mut people {
-        let seconds = time.delta_secs() * needs.pace;
-        needs.tiredness = (needs.tiredness + seconds / TIRING).min(1.0);
-        needs.bladder = (needs.bladder + seconds / FILLING).min(1.0);
+        let seconds = time.delta_secs() * needs.rate;
+        needs.tiredness = (needs.tiredness + seconds / SECONDS_TO_TIRE).min(1.0);
+        needs.bladder = (needs.bladder + seconds / SECONDS_TO_FILL_BLADDER).min(1.0);
     }
 }
 
-pub fn take_effect(
+pub fn on_object_used(
     used: On<Used>,
     mut roster: ResMut<Roster>,
     objects: Query<&Usable>,
     mut people: Query<(&Name, &UseObject, &mut Needs, &mut Leaving, Option<&mut Student>)>,
 ) {
-    let Some((object, (name, using, mut needs, mut leaving, student))) =
-        objects.get(used.entity).ok().zip(people.get_mut(used.user).ok())
-    else {
-        return;
-    };
+    let Ok(object) = objects.get(used.entity) else { return };
+    let Ok((name, using, mut needs, mut leaving, student)) = people.get_mut(used.user) else { return };
     match (object.kind(), student) {
         ("toilet", _) => needs.bladder = 0.0,
         ("sofa", _) => needs.tiredness = 0.0,

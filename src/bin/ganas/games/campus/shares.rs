@@ -1,96 +1,116 @@
-//! Wanted shares of time, and each person's account of what they owe to each task.
+//! Wanted shares of time, and how far each person is behind on each task.
 
 use bevy::prelude::*;
 use ganas::prelude::*;
 
 use super::{
-    CampusConfig, ROLES,
-    building::{Clean, Repair},
+    CampusConfig, JANITOR, ROLES,
+    chores::{Clean, Repair},
+    config::LECTERN,
     courses::EXAM,
-    faculty::LECTERN,
 };
 use crate::games::roster::{Person, Roster};
 
-/// For each of [`ROLES`].
+/// The three tasks of each of the [`ROLES`].
 pub const TASKS: [[&str; 3]; 3] =
     [["class", "study", "chat"], ["teach", "research", "meet"], ["clean", "repair", "rounds"]];
 /// The kind of object that each task of a student and of a professor is done at.
-const PLACES: [[&str; 3]; 2] = [["seat", "table", "bench"], [LECTERN, "desk", "coffee"]];
-/// A debt that could not be paid, as behind a closed door, is not kept beyond this many seconds.
-const MOST_OWED: f32 = 150.0;
+const TASK_OBJECTS: [[&str; 3]; 2] = [["seat", "table", "bench"], [LECTERN, "desk", "coffee"]];
+/// Time owed is capped at this many seconds, since a task may be impossible for long, as behind a closed door.
+const MAX_SECONDS_OWED: f32 = 150.0;
 
-/// By role, then by task.
+/// The wanted and the actual shares of time, indexed by role and then by task.
 #[derive(Resource)]
 pub struct TaskShares {
-    /// Each role's add up to 1.
+    /// Each role's shares add up to 1.
     pub wanted: [[f32; 3]; 3],
-    /// Seconds, since the role's shares were last changed. The walk to a task is part of it.
+    /// The seconds spent since the role's shares were last changed, including the walk to each task.
     spent: [[f64; 3]; 3],
 }
 
-/// For each task of the person's role: the seconds by which it is behind its share.
+/// The seconds by which a person is behind the wanted share of each of their role's tasks.
 #[derive(Component, Default)]
-pub struct Owed([f32; 3]);
+pub struct TimeOwed([f32; 3]);
+
+impl TimeOwed {
+    /// Accounts for some seconds spent on the task `current`, given the role's wanted shares.
+    fn spend(&mut self, current: usize, seconds: f32, wanted: [f32; 3]) {
+        // The share of a task that cannot be done, such as classes that nobody gives, goes to the others in proportion.
+        let is_possible = |task: usize| task == current || self.0[task] < MAX_SECONDS_OWED;
+        let shares = [0, 1, 2].map(|task| wanted[task] * f32::from(is_possible(task)));
+        let total = shares.iter().sum::<f32>().max(1e-6);
+        for (task, owed) in self.0.iter_mut().enumerate() {
+            let rate = shares[task] / total - f32::from(task == current);
+            *owed = (*owed + rate * seconds).clamp(-MAX_SECONDS_OWED, MAX_SECONDS_OWED);
+        }
+    }
+}
 
 impl TaskShares {
-    pub fn of(faculty: &CampusConfig) -> Self {
-        let wanted = [0, 1, 2].map(|role| TASKS[role].map(|task| faculty.shares[ROLES[role]][task] / 100.0));
+    pub fn new(config: &CampusConfig) -> Self {
+        let wanted = [0, 1, 2].map(|role| TASKS[role].map(|task| config.shares[ROLES[role]][task] / 100.0));
         Self { wanted, spent: default() }
     }
 
-    /// The other two tasks share what is left, as they did before.
+    /// Sets one task's share. The role's other two tasks divide the rest in the same ratio as before.
     pub fn set(&mut self, role: usize, task: usize, share: f32) {
         let share = share.clamp(0.0, 1.0);
         let wanted = &mut self.wanted[role];
         let others = wanted.iter().sum::<f32>() - wanted[task];
-        wanted
-            .iter_mut()
-            .for_each(|other| *other = (1.0 - share) * if others > 1e-3 { *other / others } else { 0.5 });
+        for other in wanted.iter_mut() {
+            let part_of_rest = if others > 1e-3 { *other / others } else { 0.5 };
+            *other = (1.0 - share) * part_of_rest;
+        }
         wanted[task] = share;
         self.spent[role] = default();
     }
 
+    /// Returns how a role has divided its time, or `None` if it has spent none on its tasks yet.
     pub fn actual(&self, role: usize) -> Option<[f32; 3]> {
         let total: f64 = self.spent[role].iter().sum();
         (total > 0.0).then(|| self.spent[role].map(|spent| (spent / total) as f32))
     }
 
-    /// In points.
+    /// Returns the largest difference between an actual and a wanted share, in percentage points.
     pub fn worst_gap(&self) -> f32 {
-        let gaps =
-            (0..ROLES.len()).filter_map(|role| Some(self.actual(role)?.into_iter().zip(self.wanted[role])));
-        gaps.flatten().map(|(actual, wanted)| 100.0 * (actual - wanted).abs()).fold(0.0, f32::max)
+        let mut worst: f32 = 0.0;
+        for role in 0..ROLES.len() {
+            let Some(actual) = self.actual(role) else { continue };
+            for (actual, wanted) in actual.into_iter().zip(self.wanted[role]) {
+                worst = worst.max(100.0 * (actual - wanted).abs());
+            }
+        }
+        worst
     }
 }
 
+/// Registers an input for each task, such as `study_owed`.
 pub fn register(app: &mut App) {
-    for (position, task) in TASKS.into_iter().flat_map(|tasks| tasks.into_iter().enumerate()) {
-        app.add_input(&format!("{task}_owed"), move |owed: &Owed| owed.0[position]);
+    for tasks in TASKS {
+        for (index, task) in tasks.into_iter().enumerate() {
+            app.add_input(&format!("{task}_owed"), move |owed: &TimeOwed| owed.0[index]);
+        }
     }
 }
 
-pub fn keep_accounts(
-    (time, roster, mut shares): (Res<Time>, Res<Roster>, ResMut<TaskShares>),
-    mut people: Query<(&Person, &mut Owed, Option<&UseObject>, Has<Clean>, Has<Repair>, Has<Wander>)>,
+pub fn track_time_on_tasks(
+    time: Res<Time>,
+    roster: Res<Roster>,
+    mut shares: ResMut<TaskShares>,
+    mut people: Query<(&Person, &mut TimeOwed, Option<&UseObject>, Has<Clean>, Has<Repair>, Has<Wander>)>,
 ) {
     let mut people = people.iter_many_mut(&roster.people);
     while let Some((person, mut owed, using, is_cleaning, is_repairing, is_wandering)) = people.fetch_next() {
         let Some(role) = ROLES.iter().position(|role| *role == person.role) else { continue };
-        let task = match PLACES.get(role) {
-            Some(kinds) => using
-                .filter(|using| using.room != EXAM)
-                .and_then(|using| kinds.iter().position(|kind| *kind == using.kind)),
-            None => [is_cleaning, is_repairing, is_wandering].iter().position(|is_it| *is_it),
+        let task = if person.role == JANITOR {
+            [is_cleaning, is_repairing, is_wandering].into_iter().position(|is_doing| is_doing)
+        } else {
+            // An exam is sat in a seat, but is not a class.
+            let using = using.filter(|using| using.room != EXAM);
+            using.and_then(|using| TASK_OBJECTS[role].iter().position(|kind| *kind == using.kind))
         };
         let Some(task) = task else { continue };
         shares.spent[role][task] += time.delta_secs_f64();
-        // The share of a task that cannot be done, such as classes that nobody gives, goes to the others in proportion.
-        let wanted = [0, 1, 2]
-            .map(|other| shares.wanted[role][other] * f32::from(other == task || owed.0[other] < MOST_OWED));
-        let total = wanted.iter().sum::<f32>().max(1e-6);
-        for (position, (owed, wanted)) in owed.0.iter_mut().zip(wanted).enumerate() {
-            *owed = (*owed + (wanted / total - f32::from(position == task)) * time.delta_secs())
-                .clamp(-MOST_OWED, MOST_OWED);
-        }
+        owed.spend(task, time.delta_secs(), shares.wanted[role]);
     }
 }

@@ -1,15 +1,16 @@
-//! All that a brain can know of the lab.
+//! The inputs and target finders that the lab offers to brains.
 
 use bevy::prelude::*;
 use ganas::prelude::*;
 
 use super::{
     CurrentLab, FOOTSTEPS, GUNSHOT, INTRUDER, PLAYER, SOLDIER,
-    combat::{Aiming, CombatState, Grenades, HitPoints},
+    combat::{Aiming, CombatState, Grenades},
+    config::Attributes,
     crates::Crate,
+    health::HitPoints,
     intruders::Raid,
-    lab::Attributes,
-    odds::{Aim, Body, Odds},
+    odds::{Aim, Combatant, Odds},
 };
 use crate::games::{grid_game::on_floor, roster::Person};
 
@@ -29,18 +30,8 @@ pub fn register(app: &mut App) {
         .add_input("heard_steps", |memory: &Memory| memory.awareness(FOOTSTEPS))
         .add_input("spotted", |raid: Res<Raid>| raid.spotted)
         .add_target_finder("foes", foes)
-        .add_input(
-            "foes_in_sight",
-            |bot: In<Entity>, combat: Res<CombatState>, bots: Query<(&Person, &Memory)>| {
-                foes(bot, combat, bots).len()
-            },
-        )
-        .add_input(
-            "crates_near",
-            |bot: In<Entity>, terrain: Res<GridTerrain>, transforms: Query<&Transform>, all: Crates| {
-                crates(bot, terrain, transforms, all).len()
-            },
-        )
+        .add_input("foes_in_sight", foes_in_sight)
+        .add_input("crates_near", crates_near)
         .add_input("foe_distance", target_distance)
         .add_target_finder("crates", crates)
         .add_input("crate_distance", target_distance)
@@ -48,37 +39,43 @@ pub fn register(app: &mut App) {
         .add_target_finder("safe_places", safe_places)
         .add_input("refuge_distance", target_distance)
         .add_input("refuge_from_player", refuge_from_player);
-    let weapons: [(&str, fn(&Aim, Body) -> Odds); 2] =
-        [("rifle", |aim, foe| aim.rifle(foe)), ("grenade", |aim, foe| aim.grenade(foe))];
-    let outcomes: [(&str, fn(Odds) -> f32); 3] =
-        [("kills", |odds| odds.kills), ("wounds", |odds| odds.wounds), ("hits_friend", |odds| odds.friends)];
-    for ((weapon, odds), (outcome, chance)) in
-        weapons.into_iter().flat_map(|weapon| outcomes.map(|outcome| (weapon, outcome)))
-    {
-        app.add_input(
-            &format!("{weapon}_{outcome}"),
-            move |In((bot, foe)): In<(Entity, Target)>, aiming: Aiming| {
-                aiming.at(bot, foe).map(|(aim, foe)| chance(odds(&aim, foe)))
-            },
-        );
+    register_weapon(app, "rifle", |aim, foe| aim.rifle_odds(foe));
+    register_weapon(app, "grenade", |aim, foe| aim.grenade_odds(foe));
+}
+
+/// Registers a weapon's three inputs, such as `rifle_kills`.
+fn register_weapon(app: &mut App, weapon: &str, odds_against: fn(&Aim, Combatant) -> Odds) {
+    let outcomes: [(&str, fn(Odds) -> f32); 3] = [
+        ("kills", |odds| odds.kills),
+        ("wounds", |odds| odds.wounds),
+        ("hits_friend", |odds| odds.friendly_hits),
+    ];
+    for (outcome, chance_of) in outcomes {
+        let read = move |In((bot, target)): In<(Entity, Target)>, aiming: Aiming| {
+            let (aim, foe) = aiming.at(bot, target)?;
+            Some(chance_of(odds_against(&aim, foe)))
+        };
+        app.add_input(&format!("{weapon}_{outcome}"), read);
     }
 }
 
-/// Those of the other side that are in sight and armed.
+/// Finds the armed people of the other side that are in sight, in the roster's order.
 fn foes(In(bot): In<Entity>, combat: Res<CombatState>, bots: Query<(&Person, &Memory)>) -> Vec<Entity> {
     let Ok((person, memory)) = bots.get(bot) else { return Vec::new() };
-    let seen =
-        memory.recall(if person.role == INTRUDER { SOLDIER } else { PLAYER }).filter(|foe| foe.is_seen());
-    let mut foes: Vec<(usize, Entity)> = seen
-        .filter_map(|foe| {
-            Some((combat.bodies.iter().position(|body| body.entity == foe.entity())?, foe.entity()))
-        })
-        .collect();
-    foes.sort_unstable();
-    foes.into_iter().map(|(_, foe)| foe).collect()
+    let kind = if person.role == INTRUDER { SOLDIER } else { PLAYER };
+    let index_of = |entity: Entity| combat.combatants.iter().position(|other| other.entity == entity);
+
+    let seen = memory.recall(kind).filter(|foe| foe.is_seen());
+    let mut indices: Vec<usize> = seen.filter_map(|foe| index_of(foe.entity())).collect();
+    indices.sort_unstable();
+    indices.into_iter().map(|index| combat.combatants[index].entity).collect()
 }
 
-/// The one that it is on its way to, and the free ones that are near and in view.
+fn foes_in_sight(bot: In<Entity>, combat: Res<CombatState>, bots: Query<(&Person, &Memory)>) -> usize {
+    foes(bot, combat, bots).len()
+}
+
+/// Finds the crate that the bot has reserved, and the free ones that are near and in view.
 fn crates(
     In(bot): In<Entity>,
     terrain: Res<GridTerrain>,
@@ -87,29 +84,42 @@ fn crates(
 ) -> Vec<Entity> {
     let Ok(here) = transforms.get(bot).map(|transform| transform.translation) else { return Vec::new() };
     let is_noticed = |at: Vec3| at.distance(here) <= CRATES_NOTICED_METRES && terrain.is_visible(here, at);
-    let mut found: Vec<_> = (crates.iter())
-        .filter(|(_, at, usable)| {
-            usable.is_in_order() && usable.users().contains(&bot)
-                || usable.is_free() && is_noticed(at.translation)
-        })
-        .collect();
-    found.sort_unstable_by_key(|(_, at, _)| at.translation.to_array().map(f32::to_bits));
-    found.into_iter().map(|(entity, ..)| entity).collect()
+
+    let mut found = Vec::new();
+    for (entity, transform, usable) in &crates {
+        let is_reserved = usable.is_in_order() && usable.users().contains(&bot);
+        if is_reserved || (usable.is_free() && is_noticed(transform.translation)) {
+            found.push((entity, transform.translation));
+        }
+    }
+    // A query's order differs between runs, so the crates are sorted by position.
+    found.sort_unstable_by_key(|(_, at)| at.to_array().map(f32::to_bits));
+    found.into_iter().map(|(entity, _)| entity).collect()
 }
 
-/// The nearest few to where the bot is.
-fn safe_places(In(bot): In<Entity>, layout: Res<CurrentLab>, transforms: Query<&Transform>) -> Vec<Target> {
+fn crates_near(
+    bot: In<Entity>,
+    terrain: Res<GridTerrain>,
+    transforms: Query<&Transform>,
+    all: Crates,
+) -> usize {
+    crates(bot, terrain, transforms, all).len()
+}
+
+/// Finds the few safe places that are nearest to the bot.
+fn safe_places(In(bot): In<Entity>, lab: Res<CurrentLab>, transforms: Query<&Transform>) -> Vec<Target> {
     let here = transforms.get(bot).map(|transform| transform.translation).unwrap_or_default();
-    let mut places: Vec<(u64, Vec3)> =
-        (0..).zip(layout.0.safe_places.iter().map(|at| on_floor(*at))).collect();
+    let points = lab.0.safe_places.iter().map(|at| on_floor(*at));
+    let mut places: Vec<(u64, Vec3)> = (0..).zip(points).collect();
     if places.len() > SAFE_PLACES_KNOWN {
         places.select_nth_unstable_by_key(SAFE_PLACES_KNOWN, |(_, at)| at.distance_squared(here).to_bits());
     }
     places.into_iter().take(SAFE_PLACES_KNOWN).map(|(key, at)| Target::Point { key, at }).collect()
 }
 
-/// From where the bot last knew an intruder to be; endless if it knows of none.
+/// Returns the distance from a safe place to where the bot last knew an intruder to be, or else infinity.
 fn refuge_from_player(In((bot, place)): In<(Entity, Target)>, whereabouts: Whereabouts) -> Option<f32> {
     let (refuge, _) = whereabouts.find(bot, Some(place), "")?;
-    Some(whereabouts.find(bot, None, PLAYER).map_or(f32::INFINITY, |(player, _)| player.distance(refuge)))
+    let player = whereabouts.find(bot, None, PLAYER);
+    Some(player.map_or(f32::INFINITY, |(player, _)| player.distance(refuge)))
 }

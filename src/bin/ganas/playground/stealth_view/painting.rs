@@ -102,7 +102,7 @@ pub fn draw(
             &canvas,
             transform.translation.xy(),
             is_round,
-            state.opened.map(|(when, effect)| (now - when, effect)),
+            state.opened.map(|opened| (now - opened.time, opened.health_change)),
         );
     }
     let mut labelled = Vec::new();
