@@ -1,4 +1,4 @@
-//! The few things that a footballer's body can do. Trees put them together, and aim them.
+//! A footballer's five actions. Trees combine them and choose their targets.
 
 use bevy::prelude::*;
 use ganas::prelude::*;
@@ -12,20 +12,21 @@ use super::{
     state::Match,
 };
 
-/// From deciding on a kick to the ball leaving, once he faces the right way.
-const WIND_UP: f32 = 0.2;
+/// A kick takes at least this long, and longer if the player has to turn first.
+const WIND_UP_SECONDS: f32 = 0.2;
 const FEINT_SECONDS: f32 = 0.35;
-/// Nearer than this to a place, he does not trouble to move.
-const NEAR_ENOUGH: f32 = 0.5;
+/// A player this near to a place has arrived.
+const ARRIVED_METRES: f32 = 0.5;
 
+/// Links a bot to its entry in the match's list of players.
 #[derive(Component, Clone, Copy)]
 pub struct Shirt(pub usize);
 
-/// `run`
+/// The action `run`: goes to a place, and follows it as it moves.
 #[derive(Component, Reflect)]
 pub struct RunTo {
     to: Place,
-    /// The most of his top speed that he uses.
+    /// The largest share of his top speed that he uses.
     #[reflect(@0.0..=1.0)]
     pace: f32,
     /// His speed for each metre that is left, so that he eases up as he gets there.
@@ -53,7 +54,7 @@ enum Way {
     AwayFromTheMan,
 }
 
-/// `dribble`
+/// The action `dribble`: runs with the ball for some seconds.
 #[derive(Component, Reflect)]
 pub struct Dribble {
     way: Way,
@@ -79,17 +80,17 @@ enum Strike {
     Clearance,
 }
 
-/// `kick`
+/// The action `kick`: turns to the target, and passes, shoots or clears.
 #[derive(Component, Reflect, Default)]
 pub struct Kick {
     strike: Strike,
 }
 
-/// `tackle`: closes on the ball and goes for it, once.
+/// The action `tackle`: closes on the ball and goes for it, once.
 #[derive(Component, Reflect, Default)]
 pub struct Tackle;
 
-/// `feint`
+/// The action `feint`: tries to put the nearest opponent off balance.
 #[derive(Component, Reflect, Default)]
 pub struct Feint;
 
@@ -101,134 +102,144 @@ pub fn register(app: &mut App) {
         .add_action::<Feint>("feint");
 }
 
-pub fn towards(player: &Player, aim: Vec2, pace: f32, urgency: f32) -> Effort {
-    let way = aim - player.at;
-    let speed = ((way.length() - NEAR_ENOUGH).max(0.0) * urgency).min(pace * player.skills.top_speed);
-    Effort { velocity: way.normalize_or_zero() * speed, aim: Some(aim), ..default() }
+/// Returns the intent to run to a point, slowing down on arrival.
+pub fn run_towards(player: &Player, aim: Vec2, pace: f32, urgency: f32) -> Effort {
+    let offset = aim - player.at;
+    let metres_left = (offset.length() - ARRIVED_METRES).max(0.0);
+    let speed = (metres_left * urgency).min(pace * player.skills.top_speed);
+    Effort { velocity: offset.normalize_or_zero() * speed, aim: Some(aim), ..default() }
 }
 
 pub fn run(mut game: ResMut<Match>, mut runners: Query<(&Shirt, &RunTo, &mut Run<RunTo>)>) {
-    for (Shirt(index), action, mut run) in &mut runners {
-        let player = &game.players[*index];
+    for (&Shirt(index), action, mut run) in &mut runners {
+        let player = &game.players[index];
         let target = run.target().filter(|_| action.to == Place::Target);
-        let man = target.and_then(Target::entity).and_then(|man| game.player_of(man));
-        let aim = man
-            .map(|man| game.goal_side_of(player, man))
-            .or(target.and_then(point_of))
-            .unwrap_or_else(|| game.place(player, action.to));
-        let mut effort = towards(player, game.lawful(player, aim), action.pace, action.urgency);
+        let opponent = target.and_then(Target::entity).and_then(|entity| game.player_of(entity));
+        let aim = match opponent {
+            Some(opponent) => game.goal_side_of(player, opponent),
+            None => target.and_then(point_of).unwrap_or_else(|| game.position_of(player, action.to)),
+        };
+
+        let mut effort = run_towards(player, game.legal_position(player, aim), action.pace, action.urgency);
+        effort.stance = action.stance;
+        effort.mark = opponent.map(|opponent| opponent.index);
         if action.to == Place::Ball && game.is_free() {
-            // He keeps coming to a ball that is slow, or that an opponent might nick.
-            let is_urgent = game.ball.velocity.length() < 4.0 || game.lead_to_ball(player) < 0.6;
-            let needed = player.at.distance(aim) / (player.meeting.seconds - 0.25).max(0.15);
-            effort.velocity =
-                (aim - player.at).normalize_or_zero() * if is_urgent { needed.max(5.0) } else { needed };
+            effort.velocity = velocity_to_intercept(&game, player, aim);
         }
-        game.players[*index].effort =
-            Effort { stance: action.stance, mark: man.map(|man| man.index), ..effort };
+        game.players[index].effort = effort;
+
         if action.seconds.is_some_and(|seconds| run.has_lasted(seconds)) {
             run.succeed();
         }
     }
 }
 
+/// Returns the velocity that gets a player to the point where he meets a free ball, just before the ball does.
+fn velocity_to_intercept(game: &Match, player: &Player, point: Vec2) -> Vec2 {
+    let needed_speed = player.at.distance(point) / (player.meeting.seconds - 0.25).max(0.15);
+    // He does not wait for a ball that is slow, or that an opponent might reach first.
+    let is_urgent = game.ball.velocity.length() < 4.0 || game.lead_to_ball(player) < 0.6;
+    let speed = if is_urgent { needed_speed.max(5.0) } else { needed_speed };
+    (point - player.at).normalize_or_zero() * speed
+}
+
 pub fn dribble(mut game: ResMut<Match>, mut carriers: Query<(&Shirt, &Dribble, &mut Run<Dribble>)>) {
-    for (Shirt(index), action, mut run) in &mut carriers {
-        let player = &game.players[*index];
-        let man = game.nearest_opponent(player, player.at).at - player.at;
-        let ahead = (GOAL * player.side() - player.at).normalize_or_zero();
+    for (&Shirt(index), action, mut run) in &mut carriers {
+        let player = &game.players[index];
+        let to_opponent = game.nearest_opponent(player, player.at).at - player.at;
         let aim = match action.way {
             Way::Target => run.target().and_then(point_of),
-            Way::PastTheMan => Some(
-                player.at
-                    + (ahead
-                        - ahead.perp()
-                            * 0.8f32.copysign(ahead.perp_dot(man))
-                            * f32::from(man.dot(ahead) > 0.0))
-                        * 8.0,
-            ),
-            Way::AwayFromTheMan => Some(player.at - man.normalize_or_zero() * 5.0),
+            Way::PastTheMan => Some(point_past_opponent(player, to_opponent)),
+            Way::AwayFromTheMan => Some(player.at - to_opponent.normalize_or_zero() * 5.0),
         };
-        match aim.filter(|_| game.owner == Some(*index)) {
-            Some(aim) => {
-                game.players[*index].effort = Effort {
-                    stance: action.stance,
-                    ..towards(player, pitch::keep_inside(aim, 1.5), action.pace, 2.0)
-                };
-                if run.has_lasted(action.seconds) {
-                    run.succeed();
-                }
-            }
-            None => run.fail(),
+        let Some(aim) = aim.filter(|_| game.has_ball(player)) else {
+            run.fail();
+            continue;
+        };
+
+        let effort = run_towards(player, pitch::keep_inside(aim, 1.5), action.pace, 2.0);
+        game.players[index].effort = Effort { stance: action.stance, ..effort };
+        if run.has_lasted(action.seconds) {
+            run.succeed();
         }
     }
 }
 
+/// Returns a point towards the goal, swerving round the opponent if he is in front.
+fn point_past_opponent(player: &Player, to_opponent: Vec2) -> Vec2 {
+    let ahead = (GOAL * player.side() - player.at).normalize_or_zero();
+    let is_in_front = to_opponent.dot(ahead) > 0.0;
+    let towards_his_side = ahead.perp() * 0.8f32.copysign(ahead.perp_dot(to_opponent));
+    player.at + (ahead - towards_his_side * f32::from(is_in_front)) * 8.0
+}
+
 pub fn kick(mut game: ResMut<Match>, mut kickers: Query<(&Shirt, &Kick, &mut Run<Kick>)>) {
-    for (Shirt(index), action, mut run) in &mut kickers {
-        let player = &game.players[*index];
-        let pass = run
-            .target()
-            .and_then(|target| game.pass_of(target))
-            .map(|(mate, delivery)| (mate.index, game.meeting_point(mate, delivery), delivery));
+    for (&Shirt(index), action, mut run) in &mut kickers {
+        let player = &game.players[index];
+        let pass = run.target().and_then(|target| game.pass_of(target));
         let aim = match action.strike {
-            Strike::Pass => pass.map(|(_, point, _)| point),
+            Strike::Pass => pass.map(|(mate, delivery)| game.pass_destination(mate, delivery)),
             Strike::Shot => Some(GOAL * player.side()),
-            Strike::Clearance => Some(player.at + game.clearance(*index)),
+            Strike::Clearance => Some(player.at + game.clearance_offset(index)),
         };
-        let Some(aim) = aim.filter(|_| game.owner == Some(*index)) else {
+        let Some(aim) = aim.filter(|_| game.has_ball(player)) else {
             run.fail();
             continue;
         };
-        let way = (aim - player.at).normalize_or_zero();
-        if !(run.has_lasted(WIND_UP) && player.facing.dot(way) > 0.2) {
-            game.players[*index].effort =
-                Effort { velocity: player.velocity * 0.8, facing: Some(way), aim: Some(aim), ..default() };
+
+        let direction = (aim - player.at).normalize_or_zero();
+        let is_ready = run.has_lasted(WIND_UP_SECONDS) && player.facing.dot(direction) > 0.2;
+        if !is_ready {
+            let velocity = player.velocity * 0.8;
+            game.players[index].effort =
+                Effort { velocity, facing: Some(direction), aim: Some(aim), ..default() };
             continue;
         }
         match (action.strike, pass) {
-            (Strike::Pass, Some((mate, point, delivery))) => game.pass(*index, mate, point, delivery),
-            (Strike::Shot, _) => game.shoot(*index),
-            _ => game.clear(*index),
+            (Strike::Pass, Some((&Player { index: receiver, .. }, delivery))) => {
+                game.pass(index, receiver, aim, delivery)
+            }
+            (Strike::Shot, _) => game.shoot(index),
+            _ => game.clear(index),
         }
         run.succeed();
     }
 }
 
 pub fn tackle(mut game: ResMut<Match>, mut tacklers: Query<(&Shirt, &mut Run<Tackle>)>) {
-    let mut nearest: Option<(f32, usize, Mut<Run<Tackle>>)> = None;
-    for (Shirt(index), mut run) in &mut tacklers {
-        let player = &game.players[*index];
+    // Of two players in range only the nearer tackles, so that the order of the query does not matter.
+    let mut nearest = None;
+    let mut nearest_distance = TACKLING_RANGE;
+    for (&Shirt(index), mut run) in &mut tacklers {
+        let player = &game.players[index];
         let Some(carrier) = game.carrier().filter(|carrier| carrier.team != player.team && game.is_open())
         else {
             run.fail();
             continue;
         };
-        let distance = player.at.distance(game.ball.at.xy());
-        let is_steady = game.now >= player.stumbles_until;
-        game.players[*index].effort = Effort {
-            stance: Stance::Reaching,
-            ..towards(player, game.ball.at.xy() + carrier.velocity * 0.3, 1.0, 5.0)
-        };
-        // Of two who get there together the nearer goes in, whatever the order of the query.
-        if is_steady && distance < nearest.as_ref().map_or(TACKLING_RANGE, |(least, ..)| *least) {
-            nearest = Some((distance, *index, run));
+        let ball = game.ball.at.xy();
+        let distance = player.at.distance(ball);
+        if game.now >= player.stumbles_until && distance < nearest_distance {
+            nearest = Some((index, run));
+            nearest_distance = distance;
         }
+        let effort = run_towards(player, ball + carrier.velocity * 0.3, 1.0, 5.0);
+        game.players[index].effort = Effort { stance: Stance::Reaching, ..effort };
     }
-    if let Some((_, index, mut run)) = nearest {
+    if let Some((index, mut run)) = nearest {
         if game.tackle(index) { run.succeed() } else { run.fail() }
     }
 }
 
 pub fn feint(mut game: ResMut<Match>, mut feinters: Query<(&Shirt, &mut Run<Feint>)>) {
-    for (Shirt(index), mut run) in &mut feinters {
-        if game.owner != Some(*index) {
+    for (&Shirt(index), mut run) in &mut feinters {
+        if game.owner != Some(index) {
             run.fail();
         } else if run.has_lasted(FEINT_SECONDS) {
-            game.feint(*index);
+            game.feint(index);
             run.succeed();
         }
-        game.players[*index].effort =
-            Effort { velocity: game.players[*index].velocity * 0.8, stance: Stance::Dodging, ..default() };
+        let player = &mut game.players[index];
+        player.effort = Effort { velocity: player.velocity * 0.8, stance: Stance::Dodging, ..default() };
     }
 }

@@ -11,36 +11,50 @@ use super::{
 pub const RECEIVER: &str = "receiver";
 pub const PASSER: &str = "passer";
 /// A pass has gone astray when a team-mate would get to it this many seconds before its receiver.
-const ASTRAY: f32 = 1.2;
+const ASTRAY_SECONDS: f32 = 1.2;
 
-/// The pass that is noted, from and to.
+#[derive(Clone, Copy, PartialEq)]
+struct Pass {
+    passer: usize,
+    receiver: usize,
+}
+
+/// The pass that is on a team's blackboard.
 #[derive(Resource, Default)]
-pub struct Agreed(Option<[usize; 2]>);
+pub struct Agreed(Option<Pass>);
+
+/// Returns the pass that is under way, unless it has gone astray.
+fn current_pass(game: &Match) -> Option<Pass> {
+    let flight = game.flight?;
+    let Purpose::Pass { to } = flight.purpose else { return None };
+    let receiver = &game.players[to];
+    let first = &game.players[game.outlooks[receiver.team].first_to_ball];
+    let is_astray =
+        first.index != flight.by && receiver.meeting.seconds > first.meeting.seconds + ASTRAY_SECONDS;
+    (!is_astray).then_some(Pass { passer: flight.by, receiver: to })
+}
 
 pub fn note_passes(
     mut game: ResMut<Match>,
-    lineup: Res<FootballRun>,
+    run: Res<FootballRun>,
     mut blackboards: ResMut<GroupBlackboards>,
     mut agreed: ResMut<Agreed>,
 ) {
-    let under_way = game.flight.and_then(|flight| {
-        let Purpose::Pass { to } = flight.purpose else { return None };
-        let receiver = &game.players[to];
-        let first = game.outlooks[game.players[to].team].first_to_ball;
-        let is_astray =
-            first != flight.by && receiver.meeting.seconds > game.players[first].meeting.seconds + ASTRAY;
-        (!is_astray).then_some([flight.by, to])
-    });
-    if std::mem::replace(&mut agreed.0, under_way) == under_way {
+    let pass = current_pass(&game);
+    if agreed.0 == pass {
         return;
     }
-    for group in &lineup.groups {
-        [RECEIVER, PASSER].into_iter().for_each(|note| _ = blackboards.get_mut(group).remove(note));
+    agreed.0 = pass;
+
+    for group in &run.groups {
+        let blackboard = blackboards.get_mut(group);
+        blackboard.remove(RECEIVER);
+        blackboard.remove(PASSER);
     }
-    if let Some([passer, receiver]) = under_way {
-        let notes = blackboards.get_mut(&lineup.groups[game.players[passer].team]);
-        notes.set(PASSER, game.players[passer].entity);
-        notes.set(RECEIVER, game.players[receiver].entity);
+    if let Some(Pass { passer, receiver }) = pass {
+        let blackboard = blackboards.get_mut(&run.groups[game.players[passer].team]);
+        blackboard.set(PASSER, game.players[passer].entity);
+        blackboard.set(RECEIVER, game.players[receiver].entity);
         game.alert(receiver);
     }
 }

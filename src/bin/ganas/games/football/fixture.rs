@@ -1,10 +1,10 @@
 //! The files of a match: its map, its two teams, their formations and their roles.
 
-use std::{collections::BTreeMap, time::Duration};
+use std::{collections::BTreeMap, ops::RangeInclusive, time::Duration};
 
 use bevy::math::{Rect, Vec2};
 use ganas::file::{Diagnostic, Diagnostics, MAX_FILE_BYTES, Source, Value, resolve};
-use serde::{Deserialize, de::DeserializeOwned};
+use serde::Deserialize;
 
 use super::{
     pitch::{HALF, REGIONS},
@@ -21,7 +21,7 @@ pub const TEAM_FOLDER: &str = "brains/football/teams";
 
 #[derive(Clone)]
 pub struct FootballMap {
-    /// As the user gave it.
+    /// The map's name or path, as the user gave it.
     pub name: String,
     pub about: String,
     pub step: Duration,
@@ -38,9 +38,9 @@ pub struct Team {
     pub brain: String,
     pub keeper: String,
     pub tactics: Vec<String>,
-    /// The keeper first.
+    /// The eleven players, starting with the keeper.
     pub members: Vec<Member>,
-    /// Its own, its formation's and its roles'.
+    /// The team's own file, and those of its formation and its roles.
     pub files: Vec<Source>,
 }
 
@@ -59,8 +59,8 @@ pub struct Role {
     pub modifiers: BTreeMap<String, f32>,
 }
 
-/// A file's own fields, which follow those that every file may have.
-macro_rules! file_of {
+/// Declares the struct for a kind of file, adding the fields that every file may have.
+macro_rules! file_struct {
     ($name:ident { $($field:ident: $kind:ty),* }) => {
         #[derive(Deserialize)]
         #[serde(deny_unknown_fields)]
@@ -75,18 +75,18 @@ macro_rules! file_of {
     };
 }
 
-/// A path, which [`named_by`] reads where it is written.
+/// A path to another file. [`referenced_file`] reads it from the parsed text, so that an error can point at it.
 type Reference = String;
 
-file_of!(MapFile { step: f64, football: Sides });
-file_of!(TeamFile { name: String, colour: [u8; 3], formation: Reference, roles: Reference, brain: Reference, keeper: Reference, tactics: Vec<Reference> });
-file_of!(FormationFile { players: Vec<Position> });
-file_of!(RolesFile { roles: BTreeMap<String, Role> });
+file_struct!(MapFile { step: f64, football: FootballSection });
+file_struct!(TeamFile { name: String, colour: [u8; 3], formation: Reference, roles: Reference, brain: Reference, keeper: Reference, tactics: Vec<Reference> });
+file_struct!(FormationFile { players: Vec<FormationEntry> });
+file_struct!(RolesFile { roles: BTreeMap<String, Role> });
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 #[allow(dead_code, reason = "serde only checks that a `Reference` is there")]
-struct Sides {
+struct FootballSection {
     home: Reference,
     away: Reference,
     minutes: f64,
@@ -94,42 +94,40 @@ struct Sides {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Position {
+struct FormationEntry {
     name: String,
     role: String,
-    /// Columns count from his own goal, and rows from his left touchline. It may lie between cells.
+    /// His column, counted from his own goal, and his row, counted from his left touchline. They may be fractions.
     home: [f32; 2],
+    /// The first and the last column of his region.
     columns: [u8; 2],
+    /// The first and the last row of his region.
     rows: [u8; 2],
 }
 
-/// The file that a field names, or an error at that field.
-fn named_by(holder: &Value, field: &str) -> Result<String, Diagnostic> {
+/// Returns the path of the file that a field names, or an error at that field.
+fn referenced_file(holder: &Value, field: &str) -> Result<String, Diagnostic> {
     let value = locate(holder, field);
     let path = resolve(holder.source().path(), &value.read::<String>()?);
-    match files::exists(&path) {
-        true => Ok(path),
-        false => Err(value
-            .error(format!("cannot find the file {path}"))
-            .with_help("a path is relative to the file that holds it")),
+    if !files::exists(&path) {
+        let error = value.error(format!("cannot find the file {path}"));
+        return Err(error.with_help("a path is relative to the file that holds it"));
     }
+    Ok(path)
 }
 
-fn read<T: DeserializeOwned>(path: &str) -> Result<(Value, T), Diagnostics> {
-    let root = Value::parse(&files::read_text(path, MAX_FILE_BYTES)?)?;
-    Ok((root.clone(), root.read()?))
+fn parse_file(path: &str) -> Result<Value, Diagnostics> {
+    Ok(Value::parse(&files::read_text(path, MAX_FILE_BYTES)?)?)
 }
 
 impl FootballMap {
     pub fn read(name: &str, root: &Value) -> Result<Self, Diagnostics> {
         let file: MapFile = root.read()?;
         if !(0.1..=600.0).contains(&file.football.minutes) {
-            return Err(locate(root, "football.minutes")
-                .error("a match lasts from 0.1 to 600 minutes")
-                .with_help("try 90")
-                .into());
+            let error = locate(root, "football.minutes").error("a match lasts from 0.1 to 600 minutes");
+            return Err(error.with_help("try 90").into());
         }
-        let [home, away] = TEAMS.map(|side| Team::open(&named_by(root, &format!("football.{side}"))?));
+        let [home, away] = TEAMS.map(|side| Team::open(&referenced_file(root, &format!("football.{side}"))?));
         Ok(Self {
             name: name.to_owned(),
             about: file._about,
@@ -142,29 +140,26 @@ impl FootballMap {
 
     /// Gives a side another team, by its name or its file, or another brain for its outfield players.
     pub fn swap_in(&mut self, side: &str, file: &str) -> Result<(), Diagnostics> {
-        let Some(team) = TEAMS.iter().position(|known| *known == side).map(|side| &mut self.teams[side])
-        else {
-            return Err(Diagnostic::error(&self.name, format!("there is no side {side:?}"))
-                .with_choices("the sides are", side, TEAMS)
-                .into());
+        let Some(index) = TEAMS.iter().position(|known| *known == side) else {
+            let error = Diagnostic::error(&self.name, format!("there is no side {side:?}"));
+            return Err(error.with_choices("the sides are", side, TEAMS).into());
         };
-        let by_name = format!("{TEAM_FOLDER}/{file}{TEAM_ENDING}");
-        if files::exists(&by_name) || has_ending(file, TEAM_ENDING) {
-            *team = Team::open(if files::exists(&by_name) { &by_name } else { file })?;
+        let team = &mut self.teams[index];
+        let shipped_team = format!("{TEAM_FOLDER}/{file}{TEAM_ENDING}");
+        if files::exists(&shipped_team) {
+            *team = Team::open(&shipped_team)?;
+        } else if has_ending(file, TEAM_ENDING) {
+            *team = Team::open(file)?;
         } else if has_ending(file, ".ron") {
+            let file_name = file.rsplit('/').next().unwrap_or(file);
+            let stem = file_name.split('.').next().unwrap_or(file_name);
             team.brain = file.to_owned();
-            team.name =
-                file.rsplit('/').next().and_then(|name| name.split('.').next()).unwrap_or(file).to_owned();
+            team.name = stem.to_owned();
         } else {
             let error = Diagnostic::error(file, format!("there is no team called {file}"));
             let names = files::names_in(TEAM_FOLDER, TEAM_ENDING);
-            return Err(error
-                .with_choices(
-                    "give a team's file, a brain, or one of",
-                    file,
-                    names.iter().map(String::as_str),
-                )
-                .into());
+            let names = names.iter().map(String::as_str);
+            return Err(error.with_choices("give a team's file, a brain, or one of", file, names).into());
         }
         Ok(())
     }
@@ -172,17 +167,24 @@ impl FootballMap {
 
 impl Team {
     pub fn open(path: &str) -> Result<Self, Diagnostics> {
-        let (root, file): (_, TeamFile) = read(path)?;
-        let (formation_root, formation): (_, FormationFile) = read(&named_by(&root, "formation")?)?;
-        let (roles_root, roles): (_, RolesFile) = read(&named_by(&root, "roles")?)?;
-        check_skills(&roles_root, &roles.roles)?;
-        let tactics = (0..file.tactics.len()).map(|index| named_by(&root, &format!("tactics.{index}")));
+        let root = parse_file(path)?;
+        let file: TeamFile = root.read()?;
+        let formation_root = parse_file(&referenced_file(&root, "formation")?)?;
+        let formation: FormationFile = formation_root.read()?;
+        let roles_root = parse_file(&referenced_file(&root, "roles")?)?;
+        let roles: RolesFile = roles_root.read()?;
+        for (name, role) in &roles.roles {
+            check_skills(&roles_root, name, &role.skills)?;
+        }
+
+        let tactics =
+            (0..file.tactics.len()).map(|index| referenced_file(&root, &format!("tactics.{index}")));
         Ok(Self {
             path: path.to_owned(),
-            brain: named_by(&root, "brain")?,
-            keeper: named_by(&root, "keeper")?,
+            brain: referenced_file(&root, "brain")?,
+            keeper: referenced_file(&root, "keeper")?,
             tactics: tactics.collect::<Result<_, _>>()?,
-            members: members(&formation_root, &formation.players, &roles.roles)?,
+            members: read_members(&formation_root, &formation.players, &roles.roles)?,
             files: [&root, &formation_root, &roles_root].map(|root| root.source().clone()).into(),
             name: file.name,
             colour: file.colour,
@@ -190,76 +192,73 @@ impl Team {
     }
 }
 
-fn check_skills(root: &Value, roles: &BTreeMap<String, Role>) -> Result<(), Diagnostic> {
-    for (name, Role { skills, .. }) in roles {
-        let bodily = [
-            ("top_speed", skills.top_speed),
-            ("acceleration", skills.acceleration),
-            ("agility", skills.agility),
-        ]
-        .map(|skill| (skill, 1.0..=15.0));
-        let learned = [
-            ("control", skills.control),
-            ("passing", skills.passing),
-            ("shooting", skills.shooting),
-            ("tackling", skills.tackling),
-        ];
-        let mut all = bodily.into_iter().chain(learned.map(|skill| (skill, 0.0..=1.0)));
-        if let Some(((skill, _), range)) = all.find(|((_, value), range)| !range.contains(value)) {
-            let role = root.field("roles").and_then(|roles| roles.field(name)).unwrap_or(root);
-            return Err(locate(role, &format!("skills.{skill}"))
-                .error(format!("{skill} is from {} to {}", range.start(), range.end()))
-                .with_help("choose a value between those"));
+fn check_skills(root: &Value, role: &str, skills: &Skills) -> Result<(), Diagnostic> {
+    let check = |name: &str, value: f32, range: RangeInclusive<f32>| {
+        if range.contains(&value) {
+            return Ok(());
         }
+        let written = root.field("roles").and_then(|roles| roles.field(role)).unwrap_or(root);
+        let message = format!("{name} is from {} to {}", range.start(), range.end());
+        Err(locate(written, &format!("skills.{name}"))
+            .error(message)
+            .with_help("choose a value between those"))
+    };
+    check("top_speed", skills.top_speed, 1.0..=15.0)?;
+    check("acceleration", skills.acceleration, 1.0..=15.0)?;
+    check("agility", skills.agility, 1.0..=15.0)?;
+    check("control", skills.control, 0.0..=1.0)?;
+    check("passing", skills.passing, 0.0..=1.0)?;
+    check("shooting", skills.shooting, 0.0..=1.0)?;
+    check("tackling", skills.tackling, 0.0..=1.0)
+}
+
+fn check_span(written: &Value, name: &str, [first, last]: [u8; 2], count: u8) -> Result<(), Diagnostic> {
+    if first > last || last >= count {
+        let error = written.error(format!("these are no {name} of the pitch"));
+        return Err(error.with_help(format!("write the first and the last, from 0 to {}", count - 1)));
     }
     Ok(())
 }
 
-fn members(
+/// Converts a corner of the formations' grid to team coordinates.
+fn grid_corner(column: u8, row: u8) -> Vec2 {
+    let cells = Vec2::new(REGIONS[0].into(), REGIONS[1].into());
+    Vec2::new(column.into(), row.into()) / cells * 2.0 * HALF - HALF
+}
+
+fn read_members(
     root: &Value,
-    positions: &[Position],
+    entries: &[FormationEntry],
     roles: &BTreeMap<String, Role>,
 ) -> Result<Vec<Member>, Diagnostic> {
-    if positions.len() != TEAM_SIZE {
-        return Err(locate(root, "players")
-            .error(format!("this formation has {} players", positions.len()))
-            .with_help("list eleven, the keeper first"));
+    if entries.len() != TEAM_SIZE {
+        let error = locate(root, "players").error(format!("this formation has {} players", entries.len()));
+        return Err(error.with_help("list eleven, the keeper first"));
     }
-    let homes = || positions[1..].iter().map(|position| Vec2::from(position.home));
-    let middle = homes().sum::<Vec2>() / (TEAM_SIZE - 1) as f32;
-    let extent = (homes().fold(Vec2::MIN, Vec2::max) - homes().fold(Vec2::MAX, Vec2::min)).max(Vec2::ONE);
-    let cells = Vec2::new(REGIONS[0].into(), REGIONS[1].into());
-    let corner = |column: u8, row: u8| Vec2::new(column.into(), row.into()) / cells * 2.0 * HALF - HALF;
+    let outfield = || entries[1..].iter().map(|entry| Vec2::from(entry.home));
+    let middle = outfield().sum::<Vec2>() / (TEAM_SIZE - 1) as f32;
+    let min = outfield().fold(Vec2::MAX, Vec2::min);
+    let max = outfield().fold(Vec2::MIN, Vec2::max);
+    let extent = (max - min).max(Vec2::ONE);
 
-    let member = |(index, position): (usize, &Position)| {
-        let field = |name: &str| locate(root, &format!("players.{index}.{name}"));
-        let Position { columns, rows, .. } = position;
-        for (name, [first, last], count) in [("columns", columns, REGIONS[0]), ("rows", rows, REGIONS[1])] {
-            if first > last || *last >= count {
-                return Err(field(name)
-                    .error(format!("these are no {name} of the pitch"))
-                    .with_help(format!("write the first and the last, from 0 to {}", count - 1)));
-            }
+    let mut members: Vec<Member> = Vec::new();
+    for (index, FormationEntry { name, role, home, columns, rows }) in entries.iter().enumerate() {
+        let field = |field: &str| locate(root, &format!("players.{index}.{field}"));
+        check_span(field("columns"), "columns", *columns, REGIONS[0])?;
+        check_span(field("rows"), "rows", *rows, REGIONS[1])?;
+        if members.iter().any(|other| other.name == *name) {
+            let error = field("name").error(format!("the name {name:?} is repeated"));
+            return Err(error.with_help("give each player his own"));
         }
-        if positions[..index].iter().any(|other| other.name == position.name) {
-            return Err(field("name")
-                .error(format!("the name {:?} is repeated", position.name))
-                .with_help("give each player his own"));
-        }
-        let unknown = || {
-            field("role").error(format!("there is no role {:?}", position.role)).with_choices(
-                "the roles are",
-                &position.role,
-                roles.keys().map(String::as_str),
-            )
+        let Some(role) = roles.get(role) else {
+            let error = field("role").error(format!("there is no role {role:?}"));
+            return Err(error.with_choices("the roles are", role, roles.keys().map(String::as_str)));
         };
-        let region = Rect::from_corners(corner(columns[0], rows[0]), corner(columns[1] + 1, rows[1] + 1));
-        let post = Post { offset: (Vec2::from(position.home) - middle) / extent, region };
-        Ok(Member {
-            name: position.name.clone(),
-            role: roles.get(&position.role).ok_or_else(unknown)?.clone(),
-            post,
-        })
-    };
-    positions.iter().enumerate().map(member).collect()
+
+        let offset = (Vec2::from(*home) - middle) / extent;
+        let region =
+            Rect::from_corners(grid_corner(columns[0], rows[0]), grid_corner(columns[1] + 1, rows[1] + 1));
+        members.push(Member { name: name.clone(), role: role.clone(), post: Post { offset, region } });
+    }
+    Ok(members)
 }

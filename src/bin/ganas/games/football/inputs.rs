@@ -1,4 +1,4 @@
-//! The numbers that footballers' brains are offered. `docs/football.md` says what each means.
+//! The inputs and target finders that football offers to brains. `docs/football.md` says what each means.
 
 use bevy::prelude::*;
 use ganas::prelude::*;
@@ -12,137 +12,85 @@ use super::{
     state::{Match, Purpose},
 };
 
-type Own = fn(&Match, &Player) -> f32;
-type OfTarget = fn(&Match, &Player, Target) -> Option<f32>;
+type PlayerInput = fn(&Match, &Player) -> f32;
+type TargetInput = fn(&Match, &Player, Target) -> Option<f32>;
+type TargetFinder = fn(&Match, &Player) -> Vec<Target>;
 
-const OWN: [(&str, Own); 28] = [
-    ("has_ball", |game, player| (game.owner == Some(player.index)).into()),
-    ("team_has_ball", |game, player| (game.possession == Some(player.team)).into()),
+/// Players within this distance count towards `outnumbered`.
+const NEARBY_METRES: f32 = 10.0;
+/// `tackle_distance` has this value when there is nobody to tackle.
+const OUT_OF_REACH: f32 = 99.0;
+
+const PLAYER_INPUTS: [(&str, PlayerInput); 28] = [
+    ("has_ball", |game, player| game.has_ball(player).into()),
+    ("team_has_ball", |game, player| game.team_has_ball(player).into()),
     ("ball_is_open", |game, _| game.is_open().into()),
     ("ball_in_hands", |game, _| game.is_in_hands.into()),
-    ("ball_is_loose", |game, _| {
-        (game.is_free() && game.flight.is_none_or(|flight| flight.purpose == Purpose::Clearance)).into()
-    }),
+    ("ball_is_loose", ball_is_loose),
     ("takes_restart", |game, player| {
         game.restart().is_some_and(|restart| restart.taker == player.index).into()
     }),
-    ("shot_coming", |game, player| {
-        game.flight
-            .is_some_and(|flight| {
-                matches!(flight.purpose, Purpose::Shot { .. }) && game.players[flight.by].team != player.team
-            })
-            .into()
-    }),
-    ("first_to_ball", |game, player| {
-        (game.is_free() && game.outlooks[player.team].first_to_ball == player.index).into()
-    }),
+    ("shot_coming", |game, player| (game.is_shot_in_flight() && !game.was_kicked_by(player.team)).into()),
+    ("first_to_ball", first_to_ball),
     ("ball_lead", Match::lead_to_ball),
-    ("nearest_to_ball", |game, player| {
-        game.outlooks[player.team].nearest.iter().position(|near| *near == player.index).unwrap_or(2) as f32
-            + 1.0
-    }),
+    ("nearest_to_ball", nearest_to_ball),
     ("ball_distance", |game, player| player.at.distance(game.play)),
     ("ball_x", |game, player| game.play.x * player.side()),
     ("ball_width", |game, _| game.play.y.abs()),
-    ("ball_from_region", |game, player| {
-        let ball = game.play * player.side();
-        let region = player.post.region;
-        ball.distance(ball.clamp(region.min, region.max))
-    }),
+    ("ball_from_region", ball_from_region),
     ("ahead_of_ball", |game, player| (player.at.x - game.play.x) * player.side()),
     ("station_distance", |game, player| player.at.distance(game.station(player))),
     ("forwardness", |_, player| player.post.offset.x),
     ("wideness", |_, player| player.post.offset.y.abs()),
     ("space", |game, player| game.space_at(player, player.at)),
-    ("room_ahead", |game, player| {
-        game.room_along(player, (GOAL * player.side() - player.at).normalize_or(Vec2::X))
-    }),
+    ("room_ahead", room_ahead),
     ("seconds_on_ball", |game, _| game.owner.map_or(0.0, |_| game.now - game.owned_since)),
-    (
-        "shot_chance",
-        |game, player| if game.owner == Some(player.index) { game.shot_chance(player) } else { 0.0 },
-    ),
-    ("outnumbered", |game, player| {
-        let near = |team: usize| {
-            game.team(team).iter().filter(|other| other.at.distance_squared(player.at) < 100.0).count() as f32
-        };
-        near(1 - player.team) - near(player.team)
-    }),
-    ("carrier_space", |game, player| {
-        game.space_at(&game.team(game.possession.unwrap_or(player.team))[0], game.play)
-    }),
+    ("shot_chance", |game, player| if game.has_ball(player) { game.shot_chance(player) } else { 0.0 }),
+    ("outnumbered", outnumbered),
+    ("carrier_space", carrier_space),
     ("carrier_drive", |game, _| game.carrier().map_or(0.0, |carrier| carrier.velocity.x * carrier.side())),
-    ("tackle_distance", |game, player| {
-        let is_there_to_take =
-            game.is_open() && game.carrier().is_some_and(|carrier| carrier.team != player.team);
-        if is_there_to_take { player.at.distance(game.ball.at.xy()) } else { 99.0 }
-    }),
+    ("tackle_distance", tackle_distance),
     ("danger", |game, player| pitch::threat(-game.play * player.side())),
     ("seconds_since_beaten", |game, player| game.now - player.beaten_at),
 ];
 
-const OF_TARGETS: [(&str, OfTarget); 15] = [
-    ("pass_chance", |game, passer, target| {
-        let (mate, delivery) = game.pass_of(target)?;
-        Some(game.pass_chance(passer, mate, point_of(target)?, delivery))
-    }),
+const TARGET_INPUTS: [(&str, TargetInput); 15] = [
+    ("pass_chance", pass_chance),
     ("pass_length", |_, passer, target| Some(point_of(target)?.distance(passer.at))),
-    ("pass_progress", |_, passer, target| {
-        Some(pitch::progress(passer.place(), point_of(target)? * passer.side()))
-    }),
-    ("pass_retreat", |_, passer, target| {
-        Some((-pitch::progress(passer.place(), point_of(target)? * passer.side())).max(0.0))
-    }),
+    ("pass_progress", |_, passer, target| progress_to(passer, target)),
+    ("pass_retreat", |_, passer, target| Some((-progress_to(passer, target)?).max(0.0))),
     ("pass_threat", |_, passer, target| Some(pitch::threat(point_of(target)? * passer.side()))),
-    ("pass_risk", |_, passer, target| {
-        Some(pitch::threat(-point_of(target)?.midpoint(passer.at) * passer.side()))
-    }),
+    ("pass_risk", pass_risk),
     ("pass_space", |game, passer, target| Some(game.space_at(passer, point_of(target)?))),
-    ("pass_is_return", |game, _, target| {
-        Some((game.last_passer == Some(game.pass_of(target)?.0.index)).into())
-    }),
-    ("way_room", |game, carrier, target| {
-        Some(game.room_along(carrier, (point_of(target)? - carrier.at).normalize_or_zero()))
-    }),
-    ("way_progress", |_, carrier, target| {
-        Some(pitch::progress(carrier.place(), point_of(target)? * carrier.side()))
-    }),
-    ("spot_lane", |game, player, target| {
-        Some(game.lane_margin(player, game.play, point_of(target)?, Delivery::ToFeet.arriving_speed()))
-    }),
-    ("spot_space", |game, player, target| {
-        // A team-mate's spot is taken.
-        let spot = point_of(target)?;
-        let mates =
-            game.mates(player).map(|mate| mate.last_effort.aim.unwrap_or(mate.at).distance_squared(spot));
-        Some(game.space_at(player, spot).min(mates.fold(f32::MAX, f32::min).sqrt()))
-    }),
-    ("man_distance", |game, player, target| {
-        Some(game.player_of(target.entity()?)?.at.distance(game.station(player)))
-    }),
+    ("pass_is_return", pass_is_return),
+    ("way_room", way_room),
+    ("way_progress", |_, carrier, target| progress_to(carrier, target)),
+    ("spot_lane", spot_lane),
+    ("spot_space", spot_space),
+    ("man_distance", man_distance),
     ("man_threat", |game, _, target| Some(pitch::threat(game.player_of(target.entity()?)?.place()))),
-    ("man_is_taken", |game, player, target| {
-        let man = game.player_of(target.entity()?)?.index;
-        let is_on_the_ball = game.owner == Some(man) && game.outlooks[player.team].nearest[0] != player.index;
-        Some((is_on_the_ball || game.mates(player).any(|mate| mate.last_effort.mark == Some(man))).into())
-    }),
+    ("man_is_taken", man_is_taken),
 ];
 
-const SETS: [(&str, fn(&Match, &Player) -> Vec<Target>); 4] =
-    [("passes", Match::passes), ("ways", Match::ways), ("spots", Match::spots), ("men", Match::men)];
+const TARGET_FINDERS: [(&str, TargetFinder); 4] = [
+    ("passes", Match::pass_options),
+    ("ways", Match::dribble_options),
+    ("spots", Match::support_options),
+    ("men", Match::marking_options),
+];
 
 pub fn register(app: &mut App) {
-    for (name, read) in OWN {
+    for (name, read) in PLAYER_INPUTS {
         app.add_input(name, move |In(bot): In<Entity>, game: Res<Match>| {
             Some(read(&game, game.player_of(bot)?))
         });
     }
-    for (name, read) in OF_TARGETS {
+    for (name, read) in TARGET_INPUTS {
         app.add_input(name, move |In((bot, target)): In<(Entity, Target)>, game: Res<Match>| {
             read(&game, game.player_of(bot)?, target)
         });
     }
-    for (name, find) in SETS {
+    for (name, find) in TARGET_FINDERS {
         app.add_target_finder(name, move |In(bot): In<Entity>, game: Res<Match>| {
             game.player_of(bot).map(|player| find(&game, player)).unwrap_or_default()
         });
@@ -150,17 +98,114 @@ pub fn register(app: &mut App) {
     app.add_input("part_in_pass", part_in_pass);
 }
 
-/// 1 for the receiver of a pass that his team has agreed, -1 for its passer, -0.5 for the others, and 0 with none agreed.
+fn ball_is_loose(game: &Match, _: &Player) -> f32 {
+    let is_aimless = game.flight.is_none_or(|flight| flight.purpose == Purpose::Clearance);
+    f32::from(game.is_free() && is_aimless)
+}
+
+fn first_to_ball(game: &Match, player: &Player) -> f32 {
+    f32::from(game.is_free() && game.outlooks[player.team].first_to_ball == player.index)
+}
+
+/// Returns 1 for the team's nearest player to the play, 2 for the next, and 3 for the rest.
+fn nearest_to_ball(game: &Match, player: &Player) -> f32 {
+    let nearest = game.outlooks[player.team].nearest;
+    let rank = nearest.iter().position(|index| *index == player.index).unwrap_or(nearest.len());
+    rank as f32 + 1.0
+}
+
+fn ball_from_region(game: &Match, player: &Player) -> f32 {
+    let ball = game.play * player.side();
+    let region = player.post.region;
+    ball.distance(ball.clamp(region.min, region.max))
+}
+
+fn room_ahead(game: &Match, player: &Player) -> f32 {
+    let towards_goal = (GOAL * player.side() - player.at).normalize_or(Vec2::X);
+    game.room_along(player, towards_goal)
+}
+
+fn outnumbered(game: &Match, player: &Player) -> f32 {
+    let is_near = |other: &&Player| other.at.distance_squared(player.at) < NEARBY_METRES * NEARBY_METRES;
+    let count_near = |team: usize| game.team(team).iter().filter(is_near).count() as f32;
+    count_near(1 - player.team) - count_near(player.team)
+}
+
+fn carrier_space(game: &Match, player: &Player) -> f32 {
+    let team = game.possession.unwrap_or(player.team);
+    // Any player of that team will do, since they all have the same opponents.
+    game.space_at(&game.team(team)[0], game.play)
+}
+
+fn tackle_distance(game: &Match, player: &Player) -> f32 {
+    let can_tackle = game.is_open() && game.carrier().is_some_and(|carrier| carrier.team != player.team);
+    if can_tackle { player.at.distance(game.ball.at.xy()) } else { OUT_OF_REACH }
+}
+
+fn progress_to(player: &Player, target: Target) -> Option<f32> {
+    Some(pitch::progress(player.place(), point_of(target)? * player.side()))
+}
+
+fn pass_chance(game: &Match, passer: &Player, target: Target) -> Option<f32> {
+    let (mate, delivery) = game.pass_of(target)?;
+    Some(game.pass_chance(passer, mate, point_of(target)?, delivery))
+}
+
+/// Returns the threat that the opponents would have if they cut the pass out halfway.
+fn pass_risk(_: &Match, passer: &Player, target: Target) -> Option<f32> {
+    let halfway = point_of(target)?.midpoint(passer.at);
+    Some(pitch::threat(-halfway * passer.side()))
+}
+
+fn pass_is_return(game: &Match, _: &Player, target: Target) -> Option<f32> {
+    let (mate, _) = game.pass_of(target)?;
+    Some(f32::from(game.last_passer == Some(mate.index)))
+}
+
+fn way_room(game: &Match, carrier: &Player, target: Target) -> Option<f32> {
+    let direction = (point_of(target)? - carrier.at).normalize_or_zero();
+    Some(game.room_along(carrier, direction))
+}
+
+fn spot_lane(game: &Match, player: &Player, target: Target) -> Option<f32> {
+    Some(game.lane_margin(player, game.play, point_of(target)?, Delivery::ToFeet.arrival_speed()))
+}
+
+/// Returns the distance from a spot to the nearest opponent, or to where a team-mate is going if that is nearer.
+fn spot_space(game: &Match, player: &Player, target: Target) -> Option<f32> {
+    let spot = point_of(target)?;
+    let destinations = game.mates(player).map(|mate| mate.last_effort.aim.unwrap_or(mate.at));
+    let from_mates = destinations.map(|at| at.distance_squared(spot)).fold(f32::MAX, f32::min).sqrt();
+    Some(game.space_at(player, spot).min(from_mates))
+}
+
+fn man_distance(game: &Match, player: &Player, target: Target) -> Option<f32> {
+    let opponent = game.player_of(target.entity()?)?;
+    Some(opponent.at.distance(game.station(player)))
+}
+
+/// Returns 1 if a team-mate is marking the opponent, or is nearer to him when he has the ball.
+fn man_is_taken(game: &Match, player: &Player, target: Target) -> Option<f32> {
+    let opponent = game.player_of(target.entity()?)?;
+    let is_pressed = game.has_ball(opponent) && game.outlooks[player.team].nearest[0] != player.index;
+    let is_marked = game.mates(player).any(|mate| mate.last_effort.mark == Some(opponent.index));
+    Some(f32::from(is_pressed || is_marked))
+}
+
+/// Returns 1 for the receiver of a pass that his team has agreed, -1 for its passer, and -0.5 for the others.
+/// It is 0 when no pass is agreed.
 fn part_in_pass(
     In(bot): In<Entity>,
     groups: Query<&Group>,
     blackboards: Res<GroupBlackboards>,
 ) -> Option<f32> {
-    let notes = blackboards.get(groups.get(bot).ok()?);
-    Some(match [RECEIVER, PASSER].map(|note| notes?.get(note)) {
-        [None, _] => 0.0,
-        [receiver, _] if receiver == Some(Fact::Entity(bot)) => 1.0,
-        [_, passer] if passer == Some(Fact::Entity(bot)) => -1.0,
-        _ => -0.5,
-    })
+    let blackboard = blackboards.get(groups.get(bot).ok()?);
+    let fact = |name: &str| blackboard?.get(name);
+    let part = match fact(RECEIVER) {
+        None => 0.0,
+        Some(Fact::Entity(receiver)) if receiver == bot => 1.0,
+        Some(_) if fact(PASSER) == Some(Fact::Entity(bot)) => -1.0,
+        Some(_) => -0.5,
+    };
+    Some(part)
 }

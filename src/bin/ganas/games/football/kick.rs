@@ -1,9 +1,9 @@
-//! Striking the ball, never quite as meant.
+//! Passes, shots and clearances, each with a random error.
 
 use bevy::math::{Vec2, Vec3, Vec3Swizzles};
 
 use super::{
-    ball::{self, flown, hang_time, rolled},
+    ball::{flying_velocity, hang_time, rolling_velocity},
     journal::Deed,
     pitch::{self, CROSSBAR, GOAL, HALF, POST},
     state::{Flight, Match, MatchPhase, Purpose, RestartKind},
@@ -18,104 +18,132 @@ const LONG_THROW: f32 = 22.0;
 #[derive(Clone, Copy, PartialEq)]
 pub enum Delivery {
     ToFeet,
-    /// Along the ground, for him to run on to.
+    /// Along the ground, for the receiver to run on to.
     IntoSpace,
     Lofted,
 }
 
 impl Delivery {
-    /// How fast a pass along the ground should be when it gets there.
-    pub fn arriving_speed(self) -> f32 {
+    /// Returns how fast a pass along the ground should be when it arrives.
+    pub fn arrival_speed(self) -> f32 {
         if self == Self::IntoSpace { 5.5 } else { 7.8 }
     }
 }
 
 impl Match {
-    /// How much more than usual a player's kick strays, for being pressed or on the run.
-    fn haste(&self, index: usize) -> f32 {
+    /// Returns the factor by which a player's kick is less accurate for being under pressure or on the run.
+    fn error_factor(&self, index: usize) -> f32 {
         let player = &self.players[index];
-        1.0 + 0.5 * (1.0 - self.space_at(player, player.at) / 3.5).max(0.0) + 0.04 * player.velocity.length()
+        let pressure = (1.0 - self.space_at(player, player.at) / 3.5).max(0.0);
+        1.0 + 0.5 * pressure + 0.04 * player.velocity.length()
     }
 
     pub fn pass(&mut self, by: usize, to: usize, point: Vec2, delivery: Delivery) {
-        let way = point - self.ball.at.xy();
-        let is_thrown = self.restart().is_some_and(|restart| restart.kind == RestartKind::ThrowIn);
+        let offset = point - self.ball.at.xy();
+        let is_thrown = self.is_throw_in();
         self.ball.at.z = if is_thrown { 2.0 } else { 0.0 };
-        let (velocity, stray) = match delivery {
-            _ if is_thrown => (flown(way, -1.7, 0.45 + way.length() / 22.0), 0.04),
-            Delivery::Lofted => (flown(way, 0.7, hang_time(way.length())), 0.06),
-            _ => (rolled(way, delivery.arriving_speed()), 0.048),
+        let (velocity, base_error) = if is_thrown {
+            (flying_velocity(offset, -1.7, 0.45 + offset.length() / 22.0), 0.04)
+        } else if delivery == Delivery::Lofted {
+            (flying_velocity(offset, 0.7, hang_time(offset.length())), 0.06)
+        } else {
+            (rolling_velocity(offset, delivery.arrival_speed()), 0.048)
         };
-        let stray = stray * (1.7 - self.players[by].skills.passing) * self.haste(by);
-        let velocity = self.strayed(velocity, stray, stray * 0.7);
+        let error = base_error * (1.7 - self.players[by].skills.passing) * self.error_factor(by);
+        let velocity = self.with_error(velocity, error, error * 0.7);
         self.strike(by, velocity, Purpose::Pass { to });
         self.alert(to);
     }
 
-    /// For the corner that the keeper leaves more open.
+    /// Shoots at the corner that the keeper leaves more open.
     pub fn shoot(&mut self, by: usize) {
         let player = &self.players[by];
         let from = self.ball.at.xy();
         let goal = GOAL * player.side();
-        let keeper = self.opponents(player)[0].at;
-        let covered = (goal - from).normalize_or_zero().perp_dot(keeper - from) * player.side();
-        let stray = 0.135 * (1.7 - player.skills.shooting) * self.haste(by);
-        let corner = -(POST - 1.2).copysign(covered + 0.3 * self.scatter());
-        let way = (goal + Vec2::Y * corner - from).clamp_length_max(LONGEST_DRIVE);
-        let height = (0.8 + 0.8 * stray * way.length() * self.scatter()).max(0.1);
+        let keeper = &self.opponents(player)[0];
+        let keeper_index = keeper.index;
+        let keeper_offset = (goal - from).normalize_or_zero().perp_dot(keeper.at - from) * player.side();
+        let error = 0.135 * (1.7 - player.skills.shooting) * self.error_factor(by);
+
+        let corner = -(POST - 1.2).copysign(keeper_offset + 0.3 * self.scatter());
+        let offset = (goal + Vec2::Y * corner - from).clamp_length_max(LONGEST_DRIVE);
+        let height = (0.8 + 0.8 * error * offset.length() * self.scatter()).max(0.1);
+        let velocity = flying_velocity(offset, height, offset.length() / SHOT_SPEED);
+        let velocity = self.with_error(velocity, error, 0.0);
         self.ball.at.z = 0.0;
-        let velocity = self.strayed(flown(way, height, way.length() / SHOT_SPEED), stray, 0.0);
         self.strike(by, velocity, Purpose::Shot { is_on_target: false });
-        let crossing = self.forecast.windows(2).find(|pair| pair[1].x.abs() > HALF.x);
-        let at = crossing
-            .map(|pair| pair[0].lerp(pair[1], (HALF.x - pair[0].x.abs()) / (pair[1].x - pair[0].x).abs()));
-        let is_on_target = at.is_some_and(|at| at.y.abs() < POST && at.z < CROSSBAR);
-        self.flight.iter_mut().for_each(|flight| flight.purpose = Purpose::Shot { is_on_target });
-        self.alert(self.opponents(&self.players[by])[0].index);
+
+        // Only striking the ball makes the forecast that shows where it will go.
+        let is_on_target = self.is_heading_into_a_goal();
+        if let Some(flight) = &mut self.flight {
+            flight.purpose = Purpose::Shot { is_on_target };
+        }
+        self.alert(keeper_index);
     }
 
-    /// Long, and towards the nearer touchline. One who is pressed has no time to turn, and hits it more the way he faces.
-    pub fn clearance(&self, by: usize) -> Vec2 {
+    fn is_heading_into_a_goal(&self) -> bool {
+        let Some(&[before, after]) = self.forecast.windows(2).find(|pair| pair[1].x.abs() > HALF.x) else {
+            return false;
+        };
+        let share = (HALF.x - before.x.abs()) / (after.x - before.x).abs();
+        let crossing = before.lerp(after, share);
+        crossing.y.abs() < POST && crossing.z < CROSSBAR
+    }
+
+    /// Returns where a player would clear the ball to, relative to him: long, and towards the nearer touchline.
+    pub fn clearance_offset(&self, by: usize) -> Vec2 {
         let player = &self.players[by];
         if self.restart().is_some() && !player.is_keeper {
-            // Down the line, but in play: back into touch, the two teams could trade throw-ins for ever.
+            // A restart goes down the line but stays in play, or the two teams could trade throw-ins for ever.
             return pitch::keep_inside(player.at + Vec2::X * player.side() * LONG_THROW, 10.0) - player.at;
         }
-        let wide = if player.is_keeper { 0.25 } else { 0.65 };
-        let hurry = if self.is_open() && self.space_at(player, player.at) < 3.0 { 1.1 } else { 0.0 };
-        let way = Vec2::new(player.side(), wide * player.at.y.signum()).normalize() + player.facing * hurry;
-        // But never across his own goal.
-        way.with_y(way.y.abs().max(wide).copysign(player.at.y)).normalize()
-            * if player.is_keeper { 52.0 } else { 38.0 }
+        let width = if player.is_keeper { 0.25 } else { 0.65 };
+        let length = if player.is_keeper { 52.0 } else { 38.0 };
+        // A player under pressure has no time to turn, and hits it more in the direction that he faces.
+        let is_pressed = self.is_open() && self.space_at(player, player.at) < 3.0;
+        let facing_weight = if is_pressed { 1.1 } else { 0.0 };
+        let ideal = Vec2::new(player.side(), width * player.at.y.signum()).normalize();
+        let direction = ideal + player.facing * facing_weight;
+        // It never goes across his own goal.
+        let outwards = direction.y.abs().max(width).copysign(player.at.y);
+        direction.with_y(outwards).normalize() * length
     }
 
     pub fn clear(&mut self, by: usize) {
-        let way = self.clearance(by);
+        let offset = self.clearance_offset(by);
         self.ball.at.z = 0.0;
-        let velocity =
-            self.strayed(ball::flown(way, 0.0, hang_time(way.length()) + 0.3), 0.16 * self.haste(by), 0.1);
+        let velocity = flying_velocity(offset, 0.0, hang_time(offset.length()) + 0.3);
+        let velocity = self.with_error(velocity, 0.16 * self.error_factor(by), 0.1);
         self.strike(by, velocity, Purpose::Clearance);
     }
 
-    /// Off line by about `aside` radians, and off its weight by about the share `weight`.
-    fn strayed(&mut self, velocity: Vec3, aside: f32, weight: f32) -> Vec3 {
-        let turn = Vec2::new(1.0, aside * self.scatter()).normalize();
-        (turn.rotate(velocity.xy()) * (1.0 + weight * self.scatter())).extend(velocity.z)
+    /// Turns a velocity by about `angle_error` radians, and changes its speed by about the share `speed_error`.
+    fn with_error(&mut self, velocity: Vec3, angle_error: f32, speed_error: f32) -> Vec3 {
+        let turn = Vec2::new(1.0, angle_error * self.scatter()).normalize();
+        let scale = 1.0 + speed_error * self.scatter();
+        (turn.rotate(velocity.xy()) * scale).extend(velocity.z)
+    }
+
+    /// Returns a bit for each team-mate who would be offside if a player kicked the ball now.
+    fn offside_mates(&self, by: usize) -> u32 {
+        let offside_applies = self
+            .restart()
+            .is_none_or(|restart| matches!(restart.kind, RestartKind::FreeKick | RestartKind::KickOff));
+        if !offside_applies {
+            return 0;
+        }
+        let player = &self.players[by];
+        let line = self.offside_line(player.team);
+        let offside = self.mates(player).filter(|mate| mate.place().x > line);
+        offside.fold(0, |bits, mate| bits | 1 << mate.index)
     }
 
     fn strike(&mut self, by: usize, velocity: Vec3, purpose: Purpose) {
-        let player = &self.players[by];
         let restart = self.restart();
-        let has_offside = restart
-            .is_none_or(|restart| matches!(restart.kind, RestartKind::FreeKick | RestartKind::KickOff));
-        let line = self.offside_line(player.team);
-        let offside = self
-            .mates(player)
-            .filter(|mate| has_offside && mate.place().x > line)
-            .fold(0, |all, mate| all | 1 << mate.index);
-        self.ball.at = pitch::keep_inside(self.ball.at.xy(), 0.01).extend(self.ball.at.z);
-        self.flight =
-            Some(Flight { purpose, by, from: self.ball.at.xy(), is_open_play: restart.is_none(), offside });
+        let offside = self.offside_mates(by);
+        let from = pitch::keep_inside(self.ball.at.xy(), 0.01);
+        self.ball.at = from.extend(self.ball.at.z);
+        self.flight = Some(Flight { purpose, by, from, is_open_play: restart.is_none(), offside });
         if let Some(restart) = restart {
             self.note(by, Deed::Restart { r#type: restart.kind });
         }

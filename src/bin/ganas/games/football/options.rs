@@ -1,6 +1,6 @@
-//! What a player can choose among: passes, ways to carry the ball, spots to go to and opponents to mark.
+//! The targets that a player chooses among: passes, directions to dribble in, spots to go to and opponents to mark.
 
-use std::f32::consts::FRAC_1_SQRT_2 as DIAGONAL;
+use std::{f32::consts::FRAC_1_SQRT_2 as DIAGONAL, ops::Range};
 
 use bevy::prelude::*;
 use ganas::prelude::*;
@@ -9,12 +9,12 @@ use super::{
     kick::Delivery,
     pitch::{self, GOAL},
     player::Player,
-    state::{Match, RestartKind},
+    state::Match,
 };
 
 const DELIVERIES: [Delivery; 3] = [Delivery::ToFeet, Delivery::IntoSpace, Delivery::Lofted];
-/// Turns from straight at goal.
-const WAYS: [Vec2; 6] = [
+/// The directions to dribble in, as rotations from straight ahead.
+const DRIBBLE_TURNS: [Vec2; 6] = [
     Vec2::X,
     Vec2::new(DIAGONAL, DIAGONAL),
     Vec2::new(DIAGONAL, -DIAGONAL),
@@ -22,15 +22,16 @@ const WAYS: [Vec2; 6] = [
     Vec2::NEG_Y,
     Vec2::NEG_X,
 ];
-const WAY_METRES: f32 = 8.0;
-/// From his station.
-const SPOTS: [Vec2; 5] =
+const DRIBBLE_METRES: f32 = 8.0;
+/// The spots from which to support the ball, as offsets from a player's station.
+const SUPPORT_OFFSETS: [Vec2; 5] =
     [Vec2::ZERO, Vec2::new(5.0, 5.0), Vec2::new(5.0, -5.0), Vec2::new(-5.0, 5.0), Vec2::new(-5.0, -5.0)];
-/// Beyond this from the ball or from his station, there is nothing to choose.
+/// A player further than this from the ball has no spots to choose among.
 const SUPPORTING_RANGE: f32 = 34.0;
+/// A player marks only opponents within this distance of his station.
 const MARKING_RANGE: f32 = 13.0;
 
-fn point(key: usize, at: Vec2) -> Target {
+fn point_target(key: usize, at: Vec2) -> Target {
     Target::Point { key: key as u64, at: at.extend(0.0) }
 }
 
@@ -39,87 +40,92 @@ pub fn point_of(target: Target) -> Option<Vec2> {
 }
 
 impl Match {
-    /// The team-mate that a pass is for, and how it is played.
+    /// Returns the team-mate that a pass is for and how it is played, which are both packed into the target's key.
     pub fn pass_of(&self, target: Target) -> Option<(&Player, Delivery)> {
         let Target::Point { key, .. } = target else { return None };
-        Some((
-            self.players.get(key as usize / DELIVERIES.len())?,
-            DELIVERIES[key as usize % DELIVERIES.len()],
-        ))
+        let mate = self.players.get(key as usize / DELIVERIES.len())?;
+        let delivery = DELIVERIES[key as usize % DELIVERIES.len()];
+        Some((mate, delivery))
     }
 
-    /// Where a pass is aimed, allowing for how he is running.
-    pub fn meeting_point(&self, mate: &Player, delivery: Delivery) -> Vec2 {
-        let seconds = mate.at.distance(self.ball.at.xy()) / 13.0;
+    /// Returns where a pass to a team-mate is aimed, allowing for how he is running.
+    pub fn pass_destination(&self, mate: &Player, delivery: Delivery) -> Vec2 {
         let lead = match delivery {
             Delivery::IntoSpace => {
-                (GOAL * mate.side() - mate.at).normalize_or_zero().lerp(Vec2::X * mate.side(), 0.5) * 7.0
-                    + mate.velocity * 0.4
+                let towards_goal = (GOAL * mate.side() - mate.at).normalize_or_zero();
+                let upfield = Vec2::X * mate.side();
+                towards_goal.lerp(upfield, 0.5) * 7.0 + mate.velocity * 0.4
             }
-            _ => mate.velocity * (0.45 * seconds).min(0.8),
+            Delivery::ToFeet | Delivery::Lofted => {
+                let travel_seconds = mate.at.distance(self.ball.at.xy()) / 13.0;
+                mate.velocity * (0.45 * travel_seconds).min(0.8)
+            }
         };
         pitch::keep_inside(mate.at + lead, 2.5)
     }
 
-    /// Those that the laws and a leg allow.
-    pub fn passes(&self, passer: &Player) -> Vec<Target> {
-        let is_thrown = self.restart().is_some_and(|restart| restart.kind == RestartKind::ThrowIn);
-        let mates = self.mates(passer).filter(|_| self.owner == Some(passer.index));
-        let pass = |(mate, (kind, delivery)): (&Player, (usize, Delivery))| {
-            let at = self.meeting_point(mate, delivery);
-            let lengths = match delivery {
-                Delivery::ToFeet if is_thrown => 3.0..26.0,
-                _ if is_thrown || mate.is_keeper && delivery != Delivery::ToFeet => return None,
-                Delivery::ToFeet => 4.0..42.0,
-                Delivery::IntoSpace => 9.0..38.0,
-                Delivery::Lofted => 17.0..62.0,
-            };
-            lengths.contains(&at.distance(passer.at)).then(|| point(mate.index * DELIVERIES.len() + kind, at))
-        };
-        mates
-            .flat_map(|mate| DELIVERIES.into_iter().enumerate().map(move |delivery| (mate, delivery)))
-            .filter_map(pass)
-            .collect()
+    /// Returns the lengths that this kind of pass can have, or `None` if it cannot be played to this team-mate now.
+    fn pass_lengths(&self, mate: &Player, delivery: Delivery) -> Option<Range<f32>> {
+        match delivery {
+            Delivery::ToFeet if self.is_throw_in() => Some(3.0..26.0),
+            Delivery::ToFeet => Some(4.0..42.0),
+            _ if self.is_throw_in() || mate.is_keeper => None,
+            Delivery::IntoSpace => Some(9.0..38.0),
+            Delivery::Lofted => Some(17.0..62.0),
+        }
     }
 
-    pub fn ways(&self, carrier: &Player) -> Vec<Target> {
-        if self.owner != Some(carrier.index) || !self.is_open() {
+    /// Finds the targets `passes`: each way of passing to each team-mate that is in range.
+    pub fn pass_options(&self, passer: &Player) -> Vec<Target> {
+        if !self.has_ball(passer) {
             return Vec::new();
         }
-        // Far out, "at goal" is up the pitch; it bends in as the box comes near.
-        let to_goal = (GOAL - carrier.place()).normalize_or(Vec2::X);
-        let nearness = ((carrier.place().x - 20.0) / 25.0).clamp(0.0, 1.0);
-        let ahead = Vec2::X.lerp(to_goal, nearness).normalize_or(Vec2::X) * carrier.side();
-        WAYS.iter()
-            .enumerate()
-            .map(|(key, way)| point(key, carrier.at + way.rotate(ahead) * WAY_METRES))
-            .collect()
+        let mut passes = Vec::new();
+        for mate in self.mates(passer) {
+            for (kind, delivery) in DELIVERIES.into_iter().enumerate() {
+                let Some(lengths) = self.pass_lengths(mate, delivery) else { continue };
+                let at = self.pass_destination(mate, delivery);
+                if lengths.contains(&at.distance(passer.at)) {
+                    passes.push(point_target(mate.index * DELIVERIES.len() + kind, at));
+                }
+            }
+        }
+        passes
     }
 
-    pub fn spots(&self, player: &Player) -> Vec<Target> {
-        if self.possession != Some(player.team)
-            || self.owner == Some(player.index)
+    /// Finds the targets `ways`: points around the ball's carrier that he could dribble to.
+    pub fn dribble_options(&self, carrier: &Player) -> Vec<Target> {
+        if !self.has_ball(carrier) || !self.is_open() {
+            return Vec::new();
+        }
+        // Far from goal, straight ahead is up the pitch. It bends towards the goal as the box comes near.
+        let towards_goal = (GOAL - carrier.place()).normalize_or(Vec2::X);
+        let nearness = ((carrier.place().x - 20.0) / 25.0).clamp(0.0, 1.0);
+        let ahead = Vec2::X.lerp(towards_goal, nearness).normalize_or(Vec2::X) * carrier.side();
+        let points = DRIBBLE_TURNS.iter().map(|turn| carrier.at + turn.rotate(ahead) * DRIBBLE_METRES);
+        points.enumerate().map(|(key, at)| point_target(key, at)).collect()
+    }
+
+    /// Finds the targets `spots`: points near a player's station from which he could support the ball.
+    pub fn support_options(&self, player: &Player) -> Vec<Target> {
+        if !self.team_has_ball(player)
+            || self.has_ball(player)
             || player.at.distance(self.play) > SUPPORTING_RANGE
         {
             return Vec::new();
         }
         let station = self.station(player) * player.side();
-        SPOTS
-            .iter()
-            .enumerate()
-            .map(|(key, offset)| point(key, self.in_play(player, station + *offset)))
-            .collect()
+        let points = SUPPORT_OFFSETS.iter().map(|offset| self.onside_on_pitch(player, station + *offset));
+        points.enumerate().map(|(key, at)| point_target(key, at)).collect()
     }
 
-    pub fn men(&self, player: &Player) -> Vec<Target> {
-        if self.possession == Some(player.team) {
+    /// Finds the targets `men`: the outfield opponents near a defending player's station.
+    pub fn marking_options(&self, player: &Player) -> Vec<Target> {
+        if self.team_has_ball(player) {
             return Vec::new();
         }
         let station = self.station(player);
-        let near = self
-            .opponents(player)
-            .iter()
-            .filter(|other| !other.is_keeper && other.at.distance(station) < MARKING_RANGE);
-        near.map(|other| Target::Entity(other.entity)).collect()
+        let can_mark = |other: &&Player| !other.is_keeper && other.at.distance(station) < MARKING_RANGE;
+        self.opponents(player).iter().filter(can_mark).map(|other| Target::Entity(other.entity)).collect()
     }
 }

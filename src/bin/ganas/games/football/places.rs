@@ -5,19 +5,23 @@ use bevy::prelude::*;
 use super::{
     pitch::{self, CROSSBAR, GOAL, HALF, POST},
     player::Player,
-    state::{Match, Purpose},
+    state::Match,
 };
+use crate::games::ordering::least_by;
 
-/// The length and width of the outfield ten, with the ball and without.
-const SHAPES: [Vec2; 2] = [Vec2::new(44.0, 58.0), Vec2::new(31.0, 38.0)];
+/// The length and width of the outfield ten when their team has the ball.
+const ATTACKING_SHAPE: Vec2 = Vec2::new(44.0, 58.0);
+/// Their length and width when it does not.
+const DEFENDING_SHAPE: Vec2 = Vec2::new(31.0, 38.0);
 /// How far inside the offside line a player keeps.
-const ONSIDE: f32 = 0.8;
+const ONSIDE_MARGIN: f32 = 0.8;
 /// From further than this, a keeper has time to get back under a shot.
 const LOB_RANGE: f32 = 35.0;
 
+/// The values of the `run` action's parameter `to`.
 #[derive(Clone, Copy, Default, PartialEq, Reflect)]
 pub enum Place {
-    /// His post in the team's shape, within his region.
+    /// His place in the team's shape, within his region.
     #[default]
     Station,
     /// The node's target: a spot, or goal-side of an opponent.
@@ -25,7 +29,7 @@ pub enum Place {
     /// Where he can first get to the ball.
     Ball,
 
-    // With the ball.
+    // These are for a player whose team has the ball.
     Ahead,
     Wide,
     BesideTheBall,
@@ -35,151 +39,162 @@ pub enum Place {
     FarPost,
     PenaltySpot,
 
-    // Without it.
-    /// Right up to the man on the ball.
+    // These are for a player whose team is defending.
+    /// Right up to the ball's carrier.
     OnTheMan,
-    /// A few steps goal-side of him.
+    /// A few steps goal-side of the carrier.
     Jockeying,
-    /// In the way that he is running.
+    /// Ahead of the carrier, in the direction that he is running.
     InHisPath,
-    /// Between him and the middle of the goal.
+    /// Between the carrier and the middle of the goal.
     ShotLine,
-    /// Between him and his nearest team-mate on this side.
+    /// Between the carrier and whichever of his team-mates is nearest to this player.
     PassingLane,
-    /// Behind the team-mate who faces him.
+    /// Behind the team-mate who faces the carrier.
     Covering,
-    /// That team-mate's station.
+    /// The station of the team-mate who faces the carrier.
     VacatedStation,
     Deep,
     Narrow,
 
-    // For a keeper.
+    // These are for a keeper.
     Guarding,
-    /// The nearest point of a shot's way.
+    /// The nearest point of a shot's path.
     ShotPath,
     BackPass,
 }
 
 impl Match {
+    /// Returns a player's place in the team's shape.
+    ///
     /// The middle of the outfield ten follows the ball as it does in real matches (Metrica Sports' tracking).
     pub fn station(&self, player: &Player) -> Vec2 {
         if player.is_keeper {
-            return self.guarding(player);
+            return self.guarding_position(player);
         }
         let ball = self.focus * player.side();
-        let has_ball = self.possession == Some(player.team);
-        let middle = if has_ball {
-            ball * Vec2::new(0.57, 0.34) + Vec2::X * 2.0
+        let slot = player.post;
+        let position = if self.team_has_ball(player) {
+            let middle = ball * Vec2::new(0.57, 0.34) + Vec2::X * 2.0;
+            middle + slot.offset * ATTACKING_SHAPE
         } else {
-            ball * Vec2::new(0.58, 0.39) - Vec2::X * 8.0
+            let middle = ball * Vec2::new(0.58, 0.39) - Vec2::X * 8.0;
+            // A defence draws together as the ball nears its goal.
+            let squeeze = ((-ball.x - 10.0) / 30.0).clamp(0.0, 1.0);
+            let shape = DEFENDING_SHAPE * (1.0 - Vec2::new(0.15, 0.25) * squeeze);
+            middle + slot.offset * shape
         };
-        // A defence draws together as the ball nears its goal.
-        let squeeze = if has_ball { 0.0 } else { ((-ball.x - 10.0) / 30.0).clamp(0.0, 1.0) };
-        let post = player.post;
-        let shape = SHAPES[usize::from(!has_ball)] * (1.0 - Vec2::new(0.15, 0.25) * squeeze);
-        self.in_play(player, (middle + post.offset * shape).clamp(post.region.min, post.region.max))
+        self.onside_on_pitch(player, position.clamp(slot.region.min, slot.region.max))
     }
 
-    /// From a place as his team sees it, to one on the pitch that is onside.
-    pub fn in_play(&self, player: &Player, place: Vec2) -> Vec2 {
-        let line = if self.possession == Some(player.team) {
-            self.outlooks[player.team].offside_line - ONSIDE
+    /// Converts a position from team coordinates to pitch coordinates, keeping it onside and inside the lines.
+    pub fn onside_on_pitch(&self, player: &Player, position: Vec2) -> Vec2 {
+        let max_x = if self.team_has_ball(player) {
+            self.outlooks[player.team].offside_line - ONSIDE_MARGIN
         } else {
             HALF.x
         };
-        pitch::keep_inside(place.with_x(place.x.min(line)), 1.5) * player.side()
+        pitch::keep_inside(position.with_x(position.x.min(max_x)), 1.5) * player.side()
     }
 
-    /// On the line that halves the angle from the ball to the posts, and further out the further off the ball is.
-    fn guarding(&self, keeper: &Player) -> Vec2 {
+    /// Returns where a keeper stands: on the line that halves the angle from the ball to the posts, and further
+    /// out when the ball is further off.
+    fn guarding_position(&self, keeper: &Player) -> Vec2 {
         let ball = pitch::keep_inside(self.play * keeper.side(), 0.5);
         let [left, right] = [POST, -POST].map(|post| ball.distance(Vec2::new(-HALF.x, post)));
-        let foot = Vec2::new(-HALF.x, POST * (right - left) / (right + left));
-        let metres = ball.distance(-GOAL);
-        foot.move_towards(ball, (2.0 + 0.14 * (metres - 26.0).max(0.0)).min(10.0).min(metres / 2.0))
-            * keeper.side()
+        let on_goal_line = Vec2::new(-HALF.x, POST * (right - left) / (right + left));
+        let ball_distance = ball.distance(-GOAL);
+        let metres_out = (2.0 + 0.14 * (ball_distance - 26.0).max(0.0)).min(10.0).min(ball_distance / 2.0);
+        on_goal_line.move_towards(ball, metres_out) * keeper.side()
     }
 
-    pub fn goal_side_of(&self, player: &Player, other: &Player) -> Vec2 {
-        let man = other.at + other.velocity * 0.5;
-        // Looser far from the ball, and never so far up that he leaves his line altogether.
-        let gap = (2.2 + 0.07 * man.distance(self.play)).min(5.0);
-        let spot = man.move_towards(-GOAL * player.side(), gap).move_towards(self.play, 0.25 * gap);
+    /// Returns where a player stands to mark an opponent.
+    pub fn goal_side_of(&self, player: &Player, opponent: &Player) -> Vec2 {
+        let predicted = opponent.at + opponent.velocity * 0.5;
+        // Marking is looser far from the ball.
+        let gap = (2.2 + 0.07 * predicted.distance(self.play)).min(5.0);
+        let spot = predicted.move_towards(-GOAL * player.side(), gap).move_towards(self.play, 0.25 * gap);
+        // He stays within reach of his station, so that the team keeps its shape.
         self.station(player).move_towards(spot, 11.0)
     }
 
-    pub fn place(&self, player: &Player, place: Place) -> Vec2 {
+    /// Returns where a place is for a player now, in pitch coordinates.
+    pub fn position_of(&self, player: &Player, place: Place) -> Vec2 {
         let side = player.side();
-        let own_goal = -GOAL * player.side();
+        // These two are in team coordinates, and `onside` converts back.
         let station = self.station(player) * side;
         let play = self.play * side;
-        let man = self.carrier().map_or(self.play, |carrier| carrier.at + carrier.velocity * 0.35);
+        let onside = |position: Vec2| self.onside_on_pitch(player, position);
+
+        // These are in pitch coordinates.
+        let own_goal = -GOAL * side;
+        let carrier_velocity = self.carrier().map_or(Vec2::ZERO, |carrier| carrier.velocity);
+        let carrier = self.carrier().map_or(self.play, |carrier| carrier.at + carrier.velocity * 0.35);
         // A defender backs off only as far as the edge of his box, where he must stand his ground.
-        let off = |metres: f32| (man.distance(own_goal) - 19.0).clamp(1.5, metres);
-        let attacking = |place: Vec2| self.in_play(player, place);
-        let leader = &self.players[self.outlooks[player.team].nearest[0]];
+        let gap_up_to = |metres: f32| (carrier.distance(own_goal) - 19.0).clamp(1.5, metres);
+
         match place {
             Place::Station | Place::Target => station * side,
             Place::Ball if self.is_free() => player.meeting.at,
             Place::Ball => self.ball.at.xy(),
-            Place::Ahead => attacking(Vec2::new(station.x + 13.0, 0.9 * station.y)),
-            Place::Wide => {
-                attacking(Vec2::new(station.x + 3.0, (HALF.y - 2.0).copysign(player.post.offset.y)))
-            }
+
+            Place::Ahead => onside(Vec2::new(station.x + 13.0, 0.9 * station.y)),
+            Place::Wide => onside(Vec2::new(station.x + 3.0, (HALF.y - 2.0).copysign(player.post.offset.y))),
             Place::BesideTheBall => {
-                attacking(play + (station - play - Vec2::X * 4.0).normalize_or(Vec2::NEG_X) * 11.0)
+                let direction = (station - play - Vec2::X * 4.0).normalize_or(Vec2::NEG_X);
+                onside(play + direction * 11.0)
             }
             Place::AwayFromMarker => {
                 let marker = self.nearest_opponent(player, station * side).place();
-                attacking(station + (station - marker).normalize_or(Vec2::NEG_X) * 7.0)
+                onside(station + (station - marker).normalize_or(Vec2::NEG_X) * 7.0)
             }
-            Place::AwayFromTheBall => attacking(station + Vec2::new(6.0, 9f32.copysign(station.y - play.y))),
-            Place::NearPost => attacking(Vec2::new(HALF.x - 7.0, 3.5f32.copysign(play.y))),
-            Place::FarPost => attacking(Vec2::new(HALF.x - 8.0, -5f32.copysign(play.y))),
-            Place::PenaltySpot => attacking(Vec2::new(HALF.x - 15.0, 0.1 * play.y)),
-            Place::OnTheMan => man.move_towards(own_goal, off(2.4)),
-            Place::Jockeying => man.move_towards(own_goal, off(3.8)),
-            Place::InHisPath => (man + self.carrier().map_or(Vec2::ZERO, |carrier| carrier.velocity * 0.9))
-                .move_towards(own_goal, off(2.5)),
-            Place::ShotLine => man.move_towards(own_goal, (0.6 * player.at.distance(man)).clamp(1.5, 4.0)),
+            Place::AwayFromTheBall => onside(station + Vec2::new(6.0, 9f32.copysign(station.y - play.y))),
+            Place::NearPost => onside(Vec2::new(HALF.x - 7.0, 3.5f32.copysign(play.y))),
+            Place::FarPost => onside(Vec2::new(HALF.x - 8.0, -5f32.copysign(play.y))),
+            Place::PenaltySpot => onside(Vec2::new(HALF.x - 15.0, 0.1 * play.y)),
+
+            Place::OnTheMan => carrier.move_towards(own_goal, gap_up_to(2.4)),
+            Place::Jockeying => carrier.move_towards(own_goal, gap_up_to(3.8)),
+            Place::InHisPath => (carrier + carrier_velocity * 0.9).move_towards(own_goal, gap_up_to(2.5)),
+            Place::ShotLine => {
+                let gap = (0.6 * player.at.distance(carrier)).clamp(1.5, 4.0);
+                carrier.move_towards(own_goal, gap)
+            }
             Place::PassingLane => {
-                let others = self.opponents(player).iter().filter(|other| other.at.distance(man) > 4.0);
-                let outlet = others.min_by(|a, b| {
-                    a.at.distance_squared(player.at).total_cmp(&b.at.distance_squared(player.at))
-                });
-                outlet.map_or(man, |outlet| man.lerp(outlet.at, 0.6))
+                let receivers =
+                    self.opponents(player).iter().filter(|other| other.at.distance(carrier) > 4.0);
+                let nearest = least_by(receivers, |receiver| receiver.at.distance_squared(player.at));
+                nearest.map_or(carrier, |receiver| carrier.lerp(receiver.at, 0.6))
             }
-            Place::Covering => man.move_towards(own_goal, 9.0).lerp(station * side, 0.3),
-            Place::VacatedStation => self.station(leader),
-            Place::Deep => attacking(station - Vec2::X * 5.0),
-            Place::Narrow => attacking(Vec2::new(station.x + 1.0, station.y.lerp(play.y * 0.6, 0.35))),
-            Place::Guarding => self.guarding(player),
-            Place::ShotPath => {
-                let from = self.ball.at.xy();
-                let along = self.ball.velocity.xy().normalize_or_zero();
-                let is_a_shot =
-                    self.flight.is_some_and(|flight| matches!(flight.purpose, Purpose::Shot { .. }));
-                let nearest = self
-                    .forecast
-                    .iter()
-                    .min_by(|a, b| player.at.distance(a.xy()).total_cmp(&player.at.distance(b.xy())));
-                let is_a_lob =
-                    self.flight.is_some_and(|flight| flight.from.distance(-GOAL * side) > LOB_RANGE)
-                        && nearest.is_some_and(|point| point.z > CROSSBAR)
-                        && along.x != 0.0;
-                if is_a_shot && is_a_lob {
-                    // It would go over him, so he backs to where it will cross his line.
-                    from + along * ((1.0 - HALF.x) * side - from.x) / along.x
-                } else if is_a_shot {
-                    from + along * (player.at - from).dot(along).max(0.0)
-                } else {
-                    player.at
-                }
-            }
+            Place::Covering => carrier.move_towards(own_goal, 9.0).lerp(station * side, 0.3),
+            Place::VacatedStation => self.station(&self.players[self.outlooks[player.team].nearest[0]]),
+            Place::Deep => onside(station - Vec2::X * 5.0),
+            Place::Narrow => onside(Vec2::new(station.x + 1.0, station.y.lerp(play.y * 0.6, 0.35))),
+
+            Place::Guarding => self.guarding_position(player),
+            Place::ShotPath => self.point_on_shot_path(player),
             Place::BackPass => {
-                Vec2::new((play.x - 16.0).clamp(3.0 - HALF.x, 14.0 - HALF.x), (0.3 * play.y).clamp(-8.0, 8.0))
-                    * side
+                let x = (play.x - 16.0).clamp(3.0 - HALF.x, 14.0 - HALF.x);
+                let y = (0.3 * play.y).clamp(-8.0, 8.0);
+                Vec2::new(x, y) * side
             }
+        }
+    }
+
+    /// Returns where a keeper goes to stop a shot, or where he is if there is none.
+    fn point_on_shot_path(&self, keeper: &Player) -> Vec2 {
+        let Some(shot) = self.flight.filter(|_| self.is_shot_in_flight()) else { return keeper.at };
+        let ball = self.ball.at.xy();
+        let direction = self.ball.velocity.xy().normalize_or_zero();
+        let closest_approach = least_by(&self.forecast, |point| keeper.at.distance(point.xy()));
+        let goes_over_him = closest_approach.is_some_and(|point| point.z > CROSSBAR);
+        let is_from_afar = shot.from.distance(-GOAL * keeper.side()) > LOB_RANGE;
+        if is_from_afar && goes_over_him && direction.x != 0.0 {
+            // He runs back to where the ball will be a metre from his line.
+            let x = (1.0 - HALF.x) * keeper.side();
+            ball + direction * (x - ball.x) / direction.x
+        } else {
+            ball + direction * (keeper.at - ball).dot(direction).max(0.0)
         }
     }
 }

@@ -3,35 +3,37 @@
 use bevy::prelude::*;
 use serde::Deserialize;
 
-/// How fast he turns on the spot, in radians a second, for each m/s² of agility.
-const TURNING: f32 = 1.25;
-const WITH_THE_BALL: f32 = 0.85;
+/// How fast a player turns on the spot, in radians a second, for each m/s² of agility.
+const TURN_RATE: f32 = 1.25;
+/// The share of his top speed that a player reaches with the ball.
+const DRIBBLING_PACE: f32 = 0.85;
 
+/// A player's abilities. Control, passing, shooting and tackling are from 0 to 1.
 #[derive(Clone, Copy, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Skills {
-    /// In metres a second.
+    /// The top speed, in metres a second.
     pub top_speed: f32,
-    /// From a standstill, in m/s².
+    /// The acceleration from a standstill, in m/s².
     pub acceleration: f32,
-    /// Braking and turning, in m/s².
+    /// The acceleration when braking or turning, in m/s².
     pub agility: f32,
-    /// The rest are from 0 to 1.
     pub control: f32,
     pub passing: f32,
     pub shooting: f32,
     pub tackling: f32,
 }
 
-/// His place in the formation, as his team sees the pitch.
+/// A player's place in the formation, in team coordinates.
 #[derive(Clone, Copy)]
 pub struct Post {
-    /// From the middle of the team, in shares of its length and width.
+    /// The offset from the middle of the team, in shares of its length and width.
     pub offset: Vec2,
+    /// The area that his station stays within.
     pub region: Rect,
 }
 
-/// How he holds himself towards the ball.
+/// How a player holds himself towards the ball.
 #[derive(Clone, Copy, Default, PartialEq, Reflect)]
 pub enum Stance {
     #[default]
@@ -40,23 +42,23 @@ pub enum Stance {
     Reaching,
     /// His body is between the ball and an opponent.
     Shielding,
-    /// He is taking a man on.
+    /// He is trying to get past an opponent.
     Dodging,
 }
 
-/// Where and when he could first get to a free ball.
+/// Where, and in how many seconds, a player could first get to a free ball.
 #[derive(Clone, Copy, Default)]
 pub struct Meeting {
     pub at: Vec2,
     pub seconds: f32,
 }
 
-/// What his action asks of his body in this step.
+/// How a player's action wants him to move in this step.
 #[derive(Clone, Copy, Default)]
 pub struct Effort {
     pub velocity: Vec2,
     pub stance: Stance,
-    /// The way to turn, if it is not the way that he runs.
+    /// The direction to face, if it is not the one that he runs in.
     pub facing: Option<Vec2>,
     /// Where he is going.
     pub aim: Option<Vec2>,
@@ -66,80 +68,86 @@ pub struct Effort {
 
 #[derive(Clone)]
 pub struct Player {
+    /// His index in the match's list of players.
     pub index: usize,
     pub entity: Entity,
     pub name: String,
-    /// 0 at home and 1 away.
+    /// This is 0 for the home team and 1 for the away team.
     pub team: usize,
     pub is_keeper: bool,
     pub skills: Skills,
     pub post: Post,
     pub at: Vec2,
-    /// A step ago.
+    /// His position one step ago, for drawing between steps.
     pub was_at: Vec2,
     pub velocity: Vec2,
     pub facing: Vec2,
     pub effort: Effort,
-    /// As of the last step, since this one's is still being set while he decides.
+    /// The last step's intent. Inputs read this, since the current one is not set until after deciding.
     pub last_effort: Effort,
     pub meeting: Meeting,
-    /// Until then he is off balance, and can only slow down.
+    /// Until this time he is off balance, and can only slow down.
     pub stumbles_until: f32,
-    /// Until then he cannot play the ball, having just done so.
+    /// Until this time he cannot play the ball, having just done so.
     pub recovers_at: f32,
     /// When an opponent last got past him.
     pub beaten_at: f32,
 }
 
 impl Player {
-    /// 1 if his team attacks +x, and otherwise -1. A point times this is as his team sees it, and back.
+    /// Returns 1 if his team attacks +x, and otherwise -1.
+    ///
+    /// Multiplying by this converts between pitch coordinates and team coordinates, in which his team attacks +x.
     pub fn side(&self) -> f32 {
         side_of(self.team)
     }
 
+    /// Returns his position in team coordinates.
     pub fn place(&self) -> Vec2 {
         self.at * self.side()
     }
 
-    /// About how long he needs to get a foot to a point.
+    /// Estimates how long he needs to get a foot to a point.
     pub fn seconds_to(&self, point: Vec2) -> f32 {
-        const REACTION: f32 = 0.3;
-        let metres = (point.distance(self.at + self.velocity * REACTION) - 0.8).max(0.0);
-        metres / (0.85 * self.skills.top_speed) + REACTION * metres.min(1.5)
+        const REACTION_SECONDS: f32 = 0.3;
+        let metres = (point.distance(self.at + self.velocity * REACTION_SECONDS) - 0.8).max(0.0);
+        metres / (0.85 * self.skills.top_speed) + REACTION_SECONDS * metres.min(1.5)
     }
 
+    /// Moves and turns him for one step, as nearly as he can to his intent.
     pub fn advance(&mut self, seconds: f32, now: f32, has_ball: bool, ball: Vec2) {
-        let top = self.skills.top_speed * if has_ball { WITH_THE_BALL } else { 1.0 };
-        let wanted =
-            if now < self.stumbles_until { Vec2::ZERO } else { self.effort.velocity.clamp_length_max(top) };
+        let max_speed = self.skills.top_speed * if has_ball { DRIBBLING_PACE } else { 1.0 };
+        let is_stumbling = now < self.stumbles_until;
+        let wanted = if is_stumbling { Vec2::ZERO } else { self.effort.velocity.clamp_length_max(max_speed) };
         let change = wanted - self.velocity;
         let speed = self.velocity.length();
         // Speeding up gets harder towards top speed; slowing and turning do not.
         let is_speeding_up = change.dot(self.velocity) > 0.7 * change.length() * speed || speed < 0.5;
-        let limit = if is_speeding_up {
+        let max_acceleration = if is_speeding_up {
             self.skills.acceleration * (1.0 - 0.6 * speed / self.skills.top_speed)
         } else {
             self.skills.agility
         };
-        self.velocity += change.clamp_length_max(limit * seconds);
+        self.velocity += change.clamp_length_max(max_acceleration * seconds);
         self.was_at = self.at;
         self.at += self.velocity * seconds;
 
-        let natural = if speed > 2.0 || has_ball { self.velocity } else { ball - self.at };
-        if let Some(wanted) = self.effort.facing.unwrap_or(natural).try_normalize() {
-            self.facing = turned(self.facing, wanted, TURNING * self.skills.agility * seconds);
+        let default_facing = if speed > 2.0 || has_ball { self.velocity } else { ball - self.at };
+        if let Some(facing) = self.effort.facing.unwrap_or(default_facing).try_normalize() {
+            self.facing = turn_towards(self.facing, facing, TURN_RATE * self.skills.agility * seconds);
         }
     }
 }
 
+/// Returns 1 for the team that attacks +x, and -1 for the other.
 pub fn side_of(team: usize) -> f32 {
     if team == 0 { 1.0 } else { -1.0 }
 }
 
-/// By a small angle at most, and with no trigonometry.
-fn turned(from: Vec2, to: Vec2, most: f32) -> Vec2 {
-    if from.distance(to) <= most {
+/// Turns a unit vector by a small angle at most. It uses no trigonometry, which differs between platforms.
+fn turn_towards(from: Vec2, to: Vec2, max_angle: f32) -> Vec2 {
+    if from.distance(to) <= max_angle {
         return to;
     }
-    (from + from.perp() * most.copysign(from.perp_dot(to))).normalize_or(to)
+    (from + from.perp() * max_angle.copysign(from.perp_dot(to))).normalize_or(to)
 }

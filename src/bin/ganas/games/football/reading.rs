@@ -1,6 +1,6 @@
-//! Reading the play: who would get to the ball when, and how likely a pass or a shot is to come off.
+//! Estimates: who would get to the ball when, and how likely a pass or a shot is to succeed.
 //!
-//! These are estimates, for brains to weigh. What then happens comes from the physics.
+//! Brains weigh these numbers. What then happens comes from the physics.
 
 use bevy::math::{Vec2, Vec3Swizzles};
 
@@ -9,194 +9,237 @@ use super::{
     kick::Delivery,
     pitch::{self, GOAL, POST, sigmoid},
     player::{Meeting, Player},
-    state::{Match, Purpose},
+    state::{Match, Outlook, Purpose},
 };
+use crate::games::ordering::least_by;
 
 /// How long the teams' shape takes to follow the ball.
-const SHAPE_LAG: f32 = 1.0;
+const SHAPE_LAG_SECONDS: f32 = 1.0;
 /// Estimates are made afresh this often, and whenever the ball is played.
-const STEPS_BETWEEN_READINGS: u32 = 4;
-/// The time of a meeting with a ball that will go out first.
+const STEPS_BETWEEN_ESTIMATES: u32 = 4;
+/// An interception takes at least this many seconds if the ball will go out first.
 const NEVER: f32 = 9.0;
+/// The margin, in seconds, of a pass that no opponent threatens.
+const SAFE_MARGIN: f32 = 2.0;
+const MAX_SHOT_METRES: f32 = 45.0;
+
+/// The factors that decide whether a pass succeeds.
+struct PassEstimate {
+    /// The seconds by which the pass beats the opponents. It is negative if one gets there first.
+    margin: f32,
+    travel_seconds: f32,
+    /// The chance that it is kicked well enough.
+    accuracy: f32,
+}
+
+fn first_to_ball(players: &[Player]) -> usize {
+    least_by(players, |player| player.meeting.seconds).map_or(0, |first| first.index)
+}
 
 impl Match {
     pub fn read_play(&mut self) {
-        let is_due = ((self.now / self.step).round() as u32).is_multiple_of(STEPS_BETWEEN_READINGS);
-        let is_due = std::mem::take(&mut self.has_changed) || is_due;
+        let is_due = self.has_changed || self.step_number().is_multiple_of(STEPS_BETWEEN_ESTIMATES);
+        self.has_changed = false;
         if is_due && self.is_free() {
             for index in 0..self.players.len() {
                 self.players[index].meeting = self.meeting(&self.players[index]);
             }
         }
-        let soonest = |players: &[Player]| {
-            players
-                .iter()
-                .min_by(|a, b| a.meeting.seconds.total_cmp(&b.meeting.seconds))
-                .map_or(0, |first| first.index)
-        };
-        let expected = match self.flight.map(|flight| flight.purpose) {
+
+        self.play = self.next_point_of_play();
+        self.focus += (self.play - self.focus) * self.step / SHAPE_LAG_SECONDS;
+        if is_due {
+            self.analyse_team(0);
+            self.analyse_team(1);
+        }
+    }
+
+    fn next_point_of_play(&self) -> Vec2 {
+        if !self.is_free() {
+            return self.ball.at.xy();
+        }
+        let receiver = match self.flight.map(|flight| flight.purpose) {
             Some(Purpose::Pass { to }) => to,
-            _ if self.is_free() => soonest(&self.players),
-            _ => 0,
+            _ => first_to_ball(&self.players),
         };
-        self.play = if self.is_free() { self.players[expected].meeting.at } else { self.ball.at.xy() };
-        self.focus += (self.play - self.focus) * self.step / SHAPE_LAG;
-        for team in (0..2).filter(|_| is_due) {
-            let before = self.outlooks[team];
-            let first_to_ball = soonest(self.team(team));
-            self.outlooks[team].offside_line = self.offside_line(team);
-            self.outlooks[team].first_to_ball = first_to_ball;
-            self.outlooks[team].nearest = self.nearest_to_play(team, before.nearest[0]);
-            // Those at the heart of the play think more often than the rest.
-            match self.owner {
-                Some(owner) if self.players[owner].team == team => self.alert(owner),
-                None if first_to_ball != before.first_to_ball || self.now - self.forecast_from < 0.3 => {
-                    self.alert(first_to_ball)
-                }
-                _ => self.alert(self.outlooks[team].nearest[0]),
-            }
-        }
+        self.players[receiver].meeting.at
     }
 
-    /// One who is goal-side counts as nearer, and so does the one who was nearest already.
+    /// Updates a team's analysis, and wakes the one of its players who is most involved in the play.
+    fn analyse_team(&mut self, team: usize) {
+        let before = self.outlooks[team];
+        let after = Outlook {
+            offside_line: self.offside_line(team),
+            nearest: self.nearest_to_play(team, before.nearest[0]),
+            first_to_ball: first_to_ball(self.team(team)),
+        };
+        self.outlooks[team] = after;
+
+        let was_just_played = self.now - self.forecast_from < 0.3;
+        let most_involved = match self.owner {
+            Some(owner) if self.players[owner].team == team => owner,
+            None if after.first_to_ball != before.first_to_ball || was_just_played => after.first_to_ball,
+            _ => after.nearest[0],
+        };
+        self.alert(most_involved);
+    }
+
+    /// Returns a team's two outfield players who are nearest to the play, leaving out the ball's owner.
+    ///
+    /// One who is goal-side counts as nearer, and so does `incumbent`, who was the nearest before.
     fn nearest_to_play(&self, team: usize, incumbent: usize) -> [usize; 2] {
-        let mut best = [(f32::MAX, 0); 2];
-        for player in
-            self.team(team).iter().filter(|player| !player.is_keeper && self.owner != Some(player.index))
-        {
-            let behind = ((player.at.x - self.play.x) * player.side()).clamp(0.0, 4.0);
-            let cost =
-                player.at.distance(self.play) + 1.2 * behind - 2.0 * f32::from(player.index == incumbent);
-            if cost < best[1].0 {
-                best = if cost < best[0].0 {
-                    [(cost, player.index), best[0]]
-                } else {
-                    [best[0], (cost, player.index)]
-                };
+        let mut indices = [0; 2];
+        let mut costs = [f32::MAX; 2];
+        for player in self.team(team) {
+            if player.is_keeper || self.has_ball(player) {
+                continue;
+            }
+            let metres_upfield = ((player.at.x - self.play.x) * player.side()).clamp(0.0, 4.0);
+            let incumbent_bonus = 2.0 * f32::from(player.index == incumbent);
+            let cost = player.at.distance(self.play) + 1.2 * metres_upfield - incumbent_bonus;
+            if cost < costs[0] {
+                indices = [player.index, indices[0]];
+                costs = [cost, costs[0]];
+            } else if cost < costs[1] {
+                indices[1] = player.index;
+                costs[1] = cost;
             }
         }
-        best.map(|(_, index)| index)
+        indices
     }
 
+    /// Finds the first point of the ball's forecast that a player can reach in time.
     fn meeting(&self, player: &Player) -> Meeting {
         let elapsed = self.now - self.forecast_from;
         let delay = (player.recovers_at.max(player.stumbles_until) - self.now).max(0.0);
-        let first = ((elapsed / FORECAST_STEP).ceil() as usize).min(self.forecast.len() - 1);
+        let first_step = ((elapsed / FORECAST_STEP).ceil() as usize).min(self.forecast.len() - 1);
         let start = player.at + player.velocity * 0.25;
         let speed = 0.85 * player.skills.top_speed;
-        let mut last = self.ball.at.xy();
-        for (step, place) in self.forecast.iter().enumerate().skip(first) {
-            if !pitch::is_inside(place.xy()) {
-                return Meeting { at: last, seconds: NEVER + player.seconds_to(last) };
+        let max_height = if player.is_keeper { 2.4 } else { 1.5 };
+
+        let mut at = self.ball.at.xy();
+        for (step, ball) in self.forecast.iter().enumerate().skip(first_step) {
+            if !pitch::is_inside(ball.xy()) {
+                return Meeting { at, seconds: NEVER + player.seconds_to(at) };
             }
+            at = ball.xy();
             let seconds = step as f32 * FORECAST_STEP - elapsed;
             let range = 0.8 + speed * (seconds - delay - 0.3).max(0.0);
-            last = place.xy();
-            if place.z < if player.is_keeper { 2.4 } else { 1.5 }
-                && start.distance_squared(last) <= range * range
-                && seconds >= delay
-            {
-                return Meeting { at: last, seconds };
+            if ball.z < max_height && start.distance_squared(at) <= range * range && seconds >= delay {
+                return Meeting { at, seconds };
             }
         }
-        Meeting {
-            at: last,
-            seconds: player.seconds_to(last).max(self.forecast.len() as f32 * FORECAST_STEP - elapsed),
-        }
+        let forecast_left = self.forecast.len() as f32 * FORECAST_STEP - elapsed;
+        Meeting { at, seconds: player.seconds_to(at).max(forecast_left) }
     }
 
-    /// By how many seconds he would beat every opponent to a free ball.
+    /// Returns the seconds by which a player would beat every opponent to a free ball.
     pub fn lead_to_ball(&self, player: &Player) -> f32 {
-        match self.is_free() && player.meeting.seconds < NEVER {
-            true => {
-                self.players[self.outlooks[1 - player.team].first_to_ball].meeting.seconds
-                    - player.meeting.seconds
-            }
-            false => -NEVER,
+        let can_get_there = self.is_free() && player.meeting.seconds < NEVER;
+        if !can_get_there {
+            return -NEVER;
         }
+        let opponent = &self.players[self.outlooks[1 - player.team].first_to_ball];
+        opponent.meeting.seconds - player.meeting.seconds
     }
 
-    /// The least time by which a ball along the ground would beat any of `passer`'s opponents to any point of its way.
-    pub fn lane_margin(&self, passer: &Player, from: Vec2, to: Vec2, arriving: f32) -> f32 {
+    /// Returns the least time by which a pass along the ground would beat any opponent to any point of its path.
+    pub fn lane_margin(&self, passer: &Player, from: Vec2, to: Vec2, arrival_speed: f32) -> f32 {
         let length = from.distance(to);
-        let along = (to - from).normalize_or_zero();
-        let leaving = arriving + GRASS_DRAG * length;
-        let margin = |other: &Player| {
-            let offset = other.at + other.velocity * 0.3 - from;
-            let ahead = offset.dot(along);
-            // He has more time a little further on, where the ball comes later.
-            let metres = (ahead + 0.4 * along.perp_dot(offset).abs()).clamp(0.0, length);
-            let gap = ((offset - along * metres).length() - 1.2).max(0.0);
-            let his = gap / 5.5 + 0.45 * gap.min(1.0);
-            if ahead < -0.3 { 2.0 } else { his - metres / (leaving - GRASS_DRAG * metres / 2.0) }
+        let direction = (to - from).normalize_or_zero();
+        let kick_speed = arrival_speed + GRASS_DRAG * length;
+        let margin = |opponent: &Player| {
+            let offset = opponent.at + opponent.velocity * 0.3 - from;
+            let ahead = offset.dot(direction);
+            // He aims a little further along the path, where the ball comes later.
+            let metres = (ahead + 0.4 * direction.perp_dot(offset).abs()).clamp(0.0, length);
+            let gap = ((offset - direction * metres).length() - 1.2).max(0.0);
+            let opponent_seconds = gap / 5.5 + 0.45 * gap.min(1.0);
+            let ball_seconds = metres / (kick_speed - GRASS_DRAG * metres / 2.0);
+            let is_behind_the_ball = ahead < -0.3;
+            if is_behind_the_ball { SAFE_MARGIN } else { opponent_seconds - ball_seconds }
         };
-        self.opponents(passer).iter().map(margin).fold(2.0, f32::min)
+        self.opponents(passer).iter().map(margin).fold(SAFE_MARGIN, f32::min)
     }
 
     pub fn pass_chance(&self, passer: &Player, mate: &Player, to: Vec2, delivery: Delivery) -> f32 {
-        let from = self.ball.at.xy();
-        let length = self.ball.at.xy().distance(to);
-        let (margin, seconds, accuracy) = match delivery {
-            Delivery::Lofted => {
-                let first =
-                    self.opponents(passer).iter().map(|other| other.seconds_to(to)).fold(f32::MAX, f32::min);
-                let is_charged_down =
-                    self.lane_margin(passer, from, from + (to - from) * 2.0 / length, 15.0) < -0.05;
-                let margin = 0.55 * (first - mate.seconds_to(to).max(0.45 * hang_time(length)))
-                    - f32::from(is_charged_down);
-                (margin, hang_time(length), 0.92 - length / 200.0)
-            }
-            _ => {
-                let arriving = delivery.arriving_speed();
-                // A receiver comes to meet it, so its last stretch is not at risk.
-                let met =
-                    if delivery == Delivery::ToFeet { to.move_towards(from, 0.12 * length) } else { to };
-                (
-                    self.lane_margin(passer, from, met, arriving + 1.0) + 0.15,
-                    length / (arriving + GRASS_DRAG * length / 2.0),
-                    1.0 - length * length / 9000.0,
-                )
-            }
+        let estimate = match delivery {
+            Delivery::Lofted => self.estimate_lofted_pass(passer, mate, to),
+            Delivery::ToFeet | Delivery::IntoSpace => self.estimate_ground_pass(passer, to, delivery),
         };
-        let in_time = sigmoid((seconds + 0.6 - mate.seconds_to(to)) * 10.0);
-        // A stride offside is more than a passer can judge.
-        let is_offside =
-            mate.place().x > self.outlooks[passer.team].offside_line + 1.0 && self.restart().is_none();
-        sigmoid(margin * 9.0) * accuracy.max(0.0) * in_time * f32::from(!is_offside)
+        let beats_opponents = sigmoid(estimate.margin * 9.0);
+        let mate_is_in_time = sigmoid((estimate.travel_seconds + 0.6 - mate.seconds_to(to)) * 10.0);
+        // A passer does not notice that a team-mate is offside by less than a metre.
+        let offside_line = self.outlooks[passer.team].offside_line + 1.0;
+        let is_offside = mate.place().x > offside_line && self.restart().is_none();
+        beats_opponents * estimate.accuracy.max(0.0) * mate_is_in_time * f32::from(!is_offside)
     }
 
-    /// That of a real shot from there, less for each body in the way, and more if the keeper is out of it.
+    fn estimate_lofted_pass(&self, passer: &Player, mate: &Player, to: Vec2) -> PassEstimate {
+        let from = self.ball.at.xy();
+        let length = from.distance(to);
+        let travel_seconds = hang_time(length);
+        let opponent_seconds =
+            self.opponents(passer).iter().map(|other| other.seconds_to(to)).fold(f32::MAX, f32::min);
+        let mate_seconds = mate.seconds_to(to).max(0.45 * travel_seconds);
+        // The ball is low enough to be blocked for its first two metres.
+        let take_off = from + (to - from) * 2.0 / length;
+        let is_blocked = self.lane_margin(passer, from, take_off, 15.0) < -0.05;
+        PassEstimate {
+            margin: 0.55 * (opponent_seconds - mate_seconds) - f32::from(is_blocked),
+            travel_seconds,
+            accuracy: 0.92 - length / 200.0,
+        }
+    }
+
+    fn estimate_ground_pass(&self, passer: &Player, to: Vec2, delivery: Delivery) -> PassEstimate {
+        let from = self.ball.at.xy();
+        let length = from.distance(to);
+        let arrival_speed = delivery.arrival_speed();
+        // A receiver comes to meet a pass to his feet, so its last stretch is not at risk.
+        let met_at = if delivery == Delivery::ToFeet { to.move_towards(from, 0.12 * length) } else { to };
+        PassEstimate {
+            margin: self.lane_margin(passer, from, met_at, arrival_speed + 1.0) + 0.15,
+            travel_seconds: length / (arrival_speed + GRASS_DRAG * length / 2.0),
+            accuracy: 1.0 - length * length / 9000.0,
+        }
+    }
+
+    /// Returns the chance of scoring: that of a real shot from there, adjusted for the players in the way.
     pub fn shot_chance(&self, shooter: &Player) -> f32 {
         let from = shooter.at;
         let goal = GOAL * shooter.side();
-        if from.distance_squared(goal) > 45.0 * 45.0 {
+        if from.distance_squared(goal) > MAX_SHOT_METRES * MAX_SHOT_METRES {
             return 0.0;
         }
-        let along = (goal - from).normalize_or_zero();
+        let direction = (goal - from).normalize_or_zero();
         let length = from.distance(goal);
-        let is_in_the_way = |other: &&Player| {
-            let ahead = (other.at - from).dot(along);
-            (0.0..length).contains(&ahead)
-                && along.perp_dot(other.at - from).abs() < 0.6 + POST * ahead / length
-        };
-        let blocking = self.opponents(shooter).iter().filter(is_in_the_way);
-        let open = blocking.fold(2.3, |open, other| open * if other.is_keeper { 0.5 } else { 0.88 });
-        (pitch::shot_chance(shooter.place()) * open).min(0.95)
+
+        // An open goal is this many times as easy as the average real shot, which has a keeper to beat.
+        let mut openness = 2.3;
+        for other in self.opponents(shooter) {
+            let ahead = (other.at - from).dot(direction);
+            let sideways = direction.perp_dot(other.at - from).abs();
+            if (0.0..length).contains(&ahead) && sideways < 0.6 + POST * ahead / length {
+                openness *= if other.is_keeper { 0.5 } else { 0.88 };
+            }
+        }
+        (pitch::shot_chance(shooter.place()) * openness).min(0.95)
     }
 
-    /// How far he could run along a way before an opponent could be in it.
-    pub fn room_along(&self, player: &Player, way: Vec2) -> f32 {
+    /// Returns how far a player could run in a direction before an opponent could cut him off.
+    pub fn room_along(&self, player: &Player, direction: Vec2) -> f32 {
         let room = |other: &Player| {
             let offset = other.at - player.at;
-            let ahead = offset.dot(way);
-            let aside = way.perp_dot(offset).abs();
+            let ahead = offset.dot(direction);
+            let sideways = direction.perp_dot(offset).abs();
             if ahead > -0.5 {
-                ahead.max(0.0) + 1.5 * (aside - 0.5 * ahead - 1.0).max(0.0) + 0.5 * aside
+                ahead.max(0.0) + 1.5 * (sideways - 0.5 * ahead - 1.0).max(0.0) + 0.5 * sideways
             } else {
                 f32::MAX
             }
         };
-        let to_the_line = ((pitch::HALF * way.signum() - player.at) / way).abs().min_element();
+        let to_the_line = ((pitch::HALF * direction.signum() - player.at) / direction).abs().min_element();
         self.opponents(player).iter().map(room).fold(to_the_line.min(30.0), f32::min)
     }
 }

@@ -1,13 +1,18 @@
-//! All that is so in a match at one moment.
+//! The state of a match at one moment.
 
 use bevy::prelude::*;
 use fastrand::Rng;
 use serde::Serialize;
 
 use super::{ball::Ball, journal::MatchLog, player::Player};
+use crate::games::ordering::least_by;
 
 pub const TEAM_SIZE: usize = 11;
 pub const TEAMS: [&str; 2] = ["home", "away"];
+/// A set of players, one bit each, that has them all.
+pub const EVERYONE: u32 = u32::MAX;
+/// A player who has just played the ball cannot do so again for this long.
+const KICK_RECOVERY_SECONDS: f32 = 0.45;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -30,6 +35,7 @@ pub struct Restart {
 #[derive(Clone, Copy, PartialEq)]
 pub enum MatchPhase {
     Live,
+    /// The ball is out of play until the restart is taken.
     Dead(Restart),
     FullTime,
 }
@@ -52,7 +58,7 @@ pub struct Flight {
     pub offside: u32,
 }
 
-/// What one team makes of the play.
+/// One team's analysis of the play, which all its players share.
 #[derive(Clone, Copy, Default)]
 pub struct Outlook {
     /// How far up its players may be without being offside.
@@ -65,17 +71,20 @@ pub struct Outlook {
 
 #[derive(Resource)]
 pub struct Match {
+    /// The seconds since the match began.
     pub now: f32,
+    /// The length of a step, in seconds.
     pub step: f32,
     pub half_length: f32,
     pub half: u8,
     pub first_to_kick_off: usize,
     pub phase: MatchPhase,
     pub score: [u32; 2],
-    /// Home's eleven and then away's, each with its keeper first.
+    /// The home team and then the away team, each with its keeper first.
     pub players: Vec<Player>,
     pub ball: Ball,
     pub ball_was_at: Vec3,
+    /// The player who controls the ball.
     pub owner: Option<usize>,
     pub owned_since: f32,
     pub is_in_hands: bool,
@@ -85,17 +94,17 @@ pub struct Match {
     /// Who gave the ball to its owner.
     pub last_passer: Option<usize>,
     pub flight: Option<Flight>,
-    /// Of a free ball, from the time `forecast_from`.
+    /// The predicted positions of a free ball, starting at the time `forecast_from`.
     pub forecast: Vec<Vec3>,
     pub forecast_from: f32,
     /// Where the ball is, or is about to be played.
     pub play: Vec2,
-    /// That, smoothed: what the teams take up their shape around.
+    /// The smoothed point of play, around which the teams take up their shape.
     pub focus: Vec2,
     pub outlooks: [Outlook; 2],
     /// A bit for each player who is to decide at once.
     pub alerted: u32,
-    /// The estimates are out of date.
+    /// Whether the ball has been played since the estimates were last made.
     pub has_changed: bool,
     pub chance: Rng,
     pub journal: MatchLog,
@@ -126,35 +135,58 @@ impl Match {
         if let MatchPhase::Dead(restart) = self.phase { Some(restart) } else { None }
     }
 
+    /// Returns whether the ball is in play and nobody controls it.
     pub fn is_free(&self) -> bool {
         self.phase == MatchPhase::Live && self.owner.is_none()
     }
 
-    /// Whether the ball can be challenged for.
+    pub fn is_shot_in_flight(&self) -> bool {
+        self.flight.is_some_and(|flight| matches!(flight.purpose, Purpose::Shot { .. }))
+    }
+
+    /// Returns whether the ball is on its way from a kick by one of this team.
+    pub fn was_kicked_by(&self, team: usize) -> bool {
+        self.flight.is_some_and(|flight| self.players[flight.by].team == team)
+    }
+
+    pub fn is_throw_in(&self) -> bool {
+        self.restart().is_some_and(|restart| restart.kind == RestartKind::ThrowIn)
+    }
+
+    pub fn has_ball(&self, player: &Player) -> bool {
+        self.owner == Some(player.index)
+    }
+
+    pub fn team_has_ball(&self, player: &Player) -> bool {
+        self.possession == Some(player.team)
+    }
+
+    /// Returns the number of the current step.
+    pub fn step_number(&self) -> u32 {
+        (self.now / self.step).round() as u32
+    }
+
+    /// Returns whether the ball can be challenged for.
     pub fn is_open(&self) -> bool {
         self.phase == MatchPhase::Live && !self.is_in_hands
     }
 
     pub fn nearest_opponent(&self, player: &Player, to: Vec2) -> &Player {
-        let opponents = self.opponents(player).iter();
-        opponents
-            .min_by(|a, b| a.at.distance_squared(to).total_cmp(&b.at.distance_squared(to)))
-            .unwrap_or(&self.players[0])
+        least_by(self.opponents(player), |other| other.at.distance_squared(to)).unwrap_or(&self.players[0])
     }
 
-    /// The metres from a point to the nearest of a player's opponents.
+    /// Returns the metres from a point to the nearest of a player's opponents.
     pub fn space_at(&self, player: &Player, point: Vec2) -> f32 {
-        self.opponents(player)
-            .iter()
-            .fold(f32::MAX, |least, other| least.min(other.at.distance_squared(point)))
-            .sqrt()
+        let squared_distances = self.opponents(player).iter().map(|other| other.at.distance_squared(point));
+        squared_distances.fold(f32::MAX, f32::min).sqrt()
     }
 
+    /// Makes a player decide in the next step, without waiting for his cadence.
     pub fn alert(&mut self, player: usize) {
         self.alerted |= 1 << player;
     }
 
-    /// About normal, with a deviation of 1, and the same on every platform.
+    /// Draws a roughly normal number with a standard deviation of 1, the same on every platform.
     pub fn scatter(&mut self) -> f32 {
         (self.chance.f32() + self.chance.f32() + self.chance.f32() - 1.5) * 2.0
     }
@@ -168,7 +200,7 @@ impl Match {
         self.ball.forecast(&mut self.forecast);
         self.forecast_from = self.now;
         self.has_changed = true;
-        self.players[by].recovers_at = self.now + 0.45;
+        self.players[by].recovers_at = self.now + KICK_RECOVERY_SECONDS;
         self.alert(by);
     }
 
@@ -183,10 +215,10 @@ impl Match {
         self.give_possession(team);
     }
 
-    /// Everyone decides at once when it changes.
+    /// Gives a team possession. If that is a change, every player decides at once.
     pub fn give_possession(&mut self, team: usize) {
         if self.possession.replace(team) != Some(team) {
-            self.alerted = u32::MAX;
+            self.alerted = EVERYONE;
             self.last_passer = None;
         }
     }

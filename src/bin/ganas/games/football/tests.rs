@@ -1,6 +1,6 @@
-//! Set pieces: a few players are put in place, the rest are sent off to a corner, and play goes on.
+//! Drills: a few players are put in place, the rest are frozen off the pitch, and play goes on.
 
-use super::{ball::rolled, kick::Delivery, state::RestartKind, *};
+use super::{ball::rolling_velocity, kick::Delivery, state::RestartKind, *};
 use crate::maps::Level;
 
 const HOME_KEEPER: usize = 0;
@@ -19,22 +19,26 @@ impl Drill {
         Self(headless(*map, 0).unwrap())
     }
 
-    /// In open play, with the first of `cast` on the ball.
-    fn set_up(&mut self, seed: u64, cast: &[(usize, [f32; 2])]) {
+    /// Starts a drill in open play, with the first of `players` on the ball.
+    fn set_up(&mut self, seed: u64, players: &[(usize, [f32; 2])]) {
         let world = self.0.world_mut();
         start_match(world, world.resource::<FootballRun>().map.clone(), seed);
         for index in 0..2 * TEAM_SIZE {
-            let part = cast.iter().find(|(cast, _)| *cast == index).map(|(_, at)| Vec2::from(*at));
             let player = &mut world.resource_mut::<Match>().into_inner().players[index];
-            player.at = part.unwrap_or(Vec2::new(-55.0, -36.5 + 0.01 * index as f32));
-            player.stumbles_until = if part.is_some() { 0.0 } else { f32::MAX };
+            if let Some((_, at)) = players.iter().find(|(listed, _)| *listed == index) {
+                player.at = Vec2::from(*at);
+            } else {
+                player.at = Vec2::new(-55.0, -36.5 + 0.01 * index as f32);
+                player.stumbles_until = f32::MAX;
+            }
         }
+        let (carrier, at) = players[0];
         let mut game = self.game();
         game.phase = MatchPhase::Live;
-        game.ball = Ball::resting(cast[0].1.into());
-        game.focus = cast[0].1.into();
-        game.play = cast[0].1.into();
-        game.give_ball(cast[0].0);
+        game.ball = Ball::resting(at.into());
+        game.focus = at.into();
+        game.play = at.into();
+        game.give_ball(carrier);
     }
 
     fn game(&mut self) -> Mut<'_, Match> {
@@ -46,27 +50,30 @@ impl Drill {
         self.0.world().get::<Bot>(entity).and_then(Bot::activity).unwrap_or_default().to_owned()
     }
 
-    /// Says whether it came about within some seconds.
+    /// Plays until the condition holds, and returns whether it did within some seconds.
     fn play_until(&mut self, seconds: f32, mut condition: impl FnMut(&mut Self) -> bool) -> bool {
-        (0..(seconds * 20.0) as u32).any(|_| {
+        for _ in 0..(seconds * 20.0) as u32 {
             step(self.0.world_mut());
-            condition(self)
-        })
+            if condition(self) {
+                return true;
+            }
+        }
+        false
     }
 
     fn is_dead(&mut self) -> bool {
         self.game().phase != MatchPhase::Live
     }
 
-    /// In how many of the seeds a trial comes off.
-    fn count(cast: &[(usize, [f32; 2])], mut trial: impl FnMut(&mut Self) -> bool) -> u64 {
+    /// Runs a trial once for each seed, and returns how many times it succeeded.
+    fn count(players: &[(usize, [f32; 2])], mut trial: impl FnMut(&mut Self) -> bool) -> u64 {
         let mut drill = Self::new();
-        (0..SEEDS)
-            .filter(|seed| {
-                drill.set_up(*seed, cast);
-                trial(&mut drill)
-            })
-            .count() as u64
+        let mut successes = 0;
+        for seed in 0..SEEDS {
+            drill.set_up(seed, players);
+            successes += u64::from(trial(&mut drill));
+        }
+        successes
     }
 }
 
@@ -81,38 +88,39 @@ fn an_open_goal_is_shot_at_and_mostly_scored() {
 
 #[test]
 fn a_keeper_saves_more_from_far_than_from_near() {
-    let saved = |x: f32| {
+    let share_saved = |x: f32| {
         let mut saves = 0.0;
         let mut goals = 0.0;
         Drill::count(&[(STRIKER, [x, 0.0]), (AWAY_KEEPER, [50.5, 0.0])], |drill| {
             drill.game().shoot(STRIKER);
             drill.play_until(3.0, |drill| drill.game().flight.is_none());
             let outcome = drill.game().journal.teams[0].shots[0].outcome;
-            saves = saves + f32::from(outcome == ShotOutcome::Saved);
-            goals = goals + f32::from(outcome == ShotOutcome::Goal);
+            saves += f32::from(outcome == ShotOutcome::Saved);
+            goals += f32::from(outcome == ShotOutcome::Goal);
             true
         });
         saves / (saves + goals)
     };
-    let [near, far] = [saved(45.5), saved(28.0)];
+    let near = share_saved(45.5);
+    let far = share_saved(28.0);
     assert!(near < 0.55, "{near} {far}");
     assert!(far > 0.7, "{near} {far}");
 }
 
 #[test]
 fn two_against_one_pass_round_the_defender_and_get_a_shot_away() {
-    let cast = [
+    let players = [
         (MIDFIELDER, [24.0, 0.0]),
         (WINGER, [25.0, -13.0]),
         (AWAY_BACK, [28.0, 0.0]),
         (AWAY_KEEPER, [50.0, 0.0]),
     ];
-    let worked = Drill::count(&cast, |drill| {
+    let worked = Drill::count(&players, |drill| {
         drill.play_until(12.0, |drill| {
             !drill.game().journal.teams[0].shots.is_empty() || drill.game().possession == Some(1)
         });
-        let figures = &drill.game().journal.teams[0];
-        figures.completed > 0 && !figures.shots.is_empty()
+        let stats = &drill.game().journal.teams[0];
+        stats.completed > 0 && !stats.shots.is_empty()
     });
     assert!(worked > SEEDS / 2, "{worked}");
 }
@@ -120,32 +128,34 @@ fn two_against_one_pass_round_the_defender_and_get_a_shot_away() {
 #[test]
 fn a_through_ball_is_cut_out_by_a_defender_who_can_get_there_and_not_by_one_who_cannot() {
     let cut_out = |aside: f32| {
-        let cast = [
+        let players = [
             (MIDFIELDER, [0.0, 0.0]),
             (STRIKER, [19.0, -2.0]),
             (AWAY_BACK, [14.0, aside]),
             (AWAY_BACK + 1, [22.0, 30.0]),
             (AWAY_KEEPER, [50.0, 0.0]),
         ];
-        Drill::count(&cast, |drill| {
+        Drill::count(&players, |drill| {
             drill.game().pass(MIDFIELDER, STRIKER, Vec2::new(26.0, 0.0), Delivery::IntoSpace);
             drill.play_until(5.0, |drill| drill.game().flight.is_none())
                 && drill.game().last_touch == AWAY_BACK
         })
     };
-    assert!(cut_out(2.5) > SEEDS * 2 / 3, "{} {}", cut_out(2.5), cut_out(14.0));
-    assert_eq!(cut_out(14.0), 0, "{} {}", cut_out(2.5), cut_out(14.0));
+    let from_near = cut_out(2.5);
+    assert!(from_near > SEEDS * 2 / 3, "{from_near}");
+    assert_eq!(cut_out(14.0), 0);
 }
 
 #[test]
 fn the_receiver_of_a_pass_goes_to_meet_it_and_the_passer_does_not() {
     let met = Drill::count(&[(MIDFIELDER, [-20.0, 0.0]), (WINGER, [-20.0, -20.0])], |drill| {
         drill.game().pass(MIDFIELDER, WINGER, Vec2::new(-17.0, -20.0), Delivery::ToFeet);
-        drill.play_until(5.0, |drill| {
+        let has_arrived = drill.play_until(5.0, |drill| {
             assert!(!["loose/chase", "support/receive"].contains(&&*drill.node(MIDFIELDER)));
             assert!(drill.node(WINGER) == "support/receive" || drill.game().flight.is_none());
             drill.game().flight.is_none()
-        }) && drill.game().last_touch == WINGER
+        });
+        has_arrived && drill.game().last_touch == WINGER
     });
     assert!(met >= SEEDS - 2, "{met}");
 }
@@ -153,7 +163,7 @@ fn the_receiver_of_a_pass_goes_to_meet_it_and_the_passer_does_not() {
 #[test]
 fn a_keeper_rushes_out_for_a_ball_behind_his_defence() {
     let rushed = Drill::count(&[(AWAY_BACK, [0.0, 0.0]), (HOME_KEEPER, [-47.0, 0.0])], |drill| {
-        drill.game().set_loose(rolled(Vec2::new(-38.0, 6.0), 1.0), AWAY_BACK);
+        drill.game().set_loose(rolling_velocity(Vec2::new(-38.0, 6.0), 1.0), AWAY_BACK);
         drill.play_until(2.0, |drill| drill.node(HOME_KEEPER) == "goal/rush_out")
     });
     assert_eq!(rushed, SEEDS);
@@ -162,13 +172,13 @@ fn a_keeper_rushes_out_for_a_ball_behind_his_defence() {
 #[test]
 fn a_pass_to_a_man_who_is_offside_gives_a_free_kick_and_one_to_a_man_level_does_not() {
     for (x, offsides) in [(24.0, SEEDS), (19.5, 0)] {
-        let cast = [
+        let players = [
             (MIDFIELDER, [10.0, 0.0]),
             (STRIKER, [x, 0.0]),
             (AWAY_BACK, [20.0, 30.0]),
             (AWAY_KEEPER, [50.0, 0.0]),
         ];
-        let given = Drill::count(&cast, |drill| {
+        let given = Drill::count(&players, |drill| {
             drill.game().pass(MIDFIELDER, STRIKER, Vec2::new(x, 0.0), Delivery::ToFeet);
             drill.play_until(4.0, |drill| drill.game().flight.is_none());
             drill
@@ -182,13 +192,39 @@ fn a_pass_to_a_man_who_is_offside_gives_a_free_kick_and_one_to_a_man_level_does_
 
 #[test]
 fn a_ball_that_goes_out_gives_the_right_restart_to_the_right_team() {
+    struct Case {
+        by: usize,
+        velocity: [f32; 3],
+        kind: RestartKind,
+        team: usize,
+        score: [u32; 2],
+    }
+
     let mut drill = Drill::new();
-    for (by, velocity, kind, team, score) in [
-        (STRIKER, [0.0, 30.0, 0.0], RestartKind::ThrowIn, 1, [0, 0]),
-        (STRIKER, [20.0, 20.0, 0.0], RestartKind::GoalKick, 1, [0, 0]),
-        (STRIKER, [20.0, 0.0, 9.0], RestartKind::GoalKick, 1, [0, 0]),
-        (AWAY_BACK, [20.0, -20.0, 0.0], RestartKind::Corner, 0, [0, 0]),
-        (AWAY_BACK, [20.0, 2.0, 0.0], RestartKind::KickOff, 1, [1, 0]),
+    for Case { by, velocity, kind, team, score } in [
+        Case { by: STRIKER, velocity: [0.0, 30.0, 0.0], kind: RestartKind::ThrowIn, team: 1, score: [0, 0] },
+        Case {
+            by: STRIKER,
+            velocity: [20.0, 20.0, 0.0],
+            kind: RestartKind::GoalKick,
+            team: 1,
+            score: [0, 0],
+        },
+        Case { by: STRIKER, velocity: [20.0, 0.0, 9.0], kind: RestartKind::GoalKick, team: 1, score: [0, 0] },
+        Case {
+            by: AWAY_BACK,
+            velocity: [20.0, -20.0, 0.0],
+            kind: RestartKind::Corner,
+            team: 0,
+            score: [0, 0],
+        },
+        Case {
+            by: AWAY_BACK,
+            velocity: [20.0, 2.0, 0.0],
+            kind: RestartKind::KickOff,
+            team: 1,
+            score: [1, 0],
+        },
     ] {
         drill.set_up(0, &[(by, [42.0, 0.0])]);
         drill.game().set_loose(velocity.into(), by);
@@ -202,7 +238,7 @@ fn a_ball_that_goes_out_gives_the_right_restart_to_the_right_team() {
 }
 
 #[test]
-fn a_person_can_take_a_player_over_score_with_him_and_hand_him_back() {
+fn a_human_can_take_a_player_over_score_with_him_and_hand_him_back() {
     let goals = Drill::count(&[(STRIKER, [30.0, 0.0])], |drill| {
         human::take_control(drill.0.world_mut());
         drill.0.world_mut().resource_mut::<human::HumanPlayer>().destination = Some(Vec2::new(47.0, 0.0));
@@ -234,12 +270,14 @@ fn a_restart_replays_the_match_whatever_came_before() {
     let mut hash = |seed: u64| {
         let world = drill.0.world_mut();
         start_match(world, world.resource::<FootballRun>().map.clone(), seed);
-        (0..6000).for_each(|_| step(world));
+        for _ in 0..6000 {
+            step(world);
+        }
         Summary::of(world).hash
     };
-    let hashes = [1, 2, 1].map(&mut hash);
-    assert!(hashes[0] == hashes[2]);
-    assert!(hashes[0] != hashes[1]);
+    let [first, other, again] = [1, 2, 1].map(&mut hash);
+    assert_eq!(first, again);
+    assert_ne!(first, other);
 }
 
 #[test]

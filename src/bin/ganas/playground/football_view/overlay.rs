@@ -142,7 +142,7 @@ fn region(canvas: &Canvas, player: &Player) {
 /// The best few, each with the value that his brain gives it.
 fn pass_options(labels: &mut Labels, carrier: &Player, thoughts: &Inspection) {
     let canvas = labels.canvas;
-    let passes = labels.canvas.game.passes(carrier);
+    let passes = labels.canvas.game.pass_options(carrier);
     let values = thoughts.inputs().brain().nodes().iter().flat_map(|node| {
         thoughts
             .candidates(node)
