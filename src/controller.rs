@@ -35,6 +35,7 @@ pub(crate) mod tests;
 pub use analysis::{lint, lint_curve};
 pub use decide::{Controller, Decision};
 pub use explain::{Explanation, Inspection, Verdict, WouldWin, explain};
+pub(crate) use input_table::InputColumns;
 pub use input_table::InputTable;
 pub use inputs::Inputs;
 pub use state::{Outcome, Personality, RunState};

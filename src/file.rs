@@ -33,7 +33,7 @@ pub(crate) use path::{normalise, short_name};
 pub(crate) use record::Record;
 pub(crate) use source::Place;
 pub(crate) use splice::{Splicer, block, number_text};
-pub(crate) use table::{DELIMITERS, NumberFormat, Table, TableRow, line_of, records, row_text};
+pub(crate) use table::{Rows, Table, TableRow, TitledCell, row_text, same_word};
 
 /// The most bytes that a curve, brain or map file may have.
 pub const MAX_FILE_BYTES: u64 = 16 << 20;

@@ -34,7 +34,7 @@ pub use example::Example;
 pub(crate) use fit::fit_sparing;
 pub use fit::{Fit, Unmet, fit};
 pub use knobs::Knobs;
-pub(crate) use renaming::{first_stranger, with_node_renamed};
+pub(crate) use renaming::{first_unknown_node, with_node_renamed};
 pub use revision::{Change, Revision};
 #[cfg(feature = "tune")]
 pub use search::{Gain, Goal, Search, Tuned};

@@ -1,8 +1,9 @@
 //! Curves that other tools have saved.
 
+mod csv_table;
 mod godot;
-mod tables;
 mod unity;
+mod unreal_json;
 
 #[cfg(test)]
 mod tests;
@@ -12,8 +13,11 @@ use std::collections::HashSet;
 use super::{Key, ResponseCurve, Segment, Shape, shape_text};
 use crate::file::{Diagnostic, Diagnostics, Source, block, short_name};
 
-const KINDS: &str = "Ganas reads Godot's .tres and .tscn; Unity's .curves, .asset, .anim, .playable and .prefab, saved as text; \
+const FORMATS_HELP: &str = "Ganas reads Godot's .tres and .tscn; Unity's .curves, .asset, .anim, .playable and .prefab, saved as text; \
     Unreal's .csv and .json; and a table of two columns";
+
+/// Finding a line takes a pass over the file, so only the warnings of this many curves get theirs.
+const MAX_WARNINGS_WITH_LINES: usize = 200;
 
 /// A curve from Godot, Unity, Unreal or a spreadsheet, as keys that can be edited.
 ///
@@ -30,94 +34,86 @@ pub struct ImportedCurve {
     about: String,
     curve: ResponseCurve,
     warnings: Diagnostics,
-    /// The inputs and the heights that are now 0 and 1.
-    ranges: [(f32, f32); 2],
+    input_range: Interval,
+    height_range: Interval,
 }
 
-/// What a reader finds.
-struct Found {
-    /// Empty to take the file's.
+/// The values of the original curve that 0 and 1 stand for, along one axis.
+#[derive(Clone, Copy, Debug)]
+struct Interval {
+    low: f32,
+    high: f32,
+}
+
+impl Interval {
+    const UNIT: Self = Self { low: 0.0, high: 1.0 };
+
+    fn length(self) -> f32 {
+        self.high - self.low
+    }
+
+    fn normalize(self, value: f32) -> f32 {
+        (value - self.low) / self.length()
+    }
+}
+
+/// A curve as the reader of one format finds it, before it is validated and named.
+struct ParsedCurve {
+    /// Empty if the curve takes the name of its file.
     name: String,
     line: usize,
     keys: Vec<Key>,
-    /// What cannot be carried over.
-    loss: Option<&'static str>,
+    /// What cannot be imported, in words that follow the curve's name.
+    warning: Option<&'static str>,
 }
 
 impl ImportedCurve {
     /// Each curve in a file, in order. Empty curves are left out, and a curve of vectors gives one for each axis.
     pub fn read_all(file: &Source) -> Result<Vec<Self>, Diagnostics> {
-        let ending = file.path().rsplit_once('.').map_or(String::new(), |(_, ending)| ending.to_lowercase());
-        let start = file.text().trim_start();
-        let found = match ending.as_str() {
-            _ if start.starts_with("[gd_") => godot::read(file)?,
-            _ if start.starts_with("%YAML") => unity::read(file)?,
-            "tres" | "tscn" => godot::read(file)?,
-            "curves" | "asset" | "anim" | "playable" | "prefab" | "unity" => unity::read(file)?,
-            "json" => tables::read_json(file)?,
-            "csv" | "tsv" | "txt" => tables::read_csv(file)?,
-            _ => {
-                return Err(Diagnostic::error(
-                    file.path(),
-                    format!("cannot tell what kind of file {} is", file.path()),
-                )
-                .with_help(KINDS)
-                .into());
-            }
-        };
+        let path = file.path();
         let mut curves = Vec::new();
-        let mut names = HashSet::new();
-        for Found { name, line, keys, loss } in found.into_iter().filter(|found| !found.keys.is_empty()) {
-            let curve = ResponseCurve::from_keys(keys).map_err(|error| {
-                file.error_at_line(line, error.to_string()).with_help("mend it in the tool that wrote it")
+        let mut taken_names = HashSet::new();
+        for parsed in parse(file)?.into_iter().filter(|parsed| !parsed.keys.is_empty()) {
+            let curve = ResponseCurve::from_keys(parsed.keys).map_err(|error| {
+                file.error_at_line(parsed.line, error.to_string())
+                    .with_help("mend it in the tool that wrote it")
             })?;
-            let name = file_safe(if name.is_empty() { short_name(file.path()) } else { &name });
-            // Some disks do not tell the cases apart.
-            let name = if names.contains(&name.to_lowercase()) {
-                format!("{name}_{}", curves.len() + 1)
-            } else {
-                name
-            };
-            let name = std::iter::successors(Some(name), |name| Some(format!("{name}_")))
-                .find(|name| names.insert(name.to_lowercase()))
-                .unwrap_or_default();
-            // Finding a line takes a pass over the file, so only the first few warnings get theirs.
-            let place = |message: String| {
-                if curves.len() < 200 {
-                    file.error_at_line(line, message)
+            let name = if parsed.name.is_empty() { short_name(path) } else { &parsed.name };
+            let name = unique_name(safe_file_name(name), &mut taken_names);
+
+            let mut warnings = Diagnostics::default();
+            if let Some(warning) = parsed.warning {
+                let message = format!("{name} {warning}");
+                let warning = if curves.len() < MAX_WARNINGS_WITH_LINES {
+                    file.error_at_line(parsed.line, message)
                 } else {
-                    Diagnostic::error(file.path(), message)
-                }
-            };
-            let warning = loss.map(|loss| {
-                place(format!("{name} {loss}")).with_help("a Ganas curve holds its end values").into_warning()
-            });
-            let about = format!("From {}", file.path().rsplit('/').next().unwrap_or_default());
+                    Diagnostic::error(path, message)
+                };
+                warnings.push(warning.with_help("a Ganas curve holds its end values").into_warning());
+            }
+
             curves.push(Self {
                 name,
-                about,
+                about: format!("From {}", path.rsplit('/').next().unwrap_or_default()),
                 curve,
-                warnings: warning.map(Diagnostics::from).unwrap_or_default(),
-                ranges: [(0.0, 1.0); 2],
+                warnings,
+                input_range: Interval::UNIT,
+                height_range: Interval::UNIT,
             });
         }
         if curves.is_empty() {
-            return Err(Diagnostic::error(
-                file.path(),
-                format!("there is no curve with keys in {}", file.path()),
-            )
-            .with_help(KINDS)
-            .into());
+            let error = Diagnostic::error(path, format!("there is no curve with keys in {path}"));
+            return Err(error.with_help(FORMATS_HELP).into());
         }
         Ok(curves)
     }
 
-    /// Different from the others of its file, and fit for a file's name.
+    /// A name that no other curve of its file has, and that is safe in a file's name.
     pub fn name(&self) -> &str {
         &self.name
     }
 
-    /// Exact; or, for Unity's weighted handles, within 0.1% of its height.
+    /// The curve itself. It is exact, except that Unity's weighted handles are followed within 0.1% of its height.
     pub fn curve(&self) -> &ResponseCurve {
         &self.curve
     }
@@ -127,77 +123,128 @@ impl ImportedCurve {
         &self.warnings
     }
 
-    /// With its keys from 0 to 1; and its heights too, unless they are within that already.
+    /// The curve rescaled so that its keys go from 0 to 1. Its heights are rescaled too, unless they are within 0..1.
     #[must_use]
     pub fn normalized(&self) -> Self {
         let keys = self.curve.keys().unwrap_or_default();
-        let first = keys[0].x;
-        let last = keys[keys.len() - 1].x;
-        let samples = keys.windows(2).flat_map(|pair| {
-            (0..64u8).map(|step| pair[0].x + (pair[1].x - pair[0].x) * f32::from(step) / 64.0)
-        });
-        let heights = samples.map(|x| self.curve.value_at(x)).chain(keys.iter().map(|key| key.y));
-        let (low, high) =
-            heights.fold((f32::INFINITY, f32::NEG_INFINITY), |(low, high), y| (low.min(y), high.max(y)));
-        let across = if last > first { (first, last) } else { (first, first + first.abs().max(1.0)) };
-        let up = match (low, high) {
-            (-1e-4.., ..=1.0001) => (0.0, 1.0),
-            _ if high > low => (low, high),
-            _ => (low.min(0.0), high.max(0.0)),
-        };
-        let share = |value: f32, (low, high): (f32, f32)| (value - low) / (high - low);
-        let slope = |slope: Option<f32>| {
-            slope.map(|slope| (slope * (across.1 - across.0) / (up.1 - up.0)).clamp(-1e12, 1e12))
-        };
-        let scaled = |key: &Key| Key {
-            x: share(key.x, across),
-            y: share(key.y, up),
-            slope_in: slope(key.slope_in),
-            slope_out: slope(key.slope_out),
+        let inputs = input_interval(keys);
+        let heights = height_interval(&self.curve, keys);
+
+        let scaled_slope = |slope: f32| (slope * inputs.length() / heights.length()).clamp(-1e12, 1e12);
+        let scaled_key = |key: &Key| Key {
+            x: inputs.normalize(key.x),
+            y: heights.normalize(key.y),
+            slope_in: key.slope_in.map(scaled_slope),
+            slope_out: key.slope_out.map(scaled_slope),
             ..*key
         };
-        let about = format!("{}, for an input with `range: ({}, {})`", self.about, across.0, across.1);
         Self {
-            curve: ResponseCurve::new(Shape::Keys(keys.iter().map(scaled).collect())),
-            about,
-            ranges: [across, up],
+            curve: ResponseCurve::new(Shape::Keys(keys.iter().map(scaled_key).collect())),
+            about: format!("{}, for an input with `range: ({}, {})`", self.about, inputs.low, inputs.high),
+            input_range: inputs,
+            height_range: heights,
             ..self.clone()
         }
     }
 
     /// The inputs that its 0 and 1 stand for: the `range` to declare.
     pub fn input_range(&self) -> (f32, f32) {
-        self.ranges[0]
+        (self.input_range.low, self.input_range.high)
     }
 
     /// The heights of the original that its 0 and 1 stand for.
     pub fn height_range(&self) -> (f32, f32) {
-        self.ranges[1]
+        (self.height_range.low, self.height_range.high)
     }
 
     /// The text of a `*.curve.ron` file.
     pub fn to_ron(&self) -> String {
-        block(
-            "(",
-            [format!("about: {:?}", self.about), format!("shape: {}", shape_text(self.curve.shape()))],
-            ")\n",
-        )
+        let about = format!("about: {:?}", self.about);
+        let shape = format!("shape: {}", shape_text(self.curve.shape()));
+        block("(", [about, shape], ")\n")
     }
 }
 
-fn file_safe(name: &str) -> String {
-    let safe: String =
-        name.chars().take(80).map(|c| if c.is_alphanumeric() || c == '-' { c } else { '_' }).collect();
-    Some(safe.trim_matches('_')).filter(|safe| !safe.is_empty()).unwrap_or("curve").to_owned()
+/// Chooses the reader by the start of the text, or else by the file's extension.
+fn parse(file: &Source) -> Result<Vec<ParsedCurve>, Diagnostic> {
+    let text = file.text().trim_start();
+    if text.starts_with("[gd_") {
+        return godot::read(file);
+    }
+    if text.starts_with("%YAML") {
+        return unity::read(file);
+    }
+    let path = file.path();
+    let extension = path.rsplit_once('.').map_or("", |(_, extension)| extension);
+    match extension.to_lowercase().as_str() {
+        "tres" | "tscn" => godot::read(file),
+        "curves" | "asset" | "anim" | "playable" | "prefab" | "unity" => unity::read(file),
+        "json" => unreal_json::read(file),
+        "csv" | "tsv" | "txt" => csv_table::read(file),
+        _ => {
+            let error = Diagnostic::error(path, format!("cannot tell what kind of file {path} is"));
+            Err(error.with_help(FORMATS_HELP))
+        }
+    }
 }
 
-/// Makes the way between two keys a cubic with these slopes, or a straight line if that is what they give.
-fn join(from: &mut Key, to: &mut Key, [leaving, arriving]: [f32; 2]) {
+/// The interval from the first key to the last, widened if it would be empty.
+fn input_interval(keys: &[Key]) -> Interval {
+    let first = keys[0].x;
+    let last = keys[keys.len() - 1].x;
+    let high = if last > first { last } else { first + first.abs().max(1.0) };
+    Interval { low: first, high }
+}
+
+/// The interval that the curve's heights cover, or 0..1 if they are within that.
+fn height_interval(curve: &ResponseCurve, keys: &[Key]) -> Interval {
+    // A cubic may overshoot its keys, so each segment is sampled.
+    let xs = keys
+        .windows(2)
+        .flat_map(|pair| (0..64u8).map(|step| pair[0].x + (pair[1].x - pair[0].x) * f32::from(step) / 64.0));
+    let mut low = f32::INFINITY;
+    let mut high = f32::NEG_INFINITY;
+    for y in xs.map(|x| curve.value_at(x)).chain(keys.iter().map(|key| key.y)) {
+        low = low.min(y);
+        high = high.max(y);
+    }
+
+    if low >= -1e-4 && high <= 1.0001 {
+        Interval::UNIT
+    } else if high > low {
+        Interval { low, high }
+    } else {
+        Interval { low: low.min(0.0), high: high.max(0.0) }
+    }
+}
+
+fn safe_file_name(name: &str) -> String {
+    let safe: String =
+        name.chars().take(80).map(|c| if c.is_alphanumeric() || c == '-' { c } else { '_' }).collect();
+    match safe.trim_matches('_') {
+        "" => "curve".to_owned(),
+        trimmed => trimmed.to_owned(),
+    }
+}
+
+/// Changes a name until it is not taken, and takes it. Names are compared in lower case, as some disks compare them.
+fn unique_name(mut name: String, taken: &mut HashSet<String>) -> String {
+    if taken.contains(&name.to_lowercase()) {
+        name = format!("{name}_{}", taken.len() + 1);
+    }
+    while !taken.insert(name.to_lowercase()) {
+        name.push('_');
+    }
+    name
+}
+
+/// Makes the segment between two keys a cubic with these slopes, unless they give a straight line.
+fn join(from: &mut Key, to: &mut Key, slope_out: f32, slope_in: f32) {
     let secant = (to.y - from.y) / (to.x - from.x);
-    let is_straight = [leaving, arriving].iter().all(|slope| (slope - secant).abs() <= 1e-5 * secant.abs());
+    let is_straight = [slope_out, slope_in].iter().all(|slope| (slope - secant).abs() <= 1e-5 * secant.abs());
     if to.x > from.x && !is_straight {
         from.next = Segment::Cubic;
-        from.slope_out = Some(leaving);
-        to.slope_in = Some(arriving);
+        from.slope_out = Some(slope_out);
+        to.slope_in = Some(slope_in);
     }
 }

@@ -7,7 +7,7 @@ use crate::{
     controller::{Choice, Explanation, Inputs, Inspection, Personality, RunState, explain},
 };
 
-/// Examples are decided so long after their running nodes began that no commitment still holds.
+/// The time at which examples are decided. It is so long after their running nodes began that no commitment still holds.
 pub(super) const NOW: Duration = Duration::from_secs(2_000_000_000);
 
 /// Some inputs, and the node that should win on them.
@@ -17,32 +17,44 @@ pub(super) const NOW: Duration = Duration::from_secs(2_000_000_000);
 #[derive(Clone, Debug)]
 pub struct Example {
     pub(crate) inputs: Inputs,
-    /// With the key of each target that it and those above it chose.
-    pub(crate) running: Option<(String, Vec<u64>)>,
+    pub(crate) running: Option<RunningNode>,
     pub(crate) personality: Personality,
     pub(crate) expect: Option<String>,
-    /// Its line, and its bytes, in the table that it was read from.
-    pub(crate) row: Option<(usize, Range<usize>)>,
+    /// Where the example is in the table that it was read from.
+    pub(crate) row: Option<RowPlace>,
+}
+
+/// The node that was running when an example's decision was made.
+#[derive(Clone, Debug)]
+pub(crate) struct RunningNode {
+    pub path: String,
+    /// The key of each target that it and the nodes above it chose, from the root down.
+    pub targets: Vec<u64>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct RowPlace {
+    pub line: usize,
+    /// The bytes of the row, with the line break before it.
+    pub span: Range<usize>,
 }
 
 impl Example {
-    /// That at this moment a node should have won, or one below it; or with `None`, that the bot should have been idle.
+    /// An example which says that `expect`, or a node below it, should have won at this moment.
+    /// With `None`, it says that the bot should have been idle.
     pub fn new(moment: &Inspection, expect: Option<&Node>) -> Self {
         let brain = moment.brain();
         let state = &moment.state;
         let running = state.running(brain).map(|(node, targets)| {
-            let chosen = path_to(brain, node)
-                .into_iter()
-                .zip(targets)
-                .filter_map(|(node, target)| node.for_each.and(target));
-            (node.path().to_owned(), chosen.collect())
+            let steps = path_to(brain, node).into_iter().zip(targets);
+            let targets = steps.filter_map(|(step, target)| step.for_each.and(target)).collect();
+            RunningNode { path: node.path().to_owned(), targets }
         });
-        let expect = expect.map(|node| node.path().to_owned());
         Self {
             inputs: moment.inputs().clone(),
             running,
             personality: state.personality().clone(),
-            expect,
+            expect: expect.map(|node| node.path().to_owned()),
             row: None,
         }
     }
@@ -54,7 +66,7 @@ impl Example {
 
     /// Its line in the table that it was read from.
     pub fn line(&self) -> Option<usize> {
-        self.row.as_ref().map(|(line, _)| *line)
+        self.row.as_ref().map(|row| row.line)
     }
 
     /// What a brain does here, and why.
@@ -64,7 +76,8 @@ impl Example {
 
     /// Whether a brain does what is expected.
     pub fn holds(&self, brain: &Brain) -> bool {
-        self.is_met_by(&explain(&self.inputs.extract(0, brain), 0, &self.state(brain), NOW))
+        let inputs = self.inputs.extract(0, brain);
+        self.is_met_by(&explain(&inputs, 0, &self.state(brain), NOW))
     }
 
     pub(super) fn is_met_by(&self, explanation: &Explanation) -> bool {
@@ -74,44 +87,44 @@ impl Example {
         }
     }
 
+    /// The run state that the example describes.
     pub(super) fn state(&self, brain: &Brain) -> RunState {
         let mut state = RunState::new(0);
         if self.personality != Personality::default() {
             state.personality_mut().clone_from(&self.personality);
         }
-        let Some((node, keys)) =
-            self.running.as_ref().and_then(|(path, keys)| Some((brain.node(path)?, keys)))
-        else {
-            return state;
-        };
-        let mut keys = keys.iter().copied();
+        let Some(running) = &self.running else { return state };
+        let Some(node) = brain.node(&running.path) else { return state };
+
+        let mut keys = running.targets.iter().copied();
         let mut target = None;
-        let choice = |node: &Node| {
-            target = if node.for_each.is_some() { keys.next() } else { target };
-            Choice { node: node.index, target, row: None }
-        };
-        state.follow(
-            brain,
-            &path_to(brain, node).into_iter().map(choice).collect::<Vec<_>>(),
-            Duration::ZERO,
-        );
+        let mut choices = Vec::new();
+        for step in path_to(brain, node) {
+            if step.for_each.is_some() {
+                target = keys.next();
+            }
+            choices.push(Choice { node: step.index, target, row: None });
+        }
+        state.follow(brain, &choices, Duration::ZERO);
         state.release();
         state
     }
 
-    /// How unlike another's its own inputs are, in shares of their ranges.
+    /// The squared distance between two examples' inputs, each scaled to its range. Inputs of candidates are left out.
     pub(super) fn distance(&self, other: &Self) -> f32 {
-        let own = self.inputs.brain().inputs().iter().filter(|input| input.of().is_none());
-        let gaps = own.filter_map(|input| {
-            let [a, b] = [self, other]
-                .map(|example| Some(input.range.normalise(*example.inputs.column(input.name())?.first()?)));
-            Some((a? - b?).powi(2)).filter(|gap| gap.is_finite())
+        let inputs = self.inputs.brain().inputs().iter().filter(|input| input.of().is_none());
+        let squares = inputs.filter_map(|input| {
+            let scaled = |example: &Self| {
+                let value = example.inputs.column(input.name())?.first()?;
+                Some(input.range.normalise(*value))
+            };
+            Some((scaled(self)? - scaled(other)?).powi(2))
         });
-        gaps.sum()
+        squares.filter(|square| square.is_finite()).sum()
     }
 }
 
-/// From the root down.
+/// The nodes from the root down to `node`.
 pub(super) fn path_to<'a>(brain: &'a Brain, node: &'a Node) -> Vec<&'a Node> {
     let mut path: Vec<&Node> = brain.lineage(node).collect();
     path.reverse();

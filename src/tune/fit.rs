@@ -6,6 +6,7 @@
 use super::{
     Example, Knobs, Revision,
     contests::{Contest, stage},
+    example::RunningNode,
     objective::{Loss, Model, Numbers, Objective},
 };
 use crate::file::Diagnostics;
@@ -134,7 +135,8 @@ pub(crate) fn fit_sparing(
         .filter(|(_, lead)| lead_at(lesson).is_some_and(|own| *lead < own - 2.0 * MARGIN));
     let Some((kept, _)) = furthest else { return Ok(plain) };
     // It must not hang on its momentum, or the taught node would take over there as soon as it had once won.
-    let handicaps = [lesson.expect.clone().map(|taught| (taught, Vec::new())), None];
+    let handicaps =
+        [lesson.expect.clone().map(|taught| RunningNode { path: taught, targets: Vec::new() }), None];
     let mut handicapped = handicaps.into_iter().map(|running| Example { running, ..kept.clone() });
     let kept = handicapped.find(|kept| kept.holds(brain)).unwrap_or_else(|| kept.clone());
     // A proposal is easier to judge if that is done by reshaping what was to change anyway.

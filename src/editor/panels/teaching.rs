@@ -25,7 +25,7 @@ use crate::{
     file::{Diagnostics, Source},
     plugin::Brains,
     score::Score,
-    tune::{Change, Example, first_stranger},
+    tune::{Change, Example, first_unknown_node},
 };
 
 const SECONDS_BETWEEN_READINGS: f64 = 2.0;
@@ -110,7 +110,7 @@ fn read_book(world: &World, editor: &mut Editor, brain: &Brain, clock: f64) {
         Err(fault) => Err(fault.into()),
     };
     let holding = examples.iter().flatten().take(MOST_LISTED).map(|example| example.holds(brain)).collect();
-    let stranger = examples.as_ref().err().and_then(|_| first_stranger(brain, &table));
+    let stranger = examples.as_ref().err().and_then(|_| first_unknown_node(brain, &table));
     teaching.book =
         Some(Book { brain: brain.clone(), table, examples, stranger, holding, read_at: (revision, clock) });
 }
@@ -313,7 +313,7 @@ fn list(ui: &mut Ui, world: &mut World, editor: &mut Editor, book: &Book, exampl
     for (number, (example, holds)) in (1..).zip(examples.iter().zip(&book.holding)) {
         ui.horizontal(|ui| {
             if widgets::icon(ui, "✖", &format!("remove example {number}"))
-                && let Some((_, span)) = example.row.clone()
+                && let Some(span) = example.row.as_ref().map(|row| row.span.clone())
             {
                 let mut text = book.table.text().to_owned();
                 text.replace_range(span, "");

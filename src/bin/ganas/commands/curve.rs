@@ -21,7 +21,7 @@ pub enum Command {
         /// A *.curve.ron file; or one of Godot's, Unity's or Unreal's, or a table of two columns
         file: PathBuf,
         /// The points. In a *.curve.ron file, 0 and 1 are the ends of the input's range
-        #[arg(long, required = true, value_name = "X,X,…", value_delimiter = ',', allow_hyphen_values = true, value_parser = finite)]
+        #[arg(long, required = true, value_name = "X,X,…", value_delimiter = ',', allow_hyphen_values = true, value_parser = parse_finite)]
         at: Vec<f32>,
         /// Print a line of JSON for each curve
         #[arg(long)]
@@ -43,7 +43,7 @@ pub enum Command {
         /// A *.curve.ron file
         file: PathBuf,
         /// The times that the curve's 0 and 1 stand for
-        #[arg(long, value_name = "LOW,HIGH", default_value = "0,1", allow_hyphen_values = true, value_parser = range)]
+        #[arg(long, value_name = "LOW,HIGH", default_value = "0,1", allow_hyphen_values = true, value_parser = parse_range)]
         range: (f32, f32),
     },
 }
@@ -54,34 +54,24 @@ struct Samples<'a> {
     y: Vec<f32>,
 }
 
-fn finite(text: &str) -> Result<f32, &'static str> {
-    text.trim()
-        .parse()
-        .ok()
-        .filter(|x: &f32| x.is_finite())
-        .ok_or("write numbers with commas between them: 0,0.5,1")
+struct NamedCurve {
+    name: String,
+    curve: ResponseCurve,
 }
 
-fn range(text: &str) -> Result<(f32, f32), &'static str> {
-    let ends = text.split_once(',').and_then(|(low, high)| finite(low).ok().zip(finite(high).ok()));
-    ends.filter(|(low, high)| low < high && high - low <= 1e12)
-        .ok_or("write a lower number and a higher one, like 0,100")
+fn parse_finite(text: &str) -> Result<f32, &'static str> {
+    match text.trim().parse::<f32>() {
+        Ok(number) if number.is_finite() => Ok(number),
+        _ => Err("write numbers with commas between them: 0,0.5,1"),
+    }
 }
 
-fn own_curve(path: &str) -> Result<ResponseCurve, Failure> {
-    files::expect_kind(path, "curve")?;
-    Ok(ResponseCurve::load_with(path, files::read)?)
-}
-
-fn foreign_curves(path: &str) -> Result<Vec<ImportedCurve>, Failure> {
-    let limit = if [".csv", ".tsv", ".txt"].iter().any(|ending| has_ending(path, ending)) {
-        MAX_TABLE_BYTES
-    } else {
-        MAX_FILE_BYTES
-    };
-    let curves = ImportedCurve::read_all(&files::read_text(path, limit)?)?;
-    curves.iter().flat_map(|curve| curve.warnings().iter()).for_each(|warning| eprintln!("{warning}\n"));
-    Ok(curves)
+fn parse_range(text: &str) -> Result<(f32, f32), &'static str> {
+    const HELP: &str = "write a lower number and a higher one, like 0,100";
+    let (low, high) = text.split_once(',').ok_or(HELP)?;
+    let low = parse_finite(low).or(Err(HELP))?;
+    let high = parse_finite(high).or(Err(HELP))?;
+    if low < high && high - low <= 1e12 { Ok((low, high)) } else { Err(HELP) }
 }
 
 pub fn run(command: &Command, output: &mut Output) -> Result<(), Failure> {
@@ -89,30 +79,53 @@ pub fn run(command: &Command, output: &mut Output) -> Result<(), Failure> {
         Command::Sample { file, at, json } => sample(&files::tidy(file), at, *json, output),
         Command::Import { file, out, normalize } => import(&files::tidy(file), out, *normalize, output),
         Command::Export { file, range } => {
-            output.line(own_curve(&files::tidy(file))?.to_table(*range).trim_end())
+            let curve = load_curve(&files::tidy(file))?;
+            output.line(curve.to_table(*range).trim_end())
         }
     }
 }
 
-fn sample(path: &str, at: &[f32], is_json: bool, output: &mut Output) -> Result<(), Failure> {
-    let curves: Vec<(String, ResponseCurve)> = match has_ending(path, ".ron") {
-        true => {
-            let file = path.rsplit('/').next().unwrap_or_default();
-            let ending = if has_ending(file, ".curve.ron") { ".curve.ron" } else { ".ron" };
-            vec![(file.get(..file.len() - ending.len()).unwrap_or(file).to_owned(), own_curve(path)?)]
-        }
-        false => foreign_curves(path)?
-            .iter()
-            .map(|curve| (curve.name().to_owned(), curve.curve().clone()))
-            .collect(),
+fn load_curve(path: &str) -> Result<ResponseCurve, Failure> {
+    files::expect_kind(path, "curve")?;
+    Ok(ResponseCurve::load_with(path, files::read)?)
+}
+
+/// Reads the curves in another tool's file, and prints their warnings.
+fn read_imported_curves(path: &str) -> Result<Vec<ImportedCurve>, Failure> {
+    let is_table = [".csv", ".tsv", ".txt"].iter().any(|ending| has_ending(path, ending));
+    let limit = if is_table { MAX_TABLE_BYTES } else { MAX_FILE_BYTES };
+    let curves = ImportedCurve::read_all(&files::read_text(path, limit)?)?;
+    for warning in curves.iter().flat_map(|curve| curve.warnings().iter()) {
+        eprintln!("{warning}\n");
+    }
+    Ok(curves)
+}
+
+/// Reads one of our curve files, or all the curves in another tool's file.
+fn read_any_curves(path: &str) -> Result<Vec<NamedCurve>, Failure> {
+    if has_ending(path, ".ron") {
+        let file = path.rsplit('/').next().unwrap_or_default();
+        let ending = if has_ending(file, ".curve.ron") { ".curve.ron" } else { ".ron" };
+        let name = file.get(..file.len() - ending.len()).unwrap_or(file);
+        return Ok(vec![NamedCurve { name: name.to_owned(), curve: load_curve(path)? }]);
+    }
+    let named = |imported: &ImportedCurve| NamedCurve {
+        name: imported.name().to_owned(),
+        curve: imported.curve().clone(),
     };
-    for (name, curve) in &curves {
-        let y: Vec<f32> = at.iter().map(|x| curve.value_at(*x)).collect();
+    Ok(read_imported_curves(path)?.iter().map(named).collect())
+}
+
+fn sample(path: &str, xs: &[f32], is_json: bool, output: &mut Output) -> Result<(), Failure> {
+    for NamedCurve { name, curve } in &read_any_curves(path)? {
+        let ys: Vec<f32> = xs.iter().map(|x| curve.value_at(*x)).collect();
         if is_json {
-            output.json(&Samples { name, y })?;
-        } else {
-            output.line(format_args!("{:>10}  {name}", "x"))?;
-            at.iter().zip(y).try_for_each(|(x, y)| output.line(format_args!("{x:>10}  {y:.4}")))?;
+            output.json(&Samples { name, y: ys })?;
+            continue;
+        }
+        output.line(format_args!("{:>10}  {name}", "x"))?;
+        for (x, y) in xs.iter().zip(ys) {
+            output.line(format_args!("{x:>10}  {y:.4}"))?;
         }
     }
     Ok(())
@@ -120,31 +133,31 @@ fn sample(path: &str, at: &[f32], is_json: bool, output: &mut Output) -> Result<
 
 fn import(path: &str, folder: &Path, normalizes: bool, output: &mut Output) -> Result<(), Failure> {
     if has_ending(path, ".ron") {
-        return Err(Diagnostic::error(path, format!("{path} is one of Ganas's own files"))
-            .with_help("it needs no importing")
-            .into());
+        let error = Diagnostic::error(path, format!("{path} is one of Ganas's own files"));
+        return Err(error.with_help("it needs no importing").into());
     }
-    for curve in
-        foreign_curves(path)?.into_iter().map(|curve| if normalizes { curve.normalized() } else { curve })
-    {
-        let file =
-            Source::new(&files::tidy(folder.join(format!("{}.curve.ron", curve.name()))), &curve.to_ron());
-        file.save()?;
-        let (from, to) = curve.input_range();
-        let (low, high) = curve.height_range();
-        let is_out_of_reach =
-            curve.curve().keys().unwrap_or_default().iter().any(|key| !(0.0..=1.0).contains(&key.x));
-        let note = match (normalizes, (low, high) == (0.0, 1.0)) {
-            (true, true) => format!(": give its input `range: ({from}, {to})`"),
-            (true, false) => format!(
-                ": give its input `range: ({from}, {to})`; its heights of 0 and 1 were {low} and {high}"
-            ),
-            _ if is_out_of_reach => {
-                ": it has keys outside the 0..1 that an input reaches; --normalize rescales them".to_owned()
-            }
-            _ => String::new(),
-        };
-        output.line(format_args!("Wrote {}{note}", file.path()))?;
+    for curve in read_imported_curves(path)? {
+        let curve = if normalizes { curve.normalized() } else { curve };
+        let new_path = files::tidy(folder.join(format!("{}.curve.ron", curve.name())));
+        Source::new(&new_path, &curve.to_ron()).save()?;
+        output.line(format_args!("Wrote {new_path}{}", range_advice(&curve, normalizes)))?;
     }
     Ok(())
+}
+
+/// What to tell the user about an imported curve's range, after a colon. It may be empty.
+fn range_advice(curve: &ImportedCurve, is_normalized: bool) -> String {
+    if !is_normalized {
+        let keys = curve.curve().keys().unwrap_or_default();
+        if keys.iter().all(|key| (0.0..=1.0).contains(&key.x)) {
+            return String::new();
+        }
+        return ": it has keys outside the 0..1 that an input reaches; --normalize rescales them".to_owned();
+    }
+    let (from, to) = curve.input_range();
+    let advice = format!(": give its input `range: ({from}, {to})`");
+    match curve.height_range() {
+        (0.0, 1.0) => advice,
+        (low, high) => format!("{advice}; its heights of 0 and 1 were {low} and {high}"),
+    }
 }

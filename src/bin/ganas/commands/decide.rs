@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, path::PathBuf, time::Duration};
 
 use ganas::{
     brain::{Brain, Node},
-    controller::{Explanation, InputTable, Inputs, Inspection, RunState, Verdict, explain},
+    controller::{Explanation, InputTable, Inspection, RunState, Verdict, explain},
     file::{Diagnostic, MAX_TABLE_BYTES},
 };
 use serde::Serialize;
@@ -12,7 +12,7 @@ use serde::Serialize;
 use super::Output;
 use crate::{failure::Failure, files};
 
-/// Searching for every node of a larger brain would be a long wait, for more than anyone would read.
+/// For how many nodes `--why` searches for a change that would make them win. More would be slow, and seldom read.
 const MAX_SEARCHED_NODES: usize = 200;
 
 #[derive(clap::Args)]
@@ -39,8 +39,9 @@ pub struct Options {
     json: bool,
 }
 
+/// One decision, as `--json` prints it.
 #[derive(Serialize)]
-struct Row<'a> {
+struct DecisionJson<'a> {
     node: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     target: Option<&'a str>,
@@ -48,11 +49,12 @@ struct Row<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     why: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    would_win: Option<BTreeMap<&'a str, Change<'a>>>,
+    would_win: Option<BTreeMap<&'a str, InputChange<'a>>>,
 }
 
+/// A change to one input that would make a node win.
 #[derive(Serialize)]
-struct Change<'a> {
+struct InputChange<'a> {
     input: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     candidate: Option<&'a str>,
@@ -65,120 +67,119 @@ pub fn run(options: &Options, output: &mut Output) -> Result<(), Failure> {
         let error = Diagnostic::error(brain.path(), "a tree has no values to decide by");
         return Err(error.with_help("run it with `ganas tree trace`").into());
     }
-    let source = options
-        .table
-        .as_ref()
-        .map(|path| files::read_text(&files::tidy(path), MAX_TABLE_BYTES))
-        .transpose()?;
-    let table = match &source {
-        Some(source) => InputTable::open(&brain, source)?,
+    let table_file = match &options.table {
+        Some(path) => Some(files::read_text(&files::tidy(path), MAX_TABLE_BYTES)?),
+        None => None,
+    };
+    let mut table = match &table_file {
+        Some(file) => InputTable::open(&brain, file)?,
         None => InputTable::of_one_row(&brain, &options.inputs)?,
     };
-    let mut decider = Decider {
-        options,
-        table,
-        inputs: Inputs::new(&brain, 1),
-        state: RunState::new(options.seed),
-        now: Duration::ZERO,
-        rows: 0,
-    };
-    loop {
-        let row = decider.table.next_row()?;
-        decider.table.take_warnings().iter().for_each(|warning| eprintln!("warning: {warning}"));
-        let Some(inputs) = row else { return Ok(()) };
-        decider.decide(inputs, output)?;
-    }
-}
 
-struct Decider<'a> {
-    options: &'a Options,
-    table: InputTable<'a>,
-    inputs: Inputs,
-    state: RunState,
-    now: Duration,
-    rows: u64,
-}
-
-impl Decider<'_> {
-    fn decide(&mut self, inputs: Inputs, output: &mut Output) -> Result<(), Failure> {
-        self.inputs = inputs;
-        let explanation = explain(&self.inputs, 0, &self.state, self.now);
-        self.print(&explanation, output)?;
-        self.rows += 1;
-        match self.options.every {
-            Some(interval) => {
-                explanation.apply(&mut self.state);
-                self.now = self.now.saturating_add(interval);
-            }
-            None => self.state = RunState::new(self.options.seed.wrapping_add(self.rows)),
+    let explains = options.why || !(options.json || options.table.is_some());
+    let mut state = RunState::new(options.seed);
+    let mut now = Duration::ZERO;
+    for row_number in 1.. {
+        let inputs = table.next_row()?;
+        for warning in table.take_warnings() {
+            eprintln!("warning: {warning}");
         }
-        Ok(())
-    }
+        let Some(inputs) = inputs else { break };
 
-    fn candidate(&self, key: u64) -> Option<&str> {
-        self.table.candidate(key)
-    }
-
-    fn print(&self, explanation: &Explanation, output: &mut Output) -> Result<(), Failure> {
-        let is_wanted = self.options.why || !(self.options.json || self.options.table.is_some());
-        let inspection = is_wanted.then(|| Inspection::new(&self.inputs, 0, &self.state, self.now));
-        match self.options.json {
-            true => output.json(&self.row(explanation, inspection.as_ref())),
-            false => self.print_text(explanation, inspection.as_ref(), output),
-        }
-    }
-
-    fn row<'r>(&'r self, explanation: &'r Explanation, inspection: Option<&Inspection>) -> Row<'r> {
-        let nodes = explanation.brain().nodes();
-        let change = |node: &'r Node| {
-            let change = inspection?.would_win(node)?;
-            let candidate = change.candidate().and_then(|key| self.candidate(key));
-            Some((node.path(), Change { input: change.input().to_owned(), candidate, value: change.value() }))
+        let decision = RowDecision {
+            table: &table,
+            explanation: explain(&inputs, 0, &state, now),
+            inspection: explains.then(|| Inspection::new(&inputs, 0, &state, now)),
         };
-        Row {
-            node: explanation.winner().map(Node::path),
-            target: explanation.target().and_then(|key| self.candidate(key)),
-            values: nodes.iter().filter_map(|node| Some((node.path(), explanation.value(node)?))).collect(),
-            why: inspection.map(Inspection::why),
-            would_win: inspection.map(|_| nodes.iter().take(MAX_SEARCHED_NODES).filter_map(change).collect()),
+        if options.json {
+            output.json(&decision.to_json())?;
+        } else {
+            decision.print(options.table.is_some().then_some(row_number), output)?;
+        }
+
+        if let Some(interval) = options.every {
+            decision.explanation.apply(&mut state);
+            now = now.saturating_add(interval);
+        } else {
+            state = RunState::new(options.seed.wrapping_add(row_number));
+        }
+    }
+    Ok(())
+}
+
+/// The decision on one row of inputs, ready to print.
+struct RowDecision<'a> {
+    table: &'a InputTable<'a>,
+    explanation: Explanation,
+    /// Present if the reasons are to be printed too.
+    inspection: Option<Inspection>,
+}
+
+impl RowDecision<'_> {
+    fn target_name(&self) -> Option<&str> {
+        self.table.candidate(self.explanation.target()?)
+    }
+
+    fn to_json(&self) -> DecisionJson<'_> {
+        let nodes = self.explanation.brain().nodes();
+        let values = nodes.iter().filter_map(|node| Some((node.path(), self.explanation.value(node)?)));
+        DecisionJson {
+            node: self.explanation.winner().map(Node::path),
+            target: self.target_name(),
+            values: values.collect(),
+            why: self.inspection.as_ref().map(Inspection::why),
+            would_win: self.inspection.as_ref().map(|inspection| self.winning_changes(inspection)),
         }
     }
 
-    fn print_text(
-        &self,
-        explanation: &Explanation,
-        inspection: Option<&Inspection>,
-        output: &mut Output,
-    ) -> Result<(), Failure> {
-        let lead =
-            if self.options.table.is_some() { format!("row {}: ", self.rows + 1) } else { String::new() };
-        let target = explanation.target().and_then(|key| self.candidate(key));
-        let on = target.map(|target| format!(", on {target}")).unwrap_or_default();
-        output.line(format_args!("{lead}{}{on}", explanation.winner().map_or("idle", Node::path)))?;
-        inspection.map(|inspection| output.line(format_args!("  {}\n", inspection.why()))).transpose()?;
+    /// The change that would make each node win, by the node's path.
+    fn winning_changes(&self, inspection: &Inspection) -> BTreeMap<&str, InputChange<'_>> {
+        let mut changes = BTreeMap::new();
+        for node in self.explanation.brain().nodes().iter().take(MAX_SEARCHED_NODES) {
+            let Some(change) = inspection.would_win(node) else { continue };
+            let input = change.input().to_owned();
+            let candidate = change.candidate().and_then(|key| self.table.candidate(key));
+            changes.insert(node.path(), InputChange { input, candidate, value: change.value() });
+        }
+        changes
+    }
 
+    fn print(&self, row_number: Option<u64>, output: &mut Output) -> Result<(), Failure> {
+        let row = row_number.map(|number| format!("row {number}: ")).unwrap_or_default();
+        let winner = self.explanation.winner().map_or("idle", Node::path);
+        let target = self.target_name().map(|name| format!(", on {name}")).unwrap_or_default();
+        output.line(format_args!("{row}{winner}{target}"))?;
+        if let Some(inspection) = &self.inspection {
+            output.line(format_args!("  {}\n", inspection.why()))?;
+        }
+        self.print_nodes(output)
+    }
+
+    fn print_nodes(&self, output: &mut Output) -> Result<(), Failure> {
+        let explanation = &self.explanation;
         let is_reached = |node: &Node| explanation.verdict(node) != Verdict::NotReached;
-        let searched = |position: usize| inspection.filter(|_| position < MAX_SEARCHED_NODES);
+        let inspection_of = |index: usize| self.inspection.as_ref().filter(|_| index < MAX_SEARCHED_NODES);
         let nodes = explanation.brain().nodes().iter().enumerate();
         let shown: Vec<_> =
-            nodes.filter(|(position, node)| is_reached(node) || searched(*position).is_some()).collect();
+            nodes.filter(|(index, node)| is_reached(node) || inspection_of(*index).is_some()).collect();
         let width = shown.iter().map(|(_, node)| node.path().chars().count()).max().unwrap_or(0);
-        for (position, node) in shown {
-            let mark = if matches!(explanation.verdict(node), Verdict::Won | Verdict::Committed) {
-                '▶'
-            } else {
-                ' '
-            };
+
+        for (index, node) in shown {
+            let is_chosen = matches!(explanation.verdict(node), Verdict::Won | Verdict::Committed);
+            let mark = if is_chosen { '▶' } else { ' ' };
             let value = explanation.value(node).unwrap_or(0.0);
-            let reason = searched(position)
-                .map_or_else(|| explanation.reason(node), |inspection| inspection.why_not(node));
+            let reason = match inspection_of(index) {
+                Some(inspection) => inspection.why_not(node),
+                None => explanation.reason(node),
+            };
             output.line(format_args!("  {mark} {:width$}  {value:6.3}  {reason}", node.path()))?;
-            for line in inspection
-                .filter(|_| is_reached(node))
-                .into_iter()
-                .flat_map(|inspection| inspection.arithmetic(node))
+
+            if let Some(inspection) = &self.inspection
+                && is_reached(node)
             {
-                output.line(format_args!("    {:width$}            {line}", ""))?;
+                for line in inspection.arithmetic(node) {
+                    output.line(format_args!("    {:width$}            {line}", ""))?;
+                }
             }
         }
         Ok(())

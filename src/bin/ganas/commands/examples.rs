@@ -3,7 +3,7 @@
 use std::{
     collections::{BTreeMap, BTreeSet},
     fs::File,
-    io::{BufRead, BufReader, Read},
+    io::{self, BufRead, BufReader, Read},
     path::PathBuf,
 };
 
@@ -23,101 +23,139 @@ pub struct Options {
 }
 
 #[derive(Deserialize)]
-struct Line {
-    bots: Vec<BotLine>,
+struct TraceLine {
+    bots: Vec<TracedBot>,
 }
 
 #[derive(Deserialize)]
-struct BotLine {
+struct TracedBot {
     name: String,
+    /// `None` while the bot is dead, or between two actions.
     node: Option<String>,
-    /// JSON has no NaN.
+    /// A value of `None` stands for NaN, which JSON cannot hold.
     #[serde(default)]
     inputs: BTreeMap<String, Option<f32>>,
     #[serde(default)]
     candidates: BTreeMap<String, Option<f32>>,
 }
 
-/// The header names every candidate that any line has, so the rows wait until the trace has been read.
+/// The table to print. Its header names every candidate in the trace, so no row can be printed until the end.
 #[derive(Default)]
-struct Rows {
+struct ExampleTable {
     titles: Vec<String>,
-    /// With the node that was running, and the one that won. A row ends at the last title that was known by then.
-    rows: Vec<(Vec<Option<f32>>, [String; 2])>,
+    rows: Vec<ExampleRow>,
 }
 
-impl Rows {
-    fn add(&mut self, bot: &BotLine, nodes: [String; 2]) {
+struct ExampleRow {
+    /// A value for each title that was known when the row was added.
+    values: Vec<Option<f32>>,
+    running: String,
+    expect: String,
+}
+
+impl ExampleTable {
+    fn add(&mut self, bot: &TracedBot, running: String, expect: String) {
         for title in bot.inputs.keys().chain(bot.candidates.keys()) {
             if !self.titles.contains(title) {
                 self.titles.push(title.clone());
             }
         }
-        let value =
-            |title: &String| Some(bot.inputs.get(title).or(bot.candidates.get(title))?.unwrap_or(f32::NAN));
-        self.rows.push((self.titles.iter().map(value).collect(), nodes));
+        let value_under = |title: &String| {
+            let value = bot.inputs.get(title).or(bot.candidates.get(title))?;
+            Some(value.unwrap_or(f32::NAN))
+        };
+        let values = self.titles.iter().map(value_under).collect();
+        self.rows.push(ExampleRow { values, running, expect });
     }
 
     fn write(self, output: &mut Output) -> Result<(), Failure> {
-        let mut table = csv::Writer::from_writer(&mut output.0);
-        let closed = |cause: csv::Error| match cause.into_kind() {
-            csv::ErrorKind::Io(cause) => Failure::Output(cause),
-            other => Failure::Output(std::io::Error::other(format!("{other:?}"))),
-        };
-        table
-            .write_record(self.titles.iter().map(String::as_str).chain(["running", "expect"]))
-            .map_err(closed)?;
-        for (mut values, nodes) in self.rows {
-            values.resize(self.titles.len(), None);
-            let cells = values.iter().map(|value| value.map(|value| value.to_string()).unwrap_or_default());
-            table.write_record(cells.chain(nodes)).map_err(closed)?;
+        let mut writer = csv::Writer::from_writer(&mut output.0);
+        let header = self.titles.iter().map(String::as_str).chain(["running", "expect"]);
+        writer.write_record(header).map_err(output_failure)?;
+        for mut row in self.rows {
+            row.values.resize(self.titles.len(), None);
+            let cells =
+                row.values.iter().map(|value| value.map(|value| value.to_string()).unwrap_or_default());
+            writer.write_record(cells.chain([row.running, row.expect])).map_err(output_failure)?;
         }
-        table.flush().map_err(Failure::Output)
+        writer.flush().map_err(Failure::Output)
     }
 }
 
-/// Line by line, since a trace can be gigabytes.
+/// Keeps the kind of an I/O error, so that a closed pipe is still recognised.
+fn output_failure(error: csv::Error) -> Failure {
+    match error.into_kind() {
+        csv::ErrorKind::Io(cause) => Failure::Output(cause),
+        other => Failure::Output(io::Error::other(format!("{other:?}"))),
+    }
+}
+
+/// Reads a trace a line at a time, since it can be gigabytes.
+struct TraceReader<'a> {
+    path: &'a str,
+    file: BufReader<File>,
+    /// The number of the last line that was read, counted from 1.
+    line_number: usize,
+}
+
+impl TraceReader<'_> {
+    /// The next line that is not blank.
+    fn next_line(&mut self) -> Result<Option<TraceLine>, Diagnostic> {
+        let path = self.path;
+        loop {
+            let mut bytes = Vec::new();
+            let read = self.file.by_ref().take(MAX_TABLE_BYTES).read_until(b'\n', &mut bytes);
+            if read.map_err(|cause| unreadable(path, &cause))? == 0 {
+                return Ok(None);
+            }
+            self.line_number += 1;
+
+            let line = Source::decode(path, &bytes)?;
+            if line.text().trim().is_empty() {
+                continue;
+            }
+            return serde_json::from_str(line.text()).map(Some).map_err(|cause| {
+                let message =
+                    format!("line {} of {path} is not a line of a trace: {cause}", self.line_number);
+                Diagnostic::error(path, message).with_help("write one with `ganas sim --trace`")
+            });
+        }
+    }
+}
+
+fn unreadable(path: &str, cause: &io::Error) -> Diagnostic {
+    Diagnostic::error(path, format!("cannot read {path}: {cause}"))
+}
+
 pub fn run(options: &Options, output: &mut Output) -> Result<(), Failure> {
     let path = files::tidy(&options.trace);
-    let error = |message: String| Diagnostic::error(&path, message);
-    let mut trace = BufReader::new(
-        File::open(&options.trace)
-            .map_err(|cause| error(format!("cannot read {path}: {cause}")).with_help("check the path"))?,
-    );
-    let mut table = Rows::default();
-    let mut names = BTreeSet::new();
-    let mut running = String::new();
-    for number in 1.. {
-        let mut bytes = Vec::new();
-        let length = trace
-            .by_ref()
-            .take(MAX_TABLE_BYTES)
-            .read_until(b'\n', &mut bytes)
-            .map_err(|cause| error(format!("cannot read {path}: {cause}")))?;
-        let text = Source::decode(&path, &bytes)?;
-        if length == 0 {
-            break;
-        } else if text.text().trim().is_empty() {
-            continue;
+    let file =
+        File::open(&options.trace).map_err(|cause| unreadable(&path, &cause).with_help("check the path"))?;
+    let mut trace = TraceReader { path: &path, file: BufReader::new(file), line_number: 0 };
+
+    let mut table = ExampleTable::default();
+    let mut bot_names = BTreeSet::new();
+    let mut last_node = String::new();
+    while let Some(line) = trace.next_line()? {
+        if bot_names.is_empty() {
+            bot_names.extend(line.bots.iter().map(|bot| bot.name.clone()));
         }
-        let line: Line = serde_json::from_str(text.text()).map_err(|cause| {
-            error(format!("line {number} of {path} is not a line of a trace: {cause}"))
-                .with_help("write one with `ganas sim --trace`")
-        })?;
-        names.extend(line.bots.iter().filter(|_| number == 1).map(|bot| bot.name.clone()));
-        let Some(bot) = line.bots.into_iter().find(|bot| bot.name == options.bot) else { continue };
-        let before = std::mem::replace(&mut running, bot.node.clone().unwrap_or_default());
-        // With no node it is dead, or between two actions.
-        let Some(node) = bot.node.clone().filter(|_| !bot.inputs.is_empty()) else { continue };
-        table.add(&bot, [before, node]);
-    }
-    match (table.rows.is_empty(), names.contains(&options.bot)) {
-        (false, _) => table.write(output),
-        (true, true) => {
-            Err(error(format!("{path} has no inputs")).with_help("write it again with --trace-inputs").into())
+        let Some(bot) = line.bots.iter().find(|bot| bot.name == options.bot) else { continue };
+        let running = std::mem::replace(&mut last_node, bot.node.clone().unwrap_or_default());
+        if let Some(node) = &bot.node
+            && !bot.inputs.is_empty()
+        {
+            table.add(bot, running, node.clone());
         }
-        (true, false) => Err(error(format!("there is no bot {:?}", options.bot))
-            .with_choices("the bots are", &options.bot, names.iter().map(String::as_str))
-            .into()),
     }
+
+    if !table.rows.is_empty() {
+        return table.write(output);
+    }
+    if bot_names.contains(&options.bot) {
+        let error = Diagnostic::error(&path, format!("{path} has no inputs"));
+        return Err(error.with_help("write it again with --trace-inputs").into());
+    }
+    let error = Diagnostic::error(&path, format!("there is no bot {:?}", options.bot));
+    Err(error.with_choices("the bots are", &options.bot, bot_names.iter().map(String::as_str)).into())
 }

@@ -2,7 +2,7 @@
 
 use std::{
     collections::BTreeMap,
-    fs, io,
+    fmt, fs, io, mem,
     path::{Path, PathBuf},
     time::Duration,
 };
@@ -37,8 +37,8 @@ pub struct TraceOptions {
     file: PathBuf,
     /// A leaf's answers, a letter for each tick that it gets: Running, Success, Failure. The last repeats.
     /// A leaf with no script succeeds
-    #[arg(long = "script", value_name = "LEAF=RRS", num_args = 1.., value_parser = script)]
-    scripts: Vec<(String, String)>,
+    #[arg(long = "script", value_name = "LEAF=RRS", num_args = 1.., value_parser = parse_script)]
+    scripts: Vec<LeafScript>,
     /// How many ticks
     #[arg(long, default_value_t = 10)]
     ticks: u32,
@@ -56,12 +56,22 @@ pub struct TraceOptions {
     json: bool,
 }
 
-fn script(text: &str) -> Result<(String, String), &'static str> {
-    let parts = text.rsplit_once('=').map(|(leaf, letters)| (leaf.to_owned(), letters.to_ascii_uppercase()));
-    let is_valid = |(_, letters): &(String, String)| {
-        !letters.is_empty() && letters.chars().all(|letter| "RSF".contains(letter))
-    };
-    parts.filter(is_valid).ok_or("write a leaf's name and the letters R, S and F, like open_door=RRS")
+/// The answers that a leaf gives, one on each tick that it gets.
+#[derive(Clone)]
+struct LeafScript {
+    leaf: String,
+    /// At least one of the letters R, S and F.
+    letters: String,
+}
+
+fn parse_script(text: &str) -> Result<LeafScript, &'static str> {
+    const HELP: &str = "write a leaf's name and the letters R, S and F, like open_door=RRS";
+    let (leaf, letters) = text.rsplit_once('=').ok_or(HELP)?;
+    let letters = letters.to_ascii_uppercase();
+    if letters.is_empty() || letters.chars().any(|letter| !"RSF".contains(letter)) {
+        return Err(HELP);
+    }
+    Ok(LeafScript { leaf: leaf.to_owned(), letters })
 }
 
 pub fn run(command: &Command, output: &mut Output) -> Result<(), Failure> {
@@ -79,6 +89,7 @@ fn read_xml(path: &str) -> Result<Import, Diagnostics> {
     Ok(import)
 }
 
+/// Loads an imported tree from memory, with the other trees of the import that it names.
 fn link(import: &Import, tree: &ImportedTree) -> Result<Brain, Diagnostics> {
     Brain::load_with(tree.file_name(), |path| {
         let file = import.trees().iter().find(|tree| tree.file_name() == path);
@@ -88,43 +99,71 @@ fn link(import: &Import, tree: &ImportedTree) -> Result<Brain, Diagnostics> {
 
 fn import(path: &str, folder: &Path, output: &mut Output) -> Result<(), Failure> {
     let import = read_xml(path)?;
-    let place = |tree: &ImportedTree| folder.join(tree.file_name());
-    let error = |path: &Path, cause: &str| {
+    let cannot_write = |path: &Path, cause: &str| {
         Diagnostic::error(&files::tidy(path), format!("cannot write {}: {cause}", path.display()))
     };
-    // All is checked first, so that a refused import leaves nothing half done.
+
+    // Every tree is checked first, so that a refused import writes nothing.
     for tree in import.trees() {
         link(&import, tree)?;
-        if fs::read(place(tree)).is_ok_and(|old| old != tree.text().as_bytes()) {
-            return Err(error(&place(tree), "another file has that name")
-                .with_help("move it, or choose another --out")
-                .into());
+        let new_path = folder.join(tree.file_name());
+        if fs::read(&new_path).is_ok_and(|old| old != tree.text().as_bytes()) {
+            let error = cannot_write(&new_path, "another file has that name");
+            return Err(error.with_help("move it, or choose another --out").into());
         }
     }
+
     for tree in import.trees() {
-        let written = fs::create_dir_all(folder).and_then(|()| fs::write(place(tree), tree.text()));
-        written.map_err(|cause| error(&place(tree), &cause.to_string()))?;
-        output.line(place(tree).display())?;
+        let new_path = folder.join(tree.file_name());
+        let written = fs::create_dir_all(folder).and_then(|()| fs::write(&new_path, tree.text()));
+        written.map_err(|cause| cannot_write(&new_path, &cause.to_string()))?;
+        output.line(new_path.display())?;
     }
     Ok(())
 }
 
-#[derive(Serialize, Default)]
-struct Tick {
+/// What happened in one tick of the tree.
+#[derive(Serialize)]
+struct TickReport {
     ticked: Vec<String>,
     halted: Vec<String>,
     status: &'static str,
 }
 
-struct Scripted<'a> {
-    /// The letters that each leaf has left. They are kept by name, and never start over.
-    scripts: BTreeMap<&'a str, &'a str>,
-    tick: Tick,
+impl fmt::Display for TickReport {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}  {}", self.status, self.ticked.join(", "))?;
+        if !self.halted.is_empty() {
+            write!(f, "; halted {}", self.halted.join(", "))?;
+        }
+        Ok(())
+    }
 }
 
-impl Leaves for Scripted<'_> {
+/// Leaves that answer from their scripts, and record what is asked of them.
+#[derive(Default)]
+struct ScriptedLeaves<'a> {
+    /// The letters that each leaf has left. Leaves of one name share a script, which never starts over.
+    scripts: BTreeMap<&'a str, &'a str>,
+    ticked: Vec<String>,
+    halted: Vec<String>,
+}
+
+impl ScriptedLeaves<'_> {
+    /// Reports on the tick that has just ended, and clears the record for the next.
+    fn take_report(&mut self, status: Status) -> TickReport {
+        let status = match status {
+            Status::Running => "RUNNING",
+            Status::Succeeded => "SUCCESS",
+            Status::Failed => "FAILURE",
+        };
+        TickReport { ticked: mem::take(&mut self.ticked), halted: mem::take(&mut self.halted), status }
+    }
+}
+
+impl Leaves for ScriptedLeaves<'_> {
     fn tick(&mut self, leaf: &ActionCall, _starts: bool) -> Status {
-        self.tick.ticked.push(leaf.name().to_owned());
+        self.ticked.push(leaf.name().to_owned());
         let Some(letters) = self.scripts.get_mut(leaf.name()) else { return Status::Succeeded };
         let (letter, rest) = letters.split_at(1);
         *letters = if rest.is_empty() { letter } else { rest };
@@ -136,65 +175,65 @@ impl Leaves for Scripted<'_> {
     }
 
     fn stop(&mut self, leaf: &ActionCall) {
-        self.tick.halted.push(leaf.name().to_owned());
+        self.halted.push(leaf.name().to_owned());
     }
+}
+
+/// Loads one of our files, or imports a tree from XML in memory.
+fn load_tree(path: &str, tree_id: Option<&str>) -> Result<Brain, Diagnostics> {
+    if files::has_ending(path, ".ron") {
+        return Brain::load_with(path, files::read);
+    }
+    let import = read_xml(path)?;
+    link(&import, import.main(tree_id)?)
 }
 
 fn trace(options: &TraceOptions, output: &mut Output) -> Result<(), Failure> {
     let path = files::tidy(&options.file);
-    let brain = match files::has_ending(&path, ".ron") {
-        true => Brain::load_with(&path, files::read)?,
-        false => read_xml(&path).and_then(|import| link(&import, import.main(options.tree.as_deref())?))?,
-    };
+    let brain = load_tree(&path, options.tree.as_deref())?;
     let Some(tree) = brain.nodes()[0].tree().filter(|_| brain.is_a_tree_alone()) else {
-        return Err(Diagnostic::error(&path, format!("{path} is a brain, not a tree"))
-            .with_help("give a *.tree.ron file")
-            .into());
+        let error = Diagnostic::error(&path, format!("{path} is a brain, not a tree"));
+        return Err(error.with_help("give a *.tree.ron file").into());
     };
     let inputs = input_values(&brain, &options.inputs)?;
-    for (name, _) in
-        options.scripts.iter().filter(|(name, _)| tree.leaves().iter().all(|leaf| leaf.name() != name))
-    {
-        eprintln!("warning: there is a script for {name:?}, but no leaf of that name");
+
+    let mut leaves = ScriptedLeaves::default();
+    for script in &options.scripts {
+        if tree.leaves().iter().all(|leaf| leaf.name() != script.leaf) {
+            eprintln!("warning: there is a script for {:?}, but no leaf of that name", script.leaf);
+        }
+        leaves.scripts.insert(&script.leaf, &script.letters);
     }
-    let scripts = options.scripts.iter().map(|(leaf, letters)| (leaf.as_str(), letters.as_str())).collect();
+
     let mut state = TreeState::default();
-    let mut leaves = Scripted { scripts, tick: Tick::default() };
-    for number in 0..options.ticks {
-        let status = match tree
-            .tick(&mut state, &inputs, options.every.saturating_mul(number), &mut leaves)
-            .status()
-        {
-            Status::Running => "RUNNING",
-            Status::Succeeded => "SUCCESS",
-            Status::Failed => "FAILURE",
-        };
-        let tick = Tick { status, ..std::mem::take(&mut leaves.tick) };
+    for tick in 0..options.ticks {
+        let now = options.every.saturating_mul(tick);
+        let status = tree.tick(&mut state, &inputs, now, &mut leaves).status();
+        let report = leaves.take_report(status);
         if options.json {
-            output.json(&tick)?;
+            output.json(&report)?;
         } else {
-            let halted = if tick.halted.is_empty() {
-                String::new()
-            } else {
-                format!("; halted {}", tick.halted.join(", "))
-            };
-            output.line(format_args!("{:>3}  {status}  {}{halted}", number + 1, tick.ticked.join(", ")))?;
+            output.line(format_args!("{:>3}  {report}", tick + 1))?;
         }
     }
     Ok(())
 }
 
+/// The value of each of the brain's inputs, in order. If one is given twice, the last value counts.
 fn input_values(brain: &Brain, given: &[(String, f32)]) -> Result<Vec<f32>, Diagnostic> {
-    let names = || brain.inputs().iter().map(|input| input.name());
-    if let Some((unknown, _)) = given.iter().find(|(name, _)| names().all(|known| known != name)) {
+    let declared: Vec<&str> = brain.inputs().iter().map(|input| input.name()).collect();
+    if let Some((unknown, _)) = given.iter().find(|(name, _)| !declared.contains(&name.as_str())) {
         let error = Diagnostic::error(brain.path(), format!("unknown input {unknown:?}"));
-        return Err(error.with_choices("this tree declares", unknown, names()));
+        return Err(error.with_choices("this tree declares", unknown, declared));
     }
-    let value = |name: &str| {
-        given.iter().rfind(|(given, _)| given == name).map(|(_, value)| *value).ok_or_else(|| {
-            Diagnostic::error(brain.path(), format!("no value is given for the input {name:?}"))
-                .with_help(format!("add --input {name}=N"))
-        })
-    };
-    names().map(value).collect()
+
+    let mut values = Vec::new();
+    for name in declared {
+        let Some((_, value)) = given.iter().rfind(|(given_name, _)| given_name == name) else {
+            let error = Diagnostic::error(brain.path(), format!("no value is given for the input {name:?}"));
+            return Err(error.with_help(format!("add --input {name}=N")));
+        };
+        values.push(*value);
+    }
+    Ok(values)
 }

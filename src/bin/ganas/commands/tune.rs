@@ -14,7 +14,7 @@ use indicatif::ProgressStyle;
 use serde::Serialize;
 
 use self::results::Results;
-use super::{Output, fit::Freedom, progress};
+use super::{Output, fit::RevisionOptions, progress};
 use crate::{
     comparison::{Experiment, Performance, ground, play_seed, quoted},
     failure::Failure,
@@ -47,7 +47,7 @@ pub struct Options {
     #[arg(long = "use", value_name = "CONTENDER=FILE", value_parser = super::swap)]
     swaps: Vec<(String, String)>,
     #[command(flatten)]
-    freedom: Freedom,
+    freedom: RevisionOptions,
     /// The furthest that a height, a constant or a formula's midpoint may move
     #[arg(long, default_value_t = 0.5, value_parser = reach)]
     reach: f32,
