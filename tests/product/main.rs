@@ -11,24 +11,23 @@ mod plugin;
 #[cfg(all(feature = "window", target_os = "linux"))]
 mod window;
 
-/// So many in CI, times `GANAS_FUZZ`.
+/// Multiplies the usual number of rounds by `GANAS_FUZZ`, if that is set.
 #[cfg(feature = "plugin")]
 fn fuzz_rounds(usual: usize) -> usize {
     usual * std::env::var("GANAS_FUZZ").map_or(1, |times| times.parse().unwrap())
 }
 
-/// A few of its numbers are swapped for others, which leaves it well formed.
+/// Replaces a few of the numbers in a text with extreme ones, which leaves its syntax valid.
 #[cfg(feature = "plugin")]
-fn with_other_numbers(text: &str, chance: &mut fastrand::Rng) -> String {
+fn with_other_numbers(text: &str, rng: &mut fastrand::Rng) -> String {
     let extremes = ["0", "1", "2", "7", "255", "65535", "999999999", "4294967295", "18446744073709551615"];
     let mut pieces: Vec<&[u8]> =
         text.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()).collect();
-    let numbers: Vec<usize> = (0..pieces.len()).filter(|piece| pieces[*piece][0].is_ascii_digit()).collect();
-    for _ in 0..chance.usize(1..4) {
-        chance
-            .choice(&numbers)
-            .into_iter()
-            .for_each(|piece| pieces[*piece] = extremes[chance.usize(..extremes.len())].as_bytes());
+    let numbers: Vec<usize> = (0..pieces.len()).filter(|index| pieces[*index][0].is_ascii_digit()).collect();
+    for _ in 0..rng.usize(1..4) {
+        if let Some(&index) = rng.choice(&numbers) {
+            pieces[index] = extremes[rng.usize(..extremes.len())].as_bytes();
+        }
     }
     String::from_utf8(pieces.concat()).unwrap()
 }

@@ -14,40 +14,48 @@ use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag, TagEnd};
 
 use crate::commands::TestDir;
 
+/// What the tests need of a Markdown file.
 #[derive(Default)]
 struct Page {
     path: PathBuf,
-    /// Each one's language and text.
-    blocks: Vec<(String, String)>,
+    blocks: Vec<CodeBlock>,
+    /// The destinations of its links and pictures.
     links: Vec<String>,
     anchors: Vec<String>,
+}
+
+struct CodeBlock {
+    language: String,
+    text: String,
 }
 
 fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
 }
 
+/// The anchor that GitHub gives to a heading.
+fn anchor_of(heading: &str) -> String {
+    let is_dropped = |c: char| !c.is_alphanumeric() && !" -_".contains(c);
+    heading.to_lowercase().replace(is_dropped, "").replace(' ', "-")
+}
+
 fn read_page(path: &Path) -> Page {
     let mut page = Page { path: path.to_owned(), ..Page::default() };
-    let mut words = String::new();
+    // The text since the start of the latest heading or code block.
+    let mut text = String::new();
     for event in Parser::new(&fs::read_to_string(path).unwrap()) {
         match event {
             Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(language))) => {
-                page.blocks.push((language.to_string(), String::new()));
-                words.clear();
+                page.blocks.push(CodeBlock { language: language.to_string(), text: String::new() });
+                text.clear();
             }
-            Event::End(TagEnd::CodeBlock) => page.blocks.last_mut().unwrap().1 = words.clone(),
+            Event::End(TagEnd::CodeBlock) => page.blocks.last_mut().unwrap().text = text.clone(),
             Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) => {
                 page.links.push(dest_url.to_string())
             }
-            Event::Start(Tag::Heading { .. }) => words.clear(),
-            Event::End(TagEnd::Heading(_)) => page.anchors.push(
-                words
-                    .to_lowercase()
-                    .replace(|c: char| !c.is_alphanumeric() && !" -_".contains(c), "")
-                    .replace(' ', "-"),
-            ),
-            Event::Text(text) | Event::Code(text) => words += &text,
+            Event::Start(Tag::Heading { .. }) => text.clear(),
+            Event::End(TagEnd::Heading(_)) => page.anchors.push(anchor_of(&text)),
+            Event::Text(more) | Event::Code(more) => text += &more,
             _ => {}
         }
     }
@@ -57,25 +65,35 @@ fn read_page(path: &Path) -> Page {
 fn pages_in(folders: &[&str]) -> Vec<Page> {
     let entries = folders.iter().flat_map(|folder| fs::read_dir(root().join(folder)).unwrap());
     let mut paths: Vec<PathBuf> = entries.map(|entry| entry.unwrap().path()).collect();
+    paths.retain(|path| path.extension().is_some_and(|extension| extension == "md"));
     paths.sort();
-    paths
-        .iter()
-        .filter(|path| path.extension().is_some_and(|end| end == "md"))
-        .map(|path| read_page(path))
-        .collect()
+    paths.iter().map(|path| read_page(path)).collect()
 }
 
 fn blocks_of<'a>(page: &'a Page, language: &'a str) -> impl Iterator<Item = &'a str> {
-    page.blocks.iter().filter(move |(own, _)| own == language).map(|(_, text)| text.as_str())
+    page.blocks.iter().filter(move |block| block.language == language).map(|block| block.text.as_str())
 }
 
-/// Each paragraph must be there whole, however it is indented.
+fn link_works(page: &Page, link: &str) -> bool {
+    let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+    let target = if file.is_empty() { page.path.clone() } else { page.path.with_file_name(file) };
+    if !target.exists() {
+        return false;
+    }
+    anchor.is_empty() || read_page(&target).anchors.contains(&anchor.into())
+}
+
+/// Asserts that each paragraph of a code block is in a file, however it is indented.
 #[track_caller]
-fn expect_excerpt(block: &str, of: &Path) {
-    let squeeze = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
-    let whole = squeeze(&fs::read_to_string(of).unwrap());
+fn assert_is_excerpt(block: &str, file: &Path) {
+    let collapse_spaces = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
+    let whole = collapse_spaces(&fs::read_to_string(file).unwrap());
     for paragraph in block.split("\n\n") {
-        assert!(whole.contains(&squeeze(paragraph)), "{} does not have:\n{paragraph}", of.display());
+        assert!(
+            whole.contains(&collapse_spaces(paragraph)),
+            "{} does not have:\n{paragraph}",
+            file.display()
+        );
     }
 }
 
@@ -84,20 +102,14 @@ fn every_link_and_picture_is_there() {
     let mut broken = Vec::new();
     for page in pages_in(&["", "docs", "tutorial/en", "tutorial/es"]) {
         for link in page.links.iter().filter(|link| !link.starts_with("https://")) {
-            let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
-            let target = if file.is_empty() { page.path.clone() } else { page.path.with_file_name(file) };
-            if !(target.exists()
-                && (anchor.is_empty() || read_page(&target).anchors.contains(&anchor.into())))
-            {
+            if !link_works(&page, link) {
                 broken.push(format!("{}: {link}", page.path.display()));
             }
         }
         let known = ["rust", "ron", "toml", "sh", "console", "json", "text"];
-        assert!(
-            page.blocks.iter().all(|(language, _)| known.contains(&language.as_str())),
-            "{:?}",
-            page.path
-        );
+        for block in &page.blocks {
+            assert!(known.contains(&block.language.as_str()), "{:?}", page.path);
+        }
     }
     assert!(broken.is_empty(), "{broken:#?}");
 }
@@ -107,7 +119,9 @@ fn the_manuals_rust_is_compiled() {
     let pages = pages_in(&["", "docs"]);
     let blocks: Vec<&str> = pages.iter().flat_map(|page| blocks_of(page, "rust")).collect();
     assert!(blocks.len() > 5);
-    blocks.iter().for_each(|block| expect_excerpt(block, &root().join("tests/product/manual/snippets.rs")));
+    for block in blocks {
+        assert_is_excerpt(block, &root().join("tests/product/manual/snippets.rs"));
+    }
 }
 
 #[test]
@@ -117,6 +131,7 @@ fn the_manuals_ron_loads() {
     let blocks: Vec<&str> = pages.iter().flat_map(|page| blocks_of(page, "ron")).collect();
     assert!(blocks.len() > 5);
     for block in blocks {
+        // A block is saved as the kind of file whose field it has.
         let kinds = [
             ("walls:", "maps/a.map.ron"),
             ("members:", "brains/a.tactic.ron"),
@@ -132,20 +147,23 @@ fn the_manuals_ron_loads() {
 
 #[test]
 fn the_tutorials_code_is_that_of_its_finished_projects_in_both_languages() {
-    let [english, spanish] = ["tutorial/en", "tutorial/es"].map(|folder| pages_in(&[folder]));
+    let english = pages_in(&["tutorial/en"]);
+    let spanish = pages_in(&["tutorial/es"]);
     assert_eq!(english.len(), 18);
     assert_eq!(spanish.len(), 18);
-    for (page, twin) in english.iter().zip(&spanish) {
-        let shape = |page: &Page| {
-            (page.path.file_name().map(ToOwned::to_owned), page.anchors.len(), page.blocks.len())
-        };
-        assert_eq!(shape(page), shape(twin));
+    for (page, translation) in english.iter().zip(&spanish) {
+        assert_eq!(page.path.file_name(), translation.path.file_name());
+        assert_eq!(page.anchors.len(), translation.anchors.len(), "{:?}", page.path);
+        assert_eq!(page.blocks.len(), translation.blocks.len(), "{:?}", page.path);
+
         let project = root().join("tutorial/finished").join(page.path.file_stem().unwrap());
         for (language, file) in
             [("rust", "src/main.rs"), ("ron", "assets/cat.brain.ron"), ("toml", "Cargo.toml.in")]
         {
-            assert!(blocks_of(page, language).eq(blocks_of(twin, language)), "{:?}", page.path);
-            blocks_of(page, language).for_each(|block| expect_excerpt(block, &project.join(file)));
+            assert!(blocks_of(page, language).eq(blocks_of(translation, language)), "{:?}", page.path);
+            for block in blocks_of(page, language) {
+                assert_is_excerpt(block, &project.join(file));
+            }
         }
     }
 }

@@ -1,4 +1,4 @@
-//! A small game to stage situations in.
+//! The plugin, tested in a small headless game with two inputs and two actions.
 
 mod crowds;
 mod files;
@@ -17,13 +17,17 @@ use std::{
     time::{Duration, Instant},
 };
 
-use bevy::{prelude::*, time::TimeUpdateStrategy};
+use bevy::{
+    ecs::{component::Mutable, system::ScheduleSystem},
+    prelude::*,
+    time::TimeUpdateStrategy,
+};
 use ganas::prelude::*;
 use tempfile::TempDir;
 
 const STEP: Duration = Duration::from_millis(100);
 
-/// The inputs `a` and `b`.
+/// The values of the inputs `a` and `b`.
 #[derive(Component, Clone, Reflect)]
 #[reflect(Component)]
 struct Dials {
@@ -31,40 +35,47 @@ struct Dials {
     b: f32,
 }
 
-/// One of the targets `food`, with its input `worth`.
+/// A target in the set `food`. Its number is the input `worth`.
 #[derive(Component)]
 struct Food(f32);
 
+/// The action `A`.
 #[derive(Component, Reflect, Default, Clone)]
 struct A {
+    /// A parameter for brain files to set.
     power: f32,
+    /// How many ticks this run has lasted.
     ticks: u32,
 }
 
+/// The action `B`.
 #[derive(Component, Reflect, Default)]
 struct B;
 
-/// Starts and stops, such as `+A` and `-A`.
+/// A log of the starts and stops of actions, such as `+A` and `-A`.
 #[derive(Resource, Default)]
 struct Log(Vec<&'static str>);
 
 struct Game {
     app: App,
     folder: TempDir,
-    brains: u32,
+    /// How many brains have been made from text, so that each gets its own name.
+    brain_count: u32,
 }
 
-/// A brain from its root scope's fields, where `<a>` is a curve that gives the input `a`.
+/// Makes a brain file from its root scope's fields, in which `<a>` is short for a curve that gives the input `a`.
 fn brain_text(scope: &str) -> String {
-    let scope = ["a", "b", "worth"].iter().fold(scope.to_owned(), |text, input| {
-        text.replace(&format!("<{input}>"), &format!("Curve(input: \"{input}\", shape: Linear())"))
-    });
-    match scope.contains("inputs:") {
-        true => format!("({scope})"),
-        false => format!(r#"(inputs: {{"a": (), "b": (), "worth": (of: "food")}}, {scope})"#),
+    let mut scope = scope.to_owned();
+    for input in ["a", "b", "worth"] {
+        scope = scope.replace(&format!("<{input}>"), &format!("Curve(input: \"{input}\", shape: Linear())"));
     }
+    if scope.contains("inputs:") {
+        return format!("({scope})");
+    }
+    format!(r#"(inputs: {{"a": (), "b": (), "worth": (of: "food")}}, {scope})"#)
 }
 
+/// Two nodes, `a` and `b`, each scored by the input of its name.
 const PAIR: &str =
     r#"nodes: [(id: "a", score: <a>, then: Action("A")), (id: "b", score: <b>, then: Action("B"))]"#;
 
@@ -92,15 +103,17 @@ impl Game {
         .add_observer(|_: On<Remove, A>, mut log: ResMut<Log>| log.0.push("-A"))
         .add_observer(|_: On<Add, B>, mut log: ResMut<Log>| log.0.push("+B"))
         .add_observer(|_: On<Remove, B>, mut log: ResMut<Log>| log.0.push("-B"));
-        let mut game = Self { app, folder, brains: 0 };
-        game.act(|mut running: Query<&mut A>| {
-            running.iter_mut().for_each(|mut action| action.ticks = action.ticks.saturating_add(1))
+        let mut game = Self { app, folder, brain_count: 0 };
+        game.act(|mut actions: Query<&mut A>| {
+            for mut action in &mut actions {
+                action.ticks = action.ticks.saturating_add(1);
+            }
         });
         game.app.update();
         game
     }
 
-    fn act<M>(&mut self, system: impl IntoScheduleConfigs<bevy::ecs::system::ScheduleSystem, M>) {
+    fn act<M>(&mut self, system: impl IntoScheduleConfigs<ScheduleSystem, M>) {
         self.app.add_systems(FixedUpdate, system.in_set(GanasSystems::Act));
     }
 
@@ -109,8 +122,8 @@ impl Game {
     }
 
     fn brain(&mut self, scope: &str) -> Handle<BrainFile> {
-        self.brains += 1;
-        let file = BrainFile::from_text(&format!("{}.brain.ron", self.brains), &brain_text(scope));
+        self.brain_count += 1;
+        let file = BrainFile::from_text(&format!("{}.brain.ron", self.brain_count), &brain_text(scope));
         self.world().resource_mut::<Assets<BrainFile>>().add(file)
     }
 
@@ -118,16 +131,13 @@ impl Game {
         self.world().spawn((bot, Dials { a, b })).id()
     }
 
-    /// A bot that has not decided yet.
+    /// Spawns a bot with a new brain. It has not decided yet.
     fn bot(&mut self, scope: &str, a: f32, b: f32) -> Entity {
         let brain = self.brain(scope);
         self.spawn(Bot::new(brain), a, b)
     }
 
-    fn get<C: Component<Mutability = bevy::ecs::component::Mutable>>(
-        &mut self,
-        entity: Entity,
-    ) -> Mut<'_, C> {
+    fn get<C: Component<Mutability = Mutable>>(&mut self, entity: Entity) -> Mut<'_, C> {
         self.world().get_mut(entity).unwrap()
     }
 
@@ -135,9 +145,11 @@ impl Game {
         *self.get(bot) = Dials { a, b };
     }
 
-    /// Runs some ticks, and gives the starts and stops since the last call.
+    /// Runs some ticks, and returns the starts and stops since the last call.
     fn tick(&mut self, ticks: u32) -> String {
-        (0..ticks).for_each(|_| self.app.update());
+        for _ in 0..ticks {
+            self.app.update();
+        }
         std::mem::take(&mut self.world().resource_mut::<Log>().0).join(" ")
     }
 
@@ -145,15 +157,23 @@ impl Game {
         self.app.world().get::<Bot>(bot).unwrap().node().map_or("idle", |node| node.path())
     }
 
+    fn link_state(&self, brain: &Handle<BrainFile>) -> LinkState {
+        self.app.world().resource::<Brains>().state(brain)
+    }
+
     fn problems(&self) -> String {
         self.app.world().resource::<Brains>().problems().to_string()
+    }
+
+    fn load<T: Asset>(&self, name: &str) -> Handle<T> {
+        self.app.world().resource::<AssetServer>().load(name.to_owned())
     }
 
     fn write(&self, name: &str, text: &str) {
         fs::write(self.folder.path().join(name), text).unwrap();
     }
 
-    /// Files load on other threads.
+    /// Updates the app until a condition holds. Files load on other threads, so no number of ticks is enough.
     #[track_caller]
     fn until(&mut self, condition: impl Fn(&Self) -> bool) {
         let start = Instant::now();

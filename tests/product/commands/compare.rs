@@ -9,13 +9,14 @@ use super::*;
 
 const SHORT: &str = "compare utility_vs_tree --seconds 10 --json --seeds";
 
-fn shard(dir: &TestDir, name: &str, line: &str) {
+/// Runs a command that must succeed, and saves what it prints as a shard file.
+fn write_shard(dir: &TestDir, name: &str, line: &str) {
     let output = dir.run(line);
     output.json();
     dir.write(name, output.stdout);
 }
 
-/// The merged result, less what is timed.
+/// Merges shards, and removes the measures of wall-clock time, which differ between runs.
 fn report(dir: &TestDir, shards: &str) -> Value {
     let mut result = dir.run(&format!("report --json {shards}")).json().remove(0);
     result["measures"].as_array_mut().unwrap().retain(|measure| measure["is_timed"] == false);
@@ -23,21 +24,14 @@ fn report(dir: &TestDir, shards: &str) -> Value {
 }
 
 /// The names of the measures in which some pair clearly differs.
-fn clear(result: &Value) -> Vec<&str> {
-    let differs = |measure: &&Value| {
-        measure["differences"].as_array().unwrap().iter().any(|pair| pair["is_clear"] == true)
-    };
-    result["measures"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .filter(differs)
-        .map(|measure| measure["name"].as_str().unwrap())
-        .collect()
+fn clear_differences(result: &Value) -> Vec<&str> {
+    let differs =
+        |measure: &&Value| array(&measure["differences"]).iter().any(|pair| pair["is_clear"] == true);
+    array(&result["measures"]).iter().filter(differs).map(|measure| string(&measure["name"])).collect()
 }
 
-/// The shipped map, with `utility` and `tree` as its only contenders and `utility`'s brain in both.
-fn twins(dir: &TestDir) -> &'static str {
+/// Writes the shipped map with only `utility` and `tree`, and returns a command that gives both the same brain.
+fn compare_twins(dir: &TestDir) -> &'static str {
     let map = include_str!("../../../maps/utility_vs_tree.map.ron");
     let kept: Vec<&str> = map.lines().filter(|line| !line.contains("name: \"hybrid\"")).collect();
     dir.write("maps/twins.map.ron", kept.join("\n").replace(", \"hybrid\"]", "]"));
@@ -49,20 +43,23 @@ fn a_brain_differs_from_itself_no_more_often_than_chance_allows() {
     const TRIALS: usize = 40;
     const SEEDS: usize = 10;
     let dir = TestDir::new();
-    let rows = dir.run(&format!("{} --seconds 40 --seeds 0..{}", twins(&dir), TRIALS * SEEDS));
+    let rows = dir.run(&format!("{} --seconds 40 --seeds 0..{}", compare_twins(&dir), TRIALS * SEEDS));
     let mut lines: Vec<(Value, &str)> = rows.json().into_iter().zip(rows.stdout.lines()).collect();
     lines.sort_by_key(|(row, _)| row["seed"].as_u64());
-    let unlike =
-        lines.iter().filter(|(row, _)| row["results"][0]["nodes"] != row["results"][1]["nodes"]).count();
-    assert!(unlike > lines.len() * 9 / 10, "each copy must have its own chance");
+    let differs = |row: &Value| row["results"][0]["nodes"] != row["results"][1]["nodes"];
+    let differing = lines.iter().filter(|(row, _)| differs(row)).count();
+    assert!(differing > lines.len() * 9 / 10, "each copy must have its own random numbers");
 
-    let is_alarmed = |trial: &&[(Value, &str)]| {
-        dir.write("trial", trial.iter().map(|(_, line)| format!("{line}\n")).collect::<String>());
-        !clear(&report(&dir, "trial")).is_empty()
-    };
-    let alarms = lines.chunks(SEEDS).filter(is_alarmed).count();
+    let mut false_positives = 0;
+    for trial in lines.chunks(SEEDS) {
+        let text: String = trial.iter().map(|(_, line)| format!("{line}\n")).collect();
+        dir.write("trial", text);
+        if !clear_differences(&report(&dir, "trial")).is_empty() {
+            false_positives += 1;
+        }
+    }
     // At a true rate of 5%, more than 5 in 40 has a chance of 1.4%.
-    assert!(alarms <= 5, "{alarms} of {TRIALS}");
+    assert!(false_positives <= 5, "{false_positives} of {TRIALS}");
 }
 
 #[test]
@@ -72,21 +69,23 @@ fn a_brain_that_cannot_heal_is_found_to_differ() {
         "brains/numb.brain.ron",
         r#"(extends: "utility.brain.ron", overrides: {"collect": (active: false)})"#,
     );
-    shard(&dir, "all", &format!("{} --use utility=brains/numb.brain.ron --seeds 0..20", twins(&dir)));
-    let result = report(&dir, "all");
-    assert!(
-        ["medkits", "time in collect"].iter().all(|name| clear(&result).contains(name)),
-        "{}",
-        result["verdict"]
+    write_shard(
+        &dir,
+        "all",
+        &format!("{} --use utility=brains/numb.brain.ron --seeds 0..20", compare_twins(&dir)),
     );
-    assert!(result["verdict"][0].as_str().unwrap().contains("tree uses more medkits"));
+    let result = report(&dir, "all");
+    for name in ["medkits", "time in collect"] {
+        assert!(clear_differences(&result).contains(&name), "{}", result["verdict"]);
+    }
+    assert!(string(&result["verdict"][0]).contains("tree uses more medkits"));
 }
 
 #[test]
 fn shards_merge_into_the_result_of_one_run_in_any_order_and_on_any_threads() {
     let dir = TestDir::new();
     for (name, seeds) in [("all", "0..6 --threads 1"), ("low", "0..2"), ("high", "2..6 --threads 3")] {
-        shard(&dir, name, &format!("{SHORT} {seeds}"));
+        write_shard(&dir, name, &format!("{SHORT} {seeds}"));
     }
     assert_eq!(report(&dir, "high low"), report(&dir, "all"));
     let untimed = |line: &str| {
@@ -100,11 +99,11 @@ fn shards_merge_into_the_result_of_one_run_in_any_order_and_on_any_threads() {
 #[test]
 fn duplicates_and_shards_of_other_files_are_refused() {
     let dir = TestDir::new();
-    shard(&dir, "first", &format!("{SHORT} 0..2"));
-    shard(&dir, "overlapping", &format!("{SHORT} 1..3"));
+    write_shard(&dir, "first", &format!("{SHORT} 0..2"));
+    write_shard(&dir, "overlapping", &format!("{SHORT} 1..3"));
     dir.run("report first overlapping").assert_fails(1, "the seed 1 is a duplicate");
     dir.write("curves/hurt.curve.ron", "(shape: Linear())");
-    shard(&dir, "edited", &format!("{SHORT} 2..3"));
+    write_shard(&dir, "edited", &format!("{SHORT} 2..3"));
     dir.run("report first edited").assert_fails(1, "other files or settings");
     dir.write("notes", "hello\n");
     dir.run("report notes").assert_fails(1, "notes:1:");
@@ -116,12 +115,16 @@ fn an_interrupted_run_keeps_its_finished_rows() {
     let mut run = dir.command(&format!("{SHORT} 0..1000000")).stdout(Stdio::piped()).spawn().unwrap();
     let mut output = BufReader::new(run.stdout.take().unwrap());
     let mut text = String::new();
-    (0..3).for_each(|_| _ = output.read_line(&mut text).unwrap());
+    for _ in 0..3 {
+        output.read_line(&mut text).unwrap();
+    }
     run.kill().unwrap();
     run.wait().unwrap();
     output.read_to_string(&mut text).unwrap();
     let finished = text.matches('\n').count();
-    dir.write("cut", format!("{}{{\"version\":1,\"se", &text[..=text.rfind('\n').unwrap()]));
+    let whole_lines = &text[..=text.rfind('\n').unwrap()];
+    let partial_line = r#"{"version":1,"se"#;
+    dir.write("cut", format!("{whole_lines}{partial_line}"));
     assert_eq!(report(&dir, "cut")["seeds"], finished);
 }
 
@@ -139,7 +142,7 @@ fn the_manuals_gnu_parallel_recipe_gives_the_result_of_one_run() {
     shell.args(["-c", &recipe]).current_dir(dir.path()).env("HOME", dir.path());
     shell.env("PATH", format!("{folder}:{}", std::env::var("PATH").unwrap())).stdin(Stdio::null());
     assert!(shell.status().unwrap().success());
-    shard(&dir, "all", "compare utility_vs_tree --seconds 2 --json --seeds 0..200");
+    write_shard(&dir, "all", "compare utility_vs_tree --seconds 2 --json --seeds 0..200");
     assert_eq!(report(&dir, "shard-1.jsonl shard-2.jsonl shard-3.jsonl shard-4.jsonl"), report(&dir, "all"));
 }
 
@@ -155,10 +158,13 @@ fn the_page_stands_alone_and_names_stay_text_in_it() {
     );
     assert_eq!(dir.run("compare odd --seeds 0..3 --seconds 60 --html page.html").status, 0);
     let page = dir.read("page.html");
-    assert!(["<script", "<img", "http:", "https:"].iter().all(|markup| !page.contains(markup)));
-    let shown =
-        ["&lt;script&gt;alert(1)", "&lt;img src=x&gt;", "ganas compare odd --seeds 0..3 --seconds 60"];
-    assert!(shown.iter().all(|text| page.contains(text)));
+    for markup in ["<script", "<img", "http:", "https:"] {
+        assert!(!page.contains(markup), "{markup}");
+    }
+    for text in ["&lt;script&gt;alert(1)", "&lt;img src=x&gt;", "ganas compare odd --seeds 0..3 --seconds 60"]
+    {
+        assert!(page.contains(text), "{text}");
+    }
 }
 
 #[test]

@@ -1,66 +1,95 @@
-//! Other tools' curves.
+//! Sampling, importing and exporting the curves of other tools.
 
 use std::collections::BTreeMap;
 
 use super::*;
 
-fn sampled(dir: &TestDir, file: &Path, points: &[(f64, f64)]) -> Vec<(String, Vec<f64>)> {
-    let at: Vec<String> = points.iter().map(|(x, _)| x.to_string()).collect();
+/// The values that another tool gives for one of its curves.
+struct ExpectedCurve<'a> {
+    id: &'a str,
+    xs: Vec<f64>,
+    ys: Vec<f64>,
+}
+
+/// The values that `ganas curve sample` gives for one curve.
+#[derive(Debug, PartialEq)]
+struct SampledCurve {
+    name: String,
+    ys: Vec<f64>,
+}
+
+impl ExpectedCurve<'_> {
+    /// The largest difference from the expected values, as a fraction of the curve's height.
+    fn error_of(&self, sampled: &SampledCurve) -> f64 {
+        let top = self.ys.iter().copied().fold(f64::MIN, f64::max);
+        let bottom = self.ys.iter().copied().fold(f64::MAX, f64::min);
+        let height = (top - bottom).max(1e-3);
+        let errors = self.ys.iter().zip(&sampled.ys).map(|(expected, y)| (expected - y).abs() / height);
+        errors.fold(0.0, f64::max)
+    }
+}
+
+/// Groups the rows of `expected.tsv` by file and by curve.
+fn expected_curves(table: &str) -> BTreeMap<&str, Vec<ExpectedCurve<'_>>> {
+    let mut files: BTreeMap<&str, Vec<ExpectedCurve>> = BTreeMap::new();
+    for row in table.lines().skip(1) {
+        let cells: Vec<&str> = row.split('\t').collect();
+        let [file, id, x, y, ..] = cells[..] else { panic!("too few cells in {row:?}") };
+        let curves = files.entry(file).or_default();
+        if curves.last().is_none_or(|curve| curve.id != id) {
+            curves.push(ExpectedCurve { id, xs: Vec::new(), ys: Vec::new() });
+        }
+        let curve = curves.last_mut().unwrap();
+        curve.xs.push(x.parse().unwrap());
+        curve.ys.push(y.parse().unwrap());
+    }
+    files
+}
+
+/// Samples every curve in a file.
+fn sample(dir: &TestDir, file: &Path, xs: &[f64]) -> Vec<SampledCurve> {
+    let xs: Vec<String> = xs.iter().map(f64::to_string).collect();
     let curves =
-        dir.run_with_paths(&format!("curve sample {{}} --json --at {}", at.join(",")), &[file]).json();
-    curves
-        .iter()
-        .map(|curve| (string(&curve["name"]).to_owned(), array(&curve["y"]).iter().map(number).collect()))
-        .collect()
+        dir.run_with_paths(&format!("curve sample {{}} --json --at {}", xs.join(",")), &[file]).json();
+    let read = |curve: &Value| SampledCurve {
+        name: string(&curve["name"]).to_owned(),
+        ys: array(&curve["y"]).iter().map(number).collect(),
+    };
+    curves.iter().map(read).collect()
 }
 
 #[test]
 fn every_expected_value_is_met_within_a_thousandth_when_sampled_and_once_imported() {
     let Some(folder) = shared_data("curves") else { return };
     let table = fs::read_to_string(folder.join("expected.tsv")).unwrap();
-    let mut files: BTreeMap<&str, Vec<(&str, Vec<(f64, f64)>)>> = BTreeMap::new();
-    for cells in table.lines().skip(1).map(|row| row.split('\t').collect::<Vec<_>>()) {
-        let curves = files.entry(cells[0]).or_default();
-        if curves.last().is_none_or(|(id, _)| *id != cells[1]) {
-            curves.push((cells[1], Vec::new()));
-        }
-        curves.last_mut().unwrap().1.push((cells[2].parse().unwrap(), cells[3].parse().unwrap()));
-    }
     let mut rows = 0;
-    let mut worst = 0.0f64;
-    for (file, curves) in files {
+    let mut worst_error = 0.0f64;
+    for (file, curves) in expected_curves(&table) {
         let dir = TestDir::new();
         let path = folder.join(file);
         assert_eq!(dir.run_with_paths("curve import {} --out .", &[&path]).status, 0);
+
         // The table leaves out curves of vectors, so ours are matched in order, with gaps allowed.
         let mut next = 0;
-        for (id, points) in curves {
-            let heights = || points.iter().map(|(_, y)| *y);
-            let height = (heights().fold(f64::MIN, f64::max) - heights().fold(f64::MAX, f64::min)).max(1e-3);
-            let error =
-                |ys: &[f64]| heights().zip(ys).map(|(a, b)| (a - b).abs() / height).fold(0.0, f64::max);
-            let ours = sampled(&dir, &path, &points);
-            next += ours[next..]
-                .iter()
-                .position(|(_, ys)| error(ys) <= 1e-3)
-                .unwrap_or_else(|| panic!("{file} {id}"));
-            assert_eq!(
-                sampled(&dir, Path::new(&format!("{}.curve.ron", ours[next].0)), &points)[0],
-                ours[next]
-            );
-            rows = rows + points.len();
-            worst = worst.max(error(&ours[next].1));
-            next = next + 1;
+        for expected in curves {
+            let ours = sample(&dir, &path, &expected.xs);
+            let gap = ours[next..].iter().position(|curve| expected.error_of(curve) <= 1e-3);
+            next += gap.unwrap_or_else(|| panic!("{file} {}", expected.id));
+            let matched = &ours[next];
+            next += 1;
+
+            let imported = PathBuf::from(format!("{}.curve.ron", matched.name));
+            assert_eq!(sample(&dir, &imported, &expected.xs)[0], *matched);
+            rows += expected.xs.len();
+            worst_error = worst_error.max(expected.error_of(matched));
         }
     }
-    println!("{rows} rows, the worst {worst:.6} of its curve's height");
+    println!("{rows} rows, the worst {worst_error:.6} of its curve's height");
     assert_eq!(rows, table.lines().count() - 1);
-    assert!(
-        TestDir::new()
-            .run_with_paths("curve sample {} --at 0", &[&folder.join("unity/LoopingCurves.curves")])
-            .stderr
-            .contains("Sine loops")
-    );
+
+    let looping = folder.join("unity/LoopingCurves.curves");
+    let output = TestDir::new().run_with_paths("curve sample {} --at 0", &[&looping]);
+    assert!(output.stderr.contains("Sine loops"));
 }
 
 #[test]

@@ -1,28 +1,34 @@
+//! `ganas decide`
+
 use super::*;
+
+/// A node that either decision leaves out counts as having the value 0.
+fn assert_same_decision(actual: &Value, expected: &Value, case: &str) {
+    assert_eq!(actual["node"], expected["node"], "{case}");
+    let paths_in =
+        |decision: &Value| decision["values"].as_object().unwrap().keys().cloned().collect::<Vec<_>>();
+    for path in [paths_in(actual), paths_in(expected)].concat() {
+        let actual = actual["values"][&path].as_f64().unwrap_or(0.0);
+        let expected = expected["values"][&path].as_f64().unwrap_or(0.0);
+        assert!((actual - expected).abs() < 1e-3, "{case} {path}: {actual} is not {expected}");
+    }
+}
 
 #[test]
 fn every_shared_decision_is_met() {
     let Some(folder) = shared_data("decisions") else { return };
     let mut rows = 0;
-    for (case, (mode, flag)) in
-        (1..=12).flat_map(|case| [("fresh", ""), ("every", "--every 0.5")].map(|mode| (case, mode)))
-    {
+    for case in 1..=12 {
         let file = |ending: &str| folder.join(format!("{case:02}.{ending}"));
-        let got = TestDir::new()
-            .run_with_paths(
-                &format!("decide {{}} --table {{}} --json {flag}"),
-                &[&file("brain.ron"), &file("csv")],
-            )
-            .json();
-        let expected = json_lines(&fs::read_to_string(file(&format!("{mode}.jsonl"))).unwrap());
-        assert_eq!(got.len(), expected.len());
-        for (got, expected) in got.iter().zip(&expected) {
-            assert_eq!(got["node"], expected["node"], "{case} {mode}");
-            for path in [got, expected].iter().flat_map(|row| row["values"].as_object().unwrap().keys()) {
-                let [got, expected] = [got, expected].map(|row| row["values"][path].as_f64().unwrap_or(0.0));
-                assert!((got - expected).abs() < 1e-3, "{case} {mode} {path}: {got} is not {expected}");
+        for (mode, flag) in [("fresh", ""), ("every", "--every 0.5")] {
+            let line = format!("decide {{}} --table {{}} --json {flag}");
+            let actual = TestDir::new().run_with_paths(&line, &[&file("brain.ron"), &file("csv")]).json();
+            let expected = json_lines(&fs::read_to_string(file(&format!("{mode}.jsonl"))).unwrap());
+            assert_eq!(actual.len(), expected.len());
+            for (actual, expected) in actual.iter().zip(&expected) {
+                assert_same_decision(actual, expected, &format!("{case} {mode}"));
+                rows += 1;
             }
-            rows += 1;
         }
     }
     assert!(rows > 1000);
@@ -30,7 +36,8 @@ fn every_shared_decision_is_met() {
 
 #[test]
 fn a_shipped_brain_is_explained_from_any_folder() {
-    let output = TestDir::new().run("decide brains/green_complex.brain.ron --input health=50 --input player_distance=1 player_size=3 sees_player=0 aware_of_player=0");
+    let inputs = "--input health=50 --input player_distance=1 player_size=3 sees_player=0 aware_of_player=0";
+    let output = TestDir::new().run(&format!("decide brains/green_complex.brain.ron {inputs}"));
     assert!(output.stdout.starts_with("heal\n"), "{}", output.stdout);
     assert!(output.stdout.contains("only when sees_player is above 0.5"), "{}", output.stdout);
 }
@@ -55,12 +62,8 @@ fn candidates_are_named_after_an_at_sign() {
     let rows = dir.run("decide a.brain.ron --json --input far@hall=7.5 far@yard=5").json();
     assert_eq!(rows, [json!({"node": "fetch", "target": "yard", "values": {"fetch": 0.5}})]);
     dir.write("t.csv", "far@hall,far@yard,note\n1,2,\n,2,\n,,none\n");
-    let targets: Vec<Value> = dir
-        .run("decide a.brain.ron --json --table t.csv")
-        .json()
-        .iter()
-        .map(|row| row["target"].clone())
-        .collect();
+    let rows = dir.run("decide a.brain.ron --json --table t.csv").json();
+    let targets: Vec<Value> = rows.iter().map(|row| row["target"].clone()).collect();
     assert_eq!(targets, [json!("hall"), json!("yard"), Value::Null]);
 }
 
@@ -72,7 +75,9 @@ fn a_table_reads_alike_however_it_was_saved() {
         dir.run("decide brains/red.brain.ron --table t.csv --json")
     };
     let clean = decide(b"health,player_distance\n20.5,15\n90,1.5\n").json();
-    assert_eq!([&clean[0]["node"], &clean[1]["node"]], ["heal", "fear"]);
+    assert_eq!(clean[0]["node"], "heal");
+    assert_eq!(clean[1]["node"], "fear");
+
     let utf16: Vec<u8> = "\u{feff}health\tplayer_distance\r\n20.5\t15\r\n90\t1.5"
         .encode_utf16()
         .flat_map(u16::to_le_bytes)

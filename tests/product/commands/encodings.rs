@@ -1,9 +1,10 @@
-//! Every kind of file, as people really save it.
+//! Every kind of file, with the encodings, line endings and names that people really save it with.
 
 use super::{formats::samples, *};
 
 const XML: &str = "<?xml version=\"1.0\"?>\n<root BTCPP_format=\"4\">\n    <BehaviorTree ID=\"Main\">\n    <Sequence><Look/><Walk/></Sequence></BehaviorTree>\n</root>\n";
-const OTHERS: [(&str, &str); 7] = [
+/// The name and text of a file for each format that belongs to another tool.
+const FOREIGN_FILES: [(&str, &str); 7] = [
     ("grid.map", "type octile\nheight 2\nwidth 3\nmap\n.@.\n...\n"),
     ("grid.scen", "version 1\n0    grid.map    3    2    0    0    2    0    4\n"),
     ("tree.xml", XML),
@@ -18,6 +19,7 @@ const OTHERS: [(&str, &str); 7] = [
     ("unreal.json", "[\n    {\"Name\": \"A\", \"0\": 1, \"1\": 3}\n]\n"),
     ("sheet.csv", "x,y\n0,1\n1,3\n"),
 ];
+/// Commands that together read every file. An `@` marks the name of a file.
 const COMMANDS: [&str; 17] = [
     "curve sample @sample.curve.ron --at 0.2 --json",
     "curve sample @godot.tres --at 0.2 --json",
@@ -38,29 +40,32 @@ const COMMANDS: [&str; 17] = [
     "sim @campus.map.ron --seconds 5 --json",
 ];
 
-/// Each with its name and its text.
+/// The name and text of every frozen sample and every foreign file.
 pub fn all_files() -> Vec<(String, String)> {
-    let frozen = fs::read_dir(samples()).unwrap().map(|entry| entry.unwrap().path());
-    let frozen = frozen.map(|path| {
-        (path.file_name().unwrap().to_str().unwrap().to_owned(), fs::read_to_string(path).unwrap())
-    });
-    let mut files: Vec<_> =
-        frozen.chain(OTHERS.map(|(name, text)| (name.to_owned(), text.to_owned()))).collect();
+    let mut files = Vec::new();
+    for entry in fs::read_dir(samples()).unwrap() {
+        let entry = entry.unwrap();
+        let name = entry.file_name().into_string().unwrap();
+        files.push((name, fs::read_to_string(entry.path()).unwrap()));
+    }
+    for (name, text) in FOREIGN_FILES {
+        files.push((name.to_owned(), text.to_owned()));
+    }
     files.sort();
     files
 }
 
 /// The commands that read a file, by its own name or through another.
 pub fn commands_for(name: &str) -> Vec<String> {
-    let through = match name {
+    let named_file = match name {
         "sample.team.ron" | "formation.ron" | "roles.ron" | "kicker.brain.ron" => "football.map.ron",
         "walker.brain.ron" | "idler.brain.ron" => "heir.brain.ron",
         "generated.map.ron" => return vec!["sim generated.map.ron --seconds 5 --json".to_owned()],
-        own => own,
+        other => other,
     };
     COMMANDS
         .iter()
-        .filter(|line| line.contains(&format!("@{through}")))
+        .filter(|line| line.contains(&format!("@{named_file}")))
         .map(|line| line.replace('@', ""))
         .collect()
 }
@@ -70,26 +75,33 @@ fn results(folder: &str, rename: fn(&str) -> String, save: impl Fn(&str, String)
     let dir = TestDir::new();
     let files = all_files();
     for (name, text) in &files {
-        // A recording holds its own copies of files.
-        let names = files.iter().filter(|_| name.ends_with(".ron"));
-        let text = names.fold(text.clone(), |text, (other, _)| {
-            text.replace(&format!("\"{other}\""), &format!("{:?}", rename(other)))
-        });
-        dir.write(&format!("{folder}/{}", rename(name).rsplit('\\').next().unwrap()), save(name, text));
+        let mut text = text.clone();
+        // Only RON files refer to others. A recording holds its own copies of files.
+        if name.ends_with(".ron") {
+            for (other, _) in &files {
+                text = text.replace(&format!("\"{other}\""), &format!("{:?}", rename(other)));
+            }
+        }
+        let path = rename(name);
+        let file_name = path.rsplit('\\').next().unwrap();
+        dir.write(&format!("{folder}/{file_name}"), save(name, text));
     }
-    let run = |line: &str| {
-        let words = line.split(' ').map(|word| {
-            word.strip_prefix('@').map_or(word.to_owned(), |name| format!("{folder}/{}", rename(name)))
-        });
-        let output = dir.run(&words.collect::<Vec<_>>().join(" "));
-        let mut objects = output.json();
-        objects
-            .iter_mut()
-            .filter_map(Value::as_object_mut)
-            .for_each(|object| object.retain(|field, _| !["map", "file", "name"].contains(&field.as_str())));
-        format!("{line}: {objects:?}")
+
+    let expand = |word: &str| match word.strip_prefix('@') {
+        Some(name) => format!("{folder}/{}", rename(name)),
+        None => word.to_owned(),
     };
-    COMMANDS.map(run).into()
+    let mut results = Vec::new();
+    for line in COMMANDS {
+        let words: Vec<String> = line.split(' ').map(expand).collect();
+        let mut objects = dir.run(&words.join(" ")).json();
+        for object in objects.iter_mut().filter_map(Value::as_object_mut) {
+            // These fields hold the names of files, which are meant to differ.
+            object.retain(|field, _| !["map", "file", "name"].contains(&field.as_str()));
+        }
+        results.push(format!("{line}: {objects:?}"));
+    }
+    results
 }
 
 fn utf16(text: &str, bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
@@ -106,39 +118,37 @@ fn every_kind_of_file_gives_the_same_result_however_it_was_saved() {
         ("CRLF and blank lines at the end", |_, text| (text + "\n\n \n").replace('\n', "\r\n").into()),
         ("no line break at the end", |_, text| text.trim_end().into()),
         ("tabs", |name, text| {
-            // YAML forbids them, and a recording's only indentation is inside its strings.
+            // YAML forbids tabs, and a recording's only indentation is inside its strings.
             if name.ends_with(".asset") || name.ends_with(".recording.json") {
-                text
-            } else {
-                text.replace("    ", "\t")
+                return text.into();
             }
-            .into()
+            text.replace("    ", "\t").into()
         }),
     ];
     for (way, save) in ways {
-        results("files", str::to_owned, save)
-            .iter()
-            .zip(&clean)
-            .for_each(|(odd, clean)| assert_eq!(odd, clean, "with {way}"));
+        for (result, expected) in results("files", str::to_owned, save).iter().zip(&clean) {
+            assert_eq!(result, expected, "with {way}");
+        }
     }
     let names: [(&str, fn(&str) -> String); 3] = [
         ("accents", |name| format!("ñandú-{name}")),
         ("upper-case endings", |name| {
-            name.split_once('.').map(|(stem, ending)| format!("{stem}.{}", ending.to_uppercase())).unwrap()
+            let (stem, extension) = name.split_once('.').unwrap();
+            format!("{stem}.{}", extension.to_uppercase())
         }),
         ("backslashes", |name| format!("..\\años\\{name}")),
     ];
     for (way, rename) in names {
-        results("años", rename, |_, text| text.into())
-            .iter()
-            .zip(&clean)
-            .for_each(|(odd, clean)| assert_eq!(odd, clean, "with {way}"));
+        for (result, expected) in results("años", rename, |_, text| text.into()).iter().zip(&clean) {
+            assert_eq!(result, expected, "with {way}");
+        }
     }
 }
 
 #[test]
 fn keys_and_fields_may_come_in_any_order() {
     let dir = TestDir::new();
-    dir.write("a.curve.ron", "(shape: Keys([(y: 1, x: 1), (x: 0, y: 0), (next: Step, y: 0.2, x: 0.5)]), about: \"Añejo\", version: 1)");
+    let keys = "[(y: 1, x: 1), (x: 0, y: 0), (next: Step, y: 0.2, x: 0.5)]";
+    dir.write("a.curve.ron", format!("(shape: Keys({keys}), about: \"Añejo\", version: 1)"));
     assert_eq!(dir.run("curve sample a.curve.ron --at 0.25,0.75 --json").json()[0]["y"], json!([0.1, 0.2]));
 }

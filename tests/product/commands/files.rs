@@ -8,12 +8,9 @@ const MAP: &str = include_str!("../../../maps/utility_simple.map.ron");
 fn the_shipped_files_are_clean() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
     let folders = ["maps", "brains", "curves", "examples"].map(|folder| root.join(folder));
-    assert_eq!(
-        TestDir::new()
-            .run_with_paths("check --json {} {} {} {}", &folders.each_ref().map(PathBuf::as_path))
-            .json(),
-        [(); 0].map(|()| Value::Null)
-    );
+    let folders = folders.each_ref().map(PathBuf::as_path);
+    let findings = TestDir::new().run_with_paths("check --json {} {} {} {}", &folders).json();
+    assert!(findings.is_empty(), "{findings:?}");
 }
 
 #[test]
@@ -32,7 +29,7 @@ fn a_finding_has_its_file_line_and_cure_and_is_reported_once() {
 }
 
 #[test]
-fn only_a_map_holds_a_brain_against_the_game() {
+fn only_a_map_checks_a_brain_against_the_game() {
     let dir = TestDir::new();
     dir.write("brains/red.brain.ron", "(nodes: [(id: \"a\", score: Constant(1), then: Action(\"dance\"))])");
     assert_eq!(dir.run("check brains").status, 0);
@@ -43,7 +40,7 @@ fn only_a_map_holds_a_brain_against_the_game() {
 
 #[test]
 fn a_faulty_map_is_refused_at_its_line() {
-    for (old, new, words) in [
+    for (old, new, message) in [
         ("step: 0.025", "step: 0.03", "must divide 0.1 s"),
         ("player: (18, 8)", "player: (0, 0)", "in a wall"),
         ("at: (31, 8)", "att: (31, 8)", "did you mean \"at\"?"),
@@ -61,7 +58,7 @@ fn a_faulty_map_is_refused_at_its_line() {
         dir.write("maps/mine.map.ron", MAP.replace(old, new));
         let line = MAP.lines().position(|line| line.contains(old)).unwrap() + 1;
         let output = dir.run("sim mine");
-        output.assert_fails(1, words);
+        output.assert_fails(1, message);
         output.assert_fails(1, &format!("maps/mine.map.ron:{line}:"));
     }
     TestDir::new().run("sim utility_simpel").assert_fails(1, "did you mean \"utility_simple\"?");
@@ -88,8 +85,8 @@ fn an_end_that_is_blocked_outside_or_unreachable_has_no_length() {
         .map(|goal| format!("0 old maps/a.map 4 1 0 0 {goal} 0\r\n"))
         .concat();
     dir.write("a.scen", format!("version 1\r\n{rows}"));
-    let lengths: Vec<Option<f64>> =
-        dir.run("path a.map --scen a.scen --json").json().iter().map(|row| row["length"].as_f64()).collect();
+    let answers = dir.run("path a.map --scen a.scen --json").json();
+    let lengths: Vec<Option<f64>> = answers.iter().map(|answer| answer["length"].as_f64()).collect();
     assert_eq!(lengths, [Some(1.0), None, None, None]);
     dir.write("a.scen", "0 a.map 8 8 0 0 1 0 1");
     dir.run("path a.map --scen a.scen").assert_fails(1, "for a grid of 8 × 8");
@@ -106,17 +103,17 @@ fn paths_have_the_published_optimal_lengths() {
         let rows: Vec<&str> = text.lines().skip(1).filter(|row| !row.trim().is_empty()).collect();
         let stride = if std::env::var_os("GANAS_ALL_PATHS").is_some() { 1 } else { rows.len().div_ceil(150) };
         let rows: Vec<&str> = rows.into_iter().step_by(stride).collect();
-        let grid = folder.join(rows[0].split_whitespace().nth(1).unwrap().rsplit('/').next().unwrap());
+        let grid_path = rows[0].split_whitespace().nth(1).unwrap();
+        let grid = folder.join(grid_path.rsplit('/').next().unwrap());
+
         let dir = TestDir::new();
         dir.write("rows.scen", rows.join("\n"));
         let answers = dir.run_with_paths("path {} --scen rows.scen --json", &[&grid]).json();
         assert_eq!(answers.len(), rows.len());
         for (row, answer) in rows.iter().zip(answers) {
             let published: f64 = row.split_whitespace().last().unwrap().parse().unwrap();
-            assert!(
-                (number(&answer["length"]) - published).abs() <= 0.0051 + 1e-5 * published,
-                "{row}: {answer}"
-            );
+            let tolerance = 0.0051 + 1e-5 * published;
+            assert!((number(&answer["length"]) - published).abs() <= tolerance, "{row}: {answer}");
             solved += 1;
         }
     }

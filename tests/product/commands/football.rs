@@ -6,62 +6,68 @@ use ganas::brain::Brain;
 
 use super::*;
 
-/// The summaries of some seeds, played on two threads.
-fn matches(dir: &TestDir, line: &str, seeds: u64) -> Vec<Value> {
-    let half = |first: u64| {
-        (first..seeds)
-            .step_by(2)
-            .flat_map(|seed| dir.run(&format!("sim {line} --json --seed {seed}")).json())
-            .collect::<Vec<_>>()
+/// Plays a match on each of the first seeds, on two threads, and returns the summaries.
+fn play_matches(dir: &TestDir, map: &str, seeds: u64) -> Vec<Value> {
+    let every_other_seed = |first: u64| {
+        let mut summaries = Vec::new();
+        for seed in (first..seeds).step_by(2) {
+            summaries.extend(dir.run(&format!("sim {map} --json --seed {seed}")).json());
+        }
+        summaries
     };
     thread::scope(|scope| {
-        [0, 1].map(|first| scope.spawn(move || half(first))).map(|half| half.join().unwrap()).concat()
+        let even = scope.spawn(|| every_other_seed(0));
+        let odd = scope.spawn(|| every_other_seed(1));
+        [even.join().unwrap(), odd.join().unwrap()].concat()
     })
 }
 
-/// Home's measures less away's, where the difference is clear.
-fn clear_differences(dir: &TestDir, line: &str) -> Vec<(String, bool)> {
-    dir.write("shard", dir.run(&format!("compare football --json {line}")).stdout);
-    let result = dir.run("report shard --json").json().remove(0);
-    let clear = result["measures"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .filter(|measure| measure["differences"][0]["is_clear"] == true);
-    clear
-        .map(|measure| {
-            (measure["name"].as_str().unwrap().to_owned(), number(&measure["differences"][0]["mean"]) > 0.0)
-        })
-        .collect()
+/// The measures in which the home team clearly differs from the away team.
+#[derive(Debug, Default)]
+struct Differences {
+    more: BTreeSet<String>,
+    less: BTreeSet<String>,
 }
 
-#[track_caller]
-fn expect_differences(found: &[(String, bool)], wanted: &[(&str, bool)]) {
-    assert!(wanted.iter().all(|(name, is_more)| found.contains(&(name.to_string(), *is_more))), "{found:?}");
+fn clear_differences(dir: &TestDir, flags: &str) -> Differences {
+    dir.write("shard", dir.run(&format!("compare football --json {flags}")).stdout);
+    let result = dir.run("report shard --json").json().remove(0);
+
+    let mut differences = Differences::default();
+    for measure in array(&result["measures"]) {
+        let difference = &measure["differences"][0];
+        if difference["is_clear"] != true {
+            continue;
+        }
+        let name = string(&measure["name"]).to_owned();
+        if number(&difference["mean"]) > 0.0 {
+            differences.more.insert(name);
+        } else {
+            differences.less.insert(name);
+        }
+    }
+    differences
 }
 
 #[test]
 fn every_behaviour_occurs_in_ordinary_matches_and_none_stalls() {
-    let summaries = matches(&TestDir::new(), "football", 4);
-    let teams = summaries.iter().flat_map(|summary| summary["teams"].as_array().unwrap());
-    let seen: BTreeSet<&str> =
-        teams.flat_map(|team| team["nodes"].as_object().unwrap().keys().map(String::as_str)).collect();
+    let summaries = play_matches(&TestDir::new(), "football", 4);
+    let mut seen = BTreeSet::new();
+    for summary in &summaries {
+        assert!(number(&summary["seconds"]) >= 5400.0);
+        assert!(number(&summary["longest_lull_seconds"]) < 35.0);
+        for team in array(&summary["teams"]) {
+            seen.extend(team["nodes"].as_object().unwrap().keys().map(String::as_str));
+        }
+    }
+
     for file in ["stock", "keeper"] {
-        let brain =
-            Brain::load(&format!("{}/brains/football/{file}.brain.ron", env!("CARGO_MANIFEST_DIR"))).unwrap();
-        let missing: Vec<&str> = brain
-            .nodes()
-            .iter()
-            .filter(|node| node.tree().is_some())
-            .map(|node| node.path())
-            .filter(|path| !seen.contains(path))
-            .collect();
+        let path = format!("{}/brains/football/{file}.brain.ron", env!("CARGO_MANIFEST_DIR"));
+        let brain = Brain::load(&path).unwrap();
+        let behaviours = brain.nodes().iter().filter(|node| node.tree().is_some()).map(|node| node.path());
+        let missing: Vec<&str> = behaviours.filter(|path| !seen.contains(path)).collect();
         assert!(missing.is_empty(), "{missing:?}");
     }
-    assert!(
-        summaries.iter().all(|summary| number(&summary["seconds"]) >= 5400.0
-            && number(&summary["longest_lull_seconds"]) < 35.0)
-    );
 }
 
 #[test]
@@ -69,7 +75,8 @@ fn ten_matches_are_like_real_ones_in_every_measure() {
     if std::env::var_os("GANAS_FULL_MATCHES").is_none() {
         return skip("set GANAS_FULL_MATCHES=1 to write and measure a gigabyte of traces");
     }
-    let (Some(folder), dir) = (shared_data("football"), TestDir::new()) else { return };
+    let Some(folder) = shared_data("football") else { return };
+    let dir = TestDir::new();
     let traces: Vec<String> = (1000..1010).map(|seed| format!("{seed}.jsonl")).collect();
     for (seed, trace) in (1000..).zip(&traces) {
         dir.run(&format!("sim football --json --seed {seed} --trace {trace}")).json();
@@ -84,44 +91,33 @@ fn ten_matches_are_like_real_ones_in_every_measure() {
     assert!(measured.status.success());
 }
 
+fn assert_mean_is_near_zero(name: &str, values: &[f64]) {
+    let count = values.len() as f64;
+    let mean = values.iter().sum::<f64>() / count;
+    let variance = values.iter().map(|value| (value - mean).powi(2)).sum::<f64>() / (count - 1.0);
+    let standard_error = (variance / count).sqrt();
+    println!("{name}: {mean:.3} ± {:.3}", 1.96 * standard_error);
+    // With seven measures, chance alone goes past this in about one run of fifty.
+    assert!(mean.abs() < 3.0 * standard_error, "{name}: {mean} ± {standard_error}");
+}
+
 #[test]
 fn neither_side_nor_flank_is_favoured_in_400_short_matches() {
     let dir = TestDir::new();
-    dir.write(
-        "maps/short.map.ron",
-        include_str!("../../../maps/football.map.ron").replace("minutes: 90", "minutes: 3"),
-    );
-    let summaries = matches(&dir, "short", 400);
-    let figure =
-        |summary: &Value, team: usize, name: &str| summary["teams"][team][name].as_f64().unwrap_or(0.0);
-    let mut series: Vec<(&str, Vec<f64>)> = ["goals", "shots", "passes", "possession", "tackles"]
-        .map(|name| {
-            (
-                name,
-                summaries.iter().map(|summary| figure(summary, 0, name) - figure(summary, 1, name)).collect(),
-            )
-        })
-        .into();
-    for (name, sign) in [("each team's own right", 1.0), ("one touchline", -1.0)] {
-        series.push((
-            name,
-            summaries
-                .iter()
-                .map(|summary| {
-                    figure(summary, 0, "ball_to_the_right") + sign * figure(summary, 1, "ball_to_the_right")
-                })
-                .collect(),
-        ));
+    let map = include_str!("../../../maps/football.map.ron");
+    dir.write("maps/short.map.ron", map.replace("minutes: 90", "minutes: 3"));
+    let summaries = play_matches(&dir, "short", 400);
+
+    // Each match's figure for the home team, plus or minus that for the away team.
+    let combined = |name: &str, away_sign: f64| -> Vec<f64> {
+        let figure = |summary: &Value, team: usize| summary["teams"][team][name].as_f64().unwrap_or(0.0);
+        summaries.iter().map(|summary| figure(summary, 0) + away_sign * figure(summary, 1)).collect()
+    };
+    for name in ["goals", "shots", "passes", "possession", "tackles"] {
+        assert_mean_is_near_zero(name, &combined(name, -1.0));
     }
-    for (name, values) in series {
-        let count = values.len() as f64;
-        let mean = values.iter().sum::<f64>() / values.len() as f64;
-        let error =
-            (values.iter().map(|value| (value - mean).powi(2)).sum::<f64>() / (count - 1.0) / count).sqrt();
-        println!("{name}: {mean:.3} ± {:.3}", 1.96 * error);
-        // With seven measures, chance alone goes past this in about one run of fifty.
-        assert!(mean.abs() < 3.0 * error, "{name}: {mean} ± {error}");
-    }
+    assert_mean_is_near_zero("each team's own right", &combined("ball_to_the_right", 1.0));
+    assert_mean_is_near_zero("one touchline", &combined("ball_to_the_right", -1.0));
     assert!(summaries.iter().all(|summary| number(&summary["longest_lull_seconds"]) < 35.0));
 }
 
@@ -129,19 +125,26 @@ fn neither_side_nor_flank_is_favoured_in_400_short_matches() {
 fn the_styles_differ_as_their_names_say() {
     let dir = TestDir::new();
     let possession = clear_differences(&dir, "--use home=possession --seeds 0..8 --seconds 1500");
-    expect_differences(&possession, &[("possession", true), ("passes", true), ("pass length", false)]);
+    assert!(possession.more.contains("possession"), "{possession:?}");
+    assert!(possession.more.contains("passes"), "{possession:?}");
+    assert!(possession.less.contains("pass length"), "{possession:?}");
+
     let pressing = clear_differences(&dir, "--use home=pressing --seeds 0..16 --seconds 3600");
-    expect_differences(&pressing, &[("balls won high", true), ("tackles", true)]);
+    assert!(pressing.more.contains("balls won high"), "{pressing:?}");
+    assert!(pressing.more.contains("tackles"), "{pressing:?}");
 }
 
 #[test]
 fn raising_the_shoot_curve_alone_gives_more_and_longer_shots() {
     let dir = TestDir::new();
-    dir.write("keen.brain.ron", r#"(extends: "brains/football/stock.brain.ron", overrides: {"ball/shoot": (curves: {"shot_chance": Keys([(x: 0, y: 0), (x: 0.1, y: 0.7), (x: 1, y: 1.8)])})})"#);
-    expect_differences(
-        &clear_differences(&dir, "--use home=keen.brain.ron --seeds 0..10 --seconds 1200"),
-        &[("shots", true), ("shot distance", true)],
-    );
+    let brain = r#"(
+        extends: "brains/football/stock.brain.ron",
+        overrides: {"ball/shoot": (curves: {"shot_chance": Keys([(x: 0, y: 0), (x: 0.1, y: 0.7), (x: 1, y: 1.8)])})},
+    )"#;
+    dir.write("keen.brain.ron", brain);
+    let keen = clear_differences(&dir, "--use home=keen.brain.ron --seeds 0..10 --seconds 1200");
+    assert!(keen.more.contains("shots"), "{keen:?}");
+    assert!(keen.more.contains("shot distance"), "{keen:?}");
 }
 
 #[test]
@@ -156,22 +159,19 @@ fn every_team_and_formation_plays_and_the_report_has_its_parts() {
         let output =
             dir.run(&format!("sim football --seconds 600 --json --use home=mine --use away={rival}"));
         assert!(output.stderr.is_empty(), "{}", output.stderr);
-        assert!(
-            [0, 1].iter().all(|team| number(&output.json()[0]["teams"][team]["passes"]) > 30.0),
-            "{}",
-            output.stderr
-        );
+        let summary = output.json().remove(0);
+        for team in [0, 1] {
+            assert!(number(&summary["teams"][team]["passes"]) > 30.0, "{summary}");
+        }
     }
     assert_eq!(
         dir.run("compare football --use home=mine --seeds 0..2 --seconds 300 --html page.html").status,
         0
     );
     let page = dir.read("page.html");
-    assert!(
-        ["expected goals", "completed passes", "playmaker", "Where each had the ball", "&lt;b&gt;"]
-            .iter()
-            .all(|part| page.contains(part))
-    );
+    for part in ["expected goals", "completed passes", "playmaker", "Where each had the ball", "&lt;b&gt;"] {
+        assert!(page.contains(part), "{part}");
+    }
     assert!(!page.contains("<b>"));
 }
 
@@ -180,17 +180,17 @@ fn a_trace_has_the_ball_the_teams_and_the_events_and_one_seed_gives_one_match() 
     let dir = TestDir::new();
     let hash =
         |line: &str| dir.run(&format!("sim football --seconds 60 --json {line}")).json()[0]["hash"].clone();
-    assert!(hash("--trace trace") == hash(""));
-    assert!(hash("") != hash("--seed 1"));
+    assert_eq!(hash("--trace trace"), hash(""));
+    assert_ne!(hash(""), hash("--seed 1"));
+
     let lines = json_lines(&dir.read("trace"));
-    let events: Vec<&Value> = lines.iter().flat_map(|line| line["events"].as_array().unwrap()).collect();
+    let events: Vec<&Value> = lines.iter().flat_map(|line| array(&line["events"])).collect();
     assert_eq!(lines.len(), 600);
-    assert!(lines[0]["live"] == false);
-    assert!(lines[0]["ball"] == json!([0.0, 0.0, 0.0]));
-    assert_eq!(
-        [&lines[0]["bots"][11]["team"], &lines[0]["bots"][11]["keeper"], &events[0]["type"]],
-        [&json!("away"), &json!(true), &json!("kick_off")]
-    );
+    assert_eq!(lines[0]["live"], false);
+    assert_eq!(lines[0]["ball"], json!([0.0, 0.0, 0.0]));
+    assert_eq!(lines[0]["bots"][11]["team"], "away");
+    assert_eq!(lines[0]["bots"][11]["keeper"], true);
+    assert_eq!(events[0]["type"], "kick_off");
     assert!(events.iter().any(|event| event["kind"] == "pass" && event["outcome"] == "complete"));
 }
 
@@ -207,7 +207,7 @@ fn a_team_that_does_nothing_cannot_stall_the_match() {
 fn each_fault_in_a_teams_files_is_named_at_its_line() {
     let formation = include_str!("../../../brains/football/formations/4-3-3.ron");
     let roles = include_str!("../../../brains/football/roles.ron");
-    for (file, text, words) in [
+    for (file, text, message) in [
         (
             "formations/4-3-3.ron",
             formation.replacen("full_back", "fullback", 1),
@@ -231,7 +231,8 @@ fn each_fault_in_a_teams_files_is_named_at_its_line() {
         let dir = TestDir::new();
         dir.write(&format!("brains/football/{file}"), text);
         let output = dir.run("sim football");
-        [words, &format!("{file}:")].iter().for_each(|words| output.assert_fails(1, words));
+        output.assert_fails(1, message);
+        output.assert_fails(1, &format!("{file}:"));
     }
     TestDir::new().run("sim football --use away=presing").assert_fails(1, "did you mean \"pressing\"?");
     TestDir::new().run("sim football --bots 4").assert_fails(2, "eleven a side");

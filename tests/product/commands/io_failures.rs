@@ -16,7 +16,7 @@ fn dir_with_a_long_curve() -> TestDir {
 
 #[test]
 fn a_save_that_runs_out_of_room_or_is_killed_halfway_leaves_the_old_file_whole() {
-    // Past the size that is allowed a write fails, as on a full disk; or, with the signal left alone, the writer is killed.
+    // A write past the limit on file size fails as on a full disk, if its signal is ignored. If not, the writer is killed.
     for (setup, status) in [("trap '' XFSZ && ulimit -f 8", 1), ("ulimit -c 0 && ulimit -f 8", -1)] {
         let dir = dir_with_a_long_curve();
         let output = dir.in_shell(setup, "curve import long.csv --out out");
@@ -37,7 +37,7 @@ fn a_save_to_a_read_only_file_or_folder_leaves_the_old_file_whole() {
         };
         set_mode(0o555);
         if locked == "out" && fs::write(dir.path().join("out/probe"), "").is_ok() {
-            return skip("a folder's permissions do not bind this user");
+            return skip("a folder's permissions do not apply to this user");
         }
         dir.run("curve import long.csv --out out").assert_fails(1, "cannot write out/long.curve.ron");
         assert_eq!(dir.read("out/long.curve.ron"), OLD);
@@ -60,8 +60,8 @@ fn a_closed_pipe_ends_a_command_quietly() {
     ] {
         let mut child = dir.command(line).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         child.stdout.take().unwrap().read_exact(&mut [0]).unwrap();
-        let ended = child.wait_with_output().unwrap();
-        assert!(ended.status.success(), "{line}: {ended:?}");
-        assert!(ended.stderr.is_empty(), "{line}: {ended:?}");
+        let output = child.wait_with_output().unwrap();
+        assert!(output.status.success(), "{line}: {output:?}");
+        assert!(output.stderr.is_empty(), "{line}: {output:?}");
     }
 }

@@ -2,47 +2,31 @@
 
 use super::*;
 
-/// With 1 GB for its data and 20 seconds of processor. Being killed for either gives the status −1.
-pub fn capped(dir: &TestDir, line: &str) -> CommandOutput {
+/// Runs a command with at most 1 GB of data and 20 seconds of CPU time. Being killed for either gives the status −1.
+pub fn run_with_limits(dir: &TestDir, line: &str) -> CommandOutput {
     if !cfg!(target_os = "linux") {
         return dir.run(line);
     }
     dir.in_shell("ulimit -d 1000000 && ulimit -t 20", line)
 }
 
-fn nodes(count: usize, then: &str) -> String {
-    format!(
-        "(nodes: [{}])",
-        (0..count).map(|id| format!("(id: \"{id}\", score: Constant(1), then: {then}),")).collect::<String>()
-    )
+/// The text of a brain with many nodes, which all do the same.
+fn flat_brain(node_count: usize, then: &str) -> String {
+    let nodes: String =
+        (0..node_count).map(|id| format!(r#"(id: "{id}", score: Constant(1), then: {then}),"#)).collect();
+    format!("(nodes: [{nodes}])")
 }
 
-#[test]
-fn what_is_past_a_limit_is_refused_by_name() {
-    let dir = TestDir::new();
-    let nested = |open: &str, inner: &str, close: &str, depth: usize| {
-        format!("{}{inner}{}", open.repeat(depth), close.repeat(depth))
-    };
-    let laughs: String =
-        (1..30).map(|level| format!("<!ENTITY e{level} \"&e{0};&e{0};&e{0};\">", level - 1)).collect();
-    let xml = |body: &str| format!("<root BTCPP_format=\"4\"><BehaviorTree ID=\"t0\">{body}</BehaviorTree>");
-    let subtrees: String = (1..30)
-        .map(|level| {
-            format!(
-                "<BehaviorTree ID=\"t{level}\"><Sequence>{}</Sequence></BehaviorTree>",
-                format!("<SubTree ID=\"t{}\"/>", level + 1).repeat(4)
-            )
-        })
-        .collect();
-    for level in 0..25 {
-        dir.write(&format!("b{level}.brain.ron"), nodes(10, &format!("Brain(\"b{}.brain.ron\")", level + 1)));
-        dir.write(
-            &format!("t{level}.tree.ron"),
-            format!("(root: Sequence([{}]))", format!("Subtree(\"t{}.tree.ron\"),", level + 1).repeat(10)),
-        );
-    }
-    dir.write("b25.brain.ron", nodes(1, "Action(\"a\")"));
-    dir.write("t25.tree.ron", "(root: Succeed)");
+fn nested(open: &str, inner: &str, close: &str, depth: usize) -> String {
+    format!("{}{inner}{}", open.repeat(depth), close.repeat(depth))
+}
+
+/// The start of a BehaviorTree.CPP file whose first tree is `body`. It leaves `<root>` open.
+fn xml_start(body: &str) -> String {
+    format!(r#"<root BTCPP_format="4"><BehaviorTree ID="t0">{body}</BehaviorTree>"#)
+}
+
+fn write_files_with_too_many_bytes(dir: &TestDir) {
     for (name, megabytes) in [
         ("big.curve.ron", 17),
         ("big.asset", 17),
@@ -53,60 +37,75 @@ fn what_is_past_a_limit_is_refused_by_name() {
     ] {
         fs::File::create(dir.path().join(name)).unwrap().set_len(megabytes << 20).unwrap();
     }
-    let keys = |key: &str| key.repeat(10_001);
-    let files = [
-        ("keys.curve.ron", format!("(shape: Keys([{}]))", keys("(x: 0, y: 0),"))),
-        ("keys.csv", keys("0,0\n")),
-        (
-            "keys.tres",
-            format!(
-                "[gd_resource type=\"Curve\"]\n[resource]\n_data = [{}]",
-                keys("Vector2(0, 0), 0, 0, 0, 0,")
-            ),
-        ),
-        ("keys.anim", format!("%YAML\nm_Curve:\n{}", keys("- time: 0\n  value: 0\n"))),
-        ("wide.brain.ron", nodes(10_001, "Action(\"a\")")),
-        ("wide.tree.ron", format!("(root: Sequence([{}]))", keys("Succeed,"))),
-        (
-            "deep.brain.ron",
-            format!(
-                "(pick: First, nodes: [{}])",
-                nested(
-                    "(id: \"a\", then: Scope(pick: First, nodes: [",
-                    "(id: \"a\", then: Action(\"a\"))",
-                    "]))",
-                    33
-                )
-            ),
-        ),
-        (
-            "score.brain.ron",
-            format!(
-                "(nodes: [(id: \"a\", then: Action(\"a\"), score: {})])",
-                nested("Sum([", "Constant(1)", "])", 33)
-            ),
-        ),
-        ("deep.tree.ron", format!("(root: {})", nested("Invert(", "Succeed", ")", 33))),
-        ("abyss.brain.ron", nested("(a: [", "1", "])", 1_000_000)),
-        ("abyss.json", nested("[", "", "]", 1_000_000)),
-        ("abyss.xml", xml(&nested("<Inverter>", "<A/>", "</Inverter>", 200_000)) + "</root>"),
-        (
-            "laughs.xml",
-            format!("<!DOCTYPE root [<!ENTITY e0 \"ha\">{laughs}]>{}</root>", xml("<A name=\"&e29;\"/>")),
-        ),
-        (
-            "subtrees.xml",
-            format!(
-                "{}{subtrees}<BehaviorTree ID=\"t30\"><A/></BehaviorTree></root>",
-                xml("<SubTree ID=\"t1\"/>")
-            )
-            .replace("<root", "<root main_tree_to_execute=\"t0\""),
-        ),
-        ("vast.map", "type octile\nheight 8193\nwidth 8193\nmap\n".to_owned()),
-        ("vast.map.ron", format!("(step: 0.1, walls: [\"{}\"], player: (0, 0), bots: [])", ".".repeat(8193))),
-    ];
-    files.iter().for_each(|(name, text)| dir.write(name, text));
-    for (line, words) in [
+}
+
+fn write_files_with_too_many_parts(dir: &TestDir) {
+    let too_many = |part: &str| part.repeat(10_001);
+    dir.write("keys.curve.ron", format!("(shape: Keys([{}]))", too_many("(x: 0, y: 0),")));
+    dir.write("keys.csv", too_many("0,0\n"));
+    let godot_keys = too_many("Vector2(0, 0), 0, 0, 0, 0,");
+    dir.write("keys.tres", format!("[gd_resource type=\"Curve\"]\n[resource]\n_data = [{godot_keys}]"));
+    dir.write("keys.anim", format!("%YAML\nm_Curve:\n{}", too_many("- time: 0\n  value: 0\n")));
+
+    dir.write("wide.brain.ron", flat_brain(10_001, r#"Action("a")"#));
+    dir.write("wide.tree.ron", format!("(root: Sequence([{}]))", too_many("Succeed,")));
+
+    dir.write("vast.map", "type octile\nheight 8193\nwidth 8193\nmap\n");
+    let row = ".".repeat(8193);
+    dir.write("vast.map.ron", format!(r#"(step: 0.1, walls: ["{row}"], player: (0, 0), bots: [])"#));
+}
+
+fn write_files_that_nest_too_deeply(dir: &TestDir) {
+    let leaf = r#"(id: "a", then: Action("a"))"#;
+    let scopes = nested(r#"(id: "a", then: Scope(pick: First, nodes: ["#, leaf, "]))", 33);
+    dir.write("deep.brain.ron", format!("(pick: First, nodes: [{scopes}])"));
+    let score = nested("Sum([", "Constant(1)", "])", 33);
+    dir.write("score.brain.ron", format!(r#"(nodes: [(id: "a", then: Action("a"), score: {score})])"#));
+    dir.write("deep.tree.ron", format!("(root: {})", nested("Invert(", "Succeed", ")", 33)));
+
+    // These would overflow the stack of a recursive parser.
+    dir.write("abyss.brain.ron", nested("(a: [", "1", "])", 1_000_000));
+    dir.write("abyss.json", nested("[", "", "]", 1_000_000));
+    dir.write("abyss.xml", xml_start(&nested("<Inverter>", "<A/>", "</Inverter>", 200_000)) + "</root>");
+}
+
+/// Writes small files in which each level refers several times to the next, as in the "billion laughs" attack.
+fn write_files_that_expand_exponentially(dir: &TestDir) {
+    for level in 0..25 {
+        let next = level + 1;
+        dir.write(&format!("b{level}.brain.ron"), flat_brain(10, &format!(r#"Brain("b{next}.brain.ron")"#)));
+        let subtrees = format!(r#"Subtree("t{next}.tree.ron"),"#).repeat(10);
+        dir.write(&format!("t{level}.tree.ron"), format!("(root: Sequence([{subtrees}]))"));
+    }
+    dir.write("b25.brain.ron", flat_brain(1, r#"Action("a")"#));
+    dir.write("t25.tree.ron", "(root: Succeed)");
+
+    let mut entities = String::from(r#"<!ENTITY e0 "ha">"#);
+    for level in 1..30 {
+        let references = format!("&e{};", level - 1).repeat(3);
+        entities += &format!(r#"<!ENTITY e{level} "{references}">"#);
+    }
+    let start = xml_start(r#"<A name="&e29;"/>"#);
+    dir.write("laughs.xml", format!("<!DOCTYPE root [{entities}]>{start}</root>"));
+
+    let mut xml = xml_start(r#"<SubTree ID="t1"/>"#).replace("<root", r#"<root main_tree_to_execute="t0""#);
+    for level in 1..30 {
+        let subtrees = format!(r#"<SubTree ID="t{}"/>"#, level + 1).repeat(4);
+        xml += &format!(r#"<BehaviorTree ID="t{level}"><Sequence>{subtrees}</Sequence></BehaviorTree>"#);
+    }
+    xml += r#"<BehaviorTree ID="t30"><A/></BehaviorTree></root>"#;
+    dir.write("subtrees.xml", xml);
+}
+
+#[test]
+fn what_is_past_a_limit_is_refused_by_name() {
+    let dir = TestDir::new();
+    write_files_with_too_many_bytes(&dir);
+    write_files_with_too_many_parts(&dir);
+    write_files_that_nest_too_deeply(&dir);
+    write_files_that_expand_exponentially(&dir);
+
+    for (line, message) in [
         ("check big.curve.ron", "limit of 16 MiB"),
         ("curve sample big.asset --at 0", "limit of 16 MiB"),
         ("tree trace big.xml --ticks 1", "limit of 16 MiB"),
@@ -132,19 +131,10 @@ fn what_is_past_a_limit_is_refused_by_name() {
         ("check vast.map", "8192 cells"),
         ("check vast.map.ron", "8192 cells"),
     ] {
-        let output = capped(&dir, line);
-        assert_eq!(
-            output.status, 1,
-            "{line}: {} {:.600}{:.600}",
-            output.status, output.stdout, output.stderr
-        );
-        assert!(
-            format!("{}{}", output.stdout, output.stderr).contains(words),
-            "{line}: {} {:.600}{:.600}",
-            output.status,
-            output.stdout,
-            output.stderr
-        );
+        let CommandOutput { status, stdout, stderr } = run_with_limits(&dir, line);
+        let details = format!("{line}: {status} {stdout:.600}{stderr:.600}");
+        assert_eq!(status, 1, "{details}");
+        assert!(format!("{stdout}{stderr}").contains(message), "{details}");
     }
 }
 
@@ -152,10 +142,12 @@ fn what_is_past_a_limit_is_refused_by_name() {
 fn more_bots_than_cells_of_floor_are_refused_wherever_the_number_is_given() {
     let dir = TestDir::new();
     let files = encodings::all_files();
-    files.iter().for_each(|(name, text)| dir.write(name, text));
-    assert_eq!(capped(&dir, "sim arena.map.ron --bots 18 --seconds 1").status, 0);
+    for (name, text) in &files {
+        dir.write(name, text);
+    }
+    assert_eq!(run_with_limits(&dir, "sim arena.map.ron --bots 18 --seconds 1").status, 0);
     for map in ["arena", "campus", "stealth"] {
-        let output = capped(&dir, &format!("sim {map}.map.ron --bots 19"));
+        let output = run_with_limits(&dir, &format!("sim {map}.map.ron --bots 19"));
         assert_eq!(output.status, 2, "{}", output.stderr);
         assert!(output.stderr.contains("19 bots do not fit on this map's 18 cells"), "{}", output.stderr);
     }
@@ -164,7 +156,7 @@ fn more_bots_than_cells_of_floor_are_refused_wherever_the_number_is_given() {
         let text = dir.read(&name);
         let line = text[..text.find(field).unwrap()].matches('\n').count() + 1;
         dir.write(&name, text.replace(field, &format!("{field}6000")));
-        let output = capped(&dir, &format!("sim {name}"));
+        let output = run_with_limits(&dir, &format!("sim {name}"));
         assert_eq!(output.status, 1, "{}", output.stderr);
         assert!(output.stderr.contains("do not fit"), "{}", output.stderr);
         assert!(output.stderr.contains(&format!("{name}:{line}:")), "{}", output.stderr);
@@ -187,7 +179,7 @@ fn each_kind_of_fault_has_its_own_message_and_check_gives_them_all_at_once() {
     dir.write("all.brain.ron", text);
     dir.write("new.curve.ron", "(version: 2, shape: Spiral())");
     let findings = json_lines(&dir.run("check all.brain.ron --json").stdout);
-    for (line, words) in [
+    for (line, message) in [
         (2, "is empty"),
         (4, "in a cycle"),
         (5, "is repeated"),
@@ -195,11 +187,8 @@ fn each_kind_of_fault_has_its_own_message_and_check_gives_them_all_at_once() {
         (1, "newer format version 2"),
         (8, "finite"),
     ] {
-        assert!(
-            findings.iter().any(
-                |finding| finding["line"] == line && finding["message"].as_str().unwrap().contains(words)
-            ),
-            "{words}: {findings:#?}"
-        );
+        let is_expected =
+            |finding: &Value| finding["line"] == line && string(&finding["message"]).contains(message);
+        assert!(findings.iter().any(is_expected), "{message}: {findings:#?}");
     }
 }

@@ -6,12 +6,9 @@ use super::*;
 fn lint_is_silent_on_the_shipped_files() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
     let folders = ["brains", "curves", "maps", "examples"].map(|folder| root.join(folder));
-    assert_eq!(
-        TestDir::new()
-            .run_with_paths("check --json {} {} {} {}", &folders.each_ref().map(PathBuf::as_path))
-            .json(),
-        [] as [Value; 0]
-    );
+    let folders = folders.each_ref().map(PathBuf::as_path);
+    let findings = TestDir::new().run_with_paths("check --json {} {} {} {}", &folders).json();
+    assert!(findings.is_empty(), "{findings:?}");
 }
 
 #[test]
@@ -24,18 +21,18 @@ fn a_finding_is_a_warning_that_names_its_node_and_is_given_once() {
             (id: "dead", score: Constant(0), then: Action("a"))]))])"#,
     );
     let findings = dir.run("check . --json").json();
-    let briefly =
+    let key_fields =
         |finding: &Value| json!([finding["level"], finding["file"], finding["line"], finding["node"]]);
     let expected = [
         json!(["warning", "a.brain.ron", 2, "outer/dead"]),
         json!(["warning", "wide.curve.ron", 3, "outer"]),
     ];
-    assert_eq!(findings.iter().map(briefly).collect::<Vec<_>>(), expected);
+    assert_eq!(findings.iter().map(key_fields).collect::<Vec<_>>(), expected);
     assert_eq!(dir.run("check wide.curve.ron --json").json().len(), 1);
 }
 
 #[test]
-fn a_node_that_an_override_dooms_names_the_brain_that_overrides() {
+fn a_node_that_an_override_keeps_from_winning_names_the_brain_that_overrides() {
     let dir = TestDir::new();
     dir.write(
         "base.brain.ron",
@@ -44,10 +41,7 @@ fn a_node_that_an_override_dooms_names_the_brain_that_overrides() {
     );
     dir.write("lazy.brain.ron", r#"(extends: "base.brain.ron", overrides: {"rest": (score: Constant(2))})"#);
     let [finding] = &dir.run("check . --json").json()[..] else { panic!("not one finding") };
-    assert!(
-        finding["message"].as_str().unwrap().contains("\"work\" can never win in lazy.brain.ron"),
-        "{finding}"
-    );
+    assert!(string(&finding["message"]).contains("\"work\" can never win in lazy.brain.ron"), "{finding}");
 }
 
 #[test]
@@ -66,7 +60,7 @@ fn dithering_is_found_in_a_maps_run_and_in_its_recording() {
     dir.run("sim m.map.ron --seconds 20 --record m.recording.json --json").json();
     for file in ["m.map.ron", "m.recording.json"] {
         let findings = dir.run(&format!("check {file} --json")).json();
-        let message = findings[0]["message"].as_str().unwrap();
+        let message = string(&findings[0]["message"]);
         assert!(message.contains("\"near\" and \"away\" dither"), "{message}");
         assert!(message.contains("`momentum` of 0.0"), "{message}");
     }
@@ -78,12 +72,12 @@ fn dithering_is_found_in_a_maps_run_and_in_its_recording() {
 fn decide_says_why_and_why_not_and_its_advice_is_true() {
     let decide = |line: &str| TestDir::new().run(&format!("decide brains/red.brain.ron {line}"));
     let text = decide("--input health=20 player_distance=4").stdout;
-    for words in [
+    for expected in [
         "heal wins, as health is 20.",
         "health 20 › heal_late › 0.77",
         "heal is higher; it would win if player_distance fell to 3.4 m",
     ] {
-        assert!(text.contains(words), "{text}");
+        assert!(text.contains(expected), "{text}");
     }
     let row = decide("--input health=20 player_distance=4 --why --json").json().remove(0);
     assert_eq!(row["would_win"], json!({"fear": {"input": "player_distance", "value": 3.4}}));

@@ -14,9 +14,9 @@ fn the_copy_is_used_in_its_folder_and_nothing_is_overwritten() {
     let edited = dir.read("brains/red.brain.ron").replace("Constant(0.3)", "Constant(2)");
     dir.write("brains/red.brain.ron", &edited);
     fs::remove_file(dir.path().join("brains/green.brain.ron")).unwrap();
-    let said = dir.run("new .").stdout;
-    assert!(said.contains("Kept your ./brains/red.brain.ron"), "{said}");
-    assert!(said.contains("Wrote 1 of"), "{said}");
+    let printed = dir.run("new .").stdout;
+    assert!(printed.contains("Kept your ./brains/red.brain.ron"), "{printed}");
+    assert!(printed.contains("Wrote 1 of"), "{printed}");
     assert_eq!(dir.read("brains/red.brain.ron"), edited);
     assert_ne!(hash(), shipped);
 }
@@ -33,13 +33,8 @@ fn a_game_depends_on_this_source_and_has_a_name_that_cargo_takes() {
         let metadata: Value = serde_json::from_slice(&cargo.output().unwrap().stdout).unwrap();
         let package = &metadata["packages"][0];
         assert_eq!(package["name"], name);
-        assert!(
-            package["dependencies"]
-                .as_array()
-                .unwrap()
-                .iter()
-                .any(|needed| needed["path"] == env!("CARGO_MANIFEST_DIR"))
-        );
+        let dependencies = array(&package["dependencies"]);
+        assert!(dependencies.iter().any(|dependency| dependency["path"] == env!("CARGO_MANIFEST_DIR")));
     }
     assert_eq!(dir.read("3d/src/main.rs"), include_str!("../../../tutorial/finished/13-targets/src/main.rs"));
     assert_eq!(dir.run("check 3d/assets").status, 0);
@@ -54,6 +49,6 @@ fn what_cannot_be_done_is_refused_with_its_cure() {
     dir.run("new --game cats --chapter 3").assert_fails(2, "12");
     dir.run("tutorial --chapter 12").assert_fails(2, "chapters 1 to 11");
     dir.run("tutorial --lang es").assert_fails(1, "tutorial/es");
-    assert_eq!(dir.read("taken").as_str(), "mine");
+    assert_eq!(dir.read("taken"), "mine");
     assert_eq!(fs::read_dir(dir.path()).unwrap().count(), 1);
 }

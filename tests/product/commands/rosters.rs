@@ -3,7 +3,7 @@
 use super::*;
 
 #[test]
-fn a_venue_is_simulated_traced_and_compared() {
+fn the_lab_and_the_campus_are_simulated_traced_and_compared() {
     let dir = TestDir::new();
     for (map, casts, people) in
         [("stealth", ["utility", "machines"], 8), ("campus", ["steady", "crammers"], 219)]
@@ -11,16 +11,16 @@ fn a_venue_is_simulated_traced_and_compared() {
         let [first, second] = casts.map(|cast| {
             dir.run(&format!("sim {map} --cast {cast} --seconds 60 --trace t.jsonl --json")).json().remove(0)
         });
-        assert!(first["cast"] == casts[0]);
-        assert!(first["hash"] != second["hash"]);
+        assert_eq!(first["cast"], casts[0]);
+        assert_ne!(first["hash"], second["hash"]);
         let trace = json_lines(&dir.read("t.jsonl"));
         assert_eq!(trace.len(), 600);
-        assert_eq!(trace[0]["bots"].as_array().unwrap().len(), people);
+        assert_eq!(array(&trace[0]["bots"]).len(), people);
         assert!(trace.iter().any(|line| line["events"][0]["kind"].is_string()));
 
         dir.write("shard", dir.run(&format!("compare {map} --seeds 0..2 --seconds 60 --json")).stdout);
         let result = dir.run("report shard --json --html page.html").json().remove(0);
-        assert!(result["verdict"][0].as_str().unwrap().starts_with(&casts.join(" against ")));
+        assert!(string(&result["verdict"][0]).starts_with(&casts.join(" against ")));
     }
     dir.run("sim stealth --cast machine").assert_fails(1, "did you mean \"machines\"");
     dir.run("sim utility_simple --cast machines").assert_fails(2, "no casts");

@@ -4,20 +4,27 @@ use std::collections::BTreeSet;
 
 use super::*;
 
-/// A flight ends at 11 m; a trace line may come up to 0.1 s of closing speed later.
-const SAFE: f64 = 10.0;
+/// A bot stops fleeing at 11 m, but the player can come closer in the 0.1 s before the next line of the trace.
+const SAFE_DISTANCE: f64 = 10.0;
 
 fn distance(a: &Value, b: &Value) -> f64 {
     (number(&a["x"]) - number(&b["x"])).hypot(number(&a["y"]) - number(&b["y"]))
 }
 
-/// What one bot was seen to do, after checking that it never did what it should not.
-fn behaviours(
-    trace: &[Value],
+/// What a bot's brain is meant to do.
+struct BotSpec {
+    /// The bot's index in each line of the trace.
     index: usize,
-    fears_only_the_big: bool,
+    fears_only_a_big_player: bool,
     heals_under: f64,
-) -> BTreeSet<&'static str> {
+}
+
+const GREEN: BotSpec = BotSpec { index: 0, fears_only_a_big_player: false, heals_under: 100.0 };
+const RED: BotSpec = BotSpec { index: 1, fears_only_a_big_player: false, heals_under: 30.0 };
+
+/// Asserts that a bot never broke its spec, and returns the behaviours that it showed.
+fn behaviours(trace: &[Value], spec: &BotSpec) -> BTreeSet<&'static str> {
+    let BotSpec { index, fears_only_a_big_player, heals_under } = *spec;
     let mut seen = BTreeSet::new();
     for pair in trace.windows(2) {
         let before = &pair[0]["bots"][index];
@@ -27,15 +34,15 @@ fn behaviours(
         let gap = distance(bot, player);
         let is_big = number(&player["size"]) > 2.0;
         let at = format!("{} at {} s", bot["name"], pair[1]["t"]);
-        match (before["node"].as_str().unwrap(), bot["node"].as_str().unwrap()) {
+        match (string(&before["node"]), string(&bot["node"])) {
             ("fear", "fear") => {}
-            ("fear", _) => assert!(gap >= SAFE, "{at} stopped fleeing at {gap} m"),
+            ("fear", _) => assert!(gap >= SAFE_DISTANCE, "{at} stopped fleeing at {gap} m"),
             (_, "fear") => {
                 assert!(gap < 6.5, "{at} fled from {gap} m");
-                assert!(
-                    !fears_only_the_big || is_big && number(&bot["inputs"]["aware_of_player"]) > 0.9,
-                    "{at}"
-                );
+                if fears_only_a_big_player {
+                    assert!(is_big, "{at}");
+                    assert!(number(&bot["inputs"]["aware_of_player"]) > 0.9, "{at}");
+                }
                 seen.insert(if is_big { "flees a big player" } else { "flees a small player" });
             }
             (_, "heal") => {
@@ -57,38 +64,46 @@ fn behaviours(
     seen
 }
 
-fn on_a_hundred_seeds(map: &str, green_shows: &[&str]) {
+fn on_a_hundred_seeds(map: &str, green_spec: &BotSpec, green_shows: &[&str]) {
     let dir = TestDir::new();
     for seed in 0..100 {
-        let summary = &dir
-            .run(&format!("sim {map} --seed {seed} --seconds 120 --json --trace t --trace-inputs"))
-            .json()[0];
+        let line = format!("sim {map} --seed {seed} --seconds 120 --json --trace t --trace-inputs");
+        let summary = dir.run(&line).json().remove(0);
         let trace = json_lines(&dir.read("t"));
         assert_eq!(trace.len(), 1200);
-        assert_eq!(&trace[11]["t"], &json!(1.2));
+        assert_eq!(trace[11]["t"], 1.2);
         println!("seed {seed}");
-        let green = behaviours(&trace, 0, map == "utility_complex", 100.0);
-        let red = behaviours(&trace, 1, false, 30.0);
-        let both = ["patrols", "takes a medkit"];
-        assert!(
-            both.iter().chain(green_shows).chain(&["heals after one hit"]).all(|it| green.contains(it)),
-            "{green:?}"
-        );
-        let red_shows = ["flees a small player", "patrols while hurt", "heals when badly hurt"];
-        assert!(both.iter().chain(&red_shows).all(|it| red.contains(it)), "{red:?}");
+
+        let green = behaviours(&trace, green_spec);
+        for behaviour in ["patrols", "takes a medkit", "heals after one hit"].iter().chain(green_shows) {
+            assert!(green.contains(behaviour), "{behaviour}: {green:?}");
+        }
+        let red = behaviours(&trace, &RED);
+        for behaviour in [
+            "patrols",
+            "takes a medkit",
+            "flees a small player",
+            "patrols while hurt",
+            "heals when badly hurt",
+        ] {
+            assert!(red.contains(behaviour), "{behaviour}: {red:?}");
+        }
+
         assert!(number(&summary["undone_switches"]) < 0.05 * number(&summary["switches"]), "{summary}");
-        assert_eq!([&summary["bots_stuck"], &summary["bots_in_walls"]], [0, 0]);
+        assert_eq!(summary["bots_stuck"], 0);
+        assert_eq!(summary["bots_in_walls"], 0);
     }
 }
 
 #[test]
-fn the_script_draws_out_every_behaviour_of_utility_simple() {
-    on_a_hundred_seeds("utility_simple", &["flees a small player"]);
+fn the_script_triggers_every_behaviour_of_utility_simple() {
+    on_a_hundred_seeds("utility_simple", &GREEN, &["flees a small player"]);
 }
 
 #[test]
-fn the_script_draws_out_every_behaviour_of_utility_complex() {
-    on_a_hundred_seeds("utility_complex", &["flees a big player", "ignores a small player"]);
+fn the_script_triggers_every_behaviour_of_utility_complex() {
+    let green = BotSpec { fears_only_a_big_player: true, ..GREEN };
+    on_a_hundred_seeds("utility_complex", &green, &["flees a big player", "ignores a small player"]);
 }
 
 #[test]
@@ -96,7 +111,8 @@ fn the_difference_between_the_bots_is_in_their_files_alone() {
     let dir = TestDir::new();
     dir.write("curves/heal_late.curve.ron", include_str!("../../../curves/heal_early.curve.ron"));
     dir.run("sim utility_simple --trace t");
-    assert!(behaviours(&json_lines(&dir.read("t")), 1, false, 100.0).contains("heals after one hit"));
+    let red = behaviours(&json_lines(&dir.read("t")), &BotSpec { heals_under: 100.0, ..RED });
+    assert!(red.contains("heals after one hit"));
 }
 
 #[test]
@@ -141,7 +157,8 @@ fn two_hundred_bots_cross_berlin_never_in_a_wall_and_never_stuck() {
             .remove(0)
     };
     let summary = run("--trace t");
-    assert_eq!([&summary["bots_stuck"], &summary["bots_in_walls"]], [0, 0]);
+    assert_eq!(summary["bots_stuck"], 0);
+    assert_eq!(summary["bots_in_walls"], 0);
     assert_eq!(summary["hash"], run("")["hash"]);
     assert_ne!(summary["hash"], run("--seed 1")["hash"]);
 
@@ -150,14 +167,16 @@ fn two_hundred_bots_cross_berlin_never_in_a_wall_and_never_stuck() {
     let trace = json_lines(&dir.read("t"));
     let mut nodes = BTreeSet::new();
     for index in 0..200 {
-        let life: Vec<&Value> = trace.iter().map(|line| &line["bots"][index]).collect();
-        assert!(life.iter().all(|bot| rows[number(&bot["y"]) as usize][number(&bot["x"]) as usize] == b'.'));
-        assert!(
-            life.windows(51).all(|span| span.iter().any(|bot| distance(bot, span[0]) >= 0.5)),
-            "{}",
-            life[0]
-        );
-        nodes.extend(life.iter().filter_map(|bot| bot["node"].as_str()));
+        let history: Vec<&Value> = trace.iter().map(|line| &line["bots"][index]).collect();
+        for bot in &history {
+            let row = rows[number(&bot["y"]) as usize];
+            assert_eq!(row[number(&bot["x"]) as usize], b'.');
+        }
+        for five_seconds in history.windows(51) {
+            let has_moved = five_seconds.iter().any(|bot| distance(bot, five_seconds[0]) >= 0.5);
+            assert!(has_moved, "{}", history[0]);
+        }
+        nodes.extend(history.iter().filter_map(|bot| bot["node"].as_str()));
     }
     assert_eq!(Vec::from_iter(nodes), ["fear", "heal", "patrol"]);
 }
@@ -169,7 +188,8 @@ fn crowds_do_not_jam_in_narrow_doors_and_corridors() {
         let summary = &TestDir::new()
             .run_with_paths("sim {} --bots 60 --seconds 60 --json", &[&folder.join(grid)])
             .json()[0];
-        assert_eq!([&summary["bots_stuck"], &summary["bots_in_walls"]], [0, 0], "{grid}");
+        assert_eq!(summary["bots_stuck"], 0, "{grid}");
+        assert_eq!(summary["bots_in_walls"], 0, "{grid}");
     }
 }
 
@@ -178,12 +198,7 @@ fn raising_one_curve_turns_a_crowd() {
     let dir = TestDir::new();
     let gathering = || {
         let summary = dir.run("sim crowd --bots 1000 --seconds 2 --json").json().remove(0);
-        summary["bots"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .filter(|bot| bot["nodes"]["gather"].as_f64() > Some(1.0))
-            .count()
+        array(&summary["bots"]).iter().filter(|bot| bot["nodes"]["gather"].as_f64() > Some(1.0)).count()
     };
     assert!((30..250).contains(&gathering()));
     let raised =
@@ -199,8 +214,8 @@ fn raising_one_curve_turns_a_crowd() {
 
 #[test]
 fn timing_goes_to_stderr_and_leaves_the_summary_alone() {
-    let [plain, timed] =
-        ["", "--timing"].map(|flag| TestDir::new().run(&format!("sim stealth --seconds 1 {flag}")));
+    let plain = TestDir::new().run("sim stealth --seconds 1");
+    let timed = TestDir::new().run("sim stealth --seconds 1 --timing");
     assert_eq!(plain.stdout, timed.stdout);
     assert!(timed.stderr.contains("40 steps: the mean took"), "{}", timed.stderr);
     assert!(!plain.stderr.contains("steps"), "{}", timed.stderr);

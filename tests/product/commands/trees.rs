@@ -3,9 +3,16 @@
 use super::*;
 
 fn xml_files(folder: &Path) -> Vec<PathBuf> {
-    let entries = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    let found = entries.flat_map(|path| if path.is_dir() { xml_files(&path) } else { vec![path] });
-    found.filter(|path| path.extension().is_some_and(|ending| ending == "xml")).collect()
+    let mut files = Vec::new();
+    for entry in fs::read_dir(folder).unwrap() {
+        let path = entry.unwrap().path();
+        if path.is_dir() {
+            files.extend(xml_files(&path));
+        } else if path.extension().is_some_and(|extension| extension == "xml") {
+            files.push(path);
+        }
+    }
+    files
 }
 
 #[test]
@@ -15,14 +22,14 @@ fn every_trace_of_behaviortree_cpp_is_matched_tick_by_tick() {
     let cases = json_lines(&fs::read_to_string(folder.join("traces.jsonl")).unwrap());
     assert_eq!(cases.len(), 149);
     for case in &cases {
-        dir.write("case.xml", case["xml"].as_str().unwrap());
-        let scripts = case["scripts"].as_object().unwrap().iter();
-        let scripts: String = scripts
-            .map(|(leaf, letters)| format!(" --script {leaf}={}", letters.as_str().unwrap()))
-            .collect();
-        let ticks = case["ticks"].as_array().unwrap();
+        dir.write("case.xml", string(&case["xml"]));
+        let mut scripts = String::new();
+        for (leaf, letters) in case["scripts"].as_object().unwrap() {
+            scripts += &format!(" --script {leaf}={}", string(letters));
+        }
+        let ticks = array(&case["ticks"]);
         let traced = dir.run(&format!("tree trace case.xml --json --ticks {}{scripts}", ticks.len()));
-        assert_eq!(&traced.json(), ticks, "{}", case["name"]);
+        assert_eq!(traced.json(), ticks, "{}", case["name"]);
     }
 }
 
@@ -65,7 +72,8 @@ fn an_imported_tree_traces_as_its_xml_does_and_an_edited_one_is_not_overwritten(
         json!({"ticked": ["IsOpen", "Push"], "halted": [], "status": "RUNNING"}),
         json!({"ticked": ["Push", "Walk"], "halted": [], "status": "SUCCESS"}),
     ];
-    assert_eq!([trace("door.xml"), trace("trees/Enter.tree.ron")], [expected.clone(), expected]);
+    assert_eq!(trace("door.xml"), expected);
+    assert_eq!(trace("trees/Enter.tree.ron"), expected);
 
     dir.write("trees/Open.tree.ron", "(root: Succeed)");
     dir.run("tree import door.xml --out trees").assert_fails(1, "another file has that name");
@@ -73,7 +81,7 @@ fn an_imported_tree_traces_as_its_xml_does_and_an_edited_one_is_not_overwritten(
 }
 
 #[test]
-fn what_cannot_be_carried_over_is_named_with_its_line() {
+fn what_cannot_be_imported_is_named_with_its_line() {
     let dir = TestDir::new();
     for (body, name) in [
         ("<RoundRobin><A/><B/></RoundRobin>", "RoundRobin"),

@@ -2,13 +2,13 @@
 
 use super::*;
 
-const WISHES: &str = "health,player_distance,expect\n60,15,heal\n90,15,patrol\n100,8,fear\n100,12,patrol\n";
+const EXAMPLES: &str = "health,player_distance,expect\n60,15,heal\n90,15,patrol\n100,8,fear\n100,12,patrol\n";
 
 #[test]
 fn examples_fail_check_until_the_brain_is_fitted_and_the_originals_stay() {
     let dir = TestDir::new();
     dir.run("new .");
-    dir.write("wishes.csv", WISHES);
+    dir.write("wishes.csv", EXAMPLES);
     let before = dir.read("curves/heal_late.curve.ron");
     let failed = dir.run("check brains/red.brain.ron --examples wishes.csv --json");
     let lines: Vec<Value> =
@@ -19,10 +19,9 @@ fn examples_fail_check_until_the_brain_is_fitted_and_the_originals_stay() {
     assert!(failed.stdout.contains("it would win if"));
 
     let summary = dir.run("fit brains/red.brain.ron wishes.csv --out fitted --json").json().remove(0);
-    assert_eq!(
-        [&summary["met_before"], &summary["met"], &summary["brain"]],
-        [&json!(2), &json!(4), &json!("fitted/red.brain.ron")]
-    );
+    assert_eq!(summary["met_before"], 2);
+    assert_eq!(summary["met"], 4);
+    assert_eq!(summary["brain"], "fitted/red.brain.ron");
     assert!(dir.run("check fitted/red.brain.ron --examples wishes.csv --json").json().is_empty());
     assert_eq!(dir.read("curves/heal_late.curve.ron"), before);
 
@@ -33,7 +32,7 @@ fn examples_fail_check_until_the_brain_is_fitted_and_the_originals_stay() {
         dir.run(&format!("fit brains/red.brain.ron wishes.csv --out {folder}"))
             .assert_fails(1, "one of the originals");
     }
-    dir.write("odd.csv", WISHES.replace("fear", "feer"));
+    dir.write("odd.csv", EXAMPLES.replace("fear", "feer"));
     dir.run("fit brains/red.brain.ron odd.csv --out x").assert_fails(1, "odd.csv:4");
 }
 
@@ -41,10 +40,9 @@ fn examples_fail_check_until_the_brain_is_fitted_and_the_originals_stay() {
 fn a_utility_brain_is_fitted_to_imitate_the_tree_bot() {
     let dir = TestDir::new();
     for (seed, table) in [(0, "lessons.csv"), (1, "fresh.csv")] {
-        dir.run(&format!(
-            "sim utility_vs_tree --seed {seed} --seconds 600 --trace t.jsonl --trace-inputs --json"
-        ))
-        .json();
+        let line =
+            format!("sim utility_vs_tree --seed {seed} --seconds 600 --trace t.jsonl --trace-inputs --json");
+        dir.run(&line).json();
         dir.write(table, dir.run("examples t.jsonl --bot tree").stdout);
     }
     dir.run("fit brains/apprentice.brain.ron lessons.csv --out fitted --json").json();
@@ -56,10 +54,14 @@ fn a_utility_brain_is_fitted_to_imitate_the_tree_bot() {
     });
     assert!(after > 0.97, "{before} to {after}");
     assert!(1.0 - after < (1.0 - before) / 4.0, "{before} to {after}");
-    // A bot with targets explains its own trace, except where it was committed, as it is in danger.
+
+    // A brain with targets meets the examples from its own trace, except while it was committed to `danger`.
     let rows = dir.run("examples t.jsonl --bot utility").stdout;
-    let was_free = |row: &&str| !row.rsplit(',').nth(1).unwrap().starts_with("danger");
-    dir.write("own.csv", rows.split_inclusive('\n').filter(was_free).collect::<String>());
+    let was_uncommitted = |row: &&str| {
+        let running_node = row.rsplit(',').nth(1).unwrap();
+        !running_node.starts_with("danger")
+    };
+    dir.write("own.csv", rows.split_inclusive('\n').filter(was_uncommitted).collect::<String>());
     let line = "fit brains/utility.brain.ron own.csv --out y --lock roam,collect,danger --json";
     let own = dir.run(line).json().remove(0);
     assert!(dir.read("own.csv").contains(",collect\n"), "{own}");
@@ -68,15 +70,17 @@ fn a_utility_brain_is_fitted_to_imitate_the_tree_bot() {
 }
 
 #[test]
-fn tuning_mends_a_poor_bot_and_is_resumed_from_wherever_it_stopped() {
+fn tuning_improves_a_poor_bot_and_is_resumed_from_wherever_it_stopped() {
     let dir = TestDir::new();
     let tune = |out: &str| {
-        let mut command = dir.command(&format!("tune utility_vs_tree --use utility=brains/reckless.brain.ron --rounds 6 --seeds 1 --seconds 60 --test-seeds 40 --json --out {out} --less"));
-        let output = command.arg("damage taken").output().unwrap();
+        let brain = "--use utility=brains/reckless.brain.ron";
+        let effort = "--rounds 6 --seeds 1 --seconds 60 --test-seeds 40";
+        let mut command = dir.command(&format!("tune utility_vs_tree {brain} {effort} --json --out {out}"));
+        let output = command.args(["--less", "damage taken"]).output().unwrap();
         json_lines(&String::from_utf8(output.stdout).unwrap()).remove(0)
     };
     let whole = tune("whole");
-    assert!(whole["is_real"] == true, "{whole}");
+    assert_eq!(whole["is_real"], true, "{whole}");
     assert!(number(&whole["after"]) < number(&whole["before"]), "{whole}");
     assert!(dir.read("whole/report.html").matches("<polyline").count() > 4);
 
@@ -85,14 +89,15 @@ fn tuning_mends_a_poor_bot_and_is_resumed_from_wherever_it_stopped() {
     assert_eq!(tune("resumed")["changes"], whole["changes"]);
     assert!(
         dir.read("resumed/results.jsonl").lines().count() <= results.lines().count() + 3,
-        "it played again what it knew"
+        "it replayed runs whose results it had"
     );
 }
 
 #[test]
 fn tuning_says_when_there_is_no_gain_and_what_it_cannot_do() {
     let dir = TestDir::new();
-    let output = dir.run("tune utility_vs_tree --about medkits=1 --only roam --reach 0.001 --rounds 1 --seeds 1 --test-seeds 4 --seconds 20 --out a");
+    let effort = "--reach 0.001 --rounds 1 --seeds 1 --test-seeds 4 --seconds 20";
+    let output = dir.run(&format!("tune utility_vs_tree --about medkits=1 --only roam {effort} --out a"));
     assert!(output.stdout.contains("The gain is not real"), "{}{}", output.stdout, output.stderr);
     dir.run("tune utility_vs_tree --more death --out a").assert_fails(1, "did you mean \"deaths\"");
     dir.run("tune utility_vs_tree --more deaths --contender tree --out a").assert_fails(1, "nothing to tune");

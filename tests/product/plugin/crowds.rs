@@ -1,16 +1,20 @@
-//! Many bots: threads, the budget, slower thinking, and memory.
+//! Many bots: threads, the decision budget, cadences, and memory.
 
-use bevy::ecs::schedule::{ScheduleLabel, SingleThreadedExecutor};
+use bevy::{
+    ecs::schedule::{ScheduleLabel, SingleThreadedExecutor},
+    tasks::{ComputeTaskPool, TaskPoolBuilder},
+};
 
 use super::*;
 
 #[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
 struct Step;
 
+/// A bot's index in its crowd.
 #[derive(Component)]
 struct Number(usize);
 
-/// Makes a table of its own.
+/// A marker that moves a bot to another archetype and table.
 #[derive(Component)]
 struct Tagged;
 
@@ -18,24 +22,24 @@ struct Tagged;
 #[component(storage = "SparseSet")]
 struct Sparse(f32);
 
-/// Each bot whose inputs were read in this tick.
+/// The numbers of the bots whose input `asked` was read in this tick.
 #[derive(Resource, Default)]
 struct Asked(std::sync::Mutex<Vec<usize>>);
 
+/// A brain that reads the input `asked`, so that each of its decisions is recorded.
 const WATCHED: &str = r#"inputs: {"a": (), "asked": ()}, nodes: [(id: "a", when: Above("asked", 0), score: Constant(1), then: Action("A"))]"#;
 
-/// Stepped directly, so that nothing but Ganas runs.
+/// An app whose one schedule is run directly, so that nothing but Ganas runs.
 struct Crowd {
     app: App,
     bots: Vec<Entity>,
 }
 
 impl Crowd {
+    /// Bots take the brains in turn. A text that starts with `root:` is a tree.
     fn new(threads: usize, count: usize, scopes: &[&str]) -> Self {
         let mut app = App::new();
-        bevy::tasks::ComputeTaskPool::get_or_init(|| {
-            bevy::tasks::TaskPoolBuilder::new().num_threads(2).build()
-        });
+        ComputeTaskPool::get_or_init(|| TaskPoolBuilder::new().num_threads(2).build());
         app.add_plugins((
             MinimalPlugins,
             AssetPlugin::default(),
@@ -54,18 +58,24 @@ impl Crowd {
         .add_targets::<Food>("food")
         .add_action::<A>("A")
         .add_action::<B>("B");
-        let add = |(number, scope): (usize, &&str)| {
+
+        let mut brains = Vec::new();
+        for (number, scope) in scopes.iter().enumerate() {
             let file = match scope.strip_prefix("root:") {
                 Some(root) => {
                     BrainFile::from_text("a.tree.ron", &format!(r#"(inputs: {{"a": ()}}, root: {root})"#))
                 }
                 None => BrainFile::from_text(&format!("{number}.brain.ron"), &brain_text(scope)),
             };
-            app.world_mut().resource_mut::<Assets<BrainFile>>().add(file)
-        };
-        let brains: Vec<_> = scopes.iter().enumerate().map(add).collect();
-        (0..3).for_each(|_| app.update());
-        assert!(brains.iter().all(|brain| app.world().resource::<Brains>().state(brain) == LinkState::Ready));
+            brains.push(app.world_mut().resource_mut::<Assets<BrainFile>>().add(file));
+        }
+        for _ in 0..3 {
+            app.update();
+        }
+        for brain in &brains {
+            assert_eq!(app.world().resource::<Brains>().state(brain), LinkState::Ready);
+        }
+
         let bot = |number: usize| {
             (Bot::new(brains[number % brains.len()].clone()), Number(number), Dials { a: 0.5, b: 0.4 })
         };
@@ -73,7 +83,7 @@ impl Crowd {
         Self { app, bots }
     }
 
-    /// Gives the bots that were asked.
+    /// Runs one tick, and returns the numbers of the bots whose input `asked` was read.
     fn step(&mut self) -> Vec<usize> {
         let world = self.app.world_mut();
         world.resource_mut::<Time>().advance_by(STEP);
@@ -84,9 +94,76 @@ impl Crowd {
         asked
     }
 
+    fn step_times(&mut self, ticks: u32) {
+        for _ in 0..ticks {
+            self.step();
+        }
+    }
+
     fn bot(&mut self, number: usize) -> Mut<'_, Bot> {
         self.app.world_mut().get_mut(self.bots[number]).unwrap()
     }
+}
+
+#[derive(PartialEq)]
+struct Choice {
+    node: Option<String>,
+    /// The seed of the action `A`, if that is running.
+    run_seed: Option<u64>,
+}
+
+fn current_node(world: &World, bot: Entity) -> Option<String> {
+    let node = world.get::<Bot>(bot).unwrap().node()?;
+    Some(node.path().to_owned())
+}
+
+fn predicted_node(world: &mut World, bot: Entity) -> Option<String> {
+    let inspection = inspect(world, bot).unwrap();
+    let winner = inspection.explanation().winner()?;
+    Some(winner.path().to_owned())
+}
+
+/// Runs bots of several archetypes on random inputs, and checks a sample of their choices against `inspect`.
+fn choices_of_a_mixed_crowd(threads: usize, scopes: &[&str]) -> Vec<Choice> {
+    let mut crowd = Crowd::new(threads, 9000, scopes);
+    crowd.app.world_mut().spawn(Food(0.5));
+    for (number, bot) in crowd.bots.iter().enumerate() {
+        let mut bot = crowd.app.world_mut().entity_mut(*bot);
+        match number % 7 {
+            0 => _ = bot.insert(Tagged),
+            1 => bot.get_mut::<Bot>().unwrap().personality_mut().set_modifier("a", 0.2),
+            2 => _ = bot.remove::<Dials>(),
+            _ => _ = bot.insert(Sparse(0.6)),
+        }
+    }
+    crowd.step();
+
+    let sample: Vec<Entity> = crowd.bots.iter().copied().step_by(5).collect();
+    let mut rng = fastrand::Rng::with_seed(1);
+    let mut choices = Vec::new();
+    for _ in 0..4 {
+        let world = crowd.app.world_mut();
+        for bot in &crowd.bots {
+            let random = Dials { a: rng.f32(), b: rng.f32() };
+            if let Some(mut dials) = world.get_mut::<Dials>(*bot) {
+                *dials = random;
+            }
+        }
+
+        // The clock does not advance here, so each bot must do what `inspect` predicts.
+        let predictions: Vec<_> = sample.iter().map(|bot| predicted_node(world, *bot)).collect();
+        world.run_schedule(Step);
+        for (bot, prediction) in sample.iter().zip(predictions) {
+            assert_eq!(current_node(world, *bot), prediction);
+        }
+
+        for bot in &crowd.bots {
+            let run_seed = world.get::<Run<A>>(*bot).map(Run::seed);
+            choices.push(Choice { node: current_node(world, *bot), run_seed });
+        }
+        crowd.step();
+    }
+    choices
 }
 
 #[test]
@@ -99,44 +176,10 @@ fn a_mixed_crowd_decides_as_each_bot_would_alone_on_one_thread_and_on_two() {
         ),
         r#"inputs: {"a": (), "sparse": ()}, nodes: [(id: "a", score: <a>, then: Action("A")), (id: "s", score: Curve(input: "sparse", shape: Linear()), then: Action("B"))]"#,
     ];
-    let run = |threads: usize, scopes: &[&str]| {
-        let mut crowd = Crowd::new(threads, 9000, scopes);
-        let mut rng = fastrand::Rng::with_seed(1);
-        let mut seen = Vec::new();
-        crowd.app.world_mut().spawn(Food(0.5));
-        for (number, bot) in crowd.bots.clone().into_iter().enumerate() {
-            let mut bot = crowd.app.world_mut().entity_mut(bot);
-            match number % 7 {
-                0 => _ = bot.insert(Tagged),
-                1 => bot.get_mut::<Bot>().unwrap().personality_mut().set_modifier("a", 0.2),
-                2 => _ = bot.remove::<Dials>(),
-                _ => _ = bot.insert(Sparse(0.6)),
-            }
-        }
-        crowd.step();
-        for _ in 0..4 {
-            let world = crowd.app.world_mut();
-            for bot in &crowd.bots {
-                let dials = Dials { a: rng.f32(), b: rng.f32() };
-                world.get_mut::<Dials>(*bot).into_iter().for_each(|mut own| *own = dials.clone());
-            }
-            // With the clock held, what a bot would decide is what it then does.
-            let wanted: Vec<_> = (crowd.bots.iter().step_by(5))
-                .map(|bot| {
-                    inspect(world, *bot).unwrap().explanation().winner().map(|node| node.path().to_owned())
-                })
-                .collect();
-            world.run_schedule(Step);
-            let chosen =
-                |bot: &Entity| world.get::<Bot>(*bot).unwrap().node().map(|node| node.path().to_owned());
-            assert!(crowd.bots.iter().step_by(5).map(chosen).eq(wanted));
-            seen.extend(crowd.bots.iter().map(|bot| (chosen(bot), world.get::<Run<A>>(*bot).map(Run::seed))));
-            crowd.step();
-        }
-        seen
-    };
-    assert!(run(1, &scopes) == run(2, &scopes));
-    assert!(run(1, &[PAIR]) == run(2, &[PAIR]));
+    for scopes in [&scopes[..], &[PAIR]] {
+        // `assert_eq!` would print all 36,000 choices.
+        assert!(choices_of_a_mixed_crowd(1, scopes) == choices_of_a_mixed_crowd(2, scopes));
+    }
 }
 
 #[test]
@@ -145,13 +188,17 @@ fn a_budget_is_kept_and_starves_nobody_however_often_others_are_woken() {
     crowd.app.insert_resource(DecisionBudget::per_tick(7));
     crowd.bot(50).set_cadence(Cadence::OnChange);
     crowd.bot(51).set_cadence(Cadence::Every(STEP));
-    let mut last_turn = [0; 100];
+    let mut last_decision = [0; 100];
     for tick in 1..=90 {
-        (0..20).for_each(|number| crowd.bot(number).wake());
+        for number in 0..20 {
+            crowd.bot(number).wake();
+        }
         let asked = crowd.step();
         assert_eq!(asked.len(), 7);
-        asked.into_iter().for_each(|number| last_turn[number] = tick);
-        assert!(last_turn.iter().all(|last| tick - last <= 100 / 7 + 1), "{tick} {last_turn:?}");
+        for number in asked {
+            last_decision[number] = tick;
+        }
+        assert!(last_decision.iter().all(|last| tick - last <= 100 / 7 + 1), "{tick} {last_decision:?}");
     }
     crowd.app.world_mut().remove_resource::<DecisionBudget>();
     assert!(crowd.step().len() >= 99);
@@ -180,7 +227,9 @@ fn an_interval_that_is_set_in_every_tick_neither_wakes_nor_starves_a_bot() {
     for tick in 0..200 {
         crowd.bot(0).set_cadence(Cadence::Every(STEP * 10));
         crowd.bot(1).set_cadence(Cadence::Every(STEP * (9 + tick % 3)));
-        crowd.step().into_iter().for_each(|number| decisions[number] += 1);
+        for number in crowd.step() {
+            decisions[number] += 1;
+        }
     }
     assert!(decisions.iter().all(|count| (19..=23).contains(count)), "{decisions:?}");
     crowd.bot(0).set_cadence(Cadence::Every(STEP));
@@ -197,27 +246,33 @@ fn a_steady_tick_of_brains_or_trees_allocates_nothing() {
     ];
     let mut crowd = Crowd::new(1, 1200, &scopes);
     crowd.app.world_mut().spawn(Food(0.5));
-    crowd.app.add_systems(
-        Step,
-        (|mut runs: Query<&mut Run<A>>| {
-            runs.iter_mut().filter(|run| run.has_lasted(0.3)).for_each(|mut run| run.succeed())
-        })
-        .in_set(GanasSystems::Act),
-    );
-    (0..60).for_each(|_| _ = crowd.step());
-    assert_eq!(allocation_counter::measure(|| (0..30).for_each(|_| _ = crowd.step())).count_total, 0);
+    let finish_runs = |mut runs: Query<&mut Run<A>>| {
+        for mut run in &mut runs {
+            if run.has_lasted(0.3) {
+                run.succeed();
+            }
+        }
+    };
+    crowd.app.add_systems(Step, finish_runs.in_set(GanasSystems::Act));
+    crowd.step_times(60);
+
+    let allocations = allocation_counter::measure(|| crowd.step_times(30));
+    assert_eq!(allocations.count_total, 0);
 }
 
 #[test]
 fn a_bot_is_one_entity_of_under_400_bytes() {
     let mut few = Crowd::new(1, 10, &[PAIR]);
     let mut many = Crowd::new(1, 1010, &[PAIR]);
-    let [few, _] =
-        [&mut few, &mut many].map(|crowd| (crowd.step(), crowd.app.world().entities().count_spawned()).1);
+    few.step();
+    many.step();
     let world = many.app.world_mut();
-    assert_eq!(world.entities().count_spawned() - few, 1000);
+    let extra_entities = world.entities().count_spawned() - few.app.world().entities().count_spawned();
+    assert_eq!(extra_entities, 1000);
+
     let bot = world.entity_mut(many.bots[0]).take::<Bot>().unwrap();
     let on_the_heap = -allocation_counter::measure(|| drop(bot)).bytes_current as usize;
+    // The bot, its action and its run are three components, each with two change ticks of four bytes.
     let change_ticks = 3 * 8;
     assert!(on_the_heap > 0);
     assert!(on_the_heap + size_of::<Bot>() + size_of::<Run<B>>() + change_ticks <= 400);

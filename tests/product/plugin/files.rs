@@ -1,24 +1,26 @@
-//! Hot reload.
+//! Files that are edited, broken or removed while the game runs.
 
 use super::*;
 
 const BY_FILE: &str = r#"nodes: [(id: "a", score: Curve(input: "a", file: "level.curve.ron"), then: Action("A")),
     (id: "b", score: Constant(0.5), then: Action("B"))]"#;
 
-/// Each height gives a file of another length, so no test rests on how finely a disk tells time.
-fn level(height: &str) -> String {
+/// The text of a flat curve. The tests use heights of different lengths, so that they notice each edit by the
+/// file's size and do not depend on the resolution of its timestamp.
+fn flat_curve(height: &str) -> String {
     format!("(shape: Keys([(x: 0, y: {height})]))")
 }
 
 fn bot_from_file(game: &mut Game, name: &str, scope: &str) -> Entity {
     game.write(name, &brain_text(scope));
-    let brain = game.world().resource::<AssetServer>().load(name.to_owned());
+    let brain = game.load(name);
     game.spawn(Bot::new(brain), 0.0, 0.0)
 }
 
+/// Makes a game with one bot, which runs the node `a` of `bot.brain.ron`.
 fn running_a() -> (Game, Entity) {
     let mut game = Game::new();
-    game.write("level.curve.ron", &level("1"));
+    game.write("level.curve.ron", &flat_curve("1"));
     let bot = bot_from_file(&mut game, "bot.brain.ron", BY_FILE);
     game.until(|game| game.node(bot) == "a");
     game.tick(5);
@@ -26,17 +28,17 @@ fn running_a() -> (Game, Entity) {
 }
 
 #[test]
-fn a_file_that_is_missing_or_broken_at_the_start_loads_once_it_is_mended() {
+fn a_file_that_is_missing_or_broken_at_the_start_loads_once_it_is_fixed() {
     let mut game = Game::new();
-    let brain = game.world().resource::<AssetServer>().load("bot.brain.ron");
+    let brain = game.load("bot.brain.ron");
     let bot = game.spawn(Bot::new(brain.clone()), 0.0, 0.0);
     game.until(|game| game.problems().contains("cannot find the file bot.brain.ron"));
     game.write("bot.brain.ron", &brain_text(BY_FILE));
     game.until(|game| game.problems().contains("cannot find the file level.curve.ron"));
     game.write("level.curve.ron", "(shape: Linera())");
     game.until(|game| game.problems().contains("did you mean \"Linear\"?"));
-    assert_eq!(game.world().resource::<Brains>().state(&brain), LinkState::Broken);
-    game.write("level.curve.ron", &level("1"));
+    assert_eq!(game.link_state(&brain), LinkState::Broken);
+    game.write("level.curve.ron", &flat_curve("1"));
     game.until(|game| game.node(bot) == "a" && game.problems().is_empty());
 }
 
@@ -47,9 +49,9 @@ fn a_save_by_delete_and_create_or_by_rename_is_used() {
     fs::remove_file(&path).unwrap();
     game.until(|game| game.problems().contains("cannot find"));
     assert_eq!(game.tick(3), "");
-    game.write("level.curve.ron", &level("0.1"));
+    game.write("level.curve.ron", &flat_curve("0.1"));
     game.until(|game| game.node(bot) == "b");
-    game.write("draft", &level("0.95"));
+    game.write("draft", &flat_curve("0.95"));
     game.tick(5);
     fs::rename(game.folder.path().join("draft"), path).unwrap();
     game.until(|game| game.node(bot) == "a");
@@ -58,13 +60,14 @@ fn a_save_by_delete_and_create_or_by_rename_is_used() {
 #[test]
 fn a_half_written_file_leaves_the_last_good_curve_running() {
     let (mut game, bot) = running_a();
-    game.write("level.curve.ron", &level("0.9")[..15]);
+    game.write("level.curve.ron", &flat_curve("0.9")[..15]);
     game.until(|game| game.problems().contains("level.curve.ron:1:"));
-    game.write("level.curve.ron", &level("0.9"));
+    game.write("level.curve.ron", &flat_curve("0.9"));
     game.until(|game| game.problems().is_empty());
     assert_eq!(game.tick(2), "");
     let inspection = inspect(game.world(), bot).unwrap();
-    assert_eq!(inspection.explanation().value(inspection.explanation().winner().unwrap()), Some(0.9));
+    let explanation = inspection.explanation();
+    assert_eq!(explanation.value(explanation.winner().unwrap()), Some(0.9));
 }
 
 #[test]
@@ -75,24 +78,23 @@ fn three_brains_and_the_game_itself_follow_a_shared_curve() {
         bot_from_file(&mut game, "2.brain.ron", BY_FILE),
         bot_from_file(&mut game, "3.brain.ron", r#"extends: "2.brain.ron""#),
     ];
-    let curve: Handle<CurveFile> = game.world().resource::<AssetServer>().load("level.curve.ron");
-    let height =
-        |game: &Game| game.app.world().resource::<Assets<CurveFile>>().get(&curve)?.curve()?.sample(0.5);
+    let curve: Handle<CurveFile> = game.load("level.curve.ron");
+    let height = |game: &Game| {
+        let file = game.app.world().resource::<Assets<CurveFile>>().get(&curve)?;
+        file.curve()?.sample(0.5)
+    };
     game.until(|game| bots.iter().all(|bot| game.node(*bot) == "a") && height(game) == Some(1.0));
-    game.write("level.curve.ron", &level("0.25"));
+    game.write("level.curve.ron", &flat_curve("0.25"));
     game.until(|game| bots.iter().all(|bot| game.node(*bot) == "b") && height(game) == Some(0.25));
 }
 
 #[test]
 fn a_node_added_to_a_running_brain_wins_the_next_decision() {
     let (mut game, bot) = running_a();
-    game.write("level.curve.ron", &level("0.6"));
-    game.write(
-        "bot.brain.ron",
-        &brain_text(
-            &BY_FILE.replace("nodes: [", r#"nodes: [(id: "new", score: Constant(0.9), then: Action("B")),"#),
-        ),
-    );
+    game.write("level.curve.ron", &flat_curve("0.6"));
+    let scope =
+        BY_FILE.replace("nodes: [", r#"nodes: [(id: "new", score: Constant(0.9), then: Action("B")),"#);
+    game.write("bot.brain.ron", &brain_text(&scope));
     game.until(|game| game.node(bot) == "new");
     assert_eq!(game.tick(1), "-A +B");
 }

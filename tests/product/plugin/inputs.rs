@@ -7,8 +7,9 @@ use std::sync::{
 
 use super::*;
 
-fn reading(game: &mut Game, bot: Entity, input: &str) -> f32 {
-    inspect(game.world(), bot).unwrap().inputs().column(input).unwrap()[0]
+fn input_value(game: &mut Game, bot: Entity, input: &str) -> f32 {
+    let inspection = inspect(game.world(), bot).unwrap();
+    inspection.inputs().column(input).unwrap()[0]
 }
 
 #[test]
@@ -25,8 +26,9 @@ fn closures_systems_and_reflected_fields_are_all_inputs() {
         .add_input("others", |In(bot): In<Entity>, all: Query<Entity, With<Food>>| {
             all.iter().filter(|food| *food != bot).count()
         })
-        .add_input("noted", |group: In<Entity>, groups: Query<&Group>, boards: Res<GroupBlackboards>| {
-            boards.get(groups.get(*group).ok()?)?.number("flags")
+        .add_input("noted", |In(bot): In<Entity>, groups: Query<&Group>, boards: Res<GroupBlackboards>| {
+            let group = groups.get(bot).ok()?;
+            boards.get(group)?.number("flags")
         });
     let inputs = r#"inputs: {"two": (), "alarm": (), "others": (), "noted": (), "b": (field: "Dials.b"),
         "a": (), "height": (field: "Transform.translation.y")}"#;
@@ -35,9 +37,9 @@ fn closures_systems_and_reflected_fields_are_all_inputs() {
     game.world().spawn_batch([Food(0.0), Food(0.0)]);
     game.world().resource_mut::<GroupBlackboards>().get_mut(&Group::new("blue")).set("flags", 3.0);
     game.tick(1);
-    let readings =
-        ["two", "alarm", "others", "noted", "b", "height"].map(|input| reading(&mut game, bot, input));
-    assert_eq!(readings, [2.25, 1.0, 2.0, 3.0, 0.75, 7.0]);
+    let values =
+        ["two", "alarm", "others", "noted", "b", "height"].map(|input| input_value(&mut game, bot, input));
+    assert_eq!(values, [2.25, 1.0, 2.0, 3.0, 0.75, 7.0]);
 }
 
 #[test]
@@ -72,7 +74,7 @@ fn a_personality_shifts_one_bot_and_a_misspelt_one_is_warned_of() {
     let mut game = Game::new();
     let brain = game.brain(PAIR);
     let bots = [("a", 0.0), ("b", 0.3), ("bb", 0.3)]
-        .map(|(node, lean)| game.spawn(Bot::new(brain.clone()).with_modifier(node, lean), 0.6, 0.4));
+        .map(|(node, modifier)| game.spawn(Bot::new(brain.clone()).with_modifier(node, modifier), 0.6, 0.4));
     game.tick(1);
     assert_eq!(bots.map(|bot| game.node(bot)), ["a", "b", "a"]);
     assert!(game.problems().contains("did you mean \"b\"?"));
@@ -82,7 +84,7 @@ fn a_personality_shifts_one_bot_and_a_misspelt_one_is_warned_of() {
 fn a_name_that_the_game_lacks_is_an_error_that_lists_what_it_has() {
     let node = |fields: &str| format!(r#"nodes: [(id: "n", score: Constant(1), {fields})]"#);
     let input = |declaration: &str| format!("inputs: {{{declaration}}}, {}", node(r#"then: Action("A")"#));
-    for (scope, words) in [
+    for (scope, message) in [
         (input(r#""wroth": ()"#), r#"the game has "a", "b", "far", "worth"; did you mean "worth"?"#),
         (input(r#""far": ()"#), "no `of` says of which set"),
         (input(r#""x": (field: "Dails.a")"#), r#"did you mean "Dials"?"#),
@@ -105,7 +107,7 @@ fn a_name_that_the_game_lacks_is_an_error_that_lists_what_it_has() {
         let bot = game.bot(&scope, 0.0, 0.0);
         assert_eq!(game.tick(2), "");
         assert_eq!(game.node(bot), "idle");
-        assert!(game.problems().contains(words), "{}", game.problems());
+        assert!(game.problems().contains(message), "{}", game.problems());
         assert!(game.problems().contains("1.brain.ron:1:"), "{}", game.problems());
     }
 }
@@ -114,7 +116,8 @@ fn a_name_that_the_game_lacks_is_an_error_that_lists_what_it_has() {
 fn a_point_that_moves_under_a_stable_key_does_not_restart_its_action() {
     let mut game = Game::new();
     game.app.add_target_finder("spots", |In(bot): In<Entity>, dials: Query<&Dials>| {
-        dials.get(bot).map(|dials| Target::Point { key: 7, at: Vec3::X * dials.a }).ok()
+        let dials = dials.get(bot).ok()?;
+        Some(Target::Point { key: 7, at: Vec3::X * dials.a })
     });
     let bot = game.bot(
         r#"nodes: [(id: "go", for_each: "spots", score: Constant(1), then: Action("A"))]"#,

@@ -26,7 +26,8 @@ fn a_target_that_despawns_stops_the_action_and_wakes_the_bot() {
     let mut game = Game::new();
     let bot = game.bot(EAT, 0.0, 0.0);
     game.get::<Bot>(bot).set_cadence(Cadence::Every(Duration::from_secs(1000)));
-    let [best, other] = [0.9, 0.4].map(|worth| game.world().spawn(Food(worth)).id());
+    let best = game.world().spawn(Food(0.9)).id();
+    let other = game.world().spawn(Food(0.4)).id();
     game.tick(2);
     game.world().despawn(best);
     assert_eq!(game.tick(1), "-A +A");
@@ -72,7 +73,9 @@ fn removing_bot_stops_once_and_leaves_the_entity_clean() {
 fn b_runs_though_it_was_chosen_before_a_ever_ran() {
     let mut game = Game::new();
     let switch = |mut bots: Query<&mut Dials, With<A>>| {
-        bots.iter_mut().for_each(|mut dials| *dials = Dials { a: 0.0, b: 1.0 })
+        for mut dials in &mut bots {
+            *dials = Dials { a: 0.0, b: 1.0 };
+        }
     };
     game.app.add_systems(FixedUpdate, switch.after(GanasSystems::Decide).before(GanasSystems::Act));
     let bot = game.bot(PAIR, 1.0, 0.0);
@@ -192,7 +195,8 @@ fn all_stops_come_before_all_starts() {
     let first = game.bot(PAIR, 1.0, 0.0);
     let second = game.bot(PAIR, 1.0, 0.0);
     game.tick(1);
-    [first, second].into_iter().for_each(|bot| game.set(bot, 0.0, 1.0));
+    game.set(first, 0.0, 1.0);
+    game.set(second, 0.0, 1.0);
     assert_eq!(game.tick(1), "-A -A +B +B");
 }
 
@@ -204,11 +208,18 @@ fn frames_with_no_fixed_step_or_with_two_lose_and_double_nothing() {
         game.app.insert_resource(TimeUpdateStrategy::ManualDuration(STEP * steps));
         game.tick(1)
     };
-    assert_eq!([frame(&mut game, 0), frame(&mut game, 2)], ["", "+A"]);
+    assert_eq!(frame(&mut game, 0), "");
+    assert_eq!(frame(&mut game, 2), "+A");
+
     game.get::<Run<A>>(bot).succeed();
-    assert_eq!([frame(&mut game, 0), frame(&mut game, 0), frame(&mut game, 2)], ["", "", "-A +A"]);
+    assert_eq!(frame(&mut game, 0), "");
+    assert_eq!(frame(&mut game, 0), "");
+    assert_eq!(frame(&mut game, 2), "-A +A");
+
     game.set(bot, 0.0, 1.0);
-    assert_eq!([frame(&mut game, 0), frame(&mut game, 2), frame(&mut game, 1)], ["", "-A +B", ""]);
+    assert_eq!(frame(&mut game, 0), "");
+    assert_eq!(frame(&mut game, 2), "-A +B");
+    assert_eq!(frame(&mut game, 1), "");
 }
 
 #[test]
@@ -218,14 +229,16 @@ fn bots_on_an_interval_are_staggered_and_each_decides_once_in_it() {
     let bots: Vec<Entity> = (0..200).map(|_| game.spawn(bot.clone(), 1.0, 0.0)).collect();
     assert_eq!(game.tick(1).matches("+A").count(), 200);
     game.tick(14);
-    bots.into_iter().for_each(|bot| game.set(bot, 0.0, 1.0));
+    for bot in bots {
+        game.set(bot, 0.0, 1.0);
+    }
     let switches: Vec<usize> = (0..10).map(|_| game.tick(1).matches("+B").count()).collect();
     assert_eq!(switches.iter().sum::<usize>(), 200);
     assert!(switches.iter().all(|count| (5..40).contains(count)), "{switches:?}");
 }
 
 #[test]
-fn a_bot_on_change_decides_when_an_input_changes_or_a_rest_ends() {
+fn a_bot_on_change_decides_when_an_input_changes_or_a_retry_delay_ends() {
     let mut game = Game::new();
     let bot = game.bot(PAIR, 0.0, 0.5);
     game.get::<Bot>(bot).set_cadence(Cadence::OnChange);

@@ -1,11 +1,13 @@
-//! Saving bots, and going on from the save.
+//! Saving bots, and continuing from the save.
+
+use std::{ops::Range, path::Path};
 
 use fastrand::Rng;
-use ganas::file::Source;
+use ganas::file::{Diagnostics, Source};
 
 use super::*;
 
-/// The version 1 samples, which between them use draws, rests, targets, a machine, a tree, a tactic and a message.
+/// The version 1 samples. Together they use random picks, cooldowns, targets, a machine, a tree, a tactic and a message.
 const FILES: [(&str, &str); 4] = [
     ("sample.brain.ron", include_str!("../../formats/1/sample.brain.ron")),
     ("sample.tree.ron", include_str!("../../formats/1/sample.tree.ron")),
@@ -13,125 +15,141 @@ const FILES: [(&str, &str); 4] = [
     ("sample.curve.ron", include_str!("../../formats/1/sample.curve.ron")),
 ];
 
-struct Run {
+const BOTS: usize = 6;
+
+/// A game whose bots run the samples.
+struct SampleGame {
     game: Game,
     /// The bots, then the food, then the squad.
     entities: Vec<Entity>,
 }
 
-const BOTS: usize = 6;
+/// Ends each run of `A` at a time and with an outcome that depend on the run's seed.
+fn end_runs_by_seed(mut runs: Query<(&A, &mut Run<A>)>) {
+    for (action, mut run) in &mut runs {
+        let ticks = u64::from(action.ticks);
+        let roll = run.seed() % 7;
+        if ticks == 2 && roll == 0 {
+            run.uninterruptible_for(0.35);
+        } else if ticks > 3 + roll && roll % 2 == 0 {
+            run.fail();
+        } else if ticks > 3 + roll {
+            run.succeed();
+        }
+    }
+}
 
-impl Run {
-    /// It first idles for some ticks and spawns some spare entities, so that its clock and its entities are its own.
+fn parse_save(text: &str) -> Result<SavedBots, Diagnostics> {
+    SavedBots::from_json(&Source::new("bots.json", text))
+}
+
+impl SampleGame {
+    /// First runs `delay` ticks and spawns `delay` spare entities, so that two games differ in their clocks and ids.
     fn new(delay: u32) -> Self {
         let mut game = Game::new();
         game.app.register_type::<Dials>();
-        FILES.iter().for_each(|(name, text)| game.write(name, text));
-        game.act(|mut runs: Query<(&A, &mut ganas::prelude::Run<A>)>| {
-            for (action, mut run) in &mut runs {
-                match (u64::from(action.ticks), run.seed() % 7) {
-                    (2, 0) => run.uninterruptible_for(0.35),
-                    (ticks, luck) if ticks > 3 + luck && luck % 2 == 0 => run.fail(),
-                    (ticks, luck) if ticks > 3 + luck => run.succeed(),
-                    _ => {}
-                }
-            }
-        });
-        let [brain, tactic] = [FILES[0].0, FILES[2].0]
-            .map(|name| game.world().resource::<AssetServer>().load::<BrainFile>(name));
-        game.until(|game| {
-            [&brain, &tactic]
-                .iter()
-                .all(|file| game.app.world().resource::<Brains>().state(*file) == LinkState::Ready)
-        });
+        game.act(end_runs_by_seed);
+        for (name, text) in FILES {
+            game.write(name, text);
+        }
+        let brain = game.load("sample.brain.ron");
+        let tactic = game.load("sample.tactic.ron");
+        game.until(|game| [&brain, &tactic].iter().all(|file| game.link_state(file) == LinkState::Ready));
+
         game.tick(delay);
-        (0..delay).for_each(|_| _ = game.world().spawn_empty());
+        for _ in 0..delay {
+            game.world().spawn_empty();
+        }
+
         let cadences = [Cadence::EveryTick, Cadence::Every(Duration::from_millis(700)), Cadence::OnChange];
-        let mut entities: Vec<Entity> = (0..BOTS)
-            .map(|number| {
-                let bot = game.spawn(
-                    Bot::new(brain.clone()).with_seed(number as u64).with_cadence(cadences[number % 3]),
-                    0.0,
-                    0.0,
-                );
-                game.world().entity_mut(bot).insert(Group::new("all")).id()
-            })
-            .collect();
-        entities.extend([0.3, 0.6, 0.9].map(|worth| game.world().spawn(Food(worth)).id()));
+        let mut entities = Vec::new();
+        for number in 0..BOTS {
+            let bot = Bot::new(brain.clone()).with_seed(number as u64).with_cadence(cadences[number % 3]);
+            let bot = game.spawn(bot, 0.0, 0.0);
+            game.world().entity_mut(bot).insert(Group::new("all"));
+            entities.push(bot);
+        }
+        for worth in [0.3, 0.6, 0.9] {
+            entities.push(game.world().spawn(Food(worth)).id());
+        }
         entities.push(game.world().spawn(Squad::new(tactic, Group::new("all"))).id());
         Self { game, entities }
     }
 
     /// The inputs depend on the tick alone, so the game has no state of its own to save.
-    fn prepare(&mut self, tick: u64) {
+    fn set_inputs(&mut self, tick: u64) {
         for (number, bot) in self.entities[..BOTS].iter().enumerate() {
-            let mut chance = Rng::with_seed(tick / 4 * 100 + number as u64);
-            self.game.set(*bot, chance.f32(), chance.f32());
+            let mut rng = Rng::with_seed(tick / 4 * 100 + number as u64);
+            self.game.set(*bot, rng.f32(), rng.f32());
         }
     }
 
-    fn play(&mut self, ticks: std::ops::Range<u64>) -> Vec<String> {
+    /// Plays some ticks, and returns a line for each bot in each tick.
+    fn play(&mut self, ticks: Range<u64>) -> Vec<String> {
         let mut log = Vec::new();
         for tick in ticks {
-            self.prepare(tick);
+            self.set_inputs(tick);
             self.game.tick(1);
             if tick % 23 == 0 {
-                self.game
-                    .world()
-                    .resource_mut::<Outbox>()
-                    .send_to_group(Group::new("all"), BotMessage::new("call").fading_over(1.0));
+                let call = BotMessage::new("call").fading_over(1.0);
+                self.game.world().resource_mut::<Outbox>().send_to_group(Group::new("all"), call);
             }
-            let world = self.game.app.world();
-            log.extend(self.entities[..BOTS].iter().map(|entity| {
-                let bot = world.get::<Bot>(*entity).unwrap();
-                let run = world.get::<ganas::prelude::Run<A>>(*entity);
-                let target =
-                    self.entities.iter().position(|other| Some(Target::Entity(*other)) == bot.target());
-                let ticks = world.get::<A>(*entity).map(|action| (action.ticks, action.power));
-                format!(
-                    "{tick}: {:?} {target:?} {ticks:?} {:?}",
-                    bot.activity(),
-                    run.map(|run| (run.seed(), run.elapsed()))
-                )
-            }));
+            for bot in &self.entities[..BOTS] {
+                log.push(format!("{tick}: {}", self.describe(*bot)));
+            }
         }
         log
     }
 
-    fn restore(&mut self, text: &str, old: &[Entity]) {
-        let saved = SavedBots::from_json(&Source::new("bots.json", text)).unwrap();
-        let new = self.entities.clone();
-        saved
-            .restore(self.game.world(), |entity| Some(new[old.iter().position(|other| *other == entity)?]))
-            .unwrap();
+    fn describe(&self, entity: Entity) -> String {
+        let world = self.game.app.world();
+        let bot = world.get::<Bot>(entity).unwrap();
+        let target = self.entities.iter().position(|other| Some(Target::Entity(*other)) == bot.target());
+        let action = world.get::<A>(entity).map(|action| (action.ticks, action.power));
+        let run = world.get::<Run<A>>(entity).map(|run| (run.seed(), run.elapsed()));
+        format!("{:?} {target:?} {action:?} {run:?}", bot.activity())
+    }
+
+    fn save(&mut self) -> String {
+        SavedBots::of(self.game.world()).to_json()
+    }
+
+    /// Maps each of `old_entities` to this game's entity at the same index.
+    fn restore(&mut self, text: &str, old_entities: &[Entity]) {
+        let map_entity = |entity| {
+            let index = old_entities.iter().position(|old| *old == entity)?;
+            Some(self.entities[index])
+        };
+        parse_save(text).unwrap().restore(self.game.world(), map_entity).unwrap();
     }
 }
 
 #[test]
 fn a_restored_run_goes_on_exactly_as_the_unbroken_one_from_any_tick() {
-    expect_exact_sequels(Run::new(0), Run::new(17));
+    assert_restores_exactly(SampleGame::new(0), SampleGame::new(17));
 }
 
 #[test]
 fn bots_keep_their_places_in_the_queue_for_a_budget() {
-    let [unbroken, restored] = [0, 17].map(|delay| {
-        let mut run = Run::new(delay);
-        run.game.app.insert_resource(DecisionBudget::per_tick(2));
-        run
-    });
-    expect_exact_sequels(unbroken, restored);
+    let with_budget = |delay: u32| {
+        let mut sample = SampleGame::new(delay);
+        sample.game.app.insert_resource(DecisionBudget::per_tick(2));
+        sample
+    };
+    assert_restores_exactly(with_budget(0), with_budget(17));
 }
 
-fn expect_exact_sequels(mut unbroken: Run, mut restored: Run) {
+fn assert_restores_exactly(mut unbroken: SampleGame, mut restored: SampleGame) {
     let mut saves = Vec::new();
     let mut log = Vec::new();
     for tick in 0..260 {
-        saves.push(SavedBots::of(unbroken.game.world()).to_json());
+        saves.push(unbroken.save());
         log.extend(unbroken.play(tick..tick + 1));
     }
     for node in ["eat", "routine/first", "routine/second", "drill/again", "answer", "lead"] {
         assert!(log.iter().any(|line| line.contains(&format!("{node}\""))), "{node}");
     }
+
     // The second app is used again and again, as when a save is loaded in the middle of a game.
     for tick in 0..200 {
         restored.restore(&saves[tick], &unbroken.entities);
@@ -141,68 +159,77 @@ fn expect_exact_sequels(mut unbroken: Run, mut restored: Run) {
     }
 }
 
-#[test]
-fn the_frozen_save_of_version_1_goes_on_as_it_did() {
-    let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/formats/1");
-    if std::env::var_os("GANAS_FREEZE").is_some() {
-        let mut run = Run::new(0);
-        run.play(0..70);
-        fs::write(folder.join("saved_bots.json"), SavedBots::of(run.game.world()).to_json()).unwrap();
-        let entities: Vec<String> = run.entities.iter().map(|entity| entity.to_bits().to_string()).collect();
-        fs::write(
-            folder.join("saved_bots.txt"),
-            format!("{}\n{}\n", entities.join(" "), run.play(70..90).join("\n")),
-        )
+/// Writes a save, and a text file with the game's entities on its first line and the log of the next ticks below.
+fn write_frozen_save(folder: &Path) {
+    let mut sample = SampleGame::new(0);
+    sample.play(0..70);
+    fs::write(folder.join("saved_bots.json"), sample.save()).unwrap();
+
+    let entities: Vec<String> = sample.entities.iter().map(|entity| entity.to_bits().to_string()).collect();
+    let log = sample.play(70..90);
+    fs::write(folder.join("saved_bots.txt"), format!("{}\n{}\n", entities.join(" "), log.join("\n")))
         .unwrap();
-    }
-    let [saved, sequel] =
-        ["saved_bots.json", "saved_bots.txt"].map(|name| fs::read_to_string(folder.join(name)).unwrap());
-    let old: Vec<Entity> = sequel
-        .lines()
-        .next()
-        .unwrap()
-        .split(' ')
-        .map(|bits| Entity::from_bits(bits.parse().unwrap()))
-        .collect();
-    let mut run = Run::new(3);
-    run.restore(&saved, &old);
-    assert_eq!(run.play(70..90), sequel.lines().skip(1).collect::<Vec<_>>());
 }
 
 #[test]
-fn a_save_outlasts_an_edited_brain_and_lost_targets_and_a_bad_one_is_refused() {
-    let mut old = Run::new(0);
-    old.play(0..70);
-    let text = SavedBots::of(old.game.world()).to_json();
-    let mut run = Run::new(0);
-    run.restore(&text, &old.entities[..BOTS]);
-    let lost = run.play(70..90);
-    let other = run.game.brain(PAIR);
-    assert!(lost.iter().all(|line| !line.contains("eat\") None")));
-    run.entities[..BOTS].iter().for_each(|bot| run.game.get::<Bot>(*bot).set_brain(other.clone()));
-    let saved = SavedBots::from_json(&Source::new("bots.json", &text)).unwrap();
-    assert!(saved.restore(run.game.world(), Some).unwrap_err().to_string().contains("is not ready"));
-    run.game.tick(1);
-    run.restore(&text, &old.entities);
-    assert!(run.play(70..71).iter().all(|line| line.contains("Some(\"a\")") || line.contains("Some(\"b\")")));
+fn the_frozen_save_of_version_1_goes_on_as_it_did() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/formats/1");
+    if std::env::var_os("GANAS_FREEZE").is_some() {
+        write_frozen_save(&folder);
+    }
+    let save = fs::read_to_string(folder.join("saved_bots.json")).unwrap();
+    let text = fs::read_to_string(folder.join("saved_bots.txt")).unwrap();
+    let lines: Vec<&str> = text.lines().collect();
+    let old_entities: Vec<Entity> =
+        lines[0].split(' ').map(|bits| Entity::from_bits(bits.parse().unwrap())).collect();
 
-    let fault = |text: &str| SavedBots::from_json(&Source::new("bots.json", text)).unwrap_err().to_string();
-    assert!(fault(&text[..text.len() / 2]).contains("not a whole"));
-    assert!(fault(r#"{"version": 2}"#).contains("newer format version 2"));
+    let mut sample = SampleGame::new(3);
+    sample.restore(&save, &old_entities);
+    assert_eq!(sample.play(70..90), lines[1..]);
+}
+
+#[test]
+fn a_save_survives_an_edited_brain_and_lost_targets_and_a_bad_one_is_refused() {
+    let mut old = SampleGame::new(0);
+    old.play(0..70);
+    let text = old.save();
+
+    // Only the bots are mapped, so their targets are lost.
+    let mut sample = SampleGame::new(0);
+    sample.restore(&text, &old.entities[..BOTS]);
+    for line in sample.play(70..90) {
+        assert!(!line.contains("eat\") None"), "{line}");
+    }
+
+    let other_brain = sample.game.brain(PAIR);
+    for bot in &sample.entities[..BOTS] {
+        sample.game.get::<Bot>(*bot).set_brain(other_brain.clone());
+    }
+    let too_early = parse_save(&text).unwrap().restore(sample.game.world(), Some).unwrap_err();
+    assert!(too_early.to_string().contains("is not ready"));
+    sample.game.tick(1);
+    sample.restore(&text, &old.entities);
+    for line in sample.play(70..71) {
+        assert!(line.contains("Some(\"a\")") || line.contains("Some(\"b\")"), "{line}");
+    }
+
+    let error_of = |text: &str| parse_save(text).unwrap_err().to_string();
+    assert!(error_of(&text[..text.len() / 2]).contains("not a whole"));
+    assert!(error_of(r#"{"version": 2}"#).contains("newer format version 2"));
 }
 
 #[test]
 fn a_save_with_any_number_changed_never_panics() {
-    let mut run = Run::new(0);
-    let mut chance = Rng::with_seed(1);
-    run.play(0..70);
-    let text = SavedBots::of(run.game.world()).to_json();
-    let old = run.entities.clone();
+    let mut sample = SampleGame::new(0);
+    let mut rng = Rng::with_seed(1);
+    sample.play(0..70);
+    let text = sample.save();
+    let old_entities = sample.entities.clone();
     for _ in 0..crate::fuzz_rounds(500) {
-        let mangled = crate::with_other_numbers(&text, &mut chance);
-        if SavedBots::from_json(&Source::new("bots.json", &mangled)).is_ok() {
-            run.restore(&mangled, &old);
-            run.play(70..76);
+        let mangled = crate::with_other_numbers(&text, &mut rng);
+        if parse_save(&mangled).is_ok() {
+            sample.restore(&mangled, &old_entities);
+            sample.play(70..76);
         }
     }
 }
@@ -216,16 +243,17 @@ struct Tour {
 }
 
 #[test]
-fn an_action_gets_back_its_lists_entities_and_infinities_and_its_start_does_not_hold_it_anew() {
+fn an_action_gets_back_its_lists_entities_and_infinities_and_is_not_made_uninterruptible_again() {
     let mut game = Game::new();
     game.app.add_action::<Tour>("tour").add_observer(
-        |start: On<Add, Tour>, mut runs: Query<&mut ganas::prelude::Run<Tour>>| {
+        |start: On<Add, Tour>, mut runs: Query<&mut Run<Tour>>| {
             runs.get_mut(start.entity).unwrap().uninterruptible_for(1.0)
         },
     );
     let scope = PAIR.replace(r#"Action("A")"#, r#"Action("tour"), with: {"stops": [1, 2, 3]}"#);
     let bot = game.bot(&scope, 1.0, 0.0);
-    let [old, new] = [(); 2].map(|()| game.world().spawn_empty().id());
+    let old = game.world().spawn_empty().id();
+    let new = game.world().spawn_empty().id();
     game.tick(20);
     game.get::<Bot>(bot).personality_mut().set_modifier("other", f32::NEG_INFINITY);
     *game.get(bot) =
@@ -234,7 +262,7 @@ fn an_action_gets_back_its_lists_entities_and_infinities_and_its_start_does_not_
     let text = SavedBots::of(game.world()).to_json();
     game.tick(100);
 
-    let saved = SavedBots::from_json(&Source::new("bots.json", &text)).unwrap();
+    let saved = parse_save(&text).unwrap();
     saved.restore(game.world(), |entity| Some(if entity == old { new } else { entity })).unwrap();
     assert_eq!(
         *game.get::<Tour>(bot),

@@ -19,7 +19,7 @@ const HEIGHT: i32 = 720;
 
 pub type Pixel = [i32; 2];
 
-/// Ends with the test, however that ends.
+/// A child process that is killed when the test ends, whether it passes or panics.
 pub struct Process(pub Child);
 
 impl Drop for Process {
@@ -33,10 +33,11 @@ pub struct Screen {
     pub display: String,
     _server: Process,
     framebuffer: TempDir,
-    /// Software rendering needs all the cores there are.
-    _turn: MutexGuard<'static, ()>,
+    /// Software rendering needs every core, so only one test has a screen at a time.
+    _lock: MutexGuard<'static, ()>,
 }
 
+/// Polls until `probe` returns a value.
 #[track_caller]
 pub fn wait_for<T>(what: &str, mut probe: impl FnMut() -> Option<T>) -> T {
     let start = Instant::now();
@@ -44,55 +45,44 @@ pub fn wait_for<T>(what: &str, mut probe: impl FnMut() -> Option<T>) -> T {
         if let Some(found) = probe() {
             return found;
         }
-        assert!(start.elapsed() < Duration::from_secs(90), "waited in vain for {what}");
+        assert!(start.elapsed() < Duration::from_secs(90), "timed out waiting for {what}");
         thread::sleep(Duration::from_millis(50));
     }
 }
 
+/// Polls until a condition holds.
+#[track_caller]
+pub fn wait_until(what: &str, mut condition: impl FnMut() -> bool) {
+    wait_for(what, || condition().then_some(()));
+}
+
 impl Screen {
-    /// Only with `GANAS_WINDOW_TESTS` set, since it needs Xvfb, xdotool and a software Vulkan driver.
+    /// Starts a display, but only with `GANAS_WINDOW_TESTS` set, since it needs Xvfb, xdotool and a software Vulkan driver.
     pub fn start() -> Option<Self> {
-        static TURN: Mutex<()> = Mutex::new(());
+        static LOCK: Mutex<()> = Mutex::new(());
         if std::env::var_os("GANAS_WINDOW_TESTS").is_none() {
             skip("set GANAS_WINDOW_TESTS=1 to open real windows under Xvfb");
             return None;
         }
-        let turn = TURN.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
+        let lock = LOCK.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
         let framebuffer = tempfile::tempdir().unwrap();
-        let mut server = Command::new("Xvfb");
-        server.args([
-            "-displayfd",
-            "1",
-            "-nocursor",
-            "-noreset",
-            "-nolisten",
-            "tcp",
-            "-screen",
-            "0",
-            "1280x720x24",
-            "-fbdir",
-        ]);
-        let mut server = Process(
-            server
-                .arg(framebuffer.path())
-                .stdout(Stdio::piped())
-                .stderr(Stdio::null())
-                .spawn()
-                .expect("Xvfb"),
-        );
+        let mut command = Command::new("Xvfb");
+        command.args("-displayfd 1 -nocursor -noreset -nolisten tcp -screen 0 1280x720x24".split(' '));
+        command.arg("-fbdir").arg(framebuffer.path());
+        command.stdout(Stdio::piped()).stderr(Stdio::null());
+        let mut server = Process(command.spawn().expect("Xvfb"));
+
+        // Xvfb prints the number of its display once it is ready.
+
         let number = BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-        Some(Self { display: format!(":{number}"), _server: server, framebuffer, _turn: turn })
+        Some(Self { display: format!(":{number}"), _server: server, framebuffer, _lock: lock })
     }
 
+    /// Runs an `xdotool` command on this display, and returns whether it succeeded.
     pub fn xdotool(&self, line: &str) -> bool {
         let mut command = Command::new("xdotool");
-        command
-            .args(line.split(' '))
-            .env("DISPLAY", &self.display)
-            .output()
-            .expect("xdotool")
-            .status
-            .success()
+        command.args(line.split(' ')).env("DISPLAY", &self.display);
+        command.output().expect("xdotool").status.success()
     }
 
     /// The pixels, as blue, green, red and a spare byte. Xvfb keeps them at the end of an XWD file.
@@ -105,27 +95,38 @@ impl Screen {
     pub fn discs(&self, [red, green, blue]: [u8; 3]) -> Vec<Pixel> {
         let pixels = self.pixels();
         let matching = pixels.chunks(4).zip(0..).filter(|(pixel, _)| pixel[..3] == [blue, green, red]);
-        let mut left: HashSet<Pixel> = matching.map(|(_, index)| [index % WIDTH, index / WIDTH]).collect();
-        let mut discs = Vec::new();
-        while let Some(&seed) = left.iter().next() {
-            let mut blob = Vec::from_iter(left.take(&seed));
-            let mut next = 0;
-            while let Some(&[x, y]) = blob.get(next) {
-                blob.extend(
-                    [[x + 1, y], [x - 1, y], [x, y + 1], [x, y - 1]]
-                        .iter()
-                        .filter_map(|side| left.take(side)),
-                );
-                next += 1;
-            }
-            let [xs, ys] = [0, 1].map(|axis| {
-                (blob.iter().map(|at| at[axis]).min().unwrap(), blob.iter().map(|at| at[axis]).max().unwrap())
-            });
-            if (xs.1 - xs.0).min(ys.1 - ys.0) >= 7 && blob.len() >= 50 {
-                discs.push([(xs.0 + xs.1) / 2, (ys.0 + ys.1) / 2]);
+        let mut unvisited: HashSet<Pixel> =
+            matching.map(|(_, index)| [index % WIDTH, index / WIDTH]).collect();
+
+        let mut centres = Vec::new();
+        while let Some(&start) = unvisited.iter().next() {
+            let region = take_connected(&mut unvisited, start);
+            let (left, right) = extent(&region, 0);
+            let (top, bottom) = extent(&region, 1);
+            if right - left >= 7 && bottom - top >= 7 && region.len() >= 50 {
+                centres.push([(left + right) / 2, (top + bottom) / 2]);
             }
         }
-        discs.sort_unstable();
-        discs
+        centres.sort_unstable();
+        centres
     }
+}
+
+/// Removes and returns the pixels that a flood fill reaches from `start`.
+fn take_connected(pixels: &mut HashSet<Pixel>, start: Pixel) -> Vec<Pixel> {
+    let mut region = Vec::new();
+    let mut to_visit = vec![start];
+    while let Some([x, y]) = to_visit.pop() {
+        if pixels.remove(&[x, y]) {
+            region.push([x, y]);
+            to_visit.extend([[x + 1, y], [x - 1, y], [x, y + 1], [x, y - 1]]);
+        }
+    }
+    region
+}
+
+/// The lowest and highest coordinate of a region on one axis.
+fn extent(region: &[Pixel], axis: usize) -> (i32, i32) {
+    let coordinates = region.iter().map(|pixel| pixel[axis]);
+    (coordinates.clone().min().unwrap(), coordinates.max().unwrap())
 }
