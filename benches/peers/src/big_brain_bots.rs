@@ -1,4 +1,6 @@
-//! 8×3 in big-brain, as its examples go about it: a component and a system for each scorer and action.
+//! 8×3 in big-brain, written as its examples are: a component and a system for each scorer and action.
+
+use std::time::Duration;
 
 use big_brain::prelude::*;
 use old_app::{App, Last, PreUpdate};
@@ -6,8 +8,8 @@ use old_ecs::{component::StorageType, prelude::*, schedule::ExecutorKind};
 
 use crate::{
     for_each_action,
-    race::{nanoseconds_each, time},
-    workload::{self, ACTIONS, Curve, Readings, expect_the_best, readings},
+    timing::{nanoseconds_each, time},
+    workload::{self, ACTIONS, Curve, Readings, assert_is_best, readings},
 };
 
 struct Body {
@@ -49,7 +51,7 @@ builder!(Reading, ScorerBuilder);
 builder!(Fused<ACTION>, ScorerBuilder, ACTION);
 builder!(Doing<ACTION>, ActionBuilder, ACTION);
 
-/// Its own sigmoid is another formula.
+/// big-brain's own sigmoid is a different formula, so its evaluators are not used.
 impl Evaluator for Curve {
     fn evaluate(&self, value: f32) -> f32 {
         self.at(value)
@@ -58,7 +60,9 @@ impl Evaluator for Curve {
 
 fn read(bodies: Query<&Body>, mut scorers: Query<(&Actor, &mut Score, &Reading)>) {
     for (Actor(actor), mut score, reading) in &mut scorers {
-        bodies.get(*actor).into_iter().for_each(|body| score.set(body.readings[reading.0]));
+        if let Ok(body) = bodies.get(*actor) {
+            score.set(body.readings[reading.0]);
+        }
     }
 }
 
@@ -67,7 +71,9 @@ fn fuse<const ACTION: usize>(
     mut scorers: Query<(&Actor, &mut Score), With<Fused<ACTION>>>,
 ) {
     for (Actor(actor), mut score) in &mut scorers {
-        bodies.get(*actor).into_iter().for_each(|body| score.set(workload::score::<ACTION>(&body.readings)));
+        if let Ok(body) = bodies.get(*actor) {
+            score.set(workload::score::<ACTION>(&body.readings));
+        }
     }
 }
 
@@ -79,7 +85,9 @@ fn act<const ACTION: usize>(
         match *state {
             ActionState::Requested => *state = ActionState::Executing,
             ActionState::Executing => {
-                bodies.get_mut(*actor).into_iter().for_each(|mut body| body.counter += 1)
+                if let Ok(mut body) = bodies.get_mut(*actor) {
+                    body.counter += 1;
+                }
             }
             ActionState::Cancelled => *state = ActionState::Failure,
             _ => {}
@@ -137,22 +145,25 @@ impl BigBrain {
         game
     }
 
-    /// It stops thinking after 10 ms in a tick. The bots that it then leaves out count as done, in its favour.
+    /// big-brain stops deciding after 10 ms in a tick. The bots that it then skips count as done, in its favour.
     pub fn round(&mut self, ticks: usize) -> f64 {
         let mut bodies = self.app.world_mut().query::<&mut Body>();
-        let tick = |_| {
+        let mut total = Duration::ZERO;
+        for _ in 0..ticks {
             self.tick += 1;
-            bodies
-                .iter_mut(self.app.world_mut())
-                .for_each(|mut body| body.readings = readings(body.number, self.tick));
-            time(|| self.app.update())
-        };
-        nanoseconds_each((0..ticks).map(tick).sum(), self.bots * ticks)
+            for mut body in bodies.iter_mut(self.app.world_mut()) {
+                body.readings = readings(body.number, self.tick);
+            }
+            total += time(|| self.app.update());
+        }
+        nanoseconds_each(total, self.bots * ticks)
     }
 
-    /// It takes some ticks to react, so the inputs are held still first.
+    /// Checks each bot's action. big-brain takes some ticks to react, so the inputs are held still first.
     pub fn check(&mut self) {
-        (0..30).for_each(|_| self.app.update());
+        for _ in 0..30 {
+            self.app.update();
+        }
         let world = self.app.world_mut();
         let mut acting = 0;
         macro_rules! judge {
@@ -162,7 +173,7 @@ impl BigBrain {
                 {
                     if let Some(body) = world.get::<Body>(*actor).filter(|_| *state == ActionState::Executing)
                     {
-                        expect_the_best(&workload::scores(&body.readings), Some($number));
+                        assert_is_best(&workload::scores(&body.readings), Some($number));
                         acting += 1;
                     }
                 }

@@ -8,8 +8,9 @@ use ganas::{
 };
 
 use crate::{
-    race::{Card, nanoseconds_each, race, time},
-    workload::{self, ACTIONS, Curve, Readings, exact_scores, expect_the_best, readings, variant},
+    scorecard::Scorecard,
+    timing::{best_times, nanoseconds_each, time},
+    workload::{self, ACTIONS, Curve, Readings, assert_is_best, exact_scores, readings, variant},
 };
 
 const BOTS: usize = 10_000;
@@ -25,55 +26,59 @@ struct Crowd {
 
 impl Crowd {
     fn new(text: &str) -> Self {
-        let brain = Brain::from_text("8x3.brain.ron", text).expect("the brain is sound");
+        let brain = Brain::from_text("8x3.brain.ron", text).expect("the brain is valid");
         let states = (0..BOTS as u64).map(RunState::new).collect();
         Self { inputs: Inputs::new(&brain, BOTS), states, controller: Controller::default(), tick: 0 }
     }
 
     fn round(&mut self) -> f64 {
-        let tick = |_| {
+        let mut total = Duration::ZERO;
+        for _ in 0..TICKS {
             self.tick += 1;
             let all: Vec<Readings> = (0..BOTS as u32).map(|bot| readings(bot, self.tick)).collect();
             for input in 0..8 {
                 let column = self.inputs.column_mut(&input.to_string()).expect("it is declared");
-                column.iter_mut().zip(&all).for_each(|(value, readings)| *value = readings[input]);
+                for (value, readings) in column.iter_mut().zip(&all) {
+                    *value = readings[input];
+                }
             }
             let now = Duration::from_secs(self.tick.into()) / 60;
-            time(|| _ = black_box(self.controller.decide(&self.inputs, &mut self.states, now)))
-        };
-        nanoseconds_each((0..TICKS).map(tick).sum(), BOTS * TICKS)
+            total += time(|| _ = black_box(self.controller.decide(&self.inputs, &mut self.states, now)));
+        }
+        nanoseconds_each(total, BOTS * TICKS)
     }
 
-    /// `judge` gets each bot's readings, and the ids on the path of its node.
+    /// Calls `judge` with each bot's readings, and the ids on the path of the node that it chose.
     fn check(&mut self, judge: impl Fn(&Readings, &[usize])) {
         let decisions = self.controller.decide(&self.inputs, &mut self.states, Duration::MAX);
         for (bot, decision) in (0..).zip(decisions) {
             let path = decision.node(self.inputs.brain()).map_or("", |node| node.path());
-            judge(&readings(bot, self.tick), &path.split('/').flat_map(str::parse).collect::<Vec<usize>>());
+            let ids: Vec<usize> = path.split('/').flat_map(str::parse).collect();
+            judge(&readings(bot, self.tick), &ids);
         }
     }
 }
 
-pub fn against_formulas(card: &mut Card) {
-    let [mut formulas, mut keys] =
-        [Curve::as_formula, Curve::as_keys].map(|shape| Crowd::new(&workload::brain(&ACTIONS, shape)));
+pub fn against_formulas(scorecard: &mut Scorecard) {
+    let mut formulas = Crowd::new(&workload::brain(&ACTIONS, Curve::as_formula));
+    let mut keys = Crowd::new(&workload::brain(&ACTIONS, Curve::as_keys));
     let mut chosen = vec![0; BOTS];
     let mut tick = 0;
     let mut by_hand = || {
-        let one_tick = |_| {
+        let mut total = Duration::ZERO;
+        for _ in 0..TICKS {
             tick += 1;
             let all: Vec<Readings> = (0..BOTS as u32).map(|bot| readings(bot, tick)).collect();
-            time(|| {
-                chosen
-                    .iter_mut()
-                    .zip(black_box(&all))
-                    .for_each(|(chosen, readings)| *chosen = workload::best(readings));
+            total += time(|| {
+                for (chosen, readings) in chosen.iter_mut().zip(black_box(&all)) {
+                    *chosen = workload::best(readings);
+                }
                 black_box(&chosen);
-            })
-        };
-        nanoseconds_each((0..TICKS).map(one_tick).sum(), BOTS * TICKS)
+            });
+        }
+        nanoseconds_each(total, BOTS * TICKS)
     };
-    let [hand, with_formulas, with_keys] = race(
+    let [hand, with_formulas, with_keys] = best_times(
         ROUNDS,
         "a bot",
         [
@@ -82,20 +87,20 @@ pub fn against_formulas(card: &mut Card) {
             ("the controller, with 4-key curves", &mut || keys.round()),
         ],
     );
-    formulas.check(|readings, path| expect_the_best(&workload::scores(readings), path.first().copied()));
+    formulas.check(|readings, path| assert_is_best(&workload::scores(readings), path.first().copied()));
     let curves = ACTIONS.map(|action| action.map(|(input, curve)| (input, curve.through_keys())));
     keys.check(|readings, path| {
         let scores = curves
             .each_ref()
             .map(|action| action.iter().map(|(input, curve)| curve.value_at(readings[*input])).product());
-        expect_the_best(&scores, path.first().copied());
+        assert_is_best(&scores, path.first().copied());
     });
-    card.at_least("formulas, times as fast as by hand", hand / with_formulas, 2.0);
-    card.at_least("keys, times as fast as by hand", hand / with_keys, 2.0);
+    scorecard.at_least("formulas, times as fast as by hand", hand / with_formulas, 2.0);
+    scorecard.at_least("keys, times as fast as by hand", hand / with_keys, 2.0);
 }
 
 /// Each scope is scored as a node of 8×3 is, so that bots spread over all eight.
-pub fn in_scopes(card: &mut Card) {
+pub fn in_scopes(scorecard: &mut Scorecard) {
     let groups: [_; 8] = std::array::from_fn(|group| variant(group + 1));
     let scope = |(id, actions): (usize, &[workload::Action; 8])| {
         let inner: String =
@@ -105,19 +110,19 @@ pub fn in_scopes(card: &mut Card) {
     let mut nested =
         Crowd::new(&workload::brain_of(&groups.iter().enumerate().map(scope).collect::<String>()));
     let mut flat = Crowd::new(&workload::brain(groups.as_flattened(), Curve::as_formula));
-    let [all, some] = race(
+    let [flat_cost, nested_cost] = best_times(
         ROUNDS,
         "a bot",
         [("64 nodes, flat", &mut || flat.round()), ("64 nodes in 8 scopes", &mut || nested.round())],
     );
     flat.check(|readings, path| {
-        expect_the_best(&exact_scores(groups.as_flattened(), readings), path.first().copied())
+        assert_is_best(&exact_scores(groups.as_flattened(), readings), path.first().copied())
     });
     nested.check(|readings, path| {
-        expect_the_best(&workload::scores(readings), path.first().copied());
-        path.first().into_iter().for_each(|group| {
-            expect_the_best(&exact_scores(&groups[*group], readings), path.get(1).copied())
-        });
+        assert_is_best(&workload::scores(readings), path.first().copied());
+        if let Some(group) = path.first() {
+            assert_is_best(&exact_scores(&groups[*group], readings), path.get(1).copied());
+        }
     });
-    card.at_least("scopes, times as fast as flat", all / some, 3.0);
+    scorecard.at_least("scopes, times as fast as flat", flat_cost / nested_cost, 3.0);
 }

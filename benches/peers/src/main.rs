@@ -1,20 +1,21 @@
 //! Runs Ganas and its peers interleaved, checks that they choose alike, and holds each ratio to its target.
 
-mod arena;
 mod big_brain_bots;
 mod controller;
+mod games;
 mod paths;
 mod plugin;
-mod race;
+mod scorecard;
 mod senses;
+mod timing;
 mod trees;
 mod workload;
 
 use std::{env, process::ExitCode};
 
-use race::Card;
+use scorecard::Scorecard;
 
-const PARTS: [(&str, fn(&mut Card)); 11] = [
+const PARTS: [(&str, fn(&mut Scorecard)); 11] = [
     ("peers", plugin::against_peers),
     ("controller", controller::against_formulas),
     ("scale", plugin::at_other_sizes),
@@ -25,26 +26,27 @@ const PARTS: [(&str, fn(&mut Card)); 11] = [
     ("paths", paths::against_pathfinding),
     ("memory", plugin::memory),
     ("senses", senses::at_two_sizes),
-    ("games", arena::games),
+    ("games", games::whole_games),
 ];
 
 fn main() -> ExitCode {
-    let (flags, wanted): (Vec<String>, Vec<String>) = env::args().skip(1).partition(|word| word == "--check");
+    let is_checking = env::args().skip(1).any(|word| word == "--check");
+    let wanted: Vec<String> = env::args().skip(1).filter(|word| word != "--check").collect();
     let names = PARTS.map(|(name, _)| name);
     if let Some(unknown) = wanted.iter().find(|word| !names.contains(&word.as_str())) {
         eprintln!("there is no part {unknown:?}; give --check, and any of: {}", names.join(" "));
         return ExitCode::from(2);
     }
-    let mut card = Card::default();
+    let mut scorecard = Scorecard::default();
     for (name, part) in PARTS {
         if wanted.is_empty() || wanted.iter().any(|word| word == name) {
             println!("\n{name}");
-            part(&mut card);
+            part(&mut scorecard);
         }
     }
-    if flags.is_empty() {
+    if !is_checking {
         return ExitCode::SUCCESS;
     }
-    println!("\n{} of {} targets met", card.met, card.met + card.missed);
-    ExitCode::from(u8::from(card.missed > 0))
+    println!("\n{} of {} targets met", scorecard.met, scorecard.met + scorecard.missed);
+    if scorecard.missed > 0 { ExitCode::FAILURE } else { ExitCode::SUCCESS }
 }

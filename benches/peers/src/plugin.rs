@@ -12,8 +12,9 @@ use ganas::prelude::*;
 use crate::{
     big_brain_bots::BigBrain,
     for_each_action,
-    race::{Card, nanoseconds_each, race, time},
-    workload::{self, Curve, Readings, exact_scores, expect_the_best, readings, variant},
+    scorecard::Scorecard,
+    timing::{best_times, nanoseconds_each, time},
+    workload::{self, Curve, Readings, assert_is_best, exact_scores, readings, variant},
 };
 
 const BOTS: usize = 10_000;
@@ -27,6 +28,7 @@ struct Senses(Readings);
 #[derive(Component)]
 struct Number(u32);
 
+/// How many ticks a bot has acted in.
 #[derive(Component, Default)]
 struct Counter(u32);
 
@@ -38,10 +40,11 @@ struct Doing<const ACTION: usize>;
 struct Chosen(usize);
 
 fn act<const ACTION: usize>(mut bots: Query<&mut Counter, With<Doing<ACTION>>>) {
+    // This is timed, and Bevy's `for_each` can be faster than a `for` loop over a query.
     bots.iter_mut().for_each(|mut counter| counter.0 += 1);
 }
 
-/// It switches no components, which is the cheapest way to write it.
+/// The hand-written bot. It adds and removes no components, which is the cheapest way to write it.
 fn by_hand(mut bots: Query<(&Senses, &mut Chosen, &mut Counter)>) {
     for (senses, mut chosen, mut counter) in &mut bots {
         chosen.0 = workload::best(&senses.0);
@@ -64,6 +67,13 @@ pub fn new_app(threads: usize) -> App {
     ));
     app.edit_schedule(Step, |schedule| _ = schedule.set_executor(SingleThreadedExecutor::new()));
     app
+}
+
+/// What one bot is doing.
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Activity {
+    action: Option<usize>,
+    ticks_acted: u32,
 }
 
 struct Game {
@@ -91,19 +101,17 @@ impl Game {
                 };
             }
             for_each_action!(register);
-            let add = |number: usize| {
-                let file = BrainFile::from_text(
-                    &format!("{number}.brain.ron"),
-                    &workload::brain(&variant(number), Curve::as_formula),
-                );
-                app.world_mut().resource_mut::<Assets<BrainFile>>().add(file)
-            };
-            let handles: Vec<Handle<BrainFile>> = (0..brains).map(add).collect();
-            while handles
-                .iter()
-                .any(|brain| app.world().resource::<Brains>().state(brain) == LinkState::Loading)
-            {
-                app.update();
+
+            let mut handles: Vec<Handle<BrainFile>> = Vec::new();
+            for number in 0..brains {
+                let text = workload::brain(&variant(number), Curve::as_formula);
+                let file = BrainFile::from_text(&format!("{number}.brain.ron"), &text);
+                handles.push(app.world_mut().resource_mut::<Assets<BrainFile>>().add(file));
+            }
+            for brain in &handles {
+                while app.world().resource::<Brains>().state(brain) == LinkState::Loading {
+                    app.update();
+                }
             }
             app.world_mut()
                 .spawn_batch((0..bots).map(|bot| (body(bot), Bot::new(handles[bot % brains].clone()))));
@@ -113,62 +121,62 @@ impl Game {
         game
     }
 
-    /// Moving the inputs on is the game's work, and is not timed.
+    /// Returns the nanoseconds for each bot and tick. Updating the inputs is the game's work, and is not timed.
     fn round(&mut self, ticks: usize) -> f64 {
         let world = self.app.world_mut();
         let mut senses = world.query::<(&Number, &mut Senses)>();
-        let tick = |_| {
+        let mut total = Duration::ZERO;
+        for _ in 0..ticks {
             self.tick += 1;
-            senses.iter_mut(world).for_each(|(bot, mut senses)| senses.0 = readings(bot.0, self.tick));
+            for (bot, mut senses) in senses.iter_mut(world) {
+                senses.0 = readings(bot.0, self.tick);
+            }
             world.resource_mut::<Time>().advance_by(Duration::from_secs(1) / 60);
-            time(|| if self.brains == 0 { world.run_schedule(Update) } else { world.run_schedule(Step) })
-        };
-        nanoseconds_each((0..ticks).map(tick).sum(), self.bots * ticks)
+            total +=
+                time(|| if self.brains == 0 { world.run_schedule(Update) } else { world.run_schedule(Step) });
+        }
+        nanoseconds_each(total, self.bots * ticks)
     }
 
-    /// Each bot's action and count, in order of bot, after checking them against the exact formulas.
-    fn check(&mut self) -> Vec<(Option<usize>, u32)> {
+    /// Checks each bot's action against the exact formulas, and returns the activities in order of bot.
+    fn check(&mut self) -> Vec<Activity> {
         let world = self.app.world_mut();
-        let mut chosen = vec![(None, 0); self.bots];
-        macro_rules! note {
+        let mut activities = vec![Activity::default(); self.bots];
+        macro_rules! collect {
             ($number:literal) => {
-                for (bot, counter) in
-                    world.query_filtered::<(&Number, &Counter), With<Doing<$number>>>().iter(world)
-                {
-                    assert!(
-                        std::mem::replace(&mut chosen[bot.0 as usize], (Some($number), counter.0))
-                            .0
-                            .is_none()
-                    );
+                let mut doing = world.query_filtered::<(&Number, &Counter), With<Doing<$number>>>();
+                for (bot, counter) in doing.iter(world) {
+                    let activity = &mut activities[bot.0 as usize];
+                    assert!(activity.action.is_none(), "a bot has two actions");
+                    *activity = Activity { action: Some($number), ticks_acted: counter.0 };
                 }
             };
         }
-        for_each_action!(note);
-        for (bot, action, counter) in world.query::<(&Number, &Chosen, &Counter)>().iter(world) {
-            chosen[bot.0 as usize] = (Some(action.0), counter.0);
+        for_each_action!(collect);
+        for (bot, chosen, counter) in world.query::<(&Number, &Chosen, &Counter)>().iter(world) {
+            activities[bot.0 as usize] = Activity { action: Some(chosen.0), ticks_acted: counter.0 };
         }
-        for (bot, (action, count)) in chosen.iter().enumerate() {
-            expect_the_best(
-                &exact_scores(&variant(bot % self.brains.max(1)), &readings(bot as u32, self.tick)),
-                *action,
-            );
-            assert!(
-                action.is_none() || count.abs_diff(self.tick) <= 1,
-                "a bot acted in {count} ticks of {}",
-                self.tick
-            );
+
+        for (bot, activity) in activities.iter().enumerate() {
+            let actions = variant(bot % self.brains.max(1));
+            let scores = exact_scores(&actions, &readings(bot as u32, self.tick));
+            assert_is_best(&scores, activity.action);
+            if activity.action.is_some() {
+                let acted = activity.ticks_acted;
+                assert!(acted.abs_diff(self.tick) <= 1, "a bot acted in {acted} ticks of {}", self.tick);
+            }
         }
-        chosen
+        activities
     }
 }
 
-pub fn against_peers(card: &mut Card) {
+pub fn against_peers(scorecard: &mut Scorecard) {
     const TICKS: usize = 20;
     let mut ganas = Game::new(BOTS, 1, 1);
     let mut hand = Game::new(BOTS, 0, 1);
     let mut own = BigBrain::new(BOTS, false);
     let mut fused = BigBrain::new(BOTS, true);
-    let [with_scorers, with_fused, by_hand, ours] = race(
+    let [with_scorers, with_fused, by_hand, ours] = best_times(
         8,
         "a bot",
         [
@@ -178,41 +186,56 @@ pub fn against_peers(card: &mut Card) {
             ("Ganas", &mut || ganas.round(TICKS)),
         ],
     );
-    [own, fused].iter_mut().for_each(BigBrain::check);
-    [ganas, hand].iter_mut().for_each(|game| _ = game.check());
-    card.at_least("times as fast as big-brain's own scorers", with_scorers / ours, 40.0);
-    card.at_least("times as fast as big-brain, hand-fused", with_fused / ours, 8.0);
-    card.at_least("times as fast as the hand-written system", by_hand / ours, 1.0);
+    own.check();
+    fused.check();
+    ganas.check();
+    hand.check();
+    scorecard.at_least("times as fast as big-brain's own scorers", with_scorers / ours, 40.0);
+    scorecard.at_least("times as fast as big-brain, hand-fused", with_fused / ours, 8.0);
+    scorecard.at_least("times as fast as the hand-written system", by_hand / ours, 1.0);
 }
 
-pub fn at_other_sizes(card: &mut Card) {
+pub fn at_other_sizes(scorecard: &mut Scorecard) {
     let mut games = [1000, BOTS, 100_000, 1_000_000].map(|bots| Game::new(bots, 1, 1));
-    let [a, b, c, d] = &mut games;
-    let [thousand, usual, many, million] = race(
+    let [small, medium, large, huge] = &mut games;
+    let [thousand, usual, many, million] = best_times(
         8,
         "a bot",
         [
-            ("1,000 bots", &mut || a.round(200)),
-            ("10,000 bots", &mut || b.round(50)),
-            ("100,000 bots", &mut || c.round(10)),
-            ("1,000,000 bots", &mut || d.round(3)),
+            ("1,000 bots", &mut || small.round(200)),
+            ("10,000 bots", &mut || medium.round(50)),
+            ("100,000 bots", &mut || large.round(10)),
+            ("1,000,000 bots", &mut || huge.round(3)),
         ],
     );
-    games.iter_mut().for_each(|game| _ = game.check());
-    for (name, cost) in [("1,000", thousand), ("100,000", many), ("1,000,000", million)] {
-        card.at_most(&format!("cost of a bot at {name}, over that at 10,000"), cost / usual, 1.5);
+    for game in &mut games {
+        game.check();
     }
-    card.at_most("milliseconds for a tick of 100,000", many / 10.0, 16.6);
+    for (name, cost) in [("1,000", thousand), ("100,000", many), ("1,000,000", million)] {
+        scorecard.at_most(&format!("cost of a bot at {name}, over that at 10,000"), cost / usual, 1.5);
+    }
+    scorecard.at_most("milliseconds for a tick of 100,000", many / 10.0, 16.6);
 }
 
-pub fn on_two_threads(card: &mut Card) {
-    let [mut one, mut two] = [1, 2].map(|threads| Game::new(100_000, 1, threads));
-    let formulas = || (0..1_000_000).for_each(|bot| _ = black_box(workload::best(&readings(bot, 0))));
+pub fn on_two_threads(scorecard: &mut Scorecard) {
+    let mut one = Game::new(100_000, 1, 1);
+    let mut two = Game::new(100_000, 1, 2);
+    let formulas = || {
+        for bot in 0..1_000_000 {
+            black_box(workload::best(&readings(bot, 0)));
+        }
+    };
     let bare = |threads: usize| {
-        let work = || thread::scope(|scope| (0..threads).for_each(|_| _ = scope.spawn(formulas)));
+        let work = || {
+            thread::scope(|scope| {
+                for _ in 0..threads {
+                    scope.spawn(formulas);
+                }
+            })
+        };
         nanoseconds_each(time(work), threads * 1_000_000)
     };
-    let [alone, together, ..] = race(
+    let [alone, together, ..] = best_times(
         12,
         "a bot",
         [
@@ -222,57 +245,76 @@ pub fn on_two_threads(card: &mut Card) {
             ("what the machine allows: bare formulas, two threads", &mut || bare(2)),
         ],
     );
-    assert!(one.check() == two.check(), "two threads decided otherwise");
-    card.at_least("two threads, times as fast as one", alone / together, 1.6);
+    assert!(one.check() == two.check(), "two threads decided differently");
+    scorecard.at_least("two threads, times as fast as one", alone / together, 1.6);
 }
 
-pub fn over_many_brains(card: &mut Card) {
-    let [mut one, mut many] = [1, 100].map(|brains| Game::new(BOTS, brains, 1));
-    let [shared, apart] = race(
+pub fn over_many_brains(scorecard: &mut Scorecard) {
+    let mut one = Game::new(BOTS, 1, 1);
+    let mut many = Game::new(BOTS, 100, 1);
+    let [shared, apart] = best_times(
         12,
         "a bot",
         [("one brain", &mut || one.round(30)), ("100 brains, mixed", &mut || many.round(30))],
     );
-    [one, many].iter_mut().for_each(|game| _ = game.check());
-    card.at_most("cost with 100 brains, over that with one", apart / shared, 2.0);
+    one.check();
+    many.check();
+    scorecard.at_most("cost with 100 brains, over that with one", apart / shared, 2.0);
 }
 
-/// What 10,000 more bots add to the heap, spare capacity included.
-pub fn memory(card: &mut Card) {
-    let weigh = |bots: usize, brains: usize| {
-        let mut kept = None;
-        let heap = allocation_counter::measure(|| {
-            let mut game = Game::new(bots, brains, 1);
-            game.round(60);
-            kept = Some(game);
-        });
-        (heap.bytes_current as f64, kept.map_or(0, |game| game.app.world().entities().count_spawned()) as f64)
-    };
-    let each = |brains: usize| {
-        weigh(BOTS, brains);
-        let few = weigh(BOTS, brains);
-        let more = weigh(2 * BOTS, brains);
-        ((more.0 - few.0) / BOTS as f64, (more.1 - few.1) / BOTS as f64)
-    };
-    let (bare, _) = each(0);
-    let (whole, entities) = each(1);
-    println!(
-        "  {:<58}{bare:>12.0} bytes a bot\n  {:<58}{whole:>12.0} bytes a bot",
-        "the hand-written game", "the game with Ganas"
-    );
+struct Footprint {
+    heap_bytes: f64,
+    entities: f64,
+}
+
+fn footprint_of_game(bots: usize, brains: usize) -> Footprint {
+    // The game outlives the measurement, so that its memory is counted.
+    let mut kept = None;
+    let heap = allocation_counter::measure(|| {
+        let mut game = Game::new(bots, brains, 1);
+        game.round(60);
+        kept = Some(game);
+    });
+    let entities = kept.map_or(0, |game| game.app.world().entities().count_spawned());
+    Footprint { heap_bytes: heap.bytes_current as f64, entities: entities as f64 }
+}
+
+/// What each of 10,000 more bots adds, spare capacity included.
+fn footprint_of_bot(brains: usize) -> Footprint {
+    // The first game also pays for what a process allocates only once.
+    footprint_of_game(BOTS, brains);
+    let few = footprint_of_game(BOTS, brains);
+    let more = footprint_of_game(2 * BOTS, brains);
+    Footprint {
+        heap_bytes: (more.heap_bytes - few.heap_bytes) / BOTS as f64,
+        entities: (more.entities - few.entities) / BOTS as f64,
+    }
+}
+
+pub fn memory(scorecard: &mut Scorecard) {
+    let hand_written = footprint_of_bot(0);
+    let with_ganas = footprint_of_bot(1);
+    println!("  {:<58}{:>12.0} bytes a bot", "the hand-written game", hand_written.heap_bytes);
+    println!("  {:<58}{:>12.0} bytes a bot", "the game with Ganas", with_ganas.heap_bytes);
+
     let mut game = Game::new(BOTS, 1, 1);
     game.round(60);
-    let steady =
-        allocation_counter::measure(|| (0..10).for_each(|_| game.app.world_mut().run_schedule(Step)));
+    let steady = allocation_counter::measure(|| {
+        for _ in 0..10 {
+            game.app.world_mut().run_schedule(Step);
+        }
+    });
+
     let world = game.app.world_mut();
     let everyone: Vec<Entity> = world.query_filtered::<Entity, With<Bot>>().iter(world).collect();
     let mut taken: Vec<Bot> = Vec::with_capacity(BOTS);
     taken.extend(everyone.iter().filter_map(|bot| world.entity_mut(*bot).take()));
     let on_the_heap = -allocation_counter::measure(|| drop(taken)).bytes_current as f64 / BOTS as f64;
-    // The list that was dropped held each `Bot` itself too. Each of three components has two ticks.
+    // The list that was dropped held each `Bot` itself too. Each of three components has two change ticks.
     let own = on_the_heap + (size_of::<Run<Doing<0>>>() + 3 * 8) as f64;
-    card.at_most("bytes of a bot's own: components, change ticks and heap", own, 400.0);
-    card.at_most("bytes with the spare capacity of Bevy's tables", whole - bare, 400.0);
-    card.at_most("entities a bot", entities, 1.0);
-    card.at_most("allocations in a steady tick", steady.count_total as f64 / 10.0, 0.0);
+    scorecard.at_most("bytes of a bot's own: components, change ticks and heap", own, 400.0);
+    let added = with_ganas.heap_bytes - hand_written.heap_bytes;
+    scorecard.at_most("bytes with the spare capacity of Bevy's tables", added, 400.0);
+    scorecard.at_most("entities a bot", with_ganas.entities, 1.0);
+    scorecard.at_most("allocations in a steady tick", steady.count_total as f64 / 10.0, 0.0);
 }

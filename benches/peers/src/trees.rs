@@ -8,7 +8,10 @@ use ganas::{
     tree::{ActionCall, Leaves, Status, TreeState},
 };
 
-use crate::race::{Card, nanoseconds_each, race, time};
+use crate::{
+    scorecard::Scorecard,
+    timing::{best_times, nanoseconds_each, time},
+};
 
 const BOTS: usize = 10_000;
 const TICKS: usize = 100;
@@ -20,32 +23,37 @@ const TREE: &str = r#"(root: Sequence([
 #[derive(Clone, Copy, PartialEq)]
 struct Worker {
     ticks: u32,
-    /// Of every leaf that it has ticked, which also decides how they end.
+    /// A hash of every leaf that it has ticked, which also decides whether they succeed.
     hash: u32,
 }
 
 impl Worker {
+    /// Returns whether the leaf succeeded, or `None` while it is still running.
     #[inline]
     fn work(&mut self, leaf: usize) -> Option<bool> {
         self.hash = self.hash.wrapping_mul(0x9e37_79b1).wrapping_add(leaf as u32 + 1);
         self.ticks += 1;
-        (self.ticks > 10).then(|| {
-            self.ticks = 0;
-            self.hash >> 30 != 0
-        })
+        if self.ticks <= 10 {
+            return None;
+        }
+        self.ticks = 0;
+        Some(self.hash >> 30 != 0)
     }
 }
 
 impl Leaves for Worker {
     fn tick(&mut self, leaf: &ActionCall, _starts: bool) -> Status {
-        self.work(leaf.position())
-            .map_or(Status::Running, |is_well| if is_well { Status::Succeeded } else { Status::Failed })
+        match self.work(leaf.position()) {
+            None => Status::Running,
+            Some(true) => Status::Succeeded,
+            Some(false) => Status::Failed,
+        }
     }
 
     fn stop(&mut self, _leaf: &ActionCall) {}
 }
 
-pub fn against_bonsai(card: &mut Card) {
+pub fn against_bonsai(scorecard: &mut Scorecard) {
     use Behavior::{Action, Select, Sequence};
     let pair = |first: usize| vec![Action(first), Action(first + 1)];
     let behaviour = Sequence(vec![
@@ -56,14 +64,15 @@ pub fn against_bonsai(card: &mut Card) {
     let mut theirs: Vec<BT<usize, Worker>> =
         workers.clone().map(|worker| BT::new(behaviour.clone(), worker)).collect();
     let mut ours: Vec<(TreeState, Worker)> = workers.map(|worker| (TreeState::default(), worker)).collect();
-    let brain = Brain::from_text("work.tree.ron", TREE).expect("the tree is sound");
+    let brain = Brain::from_text("work.tree.ron", TREE).expect("the tree is valid");
     let tree = brain.nodes()[0].tree().expect("it is a tree");
     assert_eq!(tree.node_count(), 15);
 
     let event: Event = UpdateArgs { dt: 1.0 / 60.0 }.into();
     let mut leaf = |leaf: ActionArgs<Event, usize>, worker: &mut Worker| match worker.work(*leaf.action) {
         None => bonsai_bt::RUNNING,
-        Some(is_well) => (if is_well { bonsai_bt::Success } else { bonsai_bt::Failure }, leaf.dt),
+        Some(true) => (bonsai_bt::Success, leaf.dt),
+        Some(false) => (bonsai_bt::Failure, leaf.dt),
     };
     let mut bonsai = || {
         for bot in &mut theirs {
@@ -72,15 +81,27 @@ pub fn against_bonsai(card: &mut Card) {
             }
         }
     };
-    let mut ganas =
-        || ours.iter_mut().for_each(|(state, worker)| _ = tree.tick(state, &[], Duration::ZERO, worker));
-    let round =
-        |tick: &mut dyn FnMut()| nanoseconds_each(time(|| (0..TICKS).for_each(|_| tick())), BOTS * TICKS);
-    let [peer, own] =
-        race(10, "a tick", [("bonsai-bt", &mut || round(&mut bonsai)), ("Ganas", &mut || round(&mut ganas))]);
+    let mut ganas = || {
+        for (state, worker) in &mut ours {
+            _ = tree.tick(state, &[], Duration::ZERO, worker);
+        }
+    };
+    let round = |tick: &mut dyn FnMut()| {
+        let total = time(|| {
+            for _ in 0..TICKS {
+                tick();
+            }
+        });
+        nanoseconds_each(total, BOTS * TICKS)
+    };
+    let [peer, own] = best_times(
+        10,
+        "a tick",
+        [("bonsai-bt", &mut || round(&mut bonsai)), ("Ganas", &mut || round(&mut ganas))],
+    );
     assert!(
         theirs.iter().map(BT::blackboard).eq(ours.iter().map(|(_, worker)| worker)),
-        "they ticked other leaves"
+        "they ticked different leaves"
     );
-    card.at_least("times as fast as bonsai-bt", peer / own, 10.0);
+    scorecard.at_least("times as fast as bonsai-bt", peer / own, 10.0);
 }

@@ -14,7 +14,7 @@ pub enum Curve {
     Logistic { steepness: f32, midpoint: f32 },
 }
 
-/// Each curve with its input.
+/// An action's three curves, each with the index of its input.
 pub type Action = [(usize, Curve); 3];
 
 const fn action(
@@ -61,7 +61,7 @@ impl Curve {
         }
     }
 
-    /// Cubics, which cost the most.
+    /// Four keys on the curve, joined by cubics, which are the most expensive segments.
     fn keys(self) -> [Key; 4] {
         [0.0, 0.33, 0.67, 1.0].map(|x| Key::new(x, self.at(x)).with_next(Segment::Cubic))
     }
@@ -71,14 +71,12 @@ impl Curve {
     }
 
     pub fn as_keys(self) -> String {
-        format!(
-            "Keys([{}])",
-            self.keys().map(|key| format!("(x: {}, y: {}, next: Cubic)", key.x, key.y)).join(", ")
-        )
+        let keys = self.keys().map(|key| format!("(x: {}, y: {}, next: Cubic)", key.x, key.y));
+        format!("Keys([{}])", keys.join(", "))
     }
 }
 
-/// With its numbers known to the compiler, as they would be in hand-written code.
+/// Scores one action, with its numbers known to the compiler as they would be in hand-written code.
 #[inline(always)]
 pub fn score<const ACTION: usize>(readings: &Readings) -> f32 {
     let [(a, first), (b, second), (c, third)] = ACTIONS[ACTION];
@@ -86,16 +84,16 @@ pub fn score<const ACTION: usize>(readings: &Readings) -> f32 {
 }
 
 #[inline(always)]
-pub fn scores(r: &Readings) -> [f32; 8] {
+pub fn scores(readings: &Readings) -> [f32; 8] {
     [
-        score::<0>(r),
-        score::<1>(r),
-        score::<2>(r),
-        score::<3>(r),
-        score::<4>(r),
-        score::<5>(r),
-        score::<6>(r),
-        score::<7>(r),
+        score::<0>(readings),
+        score::<1>(readings),
+        score::<2>(readings),
+        score::<3>(readings),
+        score::<4>(readings),
+        score::<5>(readings),
+        score::<6>(readings),
+        score::<7>(readings),
     ]
 }
 
@@ -105,9 +103,9 @@ pub fn best(readings: &Readings) -> usize {
     (1..8).fold(0, |best, action| if scores[action] > scores[best] { action } else { best })
 }
 
-/// A near tie may go either way.
+/// Asserts that the chosen action has the highest score. A near tie may go either way.
 #[track_caller]
-pub fn expect_the_best(scores: &[f32], chosen: Option<usize>) {
+pub fn assert_is_best(scores: &[f32], chosen: Option<usize>) {
     let highest = scores.iter().copied().fold(0.0, f32::max);
     let own = chosen.map_or(0.0, |action| scores[action]);
     assert!(highest - own <= TOLERANCE, "{chosen:?} was chosen from {scores:?}");
@@ -141,7 +139,7 @@ pub fn brain(actions: &[Action], shape: fn(Curve) -> String) -> String {
     brain_of(&nodes.collect::<String>())
 }
 
-/// The same actions on inputs that are moved along, and with other numbers. The first is the original.
+/// The actions with their inputs rotated and their numbers changed slightly. Variant 0 is the original.
 pub fn variant(number: usize) -> [Action; 8] {
     let vary = |(input, curve): (usize, Curve), step: usize| {
         let curve = match curve {
