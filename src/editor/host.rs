@@ -1,3 +1,7 @@
-//! The Bevy systems that connect the editor to the game.
+//! The Bevy plugin and systems that connect the editor to the game.
 
-pub(crate) mod input_capture;
+pub(super) mod frame;
+pub(super) mod game_control;
+mod input_capture;
+pub(super) mod plugin;
+mod window_events;

@@ -1,15 +1,31 @@
 //! The editor's panels, and the selection and view that they share.
+//!
+//! A panel is a `show` function. [`view`] lists the tabs, and [`layout`] calls the panel of the chosen one.
 
-pub(crate) mod build;
-pub(crate) mod curve_panel;
-pub(crate) mod decision_map;
+mod build;
+mod curve_panel;
+mod decision_map;
 pub(crate) mod dropped;
-pub(crate) mod findings;
+mod file_bar;
 pub(crate) mod inspector;
 pub(crate) mod layout;
+mod lint;
 pub(crate) mod notices;
-pub(crate) mod state_diagram;
-pub(crate) mod teaching;
+mod state_diagram;
+mod teaching;
 pub(crate) mod timeline;
 pub(crate) mod tree_panel;
 pub(crate) mod view;
+
+/// What the panels keep from one frame to the next.
+#[derive(Default)]
+pub(crate) struct PanelState {
+    pub notices: notices::Notices,
+    pub file_bar: file_bar::FileBar,
+    pub hints: inspector::Hints,
+    pub findings: lint::Findings,
+    pub teaching: teaching::Teaching,
+    pub curve: curve_panel::CurvePanel,
+    pub changed_decisions: timeline::changed_decisions::ChangedDecisions,
+    pub dropped: Option<dropped::DroppedCurves>,
+}

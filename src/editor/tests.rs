@@ -72,19 +72,18 @@ struct Seen {
     closes: usize,
 }
 
-struct Bench {
-    harness: Harness<'static, App>,
+/// The editor over a small game with one bot, whose files are in a temporary folder.
+struct EditorHarness {
+    ui: Harness<'static, App>,
     folder: Rc<TempDir>,
     bot: Entity,
 }
 
-fn count(
+fn count_events(
     mut seen: ResMut<Seen>,
     brains: Res<Brains>,
-    (mut brain_events, mut curve_events): (
-        MessageReader<AssetEvent<BrainFile>>,
-        MessageReader<AssetEvent<CurveFile>>,
-    ),
+    mut brain_events: MessageReader<AssetEvent<BrainFile>>,
+    mut curve_events: MessageReader<AssetEvent<CurveFile>>,
     mut closes: MessageReader<WindowCloseRequested>,
 ) {
     seen.changes +=
@@ -92,17 +91,17 @@ fn count(
     seen.closes += closes.read().count();
 }
 
-impl Bench {
+impl EditorHarness {
     /// A bot with 60 health, which patrols.
     fn new() -> Self {
         Self::with_brain(BRAIN, 720.0)
     }
 
-    /// On the Build tab, in a window that is high enough for a whole form.
-    fn building(brain: &str) -> Self {
-        let mut bench = Self::with_brain(brain, 1500.0);
-        bench.click("Build");
-        bench
+    /// Opens the Build tab, in a window that is high enough for a whole form.
+    fn on_build_tab(brain: &str) -> Self {
+        let mut harness = Self::with_brain(brain, 1500.0);
+        harness.click("Build");
+        harness
     }
 
     fn with_brain(brain: &str, height: f32) -> Self {
@@ -110,10 +109,10 @@ impl Bench {
         for (name, text) in [("heal.curve.ron", CURVE), ("base.brain.ron", BASE), ("bot.brain.ron", brain)] {
             fs::write(folder.path().join(name), text).unwrap();
         }
-        let mut bench = Self::open(Rc::new(folder));
-        bench.harness.set_size(vec2(1280.0, height));
-        bench.harness.run_steps(3);
-        bench
+        let mut harness = Self::open(Rc::new(folder));
+        harness.ui.set_size(vec2(1280.0, height));
+        harness.ui.run_steps(3);
+        harness
     }
 
     fn open(folder: Rc<TempDir>) -> Self {
@@ -141,7 +140,7 @@ impl Bench {
         .add_targets::<Food>("food")
         .add_action::<Idle>("idle")
         .add_action::<Walk>("walk")
-        .add_systems(Last, count);
+        .add_systems(Last, count_events);
         let brain = app.world().resource::<AssetServer>().load("bot.brain.ron");
         let bot = app
             .world_mut()
@@ -155,20 +154,20 @@ impl Bench {
             }
             Editor::draw(app.world_mut(), ui);
         };
-        let harness =
-            Harness::builder().with_size([1280.0, 720.0]).with_step_dt(0.02).build_ui_state(frame, app);
-        let mut bench = Self { harness, folder, bot };
-        bench.until(|bench| bench.node() == "patrol");
-        bench
+        let ui = Harness::builder().with_size([1280.0, 720.0]).with_step_dt(0.02).build_ui_state(frame, app);
+        let mut harness = Self { ui, folder, bot };
+        harness.wait_until(|harness| harness.running_node() == "patrol");
+        harness
     }
 
     fn set_health(&mut self, health: f32) {
-        self.harness.state_mut().world_mut().entity_mut(self.bot).insert(Health(health));
+        let bot = self.bot;
+        self.world_mut().entity_mut(bot).insert(Health(health));
     }
 
     fn set_open(&mut self, is_open: bool) {
-        self.harness.state_mut().world_mut().resource_mut::<Editor>().set_open(is_open);
-        self.harness.run_steps(3);
+        self.world_mut().resource_mut::<Editor>().set_open(is_open);
+        self.ui.run_steps(3);
     }
 
     fn brain(&self) -> &Brain {
@@ -178,29 +177,34 @@ impl Bench {
     /// Opens a drop-down list, and clicks an item.
     fn choose(&mut self, list: &str, item: &str) {
         self.click(list);
-        self.harness.get_all_by_label(item).last().unwrap().click_accesskit();
-        self.harness.run_steps(20);
-        self.harness.key_press(egui::Key::Escape);
-        self.harness.run_steps(20);
+        self.ui.get_all_by_label(item).last().unwrap().click_accesskit();
+        self.ui.run_steps(20);
+        self.ui.key_press(egui::Key::Escape);
+        self.ui.run_steps(20);
     }
 
     #[track_caller]
-    fn until(&mut self, condition: impl Fn(&Self) -> bool) {
+    fn wait_until(&mut self, condition: impl Fn(&Self) -> bool) {
         for _ in 0..10_000 {
             if condition(self) {
-                return self.harness.run_steps(3);
+                self.ui.run_steps(3);
+                return;
             }
-            self.harness.step();
+            self.ui.step();
             thread::sleep(Duration::from_millis(1));
         }
         panic!("it never happened: {}", self.labels());
     }
 
     fn world(&self) -> &World {
-        self.harness.state().world()
+        self.ui.state().world()
     }
 
-    fn node(&self) -> &str {
+    fn world_mut(&mut self) -> &mut World {
+        self.ui.state_mut().world_mut()
+    }
+
+    fn running_node(&self) -> &str {
         self.world().get::<Bot>(self.bot).unwrap().node().map_or("idle", |node| node.path())
     }
 
@@ -217,17 +221,27 @@ impl Bench {
         fs::read_to_string(self.folder.path().join(name)).unwrap()
     }
 
-    fn shows(&self, words: &str) -> bool {
-        self.harness.query_all_by_label_contains(words).next().is_some()
+    fn shows(&self, text: &str) -> bool {
+        self.ui.query_all_by_label_contains(text).next().is_some()
     }
 
-    fn place(&self, label: &str) -> Pos2 {
-        self.harness.get_by_label(label).rect().center()
+    #[track_caller]
+    fn assert_shows(&self, text: &str) {
+        assert!(self.shows(text), "{text:?} is not among {}", self.labels());
+    }
+
+    #[track_caller]
+    fn assert_hides(&self, text: &str) {
+        assert!(!self.shows(text), "{text:?} is among {}", self.labels());
+    }
+
+    fn centre_of(&self, label: &str) -> Pos2 {
+        self.ui.get_by_label(label).rect().center()
     }
 
     /// All that can be read on screen, for a failure to quote.
     fn labels(&self) -> String {
-        let nodes = self.harness.query_all_by(|_| true).map(|node| node.accesskit_node());
+        let nodes = self.ui.query_all_by(|_| true).map(|node| node.accesskit_node());
         nodes
             .filter_map(|node| {
                 node.label().or(node.value().filter(|_| node.role() == egui::accesskit::Role::Label))
@@ -238,50 +252,48 @@ impl Bench {
 
     #[track_caller]
     fn click(&mut self, label: &str) {
-        let Some(control) = self.harness.query_by_label(label) else {
+        let Some(control) = self.ui.query_by_label(label) else {
             panic!("there is no {label:?} among {}", self.labels())
         };
         control.click();
-        // Long enough for the next click not to be a double one.
-        self.harness.run_steps(20);
+        // This is long enough for the next click not to be a double one.
+        self.ui.run_steps(20);
     }
 
-    fn button(&mut self, pos: Pos2, button: PointerButton, pressed: bool) {
-        self.harness.event(egui::Event::PointerMoved(pos));
-        self.harness.event(egui::Event::PointerButton { pos, button, pressed, modifiers: Modifiers::NONE });
-        self.harness.step();
+    fn set_button(&mut self, pos: Pos2, button: PointerButton, pressed: bool) {
+        self.ui.event(egui::Event::PointerMoved(pos));
+        self.ui.event(egui::Event::PointerButton { pos, button, pressed, modifiers: Modifiers::NONE });
+        self.ui.step();
     }
 
     fn drag(&mut self, label: &str, by: egui::Vec2) {
-        let from = self.place(label);
-        self.button(from, PointerButton::Primary, true);
+        let from = self.centre_of(label);
+        self.set_button(from, PointerButton::Primary, true);
         for share in [0.3, 0.6, 0.9] {
-            self.harness.event(egui::Event::PointerMoved(from + by * share));
-            self.harness.step();
+            self.ui.event(egui::Event::PointerMoved(from + by * share));
+            self.ui.step();
         }
-        self.button(from + by, PointerButton::Primary, false);
-        self.harness.run_steps(20);
+        self.set_button(from + by, PointerButton::Primary, false);
+        self.ui.run_steps(20);
     }
 
+    /// Drags the curve's middle key up to 1, which makes the bot heal.
     fn raise_middle_key(&mut self) {
-        let up = self.place("key 1").y - self.place("key 2").y;
+        let up = self.centre_of("key 1").y - self.centre_of("key 2").y;
         self.drag("key 2", vec2(0.0, up));
     }
 
     fn type_into(&mut self, label: &str, text: &str) {
         self.click(label);
-        self.harness.key_press_modifiers(Modifiers::COMMAND, egui::Key::A);
-        self.harness.event(egui::Event::Text(text.to_owned()));
-        self.harness.key_press(egui::Key::Enter);
-        self.harness.run_steps(20);
+        self.ui.key_press_modifiers(Modifiers::COMMAND, egui::Key::A);
+        self.ui.event(egui::Event::Text(text.to_owned()));
+        self.ui.key_press(egui::Key::Enter);
+        self.ui.run_steps(20);
     }
 
     fn ask_to_close(&mut self) {
-        self.harness
-            .state_mut()
-            .world_mut()
-            .write_message(WindowCloseRequested { window: Entity::PLACEHOLDER });
-        self.harness.run_steps(4);
+        self.world_mut().write_message(WindowCloseRequested { window: Entity::PLACEHOLDER });
+        self.ui.run_steps(4);
     }
 
     fn closes(&self) -> usize {

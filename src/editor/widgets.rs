@@ -1,4 +1,4 @@
-//! Small controls. Each has a name for screen readers and tests, and gives a value only if the user changed it.
+//! Small controls. Each has a name for screen readers and tests, and returns a value only if the user changed it.
 
 pub(crate) mod form;
 pub(crate) mod plot;
@@ -12,6 +12,7 @@ use bevy_egui::egui::{
     vec2,
 };
 
+/// Gives a widget the name by which screen readers, tests and the tutorial find it.
 pub(crate) fn name(response: &Response, kind: WidgetType, name: &str) {
     response.widget_info(|| WidgetInfo::labeled(kind, true, name));
 }
@@ -30,27 +31,30 @@ pub(crate) fn number(ui: &mut Ui, name: &str, value: f32, speed: f32) -> Option<
     (response.changed() && edited != value && edited.abs() <= 1e9).then_some(edited)
 }
 
-/// A line of text, which is given when the user leaves it by anything but Escape.
+/// A line of text, which is returned when the user leaves it by anything but Escape.
 pub(crate) fn text(ui: &mut Ui, label: &str, value: &str, hint: &str, width: f32) -> Option<String> {
     let id = ui.make_persistent_id(label);
     let mut typed = ui.data(|data| data.get_temp::<String>(id)).unwrap_or_else(|| value.to_owned());
     let response = ui.add(TextEdit::singleline(&mut typed).id(id).hint_text(hint).desired_width(width));
     name(&response, WidgetType::TextEdit, label);
-    if let Some(mut state) = TextEdit::load_state(ui.ctx(), id).filter(|_| response.gained_focus()) {
-        // As in a field for a number, typing replaces what is there.
-        state
-            .cursor
-            .set_char_range(Some(CCursorRange::two(CCursor::new(0), CCursor::new(typed.chars().count()))));
+
+    // All of the text is selected at first, so that typing replaces it, as in a field for a number.
+    if response.gained_focus()
+        && let Some(mut state) = TextEdit::load_state(ui.ctx(), id)
+    {
+        let all = CCursorRange::two(CCursor::new(0), CCursor::new(typed.chars().count()));
+        state.cursor.set_char_range(Some(all));
         state.store(ui.ctx(), id);
     }
-    let has_focus = response.has_focus();
-    ui.data_mut(
-        |data| {
-            if has_focus { _ = data.insert_temp(id, typed.clone()) } else { data.remove::<String>(id) }
-        },
-    );
-    let is_kept = response.lost_focus() && !ui.input(|input| input.key_pressed(Key::Escape));
-    Some(typed.trim().to_owned()).filter(|typed| is_kept && typed != value)
+    if response.has_focus() {
+        ui.data_mut(|data| data.insert_temp(id, typed.clone()));
+    } else {
+        ui.data_mut(|data| data.remove::<String>(id));
+    }
+
+    let is_committed = response.lost_focus() && !ui.input(|input| input.key_pressed(Key::Escape));
+    let typed = typed.trim();
+    (is_committed && typed != value).then(|| typed.to_owned())
 }
 
 /// A drop-down list of a fixed width.
@@ -73,11 +77,15 @@ pub(crate) fn choice<T>(
     shown.inner.flatten()
 }
 
-/// The items of a list. Gives the one that was clicked.
+/// Adds a button for each item of a list, and returns the item that was clicked.
 pub(crate) fn pick<T>(ui: &mut Ui, items: impl IntoIterator<Item = (T, impl Into<WidgetText>)>) -> Option<T> {
-    items
-        .into_iter()
-        .fold(None, |picked, (item, label)| ui.button(label).clicked().then_some(item).or(picked))
+    let mut picked = None;
+    for (item, label) in items {
+        if ui.button(label).clicked() {
+            picked = Some(item);
+        }
+    }
+    picked
 }
 
 /// A list of fixed choices: each one's name in files, its name on screen, and what it means.
@@ -98,20 +106,21 @@ pub(crate) fn pick_explained(ui: &mut Ui, kinds: &[(&'static str, &str, &str)]) 
     })
 }
 
-/// An item of a list, with a note at its right. Says whether it was clicked.
+/// An item of a list, with a note at its right. Returns whether it was clicked.
 pub(crate) fn explained(ui: &mut Ui, title: &str, note: &str) -> bool {
     let response = ui.add(Button::new(title).right_text(RichText::new(format!("   {note}")).small().weak()));
     name(&response, WidgetType::Button, title);
     response.clicked()
 }
 
+/// A line of small, faint text: a heading in a list, or a note in a form.
 pub(crate) fn heading(ui: &mut Ui, title: &str) {
     ui.label(RichText::new(title).small().weak());
 }
 
-/// A button with a sign on it.
-pub(crate) fn icon(ui: &mut Ui, sign: &str, label: &str) -> bool {
-    let response = ui.add(Button::new(sign).small()).on_hover_text(label);
+/// A button with a symbol on it. Returns whether it was clicked.
+pub(crate) fn icon(ui: &mut Ui, symbol: &str, label: &str) -> bool {
+    let response = ui.add(Button::new(symbol).small()).on_hover_text(label);
     name(&response, WidgetType::Button, label);
     response.clicked()
 }

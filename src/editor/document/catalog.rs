@@ -2,14 +2,14 @@
 
 use std::{collections::BTreeSet, io};
 
-use bevy::prelude::World;
+use bevy::prelude::{Entity, World};
 use walkdir::{DirEntry, WalkDir};
 
 use super::edits::{Edits, locate};
 use crate::{
     brain::Brain,
-    file::{MAX_FILE_BYTES, Source, normalise, read_bytes},
-    plugin::Brains,
+    file::{MAX_FILE_BYTES, Source, Value, normalise, read_bytes, short_name},
+    plugin::{Bot, Brains},
 };
 
 pub(crate) const BRAIN: &str = ".brain.ron";
@@ -17,66 +17,72 @@ pub(crate) const TREE: &str = ".tree.ron";
 pub(crate) const CURVE: &str = ".curve.ron";
 pub(crate) const RECORDING: &str = ".recording.json";
 
-/// The playground's assets folder is wherever it was started, which may be all of a home folder.
+/// A scan is limited, because the playground's assets folder is wherever it was started: maybe a home folder.
 const MAX_ENTRIES: usize = 10_000;
 const MAX_DEPTH: usize = 6;
-const SECONDS_BETWEEN_LOOKS: f64 = 4.0;
+const SECONDS_BETWEEN_SCANS: f64 = 4.0;
 
-pub(crate) struct Shelf {
+pub(crate) struct Catalog {
     built_in: Vec<Source>,
     on_disk: BTreeSet<String>,
     paths: BTreeSet<String>,
-    /// Those that link, with unsaved edits.
+    /// The brains and trees that link without errors, with their unsaved edits.
     brains: Vec<Brain>,
-    looked_at: Option<f64>,
-    /// Of the edits, when the brains were linked.
+    scanned_at: Option<f64>,
+    /// The revision of the edits when `brains` was linked.
     revision: u64,
 }
 
-pub(crate) fn is_a(path: &str, ending: &str) -> bool {
-    path.to_lowercase().ends_with(ending)
+pub(crate) fn has_suffix(path: &str, suffix: &str) -> bool {
+    path.to_lowercase().ends_with(suffix)
 }
 
-impl Shelf {
+impl Catalog {
     pub fn new(built_in: Vec<Source>) -> Self {
         Self {
             built_in,
             on_disk: BTreeSet::new(),
             paths: BTreeSet::new(),
             brains: Vec::new(),
-            looked_at: None,
+            scanned_at: None,
             revision: 0,
         }
     }
 
-    pub fn forget(&mut self) {
-        self.looked_at = None;
+    /// Makes the next frame scan the assets folder again.
+    pub fn request_scan(&mut self) {
+        self.scanned_at = None;
     }
 
-    pub fn begin_frame(&mut self, world: &World, edits: &Edits, clock: f64, is_browsed: bool) {
-        let is_due = self.looked_at.is_none_or(|then| is_browsed && clock - then > SECONDS_BETWEEN_LOOKS);
-        if edits.is_pointer_down() || !is_due && self.revision == edits.revision() {
+    /// Brings the lists up to date, except during a drag. While they are being browsed, it scans the disk regularly.
+    pub fn refresh(&mut self, world: &World, edits: &Edits, clock: f64, is_browsed: bool) {
+        let needs_scan =
+            self.scanned_at.is_none_or(|then| is_browsed && clock - then > SECONDS_BETWEEN_SCANS);
+        let is_current = !needs_scan && self.revision == edits.revision();
+        if is_current || edits.is_pointer_down() {
             return;
         }
-        if is_due {
-            self.on_disk = look_on_disk(world);
-            self.looked_at = Some(clock);
+        if needs_scan {
+            self.on_disk = scan_assets_folder(world);
+            self.scanned_at = Some(clock);
         }
-        // A file that was new has been saved, or its making has been undone.
-        let is_saved = |path: &&String| {
-            !self.on_disk.contains(*path) && locate(world, path).is_ok_and(|place| place.is_file())
-        };
-        self.on_disk.extend(self.paths.iter().filter(is_saved).cloned().collect::<Vec<_>>());
+        // A new file may have been saved since the last scan.
+        for path in &self.paths {
+            if !self.on_disk.contains(path) && locate(world, path).is_ok_and(|disk_path| disk_path.is_file())
+            {
+                self.on_disk.insert(path.clone());
+            }
+        }
 
         let brains = world.resource::<Brains>();
         let loaded = brains.paths().filter_map(|path| brains.by_path(path)).flat_map(Brain::files);
-        let known = loaded.chain(&self.built_in).map(Source::path).chain(edits.unsaved());
-        self.paths = known.map(str::to_owned).chain(self.on_disk.iter().cloned()).collect();
+        let in_memory = loaded.chain(&self.built_in).map(Source::path).chain(edits.unsaved());
+        self.paths = in_memory.map(str::to_owned).chain(self.on_disk.iter().cloned()).collect();
         self.revision = edits.revision();
         self.brains = self.link_all(world);
     }
 
-    /// As they are at this very moment.
+    /// Links every brain and tree now. [`brains`](Self::brains) is cheaper, but may be a frame or a drag old.
     pub fn link_all(&self, world: &World) -> Vec<Brain> {
         self.paths(BRAIN)
             .chain(self.paths(TREE))
@@ -84,62 +90,99 @@ impl Shelf {
             .collect()
     }
 
-    pub fn paths(&self, ending: &str) -> impl Iterator<Item = &str> {
-        self.paths.iter().map(String::as_str).filter(move |path| is_a(path, ending))
+    pub fn paths(&self, suffix: &str) -> impl Iterator<Item = &str> {
+        self.paths.iter().map(String::as_str).filter(move |path| has_suffix(path, suffix))
     }
 
     pub fn brains(&self) -> &[Brain] {
         &self.brains
     }
 
-    /// With unsaved edits.
+    /// The names of the brains other than `brain` that use the file at `path`.
+    pub fn other_brains_using(&self, brain: &Brain, path: &str) -> Vec<String> {
+        self.brains
+            .iter()
+            .filter(|other| other.path() != brain.path() && other.path() != path)
+            .filter(|other| other.files().iter().any(|file| file.path() == path))
+            .map(|other| short_name(other.path()).to_owned())
+            .collect()
+    }
+
+    /// Reads a file with its unsaved edits: from memory, or else from disk, or else from the built-in files.
     pub fn read(&self, world: &World, path: &str) -> io::Result<Vec<u8>> {
-        if let Some(known) = world.resource::<Brains>().library.current(path) {
-            return Ok(known.text().into());
+        if let Some(loaded) = world.resource::<Brains>().library.current(path) {
+            return Ok(loaded.text().into());
         }
-        locate(world, path).and_then(|place| read_bytes(place, MAX_FILE_BYTES)).or_else(|error| {
-            self.built_in.iter().find(|file| file.path() == path).map(|file| file.text().into()).ok_or(error)
+        let from_disk = locate(world, path).and_then(|disk_path| read_bytes(disk_path, MAX_FILE_BYTES));
+        from_disk.or_else(|error| {
+            let built_in = self.built_in.iter().find(|file| file.path() == path);
+            built_in.map(|file| file.text().into()).ok_or(error)
         })
     }
 
+    /// Whether no file has this path, in any letter case.
     pub fn is_free(&self, world: &World, path: &str) -> bool {
         self.paths.iter().all(|known| known.to_lowercase() != path.to_lowercase())
-            && !locate(world, path).is_ok_and(|place| place.exists())
+            && !locate(world, path).is_ok_and(|disk_path| disk_path.exists())
     }
 
     /// A path for a new file in the folder of `neighbour`, numbered if its name is taken.
-    pub fn free_path(&self, world: &World, neighbour: &str, name: &str, ending: &str) -> String {
-        let number = |count: u32| if count == 1 { String::new() } else { format!("_{count}") };
-        let paths = (1..).map(|count| beside(neighbour, &format!("{name}{}", number(count)), ending));
-        paths.into_iter().find(|path| self.is_free(world, path)).unwrap_or_default()
+    pub fn free_path(&self, world: &World, neighbour: &str, name: &str, suffix: &str) -> String {
+        let numbered = (2u32..).map(|number| format!("{name}_{number}"));
+        std::iter::once(name.to_owned())
+            .chain(numbered)
+            .map(|name| sibling_path(neighbour, &name, suffix))
+            .find(|path| self.is_free(world, path))
+            .unwrap_or_default()
     }
 }
 
-/// A path in the folder of `neighbour`, from a name that may hold anything.
-pub(crate) fn beside(neighbour: &str, name: &str, ending: &str) -> String {
-    let name: String =
-        name.chars().take(80).map(|c| if c.is_alphanumeric() || c == '-' { c } else { '_' }).collect();
-    format!("{}{name}{ending}", &neighbour[..neighbour.rfind('/').map_or(0, |slash| slash + 1)])
+/// The file of a bot's brain, if it has no nodes yet. Such a brain cannot run, but the editor can start from it.
+pub(crate) fn empty_brain(world: &World, bot: Entity) -> Option<Source> {
+    let brains = world.resource::<Brains>();
+    let handle = world.get::<Bot>(bot)?.brain();
+    if brains.get(handle).is_some() {
+        return None;
+    }
+    let file = brains.library.current(brains.path_of(handle)?)?;
+    let has_no_nodes = |root: Value| {
+        root.field("extends").is_none()
+            && root.field("root").is_none()
+            && root.field("nodes").is_none_or(|nodes| nodes.items().is_empty())
+    };
+    let is_empty = file.text().trim().is_empty() || Value::parse(file).is_ok_and(has_no_nodes);
+    is_empty.then(|| file.clone())
 }
 
-fn look_on_disk(world: &World) -> BTreeSet<String> {
+/// A path in the folder of `neighbour`, from a name that may hold anything.
+pub(crate) fn sibling_path(neighbour: &str, name: &str, suffix: &str) -> String {
+    let name: String =
+        name.chars().take(80).map(|c| if c.is_alphanumeric() || c == '-' { c } else { '_' }).collect();
+    let folder = &neighbour[..neighbour.rfind('/').map_or(0, |slash| slash + 1)];
+    format!("{folder}{name}{suffix}")
+}
+
+fn scan_assets_folder(world: &World) -> BTreeSet<String> {
     let Ok(folder) = locate(world, "") else { return BTreeSet::new() };
-    let is_wanted = |entry: &DirEntry| {
-        entry.depth() == 0
-            || !(entry.file_name() == "target" || entry.file_name().to_string_lossy().starts_with('.'))
+    let is_skipped = |entry: &DirEntry| {
+        let name = entry.file_name().to_string_lossy();
+        entry.depth() > 0 && (name == "target" || name.starts_with('.'))
     };
-    let likeliest_first = |entry: &DirEntry| {
+    // Unlikely folders sort last, so that they are the ones cut off by the limit.
+    let is_unlikely_folder = |entry: &DirEntry| {
         entry.file_type().is_dir()
             && !["brains", "curves", "trees", "recordings"].iter().any(|name| entry.file_name() == *name)
     };
-    let entries = WalkDir::new(&folder)
+    let asset_path = |entry: DirEntry| Some(normalise(entry.path().strip_prefix(&folder).ok()?.to_str()?));
+
+    WalkDir::new(&folder)
         .max_depth(MAX_DEPTH)
-        .sort_by_key(likeliest_first)
+        .sort_by_key(is_unlikely_folder)
         .into_iter()
-        .filter_entry(is_wanted);
-    let paths = entries
+        .filter_entry(|entry| !is_skipped(entry))
         .take(MAX_ENTRIES)
         .flatten()
-        .filter_map(|entry| Some(normalise(entry.path().strip_prefix(&folder).ok()?.to_str()?)));
-    paths.filter(|path| [BRAIN, TREE, CURVE, RECORDING].iter().any(|ending| is_a(path, ending))).collect()
+        .filter_map(asset_path)
+        .filter(|path| [BRAIN, TREE, CURVE, RECORDING].iter().any(|suffix| has_suffix(path, suffix)))
+        .collect()
 }

@@ -7,7 +7,7 @@ use std::{collections::BTreeMap, io, path::PathBuf};
 
 use bevy::prelude::*;
 
-use super::{levels::Mind, rewrite::Change};
+use super::{bot_edits::BotChange, rewrite::FileChange};
 use crate::{
     file::{MAX_FILE_BYTES, Source, read_bytes, write_atomically, write_backup},
     plugin::{AssetFolder, Brains},
@@ -17,42 +17,68 @@ const MAX_UNDO_STEPS: usize = 500;
 
 /// What one undo takes back.
 #[derive(Default)]
-pub(crate) struct Step {
-    pub files: Vec<Change>,
-    /// A bot before and after, in a game that does not keep this in a file.
-    pub bot: Option<(Entity, [Mind; 2])>,
+pub(crate) struct UndoStep {
+    pub files: Vec<FileChange>,
+    /// A change to a bot, in a game that does not keep such changes in a file.
+    pub bot: Option<BotChange>,
 }
 
-impl Step {
-    fn goes_on_as(&self, next: &Self) -> bool {
-        let bot = |step: &Self| step.bot.as_ref().map(|(bot, _)| *bot);
-        bot(self) == bot(next)
-            && self
-                .files
-                .iter()
-                .map(|change| &change.after)
-                .eq(next.files.iter().map(|change| &change.before))
+impl UndoStep {
+    fn is_empty(&self) -> bool {
+        self.files.is_empty() && self.bot.is_none()
+    }
+
+    /// Whether `next` changes the same things, starting from where this step left them.
+    fn is_continued_by(&self, next: &Self) -> bool {
+        let bot = |step: &Self| step.bot.as_ref().map(|change| change.bot);
+        let ends = self.files.iter().map(|change| &change.after);
+        let starts = next.files.iter().map(|change| &change.before);
+        bot(self) == bot(next) && ends.eq(starts)
+    }
+
+    /// Makes this step end where `next` does.
+    fn merge(&mut self, next: Self) {
+        for (own, later) in self.files.iter_mut().zip(next.files) {
+            own.after = later.after;
+        }
+        if let Some(own) = &mut self.bot
+            && let Some(later) = next.bot
+        {
+            own.after = later.after;
+        }
     }
 }
 
-impl From<Vec<Change>> for Step {
-    fn from(files: Vec<Change>) -> Self {
+impl From<Vec<FileChange>> for UndoStep {
+    fn from(files: Vec<FileChange>) -> Self {
         Self { files, bot: None }
     }
 }
 
+#[derive(Clone, Copy)]
+enum Direction {
+    Forward,
+    Backward,
+}
+
+/// The version of a file to keep, when it has changed on disk under unsaved edits.
+#[derive(Clone, Copy)]
+pub(crate) enum KeptVersion {
+    Edited,
+    OnDisk,
+}
+
+/// The undo history, and the files that have unsaved edits.
 #[derive(Default)]
 pub(crate) struct Edits {
-    undo: Vec<Step>,
-    redo: Vec<Step>,
+    undo: Vec<UndoStep>,
+    redo: Vec<UndoStep>,
     /// For each file with unsaved edits, the text that they started from.
     bases: BTreeMap<String, Source>,
     is_pointer_down: bool,
-    /// The last step was made in the drag that is still going on.
-    is_in_gesture: bool,
-    /// Frames until a save that waits for a field to give up what was typed in it.
-    pub frames_to_save: Option<u8>,
-    /// Counts every change, for those who keep something that depends on the files.
+    /// Whether the last step was made in the drag that is still going on.
+    is_in_drag: bool,
+    /// Goes up with every change, so that a cache can tell when the files have changed.
     revision: u64,
     /// What came of the last save or refused edit, for the user to read.
     pub report: Option<Result<String, String>>,
@@ -60,15 +86,18 @@ pub(crate) struct Edits {
 
 impl Edits {
     pub fn begin_frame(&mut self, world: &mut World, is_pointer_down: bool) {
-        // A drag's last movement can arrive in the frame of its release.
-        self.is_in_gesture &= std::mem::replace(&mut self.is_pointer_down, is_pointer_down);
+        // A drag ends one frame late, since its last movement can arrive in the frame of its release.
+        let was_pointer_down = std::mem::replace(&mut self.is_pointer_down, is_pointer_down);
+        self.is_in_drag &= was_pointer_down;
+
         let library = &world.resource::<Brains>().library;
-        let caught_up = self.bases.keys().find(|path| library.draft(path) == library.stored(path));
-        if let Some(path) = caught_up.cloned() {
+        let same_as_disk = self.bases.keys().find(|path| library.draft(path) == library.stored(path));
+        if let Some(path) = same_as_disk.cloned() {
             self.drop_draft(world, &path);
         }
     }
 
+    /// The paths of the files that have unsaved edits.
     pub fn unsaved(&self) -> impl Iterator<Item = &str> {
         self.bases.keys().map(String::as_str)
     }
@@ -84,7 +113,9 @@ impl Edits {
     }
 
     pub fn forget_undo(&mut self) {
-        (self.undo, self.redo, self.report) = default();
+        self.undo.clear();
+        self.redo.clear();
+        self.report = None;
     }
 
     pub fn can_undo(&self) -> bool {
@@ -104,51 +135,49 @@ impl Edits {
     }
 
     /// Each unsaved file, from the text that its edits started from to what it is now.
-    pub fn pending(&self, world: &World) -> Vec<Change> {
+    pub fn pending(&self, world: &World) -> Vec<FileChange> {
         let library = &world.resource::<Brains>().library;
         self.bases
             .iter()
             .filter_map(|(path, base)| {
-                Some(Change { before: base.clone(), after: library.draft(path)?.clone() })
+                Some(FileChange { before: base.clone(), after: library.draft(path)?.clone() })
             })
             .collect()
     }
 
-    /// One drag is one step to undo. Says whether the step was taken.
-    pub fn apply(&mut self, world: &mut World, mut step: Step) -> bool {
+    /// Makes an edit, and returns whether it was made. The edits of one drag merge into one step to undo.
+    pub fn apply(&mut self, world: &mut World, mut step: UndoStep) -> bool {
         step.files.retain(|change| change.before != change.after);
-        // It was worked out in the frame of another edit, and would take that one back.
+        // A change that was worked out in the same frame as another edit would take that one back.
         let library = &world.resource::<Brains>().library;
-        let is_stale = |change: &Change| {
+        let is_stale = |change: &FileChange| {
             library.draft(change.before.path()).is_some_and(|draft| *draft != change.before)
         };
-        if step.files.iter().any(is_stale) || step.files.is_empty() && step.bot.is_none() {
+        if step.is_empty() || step.files.iter().any(is_stale) {
             return false;
         }
-        self.take(world, &step, true);
-        match self.undo.last_mut().filter(|last| self.is_in_gesture && last.goes_on_as(&step)) {
-            Some(last) => {
-                last.files.iter_mut().zip(step.files).for_each(|(last, change)| last.after = change.after);
-                last.bot.iter_mut().zip(step.bot).for_each(|((_, minds), (_, [_, after]))| minds[1] = after);
-            }
-            None => self.push(step),
+
+        self.run(world, &step, Direction::Forward);
+        match self.undo.last_mut() {
+            Some(last) if self.is_in_drag && last.is_continued_by(&step) => last.merge(step),
+            _ => self.push(step),
         }
-        self.is_in_gesture = self.is_pointer_down;
+        self.is_in_drag = self.is_pointer_down;
         true
     }
 
-    /// Takes up edits from an earlier run, whatever has been done to their files since.
-    pub fn restore(&mut self, world: &mut World, changes: Vec<Change>) {
-        let mut step = Step::default();
-        for Change { before, after } in changes {
+    /// Restores edits from an earlier run. A file that has changed since then shows as a conflict.
+    pub fn restore(&mut self, world: &mut World, changes: Vec<FileChange>) {
+        let mut step = UndoStep::default();
+        for FileChange { before, after } in changes {
             let drafted = world.resource::<Brains>().library.draft(after.path()).cloned();
-            self.show(world, &before, &after);
-            step.files.push(Change { before: drafted.unwrap_or(before), after });
+            self.set_text(world, &before, &after);
+            step.files.push(FileChange { before: drafted.unwrap_or(before), after });
         }
         self.push(step);
     }
 
-    fn push(&mut self, step: Step) {
+    fn push(&mut self, step: UndoStep) {
         self.redo.clear();
         self.undo.push(step);
         self.undo.drain(..self.undo.len().saturating_sub(MAX_UNDO_STEPS));
@@ -156,33 +185,40 @@ impl Edits {
 
     pub fn undo(&mut self, world: &mut World) {
         let Some(step) = self.undo.pop() else { return };
-        self.take(world, &step, false);
+        self.run(world, &step, Direction::Backward);
         self.redo.push(step);
     }
 
     pub fn redo(&mut self, world: &mut World) {
         let Some(step) = self.redo.pop() else { return };
-        self.take(world, &step, true);
+        self.run(world, &step, Direction::Forward);
         self.undo.push(step);
     }
 
-    fn take(&mut self, world: &mut World, step: &Step, is_forward: bool) {
+    fn run(&mut self, world: &mut World, step: &UndoStep, direction: Direction) {
         self.report = None;
-        self.revision = self.revision + 1;
-        for Change { before, after } in &step.files {
-            if is_forward { self.show(world, before, after) } else { self.show(world, after, before) }
+        self.revision += 1;
+        for FileChange { before, after } in &step.files {
+            match direction {
+                Direction::Forward => self.set_text(world, before, after),
+                Direction::Backward => self.set_text(world, after, before),
+            }
         }
-        if let Some((bot, minds)) = &step.bot {
-            minds[usize::from(is_forward)].give_to(world, *bot);
+        if let Some(BotChange { bot, before, after }) = &step.bot {
+            match direction {
+                Direction::Forward => after.apply_to(world, *bot),
+                Direction::Backward => before.apply_to(world, *bot),
+            }
         }
     }
 
     /// Makes `to` the text that runs. If the disk no longer has `from`, that shows as a conflict.
-    fn show(&mut self, world: &mut World, from: &Source, to: &Source) {
+    fn set_text(&mut self, world: &mut World, from: &Source, to: &Source) {
         let path = to.path();
-        // Undoing the making of a file that has been saved since leaves it on disk.
+        // Undoing the creation of a file that has been saved since leaves it on disk.
         if to.text().is_empty() || world.resource::<Brains>().library.stored(path) == Some(to) {
-            return self.drop_draft(world, path);
+            self.drop_draft(world, path);
+            return;
         }
         self.revision += 1;
         self.bases.entry(path.to_owned()).or_insert_with(|| from.clone());
@@ -199,42 +235,49 @@ impl Edits {
     pub fn revert(&mut self, world: &mut World, paths: &[String]) {
         let library = &world.resource::<Brains>().library;
         let change = |path: &String| {
-            Some(Change {
+            Some(FileChange {
                 before: library.draft(path)?.clone(),
                 after: library.stored(path).or(self.bases.get(path))?.clone(),
             })
         };
-        let step: Vec<Change> = paths.iter().filter_map(change).collect();
+        let step: Vec<FileChange> = paths.iter().filter_map(change).collect();
         if !step.is_empty() {
             self.push(step.into());
         }
-        paths.iter().for_each(|path| self.drop_draft(world, path));
+        for path in paths {
+            self.drop_draft(world, path);
+        }
         self.report = None;
     }
 
-    /// Saves each file that has not changed on disk meanwhile. Says whether all is now saved.
+    /// Saves each file that has not changed on disk meanwhile. Returns whether all is now saved.
     pub fn save(&mut self, world: &mut World) -> bool {
         let mut saved = Vec::new();
         let mut failures = Vec::new();
         for (path, base) in self.bases.clone() {
-            let result = read_disk(world, &path).and_then(|_| {
-                let library = &world.resource::<Brains>().library;
-                match library.has_diverged(&base) && library.stored(&path) != library.draft(&path) {
-                    true => Err(io::Error::other("it has changed on disk; choose which version to keep")),
-                    false => self.write(world, &path),
-                }
-            });
-            match result {
+            match self.write_unless_changed(world, &path, &base) {
                 Ok(()) => saved.push(path),
                 Err(error) => failures.push(format!("Cannot save {path}: {error}")),
             }
         }
-        self.report = match (failures.is_empty(), saved.is_empty()) {
-            (false, _) => Some(Err(failures.join("\n"))),
-            (true, false) => Some(Ok(format!("Saved {}", in_brief(&saved)))),
-            (true, true) => None,
+
+        self.report = if !failures.is_empty() {
+            Some(Err(failures.join("\n")))
+        } else if !saved.is_empty() {
+            Some(Ok(format!("Saved {}", summarise_paths(&saved))))
+        } else {
+            None
         };
         failures.is_empty()
+    }
+
+    fn write_unless_changed(&mut self, world: &mut World, path: &str, base: &Source) -> io::Result<()> {
+        reload(world, path)?;
+        let library = &world.resource::<Brains>().library;
+        if library.has_diverged(base) && library.stored(path) != library.draft(path) {
+            return Err(io::Error::other("it has changed on disk; choose which version to keep"));
+        }
+        self.write(world, path)
     }
 
     fn write(&mut self, world: &mut World, path: &str) -> io::Result<()> {
@@ -246,27 +289,37 @@ impl Edits {
     }
 
     /// Ends a conflict. The version that is not kept is first written beside the file.
-    pub fn resolve(&mut self, world: &mut World, path: &str, keep_mine: bool) {
-        let mut attempt = || {
-            let theirs = read_disk(world, path)?.unwrap_or_default();
-            let mine = draft_of(world, path)?;
-            let backup = write_backup(
-                &locate(world, path)?,
-                if keep_mine { &theirs } else { mine.text().as_bytes() },
-            )?;
-            match keep_mine {
-                true => self.write(world, path)?,
-                false => self.revert(world, &[path.to_owned()]),
+    pub fn resolve_conflict(&mut self, world: &mut World, path: &str, kept: KeptVersion) {
+        self.report = Some(match self.keep_version(world, path, kept) {
+            Ok(backup) => {
+                Ok(format!("The other version is in {}", backup.file_name().unwrap_or_default().display()))
             }
-            Ok(format!("The other version is in {}", backup.file_name().unwrap_or_default().display()))
-        };
-        let result = attempt().map_err(|error: io::Error| format!("Cannot save {path}: {error}"));
-        self.report = Some(result);
+            Err(error) => Err(format!("Cannot save {path}: {error}")),
+        });
+    }
+
+    /// Returns the path of the backup that holds the other version.
+    fn keep_version(&mut self, world: &mut World, path: &str, kept: KeptVersion) -> io::Result<PathBuf> {
+        let on_disk = reload(world, path)?.unwrap_or_default();
+        let edited = draft_of(world, path)?;
+        let disk_path = locate(world, path)?;
+        match kept {
+            KeptVersion::Edited => {
+                let backup = write_backup(&disk_path, &on_disk)?;
+                self.write(world, path)?;
+                Ok(backup)
+            }
+            KeptVersion::OnDisk => {
+                let backup = write_backup(&disk_path, edited.text().as_bytes())?;
+                self.revert(world, &[path.to_owned()]);
+                Ok(backup)
+            }
+        }
     }
 }
 
-/// There is room for one whole path.
-fn in_brief(paths: &[String]) -> String {
+/// One path in full, or only the file names of several, to fit on one line.
+fn summarise_paths(paths: &[String]) -> String {
     match paths {
         [path] => path.clone(),
         _ => paths.iter().filter_map(|path| path.rsplit('/').next()).collect::<Vec<_>>().join(", "),
@@ -282,6 +335,7 @@ fn draft_of(world: &World, path: &str) -> io::Result<Source> {
         .ok_or_else(|| io::Error::other("it has no unsaved edits"))
 }
 
+/// Where an asset is on disk.
 pub(crate) fn locate(world: &World, path: &str) -> io::Result<PathBuf> {
     world
         .resource::<AssetFolder>()
@@ -289,8 +343,10 @@ pub(crate) fn locate(world: &World, path: &str) -> io::Result<PathBuf> {
         .ok_or_else(|| io::Error::other("it is not in the assets folder"))
 }
 
-/// Hot reload may be off, or may not have looked yet, so a save looks for itself.
-fn read_disk(world: &mut World, path: &str) -> io::Result<Option<Vec<u8>>> {
+/// Reads a file from disk into the library, and returns its bytes if it exists.
+///
+/// Hot reload may be off, or may not have seen a change yet, so a save cannot rely on it.
+fn reload(world: &mut World, path: &str) -> io::Result<Option<Vec<u8>>> {
     match read_bytes(locate(world, path)?, MAX_FILE_BYTES) {
         Ok(bytes) => {
             world.resource_mut::<Brains>().library.deliver(path, Ok(&bytes));

@@ -15,34 +15,34 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     edits::{Edits, locate},
-    rewrite::Change,
+    rewrite::FileChange,
 };
 use crate::file::{MAX_TABLE_BYTES, Source, read_bytes, write_atomically};
 
 const FOLDER: &str = ".ganas";
 
 #[derive(Serialize, Deserialize)]
-struct Unsaved {
+struct UnsavedFile {
     path: String,
     /// The text that the edits started from, to tell whether the file has changed since.
     base: String,
     text: String,
 }
 
-/// A file of unsaved edits, and the lock that says whose it is.
-struct Claim {
+/// A file of unsaved edits, locked so that no other run offers to restore them.
+struct LockedFile {
     path: PathBuf,
     _lock: File,
 }
 
-impl Claim {
-    fn on(path: PathBuf) -> io::Result<Self> {
+impl LockedFile {
+    fn lock(path: PathBuf) -> io::Result<Self> {
         let lock = File::create(path.with_extension("lock"))?;
         lock.try_lock()?;
         Ok(Self { path, _lock: lock })
     }
 
-    /// What cannot be removed is only offered again.
+    /// Errors are ignored, since a file that stays is only offered again.
     fn remove(self) {
         let path = self.path.clone();
         _ = fs::remove_file(&path);
@@ -52,29 +52,42 @@ impl Claim {
     }
 }
 
+/// The unsaved edits that an earlier run left behind.
+struct Leftover {
+    file: LockedFile,
+    changes: Vec<FileChange>,
+}
+
 #[derive(Default)]
 pub(crate) struct Recovery {
-    own: Option<Claim>,
-    /// Of the edits, when they were last written.
+    /// This run's file, while it has unsaved edits.
+    own: Option<LockedFile>,
+    /// The revision of the edits when they were last written.
     revision: u64,
-    has_failed: bool,
-    /// What earlier runs left, once that has been looked for.
-    left: Option<Vec<(Claim, Vec<Change>)>>,
-    /// Files of earlier runs that go as soon as this run's own holds their edits.
-    taken_over: Vec<Claim>,
+    /// Whether a failure to write has been reported, which happens only once.
+    has_reported_failure: bool,
+    /// What earlier runs left, oldest first. It is `None` until the folder has been searched.
+    leftovers: Option<Vec<Leftover>>,
+    /// Files of earlier runs, to be removed as soon as this run's own file holds their edits.
+    restored: Vec<LockedFile>,
 }
 
 impl Recovery {
     /// Writes the unsaved edits, if they have changed and no drag is going on.
-    pub fn keep(&mut self, world: &World, edits: &mut Edits) {
-        if edits.is_pointer_down()
-            || std::mem::replace(&mut self.revision, edits.revision()) == edits.revision()
-        {
+    pub fn back_up(&mut self, world: &World, edits: &mut Edits) {
+        if edits.is_pointer_down() || self.revision == edits.revision() {
             return;
         }
+        self.revision = edits.revision();
+
         match self.write(world, &edits.pending(world)) {
-            Ok(()) => self.taken_over.drain(..).for_each(Claim::remove),
-            Err(error) if !std::mem::replace(&mut self.has_failed, true) => {
+            Ok(()) => {
+                for file in self.restored.drain(..) {
+                    file.remove();
+                }
+            }
+            Err(error) if !self.has_reported_failure => {
+                self.has_reported_failure = true;
                 edits.report = Some(Err(format!(
                     "Unsaved edits would not survive a crash: cannot write in {FOLDER}: {error}"
                 )));
@@ -83,70 +96,84 @@ impl Recovery {
         }
     }
 
-    fn write(&mut self, world: &World, pending: &[Change]) -> io::Result<()> {
+    fn write(&mut self, world: &World, pending: &[FileChange]) -> io::Result<()> {
         if pending.is_empty() {
-            self.forget();
+            self.remove_backup();
             return Ok(());
         }
-        let claim = match self.own.take() {
-            Some(claim) => claim,
-            None => {
-                let folder = locate(world, FOLDER)?;
-                let time = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
-                fs::create_dir_all(&folder)?;
-                Claim::on(folder.join(format!("unsaved-{}-{}.json", time.as_millis(), std::process::id())))?
-            }
+        let file = match &self.own {
+            Some(file) => file,
+            None => self.own.insert(create_file(world)?),
         };
-        let text = |source: &Source| source.text().to_owned();
-        let unsaved = pending.iter().map(|change| Unsaved {
-            path: change.after.path().to_owned(),
-            base: text(&change.before),
-            text: text(&change.after),
-        });
-        write_atomically(
-            &self.own.insert(claim).path,
-            &serde_json::to_vec_pretty(&unsaved.collect::<Vec<_>>())?,
-        )
+        let unsaved: Vec<UnsavedFile> = pending
+            .iter()
+            .map(|change| UnsavedFile {
+                path: change.after.path().to_owned(),
+                base: change.before.text().to_owned(),
+                text: change.after.text().to_owned(),
+            })
+            .collect();
+        write_atomically(&file.path, &serde_json::to_vec_pretty(&unsaved)?)
     }
 
-    /// The user has chosen to lose this run's edits, or there are none.
-    pub fn forget(&mut self) {
-        self.own.take().into_iter().for_each(Claim::remove);
+    /// Removes this run's file, when it has no unsaved edits or the user has chosen to lose them.
+    pub fn remove_backup(&mut self) {
+        if let Some(file) = self.own.take() {
+            file.remove();
+        }
     }
 
     /// The edits of the latest earlier run that left any.
-    pub fn left_over(&mut self, world: &World) -> Option<&[Change]> {
-        let found = self.left.get_or_insert_with(|| {
-            let entries = locate(world, FOLDER).and_then(fs::read_dir).into_iter().flatten().flatten();
-            let mut paths: Vec<PathBuf> = entries
-                .map(|entry| entry.path())
-                .filter(|path| path.extension().is_some_and(|ending| ending == "json"))
-                .collect();
-            paths.sort();
-            paths
-                .into_iter()
-                .filter_map(|path| Some((read(&path)?, path)))
-                .filter_map(|(changes, path)| Some((Claim::on(path).ok()?, changes)))
-                .collect()
-        });
-        found.last().map(|(_, changes)| changes.as_slice())
+    pub fn leftover(&mut self, world: &World) -> Option<&[FileChange]> {
+        let leftovers = self.leftovers.get_or_insert_with(|| find_leftovers(world));
+        Some(&leftovers.last()?.changes)
     }
 
-    /// Restores or discards what [`left_over`](Self::left_over) gave.
-    pub fn answer(&mut self, world: &mut World, edits: &mut Edits, wants_them: bool) {
-        let Some((claim, changes)) = self.left.as_mut().and_then(Vec::pop) else { return };
-        if wants_them {
-            edits.restore(world, changes);
-            self.taken_over.push(claim);
-        } else {
-            claim.remove();
+    /// Makes the edits that [`leftover`](Self::leftover) returned.
+    pub fn restore_leftover(&mut self, world: &mut World, edits: &mut Edits) {
+        if let Some(leftover) = self.leftovers.as_mut().and_then(Vec::pop) {
+            edits.restore(world, leftover.changes);
+            self.restored.push(leftover.file);
+        }
+    }
+
+    /// Deletes the edits that [`leftover`](Self::leftover) returned.
+    pub fn discard_leftover(&mut self) {
+        if let Some(leftover) = self.leftovers.as_mut().and_then(Vec::pop) {
+            leftover.file.remove();
         }
     }
 }
 
-fn read(path: &Path) -> Option<Vec<Change>> {
-    let unsaved: Vec<Unsaved> = serde_json::from_slice(&read_bytes(path, MAX_TABLE_BYTES).ok()?).ok()?;
-    let change = |file: &Unsaved| Change {
+fn create_file(world: &World) -> io::Result<LockedFile> {
+    let folder = locate(world, FOLDER)?;
+    fs::create_dir_all(&folder)?;
+    let time = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
+    LockedFile::lock(folder.join(format!("unsaved-{}-{}.json", time.as_millis(), std::process::id())))
+}
+
+/// Reads and locks the files that no running editor holds, oldest first.
+fn find_leftovers(world: &World) -> Vec<Leftover> {
+    let Ok(entries) = locate(world, FOLDER).and_then(fs::read_dir) else { return Vec::new() };
+    let mut paths: Vec<PathBuf> = entries
+        .flatten()
+        .map(|entry| entry.path())
+        .filter(|path| path.extension().is_some_and(|extension| extension == "json"))
+        .collect();
+    paths.sort();
+
+    let open = |path: PathBuf| {
+        let changes = read(&path)?;
+        let file = LockedFile::lock(path).ok()?;
+        Some(Leftover { file, changes })
+    };
+    paths.into_iter().filter_map(open).collect()
+}
+
+fn read(path: &Path) -> Option<Vec<FileChange>> {
+    let bytes = read_bytes(path, MAX_TABLE_BYTES).ok()?;
+    let unsaved: Vec<UnsavedFile> = serde_json::from_slice(&bytes).ok()?;
+    let change = |file: &UnsavedFile| FileChange {
         before: Source::new(&file.path, &file.base),
         after: Source::new(&file.path, &file.text),
     };

@@ -1,4 +1,4 @@
-//! What the game offers a brain, with the range in which each input has been seen.
+//! The inputs, actions and sets of targets that the game has registered, and the range of each input so far.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -6,23 +6,24 @@ use bevy::prelude::{Entity, World};
 
 use crate::{
     brain::Brain,
-    editor::widgets::style::rounded,
     plugin::registered::{
         RegisteredAction, RegisteredInput, registered_actions, registered_inputs, registered_target_sets,
     },
-    score::{Bounds, Input, Range},
+    score::{Bounds, Input, Range, rounded},
 };
 
 const SECONDS_BETWEEN_READINGS: f64 = 0.1;
 
 #[derive(Default)]
-pub(crate) struct Offers {
+pub(crate) struct Registered {
     pub inputs: Vec<RegisteredInput>,
     pub actions: Vec<RegisteredAction>,
+    /// The names of the sets of targets.
     pub sets: Vec<String>,
-    /// By name, over all the bots that have been selected.
+    /// Each input's lowest and highest value, over all the bots that have been selected.
     seen: BTreeMap<String, Bounds>,
-    touchy: BTreeSet<String>,
+    /// The inputs that have panicked when read, and are not read again.
+    panicking: BTreeSet<String>,
     read_at: Option<f64>,
 }
 
@@ -57,13 +58,17 @@ impl Declaration {
             ("tactic", self.tactic.as_ref()),
             ("message", self.message.as_ref()),
         ];
-        let others: String =
-            quoted.iter().filter_map(|(name, text)| Some(format!(", {name}: {:?}", (*text)?))).collect();
-        format!("(range: ({}, {}){others})", self.range.low, self.range.high)
+        let mut fields = vec![format!("range: ({}, {})", self.range.low, self.range.high)];
+        for (name, text) in quoted {
+            if let Some(text) = text {
+                fields.push(format!("{name}: {text:?}"));
+            }
+        }
+        format!("({})", fields.join(", "))
     }
 }
 
-impl Offers {
+impl Registered {
     pub fn refresh(&mut self, world: &mut World, bot: Entity, clock: f64) {
         if self.read_at.is_some_and(|then| clock - then < SECONDS_BETWEEN_READINGS) {
             return;
@@ -71,74 +76,77 @@ impl Offers {
         self.actions = registered_actions(world);
         self.sets = registered_target_sets(world);
         self.read_at = Some(clock);
-        self.inputs = registered_inputs(world, bot, &mut self.touchy);
-        for (offer, value) in
-            self.inputs.iter().flat_map(|offer| offer.values.iter().map(move |value| (offer, *value)))
-        {
-            if value.is_finite() {
-                let seen = self.seen.entry(offer.name.clone()).or_insert(Bounds::exactly(value));
+        self.inputs = registered_inputs(world, bot, &mut self.panicking);
+
+        for input in &self.inputs {
+            for &value in input.values.iter().filter(|value| value.is_finite()) {
+                let seen = self.seen.entry(input.name.clone()).or_insert(Bounds::exactly(value));
                 *seen = Bounds::around([seen.low, seen.high, value]);
             }
         }
     }
 
-    /// The offer behind an input of a brain, which may have its own name for a component's field.
-    pub fn behind(&self, name: &str, brain: &Brain) -> Option<&RegisteredInput> {
-        let field = brain
-            .inputs()
-            .iter()
-            .find(|input| input.name == name)
-            .and_then(|input| Declaration::of(input).field);
-        self.inputs
-            .iter()
-            .find(|offer| if field.is_some() { offer.field == field } else { offer.name == name })
+    /// An action for a new node to start with: one that does no harm, if the game has it.
+    pub fn default_action(&self) -> &str {
+        let names = || self.actions.iter().map(|action| action.name.as_str());
+        let harmless = names().find(|name| ["wait", "idle"].contains(name));
+        harmless.or(names().next()).unwrap_or("wait")
     }
 
-    /// Such as "now 75, seen 25 to 100".
-    pub fn summary(&self, offer: &RegisteredInput) -> String {
-        let now = offer
-            .values
-            .first()
-            .map_or("no value now".to_owned(), |value| format!("now {}", rounded(*value)));
-        let seen = self
-            .seen
-            .get(&offer.name)
-            .map(|seen| format!(", seen {} to {}", rounded(seen.low), rounded(seen.high)));
-        format!("{now}{}", seen.unwrap_or_default())
+    /// The registered input that a brain reads under `name`. A brain may have its own name for a component's field.
+    pub fn find_input(&self, name: &str, brain: &Brain) -> Option<&RegisteredInput> {
+        let field = input_named(brain, name).and_then(|input| Declaration::of(input).field);
+        match field {
+            Some(_) => self.inputs.iter().find(|input| input.field == field),
+            None => self.inputs.iter().find(|input| input.name == name),
+        }
+    }
+
+    /// Describes an input's values, as in "now 75, seen 25 to 100".
+    pub fn summary(&self, input: &RegisteredInput) -> String {
+        let now = match input.values.first() {
+            Some(value) => format!("now {}", rounded(*value)),
+            None => "no value now".to_owned(),
+        };
+        match self.seen.get(&input.name) {
+            Some(seen) => format!("{now}, seen {} to {}", rounded(seen.low), rounded(seen.high)),
+            None => now,
+        }
     }
 
     /// How to declare an input: as its own brain does, or as most of the others do, or else around what has been seen.
-    pub fn declaration<'a>(
-        &self,
-        name: &str,
-        own: &'a Brain,
-        others: impl IntoIterator<Item = &'a Brain>,
-    ) -> Option<Declaration> {
-        let of = |brain: &'a Brain| brain.inputs().iter().find(|input| input.name == name);
-        let others: Vec<&Input> = others.into_iter().filter_map(of).collect();
-        let votes = |input: &&Input| others.iter().filter(|other| other.range == input.range).count();
-        let known = of(own).or_else(|| others.iter().copied().rev().max_by_key(votes));
-        known.map(Declaration::of).or_else(|| {
-            let offer = self.inputs.iter().find(|offer| offer.name == name)?;
-            let seen = self.seen.get(name).copied().unwrap_or(Bounds::exactly(0.0));
-            let range = Range {
-                low: if seen.low < 0.0 { -round_up(-seen.low) } else { 0.0 },
-                high: round_up(seen.high),
-            };
-            Some(Declaration {
-                range,
-                unit: String::new(),
-                of: offer.of.clone(),
-                field: offer.field.clone(),
-                tactic: None,
-                message: None,
-            })
+    pub fn declaration(&self, name: &str, own: &Brain, others: &[Brain]) -> Option<Declaration> {
+        if let Some(input) = input_named(own, name) {
+            return Some(Declaration::of(input));
+        }
+
+        let declared: Vec<&Input> = others.iter().filter_map(|brain| input_named(brain, name)).collect();
+        let votes = |input: &&Input| declared.iter().filter(|other| other.range == input.range).count();
+        // Reversed, so that the first brain wins a tie.
+        if let Some(commonest) = declared.iter().copied().rev().max_by_key(votes) {
+            return Some(Declaration::of(commonest));
+        }
+
+        let input = self.inputs.iter().find(|input| input.name == name)?;
+        let seen = self.seen.get(name).copied().unwrap_or(Bounds::exactly(0.0));
+        let low = if seen.low < 0.0 { -round_up(-seen.low) } else { 0.0 };
+        Some(Declaration {
+            range: Range { low, high: round_up(seen.high) },
+            unit: String::new(),
+            of: input.of.clone(),
+            field: input.field.clone(),
+            tactic: None,
+            message: None,
         })
     }
 }
 
-/// 1, 2, 5, 10, 20 and so on.
+fn input_named<'a>(brain: &'a Brain, name: &str) -> Option<&'a Input> {
+    brain.inputs().iter().find(|input| input.name == name)
+}
+
+/// Rounds up to the next of 1, 2, 5, 10, 20 and so on.
 fn round_up(number: f32) -> f32 {
-    let steps = (0..10).flat_map(|power| [1.0, 2.0, 5.0].map(|step| step * 10f32.powi(power)));
-    steps.into_iter().find(|step| *step >= number).unwrap_or(1e10)
+    let mut steps = (0..10).flat_map(|power| [1.0, 2.0, 5.0].map(|step| step * 10f32.powi(power)));
+    steps.find(|step| *step >= number).unwrap_or(1e10)
 }

@@ -1,30 +1,36 @@
 //! Each edit that the panels can make, as changes to the text of files.
 
+pub(crate) mod node_record;
 pub(crate) mod nodes;
-pub(crate) mod sheet;
 pub(crate) mod trees;
 
 #[cfg(test)]
 mod tests;
 
-use super::registered::{Declaration, Offers};
+use super::registered::{Declaration, Registered};
 use crate::{
     brain::{Brain, Node},
     curve::{Shape, write_shape},
-    file::{Place, Source, Splicer, Value, number_text, reference, resolve},
+    file::{FileEdit, Place, Source, Splicer, Value, number_text, reference, resolve},
     score::CurveTerm,
 };
 
-/// A file before and after.
+/// A file before and after an edit.
 #[derive(Clone)]
-pub(crate) struct Change {
+pub(crate) struct FileChange {
     pub before: Source,
     pub after: Source,
 }
 
-impl Change {
+impl FileChange {
     pub fn creating(path: &str, text: &str) -> Self {
         Self { before: Source::new(path, ""), after: Source::new(path, text) }
+    }
+}
+
+impl From<FileEdit> for FileChange {
+    fn from(edit: FileEdit) -> Self {
+        Self { before: edit.before().clone(), after: edit.after().clone() }
     }
 }
 
@@ -33,12 +39,13 @@ impl Change {
 pub(crate) struct Refusal(pub String);
 
 impl From<&str> for Refusal {
-    fn from(words: &str) -> Self {
-        Self(words.to_owned())
+    fn from(reason: &str) -> Self {
+        Self(reason.to_owned())
     }
 }
 
-pub(crate) type Rewritten = Result<Vec<Change>, Refusal>;
+/// The changes that make an edit, or why it cannot be made.
+pub(crate) type Rewritten = Result<Vec<FileChange>, Refusal>;
 
 /// A step of an edit, on the file that a form was drawn from.
 pub(crate) type Splice = Box<dyn FnOnce(&mut Splicer) -> Option<()>>;
@@ -47,19 +54,28 @@ const UNWRITABLE: &str = "That cannot be written here. Check what you typed, or 
 
 /// The files that one edit is changing.
 #[derive(Default)]
-struct Drafts(Vec<(Source, Splicer)>);
+struct Drafts(Vec<Draft>);
+
+struct Draft {
+    before: Source,
+    file: Splicer,
+}
 
 impl Drafts {
+    /// Edits a file, on top of what has been done to it so far.
     fn edit(
         &mut self,
         source: &Source,
         edit: impl FnOnce(&mut Splicer) -> Option<()>,
     ) -> Result<(), Refusal> {
-        if self.0.iter().all(|(known, _)| known.path() != source.path()) {
-            self.0.push((source.clone(), Splicer::new(source).ok_or(UNWRITABLE)?));
-        }
-        let file = self.0.iter_mut().find(|(known, _)| known.path() == source.path());
-        Ok(file.and_then(|(_, file)| edit(file)).ok_or(UNWRITABLE)?)
+        let index = match self.0.iter().position(|draft| draft.before.path() == source.path()) {
+            Some(index) => index,
+            None => {
+                self.0.push(Draft { before: source.clone(), file: Splicer::new(source).ok_or(UNWRITABLE)? });
+                self.0.len() - 1
+            }
+        };
+        Ok(edit(&mut self.0[index].file).ok_or(UNWRITABLE)?)
     }
 
     /// Puts `text` into a list, and takes `item` out of the one that it is in. Comments go along.
@@ -79,20 +95,23 @@ impl Drafts {
         }
     }
 
-    fn finish(self) -> Vec<Change> {
-        self.0.into_iter().map(|(before, file)| Change { before, after: file.source().clone() }).collect()
+    fn finish(self) -> Vec<FileChange> {
+        self.0
+            .into_iter()
+            .map(|draft| FileChange { before: draft.before, after: draft.file.source().clone() })
+            .collect()
     }
 
     /// Like [`finish`](Self::finish), once each file declares the inputs that it now names.
-    fn finish_declaring(mut self, context: &Context) -> Rewritten {
-        for (_, file) in &mut self.0 {
+    fn finish_declaring(mut self, context: &EditContext) -> Rewritten {
+        for Draft { file, .. } in &mut self.0 {
             let root = file.root().clone();
             let is_inherited =
                 |name: &str| root.field("extends").is_some() && context.brain.0.declared.contains_key(name);
             for name in inputs_named(&root).into_iter().filter(|name| !is_inherited(name)) {
                 let is_declared =
                     file.root().field("inputs").is_some_and(|inputs| inputs.field(name).is_some());
-                if let Some(declaration) = context.declaration(name).filter(|_| !is_declared) {
+                if !is_declared && let Some(declaration) = context.declaration(name) {
                     file.set_entry("inputs", name, &declaration.text()).ok_or(UNWRITABLE)?;
                 }
             }
@@ -103,25 +122,26 @@ impl Drafts {
 
 /// What an edit to a brain needs to know.
 #[derive(Clone, Copy)]
-pub(crate) struct Context<'a> {
+pub(crate) struct EditContext<'a> {
     pub brain: &'a Brain,
-    /// All that the game has.
+    /// All the brains that the game has, which may include an older copy of `brain`.
     pub others: &'a [Brain],
-    pub offers: &'a Offers,
+    pub registered: &'a Registered,
 }
 
-impl Context<'_> {
+impl EditContext<'_> {
     pub fn declaration(&self, input: &str) -> Option<Declaration> {
-        self.offers.declaration(input, self.brain, self.others)
+        self.registered.declaration(input, self.brain, self.others)
     }
 }
 
-/// The start of the list that an item is in, and its position there.
+/// The start of the list that an item is in, and its index in it.
 fn position_of(file: &Splicer, item: &Value) -> Option<(usize, usize)> {
     let list = file.root().holder_of(item.start())?;
     Some((list.start(), list.items().iter().position(|other| other.start() == item.start())?))
 }
 
+/// The names of all the inputs that are read within a value.
 fn inputs_named(value: &Value) -> Vec<&str> {
     let names = value.descendants().into_iter().filter_map(|part| match part.name()? {
         "Curve" => part.field("input"),
@@ -162,17 +182,19 @@ fn own_record(file: &mut Splicer, node: &Node) -> Option<usize> {
     Some(file.root().field("overrides")?.field(node.path())?.start())
 }
 
+/// An edit to a single file.
 fn change(source: &Source, edit: impl FnOnce(&mut Splicer) -> Option<()>) -> Rewritten {
     let mut drafts = Drafts::default();
     drafts.edit(source, edit)?;
     Ok(drafts.finish())
 }
 
+/// Replaces the shape that is written at `place`.
 pub(crate) fn shape(place: &Place, shape: &Shape) -> Rewritten {
     change(&place.source, |file| write_shape(file, place.span.start, shape))
 }
 
-/// In the curve's own file, or in the `Curve(…)` that holds its shape; or, to unlock it, wherever it is locked.
+/// Locks a curve in its own file, or in the `Curve(…)` that holds its shape. Unlocking also clears the node's own locks on it.
 pub(crate) fn lock_curve(node: &Node, term: &CurveTerm, is_locked: bool) -> Rewritten {
     let place = &term.source.place;
     let mut drafts = Drafts::default();
@@ -181,30 +203,35 @@ pub(crate) fn lock_curve(node: &Node, term: &CurveTerm, is_locked: bool) -> Rewr
             file.root().holder_of(place.span.start).filter(|holder| holder.field("shape").is_some())?.start();
         if is_locked { file.set(holder, "locked", "true") } else { file.unset(holder, "locked") }
     })?;
+    if is_locked {
+        return Ok(drafts.finish());
+    }
+
     let names_its_file = |part: &&Value| {
         part.field("file")
             .and_then(|file| file.text().ok())
             .is_some_and(|file| resolve(part.source().path(), file) == place.source.path())
     };
     let uses = node.written_field("score").into_iter().flat_map(Value::descendants).filter(names_its_file);
-    for part in uses.rev().filter(|_| !is_locked) {
+    for part in uses.rev() {
         drafts.edit(part.source(), |file| file.unset(part.start(), "locked"))?;
     }
     Ok(drafts.finish())
 }
 
+/// Replaces the number that is written at `place`.
 pub(crate) fn number(place: &Place, number: f32) -> Rewritten {
     change(&place.source, |file| file.replace(place.span.start, &number_text(number)))
 }
 
-/// Takes a form's steps in the file that the form was drawn from.
-pub(crate) fn in_place(context: &Context, source: &Source, steps: Vec<Splice>) -> Rewritten {
+/// Applies a form's steps to the file that the form was drawn from.
+pub(crate) fn in_place(context: &EditContext, source: &Source, steps: Vec<Splice>) -> Rewritten {
     let mut drafts = Drafts::default();
     drafts.edit(source, |file| steps.into_iter().try_for_each(|step| step(file)))?;
     drafts.finish_declaring(context)
 }
 
-/// Sets a field of the scope behind a node, or of the root.
+/// Sets a field of a node's scope, or of the root.
 pub(crate) fn scope_field(brain: &Brain, owner: Option<&Node>, field: &str, text: &str) -> Rewritten {
     change(&brain.0.source, |file| {
         let holder = nodes::scope_holder(file, owner)?;
@@ -212,9 +239,11 @@ pub(crate) fn scope_field(brain: &Brain, owner: Option<&Node>, field: &str, text
     })
 }
 
-/// Declares an input anew: in the brain's own file if that may name it, and otherwise where it is declared.
-pub(crate) fn input(brain: &Brain, position: usize, field: &str, text: Option<&str>) -> Rewritten {
-    let input = &brain.inputs()[position];
+/// Sets a field of an input's declaration, or removes it with `None`.
+///
+/// The edit goes in the brain's own file if that may name the input, and otherwise where it is declared.
+pub(crate) fn input(brain: &Brain, index: usize, field: &str, text: Option<&str>) -> Rewritten {
+    let input = &brain.inputs()[index];
     let source =
         if brain.0.declared.contains_key(input.name()) { &brain.0.source } else { &input.place.source };
     change(source, |file| {
@@ -229,7 +258,7 @@ pub(crate) fn input(brain: &Brain, position: usize, field: &str, text: Option<&s
     })
 }
 
-pub(crate) fn remove_input(brain: &Brain, position: usize) -> Rewritten {
-    let input = &brain.inputs()[position];
+pub(crate) fn remove_input(brain: &Brain, index: usize) -> Rewritten {
+    let input = &brain.inputs()[index];
     change(&input.place.source, |file| file.unset(file.root().field("inputs")?.start(), input.name()))
 }

@@ -1,130 +1,229 @@
 //! The curve editor: a title that says who shares the curve, the plot, and the fields beside it.
 
-pub(crate) mod fields;
-pub(crate) mod handles;
-pub(crate) mod histogram;
-pub(crate) mod sharing;
+mod fields;
+mod handles;
+mod histogram;
+mod layers;
+mod legend;
+mod sharing;
 
 use bevy::prelude::World;
 use bevy_egui::egui::{
-    Align, Label, Layout, Rect, RichText, ScrollArea, Sense, Ui, UiBuilder, WidgetType,
+    Align, Align2, Button, Color32, Label, Layout, Rect, RichText, ScrollArea, Sense, Ui, UiBuilder,
+    WidgetType,
     containers::menu::{MenuButton, MenuConfig},
+    vec2,
 };
 
-use super::view::{Side, View};
+use self::{histogram::Histogram, legend::Legend};
+use super::view::{SideTab, View};
 use crate::{
     editor::{
         Editor,
         document::rewrite::{self, Rewritten},
         widgets::{
             self,
-            plot::{Bounds, Plot},
+            plot::{CurveAxes, CurvePlot, PlotExtent, axis_title},
             presets, style,
         },
     },
-    score::Score,
+    file::Place,
+    score::{CurveTerm, Score},
 };
 
 const FIELDS_WIDTH: f32 = 178.0;
+const RESET_BUTTON_WIDTH: f32 = 84.0;
 
-pub(crate) fn header(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: &View) {
+#[derive(Default)]
+pub(crate) struct CurvePanel {
+    pub histogram: Histogram,
+    /// The extent that the axes were fitted to in the last frame. It holds still during a drag.
+    fitted: Option<PlotExtent>,
+    /// What the plot showed in the last frame. When that changes, the zoom is reset.
+    subject: Option<Subject>,
+}
+
+/// Identifies a curve or a constant, across edits to it, and the plot that it is on.
+#[derive(PartialEq)]
+struct Subject {
+    brain: String,
+    node: String,
+    option: Option<usize>,
+    part: usize,
+    is_beside_map: bool,
+}
+
+pub(super) fn header(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: &View) {
     let colour = editor.palette.colour(view.node().path());
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
         let mut name = view.node().id().to_owned();
         let mut note = None;
-        if let Score::Curve(term) = view.leaf() {
-            let menu = MenuButton::new("Presets").config(MenuConfig::new().style(style::for_menus));
-            if let Some(shape) = (!view.glimpse.is_read_only)
-                .then(|| menu.ui(ui, |ui| presets::gallery(ui, colour)).1?.inner)
-                .flatten()
-            {
-                editor.selection.key = None;
-                apply(world, editor, rewrite::shape(&term.source.place, &shape));
+        if let Some(term) = view.curve() {
+            if !view.decision.is_read_only {
+                presets_menu(ui, world, editor, term, colour);
+                note = sharing::show(ui, world, editor, view, term);
             }
-            let about = term
-                .source
-                .about
-                .as_deref()
-                .filter(|about| !about.is_empty())
-                .unwrap_or(term.source.place.source.path());
-            note = sharing::show(ui, world, editor, view, term)
-                .or(Some(Label::new(RichText::new(about).weak()).truncate()));
-            name = if term.source.about.is_some() { term.name() } else { name };
+            note = note.or_else(|| Some(description(term)));
+            // Only a curve with a file of its own has an `about`, and a name.
+            if term.source.about.is_some() {
+                name = term.name();
+            }
         }
         ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
             ui.add(Label::new(RichText::new(name).size(16.0).color(colour)).truncate());
-            note.into_iter().for_each(|note| _ = ui.add(note));
+            if let Some(note) = note {
+                ui.add(Label::new(note).truncate());
+            }
         });
     });
 }
 
-/// Any curve is valid, so there is no need to try the edit first.
-fn apply(world: &mut World, editor: &mut Editor, changes: Rewritten) {
-    match changes {
-        Ok(changes) => _ = editor.edits.apply(world, changes.into()),
-        Err(refusal) => editor.edits.report = Some(Err(refusal.0)),
+/// What the curve's file says about it, or else the path of that file.
+fn description(term: &CurveTerm) -> RichText {
+    let about = term.source.about.as_deref().filter(|about| !about.is_empty());
+    RichText::new(about.unwrap_or(term.source.place.source.path())).weak()
+}
+
+fn presets_menu(ui: &mut Ui, world: &mut World, editor: &mut Editor, term: &CurveTerm, colour: Color32) {
+    let menu = MenuButton::new("Presets").config(MenuConfig::new().style(style::for_menus));
+    let (_, gallery) = menu.ui(ui, |ui| presets::gallery(ui, colour));
+    if let Some(shape) = gallery.and_then(|gallery| gallery.inner) {
+        editor.selection.key = None;
+        editor.document.apply_unchecked(world, rewrite::shape(&term.source.place, &shape));
     }
 }
 
-pub(crate) fn show(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: &View) {
+pub(super) fn show(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: &View) {
     let body = ui.available_rect_before_wrap();
-    let (frame, side) = body.split_left_right_at_x(body.right() - FIELDS_WIDTH);
-    let mut side = ui.new_child(UiBuilder::new().max_rect(side.with_min_y(side.top() + 6.0)));
-    edit(ui, world, editor, view, frame, Some(&mut side));
+    let (frame, fields) = body.split_left_right_at_x(body.right() - FIELDS_WIDTH);
+    let mut fields_ui = ui.new_child(UiBuilder::new().max_rect(fields.with_min_y(fields.top() + 6.0)));
+    show_plot(ui, world, editor, view, frame, Some(&mut fields_ui));
 }
 
-/// The plot alone.
-pub(crate) fn show_beside_map(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: &View) {
-    edit(ui, world, editor, view, ui.max_rect(), None);
+pub(super) fn show_plot_only(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: &View) {
+    show_plot(ui, world, editor, view, ui.max_rect(), None);
 }
 
-fn edit(ui: &Ui, world: &mut World, editor: &mut Editor, view: &View, frame: Rect, side: Option<&mut Ui>) {
-    let ground = ui.interact(frame, ui.id().with("plot"), Sense::click());
-    widgets::name(&ground, WidgetType::Other, "plot");
-    let is_dragging = ui.input(|input| input.pointer.any_down() || input.pointer.any_released())
-        && ui.ctx().dragged_id().or(ui.ctx().drag_stopped_id()).is_some();
-    let bounds =
-        *editor.bounds.insert(editor.bounds.filter(|_| is_dragging).unwrap_or_else(|| Bounds::around(view)));
-    let plot = Plot::new(ui.painter_at(frame), frame, bounds);
-    let met = match view.leaf() {
-        Score::Curve(term) => {
-            editor.histogram.of(world, &editor.playback, view, term, ui.input(|input| input.time))
-        }
-        _ => &[],
+fn show_plot(
+    ui: &mut Ui,
+    world: &mut World,
+    editor: &mut Editor,
+    view: &View,
+    frame: Rect,
+    fields_ui: Option<&mut Ui>,
+) {
+    widgets::name(&ui.interact(frame, ui.id().with("plot"), Sense::click()), WidgetType::Other, "plot");
+    let axes = editor.panels.curve.axes(ui, view, fields_ui.is_none());
+    let plot = CurvePlot::show(ui, frame, &axes);
+    widgets::name(&plot.response, WidgetType::Other, "graph background");
+    paint(ui, world, editor, view, frame, &plot);
+
+    let changes = if view.decision.is_read_only {
+        note(fields_ui, "This is the curve as it was then, so it cannot be edited.");
+        None
+    } else if let Some(term) = view.curve() {
+        edit_curve(ui, fields_ui, &plot, term, &mut editor.selection.key)
+    } else if let Score::Constant(value, Some(place)) = view.leaf() {
+        edit_constant(ui, fields_ui, &plot, *value, place)
+    } else {
+        note(fields_ui, "This node has no score of its own, so it counts as 1.");
+        None
     };
-    plot.paint(view, met, &mut editor.palette);
-    if let Some(proposed) = editor.teaching.proposed(view).filter(|_| editor.selection.side == Side::Teach) {
-        plot.paint_proposal(proposed);
+    if let Some(changes) = changes {
+        // Any curve or constant is valid.
+        editor.document.apply_unchecked(world, changes);
+    }
+}
+
+impl CurvePanel {
+    fn axes(&mut self, ui: &Ui, view: &View, is_beside_map: bool) -> CurveAxes {
+        let is_dragging = ui.input(|input| input.pointer.any_down() || input.pointer.any_released())
+            && ui.ctx().dragged_id().or(ui.ctx().drag_stopped_id()).is_some();
+        if !is_dragging {
+            self.fitted = None;
+        }
+        let fitted = *self.fitted.get_or_insert_with(|| layers::fitted_extent(view));
+
+        let subject = Some(Subject {
+            brain: view.brain().path().to_owned(),
+            node: view.node().path().to_owned(),
+            option: view.option,
+            part: view.part,
+            is_beside_map,
+        });
+        let resets_zoom = self.subject != subject;
+        self.subject = subject;
+
+        let x_title = match view.curve() {
+            Some(term) => axis_title(&view.brain().inputs()[term.input]),
+            None => "the same, whatever the inputs".to_owned(),
+        };
+        CurveAxes { x_title, input_range: view.curve().map(|term| term.range), fitted, resets_zoom }
+    }
+}
+
+/// Paints the plot's contents, and the row above it.
+fn paint(ui: &mut Ui, world: &World, editor: &mut Editor, view: &View, frame: Rect, plot: &CurvePlot) {
+    let clock = ui.input(|input| input.time);
+    let histogram = match view.curve() {
+        Some(term) => editor.panels.curve.histogram.count(world, &editor.playback, view, term, clock),
+        None => &[],
+    };
+    let top_right = plot.area.right_top() + vec2(6.0, -17.0);
+    let legend_end = if plot.is_zoomed { top_right.x - RESET_BUTTON_WIDTH } else { frame.right() };
+    let legend_start = plot.area.left_top() - vec2(6.0, 17.0);
+    let mut legend = Legend::new(ui.painter_at(frame.with_max_x(legend_end)), legend_start);
+    layers::paint(plot, &mut legend, view, histogram, &mut editor.palette);
+
+    if editor.selection.side_tab == SideTab::Teach
+        && let Some(change) = editor.panels.teaching.proposed_change(view)
+    {
+        layers::paint_proposal(plot, change);
     }
 
-    let selected = &mut editor.selection.key;
-    let change = match view.leaf() {
-        _ if view.glimpse.is_read_only => {
-            side.map(|side| side.weak("This is the curve as it was then, so it cannot be edited."));
-            None
+    if plot.is_zoomed {
+        let rect = Align2::RIGHT_CENTER.anchor_size(top_right, vec2(RESET_BUTTON_WIDTH, 16.0));
+        if ui.place(rect, Button::new(RichText::new("Reset zoom").small()).small()).clicked() {
+            editor.panels.curve.subject = None;
         }
-        Score::Curve(term) => {
-            let curve = &term.source.curve;
-            let dragged = handles::show(ui, &plot, &ground, curve, selected);
-            let typed = side.and_then(|side| {
-                ScrollArea::vertical().show(side, |ui| fields::show(ui, curve, term.range, selected)).inner
-            });
-            dragged.or(typed).map(|shape| rewrite::shape(&term.source.place, &shape))
-        }
-        Score::Constant(value, Some(place)) => {
-            let typed = side.and_then(|side| {
-                side.label("A constant score");
-                widgets::number(side, "constant field", *value, 0.005)
-            });
-            handles::constant(ui, &plot, *value)
-                .or(typed)
-                .filter(|new| new != value)
-                .map(|new| rewrite::number(place, new))
-        }
-        _ => {
-            side.map(|side| side.weak("This node has no score of its own, so it counts as 1."));
-            None
-        }
-    };
-    change.into_iter().for_each(|change| apply(world, editor, change));
+    } else if plot.response.contains_pointer() {
+        legend.hint("Ctrl+wheel zooms", top_right.x);
+    }
+}
+
+fn edit_curve(
+    ui: &Ui,
+    fields_ui: Option<&mut Ui>,
+    plot: &CurvePlot,
+    term: &CurveTerm,
+    selected_key: &mut Option<usize>,
+) -> Option<Rewritten> {
+    let curve = &term.source.curve;
+    let dragged = handles::show(ui, plot, curve, selected_key);
+    let typed = fields_ui.and_then(|ui| {
+        ScrollArea::vertical().show(ui, |ui| fields::show(ui, curve, term.range, selected_key)).inner
+    });
+    let shape = dragged.or(typed)?;
+    Some(rewrite::shape(&term.source.place, &shape))
+}
+
+fn edit_constant(
+    ui: &Ui,
+    fields_ui: Option<&mut Ui>,
+    plot: &CurvePlot,
+    value: f32,
+    place: &Place,
+) -> Option<Rewritten> {
+    let typed = fields_ui.and_then(|ui| {
+        ui.label("A constant score");
+        widgets::number(ui, "constant field", value, 0.005)
+    });
+    let edited = handles::constant(ui, plot, value).or(typed)?;
+    (edited != value).then(|| rewrite::number(place, edited))
+}
+
+fn note(fields_ui: Option<&mut Ui>, text: &str) {
+    if let Some(ui) = fields_ui {
+        ui.weak(text);
+    }
 }

@@ -2,20 +2,23 @@
 
 use std::{collections::BTreeMap, time::Duration};
 
-use bevy::prelude::{Entity, World};
+use bevy::prelude::World;
 use bevy_egui::egui::{
-    Align2, Label, Mesh, Painter, Pos2, Rect, RichText, ScrollArea, Sense, Stroke, Ui, UiBuilder, WidgetType,
-    pos2, vec2,
+    Label, Mesh, Painter, Pos2, Rect, Response, RichText, ScrollArea, Sense, Stroke, Ui, UiBuilder, Vec2,
+    WidgetType, pos2, vec2,
 };
+use egui_plot::Axis;
 
-use super::view::{Glimpse, View};
+use super::view::{ListedBot, ShownDecision, View};
 use crate::{
     controller::{Controller, Inputs, Inspection},
     editor::{
         Editor,
-        widgets::{self, plot::ticks, style},
+        widgets::{
+            self, plot,
+            style::{self, Palette},
+        },
     },
-    score::Score,
 };
 
 /// How many nodes and candidates one frame may score, so that a huge brain gets a coarser map.
@@ -24,74 +27,91 @@ const MAX_ROWS: usize = 72;
 /// The plane is this many times as many cells wide as high.
 const ASPECT: usize = 2;
 const MAX_DOTS: usize = 24;
-const KEY_WIDTH: f32 = 150.0;
+const LEGEND_WIDTH: f32 = 150.0;
 
-/// The inputs along the bottom and up the side: those chosen, or else the open curve's and another.
-fn axes(editor: &Editor, view: &View) -> Option<[usize; 2]> {
-    let [across, up] = editor.selection.axes.each_ref().map(|name| view.inspection().inputs().position(name));
-    let open = if let Score::Curve(term) = view.leaf() { Some(term.input) } else { None };
-    let scored = view.brain().nodes().iter().flat_map(|node| node.score.curves()).map(|term| term.input);
-    let likely: Vec<usize> = open.into_iter().chain(scored).chain(0..view.brain().inputs().len()).collect();
-    let mut likely = likely.into_iter();
-    let across = across.or_else(|| likely.clone().find(|input| Some(*input) != up)).or(up)?;
-    Some([across, up.or_else(|| likely.find(|input| *input != across)).unwrap_or(across)])
+/// The indices of the inputs along the bottom and up the side. They are the same in a brain with one input.
+#[derive(Clone, Copy)]
+struct MapAxes {
+    across: usize,
+    up: usize,
 }
 
-pub(crate) fn header(ui: &mut Ui, editor: &mut Editor, view: &View) {
-    let Some(axes) = axes(editor, view) else { return };
+impl MapAxes {
+    /// The inputs that the user has chosen, or else the open curve's and another.
+    fn of(editor: &Editor, view: &View) -> Option<Self> {
+        let brain = view.brain();
+        let [across, up] =
+            editor.selection.axes.each_ref().map(|name| view.inspection().inputs().position(name));
+        let curves =
+            view.curve().into_iter().chain(brain.nodes().iter().flat_map(|node| node.score.curves()));
+        let candidates: Vec<usize> = curves.map(|term| term.input).chain(0..brain.inputs().len()).collect();
+        let first_except =
+            |taken: Option<usize>| candidates.iter().copied().find(|input| Some(*input) != taken);
+
+        let across = across.or_else(|| first_except(up)).or(up)?;
+        let up = up.or_else(|| first_except(Some(across))).unwrap_or(across);
+        Some(Self { across, up })
+    }
+
+    fn has_two_inputs(self) -> bool {
+        self.across != self.up
+    }
+}
+
+pub(super) fn header(ui: &mut Ui, editor: &mut Editor, view: &View) {
+    let Some(axes) = MapAxes::of(editor, view) else { return };
     let inputs = view.brain().inputs();
-    editor.selection.axes = axes.map(|axis| inputs[axis].name().to_owned());
+    let shown = [axes.across, axes.up].map(|input| inputs[input].name());
+    let chosen = &mut editor.selection.axes;
+    *chosen = shown.map(str::to_owned);
+
     for (axis, label) in ["across", "up"].into_iter().enumerate() {
         ui.weak(label);
-        let items = inputs.iter().map(|input| (input.name().to_owned(), input.name()));
-        if let Some(name) =
-            widgets::choice(ui, &format!("input {label}"), inputs[axes[axis]].name(), 140.0, |ui| {
-                widgets::pick(ui, items)
-            })
-        {
-            let chosen = &mut editor.selection.axes;
-            if chosen[1 - axis] == name { chosen.swap(0, 1) } else { chosen[axis] = name }
+        let items = inputs.iter().map(|input| (input.name(), input.name()));
+        let picked =
+            widgets::choice(ui, &format!("input {label}"), shown[axis], 140.0, |ui| widgets::pick(ui, items));
+        match picked {
+            Some(name) if name == chosen[1 - axis] => chosen.swap(0, 1),
+            Some(name) => chosen[axis] = name.to_owned(),
+            None => {}
         }
     }
-    ui.add(
-        Label::new(RichText::new("Who would win, with the other inputs as they are.").small().weak())
-            .truncate(),
-    );
+    let note = RichText::new("Who would win, with the other inputs as they are.").small().weak();
+    ui.add(Label::new(note).truncate());
 }
 
-/// The winner in each cell, row by row from the top.
-fn winners(
-    inspection: &Inspection,
-    [across, up]: [usize; 2],
-    [columns, rows]: [usize; 2],
-) -> Vec<Option<usize>> {
+/// The winner in each cell, row by row from the top. Each cell is decided as if it were a bot.
+fn winners(inspection: &Inspection, axes: MapAxes, columns: usize, rows: usize) -> Vec<Option<usize>> {
     let brain = inspection.brain();
-    let own = inspection.inputs();
-    let mut inputs = Inputs::new(brain, columns * rows);
-    for (cell, set) in
-        (0..columns * rows).flat_map(|cell| (0..brain.0.sets.len()).map(move |set| (cell, set)))
-    {
-        own.rows(0, set).for_each(|row| _ = inputs.offer_in(cell, set, own.key(set, row)));
-    }
-    for (position, input) in brain.inputs().iter().enumerate() {
-        let values = own.values(position);
-        for (cell, chunk) in inputs.values_mut(position).chunks_mut(values.len().max(1)).enumerate() {
-            match position {
-                _ if position == across => {
-                    chunk.fill(input.range.at(((cell % columns) as f32 + 0.5) / columns as f32))
-                }
-                _ if position == up => {
-                    chunk.fill(input.range.at(1.0 - ((cell / columns) as f32 + 0.5) / rows as f32))
-                }
-                _ => chunk.copy_from_slice(values),
+    let present = inspection.inputs();
+    let cells = columns * rows;
+    let mut inputs = Inputs::new(brain, cells);
+    for cell in 0..cells {
+        for set in 0..brain.0.sets.len() {
+            for row in present.rows(0, set) {
+                inputs.offer_in(cell, set, present.key(set, row));
             }
         }
     }
+
+    for (index, input) in brain.inputs().iter().enumerate() {
+        let values = present.values(index);
+        for (cell, chunk) in inputs.values_mut(index).chunks_mut(values.len().max(1)).enumerate() {
+            if index == axes.across {
+                chunk.fill(input.range.at(((cell % columns) as f32 + 0.5) / columns as f32));
+            } else if index == axes.up {
+                chunk.fill(input.range.at(1.0 - ((cell / columns) as f32 + 0.5) / rows as f32));
+            } else {
+                chunk.copy_from_slice(values);
+            }
+        }
+    }
+
     // A commitment or a rest would make the whole plane one colour while it lasted.
-    let mut states = vec![inspection.state.released(); columns * rows];
-    let long_after = Duration::MAX / 2;
+    let mut states = vec![inspection.state.released(); cells];
+    let far_future = Duration::MAX / 2;
     Controller::default()
-        .decide(&inputs, &mut states, long_after)
+        .decide(&inputs, &mut states, far_future)
         .iter()
         .map(|decision| decision.node.map(|node| node as usize))
         .collect()
@@ -119,7 +139,7 @@ impl Plane {
         self.cells[cell(share.y, self.rows()) * self.columns + cell(share.x, self.columns)]
     }
 
-    /// Each winner with its cells, as runs along the rows; the largest first.
+    /// Each winner's region, the largest first.
     fn regions(&self) -> Vec<Region> {
         let mut regions = BTreeMap::<Option<usize>, Vec<Rect>>::new();
         for (row, line) in self.cells.chunks(self.columns).enumerate() {
@@ -142,7 +162,7 @@ impl Plane {
         regions
     }
 
-    /// With many nodes two neighbours may share a colour, so a line parts them.
+    /// With many nodes two neighbours may share a colour, so a line separates them.
     fn add_borders(&self, mesh: &mut Mesh) {
         for (cell, winner) in self.cells.iter().enumerate() {
             let column = cell % self.columns;
@@ -159,13 +179,16 @@ impl Plane {
     }
 }
 
+/// All the cells in which one node wins, or none does.
 struct Region {
     winner: Option<usize>,
+    /// The fraction of the plane that it covers.
     share: f32,
+    /// Its cells, as runs along the rows.
     strips: Vec<Rect>,
 }
 
-/// Words on the plane, none over another.
+/// Places labels on the plane so that none covers another.
 struct Labels<'a> {
     painter: &'a Painter,
     area: Rect,
@@ -173,171 +196,171 @@ struct Labels<'a> {
 }
 
 impl Labels<'_> {
-    /// At the first of some centres where it fits. Says whether there was one.
+    /// Paints a label at the first of `centres` where it is free and `fits`. Returns whether there was one.
     fn place(
         &mut self,
         text: &str,
         centres: impl Iterator<Item = Pos2>,
         fits: impl Fn(Rect) -> bool,
     ) -> bool {
-        let text = self.painter.layout_no_wrap(text.to_owned(), style::small(), style::TEXT);
-        let mut places = centres.map(|centre| Rect::from_center_size(centre, text.size() + vec2(8.0, 2.0)));
-        let is_free = |place: &Rect| {
-            self.area.contains_rect(*place)
-                && fits(*place)
-                && self.taken.iter().all(|other| !other.intersects(*place))
+        let galley = self.painter.layout_no_wrap(text.to_owned(), style::small(), style::TEXT);
+        let mut rects = centres.map(|centre| Rect::from_center_size(centre, galley.size() + vec2(8.0, 2.0)));
+        let is_free = |rect: &Rect| {
+            self.area.contains_rect(*rect)
+                && fits(*rect)
+                && self.taken.iter().all(|other| !other.intersects(*rect))
         };
-        let Some(place) = places.find(is_free) else { return false };
-        self.painter.rect_filled(place, 3, style::WELL.gamma_multiply(0.75));
-        self.painter.galley(place.center() - text.size() / 2.0, text, style::TEXT);
-        self.taken.push(place);
+        let Some(rect) = rects.find(is_free) else { return false };
+        self.painter.rect_filled(rect, 3, style::WELL.gamma_multiply(0.75));
+        self.painter.galley(rect.center() - galley.size() / 2.0, galley, style::TEXT);
+        self.taken.push(rect);
         true
     }
 
-    fn name_region(&mut self, plane: &Plane, Region { winner, strips, .. }: &Region, path: &str) {
-        let middle = strips.iter().map(|strip| strip.center().y * strip.width()).sum::<f32>()
-            / strips.iter().map(Rect::width).sum::<f32>();
+    /// Labels a region near its middle, with the node's path or, if that does not fit, its id.
+    fn name_region(&mut self, plane: &Plane, region: &Region, path: &str) {
+        let strips = &region.strips;
+        let total_width: f32 = strips.iter().map(Rect::width).sum();
+        let middle = strips.iter().map(|strip| strip.center().y * strip.width()).sum::<f32>() / total_width;
         let mut centres: Vec<Pos2> = strips.iter().map(Rect::center).collect();
         centres.sort_by(|a, b| (a.y - middle).abs().total_cmp(&(b.y - middle).abs()));
-        let is_inside = |place: Rect| {
-            [place.left_center(), place.right_center()].iter().all(|end| plane.winner_at(*end) == *winner)
+
+        let is_inside = |rect: Rect| {
+            [rect.left_center(), rect.right_center()].iter().all(|end| plane.winner_at(*end) == region.winner)
         };
         if !self.place(path, centres.iter().copied(), is_inside) {
-            self.place(path.rsplit('/').next().unwrap_or(path), centres.into_iter(), is_inside);
+            self.place(style::last_segment(path), centres.into_iter(), is_inside);
         }
     }
 }
 
-pub(crate) fn show(
+fn winner_name(view: &View, winner: Option<usize>) -> &str {
+    winner.map_or("idle", |node| view.brain().nodes()[node].path())
+}
+
+pub(super) fn show(
     ui: &mut Ui,
     world: &mut World,
     editor: &mut Editor,
-    bots: &[(Entity, String)],
+    bots: &[ListedBot],
     view: &View,
     body: Rect,
 ) {
-    let Some(axes) = axes(editor, view) else {
+    let Some(axes) = MapAxes::of(editor, view) else {
         ui.put(body, Label::new("This brain reads no inputs yet."));
         return;
     };
-    let brain = view.brain();
-    let (frame, side) = body.split_left_right_at_x(body.right() - KEY_WIDTH);
-    let cost = brain.nodes().len() + view.inspection().inputs().size();
+    let (frame, legend_area) = body.split_left_right_at_x(body.right() - LEGEND_WIDTH);
+    let response = show_axes(ui, frame, view, axes);
+    widgets::name(&response, WidgetType::Other, "decision plane");
+
+    let cost = view.brain().nodes().len() + view.inspection().inputs().size();
     let rows = (BUDGET / ASPECT / cost).isqrt().clamp(2, MAX_ROWS);
-    let area = Rect::from_min_max(frame.min + vec2(56.0, 8.0), frame.max - vec2(14.0, 32.0));
-    let plane = Plane {
-        area,
-        columns: rows * ASPECT,
-        cells: winners(view.inspection(), axes, [rows * ASPECT, rows]),
-    };
-    let name = |winner: Option<usize>| winner.map_or("idle", |node| brain.nodes()[node].path());
+    let columns = rows * ASPECT;
+    let plane =
+        Plane { area: response.rect, columns, cells: winners(view.inspection(), axes, columns, rows) };
+    let regions = plane.regions();
 
     let painter = ui.painter_at(frame);
-    let regions = plane.regions();
-    let mut mesh = Mesh::default();
-    for Region { winner, strips, .. } in &regions {
-        let colour = winner
-            .map_or(style::WELL, |_| style::WELL.lerp_to_gamma(editor.palette.colour(name(*winner)), 0.62));
-        strips.iter().for_each(|strip| mesh.add_colored_rect(*strip, colour));
-    }
-    plane.add_borders(&mut mesh);
-    painter.add(mesh);
-    paint_axes(ui, frame, area, view, axes);
-    let mut labels = Labels { painter: &painter, area, taken: Vec::new() };
+    painter.add(mesh(&plane, &regions, view, &mut editor.palette));
+    let mut labels = Labels { painter: &painter, area: plane.area, taken: Vec::new() };
     paint_bots(&mut labels, world, editor, bots, view, axes);
-    regions.iter().for_each(|region| labels.name_region(&plane, region, name(region.winner)));
-
-    let ground = ui.interact(area, ui.id().with("decision map"), Sense::click());
-    widgets::name(&ground, WidgetType::Other, "decision plane");
-    if let Some(winner) = ground.hover_pos().map(|pointer| plane.winner_at(pointer)) {
-        if ground.clicked() && winner.is_some() {
-            editor.selection.select_node(name(winner));
-        }
-        ground.on_hover_text_at_pointer(name(winner));
+    for region in &regions {
+        labels.name_region(&plane, region, winner_name(view, region.winner));
     }
-    ScrollArea::vertical().show(
-        &mut ui.new_child(UiBuilder::new().max_rect(side.with_min_y(side.top() + 6.0))),
-        |ui| {
-            ui.spacing_mut().item_spacing.y = 1.0;
-            ui.label(RichText::new("share of the plane").small().weak());
-            for Region { winner, share, .. } in &regions {
-                let colour = winner.map_or(style::FAINT, |_| editor.palette.colour(name(*winner)));
-                ui.add(
-                    Label::new(
-                        RichText::new(format!("{:.0}% {}", (100.0 * share).max(1.0), name(*winner)))
-                            .color(colour),
-                    )
-                    .truncate(),
-                );
-            }
-        },
-    );
+
+    if let Some(pointer) = response.hover_pos() {
+        let winner = plane.winner_at(pointer);
+        if response.clicked() && winner.is_some() {
+            editor.selection.select_node(winner_name(view, winner));
+        }
+        response.on_hover_text_at_pointer(winner_name(view, winner));
+    }
+
+    let mut legend_ui =
+        ui.new_child(UiBuilder::new().max_rect(legend_area.with_min_y(legend_area.top() + 6.0)));
+    ScrollArea::vertical().show(&mut legend_ui, |ui| legend(ui, &regions, view, &mut editor.palette));
 }
 
+/// Draws the axes, and returns the response of the area between them.
+fn show_axes(ui: &mut Ui, frame: Rect, view: &View, axes: MapAxes) -> Response {
+    let across = &view.brain().inputs()[axes.across];
+    let up = &view.brain().inputs()[axes.up];
+    let plot = plot::fixed_plot(ui.id().with("decision map"))
+        .custom_x_axes(vec![plot::axis(Axis::X, &plot::axis_title(across)).min_thickness(34.0)])
+        .custom_y_axes(vec![plot::axis(Axis::Y, &plot::axis_title(up)).min_thickness(52.0)])
+        .show_axes([true, axes.has_two_inputs()])
+        .show_grid(false)
+        .include_x(across.range.low)
+        .include_x(across.range.high)
+        .include_y(up.range.low)
+        .include_y(up.range.high)
+        // With no margin at all, the upper end of an axis would get no label.
+        .set_margin_fraction(Vec2::splat(1e-4))
+        .sense(Sense::click());
+    let rect = Rect::from_min_max(frame.min + vec2(4.0, 8.0), frame.max + vec2(-14.0, 2.0));
+    plot::show_in(ui, rect, plot, |_| {}).response
+}
+
+fn mesh(plane: &Plane, regions: &[Region], view: &View, palette: &mut Palette) -> Mesh {
+    let mut mesh = Mesh::default();
+    for region in regions {
+        let colour = match region.winner {
+            Some(_) => style::WELL.lerp_to_gamma(palette.colour(winner_name(view, region.winner)), 0.62),
+            None => style::WELL,
+        };
+        for strip in &region.strips {
+            mesh.add_colored_rect(*strip, colour);
+        }
+    }
+    plane.add_borders(&mut mesh);
+    mesh
+}
+
+fn legend(ui: &mut Ui, regions: &[Region], view: &View, palette: &mut Palette) {
+    ui.spacing_mut().item_spacing.y = 1.0;
+    widgets::heading(ui, "share of the plane");
+    for region in regions {
+        let name = winner_name(view, region.winner);
+        let colour = if region.winner.is_some() { palette.colour(name) } else { style::FAINT };
+        let percent = (100.0 * region.share).max(1.0);
+        ui.add(Label::new(RichText::new(format!("{percent:.0}% {name}")).color(colour)).truncate());
+    }
+}
+
+/// Paints a dot for each bot, with the name of the selected one, or of all if they are few.
 fn paint_bots(
     labels: &mut Labels,
     world: &mut World,
     editor: &Editor,
-    bots: &[(Entity, String)],
+    bots: &[ListedBot],
     view: &View,
-    axes: [usize; 2],
+    axes: MapAxes,
 ) {
-    let others = bots.iter().filter(|(bot, _)| *bot != view.bot).take(MAX_DOTS);
-    for (bot, name) in bots.iter().filter(|(bot, _)| *bot == view.bot).chain(others) {
-        let Some(glimpse) = Glimpse::of(world, &editor.playback, *bot) else { continue };
-        let [x, y] = axes.map(|axis| {
-            let input = &view.brain().inputs()[axis];
-            Some(input.range.normalise(*glimpse.inspection.inputs().column(input.name())?.first()?))
-                .filter(|share| !share.is_nan())
-        });
-        let Some(at) = x
-            .zip(y)
-            .map(|(x, y)| labels.area.lerp_inside(vec2(x, if axes[0] == axes[1] { 0.5 } else { 1.0 - y })))
-        else {
-            continue;
+    let selected = bots.iter().filter(|bot| bot.entity == view.bot);
+    let others = bots.iter().filter(|bot| bot.entity != view.bot).take(MAX_DOTS);
+    for bot in selected.chain(others) {
+        let Some(decision) = ShownDecision::of(world, &editor.playback, bot.entity) else { continue };
+        let normalised = |index: usize| {
+            let input = &view.brain().inputs()[index];
+            let value = *decision.inspection.inputs().column(input.name())?.first()?;
+            Some(input.range.normalise(value)).filter(|value| !value.is_nan())
         };
-        let (radius, ink) = if *bot == view.bot { (6.0, style::TEXT) } else { (3.5, style::FAINT) };
-        labels.painter.circle(at, radius, ink, Stroke::new(1.5, style::WELL));
-        labels.taken.push(Rect::from_center_size(at, vec2(2.0, 2.0) * radius));
-        if *bot == view.bot || bots.len() <= 4 {
-            let reach = 16.0 + 3.2 * name.chars().count() as f32;
-            let around = [0.0, 10.0, -10.0].into_iter().flat_map(|up| [vec2(reach, up), vec2(-reach, up)]);
-            labels.place(name, around.map(|offset| at + offset), |_| true);
-        }
-    }
-}
+        let Some(x) = normalised(axes.across) else { continue };
+        let Some(y) = normalised(axes.up) else { continue };
+        let centre = labels.area.lerp_inside(vec2(x, if axes.has_two_inputs() { 1.0 - y } else { 0.5 }));
 
-fn paint_axes(ui: &Ui, frame: Rect, area: Rect, view: &View, axes: [usize; 2]) {
-    let painter = ui.painter_at(frame);
-    let [across, up] = axes.map(|axis| &view.brain().inputs()[axis]);
-    let title = |input: &crate::score::Input| {
-        format!(
-            "{}{}",
-            input.name(),
-            if input.unit().is_empty() { String::new() } else { format!(" ({})", input.unit()) }
-        )
-    };
-    for value in ticks([across.range.low, across.range.high], 5.0) {
-        let at = pos2(area.left() + area.width() * across.range.normalise(value), area.bottom() + 4.0);
-        painter.text(at, Align2::CENTER_TOP, style::rounded(value), style::small(), style::FAINT);
-    }
-    painter.text(
-        area.center_bottom() + vec2(0.0, 18.0),
-        Align2::CENTER_TOP,
-        title(across),
-        style::small(),
-        style::TEXT,
-    );
-    if axes[0] != axes[1] {
-        for value in ticks([up.range.low, up.range.high], 5.0) {
-            let at = pos2(area.left() - 8.0, area.bottom() - area.height() * up.range.normalise(value));
-            painter.text(at, Align2::RIGHT_CENTER, style::rounded(value), style::small(), style::FAINT);
+        let is_selected = bot.entity == view.bot;
+        let radius = if is_selected { 6.0 } else { 3.5 };
+        let colour = if is_selected { style::TEXT } else { style::FAINT };
+        labels.painter.circle(centre, radius, colour, Stroke::new(1.5, style::WELL));
+        labels.taken.push(Rect::from_center_size(centre, Vec2::splat(2.0 * radius)));
+
+        if is_selected || bots.len() <= 4 {
+            let distance = 16.0 + 3.2 * bot.name.chars().count() as f32;
+            let offsets =
+                [0.0, 10.0, -10.0].into_iter().flat_map(|y| [vec2(distance, y), vec2(-distance, y)]);
+            labels.place(&bot.name, offsets.map(|offset| centre + offset), |_| true);
         }
-        let text = painter.layout_no_wrap(title(up), style::small(), style::TEXT);
-        let start = pos2(frame.left(), area.center().y + text.size().x / 2.0);
-        painter.add(
-            bevy_egui::egui::epaint::TextShape::new(start, text, style::TEXT)
-                .with_angle(-std::f32::consts::FRAC_PI_2),
-        );
     }
 }

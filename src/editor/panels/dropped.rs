@@ -2,113 +2,122 @@
 
 use std::path::Path;
 
-use bevy::prelude::*;
+use bevy::prelude::World;
 use bevy_egui::egui::{Area, Id, Order, RichText, ScrollArea, Ui, vec2};
-use bevy_window::FileDragAndDrop;
 
-use super::view::{Below, View};
+use super::{
+    timeline::recordings,
+    view::{BottomTab, View},
+};
 use crate::{
     curve::ImportedCurve,
     editor::{
         Editor,
         document::{
-            catalog::{RECORDING, is_a},
-            propose::first_fault,
+            catalog::{RECORDING, has_suffix},
             rewrite,
+            validation::first_fault,
         },
         widgets::{presets, style},
     },
-    file::{Diagnostic, MAX_FILE_BYTES, Source, read_bytes},
-    score::{Score, rounded},
+    file::{Diagnostic, Diagnostics, MAX_FILE_BYTES, Source, read_bytes},
+    score::rounded,
 };
 
-const MOST_OFFERED: usize = 200;
+const MAX_CURVES: usize = 200;
+const MAX_WARNINGS: usize = 3;
 
-pub(crate) fn notice(mut drops: MessageReader<FileDragAndDrop>, mut commands: Commands) {
-    for drop in drops.read() {
-        if let FileDragAndDrop::DroppedFile { path_buf, .. } = drop.clone() {
-            commands.queue(move |world: &mut World| {
-                world.resource_scope(|world, mut editor: Mut<Editor>| open(world, &mut editor, &path_buf))
-            });
-        }
-    }
+/// The curves in a dropped file, from which the user has yet to choose.
+pub(crate) struct DroppedCurves {
+    file_name: String,
+    curves: Vec<ImportedCurve>,
 }
 
-/// While the editor is closed, any file but a recording is the game's business.
-fn open(world: &mut World, editor: &mut Editor, path: &Path) {
+/// What the user did with the gallery in this frame.
+#[derive(Default)]
+struct GalleryResponse<'a> {
+    picked: Option<&'a ImportedCurve>,
+    is_closed: bool,
+}
+
+/// Opens a dropped file. While the editor is closed, any file but a recording is left to the game.
+pub(crate) fn open(world: &mut World, editor: &mut Editor, path: &Path) {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    if is_a(&name, RECORDING) {
-        editor.open_recording(world, path);
+    let result = if has_suffix(&name, RECORDING) {
+        recordings::open(world, editor, path)
     } else if editor.is_open {
-        let bytes =
-            read_bytes(path, MAX_FILE_BYTES).map_err(|error| Diagnostic::error(&name, error.to_string()));
-        match bytes
-            .and_then(|bytes| Source::decode(&name, &bytes))
-            .map_err(Into::into)
-            .and_then(|file| ImportedCurve::read_all(&file))
-        {
-            Ok(curves) => {
-                editor.dropped = Some((
-                    name.into_owned(),
-                    curves.iter().take(MOST_OFFERED).map(ImportedCurve::normalized).collect(),
-                ));
-                editor.selection.below = Some(Below::Curve);
-            }
-            Err(faults) => {
-                editor.edits.report =
-                    first_fault(&faults).map(|words| Err(format!("Cannot open {name}: {words}")))
-            }
-        }
+        open_curves(editor, path, &name)
+    } else {
+        Ok(())
+    };
+    if let Err(faults) = result {
+        editor
+            .document
+            .report_error(format!("Cannot open {name}: {}", first_fault(&faults).unwrap_or_default()));
     }
 }
 
-/// Over the game, so that the plot stays in sight.
-pub(crate) fn offer_curves(ui: &Ui, world: &mut World, editor: &mut Editor, view: Option<&View>) {
-    let Some((name, curves)) = editor.dropped.take() else { return };
-    let term = view
-        .filter(|view| !view.glimpse.is_read_only)
-        .and_then(|view| if let Score::Curve(term) = view.leaf() { Some(term) } else { None });
+fn open_curves(editor: &mut Editor, path: &Path, name: &str) -> Result<(), Diagnostics> {
+    let bytes =
+        read_bytes(path, MAX_FILE_BYTES).map_err(|error| Diagnostic::error(name, error.to_string()))?;
+    let curves = ImportedCurve::read_all(&Source::decode(name, &bytes)?)?;
+    editor.panels.dropped = Some(DroppedCurves {
+        file_name: name.to_owned(),
+        curves: curves.iter().take(MAX_CURVES).map(ImportedCurve::normalized).collect(),
+    });
+    editor.selection.bottom_tab = Some(BottomTab::Curve);
+    Ok(())
+}
+
+/// Shows the dropped curves over the game, so that the plot stays in sight.
+pub(super) fn show(ui: &Ui, world: &mut World, editor: &mut Editor, view: Option<&View>) {
+    let Some(dropped) = editor.panels.dropped.take() else { return };
+    let term = view.filter(|view| !view.decision.is_read_only).and_then(View::curve);
     let corner = ui.available_rect_before_wrap().left_top() + vec2(16.0, 44.0);
-    let card = Area::new(Id::new("ganas dropped curves")).order(Order::Foreground).fixed_pos(corner).show(
-        ui.ctx(),
-        |ui| {
-            style::apply(ui);
-            style::panel_frame().stroke((1.0, style::FAINT)).corner_radius(6).show(ui, |ui| {
-                ui.set_max_width(560.0);
-                ui.label(RichText::new(format!("Curves in {name}")).size(16.0));
-                ui.weak(if term.is_some() {
-                    "Click one to put it in place of the curve on the plot."
-                } else {
-                    "Select a node's curve, for one of these to take its place."
-                });
-                let picked = ScrollArea::vertical()
-                    .max_height(150.0)
-                    .show(ui, |ui| ui.horizontal_wrapped(|ui| gallery(ui, &curves)).inner)
-                    .inner;
-                for warning in curves.iter().flat_map(|curve| curve.warnings().iter()).take(3) {
-                    ui.label(
-                        RichText::new(format!("⚠ {}", warning.message())).small().color(style::ATTENTION),
-                    );
-                }
-                (picked, ui.button("Close").clicked())
-            })
-        },
-    );
-    let (picked, is_closed) = card.inner.inner;
-    if let Some((curve, term)) = picked.zip(term) {
+    let area = Area::new(Id::new("ganas dropped curves")).order(Order::Foreground).fixed_pos(corner);
+    let frame = style::panel_frame().stroke((1.0, style::FAINT)).corner_radius(6);
+    let shown = area.show(ui.ctx(), |ui| {
+        style::apply(ui);
+        frame.show(ui, |ui| gallery(ui, &dropped, term.is_some())).inner
+    });
+
+    if let Some(curve) = shown.inner.picked
+        && let Some(term) = term
+    {
         editor.selection.key = None;
-        if editor.propose(world, rewrite::shape(&term.source.place, curve.curve().shape())) {
-            let [from, to] = <[f32; 2]>::from(curve.input_range()).map(rounded);
-            editor.edits.report =
-                Some(Ok(format!("Imported {}, which ran from {from} to {to}", curve.name())));
+        if editor.document.try_apply(world, rewrite::shape(&term.source.place, curve.curve().shape())) {
+            let (from, to) = curve.input_range();
+            let message =
+                format!("Imported {}, which ran from {} to {}", curve.name(), rounded(from), rounded(to));
+            editor.document.report_success(message);
         }
-    } else if !is_closed {
-        editor.dropped = Some((name, curves));
+    } else if !shown.inner.is_closed {
+        editor.panels.dropped = Some(dropped);
     }
 }
 
-fn gallery<'a>(ui: &mut Ui, curves: &'a [ImportedCurve]) -> Option<&'a ImportedCurve> {
-    curves.iter().fold(None, |picked, curve| {
-        presets::tile(ui, curve.name(), curve.curve(), style::TEXT).then_some(curve).or(picked)
-    })
+fn gallery<'a>(ui: &mut Ui, dropped: &'a DroppedCurves, can_replace: bool) -> GalleryResponse<'a> {
+    ui.set_max_width(560.0);
+    ui.label(RichText::new(format!("Curves in {}", dropped.file_name)).size(16.0));
+    ui.weak(if can_replace {
+        "Click one to put it in place of the curve on the plot."
+    } else {
+        "Select a node's curve, for one of these to take its place."
+    });
+
+    let mut response = GalleryResponse::default();
+    ScrollArea::vertical().max_height(150.0).show(ui, |ui| {
+        ui.horizontal_wrapped(|ui| {
+            for curve in &dropped.curves {
+                if presets::tile(ui, curve.name(), curve.curve(), style::TEXT) {
+                    response.picked = Some(curve);
+                }
+            }
+        });
+    });
+    for warning in dropped.curves.iter().flat_map(|curve| curve.warnings().iter()).take(MAX_WARNINGS) {
+        ui.label(RichText::new(format!("⚠ {}", warning.message())).small().color(style::ATTENTION));
+    }
+    response.is_closed = ui.button("Close").clicked();
+    response
 }

@@ -4,7 +4,7 @@ pub(crate) mod what_if;
 
 use std::collections::HashMap;
 
-use bevy::prelude::{Entity, World};
+use bevy::prelude::{Entity, Name, World};
 use bevy_egui::egui::{
     Align, Align2, Button, Color32, FontId, Label, Rect, Response, RichText, ScrollArea, Sense, TextFormat,
     Ui, WidgetInfo, WidgetType,
@@ -12,7 +12,7 @@ use bevy_egui::egui::{
     vec2,
 };
 
-use super::view::{Below, View};
+use super::view::{BottomTab, View};
 use crate::{
     brain::{Node, NodeKey},
     controller::Verdict,
@@ -28,91 +28,96 @@ const SECONDS_BETWEEN_SEARCHES: f64 = 0.2;
 const UNFOLDED_BRAIN: usize = 12;
 const INDENT: f32 = 12.0;
 
-/// What would make each node win. A search is slow beside a frame, so one is made in each, the oldest first.
+/// The summary has a fixed height, so that the rows below do not jump as it changes.
+const SUMMARY_HEIGHT: f32 = 52.0;
+
+/// What would make each losing node win. A search is slow, so each frame renews only the oldest hint.
 #[derive(Default)]
-pub(crate) struct Hints(HashMap<(Entity, NodeKey), (f64, String)>);
+pub(crate) struct Hints(HashMap<(Entity, NodeKey), Hint>);
+
+struct Hint {
+    text: String,
+    can_win: bool,
+    searched_at: f64,
+}
 
 impl Hints {
+    fn get(&self, view: &View, node: &Node) -> Option<&Hint> {
+        self.0.get(&(view.bot, node.key))
+    }
+
     fn refresh(&mut self, view: &View, shown: &[&Node], clock: f64) {
         let losers = || shown.iter().filter(|node| !view.explanation().is_on_path(node));
         self.0.retain(|(bot, key), _| *bot == view.bot && losers().any(|node| node.key == *key));
-        let age =
-            |node: &Node| self.0.get(&(view.bot, node.key)).map_or(f64::INFINITY, |(then, _)| clock - then);
-        let Some(node) = losers()
-            .filter(|node| age(node) > SECONDS_BETWEEN_SEARCHES)
-            .max_by(|a, b| age(a).total_cmp(&age(b)))
-        else {
-            return;
+
+        let age = |node: &Node| self.get(view, node).map_or(f64::INFINITY, |hint| clock - hint.searched_at);
+        let stale = losers().filter(|node| age(node) > SECONDS_BETWEEN_SEARCHES);
+        let Some(node) = stale.max_by(|a, b| age(a).total_cmp(&age(b))) else { return };
+
+        let (change, is_complete) = view.inspection().would_win_within(node, SEARCH_BUDGET);
+        let text = match &change {
+            Some(change) => format!("would win if {change}"),
+            None if is_complete => "no single input could make it win".to_owned(),
+            None => "a quick search found no input that would make it win".to_owned(),
         };
-        let hint = match view.inspection().would_win_within(node, SEARCH_BUDGET) {
-            (Some(change), _) => format!("would win if {change}"),
-            (None, true) => "no single input could make it win".to_owned(),
-            (None, false) => "a quick search found no input that would make it win".to_owned(),
-        };
-        self.0.insert((view.bot, node.key), (clock, hint));
+        self.0.insert((view.bot, node.key), Hint { text, can_win: change.is_some(), searched_at: clock });
     }
 }
 
-pub(crate) fn show(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: &View) {
-    let brain = view.brain();
-    // A fixed height, so that the rows below do not jump as the sentence changes.
-    ui.allocate_ui(vec2(ui.available_width(), 52.0), |ui| {
-        ui.set_min_height(52.0);
-        let target = view
-            .explanation()
-            .target()
-            .and_then(Entity::try_from_bits)
-            .filter(|_| !view.glimpse.is_read_only);
-        let target = target.and_then(|target| {
-            Some(format!(" Its target is {}.", world.get::<bevy::prelude::Name>(target)?))
-        });
-        let mut sentence = LayoutJob::simple(
-            sentence(view) + &target.unwrap_or_default(),
-            FontId::proportional(14.0),
-            style::TEXT,
-            ui.available_width(),
-        );
-        sentence.wrap.max_rows = 3;
-        ui.add(Label::new(ui.painter().layout_job(sentence)));
+pub(super) fn show(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: &View) {
+    ui.allocate_ui(vec2(ui.available_width(), SUMMARY_HEIGHT), |ui| {
+        ui.set_min_height(SUMMARY_HEIGHT);
+        let font = FontId::proportional(14.0);
+        let mut job = LayoutJob::simple(summary(world, view), font, style::TEXT, ui.available_width());
+        job.wrap.max_rows = 3;
+        ui.add(Label::new(ui.painter().layout_job(job)));
     });
+
+    let brain = view.brain();
     let nodes = if brain.is_a_tree_alone() { &[] } else { brain.nodes() };
-    let opened: Vec<&Node> =
-        nodes.iter().filter(|node| nodes.len() <= SMALL_BRAIN || node.index == view.node().index).collect();
-    editor.hints.refresh(view, &opened, ui.input(|input| input.time));
+    let has_details = |node: &Node| nodes.len() <= SMALL_BRAIN || node.index == view.node().index;
+    let detailed: Vec<&Node> = nodes.iter().filter(|node| has_details(node)).collect();
+    editor.panels.hints.refresh(view, &detailed, ui.input(|input| input.time));
 
     let height = ui.available_height() - what_if::height(view);
-    ScrollArea::vertical().id_salt("nodes").max_height(height).auto_shrink([false, nodes.is_empty()]).show(
-        ui,
-        |ui| {
-            ui.spacing_mut().item_spacing.y = 0.0;
-            for node in
-                nodes.iter().filter(|node| is_unfolded(view, node) || view.explanation().is_on_path(node))
-            {
-                let row = node_row(ui, editor, view, node, Sense::click());
-                if opened.iter().any(|other| other.index == node.index) {
-                    let details = ui.horizontal(|ui| {
-                        ui.add_space(indent(view, node) + 6.0);
-                        ui.vertical(|ui| details(ui, editor, view, node));
-                    });
-                    ui.add_space(6.0);
-                    if node.index == view.node().index && std::mem::take(&mut editor.selection.wants_scroll) {
-                        ui.scroll_to_rect(row.rect.union(details.response.rect), None);
-                    }
-                }
+    let list =
+        ScrollArea::vertical().id_salt("nodes").max_height(height).auto_shrink([false, nodes.is_empty()]);
+    list.show(ui, |ui| {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        for node in nodes.iter().filter(|node| is_unfolded(view, node) || view.explanation().is_on_path(node))
+        {
+            let row = node_row(ui, editor, view, node, Sense::click());
+            if !has_details(node) {
+                continue;
             }
-        },
-    );
+            let details = ui.horizontal(|ui| {
+                ui.add_space(indent(view, node) + 6.0);
+                ui.vertical(|ui| details(ui, editor, view, node));
+            });
+            ui.add_space(6.0);
+            if node.index == view.node().index && std::mem::take(&mut editor.selection.wants_scroll) {
+                ui.scroll_to_rect(row.rect.union(details.response.rect), None);
+            }
+        }
+    });
     what_if::show(ui, world, editor, view);
 }
 
-fn sentence(view: &View) -> String {
-    match view.brain().is_a_tree_alone() {
-        true => format!(
-            "This bot runs on a tree alone. It is in {}.",
-            view.glimpse.activity.as_deref().unwrap_or("none of it yet")
-        ),
-        false => view.inspection().why(),
+/// Says what the bot is doing and why, and names its target.
+fn summary(world: &World, view: &View) -> String {
+    let mut summary = if view.brain().is_a_tree_alone() {
+        let activity = view.decision.activity.as_deref().unwrap_or("none of it yet");
+        format!("This bot runs on a tree alone. It is in {activity}.")
+    } else {
+        view.inspection().why()
+    };
+    if !view.decision.is_read_only
+        && let Some(target) = view.explanation().target().and_then(Entity::try_from_bits)
+        && let Some(name) = world.get::<Name>(target)
+    {
+        summary += &format!(" Its target is {name}.");
     }
+    summary
 }
 
 /// Whether the scope that a node is in shows its nodes.
@@ -146,9 +151,20 @@ pub(crate) fn node_row(ui: &mut Ui, editor: &mut Editor, view: &View, node: &Nod
         paint_row(ui, row.shrink2(vec2(4.0, 0.0)), view, node, colour);
     }
     response.on_hover_ui(|ui| {
-        _ = ui
-            .label(format!("{}: {}\n{}", node.path(), view.explanation().reason(node), node.about).trim_end())
+        let tooltip = format!("{}: {}\n{}", node.path(), view.explanation().reason(node), node.about);
+        ui.label(tooltip.trim_end());
     })
+}
+
+/// A node's id, with a mark if it wins, and with the number of its children if they are folded away.
+fn row_title(view: &View, node: &Node) -> String {
+    let mark = if view.explanation().is_on_path(node) { "▶ " } else { "" };
+    match view.brain().child_scope(node) {
+        Some(scope) if !is_unfolded(view, &view.brain().nodes()[scope.nodes[0]]) => {
+            format!("{mark}{} (+{})", node.id(), scope.nodes.len())
+        }
+        _ => format!("{mark}{}", node.id()),
+    }
 }
 
 fn paint_row(ui: &Ui, row: Rect, view: &View, node: &Node, colour: Color32) {
@@ -162,19 +178,14 @@ fn paint_row(ui: &Ui, row: Rect, view: &View, node: &Node, colour: Color32) {
         row.right_bottom() - vec2(40.0, 5.0),
     );
     let left = row.left_center() + vec2(indent(view, node), 0.0);
-    let folded = view
-        .brain()
-        .child_scope(node)
-        .filter(|scope| !is_unfolded(view, &view.brain().nodes()[scope.nodes[0]]));
-    let count = folded.map(|scope| format!(" (+{})", scope.nodes.len()));
-    let name = format!("{}{}{}", if wins { "▶ " } else { "" }, node.id(), count.unwrap_or_default());
-    let mut name = LayoutJob::single_section(name, TextFormat::simple(font.clone(), colour));
-    name.wrap = TextWrapping::truncate_at_width(bar.left() - 4.0 - left.x);
-    let name = painter.layout_job(name);
-    painter.galley(left - vec2(0.0, name.size().y / 2.0), name, colour);
+    let mut title =
+        LayoutJob::single_section(row_title(view, node), TextFormat::simple(font.clone(), colour));
+    title.wrap = TextWrapping::truncate_at_width(bar.left() - 4.0 - left.x);
+    let title = painter.layout_job(title);
+    painter.galley(left - vec2(0.0, title.size().y / 2.0), title, colour);
 
     let Some(value) = value else {
-        let word = match explanation.verdict(node) {
+        let reason = match explanation.verdict(node) {
             Verdict::NotReached => "not considered",
             Verdict::Inactive => "switched off",
             Verdict::Resting(_) | Verdict::Failed(_) => "resting",
@@ -182,16 +193,17 @@ fn paint_row(ui: &Ui, row: Rect, view: &View, node: &Node, colour: Color32) {
             Verdict::NotANumber => "an input is missing",
             _ => "its condition is false",
         };
-        painter.text(bar.left_center(), Align2::LEFT_CENTER, word, style::small(), style::FAINT);
+        painter.text(bar.left_center(), Align2::LEFT_CENTER, reason, style::small(), style::FAINT);
         return;
     };
-    let longest = view.brain().nodes().iter().filter_map(|node| explanation.value(node)).fold(1.0, f32::max);
+    let highest = view.brain().nodes().iter().filter_map(|node| explanation.value(node)).fold(1.0, f32::max);
     painter.rect_filled(bar, 2, style::WELL);
-    let filled = bar.with_max_x(bar.left() + bar.width() * (value / longest).clamp(0.0, 1.0));
+    let filled = bar.with_max_x(bar.left() + bar.width() * (value / highest).clamp(0.0, 1.0));
     painter.rect_filled(filled, 2, if wins { colour } else { colour.gamma_multiply(0.55) });
     painter.text(row.right_center(), Align2::RIGHT_CENTER, format!("{value:.2}"), font, style::TEXT);
 }
 
+/// Adds the reason for a node's verdict, the arithmetic behind its value, and what would make it win.
 fn details(ui: &mut Ui, editor: &mut Editor, view: &View, node: &Node) {
     ui.spacing_mut().item_spacing.y = 1.0;
     ui.add(Label::new(RichText::new(view.explanation().reason(node)).small().weak()).wrap());
@@ -202,7 +214,8 @@ fn details(ui: &mut Ui, editor: &mut Editor, view: &View, node: &Node) {
                 ui.add(Label::new(RichText::new(line.text).small().weak()).truncate());
                 return;
             };
-            let is_shown = (node.index, part, view.below) == (view.node().index, view.part, Below::Curve);
+            let is_shown =
+                node.index == view.node().index && part == view.part && view.bottom_tab == BottomTab::Curve;
             if ui.add(Button::selectable(is_shown, line.text).truncate()).clicked() {
                 editor.selection.select_part(node.path(), part);
             }
@@ -210,19 +223,16 @@ fn details(ui: &mut Ui, editor: &mut Editor, view: &View, node: &Node) {
     }
     if let Some(tree) = node.tree() {
         let is_shown =
-            view.below == Below::Tree && view.tree().is_some_and(|shown| shown.index == node.index);
-        if ui
-            .add(
-                Button::selectable(is_shown, format!("runs the tree {}", style::short_name(tree.path())))
-                    .truncate(),
-            )
-            .clicked()
-        {
+            view.bottom_tab == BottomTab::Tree && view.tree().is_some_and(|shown| shown.index == node.index);
+        let title = format!("runs the tree {}", style::short_name(tree.path()));
+        if ui.add(Button::selectable(is_shown, title).truncate()).clicked() {
             editor.selection.select_tree(node.path(), None);
         }
     }
-    // The line is there for a winner too, so that the rows below hold still.
-    let hint = editor.hints.0.get(&(view.bot, node.key)).map_or(" ", |(_, hint)| hint);
-    let ink = if hint.starts_with("would") { style::ATTENTION } else { style::FAINT };
-    ui.add(Label::new(RichText::new(hint).small().color(ink)).wrap());
+
+    // A winner gets a blank line in place of a hint, so that the rows below hold still.
+    let hint = editor.panels.hints.get(view, node);
+    let text = hint.map_or(" ", |hint| &hint.text);
+    let colour = if hint.is_some_and(|hint| hint.can_win) { style::ATTENTION } else { style::FAINT };
+    ui.add(Label::new(RichText::new(text).small().color(colour)).wrap());
 }

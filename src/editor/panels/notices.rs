@@ -1,174 +1,190 @@
 //! What must be seen whether the editor is open or not: errors, conflicts, and unsaved edits at closing.
 
-use bevy::prelude::*;
-use bevy_egui::egui::{self, Area, Color32, Frame, Id, Modal, Order, RichText, ScrollArea, Stroke, Ui};
+use bevy::prelude::{Entity, With, World};
+use bevy_egui::egui::{
+    Align2, Area, Color32, Frame, Id, Modal, Order, Rect, RichText, ScrollArea, Stroke, Ui, vec2,
+};
 use bevy_window::WindowCloseRequested;
 
-use super::{build::empty_brain, view::Side};
+use super::view::SideTab;
 use crate::{
-    editor::{Editor, widgets::style},
+    editor::{
+        Editor,
+        document::{catalog::empty_brain, edits::KeptVersion},
+        widgets::style,
+    },
     file::{Diagnostics, Level},
     plugin::{Bot, Brains, name_of},
 };
 
 #[derive(Default)]
 pub(crate) struct Notices {
-    /// A window whose closing waits for an answer.
-    closing: Option<Entity>,
-    may_close: bool,
+    /// A window that will close once the user has said what to do with the unsaved edits.
+    pub closing: Option<Entity>,
+    /// Whether the user has chosen to close without saving, so that the next request goes through.
+    pub may_close: bool,
     has_cards: bool,
 }
 
 impl Notices {
-    pub fn is_asking(&self) -> bool {
+    /// Whether a dialog is open that takes all input.
+    pub fn has_modal(&self) -> bool {
         self.closing.is_some()
     }
 
     pub fn is_showing(&self) -> bool {
-        self.has_cards || self.is_asking()
+        self.has_cards || self.has_modal()
     }
 }
 
-/// Takes a request to close out of Bevy's hands while there is something to lose.
-pub(crate) fn hold_close_requests(
-    mut requests: ResMut<Messages<WindowCloseRequested>>,
-    mut editor: ResMut<Editor>,
-) {
-    if editor.has_unsaved_edits() && !requests.is_empty() && !std::mem::take(&mut editor.notices.may_close) {
-        editor.notices.closing = requests.drain().last().map(|request| request.window);
-    }
+/// One card at the top right of the game.
+enum Notice {
+    /// An earlier run left unsaved edits to these files.
+    Leftover(Vec<String>),
+    /// This bot's brain has no nodes yet.
+    EmptyBrain(Entity),
+    /// This file has changed on disk under unsaved edits.
+    Conflict(String),
+    /// The last save or edit failed, for this reason.
+    Failure(String),
+    /// The loaded files have errors or warnings.
+    Problems(Diagnostics),
 }
 
-pub(crate) fn show(ui: &Ui, world: &mut World, editor: &mut Editor, free: egui::Rect) {
-    let (problems, unbuilt) = problems_to_show(world, editor);
-    let left_over: Option<Vec<String>> = editor
-        .is_open
-        .then(|| editor.recovery.left_over(world))
-        .flatten()
-        .map(|changes| changes.iter().map(|change| change.after.path().to_owned()).collect());
-    let conflicts = editor.edits.conflicts(world);
-    let failure = editor.edits.report.clone().and_then(Result::err);
-    editor.notices.has_cards = !problems.is_empty()
-        || !conflicts.is_empty()
-        || failure.is_some()
-        || left_over.is_some()
-        || unbuilt.is_some();
-    if editor.notices.has_cards {
-        // Below the top edge, where games keep their own bars, and beside the editor's panel.
-        let corner = free.right_top() + egui::vec2(-12.0, 44.0);
-        Area::new(Id::new("ganas notices")).order(Order::Foreground).pivot(egui::Align2::RIGHT_TOP).fixed_pos(corner).show(ui.ctx(), |ui| {
+pub(crate) fn show(ui: &Ui, world: &mut World, editor: &mut Editor, free_area: Rect) {
+    let notices = collect(world, editor);
+    editor.panels.notices.has_cards = !notices.is_empty();
+    if !notices.is_empty() {
+        // The cards start below the top edge, where games keep their own bars.
+        let corner = free_area.right_top() + vec2(-12.0, 44.0);
+        let area = Area::new(Id::new("ganas notices")).order(Order::Foreground);
+        area.pivot(Align2::RIGHT_TOP).fixed_pos(corner).show(ui.ctx(), |ui| {
             style::apply(ui);
-            ui.set_max_width((free.width() - 44.0).clamp(200.0, 500.0));
-            if let Some(paths) = left_over {
-                card(ui, style::ATTENTION, "An earlier run ended with edits that were not saved", |ui| {
-                    ui.label(paths.join(", "));
-                    ui.horizontal(|ui| {
-                        for (label, wants_them) in [("Restore them", true), ("Discard them", false)] {
-                            if ui.button(label).clicked() {
-                                editor.recovery.answer(world, &mut editor.edits, wants_them);
-                            }
-                        }
-                    });
-                });
-            }
-            if let Some(bot) = unbuilt {
-                card(
-                    ui,
-                    style::ATTENTION,
-                    &format!("The brain of {} is empty, and cannot run", name_of(world, bot)),
-                    |ui| {
-                        if ui.button("Build it").clicked() {
-                            editor.select(bot);
-                            editor.selection.side = Side::Build;
-                        }
-                    },
-                );
-            }
-            for path in &conflicts {
-                card(
-                    ui,
-                    style::ATTENTION,
-                    &format!("{path} has changed on disk, and you have unsaved edits to it"),
-                    |ui| {
-                        ui.label("Whichever you choose, the other version is kept beside it as a .bak file.");
-                        ui.horizontal(|ui| {
-                            for (label, keep_mine) in
-                                [("Save my edits", true), ("Use the file on disk", false)]
-                            {
-                                if ui.button(label).clicked() {
-                                    editor.edits.resolve(world, path, keep_mine);
-                                }
-                            }
-                        });
-                    },
-                );
-            }
-            if let Some(failure) = failure.filter(|_| conflicts.is_empty()) {
-                card(ui, style::ERROR, &failure, |ui| {
-                    if ui.button("Dismiss").clicked() {
-                        editor.edits.report = None;
-                    }
-                });
-            }
-            if !problems.is_empty() {
-                let (colour, title) = match problems.has_errors() {
-                    true => (
-                        style::ERROR,
-                        "A file has an error. Until it is mended, its last good version runs, if it had one.",
-                    ),
-                    false => (style::ATTENTION, "Warning"),
-                };
-                card(ui, colour, title, |ui| {
-                    ScrollArea::vertical().min_scrolled_height(170.0).max_height(170.0).show(ui, |ui| {
-                        ui.label(RichText::new(problems.to_string()).monospace());
-                    });
-                    let has_warnings = problems.iter().any(|problem| problem.level() == Level::Warning);
-                    if has_warnings && ui.button("Dismiss warnings").clicked() {
-                        world.resource_mut::<Brains>().dismiss_warnings();
-                    }
-                });
+            ui.set_max_width((free_area.width() - 44.0).clamp(200.0, 500.0));
+            for notice in notices {
+                show_notice(ui, world, editor, notice);
             }
         });
     }
-    if let Some(window) = editor.notices.closing {
+    if let Some(window) = editor.panels.notices.closing {
         ask_before_closing(ui, world, editor, window);
     }
 }
 
-/// The problems but for empty brains, which the Build tab puts more kindly; and a bot that has such a brain.
-fn problems_to_show(world: &mut World, editor: &Editor) -> (Diagnostics, Option<Entity>) {
-    let all = world.resource::<Brains>().problems();
-    if all.is_empty() || !editor.is_open {
-        return (all, None);
+fn collect(world: &mut World, editor: &mut Editor) -> Vec<Notice> {
+    let mut notices = Vec::new();
+    if editor.is_open
+        && let Some(changes) = editor.document.recovery.leftover(world)
+    {
+        notices.push(Notice::Leftover(changes.iter().map(|change| change.after.path().to_owned()).collect()));
     }
-    let mut bots = world.query_filtered::<Entity, With<Bot>>();
-    let empty = editor
-        .selected()
-        .into_iter()
-        .chain(bots.iter(world))
-        .find_map(|bot| Some((bot, empty_brain(world, bot)?)));
-    let mut shown = Diagnostics::default();
-    shown.extend(
-        all.iter()
-            .filter(|problem| empty.as_ref().is_none_or(|(_, file)| file.path() != problem.file()))
-            .cloned(),
-    );
-    (
-        shown,
-        empty
-            .map(|(bot, _)| bot)
-            .filter(|bot| (editor.selected(), editor.selection.side) != (Some(*bot), Side::Build)),
-    )
+
+    // An empty brain is an error, but while the editor is open it is shown as a brain to be built.
+    let mut problems = world.resource::<Brains>().problems();
+    if editor.is_open && !problems.is_empty() {
+        let mut bots = world.query_filtered::<Entity, With<Bot>>();
+        let mut selected_first = editor.selected().into_iter().chain(bots.iter(world));
+        if let Some((bot, file)) = selected_first.find_map(|bot| Some((bot, empty_brain(world, bot)?))) {
+            let mut others = Diagnostics::default();
+            others.extend(problems.iter().filter(|problem| problem.file() != file.path()).cloned());
+            problems = others;
+            let is_being_built =
+                editor.selected() == Some(bot) && editor.selection.side_tab == SideTab::Build;
+            if !is_being_built {
+                notices.push(Notice::EmptyBrain(bot));
+            }
+        }
+    }
+
+    // A save that failed because of a conflict needs no card of its own.
+    let conflicts = editor.document.edits.conflicts(world);
+    if !conflicts.is_empty() {
+        notices.extend(conflicts.into_iter().map(Notice::Conflict));
+    } else if let Some(Err(reason)) = &editor.document.edits.report {
+        notices.push(Notice::Failure(reason.clone()));
+    }
+
+    if !problems.is_empty() {
+        notices.push(Notice::Problems(problems));
+    }
+    notices
+}
+
+fn show_notice(ui: &mut Ui, world: &mut World, editor: &mut Editor, notice: Notice) {
+    match notice {
+        Notice::Leftover(paths) => leftover_card(ui, world, editor, &paths),
+        Notice::EmptyBrain(bot) => {
+            let title = format!("The brain of {} is empty, and cannot run", name_of(world, bot));
+            card(ui, style::ATTENTION, &title, |ui| {
+                if ui.button("Build it").clicked() {
+                    editor.select(bot);
+                    editor.selection.side_tab = SideTab::Build;
+                }
+            });
+        }
+        Notice::Conflict(path) => conflict_card(ui, world, editor, &path),
+        Notice::Failure(reason) => card(ui, style::ERROR, &reason, |ui| {
+            if ui.button("Dismiss").clicked() {
+                editor.document.edits.report = None;
+            }
+        }),
+        Notice::Problems(problems) => problems_card(ui, world, &problems),
+    }
+}
+
+fn leftover_card(ui: &mut Ui, world: &mut World, editor: &mut Editor, paths: &[String]) {
+    let document = &mut editor.document;
+    card(ui, style::ATTENTION, "An earlier run ended with edits that were not saved", |ui| {
+        ui.label(paths.join(", "));
+        ui.horizontal(|ui| {
+            if ui.button("Restore them").clicked() {
+                document.recovery.restore_leftover(world, &mut document.edits);
+            }
+            if ui.button("Discard them").clicked() {
+                document.recovery.discard_leftover();
+            }
+        });
+    });
+}
+
+fn conflict_card(ui: &mut Ui, world: &mut World, editor: &mut Editor, path: &str) {
+    let title = format!("{path} has changed on disk, and you have unsaved edits to it");
+    card(ui, style::ATTENTION, &title, |ui| {
+        ui.label("Whichever you choose, the other version is kept beside it as a .bak file.");
+        ui.horizontal(|ui| {
+            if ui.button("Save my edits").clicked() {
+                editor.document.edits.resolve_conflict(world, path, KeptVersion::Edited);
+            }
+            if ui.button("Use the file on disk").clicked() {
+                editor.document.edits.resolve_conflict(world, path, KeptVersion::OnDisk);
+            }
+        });
+    });
+}
+
+fn problems_card(ui: &mut Ui, world: &mut World, problems: &Diagnostics) {
+    let (colour, title) = if problems.has_errors() {
+        (style::ERROR, "A file has an error. Until it is mended, its last good version runs, if it had one.")
+    } else {
+        (style::ATTENTION, "Warning")
+    };
+    card(ui, colour, title, |ui| {
+        ScrollArea::vertical().min_scrolled_height(170.0).max_height(170.0).show(ui, |ui| {
+            ui.label(RichText::new(problems.to_string()).monospace());
+        });
+        let has_warnings = problems.iter().any(|problem| problem.level() == Level::Warning);
+        if has_warnings && ui.button("Dismiss warnings").clicked() {
+            world.resource_mut::<Brains>().dismiss_warnings();
+        }
+    });
 }
 
 fn card(ui: &mut Ui, colour: Color32, title: &str, body: impl FnOnce(&mut Ui)) {
-    Frame::new().fill(style::PANEL).stroke(Stroke::new(1.5, colour)).corner_radius(6).inner_margin(10).show(
-        ui,
-        |ui| {
-            ui.label(RichText::new(title).color(colour));
-            body(ui);
-        },
-    );
+    let frame = Frame::new().fill(style::PANEL).stroke(Stroke::new(1.5, colour));
+    frame.corner_radius(6).inner_margin(10).show(ui, |ui| {
+        ui.label(RichText::new(title).color(colour));
+        body(ui);
+    });
 }
 
 fn ask_before_closing(ui: &Ui, world: &mut World, editor: &mut Editor, window: Entity) {
@@ -176,20 +192,24 @@ fn ask_before_closing(ui: &Ui, world: &mut World, editor: &mut Editor, window: E
     let modal = Modal::new(Id::new("ganas closing")).frame(frame).show(ui.ctx(), |ui| {
         style::apply(ui);
         ui.heading("Save your edits before closing?");
-        editor.edits.unsaved().for_each(|path| _ = ui.monospace(path));
+        for path in editor.document.edits.unsaved() {
+            ui.monospace(path);
+        }
         ui.add_space(8.0);
         let buttons = ui.horizontal(|ui| {
             ["Save and close", "Close without saving", "Cancel"].map(|label| ui.button(label).clicked())
         });
         buttons.inner
     });
+
     let [save, discard, cancel] = modal.inner;
-    if discard || save && editor.edits.save(world) {
-        editor.notices.may_close = discard;
-        editor.recovery.forget();
+    let is_saved = save && editor.document.edits.save(world);
+    if is_saved || discard {
+        editor.panels.notices.may_close = discard;
+        editor.document.recovery.remove_backup();
         world.write_message(WindowCloseRequested { window });
     }
     if save || discard || cancel || modal.should_close() {
-        editor.notices.closing = None;
+        editor.panels.notices.closing = None;
     }
 }

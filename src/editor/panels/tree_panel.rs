@@ -10,43 +10,64 @@ use bevy_egui::egui::{
     Vec2, WidgetType, pos2, vec2,
 };
 
-use super::view::{Side, View};
+use super::view::{SideTab, View};
 use crate::{
+    brain::Node,
     controller::Verdict,
     editor::{
         Editor,
-        document::rewrite::{Context, trees},
+        document::rewrite::trees,
         widgets::{self, style},
     },
-    tree::{Status, Tree},
+    tree::{Status, Tree, TreeState},
 };
 
 const GAP: Vec2 = vec2(20.0, 5.0);
-/// Around a box's text. Its sign goes in the room at the left.
+/// The room around a box's status symbol and text.
 const PADDING: Vec2 = vec2(6.0, 3.0);
-const SIGN_WIDTH: f32 = 15.0;
+const SYMBOL_WIDTH: f32 = 15.0;
 const MAX_TEXT_WIDTH: f32 = 250.0;
 
 /// A row that is being dragged.
 struct Dragged(usize);
 
-/// A sign, a word and a colour: the colour alone never carries it.
-fn look(status: Option<Status>) -> (&'static str, &'static str, Color32) {
-    match status {
-        Some(Status::Running) => ("▶", "running", Color32::from_rgb(240, 228, 66)),
-        Some(Status::Succeeded) => ("✔", "succeeded", Color32::from_rgb(86, 180, 233)),
-        Some(Status::Failed) => ("✖", "failed", Color32::from_rgb(240, 130, 60)),
-        None => ("○", "inactive", style::FAINT),
+/// Where a dragged row would go.
+struct DropTarget {
+    parent: usize,
+    /// The position among the parent's children.
+    index: usize,
+}
+
+/// How a status is shown. It has a symbol and a word, so that colour alone never carries it.
+struct StatusStyle {
+    symbol: &'static str,
+    word: &'static str,
+    colour: Color32,
+}
+
+impl StatusStyle {
+    fn of(status: Option<Status>) -> Self {
+        match status {
+            Some(Status::Running) => {
+                Self { symbol: "▶", word: "running", colour: Color32::from_rgb(240, 228, 66) }
+            }
+            Some(Status::Succeeded) => {
+                Self { symbol: "✔", word: "succeeded", colour: Color32::from_rgb(86, 180, 233) }
+            }
+            Some(Status::Failed) => {
+                Self { symbol: "✖", word: "failed", colour: Color32::from_rgb(240, 130, 60) }
+            }
+            None => Self { symbol: "○", word: "inactive", colour: style::FAINT },
+        }
     }
 }
 
 pub(crate) fn header(ui: &mut Ui, view: &View) {
     let Some(tree) = view.tree().and_then(|node| node.tree()) else { return };
     ui.label(RichText::new(style::short_name(tree.path())).size(16.0)).on_hover_text(tree.path());
-    for (sign, word, colour) in
-        [Some(Status::Running), Some(Status::Succeeded), Some(Status::Failed), None].map(look)
-    {
-        ui.label(RichText::new(format!("{sign} {word}")).small().color(colour));
+    for status in [Some(Status::Running), Some(Status::Succeeded), Some(Status::Failed), None] {
+        let StatusStyle { symbol, word, colour } = StatusStyle::of(status);
+        ui.label(RichText::new(format!("{symbol} {word}")).small().color(colour));
     }
     ui.add(
         Label::new(RichText::new("Children go from top to bottom. Click a box to edit it.").small().weak())
@@ -55,46 +76,35 @@ pub(crate) fn header(ui: &mut Ui, view: &View) {
 }
 
 pub(crate) fn show(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: &View) {
-    let Some((node, tree)) = view.tree().and_then(|node| Some((node, node.tree()?))) else { return };
-    let is_running = view.glimpse.activity.is_some() && view.explanation().is_on_path(node);
-    // While its node rests after a failure, the tree shows where that was.
-    let has_failed = matches!(view.explanation().verdict(node), Verdict::Failed(_));
-    let state = if has_failed {
-        view.inspection().state.tree(node)
-    } else {
-        view.glimpse.tree_state.as_ref().filter(|_| is_running)
-    };
+    let Some(node) = view.tree() else { return };
+    let Some(tree) = node.tree() else { return };
+    let state = shown_state(view, node);
     let status = |row: usize| state?.last_status(tree, row);
     let titles: Vec<String> = tree.rows.iter().map(|row| kinds::title(view, node, tree, row)).collect();
     let lay_out_text = |title: &String| {
         ui.painter().layout(title.clone(), style::small(), Color32::PLACEHOLDER, MAX_TEXT_WIDTH)
     };
     let texts: Vec<Arc<Galley>> = titles.iter().map(lay_out_text).collect();
-    let boxes = lay_out(
-        tree,
-        &texts.iter().map(|text| text.size() + 2.0 * PADDING + vec2(SIGN_WIDTH, 0.0)).collect::<Vec<_>>(),
-    );
+    let sizes: Vec<Vec2> =
+        texts.iter().map(|text| text.size() + 2.0 * PADDING + vec2(SYMBOL_WIDTH, 0.0)).collect();
+    let boxes = lay_out(tree, &sizes);
+    let sense = if view.decision.is_read_only { Sense::hover() } else { Sense::click_and_drag() };
 
     ScrollArea::both().auto_shrink(false).show(ui, |ui| {
         let size = boxes.iter().fold(Vec2::ZERO, |size, area| size.max(area.max.to_vec2()));
-        let origin = ui.allocate_space(size + vec2(8.0, 10.0)).1.min.to_vec2() + vec2(4.0, 6.0);
-        for (row, area) in boxes.iter().map(|area| area.translate(origin)).enumerate() {
+        let (_, canvas) = ui.allocate_space(size + vec2(8.0, 10.0));
+        let origin = canvas.min.to_vec2() + vec2(4.0, 6.0);
+        for row in 0..boxes.len() {
+            let area = boxes[row].translate(origin);
             for child in tree.children(row) {
-                let stroke = match status(child) {
-                    Some(Status::Running) => Stroke::new(2.0, look(status(child)).2),
-                    _ => Stroke::new(1.0, style::FAINT.gamma_multiply(0.6)),
-                };
-                ui.painter().add(elbow(
-                    area.right_center(),
-                    boxes[child].translate(origin).left_center(),
-                    stroke,
-                ));
+                paint_link(ui, area.right_center(), boxes[child].left_center() + origin, status(child));
             }
             if !ui.is_rect_visible(area) {
                 continue;
             }
+
             paint_box(ui, area, &texts[row], status(row));
-            if (view.node().index, view.tree_row) == (node.index, Some(row)) {
+            if view.node().index == node.index && view.tree_row == Some(row) {
                 ui.painter().rect_stroke(
                     area.expand(1.0),
                     5,
@@ -102,33 +112,17 @@ pub(crate) fn show(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: &V
                     StrokeKind::Outside,
                 );
             }
-            let response = ui.interact(
-                area,
-                ui.id().with(row),
-                if view.glimpse.is_read_only { Sense::hover() } else { Sense::click_and_drag() },
-            );
-            widgets::name(
-                &response,
-                WidgetType::Button,
-                &format!("{}, {}", titles[row], look(status(row)).1),
-            );
+            let response = ui.interact(area, ui.id().with(row), sense);
+            let name = format!("{}, {}", titles[row], StatusStyle::of(status(row)).word);
+            widgets::name(&response, WidgetType::Button, &name);
             if response.clicked() {
                 editor.selection.select_tree(node.path(), Some(row));
-                editor.selection.side = Side::Build;
+                editor.selection.side_tab = SideTab::Build;
             }
-            response.dnd_set_drag_payload(Dragged(row));
-            let place = response
-                .dnd_hover_payload::<Dragged>()
-                .filter(|dragged| dragged.0 != row)
-                .and_then(|_| drop_place(ui, tree, row, &response));
-            if let Some((dragged, (parent, index))) = response
-                .dnd_release_payload::<Dragged>()
-                .filter(|dragged| dragged.0 < tree.rows.len())
-                .zip(place)
-            {
-                let context =
-                    Context { brain: view.brain(), others: editor.shelf.brains(), offers: &editor.offers };
-                editor.propose(world, trees::move_to(&context, tree, dragged.0, parent, index));
+            if let Some((dragged, target)) = drag_and_drop(ui, tree, row, &response) {
+                let context = editor.document.context(view.brain());
+                let changes = trees::move_to(&context, tree, dragged, target.parent, target.index);
+                editor.document.try_apply(world, changes);
                 editor.selection.select_tree(node.path(), None);
             }
             let (_, kind, meaning) = kinds::kind_of(&tree.rows[row]);
@@ -137,65 +131,87 @@ pub(crate) fn show(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: &V
     });
 }
 
-/// Shows where a drop on this box would go, and gives that as a parent and a position among its children.
-fn drop_place(ui: &Ui, tree: &Tree, row: usize, response: &Response) -> Option<(usize, usize)> {
-    let area = response.rect;
-    let stroke = Stroke::new(2.0, style::ATTENTION);
-    let share = (ui.ctx().pointer_interact_pos()?.y - area.top()) / area.height();
-    let parent = tree.parent(row).filter(|parent| trees::list_of(tree, *parent).is_some());
-    if trees::list_of(tree, row).is_some() && (parent.is_none() || (0.25..0.75).contains(&share)) {
-        ui.painter().rect_stroke(area, 4, stroke, StrokeKind::Outside);
-        return Some((row, tree.children(row).count()));
+/// The state of a node's tree while it runs. While the node rests after a failure, it is the state that failed.
+fn shown_state<'a>(view: &'a View, node: &Node) -> Option<&'a TreeState> {
+    if matches!(view.explanation().verdict(node), Verdict::Failed(_)) {
+        return view.inspection().state.tree(node);
     }
-    let position = tree.children(parent?).position(|child| child == row)?;
-    ui.painter().hline(
-        area.x_range(),
-        if share < 0.5 { area.top() - 2.0 } else { area.bottom() + 2.0 },
-        stroke,
-    );
-    Some((parent?, position + usize::from(share >= 0.5)))
+    let is_running = view.decision.activity.is_some() && view.explanation().is_on_path(node);
+    view.decision.tree_state.as_ref().filter(|_| is_running)
 }
 
-/// Each branch has a band of its own, and a parent stands in the middle of its children's.
+/// Lets a box be dragged. If another has been dropped on it, returns that one's row and where it goes.
+fn drag_and_drop(ui: &Ui, tree: &Tree, row: usize, response: &Response) -> Option<(usize, DropTarget)> {
+    response.dnd_set_drag_payload(Dragged(row));
+    let is_hovered_by_other = response.dnd_hover_payload::<Dragged>().is_some_and(|dragged| dragged.0 != row);
+    let target = if is_hovered_by_other { show_drop_target(ui, tree, row, response.rect) } else { None };
+    let dropped = response.dnd_release_payload::<Dragged>().filter(|dragged| dragged.0 < tree.rows.len())?;
+    Some((dropped.0, target?))
+}
+
+/// Marks where a drop on this box would go: inside it from its middle, and otherwise above or below it.
+fn show_drop_target(ui: &Ui, tree: &Tree, row: usize, area: Rect) -> Option<DropTarget> {
+    let stroke = Stroke::new(2.0, style::ATTENTION);
+    let fraction = (ui.ctx().pointer_interact_pos()?.y - area.top()) / area.height();
+    let parent = tree.parent(row).filter(|parent| trees::list_of(tree, *parent).is_some());
+    if trees::list_of(tree, row).is_some() && (parent.is_none() || (0.25..0.75).contains(&fraction)) {
+        ui.painter().rect_stroke(area, 4, stroke, StrokeKind::Outside);
+        return Some(DropTarget { parent: row, index: tree.children(row).count() });
+    }
+
+    let parent = parent?;
+    let position = tree.children(parent).position(|child| child == row)?;
+    let is_below = fraction >= 0.5;
+    ui.painter().hline(area.x_range(), if is_below { area.bottom() + 2.0 } else { area.top() - 2.0 }, stroke);
+    Some(DropTarget { parent, index: position + usize::from(is_below) })
+}
+
+/// Places each row's box. Each branch has a horizontal band of its own, and a parent is centred beside its children.
 fn lay_out(tree: &Tree, sizes: &[Vec2]) -> Vec<Rect> {
-    let mut bands = vec![0.0; sizes.len()];
+    let mut band_heights = vec![0.0; sizes.len()];
     for row in (0..sizes.len()).rev() {
-        bands[row] = tree.children(row).map(|child| bands[child]).sum::<f32>().max(sizes[row].y + GAP.y);
+        band_heights[row] =
+            tree.children(row).map(|child| band_heights[child]).sum::<f32>().max(sizes[row].y + GAP.y);
     }
     let mut corners = vec![Pos2::ZERO; sizes.len()];
     for row in 0..sizes.len() {
-        let spare = bands[row] - tree.children(row).map(|child| bands[child]).sum::<f32>();
+        let spare = band_heights[row] - tree.children(row).map(|child| band_heights[child]).sum::<f32>();
         let mut next = corners[row] + vec2(sizes[row].x + GAP.x, spare / 2.0);
         for child in tree.children(row) {
             corners[child] = next;
-            next.y += bands[child];
+            next.y += band_heights[child];
         }
     }
     (0..sizes.len())
         .map(|row| {
             Rect::from_min_size(
-                corners[row] + vec2(0.0, (bands[row] - GAP.y - sizes[row].y) / 2.0),
+                corners[row] + vec2(0.0, (band_heights[row] - GAP.y - sizes[row].y) / 2.0),
                 sizes[row],
             )
         })
         .collect()
 }
 
-fn elbow(from: Pos2, to: Pos2, stroke: Stroke) -> Shape {
+fn paint_link(ui: &Ui, from: Pos2, to: Pos2, child_status: Option<Status>) {
+    let stroke = if child_status == Some(Status::Running) {
+        Stroke::new(2.0, StatusStyle::of(child_status).colour)
+    } else {
+        Stroke::new(1.0, style::FAINT.gamma_multiply(0.6))
+    };
     let bend = (from.x + to.x) / 2.0;
-    Shape::line(vec![from, pos2(bend, from.y), pos2(bend, to.y), to], stroke)
+    ui.painter().add(Shape::line(vec![from, pos2(bend, from.y), pos2(bend, to.y), to], stroke));
 }
 
 fn paint_box(ui: &Ui, area: Rect, text: &Arc<Galley>, status: Option<Status>) {
-    let (sign, _, colour) = look(status);
+    let StatusStyle { symbol, colour, .. } = StatusStyle::of(status);
     let is_running = status == Some(Status::Running);
     let outline = Stroke::new(1.0, if status.is_some() { colour } else { style::RAISED });
     ui.painter().rect(area, 4, if is_running { colour } else { style::WELL }, outline, StrokeKind::Inside);
-    let ink = if is_running { Color32::BLACK } else { colour };
+    let text_colour = if is_running { Color32::BLACK } else { colour };
     ui.painter().galley(
         area.min + PADDING,
-        ui.painter().layout_no_wrap(sign.to_owned(), style::small(), ink),
-        ink,
+        ui.painter().layout_no_wrap(symbol.to_owned(), style::small(), text_colour),
+        text_colour,
     );
-    ui.painter().galley(area.min + PADDING + vec2(SIGN_WIDTH, 0.0), text.clone(), ink);
+    ui.painter().galley(area.min + PADDING + vec2(SYMBOL_WIDTH, 0.0), text.clone(), text_colour);
 }

@@ -13,8 +13,8 @@ use super::style;
 use crate::{
     editor::{
         document::{
-            catalog::Shelf,
-            rewrite::{Context, Splice, quoted_path},
+            catalog::Catalog,
+            rewrite::{EditContext, Splice, quoted_path},
         },
         widgets,
     },
@@ -25,8 +25,8 @@ use crate::{
 const LABEL_WIDTH: f32 = 64.0;
 
 pub(crate) struct Form<'a> {
-    pub context: Context<'a>,
-    shelf: &'a Shelf,
+    pub context: EditContext<'a>,
+    catalog: &'a Catalog,
     /// The path of the file that it is drawn from.
     file: &'a str,
     pub steps: Vec<Splice>,
@@ -48,10 +48,10 @@ pub(crate) fn row<T>(ui: &mut Ui, label: &str, meaning: &str, content: impl FnOn
 }
 
 impl<'a> Form<'a> {
-    pub fn new(context: Context<'a>, shelf: &'a Shelf, record: &'a Value) -> Self {
+    pub fn new(context: EditContext<'a>, catalog: &'a Catalog, record: &'a Value) -> Self {
         Self {
             context,
-            shelf,
+            catalog,
             file: record.source().path(),
             steps: Vec::new(),
             opened_part: None,
@@ -115,7 +115,7 @@ impl<'a> Form<'a> {
 
     /// The files of one kind, as items of a list.
     pub fn pick_file(&self, ui: &mut Ui, title: &str, ending: &str) -> Option<String> {
-        let paths: Vec<&str> = self.shelf.paths(ending).filter(|path| *path != self.file).collect();
+        let paths: Vec<&str> = self.catalog.paths(ending).filter(|path| *path != self.file).collect();
         if !paths.is_empty() {
             widgets::heading(ui, title);
         }
@@ -126,10 +126,10 @@ impl<'a> Form<'a> {
 
     /// The brain's inputs, then the others that the game has, each with its live value and what has been seen.
     pub fn pick_input(&self, ui: &mut Ui, with_declared: bool) -> Option<String> {
-        let Context { brain, offers, .. } = self.context;
+        let EditContext { brain, registered, .. } = self.context;
         let declared: Vec<&str> = brain.inputs().iter().map(|input| input.name()).collect();
         let others = |is_field: bool| {
-            let fitting = offers.inputs.iter().filter(|offer| offer.field.is_some() == is_field);
+            let fitting = registered.inputs.iter().filter(|offer| offer.field.is_some() == is_field);
             fitting.map(|offer| offer.name.as_str()).filter(|name| !declared.contains(name)).collect()
         };
         let own = if with_declared { declared.clone() } else { Vec::new() };
@@ -143,7 +143,7 @@ impl<'a> Form<'a> {
                 widgets::heading(ui, title);
             }
             for name in names {
-                let offer = offers.behind(name, brain);
+                let offer = registered.find_input(name, brain);
                 let of = self
                     .context
                     .declaration(name)
@@ -151,7 +151,7 @@ impl<'a> Form<'a> {
                     .map(|set| format!("each of {set}: "));
                 let field = offer.and_then(|offer| offer.field.as_ref()).map(|field| format!("{field}: "));
                 let note = of.or(field).unwrap_or_default()
-                    + &offer.map(|offer| offers.summary(offer)).unwrap_or_default();
+                    + &offer.map(|offer| registered.summary(offer)).unwrap_or_default();
                 picked = widgets::explained(ui, name, &note).then(|| name.to_owned()).or(picked);
             }
         }
@@ -171,7 +171,7 @@ impl<'a> Form<'a> {
             self.context.brain.inputs().iter().filter(|input| input.of().is_none()).map(|input| input.name());
         let offered = self
             .context
-            .offers
+            .registered
             .inputs
             .iter()
             .filter(|offer| offer.of.is_none())

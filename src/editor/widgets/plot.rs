@@ -1,343 +1,267 @@
-//! The plot's axes, and all that is painted on them but for the handles.
+//! Plots in the editor's style. egui_plot draws the axes and the grid, and does the zooming and panning.
 
-use bevy_egui::egui::{Align2, Color32, Painter, Pos2, Rect, Shape, Stroke, emath, pos2, vec2};
+use std::ops::RangeInclusive;
 
-use super::style::{self, Palette};
+use bevy_egui::egui::{
+    Align2, Color32, Id, Painter, PointerButton, Pos2, Rangef, Rect, Response, RichText, Shape, Stroke, Ui,
+    UiBuilder, Vec2, Vec2b, emath, vec2,
+};
+use egui_plot::{AxisHints, GridInput, Plot, PlotPoint, PlotResponse, PlotTransform, PlotUi};
+
+use super::style;
 use crate::{
-    controller::Verdict,
     curve::ResponseCurve,
-    editor::panels::view::{
-        View,
-        sweep::{Rival, Sample},
-    },
-    score::{CurveTerm, Score},
-    tune::Change,
+    score::{Input, Range},
 };
 
-const BARS: Color32 = Color32::from_rgba_premultiplied(44, 46, 50, 70);
+/// The room between the data and the edge of the plot's background, so that a key at 0 or 1 is inside it.
+const PADDING: f32 = 6.0;
+/// The least distance between grid lines, in points.
+const GRID_SPACING: Vec2 = vec2(56.0, 25.0);
+/// The narrowest and the widest that an axis can be zoomed to, as multiples of its fitted span.
+const ZOOM_LIMITS: RangeInclusive<f64> = 0.01..=10.0;
 
-/// What the axes span: x in shares of the input's range, y in score.
-#[derive(Clone, Copy)]
-pub(crate) struct Bounds {
-    x: [f32; 2],
-    y: [f32; 2],
+/// An input's name with its unit, as in "distance (m)".
+pub(crate) fn axis_title(input: &Input) -> String {
+    match input.unit() {
+        "" => input.name().to_owned(),
+        unit => format!("{} ({unit})", input.name()),
+    }
 }
 
-impl Bounds {
-    /// 0..1 both ways, widened to show the curve, its keys and what it has to beat.
-    pub fn around(view: &View) -> Self {
-        let mut points = vec![(0.0, 0.0), (1.0, 1.0)];
-        match view.leaf() {
-            Score::Curve(term) => {
-                let curve = &term.source.curve;
-                points.extend(curve.keys().unwrap_or_default().iter().map(|key| (key.x, key.y)));
-                points.extend((0..=50).map(|step| step as f32 / 50.0).map(|x| (x, curve.value_at(x))));
+/// An axis with the editor's fonts and colours. It labels every grid line.
+pub(crate) fn axis<'a>(axis: egui_plot::Axis, title: &str) -> AxisHints<'a> {
+    AxisHints::new(axis)
+        .label(RichText::new(title).font(style::small()).color(style::TEXT))
+        .formatter(|mark, _| emath::format_with_decimals_in_range(mark.value, 0..=6))
+        .label_spacing(0.0..=1.0)
+        .tick_label_font(style::small())
+        .tick_label_color(style::FAINT)
+}
+
+/// A plot with round numbers on its axes, which neither zooms nor pans.
+pub(crate) fn fixed_plot<'a>(id: Id) -> Plot<'a> {
+    Plot::new(id)
+        .id(id)
+        // With a least spacing of one point, a spacer's `base_step_size` is the value of one point.
+        .grid_spacing(1.0..=2.0)
+        .x_grid_spacer(egui_plot::uniform_grid_spacer(|input| [round_step(&input, GRID_SPACING.x); 3]))
+        .y_grid_spacer(egui_plot::uniform_grid_spacer(|input| [round_step(&input, GRID_SPACING.y); 3]))
+        .grid_color(style::RAISED)
+        .show_x(false)
+        .show_y(false)
+        .allow_zoom(false)
+        .allow_drag(false)
+        .allow_scroll(false)
+        .allow_axis_zoom_drag(false)
+        .allow_boxed_zoom(false)
+        .allow_double_click_reset(false)
+}
+
+/// The smallest step of 1, 2, 2.5 or 5 times a power of ten that is at least `points` long on screen.
+///
+/// egui_plot's own steps are powers of ten, which can leave a low plot with labels only at 0 and 1.
+fn round_step(input: &GridInput, points: f32) -> f64 {
+    let shortest = input.base_step_size * f64::from(points);
+    let power = 10f64.powf(shortest.log10().floor());
+    let mut steps = [1.0, 2.0, 2.5, 5.0].into_iter().map(|factor| factor * power);
+    steps.find(|step| *step >= shortest).unwrap_or(10.0 * power)
+}
+
+/// Shows a plot that fills `rect`, axes included.
+pub(crate) fn show_in<'a, R>(
+    ui: &mut Ui,
+    rect: Rect,
+    plot: Plot<'a>,
+    contents: impl FnOnce(&mut PlotUi<'a>) -> R + 'a,
+) -> PlotResponse<R> {
+    let mut ui = ui.new_child(UiBuilder::new().max_rect(rect));
+    ui.visuals_mut().extreme_bg_color = style::WELL;
+    ui.visuals_mut().widgets.noninteractive.bg_stroke = Stroke::NONE;
+    plot.show(&mut ui, contents)
+}
+
+/// A part of a curve's plane: x is the input normalised to 0..1, and y is the score.
+#[derive(Clone, Copy)]
+pub(crate) struct PlotExtent {
+    pub x: Rangef,
+    pub y: Rangef,
+}
+
+impl PlotExtent {
+    pub const UNIT: Self = Self { x: Rangef { min: 0.0, max: 1.0 }, y: Rangef { min: 0.0, max: 1.0 } };
+
+    /// Grows to hold a point. A coordinate that is not finite is ignored.
+    pub fn include(&mut self, x: f32, y: f32) {
+        for (span, value) in [(&mut self.x, x), (&mut self.y, y)] {
+            if value.is_finite() {
+                *span = Rangef::new(span.min.min(value), span.max.max(value));
             }
-            constant => points.push((0.0, constant.value(&|_| 0.0))),
-        }
-        // Whole quarters, so that the axis does not tremble with the rival.
-        let rival = Sample::new(0.0, view.explanation(), view.node()).rival;
-        points.extend(rival.map(|rival| (0.0, (rival.value * 4.0).ceil() / 4.0)));
-        let span = |values: &mut dyn Iterator<Item = f32>| {
-            values
-                .filter(|value| value.is_finite())
-                .fold([0.0, 1.0], |[low, high], value| [value.min(low), value.max(high)])
-        };
-        Self {
-            x: span(&mut points.iter().map(|point| point.0)),
-            y: span(&mut points.iter().map(|point| point.1)),
         }
     }
 }
 
-pub(crate) struct Plot {
-    area: Rect,
-    bounds: Bounds,
-    painter: Painter,
+/// What a [`CurvePlot`] shows along its axes.
+pub(crate) struct CurveAxes {
+    pub x_title: String,
+    /// The range of the input along the bottom. A constant has none, and so its x axis has no numbers.
+    pub input_range: Option<Range>,
+    /// What is shown until the user zooms or pans.
+    pub fitted: PlotExtent,
+    /// Whether to undo the user's zooming and panning.
+    pub resets_zoom: bool,
 }
 
-/// A step of 1, 2 or 5 times a power of ten that cuts `length` into at most `most` parts.
-fn tick_step(length: f32, most: f32) -> f32 {
-    let power = 10f32.powf((length / most).log10().floor());
-    [1.0, 2.0, 2.5, 5.0]
-        .into_iter()
-        .map(|factor| factor * power)
-        .find(|step| length / step <= most)
-        .unwrap_or(10.0 * power)
+/// The axes and grid of a curve's plot, on which the caller paints in screen coordinates.
+pub(crate) struct CurvePlot {
+    /// The response of the background.
+    pub response: Response,
+    /// Whether the user has zoomed or panned.
+    pub is_zoomed: bool,
+    /// The part of the plane that is in `area`.
+    pub visible: PlotExtent,
+    /// Where the data is on screen.
+    pub area: Rect,
+    pub painter: Painter,
+    /// Converts from the input's own units, so that grid lines fall on round inputs.
+    transform: PlotTransform,
+    input_range: Range,
 }
 
-pub(crate) fn ticks([low, high]: [f32; 2], most: f32) -> impl Iterator<Item = f32> {
-    let step = tick_step(high - low, most);
-    let first = (low / step).ceil();
-    (0..=most as u16)
-        .map(move |count| (first + f32::from(count)) * step)
-        .filter(move |tick| *tick <= high + step / 100.0)
-}
+impl CurvePlot {
+    /// Draws the axes in `frame`, leaving room for a legend above them.
+    pub fn show(ui: &mut Ui, frame: Rect, axes: &CurveAxes) -> Self {
+        const AXIS_SIZE: Vec2 = vec2(36.0, 32.0);
+        let rect = Rect::from_min_max(frame.min + vec2(0.0, 20.0), frame.max + vec2(-12.0, 2.0));
+        let data_size = (rect.size() - AXIS_SIZE - Vec2::splat(2.0 * PADDING)).max(Vec2::splat(1.0));
+        let input_range = axes.input_range.unwrap_or(Range::UNIT);
+        let fitted_x = to_input(input_range, axes.fitted.x.min)..=to_input(input_range, axes.fitted.x.max);
+        let fitted_y = f64::from(axes.fitted.y.min)..=f64::from(axes.fitted.y.max);
 
-impl Plot {
-    /// `frame` holds the labels too.
-    pub fn new(painter: Painter, frame: Rect, bounds: Bounds) -> Self {
-        Self {
-            area: Rect::from_min_max(frame.min + vec2(42.0, 26.0), frame.max - vec2(18.0, 36.0)),
-            bounds,
-            painter,
+        let active_axes = Vec2b::new(axes.input_range.is_some(), true);
+        let mut x_axis = axis(egui_plot::Axis::X, &axes.x_title).min_thickness(AXIS_SIZE.y);
+        if !active_axes.x {
+            x_axis = x_axis.formatter(|_, _| String::new());
         }
+        let id = ui.id().with("curve plot");
+        let plot = fixed_plot(id)
+            .custom_x_axes(vec![x_axis])
+            .custom_y_axes(vec![axis(egui_plot::Axis::Y, "").min_thickness(AXIS_SIZE.x)])
+            .include_x(*fitted_x.start())
+            .include_x(*fitted_x.end())
+            .include_y(*fitted_y.start())
+            .include_y(*fitted_y.end())
+            .set_margin_fraction(Vec2::splat(PADDING) / data_size)
+            .show_grid(active_axes)
+            .allow_zoom(active_axes)
+            .allow_drag(active_axes)
+            // The primary button is for keys, and a drag that just misses one should not move the plot.
+            .pan_pointer_button(PointerButton::Secondary);
+        let shown = show_in(ui, rect, plot, |plot_ui| {
+            if axes.resets_zoom {
+                plot_ui.set_auto_bounds(true);
+            } else if !plot_ui.auto_bounds().all() {
+                limit_zoom(plot_ui, &fitted_x, &fitted_y);
+            }
+        });
+
+        let background = *shown.transform.frame();
+        let memory = egui_plot::PlotMemory::load(ui.ctx(), id);
+        let is_zoomed = memory.is_some_and(|memory| !memory.auto_bounds.all());
+        let mut plot = Self {
+            response: shown.response,
+            is_zoomed,
+            visible: axes.fitted,
+            area: background.shrink2((background.size() / 2.0).min(Vec2::splat(PADDING))),
+            // Until the user zooms, all is in sight, and a marker at the edge may overhang it.
+            painter: ui.painter_at(if is_zoomed { background } else { frame }),
+            transform: shown.transform,
+            input_range,
+        };
+        if is_zoomed {
+            let low = plot.to_curve(plot.area.left_bottom());
+            let high = plot.to_curve(plot.area.right_top());
+            plot.visible = PlotExtent { x: Rangef::new(low.x, high.x), y: Rangef::new(low.y, high.y) };
+        }
+        plot
     }
 
     pub fn to_screen(&self, x: f32, y: f32) -> Pos2 {
-        let Bounds { x: across, y: up } = self.bounds;
-        let area = self.area;
-        pos2(
-            emath::remap(x, across[0]..=across[1], area.x_range()),
-            emath::remap(y, up[0]..=up[1], area.bottom()..=area.top()),
-        )
+        self.transform.position_from_point(&PlotPoint::new(to_input(self.input_range, x), y))
     }
 
-    /// The point under the pointer, kept on the axes and rounded to what reads well in a file.
-    pub fn snapped(&self, pointer: Pos2) -> (f32, f32) {
-        let Bounds { x: across, y: up } = self.bounds;
-        let area = self.area;
-        let x = emath::remap_clamp(pointer.x, area.x_range(), across[0]..=across[1]);
-        let y = emath::remap_clamp(pointer.y, area.y_range(), up[1]..=up[0]);
-        ((x * 200.0).round() / 200.0, (y * 100.0).round() / 100.0)
+    fn to_curve(&self, position: Pos2) -> Vec2 {
+        let point = self.transform.value_from_position(position);
+        let low = f64::from(self.input_range.low);
+        let high = f64::from(self.input_range.high);
+        vec2(((point.x - low) / (high - low)) as f32, point.y as f32)
     }
 
-    fn is_small(&self) -> bool {
-        self.area.width() < 400.0
+    /// The point under the pointer, kept in sight and rounded to what reads well in a file.
+    pub fn snapped(&self, pointer: Pos2) -> Vec2 {
+        let point = self.to_curve(pointer);
+        vec2(snap(point.x, self.visible.x, 200.0), snap(point.y, self.visible.y, 100.0))
     }
 
-    fn label(&self, at: Pos2, anchor: Align2, text: impl ToString, colour: Color32) -> Rect {
-        self.painter.text(at, anchor, text, style::small(), colour)
+    /// Whether zooming or panning has moved a place on screen out of the plot.
+    pub fn hides(&self, position: Pos2) -> bool {
+        self.is_zoomed && !self.transform.frame().contains(position)
     }
 
-    /// `met` is a histogram of the input.
-    pub fn paint(&self, view: &View, met: &[u32], palette: &mut Palette) {
-        let colour = palette.colour(view.node().path());
-        self.painter.rect_filled(self.area.expand(6.0), 3, style::WELL);
-        for y in ticks(self.bounds.y, 5.0) {
-            let at = self.to_screen(self.bounds.x[0], y);
-            self.painter.hline(self.area.x_range(), at.y, Stroke::new(1.0, style::RAISED));
-            self.label(at - vec2(12.0, 0.0), Align2::RIGHT_CENTER, style::rounded(y), style::FAINT);
-        }
-        let whole = Sample::new(0.0, view.explanation(), view.node());
-        // The node's value and rivals have nothing to do with the score of an option in its tree.
-        let whole = if view.option.is_some() { Sample { value: None, rival: None, ..whole } } else { whole };
-        let level = [whole, Sample { share: 1.0, ..whole }];
-        let (samples, present) =
-            view.sweep.as_ref().map_or((&level[..], whole), |sweep| (&sweep.samples, sweep.present));
-        let mut legend = Legend { plot: self, at: self.area.left_top() - vec2(6.0, 17.0) };
-        let name = shortened(view.node().path());
-        match view.leaf() {
-            Score::Curve(term) => {
-                self.input_axis(view, term);
-                if view.sweep.is_some() {
-                    self.shade(samples, colour);
-                }
-                self.bars(met);
-                legend.line(
-                    Stroke::new(2.5, colour),
-                    false,
-                    &if self.is_small() {
-                        format!("{name}: {}", term.name())
-                    } else {
-                        "this curve".to_owned()
-                    },
-                );
-                let is_whole_value = |sample: &Sample| {
-                    sample
-                        .value
-                        .is_none_or(|value| (value - term.source.curve.value_at(sample.share)).abs() < 1e-3)
-                };
-                if !samples.iter().all(is_whole_value) {
-                    self.dashes(samples, |sample| sample.value, Stroke::new(2.0, colour));
-                    legend.line(Stroke::new(2.0, colour), true, "whole value");
-                }
-                self.painter.add(curve_line(
-                    &term.source.curve,
-                    self.bounds.x,
-                    |x, y| self.to_screen(x, y),
-                    400,
-                    Stroke::new(2.5, colour),
-                ));
-                self.dots(view, &term.source.curve, colour);
-            }
-            constant => {
-                self.painter.hline(
-                    self.area.x_range(),
-                    self.to_screen(0.0, constant.value(&|_| 0.0)).y,
-                    Stroke::new(2.5, colour),
-                );
-                self.label(
-                    self.area.center_bottom() + vec2(0.0, 12.0),
-                    Align2::CENTER_TOP,
-                    "the same, whatever the inputs",
-                    style::FAINT,
-                );
-                legend.line(Stroke::new(2.5, colour), false, "this constant");
-            }
-        }
-        if let Some(rival) = present.rival {
-            let path = view.brain().nodes()[rival.node].path();
-            let stroke = Stroke::new(1.5, palette.colour(path));
-            self.dashes(samples, |sample| sample.rival.map(Rival::to_beat), stroke);
-            let momentum = if rival.momentum == 0.0 {
-                String::new()
-            } else {
-                format!(" {:+.2} momentum", rival.momentum)
-            };
-            legend.line(stroke, true, &format!("to beat: {} {:.2}{momentum}", shortened(path), rival.value));
-        }
-        if met.iter().any(|count| *count > 0) {
-            legend.patch(BARS.gamma_multiply(0.8), "inputs met");
-        }
-        if view.sweep.is_some() && samples.iter().any(|sample| sample.wins) {
-            legend.patch(shading(colour), &format!("{name} wins"));
-        } else if view.option.is_none()
-            && !matches!(
-                view.explanation().verdict(view.node()),
-                Verdict::Won | Verdict::Committed | Verdict::Lost | Verdict::BelowThreshold
-            )
-        {
-            let words = format!("{name} is ruled out now: {}", view.explanation().reason(view.node()));
-            let note = self.painter.layout(words, style::small(), style::TEXT, self.area.width() * 0.6);
-            let place = Align2::RIGHT_TOP.anchor_size(self.area.right_top() + vec2(-14.0, 14.0), note.size());
-            self.painter.rect_filled(place.expand(4.0), 4, style::RAISED);
-            self.painter.galley(place.min, note, style::TEXT);
-        }
+    pub fn label(&self, position: Pos2, anchor: Align2, text: &str, colour: Color32) {
+        self.painter.text(position, anchor, text, style::small(), colour);
     }
 
-    /// Over the curve as it is, with its name where the two are furthest apart.
-    pub fn paint_proposal(&self, change: &Change) {
-        let (stroke, place) = (Stroke::new(2.5, style::TEXT), |x: f32, y: f32| {
-            self.area.expand(4.0).clamp(self.to_screen(x, y))
-        });
-        let xs = (0..=200u8).map(|step| f32::from(step) / 200.0);
-        let points: Vec<Pos2> = xs.clone().map(|x| place(x, change.after().value_at(x))).collect();
-        self.painter.extend(Shape::dashed_line(&points, stroke, 7.0, 4.0));
-        let rise = |x: &f32| change.after().value_at(*x) - change.before().value_at(*x);
-        let widest =
-            xs.max_by(|a, b| rise(a).abs().total_cmp(&rise(b).abs())).unwrap_or_default().clamp(0.05, 0.9);
-        let at = self.area.shrink(12.0).clamp(
-            place(widest, change.after().value_at(widest)) + vec2(8.0, -12f32.copysign(rise(&widest))),
-        );
-        self.label(at, Align2::LEFT_CENTER, "proposed", style::TEXT);
-    }
-
-    fn input_axis(&self, view: &View, term: &CurveTerm) {
-        let input = &view.brain().inputs()[term.input];
-        let range = term.range;
-        for value in
-            ticks(self.bounds.x.map(|share| range.at(share)), if self.is_small() { 5.0 } else { 10.0 })
-        {
-            let x = self.to_screen((value - range.low) / (range.high - range.low), 0.0).x;
-            self.painter.vline(x, self.area.y_range(), Stroke::new(1.0, style::RAISED));
-            self.label(
-                pos2(x, self.area.bottom() + 8.0),
-                Align2::CENTER_TOP,
-                style::rounded(value),
-                style::FAINT,
-            );
-        }
-        let unit = if input.unit().is_empty() { String::new() } else { format!(" ({})", input.unit()) };
-        self.label(
-            self.area.center_bottom() + vec2(0.0, 22.0),
-            Align2::CENTER_TOP,
-            format!("{}{unit}", input.name()),
-            style::TEXT,
-        );
-    }
-
-    /// By the square root of each count, so that a rare value still shows beside the usual one.
-    fn bars(&self, counts: &[u32]) {
-        let most = counts.iter().copied().max().unwrap_or(0) as f32;
-        for (bin, count) in counts.iter().enumerate().filter(|(_, count)| **count > 0) {
-            let [left, right] =
-                [bin, bin + 1].map(|edge| self.to_screen(edge as f32 / counts.len() as f32, 0.0).x);
-            let top = self.area.bottom() - 0.6 * self.area.height() * (*count as f32 / most).sqrt();
-            self.painter.rect_filled(
-                Rect::from_x_y_ranges(left + 0.5..=right - 0.5, top..=self.area.bottom()),
-                0,
-                BARS,
-            );
-        }
-    }
-
-    fn shade(&self, samples: &[Sample], colour: Color32) {
-        let half_step = 0.5 / (samples.len() - 1) as f32;
-        for run in samples.chunk_by(|a, b| a.wins == b.wins).filter(|run| run[0].wins) {
-            let edges = [run[0].share - half_step, run[run.len() - 1].share + half_step];
-            let [left, right] = edges.map(|share| self.to_screen(share.clamp(0.0, 1.0), 0.0).x);
-            self.painter.rect_filled(
-                Rect::from_x_y_ranges(left..=right, self.area.y_range()),
-                0,
-                shading(colour),
-            );
-        }
-    }
-
-    fn dashes(&self, samples: &[Sample], height: impl Fn(&Sample) -> Option<f32>, stroke: Stroke) {
-        let painter = self.painter.with_clip_rect(self.area.expand(4.0));
-        for run in samples.chunk_by(|a, b| height(a).is_some() == height(b).is_some()) {
-            // Kept near the axes, or a huge value would make millions of dashes.
-            let point = |sample: &Sample| {
-                Some(self.area.expand(20.0).clamp(self.to_screen(sample.share, height(sample)?)))
-            };
-            // Pieces much shorter than a dash are drawn unevenly.
-            let mut points: Vec<Pos2> = run.iter().filter_map(point).collect();
-            points.dedup_by(|next, kept| next.distance(*kept) < 3.0);
-            painter.extend(Shape::dashed_line(&points, stroke, 6.0, 4.0));
-        }
-    }
-
-    fn dots(&self, view: &View, curve: &ResponseCurve, colour: Color32) {
-        let mut labelled: Vec<f32> = Vec::new();
-        for (bot, name, share) in &view.dots {
-            let at = self.to_screen(*share, curve.value_at(*share));
-            let ink = if *bot == view.bot { style::TEXT } else { style::FAINT };
-            if *bot == view.bot {
-                self.painter.vline(at.x, self.area.y_range(), Stroke::new(1.0, ink));
-            }
-            // A diamond, larger than a key, so that it shows from under one.
-            let corners = [vec2(0.0, -10.0), vec2(10.0, 0.0), vec2(0.0, 10.0), vec2(-10.0, 0.0)];
-            let size = if *bot == view.bot { 1.25 } else { 0.6 };
-            self.painter.add(Shape::convex_polygon(
-                corners.map(|corner| at + corner * size).into(),
-                colour,
-                Stroke::new(1.0, style::WELL),
-            ));
-            if labelled.iter().all(|x| (x - at.x).abs() > 60.0) {
-                labelled.push(at.x);
-                let side = if at.x > self.area.right() - 70.0 { -1.0 } else { 1.0 };
-                let place = pos2(
-                    at.x + 10.0 * side,
-                    if at.y < self.area.top() + 24.0 { at.y + 17.0 } else { at.y - 15.0 },
-                );
-                self.label(
-                    place,
-                    if side < 0.0 { Align2::RIGHT_CENTER } else { Align2::LEFT_CENTER },
-                    name,
-                    ink,
-                );
-            }
-        }
+    /// Paints a dashed line through points on screen, which may be far outside the plot.
+    pub fn dashed_line(&self, points: impl IntoIterator<Item = Pos2>, stroke: Stroke, dash_length: f32) {
+        // Points are kept near the plot, or a huge value would make millions of dashes.
+        let nearby = self.area.expand(1000.0);
+        let mut points: Vec<Pos2> = points.into_iter().map(|point| nearby.clamp(point)).collect();
+        // Pieces much shorter than a dash are drawn unevenly.
+        points.dedup_by(|next, kept| next.distance(*kept) < 3.0);
+        let painter = self.painter.with_clip_rect(*self.transform.frame());
+        painter.extend(Shape::dashed_line(&points, stroke, dash_length, 4.0));
     }
 }
 
-/// A node's id, cut to fit in the legend.
-fn shortened(path: &str) -> String {
-    let id = path.rsplit('/').next().unwrap_or(path);
-    if id.chars().count() > 14 { id.chars().take(13).chain(['…']).collect() } else { id.to_owned() }
+/// Converts a normalised x to the input's own units.
+fn to_input(range: Range, x: f32) -> f64 {
+    emath::lerp(f64::from(range.low)..=f64::from(range.high), f64::from(x))
 }
 
-fn shading(colour: Color32) -> Color32 {
-    colour.gamma_multiply(0.2)
+/// Clamps a value to `visible`, and rounds it to one of `steps` per unit, or to finer steps when zoomed in.
+fn snap(value: f32, visible: Rangef, steps: f32) -> f32 {
+    let steps = match visible.span() {
+        0.4.. => steps,
+        0.04.. => steps * 10.0,
+        _ => 10_000.0,
+    };
+    // Adding zero turns -0 into 0.
+    (visible.clamp(value) * steps).round() / steps + 0.0
 }
 
-/// The curve as it scores, from `samples` points and both sides of each key.
+fn limit_zoom(plot_ui: &mut PlotUi, fitted_x: &RangeInclusive<f64>, fitted_y: &RangeInclusive<f64>) {
+    let limited = |shown: RangeInclusive<f64>, fitted: &RangeInclusive<f64>| {
+        let fitted_span = fitted.end() - fitted.start();
+        let ratio = (shown.end() - shown.start()) / fitted_span;
+        let half_span = ratio.clamp(*ZOOM_LIMITS.start(), *ZOOM_LIMITS.end()) * fitted_span / 2.0;
+        let centre = shown.start().midpoint(*shown.end());
+        (!ZOOM_LIMITS.contains(&ratio)).then_some(centre - half_span..=centre + half_span)
+    };
+    let bounds = plot_ui.plot_bounds();
+    if let Some(range) = limited(bounds.range_x(), fitted_x) {
+        plot_ui.set_plot_bounds_x(range);
+    }
+    if let Some(range) = limited(bounds.range_y(), fitted_y) {
+        plot_ui.set_plot_bounds_y(range);
+    }
+}
+
+/// A curve as a line, through `samples` even steps from `low` to `high` and both sides of each key.
 pub(crate) fn curve_line(
     curve: &ResponseCurve,
     [low, high]: [f32; 2],
-    place: impl Fn(f32, f32) -> Pos2,
+    to_screen: impl Fn(f32, f32) -> Pos2,
     samples: u16,
     stroke: Stroke,
 ) -> Shape {
@@ -345,36 +269,8 @@ pub(crate) fn curve_line(
         (0..=samples).map(|step| low + (high - low) * f32::from(step) / f32::from(samples)).collect();
     xs.extend(curve.keys().unwrap_or_default().iter().flat_map(|key| [key.x.next_down(), key.x]));
     xs.sort_by(f32::total_cmp);
-    let mut points: Vec<Pos2> = xs.into_iter().map(|x| place(x, curve.value_at(x))).collect();
+
+    let mut points: Vec<Pos2> = xs.into_iter().map(|x| to_screen(x, curve.value_at(x))).collect();
     points.dedup_by(|a, b| a.distance(*b) < 0.25);
     Shape::line(points, stroke)
-}
-
-struct Legend<'a> {
-    plot: &'a Plot,
-    at: Pos2,
-}
-
-impl Legend<'_> {
-    fn line(&mut self, stroke: Stroke, is_dashed: bool, text: &str) {
-        let gap = if is_dashed { 4.0 } else { 0.0 };
-        self.add(Shape::dashed_line(&[self.at, self.at + vec2(16.0, 0.0)], stroke, 6.0, gap), text);
-    }
-
-    fn patch(&mut self, colour: Color32, text: &str) {
-        let patch = Rect::from_min_size(self.at - vec2(0.0, 6.0), vec2(16.0, 12.0));
-        self.add(vec![Shape::rect_filled(patch, 2, colour.gamma_multiply(2.0))], text);
-    }
-
-    /// An entry that would be cut off is left out.
-    fn add(&mut self, sign: Vec<Shape>, text: &str) {
-        let painter = &self.plot.painter;
-        let text = painter.layout_no_wrap(text.to_owned(), style::small(), style::FAINT);
-        let place = Align2::LEFT_CENTER.anchor_size(self.at + vec2(21.0, 0.0), text.size());
-        if place.right() <= painter.clip_rect().right() {
-            painter.extend(sign);
-            painter.galley(place.min, text, style::FAINT);
-            self.at.x = place.right() + 12.0;
-        }
-    }
 }

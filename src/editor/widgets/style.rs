@@ -4,11 +4,12 @@ use std::collections::HashMap;
 
 use bevy_egui::egui::{self, Color32, FontId, Frame, Margin, Style, TextStyle, Ui, Visuals};
 
-pub(crate) use crate::{file::short_name, score::rounded};
+pub(crate) use crate::file::short_name;
 
 pub(crate) const PANEL: Color32 = Color32::from_rgb(27, 30, 37);
-/// The ground of plots and bars.
+/// The background of plots and bars.
 pub(crate) const WELL: Color32 = Color32::from_rgb(16, 18, 23);
+/// The background of buttons and of what is selected, and the colour of grid lines.
 pub(crate) const RAISED: Color32 = Color32::from_rgb(42, 47, 58);
 pub(crate) const TEXT: Color32 = Color32::from_rgb(226, 229, 235);
 pub(crate) const FAINT: Color32 = Color32::from_rgb(158, 165, 178);
@@ -18,7 +19,7 @@ pub(crate) const ERROR: Color32 = Color32::from_rgb(255, 130, 120);
 pub(crate) const HANDLE: Color32 = Color32::WHITE;
 
 /// Okabe and Ito's colours, which stay apart under each kind of colour blindness. Their dark blue is
-/// lightened for a dark ground, and a pale green stands in for their black.
+/// lightened for a dark background, and a pale green stands in for their black.
 const NODE_COLOURS: [Color32; 8] = [
     Color32::from_rgb(86, 180, 233),
     Color32::from_rgb(230, 159, 0),
@@ -36,8 +37,8 @@ pub(crate) struct Palette(HashMap<String, Color32>);
 
 impl Palette {
     pub fn colour(&mut self, path: &str) -> Color32 {
-        if let Some(known) = self.0.get(path) {
-            return *known;
+        if let Some(colour) = self.0.get(path) {
+            return *colour;
         }
         let colour = NODE_COLOURS[self.0.len() % NODE_COLOURS.len()];
         self.0.insert(path.to_owned(), colour);
@@ -49,6 +50,8 @@ pub(crate) fn apply(ui: &mut Ui) {
     restyle(ui.style_mut());
 }
 
+/// The style for pop-ups, which need their own.
+///
 /// A pop-up starts from the game's style, and not from that of the panel which opened it.
 pub(crate) fn for_menus(style: &mut Style) {
     restyle(style);
@@ -80,4 +83,9 @@ pub(crate) fn panel_frame() -> Frame {
 
 pub(crate) fn small() -> FontId {
     FontId::proportional(12.0)
+}
+
+/// The last part of a path: a node's id, or a file's name.
+pub(crate) fn last_segment(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
 }

@@ -4,7 +4,8 @@
 //! it, in any brain, follows.
 
 use super::{
-    Context, Drafts, Refusal, Rewritten, UNWRITABLE, change, excerpt_for, own_record, position_of, sheet,
+    Drafts, EditContext, Refusal, Rewritten, UNWRITABLE, change, excerpt_for, node_record, own_record,
+    position_of,
 };
 use crate::{
     brain::{Brain, Node, Pick},
@@ -16,14 +17,15 @@ const LAST_NODE: &str =
 
 /// Where a node is put.
 #[derive(Clone, Copy)]
-pub enum Spot<'a> {
+pub enum Placement<'a> {
     Before(&'a Node),
     After(&'a Node),
-    /// At the end of its scope.
+    /// At the end of this node's own scope.
     Inside(&'a Node),
 }
 
-impl<'a> Spot<'a> {
+impl<'a> Placement<'a> {
+    /// The node whose scope this is in, unless it is at the top.
     fn owner(self, brain: &'a Brain) -> Option<&'a Node> {
         match self {
             Self::Before(node) | Self::After(node) => node.parent.map(|parent| &brain.nodes()[parent]),
@@ -43,6 +45,7 @@ impl<'a> Spot<'a> {
     }
 }
 
+/// The text of a new node.
 pub fn new_text(id: &str, action: &str) -> String {
     block(
         "(",
@@ -73,7 +76,7 @@ fn append(file: &mut Splicer, owner: Option<&Node>, text: &str) -> Option<()> {
     file.insert_item(list.start(), list.items().len(), text)
 }
 
-/// The first node of a brain that has none, or no text at all.
+/// Adds the first node to a brain that has none, or whose file is blank.
 pub fn add_first(source: &Source, text: &str) -> Rewritten {
     let text_so_far = if Value::parse(source).is_ok() {
         source.text().to_owned()
@@ -87,32 +90,36 @@ pub fn add_first(source: &Source, text: &str) -> Rewritten {
 
 pub const EMPTY_BRAIN: &str = "(\n    inputs: {},\n    momentum: 0.05,\n    nodes: [],\n)\n";
 
-/// In the brain's own file: after a node that is written there, and otherwise at the end of its scope.
-pub fn add(context: &Context, after: &Node, text: &str) -> Rewritten {
+/// Adds a node to the brain's own file: next to `after` if that is written there, and otherwise at the end of its scope.
+pub fn add(context: &EditContext, after: &Node, text: &str) -> Rewritten {
     let brain = context.brain;
     let mut drafts = Drafts::default();
-    drafts.edit(&brain.0.source, |file| match after.written[0].source().path() == brain.path() {
-        true => position_of(file, &after.written[0])
-            .and_then(|(list, index)| file.insert_item(list, index + 1, text)),
-        false => append(file, Spot::After(after).owner(brain), text),
+    let record = &after.written[0];
+    drafts.edit(&brain.0.source, |file| {
+        if record.source().path() == brain.path() {
+            let (list, index) = position_of(file, record)?;
+            file.insert_item(list, index + 1, text)
+        } else {
+            append(file, Placement::After(after).owner(brain), text)
+        }
     })?;
     drafts.finish_declaring(context)
 }
 
-pub fn duplicate(context: &Context, node: &Node, id: &str) -> Rewritten {
+pub fn duplicate(context: &EditContext, node: &Node, id: &str) -> Rewritten {
     add(context, node, &copy_of(context.brain, node, id)?)
 }
 
 /// A record that needs no override to be what the node is now.
 fn copy_of(brain: &Brain, node: &Node, id: &str) -> Result<String, Refusal> {
-    sheet::refuse_other_ranges(brain, node)?;
-    let original = sheet::of(brain, node).ok_or(UNWRITABLE)?;
+    node_record::refuse_other_ranges(brain, node)?;
+    let original = node_record::of(brain, node).ok_or(UNWRITABLE)?;
     let mut copy = Splicer::new(&Source::new(brain.path(), &original.excerpt())).ok_or(UNWRITABLE)?;
     copy.set(0, "id", &format!("{id:?}")).ok_or(UNWRITABLE)?;
 
-    let mut branch =
-        brain.nodes().iter().filter(|below| brain.lineage(below).any(|above| above.index == node.index));
-    if let Some(scope) = brain.child_scope(node).filter(|_| branch.any(|below| below.written.len() > 1)) {
+    let has_overrides =
+        brain.nodes().iter().any(|other| other.written.len() > 1 && is_within(brain, other, node));
+    if has_overrides && let Some(scope) = brain.child_scope(node) {
         let nodes: Vec<String> =
             brain.nodes_in(scope).map(|inner| copy_of(brain, inner, inner.id())).collect::<Result<_, _>>()?;
         let fields = [
@@ -134,8 +141,14 @@ fn pick_text(pick: Pick) -> String {
     }
 }
 
-fn refuse_taken(brain: &Brain, node: &Node, spot: Spot, id: &str) -> Result<(), Refusal> {
-    match brain.node(&spot.path_of(brain, id)).filter(|other| other.index != node.index) {
+/// Whether `node` is `branch`, or anywhere below it.
+fn is_within(brain: &Brain, node: &Node, branch: &Node) -> bool {
+    brain.lineage(node).any(|ancestor| ancestor.index == branch.index)
+}
+
+/// Refuses an id that another node has in the same scope.
+fn refuse_taken(brain: &Brain, node: &Node, placement: Placement, id: &str) -> Result<(), Refusal> {
+    match brain.node(&placement.path_of(brain, id)).filter(|other| other.index != node.index) {
         Some(other) => Err(Refusal(format!(
             "There is already a node {}. Give one of the two another name.",
             other.path()
@@ -144,29 +157,32 @@ fn refuse_taken(brain: &Brain, node: &Node, spot: Spot, id: &str) -> Result<(), 
     }
 }
 
-pub fn rename(context: &Context, node: &Node, id: &str) -> Rewritten {
-    refuse_taken(context.brain, node, Spot::After(node), id)?;
+pub fn rename(context: &EditContext, node: &Node, id: &str) -> Rewritten {
+    refuse_taken(context.brain, node, Placement::After(node), id)?;
     let mut drafts = Drafts::default();
     let own_id = node.written[0].field("id").ok_or(UNWRITABLE)?;
-    for mention in from_the_last(transitions_to(context, node).chain([own_id])) {
+    for mention in last_first(transitions_to(context, node).into_iter().chain([own_id])) {
         drafts.edit(mention.source(), |file| file.replace(mention.start(), &format!("{id:?}")))?;
     }
-    follow(&mut drafts, context, node, Some(&Spot::After(node).path_of(context.brain, id)))?;
+    update_overrides(&mut drafts, context, node, Some(&Placement::After(node).path_of(context.brain, id)))?;
     Ok(drafts.finish())
 }
 
 /// The ids in `to` that name a node, in any brain that has it.
-fn transitions_to<'a>(context: &'a Context, node: &'a Node) -> impl Iterator<Item = &'a Value> {
-    appearances(context, node).filter_map(|(brain, path)| Some((brain, brain.node(path)?))).flat_map(
-        |(brain, node)| {
-            let transitions = brain.nodes_in(brain.scope_of(node)).flat_map(|state| &state.next);
-            transitions.filter(|transition| transition.to == node.index).map(|transition| &transition.id)
-        },
-    )
+fn transitions_to<'a>(context: &'a EditContext, node: &'a Node) -> Vec<&'a Value> {
+    let mut ids = Vec::new();
+    for (brain, path) in appearances(context, node) {
+        let Some(target) = brain.node(path) else { continue };
+        let transitions = brain.nodes_in(brain.scope_of(target)).flat_map(|state| &state.next);
+        ids.extend(
+            transitions.filter(|transition| transition.to == target.index).map(|transition| &transition.id),
+        );
+    }
+    ids
 }
 
-/// Each once, in an order in which editing one does not move those that are left.
-fn from_the_last<'a>(values: impl Iterator<Item = &'a Value>) -> Vec<&'a Value> {
+/// Sorts values, without duplicates, so that editing one does not move those that come after it in the list.
+fn last_first<'a>(values: impl Iterator<Item = &'a Value>) -> Vec<&'a Value> {
     let mut values: Vec<&Value> = values.collect();
     values.sort_by_key(|value| std::cmp::Reverse((value.source().path(), value.start())));
     values.dedup_by(|a, b| a.place.is(&b.place));
@@ -181,45 +197,46 @@ fn delete_transition(file: &mut Splicer, id: &Value) -> Option<()> {
     }
 }
 
-pub fn delete(context: &Context, node: &Node) -> Rewritten {
+pub fn delete(context: &EditContext, node: &Node) -> Rewritten {
     if context.brain.scope_of(node).nodes.len() == 1 {
         return Err(LAST_NODE.into());
     }
     let mut drafts = Drafts::default();
     let record = &node.written[0];
     let is_inside = |id: &&Value| id.source() == record.source() && record.place.span.contains(&id.start());
-    for mention in from_the_last(transitions_to(context, node).filter(|id| !is_inside(id)).chain([record])) {
+    let transitions = transitions_to(context, node).into_iter().filter(|id| !is_inside(id));
+    for mention in last_first(transitions.chain([record])) {
         drafts.edit(mention.source(), |file| match mention.text() {
             Ok(_) => delete_transition(file, mention),
             Err(_) => position_of(file, record).and_then(|(list, index)| file.delete_item(list, index)),
         })?;
     }
     drafts.edit(record.source(), drop_emptied_lists)?;
-    follow(&mut drafts, context, node, None)?;
+    update_overrides(&mut drafts, context, node, None)?;
     Ok(drafts.finish())
 }
 
-pub fn move_to(context: &Context, node: &Node, spot: Spot) -> Rewritten {
+pub fn move_to(context: &EditContext, node: &Node, placement: Placement) -> Rewritten {
     let brain = context.brain;
     let record = &node.written[0];
-    let owner = spot.owner(brain);
-    if owner.is_some_and(|owner| brain.lineage(owner).any(|above| above.index == node.index)) {
+    let owner = placement.owner(brain);
+    let changes_scope = owner.map(|owner| owner.index) != node.parent;
+    if owner.is_some_and(|owner| is_within(brain, owner, node)) {
         return Err("A node cannot go inside itself.".into());
-    } else if owner.map(|owner| owner.index) != node.parent && brain.scope_of(node).nodes.len() == 1 {
+    }
+    if changes_scope && brain.scope_of(node).nodes.len() == 1 {
         return Err(LAST_NODE.into());
     }
-    refuse_taken(brain, node, spot, node.id())?;
-    let (neighbour, offset) = match spot {
-        Spot::Before(other) => (other, 0),
-        Spot::After(other) => (other, 1),
-        Spot::Inside(owner) => (
-            brain
-                .child_scope(owner)
-                .and_then(|scope| brain.nodes_in(scope).last())
-                .ok_or("That node has no scope.")?,
-            1,
-        ),
+    refuse_taken(brain, node, placement, node.id())?;
+
+    let neighbour = match placement {
+        Placement::Before(other) | Placement::After(other) => other,
+        Placement::Inside(owner) => {
+            let last = brain.child_scope(owner).and_then(|scope| brain.nodes_in(scope).last());
+            last.ok_or("That node has no scope.")?
+        }
     };
+    let offset = if matches!(placement, Placement::Before(_)) { 0 } else { 1 };
     if neighbour.index == node.index {
         return Ok(Vec::new());
     }
@@ -230,16 +247,9 @@ pub fn move_to(context: &Context, node: &Node, spot: Spot) -> Rewritten {
         let (list, index) = position_of(&file, &neighbour.written[0]).ok_or(UNWRITABLE)?;
         let text = excerpt_for(record, destination.path()).ok_or(UNWRITABLE)?;
         drafts.move_item(record, &text, file.value(list).ok_or(UNWRITABLE)?, index + offset)?;
-    } else if record.source().path() == brain.path() && owner.map(|owner| owner.index) != node.parent {
+    } else if record.source().path() == brain.path() && changes_scope {
         // Its new neighbours are inherited, and it can only be added after them.
-        drafts.edit(record.source(), |file| {
-            let text = file.notes_on(record) + &record.excerpt();
-            let (list, index) = position_of(file, record)?;
-            let route = route_to(file.root(), list);
-            append(file, owner, &text)?;
-            let list = route.iter().try_fold(file.root(), |value, part| value.parts().nth(*part))?.start();
-            file.cut_item(list, index)
-        })?;
+        drafts.edit(record.source(), |file| move_to_end(file, record, owner))?;
     } else {
         let own = record.source().path();
         let other = destination.path();
@@ -250,55 +260,78 @@ pub fn move_to(context: &Context, node: &Node, spot: Spot) -> Rewritten {
         )));
     }
     drafts.edit(record.source(), drop_emptied_lists)?;
-    follow(&mut drafts, context, node, Some(&spot.path_of(brain, node.id())))?;
+    update_overrides(&mut drafts, context, node, Some(&placement.path_of(brain, node.id())))?;
     drafts.finish_declaring(context)
 }
 
-/// The position of each part on the way to a value. Unlike a byte offset, it holds when something is appended.
-fn route_to(value: &Value, start: usize) -> Vec<usize> {
-    let step = value
-        .parts()
-        .enumerate()
-        .find(|(_, part)| value.start() != start && part.place.span.contains(&start));
-    step.map(|(position, part)| [vec![position], route_to(part, start)].concat()).unwrap_or_default()
+/// Moves a node's record, with its comments, to the end of a scope.
+fn move_to_end(file: &mut Splicer, record: &Value, owner: Option<&Node>) -> Option<()> {
+    let text = file.notes_on(record) + &record.excerpt();
+    let (list, index) = position_of(file, record)?;
+    let route = route_to(file.root(), list);
+    append(file, owner, &text)?;
+    let list = route.iter().try_fold(file.root(), |value, part| value.parts().nth(*part))?.start();
+    file.cut_item(list, index)
 }
 
-/// A brain or an override that only added nodes to inherited ones may now add none.
+/// The index of each part on the way to a value. Unlike a byte offset, it stays valid when something is appended.
+fn route_to(mut value: &Value, start: usize) -> Vec<usize> {
+    let mut route = Vec::new();
+    while value.start() != start
+        && let Some((index, part)) =
+            value.parts().enumerate().find(|(_, part)| part.place.span.contains(&start))
+    {
+        route.push(index);
+        value = part;
+    }
+    route
+}
+
+/// Removes `nodes: []` from a brain or an override that only added nodes to inherited ones, and now adds none.
 fn drop_emptied_lists(file: &mut Splicer) -> Option<()> {
     let root = file.root().clone();
-    let overrides = root.field("overrides").into_iter().flat_map(Value::parts);
-    let holders: Vec<&Value> =
-        Some(&root).filter(|root| root.field("extends").is_some()).into_iter().chain(overrides).collect();
-    let mut emptied = holders
-        .into_iter()
-        .rev()
-        .filter(|holder| holder.field("nodes").is_some_and(|list| list.items().is_empty()));
-    emptied.try_for_each(|holder| file.unset(holder.start(), "nodes"))
+    let mut holders = Vec::new();
+    if root.field("extends").is_some() {
+        holders.push(&root);
+    }
+    holders.extend(root.field("overrides").into_iter().flat_map(Value::parts));
+
+    for holder in holders.into_iter().rev() {
+        if holder.field("nodes").is_some_and(|list| list.items().is_empty()) {
+            file.unset(holder.start(), "nodes")?;
+        }
+    }
+    Some(())
 }
 
 /// The brains that have a node, each with its path there.
-pub fn appearances<'a>(context: &'a Context, node: &'a Node) -> impl Iterator<Item = (&'a Brain, &'a str)> {
+pub fn appearances<'a>(
+    context: &'a EditContext,
+    node: &'a Node,
+) -> impl Iterator<Item = (&'a Brain, &'a str)> {
     let others = context.others.iter().filter(|other| other.path() != context.brain.path());
-    let is_it =
+    let is_same_node =
         |other: &&Node| other.written.first().is_some_and(|record| record.place.is(&node.written[0].place));
-    [context.brain]
-        .into_iter()
-        .chain(others)
-        .flat_map(move |brain| brain.nodes().iter().filter(is_it).map(move |other| (brain, other.path())))
+    [context.brain].into_iter().chain(others).flat_map(move |brain| {
+        brain.nodes().iter().filter(is_same_node).map(move |other| (brain, other.path()))
+    })
 }
 
 /// Renames or removes the overrides of a node and of those below it.
-fn follow(
+fn update_overrides(
     drafts: &mut Drafts,
-    context: &Context,
+    context: &EditContext,
     node: &Node,
     new_path: Option<&str>,
 ) -> Result<(), Refusal> {
-    // A brain that includes this one has both paths behind the same prefix.
-    let shared = node.path().split_inclusive('/').zip(new_path.unwrap_or_default().split_inclusive('/'));
-    let shared: usize =
-        shared.take_while(|(old, new)| old == new && old.ends_with('/')).map(|(part, _)| part.len()).sum();
-    for (brain, path) in appearances(context, node).filter(|_| new_path != Some(node.path())) {
+    if new_path == Some(node.path()) {
+        return Ok(());
+    }
+    // In a brain that includes this one, the node's path has a prefix. Only the part that changes is replaced.
+    let unchanged = common_scope_length(node.path(), new_path.unwrap_or_default());
+    let old_tail = &node.path()[unchanged..];
+
+    for (brain, path) in appearances(context, node) {
         let root = Value::parse(&brain.0.source).map_err(|_| UNWRITABLE)?;
         for entry in root.field("overrides").into_iter().flat_map(Value::entries) {
             let Some(below) =
@@ -308,16 +341,17 @@ fn follow(
             };
             drafts.edit(&brain.0.source, |file| {
                 let overrides = file.root().field("overrides")?.start();
-                match new_path {
-                    Some(new) => file.rename(
-                        overrides,
-                        &entry.name,
-                        &format!("{}{}{below}", path.strip_suffix(&node.path()[shared..])?, &new[shared..]),
-                    ),
-                    None => file.unset(overrides, &entry.name),
-                }
+                let Some(new_path) = new_path else { return file.unset(overrides, &entry.name) };
+                let renamed = format!("{}{}{below}", path.strip_suffix(old_tail)?, &new_path[unchanged..]);
+                file.rename(overrides, &entry.name, &renamed)
             })?;
         }
     }
     Ok(())
+}
+
+/// The length in bytes of the scopes that two paths both start with: that of "a/" for "a/b" and "a/c/d".
+fn common_scope_length(first: &str, second: &str) -> usize {
+    let segments = first.split_inclusive('/').zip(second.split_inclusive('/'));
+    segments.take_while(|(a, b)| a == b && a.ends_with('/')).map(|(segment, _)| segment.len()).sum()
 }

@@ -1,20 +1,21 @@
 //! Random edits to random brains and trees: each does what it says, and keeps every comment outside it.
 
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, ops::RangeInclusive};
 
 use fastrand::Rng;
 
-use super::{nodes::Spot, trees::Stock, *};
+use super::{nodes::Placement, trees::Placeholders, *};
 use crate::{
     controller::tests::generator::{Generator, brain_text},
     editor::panels::tree_panel::kinds::{CONTROLS, DECORATORS, LEAVES},
+    file::Diagnostics,
 };
 
-/// Numbered comments of both kinds, and line breaks, at random after commas and opening brackets.
-fn commented(text: &str, chance: &mut Rng) -> String {
-    let newline = ["\n", "\r\n"][chance.usize(..2)];
+/// Adds numbered comments of both kinds, and line breaks, at random after commas and opening brackets.
+fn with_random_comments(text: &str, rng: &mut Rng) -> String {
+    let newline = ["\n", "\r\n"][rng.usize(..2)];
     let pieces =
-        text.split_inclusive([',', '(', '[', '{']).enumerate().map(|(number, piece)| match chance.u8(..12) {
+        text.split_inclusive([',', '(', '[', '{']).enumerate().map(|(number, piece)| match rng.u8(..12) {
             0 => format!("{piece} // note{number}.{newline}  "),
             1 => format!("{piece}{newline}\t// note{number}.{newline}\t"),
             2 => format!("{piece} /* note{number}. */ "),
@@ -24,19 +25,19 @@ fn commented(text: &str, chance: &mut Rng) -> String {
     pieces.collect()
 }
 
-fn notes(text: &str) -> BTreeSet<String> {
+fn comment_numbers(text: &str) -> BTreeSet<String> {
     text.split("note").skip(1).map(|rest| rest.split('.').next().unwrap().to_owned()).collect()
 }
 
-fn link(files: &[Source]) -> Result<Brain, crate::file::Diagnostics> {
+fn link(files: &[Source]) -> Result<Brain, Diagnostics> {
     Brain::load_with(files[0].path(), |path| {
         Ok(files.iter().find(|file| file.path() == path).unwrap().text().into())
     })
 }
 
-/// The files after an edit, which must have kept all comments but those in `doomed`.
+/// The files after an edit, which must have kept all comments but those in `deleted_text`.
 #[track_caller]
-fn applied(files: &[Source], changes: &[Change], doomed: &str) -> Vec<Source> {
+fn apply_changes(files: &[Source], changes: &[FileChange], deleted_text: &str) -> Vec<Source> {
     let after = |file: &Source| {
         changes
             .iter()
@@ -45,12 +46,12 @@ fn applied(files: &[Source], changes: &[Change], doomed: &str) -> Vec<Source> {
     };
     let edited: Vec<Source> = files.iter().map(after).collect();
     let [old, new] = [files, &edited].map(|files| files.iter().map(Source::text).collect::<String>());
-    let lost = &(&notes(&old) - &notes(doomed)) - &notes(&new);
+    let lost = &(&comment_numbers(&old) - &comment_numbers(deleted_text)) - &comment_numbers(&new);
     assert!(lost.is_empty(), "{lost:?}\n{old}\n----\n{new}");
     edited
 }
 
-/// Its own text, and that of the transitions to it.
+/// The text that is deleted with a node: its own, and that of the transitions to it.
 fn deleted_with(brain: &Brain, node: &Node) -> String {
     let transitions = brain.nodes().iter().flat_map(|state| &state.next).filter(|next| next.to == node.index);
     let text =
@@ -62,193 +63,266 @@ fn paths(brain: &Brain) -> Vec<&str> {
     brain.nodes().iter().map(Node::path).collect()
 }
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum NodeEdit {
+    Add,
+    Duplicate,
+    Rename,
+    Delete,
+    Move,
+    SetScore,
+    RemoveCondition,
+}
+
+/// One random edit to one node of a brain.
+struct NodeCase<'a> {
+    edit: NodeEdit,
+    brain: &'a Brain,
+    node: &'a Node,
+    placement: Placement<'a>,
+    new_id: String,
+    new_score: String,
+}
+
+impl<'a> NodeCase<'a> {
+    const EDITS: [NodeEdit; 7] = [
+        NodeEdit::Add,
+        NodeEdit::Duplicate,
+        NodeEdit::Rename,
+        NodeEdit::Delete,
+        NodeEdit::Move,
+        NodeEdit::SetScore,
+        NodeEdit::RemoveCondition,
+    ];
+
+    fn random(generator: &mut Generator, brain: &'a Brain, new_id: String) -> Self {
+        let rng = &mut generator.rng;
+        let node = &brain.nodes()[rng.usize(..brain.nodes().len())];
+        let other = &brain.nodes()[rng.usize(..brain.nodes().len())];
+        let placements = [Placement::Before(other), Placement::After(other), Placement::Inside(other)];
+        let placement = placements[rng.usize(..placements.len())];
+        let edit = Self::EDITS[rng.usize(..Self::EDITS.len())];
+        Self { edit, brain, node, placement, new_id, new_score: generator.score(1) }
+    }
+
+    fn rewrite(&self) -> Rewritten {
+        let context = EditContext { brain: self.brain, others: &[], registered: &Registered::default() };
+        let node = self.node;
+        let record = node_record::of(self.brain, node).unwrap();
+        let start = record.start();
+        let commit = |step: Splice| node_record::commit(&context, node, &record, vec![step]);
+        let score = self.new_score.clone();
+        match self.edit {
+            NodeEdit::Add => nodes::add(&context, node, &nodes::new_text(&self.new_id, "a")),
+            NodeEdit::Duplicate => nodes::duplicate(&context, node, &self.new_id),
+            NodeEdit::Rename => nodes::rename(&context, node, &self.new_id),
+            NodeEdit::Delete => nodes::delete(&context, node),
+            NodeEdit::Move => nodes::move_to(&context, node, self.placement),
+            NodeEdit::SetScore => commit(Box::new(move |file| file.set(start, "score", &score))),
+            NodeEdit::RemoveCondition => commit(Box::new(move |file| file.unset(start, "when"))),
+        }
+    }
+
+    /// Checks that the edit did what it says, given the brain that came of it.
+    fn check(&self, after: &Brain) {
+        let Self { edit, brain, node, .. } = *self;
+        let case = format!("{edit:?} {}\n{:?}\n{:?}", node.path(), paths(brain), paths(after));
+        let is_in_branch = |other: &&Node| brain.lineage(other).any(|ancestor| ancestor.index == node.index);
+        let branch_size = brain.nodes().iter().filter(is_in_branch).count();
+        let old_count = brain.nodes().len();
+        let expected_count = match edit {
+            NodeEdit::Add => old_count + 1,
+            NodeEdit::Duplicate => old_count + branch_size,
+            NodeEdit::Delete => old_count - branch_size,
+            NodeEdit::Rename | NodeEdit::Move | NodeEdit::SetScore | NodeEdit::RemoveCondition => old_count,
+        };
+        assert_eq!(after.nodes().len(), expected_count, "{case}");
+
+        let sibling = Placement::After(node).path_of(brain, &self.new_id);
+        let is_copy = |path: &str| {
+            after
+                .node(path)
+                .is_some_and(|new| new.score.is_same_as(&node.score) && new.modifier == node.modifier)
+        };
+        let edited = after.node(node.path());
+        match edit {
+            NodeEdit::Add => assert!(after.node(&sibling).is_some(), "{case}"),
+            NodeEdit::Duplicate => assert!(is_copy(&sibling), "{case}"),
+            NodeEdit::Rename => {
+                assert!(is_copy(&sibling), "{case}");
+                assert!(edited.is_none(), "{case}");
+            }
+            NodeEdit::Delete => assert!(edited.is_none(), "{case}"),
+            NodeEdit::Move => assert!(is_copy(&self.placement.path_of(brain, node.id())), "{case}"),
+            NodeEdit::SetScore => {
+                let scope = format!(r#"nodes: [(id: "n", score: {}, then: Action("a"))]"#, self.new_score);
+                let wanted = Brain::from_text("n", &brain_text(&scope)).unwrap();
+                assert!(edited.unwrap().score.is_same_as(&wanted.nodes()[0].score), "{case}");
+            }
+            NodeEdit::RemoveCondition => {
+                assert!(edited.unwrap().when.is_none(), "{case}");
+                assert_eq!(paths(after), paths(brain), "{case}");
+            }
+        }
+    }
+}
+
+/// A random brain with comments. With `is_extended`, another brain that extends it comes first.
+fn random_files(generator: &mut Generator, is_extended: bool) -> Vec<Source> {
+    const VARIANT: &str = r#"(extends: "../base.brain.ron", overrides: {"0": (modifier: 0.25)}, nodes: [(id: "own", score: Constant(1), then: Action("a"))])"#;
+    let base = with_random_comments(&brain_text(&generator.scope(2)), &mut generator.rng);
+    let base = Source::new("base.brain.ron", &base);
+    let variant = with_random_comments(VARIANT, &mut generator.rng).replace("note", "note9999");
+    let variant = Source::new("more/variant.brain.ron", &variant);
+    if is_extended { vec![variant, base] } else { vec![base] }
+}
+
+/// Whether these are errors that an edit may cause, and for which the editor then refuses it.
+fn is_expected_failure(faults: &Diagnostics, edit: NodeEdit, is_extended: bool) -> bool {
+    // A move can lose a target, or choose it twice.
+    let is_about_targets = edit == NodeEdit::Move && faults.to_string().contains("chosen");
+    let has_emptied_base = is_extended
+        && faults
+            .iter()
+            .all(|fault| fault.file() == "base.brain.ron" && fault.message() == "this list is empty");
+    is_about_targets || has_emptied_base
+}
+
 #[test]
 fn edits_to_nodes_do_what_they_say_and_keep_the_comments_outside_them() {
     let mut generator = Generator::new(2);
-    let offers = Offers::default();
-    let mut done = [0; 7];
+    let mut counts = [0; NodeCase::EDITS.len()];
     for round in 0..120 {
-        let base =
-            Source::new("base.brain.ron", &commented(&brain_text(&generator.scope(2)), &mut generator.rng));
-        let heir = r#"(extends: "../base.brain.ron", overrides: {"0": (modifier: 0.25)}, nodes: [(id: "own", score: Constant(1), then: Action("a"))])"#;
-        let heir = Source::new(
-            "more/heir.brain.ron",
-            &commented(heir, &mut generator.rng).replace("note", "note9999"),
-        );
-        let mut files = if round % 2 == 0 { vec![base] } else { vec![heir, base] };
+        let is_extended = round % 2 == 1;
+        let mut files = random_files(&mut generator, is_extended);
         for step in 0..8 {
             let brain = link(&files).unwrap();
-            let id = format!("new{step}");
-            let context = Context { brain: &brain, others: &[], offers: &offers };
-            let [node, other] = [(); 2].map(|()| &brain.nodes()[generator.rng.usize(..brain.nodes().len())]);
-            let spot =
-                [Spot::Before(other), Spot::After(other), Spot::Inside(other)][generator.rng.usize(..3)];
-            let kind = generator.rng.usize(..done.len());
-            let record = sheet::of(&brain, node).unwrap();
-            let start = record.start();
-            let score = generator.score(1);
-            let set = |field: &'static str, text: Option<String>| -> Vec<Splice> {
-                vec![Box::new(move |file| match text {
-                    Some(text) => file.set(start, field, &text),
-                    None => file.unset(start, field),
-                })]
-            };
-            let result = match kind {
-                0 => nodes::add(&context, node, &nodes::new_text(&id, "a")),
-                1 => nodes::duplicate(&context, node, &id),
-                2 => nodes::rename(&context, node, &id),
-                3 => nodes::delete(&context, node),
-                4 => nodes::move_to(&context, node, spot),
-                5 => sheet::commit(&context, node, &record, set("score", Some(score.clone()))),
-                _ => sheet::commit(&context, node, &record, set("when", None)),
-            };
-            let changes = match result {
+            let case = NodeCase::random(&mut generator, &brain, format!("new{step}"));
+            let edit = case.edit;
+            let changes = match case.rewrite() {
                 Ok(changes) => changes,
-                Err(Refusal(words)) => {
-                    assert!(words != UNWRITABLE, "{kind} {words}\n{}", files[0].text());
-                    assert!([3, 4].contains(&kind), "{kind} {words}\n{}", files[0].text());
+                Err(Refusal(reason)) => {
+                    let text = files[0].text();
+                    assert_ne!(reason, UNWRITABLE, "{edit:?}\n{text}");
+                    assert!(matches!(edit, NodeEdit::Delete | NodeEdit::Move), "{edit:?} {reason}\n{text}");
                     continue;
                 }
             };
-            let edited = applied(
-                &files,
-                &changes,
-                &if kind == 3 { deleted_with(&brain, node) } else { String::new() },
-            );
-            let after = match link(&edited) {
-                Ok(after) => after,
-                // The editor refuses a move that loses a target, or chooses it twice.
-                Err(faults) if kind == 4 && faults.to_string().contains("chosen") => {
-                    continue;
-                }
-                // Or an heir's edit that leaves its base with no node.
-                Err(faults)
-                    if files.len() == 2
-                        && faults.iter().all(|fault| {
-                            (fault.file(), fault.message()) == ("base.brain.ron", "this list is empty")
-                        }) =>
-                {
-                    continue;
-                }
-                Err(faults) => panic!("{kind} {faults}\n{}", edited[0].text()),
-            };
-            let size = brain
-                .nodes()
-                .iter()
-                .filter(|below| brain.lineage(below).any(|above| above.index == node.index))
-                .count();
-            let sibling = Spot::After(node).path_of(&brain, &id);
-            let is_like = |path: &str| {
-                after
-                    .node(path)
-                    .is_some_and(|new| new.score.is_same_as(&node.score) && new.modifier == node.modifier)
-            };
-            let old = brain.nodes().len();
-            let new = after.nodes().len();
-            let holds = match kind {
-                0 => new == old + 1 && after.node(&sibling).is_some(),
-                1 => new == old + size && is_like(&sibling),
-                2 => new == old && is_like(&sibling) && after.node(node.path()).is_none(),
-                3 => new == old - size && after.node(node.path()).is_none(),
-                4 => new == old && is_like(&spot.path_of(&brain, node.id())),
-                5 => {
-                    let wanted =
-                        brain_text(&format!(r#"nodes: [(id: "n", score: {score}, then: Action("a"))]"#));
-                    after
-                        .node(node.path())
-                        .unwrap()
-                        .score
-                        .is_same_as(&Brain::from_text("n", &wanted).unwrap().nodes()[0].score)
-                }
-                _ => after.node(node.path()).unwrap().when.is_none() && paths(&after) == paths(&brain),
-            };
-            assert!(
-                holds,
-                "{kind} {}\n{:?}\n{:?}\n{}",
-                node.path(),
-                paths(&brain),
-                paths(&after),
-                edited[0].text()
-            );
-            assert!(
-                (2..5).contains(&kind) || files.len() == 1 || files[1] == edited[1],
-                "a field is overridden, and not changed in the base"
-            );
+
+            let deleted =
+                if edit == NodeEdit::Delete { deleted_with(&brain, case.node) } else { String::new() };
+            let edited = apply_changes(&files, &changes, &deleted);
+            match link(&edited) {
+                Ok(after) => case.check(&after),
+                Err(faults) if is_expected_failure(&faults, edit, is_extended) => continue,
+                Err(faults) => panic!("{edit:?} {faults}\n{}", edited[0].text()),
+            }
+            let may_change_base = matches!(edit, NodeEdit::Rename | NodeEdit::Delete | NodeEdit::Move);
+            if is_extended && !may_change_base {
+                assert_eq!(
+                    files[1].text(),
+                    edited[1].text(),
+                    "a field is overridden, and not changed in the base"
+                );
+            }
             files = edited;
-            done[kind] = done[kind] + 1;
+            counts[edit as usize] += 1;
         }
     }
-    assert!(done.iter().all(|count| *count > 25), "{done:?}");
+    assert!(counts.iter().all(|count| *count > 25), "{counts:?}");
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum TreeEdit {
+    SetKind,
+    Wrap,
+    AddChild,
+    Unwrap,
+    Delete,
+    Move,
+    SetName,
+}
+
+const TREE_EDITS: [TreeEdit; 7] = [
+    TreeEdit::SetKind,
+    TreeEdit::Wrap,
+    TreeEdit::AddChild,
+    TreeEdit::Unwrap,
+    TreeEdit::Delete,
+    TreeEdit::Move,
+    TreeEdit::SetName,
+];
+
+/// How many rows an edit may add to a tree, given how many the edited branch has.
+fn allowed_growth(edit: TreeEdit, branch_size: isize) -> RangeInclusive<isize> {
+    match edit {
+        TreeEdit::SetKind => isize::MIN..=isize::MAX,
+        TreeEdit::Wrap => 1..=2,
+        TreeEdit::AddChild => 1..=4,
+        TreeEdit::Unwrap => -2..=-1,
+        TreeEdit::Delete => -branch_size..=-branch_size,
+        TreeEdit::Move => 0..=1,
+        TreeEdit::SetName => 0..=0,
+    }
 }
 
 #[test]
 fn edits_to_a_tree_leave_a_tree_and_keep_the_comments_outside_them() {
-    let mut chance = Rng::with_seed(4);
-    let offers = Offers::default();
-    let stock = Stock { action: "go".into(), condition: r#"Above("a", 0.5)"#.into(), subtree: String::new() };
+    let mut rng = Rng::with_seed(4);
+    let registered = Registered::default();
+    let placeholders =
+        Placeholders { action: "go".into(), condition: r#"Above("a", 0.5)"#.into(), subtree: String::new() };
     let root = r#"(inputs: {"a": ()}, root: Selector([Named("x", Sequence([Action("go"), Wait(1), Fail])), If(condition: Below("a", 1), then: Succeed), Parallel([Fail, Fail])]))"#;
-    let mut done = [0; 7];
+    let mut counts = [0; TREE_EDITS.len()];
     for _ in 0..100 {
-        let mut files = vec![Source::new("t.tree.ron", &commented(root, &mut chance))];
+        let mut files = vec![Source::new("t.tree.ron", &with_random_comments(root, &mut rng))];
         for _ in 0..10 {
             let brain = link(&files).unwrap();
-            let context = Context { brain: &brain, others: &[], offers: &offers };
+            let context = EditContext { brain: &brain, others: &[], registered: &registered };
             let tree = brain.nodes()[0].tree().unwrap();
-            let row = chance.usize(..tree.rows.len());
-            let other = chance.usize(..tree.rows.len());
-            let kind = chance.usize(..done.len());
+            let row = rng.usize(..tree.rows.len());
+            let other = rng.usize(..tree.rows.len());
+            let edit = TREE_EDITS[rng.usize(..TREE_EDITS.len())];
             let parents = [&CONTROLS[..], &DECORATORS].concat();
-            let parent = chance.choice(&parents).unwrap().0;
-            let any = chance.choice([&parents[..], &LEAVES].concat()).unwrap().0;
+            let parent = rng.choice(&parents).unwrap().0;
+            let any = rng.choice([&parents[..], &LEAVES].concat()).unwrap().0;
             let is_option = tree.rows[row].kind.score().is_some();
-            let (result, growth) = match kind {
-                0 if !is_option => (trees::set_kind(&context, tree, row, any, &stock), None),
-                1 if !is_option => (trees::wrap(&context, tree, row, parent, &stock), Some(1..=2)),
-                2 if trees::has_room(tree, row) => {
-                    (trees::add_child(&context, tree, row, any, &stock), Some(1..=4))
+            let child_count = |row: usize| tree.children(row).count();
+            let result = match edit {
+                TreeEdit::SetKind if !is_option => trees::set_kind(&context, tree, row, any, &placeholders),
+                TreeEdit::Wrap if !is_option => trees::wrap(&context, tree, row, parent, &placeholders),
+                TreeEdit::AddChild if trees::has_room(tree, row) => {
+                    trees::add_child(&context, tree, row, any, &placeholders)
                 }
-                3 if !is_option && tree.children(row).count() == 1 => {
-                    (trees::unwrap(&context, tree, row), Some(-2..=-1))
+                TreeEdit::Unwrap if !is_option && child_count(row) == 1 => trees::unwrap(&context, tree, row),
+                TreeEdit::Delete => trees::delete(&context, tree, row),
+                TreeEdit::Move => {
+                    trees::move_to(&context, tree, row, other, rng.usize(..=child_count(other)))
                 }
-                4 => (
-                    trees::delete(&context, tree, row),
-                    Some(-(tree.span(row).len() as isize)..=-(tree.span(row).len() as isize)),
-                ),
-                5 => (
-                    trees::move_to(&context, tree, row, other, chance.usize(..=tree.children(other).count())),
-                    Some(0..=1),
-                ),
-                6 => (
-                    trees::set_name(
-                        &context,
-                        tree,
-                        row,
-                        if tree.rows[row].name.is_some() && !is_option { "" } else { "y" },
-                    ),
-                    Some(0..=0),
-                ),
+                TreeEdit::SetName => {
+                    let name = if tree.rows[row].name.is_some() && !is_option { "" } else { "y" };
+                    trees::set_name(&context, tree, row, name)
+                }
                 _ => continue,
             };
-            let Ok(changes) =
-                result.inspect_err(|refusal| assert!(refusal.0 != UNWRITABLE, "{kind}\n{}", files[0].text()))
-            else {
-                continue;
+            let changes = match result {
+                Ok(changes) => changes,
+                Err(Refusal(reason)) => {
+                    assert_ne!(reason, UNWRITABLE, "{edit:?}\n{}", files[0].text());
+                    continue;
+                }
             };
-            files = applied(
-                &files,
-                &changes,
-                if kind == 4 { tree.rows[row].written.last().unwrap().place.text() } else { "" },
-            );
-            let after = link(&files).unwrap().nodes()[0].tree().unwrap().rows.len();
-            assert!(
-                growth.is_none_or(|growth| growth.contains(&(after as isize - tree.rows.len() as isize))),
-                "{kind}\n{}",
-                files[0].text()
-            );
-            done[kind] += 1;
+
+            let own_text = tree.rows[row].written.last().unwrap().place.text();
+            files = apply_changes(&files, &changes, if edit == TreeEdit::Delete { own_text } else { "" });
+            let rows_after = link(&files).unwrap().nodes()[0].tree().unwrap().rows.len();
+            let growth = rows_after as isize - tree.rows.len() as isize;
+            let allowed = allowed_growth(edit, tree.span(row).len() as isize);
+            assert!(allowed.contains(&growth), "{edit:?}\n{}", files[0].text());
+            counts[edit as usize] += 1;
         }
     }
-    assert!(done.iter().all(|count| *count > 10), "{done:?}");
+    assert!(counts.iter().all(|count| *count > 10), "{counts:?}");
 }
 
 #[test]
@@ -267,11 +341,16 @@ fn editing_a_score_keeps_the_curves_that_an_override_had_put_in_it() {
     ];
     let brain = link(&files).unwrap();
     let node = &brain.nodes()[0];
-    let record = sheet::of(&brain, &brain.nodes()[0]).unwrap();
+    let record = node_record::of(&brain, &brain.nodes()[0]).unwrap();
     let curve = record.field("score").unwrap().start();
-    let context = Context { brain: &brain, others: &[], offers: &Offers::default() };
-    let changes =
-        sheet::commit(&context, node, &record, vec![Box::new(move |file| file.set(curve, "weight", "2"))])
-            .unwrap();
-    assert_eq!(link(&applied(&files, &changes, "")).unwrap().nodes()[0].score.value(&|_| 1.0), 8.0);
+    let context = EditContext { brain: &brain, others: &[], registered: &Registered::default() };
+    let changes = node_record::commit(
+        &context,
+        node,
+        &record,
+        vec![Box::new(move |file| file.set(curve, "weight", "2"))],
+    )
+    .unwrap();
+    let after = link(&apply_changes(&files, &changes, "")).unwrap();
+    assert_eq!(after.nodes()[0].score.value(&|_| 1.0), 8.0);
 }

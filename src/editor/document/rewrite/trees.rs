@@ -1,6 +1,6 @@
 //! Changing a tree's shape. Each node is changed in the file that it is written in.
 
-use super::{Context, Drafts, Refusal, Rewritten, UNWRITABLE, excerpt_for, position_of};
+use super::{Drafts, EditContext, Refusal, Rewritten, UNWRITABLE, excerpt_for, position_of};
 use crate::{
     file::{Splicer, Value, block},
     tree::{RowKind, Tree},
@@ -17,14 +17,14 @@ const FAMILIES: [&[&str]; 6] = [
 ];
 
 /// What a new node has until the designer says otherwise.
-pub struct Stock {
+pub struct Placeholders {
     pub action: String,
     pub condition: String,
     /// In quotes.
     pub subtree: String,
 }
 
-impl Stock {
+impl Placeholders {
     fn leaf(&self) -> String {
         format!("Action({:?})", self.action)
     }
@@ -93,7 +93,7 @@ fn is_option(tree: &Tree, row: usize) -> bool {
     matches!(tree.rows[row].kind, RowKind::Option(_))
 }
 
-fn edit(context: &Context, value: &Value, edit: impl FnOnce(&mut Splicer) -> Option<()>) -> Rewritten {
+fn edit(context: &EditContext, value: &Value, edit: impl FnOnce(&mut Splicer) -> Option<()>) -> Rewritten {
     let mut drafts = Drafts::default();
     drafts.edit(value.source(), edit)?;
     drafts.finish_declaring(context)
@@ -106,7 +106,13 @@ fn children(tree: &Tree, row: usize) -> Vec<String> {
 }
 
 /// A leaf that becomes a control or a decorator stays on as its child.
-pub fn set_kind(context: &Context, tree: &Tree, row: usize, kind: &str, stock: &Stock) -> Rewritten {
+pub fn set_kind(
+    context: &EditContext,
+    tree: &Tree,
+    row: usize,
+    kind: &str,
+    placeholders: &Placeholders,
+) -> Rewritten {
     let value = &tree.rows[row].written[0];
     if FAMILIES
         .iter()
@@ -117,12 +123,18 @@ pub fn set_kind(context: &Context, tree: &Tree, row: usize, kind: &str, stock: &
     let children = Some(children(tree, row))
         .filter(|children| !children.is_empty())
         .unwrap_or_else(|| vec![value.excerpt()]);
-    edit(context, value, |file| file.replace(value.start(), &stock.text(kind, children)))
+    edit(context, value, |file| file.replace(value.start(), &placeholders.text(kind, children)))
 }
 
-pub fn wrap(context: &Context, tree: &Tree, row: usize, kind: &str, stock: &Stock) -> Rewritten {
+pub fn wrap(
+    context: &EditContext,
+    tree: &Tree,
+    row: usize,
+    kind: &str,
+    placeholders: &Placeholders,
+) -> Rewritten {
     let value = outer(tree, row);
-    edit(context, value, |file| file.replace(value.start(), &stock.text(kind, vec![value.excerpt()])))
+    edit(context, value, |file| file.replace(value.start(), &placeholders.text(kind, vec![value.excerpt()])))
 }
 
 /// Whether [`add_child`] has anywhere to put one.
@@ -131,9 +143,15 @@ pub fn has_room(tree: &Tree, row: usize) -> bool {
         || matches!(tree.rows[row].kind, RowKind::If | RowKind::While) && tree.children(row).count() == 2
 }
 
-pub fn add_child(context: &Context, tree: &Tree, row: usize, kind: &str, stock: &Stock) -> Rewritten {
+pub fn add_child(
+    context: &EditContext,
+    tree: &Tree,
+    row: usize,
+    kind: &str,
+    placeholders: &Placeholders,
+) -> Rewritten {
     let value = &tree.rows[row].written[0];
-    let text = stock.text(kind, Vec::new());
+    let text = placeholders.text(kind, Vec::new());
     edit(context, value, |file| match list_of(tree, row).map(|list| (list.start(), list.items().len())) {
         Some((list, count)) if is_option(tree, row + 1) => {
             file.insert_item(list, count, &option(&text, count + 1))
@@ -144,53 +162,51 @@ pub fn add_child(context: &Context, tree: &Tree, row: usize, kind: &str, stock: 
 }
 
 /// Puts a node's only child in its place.
-pub fn unwrap(context: &Context, tree: &Tree, row: usize) -> Rewritten {
+pub fn unwrap(context: &EditContext, tree: &Tree, row: usize) -> Rewritten {
     let value = &tree.rows[row].written[0];
     edit(context, value, |file| file.replace(value.start(), children(tree, row).first()?))
 }
 
-/// The parent, if it has a list of children and can spare one.
-fn sparing_parent(tree: &Tree, row: usize) -> Result<usize, Refusal> {
+/// Refuses to remove a node unless its parent has a list of children with another in it.
+fn check_removable(tree: &Tree, row: usize) -> Result<(), Refusal> {
     let parent = tree.parent(row).ok_or("A tree needs its root. Change its kind instead.")?;
-    let has_more = list_of(tree, parent).is_some_and(|list| list.items().len() > 1);
-    Ok(has_more
-        .then_some(parent)
-        .ok_or("Its parent needs this child. Change its kind, or delete the parent.")?)
+    if list_of(tree, parent).is_none_or(|list| list.items().len() <= 1) {
+        return Err("Its parent needs this child. Change its kind, or delete the parent.".into());
+    }
+    Ok(())
 }
 
-pub fn delete(context: &Context, tree: &Tree, row: usize) -> Rewritten {
+pub fn delete(context: &EditContext, tree: &Tree, row: usize) -> Rewritten {
     let value = outer(tree, row);
-    let holder = tree.parent(row).map(|parent| &tree.rows[parent].written[0]);
-    if let Some(holder) = holder.filter(|holder| {
-        holder.field("otherwise").is_some_and(|otherwise| otherwise.start() == value.start())
-    }) {
+    if let Some(parent) = tree.parent(row)
+        && let holder = &tree.rows[parent].written[0]
+        && holder.field("otherwise").is_some_and(|otherwise| otherwise.start() == value.start())
+    {
         return edit(context, value, |file| file.unset(holder.start(), "otherwise"));
     }
-    sparing_parent(tree, row)?;
+    check_removable(tree, row)?;
     edit(context, value, |file| {
         position_of(file, value).and_then(|(list, index)| file.delete_item(list, index))
     })
 }
 
 /// Makes a node the child of `parent` that comes at `index`, counted before the move.
-pub fn move_to(context: &Context, tree: &Tree, row: usize, parent: usize, index: usize) -> Rewritten {
+pub fn move_to(context: &EditContext, tree: &Tree, row: usize, parent: usize, index: usize) -> Rewritten {
     let list = list_of(tree, parent)
         .ok_or("Only a sequence, a selector, a parallel or a utility takes another child.")?;
     let value = outer(tree, row);
     let file = list.source().path();
-    // Another use of the same subtree is the same text.
-    if tree.span(row).contains(&parent)
-        || value.source().path() == file && value.place.span.contains(&list.start())
-    {
+    // The text is checked too, since another use of the same subtree has other rows but the same text.
+    let is_inside_own_text = value.source().path() == file && value.place.span.contains(&list.start());
+    if tree.span(row).contains(&parent) || is_inside_own_text {
         return Err("A node cannot go inside itself.".into());
-    } else if [index.wrapping_sub(1), index]
-        .iter()
-        .filter_map(|index| list.item(*index))
-        .any(|item| item.place.is(&value.place))
-    {
+    }
+    let is_at = |index: usize| list.item(index).is_some_and(|item| item.place.is(&value.place));
+    let is_already_there = is_at(index) || index.checked_sub(1).is_some_and(is_at);
+    if is_already_there {
         return Ok(Vec::new());
     }
-    sparing_parent(tree, row)?;
+    check_removable(tree, row)?;
     let text = match (is_option(tree, row), is_option(tree, parent + 1)) {
         (true, false) => return Err("An option belongs in a utility selector.".into()),
         (false, true) => excerpt_for(value, file).map(|text| option(&text, list.items().len() + 1)),
@@ -201,8 +217,8 @@ pub fn move_to(context: &Context, tree: &Tree, row: usize, parent: usize, index:
     drafts.finish_declaring(context)
 }
 
-/// An empty name takes the name away.
-pub fn set_name(context: &Context, tree: &Tree, row: usize, name: &str) -> Rewritten {
+/// Names a branch or an option. An empty name removes a branch's name.
+pub fn set_name(context: &EditContext, tree: &Tree, row: usize, name: &str) -> Rewritten {
     let written = &tree.rows[row].written;
     let quoted = format!("{name:?}");
     let named = written.iter().rfind(|value| value.name() == Some("Named"));

@@ -7,16 +7,25 @@ use crate::{
     editor::{
         BotEdit, Editor,
         document::{
-            catalog::{BRAIN, TREE, beside, is_a},
-            levels::BrainName,
-            propose::first_fault,
-            rewrite::{Change, Refusal, nodes::EMPTY_BRAIN, quoted_path},
+            bot_edits::BrainRef,
+            catalog::{BRAIN, TREE, has_suffix, sibling_path},
+            rewrite::{FileChange, nodes::EMPTY_BRAIN, quoted_path},
+            validation::first_fault,
         },
         widgets::{self, form::row, style::short_name},
     },
     file::block,
     plugin::{Bot, Brains},
 };
+
+/// A kind of file that a new brain can start as.
+struct Template {
+    title: &'static str,
+    tooltip: &'static str,
+    path: String,
+    text: String,
+    is_available: bool,
+}
 
 pub(super) fn show(ui: &mut Ui, world: &mut World, editor: &mut Editor, bot: Entity) {
     let current = world.get::<Bot>(bot).and_then(|bot| world.resource::<Brains>().path_of(bot.brain()));
@@ -26,30 +35,11 @@ pub(super) fn show(ui: &mut Ui, world: &mut World, editor: &mut Editor, bot: Ent
     };
     let was_naming = editor.selection.new_name.is_some();
     row(ui, "brain", &current, |ui| {
-        let picked = widgets::choice(
-            ui,
-            "brain of the bot",
-            short_name(&current),
-            ui.available_width() - 66.0,
-            |ui| {
-                let paths = editor.shelf.paths(BRAIN).chain(editor.shelf.paths(TREE));
-                paths.fold(None, |picked, path| {
-                    widgets::explained(ui, short_name(path), path).then(|| path.to_owned()).or(picked)
-                })
-            },
-        );
-        if let Some(path) = picked.filter(|path| *path != current) {
-            match first_fault(&editor.faults_with(world, &path, &[], true))
-                .filter(|_| editor.shelf.read(world, &path).ok().as_deref() != Some(EMPTY_BRAIN.as_bytes()))
-            {
-                Some(words) => {
-                    editor.edits.report = Some(Err(format!("{} cannot run here: {words}", short_name(&path))))
-                }
-                None => give(world, editor, bot, &path, None),
-            }
+        if let Some(path) = pick_brain(ui, editor, &current) {
+            switch_brain(world, editor, bot, &path);
         }
-        if ui.add(Button::new("New…").selected(editor.selection.new_name.is_some())).clicked() {
-            editor.selection.new_name = editor.selection.new_name.is_none().then(String::new);
+        if ui.add(Button::new("New…").selected(was_naming)).clicked() {
+            editor.selection.new_name = if was_naming { None } else { Some(String::new()) };
         }
     });
 
@@ -62,51 +52,99 @@ pub(super) fn show(ui: &mut Ui, world: &mut World, editor: &mut Editor, bot: Ent
         }
     });
     let name = name.trim().to_owned();
-    let path = |ending: &str| beside(&current, &name, ending);
-    let variant = block("(", [format!("extends: {}", quoted_path(&path(BRAIN), &current))], ")\n");
-    let tree = new_tree(&format!("Action({:?})", editor.some_action()));
-    let kinds = [
-        ("Empty brain", "Start from nothing.", BRAIN, EMPTY_BRAIN, true),
-        (
-            "Variant",
-            "This brain with your changes, which leave the original as it is.",
-            BRAIN,
-            &variant,
-            is_a(&current, BRAIN),
-        ),
-        ("Tree", "A behaviour tree alone.", TREE, &tree, true),
-    ];
     row(ui, "", "", |ui| {
-        for (title, meaning, ending, text, is_possible) in kinds {
-            if !ui
-                .add_enabled(is_possible && !name.is_empty(), Button::new(title))
-                .on_hover_text(meaning)
+        for template in templates(&current, &name, editor.document.registered.default_action()) {
+            let is_enabled = template.is_available && !name.is_empty();
+            if ui
+                .add_enabled(is_enabled, Button::new(template.title))
+                .on_hover_text(template.tooltip)
                 .clicked()
             {
-                continue;
-            } else if editor.shelf.is_free(world, &path(ending)) {
-                give(world, editor, bot, &path(ending), Some(text));
-                editor.selection.new_name = None;
-            } else {
-                editor.edits.report =
-                    Some(Err(format!("There is already a {}. Choose another name.", path(ending))));
+                create_brain(world, editor, bot, &template);
             }
         }
     });
 }
 
-pub(super) fn new_tree(first_step: &str) -> String {
-    block("(", ["inputs: {}".to_owned(), format!("root: {}", block("Sequence([", [first_step], "])"))], ")\n")
+/// Adds the list of brains and trees, and returns the path of another one if it was picked.
+fn pick_brain(ui: &mut Ui, editor: &Editor, current: &str) -> Option<String> {
+    let catalog = &editor.document.catalog;
+    let width = ui.available_width() - 66.0;
+    widgets::choice(ui, "brain of the bot", short_name(current), width, |ui| {
+        let mut picked = None;
+        for path in catalog.paths(BRAIN).chain(catalog.paths(TREE)) {
+            if widgets::explained(ui, short_name(path), path) && path != current {
+                picked = Some(path.to_owned());
+            }
+        }
+        picked
+    })
 }
 
-/// `text` is that of a new file.
-fn give(world: &mut World, editor: &mut Editor, bot: Entity, path: &str, text: Option<&str>) {
-    let brain = BrainName::Path(path.to_owned());
-    let mut step = editor.bot_step(world, bot, Some(BotEdit::Brain { bot, path: path.to_owned() }), |mind| {
-        (mind.brain, mind.personality) = (brain, default())
+/// Gives the bot an existing brain, unless that cannot run in this game. An empty one may be taken, to be built.
+fn switch_brain(world: &mut World, editor: &mut Editor, bot: Entity, path: &str) {
+    let is_empty =
+        editor.document.catalog.read(world, path).is_ok_and(|bytes| bytes == EMPTY_BRAIN.as_bytes());
+    if !is_empty && let Some(fault) = first_fault(&editor.document.faults_in_game(world, path)) {
+        editor.document.report_error(format!("{} cannot run here: {fault}", short_name(path)));
+        return;
+    }
+    set_brain(world, editor, bot, path, None);
+}
+
+fn templates(current: &str, name: &str, action: &str) -> [Template; 3] {
+    let brain_path = sibling_path(current, name, BRAIN);
+    let variant = block("(", [format!("extends: {}", quoted_path(&brain_path, current))], ")\n");
+    [
+        Template {
+            title: "Empty brain",
+            tooltip: "Start from nothing.",
+            path: brain_path.clone(),
+            text: EMPTY_BRAIN.to_owned(),
+            is_available: true,
+        },
+        Template {
+            title: "Variant",
+            tooltip: "This brain with your changes, which leave the original as it is.",
+            path: brain_path,
+            text: variant,
+            is_available: has_suffix(current, BRAIN),
+        },
+        Template {
+            title: "Tree",
+            tooltip: "A behaviour tree alone.",
+            path: sibling_path(current, name, TREE),
+            text: new_tree(&format!("Action({action:?})")),
+            is_available: true,
+        },
+    ]
+}
+
+fn create_brain(world: &mut World, editor: &mut Editor, bot: Entity, template: &Template) {
+    let path = &template.path;
+    if editor.document.catalog.is_free(world, path) {
+        set_brain(world, editor, bot, path, Some(FileChange::creating(path, &template.text)));
+        editor.selection.new_name = None;
+    } else {
+        editor.document.report_error(format!("There is already a {path}. Choose another name."));
+    }
+}
+
+/// The text of a tree file that has a sequence of one step.
+pub(super) fn new_tree(first_step: &str) -> String {
+    let root = block("Sequence([", [first_step], "])");
+    block("(", ["inputs: {}".to_owned(), format!("root: {root}")], ")\n")
+}
+
+/// Gives a bot the brain at `path`, in the same step to undo as the creation of its file, if that is new.
+fn set_brain(world: &mut World, editor: &mut Editor, bot: Entity, path: &str, new_file: Option<FileChange>) {
+    let edit = BotEdit::Brain { bot, path: path.to_owned() };
+    let mut step = editor.document.bot_step(world, bot, Some(edit), |settings| {
+        settings.brain = BrainRef::Path(path.to_owned());
+        settings.personality = default();
     });
-    step.files.extend(text.map(|text| Change::creating(path, text)));
-    editor.propose(world, Ok::<_, Refusal>(step));
-    editor.selection.below = None;
+    step.files.extend(new_file);
+    editor.document.try_apply_step(world, step);
+    editor.selection.bottom_tab = None;
     editor.selection.tree_row = None;
 }

@@ -11,9 +11,8 @@ use crate::{
         document::{
             catalog::{BRAIN, TREE},
             rewrite::{
-                self, Change, Refusal,
-                nodes::{self, Spot},
-                sheet,
+                self, FileChange, node_record,
+                nodes::{self, Placement},
             },
         },
         panels::view::View,
@@ -41,26 +40,12 @@ const PICKS: [(&str, &str, &str); 4] = [
 pub(super) fn show(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: &View) {
     let brain = view.brain();
     let node = view.node();
-    let Some(record) = sheet::of(brain, node) else { return };
-    if let Some(id) = row(ui, "name", "Its id. Ids join into paths, such as survive/heal.", |ui| {
-        widgets::text(ui, "name field", node.id(), "", 180.0)
-    }) {
-        relocate(world, editor, view, node, Some(Spot::After(node).path_of(brain, &id)), |context| {
-            nodes::rename(context, node, &id)
-        });
-    }
-    let origin = node.written[0].source().path();
-    if origin != brain.path() {
-        let words = format!(
-            "From the brain {}. Changes below are for this brain alone; renaming, moving or deleting it changes that brain.",
-            short_name(origin)
-        );
-        ui.label(RichText::new(words).small().weak());
-    }
+    let Some(record) = node_record::of(brain, node) else { return };
+    name_row(ui, world, editor, view);
 
-    let tree_path = || editor.shelf.free_path(world, brain.path(), node.id(), TREE);
-    let mut form = Form::new(editor.context(brain), &editor.shelf, &record);
-    let new_file = then(ui, &mut form, &record, editor.some_action(), tree_path);
+    let tree_path = || editor.document.catalog.free_path(world, brain.path(), node.id(), TREE);
+    let mut form = Form::new(editor.document.context(brain), &editor.document.catalog, &record);
+    let new_file = action_row(ui, &mut form, &record, editor.document.registered.default_action(), tree_path);
     ui.separator();
     ui.label(RichText::new("score").color(style::FAINT))
         .on_hover_text("How much the bot feels like it. The highest wins.");
@@ -73,45 +58,73 @@ pub(super) fn show(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: &V
         form.transitions(ui, &record, &others.map(|other| other.id()).collect::<Vec<_>>());
     }
     ui.separator();
-    let (active, modifier) =
+    let shared =
         active_and_modifier(ui, "the brain", "For every bot with this brain.", node.active, node.modifier);
-    active.into_iter().for_each(|active| form.set(&record, "active", (!active).then(|| "false".to_owned())));
-    modifier.into_iter().for_each(|modifier| form.set(&record, "modifier", Some(plain_number(modifier))));
-    let own = view.inspection().state.personality();
+    if let Some(active) = shared.active {
+        form.set(&record, "active", (!active).then(|| "false".to_owned()));
+    }
+    if let Some(modifier) = shared.modifier {
+        form.set(&record, "modifier", Some(plain_number(modifier)));
+    }
+    let personality = view.inspection().state.personality();
     let personal = active_and_modifier(
         ui,
         "this bot",
         "Its personality.",
-        own.is_active(node.path()),
-        own.modifier(node.path()),
+        personality.is_active(node.path()),
+        personality.modifier(node.path()),
     );
     ui.collapsing("Timing, rank and targets", |ui| timing(ui, &mut form, &record, node.commit));
 
     let opened_part = form.opened_part;
     let steps = form.steps;
     if !steps.is_empty() {
-        let changes = sheet::commit(&editor.context(brain), node, &record, steps);
-        let is_a_new_tree = new_file.is_some();
-        if editor
-            .propose(world, changes.map(|changes| changes.into_iter().chain(new_file).collect::<Vec<_>>()))
-            && is_a_new_tree
-        {
+        let mut changes = node_record::commit(&editor.document.context(brain), node, &record, steps);
+        let has_new_tree = new_file.is_some();
+        if let Ok(changes) = &mut changes {
+            changes.extend(new_file);
+        }
+        if editor.document.try_apply(world, changes) && has_new_tree {
             editor.selection.select_tree(node.path(), Some(0));
         }
     }
-    opened_part.into_iter().for_each(|part| editor.selection.select_part(node.path(), part));
+    if let Some(part) = opened_part {
+        editor.selection.select_part(node.path(), part);
+    }
     change_personality(world, editor, view, personal);
     ui.collapsing("Its scope", |ui| scope(ui, world, editor, view));
 }
 
-/// Gives the file of a new tree, if the user asks for one.
-fn then(
+/// Adds the node's name, and a note if it comes from another brain.
+fn name_row(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: &View) {
+    let brain = view.brain();
+    let node = view.node();
+    let typed = row(ui, "name", "Its id. Ids join into paths, such as survive/heal.", |ui| {
+        widgets::text(ui, "name field", node.id(), "", 180.0)
+    });
+    if let Some(id) = typed {
+        let path = Placement::After(node).path_of(brain, &id);
+        relocate(world, editor, view, node, Some(path), |context| nodes::rename(context, node, &id));
+    }
+
+    let origin = node.written[0].source().path();
+    if origin != brain.path() {
+        let note = format!(
+            "From the brain {}. Changes below are for this brain alone; renaming, moving or deleting it changes that brain.",
+            short_name(origin)
+        );
+        widgets::heading(ui, &note);
+    }
+}
+
+/// Adds the list that sets the node's `then`. Returns the file of a new tree, if the user asks for one.
+fn action_row(
     ui: &mut Ui,
     form: &mut Form,
     record: &Value,
-    some_action: &str,
+    default_action: &str,
     tree_path: impl Fn() -> String,
-) -> Option<Change> {
+) -> Option<FileChange> {
     let then = written(record, "then")?;
     let kind = then.name()?;
     let name = then.item(0).and_then(|name| name.text().ok()).unwrap_or_default();
@@ -121,38 +134,36 @@ fn then(
         "Scope" => "a scope of nodes".to_owned(),
         _ => format!("the {} {}", kind.to_lowercase(), short_name(name)),
     };
+
     let mut new_file = None;
+    let items = |ui: &mut Ui| {
+        let mut picked = form.pick_action(ui).map(|action| format!("Action({action:?})"));
+        widgets::heading(ui, "something new");
+        if kind != "Scope" && widgets::explained(ui, "a scope", "more nodes, to choose among") {
+            let id = if kind == "Action" { name.replace('/', "_") } else { short_name(name).to_owned() };
+            picked = Some(scope_around(&id, then, with.clone()));
+        }
+        if widgets::explained(ui, "a new tree", "steps, in an order") {
+            let first_step = match &with {
+                Some(with) => format!("Action(name: {name:?}, {with})"),
+                None => format!("Action({:?})", if kind == "Action" { name } else { default_action }),
+            };
+            let path = tree_path();
+            picked = Some(format!("Tree({})", form.path_text(&path)));
+            new_file = Some(FileChange::creating(&path, &new_tree(&first_step)));
+        }
+        if let Some(file) = form.pick_file(ui, "a tree", TREE) {
+            picked = Some(format!("Tree({file})"));
+        }
+        if let Some(file) = form.pick_file(ui, "another brain, as a scope", BRAIN) {
+            picked = Some(format!("Brain({file})"));
+        }
+        picked
+    };
     let picked = row(ui, "does", "What happens when it wins.", |ui| {
-        widgets::choice(ui, "what it does", shown, 188.0, |ui| {
-            let mut picked = form.pick_action(ui).map(|action| format!("Action({action:?})"));
-            widgets::heading(ui, "something new");
-            if kind != "Scope" && widgets::explained(ui, "a scope", "more nodes, to choose among") {
-                let id = if kind == "Action" { name.replace('/', "_") } else { short_name(name).to_owned() };
-                let fields = [
-                    format!("id: {id:?}"),
-                    "score: Constant(0.5)".to_owned(),
-                    format!("then: {}", then.excerpt()),
-                ];
-                picked = Some(block(
-                    "Scope(nodes: [",
-                    [block("(", fields.into_iter().chain(with.clone()), ")")],
-                    "])",
-                ));
-            }
-            if widgets::explained(ui, "a new tree", "steps, in an order") {
-                let first = with.as_ref().map_or(
-                    format!("Action({:?})", if kind == "Action" { name } else { some_action }),
-                    |with| format!("Action(name: {name:?}, {with})"),
-                );
-                picked = Some(format!("Tree({})", form.path_text(&tree_path())));
-                new_file = Some(Change::creating(&tree_path(), &new_tree(&first)));
-            }
-            picked = form.pick_file(ui, "a tree", TREE).map(|file| format!("Tree({file})")).or(picked);
-            form.pick_file(ui, "another brain, as a scope", BRAIN)
-                .map(|file| format!("Brain({file})"))
-                .or(picked)
-        })
+        widgets::choice(ui, "what it does", shown, 188.0, items)
     });
+
     if let Some(text) = picked.filter(|text| *text != then.excerpt()) {
         form.set(record, "then", Some(text));
         form.set(record, "with", None);
@@ -162,15 +173,29 @@ fn then(
     new_file
 }
 
-/// Gives whichever was changed.
+/// The text of a scope with one node, which does what its owner did before.
+fn scope_around(id: &str, then: &Value, with: Option<String>) -> String {
+    let fields =
+        [format!("id: {id:?}"), "score: Constant(0.5)".to_owned(), format!("then: {}", then.excerpt())];
+    let node = block("(", fields.into_iter().chain(with), ")");
+    block("Scope(nodes: [", [node], "])")
+}
+
+/// What the user has changed in a row of [`active_and_modifier`].
+#[derive(Clone, Copy)]
+struct Adjustment {
+    active: Option<bool>,
+    modifier: Option<f32>,
+}
+
 fn active_and_modifier(
     ui: &mut Ui,
     owner: &str,
-    meaning: &str,
+    tooltip: &str,
     mut active: bool,
     modifier: f32,
-) -> (Option<bool>, Option<f32>) {
-    row(ui, owner, meaning, |ui| {
+) -> Adjustment {
+    row(ui, owner, tooltip, |ui| {
         let checkbox =
             ui.checkbox(&mut active, "active").on_hover_text("A node that is not active never wins.");
         checkbox.widget_info(|| {
@@ -178,26 +203,30 @@ fn active_and_modifier(
         });
         ui.label("modifier").on_hover_text("Added to the node's score.");
         let modifier = widgets::number(ui, &format!("modifier for {owner}"), modifier, 0.005);
-        (checkbox.changed().then_some(active), modifier.map(|modifier| (modifier * 1e4).round() / 1e4))
+        Adjustment {
+            active: checkbox.changed().then_some(active),
+            modifier: modifier.map(|modifier| (modifier * 1e4).round() / 1e4),
+        }
     })
 }
 
-fn change_personality(
-    world: &mut World,
-    editor: &mut Editor,
-    view: &View,
-    (active, modifier): (Option<bool>, Option<f32>),
-) {
+fn change_personality(world: &mut World, editor: &mut Editor, view: &View, adjustment: Adjustment) {
+    let Adjustment { active, modifier } = adjustment;
+    if active.is_none() && modifier.is_none() {
+        return;
+    }
     let bot = view.bot;
     let path = view.node().path();
-    if active.is_some() || modifier.is_some() {
-        let edit = modifier.map(|modifier| BotEdit::Modifier { bot, node: path.to_owned(), modifier });
-        let step = editor.bot_step(world, bot, edit, |mind| {
-            active.into_iter().for_each(|active| mind.personality.set_active(path, active));
-            modifier.into_iter().for_each(|modifier| mind.personality.set_modifier(path, modifier));
-        });
-        editor.propose(world, Ok::<_, Refusal>(step));
-    }
+    let edit = modifier.map(|modifier| BotEdit::Modifier { bot, node: path.to_owned(), modifier });
+    let step = editor.document.bot_step(world, bot, edit, |settings| {
+        if let Some(active) = active {
+            settings.personality.set_active(path, active);
+        }
+        if let Some(modifier) = modifier {
+            settings.personality.set_modifier(path, modifier);
+        }
+    });
+    editor.document.try_apply_step(world, step);
 }
 
 fn timing(ui: &mut Ui, form: &mut Form, record: &Value, commit: Commit) {
@@ -212,25 +241,27 @@ fn timing(ui: &mut Ui, form: &mut Form, record: &Value, commit: Commit) {
             form.set(record, "commit", Some(format!("Seconds({})", plain_number(seconds.max(0.0)))));
         }
     });
-    for (field, default, meaning) in
-        [("cooldown", 0.0, "s of rest after it stops"), ("retry", 1.0, "s of rest after it fails")]
-    {
+    let mut rest = |field: &str, default: f32, meaning: &str| {
         row(ui, field, meaning, |ui| {
             form.number(ui, record, field, default, |seconds| seconds.max(0.0));
             ui.weak(meaning);
         });
-    }
+    };
+    rest("cooldown", 0.0, "s of rest after it stops");
+    rest("retry", 1.0, "s of rest after it fails");
     row(ui, "rank", "A whole number.", |ui| {
         form.number(ui, record, "rank", 0.0, f32::round);
         ui.weak("beats any lower rank");
     });
     let text = |field: &str| written(record, field).and_then(|text| text.text().ok());
     row(ui, "for each", "It is scored for each of these, and the best is its target.", |ui| {
-        let sets = form.context.offers.sets.iter().map(|set| (Some(format!("{set:?}")), set.as_str()));
+        let sets = form.context.registered.sets.iter().map(|set| (Some(format!("{set:?}")), set.as_str()));
         let picked = widgets::choice(ui, "targets", text("for_each").unwrap_or("no targets"), 150.0, |ui| {
             widgets::pick(ui, [(None, "no targets")].into_iter().chain(sets))
         });
-        picked.into_iter().for_each(|set| form.set(record, "for_each", set));
+        if let Some(set) = picked {
+            form.set(record, "for_each", set);
+        }
     });
     if let Some(about) = row(ui, "note", "Shown when the pointer rests on the node.", |ui| {
         widgets::text(ui, "note field", text("about").unwrap_or_default(), "", 200.0)
@@ -244,14 +275,8 @@ fn scope(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: &View) {
     let node = view.node();
     let scope = brain.scope_of(node);
     let owner = node.parent.map(|parent| &brain.nodes()[parent]);
-    ui.label(
-        RichText::new(format!(
-            "For all the nodes {}.",
-            owner.map_or("at the top".to_owned(), |owner| format!("in {}", owner.path()))
-        ))
-        .small()
-        .weak(),
-    );
+    let location = owner.map_or("at the top".to_owned(), |owner| format!("in {}", owner.path()));
+    widgets::heading(ui, &format!("For all the nodes {location}."));
     let weighted = |within: f32| format!("Weighted(within: {})", plain_number(within.max(0.0)));
     let pick = row(ui, "picks", "How the winner is chosen.", |ui| {
         let (kind, within) = match scope.pick {
@@ -279,7 +304,7 @@ fn scope(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: &View) {
     let threshold = number("threshold", scope.threshold, f32::MIN, "a value must be above it");
     for (field, text) in [("pick", pick), ("momentum", momentum), ("threshold", threshold)] {
         if let Some(text) = text {
-            editor.propose(world, rewrite::scope_field(brain, owner, field, &text));
+            editor.document.try_apply(world, rewrite::scope_field(brain, owner, field, &text));
         }
     }
 }

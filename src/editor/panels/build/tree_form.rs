@@ -9,12 +9,11 @@ use crate::{
         document::{
             catalog::TREE,
             rewrite::{
-                self, Context, Rewritten,
-                trees::{self, Stock},
+                self, EditContext, Rewritten,
+                trees::{self, Placeholders},
             },
         },
         panels::{
-            curve_panel::sharing,
             tree_panel::kinds::{CONTROLS, DECORATORS, LEAVES, kind_of},
             view::View,
         },
@@ -36,7 +35,7 @@ pub(super) fn show(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: &V
     let value = &tree.rows[selected].written[0];
     let file = value.source().path();
     ui.label(format!("A node of {}", file.rsplit('/').next().unwrap_or(file))).on_hover_text(file);
-    let others = sharing::others_with_file(editor, brain, file);
+    let others = editor.document.catalog.other_brains_using(brain, file);
     let note = if others.is_empty() {
         "Click a box on the graph to select it, and drag it to move it.".to_owned()
     } else {
@@ -44,9 +43,9 @@ pub(super) fn show(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: &V
     };
     ui.label(RichText::new(note).small().weak());
 
-    let context = editor.context(brain);
-    let mut form = Form::new(context, &editor.shelf, value);
-    let mut reshaped = reshape(ui, &form, editor.some_action(), tree, selected);
+    let context = editor.document.context(brain);
+    let mut form = Form::new(context, &editor.document.catalog, value);
+    let mut reshaped = reshape(ui, &form, editor.document.registered.default_action(), tree, selected);
     if let Some(name) = row(ui, "name", "Names a branch on the timeline and in comparisons.", |ui| {
         widgets::text(ui, "name field", own.name.as_deref().unwrap_or_default(), "none", 150.0)
     }) {
@@ -61,7 +60,7 @@ pub(super) fn show(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: &V
         (!steps.is_empty()).then(|| (rewrite::in_place(&context, value.source(), steps), selected))
     });
     if let Some((changes, next)) = edit
-        && editor.propose(world, changes)
+        && editor.document.try_apply(world, changes)
         && next != selected
     {
         editor.selection.select_tree(node.path(), Some(next));
@@ -98,9 +97,12 @@ fn reshape(
     tree: &Tree,
     selected: usize,
 ) -> Option<(Rewritten, usize)> {
-    let (context, own): (&Context, _) = (&form.context, &tree.rows[selected]);
-    let stock =
-        |subtree: String| Stock { action: action.to_owned(), condition: form.condition_on(None), subtree };
+    let (context, own): (&EditContext, _) = (&form.context, &tree.rows[selected]);
+    let placeholders = |subtree: String| Placeholders {
+        action: action.to_owned(),
+        condition: form.condition_on(None),
+        subtree,
+    };
     let is_option = matches!(own.kind, RowKind::Option(_));
     let (_, title, meaning) = kind_of(own);
     let mut edit = None;
@@ -109,7 +111,7 @@ fn reshape(
             if let Some((kind, file)) =
                 widgets::choice(ui, "kind of tree node", title, 158.0, |ui| pick_kind(ui, form, true))
             {
-                edit = Some((trees::set_kind(context, tree, selected, kind, &stock(file)), selected));
+                edit = Some((trees::set_kind(context, tree, selected, kind, &placeholders(file)), selected));
             }
         });
     });
@@ -119,14 +121,14 @@ fn reshape(
             if let Some((kind, file)) =
                 widgets::choice(ui, "add a child", "Add a child…", 110.0, |ui| pick_kind(ui, form, true))
             {
-                edit = Some((trees::add_child(context, tree, selected, kind, &stock(file)), own.end));
+                edit = Some((trees::add_child(context, tree, selected, kind, &placeholders(file)), own.end));
             }
         });
         ui.add_enabled_ui(!is_option, |ui| {
             if let Some((kind, file)) =
                 widgets::choice(ui, "wrap it", "Put it inside…", 128.0, |ui| pick_kind(ui, form, false))
             {
-                edit = Some((trees::wrap(context, tree, selected, kind, &stock(file)), selected));
+                edit = Some((trees::wrap(context, tree, selected, kind, &placeholders(file)), selected));
             }
         });
     });

@@ -1,4 +1,4 @@
-//! What can be dragged on the plot: keys, their slopes, a formula's landmarks and a constant.
+//! What can be dragged on the plot: keys, their slopes, a formula's parameters and a constant.
 
 use bevy_egui::egui::{
     self, CursorIcon, Pos2, Rect, Response, Sense, Stroke, Ui, Vec2, WidgetInfo, WidgetType,
@@ -6,22 +6,24 @@ use bevy_egui::egui::{
 
 use crate::{
     curve::{Formula, Key, MAX_KEYS, ResponseCurve, Segment, Shape, slopes},
-    editor::widgets::{plot::Plot, style},
+    editor::widgets::{plot::CurvePlot, style},
 };
 
 const GRAB_SIZE: f32 = 20.0;
-const SLOPE_ARM: f32 = 52.0;
+const SLOPE_ARM_LENGTH: f32 = 52.0;
 
+/// Inserts a key, which continues as the one before it does. Returns its index, unless the curve is full.
 pub(crate) fn insert_key(keys: &mut Vec<Key>, x: f32, y: f32) -> Option<usize> {
+    if keys.len() >= MAX_KEYS {
+        return None;
+    }
     let index = keys.partition_point(|key| key.x <= x);
     let next = index.checked_sub(1).map_or(Segment::Linear, |before| keys[before].next);
-    (keys.len() < MAX_KEYS).then(|| {
-        keys.insert(index, Key::new(x, y).with_next(next));
-        index
-    })
+    keys.insert(index, Key::new(x, y).with_next(next));
+    Some(index)
 }
 
-/// A curve keeps its last key.
+/// Removes a key, unless it is the only one.
 pub(crate) fn remove_key(keys: &mut Vec<Key>, index: usize, selected: &mut Option<usize>) {
     if keys.len() > 1 && index < keys.len() {
         keys.remove(index);
@@ -29,7 +31,7 @@ pub(crate) fn remove_key(keys: &mut Vec<Key>, index: usize, selected: &mut Optio
     }
 }
 
-/// A key stops at its neighbours, so that it is the same key for the whole of a drag.
+/// Moves a key, but not past its neighbours, so that it is the same key for the whole of a drag.
 pub(crate) fn move_key(keys: &mut [Key], index: usize, x: f32, y: f32) {
     let lowest = index.checked_sub(1).map_or(f32::MIN, |before| keys[before].x);
     let highest = keys.get(index + 1).map_or(f32::MAX, |after| after.x);
@@ -37,126 +39,157 @@ pub(crate) fn move_key(keys: &mut [Key], index: usize, x: f32, y: f32) {
     keys[index].y = y;
 }
 
-fn handle(ui: &Ui, at: Pos2, name: &str, radius: f32) -> Response {
-    let response = ui.interact(
-        Rect::from_center_size(at, Vec2::splat(GRAB_SIZE)),
-        ui.id().with(name),
-        Sense::click_and_drag(),
-    );
+fn handle(ui: &Ui, centre: Pos2, name: &str, radius: f32) -> Response {
+    let rect = Rect::from_center_size(centre, Vec2::splat(GRAB_SIZE));
+    let response = ui.interact(rect, ui.id().with(name), Sense::click_and_drag());
     response.widget_info(|| WidgetInfo::labeled(WidgetType::Other, true, name));
     let radius = if response.hovered() || response.dragged() { radius + 1.5 } else { radius };
-    ui.painter().circle(at, radius, style::HANDLE, Stroke::new(1.5, style::WELL));
+    ui.painter().circle(centre, radius, style::HANDLE, Stroke::new(1.5, style::WELL));
     response.on_hover_cursor(CursorIcon::Grab)
 }
 
-/// Also in the frame of the release, which on a slow machine brings the last of the movement.
+/// Adds a handle at a point of the curve's plane, unless that is out of sight.
+fn point_handle(ui: &Ui, plot: &CurvePlot, name: &str, x: f32, y: f32) -> Option<Response> {
+    let centre = plot.to_screen(x, y);
+    (!plot.hides(centre)).then(|| handle(ui, centre, name, 6.0))
+}
+
+/// Adds a handle, and returns the point of the curve's plane that it is being dragged to.
+fn drag_point(ui: &Ui, plot: &CurvePlot, name: &str, x: f32, y: f32) -> Option<Vec2> {
+    let response = point_handle(ui, plot, name, x, y)?;
+    Some(plot.snapped(dragged_to(&response)?))
+}
+
+/// Where the pointer is during a drag.
+///
+/// That includes the frame of the release, which on a slow machine brings the last of the movement.
 fn dragged_to(response: &Response) -> Option<Pos2> {
-    response.interact_pointer_pos().filter(|_| {
-        response.dragged_by(egui::PointerButton::Primary)
-            || response.drag_stopped_by(egui::PointerButton::Primary)
-    })
+    let button = egui::PointerButton::Primary;
+    let is_dragged = response.dragged_by(button) || response.drag_stopped_by(button);
+    response.interact_pointer_pos().filter(|_| is_dragged)
 }
 
-/// Gives the constant if the user has dragged it.
-pub(crate) fn constant(ui: &Ui, plot: &Plot, value: f32) -> Option<f32> {
-    dragged_to(&handle(ui, plot.to_screen(0.5, value), "constant", 6.0))
-        .map(|pointer| plot.snapped(pointer).1)
+/// Adds a constant's handle, and returns the value that it is being dragged to.
+pub(super) fn constant(ui: &Ui, plot: &CurvePlot, value: f32) -> Option<f32> {
+    Some(drag_point(ui, plot, "constant", 0.5, value)?.y)
 }
 
-/// Gives the shape if the user has changed it.
-pub(crate) fn show(
+/// Adds a curve's handles, and returns its shape if the user has changed it.
+pub(super) fn show(
     ui: &Ui,
-    plot: &Plot,
-    ground: &Response,
+    plot: &CurvePlot,
     curve: &ResponseCurve,
     selected: &mut Option<usize>,
 ) -> Option<Shape> {
     let mut shape = curve.shape().clone();
     match &mut shape {
-        Shape::Keys(keys) => key_handles(ui, plot, ground, keys, selected),
-        Shape::Formula { formula, from, to } => {
-            let drag = |name: &str, x: f32, y: f32| {
-                dragged_to(&handle(ui, plot.to_screen(x, y), name, 6.0)).map(|pointer| plot.snapped(pointer))
-            };
-            match formula {
-                Formula::Logistic { midpoint: x, .. } | Formula::Step { at: x } => {
-                    *x = drag("turning point", *x, (*from + *to) / 2.0).map_or(*x, |(x, _)| x);
-                }
-                Formula::Bell { centre, .. } => {
-                    (*centre, *to) = drag("peak", *centre, *to).unwrap_or((*centre, *to))
-                }
-                Formula::Linear | Formula::Power { .. } => {
-                    *from = drag("start", 0.0, *from).map_or(*from, |(_, y)| y);
-                    *to = drag("end", 1.0, *to).map_or(*to, |(_, y)| y);
-                }
-            }
-        }
+        Shape::Keys(keys) => key_handles(ui, plot, keys, selected),
+        Shape::Formula { formula, from, to } => formula_handles(ui, plot, formula, from, to),
     }
     (shape != *curve.shape()).then_some(shape)
 }
 
-fn key_handles(ui: &Ui, plot: &Plot, ground: &Response, keys: &mut Vec<Key>, selected: &mut Option<usize>) {
-    if let Some(index) = selected.filter(|index| *index < keys.len()) {
-        ui.painter().circle_stroke(
-            plot.to_screen(keys[index].x, keys[index].y),
-            10.0,
-            Stroke::new(1.5, style::TEXT),
-        );
-        slope_handles(ui, plot, keys, index);
+fn formula_handles(ui: &Ui, plot: &CurvePlot, formula: &mut Formula, from: &mut f32, to: &mut f32) {
+    match formula {
+        Formula::Logistic { midpoint: x, .. } | Formula::Step { at: x } => {
+            if let Some(point) = drag_point(ui, plot, "turning point", *x, (*from + *to) / 2.0) {
+                *x = point.x;
+            }
+        }
+        Formula::Bell { centre, .. } => {
+            if let Some(point) = drag_point(ui, plot, "peak", *centre, *to) {
+                *centre = point.x;
+                *to = point.y;
+            }
+        }
+        Formula::Linear | Formula::Power { .. } => {
+            if let Some(point) = drag_point(ui, plot, "start", 0.0, *from) {
+                *from = point.y;
+            }
+            if let Some(point) = drag_point(ui, plot, "end", 1.0, *to) {
+                *to = point.y;
+            }
+        }
     }
-    let wants_delete = !ui.ctx().egui_wants_keyboard_input()
-        && ground.contains_pointer()
+}
+
+fn key_handles(ui: &Ui, plot: &CurvePlot, keys: &mut Vec<Key>, selected: &mut Option<usize>) {
+    if let Some(index) = selected.filter(|index| *index < keys.len()) {
+        let centre = plot.to_screen(keys[index].x, keys[index].y);
+        if !plot.hides(centre) {
+            ui.painter().circle_stroke(centre, 10.0, Stroke::new(1.5, style::TEXT));
+            slope_handles(ui, plot, keys, index);
+        }
+    }
+
+    let background = &plot.response;
+    let is_delete_pressed = !ui.ctx().egui_wants_keyboard_input()
+        && background.contains_pointer()
         && ui.input(|input| input.key_pressed(egui::Key::Delete));
-    let mut doomed = selected.filter(|_| wants_delete);
+    let mut to_remove = selected.filter(|_| is_delete_pressed);
     for index in 0..keys.len() {
-        let response =
-            handle(ui, plot.to_screen(keys[index].x, keys[index].y), &format!("key {}", index + 1), 6.0);
+        let name = format!("key {}", index + 1);
+        let Some(response) = point_handle(ui, plot, &name, keys[index].x, keys[index].y) else { continue };
         if response.is_pointer_button_down_on() || response.clicked() {
             *selected = Some(index);
         }
-        if let Some((x, y)) = dragged_to(&response).map(|pointer| plot.snapped(pointer)) {
-            move_key(keys, index, x, y);
+        if let Some(pointer) = dragged_to(&response) {
+            let point = plot.snapped(pointer);
+            move_key(keys, index, point.x, point.y);
         }
-        doomed = doomed.or(response.secondary_clicked().then_some(index));
+        if response.secondary_clicked() {
+            to_remove = to_remove.or(Some(index));
+        }
     }
-    if let Some(index) = doomed {
+
+    if let Some(index) = to_remove {
         remove_key(keys, index, selected);
-    } else if let Some((x, y)) =
-        ground.interact_pointer_pos().filter(|_| ground.double_clicked()).map(|pointer| plot.snapped(pointer))
+    } else if background.double_clicked()
+        && let Some(pointer) = background.interact_pointer_pos()
     {
-        *selected = insert_key(keys, x, y);
-    } else if ground.clicked() {
+        let point = plot.snapped(pointer);
+        *selected = insert_key(keys, point.x, point.y);
+    } else if background.clicked() {
         *selected = None;
     }
 }
 
-fn slope_handles(ui: &Ui, plot: &Plot, keys: &mut [Key], index: usize) {
+/// Adds a handle on each side of a key that has a cubic segment.
+fn slope_handles(ui: &Ui, plot: &CurvePlot, keys: &mut [Key], index: usize) {
     let (slope_in, slope_out) = slopes(keys)[index];
     let arrives_curved = index > 0 && keys[index - 1].next == Segment::Cubic;
     let leaves_curved = index + 1 < keys.len() && keys[index].next == Segment::Cubic;
     // A smooth key stays smooth, unless Shift is held.
-    let together =
+    let tilts_both =
         arrives_curved && leaves_curved && slope_in == slope_out && !ui.input(|input| input.modifiers.shift);
+
     let key = &mut keys[index];
-    let centre = plot.to_screen(key.x, key.y);
-    let unit = plot.to_screen(key.x + 1.0, key.y + 1.0) - centre;
-    for (name, side, slope, is_shown) in
-        [("slope in", -1.0, slope_in, arrives_curved), ("slope out", 1.0, slope_out, leaves_curved)]
-    {
-        if !is_shown {
-            continue;
-        }
-        let end = centre + egui::vec2(unit.x, unit.y * slope).normalized() * SLOPE_ARM * side;
-        ui.painter().line_segment([centre, end], Stroke::new(1.0, style::TEXT));
-        let response = handle(ui, end, &format!("{name} handle"), 4.0)
-            .on_hover_text("Drag to tilt. Hold Shift to tilt only this side.");
-        let Some(arm) = dragged_to(&response).map(|pointer| (pointer - centre) * side) else { continue };
-        let tilted = Some(((arm.y / unit.y) / (arm.x.max(2.0) / unit.x) * 100.0).round() / 100.0);
-        if side < 0.0 || together {
-            key.slope_in = tilted;
-        }
-        if side > 0.0 || together {
-            key.slope_out = tilted;
+    if arrives_curved && let Some(slope) = drag_slope(ui, plot, key, "slope in handle", -1.0, slope_in) {
+        key.slope_in = Some(slope);
+        if tilts_both {
+            key.slope_out = Some(slope);
         }
     }
+    if leaves_curved && let Some(slope) = drag_slope(ui, plot, key, "slope out handle", 1.0, slope_out) {
+        key.slope_out = Some(slope);
+        if tilts_both {
+            key.slope_in = Some(slope);
+        }
+    }
+}
+
+/// Adds one slope's handle, and returns the slope that it is being dragged to. `side` is -1 for left and 1 for right.
+fn drag_slope(ui: &Ui, plot: &CurvePlot, key: &Key, name: &str, side: f32, slope: f32) -> Option<f32> {
+    let centre = plot.to_screen(key.x, key.y);
+    let scale = plot.to_screen(key.x + 1.0, key.y + 1.0) - centre;
+    let end = centre + egui::vec2(scale.x, scale.y * slope).normalized() * SLOPE_ARM_LENGTH * side;
+    ui.painter().line_segment([centre, end], Stroke::new(1.0, style::TEXT));
+    let response =
+        handle(ui, end, name, 4.0).on_hover_text("Drag to tilt. Hold Shift to tilt only this side.");
+
+    let arm = (dragged_to(&response)? - centre) * side;
+    let rise = arm.y / scale.y;
+    // The arm cannot become vertical, or cross to the other side.
+    let run = arm.x.max(2.0) / scale.x;
+    Some((rise / run * 100.0).round() / 100.0)
 }

@@ -29,82 +29,85 @@ pub(crate) fn unpin_all(world: &mut World) {
     }
 }
 
+/// Replaces the pins, and wakes each bot that had or has one so that it decides again.
 fn set_pins(world: &mut World, pins: Pins) {
     let old = world.remove_resource::<Pins>().unwrap_or_default();
     for (bot, _) in old.0.keys().chain(pins.0.keys()) {
-        world.get_mut::<Bot>(*bot).into_iter().for_each(|mut bot| bot.wake());
+        if let Some(mut bot) = world.get_mut::<Bot>(*bot) {
+            bot.wake();
+        }
     }
     if !pins.0.is_empty() {
         world.insert_resource(pins);
     }
 }
 
-pub(crate) fn show(ui: &mut Ui, world: &mut World, editor: &Editor, view: &View) {
+pub(super) fn show(ui: &mut Ui, world: &mut World, editor: &Editor, view: &View) {
     let before = world.get_resource::<Pins>().cloned().unwrap_or_default();
     let mut pins = before.clone();
-    pins.0.retain(|(bot, name), _| match *bot == view.bot {
-        true => view.inspection().inputs().position(name).is_some(),
-        false => editor.playback.recording.is_none() && world.get_entity(*bot).is_ok(),
-    });
-    ui.separator();
-    ui.horizontal(|ui| {
-        ui.label("What if");
-        match pins.0.len() {
-            0 => _ = ui.label(RichText::new("Drag an input to pin it for this bot.").small().weak()),
-            count
-                if ui
-                    .small_button(if count == 1 { "Unpin".to_owned() } else { format!("Unpin all {count}") })
-                    .clicked() =>
-            {
-                pins.0.clear()
-            }
-            _ => {}
+    // A pin is dropped when its input or its bot is gone.
+    pins.0.retain(|(bot, name), _| {
+        if *bot == view.bot {
+            view.inspection().inputs().position(name).is_some()
+        } else {
+            editor.playback.is_live() && world.get_entity(*bot).is_ok()
         }
     });
+
+    ui.separator();
+    ui.horizontal(|ui| header(ui, &mut pins));
     ScrollArea::vertical().id_salt("what if").auto_shrink([false, true]).show(ui, |ui| {
-        for (position, input) in view.brain().inputs().iter().enumerate() {
-            let key = (view.bot, input.name().to_owned());
-            let own = view.brain().nodes().iter().find_map(|node| view.inspection().reading(node, position));
-            let live = own.or(view.inspection().inputs().values(position).first().copied());
-            let pinned = pins.0.get(&key).copied();
-            let range = input.range;
-            let ink = if pinned.is_some() { style::ATTENTION } else { style::FAINT };
-            ui.horizontal(|ui| {
-                ui.spacing_mut().item_spacing.x = 4.0;
-                cell(ui, NAME_WIDTH, RichText::new(input.name()).color(ink));
-                ui.spacing_mut().slider_width = ui.available_width() - VALUE_WIDTH - 36.0;
-                let mut value = pinned.or(live).filter(|value| value.is_finite()).unwrap_or(range.low);
-                let slider = ui.add(
-                    Slider::new(&mut value, range.low..=range.high)
-                        .show_value(false)
-                        .clamping(SliderClamping::Edits),
-                );
-                slider.widget_info(|| {
-                    WidgetInfo::slider(true, value.into(), format!("what if {}", input.name()))
-                });
-                if slider.changed() || slider.clicked() {
-                    pins.0.insert(key.clone(), value);
-                }
-                cell(
-                    ui,
-                    VALUE_WIDTH,
-                    RichText::new(
-                        pinned.or(live).map_or("no targets".to_owned(), |value| input.quantity(value)),
-                    )
-                    .color(style::TEXT),
-                );
-                if pinned.is_some() {
-                    let pin = ui.small_button("📌").on_hover_text("Let the game set it again.");
-                    widgets::name(&pin, WidgetType::Button, &format!("unpin {}", input.name()));
-                    if pin.clicked() {
-                        pins.0.remove(&key);
-                    }
-                }
-            });
+        for index in 0..view.brain().inputs().len() {
+            ui.horizontal(|ui| input_row(ui, view, index, &mut pins));
         }
     });
     if pins != before {
         set_pins(world, pins);
+    }
+}
+
+fn header(ui: &mut Ui, pins: &mut Pins) {
+    ui.label("What if");
+    let count = pins.0.len();
+    if count == 0 {
+        widgets::heading(ui, "Drag an input to pin it for this bot.");
+        return;
+    }
+    let label = if count == 1 { "Unpin".to_owned() } else { format!("Unpin all {count}") };
+    if ui.small_button(label).clicked() {
+        pins.0.clear();
+    }
+}
+
+fn input_row(ui: &mut Ui, view: &View, index: usize, pins: &mut Pins) {
+    let input = &view.brain().inputs()[index];
+    let key = (view.bot, input.name().to_owned());
+    let pinned = pins.0.get(&key).copied();
+    // An input of some targets has a value for each. The one that a node has read is the most relevant.
+    let read_by_node = view.brain().nodes().iter().find_map(|node| view.inspection().reading(node, index));
+    let shown = pinned.or(read_by_node).or(view.inspection().inputs().values(index).first().copied());
+
+    ui.spacing_mut().item_spacing.x = 4.0;
+    let colour = if pinned.is_some() { style::ATTENTION } else { style::FAINT };
+    cell(ui, NAME_WIDTH, RichText::new(input.name()).color(colour));
+
+    ui.spacing_mut().slider_width = ui.available_width() - VALUE_WIDTH - 36.0;
+    let mut value = shown.filter(|value| value.is_finite()).unwrap_or(input.range.low);
+    let slider = Slider::new(&mut value, input.range.low..=input.range.high);
+    let response = ui.add(slider.show_value(false).clamping(SliderClamping::Edits));
+    response.widget_info(|| WidgetInfo::slider(true, value.into(), format!("what if {}", input.name())));
+    if response.changed() || response.clicked() {
+        pins.0.insert(key.clone(), value);
+    }
+
+    let quantity = shown.map_or("no targets".to_owned(), |value| input.quantity(value));
+    cell(ui, VALUE_WIDTH, RichText::new(quantity).color(style::TEXT));
+    if pinned.is_some() {
+        let pin = ui.small_button("📌").on_hover_text("Let the game set it again.");
+        widgets::name(&pin, WidgetType::Button, &format!("unpin {}", input.name()));
+        if pin.clicked() {
+            pins.0.remove(&key);
+        }
     }
 }
 

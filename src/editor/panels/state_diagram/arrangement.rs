@@ -8,20 +8,26 @@ use crate::brain::{Brain, Node, Pick, Scope};
 pub const TITLE_HEIGHT: f32 = 22.0;
 const GAP: f32 = 10.0;
 const PADDING: f32 = 7.0;
-/// Between the tracks that arrows run on, and from the row to the first.
-const TRACK: f32 = 7.0;
+/// The distance between the tracks that arrows run on.
+const TRACK_SPACING: f32 = 7.0;
+/// The extra distance from a row to its first track.
 const CLEARANCE: f32 = 5.0;
-/// Laying out more of one scope's would be slow, and could not be read.
+/// More arrows than this in one scope would be slow to lay out, and could not be read.
 const MAX_ARROWS: usize = 200;
 
-type Measure<'a> = &'a dyn Fn(&Node) -> f32;
+type TextWidth<'a> = &'a dyn Fn(&Node) -> f32;
 
 #[derive(Default)]
 pub struct Arrangement {
     pub size: Vec2,
-    /// By the node's position, each before those inside it.
-    pub boxes: Vec<(usize, Rect)>,
+    /// Each box comes before those inside it.
+    pub boxes: Vec<StateBox>,
     pub arrows: Vec<Arrow>,
+}
+
+pub struct StateBox {
+    pub node: usize,
+    pub area: Rect,
 }
 
 pub struct Arrow {
@@ -30,7 +36,7 @@ pub struct Arrow {
     pub corners: [Pos2; 4],
 }
 
-/// An arrow between two places of a row, on a track counted from 1.
+/// An arrow between two columns of a row, on a track counted from 1.
 #[derive(Clone, Copy, PartialEq)]
 struct Link {
     from: usize,
@@ -46,56 +52,69 @@ impl Link {
 
 impl Arrangement {
     /// Only the scopes that are open show what is inside them.
-    pub fn of(brain: &Brain, text_width: Measure, is_open: &dyn Fn(&Node) -> bool) -> Self {
+    pub fn of(brain: &Brain, text_width: TextWidth, is_open: &dyn Fn(&Node) -> bool) -> Self {
         Self::of_scope(brain, &brain.0.scopes[0], text_width, is_open)
     }
 
-    fn of_scope(brain: &Brain, scope: &Scope, text_width: Measure, is_open: &dyn Fn(&Node) -> bool) -> Self {
+    fn of_scope(
+        brain: &Brain,
+        scope: &Scope,
+        text_width: TextWidth,
+        is_open: &dyn Fn(&Node) -> bool,
+    ) -> Self {
         let links = links_of(brain, scope);
         let margin = |is_above: bool| {
             let tracks = links.iter().filter(|link| link.is_above() == is_above).map(|link| link.track).max();
-            tracks.map_or(0.0, |tracks| CLEARANCE + TRACK * (tracks as f32 + 1.0))
+            tracks.map_or(0.0, |tracks| CLEARANCE + TRACK_SPACING * (tracks as f32 + 1.0))
         };
-        let insides: Vec<Self> = (brain.nodes_in(scope))
-            .map(|node| {
-                brain
-                    .child_scope(node)
-                    .filter(|_| is_open(node))
-                    .map(|inner| Self::of_scope(brain, inner, text_width, is_open))
-                    .unwrap_or_default()
-            })
-            .collect();
+        let inside_of = |node: &Node| match brain.child_scope(node) {
+            Some(inner) if is_open(node) => Self::of_scope(brain, inner, text_width, is_open),
+            _ => Self::default(),
+        };
+        let insides: Vec<Self> = brain.nodes_in(scope).map(inside_of).collect();
         let height = |inside: &Self| {
             TITLE_HEIGHT + inside.size.y + if inside.boxes.is_empty() { 0.0 } else { PADDING / 2.0 }
         };
         let top = margin(true);
         let tallest = insides.iter().map(height).fold(0.0, f32::max);
 
-        let mut whole = Self::default();
+        let mut arrangement = Self::default();
         let mut row = Vec::new();
         let mut left = 0.0;
         for (node, inside) in brain.nodes_in(scope).zip(insides) {
             let size = vec2(text_width(node).max(inside.size.x) + 2.0 * PADDING, height(&inside)).ceil();
             let area = Rect::from_min_size(pos2(left, top + (tallest - size.y) / 2.0).round(), size);
             let shift = vec2(area.center().x - inside.size.x / 2.0, area.top() + TITLE_HEIGHT).round();
-            whole.boxes.push((node.index, area));
-            whole.boxes.extend(inside.boxes.into_iter().map(|(inner, area)| (inner, area.translate(shift))));
-            let moved = |arrow: Arrow| Arrow { corners: arrow.corners.map(|corner| corner + shift), ..arrow };
-            whole.arrows.extend(inside.arrows.into_iter().map(moved));
+            arrangement.boxes.push(StateBox { node: node.index, area });
+            arrangement.add_shifted(inside, shift);
             row.push(area);
             left = area.right() + GAP;
         }
         for &link in &links {
-            let reach = CLEARANCE + TRACK * link.track as f32;
-            let y = if link.is_above() { top - reach } else { top + tallest + reach };
-            let [start, end] = [link.from, link.to].map(|place| port(&links, link, place, row[place]));
+            let distance = CLEARANCE + TRACK_SPACING * link.track as f32;
+            let y = if link.is_above() { top - distance } else { top + tallest + distance };
+            let [start, end] = [link.from, link.to].map(|column| port(&links, link, column, row[column]));
             let corners = [start, pos2(start.x, y), pos2(end.x, y), end];
-            whole.arrows.push(Arrow { from: scope.nodes[link.from], to: scope.nodes[link.to], corners });
+            arrangement.arrows.push(Arrow {
+                from: scope.nodes[link.from],
+                to: scope.nodes[link.to],
+                corners,
+            });
         }
-        Self { size: vec2(left - GAP, top + tallest + margin(false)), ..whole }
+        Self { size: vec2(left - GAP, top + tallest + margin(false)), ..arrangement }
+    }
+
+    fn add_shifted(&mut self, other: Self, shift: Vec2) {
+        for state in other.boxes {
+            self.boxes.push(StateBox { area: state.area.translate(shift), ..state });
+        }
+        for arrow in other.arrows {
+            self.arrows.push(Arrow { corners: arrow.corners.map(|corner| corner + shift), ..arrow });
+        }
     }
 }
 
+/// One link for each pair of states with a transition, on the lowest track that is above all shorter links there.
 fn links_of(brain: &Brain, scope: &Scope) -> Vec<Link> {
     let states = brain.nodes_in(scope).enumerate().filter(|_| scope.pick == Pick::Machine);
     let ends = states.flat_map(|(from, state)| {
@@ -118,18 +137,16 @@ fn links_of(brain: &Brain, scope: &Scope) -> Vec<Link> {
 }
 
 /// Where a link meets a box. Those that share an edge are spread along it, the outermost track in the middle.
-fn port(links: &[Link], link: Link, place: usize, area: Rect) -> Pos2 {
+fn port(links: &[Link], link: Link, column: usize, area: Rect) -> Pos2 {
     let order = |link: &Link| {
-        let goes_right = link.from.max(link.to) > place;
+        let goes_right = link.from.max(link.to) > column;
         (goes_right, if goes_right { usize::MAX - link.track } else { link.track })
     };
     let sharing = links
         .iter()
-        .filter(|other| other.is_above() == link.is_above() && [other.from, other.to].contains(&place));
-    let share = (sharing.clone().filter(|other| order(other) < order(&link)).count() + 1) as f32
-        / (sharing.count() + 1) as f32;
-    pos2(
-        (area.left() + area.width() * share).round(),
-        if link.is_above() { area.top() } else { area.bottom() },
-    )
+        .filter(|other| other.is_above() == link.is_above() && [other.from, other.to].contains(&column));
+    let rank = sharing.clone().filter(|other| order(other) < order(&link)).count();
+    let fraction = (rank + 1) as f32 / (sharing.count() + 1) as f32;
+    let y = if link.is_above() { area.top() } else { area.bottom() };
+    pos2((area.left() + area.width() * fraction).round(), y)
 }

@@ -7,13 +7,13 @@ use crate::{
     brain::{Brain, Node},
     editor::{
         Editor,
-        document::rewrite::{self, Splice, sheet},
+        document::rewrite::{self, Splice, node_record},
     },
     file::Value,
     score::Score,
 };
 
-/// Gives its new state, if it was clicked.
+/// Adds an indented checkbox, and returns its new state if it was clicked.
 fn checkbox(ui: &mut Ui, depth: usize, title: &str, name: &str, mut is_locked: bool) -> Option<bool> {
     let line = ui.horizontal(|ui| {
         ui.add_space(14.0 * depth.min(6) as f32);
@@ -30,12 +30,19 @@ pub(super) fn show(ui: &mut Ui, world: &mut World, editor: &mut Editor, brain: &
             .small()
             .weak(),
     );
-    for node in brain.nodes().iter().filter(|node| brain.lineage(node).skip(1).all(|above| !above.locked)) {
+    for node in brain.nodes() {
+        if brain.lineage(node).skip(1).any(|ancestor| ancestor.locked) {
+            continue;
+        }
         let depth = brain.lineage(node).count() - 1;
         if let Some(is_locked) = checkbox(ui, depth, node.id(), node.path(), node.locked) {
-            set_lock(world, editor, (brain, node), None, is_locked);
+            set_lock(world, editor, brain, node, None, is_locked);
         }
-        for (part, leaf) in node.score.leaves().into_iter().enumerate().filter(|_| !node.locked) {
+        if node.locked {
+            continue;
+        }
+
+        for (part, leaf) in node.score.leaves().into_iter().enumerate() {
             let Score::Curve(term) = leaf else { continue };
             let input = brain.inputs()[term.input].name();
             let title = format!("its curve on {input}");
@@ -43,32 +50,36 @@ pub(super) fn show(ui: &mut Ui, world: &mut World, editor: &mut Editor, brain: &
             if let Some(is_locked) = checkbox(ui, depth + 1, &title, &name, term.source.locked) {
                 match rewrite::lock_curve(node, term, is_locked) {
                     // A shape among an override's `curves` has no record to hold a lock, until the score is written out.
-                    Err(_) => set_lock(world, editor, (brain, node), Some(part), is_locked),
-                    changes => _ = editor.propose(world, changes),
+                    Err(_) => set_lock(world, editor, brain, node, Some(part), is_locked),
+                    changes => _ = editor.document.try_apply(world, changes),
                 }
             }
         }
     }
 }
 
-/// On a node, or on one part of its score.
+/// Locks or unlocks a node, or one part of its score.
 fn set_lock(
     world: &mut World,
     editor: &mut Editor,
-    (brain, node): (&Brain, &Node),
+    brain: &Brain,
+    node: &Node,
     part: Option<usize>,
     is_locked: bool,
 ) {
-    let Some(record) = sheet::of(brain, node) else { return };
-    let holder =
-        part.map_or(Some(&record), |part| sheet::leaves_in(record.field("score")?).get(part).copied());
+    let Some(record) = node_record::of(brain, node) else { return };
+    let holder = match part {
+        Some(part) => {
+            record.field("score").and_then(|score| node_record::leaves_in(score).get(part).copied())
+        }
+        None => Some(&record),
+    };
     let Some(start) = holder.map(Value::start) else { return };
-    let step: Splice =
-        Box::new(
-            move |file| {
-                if is_locked { file.set(start, "locked", "true") } else { file.unset(start, "locked") }
-            },
-        );
-    let changes = sheet::commit(&editor.context(brain), node, &record, vec![step]);
-    editor.propose(world, changes);
+    let step: Splice = if is_locked {
+        Box::new(move |file| file.set(start, "locked", "true"))
+    } else {
+        Box::new(move |file| file.unset(start, "locked"))
+    };
+    let changes = node_record::commit(&editor.document.context(brain), node, &record, vec![step]);
+    editor.document.try_apply(world, changes);
 }

@@ -5,81 +5,109 @@ use std::thread::{self, JoinHandle};
 use crate::{
     brain::Brain,
     controller::{Inspection, explain},
+    editor::document::rewrite::FileChange,
     file::Diagnostics,
     plugin::History,
     tune::{Example, Fit, Knobs, fit_sparing},
 };
 
-/// Of more recorded decisions than this an even sample is taken, since copying them holds up the frame.
-const MOST_REVIEWED: usize = 3000;
+/// A longer history is sampled evenly, since copying its decisions holds up the frame.
+const MAX_REVIEWED: usize = 3000;
+const MAX_OBJECTIONS: usize = 3;
 
 pub(super) struct Proposal {
     pub fit: Fit,
-    /// The new one last.
-    examples: usize,
-    /// Of the recorded decisions of bots with this brain.
+    /// The index of the new example, which comes after the earlier ones.
+    new_example: usize,
+    /// How many of the `reviewed` decisions would go differently.
     pub changed: usize,
+    /// How many recorded decisions of bots with this brain were tried, other than the one being taught.
     pub reviewed: usize,
 }
 
 impl Proposal {
-    pub fn begin(
-        (brain, others): (Brain, Vec<Brain>),
+    /// Starts fitting `brain` to `examples`, of which the new one is last. What `others` have locked stays as it is.
+    pub fn spawn(
+        brain: Brain,
+        others: Vec<Brain>,
         examples: Vec<Example>,
         history: Option<&History>,
     ) -> JoinHandle<Result<Self, Diagnostics>> {
-        let taught = examples.last().map(|example| example.inputs.fingerprint(0));
-        let moments =
-            history.into_iter().flat_map(|history| &history.tracks).flat_map(|track| &track.moments);
-        let moments =
-            moments.map(|moment| &moment.inspection).filter(|moment| moment.brain().path() == brain.path());
-        let stride = moments.clone().count().div_ceil(MOST_REVIEWED).max(1);
-        let moments: Vec<Inspection> = moments.step_by(stride).cloned().collect();
-        thread::spawn(move || {
-            let mut knobs = Knobs::of(&brain);
-            others
-                .iter()
-                .filter(|other| other.path() != brain.path())
-                .for_each(|other| knobs.lock_as_in(other));
-            let as_it_was = |moment: &Inspection| Example::new(moment, moment.explanation().winner());
-            let fit = fit_sparing(&knobs, &examples, &moments.iter().map(as_it_was).collect::<Vec<_>>())?;
-            let winner = |moment: &Inspection, brain: &Brain| {
-                explain(&moment.inputs().extract(0, brain), 0, &moment.state, moment.now)
-                    .winner()
-                    .map(|node| node.key)
-            };
-            let others = moments.iter().filter(|moment| Some(moment.inputs().fingerprint(0)) != taught);
-            let changed = others
-                .clone()
-                .filter(|moment| winner(moment, &brain) != winner(moment, fit.revision().brain()))
-                .count();
-            Ok(Self { examples: examples.len(), changed, reviewed: others.count(), fit })
-        })
+        let tracks = history.into_iter().flat_map(|history| &history.tracks);
+        let decisions = tracks
+            .flat_map(|track| &track.moments)
+            .map(|moment| &moment.inspection)
+            .filter(|decision| decision.brain().path() == brain.path());
+        let stride = decisions.clone().count().div_ceil(MAX_REVIEWED).max(1);
+        let decisions: Vec<Inspection> = decisions.step_by(stride).cloned().collect();
+        thread::spawn(move || Self::compute(&brain, &others, &examples, &decisions))
     }
 
-    pub fn teaches_the_last(&self) -> bool {
-        self.fit.unmet().iter().all(|unmet| unmet.example() + 1 < self.examples)
+    fn compute(
+        brain: &Brain,
+        others: &[Brain],
+        examples: &[Example],
+        decisions: &[Inspection],
+    ) -> Result<Self, Diagnostics> {
+        let mut knobs = Knobs::of(brain);
+        for other in others.iter().filter(|other| other.path() != brain.path()) {
+            knobs.lock_as_in(other);
+        }
+        let as_they_were: Vec<Example> = decisions
+            .iter()
+            .map(|decision| Example::new(decision, decision.explanation().winner()))
+            .collect();
+        let fit = fit_sparing(&knobs, examples, &as_they_were)?;
+
+        let winner = |decision: &Inspection, brain: &Brain| {
+            let inputs = decision.inputs().extract(0, brain);
+            explain(&inputs, 0, &decision.state, decision.now).winner().map(|node| node.key)
+        };
+        let taught = examples.last().map(|example| example.inputs.fingerprint(0));
+        let mut reviewed = 0;
+        let mut changed = 0;
+        for decision in decisions.iter().filter(|decision| Some(decision.inputs().fingerprint(0)) != taught) {
+            reviewed += 1;
+            if winner(decision, brain) != winner(decision, fit.revision().brain()) {
+                changed += 1;
+            }
+        }
+        Ok(Self { fit, new_example: examples.len() - 1, changed, reviewed })
+    }
+
+    pub fn satisfies_new_example(&self) -> bool {
+        self.fit.unmet().iter().all(|unmet| unmet.example() != self.new_example)
+    }
+
+    /// The changes to the files of the brain that was fitted.
+    pub fn file_changes(&self, brain: &Brain) -> Vec<FileChange> {
+        let pairs = brain.files().iter().zip(self.fit.revision().brain().files());
+        pairs
+            .filter(|(before, after)| before != after)
+            .map(|(before, after)| FileChange { before: before.clone(), after: after.clone() })
+            .collect()
     }
 
     /// A sentence for each of the last few examples that would not hold.
     pub fn objections(&self) -> Vec<String> {
         let name = |example: usize| {
-            if example + 1 == self.examples {
+            if example == self.new_example {
                 "this example".to_owned()
             } else {
                 format!("example {}", example + 1)
             }
         };
-        let unmet = self.fit.unmet().iter().rev().take(3).map(|unmet| {
+        let mut objections = Vec::new();
+        for unmet in self.fit.unmet().iter().rev().take(MAX_OBJECTIONS) {
             let conflicts: Vec<String> =
                 unmet.conflicts().iter().map(|other| format!(" {}", name(*other))).collect();
-            format!(
-                "It cannot learn {}: {}{}.",
-                name(unmet.example()),
+            let example = name(unmet.example());
+            objections.push(format!(
+                "It cannot learn {example}: {}{}.",
                 unmet.reason(),
                 conflicts.join(" and")
-            )
-        });
-        unmet.collect()
+            ));
+        }
+        objections
     }
 }

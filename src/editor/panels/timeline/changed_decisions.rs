@@ -7,80 +7,90 @@ use bevy::prelude::{Entity, World};
 use crate::{
     brain::Brain,
     controller::{Inspection, Personality},
-    editor::panels::view::{present_brain, retaken},
-    plugin::{Bot, Track},
+    editor::panels::view::{current_brain, replay},
+    plugin::{Bot, Moment, Track},
 };
 
 /// How many nodes are scored for one bot in one frame. A longer history takes several.
 const BUDGET: usize = 20_000;
 
 #[derive(Default)]
-pub(crate) struct Hindsight(HashMap<Entity, Review>);
+pub(crate) struct ChangedDecisions(HashMap<Entity, Review>);
 
+/// One bot's past decisions, replayed with a brain and a personality.
 pub(crate) struct Review {
     brain: Brain,
     personality: Option<Personality>,
-    /// The time of the last decision that has been taken again.
-    done: Option<Duration>,
-    pub changes: Vec<Changed>,
+    /// The time of the last decision that has been replayed.
+    reviewed_until: Option<Duration>,
+    pub changes: Vec<ChangedDecision>,
     /// An input that the brain reads now, and that some of the decisions were made without.
-    pub lacking: Option<String>,
+    pub missing_input: Option<String>,
 }
 
-pub(crate) struct Changed {
+pub(crate) struct ChangedDecision {
     pub from: Duration,
     pub until: Duration,
     /// The node that would win now.
     pub node: Option<String>,
 }
 
-impl Hindsight {
+impl ChangedDecisions {
     pub fn keep_only(&mut self, bots: &[Entity]) {
         self.0.retain(|bot, _| bots.contains(bot));
     }
 
+    /// Replays some more of a bot's decisions, and returns what has been found so far.
     pub fn review(&mut self, world: &World, track: &Track) -> Option<&Review> {
-        let (first, last) = track.moments.front().zip(track.moments.back())?;
-        let brain = present_brain(world, track.bot, last)?;
+        let first = track.moments.front()?;
+        let last = track.moments.back()?;
+        let brain = current_brain(world, track.bot, last)?;
         let personality = world.get::<Bot>(track.bot).map(Bot::personality);
-        let afresh = || Review {
+        let new_review = || Review {
             brain: brain.clone(),
             personality: personality.cloned(),
-            done: None,
+            reviewed_until: None,
             changes: Vec::new(),
-            lacking: None,
+            missing_input: None,
         };
-        let review = self.0.entry(track.bot).or_insert_with(afresh);
+        let review = self.0.entry(track.bot).or_insert_with(new_review);
         if !review.brain.is_same_as(brain)
             || review.personality.as_ref() != personality
-            || review.done > Some(last.time())
+            || review.reviewed_until > Some(last.time())
         {
-            *review = afresh();
+            *review = new_review();
         }
         review.changes.retain(|changed| changed.until >= first.time());
 
-        let next = track.moments.partition_point(|moment| Some(moment.time()) <= review.done);
+        let next = track.moments.partition_point(|moment| Some(moment.time()) <= review.reviewed_until);
         for moment in track.moments.range(next..).take((BUDGET / brain.nodes().len()).max(1)) {
-            let then = &moment.inspection;
-            review.done = Some(moment.time());
-            if then.brain().is_same_as(brain) && personality.is_none_or(|own| own == then.state.personality())
-            {
-                continue;
-            } else if let Some(input) =
-                brain.inputs().iter().find(|input| then.inputs().position(input.name()).is_none())
-            {
-                review.lacking = Some(input.name().to_owned());
-                continue;
-            }
-            let winner =
-                |decision: &Inspection| decision.explanation().winner().map(|node| node.path().to_owned());
-            let node = winner(&retaken(world, track.bot, moment, brain));
-            review.changes.extend((node != winner(then)).then_some(Changed {
-                from: moment.time(),
-                until: moment.until,
-                node,
-            }));
+            review.add(world, track.bot, moment);
         }
         Some(review)
+    }
+}
+
+impl Review {
+    fn add(&mut self, world: &World, bot: Entity, moment: &Moment) {
+        self.reviewed_until = Some(moment.time());
+        let original = &moment.inspection;
+        let has_same_personality =
+            self.personality.as_ref().is_none_or(|own| own == original.state.personality());
+        if original.brain().is_same_as(&self.brain) && has_same_personality {
+            return;
+        }
+        let missing =
+            self.brain.inputs().iter().find(|input| original.inputs().position(input.name()).is_none());
+        if let Some(input) = missing {
+            self.missing_input = Some(input.name().to_owned());
+            return;
+        }
+
+        let winner =
+            |decision: &Inspection| decision.explanation().winner().map(|node| node.path().to_owned());
+        let node = winner(&replay(world, bot, moment, &self.brain));
+        if node != winner(original) {
+            self.changes.push(ChangedDecision { from: moment.time(), until: moment.until, node });
+        }
     }
 }

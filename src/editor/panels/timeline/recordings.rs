@@ -2,98 +2,98 @@
 
 use std::path::Path;
 
-use bevy::prelude::*;
-use bevy_egui::egui::{self, Align, Area, Id, Layout, RichText, Sense, Ui, UiBuilder};
+use bevy::prelude::{Entity, World};
+use bevy_egui::egui::{Align, Area, Id, Layout, Rect, RichText, Sense, Ui, UiBuilder};
 
 use crate::{
     editor::{
         Editor,
-        document::{catalog::RECORDING, edits::locate, propose::first_fault},
-        panels::{inspector::what_if, view::Side},
+        document::{catalog::RECORDING, edits::locate, validation::first_fault},
+        panels::inspector::what_if,
         widgets::{self, style},
     },
     file::{Diagnostic, Diagnostics, MAX_TABLE_BYTES, Source, read_bytes, write_atomically},
     plugin::History,
 };
 
-impl Editor {
-    /// Opens the editor on a history from [`History::from_recording`], until the user closes that.
-    pub fn show_recording(&mut self, name: &str, history: History) {
-        self.playback.time = Some(history.now);
-        self.playback.shows_as_it_was = true;
-        self.is_open = true;
-        self.selection.bot = history.tracks.last().map(|track| track.bot);
-        self.selection.side = Side::Why;
-        self.playback.recording = Some((name.to_owned(), history));
-    }
+const COVER_NOTE: &str =
+    "A recording holds decisions and the brains that made them, and not the game. Click along a strip below.";
 
-    pub(crate) fn open_recording(&mut self, world: &mut World, path: &Path) {
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
-        let read = || -> Result<History, Diagnostics> {
-            let bytes = read_bytes(path, MAX_TABLE_BYTES)
-                .map_err(|error| Diagnostic::error(&name, error.to_string()))?;
-            History::from_recording(&Source::decode(&name, &bytes)?)
-        };
-        match read() {
-            Ok(history) => {
-                what_if::unpin_all(world);
-                (self.pause.set_paused)(world, true);
-                self.show_recording(&name, history);
-            }
-            Err(faults) => {
-                self.edits.report =
-                    first_fault(&faults).map(|words| Err(format!("Cannot open {name}: {words}")))
-            }
-        }
-    }
+enum MenuItem {
+    Save,
+    Open(String),
 }
 
-/// `bots` are those whose strips are showing.
-pub(crate) fn menu(ui: &mut Ui, world: &mut World, editor: &mut Editor, bots: &[Entity]) {
+/// Pauses the game, and shows the recording at `path` in its place.
+pub(crate) fn open(world: &mut World, editor: &mut Editor, path: &Path) -> Result<(), Diagnostics> {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let bytes =
+        read_bytes(path, MAX_TABLE_BYTES).map_err(|error| Diagnostic::error(&name, error.to_string()))?;
+    let history = History::from_recording(&Source::decode(&name, &bytes)?)?;
+    what_if::unpin_all(world);
+    editor.playback.set_paused(world, true);
+    editor.show_recording(&name, history);
+    Ok(())
+}
+
+/// Adds the menu that saves and opens recordings. `bots` are those whose strips are showing.
+pub(super) fn menu(ui: &mut Ui, world: &mut World, editor: &mut Editor, bots: &[Entity]) {
     let picked = widgets::choice(ui, "recording", "Recording", 96.0, |ui| {
-        let is_saved = editor.playback.recording.is_none()
+        let wants_save = editor.playback.is_live()
             && widgets::explained(ui, "Save these strips", "with their brains, for a bug report");
         widgets::heading(ui, "open one, or drop one on the window");
-        widgets::pick(ui, editor.shelf.paths(RECORDING).map(|path| (Some(path.to_owned()), path)))
-            .or(is_saved.then_some(None))
+        let files =
+            editor.document.catalog.paths(RECORDING).map(|path| (MenuItem::Open(path.to_owned()), path));
+        widgets::pick(ui, files).or(wants_save.then_some(MenuItem::Save))
     });
     match picked {
-        Some(Some(path)) => {
-            locate(world, &path).into_iter().for_each(|place| editor.open_recording(world, &place))
+        Some(MenuItem::Open(path)) => {
+            if let Ok(disk_path) = locate(world, &path)
+                && let Err(faults) = open(world, editor, &disk_path)
+            {
+                let fault = first_fault(&faults).unwrap_or_default();
+                editor.document.report_error(format!("Cannot open {}: {fault}", style::last_segment(&path)));
+            }
         }
-        Some(None) => editor.edits.report = Some(save(world, editor, bots)),
+        Some(MenuItem::Save) => editor.document.edits.report = Some(save(world, editor, bots)),
         None => {}
     }
 }
 
+/// Saves some bots' decisions in a new file, and returns the message to show.
 fn save(world: &World, editor: &mut Editor, bots: &[Entity]) -> Result<String, String> {
     let has_decisions = |history: &&History| bots.iter().any(|bot| history.decisions(*bot).next().is_some());
     let history =
         world.get_resource::<History>().filter(has_decisions).ok_or("There are no decisions to save yet.")?;
     let name = editor.selected().and_then(|bot| history.track(bot)).map_or("bots", |track| &track.name);
-    let path = editor.shelf.free_path(world, "recordings/", name, RECORDING);
+    let path = editor.document.catalog.free_path(world, "recordings/", name, RECORDING);
     let text = history.recording_of(|bot| bots.contains(&bot));
+
     locate(world, &path)
-        .and_then(|place| write_atomically(&place, text.as_bytes()))
+        .and_then(|disk_path| write_atomically(&disk_path, text.as_bytes()))
         .map_err(|error| format!("Cannot save {path}: {error}"))?;
-    editor.shelf.forget();
+    editor.document.catalog.request_scan();
     Ok(format!("Saved {path}"))
 }
 
-/// The game has nothing to do with a recording, and would only mislead.
-pub(crate) fn cover_game(ui: &Ui, world: &mut World, editor: &mut Editor, free: egui::Rect) {
-    let Some((name, _)) = &editor.playback.recording else { return };
-    let cover = Area::new(Id::new("ganas recording")).fixed_pos(free.min).constrain(false).fade_in(false).show(ui.ctx(), |ui| {
+/// Hides the game while a recording is open, since it has nothing to do with the recording and would mislead.
+pub(crate) fn cover_game(ui: &Ui, world: &mut World, editor: &mut Editor, free_area: Rect) {
+    let Some(recording) = &editor.playback.recording else { return };
+    let area = Area::new(Id::new("ganas recording")).fixed_pos(free_area.min).constrain(false).fade_in(false);
+    let close_button = area.show(ui.ctx(), |ui| {
         style::apply(ui);
-        ui.allocate_rect(free, Sense::hover());
-        ui.painter().rect_filled(free, 0, style::WELL);
-        let mut ui = ui.new_child(UiBuilder::new().max_rect(free.with_min_y(free.center().y - 50.0)).layout(Layout::top_down(Align::Center)));
-        ui.label(RichText::new(name).size(18.0));
-        ui.weak("A recording holds decisions and the brains that made them, and not the game. Click along a strip below.");
+        ui.allocate_rect(free_area, Sense::hover());
+        ui.painter().rect_filled(free_area, 0, style::WELL);
+
+        let text_area = free_area.with_min_y(free_area.center().y - 50.0);
+        let mut ui =
+            ui.new_child(UiBuilder::new().max_rect(text_area).layout(Layout::top_down(Align::Center)));
+        ui.label(RichText::new(&recording.name).size(18.0));
+        ui.weak(COVER_NOTE);
         ui.add_space(6.0);
-        ui.button("Close the recording").clicked()
+        ui.button("Close the recording")
     });
-    if cover.inner {
+    if close_button.inner.clicked() {
         what_if::unpin_all(world);
         editor.playback.recording = None;
         editor.playback.time = None;

@@ -11,15 +11,17 @@ use crate::{
 const NODE_BUDGET: usize = 40_000;
 
 pub(crate) struct Sweep {
-    /// Evenly spaced over 0..=1.
+    /// Samples that are evenly spaced over 0..=1.
     pub samples: Vec<Sample>,
-    /// At the input's present value.
+    /// The sample at the input's present value.
     pub present: Sample,
 }
 
 #[derive(Clone, Copy)]
 pub(crate) struct Sample {
-    pub share: f32,
+    /// The input, normalised to 0..1.
+    pub x: f32,
+    /// The node's whole value, with its other curves and its modifiers.
     pub value: Option<f32>,
     pub wins: bool,
     pub rival: Option<Rival>,
@@ -35,36 +37,37 @@ pub(crate) struct Rival {
 }
 
 impl Sweep {
-    /// Commitments are lifted: they would make the picture all or nothing while they last.
+    /// Sweeps a curve's input across its range. Commitments are ignored: they would make the picture all or nothing while they last.
     pub fn along(inspection: &Inspection, node: &Node, term: &CurveTerm) -> Option<Self> {
         let row = inspection.explanation().row(node, term.input, 0)?;
         let mut inputs = inspection.inputs().clone();
         let count = (NODE_BUDGET / inputs.brain().nodes().len()).clamp(8, 200);
-        let mut at = |input: f32| {
+        let mut sample_at = |input: f32| {
             inputs.values_mut(term.input)[row] = input;
             let explanation = Explanation::uncommitted(&inputs, 0, &inspection.state, inspection.now);
             let sample = Sample::new(term.range.normalise(input), &explanation, node);
-            // Even for a node that is ruled out, or the plot would set its bare curve against the rival.
-            let read = |input: usize| {
+            // The value is worked out even for a node that is ruled out, or the plot would compare
+            // its bare curve with the rival.
+            let read_input = |input: usize| {
                 explanation.row(node, input, 0).map_or(f32::NAN, |row| inputs.values(input)[row])
             };
-            let value = node_value(node, &inspection.state, node.score.value(&read));
+            let value = node_value(node, &inspection.state, node.score.value(&read_input));
             Sample { value: Some(value).filter(|value| !value.is_nan()), ..sample }
         };
         let now = inspection.reading(node, term.input)?;
-        let present = at(now);
+        let present = sample_at(now);
         let samples: Vec<Sample> =
-            (0..=count).map(|step| at(term.range.at(step as f32 / count as f32))).collect();
+            (0..=count).map(|step| sample_at(term.range.at(step as f32 / count as f32))).collect();
 
         Some(Self { samples, present })
     }
 }
 
 impl Sample {
-    pub fn new(share: f32, explanation: &Explanation, node: &Node) -> Self {
+    pub fn new(x: f32, explanation: &Explanation, node: &Node) -> Self {
         let brain = explanation.brain();
         let scope = explanation.scope_of(node);
-        let lead = |node: &Node| momentum_against_siblings(scope, explanation.was_running(node));
+        let momentum_of = |node: &Node| momentum_against_siblings(scope, explanation.was_running(node));
         let rivals = scope.nodes.iter().map(|sibling| &brain.nodes()[*sibling]).filter(|sibling| {
             sibling.index != node.index
                 && sibling.rank == node.rank
@@ -76,12 +79,12 @@ impl Sample {
                 Some(Rival {
                     node: rival.index,
                     value: explanation.value(rival)?,
-                    momentum: lead(rival) - lead(node),
+                    momentum: momentum_of(rival) - momentum_of(node),
                 })
             })
             .max_by(|a, b| a.to_beat().total_cmp(&b.to_beat()));
 
-        Self { share, value: explanation.value(node), wins: explanation.is_on_path(node), rival }
+        Self { x, value: explanation.value(node), wins: explanation.is_on_path(node), rival }
     }
 }
 

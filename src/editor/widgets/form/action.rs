@@ -9,7 +9,7 @@ impl Form<'_> {
     /// The game's actions, as items of a list.
     pub fn pick_action(&self, ui: &mut Ui) -> Option<String> {
         widgets::heading(ui, "an action");
-        self.context.offers.actions.iter().fold(None, |picked, action| {
+        self.context.registered.actions.iter().fold(None, |picked, action| {
             let parameters: Vec<&str> =
                 action.parameters.iter().map(|parameter| parameter.name.as_str()).collect();
             widgets::explained(ui, &action.name, &parameters.join(", "))
@@ -20,7 +20,7 @@ impl Form<'_> {
 
     /// A field for each of an action's parameters. `record` is a node, or a tree's leaf.
     pub fn parameters(&mut self, ui: &mut Ui, record: &Value, action: &str) {
-        let Some(offer) = self.context.offers.actions.iter().find(|offer| offer.name == action) else {
+        let Some(offer) = self.context.registered.actions.iter().find(|offer| offer.name == action) else {
             return;
         };
         let with = written(record, "with");

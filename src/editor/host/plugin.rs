@@ -1,0 +1,147 @@
+//! The plugin that adds the editor to a game, and its options.
+
+use std::time::Duration;
+
+use bevy::{input::InputSystems, prelude::*};
+use bevy_egui::{EguiPlugin, EguiPreUpdateSet, EguiPrimaryContextPass};
+use bevy_window::{FileDragAndDrop, WindowCloseRequested};
+
+use super::{frame, input_capture, window_events};
+use crate::{
+    editor::{
+        BotEdit, Editor,
+        document::{Document, bot_edits::LevelHook},
+        panels::view::{PauseHook, Playback},
+    },
+    file::{FileEdit, Source},
+};
+
+/// Adds the editor. Add it after [`GanasPlugin`](crate::plugin::GanasPlugin), and after
+/// `EguiPlugin` if the game has that already.
+///
+/// Clicks, drags, the wheel and typing that are meant for the editor are kept from the game's
+/// `ButtonInput`s and input messages. While it is closed, it reads no input and keeps no history.
+#[derive(Clone, Debug)]
+pub struct GanasEditorPlugin {
+    toggle_key: KeyCode,
+    starts_open: bool,
+    draws_itself: bool,
+    pause: PauseHook,
+    level_hook: LevelHook,
+    built_in: Vec<Source>,
+}
+
+impl Default for GanasEditorPlugin {
+    /// Open at the start, toggled by F1, and pausing `Time<Virtual>`.
+    fn default() -> Self {
+        Self {
+            toggle_key: KeyCode::F1,
+            starts_open: true,
+            draws_itself: true,
+            pause: PauseHook { is_paused: is_virtual_time_paused, set_paused: pause_virtual_time },
+            level_hook: |_, _| None,
+            built_in: Vec::new(),
+        }
+    }
+}
+
+impl GanasEditorPlugin {
+    /// Sets the key that opens and closes the editor.
+    #[must_use]
+    pub fn with_toggle_key(self, toggle_key: KeyCode) -> Self {
+        Self { toggle_key, ..self }
+    }
+
+    /// Keeps the editor closed until its key is pressed.
+    #[must_use]
+    pub fn closed(self) -> Self {
+        Self { starts_open: false, ..self }
+    }
+
+    /// Makes the editor pause, step and break by the game's own way of pausing.
+    #[must_use]
+    pub fn with_pause(self, is_paused: fn(&World) -> bool, set_paused: fn(&mut World, bool)) -> Self {
+        Self { pause: PauseHook { is_paused, set_paused }, ..self }
+    }
+
+    /// Lets the game keep in its level's file what the designer does to a bot.
+    ///
+    /// An edit that `hook` returns is undone and saved with all others, and it is then for the game to
+    /// follow [`Editor::file`]. With `None`, the editor changes the bot for this run only.
+    #[must_use]
+    pub fn with_level_edits(self, hook: fn(&World, &BotEdit) -> Option<FileEdit>) -> Self {
+        Self { level_hook: hook, ..self }
+    }
+
+    /// Adds to the editor's lists the brains, trees and curves that the game has, but not in its assets folder.
+    #[must_use]
+    pub fn with_built_in_files(self, files: impl IntoIterator<Item = Source>) -> Self {
+        Self { built_in: files.into_iter().collect(), ..self }
+    }
+
+    /// Leaves out `EguiPlugin` and the drawing, for a game or a test that calls [`Editor::draw`] with its own egui.
+    #[must_use]
+    pub fn drawn_by_game(self) -> Self {
+        Self { draws_itself: false, ..self }
+    }
+}
+
+impl Plugin for GanasEditorPlugin {
+    fn build(&self, app: &mut App) {
+        if self.draws_itself {
+            if !app.is_plugin_added::<EguiPlugin>() {
+                app.add_plugins(EguiPlugin::default());
+            }
+            app.add_systems(EguiPrimaryContextPass, frame::draw_over_game.in_set(EditorSystems));
+        }
+
+        app.insert_resource(Editor {
+            is_open: self.starts_open,
+            toggle_key: self.toggle_key,
+            document: Document::new(self.built_in.clone(), self.level_hook),
+            selection: default(),
+            playback: Playback::new(self.pause),
+            palette: default(),
+            panels: default(),
+            last_frame: None,
+        });
+
+        let input_systems = (
+            input_capture::capture_input,
+            toggle_on_key,
+            window_events::hold_close_requests,
+            window_events::open_dropped_files,
+        );
+        app.add_message::<WindowCloseRequested>().add_message::<FileDragAndDrop>().add_systems(
+            PreUpdate,
+            input_systems.chain().after(InputSystems).after(EguiPreUpdateSet::ProcessInput),
+        );
+
+        Editor::attach(app);
+    }
+}
+
+/// Draws the editor, in `EguiPrimaryContextPass`. Run after it to use [`Editor::free_area`].
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct EditorSystems;
+
+fn toggle_on_key(keys: Option<Res<ButtonInput<KeyCode>>>, mut editor: ResMut<Editor>) {
+    if keys.is_some_and(|keys| keys.just_pressed(editor.toggle_key)) {
+        editor.is_open = !editor.is_open;
+    }
+}
+
+fn is_virtual_time_paused(world: &World) -> bool {
+    world.resource::<Time<Virtual>>().is_paused()
+}
+
+fn pause_virtual_time(world: &mut World, paused: bool) {
+    let mut time = world.resource_mut::<Time<Virtual>>();
+    if paused {
+        time.pause();
+    } else {
+        time.unpause();
+    }
+    // Without this, the rest of the frame's fixed steps would run on past a breakpoint.
+    world.resource_mut::<Time<Fixed>>().discard_overstep(Duration::MAX);
+}
