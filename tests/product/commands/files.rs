@@ -4,13 +4,18 @@ use super::*;
 
 const MAP: &str = include_str!("../../../maps/utility_simple.map.ron");
 
-#[test]
-fn the_shipped_files_are_clean() {
+/// Asserts that `ganas check` finds nothing in these folders of the project, taken in this order.
+pub fn assert_no_findings_in(folders: [&str; 4]) {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
-    let folders = ["maps", "brains", "curves", "examples"].map(|folder| root.join(folder));
+    let folders = folders.map(|folder| root.join(folder));
     let folders = folders.each_ref().map(PathBuf::as_path);
     let findings = TestDir::new().run_with_paths("check --json {} {} {} {}", &folders).json();
     assert!(findings.is_empty(), "{findings:?}");
+}
+
+#[test]
+fn the_shipped_files_are_clean() {
+    assert_no_findings_in(["maps", "brains", "curves", "examples"]);
 }
 
 #[test]

@@ -4,11 +4,7 @@ use super::*;
 
 #[test]
 fn lint_is_silent_on_the_shipped_files() {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
-    let folders = ["brains", "curves", "maps", "examples"].map(|folder| root.join(folder));
-    let folders = folders.each_ref().map(PathBuf::as_path);
-    let findings = TestDir::new().run_with_paths("check --json {} {} {} {}", &folders).json();
-    assert!(findings.is_empty(), "{findings:?}");
+    files::assert_no_findings_in(["brains", "curves", "maps", "examples"]);
 }
 
 #[test]
