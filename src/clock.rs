@@ -1,15 +1,16 @@
-//! When a length of time is over.
+//! Deadlines, and a compact form of game time.
 
 use std::time::Duration;
 
 /// Thirty steps of 1/30 s fall a few nanoseconds short of a second, and must still count as one.
 pub(crate) const SLACK: Duration = Duration::from_micros(10);
 
+/// Whether the deadline `until` has been reached, allowing for [`SLACK`].
 pub(crate) fn is_over(until: Duration, now: Duration) -> bool {
     now.saturating_add(SLACK) >= until
 }
 
-/// A moment in half the room of a `Duration`. It stops at 584 years.
+/// A time in nanoseconds, which takes half the space of a `Duration`. It saturates at 584 years.
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize,
 )]

@@ -1,4 +1,4 @@
-//! The master controller: run state, deciding and explaining.
+//! Making decisions, explaining them, and keeping the state of each bot between them.
 //!
 //! [`Controller`] decides for many bots at once, in columns. [`explain`] decides for one and says
 //! why. They give the same decisions. An [`Inspection`] also says what would change one, and [`lint`]
@@ -41,8 +41,8 @@ pub use inputs::Inputs;
 pub use state::{Outcome, Personality, RunState};
 
 pub(crate) use self::{
-    decide::{BATCH, Batch, Evaluators, Picks},
-    explain::{Dither, find_dithering},
+    decide::{BATCH_SIZE, Batch, Evaluators, Selections},
+    explain::{Dither, WouldWinSearch, find_dithering},
     rules::{
         eligibility::{Contestant, Exclusion, is_switched_on, node_value},
         pick::momentum_against_siblings,

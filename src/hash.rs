@@ -1,13 +1,14 @@
-//! A hash that is the same in every build, as saved state needs. The standard one is not.
+//! Hashes that are the same in every build, as saved state needs. The standard library's hasher is not.
 
-/// FNV-1a.
+/// The 64-bit FNV-1a hash of some text.
 pub(crate) fn stable_hash(text: &str) -> u64 {
-    let step = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3);
-    text.bytes().fold(0xcbf2_9ce4_8422_2325, step)
+    const OFFSET_BASIS: u64 = 0xcbf2_9ce4_8422_2325;
+    const PRIME: u64 = 0x0100_0000_01b3;
+    text.bytes().fold(OFFSET_BASIS, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(PRIME))
 }
 
-/// A well-spread seed from two numbers, however alike they are to other pairs.
+/// Combines two numbers into a well-spread seed, so that similar pairs give unrelated results.
 pub(crate) fn mix(seed: u64, salt: u64) -> u64 {
-    let once = |seed: u64| fastrand::Rng::with_seed(seed).u64(..);
-    once(once(seed) ^ salt)
+    let scramble = |seed: u64| fastrand::Rng::with_seed(seed).u64(..);
+    scramble(scramble(seed) ^ salt)
 }

@@ -8,14 +8,16 @@ mod actions;
 mod app;
 mod assets;
 mod bot;
+mod bound;
 mod clock;
 mod decide;
+mod entity_map;
 mod history;
 mod inputs;
 mod kit;
 mod link;
-#[cfg(feature = "editor")]
-pub(crate) mod registered;
+mod registry;
+mod serde_tuple;
 mod snapshot;
 mod target;
 
@@ -28,13 +30,16 @@ use bevy::{
     prelude::*,
 };
 
-pub use actions::{Call, Run, Ticket};
+pub use actions::{
+    instant::Call,
+    run::{Run, Ticket},
+};
 pub use app::GanasApp;
 pub use assets::{BrainFile, CurveFile};
 pub use bot::{Bot, cadence::Cadence};
-pub use decide::{DecisionBudget, DecisionCosts};
+pub use decide::{DecisionBudget, DecisionCosts, inspect};
 pub use history::History;
-pub use inputs::{InputValue, IntoInput, gather::inspect};
+pub use inputs::into_input::{InputValue, IntoInput};
 pub use kit::{
     blackboard::{Blackboard, Fact, Group, GroupBlackboards},
     grid::{GridPlugin, GridTerrain, GridWalker, PathRequests},
@@ -56,6 +61,8 @@ pub use target::{Target, target_distance};
 
 pub use crate::controller::Inspection;
 
+#[cfg(feature = "editor")]
+pub(crate) use self::link::registered;
 pub(crate) use self::{
     history::{Moment, SPAN, Track, name_of},
     inputs::pins::Pins,
@@ -118,7 +125,7 @@ impl GanasPlugin {
         world.remove_resource::<clock::Clock>();
         world.remove_resource::<decide::SeedsGiven>();
         world.remove_resource::<decide::BudgetTicks>();
-        world.remove_resource::<kit::squads::Roster>();
+        world.remove_resource::<kit::squads::SquadMembers>();
         if let Some(mut brains) = world.get_resource_mut::<Brains>() {
             brains.unbind();
         }
@@ -152,8 +159,8 @@ pub(crate) fn bot_schedule(app: &App) -> InternedScheduleLabel {
     app.world().get_resource::<BotSchedule>().expect("add GanasPlugin before the other Ganas plugins").0
 }
 
-/// Lends a resource beside the world. Unlike `resource_scope`, this does not mark it as changed.
-fn lend<R, T>(world: &mut World, borrower: impl FnOnce(&mut World, &mut R) -> T) -> T
+/// Lends a closure both the world and one of its resources. Unlike `resource_scope`, this does not mark it as changed.
+fn with_resource<R, T>(world: &mut World, borrower: impl FnOnce(&mut World, &mut R) -> T) -> T
 where
     R: Resource<Mutability = Mutable> + Default,
 {
@@ -172,17 +179,26 @@ impl Plugin for GanasPlugin {
         if !app.world().contains_resource::<Brains>() {
             self.add_file_loading(app);
         }
+        let kit_readers =
+            inputs::KitReaders { message: kit::messages::read_freshness, tactic: kit::squads::read_place };
+        let snapshot_parts = snapshot::SnapshotParts(&[
+            &kit::messages::MessageSnapshot,
+            &kit::squads::SquadSnapshot,
+            &kit::learning::LessonSnapshot,
+        ]);
         let steps = (GanasSystems::Sense, GanasSystems::Decide, GanasSystems::Act, GanasSystems::Move);
         app.insert_resource(BotSchedule(self.schedule))
+            .insert_resource(kit_readers)
+            .insert_resource(snapshot_parts)
             .init_resource::<GroupBlackboards>()
             .init_resource::<Outbox>()
             .init_resource::<actions::Actions>()
             .init_resource::<inputs::Readers>()
-            .insert_resource(decide::MostThreads(self.threads))
+            .insert_resource(decide::MaxThreads(self.threads))
             .init_resource::<clock::Clock>()
             .init_resource::<decide::SeedsGiven>()
             .init_resource::<decide::BudgetTicks>()
-            .init_resource::<kit::squads::Roster>()
+            .init_resource::<kit::squads::SquadMembers>()
             .configure_sets(self.schedule, steps.chain())
             .add_systems(
                 self.schedule,

@@ -1,4 +1,4 @@
-//! Deciding for many bots at once: the quick way where it serves, and the thorough way for the rest.
+//! Deciding for many bots at once: with SIMD where that can decide, and with the general evaluator for the rest.
 
 mod general;
 mod simd;
@@ -15,8 +15,8 @@ use crate::{
     score::ColumnScorer,
 };
 
-/// Few enough bots for their inputs to stay in the cache, and enough to fill the columns of inner scopes.
-pub(crate) const BATCH: usize = 2048;
+/// How many bots decide together: few enough for their inputs to stay in the cache, and enough to fill the columns of inner scopes.
+pub(crate) const BATCH_SIZE: usize = 2048;
 
 /// What one bot decided.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -48,89 +48,8 @@ impl Decision {
 pub struct Controller {
     evaluators: Evaluators,
     packed_states: Vec<PackedState>,
-    pub(crate) picks: Picks,
+    pub(super) selections: Selections,
     decisions: Vec<Decision>,
-}
-
-/// Chooses, and changes no bot.
-#[derive(Debug, Default)]
-pub(crate) struct Evaluators {
-    simd: SimdEvaluator,
-    general: GeneralEvaluator,
-    sheet: ColumnScorer,
-    left: Vec<u32>,
-}
-
-/// Some neighbouring rows of `inputs`, from `first`.
-pub(crate) struct Batch<'a> {
-    pub inputs: &'a Inputs,
-    pub first: u32,
-    pub packed_states: &'a [PackedState],
-    pub states: &'a dyn Fn(u32) -> &'a RunState,
-    pub now: Duration,
-}
-
-impl<'a> Batch<'a> {
-    pub(crate) fn rows(&self) -> Range<u32> {
-        self.first..self.first + self.packed_states.len() as u32
-    }
-
-    #[inline(always)]
-    pub(crate) fn packed(&self, row: u32) -> PackedState {
-        self.packed_states[(row - self.first) as usize]
-    }
-
-    pub(crate) fn state(&self, row: u32) -> &'a RunState {
-        (self.states)(row)
-    }
-}
-
-/// The choices that are yet to be followed. A bot that goes on as it was has none.
-#[derive(Debug, Default)]
-pub(crate) struct Picks {
-    pub list: Vec<Picked>,
-    choices: Vec<Choice>,
-}
-
-#[derive(Debug)]
-pub(crate) struct Picked {
-    pub row: u32,
-    won: Range<usize>,
-    /// An input whose NaN ruled out a node.
-    pub not_a_number: Option<usize>,
-}
-
-impl Picks {
-    pub(crate) fn add(
-        &mut self,
-        row: u32,
-        won: impl Iterator<Item = Choice>,
-        not_a_number: Option<usize>,
-    ) -> &mut [Choice] {
-        let first = self.choices.len();
-        self.choices.extend(won);
-        self.list.push(Picked { row, won: first..self.choices.len(), not_a_number });
-        &mut self.choices[first..]
-    }
-
-    /// From the root down.
-    pub fn won(&self, picked: &Picked) -> &[Choice] {
-        &self.choices[picked.won.clone()]
-    }
-
-    pub fn clear(&mut self) {
-        self.list.clear();
-        self.choices.clear();
-    }
-}
-
-impl Evaluators {
-    pub fn choose(&mut self, batch: &Batch, picks: &mut Picks) {
-        self.left.clear();
-        self.simd.choose(batch, &mut self.sheet, picks, &mut self.left);
-        self.left.sort_unstable();
-        self.general.choose(batch, &self.left, &mut self.sheet, picks);
-    }
 }
 
 impl Controller {
@@ -142,28 +61,31 @@ impl Controller {
         assert_eq!(states.len(), inputs.bots(), "there must be one state for each bot of the inputs");
         let brain = inputs.brain();
         self.decisions.clear();
-        for first in (0..states.len()).step_by(BATCH) {
+        for first in (0..states.len()).step_by(BATCH_SIZE) {
             self.packed_states.clear();
-            self.packed_states.extend(states[first..].iter().take(BATCH).map(|state| state.packed(brain)));
+            self.packed_states
+                .extend(states[first..].iter().take(BATCH_SIZE).map(|state| state.packed(brain)));
+
+            // A bot for which the evaluators select nothing goes on with the node that it runs.
             self.decisions.extend(self.packed_states.iter().map(|packed| Decision {
                 node: Some(packed.node()).filter(|node| *node != PackedState::NO_NODE),
                 ..Decision::default()
             }));
+
             let state = |row: u32| &states[row as usize];
-            self.picks.clear();
-            self.evaluators.choose(
-                &Batch {
-                    inputs,
-                    first: first as u32,
-                    packed_states: &self.packed_states,
-                    states: &state,
-                    now,
-                },
-                &mut self.picks,
-            );
-            for picked in &self.picks.list {
-                let row = picked.row as usize;
-                let won = self.picks.won(picked);
+            let batch = Batch {
+                inputs,
+                first_row: first as u32,
+                packed_states: &self.packed_states,
+                states: &state,
+                now,
+            };
+            self.selections.clear();
+            self.evaluators.select(&batch, &mut self.selections);
+
+            for selection in &self.selections.list {
+                let row = selection.row as usize;
+                let won = self.selections.won(selection);
                 self.decisions[row] = Decision {
                     node: won.last().map(|choice| choice.node as u32),
                     target: won.last().and_then(|choice| choice.target),
@@ -172,5 +94,100 @@ impl Controller {
             }
         }
         &self.decisions
+    }
+
+    /// How many bots of the last batch the SIMD evaluator left to the general one.
+    #[cfg(test)]
+    pub(super) fn deferred_count(&self) -> usize {
+        self.evaluators.deferred.len()
+    }
+}
+
+/// The two batch evaluators and their working memory. They only read the bots' states.
+#[derive(Debug, Default)]
+pub(crate) struct Evaluators {
+    simd: SimdEvaluator,
+    general: GeneralEvaluator,
+    scorer: ColumnScorer,
+    /// The rows that the SIMD evaluator has left to the general one.
+    deferred: Vec<u32>,
+}
+
+impl Evaluators {
+    /// Adds the winners of a batch to `selections`.
+    pub fn select(&mut self, batch: &Batch, selections: &mut Selections) {
+        self.deferred.clear();
+        self.simd.select(batch, &mut self.scorer, selections, &mut self.deferred);
+        self.deferred.sort_unstable();
+        self.general.select(batch, &self.deferred, &mut self.scorer, selections);
+    }
+}
+
+/// The bots in some consecutive rows of `inputs`.
+pub(crate) struct Batch<'a> {
+    pub inputs: &'a Inputs,
+    pub first_row: u32,
+    /// The packed state of each bot, starting with that of `first_row`.
+    pub packed_states: &'a [PackedState],
+    /// Looks up the full state of the bot in a row, which most bots do not need.
+    pub states: &'a dyn Fn(u32) -> &'a RunState,
+    pub now: Duration,
+}
+
+impl<'a> Batch<'a> {
+    fn rows(&self) -> Range<u32> {
+        self.first_row..self.first_row + self.packed_states.len() as u32
+    }
+
+    #[inline(always)]
+    fn packed_state(&self, row: u32) -> PackedState {
+        self.packed_states[(row - self.first_row) as usize]
+    }
+
+    fn state(&self, row: u32) -> &'a RunState {
+        (self.states)(row)
+    }
+}
+
+/// The winners that have yet to be applied to the bots' states. A bot that goes on unchanged may have no entry.
+#[derive(Debug, Default)]
+pub(crate) struct Selections {
+    pub list: Vec<Selection>,
+    /// The winning paths of all the entries, end to end.
+    choices: Vec<Choice>,
+}
+
+/// What was selected for one bot.
+#[derive(Debug)]
+pub(crate) struct Selection {
+    pub row: u32,
+    /// The place of its winning path in [`Selections::choices`].
+    won: Range<usize>,
+    /// An input whose NaN ruled out a node.
+    pub nan_input: Option<usize>,
+}
+
+impl Selections {
+    /// Adds a bot's winning path, and returns the stored copy of it.
+    fn add(
+        &mut self,
+        row: u32,
+        won: impl Iterator<Item = Choice>,
+        nan_input: Option<usize>,
+    ) -> &mut [Choice] {
+        let first = self.choices.len();
+        self.choices.extend(won);
+        self.list.push(Selection { row, won: first..self.choices.len(), nan_input });
+        &mut self.choices[first..]
+    }
+
+    /// A selection's winning path, from the root down. It is empty if the bot is idle.
+    pub fn won(&self, selection: &Selection) -> &[Choice] {
+        &self.choices[selection.won.clone()]
+    }
+
+    pub fn clear(&mut self) {
+        self.list.clear();
+        self.choices.clear();
     }
 }

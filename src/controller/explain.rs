@@ -1,25 +1,25 @@
-//! The plain evaluator: one bot at a time, noting what became of each node.
+//! Explaining one bot's decision: what became of each node, why, and what would change that.
 
 mod dither;
+mod evaluator;
 mod inspection;
 mod why;
 mod would_win;
 
 use std::time::Duration;
 
-pub(crate) use self::dither::{Dither, find_dithering};
+pub(crate) use self::{
+    dither::{Dither, find_dithering},
+    would_win::WouldWinSearch,
+};
 pub use self::{inspection::Inspection, would_win::WouldWin};
 
+use self::evaluator::ReferenceEvaluator;
 use super::{
     inputs::Inputs,
-    rules::{
-        eligibility::{Contestant, Exclusion},
-        machine::MachineContext,
-        pick::{Bid, pick},
-    },
     state::{Choice, RunState},
 };
-use crate::brain::{Brain, Node, Pick, Scope, Then};
+use crate::brain::{Brain, Node, Pick, Scope};
 
 /// What became of a node in one decision.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -51,20 +51,26 @@ pub enum Verdict {
     NotReached,
 }
 
-/// A node's fate. Of a node with many candidates, that of the one that came closest.
+/// What became of a node. For a node with many candidates, it describes the one that came closest to winning.
 #[derive(Clone, Copy, Debug)]
-struct Report {
+struct NodeReport {
     verdict: Verdict,
     value: Option<f32>,
+    /// The row of the node's own candidate.
     row: Option<usize>,
-    running: bool,
+    is_running: bool,
 }
 
-impl Report {
-    const NOT_REACHED: Self = Self { verdict: Verdict::NotReached, value: None, row: None, running: false };
+impl NodeReport {
+    const NOT_REACHED: Self =
+        Self { verdict: Verdict::NotReached, value: None, row: None, is_running: false };
 
-    fn closeness(&self) -> (bool, Option<f32>, bool) {
-        (self.verdict == Verdict::Lost, self.value, self.verdict != Verdict::NoTargets)
+    /// Compares by being eligible, then by value, and then by having been evaluated at all.
+    fn came_closer_than(&self, other: &Self) -> bool {
+        let closeness = |report: &Self| {
+            (report.verdict == Verdict::Lost, report.value, report.verdict != Verdict::NoTargets)
+        };
+        closeness(self) > closeness(other)
     }
 }
 
@@ -73,8 +79,10 @@ impl Report {
 pub struct Explanation {
     brain: Brain,
     now: Duration,
+    /// The winning path, from the root down.
     won: Vec<Choice>,
-    reports: Vec<Report>,
+    /// A report for each node of the brain.
+    reports: Vec<NodeReport>,
 }
 
 /// Works out what row `bot` of `inputs` would decide at the time `now`, changing nothing.
@@ -82,13 +90,13 @@ pub struct Explanation {
 /// # Panics
 /// If `inputs` has no such row.
 pub fn explain(inputs: &Inputs, bot: usize, state: &RunState, now: Duration) -> Explanation {
-    Evaluator::new(inputs, bot, state, now).run()
+    ReferenceEvaluator::new(inputs, bot, state, now).run()
 }
 
 impl Explanation {
     /// Like [`explain`] with every commitment lifted: what the curves alone would choose.
     pub(crate) fn uncommitted(inputs: &Inputs, bot: usize, state: &RunState, now: Duration) -> Self {
-        Evaluator { honours_commitments: false, ..Evaluator::new(inputs, bot, state, now) }.run()
+        ReferenceEvaluator::new(inputs, bot, state, now).ignoring_commitments().run()
     }
 
     /// The brain that decided.
@@ -128,23 +136,20 @@ impl Explanation {
             Verdict::NotANumber => "an input that it reads has no value".to_owned(),
             Verdict::ConditionFalse => {
                 let name = |input: usize| self.brain.inputs()[input].name.clone();
-                let gate = node.gate(report.running).map(|gate| gate.describe(&name));
+                let gate = node.gate(report.is_running).map(|gate| gate.describe(&name));
                 format!("only when {}", gate.unwrap_or_default())
             }
             Verdict::Resting(left) => format!("resting for {:.1} s more", left.as_secs_f32()),
             Verdict::Failed(left) => {
-                format!(
-                    "{} failed; it may try again in {:.1} s",
-                    node.action().unwrap_or("its tree"),
-                    left.as_secs_f32()
-                )
+                let what = node.action().unwrap_or("its tree");
+                format!("{what} failed; it may try again in {:.1} s", left.as_secs_f32())
             }
             Verdict::NoTargets => "it has no targets".to_owned(),
             Verdict::Inactive => "switched off".to_owned(),
-            Verdict::NotReached => format!(
-                "its scope, {}, did not win",
-                node.parent.map_or("", |parent| self.brain.nodes()[parent].id())
-            ),
+            Verdict::NotReached => {
+                let parent = node.parent.map_or("", |parent| self.brain.nodes()[parent].id());
+                format!("its scope, {parent}, did not win")
+            }
         }
     }
 
@@ -153,178 +158,61 @@ impl Explanation {
         state.follow(&self.brain, &self.won, self.now)
     }
 
-    /// The row that a node read an input from: the bot's, or that of the candidate in hand.
+    /// The row that a node read an input from: the bot's, or that of the candidate that it was evaluated on.
     pub(crate) fn row(&self, node: &Node, input: usize, bot: usize) -> Option<usize> {
         let Some(set) = self.brain.inputs()[input].set else { return Some(bot) };
-        self.report(self.brain.lineage(node).find(|above| above.for_each == Some(set))?).row
+        let owner = self.brain.lineage(node).find(|above| above.for_each == Some(set))?;
+        self.report(owner).row
     }
 
     pub(crate) fn scope_of(&self, node: &Node) -> &Scope {
         self.brain.scope_of(node)
     }
 
+    /// Whether a node was running before this decision.
     pub(crate) fn was_running(&self, node: &Node) -> bool {
-        self.report(node).running
+        self.report(node).is_running
     }
 
-    /// Whether a node was eligible and led to an action or lost the pick.
+    /// Whether a node took part in its pick, and was not ruled out by an empty scope.
     pub(crate) fn was_eligible(&self, node: &Node) -> bool {
         self.is_on_path(node) || self.verdict(node) == Verdict::Lost
     }
 
+    /// Whether a node is the winner, or is above it.
     pub(crate) fn is_on_path(&self, node: &Node) -> bool {
         matches!(self.verdict(node), Verdict::Won | Verdict::Committed)
     }
 
-    pub(crate) fn reason_for_losing(&self, node: &Node) -> String {
+    fn reason_for_losing(&self, node: &Node) -> String {
         let scope = self.scope_of(node);
-        let mut siblings = scope.nodes.iter().map(|sibling| &self.brain.nodes()[*sibling]);
-        let Some(rival) = siblings.find(|sibling| self.is_on_path(sibling)) else {
-            return if scope.pick == Pick::Machine { "no transition to it holds" } else { "lost" }.to_owned();
-        };
-        let how = match scope.pick {
-            _ if rival.rank > node.rank => "has a higher rank",
-            _ if self.verdict(rival) == Verdict::Committed => "is committed",
+        match self.brain.nodes_in(scope).find(|sibling| self.is_on_path(sibling)) {
+            Some(winner) => format!("{} {}", winner.id(), self.advantage(winner, node)),
+            None if scope.pick == Pick::Machine => "no transition to it holds".to_owned(),
+            None => "lost".to_owned(),
+        }
+    }
+
+    /// Why `winner` was picked over its sibling `loser`, as words to follow the winner's name.
+    fn advantage(&self, winner: &Node, loser: &Node) -> &'static str {
+        if winner.rank > loser.rank {
+            return "has a higher rank";
+        }
+        if self.verdict(winner) == Verdict::Committed {
+            return "is committed";
+        }
+        match self.scope_of(loser).pick {
             Pick::First => "comes first",
             Pick::Machine => "is the state that the machine is in",
             Pick::Weighted { .. } => "was drawn",
-            _ if self.value(rival) > self.value(node) => "is higher",
-            _ if self.value(rival) == self.value(node) => "wins the tie",
-            _ => "stays by momentum",
-        };
-        format!("{} {how}", rival.id())
-    }
-
-    fn report(&self, node: &Node) -> Report {
-        self.brain.node_by_key(node.key).map_or(Report::NOT_REACHED, |own| self.reports[own.index])
-    }
-}
-
-struct Evaluator<'a> {
-    inputs: &'a Inputs,
-    bot: usize,
-    state: &'a RunState,
-    honours_commitments: bool,
-    /// The row of the candidate in hand, for each set.
-    chosen: Vec<usize>,
-    result: Explanation,
-}
-
-impl<'a> Evaluator<'a> {
-    fn new(inputs: &'a Inputs, bot: usize, state: &'a RunState, now: Duration) -> Self {
-        assert!(bot < inputs.bots(), "there is no bot {bot} among the {} of these inputs", inputs.bots());
-        let brain = inputs.brain().clone();
-        let chosen = vec![0; brain.0.sets.len()];
-        let reports = vec![Report::NOT_REACHED; brain.nodes().len()];
-        let result = Explanation { brain, now, won: Vec::new(), reports };
-        Self { inputs, bot, state, honours_commitments: true, chosen, result }
-    }
-
-    fn run(mut self) -> Explanation {
-        self.enter(0, true, None);
-        self.result
-    }
-
-    /// Says whether the scope gave a winner. `was_running` is about the node that leads to it.
-    fn enter(&mut self, scope: usize, was_running: bool, passed_down: Option<u64>) -> bool {
-        let brain = self.inputs.brain();
-        let scope = &brain.0.scopes[scope];
-        let mut bids = Vec::new();
-        for node in scope.nodes.iter().map(|node| &brain.nodes()[*node]) {
-            let choice = |target: Option<u64>, row: Option<usize>| Choice { node: node.index, target, row };
-            let choices: Vec<Choice> = match node.for_each {
-                None => vec![choice(passed_down, None)],
-                Some(set) => self
-                    .inputs
-                    .rows(self.bot, set)
-                    .map(|row| choice(Some(self.inputs.key(set, row)), Some(row)))
-                    .collect(),
-            };
-            let mut closest = Report { verdict: Verdict::NoTargets, ..Report::NOT_REACHED };
-            for choice in choices {
-                let (report, bid) = self.consider(scope, choice, was_running);
-                bids.extend(bid);
-                if report.closeness() > closest.closeness() {
-                    closest = report;
-                }
-            }
-            self.result.reports[node.index] = closest;
-        }
-        if scope.pick == Pick::Machine {
-            let Self { inputs, bot, state, ref chosen, .. } = *self;
-            MachineContext { inputs, bot, state, chosen, given: passed_down, now: self.result.now }
-                .narrow(scope, &mut bids);
-        }
-        while let Some(position) = pick(brain, scope, &bids, self.state) {
-            let Bid { choice, value, running, committed, .. } = bids.remove(position);
-            self.take_in_hand(choice);
-            self.result.won.push(choice);
-            let stands = match brain.nodes()[choice.node].then {
-                Then::Action(_) | Then::Tree(_) | Then::Join => true,
-                Then::Scope(inner) => self.enter(inner, running, choice.target),
-            };
-            let verdict = match (stands, committed) {
-                (false, _) => Verdict::EmptyScope,
-                (true, false) => Verdict::Won,
-                (true, true) => Verdict::Committed,
-            };
-            self.result.reports[choice.node] =
-                Report { verdict, value: Some(value), row: choice.row, running };
-            if stands {
-                return true;
-            }
-            self.result.won.pop();
-        }
-        false
-    }
-
-    fn take_in_hand(&mut self, choice: Choice) {
-        if let Some((set, row)) = self.inputs.brain().nodes()[choice.node].for_each.zip(choice.row) {
-            self.chosen[set] = row;
+            Pick::Best if self.value(winner) > self.value(loser) => "is higher",
+            Pick::Best if self.value(winner) == self.value(loser) => "wins the tie",
+            Pick::Best => "stays by momentum",
         }
     }
 
-    fn consider(&mut self, scope: &Scope, choice: Choice, parent_running: bool) -> (Report, Option<Bid>) {
-        self.take_in_hand(choice);
-        let brain = self.inputs.brain();
-        let now = self.result.now;
-        let node = &brain.nodes()[choice.node];
-        let read = |input: usize| {
-            self.inputs.values(input)[brain.inputs()[input].set.map_or(self.bot, |set| self.chosen[set])]
-        };
-        let step = self
-            .state
-            .step(self.result.won.len())
-            .filter(|step| parent_running && step.is(node, choice.target));
-        let running = step.is_some();
-        let report =
-            |verdict: Verdict, value: Option<f32>| Report { verdict, value, row: choice.row, running };
-
-        let committed = self.honours_commitments && step.is_some_and(|step| step.is_committed(node, now));
-        let contestant = Contestant {
-            scope,
-            node,
-            target: choice.target,
-            state: self.state,
-            now,
-            is_committed: committed,
-        };
-        let truth = || node.gate(running).map_or(1.0, |gate| gate.truth(&read));
-        let value = match contestant.eligibility(truth, || node.score.value(&read)) {
-            Ok(value) => value,
-            Err(Exclusion::Inactive) => return (report(Verdict::Inactive, None), None),
-            Err(Exclusion::Resting { until }) => {
-                let rest = if self.state.has_failed(node) { Verdict::Failed } else { Verdict::Resting };
-                return (report(rest(until - now), None), None);
-            }
-            Err(Exclusion::ConditionFalse) => return (report(Verdict::ConditionFalse, None), None),
-            Err(Exclusion::NotANumber) => return (report(Verdict::NotANumber, None), None),
-            Err(Exclusion::BelowThreshold { value }) => {
-                return (report(Verdict::BelowThreshold, Some(value)), None);
-            }
-        };
-        let unfinished = step.is_some_and(|step| !step.done);
-        let bid = Bid { choice, value, rank: node.rank, running, unfinished, committed };
-        (report(Verdict::Lost, Some(value)), Some(bid))
+    /// Looks a node up by its key, since it may belong to another version of the brain.
+    fn report(&self, node: &Node) -> NodeReport {
+        self.brain.node_by_key(node.key).map_or(NodeReport::NOT_REACHED, |own| self.reports[own.index])
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::brain::Brain;
+use crate::{brain::Brain, hash::mix, score::Input};
 
 /// The inputs of some bots that share a brain, and the candidates offered to each.
 ///
@@ -11,12 +11,12 @@ use crate::brain::Brain;
 pub struct Inputs {
     brain: Brain,
     bots: usize,
-    /// A row for each bot or, for an input with `of`, for each candidate of its set.
+    /// A column for each input. It has a row for each bot or, if the input has `of`, for each candidate of its set.
     columns: Vec<Vec<f32>>,
     sets: Vec<Candidates>,
 }
 
-/// In order of bot.
+/// The candidates of one set, sorted by the bot that each was offered to.
 #[derive(Clone, Debug, Default)]
 struct Candidates {
     bots: Vec<usize>,
@@ -24,7 +24,7 @@ struct Candidates {
 }
 
 impl Inputs {
-    /// Room for a number of bots, with no candidates.
+    /// Inputs for a number of bots, with no values set and no candidates.
     pub fn new(brain: &Brain, bots: usize) -> Self {
         let mut inputs = Self {
             brain: brain.clone(),
@@ -74,23 +74,28 @@ impl Inputs {
         (bot < self.bots).then(|| self.offer_in(bot, set, key))
     }
 
-    /// One bot's values and candidates by themselves, matched by name to the inputs of `brain`.
+    /// A copy of one bot's values and candidates, matched by name to the inputs of `brain`.
     pub(crate) fn extract(&self, bot: usize, brain: &Brain) -> Self {
         let mut copy = Self::new(brain, 1);
         for (set, name) in brain.target_sets().enumerate() {
-            if let Some(own) = self.brain.target_sets().position(|own| own == name) {
-                self.rows(bot, own).for_each(|row| _ = copy.offer_in(0, set, self.key(own, row)));
+            let Some(own_set) = self.brain.target_sets().position(|own| own == name) else { continue };
+            for row in self.rows(bot, own_set) {
+                copy.offer_in(0, set, self.key(own_set, row));
             }
         }
+
+        let own_inputs = self.brain.inputs();
         for (position, input) in brain.inputs().iter().enumerate() {
-            let is_it = |own: &usize| {
-                self.brain
-                    .inputs()
-                    .get(*own)
-                    .is_some_and(|own| (&own.name, &own.of) == (&input.name, &input.of))
+            let is_match = |own: &Input| own.name == input.name && own.of == input.of;
+            // The brain is usually the same, so the same position is tried before any search.
+            let source = if own_inputs.get(position).is_some_and(is_match) {
+                Some(position)
+            } else {
+                own_inputs.iter().position(is_match)
             };
-            if let Some(own) = [position].into_iter().chain(0..self.columns.len()).find(is_it) {
-                copy.columns[position].copy_from_slice(&self.columns[own][self.rows_of_input(bot, own)]);
+            if let Some(source) = source {
+                copy.columns[position]
+                    .copy_from_slice(&self.columns[source][self.rows_of_input(bot, source)]);
             }
         }
         copy
@@ -101,15 +106,17 @@ impl Inputs {
         self.brain.inputs()[input].set.map_or(bot..bot + 1, |set| self.rows(bot, set))
     }
 
-    /// How many numbers it holds.
+    /// How many values and candidate keys it holds.
     pub(crate) fn size(&self) -> usize {
         self.columns.iter().map(Vec::len).chain(self.sets.iter().map(|set| set.keys.len())).sum()
     }
 
+    /// The index of the input with this name.
     pub(crate) fn position(&self, name: &str) -> Option<usize> {
         self.brain.inputs().iter().position(|input| input.name == name)
     }
 
+    /// Like [`offer`](Self::offer), for the set at an index.
     pub(crate) fn offer_in(&mut self, bot: usize, set: usize, key: u64) -> usize {
         let row = self.rows(bot, set).end;
         self.sets[set].bots.insert(row, bot);
@@ -122,6 +129,7 @@ impl Inputs {
         row
     }
 
+    /// The number of bots.
     pub(crate) fn bots(&self) -> usize {
         self.bots
     }
@@ -141,11 +149,12 @@ impl Inputs {
         bots.partition_point(|owner| *owner < bot)..bots.partition_point(|owner| *owner <= bot)
     }
 
+    /// The key of the candidate in a row of a set.
     pub(crate) fn key(&self, set: usize, row: usize) -> u64 {
         self.sets[set].keys[row]
     }
 
-    /// Each input's value for one bot, with a candidate of one set in hand. Other sets' are NaN.
+    /// Each input's value for one bot and, if it is given as `(set, row)`, one candidate. Inputs of other sets are NaN.
     pub(crate) fn as_seen_by(
         &self,
         bot: usize,
@@ -159,12 +168,11 @@ impl Inputs {
 
     /// A hash of the numbers that one bot was given. Keys are left out, as they differ once a saved game is loaded.
     pub(crate) fn fingerprint(&self, bot: usize) -> u64 {
-        let rows = |set: Option<usize>| set.map_or(bot..bot + 1, |set| self.rows(bot, set));
-        let columns = self.columns.iter().zip(self.brain.inputs());
         let values =
-            columns.flat_map(|(column, input)| &column[rows(input.set)]).map(|value| value.to_bits().into());
-        let counts = (0..self.sets.len()).map(|set| rows(Some(set)).len() as u64);
-        values.chain(counts).fold(0, crate::hash::mix)
+            (0..self.columns.len()).flat_map(|input| &self.columns[input][self.rows_of_input(bot, input)]);
+        let bits = values.map(|value| u64::from(value.to_bits()));
+        let candidate_counts = (0..self.sets.len()).map(|set| self.rows(bot, set).len() as u64);
+        bits.chain(candidate_counts).fold(0, mix)
     }
 
     /// The keys of all the candidates that one bot was given.

@@ -10,7 +10,10 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 pub use self::personality::Personality;
-pub(crate) use self::{machines::Machines, packed::PackedState};
+pub(crate) use self::{
+    machines::{MachineState, Machines},
+    packed::PackedState,
+};
 
 use crate::{
     brain::{Brain, Commit, Node, NodeKey, Then},
@@ -33,29 +36,30 @@ pub enum Outcome {
 /// Times are the game's own clock, whose zero may be anywhere.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct RunState {
-    /// From the root scope down.
+    /// The running nodes, from the root scope down.
     path: SmallVec<[Step; 1]>,
     extras: Option<Box<Extras>>,
     seed: u64,
-    /// How many times it has decided by a brain that draws.
+    /// How many decisions it has made with a brain that has weighted picks. It varies the draws.
     decisions: u64,
 }
 
 impl PartialEq for RunState {
     fn eq(&self, other: &Self) -> bool {
-        let none = Extras::default();
-        let [own, others] = [self, other].map(|state| {
-            (&state.path, state.extras.as_deref().unwrap_or(&none), state.seed, state.decisions)
-        });
-        own == others
+        // Extras that were never allocated equal extras that are empty.
+        let empty = Extras::default();
+        self.path == other.path
+            && self.extras.as_deref().unwrap_or(&empty) == other.extras.as_deref().unwrap_or(&empty)
+            && self.seed == other.seed
+            && self.decisions == other.decisions
     }
 }
 
-/// What most bots of a crowd do without.
+/// The parts of the state that most bots of a crowd never need, and so are allocated on first use.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 struct Extras {
     rests: Vec<Rest>,
-    /// For each node whose tree has run. It outlives the run, as the tree's cooldowns do.
+    /// The state of each tree that has run. It outlives the run, since it holds the tree's cooldowns.
     trees: SmallVec<[(NodeKey, TreeState); 1]>,
     personality: Personality,
     #[serde(default)]
@@ -65,10 +69,11 @@ struct Extras {
 /// A node, with its target if it has one.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Choice {
+    /// The node's index in its brain.
     pub node: usize,
     /// The key of its own candidate, or of the one passed down to it.
     pub target: Option<u64>,
-    /// The row of its own candidate.
+    /// The row of its own candidate in the columns of its set.
     pub row: Option<usize>,
 }
 
@@ -76,7 +81,7 @@ pub(crate) struct Choice {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Step {
     node: NodeKey,
-    /// Where the node was in its brain, unless that has been edited since.
+    /// The node's index in its brain. It is out of date if the brain has been edited since.
     position: u32,
     /// Its own target, or the one passed down to it. An `Option` would take eight bytes more.
     target: u64,
@@ -86,6 +91,7 @@ pub(crate) struct Step {
     pub done: bool,
 }
 
+/// A time for which a node is not eligible: its cooldown, or its wait before a retry.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 struct Rest {
     node: NodeKey,
@@ -97,10 +103,10 @@ struct Rest {
 
 static NO_PERSONALITY: Personality = Personality::NONE;
 
-/// Leaves that someone else will stop.
-struct Unattended;
+/// Lets a tree's state be halted without touching its actions, which the caller of a decision stops.
+struct IgnoredLeaves;
 
-impl Leaves for Unattended {
+impl Leaves for IgnoredLeaves {
     fn tick(&mut self, _: &ActionCall, _: bool) -> Status {
         Status::Failed
     }
@@ -109,6 +115,7 @@ impl Leaves for Unattended {
 }
 
 impl Step {
+    /// Whether this step runs the node on the target.
     #[inline]
     pub fn is(&self, node: &Node, target: Option<u64>) -> bool {
         self.node == node.key && self.target() == target
@@ -118,6 +125,7 @@ impl Step {
         self.has_target.then_some(self.target)
     }
 
+    /// The step's node, if it is still at the index that was remembered.
     #[inline]
     fn node_in_place<'a>(&self, brain: &'a Brain) -> Option<&'a Node> {
         brain.nodes().get(self.position as usize).filter(|node| node.key == self.node)
@@ -127,6 +135,7 @@ impl Step {
         self.node_in_place(brain).or_else(|| brain.node_by_key(self.node))
     }
 
+    /// Whether this step runs the node, on any target.
     pub fn is_of(&self, node: &Node) -> bool {
         self.node == node.key
     }
@@ -160,12 +169,15 @@ impl RunState {
     pub fn finish(&mut self, brain: &Brain, outcome: Outcome, now: Duration) {
         let Some(step) = self.path.last().copied().filter(|step| !step.done) else { return };
         self.path.pop();
-        self.path.iter_mut().for_each(|above| above.done = true);
-        self.extras.iter_mut().for_each(|extras| extras.machines.note_end(outcome));
+        self.release();
+        if let Some(extras) = &mut self.extras {
+            extras.machines.record_ending(outcome);
+        }
+
         let Some(node) = step.node(brain) else { return };
         match outcome {
-            Outcome::Success => self.rest(node, None, node.cooldown, now, false),
-            Outcome::Failure => self.rest(node, step.target(), node.cooldown.max(node.retry), now, true),
+            Outcome::Success => self.start_cooldown(node, now),
+            Outcome::Failure => self.start_retry_wait(node, step.target(), now),
         }
     }
 
@@ -184,23 +196,25 @@ impl RunState {
         self.extras.as_ref()?.trees.iter().find(|(key, _)| *key == node.key).map(|(_, state)| state)
     }
 
+    /// The four-byte form of this state, which the SIMD evaluator reads.
     #[inline]
     pub(crate) fn packed(&self, brain: &Brain) -> PackedState {
-        let is_plain = |step: &Step| {
+        let is_simple = |step: &Step| {
             !(step.done || step.has_target)
                 && step.node_in_place(brain).is_some_and(|node| !matches!(node.then, Then::Scope(_)))
         };
         let packed = match self.path.last() {
             None => PackedState::IDLE,
-            Some(step) if is_plain(step) => PackedState::running(step.position),
+            Some(step) if is_simple(step) => PackedState::running(step.position),
             Some(_) => return PackedState::COMPLEX,
         };
         let Some(extras) = &self.extras else { return packed };
-        // A rest that is over is dropped by following a decision.
-        let rests = !extras.rests.is_empty();
+
+        // A bot with rests must report, since only following a decision drops the rests that are over.
+        let has_rests = !extras.rests.is_empty();
         packed
-            .with(PackedState::HAS_EXTRAS, rests || extras.personality != NO_PERSONALITY)
-            .with(PackedState::MUST_REPORT, rests)
+            .with(PackedState::HAS_EXTRAS, has_rests || extras.personality != NO_PERSONALITY)
+            .with(PackedState::MUST_REPORT, has_rests)
     }
 
     pub(crate) fn machines(&self) -> Option<&Machines> {
@@ -216,30 +230,36 @@ impl RunState {
         self.extras.as_ref().map_or(&[], |extras| &extras.rests)
     }
 
-    /// The same bot with nothing running and nothing resting.
-    pub(crate) fn afresh(&self) -> Self {
+    /// A copy with the same seed and personality, but with nothing running or resting.
+    pub(crate) fn cleared(&self) -> Self {
         let personality = Some(self.personality()).filter(|own| **own != NO_PERSONALITY).cloned();
         let extras = personality.map(|personality| Box::new(Extras { personality, ..Extras::default() }));
         Self { extras, ..Self::new(self.seed) }
     }
 
-    /// The same bot with the same nodes running, just as its action has ended.
+    /// A copy with the same nodes running and none resting, as if its action had just ended.
     pub(crate) fn released(&self) -> Self {
-        Self { path: self.path.iter().map(|step| Step { done: true, ..*step }).collect(), ..self.afresh() }
+        Self { path: self.path.iter().map(|step| Step { done: true, ..*step }).collect(), ..self.cleared() }
     }
 
     /// Changes the key of each target that it remembers, as when a saved game is loaded and its things have new keys.
     pub fn rekey(&mut self, new_key: impl Fn(u64) -> u64) {
-        let running = self.path.iter_mut().filter(|step| step.has_target).map(|step| &mut step.target);
-        let others = self.extras.iter_mut().flat_map(|extras| {
-            extras.rests.iter_mut().flat_map(|rest| &mut rest.target).chain(extras.machines.targets_mut())
-        });
-        running.chain(others).for_each(|key| *key = new_key(*key));
+        for step in self.path.iter_mut().filter(|step| step.has_target) {
+            step.target = new_key(step.target);
+        }
+        if let Some(extras) = &mut self.extras {
+            let resting = extras.rests.iter_mut().flat_map(|rest| &mut rest.target);
+            for key in resting.chain(extras.machines.targets_mut()) {
+                *key = new_key(*key);
+            }
+        }
     }
 
-    /// As if its action had just ended, and left it where it is.
+    /// Marks each running node as done, which ends commitments that last until the action does.
     pub(crate) fn release(&mut self) {
-        self.path.iter_mut().for_each(|step| step.done = true);
+        for step in &mut self.path {
+            step.done = true;
+        }
     }
 
     /// The deepest running node, with the target of each node above it and its own, from the root down.
@@ -264,21 +284,19 @@ impl RunState {
     pub(crate) fn next_deadline(&self, brain: &Brain, now: Duration) -> Option<Duration> {
         let commitments = self.path.iter().filter_map(|step| match step.node(brain)?.commit {
             Commit::For(length) => Some(step.since.duration().saturating_add(length)),
-            _ => None,
+            Commit::Never | Commit::UntilDone => None,
         });
-        self.rests()
-            .iter()
-            .map(|rest| rest.until)
-            .chain(commitments)
-            .filter(|until| !is_over(*until, now))
-            .min()
+        let rests = self.rests().iter().map(|rest| rest.until);
+        rests.chain(commitments).filter(|until| !is_over(*until, now)).min()
     }
 
+    /// The running node at a depth, where the root scope is 0.
     #[inline]
     pub(crate) fn step(&self, depth: usize) -> Option<&Step> {
         self.path.get(depth)
     }
 
+    /// When a node's rest on a target ends, if it is resting.
     #[inline]
     pub(crate) fn resting_until(&self, node: &Node, target: Option<u64>, now: Duration) -> Option<Duration> {
         let applies =
@@ -286,7 +304,8 @@ impl RunState {
         self.rests().iter().filter(applies).map(|rest| rest.until).max().filter(|until| !is_over(*until, now))
     }
 
-    pub(crate) fn has_a_rest_below(&self, brain: &Brain, above: &Node, now: Duration) -> bool {
+    /// Whether any node in the scope of `above`, at any depth, is resting.
+    pub(crate) fn has_rest_below(&self, brain: &Brain, above: &Node, now: Duration) -> bool {
         let is_below =
             |node: &Node| node.path().strip_prefix(above.path()).is_some_and(|rest| rest.starts_with('/'));
         self.rests()
@@ -294,45 +313,34 @@ impl RunState {
             .any(|rest| !is_over(rest.until, now) && brain.node_by_key(rest.node).is_some_and(is_below))
     }
 
+    /// Whether a node rests because its action failed.
     pub(crate) fn has_failed(&self, node: &Node) -> bool {
         self.rests().iter().any(|rest| rest.node == node.key && rest.after_failure)
     }
 
-    /// A number in 0..1 that depends on nothing but the bot, its age in decisions, and `salt`.
+    /// A random number in 0..1 that depends only on the bot's seed, its count of decisions, and `salt`.
     pub(crate) fn draw(&self, salt: u64) -> f32 {
         fastrand::Rng::with_seed(mix(mix(self.seed, self.decisions), salt)).f32()
     }
 
-    /// Makes `won`, from the root down, the running path. Says whether its action must start.
+    /// Makes `won`, from the root down, the running path. Returns whether the winner's action must start.
     pub(crate) fn follow(&mut self, brain: &Brain, won: &[Choice], now: Duration) -> bool {
         let node = |choice: &Choice| &brain.nodes()[choice.node];
         self.decisions = self.decisions.wrapping_add(brain.0.has_draws.into());
-        self.extras.iter_mut().for_each(|extras| extras.rests.retain(|rest| !is_over(rest.until, now)));
+        if let Some(extras) = &mut self.extras {
+            extras.rests.retain(|rest| !is_over(rest.until, now));
+        }
         if brain.0.has_machines || self.extras.is_some() {
             self.extras.get_or_insert_default().machines.follow(brain, won);
         }
-        let kept = self
-            .path
-            .iter()
-            .zip(won)
-            .take_while(|(step, choice)| step.is(node(choice), choice.target))
-            .count();
+
+        let old_and_new = self.path.iter().zip(won);
+        let kept = old_and_new.take_while(|(step, choice)| step.is(node(choice), choice.target)).count();
         let starts = kept < won.len() || self.path[..kept].last().is_some_and(|step| step.done);
-        for depth in kept..self.path.len() {
-            let step = self.path[depth];
-            // A node that only changes its target has not stopped.
-            let goes_on = won.get(depth).is_some_and(|choice| node(choice).key == step.node);
-            if let Some(stopped) = step.node(brain).filter(|_| !goes_on) {
-                self.rest(stopped, None, stopped.cooldown, now, false);
-            }
+        if kept < self.path.len() {
+            self.stop_steps_from(kept, brain, won, now);
         }
-        if let Some(left) =
-            self.path.last().filter(|_| kept < self.path.len()).and_then(|step| step.node(brain))
-            && let Some(tree) = left.tree()
-        {
-            tree.stop(self.tree_mut(left), now, &mut Unattended);
-        }
-        self.path.truncate(kept);
+
         for (step, choice) in self.path.iter_mut().zip(won) {
             step.position = choice.node as u32;
             step.done = false;
@@ -350,21 +358,42 @@ impl RunState {
         starts
     }
 
-    fn rest(
-        &mut self,
-        node: &Node,
-        target: Option<u64>,
-        length: Duration,
-        now: Duration,
-        after_failure: bool,
-    ) {
-        if !length.is_zero() {
-            self.extras.get_or_insert_default().rests.push(Rest {
-                node: node.key,
-                target,
-                until: now.saturating_add(length),
-                after_failure,
-            });
+    /// Removes the running nodes from depth `first` down, starts their cooldowns, and halts the last one's tree.
+    fn stop_steps_from(&mut self, first: usize, brain: &Brain, won: &[Choice], now: Duration) {
+        for depth in first..self.path.len() {
+            let step = self.path[depth];
+            // A node that only changes its target has not stopped.
+            let continues = won.get(depth).is_some_and(|choice| step.is_of(&brain.nodes()[choice.node]));
+            if !continues && let Some(stopped) = step.node(brain) {
+                self.start_cooldown(stopped, now);
+            }
         }
+        if let Some(deepest) = self.path.last().and_then(|step| step.node(brain))
+            && let Some(tree) = deepest.tree()
+        {
+            tree.stop(self.tree_mut(deepest), now, &mut IgnoredLeaves);
+        }
+        self.path.truncate(first);
+    }
+
+    /// Rests a node for its `cooldown`, on every target.
+    fn start_cooldown(&mut self, node: &Node, now: Duration) {
+        if !node.cooldown.is_zero() {
+            let until = now.saturating_add(node.cooldown);
+            self.add_rest(Rest { node: node.key, target: None, until, after_failure: false });
+        }
+    }
+
+    /// Rests a node that has failed on a target, for the longer of its `cooldown` and its `retry`.
+    fn start_retry_wait(&mut self, node: &Node, target: Option<u64>, now: Duration) {
+        let wait = node.cooldown.max(node.retry);
+        if !wait.is_zero() {
+            let until = now.saturating_add(wait);
+            self.add_rest(Rest { node: node.key, target, until, after_failure: true });
+        }
+    }
+
+    fn add_rest(&mut self, rest: Rest) {
+        self.extras.get_or_insert_default().rests.push(rest);
     }
 }

@@ -1,9 +1,6 @@
 //! Naming a game's inputs, actions and targets.
 
-use std::{
-    marker::PhantomData,
-    sync::{Arc, Mutex},
-};
+use std::sync::{Arc, Mutex};
 
 use bevy::{
     ecs::{
@@ -15,8 +12,12 @@ use bevy::{
 };
 
 use super::{
-    actions::{Actions, Call, Instant, Lasting},
-    inputs::{IntoInput, Readers},
+    actions::{
+        Actions,
+        instant::{Call, InstantAction},
+        lasting::LastingAction,
+    },
+    inputs::{Readers, into_input::IntoInput},
     link::Brains,
     target::Target,
 };
@@ -98,10 +99,10 @@ pub trait GanasApp: sealed::Sealed {
         F::Out: IntoIterator<Item: Into<Target>>;
 }
 
-/// The registry to add to. Brains that are already loaded may now link.
-fn registry<R: Resource<Mutability = Mutable> + Default>(app: &mut App) -> Mut<'_, R> {
+/// The resource to register something in. Loaded brains are linked again, since it may be what they lacked.
+fn registry_mut<R: Resource<Mutability = Mutable> + Default>(app: &mut App) -> Mut<'_, R> {
     if let Some(mut brains) = app.world_mut().get_resource_mut::<Brains>() {
-        brains.rebind();
+        brains.mark_stale();
     }
     app.world_mut().get_resource_or_init::<R>()
 }
@@ -109,7 +110,7 @@ fn registry<R: Resource<Mutability = Mutable> + Default>(app: &mut App) -> Mut<'
 impl GanasApp for App {
     fn add_input<M>(&mut self, name: &str, input: impl IntoInput<M>) -> &mut Self {
         let reader = input.into_reader(self.world_mut());
-        registry::<Readers>(self).inputs.add(name, reader);
+        registry_mut::<Readers>(self).inputs.add(name, reader);
         self
     }
 
@@ -117,8 +118,8 @@ impl GanasApp for App {
     where
         A: Component<Mutability = Mutable> + Reflect + GetTypeRegistration + Default,
     {
-        let mut actions = registry::<Actions>(self);
-        let action = Lasting::<A>(actions.channel.clone(), PhantomData);
+        let mut actions = registry_mut::<Actions>(self);
+        let action = LastingAction::<A>::new(actions.channel.clone());
         actions.registry.add(name, Arc::new(action));
         self.register_type::<A>()
     }
@@ -132,7 +133,7 @@ impl GanasApp for App {
         P: Reflect + GetTypeRegistration + Default,
     {
         let system = self.world_mut().register_system(system);
-        registry::<Actions>(self).registry.add(name, Arc::new(Instant(system)));
+        registry_mut::<Actions>(self).registry.add(name, Arc::new(InstantAction(system)));
         self.register_type::<P>()
     }
 
@@ -141,7 +142,7 @@ impl GanasApp for App {
         let finder = move |world: &World, bot: Entity, found: &mut Vec<Target>| {
             found.extend(query.iter(world).filter(|entity| *entity != bot).map(Target::Entity));
         };
-        registry::<Readers>(self).sets.add(name, Mutex::new(Box::new(finder)));
+        registry_mut::<Readers>(self).sets.add(name, Mutex::new(Box::new(finder)));
         self
     }
 
@@ -157,7 +158,7 @@ impl GanasApp for App {
                 found.extend(offered.filter(|target: &Target| !target.is_gone(world)));
             }
         };
-        registry::<Readers>(self).sets.add(name, Mutex::new(Box::new(finder)));
+        registry_mut::<Readers>(self).sets.add(name, Mutex::new(Box::new(finder)));
         self
     }
 }

@@ -4,19 +4,12 @@
 //! depended on only if it succeeded, so a loader that failed on a broken curve would never be run
 //! again when that curve is mended.
 
-use std::{io, marker::PhantomData};
+mod loader;
 
-use bevy::{
-    asset::{AssetLoader, AsyncReadExt, LoadContext, io::Reader},
-    prelude::*,
-};
+use bevy::prelude::*;
 use bevy_math::curve::{Curve, Interval};
 
-use crate::{
-    brain::Brain,
-    curve::ResponseCurve,
-    file::{MAX_FILE_BYTES, Source},
-};
+use crate::{brain::Brain, curve::ResponseCurve, file::Source};
 
 /// A `*.brain.ron` or `*.tree.ron` file for a [`Bot`](super::Bot), or a `*.tactic.ron` file for a [`Squad`](super::Squad).
 #[derive(Asset, TypePath, Debug)]
@@ -63,11 +56,13 @@ pub(crate) struct NamedFile(RawFile);
 #[derive(Debug)]
 pub(crate) struct RawFile {
     pub path: String,
+    /// `None` once the linker has taken them.
     pub bytes: Option<Vec<u8>>,
-    /// Files that come with it.
+    /// The files that it names, if they come with it from memory.
     pub named: Vec<Source>,
 }
 
+/// An asset that is loaded as a [`RawFile`].
 pub(crate) trait RawAsset: Asset {
     const EXTENSIONS: &[&str];
     fn wrap(raw_file: RawFile) -> Self;
@@ -110,33 +105,11 @@ impl RawAsset for NamedFile {
     }
 }
 
-#[derive(TypePath)]
-struct BytesLoader<A>(PhantomData<A>);
-
-impl<A: RawAsset> AssetLoader for BytesLoader<A> {
-    type Asset = A;
-    type Settings = ();
-    type Error = io::Error;
-
-    async fn load(&self, reader: &mut dyn Reader, _: &(), context: &mut LoadContext<'_>) -> io::Result<A> {
-        let mut bytes = Vec::new();
-        // One byte over the limit is enough for the linker to refuse it.
-        reader.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes).await?;
-        Ok(A::wrap(RawFile { path: context.path().to_string(), bytes: Some(bytes), named: Vec::new() }))
-    }
-
-    fn extensions(&self) -> &[&str] {
-        A::EXTENSIONS
-    }
-}
-
+/// Adds the asset types and their loaders.
 pub(crate) fn register(app: &mut App) {
-    fn one<A: RawAsset>(app: &mut App) {
-        app.init_asset::<A>().register_asset_loader(BytesLoader::<A>(PhantomData));
-    }
-    one::<BrainFile>(app);
-    one::<CurveFile>(app);
-    one::<NamedFile>(app);
+    loader::register::<BrainFile>(app);
+    loader::register::<CurveFile>(app);
+    loader::register::<NamedFile>(app);
 }
 
 impl Curve<f32> for ResponseCurve {

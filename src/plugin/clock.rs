@@ -1,4 +1,4 @@
-//! The bots' time: that of their schedule, unless a saved run has been restored.
+//! The bots' time: that of their schedule, shifted if a saved game has been restored.
 
 use std::time::Duration;
 
@@ -6,20 +6,23 @@ use bevy::prelude::*;
 
 #[derive(Resource, Default)]
 pub(crate) struct Clock {
-    /// The schedule's time in the last tick.
+    /// The schedule's time in the latest tick.
     elapsed: Duration,
-    /// A time of the schedule's, and what the bots take it to be.
-    set_at: (Duration, Duration),
+    /// The schedule's time when the clock was last set.
+    elapsed_when_set: Duration,
+    /// The time that it was then set to.
+    set_to: Duration,
 }
 
 impl Clock {
-    /// Of the last tick, or of the one in hand.
+    /// The time of the current tick or, between ticks, of the last one.
     pub fn now(&self) -> Duration {
-        self.elapsed.saturating_add(self.set_at.1).saturating_sub(self.set_at.0)
+        self.elapsed.saturating_add(self.set_to).saturating_sub(self.elapsed_when_set)
     }
 
     pub fn set(&mut self, now: Duration) {
-        self.set_at = (self.elapsed, now);
+        self.elapsed_when_set = self.elapsed;
+        self.set_to = now;
     }
 }
 

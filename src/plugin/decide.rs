@@ -1,13 +1,14 @@
-//! One tick of deciding: who is due, what they choose, then all stops and all starts.
+//! One tick of deciding: which bots are due, what each selects, and then all the stops and all the starts.
 //!
-//! Choosing only reads the world, so threads can share it. Only the bots for which something changes are then written to.
+//! Selecting only reads the world, so threads can share it. Only the bots for which something changes are then written to.
 
+mod apply;
 mod budget;
-mod cohorts;
 mod costs;
-pub(super) mod pending;
-mod settle;
-pub(super) mod trees;
+mod inspect;
+mod pending;
+mod slots;
+mod trees;
 mod warnings;
 mod worker;
 
@@ -22,17 +23,21 @@ use bevy::{prelude::*, tasks::ComputeTaskPool};
 pub(crate) use budget::BudgetTicks;
 pub use budget::DecisionBudget;
 pub use costs::DecisionCosts;
+pub use inspect::inspect;
 
 use self::{
-    budget::Queue,
-    cohorts::Cohorts,
+    apply::Applier,
+    budget::BudgetQueue,
     costs::Stopwatch,
-    settle::Settler,
-    worker::{Shared, Worker},
+    slots::BrainSlots,
+    worker::{TickContext, Worker, WorkerOutput},
 };
 use super::{
-    actions::{Actions, Report, RunEvent},
-    bot::Bot,
+    actions::{
+        Actions,
+        channel::{RunEvent, RunReport},
+    },
+    bot::{Bot, header::BotHeader},
     clock::Clock,
     history,
     inputs::with_readers,
@@ -40,126 +45,128 @@ use super::{
 };
 use crate::{
     clock::{Nanos, SLACK},
-    controller::BATCH,
+    controller::BATCH_SIZE,
     hash::mix,
 };
 
-/// With fewer, waking a thread costs more than it saves.
-const BOTS_A_THREAD: usize = 4096;
+/// With fewer bots than this for each thread, waking a thread costs more than it saves.
+const MIN_BOTS_PER_THREAD: usize = 4096;
 
-type Bots = QueryState<(Entity, &'static Bot)>;
+type BotQuery = QueryState<(Entity, &'static Bot)>;
+type BotQueryMut = QueryState<(Entity, &'static mut Bot)>;
 
+/// The most threads that decide.
 #[derive(Resource)]
-pub(crate) struct MostThreads(pub usize);
+pub(crate) struct MaxThreads(pub usize);
 
-/// Seeds the bots that were given no seed, in the order in which they first decide.
+/// Counts the bots that the game gave no seed. Each is seeded from its number, in the order in which they first decide.
 #[derive(Resource, Default)]
 pub(crate) struct SeedsGiven(pub u64);
 
-/// Working memory, kept from tick to tick.
+/// The working memory of the [`decide`] system, kept from tick to tick.
 #[derive(Default)]
-pub(crate) struct Tick {
+pub(crate) struct Decider {
     now: Duration,
-    cohorts: Cohorts,
-    /// One for each thread.
+    slots: BrainSlots,
+    /// A worker for each thread.
     workers: Vec<Worker>,
-    settler: Settler,
-    queue: Queue,
-    reports: Vec<Report>,
-    /// Those that decide one by one, and not as their tables are swept.
-    called: Vec<Entity>,
+    applier: Applier,
+    budget_queue: BudgetQueue,
+    reports: Vec<RunReport>,
+    /// The bots that are looked up one by one, and not in the sweep of their tables.
+    listed: Vec<Entity>,
 }
 
+/// The system that makes bots decide, and stops and starts their actions.
 pub(crate) fn decide(
     world: &mut World,
-    bots: &mut Bots,
-    bots_mut: &mut QueryState<(Entity, &mut Bot)>,
-    mut tick: Local<Tick>,
+    bots: &mut BotQuery,
+    bots_mut: &mut BotQueryMut,
+    mut decider: Local<Decider>,
 ) {
-    let tick = &mut *tick;
+    let decider = &mut *decider;
     let stopwatch = Stopwatch::start(world);
-    tick.now = world.resource::<Clock>().now();
-    tick.cohorts.drop_replaced(world.resource());
-    tick.hear_reports(world);
+    let now = world.resource::<Clock>().now();
+    decider.now = now;
+    decider.slots.drop_replaced(world.resource());
+    decider.receive_reports(world);
+
     let budget = world.get_resource::<DecisionBudget>().copied();
     if let Some(budget) = budget {
-        tick.called.extend(
-            bots.iter(world)
-                .filter(|(_, bot)| tick.cohorts.is_stranger(bot, world))
-                .map(|(entity, _)| entity),
-        );
-        tick.enrol_called(world);
-        let mut ticks = world.resource_mut::<BudgetTicks>();
-        ticks.0 = ticks.0.wrapping_add(1);
-        let when = (tick.now, ticks.0);
-        let enrolled = bots_mut.iter_mut(world).filter(|(_, bot)| tick.cohorts.slot_of(bot).is_some());
-        tick.queue.call(budget, enrolled, when, &mut tick.called);
+        decider.list_within_budget(world, budget, bots, bots_mut);
     } else {
-        tick.sweep(world, bots);
-        tick.enrol_called(world);
+        decider.sweep(world, bots);
+        decider.prepare_listed(world);
     }
-    let is_a_burst = budget.is_none() && tick.called.len() > BATCH;
-    // A tree learns only now that its last leaf ended a tick ago. Its bot decides again at once, as
-    // it would have after a plain action. What it starts then has not resumed, so this ends.
+    let is_burst = budget.is_none() && decider.listed.len() > BATCH_SIZE;
+
+    // A tree learns only now that its last leaf ended a tick ago. Its bot decides again at once, as it
+    // would have after a plain action. Only a resumed tree lists its bot again, so the loop ends.
     loop {
-        tick.choose_for_called(world);
-        tick.workers
-            .iter_mut()
-            .for_each(|worker| tick.settler.settle(world, &tick.cohorts, &mut worker.output, tick.now));
-        tick.settler.tick_trees(world, tick.now, &mut tick.called);
-        if budget.is_some() || tick.called.is_empty() {
+        decider.select_for_listed(world);
+        for worker in &mut decider.workers {
+            decider.applier.apply(world, &decider.slots, &mut worker.output, now);
+        }
+        decider.applier.tick_trees(world, now, &mut decider.listed);
+        if budget.is_some() || decider.listed.is_empty() {
             break;
         }
     }
-    tick.called.clear();
-    tick.settler.pending.apply_stops(world);
-    tick.settler.pending.apply_starts(world, tick.now);
-    history::settle(world, tick.now);
-    let decisions = mem::take(&mut tick.settler.decisions);
-    if is_a_burst {
-        tick.release_memory();
+    decider.listed.clear();
+
+    decider.applier.pending.apply_stops(world);
+    decider.applier.pending.apply_starts(world, now);
+    history::finish_tick(world, now);
+
+    let decisions = mem::take(&mut decider.applier.decisions);
+    if is_burst {
+        decider.release_memory();
     }
     if let Some(mut costs) = world.get_resource_mut::<DecisionCosts>() {
-        costs.note_tick(stopwatch, decisions);
+        costs.record_tick(stopwatch, decisions);
     }
 }
 
-/// Whatever is due by this is due now.
-fn horizon(now: Duration) -> Nanos {
+/// The latest time that counts as having been reached at `now`.
+fn due_by(now: Duration) -> Nanos {
     now.saturating_add(SLACK).into()
 }
 
-impl Tick {
-    /// When a whole crowd starts at once, the lists grow far longer than any later tick needs.
+impl Decider {
+    /// Frees the lists that a whole crowd's starting at once has grown far longer than any later tick needs.
     fn release_memory(&mut self) {
-        self.called = Vec::new();
-        self.workers.iter_mut().for_each(|worker| (worker.strangers, worker.output) = default());
-        self.settler.pending.release_memory();
+        self.listed = Vec::new();
+        for worker in &mut self.workers {
+            worker.unprepared = Vec::new();
+            worker.output = WorkerOutput::default();
+        }
+        self.applier.pending.release_memory();
     }
 
     /// Ends the runs that are over, and holds those that may not be interrupted.
-    fn hear_reports(&mut self, world: &mut World) {
+    fn receive_reports(&mut self, world: &mut World) {
         world.resource::<Actions>().channel.begin_tick(self.now, &mut self.reports);
-        for Report { ticket, news } in self.reports.drain(..) {
+        for RunReport { ticket, event } in self.reports.drain(..) {
             let Some(mut bot) = world.get_mut::<Bot>(ticket.bot) else { continue };
             let bot = bot.bypass_change_detection();
-            let seed = bot.mind.state.seed();
-            let is_a_leaf = bot.node().is_some_and(|node| node.tree().is_some());
-            let mind = &mut *bot.mind;
-            let Some(running) = mind.run_numbered(ticket.number).filter(|running| running.outcome.is_none())
+            let seed = bot.state.seed();
+            let is_tree_leaf = bot.node().is_some_and(|node| node.tree().is_some());
+            let state = &mut *bot.state;
+            let Some(running) = state.find_run(ticket.number).filter(|running| running.outcome.is_none())
             else {
                 continue;
             };
-            match news {
+
+            match event {
                 RunEvent::HeldUntil(time) => running.held_until = time,
                 RunEvent::Ended(outcome) => {
                     running.outcome = Some(outcome);
-                    self.settler.pending.stop(ticket.bot, seed, running);
-                    mind.is_awake = true;
-                    // A leaf's outcome waits for its tree to ask.
-                    if let Some(version) = mind.version.as_ref().filter(|_| !is_a_leaf) {
-                        mind.state.finish(&version.brain, outcome, self.now);
-                        mind.running.clear();
+                    self.applier.pending.stop(ticket.bot, seed, running);
+                    state.is_awake = true;
+                    // A leaf's outcome is kept until its tree asks for it.
+                    if !is_tree_leaf && let Some(bound) = &state.bound {
+                        state.run_state.finish(&bound.brain, outcome, self.now);
+                        state.running.clear();
                     }
                 }
             }
@@ -167,97 +174,138 @@ impl Tick {
         }
     }
 
-    /// Chooses for the bots that are enrolled and due, table by table, and calls the strangers.
-    fn sweep(&mut self, world: &mut World, bots: &mut Bots) {
+    /// Lists as many of the due bots as the budget allows, and leaves the others waiting.
+    fn list_within_budget(
+        &mut self,
+        world: &mut World,
+        budget: DecisionBudget,
+        bots: &mut BotQuery,
+        bots_mut: &mut BotQueryMut,
+    ) {
+        let unprepared = bots.iter(world).filter(|(_, bot)| self.slots.needs_preparing(bot, world));
+        self.listed.extend(unprepared.map(|(entity, _)| entity));
+        self.prepare_listed(world);
+
+        let mut ticks = world.resource_mut::<BudgetTicks>();
+        ticks.0 = ticks.0.wrapping_add(1);
+        let tick = ticks.0;
+
+        let ready = bots_mut.iter_mut(world).filter(|(_, bot)| self.slots.slot_of(bot).is_some());
+        self.budget_queue.add_due(ready, self.now, tick);
+        self.budget_queue.take_longest_waiting(budget, &mut self.listed);
+    }
+
+    /// Selects for the bots that are due, table by table, and lists those that must be prepared first.
+    fn sweep(&mut self, world: &mut World, bots: &mut BotQuery) {
         bots.update_archetypes(world);
         with_readers(world, |world, readers| {
             let bots = bots.query_manual(world);
             let Ok(tables) = bots.contiguous_iter() else {
-                return self.called.extend(bots.iter().map(|(entity, _)| entity));
+                self.listed.extend(bots.iter().map(|(entity, _)| entity));
+                return;
             };
-            let count = tables.map(|(entities, _)| entities.len()).sum::<usize>();
+
+            let bot_count = tables.map(|(entities, _)| entities.len()).sum::<usize>();
             let pool = ComputeTaskPool::try_get();
-            let at_hand = pool.map_or(1, |pool| pool.thread_num()).min(world.resource::<MostThreads>().0);
-            let threads = at_hand.min(count / BOTS_A_THREAD).max(1);
+            let available = pool.map_or(1, |pool| pool.thread_num()).min(world.resource::<MaxThreads>().0);
+            let threads = available.min(bot_count / MIN_BOTS_PER_THREAD).max(1);
             self.workers.resize_with(self.workers.len().max(threads), Worker::default);
-            let shared = Shared { world, readers, cohorts: &self.cohorts, now: self.now };
-            let next_piece = AtomicUsize::new(0);
+
+            let context = TickContext { world, readers, slots: &self.slots, now: self.now };
+            let next_chunk = AtomicUsize::new(0);
             let work = |worker: &mut Worker| {
-                worker.sweep(&shared, bots.contiguous_iter().into_iter().flatten(), &next_piece)
+                worker.sweep(&context, bots.contiguous_iter().into_iter().flatten(), &next_chunk)
             };
             match (pool, &mut self.workers[..threads]) {
                 (Some(pool), [own, others @ ..]) if !others.is_empty() => {
                     pool.scope(|scope| {
-                        others.iter_mut().for_each(|other| scope.spawn(async { work(other) }));
+                        for other in others {
+                            scope.spawn(async { work(other) });
+                        }
                         work(own);
                     });
                 }
                 (_, workers) => work(&mut workers[0]),
             }
         });
-        self.workers.iter_mut().for_each(|worker| self.called.append(&mut worker.strangers));
-        // Back in the order of their tables, whichever thread met them.
-        self.called.sort_unstable_by_key(|bot| {
-            world
-                .get_entity(*bot)
-                .ok()
-                .map(|bot| (bot.location().table_id.as_u32(), bot.location().table_row.index()))
+
+        for worker in &mut self.workers {
+            self.listed.append(&mut worker.unprepared);
+        }
+        // This puts them back in the order of their tables, whichever thread met them.
+        self.listed.sort_unstable_by_key(|bot| {
+            let location = world.get_entity(*bot).ok()?.location();
+            Some((location.table_id.as_u32(), location.table_row.index()))
         });
     }
 
-    /// Sees to those that are new, have an edited brain or have lost their target. Those that are then due stay called.
-    fn enrol_called(&mut self, world: &mut World) {
-        let mut called = mem::take(&mut self.called);
-        called.retain(|entity| self.enrol(world, *entity).unwrap_or(false));
-        self.called = called;
+    /// Prepares each listed bot, and keeps on the list those that may then be due.
+    fn prepare_listed(&mut self, world: &mut World) {
+        let mut listed = mem::take(&mut self.listed);
+        listed.retain(|entity| self.prepare(world, *entity).unwrap_or(false));
+        self.listed = listed;
     }
 
-    fn enrol(&mut self, world: &mut World, entity: Entity) -> Option<bool> {
+    /// Updates a bot that is new, has an edited brain or has lost its target. Returns whether it may be due.
+    fn prepare(&mut self, world: &mut World, entity: Entity) -> Option<bool> {
         let bot = world.get::<Bot>(entity)?;
         let has_lost_target = bot.target().is_some_and(|target| target.is_gone(world));
-        let cohort = self.cohorts.tag_for(bot.brain().id(), world.resource());
-        if let Some(brain) =
-            Some(bot).filter(|bot| bot.mind.is_fresh && cohort == 0).map(|bot| bot.brain().clone())
-        {
-            world.resource_mut::<Brains>().bypass_change_detection().expect(&brain);
+        let needs_seed = bot.state.is_new && !bot.state.is_seeded;
+        let brain_tag = self.slots.tag_for(bot.brain().id(), world.resource());
+        let has_brain = brain_tag != BotHeader::NO_BRAIN;
+        if bot.state.is_new && !has_brain {
+            let brain = bot.brain().clone();
+            world.resource_mut::<Brains>().bypass_change_detection().expect_brain(&brain);
         }
-        let needs_a_seed =
-            world.get::<Bot>(entity).is_some_and(|bot| bot.mind.is_fresh && !bot.mind.is_seeded);
-        world.resource_mut::<SeedsGiven>().bypass_change_detection().0 += u64::from(needs_a_seed);
-        let seed = mix(u64::MAX, world.resource::<SeedsGiven>().0);
+        let new_seed = needs_seed.then(|| next_seed(world));
+
         let mut bot = world.get_mut::<Bot>(entity)?;
         if has_lost_target {
-            // The decision will stop it, since the target is no longer offered.
-            bot.mind.let_go();
-            bot.mind.target = None;
-            bot.mind.is_awake = true;
+            // The decision will stop its action, since the target is no longer offered.
+            bot.state.release_holds();
+            bot.state.target = None;
+            bot.state.is_awake = true;
         }
+
         let bot = bot.bypass_change_detection();
-        if mem::take(&mut bot.mind.is_fresh) {
-            if !mem::replace(&mut bot.mind.is_seeded, true) {
-                bot.mind.state.reseed(seed);
-            }
-            self.settler.pending.strip(entity, &bot.mind);
+        if let Some(seed) = new_seed {
+            bot.state.run_state.reseed(seed);
+            bot.state.is_seeded = true;
         }
-        let has_moved = mem::replace(&mut bot.header.cohort, cohort) != cohort;
-        // One that has been restored is new to its cohort, but not to its brain.
-        let present = self.cohorts.slot_of(bot).and_then(|slot| self.cohorts.get(slot));
-        bot.mind.is_awake |= has_moved
-            && !present
-                .zip(bot.mind.version.as_ref())
-                .is_some_and(|(cohort, own)| Arc::ptr_eq(&cohort.bound, own));
+        if bot.state.is_new {
+            bot.state.is_new = false;
+            self.applier.pending.stop_leftovers(entity, &bot.state);
+        }
+        if bot.header.brain_tag != brain_tag {
+            bot.header.brain_tag = brain_tag;
+            // A restored bot is new to its slot but not to its brain, and keeps to its cadence.
+            let current = self.slots.slot_of(bot).and_then(|slot| self.slots.get(slot));
+            let knows_brain = current
+                .zip(bot.state.bound.as_ref())
+                .is_some_and(|(current, own)| Arc::ptr_eq(&current.bound, own));
+            bot.state.is_awake |= !knows_brain;
+        }
         bot.update_header();
-        Some(cohort != 0 && (bot.header.turn.is_due(horizon(self.now)) || bot.header.turn.is_watchful()))
+
+        let next = bot.header.next_decision;
+        Some(has_brain && (next.is_due(due_by(self.now)) || next.is_polled()))
     }
 
-    fn choose_for_called(&mut self, world: &mut World) {
-        if self.called.is_empty() {
+    fn select_for_listed(&mut self, world: &mut World) {
+        if self.listed.is_empty() {
             return;
         }
         self.workers.resize_with(self.workers.len().max(1), Worker::default);
         with_readers(world, |world, readers| {
-            let shared = Shared { world, readers, cohorts: &self.cohorts, now: self.now };
-            self.workers[0].choose_for(&shared, self.called.drain(..));
+            let context = TickContext { world, readers, slots: &self.slots, now: self.now };
+            self.workers[0].select_for(&context, self.listed.drain(..));
         });
     }
+}
+
+/// The seed for the next bot that the game gave none.
+fn next_seed(world: &mut World) -> u64 {
+    let mut given = world.resource_mut::<SeedsGiven>();
+    given.bypass_change_detection().0 += 1;
+    mix(u64::MAX, given.0)
 }

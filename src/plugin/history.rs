@@ -14,9 +14,9 @@ use crate::{
     tree::TreeState,
 };
 
-/// A bot's decisions are kept for this long,
+/// How long a bot's decisions are kept.
 pub(crate) const SPAN: Duration = Duration::from_secs(60);
-/// unless they outweigh this, which is about 5 MB.
+/// The most that one bot's decisions may weigh, which is about 5 MB. Past it, the oldest are dropped early.
 const MAX_WEIGHT: usize = 100_000;
 /// What a decision weighs besides its nodes and its inputs.
 const OWN_WEIGHT: usize = 14;
@@ -27,16 +27,19 @@ const OWN_WEIGHT: usize = 14;
 /// with a bug report.
 #[derive(Resource, Debug, Default)]
 pub struct History {
-    /// The bot that was asked for longest ago comes first.
+    /// A track for each watched bot. The bot that was asked for longest ago comes first.
     pub(crate) tracks: Vec<Track>,
+    /// The time of the latest tick.
     pub(crate) now: Duration,
 }
 
+/// One bot's recent decisions, oldest first.
 #[derive(Debug)]
 pub(crate) struct Track {
     pub bot: Entity,
     pub name: String,
     pub moments: VecDeque<Moment>,
+    /// The sum of the decisions' weights.
     weight: usize,
 }
 
@@ -44,7 +47,7 @@ pub(crate) struct Track {
 #[derive(Debug)]
 pub(crate) struct Moment {
     pub inspection: Inspection,
-    /// The last tick in which it still stood.
+    /// The time of the last tick in which this was still the bot's latest decision.
     pub until: Duration,
     pub activity: Option<String>,
     /// The winner's tree, after its tick.
@@ -58,6 +61,7 @@ impl Moment {
         self.inspection.now
     }
 
+    /// An estimate of its size in memory.
     fn weight(&self) -> usize {
         OWN_WEIGHT + self.inspection.brain().nodes().len() + self.inspection.inputs().size() / 4
     }
@@ -81,16 +85,18 @@ impl Track {
         }
     }
 
-    /// The decision that stood at a time, or else the first.
+    /// The latest decision that was made by a time, or else the first.
     pub fn at(&self, time: Duration) -> Option<&Moment> {
-        self.moments.get(self.moments.partition_point(|moment| moment.time() <= time).saturating_sub(1))
+        let made_by_then = self.moments.partition_point(|moment| moment.time() <= time);
+        self.moments.get(made_by_then.saturating_sub(1))
     }
 
-    /// Since the brain was last edited, so that a cure shows at once.
+    /// The dithering since the brain was last edited or an input was pinned, so that a fix shows at once.
     pub fn dithering(&self) -> Vec<Dither> {
         let Some(brain) = self.moments.back().map(|last| last.inspection.brain()) else { return Vec::new() };
-        let is_fair = |moment: &&Moment| !moment.is_pinned && moment.inspection.brain().is_same_as(brain);
-        let first = self.moments.len() - self.moments.iter().rev().take_while(is_fair).count();
+        let is_comparable =
+            |moment: &&Moment| !moment.is_pinned && moment.inspection.brain().is_same_as(brain);
+        let first = self.moments.len() - self.moments.iter().rev().take_while(is_comparable).count();
         find_dithering(brain, self.moments.range(first..).map(|moment| &moment.inspection))
     }
 }
@@ -127,25 +133,19 @@ impl History {
         findings
     }
 
-    /// Each pair once, with the bot that needs the most momentum: in one version of a brain, or in all brains.
+    /// Each dithering pair once, with the bot that needs the most momentum: in one version of a brain, or in all brains.
     pub(crate) fn dithers(&self, brain: Option<&Brain>) -> Vec<(Dither, &Track)> {
-        let is_wanted = |track: &&Track| {
-            brain
-                .zip(track.moments.back())
-                .is_none_or(|(brain, last)| last.inspection.brain().is_same_as(brain))
-        };
-        let each = self
-            .tracks
-            .iter()
-            .filter(is_wanted)
-            .flat_map(|track| track.dithering().into_iter().map(move |dither| (dither, track)));
-        let mut all: Vec<_> = each.collect();
-        all.sort_by(|a, b| {
-            a.0.pair()
-                .cmp(&b.0.pair())
-                .then(b.0.momentum().unwrap_or(0.0).total_cmp(&a.0.momentum().unwrap_or(0.0)))
-        });
-        all.dedup_by(|a, b| a.0.pair() == b.0.pair());
+        let mut all = Vec::new();
+        for track in &self.tracks {
+            let Some(last) = track.moments.back() else { continue };
+            if brain.is_none_or(|brain| last.inspection.brain().is_same_as(brain)) {
+                all.extend(track.dithering().into_iter().map(|dither| (dither, track)));
+            }
+        }
+
+        let momentum = |dither: &Dither| dither.momentum().unwrap_or(0.0);
+        all.sort_by(|(a, _), (b, _)| a.pair().cmp(&b.pair()).then(momentum(b).total_cmp(&momentum(a))));
+        all.dedup_by(|(a, _), (b, _)| a.pair() == b.pair());
         all
     }
 
@@ -154,16 +154,23 @@ impl History {
     }
 }
 
+/// A bot's `Name`, or else its entity's index.
 pub(crate) fn name_of(world: &World, bot: Entity) -> String {
     world.get::<Name>(bot).map_or_else(|| format!("bot {}", bot.index()), Name::to_string)
 }
 
-/// Notes some decisions of watched bots.
-pub(crate) fn note(world: &mut World, decisions: impl Iterator<Item = (Entity, Inspection)>, now: Duration) {
+/// Adds some decisions of watched bots to the history, if there is one.
+pub(crate) fn record(
+    world: &mut World,
+    decisions: impl Iterator<Item = (Entity, Inspection)>,
+    now: Duration,
+) {
     world.try_resource_scope(|world, mut history: Mut<History>| {
         // The game has set its clock back, as at a restart.
         if now < history.now {
-            history.tracks.iter_mut().for_each(|track| track.forget_before(Duration::MAX));
+            for track in &mut history.tracks {
+                track.forget_before(Duration::MAX);
+            }
         }
         history.now = now;
         for (bot, inspection) in decisions {
@@ -177,17 +184,19 @@ pub(crate) fn note(world: &mut World, decisions: impl Iterator<Item = (Entity, I
     });
 }
 
-/// Notes what came of this tick's decisions, and forgets old ones.
-pub(crate) fn settle(world: &mut World, now: Duration) {
+/// Records what came of this tick's decisions, and forgets old ones.
+pub(crate) fn finish_tick(world: &mut World, now: Duration) {
     world.try_resource_scope(|world, mut history: Mut<History>| {
         history.now = history.now.max(now);
         history.tracks.retain_mut(|track| {
-            if let Some(bot) = world.get::<Bot>(track.bot).filter(|bot| bot.mind.version.is_some()) {
+            if let Some(bot) = world.get::<Bot>(track.bot).filter(|bot| bot.state.bound.is_some()) {
                 for moment in track.moments.iter_mut().rev().take_while(|moment| moment.time() == now) {
                     moment.activity = bot.activity().map(str::to_owned);
-                    moment.tree = bot.node().and_then(|node| bot.mind.state.tree(node)).cloned();
+                    moment.tree = bot.node().and_then(|node| bot.state.run_state.tree(node)).cloned();
                 }
-                track.moments.back_mut().into_iter().for_each(|last| last.until = now);
+                if let Some(last) = track.moments.back_mut() {
+                    last.until = now;
+                }
             }
             track.forget_before(now.saturating_sub(SPAN));
             !track.moments.is_empty() || world.get_entity(track.bot).is_ok()

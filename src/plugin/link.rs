@@ -1,7 +1,10 @@
 //! Keeps every loaded brain and curve linked as its files come, change and break.
 
-pub(super) mod bind;
+mod bind;
 pub(super) mod hot_reload;
+mod lasting_leaves;
+#[cfg(feature = "editor")]
+pub(crate) mod registered;
 
 use std::{
     collections::{BTreeMap, BTreeSet, HashMap},
@@ -12,15 +15,17 @@ use std::{
 
 use bevy::{
     asset::{
-        AssetLoadError, AssetLoadFailedEvent, AssetPath, LoadState, UntypedAssetId, io::AssetReaderError,
+        AssetLoadError, AssetLoadFailedEvent, AssetPath, LoadState, UntypedAssetId,
+        io::{AssetReaderError, AssetSourceId},
     },
     prelude::*,
 };
 
-use self::bind::{BoundBrain, bind_brain};
+use self::bind::bind_brain;
 use super::{
     assets::{BrainFile, CurveFile, NamedFile, RawAsset},
-    lend,
+    bound::BoundBrain,
+    with_resource,
 };
 use crate::{
     brain::Brain,
@@ -44,8 +49,9 @@ pub enum LinkState {
 #[derive(Resource, Default)]
 pub struct Brains {
     pub(crate) library: Library,
-    brains: BTreeMap<AssetId<BrainFile>, Root<Arc<BoundBrain>>>,
-    curves: BTreeMap<AssetId<CurveFile>, Root<ResponseCurve>>,
+    brains: BTreeMap<AssetId<BrainFile>, RootFile<Arc<BoundBrain>>>,
+    curves: BTreeMap<AssetId<CurveFile>, RootFile<ResponseCurve>>,
+    /// The files that brains name, which these handles keep loaded.
     named: BTreeMap<String, Handle<NamedFile>>,
     /// The failed loads that the library has been told of. The editor may have written the file since.
     failures: HashMap<UntypedAssetId, Arc<AssetLoadError>>,
@@ -54,32 +60,40 @@ pub struct Brains {
     warned: BTreeSet<String>,
 }
 
-/// A file that the game itself has loaded.
-struct Root<T> {
+/// A file that the game itself has loaded, as opposed to one that another file names.
+struct RootFile<T> {
     path: String,
     last_good: Option<T>,
     faults: Diagnostics,
+    /// The paths of the files that it was linked from.
     used: BTreeSet<String>,
-    stale: bool,
+    /// It must be linked again, even if none of those files has changed.
+    is_stale: bool,
 }
 
-impl<T> Root<T> {
+impl<T> RootFile<T> {
     fn new(path: &str) -> Self {
-        let (faults, used) = Default::default();
-        Self { path: normalise(path), last_good: None, faults, used, stale: true }
+        Self {
+            path: normalise(path),
+            last_good: None,
+            faults: Diagnostics::default(),
+            used: BTreeSet::new(),
+            is_stale: true,
+        }
     }
 
+    /// Links the file again if it is stale, or uses a file that has changed. Returns whether it did.
     fn relink(
         &mut self,
         library: &mut Library,
         changed: &BTreeSet<String>,
         build: impl Fn(&mut Linker, &str) -> Option<T>,
     ) -> bool {
-        if !self.stale && self.used.is_disjoint(changed) {
+        if !self.is_stale && self.used.is_disjoint(changed) {
             return false;
         }
         let linked = library.link(|linker| build(linker, &self.path));
-        self.stale = false;
+        self.is_stale = false;
         if !linked.awaited.is_empty() {
             self.used.extend(linked.used);
             return true;
@@ -115,13 +129,12 @@ impl Brains {
 
     /// The errors that the files have now, then warnings from running them.
     pub fn problems(&self) -> Diagnostics {
-        let faults = self
-            .brains
-            .values()
-            .map(|root| &root.faults)
-            .chain(self.curves.values().map(|root| &root.faults));
+        let brain_faults = self.brains.values().map(|root| &root.faults);
+        let curve_faults = self.curves.values().map(|root| &root.faults);
         let mut all = Diagnostics::default();
-        all.extend(faults.chain([&self.warnings]).flat_map(Diagnostics::iter).cloned());
+        for diagnostics in brain_faults.chain(curve_faults).chain([&self.warnings]) {
+            all.extend(diagnostics.iter().cloned());
+        }
         all
     }
 
@@ -141,24 +154,27 @@ impl Brains {
     /// Loads a brain by the path that the library knows it by, whose file may not have been saved yet.
     pub(crate) fn load(&mut self, server: &AssetServer, path: &str) -> Handle<BrainFile> {
         let brain = server.load(asset_path(path));
-        self.expect(&brain);
+        self.expect_brain(&brain);
         brain
     }
 
     pub(crate) fn by_path(&self, path: &str) -> Option<&Brain> {
-        Some(&self.brains.values().find(|root| root.path == path)?.last_good.as_ref()?.brain)
+        let root = self.brains.values().find(|root| root.path == path)?;
+        Some(&root.last_good.as_ref()?.brain)
     }
 
     /// Makes sure that a brain is reported even if its file never loads.
-    pub(crate) fn expect(&mut self, brain: &Handle<BrainFile>) {
+    pub(crate) fn expect_brain(&mut self, brain: &Handle<BrainFile>) {
         if let Some(path) = brain.path() {
-            self.brains.entry(brain.id()).or_insert_with(|| Root::new(&path.to_string()));
+            self.brains.entry(brain.id()).or_insert_with(|| RootFile::new(&path.to_string()));
         }
     }
 
-    /// The game has a new input or action, which may be what a brain lacked.
-    pub(crate) fn rebind(&mut self) {
-        self.brains.values_mut().for_each(|root| root.stale = true);
+    /// Has every brain linked again, since the game's new input or action may be what one lacked.
+    pub(crate) fn mark_stale(&mut self) {
+        for root in self.brains.values_mut() {
+            root.is_stale = true;
+        }
     }
 
     /// Drops every linked brain, since each refers to inputs and actions that the game no longer has.
@@ -166,7 +182,7 @@ impl Brains {
         for root in self.brains.values_mut() {
             root.last_good = None;
             root.faults = Diagnostics::default();
-            root.stale = true;
+            root.is_stale = true;
         }
         self.warned.clear();
         self.dismiss_warnings();
@@ -192,23 +208,61 @@ impl Brains {
     pub(crate) fn files(&self) -> impl Iterator<Item = (UntypedAssetId, &str)> {
         let brains = self.brains.iter().map(|(id, root)| (id.untyped(), root.path.as_str()));
         let curves = self.curves.iter().map(|(id, root)| (id.untyped(), root.path.as_str()));
-        brains
-            .chain(curves)
-            .chain(self.named.iter().map(|(path, handle)| (handle.id().untyped(), path.as_str())))
+        let named = self.named.iter().map(|(path, handle)| (handle.id().untyped(), path.as_str()));
+        brains.chain(curves).chain(named)
     }
 
+    /// Tells the library of each load that has failed since the last call.
     fn deliver_failures(&mut self, server: &AssetServer) {
-        let failed = self.files().filter_map(|(id, path)| match server.get_load_state(id)? {
-            LoadState::Failed(error) => Some((id, path.to_owned(), error)),
-            _ => None,
-        });
-        let (failed, known): (Vec<_>, _) = (failed.collect(), std::mem::take(&mut self.failures));
-        for (id, path, error) in failed {
+        let known = std::mem::take(&mut self.failures);
+        let mut failures = HashMap::new();
+        let mut new_errors = Vec::new();
+        for (id, path) in self.files() {
+            let Some(LoadState::Failed(error)) = server.get_load_state(id) else { continue };
             if known.get(&id).is_none_or(|known| !Arc::ptr_eq(known, &error)) {
-                self.library.deliver(&path, Err(as_io_error(&error)));
+                new_errors.push((path.to_owned(), as_io_error(&error)));
             }
-            self.failures.insert(id, error);
+            failures.insert(id, error);
         }
+
+        self.failures = failures;
+        for (path, error) in new_errors {
+            self.library.deliver(&path, Err(error));
+        }
+    }
+
+    /// Takes in the files that have loaded or failed, and links what they affect. Returns whether anything changed.
+    fn update(&mut self, world: &mut World) -> bool {
+        let server = world.resource::<AssetServer>().clone();
+        let old_count = self.brains.len() + self.curves.len();
+        update_roots(world, &mut self.library, &mut self.brains);
+        let reloaded_curves = update_roots(world, &mut self.library, &mut self.curves);
+        take_loaded_files::<NamedFile>(world, &mut self.library);
+        self.deliver_failures(&server);
+
+        let changed_files = self.library.take_changed();
+        let mut has_changed = old_count != self.brains.len() + self.curves.len();
+        for root in self.brains.values_mut() {
+            has_changed |= root.relink(&mut self.library, &changed_files, |linker, path| {
+                let brain = Brain::link(linker, path)?;
+                bind_brain(world, brain, &mut linker.faults).map(Arc::new)
+            });
+        }
+        for (id, root) in &mut self.curves {
+            let build = |linker: &mut Linker, path: &str| Some(linker.root(path, read_curve_file)?.curve);
+            if root.relink(&mut self.library, &changed_files, build) || reloaded_curves.contains(id) {
+                has_changed = true;
+                if let Some(mut file) = world.resource_mut::<Assets<CurveFile>>().get_mut(*id) {
+                    file.curve.clone_from(&root.last_good);
+                }
+            }
+        }
+
+        if has_changed {
+            self.hold_named_files(&server);
+            refuse_unapproved(self);
+        }
+        has_changed
     }
 
     /// Loads each file that some link asked for, and lets go of those that none needs.
@@ -225,63 +279,36 @@ impl Brains {
     }
 }
 
+/// Builds an asset path without parsing it, which would take a `#` in a file's name for a label.
 fn asset_path(path: &str) -> AssetPath<'static> {
-    // Not parsed, which would take a `#` in a file's name for a label.
-    let (source, path) = path.split_once("://").map_or((None, path), |(source, path)| (Some(source), path));
-    let path = AssetPath::from_path_buf(PathBuf::from(path));
-    match source {
-        Some(source) => path.with_source(bevy::asset::io::AssetSourceId::new(Some(source.to_owned()))),
-        None => path,
+    let in_default_source = |path: &str| AssetPath::from_path_buf(PathBuf::from(path));
+    match path.split_once("://") {
+        Some((source, path)) => {
+            in_default_source(path).with_source(AssetSourceId::new(Some(source.to_owned())))
+        }
+        None => in_default_source(path),
     }
 }
 
-/// A brain whose file is missing has a root too: to say so, or to link what the editor has yet to save.
+/// Gives a root to each brain whose file failed to load, to report that, or to link what the editor has yet to save.
 pub(crate) fn expect_failed_brains(
     mut failures: MessageReader<AssetLoadFailedEvent<BrainFile>>,
     mut brains: ResMut<Brains>,
 ) {
     for failure in failures.read() {
-        brains.brains.entry(failure.id).or_insert_with(|| Root::new(&failure.path.to_string()));
+        brains.brains.entry(failure.id).or_insert_with(|| RootFile::new(&failure.path.to_string()));
     }
 }
 
+/// The system that keeps [`Brains`] up to date. It marks that resource as changed only when something has.
 pub(crate) fn link_files(world: &mut World) {
-    let relinked = lend(world, |world, brains: &mut Brains| {
-        let server = world.resource::<AssetServer>().clone();
-        let count = brains.brains.len() + brains.curves.len();
-        update_roots(world, &mut brains.library, &mut brains.brains);
-        let reloaded_curves = update_roots(world, &mut brains.library, &mut brains.curves);
-        take_deliveries::<NamedFile>(world, &mut brains.library);
-        brains.deliver_failures(&server);
-
-        let changed = brains.library.take_changed();
-        let mut relinked = count != brains.brains.len() + brains.curves.len();
-        for root in brains.brains.values_mut() {
-            relinked |= root.relink(&mut brains.library, &changed, |linker, path| {
-                let brain = Brain::link(linker, path)?;
-                bind_brain(world, brain, &mut linker.faults).map(Arc::new)
-            });
-        }
-        for (id, root) in &mut brains.curves {
-            let build = |linker: &mut Linker, path: &str| Some(linker.root(path, read_curve_file)?.curve);
-            if root.relink(&mut brains.library, &changed, build) || reloaded_curves.contains(id) {
-                relinked = true;
-                if let Some(mut file) = world.resource_mut::<Assets<CurveFile>>().get_mut(*id) {
-                    file.curve.clone_from(&root.last_good);
-                }
-            }
-        }
-        if relinked {
-            brains.hold_named_files(&server);
-            refuse_unapproved(brains);
-        }
-        relinked
-    });
-    if relinked {
+    if with_resource(world, |world, brains: &mut Brains| brains.update(world)) {
         world.resource_mut::<Brains>().set_changed();
     }
 }
 
+/// Reports the named files that Bevy refuses to load.
+///
 /// Bevy answers a path outside its asset folder with a handle that never loads and never fails.
 fn refuse_unapproved(brains: &mut Brains) {
     for (path, _) in brains.named.iter().filter(|(_, handle)| handle.path().is_none()) {
@@ -290,17 +317,17 @@ fn refuse_unapproved(brains: &mut Brains) {
     }
 }
 
-/// Adds a root for each new asset and drops those that are gone. Gives the assets that were (re)loaded.
+/// Adds a root for each new asset and drops those that are gone. Returns the assets that were loaded or reloaded.
 fn update_roots<A: RawAsset, T>(
     world: &mut World,
     library: &mut Library,
-    roots: &mut BTreeMap<AssetId<A>, Root<T>>,
+    roots: &mut BTreeMap<AssetId<A>, RootFile<T>>,
 ) -> Vec<AssetId<A>> {
-    let delivered = take_deliveries::<A>(world, library);
+    let delivered = take_loaded_files::<A>(world, library);
     for (id, path) in &delivered {
         // An asset can be replaced by one from another path.
         if roots.get(id).is_none_or(|root| root.path != *path) {
-            roots.insert(*id, Root::new(path));
+            roots.insert(*id, RootFile::new(path));
         }
     }
     let assets = world.resource::<Assets<A>>();
@@ -309,19 +336,23 @@ fn update_roots<A: RawAsset, T>(
     delivered.into_iter().map(|(id, _)| id).collect()
 }
 
-fn take_deliveries<A: RawAsset>(world: &mut World, library: &mut Library) -> Vec<(AssetId<A>, String)> {
+/// Moves the bytes of newly loaded assets into the library. Returns those assets, with their paths.
+fn take_loaded_files<A: RawAsset>(world: &mut World, library: &mut Library) -> Vec<(AssetId<A>, String)> {
     let mut assets = world.resource_mut::<Assets<A>>();
     let assets = assets.bypass_change_detection();
     let ids: Vec<AssetId<A>> = assets.ids().collect();
-    let deliver = |id: AssetId<A>| {
-        let raw_file = assets.get_mut_untracked(id)?.raw_file();
-        let bytes = raw_file.bytes.take()?;
+    let mut loaded = Vec::new();
+    for id in ids {
+        let Some(raw_file) = assets.get_mut_untracked(id).map(A::raw_file) else { continue };
+        let Some(bytes) = raw_file.bytes.take() else { continue };
         let path = normalise(&raw_file.path);
         library.deliver(&path, Ok(&bytes));
-        raw_file.named.drain(..).for_each(|file| library.set_draft(file.path(), Some(file.clone())));
-        Some((id, path))
-    };
-    ids.into_iter().filter_map(deliver).collect()
+        for file in raw_file.named.drain(..) {
+            library.set_draft(file.path(), Some(file.clone()));
+        }
+        loaded.push((id, path));
+    }
+    loaded
 }
 
 fn as_io_error(error: &AssetLoadError) -> io::Error {

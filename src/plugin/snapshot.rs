@@ -1,7 +1,7 @@
 //! Saving where every bot is in its brain, and going on from there.
 
 mod bot;
-pub(super) mod values;
+pub(super) mod records;
 
 use std::time::Duration;
 
@@ -10,26 +10,18 @@ use serde::{Deserialize, Serialize};
 
 use self::{
     bot::SavedBot,
-    values::{EntityMap, SavedMessage},
+    records::{SavedLesson, SavedSquad, SavedSquadMember, SavedUndelivered},
 };
 use super::{
     actions::Actions,
     bot::Bot,
     clock::Clock,
     decide::{BudgetTicks, SeedsGiven},
+    entity_map::EntityMap,
     history::{History, name_of},
-    kit::{
-        blackboard::Group,
-        learning::Lessons,
-        messages::{Address, Outbox},
-        squads::{Roster, Squad},
-    },
     link::{Brains, LinkState},
 };
-use crate::{
-    file::{Diagnostic, Diagnostics, Source, read_versioned},
-    tactic::Membership,
-};
+use crate::file::{Diagnostic, Diagnostics, Source, read_versioned};
 
 const VERSION: u32 = 1;
 
@@ -59,56 +51,55 @@ pub struct SavedBots {
     version: u32,
     now: Duration,
     seeds_given: u64,
-    bots: Vec<SavedBot>,
-    /// Each one's entity, its members, and when it next looks.
-    squads: Vec<(u64, Membership, Duration)>,
-    roster: Vec<(u64, u64, usize)>,
-    /// To an entity, or else to a group.
-    outbox: Vec<(Result<u64, String>, SavedMessage)>,
+    pub(super) bots: Vec<SavedBot>,
+    pub(super) squads: Vec<SavedSquad>,
+    #[serde(rename = "roster")]
+    pub(super) squad_members: Vec<SavedSquadMember>,
+    pub(super) outbox: Vec<SavedUndelivered>,
     #[serde(default)]
     budget_ticks: u64,
-    /// Those yet to be learnt: the user, the kind, and the bits of its worth.
+    /// The lessons that have yet to be learnt.
     #[serde(default)]
-    lessons: Vec<(u64, String, u32)>,
+    pub(super) lessons: Vec<SavedLesson>,
 }
 
+/// State of the kit that is saved with the bots. This module does not import the kit, so each part copies its own.
+pub(super) trait SnapshotPart: Sync {
+    /// Fills this part's fields of `saved`, in which the bots are already.
+    fn save(&self, world: &mut World, saved: &mut SavedBots);
+
+    /// Restores what must be in place before the bots' actions start again.
+    fn restore_before_bots(&self, _world: &mut World, _saved: &SavedBots, _entities: EntityMap) {}
+
+    /// Restores what must replace anything that observers did as those actions started.
+    fn restore_after_bots(&self, _world: &mut World, _saved: &SavedBots, _entities: EntityMap) {}
+}
+
+/// The parts that a snapshot includes, which the plugin supplies.
+#[derive(Resource)]
+pub(super) struct SnapshotParts(pub &'static [&'static dyn SnapshotPart]);
+
 impl SavedBots {
-    /// Call it between two ticks.
+    /// Saves the bots of a world. Call it between two ticks.
     pub fn of(world: &mut World) -> Self {
+        let mut reports = world.resource::<Actions>().channel.pending();
+        reports.sort_by_key(|report| report.ticket.number);
         let mut bots = world.query::<(Entity, &Bot)>();
-        let mut squads = world.query::<(Entity, &Squad)>();
-        let mut news = world.resource::<Actions>().channel.pending();
-        news.sort_by_key(|(ticket, _)| ticket.number);
-        let address = |address: &Address| match address {
-            Address::Bot(bot) => Ok(bot.to_bits()),
-            Address::Group(group) => Err(group.name().to_owned()),
-        };
-        Self {
+        let mut saved = Self {
             version: VERSION,
             now: world.resource::<Clock>().now(),
             seeds_given: world.resource::<SeedsGiven>().0,
             budget_ticks: world.resource::<BudgetTicks>().0,
-            lessons: (world.get_resource::<Lessons>().iter().flat_map(|lessons| &lessons.0))
-                .map(|(user, kind, worth)| (user.to_bits(), kind.clone(), worth.to_bits()))
-                .collect(),
-            bots: bots.iter(world).map(|(entity, bot)| SavedBot::of(world, entity, bot, &news)).collect(),
-            squads: squads
-                .iter(world)
-                .map(|(entity, squad)| (entity.to_bits(), squad.membership.clone(), squad.next_update))
-                .collect(),
-            roster: world
-                .resource::<Roster>()
-                .0
-                .iter()
-                .map(|(bot, tactic, place)| (bot.to_bits(), *tactic, *place))
-                .collect(),
-            outbox: world
-                .resource::<Outbox>()
-                .0
-                .iter()
-                .map(|(to, message)| (address(to), SavedMessage::of(message, Duration::ZERO)))
-                .collect(),
+            bots: bots.iter(world).map(|(entity, bot)| SavedBot::of(world, entity, bot, &reports)).collect(),
+            squads: Vec::new(),
+            squad_members: Vec::new(),
+            outbox: Vec::new(),
+            lessons: Vec::new(),
+        };
+        for part in world.resource::<SnapshotParts>().0 {
+            part.save(world, &mut saved);
         }
+        saved
     }
 
     /// It is also `Serialize`, to go inside a file of the game's in any format that describes itself.
@@ -131,67 +122,59 @@ impl SavedBots {
         find: impl Fn(Entity) -> Option<Entity>,
     ) -> Result<(), Diagnostics> {
         let entities = EntityMap(&find);
-        let found = || self.bots.iter().filter_map(|saved| Some((entities.entity(saved.entity)?, saved)));
-        for (entity, _) in found() {
-            if let Some(bot) = world
-                .get::<Bot>(entity)
-                .filter(|bot| world.resource::<Brains>().state(bot.brain()) != LinkState::Ready)
-            {
-                let path = world.resource::<Brains>().path_of(bot.brain()).unwrap_or("its brain");
-                let error = Diagnostic::error(
-                    path,
-                    format!("{} cannot be restored, as {path} is not ready", name_of(world, entity)),
-                );
-                return Err(error.with_help("wait until `Brains::state` gives `LinkState::Ready`").into());
-            }
+        for (entity, _) in self.found_bots(entities) {
+            check_brain_is_ready(world, entity)?;
         }
-        // The clock is about to jump, so nobody can go on as they were.
-        for entity in world.query_filtered::<Entity, With<Bot>>().iter(world).collect::<Vec<_>>() {
-            Actions::strip(world, entity);
-            if let Some(mut bot) = world.get_mut::<Bot>(entity) {
-                let brain = bot.brain().clone();
-                bot.set_brain(brain);
-            }
+
+        // The clock is about to jump, so no bot can go on as it was.
+        restart_all_bots(world);
+        if let Some(mut history) = world.get_resource_mut::<History>() {
+            history.clear();
         }
-        world
-            .query::<&mut Squad>()
-            .iter_mut(world)
-            .for_each(|mut squad| (squad.membership, squad.next_update) = default());
-        world.get_resource_mut::<History>().into_iter().for_each(|mut history| history.clear());
         world.resource_mut::<Clock>().set(self.now);
+        // This also drops the reports of the runs that have just been stopped.
         world.resource::<Actions>().channel.begin_tick(self.now, &mut Vec::new());
         world.resource_mut::<SeedsGiven>().0 = self.seeds_given;
         world.resource_mut::<BudgetTicks>().0 = self.budget_ticks;
-        if let Some(mut lessons) = world.get_resource_mut::<Lessons>() {
-            let lesson = |(user, kind, worth): &(u64, String, u32)| {
-                Some((entities.entity(*user)?, kind.clone(), f32::from_bits(*worth)))
-            };
-            lessons.0 = self.lessons.iter().filter_map(lesson).collect();
-        }
 
-        found().for_each(|(entity, saved)| saved.restore(world, entity, entities));
-        for (entity, membership, next_update) in &self.squads {
-            if let Some(mut squad) =
-                entities.entity(*entity).and_then(|entity| world.get_mut::<Squad>(entity))
-            {
-                squad.membership = membership.clone();
-                squad.next_update = *next_update;
-                squad.membership.rekey(|key| Some(entities.entity(key)?.to_bits()));
-            }
+        let parts = world.resource::<SnapshotParts>().0;
+        for part in parts {
+            part.restore_before_bots(world, self, entities);
         }
-        world.resource_mut::<Roster>().0 = self
-            .roster
-            .iter()
-            .filter_map(|(bot, tactic, place)| Some((entities.entity(*bot)?, *tactic, *place)))
-            .collect();
-        let letter = |(to, message): &(Result<u64, String>, SavedMessage)| {
-            let address = to.as_ref().map_or_else(
-                |group| Some(Address::Group(Group::new(group))),
-                |bot| entities.entity(*bot).map(Address::Bot),
-            );
-            Some((address?, message.restored(entities).0))
-        };
-        world.resource_mut::<Outbox>().0 = self.outbox.iter().filter_map(letter).collect();
+        for (entity, bot) in self.found_bots(entities) {
+            bot.restore(world, entity, entities);
+        }
+        for part in parts {
+            part.restore_after_bots(world, self, entities);
+        }
         Ok(())
+    }
+
+    /// The saved bots that still exist, each with the entity that it is now.
+    pub(super) fn found_bots(&self, entities: EntityMap) -> impl Iterator<Item = (Entity, &SavedBot)> {
+        self.bots.iter().filter_map(move |bot| Some((entities.entity(bot.entity)?, bot)))
+    }
+}
+
+fn check_brain_is_ready(world: &World, entity: Entity) -> Result<(), Diagnostics> {
+    let Some(bot) = world.get::<Bot>(entity) else { return Ok(()) };
+    let brains = world.resource::<Brains>();
+    if brains.state(bot.brain()) == LinkState::Ready {
+        return Ok(());
+    }
+    let path = brains.path_of(bot.brain()).unwrap_or("its brain");
+    let message = format!("{} cannot be restored, as {path} is not ready", name_of(world, entity));
+    Err(Diagnostic::error(path, message)
+        .with_help("wait until `Brains::state` gives `LinkState::Ready`")
+        .into())
+}
+
+fn restart_all_bots(world: &mut World) {
+    let bots: Vec<Entity> = world.query_filtered::<Entity, With<Bot>>().iter(world).collect();
+    for entity in bots {
+        Actions::remove_all_from(world, entity);
+        if let Some(mut bot) = world.get_mut::<Bot>(entity) {
+            bot.restart();
+        }
     }
 }

@@ -1,6 +1,9 @@
-//! What a per-target node chooses among.
+//! The entities and places that a node with `for_each` chooses among.
 
 use bevy::prelude::*;
+
+/// Set in the key of each point, so that the small keys that games choose cannot equal an entity's bits.
+const POINT_BIT: u64 = 1 << 63;
 
 /// A candidate for a node with `for_each`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -34,19 +37,20 @@ impl Target {
         }
     }
 
-    /// What a decision knows it by.
+    /// The number that identifies it in a decision.
     pub fn key(self) -> u64 {
         match self {
             Self::Entity(entity) => entity.to_bits(),
-            // Keeps the small keys that games choose clear of entities' bits.
-            Self::Point { key, .. } => key | (1 << 63),
+
+            Self::Point { key, .. } => key | POINT_BIT,
         }
     }
 
-    pub(crate) fn is_key_of_a_point(key: u64) -> bool {
-        key >> 63 == 1
+    pub(crate) fn is_point_key(key: u64) -> bool {
+        key & POINT_BIT != 0
     }
 
+    /// Whether it is an entity that has despawned.
     pub(crate) fn is_gone(self, world: &World) -> bool {
         self.entity().is_some_and(|entity| world.get_entity(entity).is_err())
     }
@@ -65,5 +69,7 @@ pub fn target_distance(
     In((bot, target)): In<(Entity, Target)>,
     transforms: Query<&Transform>,
 ) -> Option<f32> {
-    Some(Target::Entity(bot).position(&transforms)?.distance(target.position(&transforms)?))
+    let from = Target::Entity(bot).position(&transforms)?;
+    let to = target.position(&transforms)?;
+    Some(from.distance(to))
 }

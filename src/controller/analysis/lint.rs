@@ -1,4 +1,4 @@
-//! What in a brain is valid, but cannot be what its author meant.
+//! Finding what is valid in a brain, but cannot be what its author meant.
 
 mod dead_nodes;
 mod machines;
@@ -29,9 +29,8 @@ pub fn lint(brain: &Brain) -> Diagnostics {
                 return findings;
             }
             let owner = format!("the curve of {:?} on {}", node.path(), brain.inputs()[term.input].name());
-            findings.extend(
-                stray_key(&term.source, &owner, term.range).map(|finding| finding.about_node(node.path())),
-            );
+            let finding = key_out_of_range(&term.source, &owner, term.range);
+            findings.extend(finding.map(|finding| finding.about_node(node.path())));
         }
     }
     unused_inputs(brain, &mut findings);
@@ -42,21 +41,25 @@ pub fn lint(brain: &Brain) -> Diagnostics {
 pub fn lint_curve(file: &Source) -> Diagnostics {
     let root = Value::parse(file).ok();
     let curve = root.as_ref().and_then(|root| read_shape(root.field("shape")?, &mut Diagnostics::default()));
-    let finding = curve.and_then(|curve| stray_key(&curve, "this curve", Range { low: 0.0, high: 100.0 }));
+    let finding =
+        curve.and_then(|curve| key_out_of_range(&curve, "this curve", Range { low: 0.0, high: 100.0 }));
     finding.map(|finding| finding.into_warning().into()).unwrap_or_default()
 }
 
-fn rows_of(node: &Node) -> impl Iterator<Item = &TreeRow> {
+fn tree_rows_of(node: &Node) -> impl Iterator<Item = &TreeRow> {
     node.tree().into_iter().flat_map(|tree| &tree.rows)
 }
 
+/// A node's own score, and those in its tree.
 fn scores_of(node: &Node) -> impl Iterator<Item = &Score> {
-    [&node.score].into_iter().chain(rows_of(node).filter_map(|row| row.kind.score()))
+    [&node.score].into_iter().chain(tree_rows_of(node).filter_map(|row| row.kind.score()))
 }
 
-fn stray_key(source: &CurveSource, owner: &str, range: Range) -> Option<Diagnostic> {
+/// A finding for a key whose x is outside 0..1, which usually means that it was written in the input's own units.
+fn key_out_of_range(source: &CurveSource, owner: &str, range: Range) -> Option<Diagnostic> {
     let x = source.curve.shape().breakpoints().into_iter().find(|x| !(0.0..=1.0).contains(x))?;
     let what = if source.curve.keys().is_some() { "a key" } else { "its turning point" };
+    // The finding points at the number itself, if that can be found in the text.
     let root = Value::parse(&source.place.source).ok()?;
     let written = root.starting_at(source.place.span.start)?.descendants();
     let number = written
@@ -75,22 +78,41 @@ fn stray_key(source: &CurveSource, owner: &str, range: Range) -> Option<Diagnost
 }
 
 fn unused_inputs(brain: &Brain, findings: &mut Diagnostics) {
-    let mut breakpoints = Breakpoints::default();
-    for node in brain.nodes() {
-        breakpoints.add_node(node);
-        rows_of(node).for_each(|row| breakpoints.add(row.kind.score(), row.kind.conditions()));
-    }
-    breakpoints.add(None, brain.0.tactic.iter().flat_map(|rules| rules.end.iter().chain([&rules.start])));
-    let mut is_read = vec![false; brain.inputs().len()];
-    let limited = breakpoints.limits.iter().map(|(input, _)| *input);
-    limited.chain(breakpoints.ranges.iter().map(|(input, _)| *input)).for_each(|input| is_read[input] = true);
-    for (input, _) in brain.inputs().iter().zip(is_read).filter(|(_, is_read)| !is_read) {
-        // Another brain's input may be there for that brain's own sake.
+    let is_read = inputs_read(brain);
+    for (input, is_read) in brain.inputs().iter().zip(is_read) {
+        // An input that an included brain declares may be there for that brain's own sake.
         let file = input.place.source.path();
-        if file == brain.path() || file.to_lowercase().ends_with(".tree.ron") {
+        let is_declared_here = file == brain.path() || file.to_lowercase().ends_with(".tree.ron");
+        if is_declared_here && !is_read {
             let finding = input.place.error(format!("the input {:?} is unused", input.name()));
             findings
                 .push(finding.with_help("read it in a curve or a condition, or remove it").into_warning());
         }
     }
+}
+
+/// For each input, whether any curve or condition reads it.
+fn inputs_read(brain: &Brain) -> Vec<bool> {
+    let mut breakpoints = Breakpoints::default();
+    for node in brain.nodes() {
+        breakpoints.add_node(node);
+        for row in tree_rows_of(node) {
+            breakpoints.add_conditions(row.kind.conditions());
+            if let Some(score) = row.kind.score() {
+                breakpoints.add_score(score);
+            }
+        }
+    }
+    if let Some(rules) = &brain.0.tactic {
+        breakpoints.add_conditions(rules.end.iter().chain([&rules.start]));
+    }
+
+    let mut is_read = vec![false; brain.inputs().len()];
+    for limit in &breakpoints.limits {
+        is_read[limit.input] = true;
+    }
+    for curve in &breakpoints.ranges {
+        is_read[curve.input] = true;
+    }
+    is_read
 }

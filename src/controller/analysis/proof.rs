@@ -1,88 +1,123 @@
-//! Proving something of all inputs, by cutting them into boxes until bounds settle each.
+//! Proving a claim for all inputs, by cutting their space into boxes until bounds settle the claim in each.
 
 use crate::{
     brain::{Brain, Node},
-    score::{Bounds, Condition, Range, Score},
+    score::{Bounds, Condition, Input, Range, Score},
 };
 
 /// A proof that needs more boxes than this is given up.
 const MAX_BOXES: usize = 4000;
 
-/// The places where some scores and conditions can change their minds.
+/// Where the results of some scores and conditions can change, and so where a box is worth cutting.
 #[derive(Default)]
 pub(crate) struct Breakpoints {
-    pub limits: Vec<(usize, f32)>,
-    pub ranges: Vec<(usize, Range)>,
+    /// The numbers that conditions compare inputs with.
+    pub limits: Vec<InputPoint>,
+    pub ranges: Vec<CurveRange>,
+}
+
+/// One value of one input.
+#[derive(Clone, Copy)]
+pub(crate) struct InputPoint {
+    pub input: usize,
+    pub value: f32,
+}
+
+/// The part of an input over which a curve varies.
+#[derive(Clone, Copy)]
+pub(crate) struct CurveRange {
+    pub input: usize,
+    pub range: Range,
 }
 
 impl Breakpoints {
-    pub fn add<'a>(&mut self, score: Option<&Score>, conditions: impl IntoIterator<Item = &'a Condition>) {
-        self.limits.extend(conditions.into_iter().flat_map(Condition::limits));
-        self.ranges
-            .extend(score.iter().flat_map(|score| score.curves()).map(|term| (term.input, term.range)));
+    pub fn add_score(&mut self, score: &Score) {
+        self.ranges.extend(score.curves().map(|term| CurveRange { input: term.input, range: term.range }));
+    }
+
+    pub fn add_conditions<'a>(&mut self, conditions: impl IntoIterator<Item = &'a Condition>) {
+        let limits = conditions.into_iter().flat_map(Condition::limits);
+        self.limits.extend(limits.map(|(input, value)| InputPoint { input, value }));
     }
 
     pub fn add_node(&mut self, node: &Node) {
-        self.add(Some(&node.score), node.conditions());
+        self.add_conditions(node.conditions());
+        self.add_score(&node.score);
     }
 
-    /// A node, and all those in its scope and below.
-    pub fn add_branch(&mut self, brain: &Brain, node: &Node) {
+    /// Adds a node, and every node below it.
+    pub fn add_subtree(&mut self, brain: &Brain, node: &Node) {
         self.add_node(node);
-        for inner in brain.child_scope(node).into_iter().flat_map(|scope| brain.nodes_in(scope)) {
-            self.add_branch(brain, inner);
+        if let Some(scope) = brain.child_scope(node) {
+            for inner in brain.nodes_in(scope) {
+                self.add_subtree(brain, inner);
+            }
         }
     }
 
-    /// An input, and the last value of its lower part: at a condition's limit, or else halfway along a curve.
-    fn cut(&self, inputs: &[Bounds]) -> Option<(usize, f32)> {
-        let divides = |(input, at): &(usize, f32)| inputs[*input].low <= *at && *at < inputs[*input].high;
-        let mut limits =
-            self.limits.iter().flat_map(|&(input, limit)| [(input, limit), (input, limit.next_down())]);
-        limits.find(divides).or_else(|| {
-            let halves = self.ranges.iter().filter_map(|&(input, range)| {
-                let [low, high] =
-                    [inputs[input].low, inputs[input].high].map(|end| end.clamp(range.low, range.high));
-                let cut = (input, low.midpoint(high).min(high.next_down()));
-                (low < high && divides(&cut)).then_some(((high - low) / (range.high - range.low), cut))
-            });
-            halves.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, cut)| cut)
-        })
+    /// Where to cut a box, as the last value of the lower part: at a condition's limit, or else halfway along a curve.
+    fn find_cut(&self, inputs: &[Bounds]) -> Option<InputPoint> {
+        let divides_box =
+            |cut: &InputPoint| inputs[cut.input].low <= cut.value && cut.value < inputs[cut.input].high;
+        let on_both_sides =
+            |limit: &InputPoint| [*limit, InputPoint { value: limit.value.next_down(), ..*limit }];
+        if let Some(cut) = self.limits.iter().flat_map(on_both_sides).find(divides_box) {
+            return Some(cut);
+        }
+
+        // The curve to halve is the one of which the box spans the largest share.
+        let halvings = self.ranges.iter().filter_map(|&CurveRange { input, range }| {
+            let low = inputs[input].low.clamp(range.low, range.high);
+            let high = inputs[input].high.clamp(range.low, range.high);
+            let cut = InputPoint { input, value: low.midpoint(high).min(high.next_down()) };
+            let share = (high - low) / (range.high - range.low);
+            (low < high && divides_box(&cut)).then_some((share, cut))
+        });
+        halvings.max_by(|(a, _), (b, _)| a.total_cmp(b)).map(|(_, cut)| cut)
     }
 }
 
-/// The reasons that `reason` gave, each once, if between them they cover all of `whole`.
-/// `seams` says what a reason depends on, and so where to cut a box that it does not yet cover.
+/// Tries to prove a claim throughout the box `whole`, and returns the distinct reasons for it.
+///
+/// `find_reason` says why the claim holds throughout a box, if bounds show that it does.
+/// `breakpoints_of` says what a reason depends on, and so where to cut a box that the reason does not yet cover.
 pub(crate) fn prove<T: Ord>(
     brain: &Brain,
     whole: &[Bounds],
-    reason: impl Fn(&[Bounds]) -> Option<T>,
-    breakpoints: impl Fn(&T) -> Breakpoints,
+    find_reason: impl Fn(&[Bounds]) -> Option<T>,
+    breakpoints_of: impl Fn(&T) -> Breakpoints,
 ) -> Option<Vec<T>> {
-    let mut open = vec![whole.to_vec()];
+    let mut unproved = vec![whole.to_vec()];
     let mut reasons = Vec::new();
     for _ in 0..MAX_BOXES {
-        let Some(mut inputs) = open.pop() else {
+        let Some(inputs) = unproved.pop() else {
             reasons.sort();
             reasons.dedup();
             return Some(reasons);
         };
-        if let Some(found) = reason(&inputs) {
-            reasons.push(found);
+        if let Some(reason) = find_reason(&inputs) {
+            reasons.push(reason);
             continue;
         }
-        // One point with no reason ends the matter, and for most claims the very first is one.
-        let inside = |(bounds, input): (&Bounds, &crate::score::Input)| {
-            let [low, high] =
-                [bounds.low, bounds.high].map(|end| end.clamp(input.range.low, input.range.high));
-            Bounds::exactly(low.midpoint(high).clamp(bounds.low, bounds.high))
-        };
-        let point: Vec<Bounds> = inputs.iter().zip(brain.inputs()).map(inside).collect();
-        let (input, at) = breakpoints(&reason(&point)?).cut(&inputs)?;
+
+        // One point with no reason ends the proof, and for most claims the first centre is such a point.
+        let reason_at_centre = find_reason(&centre_of(brain, &inputs))?;
+        let cut = breakpoints_of(&reason_at_centre).find_cut(&inputs)?;
         let mut upper = inputs.clone();
-        inputs[input].high = at;
-        upper[input].low = at.next_up();
-        open.extend([inputs, upper]);
+        let mut lower = inputs;
+        lower[cut.input].high = cut.value;
+        upper[cut.input].low = cut.value.next_up();
+        unproved.extend([lower, upper]);
     }
     None
+}
+
+/// A point in a box: the middle of the part that is within each input's declared range, where there is such a part.
+fn centre_of(brain: &Brain, inputs: &[Bounds]) -> Vec<Bounds> {
+    let centre = |(bounds, input): (&Bounds, &Input)| {
+        let low = bounds.low.clamp(input.range.low, input.range.high);
+        let high = bounds.high.clamp(input.range.low, input.range.high);
+        Bounds::exactly(low.midpoint(high).clamp(bounds.low, bounds.high))
+    };
+    inputs.iter().zip(brain.inputs()).map(centre).collect()
 }

@@ -1,6 +1,7 @@
 //! What is sure to keep a node from winning, while each input stays between two values.
 //!
-//! Finding nothing proves nothing. Finding something is a proof, so each rule here errs toward nothing.
+//! This is [the rules](crate::controller::rules) over intervals. An obstacle that it finds is a proof, and finding
+//! none proves nothing, so each check here finds none when it is in doubt.
 
 use std::cell::Cell;
 
@@ -10,135 +11,175 @@ use crate::{
     score::{Bounds, Score, clears_threshold},
 };
 
-/// What is known of a node besides its inputs. `None` is either.
+/// What is known of a node besides its inputs. `None` means that either answer is possible.
 #[derive(Clone, Copy)]
 pub(crate) struct NodeFacts {
     pub is_on: bool,
     pub is_running: Option<bool>,
     pub is_committed: Option<bool>,
-    /// It may be resting, have no target, or read a NaN.
+    /// The node may be resting, have no target, or read a NaN.
     pub may_drop_out: bool,
-    /// The bot's own.
+    /// The modifier from the bot's personality.
     pub modifier: f32,
 }
 
+/// Why a node cannot win its scope.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Obstacle {
     Off,
     Condition,
     Threshold,
+    /// The sibling at this index always beats it.
     Rival(usize),
 }
 
+/// A node that cannot win its scope, and so blocks itself and every node below it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Blocker {
+    pub node: usize,
+    pub obstacle: Obstacle,
+}
+
+/// Finds obstacles in one brain, and counts the work that this takes.
 pub(crate) struct WinBounds<'a> {
     brain: &'a Brain,
-    pub node_facts: Vec<NodeFacts>,
-    /// What working out each node's bounds takes, and how much has been taken in all.
+    /// What is known of each node.
+    pub facts: Vec<NodeFacts>,
+    /// The work that computing each node's bounds takes.
     costs: Vec<usize>,
+    /// The work done so far, in units of about one score.
     pub work: Cell<usize>,
 }
 
 impl<'a> WinBounds<'a> {
-    pub fn new(brain: &'a Brain, facts: impl Fn(&Node) -> NodeFacts) -> Self {
-        let cost = |leaf: &Score| match leaf {
+    pub fn new(brain: &'a Brain, facts_of: impl Fn(&Node) -> NodeFacts) -> Self {
+        let leaf_cost = |leaf: &Score| match leaf {
             Score::Curve(term) => 2 + term.source.curve.keys().map_or(0, <[_]>::len) / 16,
-            _ => 1,
+            Score::Constant(..) | Score::Combined(..) => 1,
         };
-        let costs =
-            brain.nodes().iter().map(|node| node.score.leaves().into_iter().map(cost).sum()).collect();
-        Self { brain, node_facts: brain.nodes().iter().map(facts).collect(), costs, work: Cell::new(0) }
+        let node_cost = |node: &Node| node.score.leaves().into_iter().map(leaf_cost).sum();
+        Self {
+            brain,
+            facts: brain.nodes().iter().map(facts_of).collect(),
+            costs: brain.nodes().iter().map(node_cost).collect(),
+            work: Cell::new(0),
+        }
     }
 
-    /// The node, this or one above it, that cannot win its scope, and why.
-    pub fn obstacle(&self, node: &Node, inputs: &[Bounds]) -> Option<(usize, Obstacle)> {
+    pub fn add_work(&self, amount: usize) {
+        self.work.update(|work| work + amount);
+    }
+
+    /// The nearest of a node and those above it that cannot win its scope.
+    pub fn blocker(&self, node: &Node, inputs: &[Bounds]) -> Option<Blocker> {
         self.brain.lineage(node).find_map(|node| {
-            let obstacle = self.own_obstacle(node, inputs).or_else(|| self.sure_rival(node, inputs))?;
-            Some((node.index, obstacle))
+            let obstacle = self.own_obstacle(node, inputs).or_else(|| self.unbeatable_rival(node, inputs))?;
+            Some(Blocker { node: node.index, obstacle })
         })
     }
 
+    /// What is sure to make a node ineligible, whatever its rivals do.
     pub fn own_obstacle(&self, node: &Node, inputs: &[Bounds]) -> Option<Obstacle> {
-        let facts = self.node_facts[node.index];
+        let facts = self.facts[node.index];
         if !facts.is_on {
-            Some(Obstacle::Off)
-        } else if self.gate(node, inputs) == Some(false) {
-            Some(Obstacle::Condition)
-        } else {
-            let is_too_low =
-                !clears_threshold(self.value(node, inputs).high, self.brain.scope_of(node).threshold);
-            (is_too_low && facts.is_committed == Some(false)).then_some(Obstacle::Threshold)
+            return Some(Obstacle::Off);
         }
+        if self.condition_holds(node, inputs) == Some(false) {
+            return Some(Obstacle::Condition);
+        }
+        let may_clear = clears_threshold(self.value(node, inputs).high, self.brain.scope_of(node).threshold);
+        (!may_clear && facts.is_committed == Some(false)).then_some(Obstacle::Threshold)
     }
 
+    /// The bounds of a node's value.
     pub fn value(&self, node: &Node, inputs: &[Bounds]) -> Bounds {
-        self.work.set(self.work.get() + self.costs[node.index]);
-        node.score.bounds(inputs).plus(node.modifier).plus(self.node_facts[node.index].modifier)
+        self.add_work(self.costs[node.index]);
+        node.score.bounds(inputs).plus(node.modifier).plus(self.facts[node.index].modifier)
     }
 
-    fn gate(&self, node: &Node, inputs: &[Bounds]) -> Option<bool> {
+    /// Whether a node's `when` or `keep` holds, if the answer is the same throughout the bounds.
+    fn condition_holds(&self, node: &Node, inputs: &[Bounds]) -> Option<bool> {
         let answer =
-            |running: bool| node.gate(running).map_or(Some(true), |gate| gate.constant_answer(inputs));
-        match self.node_facts[node.index].is_running {
-            Some(running) => answer(running),
-            None => answer(false).filter(|starting| answer(true) == Some(*starting)),
+            |is_running: bool| node.gate(is_running).map_or(Some(true), |gate| gate.constant_answer(inputs));
+        match self.facts[node.index].is_running {
+            Some(is_running) => answer(is_running),
+            None => answer(false).filter(|when_starting| answer(true) == Some(*when_starting)),
         }
     }
 
-    fn sure_rival(&self, node: &Node, inputs: &[Bounds]) -> Option<Obstacle> {
-        let own = self.value(node, inputs);
-        let mut rivals =
-            self.brain.nodes_in(self.brain.scope_of(node)).filter(|rival| rival.index != node.index);
-        rivals
-            .find(|rival| self.stands(rival, inputs) && self.beats(rival, node, own, inputs))
+    fn unbeatable_rival(&self, node: &Node, inputs: &[Bounds]) -> Option<Obstacle> {
+        let node_value = self.value(node, inputs);
+        let siblings = self.brain.nodes_in(self.brain.scope_of(node));
+        siblings
+            .filter(|rival| rival.index != node.index)
+            .find(|rival| {
+                self.is_always_available(rival, inputs) && self.always_beats(rival, node, node_value, inputs)
+            })
             .map(|rival| Obstacle::Rival(rival.index))
     }
 
-    /// Whether, its value aside, it is sure to be eligible and to lead to an action.
-    fn stands(&self, node: &Node, inputs: &[Bounds]) -> bool {
-        self.work.set(self.work.get() + 1);
-        let facts = self.node_facts[node.index];
-        facts.is_on
-            && !facts.may_drop_out
-            && self.gate(node, inputs) == Some(true)
-            && self.brain.child_scope(node).is_none_or(|scope| {
-                let is_enough =
-                    |inner: &Node| clears_threshold(self.value(inner, inputs).low, scope.threshold);
-                // A machine may be waiting in another state.
-                scope.pick != Pick::Machine
-                    && self.brain.nodes_in(scope).any(|inner| is_enough(inner) && self.stands(inner, inputs))
-            })
+    /// Whether a node is sure to be eligible and to lead to an action, provided that its own value is high enough.
+    fn is_always_available(&self, node: &Node, inputs: &[Bounds]) -> bool {
+        self.add_work(1);
+        let facts = self.facts[node.index];
+        if !facts.is_on || facts.may_drop_out || self.condition_holds(node, inputs) != Some(true) {
+            return false;
+        }
+        let Some(scope) = self.brain.child_scope(node) else { return true };
+        // A machine may be waiting in a state that is not eligible.
+        if scope.pick == Pick::Machine {
+            return false;
+        }
+        self.brain.nodes_in(scope).any(|inner| {
+            clears_threshold(self.value(inner, inputs).low, scope.threshold)
+                && self.is_always_available(inner, inputs)
+        })
     }
 
-    /// Whether `rival`, which stands, is picked first whenever `node` is eligible.
-    fn beats(&self, rival: &Node, node: &Node, own: Bounds, inputs: &[Bounds]) -> bool {
+    /// Whether `rival`, which is always available, is picked first whenever `node` is eligible.
+    fn always_beats(&self, rival: &Node, node: &Node, node_value: Bounds, inputs: &[Bounds]) -> bool {
         let scope = self.brain.scope_of(node);
-        let theirs = self.value(rival, inputs);
-        let ours = self.node_facts[node.index];
-        let others = self.node_facts[rival.index];
-        let is_free = ours.is_committed == Some(false);
-        let is_earlier = rival.index < node.index;
+        let rival_value = self.value(rival, inputs);
+        let node_facts = self.facts[node.index];
+        let rival_facts = self.facts[rival.index];
+        let node_is_uncommitted = node_facts.is_committed == Some(false);
+        let rival_is_committed = rival_facts.is_committed == Some(true);
+
         // Bounds cannot tell two copies of one score apart, however finely they are cut.
-        let is_a_copy = (rival.modifier >= node.modifier && others.modifier >= ours.modifier)
+        let rival_is_copy = rival.modifier >= node.modifier
+            && rival_facts.modifier >= node_facts.modifier
             && rival.score.is_same_as(&node.score);
-        let is_no_lower = is_a_copy || theirs.low >= own.high && theirs.low.is_finite();
-        let is_eligible = clears_threshold(theirs.low, scope.threshold)
-            || is_free && is_no_lower
-            || others.is_committed == Some(true) && theirs.low.is_finite();
-        if !is_eligible || rival.rank != node.rank || !is_free {
-            return is_eligible && rival.rank > node.rank;
+        let rival_is_no_lower =
+            rival_is_copy || (rival_value.low >= node_value.high && rival_value.low.is_finite());
+        let rival_is_eligible = clears_threshold(rival_value.low, scope.threshold)
+            || (node_is_uncommitted && rival_is_no_lower)
+            || (rival_is_committed && rival_value.low.is_finite());
+
+        if !rival_is_eligible {
+            return false;
         }
-        let lead = |is_running: bool| momentum_against_siblings(scope, is_running);
+        if rival.rank != node.rank {
+            return rival.rank > node.rank;
+        }
+        if !node_is_uncommitted {
+            return false;
+        }
+        if rival_is_committed {
+            return true;
+        }
+
+        let rival_is_earlier = rival.index < node.index;
         match scope.pick {
-            _ if others.is_committed == Some(true) => true,
             Pick::Machine => false,
-            Pick::First => is_earlier,
-            Pick::Weighted { within } => own.high < theirs.low - within,
+            Pick::First => rival_is_earlier,
+            Pick::Weighted { within } => node_value.high < rival_value.low - within,
             Pick::Best => {
-                let wins_ties =
-                    ours.is_running == Some(false) && (is_earlier || others.is_running == Some(true));
-                wins_ties && is_no_lower
-                    || theirs.low + lead(others.is_running == Some(true))
-                        > own.high + lead(ours.is_running != Some(false))
+                let rival_is_running = rival_facts.is_running == Some(true);
+                let node_may_be_running = node_facts.is_running != Some(false);
+                let rival_wins_ties = !node_may_be_running && (rival_is_earlier || rival_is_running);
+                let rival_at_worst = rival_value.low + momentum_against_siblings(scope, rival_is_running);
+                let node_at_best = node_value.high + momentum_against_siblings(scope, node_may_be_running);
+                (rival_wins_ties && rival_is_no_lower) || rival_at_worst > node_at_best
             }
         }
     }

@@ -1,8 +1,8 @@
-//! The way to a decision that knows every rule: each scope is scored in columns, and each bot's bids are then picked from.
+//! The batch evaluator that handles every case: it scores each scope in columns, and then picks for one bot at a time.
 
 use std::time::Duration;
 
-use super::{Batch, Picks};
+use super::{Batch, Selections};
 use crate::{
     brain::{Node, Pick, Scope, Then},
     controller::{
@@ -17,202 +17,249 @@ use crate::{
     score::{Column, ColumnScorer, Gather, ROWS},
 };
 
-const LANES: usize = Lanes::BITS as usize;
+/// A set of lanes, with one bit for each.
+type LaneMask = u64;
+
+/// How many bots are evaluated together, each in a lane of its own.
+const LANES: usize = LaneMask::BITS as usize;
 
 #[derive(Debug, Default)]
-pub(crate) struct GeneralEvaluator {
+pub(super) struct GeneralEvaluator {
     lanes: Vec<Lane>,
-    /// One for each depth of scope.
-    levels: Vec<Level>,
-    rows: Vec<Row>,
-    /// Scores, whether each row may start, and whether it may go on.
-    columns: Box<[Column; 3]>,
+    /// For each depth of scope and each lane, the bids that have yet to be tried.
+    bids: Vec<Vec<Vec<Bid>>>,
+    /// What the node that is being evaluated must be scored on.
+    entries: Vec<LaneEntry>,
+    results: Box<ResultColumns>,
 }
 
-/// One of the 64 bots in hand.
+/// The progress of one bot's decision.
 #[derive(Debug, Default)]
 struct Lane {
+    /// The winning path so far, from the root down.
     won: Vec<Choice>,
     /// Whether each of `won` was running already.
-    running: Vec<bool>,
-    /// The row of the candidate in hand, for each set.
-    chosen: Vec<usize>,
-    not_a_number: Option<usize>,
+    was_running: Vec<bool>,
+    /// For each set, the row of the candidate that a node of `won` has chosen.
+    candidate_rows: Vec<usize>,
+    /// The first input whose NaN ruled out a node.
+    nan_input: Option<usize>,
 }
 
-#[derive(Debug, Default)]
-struct Level {
-    /// The bids that each lane has yet to try.
-    bids: Vec<Vec<Bid>>,
+impl Lane {
+    /// The target that the winning path passes down to the next scope.
+    fn inherited_target(&self) -> Option<u64> {
+        self.won.last().and_then(|above| above.target)
+    }
 }
 
-/// A lane to score, on one of its candidates if the node has `for_each`.
+/// A lane to score a node for, with the row of one candidate if the node has `for_each`.
 #[derive(Clone, Copy, Debug)]
-struct Row {
+struct LaneEntry {
     lane: usize,
     candidate: Option<usize>,
 }
 
-/// A set of lanes, a bit each.
-type Lanes = u64;
+/// A node's score and conditions, for each entry of a chunk.
+#[derive(Debug, Default)]
+struct ResultColumns {
+    scores: Column,
+    when: Column,
+    keep: Column,
+}
 
-fn each_lane(mut lanes: Lanes) -> impl Iterator<Item = usize> {
+/// The bots that are in the lanes.
+struct LaneBots<'a> {
+    inputs: &'a Inputs,
+    /// Each lane's row of `inputs`.
+    rows: &'a [u32],
+    states: &'a [&'a RunState],
+    now: Duration,
+}
+
+fn each_lane(mut lanes: LaneMask) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
-        let lane = (lanes != 0).then_some(lanes.trailing_zeros() as usize);
+        let lowest = (lanes != 0).then_some(lanes.trailing_zeros() as usize);
+        // This clears the lowest bit that is set.
         lanes &= lanes.wrapping_sub(1);
-        lane
+        lowest
     })
 }
 
 impl GeneralEvaluator {
-    pub fn choose(&mut self, batch: &Batch, bots: &[u32], sheet: &mut ColumnScorer, picks: &mut Picks) {
+    /// Adds to `selections` an entry for each of some rows of a batch.
+    pub fn select(
+        &mut self,
+        batch: &Batch,
+        rows: &[u32],
+        scorer: &mut ColumnScorer,
+        selections: &mut Selections,
+    ) {
         self.lanes.resize_with(LANES, Lane::default);
-        for bots in bots.chunks(LANES) {
-            let mut states = [batch.state(bots[0]); LANES];
-            for ((lane, state), bot) in self.lanes.iter_mut().zip(&mut states).zip(bots) {
-                *state = batch.state(*bot);
+        for rows in rows.chunks(LANES) {
+            let mut states = [batch.state(rows[0]); LANES];
+            for ((lane, state), row) in self.lanes.iter_mut().zip(&mut states).zip(rows) {
+                *state = batch.state(*row);
                 lane.won.clear();
-                lane.running.clear();
-                lane.chosen.resize(batch.inputs.brain().0.sets.len(), 0);
-                lane.not_a_number = None;
+                lane.was_running.clear();
+                lane.candidate_rows.resize(batch.inputs.brain().0.sets.len(), 0);
+                lane.nan_input = None;
             }
-            let hand = Hand { inputs: batch.inputs, bots, states: &states, now: batch.now };
-            self.enter(&hand, sheet, 0, 0, Lanes::MAX >> (LANES - bots.len()));
-            for (lane, bot) in self.lanes.iter().zip(bots) {
-                picks.add(*bot, lane.won.iter().copied(), lane.not_a_number);
+
+            let bots = LaneBots { inputs: batch.inputs, rows, states: &states, now: batch.now };
+            let all_lanes = LaneMask::MAX >> (LANES - rows.len());
+            self.decide_scope(&bots, scorer, 0, 0, all_lanes);
+
+            for (lane, row) in self.lanes.iter().zip(rows) {
+                selections.add(*row, lane.won.iter().copied(), lane.nan_input);
             }
         }
     }
 
-    /// Picks within a scope for some lanes, and gives back those for which nothing was eligible.
-    fn enter(
+    /// Extends the winning paths of some lanes through a scope. Returns the lanes for which nothing was eligible.
+    fn decide_scope(
         &mut self,
-        hand: &Hand,
-        sheet: &mut ColumnScorer,
+        bots: &LaneBots,
+        scorer: &mut ColumnScorer,
         scope: usize,
         depth: usize,
-        entering: Lanes,
-    ) -> Lanes {
-        let brain = hand.inputs.brain();
+        entering: LaneMask,
+    ) -> LaneMask {
+        let brain = bots.inputs.brain();
         let scope = &brain.0.scopes[scope];
-        if self.levels.len() == depth {
-            self.levels.push(Level { bids: vec![Vec::new(); LANES] });
+        if self.bids.len() == depth {
+            self.bids.push(vec![Vec::new(); LANES]);
         }
-        each_lane(entering).for_each(|lane| self.levels[depth].bids[lane].clear());
-        for node in scope.nodes.iter().map(|node| &brain.nodes()[*node]).filter(|node| node.active) {
-            self.collect_bids(hand, sheet, scope, node, depth, entering);
+        for lane in each_lane(entering) {
+            self.bids[depth][lane].clear();
         }
-        for position in each_lane(entering).filter(|_| scope.pick == Pick::Machine) {
-            let lane = &mut self.lanes[position];
-            let entrant = MachineContext {
-                inputs: hand.inputs,
-                bot: hand.bots[position] as usize,
-                state: hand.states[position],
-                chosen: &lane.chosen,
-                given: lane.won.last().and_then(|above| above.target),
-                now: hand.now,
-            };
-            lane.not_a_number =
-                lane.not_a_number.or(entrant.narrow(scope, &mut self.levels[depth].bids[position]));
+        for node in brain.nodes_in(scope).filter(|node| node.active) {
+            self.collect_bids(bots, scorer, scope, node, depth, entering);
+        }
+        if scope.pick == Pick::Machine {
+            self.restrict_to_transitions(bots, scope, depth, entering);
         }
 
         let mut undecided = entering;
-        let mut empty_handed = 0;
+        let mut without_winner = 0;
         while undecided != 0 {
             let mut inner_scopes = [0; LANES];
-            let mut descending: Lanes = 0;
+            let mut descending: LaneMask = 0;
             for lane in each_lane(undecided) {
-                let bids = &mut self.levels[depth].bids[lane];
-                let Some(position) = pick(brain, scope, bids, hand.states[lane]) else {
-                    empty_handed |= 1 << lane;
+                let bids = &mut self.bids[depth][lane];
+                let Some(position) = pick(brain, scope, bids, bots.states[lane]) else {
+                    without_winner |= 1 << lane;
                     continue;
                 };
-                let Bid { choice, running, .. } = bids[position];
+
+                let Bid { choice, is_running, .. } = bids[position];
                 let node = &brain.nodes()[choice.node];
-                let in_hand = &mut self.lanes[lane];
-                in_hand.won.push(choice);
-                in_hand.running.push(running);
+                let progress = &mut self.lanes[lane];
+                progress.won.push(choice);
+                progress.was_running.push(is_running);
                 if let Some((set, row)) = node.for_each.zip(choice.row) {
-                    in_hand.chosen[set] = row;
+                    progress.candidate_rows[set] = row;
                 }
                 if let Then::Scope(inner) = node.then {
+                    // If the inner scope is empty, the next pick falls back to the other bids.
                     bids.remove(position);
                     inner_scopes[lane] = inner;
                     descending |= 1 << lane;
                 }
             }
+
+            // The lanes that have won their way into the same scope decide it together.
             undecided = 0;
             while let Some(first) = each_lane(descending).next() {
-                let same_scope =
-                    each_lane(descending).filter(|lane| inner_scopes[*lane] == inner_scopes[first]);
-                let together = same_scope.fold(0, |lanes: Lanes, lane| lanes | 1 << lane);
-                undecided |= self.enter(hand, sheet, inner_scopes[first], depth + 1, together);
+                let inner = inner_scopes[first];
+                let same_scope = each_lane(descending).filter(|lane| inner_scopes[*lane] == inner);
+                let together = same_scope.fold(0, |lanes: LaneMask, lane| lanes | 1 << lane);
+                undecided |= self.decide_scope(bots, scorer, inner, depth + 1, together);
                 descending &= !together;
             }
             for lane in each_lane(undecided) {
                 self.lanes[lane].won.pop();
-                self.lanes[lane].running.pop();
+                self.lanes[lane].was_running.pop();
             }
         }
-        empty_handed
+        without_winner
     }
 
+    /// Drops the bids that each lane's state machine may not move to.
+    fn restrict_to_transitions(&mut self, bots: &LaneBots, scope: &Scope, depth: usize, entering: LaneMask) {
+        for index in each_lane(entering) {
+            let lane = &mut self.lanes[index];
+            let machine = MachineContext {
+                inputs: bots.inputs,
+                bot: bots.rows[index] as usize,
+                state: bots.states[index],
+                candidate_rows: &lane.candidate_rows,
+                inherited_target: lane.inherited_target(),
+                now: bots.now,
+            };
+            let nan_input = machine.restrict_bids(scope, &mut self.bids[depth][index]);
+            lane.nan_input = lane.nan_input.or(nan_input);
+        }
+    }
+
+    /// Scores one node for some lanes, and adds a bid for each target on which it is eligible.
     fn collect_bids(
         &mut self,
-        hand: &Hand,
-        sheet: &mut ColumnScorer,
+        bots: &LaneBots,
+        scorer: &mut ColumnScorer,
         scope: &Scope,
         node: &Node,
         depth: usize,
-        entering: Lanes,
+        entering: LaneMask,
     ) {
-        self.rows.clear();
+        self.entries.clear();
         match node.for_each {
-            None => self.rows.extend(each_lane(entering).map(|lane| Row { lane, candidate: None })),
-            Some(set) => self.rows.extend(each_lane(entering).flat_map(|lane| {
-                hand.inputs
-                    .rows(hand.bots[lane] as usize, set)
-                    .map(move |row| Row { lane, candidate: Some(row) })
-            })),
+            None => self.entries.extend(each_lane(entering).map(|lane| LaneEntry { lane, candidate: None })),
+            Some(set) => {
+                for lane in each_lane(entering) {
+                    let candidates = bots.inputs.rows(bots.rows[lane] as usize, set);
+                    self.entries.extend(candidates.map(|row| LaneEntry { lane, candidate: Some(row) }));
+                }
+            }
         }
-        let [scores, may_start, may_go_on] = &mut *self.columns;
-        for rows in self.rows.chunks(ROWS) {
-            let columns = Columns { hand, node, rows, lanes: &self.lanes };
-            let length = sheet.begin(rows.len());
-            sheet.score(&node.score, &columns, &mut scores[..length]);
-            node.when.iter().for_each(|when| sheet.truth(when, &columns, &mut may_start[..length]));
-            node.keep.iter().for_each(|keep| sheet.truth(keep, &columns, &mut may_go_on[..length]));
 
-            for (index, row) in rows.iter().enumerate() {
-                let lane = &self.lanes[row.lane];
-                let state = hand.states[row.lane];
-                let target = match node.for_each.zip(row.candidate) {
-                    Some((set, candidate)) => Some(hand.inputs.key(set, candidate)),
-                    None => lane.won.last().and_then(|above| above.target),
+        let results = &mut *self.results;
+        for entries in self.entries.chunks(ROWS) {
+            let inputs = NodeInputs { bots, node, entries, lanes: &self.lanes };
+            let length = scorer.begin(entries.len());
+            scorer.score(&node.score, &inputs, &mut results.scores[..length]);
+            if let Some(when) = &node.when {
+                scorer.truth(when, &inputs, &mut results.when[..length]);
+            }
+            if let Some(keep) = &node.keep {
+                scorer.truth(keep, &inputs, &mut results.keep[..length]);
+            }
+
+            for (index, entry) in entries.iter().enumerate() {
+                let lane = &self.lanes[entry.lane];
+                let state = bots.states[entry.lane];
+                let target = match node.for_each.zip(entry.candidate) {
+                    Some((set, candidate)) => Some(bots.inputs.key(set, candidate)),
+                    None => lane.inherited_target(),
                 };
-                let parent_running = lane.running.last().is_none_or(|running| *running);
-                let step = state.step(depth).filter(|step| parent_running && step.is(node, target));
+                let parent_is_running = lane.was_running.last().is_none_or(|is_running| *is_running);
+                let step = state.step(depth).filter(|step| parent_is_running && step.is(node, target));
+                let is_committed = step.is_some_and(|step| step.is_committed(node, bots.now));
                 let truth = match (&node.when, &node.keep) {
-                    (_, Some(_)) if step.is_some() => may_go_on[index],
-                    (Some(_), _) => may_start[index],
+                    (_, Some(_)) if step.is_some() => results.keep[index],
+                    (Some(_), _) => results.when[index],
                     _ => 1.0,
                 };
-                let committed = step.is_some_and(|step| step.is_committed(node, hand.now));
-                let contestant =
-                    Contestant { scope, node, target, state, now: hand.now, is_committed: committed };
-                match contestant.eligibility(|| truth, || scores[index]) {
-                    Ok(value) => self.levels[depth].bids[row.lane].push(Bid {
-                        choice: Choice { node: node.index, target, row: row.candidate },
-                        value,
-                        rank: node.rank,
-                        running: step.is_some(),
-                        unfinished: step.is_some_and(|step| !step.done),
-                        committed,
-                    }),
+
+                let contestant = Contestant { scope, node, target, state, now: bots.now, is_committed };
+                match contestant.eligibility(|| truth, || results.scores[index]) {
+                    Ok(value) => {
+                        self.bids[depth][entry.lane].push(contestant.bid(value, entry.candidate, step))
+                    }
                     Err(Exclusion::NotANumber) => {
-                        let columns = Columns { hand, node, rows, lanes: &self.lanes };
-                        let culprit = columns.culprit(row, step.is_some());
-                        self.lanes[row.lane].not_a_number = lane.not_a_number.or(culprit);
+                        let inputs = NodeInputs { bots, node, entries, lanes: &self.lanes };
+                        let nan_input = inputs.find_nan(entry, step.is_some());
+                        self.lanes[entry.lane].nan_input = lane.nan_input.or(nan_input);
                     }
                     Err(_) => {}
                 }
@@ -221,51 +268,44 @@ impl GeneralEvaluator {
     }
 }
 
-/// The bot in each lane.
-struct Hand<'a> {
-    inputs: &'a Inputs,
-    bots: &'a [u32],
-    states: &'a [&'a RunState],
-    now: Duration,
-}
-
-/// The inputs of some rows, as one node sees them.
-struct Columns<'a> {
-    hand: &'a Hand<'a>,
+/// The inputs of some entries, as one node reads them.
+struct NodeInputs<'a> {
+    bots: &'a LaneBots<'a>,
     node: &'a Node,
-    rows: &'a [Row],
+    entries: &'a [LaneEntry],
     lanes: &'a [Lane],
 }
 
-impl Columns<'_> {
+impl NodeInputs<'_> {
+    /// The row that an entry reads, in the column of an input that is about `set` or, with none, about the bot.
     #[inline]
-    fn row_in(&self, set: Option<usize>, row: &Row) -> usize {
-        match (set, row.candidate) {
-            (None, _) => self.hand.bots[row.lane] as usize,
+    fn row_in(&self, set: Option<usize>, entry: &LaneEntry) -> usize {
+        match (set, entry.candidate) {
+            (None, _) => self.bots.rows[entry.lane] as usize,
             (Some(_), Some(candidate)) if set == self.node.for_each => candidate,
-            (Some(set), _) => self.lanes[row.lane].chosen[set],
+            (Some(set), _) => self.lanes[entry.lane].candidate_rows[set],
         }
     }
 
+    /// The first input of the node's condition or score that is NaN for an entry.
     #[cold]
-    fn culprit(&self, row: &Row, running: bool) -> Option<usize> {
-        let inputs = self.hand.inputs;
+    fn find_nan(&self, entry: &LaneEntry, is_running: bool) -> Option<usize> {
+        let inputs = self.bots.inputs;
         let is_nan = |input: usize| {
-            inputs.values(input)[self.row_in(inputs.brain().inputs()[input].set, row)].is_nan()
+            let row = self.row_in(inputs.brain().inputs()[input].set, entry);
+            inputs.values(input)[row].is_nan()
         };
-        self.node
-            .gate(running)
-            .and_then(|gate| gate.find_input(&is_nan))
-            .or_else(|| self.node.score.find_input(&is_nan))
+        let in_condition = self.node.gate(is_running).and_then(|gate| gate.find_input(&is_nan));
+        in_condition.or_else(|| self.node.score.find_input(&is_nan))
     }
 }
 
-impl Gather for Columns<'_> {
+impl Gather for NodeInputs<'_> {
     fn gather(&self, input: usize, column: &mut [f32]) {
-        let values = self.hand.inputs.values(input);
-        let set = self.hand.inputs.brain().inputs()[input].set;
-        for (value, row) in column.iter_mut().zip(self.rows) {
-            *value = values[self.row_in(set, row)];
+        let values = self.bots.inputs.values(input);
+        let set = self.bots.inputs.brain().inputs()[input].set;
+        for (value, entry) in column.iter_mut().zip(self.entries) {
+            *value = values[self.row_in(set, entry)];
         }
     }
 }

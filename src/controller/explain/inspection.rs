@@ -1,4 +1,4 @@
-//! One decision, kept with all that went into it.
+//! One decision, kept with the inputs and the state that it was made from.
 
 use std::time::Duration;
 
@@ -8,7 +8,7 @@ use crate::{
     controller::{inputs::Inputs, rules::eligibility::node_value, state::RunState},
 };
 
-/// A bot's inputs at one moment, and what it makes of them.
+/// A bot's inputs at one moment, and the decision that it makes from them.
 ///
 /// ```
 /// use std::time::Duration;
@@ -22,7 +22,8 @@ use crate::{
 /// let inspection = Inspection::new(&inputs, 0, &RunState::new(0), Duration::ZERO);
 /// assert!(inspection.why().starts_with("patrol wins"));
 /// let change = inspection.would_win(brain.node("heal").unwrap()).unwrap();
-/// assert!(change.input() == "health" && change.value() < 30.0);
+/// assert_eq!(change.input(), "health");
+/// assert!(change.value() < 30.0);
 /// # Ok::<(), ganas::file::Diagnostics>(())
 /// ```
 #[derive(Clone, Debug)]
@@ -42,7 +43,7 @@ impl Inspection {
         Self::of(inputs.extract(bot, inputs.brain()), state.clone(), now)
     }
 
-    /// `inputs` has one row.
+    /// Like [`new`](Self::new), for inputs that have only one row.
     pub(crate) fn of(inputs: Inputs, state: RunState, now: Duration) -> Self {
         Self { explanation: explain(&inputs, 0, &state, now), inputs, state, now }
     }
@@ -61,19 +62,18 @@ impl Inspection {
     pub fn candidates(&self, node: &Node) -> Vec<(u64, f32)> {
         let brain = self.brain();
         let inputs = &self.inputs;
-        let Some((node, set)) = brain.node_by_key(node.key).and_then(|node| Some((node, node.for_each?)))
-        else {
-            return Vec::new();
-        };
+        let Some(node) = brain.node_by_key(node.key) else { return Vec::new() };
+        let Some(set) = node.for_each else { return Vec::new() };
+
         let value = |row: usize| {
             let read = |input: usize| {
                 if brain.inputs()[input].set == Some(set) {
-                    Some(inputs.values(input)[row])
+                    inputs.values(input)[row]
                 } else {
-                    self.reading(node, input)
+                    self.reading(node, input).unwrap_or(f32::NAN)
                 }
             };
-            node_value(node, &self.state, node.score.value(&|input| read(input).unwrap_or(f32::NAN)))
+            node_value(node, &self.state, node.score.value(&read))
         };
         inputs.rows(0, set).map(|row| (inputs.key(set, row), value(row))).collect()
     }
@@ -82,7 +82,7 @@ impl Inspection {
         self.inputs.brain()
     }
 
-    /// An input as a node read it, unless it is about a candidate and there was none in hand.
+    /// An input as a node read it, unless it is about a candidate and the node had none.
     pub(crate) fn reading(&self, node: &Node, input: usize) -> Option<f32> {
         Some(self.inputs.values(input)[self.explanation.row(node, input, 0)?])
     }

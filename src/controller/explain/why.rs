@@ -1,19 +1,19 @@
 //! A decision in words.
 
-use super::{Verdict, inspection::Inspection, would_win::WouldWin};
+use super::{Verdict, inspection::Inspection};
 use crate::{
     brain::{Node, Pick},
     score::{Combiner, Condition, Score},
 };
 
-/// More than this many inputs do not make a sentence.
+/// The most inputs that one sentence names.
 const MAX_CAUSES: usize = 3;
 
-/// One line of the way from inputs to a value.
+/// One line of the arithmetic from a node's inputs to its value.
 pub(crate) struct Working {
     pub depth: usize,
     pub text: String,
-    /// Its position among the node's curves and constants, if it is one of them.
+    /// The line's position among the node's curves and constants, if it shows one of them.
     pub part: Option<usize>,
 }
 
@@ -24,22 +24,24 @@ impl Inspection {
         let Some(winner) = explanation.winner() else { return "Idle: no node is eligible.".to_owned() };
         let mut path: Vec<&Node> = self.brain().lineage(winner).collect();
         path.reverse();
-        format!("{} wins{}. {}.", winner.path(), self.causes(&path), self.contest(&path))
+        format!("{} wins{}. {}.", winner.path(), self.causes(&path), self.margin(&path))
     }
 
+    /// A clause such as ", as health is 20", from the first inputs that the winner's path read.
     fn causes(&self, path: &[&Node]) -> String {
         let mut causes: Vec<String> = Vec::new();
         for node in path {
-            let gate =
-                node.gate(self.explanation().was_running(node)).map(Condition::limits).unwrap_or_default();
-            for position in
-                node.score.curves().map(|term| term.input).chain(gate.into_iter().map(|(input, _)| input))
-            {
+            let gate = node.gate(self.explanation().was_running(node));
+            let limits = gate.map(Condition::limits).unwrap_or_default();
+            let curve_inputs = node.score.curves().map(|term| term.input);
+            let condition_inputs = limits.into_iter().map(|(input, _)| input);
+            for position in curve_inputs.chain(condition_inputs) {
+                let Some(value) = self.reading(node, position) else { continue };
                 let input = &self.brain().inputs()[position];
-                let cause = self
-                    .reading(node, position)
-                    .map(|value| format!("{} is {}", input.name(), input.quantity(value)));
-                causes.extend(cause.filter(|cause| causes.len() < MAX_CAUSES && !causes.contains(cause)));
+                let cause = format!("{} is {}", input.name(), input.quantity(value));
+                if causes.len() < MAX_CAUSES && !causes.contains(&cause) {
+                    causes.push(cause);
+                }
             }
         }
         match causes.split_last() {
@@ -49,51 +51,50 @@ impl Inspection {
         }
     }
 
-    /// The closest that any rival came, in any scope on the winner's path.
-    fn contest(&self, path: &[&Node]) -> String {
+    /// A sentence on the closest that any rival came, in any scope on the winner's path.
+    fn margin(&self, path: &[&Node]) -> String {
         let brain = self.brain();
         let explanation = self.explanation();
         let winner = path[path.len() - 1];
         if brain.scope_of(winner).pick == Pick::Machine {
-            let name = |input: usize| brain.inputs()[input].name.clone();
-            return path.iter().rev().find_map(|state| state.next.first()).map_or(
-                "It is a state with no way out".to_owned(),
-                |next| {
-                    format!(
-                        "The machine moves on to {} {}",
-                        brain.nodes()[next.to].id(),
-                        next.describe(&name)
-                    )
-                },
-            );
+            return self.next_transition(path);
         }
+
         let value = |node: &Node| explanation.value(node).unwrap_or(0.0);
-        let rivals = path
+        let lead = |(own, rival): &(&Node, &Node)| value(own) - value(rival);
+        let closest = path
             .iter()
             .filter(|own| brain.scope_of(own).pick != Pick::Machine)
-            .flat_map(|own| brain.nodes_in(brain.scope_of(own)).map(move |rival| (*own, rival)));
-        let closest = rivals
+            .flat_map(|own| brain.nodes_in(brain.scope_of(own)).map(move |rival| (*own, rival)))
             .filter(|(_, rival)| explanation.verdict(rival) == Verdict::Lost)
-            .min_by(|a, b| (value(a.0) - value(a.1)).total_cmp(&(value(b.0) - value(b.1))));
+            .min_by(|a, b| lead(a).total_cmp(&lead(b)));
         let Some((own, rival)) = closest else { return "No other node is eligible".to_owned() };
+
         let subject =
             if own.index == winner.index { "It".to_owned() } else { format!("Its scope {}", own.id()) };
         let scores = format!("{subject} scores {:.2} to {}'s {:.2}", value(own), rival.id(), value(rival));
-        match value(own) > value(rival) && own.rank == rival.rank && brain.scope_of(own).pick == Pick::Best {
-            true => scores,
-            false => format!("{scores}, and {}", &explanation.reason_for_losing(rival)[own.id().len() + 1..]),
-        }
+        let won_by_value =
+            value(own) > value(rival) && own.rank == rival.rank && brain.scope_of(own).pick == Pick::Best;
+        if won_by_value { scores } else { format!("{scores}, and {}", explanation.advantage(own, rival)) }
+    }
+
+    /// A sentence on the first transition out of the deepest state that has one.
+    fn next_transition(&self, path: &[&Node]) -> String {
+        let brain = self.brain();
+        let Some(next) = path.iter().rev().find_map(|state| state.next.first()) else {
+            return "It is a state with no way out".to_owned();
+        };
+        let input_name = |input: usize| brain.inputs()[input].name.clone();
+        format!("The machine moves on to {} {}", brain.nodes()[next.to].id(), next.describe(&input_name))
     }
 
     /// What ruled a node out, and the smallest change of one input that would make it win.
     pub fn why_not(&self, node: &Node) -> String {
-        self.why_not_given(node, self.would_win(node).as_ref())
-    }
-
-    pub(crate) fn why_not_given(&self, node: &Node, change: Option<&WouldWin>) -> String {
         let reason = self.explanation().reason(node);
-        match change {
-            _ if self.explanation().is_on_path(node) => reason,
+        if self.explanation().is_on_path(node) {
+            return reason;
+        }
+        match self.would_win(node) {
             Some(change) => format!("{reason}; it would win if {change}"),
             None => format!("{reason}; no single input could make it win"),
         }
@@ -104,18 +105,20 @@ impl Inspection {
         self.workings(node).into_iter().map(|line| "  ".repeat(line.depth) + &line.text).collect()
     }
 
+    /// The lines of [`arithmetic`](Self::arithmetic), before they are indented.
     pub(crate) fn workings(&self, node: &Node) -> Vec<Working> {
         let mut lines = Vec::new();
-        self.work_out(node, &node.score, 0, &mut lines, &mut 0);
+        self.add_score_lines(node, &node.score, 0, &mut lines, &mut 0);
         let modifier = node.modifier + self.state.personality().modifier_of(node.key);
         if modifier != 0.0 {
-            let text = format!("{modifier:+.2} from modifiers{}", result(self.bare_value(node)));
+            let text = format!("{modifier:+.2} from modifiers{}", result_suffix(self.bare_value(node)));
             lines.push(Working { depth: 0, text, part: None });
         }
         lines
     }
 
-    fn work_out(
+    /// Adds the lines of a score and its parts. `parts` counts the curves and constants that have been added.
+    fn add_score_lines(
         &self,
         node: &Node,
         score: &Score,
@@ -123,7 +126,7 @@ impl Inspection {
         lines: &mut Vec<Working>,
         parts: &mut usize,
     ) {
-        let outcome = result(score.value(&|input| self.reading(node, input).unwrap_or(f32::NAN)));
+        let outcome = result_suffix(score.value(&|input| self.reading(node, input).unwrap_or(f32::NAN)));
         let text = match score {
             Score::Constant(constant, _) => format!("always {constant:.2}"),
             Score::Curve(term) => {
@@ -135,7 +138,10 @@ impl Inspection {
             }
             Score::Combined(combiner, inner) => {
                 lines.push(Working { depth, text: format!("{}{outcome}", in_words(*combiner)), part: None });
-                return inner.iter().for_each(|part| self.work_out(node, part, depth + 1, lines, parts));
+                for part in inner {
+                    self.add_score_lines(node, part, depth + 1, lines, parts);
+                }
+                return;
             }
         };
         lines.push(Working { depth, text, part: Some(*parts) });
@@ -143,7 +149,8 @@ impl Inspection {
     }
 }
 
-fn result(value: f32) -> String {
+/// The end of a line of arithmetic: an arrow and the value, or nothing for a NaN.
+fn result_suffix(value: f32) -> String {
     if value.is_nan() { String::new() } else { format!(" › {value:.2}") }
 }
 

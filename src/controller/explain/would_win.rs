@@ -10,21 +10,21 @@ use crate::{
     brain::Node,
     controller::{
         analysis::{
-            proof::Breakpoints,
+            proof::{Breakpoints, CurveRange},
             win_bounds::{NodeFacts, WinBounds},
         },
         inputs::Inputs,
         rules::eligibility::is_switched_on,
     },
-    score::{Bounds, Range},
+    score::Bounds,
 };
 
 /// Each range is tried at this many even steps, and on both sides of each key and limit.
 const STEPS: u16 = 4000;
-/// Of a set with more candidates than this, only the first are tried, and the one in hand.
+/// Of a set with more candidates than this, only the first are tried, and the one that the node read.
 const MAX_CANDIDATES: usize = 16;
-/// So few places are quicker to try than to bound.
-const FEW: usize = 4;
+/// With no more samples than this, trying each is quicker than computing bounds.
+const FEW_SAMPLES: usize = 4;
 
 /// A value for one input, with which a node wins.
 #[derive(Clone, Debug, PartialEq)]
@@ -32,6 +32,7 @@ pub struct WouldWin {
     input: String,
     unit: String,
     candidate: Option<u64>,
+    /// The input's present value.
     from: f32,
     value: f32,
 }
@@ -53,7 +54,7 @@ impl WouldWin {
     }
 }
 
-/// Such as "player_distance fell to 4.2 m".
+/// Writes a phrase such as "player_distance fell to 4.2 m".
 impl fmt::Display for WouldWin {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let verb = match self.from {
@@ -66,25 +67,32 @@ impl fmt::Display for WouldWin {
     }
 }
 
+/// The result of a search that may have given up early.
+pub(crate) struct WouldWinSearch {
+    /// The smallest change that was found.
+    pub change: Option<WouldWin>,
+    /// Whether the search ended within its budget.
+    pub is_complete: bool,
+}
+
 impl Inspection {
     /// The smallest change of one input, as a share of its range, with which a node would be on the
     /// winner's path. `None` if it is already, or if no such change is found.
     pub fn would_win(&self, node: &Node) -> Option<WouldWin> {
-        self.would_win_within(node, usize::MAX).0
+        self.would_win_within(node, usize::MAX).change
     }
 
-    /// Gives up after about `budget` scores, and says whether it got to the end.
-    pub(crate) fn would_win_within(&self, node: &Node, budget: usize) -> (Option<WouldWin>, bool) {
+    /// Like [`would_win`](Self::would_win), but gives up after evaluating about `budget` scores.
+    pub(crate) fn would_win_within(&self, node: &Node, budget: usize) -> WouldWinSearch {
         let brain = self.brain();
         let Some(node) = brain.node_by_key(node.key).filter(|node| !self.explanation().is_on_path(node))
         else {
-            return (None, true);
+            return WouldWinSearch { change: None, is_complete: true };
         };
-        let win_bounds = WinBounds::new(brain, |node| self.facts(node));
-        let mut search = Search {
+        let mut search = InputSearch {
             inspection: self,
             node,
-            win_bounds,
+            win_bounds: WinBounds::new(brain, |node| self.node_facts(node)),
             inputs: self.inputs().clone(),
             budget,
             input: 0,
@@ -92,161 +100,184 @@ impl Inspection {
             bounds: Vec::new(),
         };
         let mut breakpoints = Breakpoints::default();
-        brain.nodes().iter().for_each(|node| breakpoints.add_node(node));
+        for node in brain.nodes() {
+            breakpoints.add_node(node);
+        }
 
-        let mut best: Option<(f32, WouldWin)> = None;
+        let mut change = None;
+        let mut smallest_share = f32::MAX;
         for (position, input) in brain.inputs().iter().enumerate() {
-            let places = self.places(position, &breakpoints);
-            let in_hand = self.explanation().row(node, position, 0);
-            let others = self
-                .inputs()
-                .rows_of_input(0, position)
-                .take(MAX_CANDIDATES)
-                .filter(|row| Some(*row) != in_hand);
-            for row in in_hand.into_iter().chain(others) {
+            let samples = self.samples_of(position, &breakpoints);
+            for row in self.rows_to_try(node, position) {
                 let from = self.inputs().values(position)[row];
-                for value in search.along(position, row, &places) {
+                for value in search.nearest_wins(position, row, &samples) {
                     let share = (value - from).abs() / (input.range.high - input.range.low);
-                    if best.as_ref().is_none_or(|(least, _)| share < *least) {
-                        let candidate = input.set.map(|set| self.inputs().key(set, row));
-                        let change = WouldWin {
+                    if change.is_none() || share < smallest_share {
+                        smallest_share = if share.is_nan() { f32::MAX } else { share };
+                        change = Some(WouldWin {
                             input: input.name.clone(),
                             unit: input.unit.clone(),
-                            candidate,
+                            candidate: input.set.map(|set| self.inputs().key(set, row)),
                             from,
                             value,
-                        };
-                        best = Some((if share.is_nan() { f32::MAX } else { share }, change));
+                        });
                     }
                 }
             }
         }
-        (best.map(|(_, change)| change), !search.is_spent())
+        WouldWinSearch { change, is_complete: !search.is_over_budget() }
     }
 
-    fn facts(&self, node: &Node) -> NodeFacts {
+    /// The rows of an input to vary: first the one that the node read, then those of other candidates.
+    fn rows_to_try(&self, node: &Node, input: usize) -> impl Iterator<Item = usize> {
+        let own = self.explanation().row(node, input, 0);
+        let rows = self.inputs().rows_of_input(0, input).take(MAX_CANDIDATES);
+        own.into_iter().chain(rows.filter(move |row| Some(*row) != own))
+    }
+
+    /// What the bot's state says about a node, whichever input is varied.
+    fn node_facts(&self, node: &Node) -> NodeFacts {
         let brain = self.brain();
         let state = &self.state;
-        let modifier = state.personality().modifier_of(node.key);
         let depth = brain.lineage(node).count() - 1;
         let step = state.step(depth).filter(|step| step.is_of(node));
-        // With targets it runs on one of them at most, and which is in hand is not known here.
-        let is_sure = brain.lineage(node).all(|above| above.for_each.is_none());
-        let known = |may: bool| {
-            if may { step.filter(|step| is_sure && step.is(node, None)).map(|_| true) } else { Some(false) }
-        };
+
+        // A node with targets runs on one of them at most, so what is true of that one is unknown of the node.
+        let has_no_targets = brain.lineage(node).all(|above| above.for_each.is_none());
+        let is_certain = has_no_targets && step.is_some_and(|step| step.is(node, None));
+        let known =
+            |is_true_of_step: bool| if is_true_of_step { is_certain.then_some(true) } else { Some(false) };
+
         let is_nan = |input: usize| self.inputs().values(input).iter().any(|value| value.is_nan());
-        let gates = node.when.iter().chain(&node.keep).find_map(|gate| gate.find_input(&is_nan));
+        let may_read_nan = node.score.find_input(&is_nan).is_some()
+            || node.when.iter().chain(&node.keep).any(|gate| gate.find_input(&is_nan).is_some());
         NodeFacts {
             is_on: is_switched_on(node, state) && state.resting_until(node, None, self.now).is_none(),
             is_running: known(step.is_some()),
             is_committed: known(step.is_some_and(|step| step.is_committed(node, self.now))),
-            may_drop_out: node.for_each.is_some()
-                || state.has_failed(node)
-                || node.score.find_input(&is_nan).or(gates).is_some(),
-            modifier,
+            may_drop_out: node.for_each.is_some() || state.has_failed(node) || may_read_nan,
+            modifier: state.personality().modifier_of(node.key),
         }
     }
 
-    /// The values of an input that are worth trying, in order.
-    fn places(&self, input: usize, breakpoints: &Breakpoints) -> Vec<f32> {
-        let declared = self.brain().inputs()[input].range;
-        let mut ranges: Vec<Range> = Vec::new();
-        for (_, range) in breakpoints.ranges.iter().filter(|(read, _)| *read == input) {
-            ranges.extend(Some(*range).filter(|range| !ranges.contains(range)));
+    /// The values of an input that are worth trying, in rising order. An input that nothing reads has none.
+    fn samples_of(&self, input: usize, breakpoints: &Breakpoints) -> Vec<f32> {
+        let mut samples = Vec::new();
+        let mut add_both_sides = |at: f32| samples.extend([at.next_down(), at, at.next_up()]);
+        for limit in breakpoints.limits.iter().filter(|limit| limit.input == input) {
+            add_both_sides(limit.value);
         }
-        let limits = breakpoints.limits.iter().filter(|(read, _)| *read == input).map(|(_, limit)| *limit);
-        let terms = self
-            .brain()
-            .nodes()
-            .iter()
-            .flat_map(|node| node.score.curves())
-            .filter(|term| term.input == input);
-        let keys = terms.flat_map(|term| {
-            term.source.curve.shape().breakpoints().into_iter().map(|x| term.range.at(x.clamp(0.0, 1.0)))
-        });
-        let mut places: Vec<f32> =
-            limits.chain(keys).flat_map(|at| [at.next_down(), at, at.next_up()]).collect();
-        let steps = |range: Range| (0..=STEPS).map(move |step| range.at(f32::from(step) / f32::from(STEPS)));
-        places.extend(ranges.into_iter().flat_map(steps));
-        places.extend(places.first().map(|_| [declared.low, declared.high]).into_iter().flatten());
-        places.sort_by(f32::total_cmp);
-        places.dedup();
-        places
+        let terms = self.brain().nodes().iter().flat_map(|node| node.score.curves());
+        for term in terms.filter(|term| term.input == input) {
+            for x in term.source.curve.shape().breakpoints() {
+                add_both_sides(term.range.at(x.clamp(0.0, 1.0)));
+            }
+        }
+
+        let mut sampled_ranges = Vec::new();
+        for &CurveRange { range, .. } in breakpoints.ranges.iter().filter(|curve| curve.input == input) {
+            if !sampled_ranges.contains(&range) {
+                sampled_ranges.push(range);
+                samples.extend((0..=STEPS).map(|step| range.at(f32::from(step) / f32::from(STEPS))));
+            }
+        }
+
+        if !samples.is_empty() {
+            let declared = self.brain().inputs()[input].range;
+            samples.extend([declared.low, declared.high]);
+        }
+        samples.sort_by(f32::total_cmp);
+        samples.dedup();
+        samples
     }
 }
 
-struct Search<'a> {
+/// Varies one value of a copy of the inputs at a time, to find where a node wins.
+struct InputSearch<'a> {
     inspection: &'a Inspection,
     node: &'a Node,
     win_bounds: WinBounds<'a>,
     inputs: Inputs,
     budget: usize,
-    /// The value that is being moved.
+    /// The column and the row of the value that is being varied.
     input: usize,
     row: usize,
+    /// The bounds of each input over the samples that are being searched.
     bounds: Vec<Bounds>,
 }
 
-impl Search<'_> {
-    /// The nearest winning value on each side.
-    fn along(&mut self, input: usize, row: usize, places: &[f32]) -> Vec<f32> {
+impl InputSearch<'_> {
+    /// The nearest winning value above the present one, and the nearest below it.
+    fn nearest_wins(&mut self, input: usize, row: usize, samples: &[f32]) -> Vec<f32> {
         self.input = input;
         self.row = row;
         let columns = 0..self.inspection.brain().inputs().len();
         self.bounds =
             columns.map(|column| Bounds::around(self.inputs.values(column).iter().copied())).collect();
-        let from = self.inputs.values(input)[row];
-        let (below, above) = places.split_at(places.partition_point(|place| *place < from));
+
+        let present = self.inputs.values(input)[row];
+        let (below, upwards) = samples.split_at(samples.partition_point(|sample| *sample < present));
         let downwards: Vec<f32> = below.iter().rev().copied().collect();
-        let mut found = Vec::new();
-        for side in [above, &downwards] {
+        let mut wins = Vec::new();
+        for side in [upwards, &downwards] {
             if let Some(position) = self.first_win(side) {
-                found.push(self.round_value(
-                    position.checked_sub(1).map_or(from, |before| side[before]),
-                    side[position],
-                ));
+                let last_loss = position.checked_sub(1).map_or(present, |before| side[before]);
+                wins.push(self.round_value(last_loss, side[position]));
             }
         }
-        self.inputs.values_mut(input)[row] = from;
-        found
+
+        self.inputs.values_mut(input)[row] = present;
+        wins
     }
 
-    fn is_spent(&self) -> bool {
+    fn is_over_budget(&self) -> bool {
         self.win_bounds.work.get() > self.budget
     }
 
-    fn first_win(&mut self, places: &[f32]) -> Option<usize> {
-        if self.is_spent() {
-            return None;
-        } else if places.len() <= FEW {
-            return places.iter().position(|place| self.wins_at(*place));
-        }
-        let others = self.inputs.values(self.input).iter().enumerate().filter(|(row, _)| *row != self.row);
-        self.bounds[self.input] =
-            Bounds::around(others.map(|(_, value)| *value).chain([places[0], places[places.len() - 1]]));
-        if self.win_bounds.obstacle(self.node, &self.bounds).is_some() {
+    /// The position of the first sample at which the node wins. It bisects, and skips each half that bounds rule out.
+    fn first_win(&mut self, samples: &[f32]) -> Option<usize> {
+        if self.is_over_budget() {
             return None;
         }
-        let (near, far) = places.split_at(places.len() / 2);
+        if samples.len() <= FEW_SAMPLES {
+            return samples.iter().position(|sample| self.wins_at(*sample));
+        }
+
+        let column = self.inputs.values(self.input).iter().enumerate();
+        let other_rows = column.filter(|(row, _)| *row != self.row).map(|(_, value)| *value);
+        let ends = [samples[0], samples[samples.len() - 1]];
+        self.bounds[self.input] = Bounds::around(other_rows.chain(ends));
+        if self.win_bounds.blocker(self.node, &self.bounds).is_some() {
+            return None;
+        }
+
+        let (near, far) = samples.split_at(samples.len() / 2);
         self.first_win(near).or_else(|| Some(near.len() + self.first_win(far)?))
     }
 
+    /// Whether the real evaluator makes the node win with this value.
     fn wins_at(&mut self, value: f32) -> bool {
-        self.win_bounds.work.update(|work| work + self.inputs.brain().nodes().len() + self.inputs.size());
+        self.win_bounds.add_work(self.inputs.brain().nodes().len() + self.inputs.size());
         self.inputs.values_mut(self.input)[self.row] = value;
         explain(&self.inputs, 0, &self.inspection.state, self.inspection.now).is_on_path(self.node)
     }
 
-    /// The roundest value that wins, from about where `losing` gives way to `winning` onwards.
+    /// The roundest value that wins, at or a little past the change from `losing` to `winning`.
     fn round_value(&mut self, losing: f32, winning: f32) -> f32 {
         let range = self.inspection.brain().inputs()[self.input].range;
-        let coarsest = (f64::from(range.high - range.low) / 100.0).log10().floor() as i32;
-        let onward = if losing > winning { f64::floor } else { f64::ceil };
-        let rounded = (coarsest - 4..=coarsest).rev().flat_map(|power| {
-            let steps = f64::from(winning) / 10f64.powi(power);
-            [steps.round(), onward(steps)].map(|steps| (steps * 10f64.powi(power)) as f32 + 0.0)
-        });
-        rounded.into_iter().find(|value| self.wins_at(*value)).unwrap_or(winning)
+        let coarsest_power = (f64::from(range.high - range.low) / 100.0).log10().floor() as i32;
+        let round_onward = if losing > winning { f64::floor } else { f64::ceil };
+        for power in (coarsest_power - 4..=coarsest_power).rev() {
+            let unit = 10f64.powi(power);
+            let units = f64::from(winning) / unit;
+            for rounded in [units.round(), round_onward(units)] {
+                // Adding 0 turns -0 into 0.
+                let value = (rounded * unit) as f32 + 0.0;
+                if self.wins_at(value) {
+                    return value;
+                }
+            }
+        }
+        winning
     }
 }

@@ -2,9 +2,10 @@
 
 use std::time::Duration;
 
+use super::pick::Bid;
 use crate::{
     brain::{Node, Scope},
-    controller::state::RunState,
+    controller::state::{Choice, RunState, Step},
     score::clears_threshold,
 };
 
@@ -65,6 +66,19 @@ impl Contestant<'_> {
             return Err(Exclusion::BelowThreshold { value });
         }
         Ok(value)
+    }
+
+    /// The bid that the node makes once it is eligible. `row` is its own candidate's, and `step` is its place on the running path.
+    #[inline(always)]
+    pub fn bid(&self, value: f32, row: Option<usize>, step: Option<&Step>) -> Bid {
+        Bid {
+            choice: Choice { node: self.node.index, target: self.target, row },
+            value,
+            rank: self.node.rank,
+            is_running: step.is_some(),
+            is_unfinished: step.is_some_and(|step| !step.done),
+            is_committed: self.is_committed,
+        }
     }
 }
 

@@ -7,70 +7,89 @@ use crate::{
     brain::{Ending, Node, Scope, Transition},
     controller::{
         inputs::Inputs,
-        state::{Outcome, RunState},
+        state::{MachineState, Machines, Outcome, RunState},
     },
 };
 
-/// One bot, as it enters a machine's scope.
+/// What a machine's transitions read, for one bot that enters the machine's scope.
 pub(crate) struct MachineContext<'a> {
     pub inputs: &'a Inputs,
     pub bot: usize,
     pub state: &'a RunState,
-    /// The row of the candidate in hand, for each set.
-    pub chosen: &'a [usize],
-    pub given: Option<u64>,
+    /// For each set, the row of the candidate that a node above this scope has chosen.
+    pub candidate_rows: &'a [usize],
+    /// The target that was passed down to this scope.
+    pub inherited_target: Option<u64>,
     pub now: Duration,
 }
 
 impl MachineContext<'_> {
-    /// Keeps the bids that the machine may move to or stay in, the most preferred first.
-    /// Gives an input whose NaN kept a transition from holding.
-    pub fn narrow(&self, scope: &Scope, bids: &mut Vec<Bid>) -> Option<usize> {
+    /// Keeps the bids that the machine may move to or stay in, and sorts the most preferred first.
+    ///
+    /// Returns an input whose NaN kept a transition from holding.
+    pub fn restrict_bids(&self, scope: &Scope, bids: &mut Vec<Bid>) -> Option<usize> {
         let brain = self.inputs.brain();
         let machines = self.state.machines()?;
-        let (current, state) =
-            machines.states.iter().filter(|state| state.given == self.given).find_map(|state| {
-                Some((brain.node_by_key(state.node).filter(|node| scope.nodes.contains(&node.index))?, state))
-            })?;
+        let (current, state) = self.current_state(machines, scope)?;
+
         let read = |input: usize| self.read(input, current, state.target);
         let holds = |transition: &Transition| {
-            has_ended_so(transition.after, machines.ending)
+            matches_ending(transition.after, machines.ending)
                 && transition.when.as_ref().is_none_or(|when| when.truth(&read) == 1.0)
         };
-        let is_ruled_out = bids.iter().all(|bid| bid.choice.node != current.index)
-            && self.state.resting_until(current, state.target, self.now).is_none();
+        let current_is_eligible = bids.iter().any(|bid| bid.choice.node == current.index);
+        let starts_over =
+            !current_is_eligible && self.state.resting_until(current, state.target, self.now).is_none();
+        // A lower number is preferred: first the transitions that hold, in order, and then staying or starting over.
         let preference = |node: usize| {
             let by_transition = current.next.iter().position(|next| next.to == node && holds(next));
-            by_transition.or((node == current.index || is_ruled_out).then_some(current.next.len()))
+            by_transition.or((node == current.index || starts_over).then_some(current.next.len()))
         };
+
         let allowed = bids.iter().filter(|bid| preference(bid.choice.node).is_some());
         let lowest_rank = allowed.map(|bid| bid.rank).fold(current.rank, i64::min);
-        // Its scope may turn out to have nothing eligible. The machine then starts over, unless there is a rest to wait out.
+        // The state's own scope may have nothing eligible. The machine then starts over, unless there is a rest to wait out.
         let may_fall_back = brain.child_scope(current).is_some()
-            && bids.iter().any(|bid| bid.choice.node == current.index)
-            && !self.state.has_a_rest_below(brain, current, self.now);
+            && current_is_eligible
+            && !self.state.has_rest_below(brain, current, self.now);
         bids.retain(|bid| may_fall_back || bid.rank > lowest_rank || preference(bid.choice.node).is_some());
         bids.sort_unstable_by_key(|Bid { choice, .. }| {
             (preference(choice.node).unwrap_or(usize::MAX), choice.node, choice.row)
         });
-        // A state whose target has gone is not missing an input.
+
+        // A candidate's input is NaN when the target has gone, which is not worth a warning.
         let is_missing = |input: usize| brain.inputs()[input].set.is_none() && read(input).is_nan();
         current.next.iter().find_map(|transition| transition.when.as_ref()?.find_input(&is_missing))
     }
 
+    /// The node of `scope` that its machine is in, unless the machine has yet to start on this target.
+    fn current_state<'m>(&self, machines: &'m Machines, scope: &Scope) -> Option<(&Node, &'m MachineState)> {
+        for state in &machines.states {
+            if state.inherited_target == self.inherited_target
+                && let Some(node) = self.inputs.brain().node_by_key(state.node)
+                && scope.nodes.contains(&node.index)
+            {
+                return Some((node, state));
+            }
+        }
+        None
+    }
+
+    /// An input's value as the current state's transitions see it.
     fn read(&self, input: usize, current: &Node, target: Option<u64>) -> f32 {
         let row = match self.inputs.brain().inputs()[input].set {
             None => Some(self.bot),
             Some(set) if current.for_each == Some(set) => {
                 self.inputs.rows(self.bot, set).find(|row| Some(self.inputs.key(set, *row)) == target)
             }
-            Some(set) => Some(self.chosen[set]),
+            Some(set) => Some(self.candidate_rows[set]),
         };
         row.map_or(f32::NAN, |row| self.inputs.values(input)[row])
     }
 }
 
-fn has_ended_so(wanted: Option<Ending>, outcome: Option<Outcome>) -> bool {
+/// Whether the last action ended as a transition's `after` asks.
+fn matches_ending(wanted: Option<Ending>, outcome: Option<Outcome>) -> bool {
     match wanted {
         None => true,
         Some(Ending::End) => outcome.is_some(),

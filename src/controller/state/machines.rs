@@ -5,45 +5,51 @@ use serde::{Deserialize, Serialize};
 use super::{Choice, Outcome};
 use crate::brain::{Brain, Node, NodeKey, Pick};
 
-/// The states that a bot's machines are in. Unlike running nodes, they outlast an action's end, and idleness.
+/// The current state of each of a bot's machines. Unlike running nodes, these outlast an action's end, and idleness.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Machines {
-    pub states: Vec<State>,
-    /// How the last action ended, until another starts.
+    pub states: Vec<MachineState>,
+    /// How the last action ended. It is cleared when another starts.
     pub ending: Option<Outcome>,
 }
 
+/// The node that one machine is in.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct State {
+#[serde(rename = "State")]
+pub(crate) struct MachineState {
     pub node: NodeKey,
-    /// The target that was passed down to its scope. On another, the machine starts over.
-    pub given: Option<u64>,
+    /// The target that was passed down to the machine's scope. On another target, the machine starts over.
+    #[serde(rename = "given")]
+    pub inherited_target: Option<u64>,
     pub target: Option<u64>,
 }
 
 impl Machines {
+    /// Moves each machine on the winner's path to its winning node. An idle bot's machines stay where they are.
     pub fn follow(&mut self, brain: &Brain, won: &[Choice]) {
         if won.is_empty() {
             return;
         }
         self.ending = None;
         self.states.clear();
-        let mut given = None;
+
+        let mut inherited_target = None;
         for choice in won {
             let node = &brain.nodes()[choice.node];
             if brain.scope_of(node).pick == Pick::Machine {
-                self.states.push(State { node: node.key, given, target: choice.target });
+                self.states.push(MachineState { node: node.key, inherited_target, target: choice.target });
             }
-            given = choice.target;
+            inherited_target = choice.target;
         }
     }
 
-    pub fn note_end(&mut self, outcome: Outcome) {
+    /// Remembers how an action ended, for the transitions that have `after`.
+    pub fn record_ending(&mut self, outcome: Outcome) {
         self.ending = (!self.states.is_empty()).then_some(outcome);
     }
 
     pub fn targets_mut(&mut self) -> impl Iterator<Item = &mut u64> {
-        self.states.iter_mut().flat_map(|state| state.given.iter_mut().chain(&mut state.target))
+        self.states.iter_mut().flat_map(|state| state.inherited_target.iter_mut().chain(&mut state.target))
     }
 
     pub fn is_in(&self, node: &Node) -> bool {

@@ -1,34 +1,39 @@
-//! As much of a bot's state as most decisions need, in four bytes.
+//! The part of a bot's state that most decisions need, packed into four bytes.
 
-/// The node that is running, and whether there is more to know.
+/// The index of a bot's running node in the low 28 bits, and flags that say when its full state must be read.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct PackedState(u32);
 
 impl PackedState {
-    /// It has a personality or a rest, which must be looked up for each node.
+    /// Flag: the bot has a personality or a resting node, which must be looked up for each node.
     pub const HAS_EXTRAS: u32 = 1 << 28;
-    /// Its decision is wanted even if nothing changes.
+    /// Flag: the bot's decision is wanted even if nothing changes.
     pub const MUST_REPORT: u32 = 1 << 29;
-    /// One node does not describe what it runs: it has a target, or its action has just ended.
+    /// Flag: a node's index does not describe what the bot runs, since it has a target or its action has just ended.
     const IS_COMPLEX: u32 = 1 << 30;
-    /// It is not to decide at all.
+    /// Flag: the bot does not decide in this batch.
     const IS_SKIPPED: u32 = 1 << 31;
-    /// In place of a node's position.
+    /// The node index of a bot that runs nothing. It is also the mask of the index bits.
     pub const NO_NODE: u32 = Self::HAS_EXTRAS - 1;
 
+    /// The state of a bot that runs nothing.
     pub const IDLE: Self = Self(Self::NO_NODE);
+    /// The state of a bot for which only the general evaluator can decide.
     pub const COMPLEX: Self = Self(Self::NO_NODE | Self::IS_COMPLEX | Self::MUST_REPORT);
+    /// The state of a bot that both evaluators skip.
     pub const SKIPPED: Self = Self(Self::NO_NODE | Self::IS_SKIPPED);
 
     pub fn running(node: u32) -> Self {
         Self(node)
     }
 
+    /// Adds a flag if `is_set`. It never clears one.
     #[must_use]
     pub fn with(self, flag: u32, is_set: bool) -> Self {
         Self(self.0 | if is_set { flag } else { 0 })
     }
 
+    /// The index of the running node, or [`NO_NODE`](Self::NO_NODE).
     #[inline(always)]
     pub fn node(self) -> u32 {
         self.0 & Self::NO_NODE
@@ -39,15 +44,15 @@ impl PackedState {
         self.0 & flag != 0
     }
 
-    /// Neither tangled nor absent.
+    /// Whether the SIMD evaluator can decide for this bot: it is neither complex nor skipped.
     #[inline(always)]
-    pub fn is_plain(self) -> bool {
+    pub fn is_simple(self) -> bool {
         !self.has(Self::IS_COMPLEX | Self::IS_SKIPPED)
     }
 
-    /// Whether there is nothing at all to do if this node wins.
+    /// Whether there is nothing to do or to report if the node at this index wins.
     #[inline(always)]
-    pub fn is_content_with(self, winner: u32) -> bool {
+    pub fn is_unchanged_by(self, winner: u32) -> bool {
         self.0 & !Self::HAS_EXTRAS == winner
     }
 }

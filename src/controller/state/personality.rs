@@ -6,10 +6,12 @@ use crate::brain::NodeKey;
 
 /// A bot's own modifiers, and the nodes that it has switched off, by path.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Personality(Vec<Leaning>);
+pub struct Personality(Vec<NodeSetting>);
 
+/// One bot's own settings for one node.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-struct Leaning {
+#[serde(rename = "Leaning")]
+struct NodeSetting {
     path: String,
     key: NodeKey,
     modifier: f32,
@@ -21,13 +23,13 @@ impl Personality {
 
     /// Sets the number that is added to a node's value for this bot. It is kept finite, so that it can be saved: NaN is the lowest.
     pub fn set_modifier(&mut self, path: &str, modifier: f32) {
-        self.leaning_mut(path).modifier =
+        self.setting_mut(path).modifier =
             if modifier.is_nan() { f32::MIN } else { modifier.clamp(f32::MIN, f32::MAX) };
     }
 
     /// Switches a node off for this bot, or on again. A node that is off in the brain stays off.
     pub fn set_active(&mut self, path: &str, active: bool) {
-        self.leaning_mut(path).active = active;
+        self.setting_mut(path).active = active;
     }
 
     /// The bot's own modifier for a node.
@@ -40,30 +42,31 @@ impl Personality {
         self.is_on(NodeKey::of(path))
     }
 
+    /// The paths of the nodes that it has settings for.
     pub(crate) fn paths(&self) -> impl Iterator<Item = &str> {
-        self.0.iter().map(|leaning| leaning.path.as_str())
+        self.0.iter().map(|setting| setting.path.as_str())
     }
 
     /// The bot's own modifier for a node, or 0.
     #[inline]
     pub(crate) fn modifier_of(&self, key: NodeKey) -> f32 {
-        self.find(key).map_or(0.0, |leaning| leaning.modifier)
+        self.find(key).map_or(0.0, |setting| setting.modifier)
     }
 
     /// Whether the bot has left a node on.
     #[inline]
     pub(crate) fn is_on(&self, key: NodeKey) -> bool {
-        self.find(key).is_none_or(|leaning| leaning.active)
+        self.find(key).is_none_or(|setting| setting.active)
     }
 
     #[inline]
-    fn find(&self, key: NodeKey) -> Option<&Leaning> {
-        self.0.iter().find(|leaning| leaning.key == key)
+    fn find(&self, key: NodeKey) -> Option<&NodeSetting> {
+        self.0.iter().find(|setting| setting.key == key)
     }
 
-    fn leaning_mut(&mut self, path: &str) -> &mut Leaning {
-        let position = self.0.iter().position(|leaning| leaning.path == path).unwrap_or_else(|| {
-            self.0.push(Leaning {
+    fn setting_mut(&mut self, path: &str) -> &mut NodeSetting {
+        let position = self.0.iter().position(|setting| setting.path == path).unwrap_or_else(|| {
+            self.0.push(NodeSetting {
                 path: path.to_owned(),
                 key: NodeKey::of(path),
                 modifier: 0.0,

@@ -1,47 +1,99 @@
-//! The controller, in columns, against the plain evaluator, on random brains.
+//! The batch evaluators against the reference evaluator, which calls the rules directly.
 
 use std::time::Duration;
 
-use super::generator::Generator;
+use super::{generator::Generator, test_bot::TestBot};
 use crate::controller::*;
 
 #[test]
-fn the_controller_decides_as_the_plain_evaluator_does() {
+fn the_controller_decides_as_the_reference_evaluator_does() {
     let mut generator = Generator::new(7);
     let mut controller = Controller::default();
     let mut nested = 0;
     let mut targeted = 0;
     let mut idle = 0;
     for round in 0..300 {
-        generator.is_plain = round >= 150;
+        generator.suits_simd = round >= 150;
         let brain = generator.brain(3);
-        let bots = if round % 100 == 99 { BATCH + 70 } else { generator.rng.usize(1..140) };
-        let mut fast: Vec<RunState> = (0..bots as u64).map(RunState::new).collect();
-        for state in fast.iter_mut().step_by(3) {
+        let bots = if round % 100 == 99 { BATCH_SIZE + 70 } else { generator.rng.usize(1..140) };
+        let mut states: Vec<RunState> = (0..bots as u64).map(RunState::new).collect();
+        for state in states.iter_mut().step_by(3) {
             let node = &brain.nodes()[generator.rng.usize(..brain.nodes().len())];
             state.personality_mut().set_modifier(node.path(), generator.number() - 0.5);
             state.personality_mut().set_active(node.path(), generator.rng.u8(..4) > 0);
         }
-        let mut plain = fast.clone();
+        let mut reference_states = states.clone();
+
         let mut inputs = Inputs::new(&brain, bots);
         for now in (0..12).map(|tick| Duration::from_millis(250 * tick)) {
             generator.fill(&mut inputs, bots);
-            for (bot, decision) in controller.decide(&inputs, &mut fast, now).iter().enumerate() {
-                let explanation = explain(&inputs, bot, &plain[bot], now);
+            for (bot, decision) in controller.decide(&inputs, &mut states, now).iter().enumerate() {
+                let explanation = explain(&inputs, bot, &reference_states[bot], now);
                 let winner = explanation.winner().map(|node| node.path());
                 assert_eq!(decision.node(&brain).map(|node| node.path()), winner);
                 assert_eq!(decision.target(), explanation.target());
-                assert_eq!(decision.starts(), explanation.apply(&mut plain[bot]));
-                assert_eq!(fast[bot], plain[bot]);
+                assert_eq!(decision.starts(), explanation.apply(&mut reference_states[bot]));
+                assert_eq!(states[bot], reference_states[bot]);
+
                 nested += usize::from(winner.is_some_and(|path| path.contains('/')));
                 targeted += usize::from(decision.target().is_some());
                 idle += usize::from(winner.is_none());
+
+                // One action in five ends.
                 if let Some(outcome) = [Outcome::Success, Outcome::Failure].get(generator.rng.usize(..10)) {
-                    fast[bot].finish(&brain, *outcome, now);
-                    plain[bot].finish(&brain, *outcome, now);
+                    states[bot].finish(&brain, *outcome, now);
+                    reference_states[bot].finish(&brain, *outcome, now);
                 }
             }
         }
     }
-    assert!(nested.min(targeted).min(idle) > 5000, "{nested} {targeted} {idle}");
+    assert!(nested > 5000, "only {nested} winners were in an inner scope");
+    assert!(targeted > 5000, "only {targeted} winners had a target");
+    assert!(idle > 5000, "only {idle} decisions had no winner");
+}
+
+#[test]
+fn the_simd_evaluator_follows_the_rules_at_every_boundary() {
+    let fields = [
+        "",
+        "active: false",
+        "modifier: -0.25",
+        "rank: 1",
+        "rank: -1",
+        "cooldown: 1",
+        "commit: Seconds(1)",
+        "commit: UntilDone",
+        r#"when: Above("b", 0.5)"#,
+        r#"when: Below("b", 0.5), keep: Below("b", 0.75)"#,
+    ];
+    for pick in ["Best", "First"] {
+        for field in fields {
+            let nodes = format!(r#"(id: "a", score: <a>, ACT, {field}), (id: "b", score: <b>, ACT)"#);
+            assert_simd_agrees(&format!("pick: {pick}, momentum: 0.25, threshold: 0.25, nodes: [{nodes}]"));
+        }
+    }
+}
+
+/// Decides every pair of values in eighths, after each of a few histories. Eighths are exact, so they land on ties and limits.
+fn assert_simd_agrees(scope: &str) {
+    let eighths = || (0..=8u8).map(|count| f32::from(count) / 8.0);
+    let histories: [&[(f32, f32)]; 5] =
+        [&[], &[(1.0, 0.0)], &[(1.0, 0.625)], &[(0.0, 1.0)], &[(1.0, 0.0), (0.0, 1.0)]];
+    for history in histories {
+        let mut bot = TestBot::new(scope);
+        for (a, b) in history {
+            bot.decide(*a, *b);
+        }
+        let before = bot.state.clone();
+
+        for millis in [500, 1500] {
+            for (a, b) in eighths().flat_map(|a| eighths().map(move |b| (a, b))) {
+                bot.at(millis).state = before.clone();
+                let explanation = explain(&bot.inputs(a, b), 0, &before, bot.now);
+                let expected = explanation.winner().map_or("idle", |node| node.path());
+                assert_eq!(bot.decide(a, b), expected, "a = {a}, b = {b}, after {history:?}, in {scope}");
+                assert_eq!(bot.controller.deferred_count(), 0, "the general evaluator decided in {scope}");
+            }
+        }
+    }
 }

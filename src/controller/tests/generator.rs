@@ -6,17 +6,18 @@ use crate::{brain::Brain, controller::Inputs};
 
 pub struct Generator {
     pub rng: Rng,
-    /// No draws, and few targets, so that the quick way decides most.
-    pub is_plain: bool,
+    /// Brains have no weighted picks and few targets, and inputs are seldom NaN, so that the SIMD evaluator decides most.
+    pub suits_simd: bool,
+    /// The sets of the `for_each` nodes above the one that is being written.
     sets: Vec<&'static str>,
 }
 
 impl Generator {
     pub fn new(seed: u64) -> Self {
-        Self { rng: Rng::with_seed(seed), is_plain: false, sets: Vec::new() }
+        Self { rng: Rng::with_seed(seed), suits_simd: false, sets: Vec::new() }
     }
 
-    /// Coarse, so that ties and values exactly at a limit are common.
+    /// A number of eighths from 0 to 1. It is coarse so that ties and values exactly at a limit are common.
     pub fn number(&mut self) -> f32 {
         f32::from(self.rng.u8(..=8)) / 8.0
     }
@@ -26,6 +27,7 @@ impl Generator {
         format!("{:?}", names[self.rng.usize(..names.len())])
     }
 
+    /// From one to three items, each followed by a comma.
     fn several(&mut self, mut one: impl FnMut(&mut Self) -> String) -> String {
         (0..self.rng.usize(1..4)).map(|_| one(self) + ",").collect()
     }
@@ -84,7 +86,7 @@ impl Generator {
         let outer = self.sets.len();
         let set = ["kits", "foes"][self.rng.usize(..2)];
         let mut text = format!("(id: \"{id}\",");
-        if self.rng.u8(..if self.is_plain { 30 } else { 4 }) == 0 && !self.sets.contains(&set) {
+        if self.rng.u8(..if self.suits_simd { 30 } else { 4 }) == 0 && !self.sets.contains(&set) {
             self.sets.push(set);
             text += &format!("for_each: {set:?},");
         }
@@ -99,17 +101,19 @@ impl Generator {
         ];
         text.extend(optional.into_iter().filter(|_| self.rng.u8(..4) == 0));
         text += &format!("score: {},", self.score(2));
-        text += &match depth > 0 && self.rng.u8(..3) == 0 {
-            true => format!("then: Scope({})),", self.scope(depth - 1)),
-            false => "then: Action(\"act\")),".to_owned(),
-        };
+        if depth > 0 && self.rng.u8(..3) == 0 {
+            text += &format!("then: Scope({})),", self.scope(depth - 1));
+        } else {
+            text += "then: Action(\"act\")),";
+        }
         self.sets.truncate(outer);
         text
     }
 
     pub fn scope(&mut self, depth: u8) -> String {
-        let pick = ["Best", "Best", "First", "Machine", "Weighted(within: 0.4)"]
-            [self.rng.usize(..5 - usize::from(self.is_plain))];
+        let picks = ["Best", "Best", "First", "Machine", "Weighted(within: 0.4)"];
+        let picks = if self.suits_simd { &picks[..4] } else { &picks[..] };
+        let pick = picks[self.rng.usize(..picks.len())];
         let count = self.rng.usize(1..6);
         let transition = |this: &mut Self| {
             let after = ["None", "None", "Success", "Failure", "End"][this.rng.usize(..5)];
@@ -133,20 +137,23 @@ impl Generator {
         Brain::from_text("random", &brain_text(&self.scope(depth))).unwrap()
     }
 
+    /// Gives each bot random candidates and values, some of which are NaN, infinite or out of range.
     pub fn fill(&mut self, inputs: &mut Inputs, bots: usize) {
         inputs.reset(bots);
-        for (bot, set, key) in
-            (0..bots).flat_map(|bot| (0..6).map(move |key| (bot, ["kits", "foes"][key % 2], key)))
-        {
-            if self.rng.u8(..4) > 0 {
-                inputs.offer(bot, set, key as u64);
+        for bot in 0..bots {
+            for key in 0..6 {
+                if self.rng.u8(..4) > 0 {
+                    inputs.offer(bot, ["kits", "foes"][key % 2], key as u64);
+                }
             }
         }
         for name in ["a", "b", "c", "kits", "foes"] {
             for value in inputs.column_mut(name).unwrap() {
-                *value = match self.rng.u8(..60).max(u8::from(self.is_plain && self.rng.u8(..8) > 0)) {
-                    0 => f32::NAN,
-                    1 => f32::INFINITY,
+                let kind = self.rng.u8(..60);
+                let avoids_nan = self.suits_simd && self.rng.u8(..8) > 0;
+                *value = match kind {
+                    0 if !avoids_nan => f32::NAN,
+                    0 | 1 => f32::INFINITY,
                     2..30 => self.number(),
                     _ => self.rng.f32() * 1.2 - 0.1,
                 };

@@ -1,11 +1,11 @@
-//! Lint: what it finds, and that what it proves is so.
+//! What lint finds, and that what it proves is true.
 
 use std::{collections::HashSet, time::Duration};
 
 use super::generator::{Generator, brain_text};
 use crate::{brain::Brain, controller::*, score::Bounds};
 
-/// `<x>` rises with the input `x`, and `<-x>` falls.
+/// Lint's messages for a file, in whose `body` `<x>` is a curve that rises with the input `x`, and `<-x>` one that falls.
 fn findings(file: &str, body: &str) -> Vec<String> {
     let body = body
         .replace("<x>", r#"Curve(input: "x", shape: Linear())"#)
@@ -19,13 +19,12 @@ fn findings(file: &str, body: &str) -> Vec<String> {
         .collect()
 }
 
+/// Asserts that there is one finding, which contains `words`; or, if `words` is empty, that there is none.
 #[track_caller]
-fn expect(file: &str, body: &str, words: &str) {
+fn assert_finds(file: &str, body: &str, words: &str) {
     let found = findings(file, body);
-    assert!(
-        if words.is_empty() { found.is_empty() } else { found.len() == 1 && found[0].contains(words) },
-        "{body}\n{found:?}"
-    );
+    assert_eq!(found.len(), usize::from(!words.is_empty()), "{body}\n{found:?}");
+    assert!(found.iter().all(|message| message.contains(words)), "{body}\n{found:?}");
 }
 
 #[test]
@@ -70,7 +69,7 @@ fn a_node_that_can_never_win_is_named_with_the_cause() {
             "until x leaves its range of 0 to 100",
         ),
     ] {
-        expect("t.brain.ron", scope, words);
+        assert_finds("t.brain.ron", scope, words);
     }
 }
 
@@ -86,7 +85,7 @@ fn a_node_that_wins_rarely_is_left_alone() {
         r#"nodes: [(id: "a", score: Constant(1), then: Scope(nodes: [(id: "c", score: <x>, ACT)])), (id: "b", score: Constant(0.2), ACT)]"#,
         r#"nodes: [(id: "a", score: <x>, when: Above("x", 50), keep: Above("x", 9), then: Scope(nodes: [(id: "b", score: <x>, when: Below("x", 20), ACT)]))]"#,
     ] {
-        expect("t.brain.ron", scope, "");
+        assert_finds("t.brain.ron", scope, "");
     }
 }
 
@@ -94,10 +93,8 @@ fn a_node_that_wins_rarely_is_left_alone() {
 fn stray_keys_and_unused_inputs_are_found_at_their_lines() {
     let text = "(inputs: {\n\"x\": (range: (0, 100)),\n\"spare\": ()}, nodes: [(id: \"a\", then: Action(\"a\"), score: Curve(input: \"x\", shape: Keys([\n(x: 0, y: 30),\n(x: 30, y: 0)])))])";
     let found = lint(&Brain::from_text("t.brain.ron", text).unwrap());
-    assert_eq!(
-        found.iter().map(|finding| (finding.line(), finding.node())).collect::<Vec<_>>(),
-        [(Some(5), Some("a")), (Some(3), None)]
-    );
+    let places: Vec<_> = found.iter().map(|finding| (finding.line(), finding.node())).collect();
+    assert_eq!(places, [(Some(5), Some("a")), (Some(3), None)]);
     assert!(found.to_string().contains("for 30 of 0 to 100, write 0.3"));
     assert!(!found.has_errors());
 }
@@ -131,7 +128,7 @@ fn an_unreachable_branch_is_found_and_a_reachable_one_is_not() {
         ),
         (r#"Selector([Loop(GO), Timeout(seconds: 1, child: Wait(2)), GO])"#, ""),
     ] {
-        expect("t.tree.ron", &format!("root: {}", root.replace("GO", r#"Action("go")"#)), words);
+        assert_finds("t.tree.ron", &format!("root: {}", root.replace("GO", r#"Action("go")"#)), words);
     }
 }
 
@@ -149,10 +146,8 @@ fn no_score_leaves_its_bounds() {
                 (side.low + (side.high - side.low) * (generator.rng.f32() * 1.2 - 0.1))
                     .clamp(side.low, side.high)
             });
-            assert!(
-                (bounds.low..=bounds.high).contains(&brain.nodes()[0].score.value(&|input| point[input])),
-                "{text}"
-            );
+            let value = brain.nodes()[0].score.value(&|input| point[input]);
+            assert!((bounds.low..=bounds.high).contains(&value), "{text}");
         }
     }
 }
@@ -176,12 +171,8 @@ fn a_planted_dead_node_is_found_in_any_brain() {
         let text = brain_text(&format!("{}{planted}]", scope.strip_suffix(']').unwrap()))
             .replace("ACT", r#"then: Action("a")"#);
         let found = lint(&Brain::from_text("t", &text).unwrap());
-        assert!(
-            found
-                .iter()
-                .any(|finding| finding.node() == Some("dead") && finding.message().contains("can never win")),
-            "{text}"
-        );
+        let mut about_it = found.iter().filter(|finding| finding.node() == Some("dead"));
+        assert!(about_it.any(|finding| finding.message().contains("can never win")), "{text}");
     }
 }
 
@@ -197,67 +188,33 @@ fn no_node_that_can_never_win_ever_wins() {
         // A finding that allows for a failure is put to the test only in runs without any.
         let actions_fail = round % 2 == 0;
         let found = lint(&brain);
-        let claims = found.iter().filter(|finding| {
-            finding.message().contains(if actions_fail { "can never win:" } else { "can never win" })
-        });
+        let claim = if actions_fail { "can never win:" } else { "can never win" };
+        let claims = found.iter().filter(|finding| finding.message().contains(claim));
         let claimed: HashSet<&str> = claims.filter_map(|finding| finding.node()).collect();
-        let (mut states, mut inputs): (Vec<RunState>, _) =
-            ((0..BOTS as u64).map(RunState::new).collect(), Inputs::new(&brain, BOTS));
+        let mut states: Vec<RunState> = (0..BOTS as u64).map(RunState::new).collect();
+        let mut inputs = Inputs::new(&brain, BOTS);
         let mut winners = HashSet::new();
         for now in (0..20).map(|tick| Duration::from_millis(250 * tick)) {
             generator.fill(&mut inputs, BOTS);
-            (0..brain.inputs().len()).for_each(|input| {
-                inputs
-                    .values_mut(input)
-                    .iter_mut()
-                    .filter(|value| value.is_nan())
-                    .for_each(|value| *value = -7.0)
-            });
+            // Lint's proofs are only for inputs that are numbers.
+            for input in 0..brain.inputs().len() {
+                for value in inputs.values_mut(input).iter_mut().filter(|value| value.is_nan()) {
+                    *value = -7.0;
+                }
+            }
             for decision in controller.decide(&inputs, &mut states, now) {
-                winners.extend(
-                    decision
-                        .node(&brain)
-                        .into_iter()
-                        .flat_map(|winner| brain.lineage(winner))
-                        .map(|node| node.path()),
-                );
+                if let Some(winner) = decision.node(&brain) {
+                    winners.extend(brain.lineage(winner).map(|node| node.path()));
+                }
             }
             for state in states.iter_mut().filter(|_| generator.rng.u8(..5) == 0) {
                 state.finish(&brain, if actions_fail { Outcome::Failure } else { Outcome::Success }, now);
             }
         }
         assert!(claimed.is_disjoint(&winners), "{found}\n{}", brain.files()[0].text());
-        dead = dead + claimed.len();
-        alive = alive + winners.len();
+        dead += claimed.len();
+        alive += winners.len();
     }
     assert!(dead > 200, "{dead} {alive}");
     assert!(alive > 1000, "{dead} {alive}");
-}
-
-/// The dithering in four seconds of an input that wobbles about the other node's 0.5.
-fn dithering(fields: &str, node: &str) -> Vec<Dither> {
-    let nodes = format!(
-        r#"nodes: [(id: "still", score: Constant(0.5), then: Action("a")), (id: "wobbly", {node}, then: Action("a"))]"#
-    );
-    let brain = Brain::from_text("t", &brain_text(&format!("{fields}{nodes}"))).unwrap();
-    let mut inputs = Inputs::new(&brain, 1);
-    let mut state = RunState::new(0);
-    let decide = |tick: u8| {
-        inputs.column_mut("a").unwrap()[0] = 0.5 + 0.063 * f32::from(tick).sin();
-        let decision = Inspection::new(&inputs, 0, &state, Duration::from_millis(100) * tick.into());
-        decision.explanation().apply(&mut state);
-        decision
-    };
-    find_dithering(&brain, (0..40).map(decide).collect::<Vec<_>>().iter())
-}
-
-#[test]
-fn dithering_is_found_with_the_least_momentum_that_stops_it() {
-    let node = r#"score: Curve(input: "a", shape: Linear())"#;
-    assert_eq!(dithering("", node)[0].momentum(), Some(0.07));
-    assert!(dithering("momentum: 0.07,", node).is_empty());
-    assert!(!dithering("momentum: 0.06,", node).is_empty());
-
-    let flicker = dithering("", r#"score: Constant(0.9), when: Above("a", 0.5)"#);
-    assert!(flicker[0].finding("it").to_string().contains("momentum will not help"));
 }

@@ -1,4 +1,4 @@
-//! Why, and why not.
+//! Explanations in words, and the search for a change that would make a node win.
 
 use std::time::Duration;
 
@@ -7,7 +7,9 @@ use crate::{brain::Brain, controller::*};
 
 fn inspect(brain: &Brain, values: &[(&str, f32)]) -> Inspection {
     let mut inputs = Inputs::new(brain, 1);
-    values.iter().for_each(|(name, value)| inputs.column_mut(name).unwrap()[0] = *value);
+    for (name, value) in values {
+        inputs.column_mut(name).unwrap()[0] = *value;
+    }
     Inspection::new(&inputs, 0, &RunState::new(0), Duration::ZERO)
 }
 
@@ -54,49 +56,11 @@ fn each_would_win_is_true_and_the_smallest_and_one_is_offered_whenever_a_sweep_f
     let mut offered = 0;
     let mut refused = 0;
     for _ in 0..160 {
-        let brain = generator.brain(1);
-        let mut inputs = Inputs::new(&brain, 1);
-        let mut state = RunState::new(generator.rng.u64(..));
-        let mut now = Duration::ZERO;
-        let favoured = &brain.nodes()[generator.rng.usize(..brain.nodes().len())];
-        state.personality_mut().set_modifier(favoured.path(), generator.number() - 0.5);
-        for _ in 0..generator.rng.u8(..4) {
-            generator.fill(&mut inputs, 1);
-            explain(&inputs, 0, &state, now).apply(&mut state);
-            if generator.rng.u8(..4) == 0 {
-                state.finish(&brain, Outcome::Failure, now);
-            }
-            now += Duration::from_millis(200);
-        }
-        generator.fill(&mut inputs, 1);
-        let decide_with = |input: usize, row: usize, value: f32| {
-            let mut changed = inputs.clone();
-            changed.values_mut(input)[row] = value;
-            explain(&changed, 0, &state, now)
-        };
-        let share = |input: usize, row: usize, value: f32| {
-            let (low, high) = brain.inputs()[input].range();
-            ((value - inputs.values(input)[row]).abs() / (high - low)).min(9.0)
-        };
+        let inspection = random_inspection(&mut generator);
+        let brain = inspection.brain();
+        let inputs = inspection.inputs();
+        let nearest = nearest_wins_by_sweeping(&inspection);
 
-        // Its steps are not those of the search.
-        let mut nearest = vec![f32::INFINITY; brain.nodes().len()];
-        for (input, declared) in brain.inputs().iter().enumerate() {
-            for (row, step) in
-                inputs.rows_of_input(0, input).flat_map(|row| (0..=168u8).map(move |step| (row, step)))
-            {
-                let value = declared.range.at(f32::from(step) / 168.0);
-                for node in decide_with(input, row, value)
-                    .winner()
-                    .into_iter()
-                    .flat_map(|winner| brain.lineage(winner))
-                {
-                    nearest[node.index] = nearest[node.index].min(share(input, row, value));
-                }
-            }
-        }
-
-        let inspection = Inspection::new(&inputs, 0, &state, now);
         for node in brain.nodes().iter().filter(|node| !inspection.explanation().is_on_path(node)) {
             let Some(change) = inspection.would_win(node) else {
                 assert!(nearest[node.index].is_infinite(), "{}\n{}", node.path(), brain.files()[0].text());
@@ -104,15 +68,72 @@ fn each_would_win_is_true_and_the_smallest_and_one_is_offered_whenever_a_sweep_f
                 continue;
             };
             let input = inputs.position(change.input()).unwrap();
-            let is_it = |row: &usize| {
-                brain.inputs()[input].set.map(|set| inputs.key(set, *row)) == change.candidate()
-            };
-            let row = inputs.rows_of_input(0, input).find(is_it).unwrap();
-            assert!(decide_with(input, row, change.value()).is_on_path(node));
-            assert!(share(input, row, change.value()) <= nearest[node.index] + 0.011, "{change}");
+            let candidate_in = |row: usize| brain.inputs()[input].set.map(|set| inputs.key(set, row));
+            let row =
+                inputs.rows_of_input(0, input).find(|row| candidate_in(*row) == change.candidate()).unwrap();
+            assert!(decide_with(&inspection, input, row, change.value()).is_on_path(node));
+            assert!(
+                size_of_change(inputs, input, row, change.value()) <= nearest[node.index] + 0.011,
+                "{change}"
+            );
             offered += 1;
         }
     }
-    assert!(offered > 100, "{offered} {refused}");
-    assert!(refused > 100, "{offered} {refused}");
+    assert!(offered > 100, "only {offered} changes were offered");
+    assert!(refused > 100, "only {refused} nodes had no change");
+}
+
+/// A decision by a random brain, for a bot that has a personality and has made a few decisions before.
+fn random_inspection(generator: &mut Generator) -> Inspection {
+    let brain = generator.brain(1);
+    let mut inputs = Inputs::new(&brain, 1);
+    let mut state = RunState::new(generator.rng.u64(..));
+    let favoured = &brain.nodes()[generator.rng.usize(..brain.nodes().len())];
+    state.personality_mut().set_modifier(favoured.path(), generator.number() - 0.5);
+
+    let mut now = Duration::ZERO;
+    for _ in 0..generator.rng.u8(..4) {
+        generator.fill(&mut inputs, 1);
+        explain(&inputs, 0, &state, now).apply(&mut state);
+        if generator.rng.u8(..4) == 0 {
+            state.finish(&brain, Outcome::Failure, now);
+        }
+        now += Duration::from_millis(200);
+    }
+    generator.fill(&mut inputs, 1);
+    Inspection::new(&inputs, 0, &state, now)
+}
+
+/// For each node, the size of the smallest change that makes it win, or infinity if a sweep finds none.
+fn nearest_wins_by_sweeping(inspection: &Inspection) -> Vec<f32> {
+    // These steps are not those of the search that is being tested.
+    const STEPS: u8 = 168;
+    let brain = inspection.brain();
+    let inputs = inspection.inputs();
+    let mut nearest = vec![f32::INFINITY; brain.nodes().len()];
+    for (input, declared) in brain.inputs().iter().enumerate() {
+        for row in inputs.rows_of_input(0, input) {
+            for step in 0..=STEPS {
+                let value = declared.range.at(f32::from(step) / f32::from(STEPS));
+                let explanation = decide_with(inspection, input, row, value);
+                let Some(winner) = explanation.winner() else { continue };
+                for node in brain.lineage(winner) {
+                    nearest[node.index] = nearest[node.index].min(size_of_change(inputs, input, row, value));
+                }
+            }
+        }
+    }
+    nearest
+}
+
+fn decide_with(inspection: &Inspection, input: usize, row: usize, value: f32) -> Explanation {
+    let mut changed = inspection.inputs().clone();
+    changed.values_mut(input)[row] = value;
+    explain(&changed, 0, &inspection.state, inspection.now)
+}
+
+/// How far `value` is from the present one, as a share of the input's range. It is finite even from NaN or infinity.
+fn size_of_change(inputs: &Inputs, input: usize, row: usize, value: f32) -> f32 {
+    let (low, high) = inputs.brain().inputs()[input].range();
+    ((value - inputs.values(input)[row]).abs() / (high - low)).min(9.0)
 }

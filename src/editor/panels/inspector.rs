@@ -15,7 +15,7 @@ use bevy_egui::egui::{
 use super::view::{BottomTab, View};
 use crate::{
     brain::{Node, NodeKey},
-    controller::Verdict,
+    controller::{Verdict, WouldWinSearch},
     editor::{Editor, widgets::style},
 };
 
@@ -54,7 +54,7 @@ impl Hints {
         let stale = losers().filter(|node| age(node) > SECONDS_BETWEEN_SEARCHES);
         let Some(node) = stale.max_by(|a, b| age(a).total_cmp(&age(b))) else { return };
 
-        let (change, is_complete) = view.inspection().would_win_within(node, SEARCH_BUDGET);
+        let WouldWinSearch { change, is_complete } = view.inspection().would_win_within(node, SEARCH_BUDGET);
         let text = match &change {
             Some(change) => format!("would win if {change}"),
             None if is_complete => "no single input could make it win".to_owned(),

@@ -7,61 +7,41 @@ use bevy::{
     reflect::{NamedField, ReflectMut, ReflectRef, TypeRegistry, serde::TypedReflectDeserializer},
 };
 
-use crate::{file::Diagnostics, tree::ActionCall};
+use crate::{
+    file::{Diagnostic, Diagnostics, Value},
+    tree::ActionCall,
+};
 
-/// Values for some fields of a struct, by position.
+/// Values for some fields of an action's struct, each after its field's position.
 #[derive(Debug, Default)]
 pub(crate) struct Parameters(Vec<(usize, Box<dyn PartialReflect>)>);
 
 impl Parameters {
-    /// `blank` is a default value of the action's type.
+    /// Reads a call's `with`. `defaults` is a value of the action's type, on which each entry is tried.
     pub fn read(
         call: &ActionCall,
-        blank: &mut dyn PartialReflect,
+        defaults: &mut dyn PartialReflect,
         types: &TypeRegistry,
         faults: &mut Diagnostics,
     ) -> Self {
-        let names: Vec<String> = match blank.reflect_ref() {
-            ReflectRef::Struct(fields) => {
-                (0..fields.field_len()).filter_map(|index| fields.name_at(index)).map(str::to_owned).collect()
-            }
-            _ => Vec::new(),
-        };
-        let declared = blank.get_represented_type_info().and_then(|info| info.as_struct().ok());
+        let names = field_names(defaults);
+        let struct_info = defaults.get_represented_type_info().and_then(|info| info.as_struct().ok());
         let mut parameters = Self::default();
         for entry in call.with.iter().flat_map(|with| with.entries()) {
             let position = names.iter().position(|name| *name == *entry.name);
-            let Some((position, field)) =
-                position.and_then(|position| Some((position, field_mut(blank, position)?)))
-            else {
+            let field = position.and_then(|position| field_mut(defaults, position));
+            let Some((position, field)) = position.zip(field) else {
                 let error = entry
                     .name_place
                     .error(format!("the action {:?} has no parameter {:?}", call.name, entry.name));
                 faults.push(error.with_choices("it takes", &entry.name, names.iter().map(String::as_str)));
                 continue;
             };
-            let kind = field.reflect_short_type_path().to_owned();
-            let value = match field.get_represented_type_info().and_then(|info| types.get(info.type_id())) {
-                Some(registration) => {
-                    entry.value.read_seed(TypedReflectDeserializer::new(registration, types))
-                }
-                None => Err(entry.value.error(format!("the game has not registered the type {kind}"))),
-            };
-            let applied = value.and_then(|value| match field.try_apply(&*value) {
-                Ok(()) => Ok(value),
-                Err(error) => Err(entry.value.error(error.to_string())),
-            });
-            let declared = declared.and_then(|fields| fields.field(&entry.name));
-            match applied {
-                Ok(_) if let Some(wanted) = declared.and_then(|declared| missed_range(declared, field)) => {
-                    let error = entry.value.error(format!("{:?} is out of range", entry.name));
-                    faults.push(error.with_help(format!("{:?} takes {wanted}", entry.name)));
-                }
+
+            let declared = struct_info.and_then(|fields| fields.field(&entry.name));
+            match read_field(&entry.name, &entry.value, field, declared, types) {
                 Ok(value) => parameters.0.push((position, value)),
-                Err(error) if error.help().is_some() => faults.push(error),
-                Err(error) => {
-                    faults.push(error.with_help(format!("{:?} takes {}", entry.name, in_words(&kind))))
-                }
+                Err(error) => faults.push(error),
             }
         }
         parameters
@@ -76,13 +56,13 @@ impl Parameters {
         action
     }
 
-    /// Brings a running action that was built from `old` up to date, and leaves its other fields alone.
-    pub fn retune<A: Reflect + Default>(&self, old: &Self, running: &mut A) {
-        let mut before = old.build::<A>();
-        let mut after = self.build::<A>();
+    /// Updates a running action that was built from `old`, and leaves the fields that were not edited alone.
+    pub fn update_running<A: Reflect + Default>(&self, old: &Self, running: &mut A) {
+        let mut old_action = old.build::<A>();
+        let mut new_action = self.build::<A>();
         for (position, _) in old.0.iter().chain(&self.0) {
-            if let Some((before, after)) =
-                field_mut(&mut before, *position).zip(field_mut(&mut after, *position))
+            if let Some(before) = field_mut(&mut old_action, *position)
+                && let Some(after) = field_mut(&mut new_action, *position)
                 && before.reflect_partial_eq(after) != Some(true)
             {
                 assign(field_mut(running, *position), after);
@@ -91,13 +71,50 @@ impl Parameters {
     }
 }
 
-/// In words, the range that a field declares with `#[reflect(@0.0..)]`, if the value is outside it.
-fn missed_range(declared: &NamedField, value: &dyn PartialReflect) -> Option<String> {
-    missed::<f32>(declared, value).or_else(|| missed::<f64>(declared, value))
+fn field_names(action: &dyn PartialReflect) -> Vec<String> {
+    let ReflectRef::Struct(fields) = action.reflect_ref() else { return Vec::new() };
+    (0..fields.field_len()).filter_map(|index| fields.name_at(index)).map(str::to_owned).collect()
 }
 
-/// A bare `0.0..` is a range of `f64` whatever the field's type is, so the two may differ.
-fn missed<T>(declared: &NamedField, value: &dyn PartialReflect) -> Option<String>
+/// Reads the value of the parameter `name`, and checks it by applying it to `field`.
+fn read_field(
+    name: &str,
+    written: &Value,
+    field: &mut dyn PartialReflect,
+    declared: Option<&NamedField>,
+    types: &TypeRegistry,
+) -> Result<Box<dyn PartialReflect>, Diagnostic> {
+    let type_name = field.reflect_short_type_path().to_owned();
+    let with_type_help = |error: Diagnostic| match error.help() {
+        Some(_) => error,
+        None => error.with_help(format!("{name:?} takes {}", describe_type(&type_name))),
+    };
+
+    let Some(registration) = field.get_represented_type_info().and_then(|info| types.get(info.type_id()))
+    else {
+        return Err(with_type_help(
+            written.error(format!("the game has not registered the type {type_name}")),
+        ));
+    };
+    let value =
+        written.read_seed(TypedReflectDeserializer::new(registration, types)).map_err(with_type_help)?;
+    field.try_apply(&*value).map_err(|error| with_type_help(written.error(error.to_string())))?;
+
+    if let Some(range) = declared.and_then(|declared| violated_range(declared, field)) {
+        return Err(written
+            .error(format!("{name:?} is out of range"))
+            .with_help(format!("{name:?} takes {range}")));
+    }
+    Ok(value)
+}
+
+/// In words, the range that a field declares with `#[reflect(@0.0..)]`, if the value is outside it.
+fn violated_range(declared: &NamedField, value: &dyn PartialReflect) -> Option<String> {
+    violated_range_of::<f32>(declared, value).or_else(|| violated_range_of::<f64>(declared, value))
+}
+
+/// Checks a range of `T`. A bare `0.0..` is a range of `f64` whatever the field's type is, so the two may differ.
+fn violated_range_of<T>(declared: &NamedField, value: &dyn PartialReflect) -> Option<String>
 where
     T: Copy + Into<f64> + std::fmt::Display,
     RangeFrom<T>: Reflect,
@@ -114,12 +131,13 @@ where
         .then(|| format!("a number from {} to {}", range.start(), range.end()))
 }
 
+/// The number in a `T` or an `Option<T>`.
 fn number_in<T: Copy + 'static>(value: &dyn PartialReflect) -> Option<T> {
     value.try_downcast_ref::<T>().copied().or_else(|| *value.try_downcast_ref::<Option<T>>()?)
 }
 
-/// A Rust type, for a designer.
-pub(crate) fn in_words(kind: &str) -> String {
+/// A Rust type in words that a designer knows, such as "a number".
+pub(crate) fn describe_type(kind: &str) -> String {
     match kind.strip_prefix("Option<").and_then(|inner| inner.strip_suffix('>')).unwrap_or(kind) {
         "f32" | "f64" => "a number".to_owned(),
         "u8" | "u16" | "u32" | "u64" | "usize" => format!("a whole number from 0 up ({kind})"),

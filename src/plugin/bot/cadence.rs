@@ -12,7 +12,7 @@ use crate::{
 };
 
 /// When a bot decides. Whatever its cadence, it also decides when its action ends, when its brain
-/// or personality is edited, and when it is [woken](super::Bot::wake).
+/// or personality is edited, and when it is [woken](crate::plugin::Bot::wake).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Cadence {
@@ -30,17 +30,18 @@ pub enum Cadence {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Timing {
     pub cadence: Cadence,
-    /// `None` before its first decision.
+    /// When the cadence next calls for a decision. It is `None` before the first, and if nothing is scheduled.
     next_decision: Option<Duration>,
-    /// When its tree has more to do.
+    /// When the bot's tree next has something to do.
     pub next_tick: Option<Duration>,
-    /// Of the inputs at its last decision.
+    /// A hash of the inputs at the last decision.
     pub fingerprint: u64,
-    /// The keys of its candidates then.
+    /// The keys of the candidates at the last decision.
     pub offered: Box<[u64]>,
 }
 
 impl Timing {
+    /// The timing of a bot that has yet to decide. A bot that decides in every tick needs none.
     pub fn of(cadence: Cadence) -> Option<Box<Self>> {
         (cadence != Cadence::EveryTick).then(|| {
             Box::new(Self {
@@ -53,6 +54,7 @@ impl Timing {
         })
     }
 
+    /// The earlier of the next decision and the next tick of the tree.
     pub fn due(&self) -> Nanos {
         [self.next_decision, self.next_tick].into_iter().flatten().min().map_or(Nanos::NEVER, Nanos::from)
     }
@@ -63,14 +65,17 @@ impl Timing {
         self.next_decision = self.next_decision.map(|next| next.saturating_add(new).saturating_sub(old));
     }
 
-    pub fn note_decision(&mut self, state: &RunState, brain: &Brain, now: Duration) {
+    /// Schedules the decision after the one that has just been made.
+    pub fn schedule_next(&mut self, state: &RunState, brain: &Brain, now: Duration) {
         self.next_tick = None;
         let Cadence::Every(interval) = self.cadence else {
-            return self.next_decision = state.next_deadline(brain, now);
+            self.next_decision = state.next_deadline(brain, now);
+            return;
         };
         self.next_decision = Some(match self.next_decision {
             None => {
-                now.saturating_add(interval.mul_f64(fastrand::Rng::with_seed(mix(state.seed(), 0)).f64()))
+                let stagger = fastrand::Rng::with_seed(mix(state.seed(), 0)).f64();
+                now.saturating_add(interval.mul_f64(stagger))
             }
             // Being woken early does not move a bot out of its place in the stagger.
             Some(next) if !is_over(next, now) => next,

@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use bevy::prelude::*;
 
-use super::horizon;
-use crate::plugin::bot::{Bot, NextDecision, cadence::Cadence};
+use super::due_by;
+use crate::plugin::bot::{Bot, header::NextDecision};
 
 /// Insert this resource to limit how many bots decide in one tick.
 ///
@@ -21,46 +21,53 @@ impl DecisionBudget {
     }
 }
 
-/// Numbers the ticks that had a budget.
+/// Counts the ticks that had a budget, to tell how long each bot has waited.
 #[derive(Resource, Default)]
 pub(crate) struct BudgetTicks(pub u64);
 
+/// The bots that are due in a tick that has a budget.
 #[derive(Default)]
-pub(super) struct Queue {
-    /// With each one's seed, since the order of entities is not the same in every run.
-    waiting: Vec<(NextDecision, u64, Entity)>,
+pub(super) struct BudgetQueue {
+    waiting: Vec<WaitingBot>,
 }
 
-impl Queue {
-    /// Makes `called` the bots whose turn it is.
-    pub fn call<'a>(
+/// The longest wait sorts first. Ties go by seed, since the order of entities is not the same in every run.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct WaitingBot {
+    since: NextDecision,
+    seed: u64,
+    entity: Entity,
+}
+
+impl BudgetQueue {
+    /// Queues the bots that are due. Those that were not waiting already are marked as waiting since `tick`.
+    pub fn add_due<'a>(
         &mut self,
-        DecisionBudget(budget): DecisionBudget,
         bots: impl Iterator<Item = (Entity, Mut<'a, Bot>)>,
-        (now, tick): (Duration, u64),
-        called: &mut Vec<Entity>,
+        now: Duration,
+        tick: u64,
     ) {
-        let horizon = horizon(now);
+        let due_by = due_by(now);
         for (entity, mut bot) in bots {
             let bot = bot.bypass_change_detection();
-            // Reading its inputs to see whether they have changed is most of what a decision costs.
-            let may_have_changed = || {
-                bot.header.turn.is_watchful()
-                    && bot.cadence() == Cadence::OnChange
-                    && bot.mind.held_until() <= horizon
-            };
-            if bot.header.turn.is_due(horizon) || may_have_changed() {
-                if !bot.header.turn.is_waiting() {
-                    bot.take_turn();
-                    bot.header.turn = NextDecision::waiting_since(tick);
-                }
-                self.waiting.push((bot.header.turn, bot.mind.state.seed(), entity));
+            // Reading a bot's inputs to see whether they have changed is most of what a decision costs, so it counts as one.
+            if !bot.header.next_decision.is_due(due_by) && !bot.watches_inputs(due_by) {
+                continue;
             }
+            if !bot.header.next_decision.is_waiting() {
+                bot.begin_decision();
+                bot.header.next_decision = NextDecision::waiting_since(tick);
+            }
+            self.waiting.push(WaitingBot { since: bot.header.next_decision, seed: bot.state.seed(), entity });
         }
+    }
+
+    /// Empties the queue, and replaces `chosen` with the bots that decide in this tick.
+    pub fn take_longest_waiting(&mut self, DecisionBudget(budget): DecisionBudget, chosen: &mut Vec<Entity>) {
         if self.waiting.len() > budget {
             self.waiting.select_nth_unstable(budget);
         }
-        called.clear();
-        called.extend(self.waiting.drain(..).take(budget).map(|(.., entity)| entity));
+        chosen.clear();
+        chosen.extend(self.waiting.drain(..).take(budget).map(|bot| bot.entity));
     }
 }

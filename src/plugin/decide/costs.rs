@@ -1,4 +1,4 @@
-//! Timing decisions, for those who ask.
+//! Measuring how long decisions take.
 
 use std::{collections::HashMap, time::Duration};
 
@@ -12,33 +12,42 @@ use crate::plugin::assets::BrainFile;
 /// themselves. It is by the wall clock, and nothing that bots do depends on it.
 #[derive(Resource, Debug, Default)]
 pub struct DecisionCosts {
-    by_brain: HashMap<AssetId<BrainFile>, (Duration, u64)>,
-    last_tick: (Duration, usize),
+    by_brain: HashMap<AssetId<BrainFile>, TotalCost>,
+    last_tick: Duration,
+    last_decisions: usize,
+}
+
+/// The time that all of one brain's decisions have taken.
+#[derive(Debug, Default)]
+struct TotalCost {
+    time: Duration,
+    decisions: u64,
 }
 
 impl DecisionCosts {
     /// The mean time of one decision by a brain, once it has made any.
     pub fn mean(&self, brain: impl Into<AssetId<BrainFile>>) -> Option<Duration> {
-        let (time, decisions) = self.by_brain.get(&brain.into()).filter(|(_, decisions)| *decisions > 0)?;
-        Some(time.div_f64(*decisions as f64))
+        let total = self.by_brain.get(&brain.into()).filter(|total| total.decisions > 0)?;
+        Some(total.time.div_f64(total.decisions as f64))
     }
 
-    /// How long all of [`GanasSystems::Decide`](super::GanasSystems::Decide) took for bots in the last tick, with their stops and starts.
+    /// How long all of [`GanasSystems::Decide`](crate::plugin::GanasSystems::Decide) took for bots in the last tick, with their stops and starts.
     pub fn last_tick(&self) -> Duration {
-        self.last_tick.0
+        self.last_tick
     }
 
     /// How many decisions were made in the last tick.
     pub fn last_decisions(&self) -> usize {
-        self.last_tick.1
+        self.last_decisions
     }
 
-    pub(crate) fn note_tick(&mut self, stopwatch: Stopwatch, decisions: usize) {
-        self.last_tick = (stopwatch.read(), decisions);
+    pub(crate) fn record_tick(&mut self, stopwatch: Stopwatch, decisions: usize) {
+        self.last_tick = stopwatch.read();
+        self.last_decisions = decisions;
     }
 }
 
-/// It reads no clock unless costs are being kept.
+/// A timer that reads no clock, and gives zero, unless the world has [`DecisionCosts`].
 #[derive(Clone, Copy)]
 pub(crate) struct Stopwatch(Option<Instant>);
 
@@ -52,9 +61,11 @@ impl Stopwatch {
     }
 }
 
-pub(crate) fn charge(world: &mut World, brain: AssetId<BrainFile>, time: Duration, decisions: usize) {
+/// Adds to a brain's total, if costs are being kept.
+pub(crate) fn add_cost(world: &mut World, brain: AssetId<BrainFile>, time: Duration, decisions: usize) {
     if let Some(mut costs) = world.get_resource_mut::<DecisionCosts>() {
         let total = costs.by_brain.entry(brain).or_default();
-        *total = (total.0 + time, total.1 + decisions as u64);
+        total.time += time;
+        total.decisions += decisions as u64;
     }
 }

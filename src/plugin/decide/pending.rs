@@ -1,12 +1,8 @@
 //! Starts and stops that have been decided, held until they can be applied in order.
+//!
+//! They are applied in order of their bots' seeds, since the order of entities is not the same in every run.
 
-use std::{
-    sync::{
-        Arc,
-        atomic::{AtomicU32, Ordering},
-    },
-    time::Duration,
-};
+use std::{sync::Arc, time::Duration};
 
 use bevy::prelude::*;
 
@@ -14,60 +10,86 @@ use crate::{
     clock::Nanos,
     hash::mix,
     plugin::{
-        actions::{Action, Actions, Start, Ticket},
-        bot::{Bot, BotState, Running},
-        link::bind::BoundAction,
+        actions::{
+            Action, ActionStart, Actions,
+            run::{Ticket, next_run_number},
+        },
+        bot::{
+            Bot,
+            state::{BotState, RunningAction},
+        },
+        bound::BoundAction,
     },
 };
 
-/// Tells a run from all recent others, so that a late ticket ends none but its own.
-pub(crate) fn next_run_number() -> u32 {
-    static NEXT: AtomicU32 = AtomicU32::new(1);
-    NEXT.fetch_add(1, Ordering::Relaxed)
-}
-
-/// Each entry has its bot's seed, to sort by: the order of entities is not the same in every run.
 #[derive(Default)]
-pub(crate) struct PendingActions {
-    /// With its place in this list. With no action, it is whatever the entity carries.
-    stops: Vec<(u64, Entity, usize, Option<u32>)>,
-    /// With its place in this list, and its run's number.
-    starts: Vec<(u64, Entity, usize, u32)>,
-    /// The game's, at hand while the world is changed.
+pub(super) struct PendingActions {
+    stops: Vec<PendingStop>,
+    starts: Vec<PendingStart>,
+    /// A copy of the game's actions, which can be used while the world is borrowed to change it.
     actions: Vec<Arc<dyn Action>>,
 }
 
+/// The fields are in the order by which stops are sorted.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct PendingStop {
+    seed: u64,
+    entity: Entity,
+    /// How many stops were queued before it.
+    order: usize,
+    /// The action's position among the game's. `None` stops every action that the entity carries.
+    action: Option<u32>,
+}
+
+/// The fields are in the order by which starts are sorted.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct PendingStart {
+    seed: u64,
+    entity: Entity,
+    /// How many starts were queued before it.
+    order: usize,
+    run_number: u32,
+}
+
 impl PendingActions {
-    pub fn strip(&mut self, entity: Entity, mind: &BotState) {
-        self.stops.push((mind.state.seed(), entity, self.stops.len(), None));
+    /// Queues the removal of any action that an earlier bot or brain has left on an entity.
+    pub fn stop_leftovers(&mut self, entity: Entity, state: &BotState) {
+        self.stops.push(PendingStop { seed: state.seed(), entity, order: self.stops.len(), action: None });
     }
 
-    /// Takes a run's components off the bot, once, if they were ever put on.
-    pub fn stop(&mut self, entity: Entity, seed: u64, running: &mut Running) {
-        if std::mem::take(&mut running.is_on_bot) {
-            self.stops.push((seed, entity, self.stops.len(), Some(running.action)));
+    /// Queues the removal of a run's components, if they are on the bot and that is not queued already.
+    pub fn stop(&mut self, entity: Entity, seed: u64, running: &mut RunningAction) {
+        if running.is_on_bot {
+            running.is_on_bot = false;
+            self.stops.push(PendingStop {
+                seed,
+                entity,
+                order: self.stops.len(),
+                action: Some(running.action),
+            });
         }
     }
 
-    pub fn stop_all(&mut self, entity: Entity, mind: &mut BotState) {
-        mind.running.iter_mut().for_each(|running| self.stop(entity, mind.state.seed(), running));
-        mind.running.clear();
+    pub fn stop_all(&mut self, entity: Entity, state: &mut BotState) {
+        let seed = state.seed();
+        for running in &mut state.running {
+            self.stop(entity, seed, running);
+        }
+        state.running.clear();
     }
 
-    /// `leaf` is the action's position among those of the bot's node.
-    pub fn start(&mut self, entity: Entity, mind: &mut BotState, action: &BoundAction, leaf: usize) {
-        let action = action.position;
-        let leaf = leaf as u32;
-        let number = next_run_number();
-        mind.running.push(Running {
-            action,
-            leaf,
-            number,
+    /// Queues the start of a run. `leaf` is the action's position among those of the bot's node.
+    pub fn start(&mut self, entity: Entity, state: &mut BotState, action: &BoundAction, leaf: usize) {
+        let run_number = next_run_number();
+        state.running.push(RunningAction {
+            action: action.position,
+            leaf: leaf as u32,
+            number: run_number,
             outcome: None,
             held_until: Nanos(0),
             is_on_bot: false,
         });
-        self.starts.push((mind.state.seed(), entity, self.starts.len(), number));
+        self.starts.push(PendingStart { seed: state.seed(), entity, order: self.starts.len(), run_number });
     }
 
     pub fn release_memory(&mut self) {
@@ -75,34 +97,41 @@ impl PendingActions {
         self.starts.shrink_to_fit();
     }
 
-    /// Observers run in here and in `apply_starts`, and may despawn any bot or change its brain.
+    /// Stops the queued actions. Observers run meanwhile, and may despawn any bot or change its brain.
     pub fn apply_stops(&mut self, world: &mut World) {
-        self.actions.extend_from_slice(&world.resource::<Actions>().registry.items[self.actions.len()..]);
+        let registered = &world.resource::<Actions>().registry.items;
+        self.actions.extend_from_slice(&registered[self.actions.len()..]);
+
         self.stops.sort_unstable();
-        for (_, entity, _, action) in self.stops.drain(..) {
+        for PendingStop { entity, action, .. } in self.stops.drain(..) {
             match action {
                 Some(action) => self.actions[action as usize].stop(world, entity),
-                None => self.actions.iter().for_each(|action| action.stop(world, entity)),
+                None => {
+                    for action in &self.actions {
+                        action.stop(world, entity);
+                    }
+                }
             }
         }
     }
 
-    /// A run that was called off in the tick that asked for it is never started.
+    /// Starts the queued runs, except those that were called off in the same tick. Observers run here too.
     pub fn apply_starts(&mut self, world: &mut World, now: Duration) {
         self.starts.sort_unstable();
-        for (seed, entity, _, number) in self.starts.drain(..) {
-            let Some(mind) = world.get_mut::<Bot>(entity).map(|bot| &mut *bot.into_inner().mind) else {
-                continue;
-            };
-            let Some((bound, node)) = mind.version.clone().zip(mind.node) else { continue };
-            let Some(running) = mind.run_numbered(number) else { continue };
+        for PendingStart { seed, entity, run_number, .. } in self.starts.drain(..) {
+            let Some(bot) = world.get_mut::<Bot>(entity) else { continue };
+            let state = &mut *bot.into_inner().state;
+            let Some((bound, node)) = state.bound.clone().zip(state.node) else { continue };
+            let Some(running) = state.find_run(run_number) else { continue };
             running.is_on_bot = true;
-            let wanted = &bound.tasks[node as usize].actions[running.leaf as usize];
-            mind.runs = mind.runs.wrapping_add(1);
-            let ticket = Ticket { bot: entity, number };
-            let seed = mix(seed, mind.runs.into());
-            let start = Start { ticket, target: mind.target, parameters: &wanted.parameters, seed, now };
-            if let Some(outcome) = wanted.action.start(world, start) {
+            let BoundAction { action, parameters, .. } =
+                &bound.nodes[node as usize].actions[running.leaf as usize];
+            state.runs = state.runs.wrapping_add(1);
+
+            let ticket = Ticket { bot: entity, number: run_number };
+            let run_seed = mix(seed, state.runs.into());
+            let start = ActionStart { ticket, target: state.target, parameters, seed: run_seed, now };
+            if let Some(outcome) = action.start(world, start) {
                 ticket.finish(outcome).apply(world);
             }
         }

@@ -1,93 +1,109 @@
-//! One thread's part in a tick: sorting bots by brain, reading their inputs and choosing, all without changing the world.
+//! One thread's part in a tick: grouping bots by brain, reading their inputs and selecting, all without changing the world.
 
 use std::{
     ops::Range,
-    sync::atomic::{AtomicUsize, Ordering},
+    sync::{
+        Arc,
+        atomic::{AtomicUsize, Ordering},
+    },
     time::Duration,
 };
 
 use bevy::prelude::*;
 
-use super::{cohorts::Cohorts, costs::Stopwatch, horizon};
+use super::{
+    costs::Stopwatch,
+    due_by,
+    slots::{BrainSlots, BrainVersion},
+};
 use crate::{
-    controller::{BATCH, Batch, Evaluators, Inputs, Inspection, PackedState, Picks, RunState},
+    controller::{BATCH_SIZE, Batch, Evaluators, Inputs, Inspection, PackedState, RunState, Selections},
     plugin::{
         bot::{Bot, cadence::Cadence},
         history::History,
-        inputs::{Readers, Span, Subjects, gather::Gatherer},
+        inputs::{Readers, Subjects, TableSpan, gather::Gatherer},
         target::Target,
     },
 };
 
-/// How many bots a thread takes on at a time.
-const PIECE: usize = BATCH;
+/// How many rows of a table a thread takes on at a time.
+const CHUNK_SIZE: usize = BATCH_SIZE;
 
-pub(super) struct Shared<'a> {
+/// What all workers read in a tick.
+pub(super) struct TickContext<'a> {
     pub world: &'a World,
     pub readers: &'a Readers,
-    pub cohorts: &'a Cohorts,
+    pub slots: &'a BrainSlots,
     pub now: Duration,
 }
 
 #[derive(Default)]
 pub(super) struct Worker {
-    /// For each cohort's slot.
-    parties: Vec<Party>,
+    /// The bots that have been collected for each brain's slot.
+    groups: Vec<BrainGroup>,
     gatherer: Gatherer,
     evaluators: Evaluators,
-    pub strangers: Vec<Entity>,
-    pub output: Output,
+    /// The bots that it met which must be written to before they can decide.
+    pub unprepared: Vec<Entity>,
+    pub output: WorkerOutput,
 }
 
-/// Bots of one brain that will decide together.
+/// Bots of one brain that will decide in one batch.
 #[derive(Default)]
-struct Party {
+struct BrainGroup {
     bots: Vec<Entity>,
     packed_states: Vec<PackedState>,
-    /// Where they are stored, if they were met in a sweep.
-    rows: Vec<u32>,
-    spans: Vec<Span>,
-    /// Those that decide only if their inputs have changed.
-    watching: Vec<usize>,
+    /// Each bot's row in its table, if the bots were met in a sweep.
+    table_rows: Vec<u32>,
+    spans: Vec<TableSpan>,
+    /// The positions of the bots that decide only if their inputs have changed.
+    only_if_changed: Vec<usize>,
+    /// It is kept from batch to batch for its memory.
     inputs: Option<Inputs>,
 }
 
-/// What is yet to be done to the world.
+/// What a worker has selected, which has yet to be applied to the world.
 #[derive(Default)]
-pub(super) struct Output {
-    pub picks: Picks,
-    /// One for each of those.
-    pub notes: Vec<Note>,
+pub(super) struct WorkerOutput {
+    pub selections: Selections,
+    /// An entry for each of the selections.
+    pub details: Vec<SelectionDetails>,
+    /// The inputs of the bots whose winners are trees, end to end.
     pub tree_inputs: Vec<f32>,
     /// The decisions of the bots that a [`History`] watches.
-    pub moments: Vec<(Entity, Inspection)>,
-    pub batches: Vec<Tally>,
+    pub inspections: Vec<(Entity, Inspection)>,
+    pub batches: Vec<BatchSummary>,
 }
 
-pub(super) struct Note {
+/// What applying a selection needs besides its winning path.
+pub(super) struct SelectionDetails {
     pub bot: Entity,
     pub target: Option<Target>,
+    /// A hash of the bot's inputs, if it decides when they change.
     pub fingerprint: u64,
+    /// The keys of the bot's candidates, if it decides when they change.
     pub offered: Box<[u64]>,
-    /// Among `tree_inputs`, if a tree has won.
-    pub inputs: Range<usize>,
+    /// The place of its inputs in [`WorkerOutput::tree_inputs`]. It is empty unless a tree has won.
+    pub tree_inputs: Range<usize>,
 }
 
-pub(super) struct Tally {
+pub(super) struct BatchSummary {
     pub slot: usize,
-    pub notes: Range<usize>,
+    /// The place of the batch's selections in the worker's output.
+    pub selections: Range<usize>,
+    /// How many bots decided, including those for which nothing changed.
     pub decisions: usize,
     pub time: Duration,
 }
 
-impl Party {
+impl BrainGroup {
     #[inline(always)]
     fn add(&mut self, entity: Entity, packed: PackedState) {
         self.bots.push(entity);
         self.packed_states.push(packed);
     }
 
-    /// The bots that were added last are in the table whose first entity is given.
+    /// Records that the bots added since the last call are in the table whose first entity is `table`.
     #[inline(always)]
     fn extend_span(&mut self, table: Entity) {
         let end = self.bots.len();
@@ -95,174 +111,211 @@ impl Party {
             Some(span) if span.table == table => span.bots.end = end,
             last => {
                 let start = last.map_or(0, |span| span.bots.end);
-                self.spans.push(Span { table, bots: start..end });
+                self.spans.push(TableSpan { table, bots: start..end });
             }
         }
     }
 
-    /// Says whether it is due, or may be.
+    /// Adds a bot if it is due, or will be if its inputs have changed. Returns whether it did.
     fn add_if_due(&mut self, entity: Entity, bot: &Bot, now: Duration) -> bool {
-        let is_due = bot.header.turn.is_due(horizon(now));
-        let timing =
-            (!is_due && bot.header.turn.is_watchful()).then_some(&bot.mind.timing).and_then(Option::as_ref);
-        let watching = timing
-            .filter(|timing| timing.cadence == Cadence::OnChange && bot.mind.held_until() <= horizon(now));
-        self.watching.extend(watching.map(|_| self.bots.len()));
-        if is_due || watching.is_some() {
-            self.add(entity, bot.header.packed.with(PackedState::MUST_REPORT, bot.header.turn.is_waiting()));
+        let next = bot.header.next_decision;
+        let due_by = due_by(now);
+        if !next.is_due(due_by) {
+            if !bot.watches_inputs(due_by) {
+                return false;
+            }
+            self.only_if_changed.push(self.bots.len());
         }
-        is_due || watching.is_some()
+        // A bot that has waited for the budget must be written to, to end its wait.
+        self.add(entity, bot.header.packed.with(PackedState::MUST_REPORT, next.is_waiting()));
+        true
+    }
+
+    fn clear(&mut self) {
+        self.bots.clear();
+        self.packed_states.clear();
+        self.table_rows.clear();
+        self.spans.clear();
     }
 }
 
 impl Worker {
-    /// Every thread is given the same tables, and takes the pieces of them that it gets to first.
+    /// Selects for the due bots in its share of `tables`.
+    ///
+    /// Every thread is given the same tables, and claims chunks of them by counting up `next_chunk`.
     pub fn sweep<'a>(
         &mut self,
-        shared: &Shared,
+        context: &TickContext,
         tables: impl Iterator<Item = (&'a [Entity], &'a [Bot])>,
-        next_piece: &AtomicUsize,
+        next_chunk: &AtomicUsize,
     ) {
-        self.parties.resize_with(shared.cohorts.slot_count(), Party::default);
-        let mut own = next_piece.fetch_add(1, Ordering::Relaxed);
-        let pieces = tables.flat_map(|(entities, bots)| {
-            (0..bots.len())
-                .step_by(PIECE)
-                .map(move |first| (entities, bots, first..bots.len().min(first + PIECE)))
-        });
-        for (number, (entities, bots, rows)) in pieces.enumerate() {
-            if number == own {
-                self.sweep_piece(shared, entities, bots, rows);
-                own = next_piece.fetch_add(1, Ordering::Relaxed);
+        self.groups.resize_with(context.slots.slot_count(), BrainGroup::default);
+        let mut claimed = next_chunk.fetch_add(1, Ordering::Relaxed);
+        let mut chunk = 0;
+        for (entities, bots) in tables {
+            for first in (0..bots.len()).step_by(CHUNK_SIZE) {
+                if chunk == claimed {
+                    self.sweep_chunk(context, entities, bots, first..bots.len().min(first + CHUNK_SIZE));
+                    claimed = next_chunk.fetch_add(1, Ordering::Relaxed);
+                }
+                chunk += 1;
             }
         }
-        (0..self.parties.len()).for_each(|slot| self.choose(shared, slot));
+        self.select_for_all_groups(context);
     }
 
-    fn sweep_piece(&mut self, shared: &Shared, entities: &[Entity], bots: &[Bot], rows: Range<usize>) {
-        let horizon = horizon(shared.now);
-        let piece = &bots[rows.clone()];
+    /// Adds the due bots in some rows of a table to their groups, and selects for each group that fills up.
+    fn sweep_chunk(&mut self, context: &TickContext, entities: &[Entity], bots: &[Bot], rows: Range<usize>) {
+        let due_by = due_by(context.now);
+        let chunk = &bots[rows.clone()];
         let table = entities[0];
-        let is_like_the_first = |bot: &Bot| {
-            (bot.header.cohort == piece[0].header.cohort) & bot.header.turn.is_simply_due(horizon)
+
+        // In a crowd, a whole chunk usually has one brain and is due, and so can be copied at once.
+        let is_like_first = |bot: &Bot| {
+            (bot.header.brain_tag == chunk[0].header.brain_tag)
+                & bot.header.next_decision.is_due_without_flags(due_by)
         };
-        if let Some(slot) = shared.cohorts.slot_of(&piece[0]).filter(|_| piece.iter().all(is_like_the_first))
+        if let Some(slot) = context.slots.slot_of(&chunk[0])
+            && chunk.iter().all(is_like_first)
         {
-            if self.parties[slot].bots.len() + piece.len() > BATCH {
-                self.choose(shared, slot);
+            if self.groups[slot].bots.len() + chunk.len() > BATCH_SIZE {
+                self.select_for_group(context, slot);
             }
-            let party = &mut self.parties[slot];
-            party.bots.extend_from_slice(&entities[rows.clone()]);
-            party.packed_states.extend(piece.iter().map(|bot| bot.header.packed));
-            party.rows.extend(rows.start as u32..rows.end as u32);
-            return party.extend_span(table);
+            let group = &mut self.groups[slot];
+            group.bots.extend_from_slice(&entities[rows.clone()]);
+            group.packed_states.extend(chunk.iter().map(|bot| bot.header.packed));
+            group.table_rows.extend(rows.start as u32..rows.end as u32);
+            group.extend_span(table);
+            return;
         }
-        for ((row, &entity), bot) in rows.clone().zip(&entities[rows]).zip(piece) {
-            let slot = match shared.cohorts.slot_of(bot) {
-                Some(slot) if bot.header.turn.is_simply_due(horizon) => {
-                    self.parties[slot].add(entity, bot.header.packed);
+
+        for ((row, &entity), bot) in rows.clone().zip(&entities[rows]).zip(chunk) {
+            let slot = match context.slots.slot_of(bot) {
+                Some(slot) if bot.header.next_decision.is_due_without_flags(due_by) => {
+                    self.groups[slot].add(entity, bot.header.packed);
                     slot
                 }
-                Some(slot) if !shared.cohorts.is_stranger(bot, shared.world) => {
-                    if !self.parties[slot].add_if_due(entity, bot, shared.now) {
+                Some(slot) if !context.slots.needs_preparing(bot, context.world) => {
+                    if !self.groups[slot].add_if_due(entity, bot, context.now) {
                         continue;
                     }
                     slot
                 }
                 _ => {
-                    self.strangers.push(entity);
+                    self.unprepared.push(entity);
                     continue;
                 }
             };
-            let party = &mut self.parties[slot];
-            party.rows.push(row as u32);
-            party.extend_span(table);
-            if party.bots.len() >= BATCH {
-                self.choose(shared, slot);
+            let group = &mut self.groups[slot];
+            group.table_rows.push(row as u32);
+            group.extend_span(table);
+            if group.bots.len() >= BATCH_SIZE {
+                self.select_for_group(context, slot);
             }
         }
     }
 
-    pub fn choose_for(&mut self, shared: &Shared, bots: impl Iterator<Item = Entity>) {
-        self.parties.resize_with(shared.cohorts.slot_count(), Party::default);
-        for (entity, bot) in bots.filter_map(|entity| Some((entity, shared.world.get::<Bot>(entity)?))) {
-            // Since it was called, a tree's instant action may have given it another brain.
-            let Some(slot) = shared.cohorts.slot_of(bot) else { continue };
-            if self.parties[slot].add_if_due(entity, bot, shared.now)
-                && self.parties[slot].bots.len() >= BATCH
-            {
-                self.choose(shared, slot);
+    /// Selects for those of some bots that are due.
+    pub fn select_for(&mut self, context: &TickContext, bots: impl Iterator<Item = Entity>) {
+        self.groups.resize_with(context.slots.slot_count(), BrainGroup::default);
+        for entity in bots {
+            // Since the bot was listed, a tree's instant action may have despawned it or given it another brain.
+            let Some(bot) = context.world.get::<Bot>(entity) else { continue };
+            let Some(slot) = context.slots.slot_of(bot) else { continue };
+            let group = &mut self.groups[slot];
+            if group.add_if_due(entity, bot, context.now) && group.bots.len() >= BATCH_SIZE {
+                self.select_for_group(context, slot);
             }
         }
-        (0..self.parties.len()).for_each(|slot| self.choose(shared, slot));
+        self.select_for_all_groups(context);
     }
 
-    fn choose(&mut self, &Shared { world, readers, cohorts, now }: &Shared, slot: usize) {
-        let Party { bots, packed_states, rows, spans, watching, inputs } = &mut self.parties[slot];
-        let Some(bound) = cohorts.get(slot).map(|cohort| &cohort.bound).filter(|_| !bots.is_empty()) else {
+    fn select_for_all_groups(&mut self, context: &TickContext) {
+        for slot in 0..self.groups.len() {
+            self.select_for_group(context, slot);
+        }
+    }
+
+    /// Reads the inputs of one group, adds its selections to the output, and empties it.
+    fn select_for_group(&mut self, context: &TickContext, slot: usize) {
+        let &TickContext { world, readers, slots, now } = context;
+        let Some(BrainVersion { bound, .. }) = slots.get(slot) else { return };
+        let BrainGroup { bots, packed_states, table_rows, spans, only_if_changed, inputs } =
+            &mut self.groups[slot];
+        if bots.is_empty() {
             return;
-        };
+        }
         let stopwatch = Stopwatch::start(world);
-        let brain = &bound.brain;
-        let output = &mut self.output;
-        inputs.take_if(|inputs| !std::sync::Arc::ptr_eq(&inputs.brain().0, &brain.0));
-        let inputs = inputs.get_or_insert_with(|| Inputs::new(brain, 0));
-        self.gatherer.gather(world, readers, bound, Subjects { bots, rows, spans, candidates: &[] }, inputs);
-        let bot =
-            |row: u32| world.get::<Bot>(bots[row as usize]).expect("the world is not changed meanwhile");
-        let is_unchanged = |row: &usize| {
-            bot(*row as u32).mind.timing.as_ref().is_some_and(|last| {
-                inputs.fingerprint(*row) == last.fingerprint
-                    && inputs.offered(*row).eq(last.offered.iter().copied())
-            })
-        };
+
+        inputs.take_if(|inputs| !Arc::ptr_eq(&inputs.brain().0, &bound.brain.0));
+        let inputs = inputs.get_or_insert_with(|| Inputs::new(&bound.brain, 0));
+        let subjects = Subjects { bots, rows: table_rows, spans, candidates: &[] };
+        self.gatherer.gather(world, readers, bound, subjects, inputs);
+
+        let bot_in = |row: usize| world.get::<Bot>(bots[row]).expect("the world is not changed meanwhile");
         let mut decisions = bots.len();
-        for row in watching.drain(..).filter(is_unchanged) {
-            packed_states[row] = PackedState::SKIPPED;
-            decisions = decisions - 1;
+        for row in only_if_changed.drain(..) {
+            if has_same_inputs(bot_in(row), inputs, row) {
+                packed_states[row] = PackedState::SKIPPED;
+                decisions -= 1;
+            }
         }
 
-        let state = |row: u32| -> &RunState { &bot(row).mind.state };
-        let first = output.notes.len();
-        self.evaluators
-            .choose(&Batch { inputs, first: 0, packed_states, states: &state, now }, &mut output.picks);
-        for picked in &output.picks.list[first..] {
-            let row = picked.row as usize;
-            let won = output.picks.won(picked);
-            let start = output.tree_inputs.len();
-            let candidate =
-                won.iter().rev().find_map(|choice| brain.nodes()[choice.node].for_each.zip(choice.row));
-            if won.last().is_some_and(|choice| brain.nodes()[choice.node].tree().is_some()) {
+        let output = &mut self.output;
+        let first_new = output.details.len();
+        let state_in = |row: u32| -> &RunState { &bot_in(row as usize).state.run_state };
+        let batch = Batch { inputs, first_row: 0, packed_states, states: &state_in, now };
+        self.evaluators.select(&batch, &mut output.selections);
+
+        let nodes = bound.brain.nodes();
+        for selection in &output.selections.list[first_new..] {
+            let row = selection.row as usize;
+            let won = output.selections.won(selection);
+            let candidate = won.iter().rev().find_map(|choice| nodes[choice.node].for_each.zip(choice.row));
+            let first_input = output.tree_inputs.len();
+            if won.last().is_some_and(|choice| nodes[choice.node].tree().is_some()) {
                 output.tree_inputs.extend(inputs.as_seen_by(row, candidate));
             }
-            let is_watchful = packed_states[row].has(PackedState::MUST_REPORT)
-                && bot(picked.row).cadence() == Cadence::OnChange;
-            output.notes.push(Note {
+            // The flag is tested first, to spare most bots the look-up.
+            let decides_on_change = packed_states[row].has(PackedState::MUST_REPORT)
+                && bot_in(row).cadence() == Cadence::OnChange;
+            output.details.push(SelectionDetails {
                 bot: bots[row],
                 target: candidate.map(|(set, row)| self.gatherer.candidate(set, row)),
-                fingerprint: if is_watchful { inputs.fingerprint(row) } else { 0 },
-                offered: if is_watchful { inputs.offered(row).collect() } else { Box::default() },
-                inputs: start..output.tree_inputs.len(),
+                fingerprint: if decides_on_change { inputs.fingerprint(row) } else { 0 },
+                offered: if decides_on_change { inputs.offered(row).collect() } else { Box::default() },
+                tree_inputs: first_input..output.tree_inputs.len(),
             });
         }
-        for track in world.get_resource::<History>().iter().flat_map(|history| &history.tracks) {
-            if let Some(row) = bots
-                .iter()
-                .position(|bot| *bot == track.bot)
-                .filter(|row| packed_states[*row] != PackedState::SKIPPED)
-            {
-                output.moments.push((track.bot, Inspection::new(inputs, row, state(row as u32), now)));
-            }
+
+        if let Some(history) = world.get_resource::<History>() {
+            inspect_watched(history, bots, &batch, &mut output.inspections);
         }
-        output.batches.push(Tally {
-            slot,
-            notes: first..output.notes.len(),
-            decisions,
-            time: stopwatch.read(),
-        });
-        bots.clear();
-        packed_states.clear();
-        rows.clear();
-        spans.clear();
+        let selections = first_new..output.details.len();
+        output.batches.push(BatchSummary { slot, selections, decisions, time: stopwatch.read() });
+        self.groups[slot].clear();
+    }
+}
+
+/// Whether a row of `inputs` has the values and the candidates that a bot last decided on.
+fn has_same_inputs(bot: &Bot, inputs: &Inputs, row: usize) -> bool {
+    let Some(last) = &bot.state.timing else { return false };
+    inputs.fingerprint(row) == last.fingerprint && inputs.offered(row).eq(last.offered.iter().copied())
+}
+
+/// Keeps the whole decision of each bot of a batch that the history watches.
+fn inspect_watched(
+    history: &History,
+    bots: &[Entity],
+    batch: &Batch,
+    inspections: &mut Vec<(Entity, Inspection)>,
+) {
+    for track in &history.tracks {
+        if let Some(row) = bots.iter().position(|bot| *bot == track.bot)
+            && batch.packed_states[row] != PackedState::SKIPPED
+        {
+            let state = (batch.states)(row as u32);
+            inspections.push((track.bot, Inspection::new(batch.inputs, row, state, batch.now)));
+        }
     }
 }

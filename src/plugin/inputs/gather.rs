@@ -2,101 +2,103 @@
 
 use bevy::prelude::*;
 
-use super::{InputValue, Readers, Subjects, pins::Pins, with_readers};
+use super::{KitReaders, Readers, Subjects, into_input::InputValue, pins::Pins};
 use crate::{
-    controller::{Inputs, Inspection},
+    controller::Inputs,
     plugin::{
-        bot::Bot,
-        clock::Clock,
-        kit::{messages::Inbox, squads::Roster},
-        link::{
-            Brains,
-            bind::{BoundBrain, InputSource},
-        },
+        bound::{BoundBrain, InputSource},
         target::Target,
     },
 };
 
-/// Working memory, which also remembers the candidates that were offered.
+/// Fills [`Inputs`] from the world, and remembers the candidates that it offered.
 #[derive(Default)]
 pub(crate) struct Gatherer {
-    /// For each set, in the order of its rows: who was offered it, and the candidate.
-    candidates: Vec<(Vec<Entity>, Vec<Target>)>,
+    sets: Vec<OfferedSet>,
+}
+
+/// The candidates of one set, in the order of its rows.
+#[derive(Default)]
+struct OfferedSet {
+    /// The bot that each candidate was offered to.
+    bots: Vec<Entity>,
+    candidates: Vec<Target>,
 }
 
 impl Gatherer {
+    /// Resets `inputs` to the present values for `subjects`, which are bots with the brain `bound`.
     pub fn gather(
         &mut self,
         world: &World,
         readers: &Readers,
         bound: &BoundBrain,
-        bots: Subjects,
+        subjects: Subjects,
         inputs: &mut Inputs,
     ) {
-        inputs.reset(bots.bots.len());
-        self.candidates.resize_with(self.candidates.len().max(bound.sets.len()), Default::default);
-        for (set, (finder, (owners, candidates))) in bound.sets.iter().zip(&mut self.candidates).enumerate() {
-            owners.clear();
-            candidates.clear();
-            for (row, &bot) in bots.bots.iter().enumerate() {
-                readers.find(*finder, world, bot, candidates);
-                candidates[owners.len()..]
-                    .iter()
-                    .for_each(|target| _ = inputs.offer_in(row, set, target.key()));
-                owners.resize(candidates.len(), bot);
-            }
-        }
+        inputs.reset(subjects.bots.len());
+        self.offer_candidates(world, readers, bound, subjects.bots, inputs);
+
         for (position, (input, source)) in bound.brain.inputs().iter().zip(&bound.inputs).enumerate() {
-            let subjects = input
-                .set
-                .map(|set| &self.candidates[set])
-                .map_or(bots, |(bots, candidates)| Subjects { bots, candidates, ..default() });
-            let column = inputs.values_mut(position);
-            match source {
-                InputSource::Registered(reader) => {
-                    readers.inputs.items[*reader].source.read(world, subjects, column)
-                }
-                InputSource::Message(topic) => {
-                    for (subject, value) in subjects.iter().zip(column) {
-                        let inbox = subject.entity().and_then(|entity| world.get::<Inbox>(entity));
-                        *value = inbox.map_or(0.0, |inbox| inbox.freshness(topic));
-                    }
-                }
-                InputSource::Tactic(tactic) => {
-                    let roster = world.resource::<Roster>();
-                    for (subject, value) in subjects.iter().zip(column) {
-                        *value = subject.entity().map(|entity| roster.place(entity, *tactic)).into_number();
-                    }
-                }
-                InputSource::Field(field) => {
-                    for (subject, value) in subjects.iter().zip(column) {
-                        *value = subject.entity().and_then(|entity| field.read(world, entity)).into_number();
-                    }
-                }
-            }
+            let column_subjects = match input.set.map(|set| &self.sets[set]) {
+                Some(OfferedSet { bots, candidates }) => Subjects { bots, candidates, ..default() },
+                None => subjects,
+            };
+            read_column(world, readers, source, column_subjects, inputs.values_mut(position));
         }
+
         if let Some(pins) = world.get_resource::<Pins>() {
-            pins.apply(bots.bots, inputs);
+            pins.apply(subjects.bots, inputs);
         }
     }
 
+    /// The candidate in a row of a set, as of the last [`gather`](Self::gather).
     pub fn candidate(&self, set: usize, row: usize) -> Target {
-        self.candidates[set].1[row]
+        self.sets[set].candidates[row]
+    }
+
+    fn offer_candidates(
+        &mut self,
+        world: &World,
+        readers: &Readers,
+        bound: &BoundBrain,
+        bots: &[Entity],
+        inputs: &mut Inputs,
+    ) {
+        self.sets.resize_with(self.sets.len().max(bound.sets.len()), OfferedSet::default);
+        for (set, (game_set, offered)) in bound.sets.iter().zip(&mut self.sets).enumerate() {
+            offered.bots.clear();
+            offered.candidates.clear();
+            for (row, &bot) in bots.iter().enumerate() {
+                let first_new = offered.candidates.len();
+                readers.find(*game_set, world, bot, &mut offered.candidates);
+                for candidate in &offered.candidates[first_new..] {
+                    inputs.offer_in(row, set, candidate.key());
+                }
+                offered.bots.resize(offered.candidates.len(), bot);
+            }
+        }
     }
 }
 
-/// Reads a bot's inputs and explains what it would decide now, changing nothing.
-///
-/// Gives `None` if the entity is not a bot, or its brain is not ready.
-pub fn inspect(world: &mut World, bot: Entity) -> Option<Inspection> {
-    let component = world.get::<Bot>(bot)?;
-    let bound = world.get_resource::<Brains>()?.bound(component.brain().id())?.clone();
-    let state = component.mind.state.clone();
-    let now = world.resource::<Clock>().now();
-    let mut inputs = Inputs::new(&bound.brain, 1);
-    let subjects = Subjects { bots: &[bot], ..default() };
-    with_readers(world, |world, readers| {
-        Gatherer::default().gather(world, readers, &bound, subjects, &mut inputs)
-    });
-    Some(Inspection::of(inputs, state, now))
+fn read_column(
+    world: &World,
+    readers: &Readers,
+    source: &InputSource,
+    subjects: Subjects,
+    column: &mut [f32],
+) {
+    match source {
+        InputSource::Registered(reader) => readers.inputs.items[*reader].source.read(world, subjects, column),
+        InputSource::Message(topic) => {
+            (world.resource::<KitReaders>().message)(world, subjects, topic, column)
+        }
+        InputSource::Tactic(tactic) => {
+            (world.resource::<KitReaders>().tactic)(world, subjects, *tactic, column)
+        }
+        InputSource::Field(field) => {
+            for (subject, value) in subjects.iter().zip(column) {
+                *value = subject.entity().and_then(|entity| field.read(world, entity)).into_number();
+            }
+        }
+    }
 }

@@ -1,10 +1,10 @@
-//! Notes that a bot keeps, and that a group shares.
+//! Named facts that a bot keeps, or that a group shares.
 
 use std::collections::BTreeMap;
 
 use bevy::prelude::*;
 
-/// One note on a [`Blackboard`].
+/// One entry on a [`Blackboard`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Fact {
@@ -36,21 +36,23 @@ impl From<Entity> for Fact {
 
 /// Facts by name. As a component, it is one bot's own.
 ///
-/// Stock actions can aim at a place or an entity that is noted here, and an input can read it:
+/// Stock actions can aim at a place or an entity that is stored here, and an input can read it:
 /// `add_input("ammo", |notes: &Blackboard| notes.number("ammo"))`.
 #[derive(Component, Clone, Debug, Default)]
 pub struct Blackboard(BTreeMap<String, Fact>);
 
 impl Blackboard {
-    /// Notes a fact, in place of any other of that name.
+    /// Stores a fact, in place of any other of that name.
     pub fn set(&mut self, name: &str, fact: impl Into<Fact>) {
         match self.0.get_mut(name) {
             Some(known) => *known = fact.into(),
-            None => drop(self.0.insert(name.to_owned(), fact.into())),
+            None => {
+                self.0.insert(name.to_owned(), fact.into());
+            }
         }
     }
 
-    /// Rubs a fact out.
+    /// Removes a fact, and returns it.
     pub fn remove(&mut self, name: &str) -> Option<Fact> {
         self.0.remove(name)
     }

@@ -61,12 +61,13 @@ impl GridTerrain {
         &mut self.grid
     }
 
-    fn flat(&self, position: Vec3) -> Vec2 {
+    /// A position in the grid's own plane.
+    fn to_grid(&self, position: Vec3) -> Vec2 {
         if self.is_on_xz { position.xz() } else { position.xy() }
     }
 
-    /// A point of the grid, at the same height as `like`.
-    fn raised(&self, point: Vec2, like: Vec3) -> Vec3 {
+    /// A point of the grid as a position in the world, at the same height as `like`.
+    fn to_world(&self, point: Vec2, like: Vec3) -> Vec3 {
         if self.is_on_xz { Vec3::new(point.x, like.y, point.y) } else { point.extend(like.z) }
     }
 }
@@ -79,30 +80,35 @@ impl Default for GridTerrain {
 
 impl Terrain for GridTerrain {
     fn is_visible(&self, from: Vec3, to: Vec3) -> bool {
-        self.grid.first_wall(self.flat(from).into(), self.flat(to).into()).is_none()
+        self.grid.first_wall(self.to_grid(from).into(), self.to_grid(to).into()).is_none()
     }
 
     fn is_reachable(&self, from: Vec3, to: Vec3) -> bool {
-        self.grid.connects(Grid::cell_at(self.flat(from).into()), Grid::cell_at(self.flat(to).into()))
+        let cell_at = |position: Vec3| Grid::cell_at(self.to_grid(position).into());
+        self.grid.connects(cell_at(from), cell_at(to))
     }
 
     fn point_away(&self, from: Vec3, threat: Vec3, distance: f32) -> Option<Vec3> {
-        escape::next_point(&self.grid, self.flat(from), self.flat(threat), distance)
-            .map(|point| self.raised(point, from))
+        let point = escape::next_point(&self.grid, self.to_grid(from), self.to_grid(threat), distance)?;
+        Some(self.to_world(point, from))
     }
 
     fn point_near(&self, from: Vec3, radius: f32, seed: u64) -> Option<Vec3> {
         const TRIES: usize = 64;
-        let mut chance = fastrand::Rng::with_seed(seed);
-        let here = self.flat(from);
+        let mut rng = fastrand::Rng::with_seed(seed);
+        let here = self.to_grid(from);
         let start = Grid::cell_at(here.into());
-        (0..TRIES)
-            .map(|_| {
-                Grid::cell_at((here + (Vec2::new(chance.f32(), chance.f32()) * 2.0 - 1.0) * radius).into())
-            })
-            .filter(|cell| *cell != start && self.grid.connects(start, *cell))
-            .map(|cell| Vec2::from(Grid::centre(cell)))
-            .find(|point| point.distance(here) <= radius)
-            .map(|point| self.raised(point, from))
+        for _ in 0..TRIES {
+            let offset = (Vec2::new(rng.f32(), rng.f32()) * 2.0 - 1.0) * radius;
+            let cell = Grid::cell_at((here + offset).into());
+            if cell == start || !self.grid.connects(start, cell) {
+                continue;
+            }
+            let point = Vec2::from(Grid::centre(cell));
+            if point.distance(here) <= radius {
+                return Some(self.to_world(point, from));
+            }
+        }
+        None
     }
 }

@@ -12,7 +12,11 @@ use super::{
     terrain::Terrain,
     usable::Usable,
 };
-use crate::plugin::target::Target;
+use crate::plugin::{
+    entity_map::EntityMap,
+    snapshot::{SavedBots, SnapshotPart, records::SavedLesson},
+    target::Target,
+};
 
 /// A bot's running estimate of what each kind of thing is worth, from [`Lessons`].
 ///
@@ -24,7 +28,8 @@ pub struct Experience {
 }
 
 impl Experience {
-    /// The share, from 0 to 1, that its own use of a thing teaches it. Watching another, which needs [`Sight`], teaches half of that.
+    /// An experience with this learning rate, from 0 to 1, for the bot's own use of a thing.
+    /// Watching another bot, which needs [`Sight`], teaches at half the rate.
     pub fn learning_at(rate: f32) -> Self {
         Self { rate, estimates: BTreeMap::new() }
     }
@@ -37,7 +42,7 @@ impl Experience {
     fn learn(&mut self, kind: &str, worth: f32, rate: f32) {
         let estimate = self.estimate(kind);
         let learnt = estimate + rate.clamp(0.0, 1.0) * (worth - estimate);
-        // One NaN would stay for ever.
+        // An estimate that became NaN would never recover.
         if learnt.is_finite() {
             self.estimates.insert(kind.to_owned(), learnt);
         }
@@ -46,13 +51,20 @@ impl Experience {
 
 /// What bots will learn in the next tick.
 #[derive(Resource, Debug, Default)]
-pub struct Lessons(pub(crate) Vec<(Entity, String, f32)>);
+pub struct Lessons(Vec<Lesson>);
+
+#[derive(Debug)]
+struct Lesson {
+    user: Entity,
+    kind: String,
+    worth: f32,
+}
 
 impl Lessons {
     /// Says what came of using a kind of thing: by custom, from −1 for harm to 1 for help.
     /// The user learns from it, and so does each bot that has the user in sight.
     pub fn teach(&mut self, user: Entity, kind: &str, worth: f32) {
-        self.0.push((user, kind.to_owned(), worth));
+        self.0.push(Lesson { user, kind: kind.to_owned(), worth });
     }
 }
 
@@ -64,9 +76,12 @@ pub fn target_experience(
     bots: Query<&Experience>,
     objects: Query<&Usable>,
 ) -> Option<f32> {
-    Some(bots.get(bot).ok()?.estimate(objects.get(target.entity()?).ok()?.kind()))
+    let experience = bots.get(bot).ok()?;
+    let object = objects.get(target.entity()?).ok()?;
+    Some(experience.estimate(object.kind()))
 }
 
+/// Teaches each lesson to its user, and to the bots that see the user.
 pub(crate) fn learn<T: SystemParam + 'static>(
     terrain: StaticSystemParam<T>,
     mut lessons: ResMut<Lessons>,
@@ -75,7 +90,7 @@ pub(crate) fn learn<T: SystemParam + 'static>(
 ) where
     for<'w, 's> SystemParamItem<'w, 's, T>: Terrain,
 {
-    for (user, kind, worth) in lessons.0.drain(..) {
+    for Lesson { user, kind, worth } in lessons.0.drain(..) {
         let place = transforms.get(user).ok().map(|transform| transform.translation);
         for (learner, mut experience, eyes) in &mut learners {
             let is_watching = eyes.zip(place).is_some_and(|((transform, sight, facing), at)| {
@@ -84,6 +99,32 @@ pub(crate) fn learn<T: SystemParam + 'static>(
             if learner == user || is_watching {
                 let rate = if learner == user { experience.rate } else { experience.rate / 2.0 };
                 experience.learn(&kind, worth, rate);
+            }
+        }
+    }
+}
+
+/// Saves and restores the lessons that have yet to be learnt, in a game that has [`Lessons`].
+pub(crate) struct LessonSnapshot;
+
+impl SnapshotPart for LessonSnapshot {
+    fn save(&self, world: &mut World, saved: &mut SavedBots) {
+        let Some(lessons) = world.get_resource::<Lessons>() else { return };
+        for Lesson { user, kind, worth } in &lessons.0 {
+            saved.lessons.push(SavedLesson {
+                user: user.to_bits(),
+                kind: kind.clone(),
+                worth_bits: worth.to_bits(),
+            });
+        }
+    }
+
+    fn restore_before_bots(&self, world: &mut World, saved: &SavedBots, entities: EntityMap) {
+        let Some(mut lessons) = world.get_resource_mut::<Lessons>() else { return };
+        lessons.0.clear();
+        for lesson in &saved.lessons {
+            if let Some(user) = entities.entity(lesson.user) {
+                lessons.teach(user, &lesson.kind, f32::from_bits(lesson.worth_bits));
             }
         }
     }

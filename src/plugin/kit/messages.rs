@@ -5,7 +5,16 @@ use std::{sync::Arc, time::Duration};
 use bevy::prelude::*;
 
 use super::blackboard::{Fact, Group};
-use crate::plugin::bot::Bot;
+use crate::plugin::{
+    bot::Bot,
+    entity_map::EntityMap,
+    inputs::Subjects,
+    snapshot::{
+        SavedBots, SnapshotPart,
+        records::{SavedAddress, SavedMessage, SavedUndelivered, SavedValue},
+    },
+    target::Target,
+};
 
 /// Something to tell bots. It wakes them, and then fades.
 ///
@@ -22,9 +31,9 @@ use crate::plugin::bot::Bot;
 /// ```
 #[derive(Clone, Debug)]
 pub struct BotMessage {
-    pub(crate) topic: Arc<str>,
-    pub(crate) subject: Option<Fact>,
-    pub(crate) seconds: f32,
+    topic: Arc<str>,
+    subject: Option<Fact>,
+    seconds: f32,
 }
 
 impl BotMessage {
@@ -47,14 +56,14 @@ impl BotMessage {
 }
 
 #[derive(Debug)]
-pub(crate) enum Address {
+enum Address {
     Bot(Entity),
     Group(Group),
 }
 
 /// The messages that will reach bots before they next decide.
 #[derive(Resource, Debug, Default)]
-pub struct Outbox(pub(crate) Vec<(Address, BotMessage)>);
+pub struct Outbox(Vec<(Address, BotMessage)>);
 
 impl Outbox {
     /// Tells one bot. If it is gone by then, the message is dropped.
@@ -70,41 +79,53 @@ impl Outbox {
 
 /// The messages that a bot has had, and that have not yet faded. A bot is given one with its first.
 #[derive(Component, Clone, Debug, Default)]
-pub struct Inbox(pub(crate) Vec<(BotMessage, Duration)>);
+pub struct Inbox(Vec<ReceivedMessage>);
 
-fn freshness((message, age): &(BotMessage, Duration)) -> f32 {
-    // However short it lasts, it is there for one decision.
-    if age.is_zero() { 1.0 } else { 1.0 - age.as_secs_f32() / message.seconds.max(0.0) }
+#[derive(Clone, Debug)]
+struct ReceivedMessage {
+    message: BotMessage,
+    age: Duration,
+}
+
+impl ReceivedMessage {
+    fn freshness(&self) -> f32 {
+        // However fast it fades, a message is there for one decision.
+        if self.age.is_zero() { 1.0 } else { 1.0 - self.age.as_secs_f32() / self.message.seconds.max(0.0) }
+    }
 }
 
 impl Inbox {
     /// 1 for a message that has just come, falling to 0; and 0 if there is none.
     pub fn freshness(&self, topic: &str) -> f32 {
-        self.find(topic).map_or(0.0, freshness)
+        self.find(topic).map_or(0.0, ReceivedMessage::freshness)
     }
 
     /// What the message on a topic is about.
     pub fn subject(&self, topic: &str) -> Option<Fact> {
-        self.find(topic)?.0.subject
+        self.find(topic)?.message.subject
     }
 
     /// Drops a message that has been dealt with.
     pub fn forget(&mut self, topic: &str) {
-        self.0.retain(|(message, _)| *message.topic != *topic);
+        self.0.retain(|received| *received.message.topic != *topic);
     }
 
-    fn find(&self, topic: &str) -> Option<&(BotMessage, Duration)> {
-        self.0.iter().find(|(message, _)| *message.topic == *topic)
+    fn find(&self, topic: &str) -> Option<&ReceivedMessage> {
+        self.0.iter().find(|received| *received.message.topic == *topic)
     }
 }
 
+/// Ages the messages in each inbox, and drops those that have faded.
 pub(crate) fn fade(time: Res<Time>, mut inboxes: Query<&mut Inbox>) {
     for mut inbox in inboxes.iter_mut().filter(|inbox| !inbox.0.is_empty()) {
-        inbox.0.iter_mut().for_each(|(_, age)| *age += time.delta());
-        inbox.0.retain(|held| freshness(held) > 0.0);
+        for received in &mut inbox.0 {
+            received.age += time.delta();
+        }
+        inbox.0.retain(|received| received.freshness() > 0.0);
     }
 }
 
+/// Moves the outbox's messages to their bots' inboxes, and wakes those bots.
 pub(crate) fn deliver(world: &mut World, members: &mut QueryState<(Entity, &Group), With<Bot>>) {
     if world.resource::<Outbox>().0.is_empty() {
         return;
@@ -116,13 +137,89 @@ pub(crate) fn deliver(world: &mut World, members: &mut QueryState<(Entity, &Grou
                 members.iter(world).filter(|(_, group)| **group == wanted).map(|(bot, _)| bot).collect()
             }
         };
-        for bot in bots {
-            let Some(mut mind) = world.get_mut::<Bot>(bot) else { continue };
-            mind.wake();
-            let mut bot = world.entity_mut(bot);
-            let mut inbox = bot.entry::<Inbox>().or_default().into_mut();
+        for entity in bots {
+            let Some(mut bot) = world.get_mut::<Bot>(entity) else { continue };
+            bot.wake();
+            let mut entity = world.entity_mut(entity);
+            let mut inbox = entity.entry::<Inbox>().or_default().into_mut();
             inbox.forget(&message.topic);
-            inbox.0.push((message.clone(), Duration::ZERO));
+            inbox.0.push(ReceivedMessage { message: message.clone(), age: Duration::ZERO });
         }
+    }
+}
+
+/// Reads an input that is declared with `message`.
+pub(crate) fn read_freshness(world: &World, subjects: Subjects, topic: &str, column: &mut [f32]) {
+    for (subject, value) in subjects.iter().zip(column) {
+        let inbox = subject.entity().and_then(|entity| world.get::<Inbox>(entity));
+        *value = inbox.map_or(0.0, |inbox| inbox.freshness(topic));
+    }
+}
+
+/// Saves and restores the outbox, and each bot's inbox.
+pub(crate) struct MessageSnapshot;
+
+impl SnapshotPart for MessageSnapshot {
+    fn save(&self, world: &mut World, saved: &mut SavedBots) {
+        for bot in &mut saved.bots {
+            if let Some(inbox) = world.get::<Inbox>(Entity::from_bits(bot.entity)) {
+                bot.inbox =
+                    inbox.0.iter().map(|received| save_message(&received.message, received.age)).collect();
+            }
+        }
+        for (address, message) in &world.resource::<Outbox>().0 {
+            let to = match address {
+                Address::Bot(bot) => SavedAddress::Bot(bot.to_bits()),
+                Address::Group(group) => SavedAddress::Group(group.name().to_owned()),
+            };
+            saved.outbox.push(SavedUndelivered { to, message: save_message(message, Duration::ZERO) });
+        }
+    }
+
+    fn restore_before_bots(&self, world: &mut World, saved: &SavedBots, entities: EntityMap) {
+        let restore = |saved: &SavedMessage| ReceivedMessage {
+            message: restore_message(saved, entities),
+            age: saved.age,
+        };
+        for (entity, bot) in saved.found_bots(entities) {
+            let Ok(mut entity) = world.get_entity_mut(entity) else { continue };
+            if entity.contains::<Bot>() && (!bot.inbox.is_empty() || entity.contains::<Inbox>()) {
+                entity.insert(Inbox(bot.inbox.iter().map(restore).collect()));
+            }
+        }
+    }
+
+    fn restore_after_bots(&self, world: &mut World, saved: &SavedBots, entities: EntityMap) {
+        let restore = |undelivered: &SavedUndelivered| {
+            let address = match &undelivered.to {
+                SavedAddress::Bot(bot) => Address::Bot(entities.entity(*bot)?),
+                SavedAddress::Group(name) => Address::Group(Group::new(name)),
+            };
+            Some((address, restore_message(&undelivered.message, entities)))
+        };
+        world.resource_mut::<Outbox>().0 = saved.outbox.iter().filter_map(restore).collect();
+    }
+}
+
+fn save_message(message: &BotMessage, age: Duration) -> SavedMessage {
+    let subject = message.subject.map(|fact| match fact {
+        Fact::Number(number) => SavedValue::Number(number.to_bits()),
+        Fact::Point(at) => SavedValue::of_target(Target::Point { key: 0, at }),
+        Fact::Entity(entity) => SavedValue::Entity(entity.to_bits()),
+    });
+    let seconds = (message.seconds != f32::INFINITY).then_some(message.seconds.max(0.0));
+    SavedMessage { topic: message.topic.to_string(), subject, seconds, age }
+}
+
+fn restore_message(saved: &SavedMessage, entities: EntityMap) -> BotMessage {
+    let subject = saved.subject.and_then(|subject| match subject {
+        SavedValue::Number(bits) => Some(Fact::Number(f32::from_bits(bits))),
+        SavedValue::Point { at, .. } => Some(Fact::Point(at.map(f32::from_bits).into())),
+        SavedValue::Entity(bits) => entities.entity(bits).map(Fact::Entity),
+    });
+    BotMessage {
+        topic: saved.topic.as_str().into(),
+        subject,
+        seconds: saved.seconds.unwrap_or(f32::INFINITY),
     }
 }

@@ -11,18 +11,19 @@ use bevy::prelude::*;
 #[require(Transform)]
 pub struct Mover {
     usual_speed: f32,
+    /// The speed that the running action has asked for.
     speed: Option<f32>,
     destination: Option<Vec3>,
     has_given_up: bool,
 }
 
-/// How getting somewhere stands.
+/// A mover's progress toward a place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Approach {
-    /// On the way.
+    /// It is on the way.
     Moving,
-    /// Near enough.
+    /// It is near enough.
     Arrived,
     /// The game's movement found no way there.
     Unreachable,
@@ -36,17 +37,17 @@ impl Mover {
 
     /// Heads from `from` to within a distance of `to`. An action calls this in every tick.
     pub fn approach(&mut self, from: Vec3, to: Vec3, within: f32, speed: Option<f32>) -> Approach {
-        let approach = if from.distance(to) <= within {
-            Approach::Arrived
-        } else if self.has_given_up || !to.is_finite() {
-            Approach::Unreachable
-        } else {
-            self.destination = Some(to);
-            self.speed = speed;
-            return Approach::Moving;
-        };
-        self.stop();
-        approach
+        if from.distance(to) <= within {
+            self.stop();
+            return Approach::Arrived;
+        }
+        if self.has_given_up || !to.is_finite() {
+            self.stop();
+            return Approach::Unreachable;
+        }
+        self.destination = Some(to);
+        self.speed = speed;
+        Approach::Moving
     }
 
     /// Drops the destination.
@@ -66,7 +67,9 @@ impl Mover {
 
     /// Tells the running action that its destination cannot be reached.
     pub fn give_up(&mut self) {
-        self.has_given_up |= self.destination.take().is_some();
+        if self.destination.take().is_some() {
+            self.has_given_up = true;
+        }
     }
 
     /// An observer that halts a bot when the action `A` stops. Add it for each action of yours that

@@ -21,7 +21,7 @@ impl Noticeable {
     }
 }
 
-/// The way in which a bot looks. Without it, that is the forward of its `Transform`.
+/// The direction in which a bot looks. Without this component, it looks along its `Transform`'s forward.
 #[derive(Component, Clone, Copy, Debug, PartialEq)]
 pub struct Facing(pub Dir3);
 
@@ -36,7 +36,7 @@ impl Default for Facing {
 #[require(Memory, Transform)]
 #[non_exhaustive]
 pub struct Sight {
-    /// In metres.
+    /// How far it sees, in metres.
     pub range: f32,
     /// The whole width of the cone; 360 sees all round.
     pub cone_degrees: f32,
@@ -53,9 +53,9 @@ impl Sight {
         let offset = at - transform.translation;
         let forward = facing.map_or_else(|| transform.forward(), |facing| facing.0);
         // libm's cosine is the same on every platform.
-        let narrowest = || libm::cosf((self.cone_degrees / 2.0).to_radians());
+        let min_cosine = || libm::cosf((self.cone_degrees / 2.0).to_radians());
         offset.length() <= self.range
-            && (self.cone_degrees >= 360.0 || offset.dot(*forward) >= narrowest() * offset.length())
+            && (self.cone_degrees >= 360.0 || offset.dot(*forward) >= min_cosine() * offset.length())
     }
 }
 
@@ -178,7 +178,7 @@ impl Memory {
         self.things.retain(|thing| thing.is_seen || *thing.kind != *kind);
     }
 
-    fn note(&mut self, entity: Entity, kind: &Noticeable, at: Vec3, is_seen: bool) {
+    fn remember(&mut self, entity: Entity, kind: &Noticeable, at: Vec3, is_seen: bool) {
         let thing =
             Recollection { entity, kind: kind.0.clone(), at, age: Duration::ZERO, strength: 1.0, is_seen };
         match self.things.iter_mut().find(|known| known.entity == entity && known.kind == kind.0) {
@@ -195,6 +195,7 @@ impl Default for Memory {
     }
 }
 
+/// Ages what each bot remembers, and drops what has faded.
 pub(crate) fn fade(time: Res<Time>, mut memories: Query<&mut Memory>) {
     for mut memory in memories.iter_mut().filter(|memory| !memory.things.is_empty()) {
         let seconds = memory.seconds.max(0.0);
@@ -207,58 +208,64 @@ pub(crate) fn fade(time: Res<Time>, mut memories: Query<&mut Memory>) {
     }
 }
 
-fn mean(ranges: impl Iterator<Item = f32>) -> f32 {
-    let (sum, count) = ranges
-        .filter(|range| range.is_finite())
-        .fold((0.0, 0.0), |(sum, count), range| (sum + range, count + 1.0));
+/// The mean of the values that are finite.
+fn mean(values: impl Iterator<Item = f32>) -> f32 {
+    let mut sum = 0.0;
+    let mut count = 0.0;
+    for value in values.filter(|value| value.is_finite()) {
+        sum += value;
+        count += 1.0;
+    }
     sum / count
 }
 
+/// Puts each noise in the memories of the bots that are near enough.
 pub(crate) fn hear(
     mut noises: ResMut<Noises>,
     makers: Query<&Noticeable>,
     mut listeners: Query<(Entity, &Transform, &Hearing, &mut Memory)>,
-    mut ears: Local<SpatialHash<(Entity, f32)>>,
+    mut listener_hash: Local<SpatialHash<(Entity, Hearing)>>,
 ) {
     if noises.0.is_empty() {
         return;
     }
-    let keenest = listeners.iter().map(|(_, _, hearing, _)| hearing.range).fold(0.0, f32::max);
-    let each = listeners
+    let longest_range = listeners.iter().map(|(_, _, hearing, _)| hearing.range).fold(0.0, f32::max);
+    let positions = listeners
         .iter()
-        .map(|(listener, transform, hearing, _)| (transform.translation, (listener, hearing.range)));
-    ears.fill(each, || keenest * mean(noises.0.iter().map(|noise| noise.loudness)));
+        .map(|(listener, transform, hearing, _)| (transform.translation, (listener, *hearing)));
+    listener_hash.fill(positions, || longest_range * mean(noises.0.iter().map(|noise| noise.loudness)));
     for noise in noises.0.drain(..) {
         let Some(kind) = noise.kind.as_ref().or(makers.get(noise.maker).ok()) else { continue };
-        for &(at, (listener, range)) in ears.within(noise.at, keenest * noise.loudness) {
+        for &(at, (listener, hearing)) in listener_hash.within(noise.at, longest_range * noise.loudness) {
             if listener != noise.maker
-                && at.distance(noise.at) <= range * noise.loudness
+                && at.distance(noise.at) <= hearing.range * noise.loudness
                 && let Ok((.., mut memory)) = listeners.get_mut(listener)
             {
-                memory.note(noise.maker, kind, noise.at, false);
+                memory.remember(noise.maker, kind, noise.at, false);
             }
         }
     }
 }
 
+/// Puts what each bot can see in its memory.
 pub(crate) fn see<T: SystemParam + 'static>(
     terrain: StaticSystemParam<T>,
     things: Query<(Entity, &Transform, &Noticeable)>,
     mut watchers: Query<(Entity, &Transform, Option<&Facing>, &Sight, &mut Memory)>,
-    mut places: Local<SpatialHash<Entity>>,
+    mut thing_hash: Local<SpatialHash<Entity>>,
 ) where
     for<'w, 's> SystemParamItem<'w, 's, T>: Terrain,
 {
-    let each = things.iter().map(|(thing, transform, _)| (transform.translation, thing));
-    places.fill(each, || mean(watchers.iter().map(|watcher| watcher.3.range)));
+    let positions = things.iter().map(|(thing, transform, _)| (transform.translation, thing));
+    thing_hash.fill(positions, || mean(watchers.iter().map(|(_, _, _, sight, _)| sight.range)));
     for (watcher, transform, facing, sight, mut memory) in &mut watchers {
         let eye = transform.translation;
-        for &(at, thing) in places.within(eye, sight.range).filter(|(_, thing)| *thing != watcher) {
+        for &(at, thing) in thing_hash.within(eye, sight.range).filter(|(_, thing)| *thing != watcher) {
             if sight.covers(transform, facing, at)
                 && terrain.is_visible(eye, at)
                 && let Ok((.., kind)) = things.get(thing)
             {
-                memory.note(thing, kind, at, true);
+                memory.remember(thing, kind, at, true);
             }
         }
     }

@@ -13,10 +13,15 @@ use crate::{
     plugin::{
         assets::BrainFile,
         bot::Bot,
+        bound::BoundBrain,
         clock::Clock,
-        inputs::{Subjects, gather::Gatherer, with_readers},
-        lend,
-        link::{Brains, bind::BoundBrain},
+        entity_map::EntityMap,
+        inputs::{Subjects, gather::Gatherer, into_input::InputValue, with_readers},
+        link::Brains,
+        snapshot::{
+            SavedBots, SnapshotPart,
+            records::{SavedSquad, SavedSquadMember},
+        },
     },
     tactic::Membership,
 };
@@ -29,16 +34,22 @@ use crate::{
 pub struct Squad {
     tactic: Handle<BrainFile>,
     group: Group,
-    pub(crate) membership: Membership,
-    pub(crate) next_update: Duration,
+    membership: Membership,
+    next_update: Duration,
     /// The version of the tactic that it last ran, with the memory for its inputs.
-    version: Option<(Arc<BoundBrain>, Inputs)>,
+    cached_inputs: Option<(Arc<BoundBrain>, Inputs)>,
 }
 
 impl Squad {
     /// It has no members until its file has loaded, and its `start` holds.
     pub fn new(tactic: Handle<BrainFile>, group: Group) -> Self {
-        Self { tactic, group, membership: Membership::default(), next_update: Duration::ZERO, version: None }
+        Self {
+            tactic,
+            group,
+            membership: Membership::default(),
+            next_update: Duration::ZERO,
+            cached_inputs: None,
+        }
     }
 
     /// Its file.
@@ -46,68 +57,94 @@ impl Squad {
         &self.tactic
     }
 
-    /// The best first.
+    /// Its members, the best first.
     pub fn members(&self) -> impl Iterator<Item = Entity> {
         self.membership.members().iter().filter_map(|key| Entity::try_from_bits(*key))
     }
 
-    /// Makes it look again in the next tick, whatever its `every`.
+    /// Makes it choose its members again in the next tick, whatever its `every`.
     pub fn wake(&mut self) {
         self.next_update = Duration::ZERO;
     }
 }
 
-/// Each member with the hash of its tactic's name, and its place.
+/// The members of all squads, for inputs to read.
 #[derive(Resource, Default)]
-pub(crate) struct Roster(pub BTreeSet<(Entity, u64, usize)>);
+pub(crate) struct SquadMembers(BTreeSet<SquadMember>);
 
-impl Roster {
-    pub fn place(&self, bot: Entity, tactic: u64) -> usize {
-        self.0.range((bot, tactic, 0)..=(bot, tactic, usize::MAX)).next().map_or(0, |(.., place)| *place)
+/// The fields are in the order by which members are looked up.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct SquadMember {
+    bot: Entity,
+    /// The hash of the tactic's name.
+    tactic: u64,
+    /// It is 1 for the best member.
+    place: usize,
+}
+
+impl SquadMembers {
+    /// A bot's best place in any squad that runs a tactic, or 0.
+    fn place(&self, bot: Entity, tactic: u64) -> usize {
+        let at_place = |place| SquadMember { bot, tactic, place };
+        self.0.range(at_place(0)..=at_place(usize::MAX)).next().map_or(0, |member| member.place)
     }
 }
 
-#[derive(Default)]
-pub(crate) struct Scratch {
-    gatherer: Gatherer,
-    /// How many squads there were in the last tick.
-    count: usize,
+/// Reads an input that is declared with `tactic`.
+pub(crate) fn read_place(world: &World, subjects: Subjects, tactic: u64, column: &mut [f32]) {
+    let members = world.resource::<SquadMembers>();
+    for (subject, value) in subjects.iter().zip(column) {
+        *value = subject.entity().map(|entity| members.place(entity, tactic)).into_number();
+    }
 }
 
+/// The working memory of [`update_squads`].
+#[derive(Default)]
+pub(crate) struct SquadUpdater {
+    gatherer: Gatherer,
+    /// How many squads there were in the last tick.
+    squad_count: usize,
+}
+
+/// Has each squad that is due choose its members, and wakes the bots whose places have changed.
 pub(crate) fn update_squads(
     world: &mut World,
     squads: &mut QueryState<(Entity, &Squad)>,
     bots: &mut QueryState<(Entity, &Group, &Bot)>,
-    mut scratch: Local<Scratch>,
+    mut updater: Local<SquadUpdater>,
 ) {
     let now = world.resource::<Clock>().now();
-    let due: Vec<Entity> = squads
-        .iter(world)
-        .filter(|(_, squad)| is_over(squad.next_update, now))
-        .map(|(entity, _)| entity)
-        .collect();
-    let count = squads.iter(world).count();
-    let mut has_changed = std::mem::replace(&mut scratch.count, count) != count;
+    let due = squads.iter(world).filter(|(_, squad)| is_over(squad.next_update, now));
+    let due: Vec<Entity> = due.map(|(entity, _)| entity).collect();
+
+    let squad_count = squads.iter(world).count();
+    let mut has_changed = squad_count != updater.squad_count;
+    updater.squad_count = squad_count;
     for entity in due {
-        has_changed |= update(world, entity, bots, &mut scratch.gatherer, now).unwrap_or(false);
+        has_changed |= update_squad(world, entity, bots, &mut updater.gatherer, now).unwrap_or(false);
     }
-    if has_changed {
-        let named = squads.iter(world).filter_map(|(_, squad)| {
-            Some((squad, stable_hash(world.resource::<Brains>().get(&squad.tactic)?.nodes()[0].id())))
-        });
-        let roster: BTreeSet<_> = named
-            .flat_map(|(squad, name)| squad.members().zip(1..).map(move |(bot, place)| (bot, name, place)))
-            .collect();
-        let old = std::mem::take(&mut world.resource_mut::<Roster>().0);
-        for (bot, ..) in old.symmetric_difference(&roster) {
-            world.get_mut::<Bot>(*bot).into_iter().for_each(|mut bot| bot.bypass_change_detection().wake());
+    if !has_changed {
+        return;
+    }
+
+    let mut members = BTreeSet::new();
+    for (_, squad) in squads.iter(world) {
+        let Some(brain) = world.resource::<Brains>().get(&squad.tactic) else { continue };
+        // A tactic's only node has the tactic's name.
+        let tactic = stable_hash(brain.nodes()[0].id());
+        members.extend(squad.members().zip(1..).map(|(bot, place)| SquadMember { bot, tactic, place }));
+    }
+    let old_members = std::mem::take(&mut world.resource_mut::<SquadMembers>().0);
+    for member in old_members.symmetric_difference(&members) {
+        if let Some(mut bot) = world.get_mut::<Bot>(member.bot) {
+            bot.bypass_change_detection().wake();
         }
-        world.resource_mut::<Roster>().0 = roster;
     }
+    world.resource_mut::<SquadMembers>().0 = members;
 }
 
-/// Says whether its members have changed.
-fn update(
+/// Chooses one squad's members. Returns whether they have changed, or `None` if its tactic is not ready.
+fn update_squad(
     world: &mut World,
     entity: Entity,
     bots: &mut QueryState<(Entity, &Group, &Bot)>,
@@ -120,28 +157,70 @@ fn update(
         let path = bound.brain.path();
         let warning = Diagnostic::error(path, format!("a squad was given {path}, which is not a tactic"))
             .with_help("give it a *.tactic.ron file");
-        lend(world, |_, brains: &mut Brains| brains.warn_once(path, warning));
+        world.resource_mut::<Brains>().bypass_change_detection().warn_once(path, warning);
         return None;
     };
-    // By seed, since the order of entities is not the same in every run.
-    let mut candidates: Vec<(u64, Entity)> = bots
-        .iter(world)
-        .filter(|(_, group, _)| **group == squad.group)
-        .map(|(entity, _, bot)| (bot.mind.state.seed(), entity))
-        .collect();
-    candidates.sort_unstable();
-    let (candidates, keys): (Vec<Entity>, Vec<u64>) =
-        candidates.into_iter().map(|(_, bot)| (bot, bot.to_bits())).unzip();
 
-    let kept =
-        world.get_mut::<Squad>(entity)?.version.take().filter(|(version, _)| Arc::ptr_eq(version, &bound));
-    let mut inputs = kept.map_or_else(|| Inputs::new(&bound.brain, 0), |(_, inputs)| inputs);
+    // The candidates are sorted by seed, since the order of entities is not the same in every run.
+    let in_group = bots.iter(world).filter(|(_, group, _)| **group == squad.group);
+    let mut by_seed: Vec<(u64, Entity)> =
+        in_group.map(|(entity, _, bot)| (bot.state.seed(), entity)).collect();
+    by_seed.sort_unstable();
+    let candidates: Vec<Entity> = by_seed.iter().map(|(_, bot)| *bot).collect();
+    let keys: Vec<u64> = candidates.iter().map(|bot| bot.to_bits()).collect();
+
+    let mut inputs = match world.get_mut::<Squad>(entity)?.cached_inputs.take() {
+        Some((cached_for, inputs)) if Arc::ptr_eq(&cached_for, &bound) => inputs,
+        _ => Inputs::new(&bound.brain, 0),
+    };
     let subjects = Subjects { bots: &candidates, ..default() };
     with_readers(world, |world, readers| gatherer.gather(world, readers, &bound, subjects, &mut inputs));
+
     let mut squad = world.get_mut::<Squad>(entity)?;
     let before = squad.membership.clone();
     squad.membership.update(&inputs, &keys, now);
     squad.next_update = now.saturating_add(rules.every);
-    squad.version = Some((bound, inputs));
+    squad.cached_inputs = Some((bound, inputs));
     Some(squad.membership != before)
+}
+
+/// Saves and restores each squad's members.
+pub(crate) struct SquadSnapshot;
+
+impl SnapshotPart for SquadSnapshot {
+    fn save(&self, world: &mut World, saved: &mut SavedBots) {
+        for (entity, squad) in world.query::<(Entity, &Squad)>().iter(world) {
+            saved.squads.push(SavedSquad {
+                entity: entity.to_bits(),
+                membership: squad.membership.clone(),
+                next_update: squad.next_update,
+            });
+        }
+        for &SquadMember { bot, tactic, place } in &world.resource::<SquadMembers>().0 {
+            saved.squad_members.push(SavedSquadMember { bot: bot.to_bits(), tactic, place });
+        }
+    }
+
+    /// Resets every squad, so that one which is not in the save starts over.
+    fn restore_before_bots(&self, world: &mut World, _: &SavedBots, _: EntityMap) {
+        for mut squad in world.query::<&mut Squad>().iter_mut(world) {
+            squad.membership = Membership::default();
+            squad.next_update = Duration::ZERO;
+        }
+    }
+
+    fn restore_after_bots(&self, world: &mut World, saved: &SavedBots, entities: EntityMap) {
+        for saved_squad in &saved.squads {
+            let Some(entity) = entities.entity(saved_squad.entity) else { continue };
+            let Some(mut squad) = world.get_mut::<Squad>(entity) else { continue };
+            squad.membership = saved_squad.membership.clone();
+            squad.membership.rekey(|key| Some(entities.entity(key)?.to_bits()));
+            squad.next_update = saved_squad.next_update;
+        }
+
+        let restore = |&SavedSquadMember { bot, tactic, place }: &SavedSquadMember| {
+            Some(SquadMember { bot: entities.entity(bot)?, tactic, place })
+        };
+        world.resource_mut::<SquadMembers>().0 = saved.squad_members.iter().filter_map(restore).collect();
+    }
 }

@@ -58,7 +58,7 @@ where
         );
         app.init_resource::<Noises>()
             .init_resource::<Lessons>()
-            .init_resource::<usable::Held>()
+            .init_resource::<usable::ReservedObjects>()
             .add_action::<MoveTo>("move_to")
             .add_action::<Attack>("attack")
             .add_action::<RunAway>("run_away")

@@ -74,29 +74,33 @@ impl Usable {
 
 /// The object that each bot has reserved.
 #[derive(Resource, Default)]
-pub(crate) struct Held(EntityHashMap<Entity>);
+pub(crate) struct ReservedObjects(EntityHashMap<Entity>);
 
 /// Reserves and releases [`Usable`]s, with effect at once. A bot has at most one, which it loses when it
 /// despawns or stops being a [`Bot`].
 #[derive(SystemParam)]
 pub struct Reservations<'w, 's> {
-    held: ResMut<'w, Held>,
-    /// With those that are disabled, so that a place at one can still be given up.
+    held: ResMut<'w, ReservedObjects>,
+    /// It includes disabled objects, so that a place at one can still be given up.
     objects: Query<'w, 's, (Entity, &'static mut Usable, &'static Transform, Has<Disabled>)>,
     bots: Query<'w, 's, (), With<Bot>>,
 }
 
 impl Reservations<'_, '_> {
-    /// Takes a place at an object, giving up any other. Says whether there was one.
+    /// Takes a place at an object, giving up any other. Returns whether there was a place.
     pub fn reserve(&mut self, bot: Entity, object: Entity) -> bool {
         if self.held_by(bot) == Some(object) {
             return true;
-        } else if !self.bots.contains(bot) || !self.object(object).is_some_and(|(usable, _)| usable.is_free())
-        {
+        }
+        let has_place = self.object(object).is_some_and(|(usable, _)| usable.is_free());
+        if !has_place || !self.bots.contains(bot) {
             return false;
         }
+
         self.release(bot);
-        self.objects.get_mut(object).into_iter().for_each(|(_, mut usable, ..)| usable.users.push(bot));
+        if let Ok((_, mut usable, ..)) = self.objects.get_mut(object) {
+            usable.users.push(bot);
+        }
         self.held.0.insert(bot, object);
         true
     }
@@ -122,8 +126,8 @@ impl Reservations<'_, '_> {
 
     /// Gives up a bot's place, if it has one.
     pub fn release(&mut self, bot: Entity) {
-        if let Some((_, mut usable, ..)) =
-            self.held.0.remove(&bot).and_then(|object| self.objects.get_mut(object).ok())
+        if let Some(object) = self.held.0.remove(&bot)
+            && let Ok((_, mut usable, ..)) = self.objects.get_mut(object)
         {
             usable.users.retain(|user| *user != bot);
         }
@@ -133,7 +137,8 @@ impl Reservations<'_, '_> {
     pub fn held_by(&self, bot: Entity) -> Option<Entity> {
         let object = *self.held.0.get(&bot)?;
         // The object may have despawned, or been given a new `Usable`.
-        self.object(object)?.0.users.contains(&bot).then_some(object)
+        let (usable, _) = self.object(object)?;
+        usable.users.contains(&bot).then_some(object)
     }
 
     /// An object, and where it is.

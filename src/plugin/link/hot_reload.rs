@@ -1,11 +1,11 @@
-//! Hot reload.
+//! Loading files again when they change on disk.
 //!
 //! Bevy's own watcher is an optional feature, and misses a save that is a rename and a folder that
 //! does not exist yet. A few files' dates are cheap to look at, and have neither gap.
 
 use std::{
     collections::HashMap,
-    path::PathBuf,
+    path::{Path, PathBuf},
     time::{Duration, SystemTime},
 };
 
@@ -14,7 +14,7 @@ use bevy::prelude::*;
 use super::Brains;
 use crate::file::{MAX_FILE_BYTES, Source, read_bytes};
 
-const LOOK_EVERY: Duration = Duration::from_millis(200);
+const POLL_INTERVAL: Duration = Duration::from_millis(200);
 
 /// The folder on disk that asset paths start from, where there is one.
 #[derive(Resource)]
@@ -37,10 +37,24 @@ impl AssetFolder {
 }
 
 #[derive(Default)]
-pub(crate) struct Watch {
-    next_look: Duration,
-    /// The date and length of each file, or `None` while it is missing.
-    stamps: HashMap<String, Option<(SystemTime, u64)>>,
+pub(crate) struct FileWatcher {
+    next_poll: Duration,
+    /// Each file's stamp at the last poll, or `None` if it was missing.
+    stamps: HashMap<String, Option<FileStamp>>,
+}
+
+/// What is compared to tell that a file has changed.
+#[derive(Clone, Copy, PartialEq)]
+struct FileStamp {
+    modified: SystemTime,
+    length: u64,
+}
+
+impl FileStamp {
+    fn of(path: &Path) -> Option<Self> {
+        let metadata = path.metadata().ok()?;
+        Some(Self { modified: metadata.modified().ok()?, length: metadata.len() })
+    }
 }
 
 pub(crate) fn reload_changed_files(
@@ -48,23 +62,24 @@ pub(crate) fn reload_changed_files(
     folder: Res<AssetFolder>,
     server: Res<AssetServer>,
     time: Res<Time<Real>>,
-    mut watch: Local<Watch>,
+    mut watcher: Local<FileWatcher>,
 ) {
-    if time.elapsed() < watch.next_look {
+    if time.elapsed() < watcher.next_poll {
         return;
     }
-    watch.next_look = time.elapsed() + LOOK_EVERY;
-    let before = std::mem::take(&mut watch.stamps);
+    watcher.next_poll = time.elapsed() + POLL_INTERVAL;
+    let old_stamps = std::mem::take(&mut watcher.stamps);
     for (id, path) in brains.files() {
         let Some((asset_path, on_disk)) = server.get_path(id).zip(folder.locate(path)) else { continue };
         // A load that is under way may have read the file before or after its last change.
         if server.load_state(id).is_loading() {
             continue;
         }
-        let stamp = on_disk.metadata().and_then(|file| Ok((file.modified()?, file.len()))).ok();
-        watch.stamps.insert(path.to_owned(), stamp);
-        let has_changed = match before.get(path) {
+        let stamp = FileStamp::of(&on_disk);
+        watcher.stamps.insert(path.to_owned(), stamp);
+        let has_changed = match old_stamps.get(path) {
             Some(known) => *known != stamp,
+            // There is no stamp to compare with, so the content is compared with what was loaded.
             None => read_bytes(&on_disk, MAX_FILE_BYTES)
                 .is_ok_and(|bytes| Source::decode(path, &bytes).ok().as_ref() != brains.library.stored(path)),
         };

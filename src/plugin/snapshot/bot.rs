@@ -1,47 +1,72 @@
-//! One bot's mind as plain data.
+//! One bot's state as plain data.
+
+use std::sync::Arc;
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::values::{EntityMap, SavedMessage, Thing};
+use super::records::{SavedMessage, SavedValue};
 use crate::{
     brain::{Node, Then},
     clock::Nanos,
     controller::{Outcome, RunState},
     plugin::{
-        actions::{Actions, RunEvent, SavedRun, Start, Ticket},
-        bot::{Bot, NextDecision, Running, cadence::Timing},
-        decide::{DecisionBudget, pending::next_run_number},
-        kit::messages::Inbox,
+        actions::{
+            ActionStart, Actions, SavedRun,
+            channel::{RunEvent, RunReport},
+            run::{Ticket, next_run_number},
+        },
+        bot::{
+            Bot,
+            cadence::Timing,
+            header::NextDecision,
+            state::{BotState, RunningAction},
+        },
+        bound::{BoundAction, BoundBrain},
+        decide::DecisionBudget,
+        entity_map::EntityMap,
         link::Brains,
+        serde_tuple::serde_as_tuple,
+        target::Target,
     },
 };
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct SavedBot {
+pub(crate) struct SavedBot {
     pub entity: u64,
     state: RunState,
     timing: Option<Timing>,
     is_seeded: bool,
     runs: u32,
-    /// `None` until it has first decided.
+    /// It is `None` until the bot has first decided.
     decision: Option<SavedDecision>,
-    inbox: Vec<SavedMessage>,
-    /// The tick since which it has waited for the budget.
+    /// The kit's messages fill and restore this.
+    pub inbox: Vec<SavedMessage>,
+    /// The tick since which the bot has waited for the budget.
     #[serde(default)]
     waiting: Option<u64>,
 }
 
+/// A bot's last decision, and the actions that it is running for it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 struct SavedDecision {
-    /// Its path, and the shape of its tree.
-    node: Option<(String, Option<u64>)>,
+    /// It is `None` if the bot is idle.
+    node: Option<SavedNode>,
     branch: u32,
-    target: Option<Thing>,
+    target: Option<SavedValue>,
     is_awake: bool,
-    is_tree_restless: bool,
+    #[serde(rename = "is_tree_restless")]
+    tree_needs_tick: bool,
     actions: Vec<SavedAction>,
 }
+
+/// What tells that a node is still the same after its brain has been loaded again.
+#[derive(Clone, Debug, PartialEq)]
+struct SavedNode {
+    path: String,
+    tree_shape: Option<u64>,
+}
+serde_as_tuple!(SavedNode { path, tree_shape });
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 struct SavedAction {
@@ -50,142 +75,182 @@ struct SavedAction {
     outcome: Option<Outcome>,
     held_until: Nanos,
     run: Option<SavedRun>,
-    /// What it has reported, and its bot has yet to hear.
-    news: Vec<RunEvent>,
+    /// What the run has reported, and its bot has yet to receive.
+    #[serde(rename = "news")]
+    events: Vec<RunEvent>,
 }
 
+impl SavedBot {
+    /// Saves a bot. `reports` are the pending reports of all runs, sorted by run number.
+    pub(super) fn of(world: &World, entity: Entity, bot: &Bot, reports: &[RunReport]) -> Self {
+        let state = &bot.state;
+        let save_action = |running| SavedAction::of(world, entity, bot.node()?, running, reports);
+        let decision = state.bound.is_some().then(|| SavedDecision {
+            node: bot.node().map(SavedNode::of),
+            branch: state.branch,
+            target: state.target.map(SavedValue::of_target),
+            is_awake: state.is_awake,
+            tree_needs_tick: state.tree_needs_tick,
+            actions: state.running.iter().filter_map(save_action).collect(),
+        });
+        Self {
+            entity: entity.to_bits(),
+            state: state.run_state.clone(),
+            timing: state.timing.as_deref().cloned(),
+            is_seeded: state.is_seeded,
+            runs: state.runs,
+            decision,
+            inbox: Vec::new(),
+            waiting: bot.header.next_decision.first_tick_waited(),
+        }
+    }
+
+    /// Restores this onto a bot that has just been restarted.
+    pub(super) fn restore(&self, world: &mut World, entity: Entity, entities: EntityMap) {
+        let Some(bot) = world.get::<Bot>(entity) else { return };
+        let Some(bound) = world.resource::<Brains>().bound(bot.brain().id()).cloned() else { return };
+        if let Some(mut bot) = world.get_mut::<Bot>(entity) {
+            self.restore_state(&mut bot.state, entities);
+        }
+        if let Some(decision) = &self.decision {
+            decision.restore(world, entity, &bound, entities);
+        }
+
+        if let Some(tick) = self.waiting
+            && world.contains_resource::<DecisionBudget>()
+            && let Some(mut bot) = world.get_mut::<Bot>(entity)
+        {
+            bot.header.next_decision = NextDecision::waiting_since(tick);
+        }
+    }
+
+    fn restore_state(&self, state: &mut BotState, entities: EntityMap) {
+        state.run_state = self.state.clone();
+        state.run_state.rekey(|key| entities.key(key));
+        state.is_seeded = self.is_seeded;
+        state.runs = self.runs;
+        state.timing = self.timing.clone().map(Box::new);
+        if let Some(timing) = &mut state.timing {
+            for key in &mut timing.offered {
+                *key = entities.key(*key);
+            }
+        }
+    }
+}
+
+impl SavedDecision {
+    /// Returns `None`, and leaves the bot to decide anew, if its node, one of its actions or its target is gone.
+    fn restore(
+        &self,
+        world: &mut World,
+        entity: Entity,
+        bound: &Arc<BoundBrain>,
+        entities: EntityMap,
+    ) -> Option<()> {
+        let node = match &self.node {
+            Some(saved) => Some(bound.brain.node(&saved.path).filter(|node| SavedNode::of(node) == *saved)?),
+            None => None,
+        };
+        let is_unchanged =
+            |saved: &SavedAction| node.and_then(|node| action_name(node, saved.leaf)) == Some(&saved.name);
+        if !self.actions.iter().all(is_unchanged) {
+            return None;
+        }
+        let target = match self.target {
+            Some(saved) => Some(saved.to_target(entities)?),
+            None => None,
+        };
+
+        let state = &mut *world.get_mut::<Bot>(entity)?.into_inner().state;
+        state.bound = Some(bound.clone());
+        state.node = node.map(|node| node.index as u32);
+        state.target = target;
+        state.branch = self.branch;
+        state.is_new = false;
+        state.is_awake = self.is_awake;
+        state.tree_needs_tick = self.tree_needs_tick;
+
+        for saved in &self.actions {
+            let action = &bound.nodes[node?.index].actions[saved.leaf as usize];
+            saved.restore(world, entity, action, target, entities)?;
+        }
+        world.get_mut::<Bot>(entity)?.update_header();
+        Some(())
+    }
+}
+
+impl SavedNode {
+    fn of(node: &Node) -> Self {
+        Self { path: node.path().to_owned(), tree_shape: node.tree().map(|tree| tree.shape) }
+    }
+}
+
+impl SavedAction {
+    fn of(
+        world: &World,
+        entity: Entity,
+        node: &Node,
+        running: &RunningAction,
+        reports: &[RunReport],
+    ) -> Option<Self> {
+        let action = &world.resource::<Actions>().registry.items[running.action as usize];
+        let first_own = reports.partition_point(|report| report.ticket.number < running.number);
+        let own_reports =
+            reports[first_own..].iter().take_while(|report| report.ticket.number == running.number);
+        Some(Self {
+            name: action_name(node, running.leaf)?.to_owned(),
+            leaf: running.leaf,
+            outcome: running.outcome,
+            held_until: running.held_until,
+            run: action.save(world, entity).filter(|_| running.is_on_bot),
+            events: own_reports.map(|report| report.event).collect(),
+        })
+    }
+
+    /// Starts the action again as it was. Returns `None` if the bot has gone.
+    fn restore(
+        &self,
+        world: &mut World,
+        entity: Entity,
+        bound: &BoundAction,
+        target: Option<Target>,
+        entities: EntityMap,
+    ) -> Option<()> {
+        let ticket = Ticket { bot: entity, number: next_run_number() };
+        let run = self.run.as_ref().filter(|_| bound.action.is_lasting());
+        world.get_mut::<Bot>(entity)?.state.running.push(RunningAction {
+            action: bound.position,
+            leaf: self.leaf,
+            number: ticket.number,
+            is_on_bot: run.is_some(),
+            outcome: self.outcome,
+            held_until: self.held_until,
+        });
+
+        if let Some(run) = run {
+            let start = ActionStart {
+                ticket,
+                target,
+                parameters: &bound.parameters,
+                seed: run.seed,
+                now: run.since.duration(),
+            };
+            bound.action.start(world, start);
+            bound.action.restore_fields(world, entity, run, entities);
+            world.resource::<Actions>().channel.drop_last_holds(ticket);
+        }
+        for event in &self.events {
+            world.resource::<Actions>().channel.send(ticket, *event);
+        }
+        Some(())
+    }
+}
+
+/// The name of a node's action, or of the action at one leaf of its tree.
 fn action_name(node: &Node, leaf: u32) -> Option<&str> {
     match &node.then {
         Then::Action(call) if leaf == 0 => Some(&call.name),
         Then::Tree(tree) => Some(&tree.leaves().get(leaf as usize)?.name),
         _ => None,
-    }
-}
-
-impl SavedBot {
-    /// `news` is in order of run.
-    pub fn of(world: &World, entity: Entity, bot: &Bot, news: &[(Ticket, RunEvent)]) -> Self {
-        let mind = &bot.mind;
-        let action = |running: &Running| {
-            let own = news[news.partition_point(|(ticket, _)| ticket.number < running.number)..].iter();
-            let action = &world.resource::<Actions>().registry.items[running.action as usize];
-            Some(SavedAction {
-                name: action_name(bot.node()?, running.leaf)?.to_owned(),
-                leaf: running.leaf,
-                outcome: running.outcome,
-                held_until: running.held_until,
-                run: action.save(world, entity).filter(|_| running.is_on_bot),
-                news: own
-                    .take_while(|(ticket, _)| ticket.number == running.number)
-                    .map(|(_, news)| *news)
-                    .collect(),
-            })
-        };
-        let decision = mind.version.as_ref().map(|_| SavedDecision {
-            node: bot.node().map(|node| (node.path().to_owned(), node.tree().map(|tree| tree.shape))),
-            branch: mind.branch,
-            target: mind.target.map(Thing::of_target),
-            is_awake: mind.is_awake,
-            is_tree_restless: mind.is_tree_restless,
-            actions: mind.running.iter().filter_map(action).collect(),
-        });
-        let inbox = world
-            .get::<Inbox>(entity)
-            .into_iter()
-            .flat_map(|inbox| &inbox.0)
-            .map(|(message, age)| SavedMessage::of(message, *age));
-        let state = mind.state.clone();
-        let timing = mind.timing.as_deref().cloned();
-        Self {
-            entity: entity.to_bits(),
-            state,
-            timing,
-            is_seeded: mind.is_seeded,
-            runs: mind.runs,
-            decision,
-            inbox: inbox.collect(),
-            waiting: bot.header.turn.waited_since(),
-        }
-    }
-
-    /// Onto a bot that has just been started afresh.
-    pub fn restore(&self, world: &mut World, entity: Entity, entities: EntityMap) {
-        self.restore_mind(world, entity, entities);
-        let waiting = self.waiting.filter(|_| world.contains_resource::<DecisionBudget>());
-        if let Some((tick, mut bot)) = waiting.zip(world.get_mut::<Bot>(entity)) {
-            bot.header.turn = NextDecision::waiting_since(tick);
-        }
-    }
-
-    fn restore_mind(&self, world: &mut World, entity: Entity, entities: EntityMap) -> Option<()> {
-        let bound = world.resource::<Brains>().bound(world.get::<Bot>(entity)?.brain().id())?.clone();
-        if !self.inbox.is_empty() || world.get::<Inbox>(entity).is_some() {
-            world
-                .entity_mut(entity)
-                .insert(Inbox(self.inbox.iter().map(|message| message.restored(entities)).collect()));
-        }
-        let mind = &mut *world.get_mut::<Bot>(entity)?.into_inner().mind;
-        mind.state = self.state.clone();
-        mind.timing = self.timing.clone().map(Box::new);
-        mind.is_seeded = self.is_seeded;
-        mind.runs = self.runs;
-        mind.state.rekey(|key| entities.key(key));
-        mind.timing
-            .iter_mut()
-            .flat_map(|timing| &mut timing.offered)
-            .for_each(|key| *key = entities.key(*key));
-
-        let decision = self.decision.as_ref()?;
-        let target = decision.target.and_then(|target| target.target(entities));
-        let node = match &decision.node {
-            Some((path, shape)) => {
-                Some(bound.brain.node(path).filter(|node| node.tree().map(|tree| tree.shape) == *shape)?)
-            }
-            None => None,
-        };
-        let is_the_same =
-            |saved: &SavedAction| node.and_then(|node| action_name(node, saved.leaf)) == Some(&saved.name);
-        if !decision.actions.iter().all(is_the_same) || target.is_some() != decision.target.is_some() {
-            return None;
-        }
-        mind.version = Some(bound.clone());
-        mind.node = node.map(|node| node.index as u32);
-        mind.target = target;
-        mind.branch = decision.branch;
-        mind.is_fresh = false;
-        mind.is_awake = decision.is_awake;
-        mind.is_tree_restless = decision.is_tree_restless;
-        for saved in &decision.actions {
-            let wanted = &bound.tasks[node?.index].actions[saved.leaf as usize];
-            let ticket = Ticket { bot: entity, number: next_run_number() };
-            let SavedAction { leaf, outcome, held_until, .. } = *saved;
-            let run = saved.run.as_ref().filter(|_| wanted.action.is_lasting());
-            let running = Running {
-                action: wanted.position,
-                leaf,
-                number: ticket.number,
-                is_on_bot: run.is_some(),
-                outcome,
-                held_until,
-            };
-            world.get_mut::<Bot>(entity)?.mind.running.push(running);
-            if let Some(run) = run {
-                wanted.action.start(
-                    world,
-                    Start {
-                        ticket,
-                        target,
-                        parameters: &wanted.parameters,
-                        seed: run.seed,
-                        now: run.since.duration(),
-                    },
-                );
-                wanted.action.restore_fields(world, entity, run, entities);
-                world.resource::<Actions>().channel.drop_last_holds(ticket);
-            }
-            saved.news.iter().for_each(|news| world.resource::<Actions>().channel.send(ticket, *news));
-        }
-        world.get_mut::<Bot>(entity)?.update_header();
-        Some(())
     }
 }

@@ -10,22 +10,22 @@ use crate::{
     tree::{Gate, RowKind, Tree},
 };
 
-/// After this many tries of a box, conditions are taken to go either way.
+/// After this many boxes have been tried in one brain, every condition is assumed to go either way.
 const MAX_TRIES: usize = 200_000;
-/// Only the nearest conditions that are known to hold are put to a proof.
+/// A proof uses only this many of the conditions that are known to hold, the nearest ones.
 const MAX_FACTS: usize = 16;
 
-/// How a tree node may end. A yes that is wrong only hides a finding.
+/// How a tree node may end. Wrongly allowing an ending hides a finding, and never makes a false one.
 #[derive(Clone, Copy)]
-struct Ends {
+struct Endings {
     may_succeed: bool,
     may_fail: bool,
 }
 
-impl Ends {
+impl Endings {
     const NEVER: Self = Self { may_succeed: false, may_fail: false };
-    const WELL: Self = Self { may_succeed: true, may_fail: false };
-    const BADLY: Self = Self { may_succeed: false, may_fail: true };
+    const SUCCESS: Self = Self { may_succeed: true, may_fail: false };
+    const FAILURE: Self = Self { may_succeed: false, may_fail: true };
     const EITHER: Self = Self { may_succeed: true, may_fail: true };
 
     fn or(self, other: Self) -> Self {
@@ -37,14 +37,26 @@ impl Ends {
     }
 }
 
+/// When a control goes on to its next child.
+#[derive(Clone, Copy, PartialEq)]
+enum Order {
+    /// It goes on after a success.
+    Sequence,
+    /// It goes on after a failure.
+    Selector,
+}
+
 pub(super) fn find(brain: &Brain, findings: &mut Diagnostics) {
     let tries = Cell::new(0);
-    for (node, tree) in brain.nodes().iter().filter_map(|node| Some((node, node.tree()?))) {
-        Survey { brain, node, tree, findings, tries: &tries }.ends(0, &[]);
+    for node in brain.nodes() {
+        if let Some(tree) = node.tree() {
+            TreeChecker { brain, node, tree, findings, tries: &tries }.endings(0, &[]);
+        }
     }
 }
 
-struct Survey<'a> {
+/// Walks one tree, and reports the branches that it proves unreachable.
+struct TreeChecker<'a> {
     brain: &'a Brain,
     node: &'a Node,
     tree: &'a Tree,
@@ -56,142 +68,157 @@ fn negated(condition: &Condition) -> Condition {
     Condition::Not(Box::new(condition.clone()))
 }
 
-fn with(facts: &[Condition], more: impl IntoIterator<Item = Condition>) -> Vec<Condition> {
+/// The latest of some conditions that are known to hold, followed by `more`.
+fn with_facts(facts: &[Condition], more: impl IntoIterator<Item = Condition>) -> Vec<Condition> {
     facts[facts.len().saturating_sub(MAX_FACTS)..].iter().cloned().chain(more).collect()
 }
 
 /// What holds in every tick in which a gate lets its child run.
-fn open(gate: &Gate) -> Option<Condition> {
+fn holds_while_open(gate: &Gate) -> Option<Condition> {
     Some(Condition::Any(vec![gate.when.clone()?, gate.condition(true)?.clone()]))
 }
 
-impl Survey<'_> {
+impl TreeChecker<'_> {
+    /// Whether a condition can be true while all of `facts` are, as far as can be proved.
     fn may_hold(&self, condition: &Condition, facts: &[Condition]) -> bool {
-        let all = Condition::All(with(facts, [condition.clone()]));
-        self.refutes(
-            |inputs| all.constant_answer(inputs) == Some(false),
-            |breakpoints| breakpoints.add(None, [&all]),
-        )
-        .is_none()
+        let all = Condition::All(with_facts(facts, [condition.clone()]));
+        let is_false = |inputs: &[Bounds]| all.constant_answer(inputs) == Some(false);
+        !self.is_always(is_false, |breakpoints| breakpoints.add_conditions([&all]))
     }
 
-    fn refutes(
+    /// Whether `holds_in` can be proved for all inputs. `add_breakpoints` says where a box of them is worth cutting.
+    fn is_always(
         &self,
-        is_refuted: impl Fn(&[Bounds]) -> bool,
-        fill: impl Fn(&mut Breakpoints),
-    ) -> Option<Vec<()>> {
-        let reason = |inputs: &[Bounds]| {
-            (self.tries.replace(self.tries.get() + 1) < MAX_TRIES && is_refuted(inputs)).then_some(())
+        holds_in: impl Fn(&[Bounds]) -> bool,
+        add_breakpoints: impl Fn(&mut Breakpoints),
+    ) -> bool {
+        let find_reason = |inputs: &[Bounds]| {
+            self.tries.update(|tries| tries + 1);
+            (self.tries.get() <= MAX_TRIES && holds_in(inputs)).then_some(())
         };
-        prove(self.brain, &vec![Bounds::ANYTHING; self.brain.inputs().len()], reason, |_| {
+        let breakpoints_of = |_: &()| {
             let mut breakpoints = Breakpoints::default();
-            fill(&mut breakpoints);
+            add_breakpoints(&mut breakpoints);
             breakpoints
-        })
+        };
+        let any_inputs = vec![Bounds::ANYTHING; self.brain.inputs().len()];
+        prove(self.brain, &any_inputs, find_reason, breakpoints_of).is_some()
     }
 
-    fn report(&mut self, row: usize, cause: &str, cure: &str) {
+    fn report(&mut self, row: usize, cause: &str, help: &str) {
         let row = &self.tree.rows[row];
         let path = self.node.path();
         let name = row.name.as_ref().map_or(String::new(), |name| format!(" {name:?}"));
         let written = row.written.last().unwrap_or(&row.written[0]);
         let finding =
             written.error(format!("the branch{name} in the tree of {path:?} is unreachable: {cause}"));
-        self.findings.push(finding.with_help(cure).about_node(path));
+        self.findings.push(finding.with_help(help).about_node(path));
     }
 
-    /// `facts` hold in every tick that the row gets.
-    fn ends(&mut self, row: usize, facts: &[Condition]) -> Ends {
+    /// How a row may end, given that `facts` hold in every tick that it gets. It also checks the rows below.
+    fn endings(&mut self, row: usize, facts: &[Condition]) -> Endings {
         let tree = self.tree;
         let child = row + 1;
         match &tree.rows[row].kind {
-            RowKind::Sequence | RowKind::MemorySequence => self.in_turn(row, facts, true, false),
-            RowKind::ReactiveSequence => self.in_turn(row, facts, true, true),
-            RowKind::Selector => self.in_turn(row, facts, false, false),
-            RowKind::ReactiveSelector => self.in_turn(row, facts, false, true),
+            RowKind::Sequence | RowKind::MemorySequence => {
+                self.children_in_order(row, facts, Order::Sequence, false)
+            }
+            RowKind::ReactiveSequence => self.children_in_order(row, facts, Order::Sequence, true),
+            RowKind::Selector => self.children_in_order(row, facts, Order::Selector, false),
+            RowKind::ReactiveSelector => self.children_in_order(row, facts, Order::Selector, true),
             RowKind::If | RowKind::While => self.branches(row, facts),
             RowKind::Parallel { .. } => {
-                tree.children(row).fold(Ends::EITHER, |all, child| all.or(self.ends(child, facts)))
+                tree.children(row).fold(Endings::EITHER, |all, child| all.or(self.endings(child, facts)))
             }
             RowKind::Utility { threshold, .. } => tree
                 .children(row)
-                .fold(Ends::BADLY, |all, child| all.or(self.option(child, *threshold, facts))),
+                .fold(Endings::FAILURE, |all, child| all.or(self.option(child, *threshold, facts))),
             RowKind::Guard(gate) => {
                 let may_refuse = [false, true]
                     .iter()
                     .filter_map(|running| gate.condition(*running))
                     .any(|gate| self.may_hold(&negated(gate), facts));
-                self.gated(child, gate, facts).or(if may_refuse { Ends::BADLY } else { Ends::NEVER })
+                self.gated(child, gate, facts).or(if may_refuse { Endings::FAILURE } else { Endings::NEVER })
             }
             RowKind::Repeat(Some(0)) | RowKind::Retry(Some(0)) => {
                 self.report(child, "it is run 0 times", "raise `times`");
-                Ends::EITHER
+                Endings::EITHER
             }
             RowKind::Timeout(length) if length.is_zero() => {
                 self.report(child, "its timeout is 0 seconds", "raise `seconds`");
-                Ends::BADLY
+                Endings::FAILURE
             }
             RowKind::Option(_) | RowKind::Repeat(Some(_)) | RowKind::Retry(Some(_)) => {
-                self.ends(child, facts)
+                self.endings(child, facts)
             }
             RowKind::Repeat(None) | RowKind::UntilFailure => {
-                Ends { may_succeed: false, ..self.ends(child, facts) }
+                Endings { may_succeed: false, ..self.endings(child, facts) }
             }
-            RowKind::Retry(None) => Ends { may_fail: false, ..self.ends(child, facts) },
-            RowKind::Timeout(_) | RowKind::Cooldown(_) => self.ends(child, facts).or(Ends::BADLY),
-            RowKind::Invert => self.ends(child, facts).inverted(),
+            RowKind::Retry(None) => Endings { may_fail: false, ..self.endings(child, facts) },
+            RowKind::Timeout(_) | RowKind::Cooldown(_) => self.endings(child, facts).or(Endings::FAILURE),
+            RowKind::Invert => self.endings(child, facts).inverted(),
             RowKind::ForceSuccess => self.forced(child, facts),
             RowKind::ForceFailure => self.forced(child, facts).inverted(),
-            RowKind::Condition(condition) => Ends {
+            RowKind::Condition(condition) => Endings {
                 may_succeed: self.may_hold(condition, facts),
                 may_fail: self.may_hold(&negated(condition), facts),
             },
-            RowKind::Action(_) => Ends::EITHER,
-            RowKind::Wait(_) | RowKind::Succeed => Ends::WELL,
-            RowKind::Fail => Ends::BADLY,
+            RowKind::Action(_) => Endings::EITHER,
+            RowKind::Wait(_) | RowKind::Succeed => Endings::SUCCESS,
+            RowKind::Fail => Endings::FAILURE,
         }
     }
 
-    fn forced(&mut self, child: usize, facts: &[Condition]) -> Ends {
-        let ends = self.ends(child, facts);
-        Ends { may_succeed: ends.may_succeed || ends.may_fail, may_fail: false }
+    /// How a `ForceSuccess` over `child` may end.
+    fn forced(&mut self, child: usize, facts: &[Condition]) -> Endings {
+        let endings = self.endings(child, facts);
+        Endings { may_succeed: endings.may_succeed || endings.may_fail, may_fail: false }
     }
 
-    fn gated(&mut self, child: usize, gate: &Gate, facts: &[Condition]) -> Ends {
+    /// How `child` may end behind a gate.
+    fn gated(&mut self, child: usize, gate: &Gate, facts: &[Condition]) -> Endings {
         if gate.when.as_ref().is_some_and(|when| !self.may_hold(when, facts)) {
             self.report(
                 child,
                 "its `when` can never hold here",
                 "compare it with the conditions above and before it",
             );
-            return Ends::NEVER;
+            return Endings::NEVER;
         }
-        self.ends(child, &with(facts, open(gate)))
+        self.endings(child, &with_facts(facts, holds_while_open(gate)))
     }
 
-    fn option(&mut self, row: usize, threshold: f32, facts: &[Condition]) -> Ends {
-        let RowKind::Option(option) = &self.tree.rows[row].kind else { return Ends::EITHER };
+    /// How one option of a `Utility` may end.
+    fn option(&mut self, row: usize, threshold: f32, facts: &[Condition]) -> Endings {
+        let RowKind::Option(option) = &self.tree.rows[row].kind else { return Endings::EITHER };
         let is_too_low = |inputs: &[Bounds]| {
             !clears_threshold(option.score.bounds(inputs).plus(option.modifier).high, threshold)
         };
-        if self.refutes(is_too_low, |breakpoints| breakpoints.add(Some(&option.score), [])).is_some() {
+        if self.is_always(is_too_low, |breakpoints| breakpoints.add_score(&option.score)) {
             self.report(
                 row,
                 &format!("its value never clears the threshold of {threshold}"),
                 "raise its score, or lower the threshold",
             );
-            return Ends::NEVER;
+            return Endings::NEVER;
         }
         self.gated(row + 1, &option.gate, facts)
     }
 
-    /// A sequence goes on after a success, and a selector after a failure.
-    fn in_turn(&mut self, row: usize, facts: &[Condition], is_sequence: bool, is_reactive: bool) -> Ends {
-        let as_sequence = |ends: Ends| if is_sequence { ends } else { ends.inverted() };
+    /// How a sequence or a selector may end. A selector is checked as a sequence with every ending inverted.
+    fn children_in_order(
+        &mut self,
+        row: usize,
+        facts: &[Condition],
+        order: Order,
+        is_reactive: bool,
+    ) -> Endings {
+        let is_sequence = order == Order::Sequence;
+        let as_sequence = |endings: Endings| if is_sequence { endings } else { endings.inverted() };
         let mut known = facts.to_vec();
-        let mut all = Ends::WELL;
+        let mut all = Endings::SUCCESS;
         // A memory sequence takes a tick for each child, so inputs can change between any two.
-        let is_at_once = !matches!(self.tree.rows[row].kind, RowKind::MemorySequence);
+        let is_in_one_tick = !matches!(self.tree.rows[row].kind, RowKind::MemorySequence);
         for child in self.tree.children(row) {
             if !all.may_succeed {
                 let ending = if is_sequence { "succeeds" } else { "fails" };
@@ -202,34 +229,35 @@ impl Survey<'_> {
                 );
                 break;
             }
-            let asked = match &self.tree.rows[child].kind {
-                RowKind::Condition(condition) if is_at_once => {
+            let checked = match &self.tree.rows[child].kind {
+                RowKind::Condition(condition) if is_in_one_tick => {
                     Some(if is_sequence { condition.clone() } else { negated(condition) })
                 }
                 _ => None,
             };
-            // What was asked once may be false by the time that a later child has run for a while.
-            if asked.is_none() && !is_reactive {
+            // A condition that is checked only once may be false by the time that a later child has run for a while.
+            if checked.is_none() && !is_reactive {
                 known = facts.to_vec();
             }
-            let ends = as_sequence(self.ends(child, &known));
-            all = Ends { may_succeed: ends.may_succeed, may_fail: all.may_fail || ends.may_fail };
-            known = with(&known, asked);
+            let endings = as_sequence(self.endings(child, &known));
+            all = Endings { may_succeed: endings.may_succeed, may_fail: all.may_fail || endings.may_fail };
+            known = with_facts(&known, checked);
         }
         as_sequence(all)
     }
 
-    fn branches(&mut self, row: usize, facts: &[Condition]) -> Ends {
-        let answer = self.ends(row + 1, facts);
+    /// How an `If` or a `While` may end. Its first child is the condition, and the others are its branches.
+    fn branches(&mut self, row: usize, facts: &[Condition]) -> Endings {
+        let answer = self.endings(row + 1, facts);
         let mut branches = self.tree.children(row).skip(1);
-        let mut all = Ends::NEVER;
+        let mut all = Endings::NEVER;
         for (may_be_taken, ending) in [(answer.may_succeed, "succeeds"), (answer.may_fail, "fails")] {
             match (branches.next(), may_be_taken) {
-                (Some(branch), true) => all = all.or(self.ends(branch, facts)),
+                (Some(branch), true) => all = all.or(self.endings(branch, facts)),
                 (Some(branch), false) => {
                     self.report(branch, &format!("its condition never {ending}"), "change the condition")
                 }
-                (None, true) => all = all.or(Ends::BADLY),
+                (None, true) => all = all.or(Endings::FAILURE),
                 (None, false) => {}
             }
         }

@@ -1,10 +1,10 @@
-//! Keeping each walker's route true to its destination and to the walls.
+//! Planning each walker's route, and repairing it as its destination and the walls change.
 
 use bevy::prelude::*;
 
 use super::{
     GridTerrain,
-    walk::{GridWalker, on_one_spot},
+    walk::{GridWalker, break_tie_by_seed},
 };
 use crate::{
     nav::{Grid, PathQueue},
@@ -12,7 +12,7 @@ use crate::{
 };
 
 /// A goal that has moved by this share of its distance is another goal, and the search for the old one is cancelled.
-const ANOTHER_GOAL: f32 = 0.25;
+const NEW_GOAL_SHARE: f32 = 0.25;
 
 /// The [`GridWalker`]s that wait for a path, in a [`PathQueue`].
 ///
@@ -52,15 +52,25 @@ impl Default for PathRequests {
     }
 }
 
+/// A walker's need for a path.
+pub(super) struct RouteRequest {
+    entity: Entity,
+    from: Vec2,
+    goal: Vec2,
+}
+
+/// Drops the search of a walker that has gone.
 pub(super) fn cancel(gone: On<Discard, GridWalker>, mut requests: ResMut<PathRequests>) {
     requests.queue.cancel(&gone.entity);
 }
 
+/// Repairs routes where it can, requests paths where it cannot, and searches until the tick's budget is spent.
 pub(super) fn plan(
     terrain: Res<GridTerrain>,
     mut requests: ResMut<PathRequests>,
     mut walkers: Query<(Entity, &Transform, &mut Mover, &mut GridWalker)>,
-    (mut asking, bots): (Local<Vec<(Entity, Vec2, Vec2)>>, Query<&Bot>),
+    bots: Query<&Bot>,
+    mut wanted: Local<Vec<RouteRequest>>,
 ) {
     let grid = terrain.grid();
     let PathRequests { queue, budget, last_steps } = &mut *requests;
@@ -68,45 +78,48 @@ pub(super) fn plan(
         queue.restart_searches();
     }
     for (entity, transform, mover, mut walker) in &mut walkers {
-        let here = terrain.flat(transform.translation);
-        let goal = mover.destination().map(|destination| terrain.flat(destination));
-        let needs_a_path = walker.mend_route(grid, here, goal, terrain.is_changed());
+        let here = terrain.to_grid(transform.translation);
+        let goal = mover.destination().map(|destination| terrain.to_grid(destination));
+        let needs_a_path = walker.repair_route(grid, here, goal, terrain.is_changed());
         let goal = goal.filter(|_| needs_a_path);
         let is_stale = |asked: &mut Vec2| {
-            goal.is_none_or(|goal| goal.distance(*asked) > ANOTHER_GOAL * goal.distance(here))
+            goal.is_none_or(|goal| goal.distance(*asked) > NEW_GOAL_SHARE * goal.distance(here))
         };
-        if walker.asked_for.take_if(is_stale).is_some() {
+        if walker.requested_goal.take_if(is_stale).is_some() {
             queue.cancel(&entity);
         }
         if let Some(goal) = goal {
-            asking.push((entity, here, *walker.asked_for.get_or_insert(goal)));
+            let goal = *walker.requested_goal.get_or_insert(goal);
+            wanted.push(RouteRequest { entity, from: here, goal });
         }
     }
-    // By position, since the order of entities is not the same in every run.
-    let place = |here: Vec2| here.to_array().map(f32::to_bits);
-    asking.sort_unstable_by(|a, b| place(a.1).cmp(&place(b.1)).then_with(|| on_one_spot(a.0, b.0, &bots)));
-    for (entity, here, goal) in asking.drain(..) {
-        queue.request(entity, Grid::cell_at(here.into()), Grid::cell_at(goal.into()));
+    // Requests are queued in order of position, since the order of entities is not the same in every run.
+    let place = |request: &RouteRequest| request.from.to_array().map(f32::to_bits);
+    wanted.sort_unstable_by(|a, b| {
+        place(a).cmp(&place(b)).then_with(|| break_tie_by_seed(a.entity, b.entity, &bots))
+    });
+    for RouteRequest { entity, from, goal } in wanted.drain(..) {
+        queue.request(entity, Grid::cell_at(from.into()), Grid::cell_at(goal.into()));
     }
 
-    let mut left = *budget;
-    while let Some((entity, path)) = queue.next_answer(grid, &mut left) {
+    let mut steps_left = *budget;
+    while let Some((entity, path)) = queue.next_answer(grid, &mut steps_left) {
         let Ok((_, transform, mut mover, mut walker)) = walkers.get_mut(entity) else { continue };
-        let Some(goal) = walker.asked_for.take() else { continue };
+        let Some(goal) = walker.requested_goal.take() else { continue };
         if let Some(path) = path {
-            let corners =
-                grid.smooth(&path, terrain.flat(transform.translation).into(), goal.into(), walker.radius());
+            let here = terrain.to_grid(transform.translation);
+            let corners = grid.smooth(&path, here.into(), goal.into(), walker.radius());
             walker.route = corners.into_iter().rev().map(Vec2::from).collect();
-        } else if mover.destination().map(|destination| terrain.flat(destination)) == Some(goal) {
+        } else if mover.destination().map(|destination| terrain.to_grid(destination)) == Some(goal) {
             mover.give_up();
         }
     }
-    *last_steps = *budget - left;
+    *last_steps = *budget - steps_left;
 }
 
 impl GridWalker {
-    /// Does what can be done without a search, and says whether one is needed.
-    fn mend_route(&mut self, grid: &Grid, here: Vec2, goal: Option<Vec2>, walls_changed: bool) -> bool {
+    /// Updates the route as far as it can without a search. Returns whether a search is needed.
+    fn repair_route(&mut self, grid: &Grid, here: Vec2, goal: Option<Vec2>, walls_changed: bool) -> bool {
         let Some(goal) = goal else {
             self.route.clear();
             return false;
@@ -131,6 +144,7 @@ impl GridWalker {
                 self.route.push(goal);
                 false
             }
+            // The old route is near enough to follow until the new one is found.
             Some(end) if end.distance(goal) < 2.0 => true,
             _ => {
                 self.route.clear();

@@ -14,32 +14,42 @@ use crate::{
 };
 
 /// How far beyond touching a walker starts to step round another, in metres.
-const COURTESY: f32 = 0.9;
+const AVOIDANCE_MARGIN: f32 = 0.9;
 /// The fastest that overlapping walkers part, in metres a second.
-const PARTING_SPEED: f32 = 6.0;
-const TURN_RADIANS_A_SECOND: f32 = 9.0;
+const SEPARATION_SPEED: f32 = 6.0;
+const TURN_RADIANS_PER_SECOND: f32 = 9.0;
 /// A walker that has been held up this long squeezes past the others for as long again, which is
 /// how two get by in a corridor one cell wide.
-const PATIENCE_SECONDS: f32 = 0.6;
+const STUCK_SECONDS: f32 = 0.6;
 
 /// Moves an entity to its [`Mover`]'s destination across the [`GridTerrain`].
 #[derive(Component, Clone, Debug)]
 #[require(Mover, Facing)]
 pub struct GridWalker {
     radius: f32,
-    /// The goal first and the next corner last.
+    /// The corners to pass, with the goal first and the next corner last.
     pub(super) route: Vec<Vec2>,
     /// The goal that it waits for a path to.
-    pub(super) asked_for: Option<Vec2>,
-    /// A place that it has not got far from, and for how many seconds.
-    held_up: (Vec2, f32),
-    squeezing: f32,
+    pub(super) requested_goal: Option<Vec2>,
+    /// A place that it has not got far from.
+    stuck_near: Vec2,
+    /// For how long it has stayed near there.
+    stuck_seconds: f32,
+    /// For how much longer it passes through other walkers.
+    squeeze_seconds: f32,
 }
 
 impl GridWalker {
     /// A round body of this radius, in metres. Against walls it counts as at most 0.49.
     pub fn new(radius: f32) -> Self {
-        Self { radius, route: Vec::new(), asked_for: None, held_up: (Vec2::ZERO, 0.0), squeezing: 0.0 }
+        Self {
+            radius,
+            route: Vec::new(),
+            requested_goal: None,
+            stuck_near: Vec2::ZERO,
+            stuck_seconds: 0.0,
+            squeeze_seconds: 0.0,
+        }
     }
 
     /// Its radius.
@@ -61,7 +71,8 @@ impl GridWalker {
     fn next_corner(&mut self, grid: &Grid, here: Vec2) -> Option<Vec2> {
         while let [.., after, next] = self.route[..] {
             let gap = here.distance(next);
-            if !(gap < 0.05 || gap < 1.5 && grid.is_clear(here.into(), after.into(), self.radius)) {
+            let can_skip = gap < 0.05 || (gap < 1.5 && grid.is_clear(here.into(), after.into(), self.radius));
+            if !can_skip {
                 break;
             }
             self.route.pop();
@@ -69,15 +80,19 @@ impl GridWalker {
         self.route.last().copied()
     }
 
-    /// By where it has got to and not by its steps, since two can dodge each other briskly for ever.
-    fn note_progress(&mut self, here: Vec2, speed: f32, seconds: f32) {
-        self.squeezing = (self.squeezing - seconds).max(0.0);
-        self.held_up.1 += seconds;
-        if self.route.is_empty() || here.distance(self.held_up.0) >= 0.4 * speed * PATIENCE_SECONDS {
-            self.held_up = (here, 0.0);
-        } else if self.held_up.1 >= PATIENCE_SECONDS {
-            self.held_up = (here, 0.0);
-            self.squeezing = PATIENCE_SECONDS;
+    /// Notices when it is stuck. That goes by where it has got to and not by its steps, since two can dodge each other for ever.
+    fn track_progress(&mut self, here: Vec2, speed: f32, seconds: f32) {
+        self.squeeze_seconds = (self.squeeze_seconds - seconds).max(0.0);
+        self.stuck_seconds += seconds;
+        let has_moved_on =
+            self.route.is_empty() || here.distance(self.stuck_near) >= 0.4 * speed * STUCK_SECONDS;
+        let is_stuck = !has_moved_on && self.stuck_seconds >= STUCK_SECONDS;
+        if is_stuck {
+            self.squeeze_seconds = STUCK_SECONDS;
+        }
+        if has_moved_on || is_stuck {
+            self.stuck_near = here;
+            self.stuck_seconds = 0.0;
         }
     }
 }
@@ -93,35 +108,38 @@ impl Default for GridWalker {
 #[derive(Clone, Copy)]
 pub(super) struct Body {
     entity: Entity,
-    /// Row, then column, in a lattice as coarse as the farthest that two walkers affect each other.
+    /// Its row and column in a coarse grid, whose cells are as wide as the farthest that two walkers affect each other.
     bucket: [i32; 2],
     at: Vec2,
     radius: f32,
     is_squeezing: bool,
 }
 
+/// Moves each walker along its route, and turns it to face its way.
 pub(super) fn walk(
     time: Res<Time>,
     terrain: Res<GridTerrain>,
     mut walkers: Query<(Entity, &mut Transform, &Mover, &mut GridWalker, &mut Facing)>,
-    (mut bodies, bots): (Local<Vec<Body>>, Query<&Bot>),
+    bots: Query<&Bot>,
+    mut bodies: Local<Vec<Body>>,
 ) {
     let grid = terrain.grid();
     let seconds = time.delta_secs();
-    let span = 2.0 * walkers.iter().map(|walker| walker.3.radius).fold(0.0, f32::max) + COURTESY;
+    let largest_radius = walkers.iter().map(|(_, _, _, walker, _)| walker.radius).fold(0.0, f32::max);
+    let bucket_size = 2.0 * largest_radius + AVOIDANCE_MARGIN;
     bodies.clear();
     bodies.extend(walkers.iter().map(|(entity, transform, _, walker, _)| {
-        let at = terrain.flat(transform.translation);
-        let bucket = Grid::cell_at((at.yx() / span).into());
-        Body { entity, bucket, at, radius: walker.radius, is_squeezing: walker.squeezing > 0.0 }
+        let at = terrain.to_grid(transform.translation);
+        let bucket = Grid::cell_at((at.yx() / bucket_size).into());
+        Body { entity, bucket, at, radius: walker.radius, is_squeezing: walker.squeeze_seconds > 0.0 }
     }));
-    // By position too, so that forces add up in the same order in every run.
+    // Within a bucket they are sorted by position, so that forces add up in the same order in every run.
     let place = |body: &Body| (body.bucket, body.at.to_array().map(f32::to_bits));
     bodies.sort_unstable_by(|a, b| {
-        place(a).cmp(&place(b)).then_with(|| on_one_spot(a.entity, b.entity, &bots))
+        place(a).cmp(&place(b)).then_with(|| break_tie_by_seed(a.entity, b.entity, &bots))
     });
 
-    let mut firsts = [0; 3];
+    let mut row_starts = [0; 3];
     for (index, body) in bodies.iter().enumerate() {
         let Ok((_, mut transform, mover, mut walker, mut facing)) = walkers.get_mut(body.entity) else {
             continue;
@@ -129,42 +147,51 @@ pub(super) fn walk(
         let to_corner = walker.next_corner(grid, body.at).map_or(Vec2::ZERO, |corner| corner - body.at);
         let heading = to_corner.normalize_or_zero();
         let stride = (mover.speed() * seconds).min(to_corner.length());
-        let (sidestep, parting) = make_room(&bodies, index, to_corner, &mut firsts);
+        let Avoidance { sidestep, separation } = avoid_others(&bodies, index, to_corner, &mut row_starts);
         let step = (heading + heading.perp() * sidestep).normalize_or_zero() * stride;
-        let step = step + parting.clamp_length_max(PARTING_SPEED * seconds);
+        let step = step + separation.clamp_length_max(SEPARATION_SPEED * seconds);
         let arrival = if step == Vec2::ZERO {
             body.at
         } else {
             grid.slide(body.at.into(), step.into(), body.radius).into()
         };
-        walker.note_progress(arrival, mover.speed(), seconds);
+        walker.track_progress(arrival, mover.speed(), seconds);
         if arrival != body.at {
-            transform.translation = terrain.raised(arrival, transform.translation);
+            transform.translation = terrain.to_world(arrival, transform.translation);
         }
         if heading != Vec2::ZERO {
-            let turned = turn(terrain.flat(*facing.0), heading, TURN_RADIANS_A_SECOND * seconds);
-            facing.0 = Dir3::new(terrain.raised(turned, Vec3::ZERO)).unwrap_or(facing.0);
+            let turned = turn(terrain.to_grid(*facing.0), heading, TURN_RADIANS_PER_SECOND * seconds);
+            facing.0 = Dir3::new(terrain.to_world(turned, Vec3::ZERO)).unwrap_or(facing.0);
         }
     }
 }
 
-/// Orders two walkers by their bots' seeds, since the order of entities is not the same in every run.
+/// Orders two walkers on the same spot by their bots' seeds, since the order of entities is not the same in every run.
 #[cold]
-pub(super) fn on_one_spot(a: Entity, b: Entity, bots: &Query<&Bot>) -> Ordering {
-    let key = |entity: Entity| (bots.get(entity).ok().map(|bot| bot.mind.state.seed()), entity);
+pub(super) fn break_tie_by_seed(a: Entity, b: Entity, bots: &Query<&Bot>) -> Ordering {
+    let key = |entity: Entity| (bots.get(entity).ok().map(|bot| bot.state.seed()), entity);
     key(a).cmp(&key(b))
 }
 
-/// How much a walker should veer to its left, and how far it must move to overlap nobody.
+/// How a walker keeps clear of the others in one tick.
+struct Avoidance {
+    /// How much it veers to its left, for each unit that it goes forward.
+    sidestep: f32,
+    /// The move that would leave it overlapping nobody.
+    separation: Vec2,
+}
+
+/// Works out how the body at `index` avoids its neighbours.
 ///
-/// `firsts` is where its neighbours start in the row before, its own and the next. Walkers come in order, so those only move on.
-fn make_room(bodies: &[Body], index: usize, to_corner: Vec2, firsts: &mut [usize; 3]) -> (f32, Vec2) {
+/// `row_starts` is where those start in the row of buckets before its own, in its own and in the next.
+/// Walkers come in sorted order, so the starts only ever move on.
+fn avoid_others(bodies: &[Body], index: usize, to_corner: Vec2, row_starts: &mut [usize; 3]) -> Avoidance {
     let body = bodies[index];
     let heading = to_corner.normalize_or_zero();
     let [row, column] = body.bucket;
     let mut sidestep = 0.0;
-    let mut parting = Vec2::ZERO;
-    for (row, first) in (row.saturating_sub(1)..=row.saturating_add(1)).zip(firsts) {
+    let mut separation = Vec2::ZERO;
+    for (row, first) in (row.saturating_sub(1)..=row.saturating_add(1)).zip(row_starts) {
         *first += bodies[*first..]
             .iter()
             .take_while(|other| other.bucket < [row, column.saturating_sub(1)])
@@ -178,24 +205,24 @@ fn make_room(bodies: &[Body], index: usize, to_corner: Vec2, firsts: &mut [usize
             let ahead = offset.dot(heading);
             let beside = offset.dot(heading.perp());
             let gap = offset.length();
-            if other_index == index || gap >= touching + COURTESY || body.is_squeezing {
+            if other_index == index || gap >= touching + AVOIDANCE_MARGIN || body.is_squeezing {
                 continue;
             }
             if ahead > 0.0 && ahead < to_corner.length() && beside.abs() < touching {
                 // Two that meet head on both keep right.
                 let away = if beside < -0.01 { 1.0 } else { -1.0 };
-                sidestep += away * (1.0 - (gap - touching).max(0.0) / COURTESY);
+                sidestep += away * (1.0 - (gap - touching).max(0.0) / AVOIDANCE_MARGIN);
             }
             if gap < touching && !other.is_squeezing {
                 let apart = if index < other_index { Vec2::X } else { Vec2::NEG_X };
-                parting -= offset.normalize_or(apart) * (touching - gap) / 2.0;
+                separation -= offset.normalize_or(apart) * (touching - gap) / 2.0;
             }
         }
     }
-    (f32::clamp(sidestep, -1.2, 1.2), parting)
+    Avoidance { sidestep: f32::clamp(sidestep, -1.2, 1.2), separation }
 }
 
-/// With libm, whose results are the same on every platform.
+/// Rotates `from` toward `to` by at most an angle. It uses libm, whose results are the same on every platform.
 fn turn(from: Vec2, to: Vec2, at_most: f32) -> Vec2 {
     let angle = libm::atan2f(from.perp_dot(to), from.dot(to));
     if angle.abs() <= at_most {

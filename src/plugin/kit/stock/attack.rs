@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use super::whereabouts::Whereabouts;
 use crate::plugin::{
-    actions::Run,
+    actions::run::Run,
     kit::mover::{Approach, Mover},
 };
 
@@ -19,7 +19,7 @@ const FOLLOW_THROUGH: f32 = 1.5;
 pub struct Attack {
     /// Whom to attack, as [`Whereabouts::find`] reads it. Left out, it is the node's target.
     pub victim: String,
-    /// In metres. The default is 1.5.
+    /// How near it must be to swing, in metres. The default is 1.5.
     #[reflect(@0.0..)]
     pub reach: f32,
     /// Passed on in the [`Hit`]. The default is 10.
@@ -27,12 +27,19 @@ pub struct Attack {
     /// How long the swing takes, in seconds. The default is 0.5.
     #[reflect(@0.0..)]
     pub swing: f32,
-    /// In metres a second. Left out, it is the [`Mover`]'s own.
+    /// How fast to go, in metres a second. Left out, it is the [`Mover`]'s own.
     #[reflect(@0.0..)]
     pub speed: Option<f32>,
-    /// Whom it is swinging at, and when in the run the blow lands.
+    /// The swing that is under way.
     #[reflect(ignore)]
-    blow: Option<(Entity, f32)>,
+    blow: Option<Blow>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Blow {
+    victim: Entity,
+    /// When it lands, in seconds from the start of the run.
+    lands_at: f32,
 }
 
 impl Default for Attack {
@@ -60,14 +67,12 @@ pub(super) fn attack(
 ) {
     for (bot, mut action, mut run, transform, mut mover) in &mut bots {
         let here = transform.translation;
-        if let Some((victim, lands)) = action.blow {
-            if !run.has_lasted(lands) {
+        if let Some(Blow { victim, lands_at }) = action.blow {
+            if !run.has_lasted(lands_at) {
                 continue;
             }
-            if whereabouts
-                .position(victim)
-                .is_some_and(|there| here.distance(there) <= action.reach * FOLLOW_THROUGH)
-            {
+            let is_in_reach = |there: Vec3| here.distance(there) <= action.reach * FOLLOW_THROUGH;
+            if whereabouts.position(victim).is_some_and(is_in_reach) {
                 commands.trigger(Hit { entity: victim, attacker: bot, damage: action.damage });
                 run.succeed();
             } else {
@@ -78,7 +83,7 @@ pub(super) fn attack(
                 Approach::Moving => {}
                 Approach::Unreachable => run.fail(),
                 Approach::Arrived => {
-                    action.blow = Some((victim, run.elapsed().as_secs_f32() + action.swing));
+                    action.blow = Some(Blow { victim, lands_at: run.elapsed().as_secs_f32() + action.swing });
                     // The run ends itself when the blow lands; a hold that ended then could lose the blow.
                     run.uninterruptible_for(f32::INFINITY);
                 }

@@ -7,7 +7,7 @@ use bevy::{
 
 use super::whereabouts::Whereabouts;
 use crate::plugin::{
-    actions::Run,
+    actions::run::Run,
     kit::{
         mover::{Approach, Mover},
         terrain::Terrain,
@@ -28,12 +28,19 @@ pub struct RunAway {
     /// How far is safe, in metres. The default is 10.
     #[reflect(@0.0..)]
     pub distance: f32,
-    /// In metres a second. Left out, it is the [`Mover`]'s own.
+    /// How fast to go, in metres a second. Left out, it is the [`Mover`]'s own.
     #[reflect(@0.0..)]
     pub speed: Option<f32>,
-    /// Where it is heading, and when in the run to think again.
+    /// Where it is heading now.
     #[reflect(ignore)]
-    heading: Option<(Vec3, f32)>,
+    heading: Option<Heading>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Heading {
+    to: Vec3,
+    /// When to choose again, in seconds from the start of the run.
+    until: f32,
 }
 
 impl Default for RunAway {
@@ -62,18 +69,16 @@ pub(super) fn run_away<T: SystemParam + 'static>(
                 continue;
             }
         };
-        let still_good =
-            action.heading.filter(|(to, until)| !run.has_lasted(*until) && here.distance(*to) > 0.5);
-        action.heading = still_good.or_else(|| {
-            Some((
-                terrain.point_away(here, threat, action.distance)?,
-                run.elapsed().as_secs_f32() + RETHINK_SECONDS,
-            ))
-        });
-        if action
-            .heading
-            .is_none_or(|(to, _)| mover.approach(here, to, 0.0, action.speed) == Approach::Unreachable)
-        {
+        let is_still_good =
+            |heading: Heading| !run.has_lasted(heading.until) && here.distance(heading.to) > 0.5;
+        if !action.heading.is_some_and(is_still_good) {
+            let until = run.elapsed().as_secs_f32() + RETHINK_SECONDS;
+            action.heading =
+                terrain.point_away(here, threat, action.distance).map(|to| Heading { to, until });
+        }
+
+        let approach = action.heading.map(|heading| mover.approach(here, heading.to, 0.0, action.speed));
+        if matches!(approach, None | Some(Approach::Unreachable)) {
             run.fail();
         }
     }

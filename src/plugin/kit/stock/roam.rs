@@ -1,4 +1,4 @@
-//! Going places, and not going anywhere.
+//! The actions `move_to`, `patrol`, `wander` and `wait`.
 
 use bevy::{
     ecs::system::{StaticSystemParam, SystemParam, SystemParamItem},
@@ -7,7 +7,7 @@ use bevy::{
 
 use super::whereabouts::Whereabouts;
 use crate::plugin::{
-    actions::Run,
+    actions::run::Run,
     kit::{
         mover::{Approach, Mover},
         terrain::Terrain,
@@ -17,11 +17,12 @@ use crate::plugin::{
 /// How near a point counts as being there, in metres, unless `with` says otherwise.
 const NEAR_ENOUGH: f32 = 0.5;
 
+/// Ends a run in success on arrival, and in failure if it has nowhere to go or no way there.
 fn end_on_arrival<A: Component>(approach: Option<Approach>, run: &mut Run<A>) {
     match approach {
         Some(Approach::Moving) => {}
         Some(Approach::Arrived) => run.succeed(),
-        _ => run.fail(),
+        Some(Approach::Unreachable) | None => run.fail(),
     }
 }
 
@@ -35,7 +36,7 @@ pub struct MoveTo {
     /// How near is near enough, in metres. The default is 0.5.
     #[reflect(@0.0..)]
     pub within: f32,
-    /// In metres a second. Left out, it is the [`Mover`]'s own.
+    /// How fast to go, in metres a second. Left out, it is the [`Mover`]'s own.
     #[reflect(@0.0..)]
     pub speed: Option<f32>,
 }
@@ -86,7 +87,7 @@ pub struct Patrol {
     /// How near a point is near enough, in metres. The default is 0.5.
     #[reflect(@0.0..)]
     pub within: f32,
-    /// In metres a second. Left out, it is the [`Mover`]'s own.
+    /// How fast to go, in metres a second. Left out, it is the [`Mover`]'s own.
     #[reflect(@0.0..)]
     pub speed: Option<f32>,
     #[reflect(ignore)]
@@ -109,8 +110,8 @@ pub(super) fn patrol(
                 run.fail();
                 break;
             }
-            match mover.approach(transform.translation, route.points[route.next], action.within, action.speed)
-            {
+            let point = route.points[route.next];
+            match mover.approach(transform.translation, point, action.within, action.speed) {
                 Approach::Moving => break,
                 Approach::Arrived => action.skipped_in_a_row = 0,
                 Approach::Unreachable => action.skipped_in_a_row += 1,
@@ -131,7 +132,7 @@ pub struct Wander {
     /// How near is near enough, in metres. The default is 0.5.
     #[reflect(@0.0..)]
     pub within: f32,
-    /// In metres a second. Left out, it is the [`Mover`]'s own.
+    /// How fast to go, in metres a second. Left out, it is the [`Mover`]'s own.
     #[reflect(@0.0..)]
     pub speed: Option<f32>,
     #[reflect(ignore)]
@@ -153,10 +154,8 @@ pub(super) fn wander<T: SystemParam + 'static>(
     for (mut action, mut run, transform, mut mover) in &mut bots {
         let here = transform.translation;
         action.place = action.place.or_else(|| terrain.point_near(here, action.radius, run.seed()));
-        end_on_arrival(
-            action.place.map(|to| mover.approach(here, to, action.within, action.speed)),
-            &mut run,
-        );
+        let approach = action.place.map(|to| mover.approach(here, to, action.within, action.speed));
+        end_on_arrival(approach, &mut run);
     }
 }
 

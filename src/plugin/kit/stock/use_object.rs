@@ -7,7 +7,7 @@ use bevy::{
 
 use super::whereabouts::Whereabouts;
 use crate::plugin::{
-    actions::Run,
+    actions::run::Run,
     kit::{
         mover::{Approach, Mover},
         terrain::Terrain,
@@ -34,12 +34,12 @@ pub struct UseObject {
     /// How near is near enough, in metres. The default is 1.
     #[reflect(@0.0..)]
     pub within: f32,
-    /// In metres a second. Left out, it is the [`Mover`]'s own.
+    /// How fast to go, in metres a second. Left out, it is the [`Mover`]'s own.
     #[reflect(@0.0..)]
     pub speed: Option<f32>,
     #[reflect(ignore)]
     object: Option<Entity>,
-    /// When in the run it got there.
+    /// When it got to the object, in seconds from the start of the run.
     #[reflect(ignore)]
     arrival: Option<f32>,
 }
@@ -53,8 +53,15 @@ impl UseObject {
 
 impl Default for UseObject {
     fn default() -> Self {
-        let (kind, room, speed, object, arrival) = default();
-        Self { kind, room, seconds: 1.0, within: 1.0, speed, object, arrival }
+        Self {
+            kind: String::new(),
+            room: String::new(),
+            seconds: 1.0,
+            within: 1.0,
+            speed: None,
+            object: None,
+            arrival: None,
+        }
     }
 }
 
@@ -70,13 +77,15 @@ pub struct Used {
 
 pub(super) fn use_object<T: SystemParam + 'static>(
     mut commands: Commands,
-    (terrain, whereabouts, mut reservations): (StaticSystemParam<T>, Whereabouts, Reservations),
+    terrain: StaticSystemParam<T>,
+    whereabouts: Whereabouts,
+    mut reservations: Reservations,
     mut bots: Query<(Entity, &mut UseObject, &mut Run<UseObject>, &Transform, &mut Mover)>,
     mut order: Local<Vec<(u64, Entity)>>,
 ) where
     for<'w, 's> SystemParamItem<'w, 's, T>: Terrain,
 {
-    // Who gets the last place is a matter of chance, and of the same chance in every run.
+    // Bots go in order of their runs' seeds, so who gets the last place is random, and the same in a replay.
     order.extend(bots.iter().map(|(bot, _, run, ..)| (run.seed(), bot)));
     order.sort_unstable();
     for (_, bot) in order.drain(..) {
@@ -107,6 +116,7 @@ pub(super) fn use_object<T: SystemParam + 'static>(
     }
 }
 
+/// Reserves the object that the action is aimed at, or else the nearest that suits it.
 fn reserve(
     action: &UseObject,
     bot: Entity,
@@ -117,11 +127,13 @@ fn reserve(
     reservations: &mut Reservations,
 ) -> Option<Entity> {
     let target = target.and_then(Target::entity);
-    let named = match action.room.as_str() {
-        name if name.is_empty() || target.is_some_and(|target| reservations.object(target).is_some()) => {
-            target
-        }
-        name => Some(whereabouts.find(bot, None, name)?.1?),
+    let target_is_object = target.is_some_and(|target| reservations.object(target).is_some());
+    // This is the object itself, the room to look in, or nothing.
+    let named = if target_is_object || action.room.is_empty() {
+        target
+    } else {
+        let (_, room) = whereabouts.find(bot, None, &action.room)?;
+        Some(room?)
     };
     if let Some(object) = named.filter(|named| reservations.object(*named).is_some()) {
         return reservations.reserve(bot, object).then_some(object);

@@ -25,22 +25,22 @@ impl Whereabouts<'_, '_> {
     ///
     /// With an empty `name` that is the run's `target`. Otherwise it is the fact of that name on the
     /// bot's blackboard, or else on its group's, or else the subject of its message on that topic,
-    /// or else the freshest thing of that kind in its
-    /// memory, and the nearest of several as fresh.
+    /// or else the freshest thing of that kind in its memory, and the nearest of several as fresh.
     pub fn find(&self, bot: Entity, target: Option<Target>, name: &str) -> Option<(Vec3, Option<Entity>)> {
         if name.is_empty() {
             return Some((target?.position(&self.transforms)?, target?.entity()));
         }
         let (own, group, memory) = self.knowledge.get(bot).ok()?;
         let shared = group.and_then(|group| self.groups.get(group));
-        let told = self.inboxes.get(bot).ok().and_then(|inbox| inbox.subject(name));
-        let mut facts = own.into_iter().chain(shared).filter_map(|notes| notes.get(name)).chain(told);
-        let noted = facts.find_map(|fact| match fact {
+        let from_message = self.inboxes.get(bot).ok().and_then(|inbox| inbox.subject(name));
+        let mut facts =
+            own.into_iter().chain(shared).filter_map(|blackboard| blackboard.get(name)).chain(from_message);
+        let from_facts = facts.find_map(|fact| match fact {
             Fact::Point(at) => Some((at, None)),
             Fact::Entity(entity) => Some((self.position(entity)?, Some(entity))),
             Fact::Number(_) => None,
         });
-        noted.or_else(|| {
+        from_facts.or_else(|| {
             let here = self.position(bot)?;
             let thing = memory?.recall(name).min_by(|a, b| {
                 let nearer = a.position().distance(here).total_cmp(&b.position().distance(here));

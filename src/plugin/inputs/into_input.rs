@@ -1,0 +1,186 @@
+//! Turning closures and systems into inputs.
+
+use bevy::{
+    ecs::{
+        query::QueryData,
+        system::{ReadOnlySystemParam, SystemState},
+    },
+    prelude::*,
+};
+
+use super::{ReadColumn, Reader, Subject, Subjects};
+use crate::plugin::{bot::Bot, target::Target};
+
+/// What an input may give: a number, a `bool` (1 or 0), or an `Option` of one (NaN for `None`).
+#[diagnostic::on_unimplemented(
+    message = "an input must give a number, a bool, or an Option of one, not `{Self}`"
+)]
+pub trait InputValue {
+    /// The number that curves and conditions see.
+    fn into_number(self) -> f32;
+}
+
+macro_rules! input_values {
+    ($($number:ty),*) => {$(
+        impl InputValue for $number {
+            fn into_number(self) -> f32 {
+                self as f32
+            }
+        }
+    )*};
+}
+input_values!(f32, f64, u8, u16, u32, u64, usize, i8, i16, i32, i64, isize);
+
+impl InputValue for bool {
+    fn into_number(self) -> f32 {
+        self.into()
+    }
+}
+
+impl<V: InputValue> InputValue for Option<V> {
+    fn into_number(self) -> f32 {
+        self.map_or(f32::NAN, V::into_number)
+    }
+}
+
+/// A closure or a system that can be an input; see [`add_input`](super::GanasApp::add_input).
+#[diagnostic::on_unimplemented(
+    message = "this cannot be an input",
+    note = "write a closure over components, with their types: `|health: &Health| health.0`",
+    note = "or a system that only reads: `fn(In(bot): In<Entity>, query: Query<&Transform>) -> f32`"
+)]
+pub trait IntoInput<Marker>: Send + Sync + 'static {
+    #[doc(hidden)]
+    fn into_reader(self, world: &mut World) -> Reader;
+}
+
+/// An input that is a closure over components.
+struct ComponentInput<F, D: QueryData> {
+    closure: F,
+    /// Looks up one entity at a time.
+    any_entity: QueryState<D>,
+    /// Reads whole tables of bots.
+    bot_tables: QueryState<(Entity, D), With<Bot>>,
+}
+
+/// Whether finding the subjects' tables among `table_count` costs less than looking up each subject.
+#[inline]
+fn is_cheaper_by_table(subjects: Subjects, table_count: usize, subject_count: usize) -> bool {
+    /// Looking up an entity, or visiting a table, costs about as much as this many comparisons of tables.
+    const LOOKUP_COST: usize = 16;
+    !subjects.spans.is_empty()
+        && table_count * (subjects.spans.len() + LOOKUP_COST) < LOOKUP_COST * subject_count
+}
+
+macro_rules! component_inputs {
+    ($($component:ident $value:ident),+) => {
+        impl<F, V, $($component),+> IntoInput<fn($(&$component),+) -> V> for F
+        where
+            F: Fn($(&$component),+) -> V + Send + Sync + 'static,
+            V: InputValue,
+            $($component: Component),+
+        {
+            fn into_reader(self, world: &mut World) -> Reader {
+                let any_entity = world.query::<($(&'static $component,)+)>();
+                let source = ComponentInput { closure: self, any_entity, bot_tables: world.query_filtered() };
+                Reader { source: Box::new(source), needs_candidate: false }
+            }
+        }
+
+        impl<F, V, $($component),+> ReadColumn for ComponentInput<F, ($(&'static $component,)+)>
+        where
+            F: Fn($(&$component),+) -> V + Send + Sync,
+            V: InputValue,
+            $($component: Component),+
+        {
+            fn update_archetypes(&mut self, world: &World) {
+                self.any_entity.update_archetypes(world);
+                self.bot_tables.update_archetypes(world);
+            }
+
+            fn read(&self, world: &World, subjects: Subjects, column: &mut [f32]) {
+                let tables = self.bot_tables.query_manual(world).contiguous_iter_inner().ok();
+                let tables = tables.filter(|tables| {
+                    is_cheaper_by_table(subjects, tables.size_hint().1.unwrap_or(0), column.len())
+                });
+                let Some(tables) = tables else {
+                    let query = self.any_entity.query_manual(world);
+                    for (subject, value) in subjects.iter().zip(column) {
+                        let components = subject.entity().and_then(|entity| query.get(entity).ok());
+                        *value = components.map(|($($value,)+)| (self.closure)($($value),+)).into_number();
+                    }
+                    return;
+                };
+                for (entities, ($($value,)+)) in tables {
+                    for span in subjects.spans.iter().filter(|span| span.table == entities[0]) {
+                        let rows = &subjects.rows[span.bots.clone()];
+                        let column = &mut column[span.bots.clone()];
+                        for (row, value) in rows.iter().zip(column) {
+                            *value = (self.closure)($(&$value[*row as usize]),+).into_number();
+                        }
+                    }
+                }
+            }
+        }
+    };
+}
+component_inputs!(A a);
+component_inputs!(A a, B b);
+component_inputs!(A a, B b, C c);
+
+/// Runs a system once for each subject for which `argument` has something to pass.
+fn system_reader<F, M>(
+    mut system: F,
+    world: &mut World,
+    argument: fn(Subject) -> Option<<F::In as SystemInput>::Inner<'static>>,
+) -> Reader
+where
+    F: SystemParamFunction<M, Param: ReadOnlySystemParam + 'static, Out: InputValue, In: 'static>,
+{
+    let mut state = SystemState::<F::Param>::new(world);
+    Reader::new(move |world, subjects, column| {
+        for (subject, value) in subjects.iter().zip(column) {
+            let call = argument(subject).zip(state.get(world).ok());
+            *value = call.map(|(argument, parameters)| system.run(argument, parameters)).into_number();
+        }
+    })
+}
+
+impl<F, M> IntoInput<((), M)> for F
+where
+    F: SystemParamFunction<M, In = (), Param: ReadOnlySystemParam + 'static, Out: InputValue>,
+{
+    fn into_reader(self, world: &mut World) -> Reader {
+        let reader = system_reader(self, world, |_| Some(()));
+        Reader::new(move |world, subjects, column| {
+            // The value is the same for every bot, so the system runs once.
+            let mut value = [f32::NAN];
+            reader.source.read(world, subjects, &mut value);
+            column.fill(value[0]);
+        })
+    }
+}
+
+impl<F, M> IntoInput<(Entity, M)> for F
+where
+    F: SystemParamFunction<M, In = In<Entity>, Param: ReadOnlySystemParam + 'static, Out: InputValue>,
+{
+    fn into_reader(self, world: &mut World) -> Reader {
+        system_reader(self, world, Subject::entity)
+    }
+}
+
+impl<F, M> IntoInput<(Target, M)> for F
+where
+    F: SystemParamFunction<
+            M,
+            In = In<(Entity, Target)>,
+            Param: ReadOnlySystemParam + 'static,
+            Out: InputValue,
+        >,
+{
+    fn into_reader(self, world: &mut World) -> Reader {
+        let reader = system_reader(self, world, |subject| Some((subject.bot, subject.candidate?)));
+        Reader { needs_candidate: true, ..reader }
+    }
+}

@@ -1,0 +1,246 @@
+//! The inputs, actions and sets of targets that the game has registered, for the editor's lists.
+
+use std::{
+    collections::BTreeSet,
+    panic::{AssertUnwindSafe, catch_unwind},
+    sync::Arc,
+};
+
+use bevy::{
+    prelude::*,
+    reflect::{ReflectRef, TypeInfo},
+};
+
+use super::bind::bind_brain;
+use crate::{
+    brain::Brain,
+    file::Diagnostics,
+    plugin::{
+        actions::{Action, Actions, parameters::describe_type},
+        bound::field::{as_number, fields_of, is_number},
+        inputs::{Reader, Readers, Subjects, with_readers},
+        target::Target,
+    },
+};
+
+/// How many candidates of each set are read, which is enough to show typical values.
+const MAX_CANDIDATES: usize = 8;
+/// How far into nested structs the search for numbers goes.
+const MAX_FIELD_DEPTH: usize = 3;
+
+/// An input that a brain could declare, as it is for one bot now.
+pub(crate) struct RegisteredInput {
+    pub name: String,
+    pub of: Option<String>,
+    pub field: Option<String>,
+    /// The bot's value, or the values of its candidates, without any NaN.
+    pub values: Vec<f32>,
+}
+
+pub(crate) struct RegisteredAction {
+    pub name: String,
+    pub parameters: Vec<RegisteredParameter>,
+}
+
+pub(crate) struct RegisteredParameter {
+    pub name: String,
+    /// Its type in words, such as "a number".
+    pub kind: String,
+    pub is_text: bool,
+    /// Its default value, which is empty unless that is a number, a `bool` or text.
+    pub default: String,
+}
+
+/// What is wrong with a brain in this game.
+pub(crate) fn faults_in_game(world: &World, brain: Brain) -> Diagnostics {
+    let mut faults = Diagnostics::default();
+    bind_brain(world, brain, &mut faults);
+    faults
+}
+
+pub(crate) fn registered_target_sets(world: &World) -> Vec<String> {
+    world.resource::<Readers>().sets.names().map(str::to_owned).collect()
+}
+
+pub(crate) fn registered_actions(world: &World) -> Vec<RegisteredAction> {
+    let registry = &world.resource::<Actions>().registry;
+    let describe = |(name, action): (&str, &Arc<dyn Action>)| RegisteredAction {
+        name: name.to_owned(),
+        parameters: parameters_of(&*action.default_parameters()),
+    };
+    registry.iter().map(describe).collect()
+}
+
+fn parameters_of(defaults: &dyn PartialReflect) -> Vec<RegisteredParameter> {
+    let ReflectRef::Struct(fields) = defaults.reflect_ref() else { return Vec::new() };
+    let describe = |index: usize| {
+        let value = fields.field_at(index)?;
+        let type_name = value.reflect_short_type_path();
+        Some(RegisteredParameter {
+            name: fields.name_at(index)?.to_owned(),
+            kind: describe_type(type_name),
+            is_text: ["String", "Option<String>"].contains(&type_name),
+            default: as_text(value).unwrap_or_default(),
+        })
+    };
+    (0..fields.field_len()).filter_map(describe).collect()
+}
+
+fn as_text(value: &dyn PartialReflect) -> Option<String> {
+    if let Some(flag) = value.try_downcast_ref::<bool>() {
+        return Some(flag.to_string());
+    }
+    if let Some(text) = value.try_downcast_ref::<String>() {
+        return Some(text.clone());
+    }
+    as_number(value).map(|number| number.to_string())
+}
+
+/// Reads every input that the game has, and then the numbers in the bot's reflected components.
+///
+/// That runs inputs on entities that they were not written for. One that panics at this is added to
+/// `panicked`, and is not run again.
+pub(crate) fn registered_inputs(
+    world: &mut World,
+    bot: Entity,
+    panicked: &mut BTreeSet<String>,
+) -> Vec<RegisteredInput> {
+    let mut inputs: Vec<RegisteredInput> = with_readers(world, |world, readers| {
+        let samples = sample_subjects(world, readers, bot, panicked);
+        readers
+            .inputs
+            .iter()
+            .filter_map(|(name, reader)| try_input(world, name, reader, &samples, panicked))
+            .collect()
+    });
+
+    for (field, value) in reflected_numbers(world, bot) {
+        let mut name = field.to_lowercase().replace('.', "_");
+        while inputs.iter().any(|input| input.name == name) {
+            name.push('_');
+        }
+        inputs.push(RegisteredInput { name, of: None, field: Some(field), values: vec![value] });
+    }
+    inputs
+}
+
+/// Something to try inputs on: the bot itself, or its first few candidates in one set.
+struct SubjectSample {
+    set: Option<String>,
+    /// The bot, once for each candidate.
+    bots: Vec<Entity>,
+    candidates: Vec<Target>,
+}
+
+fn sample_subjects(
+    world: &World,
+    readers: &Readers,
+    bot: Entity,
+    panicked: &mut BTreeSet<String>,
+) -> Vec<SubjectSample> {
+    let mut samples = vec![SubjectSample { set: None, bots: vec![bot], candidates: Vec::new() }];
+    for name in readers.sets.names() {
+        let Some(set) = readers.sets.position(name) else { continue };
+        let mut candidates = Vec::new();
+        catch_panic(panicked, format!("targets {name}"), || readers.find(set, world, bot, &mut candidates));
+        candidates.truncate(MAX_CANDIDATES);
+        samples.push(SubjectSample {
+            set: Some(name.to_owned()),
+            bots: vec![bot; candidates.len()],
+            candidates,
+        });
+    }
+    samples
+}
+
+/// Describes an input by the first sample on which it has a value. It is `None` if there is no sample to try.
+fn try_input(
+    world: &World,
+    name: &str,
+    reader: &Reader,
+    samples: &[SubjectSample],
+    panicked: &mut BTreeSet<String>,
+) -> Option<RegisteredInput> {
+    // Only its name says which set an input such as `medkit_distance` is about. The bot itself comes before any set.
+    let likeness =
+        |sample: &SubjectSample| sample.set.as_ref().map_or(2.0, |set| strsim::jaro_winkler(set, name));
+    let mut to_try: Vec<&SubjectSample> =
+        samples.iter().filter(|sample| sample.set.is_some() || !reader.needs_candidate).collect();
+    to_try.sort_by(|a, b| likeness(b).total_cmp(&likeness(a)));
+    if reader.needs_candidate {
+        to_try.truncate(1);
+    }
+
+    let describe = |sample: &SubjectSample, values| RegisteredInput {
+        name: name.to_owned(),
+        of: sample.set.clone(),
+        field: None,
+        values,
+    };
+    for sample in &to_try {
+        let subjects = Subjects { bots: &sample.bots, candidates: &sample.candidates, ..default() };
+        let mut values = vec![f32::NAN; sample.bots.len()];
+        catch_panic(panicked, format!("{name} of {:?}", sample.set), || {
+            reader.source.read(world, subjects, &mut values)
+        });
+        values.retain(|value| !value.is_nan());
+        if !values.is_empty() {
+            return Some(describe(sample, values));
+        }
+    }
+    Some(describe(to_try.first()?, Vec::new()))
+}
+
+/// Makes a call unless it has panicked before, and remembers its name if it panics now.
+fn catch_panic(panicked: &mut BTreeSet<String>, name: String, call: impl FnOnce()) {
+    if !panicked.contains(&name) && catch_unwind(AssertUnwindSafe(call)).is_err() {
+        panicked.insert(name);
+    }
+}
+
+/// The path and the value of each number in a bot's reflected components.
+///
+/// Of the engine's own components, only the position is of any use to a brain.
+fn reflected_numbers(world: &World, bot: Entity) -> Vec<(String, f32)> {
+    let types = world.resource::<AppTypeRegistry>().read();
+    let mut numbers = Vec::new();
+    let Ok(entity) = world.get_entity(bot) else { return numbers };
+    for (registration, component) in types.iter_with_data::<ReflectComponent>() {
+        let info = registration.type_info();
+        let names = info.type_path_table();
+        let is_useful = !names.path().starts_with("bevy_") || info.is::<Transform>();
+        if is_useful && let Some(value) = component.reflect(entity) {
+            collect_numbers(names.short_path(), info, value.as_partial_reflect(), &mut numbers);
+        }
+    }
+    numbers.retain(|(path, _)| !path.starts_with("Transform.") || path.starts_with("Transform.translation"));
+    numbers.sort_by(|(a, _), (b, _)| a.cmp(b));
+    numbers
+}
+
+fn collect_numbers(
+    path: &str,
+    info: &'static TypeInfo,
+    value: &dyn PartialReflect,
+    numbers: &mut Vec<(String, f32)>,
+) {
+    if is_number(info) {
+        if let Some(number) = as_number(value).filter(|number| !number.is_nan()) {
+            numbers.push((path.to_owned(), number));
+        }
+        return;
+    }
+    if path.matches('.').count() >= MAX_FIELD_DEPTH {
+        return;
+    }
+    for (name, info) in fields_of(info) {
+        let field = match value.reflect_ref() {
+            ReflectRef::Struct(fields) => fields.field(&name),
+            ReflectRef::TupleStruct(fields) => name.parse().ok().and_then(|index| fields.field(index)),
+            _ => None,
+        };
+        if let Some(field) = field {
+            collect_numbers(&format!("{path}.{name}"), info, field, numbers);
+        }
+    }
+}
