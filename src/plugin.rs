@@ -64,7 +64,7 @@ pub use crate::controller::Inspection;
 #[cfg(feature = "editor")]
 pub(crate) use self::link::registered;
 pub(crate) use self::{
-    history::{Moment, SPAN, Track, name_of},
+    history::{HISTORY_LENGTH, Moment, Track, name_of},
     inputs::pins::Pins,
     link::hot_reload::AssetFolder,
 };
@@ -113,7 +113,8 @@ impl GanasPlugin {
         Self { threads, ..self }
     }
 
-    /// Forgets a game's inputs, actions and sets of targets, so that another game can take its place in this world.
+    /// Forgets a game's inputs, actions and sets of targets, so that another game can take its place in this
+    /// world.
     ///
     /// Despawn the bots and remove their schedule first. Then move the world into a new `App`, and add this
     /// plugin and the next game to that. Loaded files stay, with their unsaved edits, and are linked again.
@@ -159,7 +160,8 @@ pub(crate) fn bot_schedule(app: &App) -> InternedScheduleLabel {
     app.world().get_resource::<BotSchedule>().expect("add GanasPlugin before the other Ganas plugins").0
 }
 
-/// Lends a closure both the world and one of its resources. Unlike `resource_scope`, this does not mark it as changed.
+/// Lends a closure both the world and one of its resources. Unlike `resource_scope`, this does not mark it as
+/// changed.
 fn with_resource<R, T>(world: &mut World, borrower: impl FnOnce(&mut World, &mut R) -> T) -> T
 where
     R: Resource<Mutability = Mutable> + Default,

@@ -1,4 +1,5 @@
-//! Deciding for many bots at once: with SIMD where that can decide, and with the general evaluator for the rest.
+//! Deciding for many bots at once: with SIMD where that can decide, and with the general evaluator for the
+//! rest.
 
 mod general;
 mod simd;
@@ -15,7 +16,8 @@ use crate::{
     score::ColumnScorer,
 };
 
-/// How many bots decide together: few enough for their inputs to stay in the cache, and enough to fill the columns of inner scopes.
+/// How many bots decide together: few enough for their inputs to stay in the cache, and enough to fill the
+/// columns of inner scopes.
 pub(crate) const BATCH_SIZE: usize = 2048;
 
 /// What one bot decided.
@@ -149,7 +151,8 @@ impl<'a> Batch<'a> {
     }
 }
 
-/// The winners that have yet to be applied to the bots' states. A bot that goes on unchanged may have no entry.
+/// The winners that have yet to be applied to the bots' states. A bot that goes on unchanged may have no
+/// entry.
 #[derive(Debug, Default)]
 pub(crate) struct Selections {
     pub list: Vec<Selection>,

@@ -11,7 +11,8 @@ use crate::{brain::Brain, hash::mix, score::Input};
 pub struct Inputs {
     brain: Brain,
     bots: usize,
-    /// A column for each input. It has a row for each bot or, if the input has `of`, for each candidate of its set.
+    /// A column for each input. It has a row for each bot or, if the input has `of`, for each candidate of
+    /// its set.
     columns: Vec<Vec<f32>>,
     sets: Vec<Candidates>,
 }
@@ -154,7 +155,8 @@ impl Inputs {
         self.sets[set].keys[row]
     }
 
-    /// Each input's value for one bot and, if it is given as `(set, row)`, one candidate. Inputs of other sets are NaN.
+    /// Each input's value for one bot and, if it is given as `(set, row)`, one candidate. Inputs of other
+    /// sets are NaN.
     pub(crate) fn as_seen_by(
         &self,
         bot: usize,
@@ -166,7 +168,8 @@ impl Inputs {
         })
     }
 
-    /// A hash of the numbers that one bot was given. Keys are left out, as they differ once a saved game is loaded.
+    /// A hash of the numbers that one bot was given. Keys are left out, as they differ once a saved game is
+    /// loaded.
     pub(crate) fn fingerprint(&self, bot: usize) -> u64 {
         let values =
             (0..self.columns.len()).flat_map(|input| &self.columns[input][self.rows_of_input(bot, input)]);

@@ -169,7 +169,7 @@ impl RunState {
     pub fn finish(&mut self, brain: &Brain, outcome: Outcome, now: Duration) {
         let Some(step) = self.path.last().copied().filter(|step| !step.done) else { return };
         self.path.pop();
-        self.release();
+        self.mark_done();
         if let Some(extras) = &mut self.extras {
             extras.machines.record_ending(outcome);
         }
@@ -238,11 +238,12 @@ impl RunState {
     }
 
     /// A copy with the same nodes running and none resting, as if its action had just ended.
-    pub(crate) fn released(&self) -> Self {
+    pub(crate) fn with_action_ended(&self) -> Self {
         Self { path: self.path.iter().map(|step| Step { done: true, ..*step }).collect(), ..self.cleared() }
     }
 
-    /// Changes the key of each target that it remembers, as when a saved game is loaded and its things have new keys.
+    /// Changes the key of each target that it remembers, as when a saved game is loaded and its things have
+    /// new keys.
     pub fn rekey(&mut self, new_key: impl Fn(u64) -> u64) {
         for step in self.path.iter_mut().filter(|step| step.has_target) {
             step.target = new_key(step.target);
@@ -256,7 +257,7 @@ impl RunState {
     }
 
     /// Marks each running node as done, which ends commitments that last until the action does.
-    pub(crate) fn release(&mut self) {
+    pub(crate) fn mark_done(&mut self) {
         for step in &mut self.path {
             step.done = true;
         }
@@ -358,7 +359,8 @@ impl RunState {
         starts
     }
 
-    /// Removes the running nodes from depth `first` down, starts their cooldowns, and halts the last one's tree.
+    /// Removes the running nodes from depth `first` down, starts their cooldowns, and halts the last one's
+    /// tree.
     fn stop_steps_from(&mut self, first: usize, brain: &Brain, won: &[Choice], now: Duration) {
         for depth in first..self.path.len() {
             let step = self.path[depth];

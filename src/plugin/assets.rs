@@ -11,7 +11,8 @@ use bevy_math::curve::{Curve, Interval};
 
 use crate::{brain::Brain, curve::ResponseCurve, file::Source};
 
-/// A `*.brain.ron` or `*.tree.ron` file for a [`Bot`](super::Bot), or a `*.tactic.ron` file for a [`Squad`](super::Squad).
+/// A `*.brain.ron` or `*.tree.ron` file for a [`Bot`](super::Bot), or a `*.tactic.ron` file for a
+/// [`Squad`](super::Squad).
 #[derive(Asset, TypePath, Debug)]
 pub struct BrainFile(RawFile);
 

@@ -81,8 +81,8 @@ impl Bot {
         self.state.timing.as_ref().map_or(Cadence::EveryTick, |timing| timing.cadence)
     }
 
-    /// Changes when it decides. It may be called in every tick, as for a bot that thinks more slowly the further
-    /// it is from the player: a new interval counts from the bot's last decision.
+    /// Changes when it decides. It may be called in every tick, as for a bot that thinks more slowly the
+    /// further it is from the player: a new interval counts from the bot's last decision.
     pub fn set_cadence(&mut self, cadence: Cadence) {
         match (self.cadence(), cadence, &mut self.state.timing) {
             (old, new, _) if old == new => return,
@@ -129,7 +129,8 @@ impl Bot {
         self.update_header();
     }
 
-    /// Recomputes the header, which must follow any change to the state. A bot that waits for the budget keeps its place.
+    /// Recomputes the header, which must follow any change to the state. A bot that waits for the budget
+    /// keeps its place.
     pub(crate) fn update_header(&mut self) {
         let state = &self.state;
         self.header.packed = match &state.bound {

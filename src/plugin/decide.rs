@@ -1,6 +1,7 @@
 //! One tick of deciding: which bots are due, what each selects, and then all the stops and all the starts.
 //!
-//! Selecting only reads the world, so threads can share it. Only the bots for which something changes are then written to.
+//! Selecting only reads the world, so threads can share it. Only the bots for which something changes are
+//! then written to.
 
 mod apply;
 mod budget;
@@ -59,7 +60,8 @@ type BotQueryMut = QueryState<(Entity, &'static mut Bot)>;
 #[derive(Resource)]
 pub(crate) struct MaxThreads(pub usize);
 
-/// Counts the bots that the game gave no seed. Each is seeded from its number, in the order in which they first decide.
+/// Counts the bots that the game gave no seed. Each is seeded from its number, in the order in which they
+/// first decide.
 #[derive(Resource, Default)]
 pub(crate) struct SeedsGiven(pub u64);
 

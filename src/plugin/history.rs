@@ -15,7 +15,7 @@ use crate::{
 };
 
 /// How long a bot's decisions are kept.
-pub(crate) const SPAN: Duration = Duration::from_secs(60);
+pub(crate) const HISTORY_LENGTH: Duration = Duration::from_secs(60);
 /// The most that one bot's decisions may weigh, which is about 5 MB. Past it, the oldest are dropped early.
 const MAX_WEIGHT: usize = 100_000;
 /// What a decision weighs besides its nodes and its inputs.
@@ -133,7 +133,8 @@ impl History {
         findings
     }
 
-    /// Each dithering pair once, with the bot that needs the most momentum: in one version of a brain, or in all brains.
+    /// Each dithering pair once, with the bot that needs the most momentum: in one version of a brain, or in
+    /// all brains.
     pub(crate) fn dithers(&self, brain: Option<&Brain>) -> Vec<(Dither, &Track)> {
         let mut all = Vec::new();
         for track in &self.tracks {
@@ -198,7 +199,7 @@ pub(crate) fn finish_tick(world: &mut World, now: Duration) {
                     last.until = now;
                 }
             }
-            track.forget_before(now.saturating_sub(SPAN));
+            track.forget_before(now.saturating_sub(HISTORY_LENGTH));
             !track.moments.is_empty() || world.get_entity(track.bot).is_ok()
         });
     });

@@ -56,7 +56,8 @@ impl Subjects<'_> {
     }
 }
 
-/// A registered input. It is public only so that [`IntoInput`](super::IntoInput) can name it; nothing outside can make one.
+/// A registered input. It is public only so that [`IntoInput`](super::IntoInput) can name it; nothing outside
+/// can make one.
 pub struct Reader {
     pub(crate) source: Box<dyn ReadColumn>,
     /// The input takes a candidate, so a brain must declare it with `of`.

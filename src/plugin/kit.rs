@@ -1,7 +1,8 @@
 //! What a game may leave out: senses, movement, stock actions, messages, usable objects and squads.
 //!
 //! The rest of the plugin does not import this module. Messages and squads reach it through
-//! [`KitReaders`](super::inputs::KitReaders) and [`SnapshotPart`](super::snapshot::SnapshotPart), which `GanasPlugin` connects.
+//! [`KitReaders`](super::inputs::KitReaders) and [`SnapshotPart`](super::snapshot::SnapshotPart), which
+//! `GanasPlugin` connects.
 
 pub(super) mod blackboard;
 pub(super) mod grid;

@@ -231,7 +231,8 @@ impl Brains {
         }
     }
 
-    /// Takes in the files that have loaded or failed, and links what they affect. Returns whether anything changed.
+    /// Takes in the files that have loaded or failed, and links what they affect. Returns whether anything
+    /// changed.
     fn update(&mut self, world: &mut World) -> bool {
         let server = world.resource::<AssetServer>().clone();
         let old_count = self.brains.len() + self.curves.len();
@@ -290,7 +291,8 @@ fn asset_path(path: &str) -> AssetPath<'static> {
     }
 }
 
-/// Gives a root to each brain whose file failed to load, to report that, or to link what the editor has yet to save.
+/// Gives a root to each brain whose file failed to load, to report that, or to link what the editor has yet
+/// to save.
 pub(crate) fn expect_failed_brains(
     mut failures: MessageReader<AssetLoadFailedEvent<BrainFile>>,
     mut brains: ResMut<Brains>,
@@ -317,7 +319,8 @@ fn refuse_unapproved(brains: &mut Brains) {
     }
 }
 
-/// Adds a root for each new asset and drops those that are gone. Returns the assets that were loaded or reloaded.
+/// Adds a root for each new asset and drops those that are gone. Returns the assets that were loaded or
+/// reloaded.
 fn update_roots<A: RawAsset, T>(
     world: &mut World,
     library: &mut Library,

@@ -25,13 +25,16 @@ use crate::file::{Diagnostic, Diagnostics, Source, read_versioned};
 
 const VERSION: u32 = 1;
 
-/// The run state of all bots and squads, for a saved game: running nodes and actions, rests, places in trees, random state and messages.
+/// The run state of all bots and squads, for a saved game: running nodes and actions, rests, places in trees,
+/// random state and messages.
 ///
-/// The game saves its own components, and which brain each bot has. To load, it spawns them again, waits until the brains are
-/// [ready](Brains::state), and calls [`restore`](Self::restore). The run then goes on exactly as it would have.
+/// The game saves its own components, and which brain each bot has. To load, it spawns them again, waits
+/// until the brains are [ready](Brains::state), and calls [`restore`](Self::restore). The run then goes on
+/// exactly as it would have.
 ///
-/// A running action keeps its reflected fields, and an `Entity` among them is found anew. What a stock action, a [`Memory`](super::Memory) or a
-/// [`GridWalker`](super::GridWalker) keeps to itself is not saved: the bot senses, plans or reserves anew.
+/// A running action keeps its reflected fields, and an `Entity` among them is found anew. What a stock
+/// action, a [`Memory`](super::Memory) or a [`GridWalker`](super::GridWalker) keeps to itself is not saved:
+/// the bot senses, plans or reserves anew.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -63,7 +66,8 @@ pub struct SavedBots {
     pub(super) lessons: Vec<SavedLesson>,
 }
 
-/// State of the kit that is saved with the bots. This module does not import the kit, so each part copies its own.
+/// State of the kit that is saved with the bots. This module does not import the kit, so each part copies its
+/// own.
 pub(super) trait SnapshotPart: Sync {
     /// Fills this part's fields of `saved`, in which the bots are already.
     fn save(&self, world: &mut World, saved: &mut SavedBots);
@@ -112,10 +116,11 @@ impl SavedBots {
         Ok(read_versioned(file, "file of saved bots", VERSION, "load an earlier save")?)
     }
 
-    /// Puts each bot back as it was, between two ticks. `find` gives the entity that a saved one now is, be it a bot, a squad or a target.
+    /// Puts each bot back as it was, between two ticks. `find` gives the entity that a saved one now is, be
+    /// it a bot, a squad or a target.
     ///
-    /// A bot whose node or action has been edited away decides anew, as does one that is not in the save. It is an error, and
-    /// nothing is changed, if a bot's brain is not ready.
+    /// A bot whose node or action has been edited away decides anew, as does one that is not in the save. It
+    /// is an error, and nothing is changed, if a bot's brain is not ready.
     pub fn restore(
         &self,
         world: &mut World,

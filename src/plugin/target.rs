@@ -13,7 +13,8 @@ pub enum Target {
     Entity(Entity),
     /// A place, which may move without restarting the action on it.
     Point {
-        /// Tells it from the other points of its set, from one decision to the next. Its top bit does not count.
+        /// Tells it from the other points of its set, from one decision to the next. Its top bit does not
+        /// count.
         key: u64,
         /// Where it is.
         at: Vec3,

@@ -1,4 +1,5 @@
-//! How a value is compared with a threshold and with its rivals, in a brain's scope and in a tree's `Utility` alike.
+//! How a value is compared with a threshold and with its rivals, in a brain's scope and in a tree's `Utility`
+//! alike.
 
 /// Whether a value is high enough to take part in a pick. NaN is not.
 #[inline]

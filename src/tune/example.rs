@@ -106,7 +106,7 @@ impl Example {
             choices.push(Choice { node: step.index, target, row: None });
         }
         state.follow(brain, &choices, Duration::ZERO);
-        state.release();
+        state.mark_done();
         state
     }
 

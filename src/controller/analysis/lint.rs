@@ -55,7 +55,8 @@ fn scores_of(node: &Node) -> impl Iterator<Item = &Score> {
     [&node.score].into_iter().chain(tree_rows_of(node).filter_map(|row| row.kind.score()))
 }
 
-/// A finding for a key whose x is outside 0..1, which usually means that it was written in the input's own units.
+/// A finding for a key whose x is outside 0..1, which usually means that it was written in the input's own
+/// units.
 fn key_out_of_range(source: &CurveSource, owner: &str, range: Range) -> Option<Diagnostic> {
     let x = source.curve.shape().breakpoints().into_iter().find(|x| !(0.0..=1.0).contains(x))?;
     let what = if source.curve.keys().is_some() { "a key" } else { "its turning point" };

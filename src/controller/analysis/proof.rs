@@ -55,7 +55,8 @@ impl Breakpoints {
         }
     }
 
-    /// Where to cut a box, as the last value of the lower part: at a condition's limit, or else halfway along a curve.
+    /// Where to cut a box, as the last value of the lower part: at a condition's limit, or else halfway along
+    /// a curve.
     fn find_cut(&self, inputs: &[Bounds]) -> Option<InputPoint> {
         let divides_box =
             |cut: &InputPoint| inputs[cut.input].low <= cut.value && cut.value < inputs[cut.input].high;
@@ -79,8 +80,8 @@ impl Breakpoints {
 
 /// Tries to prove a claim throughout the box `whole`, and returns the distinct reasons for it.
 ///
-/// `find_reason` says why the claim holds throughout a box, if bounds show that it does.
-/// `breakpoints_of` says what a reason depends on, and so where to cut a box that the reason does not yet cover.
+/// `find_reason` says why the claim holds throughout a box, if bounds show that it does. `breakpoints_of`
+/// says what a reason depends on, and so where to cut a box that the reason does not yet cover.
 pub(crate) fn prove<T: Ord>(
     brain: &Brain,
     whole: &[Bounds],
@@ -112,7 +113,8 @@ pub(crate) fn prove<T: Ord>(
     None
 }
 
-/// A point in a box: the middle of the part that is within each input's declared range, where there is such a part.
+/// A point in a box: the middle of the part that is within each input's declared range, where there is such a
+/// part.
 fn centre_of(brain: &Brain, inputs: &[Bounds]) -> Vec<Bounds> {
     let centre = |(bounds, input): (&Bounds, &Input)| {
         let low = bounds.low.clamp(input.range.low, input.range.high);

@@ -1,7 +1,7 @@
 //! What is sure to keep a node from winning, while each input stays between two values.
 //!
-//! This is [the rules](crate::controller::rules) over intervals. An obstacle that it finds is a proof, and finding
-//! none proves nothing, so each check here finds none when it is in doubt.
+//! This is [the rules](crate::controller::rules) over intervals. An obstacle that it finds is a proof, and
+//! finding none proves nothing, so each check here finds none when it is in doubt.
 
 use std::cell::Cell;
 
@@ -118,7 +118,8 @@ impl<'a> WinBounds<'a> {
             .map(|rival| Obstacle::Rival(rival.index))
     }
 
-    /// Whether a node is sure to be eligible and to lead to an action, provided that its own value is high enough.
+    /// Whether a node is sure to be eligible and to lead to an action, provided that its own value is high
+    /// enough.
     fn is_always_available(&self, node: &Node, inputs: &[Bounds]) -> bool {
         self.add_work(1);
         let facts = self.facts[node.index];

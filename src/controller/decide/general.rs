@@ -1,4 +1,5 @@
-//! The batch evaluator that handles every case: it scores each scope in columns, and then picks for one bot at a time.
+//! The batch evaluator that handles every case: it scores each scope in columns, and then picks for one bot
+//! at a time.
 
 use std::time::Duration;
 
@@ -116,7 +117,8 @@ impl GeneralEvaluator {
         }
     }
 
-    /// Extends the winning paths of some lanes through a scope. Returns the lanes for which nothing was eligible.
+    /// Extends the winning paths of some lanes through a scope. Returns the lanes for which nothing was
+    /// eligible.
     fn decide_scope(
         &mut self,
         bots: &LaneBots,
@@ -277,7 +279,8 @@ struct NodeInputs<'a> {
 }
 
 impl NodeInputs<'_> {
-    /// The row that an entry reads, in the column of an input that is about `set` or, with none, about the bot.
+    /// The row that an entry reads, in the column of an input that is about `set` or, with none, about the
+    /// bot.
     #[inline]
     fn row_in(&self, set: Option<usize>, entry: &LaneEntry) -> usize {
         match (set, entry.candidate) {

@@ -1,7 +1,8 @@
 //! The fastest evaluator: it scores and picks with SIMD, and reads only the packed state of most bots.
 //!
-//! It defers targets, weighted draws, machines, fall-backs and NaNs to [the general evaluator](super::general).
-//! It restates [the rules](crate::controller::rules) without branches, so tests compare it with them.
+//! It defers targets, weighted draws, machines, fall-backs and NaNs to [the general
+//! evaluator](super::general). It restates [the rules](crate::controller::rules) without branches, so tests
+//! compare it with them.
 
 use std::time::Duration;
 
@@ -82,7 +83,8 @@ impl Gather for Chunk<'_, '_> {
 }
 
 impl SimdEvaluator {
-    /// Adds to `selections` the bots that have something to do, and to `deferred` those that it cannot decide for.
+    /// Adds to `selections` the bots that have something to do, and to `deferred` those that it cannot decide
+    /// for.
     pub fn select(
         &mut self,
         batch: &Batch,
@@ -125,7 +127,8 @@ impl SimdEvaluator {
         }
     }
 
-    /// Sends each bot whose winner needs more work to an inner scope's queue, to `deferred` or to `selections`.
+    /// Sends each bot whose winner needs more work to an inner scope's queue, to `deferred` or to
+    /// `selections`.
     fn route_winners(
         &mut self,
         chunk: &Chunk,
@@ -217,7 +220,8 @@ impl Columns {
         }
     }
 
-    /// Fills `conditions` from a node's `when` or, for the bots that run the node, from its `keep` and `commit`.
+    /// Fills `conditions` from a node's `when` or, for the bots that run the node, from its `keep` and
+    /// `commit`.
     fn evaluate_conditions(
         &mut self,
         chunk: &Chunk,

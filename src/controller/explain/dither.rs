@@ -33,7 +33,8 @@ struct Switch {
     from: usize,
     to: usize,
     time: Duration,
-    /// The most that `to` has led by since. It is `None` once `from` has been ruled out, which no momentum would mend.
+    /// The most that `to` has led by since. It is `None` once `from` has been ruled out, which no momentum
+    /// would mend.
     lead: Option<f32>,
 }
 
@@ -124,7 +125,8 @@ impl Dither {
         &self.brain.nodes()[self.nodes[0]]
     }
 
-    /// The least momentum, in hundredths, that would stop the dithering, if most reversals were decided by value.
+    /// The least momentum, in hundredths, that would stop the dithering, if most reversals were decided by
+    /// value.
     pub fn momentum(&self) -> Option<f32> {
         let is_mostly_by_value = 2 * self.reversals_by_value > self.reversals.len();
         is_mostly_by_value.then(|| ((self.largest_lead * 100.0).floor() + 1.0) / 100.0)

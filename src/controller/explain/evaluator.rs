@@ -83,7 +83,8 @@ impl<'a> ReferenceEvaluator<'a> {
         false
     }
 
-    /// A node on each of its candidates or, if it has no `for_each`, on the target that was passed down to it.
+    /// A node on each of its candidates or, if it has no `for_each`, on the target that was passed down to
+    /// it.
     fn choices_of(&self, node: &Node, inherited_target: Option<u64>) -> Vec<Choice> {
         let Some(set) = node.for_each else {
             return vec![Choice { node: node.index, target: inherited_target, row: None }];
@@ -93,7 +94,8 @@ impl<'a> ReferenceEvaluator<'a> {
         self.inputs.rows(self.bot, set).map(on_candidate).collect()
     }
 
-    /// Adds a picked bid to the winning path, unless it leads to a scope with no winner. Returns whether it did.
+    /// Adds a picked bid to the winning path, unless it leads to a scope with no winner. Returns whether it
+    /// did.
     fn try_winner(&mut self, bid: Bid) -> bool {
         let Bid { choice, value, is_running, is_committed, .. } = bid;
         self.use_candidate_of(choice);
@@ -123,7 +125,8 @@ impl<'a> ReferenceEvaluator<'a> {
         }
     }
 
-    /// Evaluates a node on one target. An eligible node makes a bid, and is reported as lost until it is picked.
+    /// Evaluates a node on one target. An eligible node makes a bid, and is reported as lost until it is
+    /// picked.
     fn evaluate(
         &mut self,
         scope: &Scope,

@@ -88,7 +88,7 @@ impl Inspection {
     }
 
     /// A node's value, even if something else has ruled the node out. It may be NaN.
-    pub(crate) fn bare_value(&self, node: &Node) -> f32 {
+    pub(crate) fn value_even_if_ineligible(&self, node: &Node) -> f32 {
         let score = node.score.value(&|input| self.reading(node, input).unwrap_or(f32::NAN));
         node_value(node, &self.state, score)
     }

@@ -10,7 +10,7 @@ use crate::{
 const MAX_CAUSES: usize = 3;
 
 /// One line of the arithmetic from a node's inputs to its value.
-pub(crate) struct Working {
+pub(crate) struct ArithmeticLine {
     pub depth: usize,
     pub text: String,
     /// The line's position among the node's curves and constants, if it shows one of them.
@@ -102,17 +102,20 @@ impl Inspection {
 
     /// The way from a node's inputs, through its curves, to its value: a line for each step.
     pub fn arithmetic(&self, node: &Node) -> Vec<String> {
-        self.workings(node).into_iter().map(|line| "  ".repeat(line.depth) + &line.text).collect()
+        self.arithmetic_lines(node).into_iter().map(|line| "  ".repeat(line.depth) + &line.text).collect()
     }
 
     /// The lines of [`arithmetic`](Self::arithmetic), before they are indented.
-    pub(crate) fn workings(&self, node: &Node) -> Vec<Working> {
+    pub(crate) fn arithmetic_lines(&self, node: &Node) -> Vec<ArithmeticLine> {
         let mut lines = Vec::new();
         self.add_score_lines(node, &node.score, 0, &mut lines, &mut 0);
         let modifier = node.modifier + self.state.personality().modifier_of(node.key);
         if modifier != 0.0 {
-            let text = format!("{modifier:+.2} from modifiers{}", result_suffix(self.bare_value(node)));
-            lines.push(Working { depth: 0, text, part: None });
+            let text = format!(
+                "{modifier:+.2} from modifiers{}",
+                result_suffix(self.value_even_if_ineligible(node))
+            );
+            lines.push(ArithmeticLine { depth: 0, text, part: None });
         }
         lines
     }
@@ -123,7 +126,7 @@ impl Inspection {
         node: &Node,
         score: &Score,
         depth: usize,
-        lines: &mut Vec<Working>,
+        lines: &mut Vec<ArithmeticLine>,
         parts: &mut usize,
     ) {
         let outcome = result_suffix(score.value(&|input| self.reading(node, input).unwrap_or(f32::NAN)));
@@ -137,14 +140,18 @@ impl Inspection {
                 format!("{}{} › {}{weight}{outcome}", input.name(), reading.unwrap_or_default(), term.name())
             }
             Score::Combined(combiner, inner) => {
-                lines.push(Working { depth, text: format!("{}{outcome}", in_words(*combiner)), part: None });
+                lines.push(ArithmeticLine {
+                    depth,
+                    text: format!("{}{outcome}", in_words(*combiner)),
+                    part: None,
+                });
                 for part in inner {
                     self.add_score_lines(node, part, depth + 1, lines, parts);
                 }
                 return;
             }
         };
-        lines.push(Working { depth, text, part: Some(*parts) });
+        lines.push(ArithmeticLine { depth, text, part: Some(*parts) });
         *parts += 1;
     }
 }

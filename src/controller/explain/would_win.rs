@@ -142,7 +142,8 @@ impl Inspection {
         let depth = brain.lineage(node).count() - 1;
         let step = state.step(depth).filter(|step| step.is_of(node));
 
-        // A node with targets runs on one of them at most, so what is true of that one is unknown of the node.
+        // A node with targets runs on one of them at most, so what is true of that one is unknown of the
+        // node.
         let has_no_targets = brain.lineage(node).all(|above| above.for_each.is_none());
         let is_certain = has_no_targets && step.is_some_and(|step| step.is(node, None));
         let known =
@@ -234,7 +235,8 @@ impl InputSearch<'_> {
         self.win_bounds.work.get() > self.budget
     }
 
-    /// The position of the first sample at which the node wins. It bisects, and skips each half that bounds rule out.
+    /// The position of the first sample at which the node wins. It bisects, and skips each half that bounds
+    /// rule out.
     fn first_win(&mut self, samples: &[f32]) -> Option<usize> {
         if self.is_over_budget() {
             return None;

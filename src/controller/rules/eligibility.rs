@@ -68,7 +68,8 @@ impl Contestant<'_> {
         Ok(value)
     }
 
-    /// The bid that the node makes once it is eligible. `row` is its own candidate's, and `step` is its place on the running path.
+    /// The bid that the node makes once it is eligible. `row` is its own candidate's, and `step` is its place
+    /// on the running path.
     #[inline(always)]
     pub fn bid(&self, value: f32, row: Option<usize>, step: Option<&Step>) -> Bid {
         Bid {

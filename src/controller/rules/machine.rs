@@ -40,7 +40,8 @@ impl MachineContext<'_> {
         let current_is_eligible = bids.iter().any(|bid| bid.choice.node == current.index);
         let starts_over =
             !current_is_eligible && self.state.resting_until(current, state.target, self.now).is_none();
-        // A lower number is preferred: first the transitions that hold, in order, and then staying or starting over.
+        // A lower number is preferred: first the transitions that hold, in order, and then staying or
+        // starting over.
         let preference = |node: usize| {
             let by_transition = current.next.iter().position(|next| next.to == node && holds(next));
             by_transition.or((node == current.index || starts_over).then_some(current.next.len()))
@@ -48,7 +49,8 @@ impl MachineContext<'_> {
 
         let allowed = bids.iter().filter(|bid| preference(bid.choice.node).is_some());
         let lowest_rank = allowed.map(|bid| bid.rank).fold(current.rank, i64::min);
-        // The state's own scope may have nothing eligible. The machine then starts over, unless there is a rest to wait out.
+        // The state's own scope may have nothing eligible. The machine then starts over, unless there is a
+        // rest to wait out.
         let may_fall_back = brain.child_scope(current).is_some()
             && current_is_eligible
             && !self.state.has_rest_below(brain, current, self.now);

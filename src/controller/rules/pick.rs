@@ -55,7 +55,8 @@ fn of_rank(bids: &[Bid], rank: i64) -> impl Iterator<Item = IndexedBid<'_>> {
     bids.iter().enumerate().filter(move |(_, bid)| bid.rank == rank)
 }
 
-/// The bid with the highest value after momentum. A tie goes to the one that is running, and then to the first.
+/// The bid with the highest value after momentum. A tie goes to the one that is running, and then to the
+/// first.
 fn strongest<'a>(bids: impl Iterator<Item = IndexedBid<'a>>, momentum: f32) -> Option<IndexedBid<'a>> {
     let strength = |(_, bid): IndexedBid| Strength::new(bid.value, momentum, bid.is_running);
     bids.reduce(|best, next| if strength(next) > strength(best) { next } else { best })
@@ -91,7 +92,8 @@ fn draw_weighted<'a>(
     Some((best_position, best))
 }
 
-/// Each node's best bid, so that a node with many candidates has no more chances in a draw than a node with one.
+/// Each node's best bid, so that a node with many candidates has no more chances in a draw than a node with
+/// one.
 fn best_of_each_node(bids: &[Bid]) -> impl Iterator<Item = IndexedBid<'_>> {
     let mut next_position = 0;
     bids.chunk_by(|a, b| a.choice.node == b.choice.node).filter_map(move |node_bids| {

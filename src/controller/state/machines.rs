@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 use super::{Choice, Outcome};
 use crate::brain::{Brain, Node, NodeKey, Pick};
 
-/// The current state of each of a bot's machines. Unlike running nodes, these outlast an action's end, and idleness.
+/// The current state of each of a bot's machines. Unlike running nodes, these outlast an action's end, and
+/// idleness.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Machines {
     pub states: Vec<MachineState>,
@@ -25,7 +26,8 @@ pub(crate) struct MachineState {
 }
 
 impl Machines {
-    /// Moves each machine on the winner's path to its winning node. An idle bot's machines stay where they are.
+    /// Moves each machine on the winner's path to its winning node. An idle bot's machines stay where they
+    /// are.
     pub fn follow(&mut self, brain: &Brain, won: &[Choice]) {
         if won.is_empty() {
             return;

@@ -9,7 +9,8 @@ impl PackedState {
     pub const HAS_EXTRAS: u32 = 1 << 28;
     /// Flag: the bot's decision is wanted even if nothing changes.
     pub const MUST_REPORT: u32 = 1 << 29;
-    /// Flag: a node's index does not describe what the bot runs, since it has a target or its action has just ended.
+    /// Flag: a node's index does not describe what the bot runs, since it has a target or its action has just
+    /// ended.
     const IS_COMPLEX: u32 = 1 << 30;
     /// Flag: the bot does not decide in this batch.
     const IS_SKIPPED: u32 = 1 << 31;

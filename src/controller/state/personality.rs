@@ -21,7 +21,8 @@ struct NodeSetting {
 impl Personality {
     pub(crate) const NONE: Self = Self(Vec::new());
 
-    /// Sets the number that is added to a node's value for this bot. It is kept finite, so that it can be saved: NaN is the lowest.
+    /// Sets the number that is added to a node's value for this bot. It is kept finite, so that it can be
+    /// saved: NaN is the lowest.
     pub fn set_modifier(&mut self, path: &str, modifier: f32) {
         self.setting_mut(path).modifier =
             if modifier.is_nan() { f32::MIN } else { modifier.clamp(f32::MIN, f32::MAX) };

@@ -74,7 +74,8 @@ fn the_simd_evaluator_follows_the_rules_at_every_boundary() {
     }
 }
 
-/// Decides every pair of values in eighths, after each of a few histories. Eighths are exact, so they land on ties and limits.
+/// Decides every pair of values in eighths, after each of a few histories. Eighths are exact, so they land on
+/// ties and limits.
 fn assert_simd_agrees(scope: &str) {
     let eighths = || (0..=8u8).map(|count| f32::from(count) / 8.0);
     let histories: [&[(f32, f32)]; 5] =

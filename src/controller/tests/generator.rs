@@ -6,7 +6,8 @@ use crate::{brain::Brain, controller::Inputs};
 
 pub struct Generator {
     pub rng: Rng,
-    /// Brains have no weighted picks and few targets, and inputs are seldom NaN, so that the SIMD evaluator decides most.
+    /// Brains have no weighted picks and few targets, and inputs are seldom NaN, so that the SIMD evaluator
+    /// decides most.
     pub suits_simd: bool,
     /// The sets of the `for_each` nodes above the one that is being written.
     sets: Vec<&'static str>,

@@ -5,7 +5,8 @@ use std::{collections::HashSet, time::Duration};
 use super::generator::{Generator, brain_text};
 use crate::{brain::Brain, controller::*, score::Bounds};
 
-/// Lint's messages for a file, in whose `body` `<x>` is a curve that rises with the input `x`, and `<-x>` one that falls.
+/// Lint's messages for a file, in whose `body` `<x>` is a curve that rises with the input `x`, and `<-x>` one
+/// that falls.
 fn findings(file: &str, body: &str) -> Vec<String> {
     let body = body
         .replace("<x>", r#"Curve(input: "x", shape: Linear())"#)

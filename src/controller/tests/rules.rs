@@ -5,7 +5,8 @@ use std::time::Duration;
 use super::test_bot::{TestBot, brain};
 use crate::controller::*;
 
-/// A bot whose nodes `a` and `b` score the inputs of those names. `scope` and `first` are more fields, for the scope and for `a`.
+/// A bot whose nodes `a` and `b` score the inputs of those names. `scope` and `first` are more fields, for
+/// the scope and for `a`.
 fn two_nodes(scope: &str, first: &str) -> TestBot {
     TestBot::new(&format!(
         r#"{scope} nodes: [(id: "a", score: <a>, ACT, {first}), (id: "b", score: <b>, ACT)]"#

@@ -15,7 +15,8 @@ pub struct TestBot {
     pub controller: Controller,
 }
 
-/// A brain from its root scope's fields, in which `ACT` stands for an action and `<a>` for a linear curve on `a`.
+/// A brain from its root scope's fields, in which `ACT` stands for an action and `<a>` for a linear curve on
+/// `a`.
 pub fn brain(scope: &str) -> Brain {
     let mut scope = scope.replace("ACT", r#"then: Action("act")"#);
     for input in ["a", "b", "worth"] {

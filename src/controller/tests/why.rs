@@ -132,7 +132,8 @@ fn decide_with(inspection: &Inspection, input: usize, row: usize, value: f32) ->
     explain(&changed, 0, &inspection.state, inspection.now)
 }
 
-/// How far `value` is from the present one, as a share of the input's range. It is finite even from NaN or infinity.
+/// How far `value` is from the present one, as a share of the input's range. It is finite even from NaN or
+/// infinity.
 fn size_of_change(inputs: &Inputs, input: usize, row: usize, value: f32) -> f32 {
     let (low, high) = inputs.brain().inputs()[input].range();
     ((value - inputs.values(input)[row]).abs() / (high - low)).min(9.0)

@@ -108,7 +108,7 @@ fn winners(inspection: &Inspection, axes: MapAxes, columns: usize, rows: usize) 
     }
 
     // A commitment or a rest would make the whole plane one colour while it lasted.
-    let mut states = vec![inspection.state.released(); cells];
+    let mut states = vec![inspection.state.with_action_ended(); cells];
     let far_future = Duration::MAX / 2;
     Controller::default()
         .decide(&inputs, &mut states, far_future)

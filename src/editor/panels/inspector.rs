@@ -207,7 +207,7 @@ fn paint_row(ui: &Ui, row: Rect, view: &View, node: &Node, colour: Color32) {
 fn details(ui: &mut Ui, editor: &mut Editor, view: &View, node: &Node) {
     ui.spacing_mut().item_spacing.y = 1.0;
     ui.add(Label::new(RichText::new(view.explanation().reason(node)).small().weak()).wrap());
-    for line in view.inspection().workings(node) {
+    for line in view.inspection().arithmetic_lines(node) {
         ui.horizontal(|ui| {
             ui.add_space(line.depth.min(6) as f32 * INDENT);
             let Some(part) = line.part else {

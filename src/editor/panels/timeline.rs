@@ -21,7 +21,7 @@ use crate::{
             style::{self, Palette},
         },
     },
-    plugin::{History, Moment, SPAN, Track},
+    plugin::{HISTORY_LENGTH, History, Moment, Track},
 };
 
 const MAX_STRIPS: usize = 3;
@@ -81,7 +81,7 @@ impl StripLayout {
             ui.painter().layout_no_wrap(bot.name.clone(), style::small(), style::TEXT).size().x + 8.0
         };
         let name_width = bots.iter().map(width).fold(MIN_NAME_WIDTH, f32::max);
-        Self { name_width: name_width.min(MAX_NAME_WIDTH), now, span: span.min(SPAN) }
+        Self { name_width: name_width.min(MAX_NAME_WIDTH), now, span: span.min(HISTORY_LENGTH) }
     }
 }
 

@@ -113,7 +113,8 @@ fn violated_range(declared: &NamedField, value: &dyn PartialReflect) -> Option<S
     violated_range_of::<f32>(declared, value).or_else(|| violated_range_of::<f64>(declared, value))
 }
 
-/// Checks a range of `T`. A bare `0.0..` is a range of `f64` whatever the field's type is, so the two may differ.
+/// Checks a range of `T`. A bare `0.0..` is a range of `f64` whatever the field's type is, so the two may
+/// differ.
 fn violated_range_of<T>(declared: &NamedField, value: &dyn PartialReflect) -> Option<String>
 where
     T: Copy + Into<f64> + std::fmt::Display,

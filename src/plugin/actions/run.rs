@@ -114,7 +114,8 @@ impl<A: Component> Run<A> {
     }
 }
 
-/// Converts seconds without panicking: a negative number or NaN is zero, and one that is too large is the longest duration.
+/// Converts seconds without panicking: a negative number or NaN is zero, and one that is too large is the
+/// longest duration.
 fn duration(seconds: f32) -> Duration {
     Duration::try_from_secs_f32(seconds.max(0.0)).unwrap_or(Duration::MAX)
 }

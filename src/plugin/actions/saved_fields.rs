@@ -20,7 +20,8 @@ use serde_json::Value;
 
 use crate::plugin::entity_map::EntityMap;
 
-/// Writes an action. A struct goes field by field, so that a field that cannot be written, such as a `Handle`, loses only itself.
+/// Writes an action. A struct goes field by field, so that a field that cannot be written, such as a
+/// `Handle`, loses only itself.
 pub(super) fn write(action: &dyn PartialReflect, types: &TypeRegistry) -> Option<Value> {
     let write_value = |value: &dyn PartialReflect| {
         let written =
@@ -68,7 +69,8 @@ fn replace(
     let read = TypedReflectDeserializer::with_processor(registration, types, &mut FieldReader(entities))
         .deserialize(saved)
         .ok()?;
-    // The value is replaced whole if it can be, since applying a shorter list would leave the tail of the longer one.
+    // The value is replaced whole if it can be, since applying a shorter list would leave the tail of the
+    // longer one.
     match registration.data::<ReflectFromReflect>().and_then(|whole| whole.from_reflect(&*read)) {
         Some(whole) => value.try_as_reflect_mut()?.set(whole).ok(),
         None => value.try_apply(&*read).ok(),

@@ -30,7 +30,8 @@ pub enum Cadence {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Timing {
     pub cadence: Cadence,
-    /// When the cadence next calls for a decision. It is `None` before the first, and if nothing is scheduled.
+    /// When the cadence next calls for a decision. It is `None` before the first, and if nothing is
+    /// scheduled.
     next_decision: Option<Duration>,
     /// When the bot's tree next has something to do.
     pub next_tick: Option<Duration>,
@@ -59,7 +60,8 @@ impl Timing {
         [self.next_decision, self.next_tick].into_iter().flatten().min().map_or(Nanos::NEVER, Nanos::from)
     }
 
-    /// The new interval counts from the last decision, so that changing it often neither wakes nor starves the bot.
+    /// The new interval counts from the last decision, so that changing it often neither wakes nor starves
+    /// the bot.
     pub fn change_interval(&mut self, old: Duration, new: Duration) {
         self.cadence = Cadence::Every(new);
         self.next_decision = self.next_decision.map(|next| next.saturating_add(new).saturating_sub(old));

@@ -2,7 +2,8 @@
 
 use crate::{clock::Nanos, controller::PackedState};
 
-/// All that a tick reads of a bot that goes on unchanged. It is small so that a million stream through the cache.
+/// All that a tick reads of a bot that goes on unchanged. It is small so that a million stream through the
+/// cache.
 #[derive(Clone, Copy)]
 pub(crate) struct BotHeader {
     /// Identifies the version of its brain that the bot is assigned to, or is [`NO_BRAIN`](Self::NO_BRAIN).
@@ -25,9 +26,11 @@ impl BotHeader {
 pub(crate) struct NextDecision(u64);
 
 impl NextDecision {
-    /// Flag: the bot waits for the decision budget. The other bits are then the number of the tick in which it began to.
+    /// Flag: the bot waits for the decision budget. The other bits are then the number of the tick in which
+    /// it began to.
     const WAITING: u64 = 1 << 63;
-    /// Flag: the bot must be checked in every tick, since its target may despawn or it decides when its inputs change.
+    /// Flag: the bot must be checked in every tick, since its target may despawn or it decides when its
+    /// inputs change.
     const POLLED: u64 = 1 << 62;
     /// The mask of the time bits. As a time, it means never.
     const TIME: u64 = Self::POLLED - 1;
@@ -57,7 +60,8 @@ impl NextDecision {
         self.0 & Self::POLLED != 0
     }
 
-    /// Whether the bot is due by a time and has neither flag. A flag makes the number too large, so one comparison tells.
+    /// Whether the bot is due by a time and has neither flag. A flag makes the number too large, so one
+    /// comparison tells.
     #[inline(always)]
     pub fn is_due_without_flags(self, by: Nanos) -> bool {
         self.0 <= by.0.min(Self::TIME - 1)

@@ -9,8 +9,9 @@ use crate::plugin::bot::{Bot, header::NextDecision};
 
 /// Insert this resource to limit how many bots decide in one tick.
 ///
-/// Those that have waited longest go first, so with `n` bots none waits more than `n / budget` ticks. A bot's action
-/// goes on while it waits. The budget counts decisions and not time, so a run is the same on every machine.
+/// Those that have waited longest go first, so with `n` bots none waits more than `n / budget` ticks. A bot's
+/// action goes on while it waits. The budget counts decisions and not time, so a run is the same on every
+/// machine.
 #[derive(Resource, Clone, Copy, Debug, PartialEq, Eq)]
 pub struct DecisionBudget(usize);
 
@@ -50,7 +51,8 @@ impl BudgetQueue {
         let due_by = due_by(now);
         for (entity, mut bot) in bots {
             let bot = bot.bypass_change_detection();
-            // Reading a bot's inputs to see whether they have changed is most of what a decision costs, so it counts as one.
+            // Reading a bot's inputs to see whether they have changed is most of what a decision costs, so it
+            // counts as one.
             if !bot.header.next_decision.is_due(due_by) && !bot.watches_inputs(due_by) {
                 continue;
             }

@@ -31,7 +31,8 @@ impl DecisionCosts {
         Some(total.time.div_f64(total.decisions as f64))
     }
 
-    /// How long all of [`GanasSystems::Decide`](crate::plugin::GanasSystems::Decide) took for bots in the last tick, with their stops and starts.
+    /// How long all of [`GanasSystems::Decide`](crate::plugin::GanasSystems::Decide) took for bots in the
+    /// last tick, with their stops and starts.
     pub fn last_tick(&self) -> Duration {
         self.last_tick
     }

@@ -11,7 +11,8 @@ use crate::plugin::{
     link::Brains,
 };
 
-/// A tag's low bits are its slot. The rest count the slot's uses, so that a tag from before an edit matches no slot.
+/// A tag's low bits are its slot. The rest count the slot's uses, so that a tag from before an edit matches
+/// no slot.
 const MAX_SLOTS: u32 = 1 << 20;
 
 #[derive(Default)]
@@ -45,7 +46,8 @@ impl BrainSlots {
         }
     }
 
-    /// The tag of a brain's slot, which is filled if need be. It is [`BotHeader::NO_BRAIN`] if the brain is not ready.
+    /// The tag of a brain's slot, which is filled if need be. It is [`BotHeader::NO_BRAIN`] if the brain is
+    /// not ready.
     pub fn tag_for(&mut self, asset: AssetId<BrainFile>, brains: &Brains) -> u32 {
         if let Some(slot) = self.by_brain.get(&asset) {
             return self.tags[*slot];
@@ -69,7 +71,8 @@ impl BrainSlots {
         (self.tags.get(slot) == Some(&bot.header.brain_tag)).then_some(slot)
     }
 
-    /// Whether a bot must be written to before it can decide, since it has no slot or its target has despawned.
+    /// Whether a bot must be written to before it can decide, since it has no slot or its target has
+    /// despawned.
     pub fn needs_preparing(&self, bot: &Bot, world: &World) -> bool {
         let next = bot.header.next_decision;
         let may_have_target = next.is_polled() || next.is_waiting();

@@ -9,7 +9,7 @@ use crate::{
     controller::Outcome,
     plugin::{
         actions::{ActionStart, run::Ticket},
-        bot::Bot,
+        bot::{Bot, state::BotState},
         bound::BoundAction,
     },
     tree::{ActionCall, Leaves, Status},
@@ -74,6 +74,11 @@ struct BotLeaves<'a> {
     pending: &'a mut PendingActions,
 }
 
+/// The position of a leaf's run among a bot's running actions.
+fn position_of(state: &BotState, leaf: &ActionCall) -> Option<usize> {
+    state.running.iter().position(|running| running.leaf as usize == leaf.position)
+}
+
 fn status_of(outcome: Option<Outcome>) -> Status {
     match outcome {
         None => Status::Running,
@@ -88,11 +93,13 @@ impl Leaves for BotLeaves<'_> {
         let Some(mut bot) = unchanged_bot(self.world, self.entity) else { return Status::Failed };
         let bot = bot.bypass_change_detection();
         if !action.is_lasting() {
+            // An instant action reads neither the number nor the seed.
             let ticket = Ticket { bot: self.entity, number: 0 };
             let start = ActionStart { ticket, target: bot.state.target, parameters, seed: 0, now: self.now };
             return status_of(action.start(self.world, start));
         }
-        match bot.state.running.iter().position(|running| running.leaf as usize == leaf.position) {
+
+        match position_of(&bot.state, leaf) {
             Some(position) if bot.state.running[position].outcome.is_none() => Status::Running,
             Some(position) => {
                 let mut running = bot.state.running.remove(position);
@@ -108,9 +115,7 @@ impl Leaves for BotLeaves<'_> {
 
     fn stop(&mut self, leaf: &ActionCall) {
         let Some(bot) = unchanged_bot(self.world, self.entity).map(Mut::into_inner) else { return };
-        if let Some(position) =
-            bot.state.running.iter().position(|running| running.leaf as usize == leaf.position)
-        {
+        if let Some(position) = position_of(&bot.state, leaf) {
             let mut running = bot.state.running.remove(position);
             self.pending.stop(self.entity, bot.state.seed(), &mut running);
         }

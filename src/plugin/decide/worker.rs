@@ -1,4 +1,5 @@
-//! One thread's part in a tick: grouping bots by brain, reading their inputs and selecting, all without changing the world.
+//! One thread's part in a tick: grouping bots by brain, reading their inputs and selecting, all without
+//! changing the world.
 
 use std::{
     ops::Range,
@@ -219,7 +220,8 @@ impl Worker {
     pub fn select_for(&mut self, context: &TickContext, bots: impl Iterator<Item = Entity>) {
         self.groups.resize_with(context.slots.slot_count(), BrainGroup::default);
         for entity in bots {
-            // Since the bot was listed, a tree's instant action may have despawned it or given it another brain.
+            // Since the bot was listed, a tree's instant action may have despawned it or given it another
+            // brain.
             let Some(bot) = context.world.get::<Bot>(entity) else { continue };
             let Some(slot) = context.slots.slot_of(bot) else { continue };
             let group = &mut self.groups[slot];

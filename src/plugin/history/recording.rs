@@ -16,7 +16,8 @@ use crate::{
 
 const VERSION: u32 = 1;
 const SAVE_AGAIN_HELP: &str = "save it again from the editor's timeline";
-/// Dragging a key makes a version of a brain in every frame. Linking more nodes than this would be a long wait.
+/// Dragging a key makes a version of a brain in every frame. Linking more nodes than this would be a long
+/// wait.
 const MAX_LINKED_NODES: usize = 3_000_000;
 
 #[derive(Default, Serialize, Deserialize)]
@@ -153,7 +154,8 @@ impl Recording {
         self.brains.len() - 1
     }
 
-    /// Links each version of a brain from the recorded files. `source` is the recording's own file, for errors.
+    /// Links each version of a brain from the recorded files. `source` is the recording's own file, for
+    /// errors.
     fn link_brains(&self, source: &Source) -> Result<Vec<Brain>, Diagnostics> {
         let mut brains = Vec::new();
         let mut linked_nodes = 0;

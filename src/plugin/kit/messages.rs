@@ -48,7 +48,8 @@ impl BotMessage {
         Self { subject: Some(subject.into()), ..self }
     }
 
-    /// Sets how long it takes to fade. With `f32::INFINITY` it stays at 1 until it is [forgotten](Inbox::forget).
+    /// Sets how long it takes to fade. With `f32::INFINITY` it stays at 1 until it is
+    /// [forgotten](Inbox::forget).
     #[must_use]
     pub fn fading_over(self, seconds: f32) -> Self {
         Self { seconds, ..self }

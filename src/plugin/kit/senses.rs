@@ -79,7 +79,8 @@ impl Hearing {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Noise {
-    /// The entity that made it. It must be [`Noticeable`], unless the noise has [a kind of its own](Self::heard_as).
+    /// The entity that made it. It must be [`Noticeable`], unless the noise has [a kind of its
+    /// own](Self::heard_as).
     pub maker: Entity,
     /// Where it was made.
     pub at: Vec3,
@@ -229,6 +230,7 @@ pub(crate) fn hear(
     if noises.0.is_empty() {
         return;
     }
+
     let longest_range = listeners.iter().map(|(_, _, hearing, _)| hearing.range).fold(0.0, f32::max);
     let positions = listeners
         .iter()

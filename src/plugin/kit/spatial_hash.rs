@@ -42,7 +42,8 @@ impl<T> Default for SpatialHash<T> {
 }
 
 impl<T> SpatialHash<T> {
-    /// Replaces the items. `typical_radius` says about how far searches will look, and is called only if there are many items.
+    /// Replaces the items. `typical_radius` says about how far searches will look, and is called only if
+    /// there are many items.
     pub fn fill(&mut self, items: impl Iterator<Item = (Vec3, T)>, typical_radius: impl FnOnce() -> f32) {
         self.items.clear();
         self.items.extend(items);

@@ -28,7 +28,8 @@ use super::{
 };
 use crate::plugin::{GanasSystems, app::GanasApp, bot::Bot, bot_schedule};
 
-/// Adds senses, learning, usable objects, and the actions `move_to`, `attack`, `run_away`, `patrol`, `wander`, `wait` and `use`.
+/// Adds senses, learning, usable objects, and the actions `move_to`, `attack`, `run_away`, `patrol`,
+/// `wander`, `wait` and `use`.
 ///
 /// `T` is the system parameter that is the game's [`Terrain`]: `StockPlugin::<Res<Level>>::default()`.
 /// Moving is left to the game; see [`Mover`].

@@ -17,7 +17,8 @@ pub trait Terrain {
     /// A reachable point within `radius` of `from`, chosen by `seed`.
     fn point_near(&self, from: Vec3, radius: f32, seed: u64) -> Option<Vec3>;
 
-    /// Whether there may be a way from one point to the other. It must be quick. By default there always may be.
+    /// Whether there may be a way from one point to the other. It must be quick. By default there always may
+    /// be.
     fn is_reachable(&self, _from: Vec3, _to: Vec3) -> bool {
         true
     }

@@ -7,7 +7,8 @@ use bevy::{
 
 use crate::plugin::bot::Bot;
 
-/// A thing that bots reserve and use, such as a chair. [`UseObject`](super::UseObject) is the stock action for it.
+/// A thing that bots reserve and use, such as a chair. [`UseObject`](super::UseObject) is the stock action
+/// for it.
 #[derive(Component, Debug)]
 #[require(Transform)]
 pub struct Usable {
@@ -66,7 +67,8 @@ impl Usable {
         self.is_in_order
     }
 
-    /// Breaks or mends it. Out of order it cannot be reserved, and the stock action fails for those who had it.
+    /// Breaks or mends it. Out of order it cannot be reserved, and the stock action fails for those who had
+    /// it.
     pub fn set_in_order(&mut self, is_in_order: bool) {
         self.is_in_order = is_in_order;
     }
@@ -105,7 +107,8 @@ impl Reservations<'_, '_> {
         true
     }
 
-    /// Takes a place at the free object nearest to `from`, of those that `is_wanted` accepts with their positions.
+    /// Takes a place at the free object nearest to `from`, of those that `is_wanted` accepts with their
+    /// positions.
     ///
     /// To ask for a room: `|usable, _| usable.room() == Some(room)`.
     pub fn reserve_nearest(

@@ -22,14 +22,33 @@ pub(super) fn check_lasting_leaves(tree: &Tree, actions: &[BoundAction], faults:
     for (index, row) in tree.rows.iter().enumerate() {
         // A reactive control ticks these again in every tick while a later child runs.
         let all_but_last_child = tree.children(index).filter(|child| tree.rows[*child].end < row.end);
-        if matches!(row.kind, RowKind::ReactiveSequence) {
-            guards.extend(all_but_last_child.flat_map(lasting_in));
-        } else if matches!(row.kind, RowKind::ReactiveSelector) {
-            guards.extend(all_but_last_child.filter(is_bare_action).flat_map(lasting_in));
-        } else if matches!(row.kind, RowKind::While) {
-            guards.extend(lasting_in(index + 1));
-        } else if matches!(row.kind, RowKind::Parallel { .. }) {
-            check_parallel(tree, index, actions, faults);
+        match row.kind {
+            RowKind::ReactiveSequence => guards.extend(all_but_last_child.flat_map(lasting_in)),
+            RowKind::ReactiveSelector => {
+                guards.extend(all_but_last_child.filter(is_bare_action).flat_map(lasting_in))
+            }
+            RowKind::While => guards.extend(lasting_in(index + 1)),
+            RowKind::Parallel { .. } => check_parallel(tree, index, actions, faults),
+            RowKind::Sequence
+            | RowKind::MemorySequence
+            | RowKind::Selector
+            | RowKind::If
+            | RowKind::Utility { .. }
+            | RowKind::Option(_)
+            | RowKind::Guard(_)
+            | RowKind::Repeat(_)
+            | RowKind::Retry(_)
+            | RowKind::UntilFailure
+            | RowKind::Timeout(_)
+            | RowKind::Cooldown(_)
+            | RowKind::Invert
+            | RowKind::ForceSuccess
+            | RowKind::ForceFailure
+            | RowKind::Condition(_)
+            | RowKind::Action(_)
+            | RowKind::Wait(_)
+            | RowKind::Succeed
+            | RowKind::Fail => {}
         }
     }
 

@@ -161,7 +161,8 @@ fn try_input(
     samples: &[SubjectSample],
     panicked: &mut BTreeSet<String>,
 ) -> Option<RegisteredInput> {
-    // Only its name says which set an input such as `medkit_distance` is about. The bot itself comes before any set.
+    // Only its name says which set an input such as `medkit_distance` is about. The bot itself comes before
+    // any set.
     let likeness =
         |sample: &SubjectSample| sample.set.as_ref().map_or(2.0, |set| strsim::jaro_winkler(set, name));
     let mut to_try: Vec<&SubjectSample> =

@@ -139,7 +139,8 @@ impl SavedBot {
 }
 
 impl SavedDecision {
-    /// Returns `None`, and leaves the bot to decide anew, if its node, one of its actions or its target is gone.
+    /// Returns `None`, and leaves the bot to decide anew, if its node, one of its actions or its target is
+    /// gone.
     fn restore(
         &self,
         world: &mut World,

@@ -121,7 +121,8 @@ fn never_wins(brain: &Brain, node: &Node, blockers: &[Blocker], highest: f32) ->
         }
     };
 
-    // The finding points at the node's record. If that is in another file, and this brain's changes are the cause, it says so.
+    // The finding points at the node's record. If that is in another file, and this brain's changes are the
+    // cause, it says so.
     let is_in_this_file = |record: &Value| record.source().path() == brain.path();
     let involved = rivals.iter().copied().chain(brain.lineage(node));
     let is_caused_here =

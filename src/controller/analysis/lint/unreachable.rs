@@ -86,7 +86,8 @@ impl TreeChecker<'_> {
         !self.is_always(is_false, |breakpoints| breakpoints.add_conditions([&all]))
     }
 
-    /// Whether `holds_in` can be proved for all inputs. `add_breakpoints` says where a box of them is worth cutting.
+    /// Whether `holds_in` can be proved for all inputs. `add_breakpoints` says where a box of them is worth
+    /// cutting.
     fn is_always(
         &self,
         holds_in: impl Fn(&[Bounds]) -> bool,
@@ -235,7 +236,8 @@ impl TreeChecker<'_> {
                 }
                 _ => None,
             };
-            // A condition that is checked only once may be false by the time that a later child has run for a while.
+            // A condition that is checked only once may be false by the time that a later child has run for a
+            // while.
             if checked.is_none() && !is_reactive {
                 known = facts.to_vec();
             }

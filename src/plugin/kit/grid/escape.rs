@@ -6,7 +6,8 @@ use bevy::{math::FloatOrd, platform::collections::HashMap, prelude::*};
 
 use crate::nav::{Cell, Grid};
 
-/// The most cells that a search visits: enough to see well past the safe distance in the open, and along a long corridor.
+/// The most cells that a search visits: enough to see well past the safe distance in the open, and along a
+/// long corridor.
 const MAX_CELLS: usize = 3000;
 /// Within this many metres of the threat, a step costs more.
 const DANGER_RADIUS: f32 = 5.0;
@@ -44,7 +45,8 @@ struct Visit {
     previous: Cell,
 }
 
-/// The point to head for next, found by Dijkstra's search outward from `from`. It is `None` if the bot is cornered.
+/// The point to head for next, found by Dijkstra's search outward from `from`. It is `None` if the bot is
+/// cornered.
 pub(super) fn next_point(grid: &Grid, from: Vec2, threat: Vec2, safe_distance: f32) -> Option<Vec2> {
     let start = Grid::cell_at(from.into());
     let threat_distance = |cell: Cell| Vec2::from(Grid::centre(cell)).distance(threat);

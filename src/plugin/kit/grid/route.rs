@@ -11,8 +11,13 @@ use crate::{
     plugin::{bot::Bot, kit::mover::Mover},
 };
 
-/// A goal that has moved by this share of its distance is another goal, and the search for the old one is cancelled.
+/// A goal that has moved by this share of its distance is another goal, and the search for the old one is
+/// cancelled.
 const NEW_GOAL_SHARE: f32 = 0.25;
+/// If the goal has moved less than this many metres, the end of the route is moved with it.
+const SMALL_GOAL_MOVE: f32 = 1.0;
+/// If the goal has moved less than this many metres, the old route is followed until a new one is found.
+const MODERATE_GOAL_MOVE: f32 = 2.0;
 
 /// The [`GridWalker`]s that wait for a path, in a [`PathQueue`].
 ///
@@ -64,7 +69,8 @@ pub(super) fn cancel(gone: On<Discard, GridWalker>, mut requests: ResMut<PathReq
     requests.queue.cancel(&gone.entity);
 }
 
-/// Repairs routes where it can, requests paths where it cannot, and searches until the tick's budget is spent.
+/// Repairs routes where it can, requests paths where it cannot, and searches until the tick's budget is
+/// spent.
 pub(super) fn plan(
     terrain: Res<GridTerrain>,
     mut requests: ResMut<PathRequests>,
@@ -77,6 +83,7 @@ pub(super) fn plan(
     if terrain.is_changed() {
         queue.restart_searches();
     }
+
     for (entity, transform, mover, mut walker) in &mut walkers {
         let here = terrain.to_grid(transform.translation);
         let goal = mover.destination().map(|destination| terrain.to_grid(destination));
@@ -93,11 +100,13 @@ pub(super) fn plan(
             wanted.push(RouteRequest { entity, from: here, goal });
         }
     }
+
     // Requests are queued in order of position, since the order of entities is not the same in every run.
     let place = |request: &RouteRequest| request.from.to_array().map(f32::to_bits);
     wanted.sort_unstable_by(|a, b| {
         place(a).cmp(&place(b)).then_with(|| break_tie_by_seed(a.entity, b.entity, &bots))
     });
+
     for RouteRequest { entity, from, goal } in wanted.drain(..) {
         queue.request(entity, Grid::cell_at(from.into()), Grid::cell_at(goal.into()));
     }
@@ -125,17 +134,19 @@ impl GridWalker {
             return false;
         };
         let is_open = |from: Vec2, to: Vec2| grid.first_wall(from.into(), to.into()).is_none();
-        let pushed_off = self.route.last().is_some_and(|next| !is_open(here, *next));
-        if pushed_off || (walls_changed && self.route.windows(2).any(|leg| !is_open(leg[1], leg[0]))) {
+        let is_pushed_off = self.route.last().is_some_and(|next| !is_open(here, *next));
+        let is_blocked = || self.route.windows(2).any(|leg| !is_open(leg[1], leg[0]));
+        if is_pushed_off || (walls_changed && is_blocked()) {
             self.route.clear();
         }
+
         let last_corner = self.route.get(1).copied().unwrap_or(here);
         let radius = self.radius();
         let is_clear = |from: Vec2| grid.is_clear(from.into(), goal.into(), radius);
         match self.route.first_mut() {
             Some(end) if *end == goal => false,
             // A target that creeps along only bends the last stretch.
-            Some(end) if end.distance(goal) < 1.0 && is_clear(last_corner) => {
+            Some(end) if end.distance(goal) < SMALL_GOAL_MOVE && is_clear(last_corner) => {
                 *end = goal;
                 false
             }
@@ -144,8 +155,8 @@ impl GridWalker {
                 self.route.push(goal);
                 false
             }
-            // The old route is near enough to follow until the new one is found.
-            Some(end) if end.distance(goal) < 2.0 => true,
+
+            Some(end) if end.distance(goal) < MODERATE_GOAL_MOVE => true,
             _ => {
                 self.route.clear();
                 true

@@ -21,6 +21,14 @@ const TURN_RADIANS_PER_SECOND: f32 = 9.0;
 /// A walker that has been held up this long squeezes past the others for as long again, which is
 /// how two get by in a corridor one cell wide.
 const STUCK_SECONDS: f32 = 0.6;
+/// A walker is held up if it covers less than this share of the distance that its speed allows.
+const MIN_PROGRESS: f32 = 0.4;
+/// A corner counts as passed within this many metres.
+const CORNER_REACHED: f32 = 0.05;
+/// A corner may be cut from within this many metres, if the way to the next one is clear.
+const CORNER_CUT: f32 = 1.5;
+/// The most that a walker veers sideways for each unit that it goes forward.
+const MAX_SIDESTEP: f32 = 1.2;
 
 /// Moves an entity to its [`Mover`]'s destination across the [`GridTerrain`].
 #[derive(Component, Clone, Debug)]
@@ -71,7 +79,8 @@ impl GridWalker {
     fn next_corner(&mut self, grid: &Grid, here: Vec2) -> Option<Vec2> {
         while let [.., after, next] = self.route[..] {
             let gap = here.distance(next);
-            let can_skip = gap < 0.05 || (gap < 1.5 && grid.is_clear(here.into(), after.into(), self.radius));
+            let can_skip = gap < CORNER_REACHED
+                || (gap < CORNER_CUT && grid.is_clear(here.into(), after.into(), self.radius));
             if !can_skip {
                 break;
             }
@@ -80,12 +89,13 @@ impl GridWalker {
         self.route.last().copied()
     }
 
-    /// Notices when it is stuck. That goes by where it has got to and not by its steps, since two can dodge each other for ever.
+    /// Notices when it is stuck. That goes by where it has got to and not by its steps, since two can dodge
+    /// each other for ever.
     fn track_progress(&mut self, here: Vec2, speed: f32, seconds: f32) {
         self.squeeze_seconds = (self.squeeze_seconds - seconds).max(0.0);
         self.stuck_seconds += seconds;
         let has_moved_on =
-            self.route.is_empty() || here.distance(self.stuck_near) >= 0.4 * speed * STUCK_SECONDS;
+            self.route.is_empty() || here.distance(self.stuck_near) >= MIN_PROGRESS * speed * STUCK_SECONDS;
         let is_stuck = !has_moved_on && self.stuck_seconds >= STUCK_SECONDS;
         if is_stuck {
             self.squeeze_seconds = STUCK_SECONDS;
@@ -108,7 +118,8 @@ impl Default for GridWalker {
 #[derive(Clone, Copy)]
 pub(super) struct Body {
     entity: Entity,
-    /// Its row and column in a coarse grid, whose cells are as wide as the farthest that two walkers affect each other.
+    /// Its row and column in a coarse grid, whose cells are as wide as the farthest that two walkers affect
+    /// each other.
     bucket: [i32; 2],
     at: Vec2,
     radius: f32,
@@ -166,7 +177,8 @@ pub(super) fn walk(
     }
 }
 
-/// Orders two walkers on the same spot by their bots' seeds, since the order of entities is not the same in every run.
+/// Orders two walkers on the same spot by their bots' seeds, since the order of entities is not the same in
+/// every run.
 #[cold]
 pub(super) fn break_tie_by_seed(a: Entity, b: Entity, bots: &Query<&Bot>) -> Ordering {
     let key = |entity: Entity| (bots.get(entity).ok().map(|bot| bot.state.seed()), entity);
@@ -192,14 +204,11 @@ fn avoid_others(bodies: &[Body], index: usize, to_corner: Vec2, row_starts: &mut
     let mut sidestep = 0.0;
     let mut separation = Vec2::ZERO;
     for (row, first) in (row.saturating_sub(1)..=row.saturating_add(1)).zip(row_starts) {
-        *first += bodies[*first..]
-            .iter()
-            .take_while(|other| other.bucket < [row, column.saturating_sub(1)])
-            .count();
-        let near = (*first..).zip(&bodies[*first..]);
-        for (other_index, other) in
-            near.take_while(|(_, other)| other.bucket <= [row, column.saturating_add(1)])
-        {
+        let first_bucket = [row, column.saturating_sub(1)];
+        let last_bucket = [row, column.saturating_add(1)];
+        *first += bodies[*first..].iter().take_while(|other| other.bucket < first_bucket).count();
+        let from_first = (*first..).zip(&bodies[*first..]);
+        for (other_index, other) in from_first.take_while(|(_, other)| other.bucket <= last_bucket) {
             let offset = other.at - body.at;
             let touching = body.radius + other.radius;
             let ahead = offset.dot(heading);
@@ -219,15 +228,17 @@ fn avoid_others(bodies: &[Body], index: usize, to_corner: Vec2, row_starts: &mut
             }
         }
     }
-    Avoidance { sidestep: f32::clamp(sidestep, -1.2, 1.2), separation }
+    Avoidance { sidestep: f32::clamp(sidestep, -MAX_SIDESTEP, MAX_SIDESTEP), separation }
 }
 
-/// Rotates `from` toward `to` by at most an angle. It uses libm, whose results are the same on every platform.
+/// Rotates `from` toward `to` by at most an angle. It uses libm, whose results are the same on every
+/// platform.
 fn turn(from: Vec2, to: Vec2, at_most: f32) -> Vec2 {
     let angle = libm::atan2f(from.perp_dot(to), from.dot(to));
     if angle.abs() <= at_most {
         return to;
     }
+
     let (sine, cosine) = libm::sincosf(at_most.copysign(angle));
     Vec2::new(cosine, sine).rotate(from)
 }

@@ -18,15 +18,17 @@ use crate::plugin::{
 
 /// The action `use`. It reserves a [`Usable`], walks to it, stays for a while and triggers [`Used`].
 ///
-/// The object is the node's target, if that is one. Otherwise it is the nearest free one of `kind` that can be reached.
-/// It fails if there is none, or if the object breaks or despawns. However it stops, the place is released.
+/// The object is the node's target, if that is one. Otherwise it is the nearest free one of `kind` that can
+/// be reached. It fails if there is none, or if the object breaks or despawns. However it stops, the place is
+/// released.
 #[derive(Component, Reflect, Debug)]
 #[require(Mover)]
 #[non_exhaustive]
 pub struct UseObject {
     /// The kind to look for. Left out, any will do.
     pub kind: String,
-    /// The room to look in, as [`Whereabouts::find`] reads it. Left out, it is the node's target, or else anywhere.
+    /// The room to look in, as [`Whereabouts::find`] reads it. Left out, it is the node's target, or else
+    /// anywhere.
     pub room: String,
     /// How long the use takes, once there. The default is 1.
     #[reflect(@0.0..)]
