@@ -55,6 +55,22 @@ impl Level {
         Ok(Self::Arena(Box::new(ArenaMap::open(name)?)))
     }
 
+    #[cfg(feature = "window")]
+    pub fn view(self, setup: Setup) -> Box<dyn crate::playground::GameView> {
+        use crate::games::{campus, stealth};
+        match self {
+            Self::Arena(map) => Box::new(arena::view::ArenaView::new(*map, setup)),
+            Self::Football(map) => Box::new(football::view::FootballView::new(*map, setup.seed)),
+            Self::Roster(map) => {
+                let add_scene = match map.game {
+                    roster::Game::Stealth(_) => stealth::view::add_scene,
+                    roster::Game::Campus(_) => campus::view::add_scene,
+                };
+                Box::new(roster::view::RosterView::new(*map, setup, add_scene))
+            }
+        }
+    }
+
     /// Gives a contender a file of the user's.
     pub fn swap_in(&mut self, contender: &str, file: &str) -> Result<(), Diagnostics> {
         match self {
@@ -164,6 +180,11 @@ pub fn path_of(name: &str) -> Result<String, Diagnostic> {
         return Err(error.with_choices("give a file, or one of", name, names.iter().map(String::as_str)));
     }
     files::expect_kind(&path, "map").map(|()| path)
+}
+
+/// Reads the file that a map's name or path stands for.
+pub fn parse(name: &str) -> Result<Value, Diagnostics> {
+    Value::parse(&files::read_text(&path_of(name)?, MAX_FILE_BYTES)?)
 }
 
 /// The value at a path of fields and positions, or the nearest above it that is written.

@@ -14,7 +14,11 @@ use crate::files;
 #[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
 pub struct GameStep;
 
+/// Adds `GanasPlugin` in [`GameStep`], unless the playground has done so already.
 pub fn add_ganas(app: &mut App) {
+    if app.is_plugin_added::<GanasPlugin>() {
+        return;
+    }
     app.add_plugins(GanasPlugin::new(GameStep).with_hot_reload(true)).edit_schedule(GameStep, |schedule| {
         schedule.set_executor(SingleThreadedExecutor::new());
     });

@@ -44,7 +44,7 @@ pub fn run(options: Options, output: &mut Output) -> Result<(), Failure> {
         return Err(Failure::Usage("a screenshot's name must end in .png".to_owned()));
     }
     #[cfg(feature = "window")]
-    let Some(obstacle) = crate::playground::missing_display() else { return open_window(&map, window) };
+    let Some(obstacle) = crate::playground::missing_display() else { return window::open(&map, window) };
     #[cfg(not(feature = "window"))]
     let obstacle = "this build has no window";
 
@@ -52,7 +52,8 @@ pub fn run(options: Options, output: &mut Output) -> Result<(), Failure> {
         let error =
             Diagnostic::error(&path.to_string_lossy(), format!("cannot take a screenshot: {obstacle}"));
         return Err(error.with_help("on a server, run the default build under `xvfb-run`").into());
-    } else if has_ending(&map, RECORDING_ENDING) {
+    }
+    if has_ending(&map, RECORDING_ENDING) {
         let error = Diagnostic::error(&map, format!("cannot show a recording: {obstacle}"));
         return Err(error.with_help("`ganas check` reads one with no window").into());
     }
@@ -65,23 +66,38 @@ pub fn run(options: Options, output: &mut Output) -> Result<(), Failure> {
 }
 
 #[cfg(feature = "window")]
-fn open_window(name: &str, WindowOptions { run, screenshot, at }: WindowOptions) -> Result<(), Failure> {
+pub mod window {
+    use std::sync::Arc;
+
     use ganas::{file::MAX_TABLE_BYTES, prelude::History};
 
-    let (map, recording) = match has_ending(name, RECORDING_ENDING) {
-        true => (
-            FIRST_MAP,
-            Some((
-                name.to_owned(),
-                History::from_recording(&crate::files::read_text(name, MAX_TABLE_BYTES)?)?,
-            )),
-        ),
-        false => (name, None),
+    use super::*;
+    use crate::{
+        files,
+        games::grid_game::Setup,
+        maps::Level,
+        playground::{MapOpener, WindowStart, open_window},
     };
-    let level = run.open_level(map)?;
-    crate::playground::open(
-        level,
-        run.setup(),
-        crate::playground::Opening { trace: run.open_trace()?, at, screenshot, recording, tutorial: None },
-    )
+
+    /// Opens the maps that are chosen in the window. Of the command's options, only the seed applies to them.
+    pub fn map_opener(seed: u64) -> MapOpener {
+        Arc::new(move |name| Ok(Level::open(name)?.view(Setup { seed, ..Setup::default() })))
+    }
+
+    pub(super) fn open(name: &str, options: WindowOptions) -> Result<(), Failure> {
+        let WindowOptions { run, screenshot, at } = options;
+        let mut recording = None;
+        if has_ending(name, RECORDING_ENDING) {
+            let history = History::from_recording(&files::read_text(name, MAX_TABLE_BYTES)?)?;
+            recording = Some((name.to_owned(), history));
+        }
+        let level = run.open_level(if recording.is_some() { FIRST_MAP } else { name })?;
+        let setup = run.setup();
+        let start = WindowStart { trace: run.open_trace()?, at, screenshot, recording, tutorial: None };
+        if start.screenshot.is_some() {
+            // With no one to mend a broken brain, the moment of the picture would never come.
+            level.clone().headless(setup)?;
+        }
+        Ok(open_window(level.view(setup), map_opener(setup.seed), start)?)
+    }
 }

@@ -27,11 +27,22 @@ pub fn run(&Options { lang, chapter }: &Options) -> Result<(), Failure> {
     }
     #[cfg(feature = "window")]
     let Some(obstacle) = crate::playground::missing_display() else {
-        return crate::playground::teach(lang, chapter);
+        return open_window(lang, chapter);
     };
     #[cfg(not(feature = "window"))]
     let obstacle = "this build has no window";
 
     let error = Diagnostic::error("the tutorial", format!("cannot open the tutorial: {obstacle}"));
     Err(error.with_help(format!("the same chapters can be read in Ganas's folder {pages}")).into())
+}
+
+#[cfg(feature = "window")]
+fn open_window(language: Option<Language>, chapter: Option<usize>) -> Result<(), Failure> {
+    use crate::playground::{self, Tutorial, WindowStart};
+
+    let tutorial = Tutorial::resume(language, chapter)?;
+    let open_map = super::play::window::map_opener(0);
+    let view = open_map(&tutorial.map())?;
+    let start = WindowStart { tutorial: Some(tutorial), ..WindowStart::default() };
+    Ok(playground::open_window(view, open_map, start)?)
 }

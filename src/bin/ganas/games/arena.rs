@@ -12,6 +12,8 @@ mod script;
 mod stage;
 mod summary;
 mod trace;
+#[cfg(feature = "window")]
+pub mod view;
 
 use bevy::prelude::*;
 use ganas::{file::Diagnostics, prelude::*};
@@ -19,6 +21,7 @@ use ganas::{file::Diagnostics, prelude::*};
 #[cfg(feature = "window")]
 pub use self::{
     health::{Dead, Health, Medkit},
+    map::BotSpec,
     player::{ArenaControls, ArenaPlayer},
     script::Script,
     stage::{ArenaBot, update_brains},

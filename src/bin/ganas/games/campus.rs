@@ -11,6 +11,8 @@ mod people;
 mod shares;
 #[cfg(test)]
 mod tests;
+#[cfg(feature = "window")]
+pub mod view;
 
 use std::sync::Arc;
 

@@ -22,6 +22,8 @@ mod referee;
 mod state;
 #[cfg(test)]
 mod tests;
+#[cfg(feature = "window")]
+pub mod view;
 
 use std::time::Duration;
 

@@ -3,6 +3,8 @@
 mod map;
 mod summary;
 mod trace;
+#[cfg(feature = "window")]
+pub mod view;
 
 use std::{collections::BTreeMap, path::PathBuf};
 

@@ -14,6 +14,8 @@ mod odds;
 mod search;
 #[cfg(test)]
 mod tests;
+#[cfg(feature = "window")]
+pub mod view;
 
 use std::sync::Arc;
 

@@ -1,10 +1,10 @@
-//! The guided tutorial: a page beside the map, a ring round the control to use, and a watch on what the reader has done.
+//! The guided tutorial: a page beside the map, a ring round the control to use, and checks of what the reader has done.
 
 mod book;
 mod controls;
-mod hand;
 mod lessons;
 mod panel;
+mod pointer;
 mod probe;
 mod progress;
 mod task;
@@ -12,148 +12,177 @@ mod task;
 mod tests;
 
 use bevy::prelude::*;
-use bevy_egui::{EguiContexts, EguiPrimaryContextPass};
-use ganas::{file::FileEdit, prelude::*};
+use bevy_egui::{EguiPrimaryContextPass, egui::Context};
+use ganas::{
+    file::{Diagnostics, FileEdit},
+    prelude::*,
+};
 
-use self::{book::Chapter, controls::Controls, hand::Hand, probe::Probe, task::Task};
-pub use self::{panel::WIDTH, progress::Progress};
-use super::{Interface, Playground};
-use crate::{files, tutorial::WORK_FOLDER};
+use self::{
+    book::Chapter,
+    controls::Controls,
+    pointer::DemoPointer,
+    probe::Probe,
+    progress::ReaderProgress,
+    task::{Move, Task},
+};
+use super::{DrawSystems, Playground, screen::egui_context};
+use crate::{
+    files,
+    tutorial::{Language, WORK_FOLDER},
+};
 
 #[derive(Resource)]
 pub struct Tutorial {
     chapters: Vec<Chapter>,
-    progress: Progress,
-    /// As it is on disk.
-    saved: Progress,
-    /// Those of the page that is open.
+    progress: ReaderProgress,
+    /// The progress as it is on disk.
+    saved_progress: ReaderProgress,
+    /// The tasks of the page that is open.
     tasks: Vec<Task>,
-    hand: Option<Hand>,
-    /// Why something that the reader asked for did not happen.
-    trouble: Option<String>,
+    /// The tutorial's own pointer, while "Show me" is at work.
+    demo: Option<DemoPointer>,
+    /// Why the progress could not be saved.
+    save_error: Option<String>,
 }
 
 impl Tutorial {
-    pub fn new(progress: Progress) -> Self {
+    /// Opens the tutorial where the reader left off, unless a language or a chapter, counted from 1, is given.
+    pub fn resume(language: Option<Language>, chapter: Option<usize>) -> Result<Self, Diagnostics> {
+        let mut progress = ReaderProgress::load()?;
+        progress.language = language.unwrap_or(progress.language);
         let chapters = book::read(progress.language);
-        let saved = Progress::default();
-        let mut tutorial = Self { chapters, progress, saved, tasks: Vec::new(), hand: None, trouble: None };
-        tutorial.progress.chapter = tutorial.progress.chapter.min(tutorial.chapters.len() - 1);
-        tutorial.turn_to(tutorial.first_open_page());
-        tutorial
+        let chapter = chapter.map_or(progress.chapter, |number| number - 1).min(chapters.len() - 1);
+
+        let mut tutorial = Self {
+            chapters,
+            progress,
+            saved_progress: ReaderProgress::default(),
+            tasks: Vec::new(),
+            demo: None,
+            save_error: None,
+        };
+        tutorial.open_chapter(chapter);
+        Ok(tutorial)
+    }
+
+    /// The path of the open chapter's map.
+    pub fn map(&self) -> String {
+        self.chapter().map()
     }
 
     fn chapter(&self) -> &Chapter {
         &self.chapters[self.progress.chapter]
     }
 
-    pub fn map(&self) -> String {
-        self.chapter().map()
-    }
-
-    /// The command that takes it up again, in another window.
-    pub fn command_for(&self, map: &str) -> Option<Vec<String>> {
-        let number = self.chapters.iter().position(|chapter| chapter.map() == map)? + 1;
-        Some(
-            ["tutorial", "--lang", self.progress.language.code(), "--chapter", &number.to_string()]
-                .map(str::to_owned)
-                .into(),
-        )
-    }
-
     fn pages_done(&self) -> usize {
         self.progress.pages_done(&self.chapter().name)
-    }
-
-    fn first_open_page(&self) -> usize {
-        self.pages_done().min(self.chapter().pages.len() - 1)
     }
 
     fn is_page_done(&self) -> bool {
         self.progress.page < self.pages_done()
     }
 
+    /// Turns to a chapter's first page that is not done.
+    fn open_chapter(&mut self, index: usize) {
+        self.progress.chapter = index;
+        self.turn_to(self.pages_done().min(self.chapter().pages.len() - 1));
+    }
+
     fn turn_to(&mut self, page: usize) {
         let chapter = self.chapter();
-        self.tasks = chapter.pages[page]
-            .step
-            .as_ref()
-            .map(|step| lessons::tasks(&chapter.name, step))
-            .unwrap_or_default();
+        self.tasks = match &chapter.pages[page].step {
+            Some(step) => lessons::tasks(&chapter.name, step),
+            None => Vec::new(),
+        };
         self.progress.page = page;
-        self.hand = None;
-        self.trouble = None;
+        self.demo = None;
+        self.save_error = None;
     }
 
     /// Takes the chapter's files back to how they began, by edits that can be undone.
     fn start_over(&mut self, world: &mut World) {
-        for (path, content) in files::shipped_in(&format!("{WORK_FOLDER}/{}", self.chapter().name)) {
-            let edit = Editor::file(world, &path).and_then(|file| FileEdit::new(&file).ok());
-            if let Some(mut edit) = edit
+        let name = self.chapter().name.clone();
+        for (path, content) in files::shipped_in(&format!("{WORK_FOLDER}/{name}")) {
+            if let Some(file) = Editor::file(world, &path)
+                && let Ok(mut edit) = FileEdit::new(&file)
                 && edit.set(&[], String::from_utf8_lossy(content).trim()).is_some()
             {
                 Editor::edit_file(world, edit);
             }
         }
-        self.progress.done.remove(&self.chapters[self.progress.chapter].name);
+        self.progress.done.remove(&name);
         self.turn_to(0);
-        world.resource_mut::<Playground>().wanted_map = Some(self.map());
+        world.resource_mut::<Playground>().open(self.map());
     }
-}
 
-pub fn add(app: &mut App, tutorial: Tutorial) {
-    app.insert_resource(tutorial)
-        .add_systems(EguiPrimaryContextPass, context.pipe(guide).after(Interface))
-        .add_systems(Last, remember);
-}
-
-fn context(mut contexts: EguiContexts) -> Option<bevy_egui::egui::Context> {
-    contexts.ctx_mut().ok().cloned()
-}
-
-fn guide(In(context): In<Option<bevy_egui::egui::Context>>, world: &mut World) {
-    let Some(context) = context else { return };
-    let controls = Controls::of(&context);
-    world.resource_scope(|world, mut tutorial: Mut<Tutorial>| {
-        // The chapter follows the map, so that one which is refused changes nothing.
+    /// Turns to the chapter whose map is open, so that a map which fails to open changes no page.
+    /// Returns false if the map is no chapter's.
+    fn follow_map(&mut self, world: &mut World) -> bool {
         let map = &world.resource::<Playground>().map;
-        let open = tutorial.chapters.iter().position(|chapter| chapter.map() == *map);
-        if let Some(open) = open.filter(|open| *open != tutorial.progress.chapter) {
-            tutorial.progress.chapter = open;
-            let page = tutorial.first_open_page();
-            tutorial.turn_to(page);
+        let Some(index) = self.chapters.iter().position(|chapter| chapter.map() == *map) else {
+            return false;
+        };
+        if index != self.progress.chapter {
+            self.open_chapter(index);
             world.resource_mut::<Editor>().forget_undo();
             let mut time = world.resource_mut::<Time<Virtual>>();
             time.set_relative_speed(1.0);
             time.unpause();
         }
-        let mut aim = None;
-        if open.is_some() && !tutorial.is_page_done() {
-            let probe = Probe::new(world, &controls);
-            match tutorial.tasks.iter().find(|task| !task.is_done(&probe)) {
-                Some(task) => aim = task.next_move(&probe),
-                None => {
-                    let name = tutorial.chapter().name.clone();
-                    let pages = tutorial.progress.page + 1;
-                    tutorial.progress.done.insert(name, pages);
-                }
-            }
+        true
+    }
+
+    /// Marks the page as done if all its tasks are, and otherwise returns what the reader should do next.
+    fn check_tasks(&mut self, probe: &Probe) -> Option<Move> {
+        if let Some(task) = self.tasks.iter().find(|task| !task.is_done(probe)) {
+            return task.next_move(probe);
         }
+        let name = self.chapter().name.clone();
+        self.progress.done.insert(name, self.progress.page + 1);
+        None
+    }
+}
+
+pub(super) fn add(app: &mut App, tutorial: Tutorial) {
+    app.world_mut().resource_mut::<Playground>().tutorial_width = panel::WIDTH;
+    app.insert_resource(tutorial)
+        .add_systems(EguiPrimaryContextPass, egui_context.pipe(guide_reader).after(DrawSystems))
+        .add_systems(Last, save_progress);
+}
+
+fn guide_reader(In(context): In<Option<Context>>, world: &mut World) {
+    let Some(context) = context else { return };
+    let controls = Controls::on_screen(&context);
+    world.resource_scope(|world, mut tutorial: Mut<Tutorial>| {
+        let is_on_its_map = tutorial.follow_map(world);
+        let mut next_move = None;
+        if is_on_its_map && !tutorial.is_page_done() {
+            next_move = tutorial.check_tasks(&Probe::new(world, &controls));
+        }
+
+        // egui may run a frame's pass twice.
         if context.current_pass_index() == 0 {
-            tutorial.hand = tutorial.hand.take().and_then(|hand| hand.go_on(&context, aim.as_ref(), world));
+            tutorial.demo =
+                tutorial.demo.take().and_then(|demo| demo.advance(&context, next_move.as_ref(), world));
         }
-        aim.iter().for_each(|aim| hand::ring(&context, aim));
-        tutorial.hand.iter().for_each(|hand| hand.paint(&context));
-        panel::show(&context, world, &mut tutorial, open.is_some());
+        if let Some(next_move) = &next_move {
+            pointer::highlight(&context, next_move);
+        }
+        if let Some(demo) = &tutorial.demo {
+            demo.paint(&context);
+        }
+        panel::show(&context, world, &mut tutorial, is_on_its_map);
     });
 }
 
-/// Only while all is saved, so that the steps which are remembered as done are done in the files too.
-fn remember(mut tutorial: ResMut<Tutorial>, editor: Res<Editor>) {
-    if tutorial.progress != tutorial.saved && !editor.has_unsaved_edits() {
-        tutorial.saved = tutorial.progress.clone();
-        if let Err(trouble) = tutorial.progress.save() {
-            tutorial.trouble = Some(trouble);
-        }
+/// Saves only while no edit is unsaved, so that the steps which are remembered as done are done in the files too.
+fn save_progress(mut tutorial: ResMut<Tutorial>, editor: Res<Editor>) {
+    if tutorial.progress == tutorial.saved_progress || editor.has_unsaved_edits() {
+        return;
+    }
+    tutorial.saved_progress = tutorial.progress.clone();
+    if let Err(error) = tutorial.progress.save() {
+        tutorial.save_error = Some(error);
     }
 }

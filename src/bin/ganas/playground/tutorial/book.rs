@@ -2,18 +2,20 @@
 //!
 //! A heading starts a page, and `<!-- step: name -->` makes it a step. Pictures, and all after a rule, are left out.
 
+use std::mem;
+
 use include_dir::{Dir, include_dir};
 use pulldown_cmark::{Event, Parser, Tag, TagEnd};
 
 use crate::tutorial::{Language, START, WORK_FOLDER};
 
-static TEXTS: [Dir; 2] =
-    [include_dir!("$CARGO_MANIFEST_DIR/tutorial/en"), include_dir!("$CARGO_MANIFEST_DIR/tutorial/es")];
+static ENGLISH: Dir = include_dir!("$CARGO_MANIFEST_DIR/tutorial/en");
+static SPANISH: Dir = include_dir!("$CARGO_MANIFEST_DIR/tutorial/es");
 
 pub struct Chapter {
-    /// Of its file and its folders.
+    /// The name of its Markdown file and of its folders, such as `02-curves`.
     pub name: String,
-    /// The first has the chapter's title.
+    /// The first page has the chapter's title.
     pub pages: Vec<Page>,
 }
 
@@ -21,8 +23,14 @@ pub struct Chapter {
 pub struct Page {
     pub title: String,
     pub step: Option<String>,
-    /// Those of a step are what to do, what should come of it, and what to do if it does not.
-    pub paragraphs: Vec<Vec<(Emphasis, String)>>,
+    /// A step has three: what to do, what should come of it, and what to do if it does not.
+    pub paragraphs: Vec<Vec<Span>>,
+}
+
+/// A run of text in one style.
+pub struct Span {
+    pub emphasis: Emphasis,
+    pub text: String,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -43,42 +51,54 @@ impl Chapter {
     }
 }
 
+/// Reads the chapters that run in the window, which are those that have starting files.
 pub fn read(language: Language) -> Vec<Chapter> {
-    let chapter = |folder: &Dir| {
-        let name = folder.path().to_str()?.to_owned();
-        let pages = pages(TEXTS[language as usize].get_file(format!("{name}.md"))?.contents_utf8()?);
-        Some(Chapter { name, pages })
+    let texts = match language {
+        Language::En => &ENGLISH,
+        Language::Es => &SPANISH,
     };
-    START.dirs().filter_map(chapter).collect()
+    let read_chapter = |folder: &Dir| {
+        let name = folder.path().to_str()?.to_owned();
+        let markdown = texts.get_file(format!("{name}.md"))?.contents_utf8()?;
+        Some(Chapter { name, pages: read_pages(markdown) })
+    };
+    START.dirs().filter_map(read_chapter).collect()
 }
 
-fn pages(markdown: &str) -> Vec<Page> {
-    let mut pages = Vec::<Page>::new();
-    let mut words = Vec::new();
+fn read_pages(markdown: &str) -> Vec<Page> {
+    let mut pages: Vec<Page> = Vec::new();
+    let mut spans = Vec::new();
     let mut emphasis = Emphasis::None;
-    for event in Parser::new(markdown).take_while(|event| *event != Event::Rule) {
-        match (event, pages.last_mut()) {
-            (Event::Text(text), _) => words.push((emphasis, text.to_string())),
-            (Event::Code(text), _) => words.push((Emphasis::Code, text.to_string())),
-            (Event::SoftBreak, _) => words.push((emphasis, " ".to_owned())),
-            (Event::Start(Tag::Strong), _) => emphasis = Emphasis::Strong,
-            (Event::Start(Tag::Emphasis), _) => emphasis = Emphasis::Italic,
-            (Event::End(TagEnd::Strong | TagEnd::Emphasis), _) => emphasis = Emphasis::None,
-            (Event::End(TagEnd::Image), _) => words.clear(),
-            (Event::End(TagEnd::Heading(_)), _) => {
-                pages.push(Page { title: words.drain(..).map(|(_, text)| text).collect(), ..Page::default() })
+    for event in Parser::new(markdown) {
+        match event {
+            Event::Rule => break,
+            Event::Text(text) => spans.push(Span { emphasis, text: text.to_string() }),
+            Event::Code(text) => spans.push(Span { emphasis: Emphasis::Code, text: text.to_string() }),
+            Event::SoftBreak => spans.push(Span { emphasis, text: " ".to_owned() }),
+            Event::Start(Tag::Strong) => emphasis = Emphasis::Strong,
+            Event::Start(Tag::Emphasis) => emphasis = Emphasis::Italic,
+            Event::End(TagEnd::Strong | TagEnd::Emphasis) => emphasis = Emphasis::None,
+            Event::End(TagEnd::Image) => spans.clear(),
+            Event::End(TagEnd::Heading(_)) => {
+                let title = spans.drain(..).map(|span| span.text).collect();
+                pages.push(Page { title, ..Page::default() });
             }
-            (Event::End(TagEnd::Paragraph | TagEnd::Item), Some(page)) if !words.is_empty() => {
-                page.paragraphs.push(std::mem::take(&mut words))
+            Event::End(TagEnd::Paragraph | TagEnd::Item) if !spans.is_empty() => {
+                if let Some(page) = pages.last_mut() {
+                    page.paragraphs.push(mem::take(&mut spans));
+                }
             }
-            (Event::Html(comment), Some(page)) => {
-                page.step = comment
-                    .strip_prefix("<!-- step:")
-                    .and_then(|rest| rest.split_whitespace().next())
-                    .map(str::to_owned)
+            Event::Html(comment) => {
+                if let Some(page) = pages.last_mut() {
+                    page.step = step_name(&comment);
+                }
             }
             _ => {}
         }
     }
     pages
+}
+
+fn step_name(comment: &str) -> Option<String> {
+    Some(comment.strip_prefix("<!-- step:")?.split_whitespace().next()?.to_owned())
 }

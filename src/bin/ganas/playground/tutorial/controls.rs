@@ -1,4 +1,4 @@
-//! The controls that are on screen, by the names that they give to screen readers; and a way to work them.
+//! The controls that are on screen, by the names that they give to screen readers, and a way to send them input.
 
 use std::collections::HashMap;
 
@@ -7,20 +7,25 @@ use bevy_egui::egui::{
     accesskit::{Action, ActionRequest, NodeId, Toggled, TreeId},
 };
 
-/// What passes between egui and the window.
+/// An egui plugin that adds the tutorial's events to the input, and reads the controls' names from the output.
 #[derive(Default)]
-pub struct Tap {
-    /// Each control's name, and whether it is on, as of the last frame.
-    names: HashMap<NodeId, (String, bool)>,
-    /// For the next frame.
+pub struct EguiHooks {
+    /// Each control's label, as of the last frame.
+    labels: HashMap<NodeId, ControlLabel>,
+    /// The events to add to the next frame's input.
     pub events: Vec<Event>,
-    /// The real pointer is kept out, while the tutorial moves its own.
-    pub has_the_pointer: bool,
-    /// The reader has clicked meanwhile.
+    /// Whether the real pointer is kept out, while the tutorial moves its own.
+    pub blocks_real_pointer: bool,
+    /// Whether the reader has clicked while the real pointer was kept out.
     pub is_interrupted: bool,
 }
 
-impl Plugin for Tap {
+struct ControlLabel {
+    name: String,
+    is_on: bool,
+}
+
+impl Plugin for EguiHooks {
     fn debug_name(&self) -> &'static str {
         "tutorial"
     }
@@ -30,9 +35,9 @@ impl Plugin for Tap {
     }
 
     fn input_hook(&mut self, _: &Context, input: &mut RawInput) {
-        if self.has_the_pointer {
-            self.is_interrupted |=
-                input.events.iter().any(|event| matches!(event, Event::PointerButton { pressed: true, .. }));
+        if self.blocks_real_pointer {
+            let is_a_press = |event: &Event| matches!(event, Event::PointerButton { pressed: true, .. });
+            self.is_interrupted |= input.events.iter().any(is_a_press);
             input.events.retain(|event| {
                 !matches!(event, Event::PointerMoved(_) | Event::PointerButton { .. } | Event::PointerGone)
             });
@@ -41,12 +46,14 @@ impl Plugin for Tap {
     }
 
     fn output_hook(&mut self, _: &Context, output: &mut FullOutput) {
-        let nodes = output.platform_output.accesskit_update.iter().flat_map(|update| &update.nodes);
-        self.names = nodes
-            .filter_map(|(id, node)| {
-                Some((*id, (node.label()?.to_owned(), node.toggled() == Some(Toggled::True))))
-            })
-            .collect();
+        self.labels.clear();
+        let Some(update) = &output.platform_output.accesskit_update else { return };
+        for (id, node) in &update.nodes {
+            if let Some(name) = node.label() {
+                let is_on = node.toggled() == Some(Toggled::True);
+                self.labels.insert(*id, ControlLabel { name: name.to_owned(), is_on });
+            }
+        }
     }
 }
 
@@ -55,42 +62,45 @@ pub struct Control {
     pub id: Id,
     pub name: String,
     pub area: Rect,
-    /// It is not scrolled out of sight.
+    /// False if it is scrolled out of sight.
     pub is_in_view: bool,
     pub is_in_a_menu: bool,
+    /// Whether it is ticked or selected.
     pub is_on: bool,
 }
 
-/// Those that are enabled, with a menu's after those under it.
+/// The enabled controls. Those of a menu come after those under it.
 pub struct Controls(Vec<Control>);
 
 impl Controls {
-    pub fn of(context: &Context) -> Self {
+    pub fn on_screen(context: &Context) -> Self {
         let mut widgets: Vec<_> = context.viewport(|viewport| {
             viewport.prev_pass.widgets.layers().flat_map(|(_, widgets)| widgets.to_vec()).collect()
         });
         widgets.sort_by_key(|widget| widget.layer_id.order);
-        let tap = context.plugin_or_default::<Tap>();
-        let tap = tap.lock();
-        let controls = widgets.into_iter().filter(|widget| widget.enabled).filter_map(|widget| {
-            let (name, is_on) = tap.names.get(&widget.id.accesskit_id())?.clone();
-            let is_in_view = widget.interact_rect.height() > widget.rect.height() - 2.0;
-            Some(Control {
+
+        let hooks = context.plugin_or_default::<EguiHooks>();
+        let hooks = hooks.lock();
+        let mut controls = Vec::new();
+        for widget in widgets.into_iter().filter(|widget| widget.enabled) {
+            let Some(label) = hooks.labels.get(&widget.id.accesskit_id()) else { continue };
+            controls.push(Control {
                 id: widget.id,
-                name,
+                name: label.name.clone(),
                 area: widget.rect,
-                is_in_view,
+                is_in_view: widget.interact_rect.height() > widget.rect.height() - 2.0,
                 is_in_a_menu: widget.layer_id.order >= Order::Foreground,
-                is_on,
-            })
-        });
-        Self(controls.collect())
+                is_on: label.is_on,
+            });
+        }
+        Self(controls)
     }
 
-    /// A name that ends in `*` may go on in any way.
+    /// Finds the topmost control with a name. A name that ends in `*` matches any that starts in the same way.
     pub fn find(&self, name: &str) -> Option<&Control> {
-        self.0.iter().rfind(|control| {
-            name.strip_suffix('*').map_or(control.name == name, |start| control.name.starts_with(start))
+        self.0.iter().rfind(|control| match name.strip_suffix('*') {
+            Some(start) => control.name.starts_with(start),
+            None => control.name == name,
         })
     }
 }
@@ -103,6 +113,6 @@ impl Control {
             target_node: self.id.accesskit_id(),
             data: None,
         };
-        context.plugin_or_default::<Tap>().lock().events.push(Event::AccessKitActionRequest(request));
+        context.plugin_or_default::<EguiHooks>().lock().events.push(Event::AccessKitActionRequest(request));
     }
 }

@@ -2,98 +2,143 @@
 
 use bevy::prelude::World;
 use bevy_egui::egui::{
-    Align, Button, Color32, ComboBox, Context, FontId, Id, LayerId, Layout, RichText, ScrollArea, TextFormat,
-    Theme, Ui, UiBuilder, WidgetInfo, WidgetType, text::LayoutJob,
+    Align, Button, Color32, ComboBox, Context, FontId, Layout, RichText, ScrollArea, TextFormat, Ui,
+    UiBuilder, WidgetInfo, WidgetType, text::LayoutJob, vec2,
 };
 
 use super::{
     Tutorial,
-    book::{self, Emphasis},
-    hand::{GOLD, Hand},
+    book::{self, Chapter, Emphasis, Span},
+    pointer::{DemoPointer, GOLD},
 };
 use crate::{
-    playground::{Playground, canvas},
+    playground::{
+        Playground,
+        canvas::{FAINT, TEXT},
+        screen::ui_in,
+    },
     tutorial::Language,
 };
 
 pub const WIDTH: f32 = 372.0;
-const PAPER: Color32 = Color32::from_rgb(36, 41, 52);
-const DONE: Color32 = Color32::from_rgb(110, 220, 150);
-const CODE: Color32 = Color32::from_rgb(150, 205, 255);
-const FOOT_HEIGHT: f32 = 30.0;
+const FOOTER_HEIGHT: f32 = 30.0;
+const PAGE_COLOUR: Color32 = Color32::from_rgb(36, 41, 52);
+const DONE_COLOUR: Color32 = Color32::from_rgb(110, 220, 150);
+const CODE_COLOUR: Color32 = Color32::from_rgb(150, 205, 255);
+const STRONG_COLOUR: Color32 = Color32::from_rgb(255, 236, 180);
+/// A step's paragraph at this index says what to do if the step fails, and is shown smaller.
+const HELP_PARAGRAPH: usize = 2;
 
-/// In English and in Spanish.
-type Words = [&'static str; 2];
-const SHOW_ME: Words = ["Show me", "Enséñame"];
-const NEXT: Words = ["Next", "Siguiente"];
-const NEXT_CHAPTER: Words = ["Next chapter", "Siguiente capítulo"];
-const BACK: Words = ["Back", "Atrás"];
-const IS_DONE: Words = ["✔ Done", "✔ Hecho"];
-const THE_END: Words = ["✔ The end", "✔ Fin"];
-const START_OVER: Words = ["Start this chapter over", "Empezar de nuevo este capítulo"];
-const RETURN: Words = ["Back to the chapter's map", "Volver al mapa del capítulo"];
-const OTHER_LANGUAGE: Words = ["Español", "English"];
+/// The panel's own words in one language.
+struct Words {
+    show_me: &'static str,
+    next: &'static str,
+    next_chapter: &'static str,
+    back: &'static str,
+    done: &'static str,
+    the_end: &'static str,
+    start_over: &'static str,
+    return_to_map: &'static str,
+    other_language: &'static str,
+}
 
-pub fn show(context: &Context, world: &mut World, tutorial: &mut Tutorial, is_on_its_map: bool) {
-    let Some(area) = world.resource::<Playground>().tutorial_area else { return };
-    let builder = UiBuilder::new().layer_id(LayerId::background()).max_rect(area);
-    let mut ui = Ui::new(context.clone(), Id::new("tutorial"), builder);
-    context.set_theme(Theme::Dark);
-    ui.set_clip_rect(area);
-    ui.painter().rect_filled(area, 0, PAPER);
-    ui.visuals_mut().override_text_color = Some(canvas::TEXT);
-    let inner = area.shrink2([10.0, 6.0].into());
-    let (top, foot) = inner.split_top_bottom_at_y(inner.bottom() - FOOT_HEIGHT);
+const ENGLISH: Words = Words {
+    show_me: "Show me",
+    next: "Next",
+    next_chapter: "Next chapter",
+    back: "Back",
+    done: "✔ Done",
+    the_end: "✔ The end",
+    start_over: "Start this chapter over",
+    return_to_map: "Back to the chapter's map",
+    other_language: "Español",
+};
 
-    let mut upper = ui.new_child(UiBuilder::new().max_rect(top));
-    upper.horizontal(|ui| head(ui, world, tutorial));
-    let place = (tutorial.progress.chapter, tutorial.progress.page);
-    ScrollArea::vertical().id_salt(place).auto_shrink(false).show(&mut upper, |ui| text(ui, tutorial));
+const SPANISH: Words = Words {
+    show_me: "Enséñame",
+    next: "Siguiente",
+    next_chapter: "Siguiente capítulo",
+    back: "Atrás",
+    done: "✔ Hecho",
+    the_end: "✔ Fin",
+    start_over: "Empezar de nuevo este capítulo",
+    return_to_map: "Volver al mapa del capítulo",
+    other_language: "English",
+};
 
-    let mut lower = ui.new_child(
-        UiBuilder::new()
-            .max_rect(foot.with_min_y(foot.top() + 4.0))
-            .layout(Layout::right_to_left(Align::Center)),
-    );
-    lower.spacing_mut().button_padding = [10.0, 3.0].into();
-    if is_on_its_map {
-        buttons(&mut lower, world, tutorial);
-    } else if lower.button(RETURN[tutorial.progress.language as usize]).clicked() {
-        world.resource_mut::<Playground>().wanted_map = Some(tutorial.map());
+fn words_of(tutorial: &Tutorial) -> &'static Words {
+    match tutorial.progress.language {
+        Language::En => &ENGLISH,
+        Language::Es => &SPANISH,
     }
 }
 
-fn head(ui: &mut Ui, world: &mut World, tutorial: &mut Tutorial) {
-    let language = tutorial.progress.language;
-    let list = ComboBox::from_id_salt("chapter")
+pub fn show(context: &Context, world: &mut World, tutorial: &mut Tutorial, is_on_its_map: bool) {
+    let area = world.resource::<Playground>().areas.tutorial;
+    if !area.is_positive() {
+        return;
+    }
+    let mut ui = ui_in(context, "tutorial", area);
+    ui.set_clip_rect(area);
+    ui.painter().rect_filled(area, 0, PAGE_COLOUR);
+    let inner = area.shrink2(vec2(10.0, 6.0));
+    let (body_area, footer_area) = inner.split_top_bottom_at_y(inner.bottom() - FOOTER_HEIGHT);
+
+    let mut body = ui.new_child(UiBuilder::new().max_rect(body_area));
+    body.horizontal(|ui| {
+        chapter_menu(ui, world, tutorial);
+        language_button(ui, tutorial);
+    });
+    let page_id = (tutorial.progress.chapter, tutorial.progress.page);
+    ScrollArea::vertical().id_salt(page_id).auto_shrink(false).show(&mut body, |ui| show_page(ui, tutorial));
+
+    let footer_area = footer_area.with_min_y(footer_area.top() + 4.0);
+    let mut footer =
+        ui.new_child(UiBuilder::new().max_rect(footer_area).layout(Layout::right_to_left(Align::Center)));
+    footer.spacing_mut().button_padding = vec2(10.0, 3.0);
+    let mut playground = world.resource_mut::<Playground>();
+    if is_on_its_map {
+        next_button(&mut footer, &mut playground, tutorial);
+        step_status(&mut footer, tutorial);
+        footer.with_layout(Layout::left_to_right(Align::Center), |ui| back_button(ui, tutorial));
+    } else if footer.button(words_of(tutorial).return_to_map).clicked() {
+        playground.open(tutorial.map());
+    }
+}
+
+fn chapter_menu(ui: &mut Ui, world: &mut World, tutorial: &mut Tutorial) {
+    let menu = ComboBox::from_id_salt("chapter")
         .selected_text(tutorial.chapter().title())
         .width(270.0)
         .height(400.0)
         .truncate();
-    let list = list.show_ui(ui, |ui| {
-        for (position, chapter) in tutorial.chapters.iter().enumerate() {
-            let tick =
-                if tutorial.progress.pages_done(&chapter.name) >= chapter.pages.len() { "  ✔" } else { "" };
-            if ui
-                .selectable_label(position == tutorial.progress.chapter, format!("{}{tick}", chapter.title()))
-                .clicked()
-            {
-                world.resource_mut::<Playground>().wanted_map = Some(chapter.map());
+    let menu = menu.show_ui(ui, |ui| {
+        for (index, chapter) in tutorial.chapters.iter().enumerate() {
+            let is_finished = tutorial.progress.pages_done(&chapter.name) >= chapter.pages.len();
+            let title = format!("{}{}", chapter.title(), if is_finished { "  ✔" } else { "" });
+            if ui.selectable_label(index == tutorial.progress.chapter, title).clicked() {
+                world.resource_mut::<Playground>().open(chapter.map());
             }
         }
         ui.separator();
-        if ui.button(START_OVER[language as usize]).clicked() {
+        if ui.button(words_of(tutorial).start_over).clicked() {
             tutorial.start_over(world);
         }
     });
-    list.response.widget_info(|| WidgetInfo::labeled(WidgetType::ComboBox, true, "chapter"));
-    if ui.button(OTHER_LANGUAGE[language as usize]).clicked() {
-        tutorial.progress.language = if language == Language::En { Language::Es } else { Language::En };
+    menu.response.widget_info(|| WidgetInfo::labeled(WidgetType::ComboBox, true, "chapter"));
+}
+
+fn language_button(ui: &mut Ui, tutorial: &mut Tutorial) {
+    if ui.button(words_of(tutorial).other_language).clicked() {
+        tutorial.progress.language = match tutorial.progress.language {
+            Language::En => Language::Es,
+            Language::Es => Language::En,
+        };
         tutorial.chapters = book::read(tutorial.progress.language);
     }
 }
 
-fn text(ui: &mut Ui, tutorial: &Tutorial) {
+fn show_page(ui: &mut Ui, tutorial: &Tutorial) {
     let pages = &tutorial.chapter().pages;
     let number = tutorial.progress.page;
     let page = &pages[number];
@@ -101,61 +146,83 @@ fn text(ui: &mut Ui, tutorial: &Tutorial) {
     if number > 0 {
         ui.horizontal(|ui| {
             ui.label(RichText::new(&page.title).size(16.0).color(GOLD));
-            ui.label(RichText::new(format!("{number}/{}", pages.len() - 1)).color(canvas::FAINT));
+            ui.colored_label(FAINT, format!("{number}/{}", pages.len() - 1));
         });
     } else {
+        // The first page's title is the chapter's, which the menu shows.
         ui.add_space(2.0);
     }
-    let is_a_step = page.step.is_some();
-    for (position, paragraph) in page.paragraphs.iter().enumerate() {
-        let is_help = is_a_step && position == 2;
-        let mut job = LayoutJob::default();
-        let size = if is_help { 13.0 } else { 14.0 };
-        for (emphasis, words) in paragraph {
-            let color = match emphasis {
-                Emphasis::Code => CODE,
-                Emphasis::Strong if !is_help => Color32::from_rgb(255, 236, 180),
-                _ if is_help => canvas::FAINT,
-                _ => canvas::TEXT,
-            };
-            let format = TextFormat {
-                italics: *emphasis == Emphasis::Italic,
-                ..TextFormat::simple(FontId::proportional(size), color)
-            };
-            job.append(words, 0.0, format);
-        }
-        ui.label(job);
+    for (index, paragraph) in page.paragraphs.iter().enumerate() {
+        let is_help = page.step.is_some() && index == HELP_PARAGRAPH;
+        ui.label(lay_out(paragraph, is_help));
     }
-    tutorial.trouble.iter().for_each(|trouble| _ = ui.colored_label(Color32::LIGHT_RED, trouble));
+    if let Some(error) = &tutorial.save_error {
+        ui.colored_label(Color32::LIGHT_RED, error);
+    }
 }
 
-/// From right to left.
-fn buttons(ui: &mut Ui, world: &mut World, tutorial: &mut Tutorial) {
-    let language = tutorial.progress.language as usize;
-    let page = tutorial.progress.page;
-    let is_done = tutorial.is_page_done();
-    let is_last_page = page + 1 == tutorial.chapter().pages.len();
-    let next_map = tutorial.chapters.get(tutorial.progress.chapter + 1).map(book::Chapter::map);
-    let is_the_end = is_last_page && next_map.is_none();
-    let next = Button::new((if is_last_page { NEXT_CHAPTER } else { NEXT })[language]).selected(is_done);
-    if !is_the_end && ui.add_enabled(is_done && tutorial.hand.is_none(), next).clicked() {
-        match is_last_page {
-            true => world.resource_mut::<Playground>().wanted_map = next_map,
-            false => tutorial.turn_to(page + 1),
-        }
-    } else if !is_done {
-        let show_me = ui.add_enabled(tutorial.hand.is_none(), Button::new(SHOW_ME[language]));
-        if show_me.clicked() {
-            tutorial.hand = Some(Hand::new(ui.ctx(), show_me.rect.center()));
-        }
-    } else if !tutorial.tasks.is_empty() {
-        ui.label(
-            RichText::new((if is_the_end { THE_END } else { IS_DONE })[language]).size(15.0).color(DONE),
-        );
+fn lay_out(paragraph: &[Span], is_help: bool) -> LayoutJob {
+    let font = FontId::proportional(if is_help { 13.0 } else { 14.0 });
+    let mut job = LayoutJob::default();
+    for span in paragraph {
+        let colour = match span.emphasis {
+            Emphasis::Code => CODE_COLOUR,
+            _ if is_help => FAINT,
+            Emphasis::Strong => STRONG_COLOUR,
+            Emphasis::None | Emphasis::Italic => TEXT,
+        };
+        let italics = span.emphasis == Emphasis::Italic;
+        job.append(&span.text, 0.0, TextFormat { italics, ..TextFormat::simple(font.clone(), colour) });
     }
-    ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-        if page > 0 && ui.add_enabled(tutorial.hand.is_none(), Button::new(BACK[language])).clicked() {
-            tutorial.turn_to(page - 1);
+    job
+}
+
+fn is_last_page(tutorial: &Tutorial) -> bool {
+    tutorial.progress.page + 1 == tutorial.chapter().pages.len()
+}
+
+fn next_chapter(tutorial: &Tutorial) -> Option<&Chapter> {
+    tutorial.chapters.get(tutorial.progress.chapter + 1)
+}
+
+fn next_button(ui: &mut Ui, playground: &mut Playground, tutorial: &mut Tutorial) {
+    let words = words_of(tutorial);
+    let is_done = tutorial.is_page_done();
+    let is_enabled = is_done && tutorial.demo.is_none();
+    let mut button = |title: &str| ui.add_enabled(is_enabled, Button::new(title).selected(is_done));
+    if !is_last_page(tutorial) {
+        if button(words.next).clicked() {
+            tutorial.turn_to(tutorial.progress.page + 1);
         }
-    });
+    } else if let Some(chapter) = next_chapter(tutorial)
+        && button(words.next_chapter).clicked()
+    {
+        playground.open(chapter.map());
+    }
+}
+
+/// Shows "Show me" until the step is done, and then a tick.
+fn step_status(ui: &mut Ui, tutorial: &mut Tutorial) {
+    let words = words_of(tutorial);
+    if tutorial.tasks.is_empty() {
+        return;
+    }
+    if tutorial.is_page_done() {
+        let is_the_end = is_last_page(tutorial) && next_chapter(tutorial).is_none();
+        let status = if is_the_end { words.the_end } else { words.done };
+        ui.label(RichText::new(status).size(15.0).color(DONE_COLOUR));
+        return;
+    }
+    let show_me = ui.add_enabled(tutorial.demo.is_none(), Button::new(words.show_me));
+    if show_me.clicked() {
+        tutorial.demo = Some(DemoPointer::new(ui.ctx(), show_me.rect.center()));
+    }
+}
+
+fn back_button(ui: &mut Ui, tutorial: &mut Tutorial) {
+    let page = tutorial.progress.page;
+    let button = Button::new(words_of(tutorial).back);
+    if page > 0 && ui.add_enabled(tutorial.demo.is_none(), button).clicked() {
+        tutorial.turn_to(page - 1);
+    }
 }

@@ -1,8 +1,13 @@
 //! Where the reader is, kept from one run to the next.
 
-use std::{collections::BTreeMap, fs, io::Write, path::Path};
+use std::{
+    collections::BTreeMap,
+    fs,
+    io::{self, Write},
+    path::Path,
+};
 
-use ganas::file::{Diagnostics, MAX_FILE_BYTES, Value};
+use ganas::file::{Diagnostics, MAX_FILE_BYTES, Source, Value};
 use serde::Deserialize;
 
 use crate::{files, tutorial::Language};
@@ -11,9 +16,9 @@ const FILE: &str = "my-tutorial/progress.ron";
 
 #[derive(Clone, Default, PartialEq, Deserialize)]
 #[serde(default)]
-pub struct Progress {
+pub struct ReaderProgress {
     pub language: Language,
-    /// Counted from 0.
+    /// The open chapter, counted from 0.
     pub chapter: usize,
     #[serde(skip)]
     pub page: usize,
@@ -21,17 +26,21 @@ pub struct Progress {
     pub done: BTreeMap<String, usize>,
 }
 
-impl Progress {
+impl ReaderProgress {
     pub fn load() -> Result<Self, Diagnostics> {
         if !files::exists(FILE) {
             return Ok(Self::default());
         }
-        let read = Value::parse(&files::read_text(FILE, MAX_FILE_BYTES)?).and_then(|root| Ok(root.read()?));
-        let help = "delete it to start the tutorial again; your bots are in other files";
-        read.map_err(|faults| {
+        let file = files::read_text(FILE, MAX_FILE_BYTES)?;
+        Self::parse(&file).map_err(|faults| {
+            let help = "delete it to start the tutorial again; your bots are in other files";
             let first = faults.iter().next().cloned();
             first.map_or(faults, |fault| fault.with_help(help).into())
         })
+    }
+
+    fn parse(file: &Source) -> Result<Self, Diagnostics> {
+        Ok(Value::parse(file)?.read()?)
     }
 
     pub fn pages_done(&self, chapter: &str) -> usize {
@@ -42,13 +51,15 @@ impl Progress {
         let Self { language, chapter, done, .. } = self;
         let text =
             format!("(version: 1, language: {}, chapter: {chapter}, done: {done:?})\n", language.code());
-        let folder = Path::new(FILE).parent().unwrap_or(Path::new("."));
-        let write = || {
-            fs::create_dir_all(folder)?;
-            let mut file = tempfile::NamedTempFile::new_in(folder)?;
-            file.write_all(text.as_bytes())?;
-            file.persist(FILE).map(drop).map_err(|failure| failure.error)
-        };
-        write().map_err(|error| format!("{FILE}: {error}"))
+        write_atomically(Path::new(FILE), &text).map_err(|error| format!("{FILE}: {error}"))
     }
+}
+
+fn write_atomically(path: &Path, text: &str) -> io::Result<()> {
+    let folder = path.parent().unwrap_or(Path::new("."));
+    fs::create_dir_all(folder)?;
+    let mut file = tempfile::NamedTempFile::new_in(folder)?;
+    file.write_all(text.as_bytes())?;
+    file.persist(path)?;
+    Ok(())
 }

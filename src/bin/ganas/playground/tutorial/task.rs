@@ -1,32 +1,46 @@
-//! One thing for the reader to bring about: how to tell that it is so, and the controls that do it.
+//! One thing for the reader to do: how to tell that it is done, and the controls that do it.
 
 use bevy_egui::egui::{Id, Pos2, Rect, vec2};
 
 use super::{controls::Control, probe::Probe};
+
+/// The size of the ring round a bot on the map, in points.
+const BOT_SIZE: f32 = 22.0;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Gesture {
     Click,
     /// Click, replace what is there, and press Enter.
     Type(&'static str),
-    /// To a place within another control, in shares of its width and height.
-    Drag(&'static str, [f32; 2]),
+    /// Drag to a place within the control `onto`, in shares of its width and height.
+    Drag {
+        onto: &'static str,
+        at: [f32; 2],
+    },
     /// Click a bot on the map.
     Shoot,
-    /// Nothing to do but look at it.
+    /// Only look at the control.
     Watch,
 }
 
 pub struct Task {
     condition: Box<dyn Fn(&Probe) -> bool + Send + Sync>,
-    /// Each control reveals the next. All but the last are clicked.
-    way: Vec<&'static str>,
+    /// The names of the controls to use. Each reveals the next, and all but the last are clicked.
+    controls: Vec<&'static str>,
+    /// What to do with the last control.
     gesture: Gesture,
-    /// What must be selected first.
+    /// The bot that must be selected first.
     bot: Option<&'static str>,
+    /// The node that must be selected first.
     node: Option<&'static str>,
-    /// A field to fill in, while the last control of the way is disabled for want of it.
-    field: Option<(&'static str, fn(&Probe) -> &'static str)>,
+    required_field: Option<RequiredField>,
+}
+
+/// A field to fill in, because the last control is disabled until it has a value.
+#[derive(Clone, Copy)]
+struct RequiredField {
+    name: &'static str,
+    text: fn(&Probe) -> &'static str,
 }
 
 /// What to do next, and where.
@@ -38,39 +52,45 @@ pub struct Move {
     pub to: Pos2,
 }
 
+impl Move {
+    fn on(control: &Control, gesture: Gesture) -> Self {
+        Self { control: control.clone(), gesture, to: control.area.center() }
+    }
+}
+
 impl Task {
     pub fn until(condition: impl Fn(&Probe) -> bool + Send + Sync + 'static) -> Self {
         Self {
             condition: Box::new(condition),
-            way: Vec::new(),
+            controls: Vec::new(),
             gesture: Gesture::Watch,
             bot: None,
             node: None,
-            field: None,
+            required_field: None,
         }
     }
 
-    pub fn by(self, way: &[&'static str], gesture: Gesture) -> Self {
-        Self { way: way.to_vec(), gesture, ..self }
+    pub fn using(self, controls: &[&'static str], gesture: Gesture) -> Self {
+        Self { controls: controls.to_vec(), gesture, ..self }
     }
 
-    pub fn click(self, way: &[&'static str]) -> Self {
-        self.by(way, Gesture::Click)
+    pub fn click(self, controls: &[&'static str]) -> Self {
+        self.using(controls, Gesture::Click)
     }
 
-    pub fn of(self, bot: &'static str) -> Self {
+    pub fn on_bot(self, bot: &'static str) -> Self {
         Self { bot: Some(bot), ..self }
     }
 
-    pub fn on(self, node: &'static str) -> Self {
+    pub fn on_node(self, node: &'static str) -> Self {
         Self { node: Some(node), ..self }
     }
 
-    pub fn typing_first(self, field: &'static str, text: fn(&Probe) -> &'static str) -> Self {
-        Self { field: Some((field, text)), ..self }
+    pub fn typing_first(self, name: &'static str, text: fn(&Probe) -> &'static str) -> Self {
+        Self { required_field: Some(RequiredField { name, text }), ..self }
     }
 
-    /// It is not needed once this holds.
+    /// Makes the task count as done once another condition holds, too.
     pub fn or(self, other: impl Fn(&Probe) -> bool + Send + Sync + 'static) -> Self {
         let own = self.condition;
         Self { condition: Box::new(move |probe| own(probe) || other(probe)), ..self }
@@ -80,50 +100,52 @@ impl Task {
         (self.condition)(probe)
     }
 
-    /// On the control that is furthest along the way, of those that are there.
     pub fn next_move(&self, probe: &Probe) -> Option<Move> {
-        let plain = |control: &Control, gesture: Gesture| Move {
-            control: control.clone(),
-            gesture,
-            to: control.area.center(),
-        };
-        let click = |name: &str| probe.controls.find(name).map(|control| plain(control, Gesture::Click));
+        let click = |name: &str| Some(Move::on(probe.controls.find(name)?, Gesture::Click));
         if self.gesture == Gesture::Shoot {
-            let name = self.way.first()?.to_string();
-            let area = Rect::from_center_size(probe.place_of(self.way[0])?, vec2(22.0, 22.0));
-            return Some(plain(
-                &Control {
-                    id: Id::new(&name),
-                    name,
-                    area,
-                    is_in_view: true,
-                    is_in_a_menu: false,
-                    is_on: false,
-                },
-                self.gesture,
-            ));
-        } else if let Some(bot) = self.bot.filter(|bot| !probe.shows_bot(bot)) {
-            return click(bot).or_else(|| click("bot"));
-        } else if let Some(node) = self.node.filter(|node| !probe.shows_node(node)) {
-            let row = |path: &str| click(&format!("node {path}"));
-            return row(node).or_else(|| row(node.split_once('/')?.0)).or_else(|| click("Build"));
+            return shoot(probe, self.controls.first()?);
         }
-        let (position, control) = self
-            .way
-            .iter()
-            .enumerate()
-            .rev()
-            .find_map(|(position, name)| Some((position, probe.controls.find(name)?)))?;
-        let field = self
-            .field
-            .and_then(|(field, text)| Some(plain(probe.controls.find(field)?, Gesture::Type(text(probe)))));
-        Some(match self.gesture {
-            _ if position + 1 < self.way.len() => field.unwrap_or_else(|| plain(control, Gesture::Click)),
-            Gesture::Drag(within, [x, y]) => Move {
-                to: probe.controls.find(within)?.area.lerp_inside(vec2(x, y)),
-                ..plain(control, self.gesture)
-            },
-            gesture => plain(control, gesture),
-        })
+        if let Some(bot) = self.bot.filter(|bot| !probe.shows_bot(bot)) {
+            return click(bot).or_else(|| click("bot"));
+        }
+        if let Some(node) = self.node.filter(|node| !probe.shows_node(node)) {
+            let click_row = |path: &str| click(&format!("node {path}"));
+            let click_scope = || click_row(node.split_once('/')?.0);
+            return click_row(node).or_else(click_scope).or_else(|| click("Build"));
+        }
+        self.use_furthest_control(probe)
     }
+
+    /// The move on the last of the task's controls that is on screen.
+    fn use_furthest_control(&self, probe: &Probe) -> Option<Move> {
+        let (last, earlier) = self.controls.split_last()?;
+        if let Some(control) = probe.controls.find(last) {
+            let mut last_move = Move::on(control, self.gesture);
+            if let Gesture::Drag { onto, at } = self.gesture {
+                last_move.to = probe.controls.find(onto)?.area.lerp_inside(at);
+            }
+            return Some(last_move);
+        }
+
+        let control = earlier.iter().rev().find_map(|name| probe.controls.find(name))?;
+        if let Some(field) = self.required_field
+            && let Some(field_control) = probe.controls.find(field.name)
+        {
+            return Some(Move::on(field_control, Gesture::Type((field.text)(probe))));
+        }
+        Some(Move::on(control, Gesture::Click))
+    }
+}
+
+/// A bot on the map is no widget, so a control is made up for it.
+fn shoot(probe: &Probe, bot: &str) -> Option<Move> {
+    let control = Control {
+        id: Id::new(bot),
+        name: bot.to_owned(),
+        area: Rect::from_center_size(probe.screen_position(bot)?, vec2(BOT_SIZE, BOT_SIZE)),
+        is_in_view: true,
+        is_in_a_menu: false,
+        is_on: false,
+    };
+    Some(Move::on(&control, Gesture::Shoot))
 }

@@ -1,175 +1,97 @@
 //! Every step of the tutorial, walked through the real interface with no window.
 
-use std::{env, fs, path::Path, process::Command, thread, time::Duration};
-
-use bevy::{input::InputPlugin, time::TimeUpdateStrategy};
-use bevy_egui::{EguiContext, EguiUserTextures, PrimaryEguiContext, egui};
-use egui_kittest::{Harness, kittest::Queryable};
+use std::{env, fs, ops::RangeInclusive, path::Path};
 
 use super::*;
 use crate::{
-    games::grid_game::Setup,
-    maps::Level,
-    playground::{NextGame, add_playground},
-    tutorial::{FINISHED, Language},
+    playground::testing::{TestWindow, in_an_empty_folder},
+    tutorial::FINISHED,
 };
 
-const FRAME: Duration = Duration::from_millis(50);
-const IS_INSIDE: &str = "GANAS_TEST_IS_IN_ITS_FOLDER";
-
-/// The tutorial works in the current folder, which all threads share. So the test is run again, in a process of its own.
-fn in_an_empty_folder(test: impl FnOnce()) {
-    if env::var_os(IS_INSIDE).is_some() {
-        return test();
-    }
-    let folder = tempfile::tempdir().unwrap();
-    let mut again = Command::new(env::current_exe().unwrap());
-    again.args(["--exact", thread::current().name().unwrap()]).env(IS_INSIDE, "1").current_dir(folder.path());
-    let said = String::from_utf8(again.output().unwrap().stdout).unwrap();
-    assert!(said.contains("1 passed"), "{said}");
+/// Opens a chapter, counted from 1, as `ganas tutorial` does.
+fn open(chapter: Option<usize>) -> TestWindow {
+    let tutorial = Tutorial::resume(None, chapter).unwrap();
+    TestWindow::open_with(&tutorial.map(), |app| add(app, tutorial))
 }
 
-struct Reader(Harness<'static, App>);
-
-impl Reader {
-    /// As `ganas tutorial` does it.
-    fn open(chapter: Option<usize>) -> Self {
-        let mut progress = Progress::load().unwrap();
-        progress.chapter = chapter.map_or(progress.chapter, |number| number - 1);
-        let tutorial = Tutorial::new(progress);
-        let mut app = App::new();
-        let assets = files::asset_plugin(&mut app);
-        app.add_plugins((MinimalPlugins, InputPlugin, assets))
-            .insert_resource(TimeUpdateStrategy::ManualDuration(FRAME))
-            .init_resource::<EguiUserTextures>()
-            .init_resource::<NextGame>();
-        let level = Level::open(&tutorial.map()).unwrap();
-        add_playground(&mut app, GanasEditorPlugin::default().drawn_by_game(), level, Setup::default());
-        add(&mut app, tutorial);
-        let screen = app.world_mut().spawn(PrimaryEguiContext).id();
-        let frame = move |ui: &mut egui::Ui, app: &mut App| {
-            *app.world_mut().get_mut::<EguiContext>(screen).unwrap().get_mut() = ui.ctx().clone();
-            if ui.ctx().current_pass_index() == 0 {
-                app.update();
-            }
-            let whole = egui::UiBuilder::new()
-                .layer_id(egui::LayerId::background())
-                .max_rect(ui.ctx().viewport_rect());
-            Editor::draw(app.world_mut(), &mut egui::Ui::new(ui.ctx().clone(), "editor".into(), whole));
-            app.world_mut().run_schedule(EguiPrimaryContextPass);
-        };
-        let harness = Harness::builder()
-            .with_size([1280.0, 720.0])
-            .with_step_dt(FRAME.as_secs_f32())
-            .build_ui_state(frame, app);
-        let mut reader = Self(harness);
-        reader.until_it_runs();
-        reader
-    }
-
-    fn tutorial(&self) -> &Tutorial {
-        self.0.state().world().resource()
-    }
-
-    fn place(&self) -> String {
-        let tutorial = self.tutorial();
-        format!("{}: {}", tutorial.chapter().name, tutorial.chapter().pages[tutorial.progress.page].title)
-    }
-
-    #[track_caller]
-    fn until(&mut self, what: &str, condition: impl Fn(&Self) -> bool) {
-        for _ in 0..12_000 {
-            if condition(self) {
-                return;
-            }
-            self.0.step();
-            // Files are read, and comparisons played, on other threads.
-            thread::sleep(Duration::from_millis(if self.has("Playing seed") { 20 } else { 1 }));
-        }
-        panic!("waited in vain for {what}, at {}", self.place());
-    }
-
-    fn until_it_runs(&mut self) {
-        self.until("the brains", |reader| {
-            let world = reader.0.state().world();
-            (world.resource::<crate::playground::Game>().link_state)(world) == LinkState::Ready
-        });
-        self.0.run_steps(5);
-    }
-
-    fn has(&self, words: &str) -> bool {
-        self.0.query_all_by_label_contains(words).next().is_some()
-    }
-
-    fn click(&mut self, label: &str) {
-        self.0.get_by_label(label).click();
-        self.0.run_steps(8);
-    }
-
-    /// "Show me" clicks, drags and types on the same controls that a reader would.
-    fn do_the_step(&mut self) {
-        self.0.run_steps(100);
-        assert!(!self.tutorial().is_page_done(), "{} counts as done before it is", self.place());
-        assert!(!self.has("✔ Done"), "{} counts as done before it is", self.place());
-        self.click("Show me");
-        self.until("the hand", |reader| reader.tutorial().hand.is_none());
-        self.until("the step", |reader| reader.tutorial().is_page_done());
-        self.0.run_steps(3);
-    }
-
-    fn do_the_chapter(&mut self) {
-        loop {
-            let tutorial = self.tutorial();
-            let pages = &tutorial.chapter().pages;
-            let page = tutorial.progress.page;
-            let is_last = page + 1 == pages.len();
-            if pages[page].step.is_some() {
-                self.do_the_step();
-            }
-            if is_last {
-                return self.check_files();
-            }
-            self.click("Next");
-            assert_eq!(self.tutorial().progress.page, page + 1, "{}", self.place());
-        }
-    }
-
-    /// The finished files are what the steps make. `GANAS_REWRITE=1` writes them anew.
-    fn check_files(&self) {
-        let name = &self.tutorial().chapter().name;
-        let folder = format!("{WORK_FOLDER}/{name}");
-        let made = files::names_in(&folder, ".ron");
-        let finished = Path::new(env!("CARGO_MANIFEST_DIR")).join("tutorial/finished").join(name);
-        for file in made.iter().map(|file| format!("{file}.ron")) {
-            let text = String::from_utf8(files::read(&format!("{folder}/{file}")).unwrap()).unwrap();
-            if env::var_os("GANAS_REWRITE").is_some() {
-                fs::create_dir_all(&finished).and_then(|()| fs::write(finished.join(&file), &text)).unwrap();
-            }
-            // Where a drag ends, and how much momentum a run needs, differ a little from run to run.
-            let shape = |text: &str| {
-                text.replace(|letter: char| letter.is_ascii_digit() || ".\r".contains(letter), "")
-            };
-            assert_eq!(
-                shape(&text),
-                shape(&fs::read_to_string(finished.join(&file)).unwrap()),
-                "{name}/{file}"
-            );
-        }
-        assert_eq!(made.len(), fs::read_dir(finished).unwrap().count(), "{name}");
-        assert!(self.0.state().world().resource::<Brains>().problems().is_empty(), "{name}");
-    }
+fn tutorial(window: &TestWindow) -> &Tutorial {
+    window.world().resource()
 }
 
-fn walk(chapters: std::ops::RangeInclusive<usize>) {
+/// The chapter's name and the page's title.
+fn page_name(window: &TestWindow) -> String {
+    let tutorial = tutorial(window);
+    format!("{}: {}", tutorial.chapter().name, tutorial.chapter().pages[tutorial.progress.page].title)
+}
+
+/// "Show me" clicks, drags and types on the same controls that a reader would.
+fn do_step(window: &mut TestWindow) {
+    let page = page_name(window);
+    window.run_frames(100);
+    assert!(!tutorial(window).is_page_done(), "{page} counts as done before it is");
+    assert!(!window.shows("✔ Done"), "{page} counts as done before it is");
+
+    window.click("Show me");
+    window.wait_for(&format!("the pointer at {page}"), |window| tutorial(window).demo.is_none());
+    window.wait_for(&format!("the step {page}"), |window| tutorial(window).is_page_done());
+    window.run_frames(3);
+}
+
+fn do_chapter(window: &mut TestWindow) {
+    let first = tutorial(window).progress.page;
+    let count = tutorial(window).chapter().pages.len();
+    for page in first..count {
+        if page > first {
+            window.click("Next");
+        }
+        assert_eq!(tutorial(window).progress.page, page, "{}", page_name(window));
+        if tutorial(window).chapter().pages[page].step.is_some() {
+            do_step(window);
+        }
+    }
+    assert_files_are_finished(window);
+}
+
+fn go_to_next_chapter(window: &mut TestWindow) {
+    window.click("Next chapter");
+    window.wait_for_brains();
+}
+
+/// Where a drag ends, and how much momentum a run needs, differ a little from run to run.
+fn without_numbers(text: &str) -> String {
+    text.replace(|letter: char| letter.is_ascii_digit() || ".\r".contains(letter), "")
+}
+
+/// The shipped finished files are what the steps make. `GANAS_REWRITE=1` writes them anew.
+fn assert_files_are_finished(window: &TestWindow) {
+    let chapter = &tutorial(window).chapter().name;
+    let work_folder = format!("{WORK_FOLDER}/{chapter}");
+    let finished_folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tutorial/finished").join(chapter);
+    let names = files::names_in(&work_folder, ".ron");
+    for name in &names {
+        let made = String::from_utf8(files::read(&format!("{work_folder}/{name}.ron")).unwrap()).unwrap();
+        let finished_path = finished_folder.join(format!("{name}.ron"));
+        if env::var_os("GANAS_REWRITE").is_some() {
+            fs::create_dir_all(&finished_folder).unwrap();
+            fs::write(&finished_path, &made).unwrap();
+        }
+        let finished = fs::read_to_string(finished_path).unwrap();
+        assert_eq!(without_numbers(&made), without_numbers(&finished), "{chapter}/{name}");
+    }
+    assert_eq!(names.len(), fs::read_dir(finished_folder).unwrap().count(), "{chapter}");
+    assert!(window.world().resource::<Brains>().problems().is_empty(), "{chapter}");
+}
+
+fn walk(chapters: RangeInclusive<usize>) {
     in_an_empty_folder(|| {
-        let mut reader = Reader::open(Some(*chapters.start()));
-        for number in chapters.clone() {
-            assert_eq!(reader.tutorial().progress.chapter + 1, number);
-            reader.do_the_chapter();
-            if number < *chapters.end() {
-                reader.click("Next chapter");
-                reader.until_it_runs();
+        let first = *chapters.start();
+        let mut window = open(Some(first));
+        for number in chapters {
+            if number > first {
+                go_to_next_chapter(&mut window);
             }
+            assert_eq!(tutorial(&window).progress.chapter + 1, number);
+            do_chapter(&mut window);
         }
     });
 }
@@ -180,8 +102,8 @@ fn the_first_five_chapters_are_walked_in_turn() {
 }
 
 #[test]
-fn a_reader_can_join_at_the_sixth_and_walk_on() {
-    walk(6..=10);
+fn a_reader_can_join_at_the_sixth_and_walk_on_into_football() {
+    walk(6..=11);
 }
 
 #[test]
@@ -191,18 +113,19 @@ fn the_football_chapter_is_walked() {
 
 #[test]
 fn both_languages_have_the_same_steps_and_each_has_its_tasks_and_its_three_parts() {
-    let [english, spanish] = [Language::En, Language::Es].map(book::read);
-    let steps = |book: &[Chapter]| {
-        book.iter()
-            .flat_map(|chapter| &chapter.pages)
-            .map(|page| (page.step.clone(), page.paragraphs.len()))
-            .collect::<Vec<_>>()
+    let english = book::read(Language::En);
+    let spanish = book::read(Language::Es);
+    let outline = |book: &[Chapter]| -> Vec<(Option<String>, usize)> {
+        let pages = book.iter().flat_map(|chapter| &chapter.pages);
+        pages.map(|page| (page.step.clone(), page.paragraphs.len())).collect()
     };
     assert_eq!(english.len(), 11);
-    assert!(steps(&english) == steps(&spanish));
+    assert_eq!(outline(&english), outline(&spanish));
+
     for chapter in &english {
         assert!(FINISHED.contains(&chapter.name));
-        for (step, page) in chapter.pages.iter().filter_map(|page| Some((page.step.as_ref()?, page))) {
+        for page in &chapter.pages {
+            let Some(step) = &page.step else { continue };
             assert!(!lessons::tasks(&chapter.name, step).is_empty(), "{} {step}", chapter.name);
             assert_eq!(page.paragraphs.len(), 3, "{} {step}", chapter.name);
         }
@@ -212,59 +135,57 @@ fn both_languages_have_the_same_steps_and_each_has_its_tasks_and_its_three_parts
 #[test]
 fn a_wrong_edit_does_not_count_and_next_waits() {
     in_an_empty_folder(|| {
-        let mut reader = Reader::open(Some(5));
-        ["Next", "Build", "add a curve", "health", "Next"].iter().for_each(|label| reader.click(label));
-        assert!(reader.has("unsaved"));
-        assert!(!reader.tutorial().is_page_done());
-        assert_eq!(reader.tutorial().progress.page, 1);
-        ["Undo", "add a curve", "player_size", "Next"].iter().for_each(|label| reader.click(label));
-        assert_eq!(reader.tutorial().progress.page, 2);
+        let mut window = open(Some(5));
+        window.click_each(&["Next", "Build", "add a curve", "health", "Next"]);
+        assert!(window.shows("unsaved"));
+        assert!(!tutorial(&window).is_page_done());
+        assert_eq!(tutorial(&window).progress.page, 1);
+
+        window.click_each(&["Undo", "add a curve", "player_size", "Next"]);
+        assert_eq!(tutorial(&window).progress.page, 2);
     });
 }
 
 #[test]
 fn undo_does_not_reach_into_the_last_chapter() {
     in_an_empty_folder(|| {
-        let mut reader = Reader::open(Some(2));
-        reader.do_the_chapter();
-        reader.click("Next chapter");
-        reader.until_it_runs();
-        reader.click("Undo");
-        assert!(!reader.has("unsaved"));
-        assert!(!reader.has("Saved"));
+        let mut window = open(Some(2));
+        do_chapter(&mut window);
+        go_to_next_chapter(&mut window);
+        window.click("Undo");
+        assert!(!window.shows("unsaved"));
+        assert!(!window.shows("Saved"));
     });
 }
 
 #[test]
 fn show_me_finds_a_free_name_when_the_first_bot_is_made_again() {
     in_an_empty_folder(|| {
-        let mut reader = Reader::open(Some(4));
-        reader.do_the_chapter();
-        ["chapter", "Start this chapter over"].iter().for_each(|label| reader.click(label));
-        reader.until_it_runs();
-        reader.click("Next");
-        reader.do_the_step();
+        let mut window = open(Some(4));
+        do_chapter(&mut window);
+        window.click_each(&["chapter", "Start this chapter over"]);
+        window.wait_for_brains();
+        window.click("Next");
+        do_step(&mut window);
     });
 }
 
 #[test]
 fn progress_is_remembered_as_far_as_it_is_saved_and_a_chapter_can_start_over() {
     in_an_empty_folder(|| {
-        let mut reader = Reader::open(Some(2));
-        reader.click("Next");
-        reader.do_the_step();
-        assert_eq!(Reader::open(None).place(), "02-curves: Drag a key");
-        ["Save", "Español"].iter().for_each(|label| reader.click(label));
+        let mut window = open(Some(2));
+        window.click("Next");
+        do_step(&mut window);
+        assert_eq!(page_name(&open(None)), "02-curves: Drag a key");
+        window.click_each(&["Save", "Español"]);
 
-        let mut reader = Reader::open(None);
-        assert_eq!(reader.place(), "02-curves: Empieza con una forma ya hecha");
-        ["English", "chapter", "Start this chapter over", "Save", "Next"]
-            .iter()
-            .for_each(|label| reader.click(label));
+        let mut window = open(None);
+        assert_eq!(page_name(&window), "02-curves: Empieza con una forma ya hecha");
+        window.click_each(&["English", "chapter", "Start this chapter over", "Save", "Next"]);
         assert_eq!(
             files::read(&format!("{WORK_FOLDER}/02-curves/red.brain.ron")).unwrap(),
             files::read("tutorial/start/02-curves/red.brain.ron").unwrap()
         );
-        reader.do_the_step();
+        do_step(&mut window);
     });
 }

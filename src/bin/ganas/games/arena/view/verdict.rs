@@ -14,7 +14,7 @@ use bevy::prelude::*;
 use bevy_egui::egui::{self, Button, RichText, ScrollArea, Ui};
 use ganas::{file::Source, prelude::*};
 
-use super::canvas;
+use crate::playground::canvas;
 use crate::{
     comparison::{Experiment, Seeds, Tally, ground, play},
     failure::Failure,

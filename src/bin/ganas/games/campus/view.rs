@@ -1,0 +1,67 @@
+//! The campus in the window: its mouse and its caption.
+
+mod painting;
+mod panel;
+
+use bevy::prelude::*;
+use ganas::prelude::*;
+
+use super::{Building, Upkeep, break_object, set_door};
+use crate::{
+    games::roster::{self, Person, Roster, view::SceneSystems},
+    playground::{MapMouse, Screen, ViewSchedule},
+};
+
+const KEYS: &[&str] = &[
+    "click: close a door, break an object, or inspect",
+    "right-click: inspect",
+    "P pause",
+    "R restart",
+    "C follow",
+    "wheel: zoom",
+    "right-drag: pan",
+];
+/// A click this many metres from a door or an object, along both axes, is a click on it.
+const REACH: f32 = 0.8;
+
+pub fn add_scene(app: &mut App) {
+    let draw = (use_mouse, painting::draw, panel::show, show_caption);
+    app.add_systems(ViewSchedule::Draw, draw.chain().in_set(SceneSystems));
+}
+
+fn use_mouse(
+    mut mouse: MapMouse,
+    mut commands: Commands,
+    building: Res<Building>,
+    mut editor: ResMut<Editor>,
+    people: Query<(Entity, &Transform), With<Person>>,
+    objects: Query<(Entity, &Transform), With<Upkeep>>,
+) {
+    let Some(point) = mouse.move_camera(&[MouseButton::Right, MouseButton::Middle]) else { return };
+    if !mouse.buttons.any_just_pressed([MouseButton::Left, MouseButton::Right]) {
+        return;
+    }
+
+    if mouse.buttons.just_pressed(MouseButton::Left) {
+        let is_clicked = |at: Vec2| (at - point).abs().max_element() <= REACH;
+        for (index, door) in building.doors.iter().enumerate() {
+            if door.cells.iter().any(|cell| is_clicked(Grid::centre(*cell).into())) {
+                let opens = !door.is_open;
+                commands.queue(move |world: &mut World| set_door(world, index, opens));
+                return;
+            }
+        }
+        if let Some((object, _)) = objects.iter().find(|(_, at)| is_clicked(at.translation.xy())) {
+            commands.queue(move |world: &mut World| break_object(world, object));
+            return;
+        }
+    }
+    let people = people.iter().map(|(person, at)| (person, at.translation.xy()));
+    if let Some((person, _)) = mouse.pick(point, people) {
+        editor.select(person);
+    }
+}
+
+fn show_caption(mut screen: Screen, roster: Res<Roster>, brains: Res<Brains>) {
+    screen.show_caption(roster::view::caption(&roster, &brains), KEYS);
+}

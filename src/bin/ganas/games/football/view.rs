@@ -1,0 +1,162 @@
+//! Football in the window.
+
+mod controls;
+mod overlay;
+mod painting;
+mod scoreboard;
+
+use std::time::Duration;
+
+use bevy::prelude::*;
+use bevy_egui::egui::{ComboBox, Ui};
+use ganas::{file::Diagnostics, prelude::*};
+
+use super::{
+    FootballMap, FootballPlugin, FootballRun, Match, TEAM_ENDING, TEAM_FOLDER, TEAMS, Team,
+    human::HumanPlayer,
+};
+use crate::{
+    files,
+    games::football,
+    maps,
+    playground::{self, GameView, Playground, ViewLayout, ViewSchedule},
+};
+
+/// The strip under the pitch holds only the keys.
+const KEYS_HEIGHT: f32 = 20.0;
+/// The editor starts on the home team's centre-forward, at this node.
+const FIRST_PLAYER: usize = 9;
+const FIRST_NODE: &str = "ball/shoot";
+
+/// Whether what the players think is drawn over the pitch.
+#[derive(Resource, Default)]
+struct ShowOverlay(bool);
+
+pub struct FootballView {
+    map: FootballMap,
+    seed: u64,
+}
+
+impl FootballView {
+    pub fn new(map: FootballMap, seed: u64) -> Self {
+        Self { map, seed }
+    }
+}
+
+impl GameView for FootballView {
+    fn map_name(&self) -> &str {
+        &self.map.name
+    }
+
+    fn build(&self, app: &mut App) {
+        let draw = (
+            controls::follow_ball,
+            controls::use_mouse,
+            painting::draw,
+            overlay::inspect_carrier.pipe(overlay::draw).run_if(|overlay: Res<ShowOverlay>| overlay.0),
+            scoreboard::draw,
+        );
+        app.add_plugins(FootballPlugin)
+            .init_resource::<ShowOverlay>()
+            .add_systems(ViewSchedule::Update, controls::use_keys)
+            .add_systems(ViewSchedule::Draw, draw.chain());
+    }
+
+    fn start(&self, world: &mut World) {
+        start_match(world, self.map.clone(), self.seed);
+        world.resource_mut::<Editor>().select_node(FIRST_NODE);
+    }
+
+    /// Keeps the teams that were chosen, and reads their files again.
+    fn restart(&self, world: &mut World) -> Result<(), Diagnostics> {
+        let mut map = FootballMap::read(&self.map.name, &maps::parse(&self.map.name)?)?;
+        for (team, chosen) in map.teams.iter_mut().zip(&world.resource::<FootballRun>().map.teams) {
+            *team =
+                Team { name: chosen.name.clone(), brain: chosen.brain.clone(), ..Team::open(&chosen.path)? };
+        }
+        start_match(world, map, self.seed);
+        Ok(())
+    }
+
+    fn despawn(&self, world: &mut World) {
+        let squads = world.resource::<FootballRun>().squads.clone();
+        for entity in [self.bots(world), squads].concat() {
+            world.despawn(entity);
+        }
+        // The brain that is set aside while a person plays would otherwise stay loaded.
+        world.remove_resource::<HumanPlayer>();
+    }
+
+    fn step(&self, world: &mut World) {
+        football::step(world);
+    }
+
+    fn elapsed(&self, world: &World) -> Duration {
+        world.resource::<FootballRun>().clock.elapsed()
+    }
+
+    fn bots(&self, world: &World) -> Vec<Entity> {
+        world.resource::<Match>().players.iter().map(|player| player.entity).collect()
+    }
+
+    fn brains(&self, world: &World) -> Vec<Handle<BrainFile>> {
+        world.resource::<FootballRun>().brains.clone()
+    }
+
+    fn layout(&self, _: &World) -> ViewLayout {
+        ViewLayout { map_size: painting::map_size(), side_panel_width: 0.0, caption_height: KEYS_HEIGHT }
+    }
+
+    fn show_controls(&self, ui: &mut Ui, world: &mut World) {
+        for (side, side_name) in TEAMS.into_iter().enumerate() {
+            let playing = &world.resource::<FootballRun>().map.teams[side].name;
+            if let Some(team) = team_menu(ui, side_name, playing) {
+                let mut map = world.resource::<FootballRun>().map.clone();
+                let outcome = map.swap_in(side_name, &team).map(|()| start_match(world, map, self.seed));
+                world.resource_mut::<Playground>().map_faults = outcome.err();
+            }
+        }
+        ui.checkbox(&mut world.resource_mut::<ShowOverlay>().0, "What they think").on_hover_text("I");
+    }
+
+    /// The brain of the home team's outfield players.
+    fn lesson_brain(&self, world: &World) -> Option<Handle<BrainFile>> {
+        let run = world.resource::<FootballRun>();
+        let is_home_brain = |brain: &&Handle<BrainFile>| {
+            brain.path().is_some_and(|path| path.to_string() == run.map.teams[0].brain)
+        };
+        run.brains.iter().find(is_home_brain).cloned()
+    }
+
+    fn shots_taken(&self, world: &World) -> usize {
+        world.resource::<Match>().journal.teams[0].shots.len()
+    }
+}
+
+/// Returns the team that the user has just chosen for a side.
+fn team_menu(ui: &mut Ui, side_name: &str, playing: &str) -> Option<String> {
+    let mut chosen = None;
+    ui.label(side_name);
+    ComboBox::from_id_salt(side_name).selected_text(playing).width(84.0).show_ui(ui, |ui| {
+        for name in files::names_in(TEAM_FOLDER, TEAM_ENDING) {
+            if ui.selectable_label(name == playing, &name).clicked() {
+                chosen = Some(name);
+            }
+        }
+    });
+    chosen
+}
+
+/// Starts a match, with the editor on the player of the same number as in the last.
+fn start_match(world: &mut World, map: FootballMap, seed: u64) {
+    let selected = selected_player(world).unwrap_or(FIRST_PLAYER);
+    playground::begin_run(world, map.step);
+    football::start_match(world, map, seed);
+    let entity = world.resource::<Match>().players[selected].entity;
+    world.resource_mut::<Editor>().select(entity);
+}
+
+fn selected_player(world: &World) -> Option<usize> {
+    let bot = world.resource::<Editor>().selected()?;
+    Some(world.get_resource::<Match>()?.player_of(bot)?.index)
+}

@@ -1,0 +1,89 @@
+//! Football's keys, its mouse, and the camera that follows the ball.
+
+use bevy::prelude::*;
+use ganas::prelude::*;
+
+use super::{
+    ShowOverlay,
+    painting::{map_to_pitch, pitch_to_map},
+};
+use crate::{
+    games::football::{
+        Match,
+        human::{self, HumanPlayer},
+    },
+    playground::{MapCamera, MapMouse, just_pressed},
+};
+
+/// While it follows the ball, the camera is this many times nearer than for the whole pitch.
+const CLOSE_UP: f32 = 1.9;
+/// The share of the way to the ball that the camera moves, for each second of the match.
+const FOLLOW_RATE: f32 = 2.5;
+
+pub fn use_keys(
+    mut commands: Commands,
+    keys: Res<ButtonInput<KeyCode>>,
+    human: Option<Res<HumanPlayer>>,
+    mut overlay: ResMut<ShowOverlay>,
+    mut camera: ResMut<MapCamera>,
+) {
+    let pressed = |key: KeyCode| just_pressed(&keys, key);
+    if pressed(KeyCode::KeyI) {
+        overlay.0 = !overlay.0;
+    }
+    if pressed(KeyCode::KeyC) {
+        camera.toggle_following();
+    }
+    if human.is_some() && (pressed(KeyCode::KeyA) || pressed(KeyCode::Escape)) {
+        commands.queue(human::give_back);
+    } else if pressed(KeyCode::KeyA) || pressed(KeyCode::Space) {
+        commands.queue(human::take_control);
+    }
+}
+
+pub fn use_mouse(
+    mut mouse: MapMouse,
+    game: Res<Match>,
+    human: Option<ResMut<HumanPlayer>>,
+    mut editor: ResMut<Editor>,
+) {
+    // While a person plays, the right button kicks.
+    let pan_buttons: &[MouseButton] =
+        if human.is_some() { &[MouseButton::Middle] } else { &[MouseButton::Middle, MouseButton::Right] };
+    let Some(point) = mouse.move_camera(pan_buttons) else { return };
+    let point = map_to_pitch(&game, point);
+    let is_click = mouse.buttons.just_pressed(MouseButton::Left);
+
+    if let Some(mut human) = human {
+        if is_click || mouse.buttons.pressed(MouseButton::Left) {
+            human.destination = Some(point);
+        }
+        if mouse.buttons.just_pressed(MouseButton::Right) {
+            human.kick_at = Some(point);
+        }
+    } else if is_click {
+        let players = game.players.iter().map(|player| (player.entity, player.at));
+        if let Some((player, _)) = mouse.pick(point, players) {
+            editor.select(player);
+        }
+    }
+}
+
+pub fn follow_ball(
+    game: Res<Match>,
+    real_time: Res<Time<Real>>,
+    time: Res<Time<Virtual>>,
+    mut camera: ResMut<MapCamera>,
+    mut last_centre: Local<Option<Vec2>>,
+) {
+    if !camera.is_following() {
+        *last_centre = None;
+        return;
+    }
+    let ball = pitch_to_map(&game, game.ball.at.xy());
+    let share = (FOLLOW_RATE * real_time.delta_secs() * time.relative_speed()).min(1.0);
+    let centre = last_centre.unwrap_or(ball).lerp(ball, share);
+    let scale = camera.whole_map_scale() * CLOSE_UP;
+    camera.look_at(centre, scale);
+    *last_centre = Some(centre);
+}

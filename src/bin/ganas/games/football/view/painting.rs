@@ -1,0 +1,197 @@
+//! Painting the pitch, the players and the ball.
+
+use bevy::prelude::*;
+use bevy_egui::egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, vec2};
+
+use crate::{
+    games::football::{
+        FootballRun, Match, Player, TEAM_SIZE,
+        human::HumanPlayer,
+        pitch::{BOX, HALF, POST, TEN_YARDS},
+    },
+    playground::{
+        MapCamera, Screen,
+        canvas::{BACKGROUND, TEXT, rgb},
+    },
+};
+
+/// The grass around the lines, in metres.
+const MARGIN: Vec2 = Vec2::new(4.0, 2.5);
+const STRIPES: u8 = 14;
+const GOAL_AREA: Vec2 = Vec2::new(5.5, 9.16);
+const GOAL_DEPTH: f32 = 2.0;
+const PENALTY_DISTANCE: f32 = 11.0;
+
+const DARK_GRASS: Color32 = Color32::from_rgb(38, 84, 52);
+const LIGHT_GRASS: Color32 = Color32::from_rgb(43, 93, 58);
+const CHALK: Color32 = Color32::from_rgb(176, 204, 184);
+/// The away team's colour, when its own is the home team's.
+const SPARE_COLOUR: Color32 = Color32::from_rgb(240, 130, 60);
+
+const WATCHING_KEYS: &[&str] = &[
+    "click: inspect",
+    "I what they think",
+    "C camera",
+    "A play yourself",
+    "P pause",
+    "R restart",
+    "wheel: zoom",
+    "F1 editor",
+];
+const PLAYING_KEYS: &[&str] = &[
+    "click: run there",
+    "right-click: pass, or shoot at the goal",
+    "Space: take the man nearest the ball",
+    "A or Escape: hand back",
+];
+
+/// The size of the pitch with the grass around it, in metres.
+pub fn map_size() -> Vec2 {
+    2.0 * (HALF + MARGIN)
+}
+
+/// The teams change ends at half-time. Only the picture does that: in the match, home always attacks +x.
+fn flip(game: &Match) -> f32 {
+    if game.half == 1 { 1.0 } else { -1.0 }
+}
+
+/// Converts a point that is measured from the centre spot to one that is measured from the picture's corner.
+pub fn pitch_to_map(game: &Match, at: Vec2) -> Vec2 {
+    at * flip(game) + HALF + MARGIN
+}
+
+pub fn map_to_pitch(game: &Match, at: Vec2) -> Vec2 {
+    (at - HALF - MARGIN) * flip(game)
+}
+
+/// The colours of the home team and the away team.
+pub fn team_colours(run: &FootballRun) -> [Color32; 2] {
+    let [home, away] = run.map.teams.each_ref().map(|team| rgb(team.colour));
+    [home, if away == home { SPARE_COLOUR } else { away }]
+}
+
+pub fn draw(mut screen: Screen, game: Res<Match>, run: Res<FootballRun>, human: Option<Res<HumanPlayer>>) {
+    let Some(canvas) = PitchCanvas::new(&mut screen, &game) else { return };
+    let colours = team_colours(&run);
+
+    canvas.pitch();
+    for player in &game.players {
+        canvas.player(player, colours[player.team]);
+        if screen.editor.selected() == Some(player.entity) {
+            let radius = canvas.player_radius() + 3.5;
+            canvas.painter.circle_stroke(canvas.position_of(player), radius, Stroke::new(1.5, TEXT));
+        }
+    }
+    if let Some(human) = &human {
+        canvas.human_markers(human);
+    }
+    canvas.ball();
+    screen.show_keys(if human.is_some() { PLAYING_KEYS } else { WATCHING_KEYS });
+}
+
+/// Paints on the pitch for one frame.
+pub struct PitchCanvas<'a> {
+    pub painter: Painter,
+    pub game: &'a Match,
+    camera: MapCamera,
+    step_fraction: f32,
+}
+
+impl<'a> PitchCanvas<'a> {
+    pub fn new(screen: &mut Screen, game: &'a Match) -> Option<Self> {
+        let painter = screen.map_painter()?;
+        Some(Self { painter, game, camera: *screen.camera, step_fraction: screen.step_fraction() })
+    }
+
+    pub fn to_screen(&self, point: Vec2) -> Pos2 {
+        self.camera.to_screen(pitch_to_map(self.game, point))
+    }
+
+    pub fn rect(&self, from: Vec2, to: Vec2) -> Rect {
+        Rect::from_two_pos(self.to_screen(from), self.to_screen(to))
+    }
+
+    /// Where a player is on screen, between the last two steps.
+    pub fn position_of(&self, player: &Player) -> Pos2 {
+        self.to_screen(player.was_at.lerp(player.at, self.step_fraction))
+    }
+
+    /// Players are drawn larger than life, so that they can be seen.
+    pub fn player_radius(&self) -> f32 {
+        (0.95 * self.camera.scale()).clamp(5.0, 13.0)
+    }
+
+    fn pitch(&self) {
+        let painter = &self.painter;
+        painter.rect_filled(self.camera.area(), 0, BACKGROUND);
+        painter.rect_filled(self.rect(-HALF - MARGIN, HALF + MARGIN), 0, DARK_GRASS);
+        let stripe_width = 2.0 * HALF.x / f32::from(STRIPES);
+        for stripe in (0..STRIPES).step_by(2) {
+            let left = f32::from(stripe) * stripe_width - HALF.x;
+            let area = self.rect(Vec2::new(left, -HALF.y), Vec2::new(left + stripe_width, HALF.y));
+            painter.rect_filled(area, 0, LIGHT_GRASS);
+        }
+
+        let chalk = Stroke::new(1.0, CHALK);
+        let halfway_line = [self.to_screen(Vec2::Y * HALF.y), self.to_screen(Vec2::NEG_Y * HALF.y)];
+        painter.rect_stroke(self.rect(-HALF, HALF), 0, chalk, StrokeKind::Middle);
+        painter.line_segment(halfway_line, chalk);
+        painter.circle_stroke(self.to_screen(Vec2::ZERO), TEN_YARDS * self.camera.scale(), chalk);
+        self.goal_end(1.0, chalk);
+        self.goal_end(-1.0, chalk);
+    }
+
+    /// Paints the goal and the markings at the end whose x has the sign of `end`.
+    fn goal_end(&self, end: f32, chalk: Stroke) {
+        let painter = &self.painter;
+        let from_goal_line = |depth: f32, half_width: f32| {
+            self.rect(Vec2::new(HALF.x - depth, -half_width) * end, Vec2::new(HALF.x, half_width) * end)
+        };
+        for area in [BOX, GOAL_AREA] {
+            painter.rect_stroke(from_goal_line(area.x, area.y), 0, chalk, StrokeKind::Middle);
+        }
+        let goal = from_goal_line(-GOAL_DEPTH, POST);
+        painter.rect(goal, 0, CHALK.gamma_multiply(0.3), Stroke::new(1.5, TEXT), StrokeKind::Middle);
+
+        let spot = self.to_screen(Vec2::X * (HALF.x - PENALTY_DISTANCE) * end);
+        let outside_box = self.rect(Vec2::new(HALF.x - BOX.x, -HALF.y) * end, Vec2::Y * HALF.y * end);
+        painter.circle_filled(spot, 1.5, CHALK);
+        painter.with_clip_rect(outside_box).circle_stroke(spot, TEN_YARDS * self.camera.scale(), chalk);
+    }
+
+    fn player(&self, player: &Player, colour: Color32) {
+        let centre = self.position_of(player);
+        let radius = self.player_radius();
+        let facing = (self.to_screen(player.at + player.facing) - self.to_screen(player.at)).normalized();
+        let fill = if player.is_keeper { colour.lerp_to_gamma(TEXT, 0.6) } else { colour };
+        self.painter.line_segment([centre, centre + facing * (radius + 2.5)], Stroke::new(2.5, BACKGROUND));
+        self.painter.circle(centre, radius, fill, Stroke::new(1.0, BACKGROUND));
+        if radius >= 7.0 {
+            let number = player.index % TEAM_SIZE + 1;
+            let font = FontId::proportional(1.3 * radius);
+            self.painter.text(centre, Align2::CENTER_CENTER, number, font, BACKGROUND);
+        }
+    }
+
+    /// Paints an arrow over the player whom a person controls, and a ring where he is running to.
+    fn human_markers(&self, human: &HumanPlayer) {
+        let tip = self.position_of(&self.game.players[human.player]) - vec2(0.0, self.player_radius() + 3.0);
+        let arrow = vec![tip, tip + vec2(-6.0, -10.0), tip + vec2(6.0, -10.0)];
+        self.painter.add(Shape::convex_polygon(arrow, TEXT, Stroke::NONE));
+        if let Some(destination) = human.destination {
+            self.painter.circle_stroke(self.to_screen(destination), 3.0, Stroke::new(1.0, TEXT));
+        }
+    }
+
+    /// A ball in the air is larger, and away from its shadow.
+    fn ball(&self) {
+        let ball = self.game.ball_was_at.lerp(self.game.ball.at, self.step_fraction);
+        let shadow = self.to_screen(ball.xy());
+        let radius = 0.5 * self.player_radius();
+        self.painter.circle_filled(shadow, radius, Color32::from_black_alpha(110));
+
+        let lifted = shadow - vec2(0.0, 0.6 * ball.z * self.camera.scale());
+        let outline = Stroke::new(1.0, BACKGROUND);
+        self.painter.circle(lifted, radius * (1.0 + 0.1 * ball.z), Color32::from_gray(250), outline);
+    }
+}
