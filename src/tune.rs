@@ -1,5 +1,5 @@
-//! Curves that tune themselves: [`fit`] moves them until [`Example`]s hold, and `Search`, with the feature `tune`,
-//! until a game goes better. Either gives a [`Revision`]: the same files, with some numbers changed.
+//! Tuning curves automatically. [`fit`] moves them until [`Example`]s hold, and `Search`, with the feature `tune`,
+//! moves them until a game goes better. Either gives a [`Revision`]: the same files, with some numbers changed.
 //!
 //! ```
 //! use ganas::{brain::Brain, file::Source, tune::{Example, Knobs, fit}};
@@ -10,7 +10,8 @@
 //! assert!(!examples[0].holds(&brain));
 //!
 //! let fitted = fit(&Knobs::of(&brain), &examples)?;
-//! assert!(fitted.unmet().is_empty() && examples[0].holds(fitted.revision().brain()));
+//! assert!(fitted.unmet().is_empty());
+//! assert!(examples[0].holds(fitted.revision().brain()));
 //! # Ok::<(), ganas::file::Diagnostics>(())
 //! ```
 
@@ -19,7 +20,9 @@ mod descent;
 mod example;
 mod example_table;
 mod fit;
+mod fitter;
 mod knobs;
+mod model;
 mod objective;
 mod part;
 mod renaming;
@@ -31,7 +34,7 @@ mod search;
 mod tests;
 
 pub use example::Example;
-pub(crate) use fit::fit_sparing;
+pub(crate) use fit::fit_preserving;
 pub use fit::{Fit, Unmet, fit};
 pub use knobs::Knobs;
 pub(crate) use renaming::{first_unknown_node, with_node_renamed};

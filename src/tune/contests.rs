@@ -1,6 +1,6 @@
 //! An example as the comparisons of values that would make it hold.
 //!
-//! Who takes part is settled by conditions, which fitting leaves alone, and so is worked out once.
+//! Conditions decide which nodes take part. Fitting never changes a condition, so this is worked out once.
 
 use super::{
     Example,
@@ -14,190 +14,238 @@ use crate::{
     },
 };
 
-/// A node on one candidate; or, with no node, a scope's threshold.
+/// One side of a comparison: a node on one candidate, or a scope's threshold.
 #[derive(Clone, Debug)]
-pub(super) struct Entry {
+pub(super) struct ContestEntry {
+    /// The node's index, or `None` for a threshold.
     pub node: Option<usize>,
-    /// Every input, as the node reads it.
+    /// The value of every input, as the node reads it.
     pub inputs: Vec<f32>,
-    /// The bot's own modifier; or the threshold.
+    /// The bot's own modifier for the node, or the threshold itself.
     pub offset: f32,
-    /// Counts against rivals, but not against the threshold.
+    /// A bonus that counts against other nodes, but not against the threshold.
     pub momentum: f32,
 }
 
-/// The best of `wanted` must be above each of `rivals`.
+impl ContestEntry {
+    fn threshold(scope: &Scope) -> Self {
+        Self { node: None, inputs: Vec::new(), offset: scope.threshold, momentum: 0.0 }
+    }
+
+    pub fn is_threshold(&self) -> bool {
+        self.node.is_none()
+    }
+
+    fn score(&self, node: &Node) -> f32 {
+        node.score.value(&|input| self.inputs[input])
+    }
+}
+
+/// A requirement that the best of `wanted` is above each of `rivals`.
 #[derive(Clone, Debug)]
 pub(super) struct Contest {
-    pub wanted: Vec<Entry>,
-    pub rivals: Vec<Entry>,
+    pub wanted: Vec<ContestEntry>,
+    pub rivals: Vec<ContestEntry>,
 }
 
-fn threshold(scope: &Scope) -> Entry {
-    Entry { node: None, inputs: Vec::new(), offset: scope.threshold, momentum: 0.0 }
-}
-
-struct Stager<'a> {
-    brain: &'a Brain,
-    inputs: Inputs,
-    state: RunState,
-    /// With the candidates that have been chosen so far.
-    seen: Vec<f32>,
+/// A node on one candidate, with what the scope below it inherits if it is chosen.
+#[derive(Clone)]
+struct NodeOption<'a> {
+    node: &'a Node,
+    entry: ContestEntry,
     target: Option<u64>,
     is_running: bool,
 }
 
-/// Or else why no curve could make it hold.
-pub(super) fn stage(brain: &Brain, example: &Example) -> Result<Vec<Contest>, String> {
+/// Walks from the root down to the expected node, and keeps what has been chosen on the way.
+struct ContestBuilder<'a> {
+    brain: &'a Brain,
+    inputs: Inputs,
+    state: RunState,
+    /// The value of every input, for the candidates that have been chosen so far.
+    input_values: Vec<f32>,
+    target: Option<u64>,
+    /// Whether every node that has been chosen so far was already running.
+    is_running: bool,
+}
+
+/// The contests that an example must win. The error says why no change to a curve could make it hold.
+pub(super) fn contests_for(brain: &Brain, example: &Example) -> Result<Vec<Contest>, String> {
     let inputs = example.inputs.extract(0, brain);
-    let seen = inputs.as_seen_by(0, None).collect();
+    let input_values = inputs.as_seen_by(0, None).collect();
     let state = example.state(brain);
-    let mut stager = Stager { brain, inputs, state, seen, target: None, is_running: true };
-    let Some(path) = &example.expect else {
-        let scope = &brain.0.scopes[0];
-        let present = stager.explain();
-        let rivals = brain.nodes_in(scope).flat_map(|node| stager.rival_entries(node, &present)).collect();
-        return Ok(vec![Contest { wanted: vec![threshold(scope)], rivals }]);
-    };
+    let mut builder = ContestBuilder { brain, inputs, state, input_values, target: None, is_running: true };
+    let Some(path) = &example.expect else { return Ok(vec![builder.idle_contest()]) };
+
     let expected = brain.node(path).ok_or_else(|| format!("there is no node {path}"))?;
     let mut contests = Vec::new();
     for node in path_to(brain, expected) {
-        contests.extend(stager.contests_of(node)?);
+        contests.extend(builder.contests_to_win(node)?);
     }
+
+    // A node with a scope wins only if something in that scope is eligible.
     let mut node = expected;
     while let Some(scope) = brain.child_scope(node) {
-        let (inner, contest) = stager.way_through(scope).ok_or_else(|| {
+        let child = builder.likeliest_in(scope).ok_or_else(|| {
             format!("all in the scope of {} are ruled out here, whatever they score", node.path())
         })?;
-        contests.push(contest);
-        node = inner;
+        builder.choose(&child);
+        node = child.node;
+        contests.push(Contest { wanted: vec![child.entry], rivals: vec![ContestEntry::threshold(scope)] });
     }
     Ok(contests)
 }
 
-impl<'a> Stager<'a> {
+impl<'a> ContestBuilder<'a> {
     fn explain(&self) -> Explanation {
         explain(&self.inputs, 0, &self.state, NOW)
     }
 
-    /// One for each candidate on which the node passes all but the threshold, with that one's key and whether it runs.
-    fn entries(&self, node: &Node) -> Vec<(Entry, Option<u64>, bool)> {
-        let modifier = self.state.personality().modifier_of(node.key);
-        let scope = self.brain.scope_of(node);
-        let rows: Vec<Option<(usize, usize)>> = match node.for_each {
-            Some(set) => self.inputs.rows(0, set).map(|row| Some((set, row))).collect(),
-            None => vec![None],
+    fn choose(&mut self, option: &NodeOption) {
+        self.input_values.clone_from(&option.entry.inputs);
+        self.target = option.target;
+        self.is_running = option.is_running;
+    }
+
+    /// A bot is idle if the root's threshold is above every node.
+    fn idle_contest(&self) -> Contest {
+        let root = &self.brain.0.scopes[0];
+        let current = self.explain();
+        let rivals = self.brain.nodes_in(root).flat_map(|node| self.rival_entries(node, &current)).collect();
+        Contest { wanted: vec![ContestEntry::threshold(root)], rivals }
+    }
+
+    /// An option for each candidate on which nothing but the threshold could rule the node out.
+    fn options(&self, node: &'a Node) -> Vec<NodeOption<'a>> {
+        let Some(set) = node.for_each else {
+            return Vec::from_iter(self.option(node, self.input_values.clone(), self.target));
         };
-        let entry = |candidate: Option<(usize, usize)>| {
-            let mut inputs = self.seen.clone();
-            for (position, input) in self.brain.inputs().iter().enumerate() {
-                if let Some((_, row)) = candidate.filter(|(set, _)| input.set == Some(*set)) {
-                    inputs[position] = self.inputs.values(position)[row];
+        let mut options = Vec::new();
+        for row in self.inputs.rows(0, set) {
+            let mut values = self.input_values.clone();
+            for (index, input) in self.brain.inputs().iter().enumerate() {
+                if input.set == Some(set) {
+                    values[index] = self.inputs.values(index)[row];
                 }
             }
-            let target = candidate.map(|(set, row)| self.inputs.key(set, row)).or(self.target);
-            let is_running = self.is_running && self.state.running_on(node) == Some(target);
-            let read = |input: usize| inputs[input];
-            let contestant =
-                Contestant { scope, node, target, state: &self.state, now: NOW, is_committed: false };
-            let truth = || node.gate(is_running).map_or(1.0, |gate| gate.truth(&read));
-            let eligibility = contestant.eligibility(truth, || node.score.value(&read));
-            let passes = matches!(eligibility, Ok(_) | Err(Exclusion::BelowThreshold { .. }));
-            let momentum = momentum_against_siblings(scope, is_running);
-            passes.then_some((
-                Entry { node: Some(node.index), inputs, offset: modifier, momentum },
-                target,
-                is_running,
-            ))
-        };
-        rows.into_iter().filter_map(entry).collect()
+            options.extend(self.option(node, values, Some(self.inputs.key(set, row))));
+        }
+        options
     }
 
-    /// A rival with nothing eligible in its scope gives way, however high it scores.
-    fn rival_entries(&self, rival: &Node, present: &Explanation) -> Vec<Entry> {
-        let entries = self.entries(rival).into_iter().map(|(entry, ..)| entry);
-        entries.filter(|_| present.verdict(rival) != Verdict::EmptyScope).collect()
-    }
-
-    fn contests_of(&mut self, node: &Node) -> Result<Vec<Contest>, String> {
+    fn option(&self, node: &'a Node, inputs: Vec<f32>, target: Option<u64>) -> Option<NodeOption<'a>> {
         let scope = self.brain.scope_of(node);
-        let present = self.explain();
-        let own = self.entries(node);
-        let value = |entry: &Entry| node.score.value(&|input| entry.inputs[input]) + entry.momentum;
-        let Some((best, target, is_running)) =
-            own.iter().max_by(|a, b| value(&a.0).total_cmp(&value(&b.0))).cloned()
-        else {
+        let is_running = self.is_running && self.state.running_on(node) == Some(target);
+        let read = |input: usize| inputs[input];
+        let contestant =
+            Contestant { scope, node, target, state: &self.state, now: NOW, is_committed: false };
+        let truth = || node.gate(is_running).map_or(1.0, |gate| gate.truth(&read));
+        let eligibility = contestant.eligibility(truth, || node.score.value(&read));
+        if !matches!(eligibility, Ok(_) | Err(Exclusion::BelowThreshold { .. })) {
+            return None;
+        }
+
+        let entry = ContestEntry {
+            node: Some(node.index),
+            inputs,
+            offset: self.state.personality().modifier_of(node.key),
+            momentum: momentum_against_siblings(scope, is_running),
+        };
+        Some(NodeOption { node, entry, target, is_running })
+    }
+
+    /// A rival with nothing eligible in its scope has no entries, since it loses however high it scores.
+    fn rival_entries(&self, rival: &'a Node, current: &Explanation) -> Vec<ContestEntry> {
+        if current.verdict(rival) == Verdict::EmptyScope {
+            return Vec::new();
+        }
+        self.options(rival).into_iter().map(|option| option.entry).collect()
+    }
+
+    /// The rule by which a scope picks now. A machine that is in no state yet starts at its first eligible state.
+    fn current_pick(&self, scope: &'a Scope) -> Pick {
+        let has_state = self.brain.nodes_in(scope).any(|state| self.state.is_in_state(state));
+        if scope.pick == Pick::Machine && !has_state { Pick::First } else { scope.pick }
+    }
+
+    /// The contests that make a node win in its scope. Its best option is then chosen.
+    fn contests_to_win(&mut self, node: &'a Node) -> Result<Vec<Contest>, String> {
+        let scope = self.brain.scope_of(node);
+        let current = self.explain();
+        let options = self.options(node);
+        let strength = |option: &NodeOption| option.entry.score(node) + option.entry.momentum;
+        let Some(best) = options.iter().max_by(|a, b| strength(a).total_cmp(&strength(b))) else {
             return Err(format!(
                 "{} is ruled out here, whatever it scores: {}",
                 node.path(),
                 self.obstacle(node)
             ));
         };
-        let has_a_state = self.brain.nodes_in(scope).any(|state| self.state.is_in_state(state));
-        // A machine that is in no state yet starts at the first that is eligible.
-        let pick = if scope.pick == Pick::Machine && !has_a_state { Pick::First } else { scope.pick };
-        if pick == Pick::Machine && present.verdict(node) == Verdict::Lost {
+        let pick = self.current_pick(scope);
+        if pick == Pick::Machine && current.verdict(node) == Verdict::Lost {
             return Err(format!("{} is a state, which only a transition leads to", node.path()));
         }
-        let mut equals = Vec::new();
-        let mut betters = Vec::new();
-        for rival in
-            self.brain.nodes_in(scope).filter(|rival| rival.index != node.index && rival.rank >= node.rank)
-        {
-            let entries = self.rival_entries(rival, &present);
+
+        // The node must outscore some rivals. Others win whenever they are eligible, so they must stay below the threshold.
+        let mut to_outscore = Vec::new();
+        let mut to_rule_out = Vec::new();
+        for rival in self.brain.nodes_in(scope) {
+            if rival.index == node.index || rival.rank < node.rank {
+                continue;
+            }
+            let entries = self.rival_entries(rival, &current);
+            if rival.rank > node.rank {
+                to_rule_out.extend(entries);
+                continue;
+            }
             match pick {
-                _ if rival.rank > node.rank => betters.extend(entries),
-                Pick::Best => equals.extend(entries),
+                Pick::Best => to_outscore.extend(entries),
                 // Only a lead of the whole band makes a draw certain.
                 Pick::Weighted { within } => {
-                    equals.extend(entries.into_iter().map(|entry| Entry { momentum: within, ..entry }))
+                    to_outscore
+                        .extend(entries.into_iter().map(|entry| ContestEntry { momentum: within, ..entry }));
                 }
-                Pick::First if rival.index < node.index => betters.extend(entries),
+                Pick::First if rival.index < node.index => to_rule_out.extend(entries),
                 Pick::First | Pick::Machine => {}
             }
         }
-        // What is below it is decided on one candidate, so that one must be the best.
-        let wanted: Vec<Entry> = if self.brain.child_scope(node).is_some() {
-            vec![best.clone()]
+        to_outscore.push(ContestEntry::threshold(scope));
+
+        self.choose(best);
+        // A scope below the node is decided on one candidate, so that one must be the best.
+        let wanted = if self.brain.child_scope(node).is_some() {
+            vec![best.entry.clone()]
         } else {
-            own.into_iter().map(|own| own.0).collect()
+            options.into_iter().map(|option| option.entry).collect()
         };
-        self.seen = best.inputs;
-        self.target = target;
-        self.is_running = is_running;
-        equals.push(threshold(scope));
-        let kept_down =
-            (!betters.is_empty()).then(|| Contest { wanted: vec![threshold(scope)], rivals: betters });
-        Ok([Contest { wanted, rivals: equals }].into_iter().chain(kept_down).collect())
+        let mut contests = vec![Contest { wanted, rivals: to_outscore }];
+        if !to_rule_out.is_empty() {
+            contests.push(Contest { wanted: vec![ContestEntry::threshold(scope)], rivals: to_rule_out });
+        }
+        Ok(contests)
     }
 
-    /// A scope wins only if something in it is eligible. This is the likeliest, with what that takes.
-    fn way_through(&mut self, scope: &'a Scope) -> Option<(&'a Node, Contest)> {
-        let entries = self
-            .brain
-            .nodes_in(scope)
-            .flat_map(|node| self.entries(node).into_iter().map(move |entry| (node, entry)));
-        let promise = |node: &Node, entry: &Entry| {
-            (
-                self.brain.child_scope(node).is_none(),
-                node.score.value(&|input| entry.inputs[input]) + node.modifier + entry.offset,
-            )
+    /// The option in a scope that is easiest to make eligible: a node with no scope of its own, and then the highest value.
+    fn likeliest_in(&self, scope: &'a Scope) -> Option<NodeOption<'a>> {
+        let rank = |option: &NodeOption| {
+            let is_leaf = self.brain.child_scope(option.node).is_none();
+            let value = option.entry.score(option.node) + option.node.modifier + option.entry.offset;
+            (is_leaf, value)
         };
-        let (node, (best, target, is_running)) =
-            entries.reduce(|a, b| if promise(b.0, &b.1.0) > promise(a.0, &a.1.0) { b } else { a })?;
-        self.seen = best.inputs.clone();
-        self.target = target;
-        self.is_running = is_running;
-        Some((node, Contest { wanted: vec![best], rivals: vec![threshold(scope)] }))
+        let options = self.brain.nodes_in(scope).flat_map(|node| self.options(node));
+        options.reduce(|best, next| if rank(&next) > rank(&best) { next } else { best })
     }
 
+    /// Says why a node has no options.
     fn obstacle(&self, node: &Node) -> String {
+        if !is_switched_on(node, &self.state) {
+            return "it is switched off".to_owned();
+        }
+        if node.for_each.is_some_and(|set| self.inputs.rows(0, set).is_empty()) {
+            return "it has no targets".to_owned();
+        }
         let name = |input: usize| self.brain.inputs()[input].name().to_owned();
         match node.gate(self.is_running && self.state.running_on(node).is_some()) {
-            _ if !is_switched_on(node, &self.state) => "it is switched off".to_owned(),
-            _ if node.for_each.is_some_and(|set| self.inputs.rows(0, set).is_empty()) => {
-                "it has no targets".to_owned()
-            }
             Some(gate) => format!("it can win only when {}", gate.describe(&name)),
             None => "an input that it reads has no value".to_owned(),
         }

@@ -1,100 +1,130 @@
-//! Ways of making an objective small.
+//! Minimising an objective: gradient descent, and a coarse search over the positions of keys.
 
 use super::{
-    objective::{Numbers, Objective},
-    part::Role,
+    model::Numbers,
+    objective::Objective,
+    part::{NumberRole, Part},
 };
 
-/// A key is tried at this many places across the input's range.
-const STOPS: u8 = 40;
+/// The input's range is divided into this many steps, and a key is tried at each.
+const KEY_STEPS: u8 = 40;
+/// Only this many keys of one curve are tried.
+const MAX_KEYS_TRIED: usize = 40;
+/// How often the line search shortens its step before it gives up.
+const MAX_BACKTRACKS: usize = 25;
+/// Descent stops after more rounds than this in a row that gain almost nothing.
+const MAX_STALLED_ROUNDS: usize = 10;
 
-fn flat(numbers: &Numbers) -> impl Iterator<Item = f64> {
+/// Some numbers, and the objective's value at them.
+struct Trial {
+    numbers: Numbers,
+    value: f64,
+}
+
+fn flatten(numbers: &Numbers) -> impl Iterator<Item = f64> {
     numbers.iter().flatten().map(|number| f64::from(*number))
 }
 
 impl Objective<'_> {
-    /// `change` gives each free number's movement.
+    fn trial(&self, numbers: Numbers) -> Trial {
+        Trial { value: self.value(&numbers), numbers }
+    }
+
+    /// Moves each number of each free part by `change(part, index)`, and then restores that part's constraints.
     fn moved(&self, from: &Numbers, change: impl Fn(usize, usize) -> f64) -> Numbers {
         let mut moved = from.clone();
-        for (position, own) in moved.iter_mut().enumerate().filter(|(position, _)| self.is_free[*position]) {
-            own.iter_mut().enumerate().for_each(|(number, value)| *value += change(position, number) as f32);
-            self.model.knobs.parts[position].repair(own);
+        for (part, own) in moved.iter_mut().enumerate().filter(|(part, _)| self.is_free[*part]) {
+            for (index, number) in own.iter_mut().enumerate() {
+                *number += change(part, index) as f32;
+            }
+            self.model.knobs.parts[part].constrain(own);
         }
         moved
     }
 
     /// Projected gradient descent with Nesterov's momentum, which is dropped whenever it leads uphill.
     pub fn descend(&self, start: Numbers, rounds: usize) -> Numbers {
-        let mut least = self.value(&start);
-        let mut best = start.clone();
-        let mut ahead = start;
-        let mut stride = 1e-3;
-        let mut run = 0.0;
-        let mut idle = 0;
+        let mut look_ahead = start.clone();
+        let mut best = self.trial(start);
+        let mut step_size = 1e-3;
+        let mut steps_since_restart = 0.0;
+        let mut stalled_rounds = 0;
         for _ in 0..rounds {
-            let (here, slopes) = self.gradient(&ahead);
-            let mut tries = (0..25).map(|_| {
-                let next = self.moved(&ahead, |part, number| -stride * slopes[part][number]);
-                let steps = flat(&next).zip(flat(&ahead)).map(|(a, b)| a - b).zip(slopes.iter().flatten());
-                let promised: f64 =
-                    steps.map(|(step, slope)| step * slope + step * step / (2.0 * stride)).sum();
-                let value = self.value(&next);
-                let is_kept = value <= here + promised;
-                stride *= if is_kept { 1.2 } else { 0.4 };
-                is_kept.then_some((value, next))
-            });
-            match tries.find_map(|kept| kept).filter(|(value, _)| *value < least) {
-                Some((value, next)) => {
-                    idle = if least - value < 1e-6 * least.abs() { idle + 1 } else { 0 };
-                    run += 1.0;
-                    ahead = self.moved(&next, |part, number| {
-                        run / (run + 3.0) * f64::from(next[part][number] - best[part][number])
-                    });
-                    least = value;
-                    best = next;
+            let next = self.line_search(&look_ahead, &mut step_size);
+            let Some(next) = next.filter(|next| next.value < best.value) else {
+                if steps_since_restart == 0.0 {
+                    break;
                 }
-                None if run == 0.0 => break,
-                None => (ahead, run) = (best.clone(), 0.0),
-            }
-            if idle > 10 {
+                look_ahead = best.numbers.clone();
+                steps_since_restart = 0.0;
+                continue;
+            };
+
+            let has_stalled = best.value - next.value < 1e-6 * best.value.abs();
+            stalled_rounds = if has_stalled { stalled_rounds + 1 } else { 0 };
+            steps_since_restart += 1.0;
+            let momentum = steps_since_restart / (steps_since_restart + 3.0);
+            look_ahead = self.moved(&next.numbers, |part, index| {
+                momentum * f64::from(next.numbers[part][index] - best.numbers[part][index])
+            });
+            best = next;
+            if stalled_rounds > MAX_STALLED_ROUNDS {
                 break;
             }
         }
-        best
+        best.numbers
     }
 
-    /// Slides the one key or step that helps most. Slopes cannot show this where a curve is level or jumps.
-    pub fn slide_a_key(&self, from: &Numbers) -> Option<Numbers> {
-        let parts = self.model.knobs.parts.iter().enumerate().filter(|(position, _)| self.is_free[*position]);
-        let keys = parts.flat_map(|(position, part)| {
-            let movable = part
-                .roles
-                .iter()
-                .enumerate()
-                .filter(|(_, role)| **role == Role::Position)
-                .take(usize::from(STOPS));
-            movable.map(move |(number, _)| (position, part, number))
-        });
-        let slid = keys.flat_map(|(position, part, number)| {
-            (0..=STOPS).map(move |stop| {
-                let mut numbers = from.clone();
-                let x = f32::from(stop) / f32::from(STOPS);
-                // Keys in its way are pushed along. Repairing does that for those after it.
-                for earlier in (0..=number).rev().take_while(|earlier| part.roles[*earlier] == Role::Position)
-                {
-                    let own = &mut numbers[position][earlier];
-                    *own = if earlier == number {
-                        x
-                    } else {
-                        own.min((x - 0.01 * (number - earlier) as f32).max(0.0))
-                    };
-                }
-                part.repair(&mut numbers[position]);
-                (self.value(&numbers), numbers)
-            })
-        });
-        slid.min_by(|a, b| a.0.total_cmp(&b.0))
-            .filter(|(value, _)| *value < self.value(from))
-            .map(|(_, numbers)| numbers)
+    /// Takes one step down the gradient, shortening `step_size` until the step gains what the gradient predicts.
+    fn line_search(&self, from: &Numbers, step_size: &mut f64) -> Option<Trial> {
+        let (start_value, gradient) = self.value_and_gradient(from);
+        for _ in 0..MAX_BACKTRACKS {
+            let size = *step_size;
+            let next = self.trial(self.moved(from, |part, index| -size * gradient[part][index]));
+            let steps = flatten(&next.numbers).zip(flatten(from)).map(|(new, old)| new - old);
+            let slopes = gradient.iter().flatten();
+            let predicted: f64 =
+                steps.zip(slopes).map(|(step, slope)| step * slope + step * step / (2.0 * size)).sum();
+            if next.value <= start_value + predicted {
+                *step_size *= 1.2;
+                return Some(next);
+            }
+            *step_size *= 0.4;
+        }
+        None
     }
+
+    /// Moves sideways the one key or step that helps most, if any does.
+    /// The gradient cannot find such a move where a curve is level or jumps.
+    pub fn slide_best_key(&self, from: &Numbers) -> Option<Numbers> {
+        let mut best: Option<Trial> = None;
+        for (part_index, part) in self.model.knobs.parts.iter().enumerate() {
+            if !self.is_free[part_index] {
+                continue;
+            }
+            let positions = (0..part.roles.len()).filter(|index| part.roles[*index] == NumberRole::Position);
+            for index in positions.take(MAX_KEYS_TRIED) {
+                for step in 0..=KEY_STEPS {
+                    let mut numbers = from.clone();
+                    slide_key(part, &mut numbers[part_index], index, f32::from(step) / f32::from(KEY_STEPS));
+                    let trial = self.trial(numbers);
+                    if best.as_ref().is_none_or(|best| trial.value.total_cmp(&best.value).is_lt()) {
+                        best = Some(trial);
+                    }
+                }
+            }
+        }
+        best.filter(|best| best.value < self.value(from)).map(|best| best.numbers)
+    }
+}
+
+/// Moves the position at `index` to `x`, and pushes along the keys that are in its way.
+fn slide_key(part: &Part, numbers: &mut [f32], index: usize, x: f32) {
+    numbers[index] = x;
+    for earlier in (0..index).rev().take_while(|earlier| part.roles[*earlier] == NumberRole::Position) {
+        let limit = (x - 0.01 * (index - earlier) as f32).max(0.0);
+        numbers[earlier] = numbers[earlier].min(limit);
+    }
+    // This pushes along the later keys.
+    part.constrain(numbers);
 }

@@ -5,26 +5,23 @@
 
 use super::{
     Example, Knobs, Revision,
-    contests::{Contest, stage},
+    contests::contests_for,
     example::RunningNode,
-    objective::{Loss, Model, Numbers, Objective},
+    fitter::{Fitter, MARGIN},
+    model::{Numbers, ScoreModel},
 };
-use crate::file::Diagnostics;
+use crate::{brain::Brain, file::Diagnostics};
 
-/// Up to this many examples are corrections.
-const FEW: usize = 30;
-/// Of more than this many, an even sample is fitted to.
-const MOST_FITTED: usize = 4000;
-/// Finding what an example conflicts with takes several fits, so it is done for the first few.
-const MOST_DIAGNOSED: usize = 10;
-/// The lead that a corrected node gets, so that the correction outlasts rounding and holds nearby too.
-const MARGIN: f64 = 0.02;
-/// From hot to cold, so that the fit first gets the broad shape right.
-const TEMPERATURES: [f64; 4] = [0.16, 0.08, 0.04, 0.02];
-/// The weight of change against the examples' surprise.
-const CAUTION: f64 = 10.0;
+/// Up to this many examples are treated as corrections.
+const MAX_CORRECTIONS: usize = 30;
+/// With more examples than this, an evenly spaced sample of them is fitted.
+const MAX_FITTED: usize = 4000;
+/// Finding what an example conflicts with takes several fits, so it is done only for this many.
+const MAX_DIAGNOSED: usize = 10;
+/// How many of the most similar examples are searched for a conflict.
+const MAX_CONFLICTS: usize = 8;
 
-/// What came of [`fit`].
+/// The result of [`fit`].
 #[derive(Clone, Debug)]
 pub struct Fit {
     revision: Revision,
@@ -45,19 +42,19 @@ impl Fit {
         &self.revision
     }
 
-    /// In the order of the examples.
+    /// The examples that still do not hold, in their order.
     pub fn unmet(&self) -> &[Unmet] {
         &self.unmet
     }
 }
 
 impl Unmet {
-    /// Its position among the examples.
+    /// The position of this example among those that were given.
     pub fn example(&self) -> usize {
         self.example
     }
 
-    /// The positions of examples that hold, and that it was not found to hold together with.
+    /// The positions of the examples that it conflicts with. They hold, and no fit was found in which it does too.
     pub fn conflicts(&self) -> &[usize] {
         &self.conflicts
     }
@@ -72,249 +69,170 @@ impl Unmet {
 ///
 /// A curve that only rose, or only fell, still does. Of a few examples that cannot all hold, the earlier are kept.
 pub fn fit(knobs: &Knobs, examples: &[Example]) -> Result<Fit, Diagnostics> {
-    let model = Model::new(knobs);
-    let brain = knobs.brain();
-    let staged: Vec<Result<Vec<Contest>, String>> =
-        examples.iter().map(|example| stage(brain, example)).collect();
-    let possible: Vec<usize> = (0..examples.len()).filter(|example| staged[*example].is_ok()).collect();
-    let fitter = Fitter { model: &model, staged: &staged, original: knobs.numbers() };
-    let numbers = match possible.len() {
-        _ if possible.iter().all(|example| examples[*example].holds(brain)) => knobs.numbers(),
-        0..=FEW => fitter.correct_in_order(&possible),
-        count => {
-            fitter.learn(&possible.iter().copied().step_by(count.div_ceil(MOST_FITTED)).collect::<Vec<_>>())
-        }
-    };
+    let model = ScoreModel::new(knobs);
+    let fitter = Fitter::new(&model, examples);
+    let possible: Vec<usize> =
+        (0..examples.len()).filter(|index| fitter.obstacle(*index).is_none()).collect();
+    let are_corrections = possible.len() <= MAX_CORRECTIONS;
 
-    // People read these numbers, so they get no more decimals than the examples need.
-    let mut revisions = Vec::new();
-    for decimals in [2, 3, 4] {
-        let revision = Revision::new(knobs, &numbers, decimals)?;
-        revisions.push((
-            examples.iter().map(|example| example.holds(revision.brain())).collect::<Vec<bool>>(),
-            revision,
-        ));
+    let numbers = if possible.iter().all(|index| examples[*index].holds(knobs.brain())) {
+        knobs.numbers()
+    } else if are_corrections {
+        fitter.correct_in_order(&possible)
+    } else {
+        let sample: Vec<usize> =
+            possible.iter().copied().step_by(possible.len().div_ceil(MAX_FITTED)).collect();
+        fitter.learn(&sample)
+    };
+    let rounded = Rounded::best(knobs, &numbers, examples, if are_corrections { 2 } else { 3 })?;
+
+    let mut unmet = Vec::new();
+    for index in (0..examples.len()).filter(|index| !rounded.holds[*index]) {
+        let finds_conflicts = unmet.len() < MAX_DIAGNOSED;
+        unmet.push(diagnose(&fitter, examples, index, &rounded.holds, finds_conflicts));
     }
-    let misses = |holding: &[bool]| holding.iter().filter(|holds| !**holds).count();
-    let fewest = revisions
-        .iter()
-        .enumerate()
-        .skip(usize::from(possible.len() > FEW))
-        .min_by_key(|(_, (holding, _))| misses(holding));
-    let (holding, revision) = revisions.swap_remove(fewest.map_or(0, |(position, _)| position));
-    let missed = (0..examples.len()).filter(|example| !holding[*example]).enumerate();
-    let unmet = missed
-        .map(|(count, example)| fitter.diagnose(example, examples, &holding, count < MOST_DIAGNOSED))
-        .collect();
-    Ok(Fit { revision, unmet })
+    Ok(Fit { revision: rounded.revision, unmet })
 }
 
-/// As [`fit`], but the last example does not reach further than it must into what the bot was seen to do.
+/// A revision with rounded numbers.
+struct Rounded {
+    revision: Revision,
+    /// Whether each example holds in it.
+    holds: Vec<bool>,
+}
+
+impl Rounded {
+    /// People read these numbers, so they get no more decimals than the examples need.
+    fn best(
+        knobs: &Knobs,
+        numbers: &Numbers,
+        examples: &[Example],
+        min_decimals: i32,
+    ) -> Result<Self, Diagnostics> {
+        const MAX_DECIMALS: i32 = 4;
+        let with_decimals = |decimals: i32| -> Result<Self, Diagnostics> {
+            let revision = Revision::new(knobs, numbers, decimals)?;
+            let holds = examples.iter().map(|example| example.holds(revision.brain())).collect();
+            Ok(Self { revision, holds })
+        };
+        let mut best = with_decimals(min_decimals)?;
+        for decimals in min_decimals + 1..=MAX_DECIMALS {
+            let finer = with_decimals(decimals)?;
+            if finer.misses() < best.misses() {
+                best = finer;
+            }
+        }
+        Ok(best)
+    }
+
+    fn misses(&self) -> usize {
+        self.holds.iter().filter(|holds| !**holds).count()
+    }
+}
+
+/// Says why the example at `index` does not hold.
+fn diagnose(
+    fitter: &Fitter,
+    examples: &[Example],
+    index: usize,
+    holds: &[bool],
+    finds_conflicts: bool,
+) -> Unmet {
+    const OUTWEIGHED: &str = "the fit that suits the others best misses it";
+    let unmet = |reason: &str| Unmet { example: index, conflicts: Vec::new(), reason: reason.to_owned() };
+    if let Some(obstacle) = fitter.obstacle(index) {
+        return unmet(obstacle);
+    }
+    if !finds_conflicts {
+        return unmet(OUTWEIGHED);
+    }
+    if fitter.correct(&[index]).is_none() {
+        return unmet("no change to what is unlocked makes it hold, with each curve still going its way");
+    }
+
+    // The likeliest conflicts are the nearest examples that expect another node.
+    let example = &examples[index];
+    let mut conflicts: Vec<usize> = (0..examples.len()).filter(|other| holds[*other]).collect();
+    conflicts.sort_by_cached_key(|other| {
+        let other = &examples[*other];
+        (other.expect == example.expect, other.distance(example).to_bits())
+    });
+    conflicts.truncate(MAX_CONFLICTS);
+    let conflicts_with = |others: &[usize]| fitter.correct(&[others, &[index]].concat()).is_none();
+    if !conflicts_with(&conflicts) {
+        return unmet(OUTWEIGHED);
+    }
+
+    // Keep only those without which the conflict would go away.
+    for position in (0..conflicts.len()).rev() {
+        let dropped = conflicts.remove(position);
+        if !conflicts_with(&conflicts) {
+            conflicts.insert(position, dropped);
+        }
+    }
+    conflicts.sort_unstable();
+    Unmet { conflicts, ..unmet("it cannot hold together with") }
+}
+
+/// Like [`fit`], but the last example overturns no more of the bot's recorded decisions than it must.
 ///
 /// The least change to a curve's height is often a long shallow one, which turns "heal at 75" into "always heal".
-/// So of the recorded decisions that it would overturn, the one that was furthest from the lesson is kept, if it can be.
-pub(crate) fn fit_sparing(
+/// So of the recorded decisions that a plain fit overturns, the one furthest from the new example is kept, if it can be.
+pub(crate) fn fit_preserving(
     knobs: &Knobs,
     examples: &[Example],
     recorded: &[Example],
 ) -> Result<Fit, Diagnostics> {
     let plain = fit(knobs, examples)?;
-    let model = Model::new(knobs);
-    let brain = knobs.brain();
-    let Some(lesson) = examples.last().filter(|_| examples.len() < FEW) else { return Ok(plain) };
-    let curves = model.curves(&knobs.numbers());
-    let lead_at = |moment: &Example| {
-        let contests = stage(brain, &Example { expect: lesson.expect.clone(), ..moment.clone() }).ok()?;
-        Some(model.least_lead(&contests, &curves))
+    let Some(newest) = examples.last().filter(|_| examples.len() < MAX_CORRECTIONS) else { return Ok(plain) };
+    let Some(furthest) = furthest_overturned(knobs, newest, recorded, plain.revision.brain()) else {
+        return Ok(plain);
     };
-    let overturned =
-        recorded.iter().filter(|moment| moment.holds(brain) && !moment.holds(plain.revision.brain()));
-    let furthest = overturned
-        .filter_map(|moment| Some((moment, lead_at(moment)?)))
-        .min_by(|a, b| a.1.total_cmp(&b.1))
-        .filter(|(_, lead)| lead_at(lesson).is_some_and(|own| *lead < own - 2.0 * MARGIN));
-    let Some((kept, _)) = furthest else { return Ok(plain) };
-    // It must not hang on its momentum, or the taught node would take over there as soon as it had once won.
-    let handicaps =
-        [lesson.expect.clone().map(|taught| RunningNode { path: taught, targets: Vec::new() }), None];
-    let mut handicapped = handicaps.into_iter().map(|running| Example { running, ..kept.clone() });
-    let kept = handicapped.find(|kept| kept.holds(brain)).unwrap_or_else(|| kept.clone());
-    // A proposal is easier to judge if that is done by reshaping what was to change anyway.
+    let mut examples = examples.to_vec();
+    examples.push(without_own_momentum(furthest, newest, knobs.brain()));
+
+    // A proposal is easier to judge if it changes only the parts that the plain fit changed.
     let mut same_parts = knobs.clone();
     for part in &mut same_parts.parts {
         let mut changed = plain.revision.changes().iter().map(|change| &change.part);
         part.is_locked = !changed.any(|other| other.kind == part.kind && other.place.is(&part.place));
     }
-    let unmet = |fit: &Fit| fit.unmet.iter().map(Unmet::example).collect::<Vec<_>>();
     for knobs in [&same_parts, knobs] {
-        let sparing = fit(knobs, &[examples, std::slice::from_ref(&kept)].concat())?;
-        if unmet(&sparing) == unmet(&plain) {
-            return Ok(Fit { unmet: plain.unmet, ..sparing });
+        let preserving = fit(knobs, &examples)?;
+        if preserving.unmet.iter().map(Unmet::example).eq(plain.unmet.iter().map(Unmet::example)) {
+            return Ok(Fit { revision: preserving.revision, unmet: plain.unmet });
         }
     }
     Ok(plain)
 }
 
-struct Fitter<'a> {
-    model: &'a Model<'a>,
-    staged: &'a [Result<Vec<Contest>, String>],
-    original: Numbers,
+/// Of the recorded decisions that `fitted` overturns, the one in which the new example's node was furthest from winning.
+/// There is none unless it was clearly further from winning there than in the new example itself.
+fn furthest_overturned<'a>(
+    knobs: &Knobs,
+    newest: &Example,
+    recorded: &'a [Example],
+    fitted: &Brain,
+) -> Option<&'a Example> {
+    let brain = knobs.brain();
+    let model = ScoreModel::new(knobs);
+    let curves = model.curves(&knobs.numbers());
+    let lead_at = |moment: &Example| {
+        let relabelled = Example { expect: newest.expect.clone(), ..moment.clone() };
+        Some(model.least_lead(&contests_for(brain, &relabelled).ok()?, &curves))
+    };
+
+    let overturned = recorded.iter().filter(|moment| moment.holds(brain) && !moment.holds(fitted));
+    let with_leads = overturned.filter_map(|moment| Some((moment, lead_at(moment)?)));
+    let (furthest, lead) = with_leads.min_by(|(_, a), (_, b)| a.total_cmp(b))?;
+    (lead < lead_at(newest)? - 2.0 * MARGIN).then_some(furthest)
 }
 
-impl<'a> Fitter<'a> {
-    fn objective(&self, examples: &[usize], loss: Loss, anchor: &Numbers, caution: f64) -> Objective<'a> {
-        let contests: Vec<&[Contest]> =
-            examples.iter().filter_map(|example| self.staged[*example].as_deref().ok()).collect();
-        Objective::new(self.model, &contests, loss, anchor, caution)
-    }
-
-    fn misses(&self, examples: &[usize], numbers: &Numbers) -> usize {
-        let curves = self.model.curves(numbers);
-        let staged = examples.iter().filter_map(|example| self.staged[*example].as_ref().ok());
-        staged.filter(|contests| self.model.least_lead(contests, &curves) <= 0.0).count()
-    }
-
-    /// Change is made ever cheaper, until the examples hold. `None` if they never do.
-    fn enforce(
-        &self,
-        examples: &[usize],
-        objective: &mut Objective,
-        mut numbers: Numbers,
-    ) -> Option<Numbers> {
-        for caution in [3e-2, 3e-3, 1e-4, 1e-6] {
-            objective.caution = caution;
-            numbers = objective.descend(numbers, 300);
-            if caution < 1e-2 && self.misses(examples, &numbers) == 0 {
-                return Some(numbers);
-            }
-        }
-        None
-    }
-
-    /// The smallest change that is found: with keys kept in their places or slid, and then with its lesser parts left out.
-    fn correct(&self, examples: &[usize]) -> Option<Numbers> {
-        let mut objective = self.objective(examples, Loss::Margin { margin: MARGIN }, &self.original, 3e-2);
-        let in_place =
-            self.enforce(examples, &mut objective, self.original.clone()).map(|numbers| (numbers, false));
-        objective.moves_keys = true;
-        objective.caution = 3e-2;
-        let slid = objective.slide_a_key(&self.original).unwrap_or_else(|| self.original.clone());
-        let slid = self.enforce(examples, &mut objective, slid).map(|numbers| (numbers, true));
-        let sizes = |objective: &Objective, numbers: &Numbers| -> Vec<f64> {
-            let curves = self.model.curves(numbers);
-            (0..numbers.len())
-                .map(|part| objective.change_of(part, &numbers[part], &curves[part], |_, _| {}))
-                .collect()
-        };
-        // Heights alone are easier to follow, so sliding must be clearly better.
-        let size = |(numbers, is_slid): &(Numbers, bool)| {
-            sizes(&objective, numbers).iter().sum::<f64>() * if *is_slid { 2.0 } else { 1.0 }
-        };
-        let (mut best, moves_keys) =
-            in_place.into_iter().chain(slid).min_by(|a, b| size(a).total_cmp(&size(b)))?;
-
-        let parts = sizes(&objective, &best);
-        let largest = parts.iter().copied().fold(0.0, f64::max);
-        let total = parts.iter().sum::<f64>();
-        objective.moves_keys = moves_keys;
-        for share in [0.15, 0.99] {
-            objective
-                .is_free
-                .iter_mut()
-                .zip(&parts)
-                .for_each(|(is_free, size)| *is_free &= *size >= share * largest);
-            let start = (0..best.len())
-                .map(|part| if objective.is_free[part] { &best } else { &self.original }[part].clone())
-                .collect();
-            let fewer = self.enforce(examples, &mut objective, start);
-            best = fewer
-                .filter(|fewer| sizes(&objective, fewer).iter().sum::<f64>() <= 3.0 * total)
-                .unwrap_or(best);
-        }
-        Some(best)
-    }
-
-    fn correct_in_order(&self, examples: &[usize]) -> Numbers {
-        self.correct(examples).unwrap_or_else(|| {
-            let mut kept = Vec::new();
-            let mut numbers = self.original.clone();
-            for &example in examples {
-                kept.push(example);
-                if self.misses(&kept, &numbers) > 0 {
-                    match self.correct(&kept) {
-                        Some(corrected) => numbers = corrected,
-                        None => _ = kept.pop(),
-                    }
-                }
-            }
-            numbers
-        })
-    }
-
-    fn learn(&self, examples: &[usize]) -> Numbers {
-        let at = |temperature: f64| {
-            self.objective(examples, Loss::Likelihood { temperature }, &self.original, CAUTION)
-        };
-        let cool = |start: Numbers| {
-            TEMPERATURES.into_iter().fold(start, |numbers, temperature| at(temperature).descend(numbers, 200))
-        };
-        let in_place = cool(self.original.clone());
-        let mut objective = at(TEMPERATURES[TEMPERATURES.len() - 1]);
-        objective.moves_keys = true;
-        let mut slid = objective.descend(in_place.clone(), 200);
-        for _ in 0..4 {
-            let Some(further) =
-                (self.misses(examples, &slid) > 0).then(|| objective.slide_a_key(&slid)).flatten()
-            else {
-                break;
-            };
-            slid = objective.descend(further, 200);
-        }
-        // Each freed number would explain about this much of mere noise.
-        let freed =
-            slid.iter().flatten().zip(in_place.iter().flatten()).filter(|(a, b)| a != b).count() as f64 / 2.0;
-        let is_better = objective.value(&slid) + freed < objective.value(&in_place);
-        let best = if is_better { slid } else { in_place };
-
-        let mut polish = self.objective(examples, Loss::Margin { margin: 0.002 }, &best, 0.0);
-        polish.moves_keys = is_better;
-        let is_worth_trying = (1..=examples.len() / 20 + 1).contains(&self.misses(examples, &best));
-        is_worth_trying.then(|| self.enforce(examples, &mut polish, best.clone())).flatten().unwrap_or(best)
-    }
-
-    fn diagnose(&self, example: usize, examples: &[Example], holding: &[bool], is_thorough: bool) -> Unmet {
-        let unmet =
-            |reason: &str, conflicts: Vec<usize>| Unmet { example, conflicts, reason: reason.to_owned() };
-        if let Err(reason) = &self.staged[example] {
-            return unmet(reason, Vec::new());
-        } else if !is_thorough {
-            return unmet("the fit that suits the others best misses it", Vec::new());
-        } else if self.correct(&[example]).is_none() {
-            return unmet(
-                "no change to what is unlocked makes it hold, with each curve still going its way",
-                Vec::new(),
-            );
-        }
-        let mut others: Vec<usize> = (0..examples.len()).filter(|other| holding[*other]).collect();
-        let unlikeness = |other: &usize| {
-            (
-                examples[*other].expect == examples[example].expect,
-                examples[*other].distance(&examples[example]).to_bits(),
-            )
-        };
-        others.sort_by_cached_key(unlikeness);
-        others.truncate(8);
-        let clashes = |others: &[usize]| self.correct(&[others, &[example]].concat()).is_none();
-        if !clashes(&others) {
-            return unmet("the fit that suits the others best misses it", Vec::new());
-        }
-        for position in (0..others.len()).rev() {
-            let dropped = others.remove(position);
-            if !clashes(&others) {
-                others.insert(position, dropped);
-            }
-        }
-        others.sort_unstable();
-        unmet("it cannot hold together with", others)
-    }
+/// The strictest form of a recorded decision that still holds: with the new example's node running, or else with none.
+///
+/// If the decision relied on its own momentum, the new example's node would take over there once it had won.
+fn without_own_momentum(recorded: &Example, newest: &Example, brain: &Brain) -> Example {
+    let rival = newest.expect.clone().map(|path| RunningNode { path, targets: Vec::new() });
+    let mut stricter = [rival, None].into_iter().map(|running| Example { running, ..recorded.clone() });
+    stricter.find(|example| example.holds(brain)).unwrap_or_else(|| recorded.clone())
 }

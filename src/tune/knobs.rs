@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::part::{Kind, Part, flat};
+use super::part::{Part, PartKind, PartUser, flat_curve};
 use crate::{
     brain::{Brain, Node},
     curve::ResponseCurve,
@@ -18,94 +18,108 @@ use crate::{
 pub struct Knobs {
     pub(crate) brain: Brain,
     pub(crate) parts: Vec<Part>,
-    positions: HashMap<(String, usize), usize>,
-    /// From a node's position to its modifier's.
+    /// The index of the part for each curve and constant, by where it is written.
+    parts_by_place: HashMap<PlaceKey, usize>,
+    /// The index of the part for each node's modifier, by the node's index.
     pub(super) modifiers: HashMap<usize, usize>,
 }
 
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+struct PlaceKey {
+    path: String,
+    offset: usize,
+}
+
+impl PlaceKey {
+    fn of(place: &Place) -> Self {
+        Self { path: place.source.path().to_owned(), offset: place.span.start }
+    }
+}
+
 impl Knobs {
-    /// All that its files leave unlocked.
+    /// The knobs of a brain, with only those locked that its files lock.
     pub fn of(brain: &Brain) -> Self {
         let mut knobs = Self {
             brain: brain.clone(),
             parts: Vec::new(),
-            positions: HashMap::new(),
+            parts_by_place: HashMap::new(),
             modifiers: HashMap::new(),
         };
         for node in brain.nodes() {
             for leaf in node.score.leaves() {
-                match leaf {
-                    Score::Curve(term) => {
-                        let part = knobs.add(
-                            Kind::Curve,
-                            &term.source.place,
-                            &term.source.curve,
-                            node,
-                            Some(term.input),
-                        );
-                        part.is_locked |= term.source.locked;
-                        part.file = term
-                            .source
-                            .about
-                            .as_ref()
-                            .map(|_| short_name(part.place.source.path()).to_owned());
-                    }
-                    Score::Constant(constant, Some(place)) => {
-                        _ = knobs.add(Kind::Constant, place, &flat(*constant), node, None)
-                    }
-                    _ => {}
-                }
+                knobs.add_score(leaf, node);
             }
-            // A node with no score has no value to speak of.
-            if let Some(record) =
-                node.written.last().filter(|_| !matches!(node.score, Score::Constant(_, None)))
-            {
+            // A constant that is written nowhere stands for a missing score, which leaves no value to modify.
+            let has_score = !matches!(node.score, Score::Constant(_, None));
+            if has_score && let Some(record) = node.written.last() {
                 knobs.add_modifier(&record.place, node);
             }
         }
         knobs
     }
 
+    fn add_score(&mut self, leaf: &Score, node: &Node) {
+        match leaf {
+            Score::Curve(term) => {
+                let source = &term.source;
+                let part =
+                    self.use_part(PartKind::Curve, &source.place, &source.curve, node, Some(term.input));
+                part.is_locked |= source.locked;
+                let has_own_file = source.about.is_some();
+                part.file = has_own_file.then(|| short_name(part.place.source.path()).to_owned());
+            }
+            Score::Constant(constant, Some(place)) => {
+                self.use_part(PartKind::Constant, place, &flat_curve(*constant), node, None);
+            }
+            Score::Constant(_, None) | Score::Combined(..) => {}
+        }
+    }
+
     fn add_modifier(&mut self, record: &Place, node: &Node) {
-        let mut part = Part::new(Kind::Modifier, record, flat(node.modifier));
-        part.users.push((node.index, None));
+        let mut part = Part::new(PartKind::Modifier, record, flat_curve(node.modifier));
+        part.users.push(PartUser { node: node.index, input: None });
         part.is_locked = self.brain.lineage(node).any(|above| above.locked);
         self.modifiers.insert(node.index, self.parts.len());
         self.parts.push(part);
     }
 
-    /// Locks the curves and constants that another brain has too, and has locked.
-    pub(crate) fn lock_as_in(&mut self, other: &Brain) {
-        for locked in
-            Self::of(other).parts.iter().filter(|part| part.is_locked && part.kind != Kind::Modifier)
-        {
-            self.position(&locked.place).into_iter().for_each(|own| self.parts[own].is_locked = true);
-        }
-    }
-
-    fn add(
+    /// Records that a node uses the part at a place, and adds that part if it is new.
+    fn use_part(
         &mut self,
-        kind: Kind,
+        kind: PartKind,
         place: &Place,
         curve: &ResponseCurve,
         node: &Node,
         input: Option<usize>,
     ) -> &mut Part {
-        let position =
-            *self.positions.entry((place.source.path().to_owned(), place.span.start)).or_insert_with(|| {
-                self.parts.push(Part::new(kind, place, curve.clone()));
-                self.parts.len() - 1
-            });
-        let part = &mut self.parts[position];
-        part.users.push((node.index, input));
+        let index = *self.parts_by_place.entry(PlaceKey::of(place)).or_insert_with(|| {
+            self.parts.push(Part::new(kind, place, curve.clone()));
+            self.parts.len() - 1
+        });
+        let part = &mut self.parts[index];
+        part.users.push(PartUser { node: node.index, input });
         part.is_locked |= self.brain.lineage(node).any(|above| above.locked);
         part
+    }
+
+    /// Locks the curves and constants that another brain has too, and has locked.
+    pub(crate) fn lock_as_in(&mut self, other: &Brain) {
+        for part in &Self::of(other).parts {
+            if part.is_locked
+                && part.kind != PartKind::Modifier
+                && let Some(index) = self.part_at(&part.place)
+            {
+                self.parts[index].is_locked = true;
+            }
+        }
     }
 
     /// Locks a node and all below it, by its path; or a curve file, by its path or its name, such as `heal_late`.
     pub fn lock(&mut self, name: &str) -> Result<(), Diagnostic> {
         let named = self.named(name)?;
-        self.parts.iter_mut().zip(named).for_each(|(part, is_named)| part.is_locked |= is_named);
+        for (part, is_named) in self.parts.iter_mut().zip(named) {
+            part.is_locked |= is_named;
+        }
         Ok(())
     }
 
@@ -118,40 +132,38 @@ impl Knobs {
         Ok(())
     }
 
-    /// The brain as it is.
+    /// The brain before any change.
     pub fn brain(&self) -> &Brain {
         &self.brain
     }
 
-    /// For each part. A name that is both a node's and a curve's means both.
+    /// For each part, whether a name refers to it. A name that is both a node's and a curve's means both.
     fn named(&self, name: &str) -> Result<Vec<bool>, Diagnostic> {
         let node = self.brain.node(name);
         let is_named = |part: &Part| {
-            part.file.as_deref().is_some_and(|file| name == file || name == part.place.source.path())
-                || node.is_some_and(|node| part.users.iter().any(|(user, _)| node.contains(*user as u32)))
+            let is_its_file =
+                part.file.as_deref().is_some_and(|file| name == file || name == part.place.source.path());
+            let is_used_by_node =
+                node.is_some_and(|node| part.users.iter().any(|user| node.contains(user.node as u32)));
+            is_its_file || is_used_by_node
         };
         let named: Vec<bool> = self.parts.iter().map(is_named).collect();
         if node.is_some() || named.contains(&true) {
             return Ok(named);
         }
-        let known = self
-            .brain
-            .nodes()
-            .iter()
-            .map(Node::path)
-            .chain(self.parts.iter().filter_map(|part| part.file.as_deref()));
-        Err(Diagnostic::error(self.brain.path(), format!("there is no node or curve {name:?}")).with_choices(
-            "there are",
-            name,
-            known,
-        ))
+
+        let nodes = self.brain.nodes().iter().map(Node::path);
+        let curves = self.parts.iter().filter_map(|part| part.file.as_deref());
+        let error = Diagnostic::error(self.brain.path(), format!("there is no node or curve {name:?}"));
+        Err(error.with_choices("there are", name, nodes.chain(curves)))
     }
 
-    pub(crate) fn position(&self, place: &Place) -> Option<usize> {
-        self.positions.get(&(place.source.path().to_owned(), place.span.start)).copied()
+    /// The index of the part for the curve or constant that is written at a place.
+    pub(crate) fn part_at(&self, place: &Place) -> Option<usize> {
+        self.parts_by_place.get(&PlaceKey::of(place)).copied()
     }
 
-    /// For each part.
+    /// The numbers that each part has before any change.
     pub(super) fn numbers(&self) -> Vec<Vec<f32>> {
         self.parts.iter().map(|part| part.numbers.clone()).collect()
     }

@@ -1,330 +1,238 @@
-//! What fitting makes small: how badly the examples are missed, plus how much the brain has changed.
+//! What fitting minimises: how badly the examples are missed, plus how much the brain has changed.
 
 use super::{
-    Knobs,
-    contests::{Contest, Entry},
-    part::Role,
+    contests::Contest,
+    model::{Comparison, HeightSlope, HeightSlopes, Numbers, ScoreModel},
+    part::NumberRole,
 };
-use crate::{
-    curve::ResponseCurve,
-    score::{Combiner, Range, Score},
-};
+use crate::curve::ResponseCurve;
 
-/// For each part.
-pub(super) type Numbers = Vec<Vec<f32>>;
+/// A change to a curve is measured at this many points.
+const CHANGE_SAMPLES: u16 = 24;
+/// The weight of a number's own movement. Without it, a number that changes no height could drift.
+const DRIFT_PENALTY: f64 = 0.02;
+/// The chance that an example is mislabelled. Allowing for that keeps such an example from pulling at the curves.
+const LABEL_NOISE: f64 = 0.02;
 
-/// A change to a curve is measured at this many places.
-const PLACES: u16 = 24;
-/// A number's own movement counts a little too, or one that changes nothing could wander.
-const STIFFNESS: f64 = 0.02;
-/// The chance that an example is simply wrong, which keeps one that is from pulling at the curves.
-const MISTAKES: f64 = 0.02;
-
+/// How a missed example is measured.
 #[derive(Clone, Copy)]
 pub(super) enum Loss {
     /// Each example is a draw by softmax at this temperature.
     Likelihood { temperature: f64 },
-    /// Each comparison must be won by this much; or, if it is won by less at the anchor, by that.
+    /// Each comparison must be won by this much. An example that already holds by less keeps its smaller lead.
     Margin { margin: f64 },
 }
 
-/// A node's score, with positions among the parts.
-enum Term {
-    Fixed(f32),
-    Part { part: usize, reads: Option<(usize, Range)>, weight: f32 },
-    Combined(Combiner, Vec<Term>),
-}
-
-pub(super) struct Model<'a> {
-    pub knobs: &'a Knobs,
-    /// For each node, with its modifier.
-    terms: Vec<Term>,
-}
-
-/// For each part: places along it, each with how the objective moves as its height there does.
-type Pulls = Vec<Vec<(f32, f64)>>;
-
-impl<'a> Model<'a> {
-    pub fn new(knobs: &'a Knobs) -> Self {
-        let term = |node: &crate::brain::Node| {
-            let modifier = knobs.modifiers.get(&node.index).copied();
-            let modifier = modifier.map_or(Term::Fixed(node.modifier), |part| Term::Part {
-                part,
-                reads: None,
-                weight: 1.0,
-            });
-            Term::Combined(Combiner::Sum, vec![Term::of(&node.score, knobs), modifier])
-        };
-        Self { knobs, terms: knobs.brain.nodes().iter().map(term).collect() }
-    }
-
-    pub fn curves(&self, numbers: &Numbers) -> Vec<ResponseCurve> {
-        let parts = self.knobs.parts.iter().zip(numbers);
-        parts
-            .map(
-                |(part, numbers)| {
-                    if *numbers == part.numbers { part.original.clone() } else { part.curve(numbers) }
-                },
-            )
-            .collect()
-    }
-
-    fn value(&self, entry: &Entry, curves: &[ResponseCurve]) -> f64 {
-        (entry.offset + entry.node.map_or(0.0, |node| self.terms[node].value(&entry.inputs, curves))).into()
-    }
-
-    fn pull(&self, entry: &Entry, curves: &[ResponseCurve], slope: f64, pulls: Option<&mut Pulls>) {
-        if let Some((node, pulls)) = entry.node.zip(pulls).filter(|_| slope.abs() > 1e-4) {
-            self.terms[node].pull(&entry.inputs, curves, slope, pulls);
-        }
-    }
-
-    /// The best of those that are wanted, and its lead over each rival.
-    fn leads<'c>(
-        &self,
-        contest: &'c Contest,
-        curves: &[ResponseCurve],
-    ) -> (&'c Entry, impl Iterator<Item = (&'c Entry, f64)>) {
-        let valued = contest.wanted.iter().map(|entry| (entry, self.value(entry, curves)));
-        let strength = |(entry, value): &(&Entry, f64)| value + f64::from(entry.momentum);
-        let (best, value) = valued
-            .max_by(|a, b| strength(a).total_cmp(&strength(b)))
-            .unwrap_or_else(|| (&contest.rivals[0], 0.0));
-        let lead = move |rival: &'c Entry| {
-            let momentum =
-                if best.node.and(rival.node).is_some() { best.momentum - rival.momentum } else { 0.0 };
-            (rival, value - self.value(rival, curves) + f64::from(momentum))
-        };
-        (best, contest.rivals.iter().map(lead))
-    }
-
-    /// The narrowest of an example's leads. It holds if that is above 0.
-    pub fn least_lead(&self, contests: &[Contest], curves: &[ResponseCurve]) -> f64 {
-        let leads = contests.iter().flat_map(|contest| {
-            let (wanted, leads) = self.leads(contest, curves);
-            // A rival at the threshold is as surely out as one far below it.
-            leads.map(|(_, lead)| if wanted.node.is_none() && lead > -1e-4 { f64::INFINITY } else { lead })
-        });
-        leads.fold(f64::INFINITY, f64::min)
-    }
-
-    /// The parts that can sway some contests.
-    pub fn parts_in<'c>(&self, contests: impl Iterator<Item = &'c Contest>) -> Vec<bool> {
-        let mut is_in = vec![false; self.terms.len()];
-        let entries = contests.flat_map(|contest| contest.wanted.iter().chain(&contest.rivals));
-        entries.filter_map(|entry| entry.node).for_each(|node| is_in[node] = true);
-        self.knobs
-            .parts
-            .iter()
-            .map(|part| !part.is_locked && part.users.iter().any(|(node, _)| is_in[*node]))
-            .collect()
-    }
-}
-
-impl Term {
-    fn of(score: &Score, knobs: &Knobs) -> Self {
-        match score {
-            Score::Constant(constant, place) => (place.as_ref().and_then(|place| knobs.position(place)))
-                .map_or(Self::Fixed(*constant), |part| Self::Part { part, reads: None, weight: 1.0 }),
-            Score::Curve(term) => {
-                let part = knobs.position(&term.source.place).unwrap_or_default();
-                Self::Part { part, reads: Some((term.input, term.range)), weight: term.weight }
-            }
-            Score::Combined(combiner, parts) => {
-                Self::Combined(*combiner, parts.iter().map(|part| Self::of(part, knobs)).collect())
-            }
-        }
-    }
-
-    fn value(&self, inputs: &[f32], curves: &[ResponseCurve]) -> f32 {
-        match self {
-            Self::Fixed(value) => *value,
-            Self::Part { part, reads, weight } => weight * curves[*part].value_at(place(*reads, inputs)),
-            Self::Combined(combiner, parts) => {
-                combiner.fold(parts.iter().map(|part| part.value(inputs, curves)))
-            }
-        }
-    }
-
-    fn pull(&self, inputs: &[f32], curves: &[ResponseCurve], slope: f64, pulls: &mut Pulls) {
-        match self {
-            Self::Fixed(_) => {}
-            Self::Part { part, reads, weight } => {
-                pulls[*part].push((place(*reads, inputs), slope * f64::from(*weight)))
-            }
-            Self::Combined(Combiner::Sum | Combiner::Expected, parts) => {
-                parts.iter().for_each(|part| part.pull(inputs, curves, slope, pulls))
-            }
-            Self::Combined(combiner, parts) => {
-                const NUDGE: f32 = 2e-3;
-                let values: Vec<f32> = parts.iter().map(|part| part.value(inputs, curves)).collect();
-                for (position, part) in parts.iter().enumerate() {
-                    let [up, down] = [NUDGE, -NUDGE].map(|nudge| {
-                        combiner.fold(
-                            values
-                                .iter()
-                                .enumerate()
-                                .map(|(other, value)| value + if other == position { nudge } else { 0.0 }),
-                        )
-                    });
-                    part.pull(inputs, curves, slope * f64::from((up - down) / (2.0 * NUDGE)), pulls);
-                }
-            }
-        }
-    }
-}
-
-fn place(reads: Option<(usize, Range)>, inputs: &[f32]) -> f32 {
-    reads.map_or(0.0, |(input, range)| range.normalise(inputs[input]))
-}
-
 pub(super) struct Objective<'a> {
-    pub model: &'a Model<'a>,
-    /// For each example, with the most lead that it needs.
-    pub examples: Vec<(&'a [Contest], f64)>,
-    pub loss: Loss,
-    /// What change is measured from, and how much it weighs.
-    pub anchor: (Numbers, Vec<ResponseCurve>),
-    pub caution: f64,
-    /// For each part.
+    pub model: &'a ScoreModel<'a>,
+    examples: Vec<FittedExample<'a>>,
+    loss: Loss,
+    /// The numbers from which change is measured.
+    baseline: Numbers,
+    baseline_curves: Vec<ResponseCurve>,
+    /// The weight of change against the examples' loss.
+    pub change_weight: f64,
+    /// Whether each part may change.
     pub is_free: Vec<bool>,
+    /// Whether keys may move sideways, as well as up and down.
     pub moves_keys: bool,
+}
+
+struct FittedExample<'a> {
+    contests: &'a [Contest],
+    /// The example's least lead at the baseline, or infinity if it does not hold there.
+    max_margin: f64,
+}
+
+/// A comparison, and how fast its example's loss falls as the lead grows.
+struct LeadSlope<'a> {
+    comparison: Comparison<'a>,
+    slope: f64,
 }
 
 impl<'a> Objective<'a> {
     pub fn new(
-        model: &'a Model,
+        model: &'a ScoreModel,
         examples: &[&'a [Contest]],
         loss: Loss,
-        anchor: &Numbers,
-        caution: f64,
+        baseline: &Numbers,
+        change_weight: f64,
     ) -> Self {
-        let curves = model.curves(anchor);
-        let needed = |contests: &[Contest]| {
-            Some(model.least_lead(contests, &curves)).filter(|lead| *lead > 0.0).unwrap_or(f64::INFINITY)
+        let baseline_curves = model.curves(baseline);
+        let fitted_example = |contests: &'a [Contest]| {
+            let lead = model.least_lead(contests, &baseline_curves);
+            FittedExample { contests, max_margin: if lead > 0.0 { lead } else { f64::INFINITY } }
         };
-        let is_free = model.parts_in(examples.iter().copied().flatten());
-        let examples = examples.iter().map(|contests| (*contests, needed(contests))).collect();
-        Self { model, examples, loss, anchor: (anchor.clone(), curves), caution, is_free, moves_keys: false }
+        Self {
+            model,
+            examples: examples.iter().copied().map(fitted_example).collect(),
+            loss,
+            baseline: baseline.clone(),
+            baseline_curves,
+            change_weight,
+            is_free: model.free_parts(examples.iter().copied().flatten()),
+            moves_keys: false,
+        }
     }
 
-    pub fn may_move(&self, part: usize, number: usize) -> bool {
-        self.is_free[part]
-            && (self.moves_keys || self.model.knobs.parts[part].roles[number] != Role::Position)
+    fn may_move(&self, part: usize, index: usize) -> bool {
+        let is_position = self.model.knobs.parts[part].roles[index] == NumberRole::Position;
+        self.is_free[part] && (self.moves_keys || !is_position)
     }
 
     pub fn value(&self, numbers: &Numbers) -> f64 {
         self.evaluate(numbers, &self.model.curves(numbers), None)
     }
 
-    /// With its slope along each number.
-    pub fn gradient(&self, numbers: &Numbers) -> (f64, Vec<Vec<f64>>) {
-        const NUDGE: f32 = 1e-3;
+    /// The objective's value, and its slope along each number of each part.
+    pub fn value_and_gradient(&self, numbers: &Numbers) -> (f64, Vec<Vec<f64>>) {
         let curves = self.model.curves(numbers);
-        let mut pulls = vec![Vec::new(); numbers.len()];
-        let value = self.evaluate(numbers, &curves, Some(&mut pulls));
-        let slopes = self.model.knobs.parts.iter().zip(numbers).enumerate().map(|(position, (part, own))| {
-            let mut moved = own.clone();
-            let slope = |number: usize| {
-                if !self.may_move(position, number) {
-                    return 0.0;
-                }
-                moved[number] += NUDGE;
-                let nudged = part.curve(&moved);
-                moved[number] = own[number];
-                let pulled = pulls[position]
-                    .iter()
-                    .map(|(x, pull)| pull * f64::from(nudged.value_at(*x) - curves[position].value_at(*x)));
-                pulled.sum::<f64>() / f64::from(NUDGE)
-                    + 2.0
-                        * self.caution
-                        * STIFFNESS
-                        * f64::from(own[number] - self.anchor.0[position][number])
-            };
-            (0..own.len()).map(slope).collect()
-        });
-        (value, slopes.collect())
+        let mut slopes = vec![Vec::new(); numbers.len()];
+        let value = self.evaluate(numbers, &curves, Some(&mut slopes));
+        let of_part = |part: usize| self.part_gradient(part, &numbers[part], &curves[part], &slopes[part]);
+        (value, (0..numbers.len()).map(of_part).collect())
     }
 
-    /// The mean square of a part's change in height: so a key is cheaper to move than a modifier, which reaches every input.
-    pub fn change_of(
+    /// Turns the slopes along a curve's heights into slopes along its numbers, by forward differences.
+    fn part_gradient(
         &self,
         part: usize,
         own: &[f32],
         curve: &ResponseCurve,
-        mut pull: impl FnMut(f32, f64),
-    ) -> f64 {
-        let count = if own.len() == 1 { 1 } else { PLACES };
-        let heights = (0..count).map(|step| {
-            let x = (f32::from(step) + 0.5) / f32::from(count);
-            let change = f64::from(curve.value_at(x) - self.anchor.1[part].value_at(x));
-            pull(x, 2.0 * change / f64::from(count));
-            change * change / f64::from(count)
-        });
-        heights.sum::<f64>()
-            + STIFFNESS
-                * own.iter().zip(&self.anchor.0[part]).map(|(a, b)| f64::from(a - b).powi(2)).sum::<f64>()
+        slopes: &[HeightSlope],
+    ) -> Vec<f64> {
+        const STEP: f32 = 1e-3;
+        let mut gradient = vec![0.0; own.len()];
+        let mut moved = own.to_vec();
+        for index in (0..own.len()).filter(|index| self.may_move(part, *index)) {
+            moved[index] += STEP;
+            let moved_curve = self.model.knobs.parts[part].curve(&moved);
+            moved[index] = own[index];
+
+            let rise = |x: f32| f64::from(moved_curve.value_at(x) - curve.value_at(x));
+            let growth: f64 = slopes.iter().map(|height| height.slope * rise(height.x)).sum();
+            let drift = f64::from(own[index] - self.baseline[part][index]);
+            gradient[index] = growth / f64::from(STEP) + 2.0 * self.change_weight * DRIFT_PENALTY * drift;
+        }
+        gradient
     }
 
-    fn evaluate(&self, numbers: &Numbers, curves: &[ResponseCurve], mut pulls: Option<&mut Pulls>) -> f64 {
-        let mut total = 0.0;
-        for part in (0..numbers.len()).filter(|part| numbers[*part] != self.anchor.0[*part]) {
-            let pull = |x: f32, slope: f64| {
-                pulls.iter_mut().for_each(|pulls| pulls[part].push((x, self.caution * slope)))
-            };
-            total += self.caution * self.change_of(part, &numbers[part], &curves[part], pull);
+    /// How much each part has changed from the baseline.
+    pub fn changes(&self, numbers: &Numbers) -> Vec<f64> {
+        let curves = self.model.curves(numbers);
+        (0..numbers.len()).map(|part| self.change_of(part, &numbers[part], &curves[part], |_| {})).collect()
+    }
+
+    /// The mean square of a part's change in height, plus a penalty for drift. `on_slope` is given the slopes of the former.
+    ///
+    /// This makes a key cheaper to move than a modifier, which changes the value at every input.
+    fn change_of(
+        &self,
+        part: usize,
+        own: &[f32],
+        curve: &ResponseCurve,
+        mut on_slope: impl FnMut(HeightSlope),
+    ) -> f64 {
+        let samples = if own.len() == 1 { 1 } else { CHANGE_SAMPLES };
+        let mut mean_square = 0.0;
+        for sample in 0..samples {
+            let x = (f32::from(sample) + 0.5) / f32::from(samples);
+            let change = f64::from(curve.value_at(x) - self.baseline_curves[part].value_at(x));
+            on_slope(HeightSlope { x, slope: 2.0 * change / f64::from(samples) });
+            mean_square += change * change / f64::from(samples);
         }
-        // Each comparison, with how the example's loss falls as its lead grows.
-        let mut slopes: Vec<(&Entry, &Entry, f64)> = Vec::new();
-        for (contests, needed) in &self.examples {
+        let drift: f64 =
+            own.iter().zip(&self.baseline[part]).map(|(new, old)| f64::from(new - old).powi(2)).sum();
+        mean_square + DRIFT_PENALTY * drift
+    }
+
+    /// The objective's value. If `slopes` is given, it is filled in too.
+    fn evaluate(
+        &self,
+        numbers: &Numbers,
+        curves: &[ResponseCurve],
+        mut slopes: Option<&mut HeightSlopes>,
+    ) -> f64 {
+        let mut total = 0.0;
+        for part in (0..numbers.len()).filter(|part| numbers[*part] != self.baseline[*part]) {
+            let change = self.change_of(part, &numbers[part], &curves[part], |height| {
+                if let Some(slopes) = &mut slopes {
+                    slopes[part].push(HeightSlope { slope: self.change_weight * height.slope, ..height });
+                }
+            });
+            total += self.change_weight * change;
+        }
+
+        let mut leads = Vec::new();
+        for example in &self.examples {
+            leads.clear();
             total += match self.loss {
-                Loss::Margin { margin } => self.shortfall(contests, curves, margin.min(*needed), &mut slopes),
-                Loss::Likelihood { temperature } => self.surprise(contests, curves, temperature, &mut slopes),
+                Loss::Margin { margin } => {
+                    self.hinge_loss(example.contests, curves, margin.min(example.max_margin), &mut leads)
+                }
+                Loss::Likelihood { temperature } => {
+                    self.log_loss(example.contests, curves, temperature, &mut leads)
+                }
             };
-            for (wanted, rival, slope) in slopes.drain(..) {
-                self.model.pull(wanted, curves, -slope, pulls.as_deref_mut());
-                self.model.pull(rival, curves, slope, pulls.as_deref_mut());
+            let Some(slopes) = &mut slopes else { continue };
+            for lead in &leads {
+                self.model.backpropagate(lead.comparison.wanted, curves, -lead.slope, slopes);
+                self.model.backpropagate(lead.comparison.rival, curves, lead.slope, slopes);
             }
         }
         total
     }
 
-    fn shortfall(
+    /// The sum of the squares by which an example's leads fall short of the margin.
+    fn hinge_loss(
         &self,
         contests: &'a [Contest],
         curves: &[ResponseCurve],
         margin: f64,
-        slopes: &mut Vec<(&'a Entry, &'a Entry, f64)>,
+        leads: &mut Vec<LeadSlope<'a>>,
     ) -> f64 {
         let mut total = 0.0;
-        for (wanted, leads) in contests.iter().map(|contest| self.model.leads(contest, curves)) {
-            for (rival, lead) in leads {
-                // Being at the threshold is being ruled out, and a score cannot always go lower.
-                let was_out = || self.model.value(rival, &self.anchor.1) <= wanted.offset.into();
-                let missing = if wanted.node.is_none() && was_out() { 0.0 } else { margin } - lead;
-                total += missing.max(0.0).powi(2);
-                slopes.extend((missing > 0.0).then_some((wanted, rival, 2.0 * missing)));
+        for comparison in contests.iter().flat_map(|contest| self.model.comparisons(contest, curves)) {
+            // A rival that was already ruled out needs no margin, since its score may be unable to go lower.
+            let was_ruled_out = comparison.wanted.is_threshold()
+                && self.model.value(comparison.rival, &self.baseline_curves)
+                    <= comparison.wanted.offset.into();
+            let needed = if was_ruled_out { 0.0 } else { margin };
+            let shortfall = needed - comparison.lead;
+            if shortfall > 0.0 {
+                total += shortfall.powi(2);
+                leads.push(LeadSlope { comparison, slope: 2.0 * shortfall });
             }
         }
         total
     }
 
-    fn surprise(
+    /// The negative logarithm of the chance that softmax draws give an example's label. `leads` starts empty.
+    fn log_loss(
         &self,
         contests: &'a [Contest],
         curves: &[ResponseCurve],
         temperature: f64,
-        slopes: &mut Vec<(&'a Entry, &'a Entry, f64)>,
+        leads: &mut Vec<LeadSlope<'a>>,
     ) -> f64 {
         let mut chance = 1.0;
-        for (wanted, leads) in contests.iter().map(|contest| self.model.leads(contest, curves)) {
-            let first = slopes.len();
-            slopes.extend(leads.map(|(rival, lead)| (wanted, rival, (-lead / temperature).min(50.0).exp())));
-            let odds = 1.0 + slopes[first..].iter().map(|slope| slope.2).sum::<f64>();
-            slopes[first..].iter_mut().for_each(|slope| slope.2 /= odds * temperature);
-            chance /= odds;
+        for contest in contests {
+            let first = leads.len();
+            let mut rivals_odds = 0.0;
+            for comparison in self.model.comparisons(contest, curves) {
+                let odds = (-comparison.lead / temperature).min(50.0).exp();
+                rivals_odds += odds;
+                leads.push(LeadSlope { comparison, slope: odds });
+            }
+            let total_odds = 1.0 + rivals_odds;
+            for lead in &mut leads[first..] {
+                lead.slope /= total_odds * temperature;
+            }
+            chance /= total_odds;
         }
-        slopes.iter_mut().for_each(|slope| slope.2 *= chance / (chance + MISTAKES));
-        -(chance + MISTAKES).ln()
+        for lead in leads {
+            lead.slope *= chance / (chance + LABEL_NOISE);
+        }
+        -(chance + LABEL_NOISE).ln()
     }
 }

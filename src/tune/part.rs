@@ -1,52 +1,65 @@
 //! A curve, a constant or a modifier, as a few numbers that may move. A plain number is a curve of one key.
 
+use std::ops::RangeInclusive;
+
 use crate::{
     curve::{Formula, Key, ResponseCurve, Shape},
     file::Place,
 };
 
 /// Two keys that were apart stay at least this far apart.
-const LEAST_GAP: f32 = 0.002;
-const SAMPLES: u16 = 200;
+const MIN_KEY_GAP: f32 = 0.002;
+/// A curve is sampled this often to tell whether it only rises or only falls.
+const TREND_SAMPLES: u16 = 200;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Kind {
+pub(crate) enum PartKind {
     Curve,
     Constant,
     Modifier,
 }
 
-/// What one number is.
+/// What one of a part's numbers stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Role {
+pub(super) enum NumberRole {
     Height,
-    /// Where a formula turns, or how sharply. The latter is kept as a logarithm, so that its sign stays.
-    Form,
-    /// Where a key or a step is.
+    /// Where a formula turns, or how sharply. A sharpness is kept as a logarithm, so that its sign cannot change.
+    Parameter,
+    /// The x of a key or of a step.
     Position,
 }
 
+/// A node that uses a part.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct PartUser {
+    pub node: usize,
+    /// The input at which the node reads the part, if that is a curve.
+    pub input: Option<usize>,
+}
+
+/// A curve, a constant or a modifier that tuning may change.
 #[derive(Clone, Debug)]
 pub(crate) struct Part {
-    pub kind: Kind,
+    pub kind: PartKind,
     /// Where its shape or its number is written; for a modifier, the node's record.
     pub place: Place,
     pub original: ResponseCurve,
-    /// Those that use it, each with the input that it reads there.
-    pub users: Vec<(usize, Option<usize>)>,
+    /// The nodes that use it. There is at least one.
+    pub users: Vec<PartUser>,
     /// Its file's name, if it has a file of its own.
     pub file: Option<String>,
     pub is_locked: bool,
-    /// 1 if it only rises, −1 if it only falls.
+    /// 1 if it only rises, −1 if it only falls, and otherwise 0.
     trend: f32,
-    /// The heights that it stays between.
-    pub(super) bounds: [f32; 2],
-    /// Heights first.
+    /// The heights that it stays within.
+    bounds: RangeInclusive<f32>,
+    /// Its original numbers, with the heights first.
     pub(super) numbers: Vec<f32>,
-    pub(super) roles: Vec<Role>,
+    /// The role of each number.
+    pub(super) roles: Vec<NumberRole>,
 }
 
-pub(super) fn flat(height: f32) -> ResponseCurve {
+pub(super) fn flat_curve(height: f32) -> ResponseCurve {
     ResponseCurve::new(Shape::Keys(vec![Key::new(0.0, height)]))
 }
 
@@ -55,34 +68,10 @@ fn is_a_sharpness(name: &str) -> bool {
 }
 
 impl Part {
-    pub(super) fn new(kind: Kind, place: &Place, original: ResponseCurve) -> Self {
-        let numbers: Vec<(f32, Role)> = match *original.shape() {
-            Shape::Keys(ref keys) => {
-                let positions = keys.iter().filter(|_| keys.len() > 1).map(|key| (key.x, Role::Position));
-                keys.iter().map(|key| (key.y, Role::Height)).chain(positions).collect()
-            }
-            Shape::Formula { mut formula, from, to } => {
-                let own = formula.parameters_mut().into_iter().map(|(name, number)| match name {
-                    "at" => (*number, Role::Position),
-                    _ if is_a_sharpness(name) => (number.abs().max(1e-3).ln() / 4.0, Role::Form),
-                    _ => (*number, Role::Form),
-                });
-                [(from, Role::Height), (to, Role::Height)].into_iter().chain(own).collect()
-            }
-        };
-        let heights = numbers.iter().filter(|(_, role)| *role == Role::Height).map(|(height, _)| *height);
-        let [low, high] =
-            heights.fold([0.0f32; 2], |[low, high], height| [low.min(height), high.max(height)]);
-        let bounds = match kind {
-            // A score that was never negative must not become so, or a product of two would change its sign.
-            Kind::Curve if high <= 0.0 && low < 0.0 => [low.min(-1.0), 0.0],
-            Kind::Curve if high <= 1.0 => [low, 1.0],
-            Kind::Curve => [low, 1.5 * high],
-            Kind::Constant if low == 0.0 => [0.0, 1e6],
-            _ => [-1e6, 1e6],
-        };
+    pub(super) fn new(kind: PartKind, place: &Place, original: ResponseCurve) -> Self {
+        let (numbers, roles): (Vec<f32>, Vec<NumberRole>) = numbers_of(original.shape()).into_iter().unzip();
+        let bounds = height_bounds(kind, &numbers[..height_count(&roles)]);
         let trend = trend_of(&original);
-        let (numbers, roles) = numbers.into_iter().unzip();
         Self {
             kind,
             place: place.clone(),
@@ -97,67 +86,71 @@ impl Part {
         }
     }
 
-    /// Moves numbers to the nearest that keep its bounds, its trend and the order of its keys.
-    pub(super) fn repair(&self, numbers: &mut [f32]) {
-        let count = self.roles.iter().filter(|role| **role == Role::Height).count();
-        let (heights, rest) = numbers.split_at_mut(count);
+    /// Moves numbers to the nearest that keep the part's bounds, its trend and the order of its keys.
+    pub(super) fn constrain(&self, numbers: &mut [f32]) {
+        let (heights, rest) = numbers.split_at_mut(height_count(&self.roles));
         match self.original.shape() {
             Shape::Keys(keys) => {
-                make_steady(heights, self.trend);
-                let mut least = f32::NEG_INFINITY;
-                for (position, (x, key)) in rest.iter_mut().zip(keys).enumerate() {
-                    let room = LEAST_GAP * (keys.len() - 1 - position) as f32;
-                    *x = if *x == key.x { *x } else { x.clamp(key.x.min(0.0), key.x.max(1.0 - room)) }
-                        .max(least);
-                    least = *x
-                        + keys.get(position + 1).map_or(0.0, |next| (next.x - key.x).min(LEAST_GAP) * 0.999);
-                }
+                make_monotonic(heights, self.trend);
+                constrain_positions(rest, keys);
             }
             Shape::Formula { formula, from, to } => {
-                make_steady(heights, if to == from { 0.0 } else { (to - from).signum() });
-                for (number, original) in rest.iter_mut().zip(&self.numbers[count..]) {
-                    *number = number.clamp(original - 1.0, original + 1.0);
-                }
-                match formula {
-                    // A bell whose peak is out of reach only rises, or only falls.
-                    Formula::Bell { centre, .. } if self.trend != 0.0 => rest[0] = *centre,
-                    Formula::Power { .. } | Formula::Linear => {}
-                    _ => rest[0] = rest[0].clamp(self.numbers[count].min(0.0), self.numbers[count].max(1.0)),
-                }
+                make_monotonic(heights, if to == from { 0.0 } else { (to - from).signum() });
+                self.constrain_parameters(rest, formula);
             }
         }
-        heights.iter_mut().for_each(|height| *height = height.clamp(self.bounds[0], self.bounds[1]));
+        for height in heights {
+            *height = height.clamp(*self.bounds.start(), *self.bounds.end());
+        }
     }
 
-    /// `tidy` rounds each number that has moved.
-    pub(super) fn shape(&self, numbers: &[f32], tidy: impl Fn(f32) -> f32) -> Shape {
-        let moved =
-            |position: usize| Some(numbers[position]).filter(|number| *number != self.numbers[position]);
-        let number = |position: usize| moved(position).map_or(self.numbers[position], &tidy);
+    fn constrain_parameters(&self, parameters: &mut [f32], formula: &Formula) {
+        let originals = &self.numbers[height_count(&self.roles)..];
+        for (parameter, original) in parameters.iter_mut().zip(originals) {
+            *parameter = parameter.clamp(original - 1.0, original + 1.0);
+        }
+        match formula {
+            // A bell whose peak is outside the range only rises or only falls, so the peak must stay there.
+            Formula::Bell { centre, .. } if self.trend != 0.0 => parameters[0] = *centre,
+            // The first parameter of these is an x, which must not move further outside the range.
+            Formula::Bell { .. } | Formula::Logistic { .. } | Formula::Step { .. } => {
+                parameters[0] = parameters[0].clamp(originals[0].min(0.0), originals[0].max(1.0));
+            }
+            Formula::Power { .. } | Formula::Linear => {}
+        }
+    }
+
+    /// The shape that these numbers give. `round` is applied to each number that has moved.
+    pub(super) fn shape(&self, numbers: &[f32], round: impl Fn(f32) -> f32) -> Shape {
+        let has_moved = |index: usize| numbers[index] != self.numbers[index];
+        let number =
+            |index: usize| if has_moved(index) { round(numbers[index]) } else { self.numbers[index] };
         match *self.original.shape() {
-            Shape::Keys(ref old) => {
-                let x = |position: usize| if old.len() > 1 { number(old.len() + position) } else { old[0].x };
-                let mut keys: Vec<Key> = old
-                    .iter()
-                    .enumerate()
-                    .map(|(position, key)| Key { x: x(position), y: number(position), ..*key })
-                    .collect();
-                (1..keys.len())
-                    .for_each(|position| keys[position].x = keys[position].x.max(keys[position - 1].x));
-                if self.trend != 0.0 && keys != *old {
-                    tame_slopes(&mut keys);
+            Shape::Keys(ref original) => {
+                let mut keys = original.clone();
+                for (index, key) in keys.iter_mut().enumerate() {
+                    key.y = number(index);
+                    if original.len() > 1 {
+                        key.x = number(original.len() + index);
+                    }
+                }
+                // Rounding must not reorder the keys.
+                for index in 1..keys.len() {
+                    keys[index].x = keys[index].x.max(keys[index - 1].x);
+                }
+                if self.trend != 0.0 && keys != *original {
+                    limit_slopes(&mut keys);
                 }
                 Shape::Keys(keys)
             }
             Shape::Formula { mut formula, .. } => {
-                for (position, (name, parameter)) in (2..).zip(formula.parameters_mut()) {
-                    *parameter = match moved(position) {
-                        Some(logarithm) if is_a_sharpness(name) => {
-                            tidy((4.0 * logarithm).exp()).max(1e-3).copysign(*parameter)
-                        }
-                        _ if is_a_sharpness(name) => *parameter,
-                        _ => number(position),
-                    };
+                // The parameters follow the two heights.
+                for (index, (name, parameter)) in (2..).zip(formula.parameters_mut()) {
+                    if !is_a_sharpness(name) {
+                        *parameter = number(index);
+                    } else if has_moved(index) {
+                        *parameter = round((4.0 * numbers[index]).exp()).max(1e-3).copysign(*parameter);
+                    }
                 }
                 Shape::Formula { formula, from: number(0), to: number(1) }
             }
@@ -169,38 +162,101 @@ impl Part {
     }
 }
 
+/// Each number of a shape that may move, with the heights first.
+fn numbers_of(shape: &Shape) -> Vec<(f32, NumberRole)> {
+    match *shape {
+        Shape::Keys(ref keys) => {
+            let mut numbers: Vec<_> = keys.iter().map(|key| (key.y, NumberRole::Height)).collect();
+            if keys.len() > 1 {
+                numbers.extend(keys.iter().map(|key| (key.x, NumberRole::Position)));
+            }
+            numbers
+        }
+        Shape::Formula { mut formula, from, to } => {
+            let parameters = formula.parameters_mut().into_iter().map(|(name, number)| match name {
+                "at" => (*number, NumberRole::Position),
+                _ if is_a_sharpness(name) => (number.abs().max(1e-3).ln() / 4.0, NumberRole::Parameter),
+                _ => (*number, NumberRole::Parameter),
+            });
+            [(from, NumberRole::Height), (to, NumberRole::Height)].into_iter().chain(parameters).collect()
+        }
+    }
+}
+
+fn height_count(roles: &[NumberRole]) -> usize {
+    roles.iter().filter(|role| **role == NumberRole::Height).count()
+}
+
+/// A score that was never negative must not become so, or a product of two scores would change its sign.
+fn height_bounds(kind: PartKind, heights: &[f32]) -> RangeInclusive<f32> {
+    let low = heights.iter().copied().fold(0.0, f32::min);
+    let high = heights.iter().copied().fold(0.0, f32::max);
+    match kind {
+        PartKind::Curve if high <= 0.0 && low < 0.0 => low.min(-1.0)..=0.0,
+        PartKind::Curve if high <= 1.0 => low..=1.0,
+        PartKind::Curve => low..=1.5 * high,
+        PartKind::Constant if low == 0.0 => 0.0..=1e6,
+        PartKind::Constant | PartKind::Modifier => -1e6..=1e6,
+    }
+}
+
+/// Keeps the keys' positions in order and apart, and no further outside 0..1 than they were.
+fn constrain_positions(positions: &mut [f32], keys: &[Key]) {
+    let mut least = f32::NEG_INFINITY;
+    for (index, (x, key)) in positions.iter_mut().zip(keys).enumerate() {
+        if *x != key.x {
+            let room_for_later_keys = MIN_KEY_GAP * (keys.len() - 1 - index) as f32;
+            *x = x.clamp(key.x.min(0.0), key.x.max(1.0 - room_for_later_keys));
+        }
+        *x = x.max(least);
+        let gap = keys.get(index + 1).map_or(0.0, |next| (next.x - key.x).min(MIN_KEY_GAP) * 0.999);
+        least = *x + gap;
+    }
+}
+
 fn trend_of(curve: &ResponseCurve) -> f32 {
-    let mut xs: Vec<f32> = (0..=SAMPLES).map(|step| f32::from(step) / f32::from(SAMPLES)).collect();
+    let mut xs: Vec<f32> =
+        (0..=TREND_SAMPLES).map(|step| f32::from(step) / f32::from(TREND_SAMPLES)).collect();
     xs.extend(curve.keys().unwrap_or_default().iter().map(|key| key.x));
     xs.sort_by(f32::total_cmp);
     let changes = || xs.windows(2).map(|pair| curve.value_at(pair[1]) - curve.value_at(pair[0]));
-    f32::from(changes().any(|change| change > 1e-5)) - f32::from(changes().any(|change| change < -1e-5))
+    let rises = changes().any(|change| change > 1e-5);
+    let falls = changes().any(|change| change < -1e-5);
+    f32::from(rises) - f32::from(falls)
 }
 
-/// The nearest heights that never go against a trend: neighbours that do are pooled at their mean.
-fn make_steady(heights: &mut [f32], trend: f32) {
-    let mut pools: Vec<(f32, usize)> = Vec::with_capacity(heights.len());
-    for &height in &*heights {
-        let mut mean = height;
-        let mut count = 1;
-        while let Some((last, size)) = pools.pop_if(|(last, _)| (mean - *last) * trend < 0.0) {
-            mean = (mean * count as f32 + last * size as f32) / (count + size) as f32;
-            count = count + size;
-        }
-        pools.push((mean, count));
+/// Isotonic regression: neighbouring heights that go against the trend are pooled at their mean.
+fn make_monotonic(heights: &mut [f32], trend: f32) {
+    struct Pool {
+        mean: f32,
+        count: usize,
     }
-    let pooled = pools.into_iter().flat_map(|(mean, count)| std::iter::repeat_n(mean, count));
-    heights.iter_mut().zip(pooled).for_each(|(height, mean)| *height = mean);
+
+    let mut pools: Vec<Pool> = Vec::with_capacity(heights.len());
+    for &height in &*heights {
+        let mut pool = Pool { mean: height, count: 1 };
+        while let Some(last) = pools.pop_if(|last| (pool.mean - last.mean) * trend < 0.0) {
+            let sum = pool.mean * pool.count as f32 + last.mean * last.count as f32;
+            pool.count += last.count;
+            pool.mean = sum / pool.count as f32;
+        }
+        pools.push(pool);
+    }
+    let means = pools.into_iter().flat_map(|pool| std::iter::repeat_n(pool.mean, pool.count));
+    for (height, mean) in heights.iter_mut().zip(means) {
+        *height = mean;
+    }
 }
 
-/// A cubic cannot turn back if its slopes are between nothing and three times the straight line's.
-fn tame_slopes(keys: &mut [Key]) {
-    for position in 1..keys.len() {
-        let run = keys[position].x - keys[position - 1].x;
-        let rise = keys[position].y - keys[position - 1].y;
+/// Keeps each segment monotonic. A cubic cannot turn back if its slopes are between zero and three times the secant's.
+fn limit_slopes(keys: &mut [Key]) {
+    for index in 1..keys.len() {
+        let run = keys[index].x - keys[index - 1].x;
+        let rise = keys[index].y - keys[index - 1].y;
+        // The limit is cut to three decimals, since it may be written to a file.
         let steepest = if run > 0.0 { (3e3 * rise / run).trunc() / 1e3 } else { 0.0 };
-        let tame = |slope: Option<f32>| slope.map(|slope| slope.clamp(steepest.min(0.0), steepest.max(0.0)));
-        keys[position - 1].slope_out = tame(keys[position - 1].slope_out);
-        keys[position].slope_in = tame(keys[position].slope_in);
+        let limit = |slope: f32| slope.clamp(steepest.min(0.0), steepest.max(0.0));
+        keys[index - 1].slope_out = keys[index - 1].slope_out.map(limit);
+        keys[index].slope_in = keys[index].slope_in.map(limit);
     }
 }

@@ -4,7 +4,7 @@ use std::{cmp::Reverse, collections::BTreeMap, fmt};
 
 use super::{
     Knobs,
-    part::{Kind, Part},
+    part::{Part, PartKind},
 };
 use crate::{
     brain::Brain,
@@ -30,49 +30,25 @@ pub struct Change {
 }
 
 impl Revision {
-    /// `numbers` has those of each part, and they are written with so many decimals.
+    /// Writes the numbers of each part, rounded to `decimals`, into the brain's files in memory.
     pub(super) fn new(knobs: &Knobs, numbers: &[Vec<f32>], decimals: i32) -> Result<Self, Diagnostics> {
         let brain = &knobs.brain;
-        let unit = 10f32.powi(decimals);
-        let change = |(part, numbers): (&Part, &Vec<f32>)| {
-            let after =
-                ResponseCurve::new(part.shape(numbers, |number| (number * unit).round() / unit + 0.0));
-            let input = part.users[0].1.map(|input| brain.inputs()[input].clone());
-            (after != part.original).then(|| Change {
-                part: part.clone(),
-                name: name_of(brain, part),
-                input,
-                after,
-            })
-        };
-        let changes: Vec<Change> = knobs.parts.iter().zip(numbers).filter_map(change).collect();
+        let scale = 10f32.powi(decimals);
+        // Adding zero turns -0 into 0.
+        let round = |number: f32| (number * scale).round() / scale + 0.0;
 
-        // From the end of each file, so that one edit does not move the place of the next.
-        let is_inherited = |change: &&Change| {
-            change.part.kind == Kind::Modifier && change.part.place.source.path() != brain.path()
-        };
-        let (inherited, mut from_the_end): (Vec<&Change>, Vec<&Change>) =
-            changes.iter().partition(is_inherited);
-        from_the_end.sort_by_key(|change| Reverse(change.part.place.span.start));
-        let mut files: BTreeMap<&str, Option<Splicer>> = BTreeMap::new();
-        for change in from_the_end {
-            let place = &change.part.place;
-            let file = files.entry(place.source.path()).or_insert_with(|| Splicer::new(&place.source));
-            file.as_mut()
-                .and_then(|file| change.write(file))
-                .ok_or_else(|| -> Diagnostic { place.error("this cannot be rewritten") })?;
+        let mut changes = Vec::new();
+        for (part, numbers) in knobs.parts.iter().zip(numbers) {
+            let after = ResponseCurve::new(part.shape(numbers, round));
+            if after != part.original {
+                let input = part.users[0].input.map(|input| brain.inputs()[input].clone());
+                changes.push(Change { part: part.clone(), name: name_of(brain, part), input, after });
+            }
         }
-        // As overrides, so that whatever else has those nodes is left as it is.
-        for change in inherited {
-            let file = files.entry(brain.path()).or_insert_with(|| Splicer::new(&brain.0.source));
-            let path = brain.nodes()[change.part.users[0].0].path();
-            let number = number_text(change.after.value_at(0.0));
-            file.as_mut()
-                .and_then(|file| file.set_entry("overrides", path, &format!("(modifier: {number})")))
-                .ok_or_else(|| -> Diagnostic { change.part.place.error("this cannot be overridden") })?;
-        }
-        let edited = files.values().flatten().map(|file| file.source().clone());
-        let files: Vec<Source> = edited.chain(brain.files().iter().cloned()).collect();
+
+        // The edited files come first, so that they are found before their originals.
+        let mut files = edited_files(brain, &changes)?;
+        files.extend_from_slice(brain.files());
         Ok(Self { brain: Brain::of_files(brain.path(), &files)?, changes })
     }
 
@@ -81,19 +57,48 @@ impl Revision {
         &self.brain
     }
 
-    /// In the order of the brain's nodes.
+    /// What has changed, in the order of the brain's nodes.
     pub fn changes(&self) -> &[Change] {
         &self.changes
     }
 }
 
+/// The new text of each file that the changes touch.
+fn edited_files(brain: &Brain, changes: &[Change]) -> Result<Vec<Source>, Diagnostic> {
+    let is_inherited_modifier = |change: &&Change| {
+        change.part.kind == PartKind::Modifier && change.part.place.source.path() != brain.path()
+    };
+    let (inherited, mut in_place): (Vec<&Change>, Vec<&Change>) =
+        changes.iter().partition(is_inherited_modifier);
+    let mut files: BTreeMap<&str, Option<Splicer>> = BTreeMap::new();
+
+    // Each file is edited from its end, so that one edit does not move the place of the next.
+    in_place.sort_by_key(|change| Reverse(change.part.place.span.start));
+    for change in in_place {
+        let place = &change.part.place;
+        let file = files.entry(place.source.path()).or_insert_with(|| Splicer::new(&place.source));
+        let written = file.as_mut().and_then(|file| change.write(file));
+        written.ok_or_else(|| place.error("this cannot be rewritten"))?;
+    }
+
+    // An inherited node's modifier becomes an override, so that other brains with that node do not change.
+    for change in inherited {
+        let file = files.entry(brain.path()).or_insert_with(|| Splicer::new(&brain.0.source));
+        let node = brain.nodes()[change.part.users[0].node].path();
+        let text = format!("(modifier: {})", number_text(change.after.value_at(0.0)));
+        let written = file.as_mut().and_then(|file| file.set_entry("overrides", node, &text));
+        written.ok_or_else(|| change.part.place.error("this cannot be overridden"))?;
+    }
+    Ok(files.values().flatten().map(|file| file.source().clone()).collect())
+}
+
 fn name_of(brain: &Brain, part: &Part) -> String {
-    let node = brain.nodes()[part.users[0].0].path();
-    let input = part.users[0].1;
+    let node = brain.nodes()[part.users[0].node].path();
+    let input = part.users[0].input;
     match (part.kind, &part.file, input) {
-        (Kind::Curve, Some(file), _) => format!("the curve {file}"),
-        (Kind::Curve, None, Some(input)) => format!("{node}'s curve on {}", brain.inputs()[input].name()),
-        (Kind::Modifier, ..) => format!("{node}'s modifier"),
+        (PartKind::Curve, Some(file), _) => format!("the curve {file}"),
+        (PartKind::Curve, None, Some(input)) => format!("{node}'s curve on {}", brain.inputs()[input].name()),
+        (PartKind::Modifier, ..) => format!("{node}'s modifier"),
         _ => format!("{node}'s constant"),
     }
 }
@@ -103,46 +108,47 @@ impl Change {
         let start = self.part.place.span.start;
         let number = number_text(self.after.value_at(0.0));
         match self.part.kind {
-            Kind::Curve => write_shape(file, start, self.after.shape()),
-            Kind::Constant => file.replace(start, &number),
-            Kind::Modifier => file.set(start, "modifier", &number),
+            PartKind::Curve => write_shape(file, start, self.after.shape()),
+            PartKind::Constant => file.replace(start, &number),
+            PartKind::Modifier => file.set(start, "modifier", &number),
         }
     }
 
-    /// Such as "the curve heal_late", or "fear's modifier".
+    /// What has changed, in words such as "the curve heal_late", or "fear's modifier".
     pub fn name(&self) -> &str {
         &self.name
     }
 
-    /// The input that a curve reads; of a shared one, the first.
+    /// The input that the curve reads. For a shared curve, it is that of the first node to use it.
     pub fn input(&self) -> Option<&Input> {
         self.input.as_ref()
     }
 
-    /// As it was.
+    /// The curve before the change.
     pub fn before(&self) -> &ResponseCurve {
         &self.part.original
     }
 
-    /// As it would be.
+    /// The curve after the change.
     pub fn after(&self) -> &ResponseCurve {
         &self.after
     }
 }
 
-/// Its name, and how much it has moved.
+/// Writes the change's name, and its heights where it has moved most.
 impl fmt::Display for Change {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let heights = |x: f32| [self.before(), self.after()].map(|curve| curve.value_at(x));
-        let landmarks = [self.before().shape(), self.after().shape()].map(Shape::breakpoints).concat();
-        let places = (0..=100u8).map(|step| f32::from(step) / 100.0).chain(landmarks);
-        let gap = |x: &f32| (heights(*x)[1] - heights(*x)[0]).abs();
-        let widest = places.max_by(|a, b| gap(a).total_cmp(&gap(b))).unwrap_or_default();
-        let place = self
-            .input
-            .as_ref()
-            .map(|input| format!(" at {} {}", input.name(), input.quantity(input.range.at(widest))));
-        let [before, after] = heights(widest).map(rounded);
-        write!(f, "{}: from {before} to {after}{}", self.name, place.unwrap_or_default())
+        let breakpoints = [self.before().shape(), self.after().shape()].map(Shape::breakpoints).concat();
+        let xs = (0..=100u8).map(|step| f32::from(step) / 100.0).chain(breakpoints);
+        let gap = |x: f32| (self.after().value_at(x) - self.before().value_at(x)).abs();
+        let widest = xs.max_by(|a, b| gap(*a).total_cmp(&gap(*b))).unwrap_or_default();
+
+        let before = rounded(self.before().value_at(widest));
+        let after = rounded(self.after().value_at(widest));
+        write!(f, "{}: from {before} to {after}", self.name)?;
+        if let Some(input) = &self.input {
+            write!(f, " at {} {}", input.name(), input.quantity(input.range.at(widest)))?;
+        }
+        Ok(())
     }
 }

@@ -1,6 +1,9 @@
-//! Tuning by play, with CMA-ES (Hansen and Ostermeier, 2001), which goes by the order of candidates and so stands noise.
+//! Tuning by play, with CMA-ES (Hansen and Ostermeier, 2001), which uses only the ranking of candidates and so tolerates noise.
 
-use std::sync::{Mutex, PoisonError};
+use std::{
+    ops::Range,
+    sync::{Mutex, PoisonError},
+};
 
 use cmaes::{CMAESOptions, DVector};
 use rayon::prelude::*;
@@ -8,15 +11,19 @@ use statrs::distribution::{ContinuousCDF, StudentsT};
 
 use super::{
     Knobs, Revision,
-    part::{Kind, Role},
+    part::{NumberRole, PartKind},
 };
 use crate::{
     brain::Brain,
     file::{Diagnostic, Diagnostics},
 };
 
-/// Training takes its seeds from here on, clear of those that people give to `compare`, and the test from 0.
+/// Training counts its seeds from here, clear of the closing test and of `compare`, which count from 0.
 const FIRST_TRAINING_SEED: u64 = 1_000_000;
+/// The standard deviation with which CMA-ES draws its first candidates.
+const INITIAL_STEP_SIZE: f64 = 0.6;
+/// The cost of a candidate for which nothing could be measured.
+const WORST_COST: f64 = 1e300;
 
 /// Which way a measure should go.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -31,18 +38,13 @@ pub enum Goal {
 }
 
 impl Goal {
-    /// 1 if more is better at this mean, and −1 if less is; with the value from which that counts.
-    fn slope(self, mean: f64) -> (f64, f64) {
-        match self {
-            Self::Most => (1.0, 0.0),
-            Self::Least => (-1.0, 0.0),
-            Self::Near(wanted) => ((wanted - mean).signum(), wanted),
-        }
-    }
-
+    /// How good one result is, where more is better. For a target, `mean` says which side of it the brain is on.
     fn merit(self, mean: f64, result: f64) -> f64 {
-        let (slope, origin) = self.slope(mean);
-        slope * (result - origin)
+        match self {
+            Self::Most => result,
+            Self::Least => -result,
+            Self::Near(target) => (target - mean).signum() * (result - target),
+        }
     }
 }
 
@@ -71,7 +73,7 @@ pub struct Search<'a> {
     threads: usize,
 }
 
-/// What came of a [`Search`].
+/// The result of a [`Search`].
 #[derive(Clone, Debug)]
 pub struct Tuned {
     revision: Revision,
@@ -85,11 +87,11 @@ pub struct Tuned {
 pub struct Gain {
     /// The mean of the measure with the brain as it was.
     pub before: f64,
-    /// And with the tuned one.
+    /// The mean of the measure with the tuned brain.
     pub after: f64,
-    /// How much nearer to the goal that is.
+    /// How much nearer to the goal the tuned brain is, on average.
     pub mean: f64,
-    /// The 95% interval of that, by Student's t. With fewer than two seeds it is endless.
+    /// The 95% confidence interval of `mean`, by Student's t. With fewer than two seeds it is infinite.
     pub interval: (f64, f64),
 }
 
@@ -99,25 +101,27 @@ impl Gain {
         self.interval.0 > 0.0
     }
 
-    fn of(goal: Goal, [before, after]: [Vec<f64>; 2]) -> Self {
-        let (before, after): (Vec<f64>, Vec<f64>) =
-            before.into_iter().zip(after).filter(|(a, b)| (a + b).is_finite()).unzip();
-        let old = mean(&before);
-        let new = mean(&after);
-        let gains: Vec<f64> =
-            before.iter().zip(&after).map(|(a, b)| goal.merit(new, *b) - goal.merit(old, *a)).collect();
+    /// `before` and `after` have a result for each seed. A seed that lacks either is left out.
+    fn of(goal: Goal, before: Vec<f64>, after: Vec<f64>) -> Self {
+        let pairs = before.into_iter().zip(after).filter(|(old, new)| (old + new).is_finite());
+        let (before, after): (Vec<f64>, Vec<f64>) = pairs.unzip();
+        let old_mean = finite_mean(&before);
+        let new_mean = finite_mean(&after);
+        let gain_of = |(old, new): (&f64, &f64)| goal.merit(new_mean, *new) - goal.merit(old_mean, *old);
+        let gains: Vec<f64> = before.iter().zip(&after).map(gain_of).collect();
+
         let count = gains.len() as f64;
-        let gain = mean(&gains);
-        let error =
-            (gains.iter().map(|each| (each - gain).powi(2)).sum::<f64>() / (count - 1.0) / count).sqrt();
-        let interval = StudentsT::new(0.0, 1.0, count - 1.0).map(|t| t.inverse_cdf(0.975) * error);
-        Self {
-            before: old,
-            after: new,
-            mean: gain,
-            interval: interval
-                .map_or((f64::NEG_INFINITY, f64::INFINITY), |reach| (gain - reach, gain + reach)),
-        }
+        let mean = finite_mean(&gains);
+        let variance = gains.iter().map(|gain| (gain - mean).powi(2)).sum::<f64>() / (count - 1.0);
+        let standard_error = (variance / count).sqrt();
+        let interval = match StudentsT::new(0.0, 1.0, count - 1.0) {
+            Ok(distribution) => {
+                let half_width = distribution.inverse_cdf(0.975) * standard_error;
+                (mean - half_width, mean + half_width)
+            }
+            Err(_) => (f64::NEG_INFINITY, f64::INFINITY),
+        };
+        Self { before: old_mean, after: new_mean, mean, interval }
     }
 }
 
@@ -127,7 +131,7 @@ impl Tuned {
         &self.revision
     }
 
-    /// Whether it is any better.
+    /// How much better the tuned brain did in the closing test.
     pub fn gain(&self) -> Gain {
         self.gain
     }
@@ -138,14 +142,28 @@ impl Tuned {
     }
 }
 
-/// Of those that are numbers.
-fn mean(results: &[f64]) -> f64 {
+/// One of the numbers that a search moves.
+struct FreeNumber {
+    part: usize,
+    index: usize,
+}
+
+/// What the threads of a round share.
+struct RoundState {
+    first_seed: u64,
+    /// The mean result of each candidate that has finished.
+    means: Vec<f64>,
+    first_error: Option<Diagnostics>,
+}
+
+/// The mean of the results that are finite.
+fn finite_mean(results: &[f64]) -> f64 {
     let finite = || results.iter().filter(|result| result.is_finite());
     finite().sum::<f64>() / finite().count() as f64
 }
 
 impl<'a> Search<'a> {
-    /// 30 rounds of 8 seeds, a test on 100, a reach of 0.5, and all cores.
+    /// A search with 30 rounds of 8 seeds, a test on 100, a reach of 0.5, and all cores.
     pub fn new(knobs: &'a Knobs, goal: Goal) -> Self {
         Self { knobs, goal, rounds: 30, seeds: 8, test_seeds: 100, reach: 0.5, threads: 0 }
     }
@@ -183,109 +201,112 @@ impl<'a> Search<'a> {
 
     /// How many numbers it moves.
     pub fn numbers(&self) -> usize {
-        self.free().len()
+        self.free_numbers().len()
     }
 
     /// How many times it will call the simulation.
     pub fn runs(&self) -> u64 {
-        (self.rounds as u64)
-            .saturating_mul(self.candidates() as u64)
-            .saturating_mul(self.seeds)
-            .saturating_add(2 * self.test_seeds)
+        let runs_per_round = (self.candidates() as u64).saturating_mul(self.seeds);
+        let training_runs = (self.rounds as u64).saturating_mul(runs_per_round);
+        training_runs.saturating_add(2 * self.test_seeds)
     }
 
-    /// Twice the usual number, whose mean is steadier under noise.
+    /// The number of candidates in a round. It is twice the usual for CMA-ES, so that their mean is steadier under noise.
     fn candidates(&self) -> usize {
         2 * (4 + (3.0 * (self.numbers().max(1) as f64).ln()) as usize)
     }
 
-    /// Each as a part and one of its numbers. A modifier would only repeat what the node's own curves can do.
-    fn free(&self) -> Vec<(usize, usize)> {
-        let parts = self
-            .knobs
-            .parts
-            .iter()
-            .enumerate()
-            .filter(|(_, part)| !part.is_locked && part.kind != Kind::Modifier);
-        let numbers = parts.flat_map(|(position, part)| {
-            part.roles.iter().enumerate().map(move |(number, role)| (position, number, *role))
-        });
-        numbers.filter(|(.., role)| *role != Role::Position).map(|(part, number, _)| (part, number)).collect()
+    /// Modifiers are left out, since they would only repeat what a node's own curves can do.
+    fn free_numbers(&self) -> Vec<FreeNumber> {
+        let mut free = Vec::new();
+        for (part_index, part) in self.knobs.parts.iter().enumerate() {
+            if part.is_locked || part.kind == PartKind::Modifier {
+                continue;
+            }
+            let indices = (0..part.roles.len()).filter(|index| part.roles[*index] != NumberRole::Position);
+            free.extend(indices.map(|index| FreeNumber { part: part_index, index }));
+        }
+        free
     }
 
+    /// The brain at a point of the search space, which has a coordinate for each free number.
     fn revision(&self, point: &DVector<f64>) -> Result<Revision, Diagnostics> {
         let mut numbers = self.knobs.numbers();
-        for ((part, number), step) in self.free().into_iter().zip(point) {
-            numbers[part][number] += self.reach * step.tanh() as f32;
+        for (free, coordinate) in self.free_numbers().into_iter().zip(point) {
+            numbers[free.part][free.index] += self.reach * coordinate.tanh() as f32;
         }
-        self.knobs
-            .parts
-            .iter()
-            .zip(&mut numbers)
-            .filter(|(part, own)| part.numbers != **own)
-            .for_each(|(part, own)| part.repair(own));
+        for (part, own) in self.knobs.parts.iter().zip(&mut numbers) {
+            if *own != part.numbers {
+                part.constrain(own);
+            }
+        }
         Revision::new(self.knobs, &numbers, 3)
     }
 
+    /// Runs the search.
+    ///
     /// `play` gives the measure for a brain on a seed, or NaN if there was nothing to measure. Its first error ends the search.
     pub fn run(
         &self,
         play: impl Fn(&Brain, u64) -> Result<f64, Diagnostics> + Sync,
     ) -> Result<Tuned, Diagnostics> {
-        let error = |message: String| Diagnostics::from(Diagnostic::error(self.knobs.brain.path(), message));
+        let error = |message: String| Diagnostic::error(self.knobs.brain.path(), message);
         if self.numbers() == 0 {
-            return Err(Diagnostic::error(self.knobs.brain.path(), "there is nothing to tune")
-                .with_help("unlock a curve or a constant")
-                .into());
+            let error = error("there is nothing to tune".to_owned());
+            return Err(error.with_help("unlock a curve or a constant").into());
         }
-        let pool = rayon::ThreadPoolBuilder::new()
-            .num_threads(self.threads)
-            .build()
-            .map_err(|cause| error(cause.to_string()))?;
-        let results = |brain: &Brain, first: u64, count: u64| {
-            (first..first + count)
-                .into_par_iter()
-                .map(|seed| play(brain, seed))
-                .collect::<Result<Vec<f64>, _>>()
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads).build();
+        let pool = pool.map_err(|cause| error(cause.to_string()))?;
+        let play_seeds = |brain: &Brain, seeds: Range<u64>| -> Result<Vec<f64>, Diagnostics> {
+            seeds.into_par_iter().map(|seed| play(brain, seed)).collect()
         };
 
-        // The first seed of the round in hand, each candidate's mean so far, and the first fault.
-        let round: Mutex<(u64, Vec<f64>, Option<Diagnostics>)> =
-            Mutex::new((FIRST_TRAINING_SEED, Vec::new(), None));
-        let lock = || round.lock().unwrap_or_else(PoisonError::into_inner);
+        let round =
+            Mutex::new(RoundState { first_seed: FIRST_TRAINING_SEED, means: Vec::new(), first_error: None });
+        let lock_round = || round.lock().unwrap_or_else(PoisonError::into_inner);
+        // The optimiser cannot be given an error, so one is kept until the round ends.
         let cost = |point: &DVector<f64>| {
-            let Some(first) = Some(lock()).filter(|round| round.2.is_none()).map(|round| round.0) else {
+            if lock_round().first_error.is_some() {
                 return 0.0;
-            };
-            match self
-                .revision(point)
-                .and_then(|candidate| results(candidate.brain(), first, self.seeds))
-                .map(|results| mean(&results))
-            {
-                Ok(mean) => {
-                    lock().1.push(mean);
-                    if mean.is_nan() { 1e300 } else { -self.goal.merit(mean, mean) }
+            }
+            let first_seed = lock_round().first_seed;
+            let seeds = first_seed..first_seed + self.seeds;
+            match self.revision(point).and_then(|candidate| play_seeds(candidate.brain(), seeds)) {
+                Ok(results) => {
+                    let mean = finite_mean(&results);
+                    lock_round().means.push(mean);
+                    if mean.is_nan() { WORST_COST } else { -self.goal.merit(mean, mean) }
                 }
-                Err(fault) => (lock().2.get_or_insert(fault), 0.0).1,
+                Err(error) => {
+                    lock_round().first_error.get_or_insert(error);
+                    0.0
+                }
             }
         };
-        let options =
-            CMAESOptions::new(vec![0.0; self.numbers()], 0.6).population_size(self.candidates()).seed(0);
-        let mut optimiser =
-            options.build(cost).map_err(|cause| error(format!("the search cannot start: {cause:?}")))?;
+
+        let mut optimiser = CMAESOptions::new(vec![0.0; self.numbers()], INITIAL_STEP_SIZE)
+            .population_size(self.candidates())
+            .seed(0)
+            .build(cost)
+            .map_err(|cause| error(format!("the search cannot start: {cause:?}")))?;
         let mut rounds = Vec::new();
         for _ in 0..self.rounds {
-            // It would stop at a plateau, which with new seeds in each round proves nothing.
+            // Its advice to stop at a plateau is ignored, since each round has new seeds.
             _ = pool.install(|| optimiser.next_parallel());
-            let mut round = lock();
-            round.2.take().map_or(Ok(()), Err)?;
-            round.1.sort_by(f64::total_cmp);
-            rounds.push(mean(&std::mem::take(&mut round.1)));
-            round.0 += self.seeds;
+            let mut round = lock_round();
+            if let Some(error) = round.first_error.take() {
+                return Err(error);
+            }
+            // Sorting makes the sum independent of the order in which the threads finished.
+            round.means.sort_by(f64::total_cmp);
+            rounds.push(finite_mean(&round.means));
+            round.means.clear();
+            round.first_seed += self.seeds;
         }
+
         let revision = self.revision(optimiser.mean())?;
-        let [before, after] = [&self.knobs.brain, revision.brain()]
-            .map(|brain| pool.install(|| results(brain, 0, self.test_seeds)));
-        Ok(Tuned { gain: Gain::of(self.goal, [before?, after?]), revision, rounds })
+        let before = pool.install(|| play_seeds(&self.knobs.brain, 0..self.test_seeds))?;
+        let after = pool.install(|| play_seeds(revision.brain(), 0..self.test_seeds))?;
+        Ok(Tuned { gain: Gain::of(self.goal, before, after), revision, rounds })
     }
 }

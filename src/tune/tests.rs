@@ -14,31 +14,39 @@ fn examples(brain: &Brain, table: &str) -> Vec<Example> {
     Example::read_all(brain, &Source::new("examples.csv", table)).unwrap()
 }
 
+/// The shipped brain `red`, and examples for it.
 fn red(rows: &str) -> (Brain, Vec<Example>) {
     let brain = Brain::load("brains/red.brain.ron").unwrap();
     let examples = examples(&brain, &format!("health,player_distance,running,expect\n{rows}"));
     (brain, examples)
 }
 
-fn trend(curve: &ResponseCurve) -> [bool; 2] {
-    let changes = || {
-        (0..500).map(|step| curve.value_at((step + 1) as f32 / 500.0) - curve.value_at(step as f32 / 500.0))
-    };
-    [changes().any(|change| change > 1e-4), changes().any(|change| change < -1e-4)]
+/// Whether a curve goes in a direction anywhere: up for 1, and down for -1.
+fn ever_goes(curve: &ResponseCurve, direction: f32) -> bool {
+    let height = |step: u16| curve.value_at(f32::from(step) / 500.0);
+    (0..500).any(|step| (height(step + 1) - height(step)) * direction > 1e-4)
 }
 
 #[track_caller]
-fn expect_trends_kept(revision: &Revision) {
+fn assert_trends_kept(revision: &Revision) {
     for change in revision.changes() {
-        let [rose, fell] = trend(change.before());
-        let [rises, falls] = trend(change.after());
+        let rose = ever_goes(change.before(), 1.0);
+        let fell = ever_goes(change.before(), -1.0);
+        if rose == fell {
+            continue;
+        }
+        let against = if rose { -1.0 } else { 1.0 };
         assert!(
-            rose == fell || (rose || !rises) && (fell || !falls),
+            !ever_goes(change.after(), against),
             "{:?} became {:?}",
             change.before().shape(),
             change.after().shape()
         );
     }
+}
+
+fn file_text<'a>(brain: &'a Brain, path: &str) -> &'a str {
+    brain.files().iter().find(|file| file.path() == path).unwrap().text()
 }
 
 #[test]
@@ -49,31 +57,28 @@ fn one_correction_changes_one_curve_a_little_and_keeps_its_comments() {
     assert!(fitted.unmet().is_empty());
     assert_eq!(change.name(), "the curve near");
     assert!((0.35..0.39).contains(&change.after().value_at(0.35)), "{change}");
-    assert!(
-        fitted
-            .revision()
-            .brain()
-            .files()
-            .iter()
-            .any(|file| file.text().contains("// a little past this key"))
-    );
-    assert!(fit(&Knobs::of(fitted.revision().brain()), &examples).unwrap().revision().changes().is_empty());
+
+    let revised = fitted.revision().brain();
+    assert!(revised.files().iter().any(|file| file.text().contains("// a little past this key")));
+    let refitted = fit(&Knobs::of(revised), &examples).unwrap();
+    assert!(refitted.revision().changes().is_empty());
 }
 
 #[test]
-fn a_correction_spares_the_recorded_decisions_that_are_least_like_it() {
-    let (brain, lesson) = red("75,15,patrol,heal");
-    let recorded = red("100,15,patrol,patrol\n75,19,patrol,patrol\n60,12,patrol,patrol").1;
+fn a_correction_preserves_the_recorded_decisions_that_are_least_like_it() {
+    let (brain, correction) = red("75,15,patrol,heal");
+    let (_, recorded) = red("100,15,patrol,patrol\n75,19,patrol,patrol\n60,12,patrol,patrol");
     let kept = |fitted: Fit| {
         assert!(fitted.unmet().is_empty());
         assert_eq!(fitted.revision().changes().len(), 1);
-        expect_trends_kept(fitted.revision());
+        assert_trends_kept(fitted.revision());
         recorded.iter().map(|moment| moment.holds(fitted.revision().brain())).collect::<Vec<_>>()
     };
-    assert_eq!(kept(fit(&Knobs::of(&brain), &lesson).unwrap()), [false; 3]);
-    let sparing = fit_sparing(&Knobs::of(&brain), &lesson, &recorded).unwrap();
-    assert!(red("100,15,heal,patrol").1[0].holds(sparing.revision().brain()), "it never stops healing");
-    assert_eq!(kept(sparing), [true, false, false]);
+    assert_eq!(kept(fit(&Knobs::of(&brain), &correction).unwrap()), [false; 3]);
+    let preserving = fit_preserving(&Knobs::of(&brain), &correction, &recorded).unwrap();
+    let (_, healed) = red("100,15,heal,patrol");
+    assert!(healed[0].holds(preserving.revision().brain()), "it never stops healing");
+    assert_eq!(kept(preserving), [true, false, false]);
 }
 
 #[test]
@@ -95,33 +100,31 @@ fn what_is_locked_stays_as_it_is() {
     let (brain, examples) = red("100,7,,fear");
     let changed = |knobs: &Knobs| {
         let fitted = fit(knobs, &examples).unwrap();
-        (
-            fitted
-                .revision()
-                .changes()
-                .iter()
-                .map(|change| change.name().to_owned())
-                .collect::<Vec<_>>()
-                .join(", "),
-            fitted.unmet().len(),
-        )
+        let names: Vec<&str> = fitted.revision().changes().iter().map(Change::name).collect();
+        names.join(", ")
     };
+    let unmet = |knobs: &Knobs| fit(knobs, &examples).unwrap().unmet().len();
+
     let mut knobs = Knobs::of(&brain);
     knobs.lock("near").unwrap();
-    assert!(!changed(&knobs).0.contains("near"));
-    assert_eq!(changed(&knobs).1, 0);
+    assert!(!changed(&knobs).contains("near"));
+    assert_eq!(unmet(&knobs), 0);
+
     knobs.lock("fear").unwrap();
-    assert!(changed(&knobs).0.starts_with("patrol's"));
-    assert!(!changed(&knobs).0.contains("fear"));
+    assert!(changed(&knobs).starts_with("patrol's"));
+    assert!(!changed(&knobs).contains("fear"));
+
     knobs.lock("patrol").unwrap();
-    assert_eq!(changed(&knobs), (String::new(), 1));
+    assert_eq!(changed(&knobs), "");
+    assert_eq!(unmet(&knobs), 1);
     assert!(knobs.lock("feer").unwrap_err().to_string().contains("did you mean \"fear\""));
 
-    let text = brain.files().iter().find(|file| file.path() == brain.path()).unwrap().text();
+    let text = file_text(&brain, brain.path());
     let in_file = text
         .replace("id: \"patrol\",", "id: \"patrol\", locked: true,")
         .replace("near.curve.ron\"", "near.curve.ron\", locked: true");
-    assert_eq!(changed(&Knobs::of(&Brain::from_text(brain.path(), &in_file).unwrap())).0, "fear's modifier");
+    let locked_in_file = Brain::from_text(brain.path(), &in_file).unwrap();
+    assert_eq!(changed(&Knobs::of(&locked_in_file)), "fear's modifier");
 }
 
 #[test]
@@ -144,9 +147,10 @@ fn examples_that_cannot_all_hold_are_named_with_the_conflict_and_the_earlier_are
 }
 
 #[test]
-fn a_correction_that_is_said_to_hold_does_on_any_brain_and_examples_outlast_their_table() {
+fn a_correction_that_is_said_to_hold_does_on_any_brain_and_examples_read_back_from_their_table() {
     let mut generator = Generator::new(11);
-    let mut counts = [0; 2];
+    let mut corrected = 0;
+    let mut missed = 0;
     for _ in 0..150 {
         let brain = generator.brain(2);
         let mut inputs = Inputs::new(&brain, 1);
@@ -160,45 +164,50 @@ fn a_correction_that_is_said_to_hold_does_on_any_brain_and_examples_outlast_thei
         assert_eq!(example.inspect(&brain).why(), read_back[0].inspect(&brain).why());
 
         let fitted = fit(&Knobs::of(&brain), &read_back).unwrap();
-        expect_trends_kept(fitted.revision());
+        assert_trends_kept(fitted.revision());
         assert_eq!(example.holds(fitted.revision().brain()), fitted.unmet().is_empty());
-        if !example.holds(&brain) && contests::stage(&brain, &example).is_ok() {
-            counts[usize::from(fitted.unmet().is_empty())] += 1;
+        if !example.holds(&brain) && contests::contests_for(&brain, &example).is_ok() {
+            if fitted.unmet().is_empty() {
+                corrected += 1;
+            } else {
+                missed += 1;
+            }
         }
     }
-    assert!(counts[1] > 20, "{counts:?}");
-    assert!(counts[1] > 3 * counts[0], "{counts:?}");
+    assert!(corrected > 20, "{corrected} corrected");
+    assert!(corrected > 3 * missed, "{corrected} corrected, {missed} missed");
 }
 
-/// Four to six nodes, each the sum of two steady curves of four keys, on two of four inputs.
-struct Pupil {
+/// Four to six nodes, each the sum of two monotonic curves of four keys, on two of four inputs.
+struct RandomBrain {
     heights: Vec<[Vec<f32>; 2]>,
     inputs: Vec<[usize; 2]>,
 }
 
-fn steady(mut heights: Vec<f32>, rises: bool) -> Vec<f32> {
+fn sorted(mut heights: Vec<f32>, rises: bool) -> Vec<f32> {
     heights.sort_by(|a, b| if rises { a.total_cmp(b) } else { b.total_cmp(a) });
     heights
 }
 
-impl Pupil {
+impl RandomBrain {
     fn random(rng: &mut Rng) -> Self {
         let nodes = rng.usize(4..=6);
         let heights = (0..nodes)
-            .map(|_| [(); 2].map(|()| steady((0..4).map(|_| rng.f32()).collect(), rng.bool())))
+            .map(|_| [(); 2].map(|()| sorted((0..4).map(|_| rng.f32()).collect(), rng.bool())))
             .collect();
-        let inputs = (0..nodes)
-            .map(|_| Some(rng.usize(..4)).map_or([0; 2], |first| [first, (first + rng.usize(1..4)) % 4]))
-            .collect();
+        let two_inputs = |_| {
+            let first = rng.usize(..4);
+            [first, (first + rng.usize(1..4)) % 4]
+        };
+        let inputs = (0..nodes).map(two_inputs).collect();
         Self { heights, inputs }
     }
 
     fn disturb(&mut self, rng: &mut Rng) {
         for curve in self.heights.iter_mut().flatten() {
-            *curve = steady(
-                curve.iter().map(|height| (height + 0.3 * (rng.f32() - 0.5)).clamp(0.001, 0.999)).collect(),
-                curve[3] > curve[0],
-            );
+            let rises = curve[3] > curve[0];
+            let moved = curve.iter().map(|height| (height + 0.3 * (rng.f32() - 0.5)).clamp(0.001, 0.999));
+            *curve = sorted(moved.collect(), rises);
         }
     }
 
@@ -211,26 +220,26 @@ impl Pupil {
                 .collect();
             format!("Curve(input: \"{input}\", shape: Keys([{keys}]))")
         };
-        let node = |(id, ([a, b], [first, second])): (usize, (&[Vec<f32>; 2], &[usize; 2]))| {
-            format!(
-                "(id: \"n{id}\", score: Sum([{}, {}]), then: Action(\"act\")),",
-                curve(a, *first),
-                curve(b, *second)
-            )
+        let node = |id: usize| {
+            let [first, second] = [0, 1].map(|term| curve(&self.heights[id][term], self.inputs[id][term]));
+            format!("(id: \"n{id}\", score: Sum([{first}, {second}]), then: Action(\"act\")),")
         };
-        let nodes: String = self.heights.iter().zip(&self.inputs).enumerate().map(node).collect();
+        let nodes: String = (0..self.heights.len()).map(node).collect();
         Brain::from_text(
-            "pupil.brain.ron",
+            "random.brain.ron",
             &format!(r#"(inputs: {{"0": (), "1": (), "2": (), "3": ()}}, nodes: [{nodes}])"#),
         )
         .unwrap()
     }
 }
 
+/// A brain's decisions on random inputs, of which the share `mislabelled` names a wrong node.
 fn decisions(brain: &Brain, count: usize, mislabelled: f32, rng: &mut Rng) -> Vec<Example> {
     let decision = |_| {
         let mut inputs = Inputs::new(brain, 1);
-        (0..4).for_each(|input| inputs.values_mut(input)[0] = rng.f32());
+        for input in 0..4 {
+            inputs.values_mut(input)[0] = rng.f32();
+        }
         let moment = Inspection::new(&inputs, 0, &RunState::new(0), Duration::ZERO);
         let winner = moment.explanation().winner().unwrap().index;
         let nodes = brain.nodes().len();
@@ -240,21 +249,22 @@ fn decisions(brain: &Brain, count: usize, mislabelled: f32, rng: &mut Rng) -> Ve
     (0..count).map(decision).collect()
 }
 
+/// Disturbs random brains and fits them back. Gives the share of fresh decisions on which they agree with the originals.
 fn mean_agreement(mislabelled: f32) -> f32 {
     let brains = std::env::var("GANAS_FIT_BRAINS").map_or(20, |count| count.parse().unwrap());
     let agreements = (0..brains).map(|seed| {
         let mut rng = Rng::with_seed(seed);
-        let mut pupil = Pupil::random(&mut rng);
-        let original = pupil.brain();
+        let mut disturbed = RandomBrain::random(&mut rng);
+        let original = disturbed.brain();
         let fresh = decisions(&original, 1000, 0.0, &mut rng);
         let agreement =
             |brain: &Brain| fresh.iter().filter(|example| example.holds(brain)).count() as f32 / 1000.0;
-        while agreement(&pupil.brain()) >= 0.7 {
-            pupil.disturb(&mut rng);
+        while agreement(&disturbed.brain()) >= 0.7 {
+            disturbed.disturb(&mut rng);
         }
         let fitted =
-            fit(&Knobs::of(&pupil.brain()), &decisions(&original, 300, mislabelled, &mut rng)).unwrap();
-        expect_trends_kept(fitted.revision());
+            fit(&Knobs::of(&disturbed.brain()), &decisions(&original, 300, mislabelled, &mut rng)).unwrap();
+        assert_trends_kept(fitted.revision());
         agreement(fitted.revision().brain())
     });
     let mean = agreements.sum::<f32>() / brains as f32;
@@ -284,17 +294,12 @@ fn a_copy_of_a_brain_has_all_its_files_in_one_folder() {
 
 #[cfg(feature = "tune")]
 #[test]
-fn a_search_stands_noise_repeats_itself_and_does_not_call_luck_a_gain() {
+fn a_search_tolerates_noise_repeats_itself_and_does_not_call_luck_a_gain() {
     let (brain, wanted) = red("60,15,,heal\n70,15,,heal\n90,15,,patrol\n100,8,,fear\n100,14,,patrol");
     let knobs = Knobs::of(&brain);
     let noise = |brain: &Brain, seed: u64| {
-        Rng::with_seed(
-            brain
-                .files()
-                .iter()
-                .fold(seed, |hash, file| crate::hash::mix(hash, crate::hash::stable_hash(file.text()))),
-        )
-        .f64()
+        let hashes = brain.files().iter().map(|file| crate::hash::stable_hash(file.text()));
+        Rng::with_seed(hashes.fold(seed, crate::hash::mix)).f64()
     };
     let play = |brain: &Brain, seed: u64| {
         Ok(wanted.iter().filter(|example| example.holds(brain)).count() as f64 + 3.0 * noise(brain, seed))
@@ -305,16 +310,12 @@ fn a_search_stands_noise_repeats_itself_and_does_not_call_luck_a_gain() {
     assert!(one.gain().mean > 1.5, "{:?}", one.gain());
     assert_eq!(one.revision().brain().files(), two.revision().brain().files());
     assert_eq!(one.rounds(), two.rounds());
-    expect_trends_kept(one.revision());
+    assert_trends_kept(one.revision());
 
     let by_luck = (2..22).filter(|rounds| {
-        Search::new(&knobs, Goal::Most)
-            .with_rounds(*rounds / 4)
-            .with_seeds(*rounds as u64)
-            .run(|brain, seed| Ok(noise(brain, seed)))
-            .unwrap()
-            .gain()
-            .is_real()
+        let search = Search::new(&knobs, Goal::Most).with_rounds(*rounds / 4).with_seeds(*rounds as u64);
+        let tuned = search.run(|brain, seed| Ok(noise(brain, seed))).unwrap();
+        tuned.gain().is_real()
     });
     assert!(by_luck.count() <= 2);
 }
@@ -332,25 +333,23 @@ fn an_example_in_which_every_node_is_ruled_out_is_kept() {
 
 #[test]
 fn an_inherited_nodes_modifier_is_overridden_and_another_brains_locks_hold() {
-    let heir = |name: &str, rest: &str| {
+    let extending = |name: &str, rest: &str| {
         let files = [("base.brain.ron", GUARDED), (name, &format!(r#"(extends: "base.brain.ron", {rest})"#))];
         Brain::of_files(name, &files.map(|(path, text)| Source::new(path, text))).unwrap()
     };
-    let brain = heir("one.brain.ron", "");
-    let other = heir("two.brain.ron", r#"overrides: {"a": (locked: true), "b": (locked: true)}"#);
+    let brain = extending("one.brain.ron", "");
+    let other = extending("two.brain.ron", r#"overrides: {"a": (locked: true), "b": (locked: true)}"#);
     let mut knobs = Knobs::of(&brain);
     knobs.lock_as_in(&other);
     let fitted = fit(&knobs, &examples(&brain, "alarm,expect\n1,b")).unwrap();
-    let text = |path: &str| {
-        fitted.revision().brain().files().iter().find(|file| file.path() == path).unwrap().text()
-    };
+    let text = |path: &str| file_text(fitted.revision().brain(), path);
     assert!(fitted.unmet().is_empty());
-    assert!(text("base.brain.ron") == GUARDED);
+    assert_eq!(text("base.brain.ron"), GUARDED);
     assert!(text("one.brain.ron").contains("modifier"));
 }
 
 #[test]
-fn a_slip_in_a_table_of_examples_is_named() {
+fn a_mistake_in_a_table_of_examples_is_named() {
     let brain = Brain::load("brains/utility.brain.ron").unwrap();
     let own: Vec<&str> =
         brain.inputs().iter().filter(|input| input.of().is_none()).map(|input| input.name()).collect();

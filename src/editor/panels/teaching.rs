@@ -66,7 +66,7 @@ fn place_of(leaf: &Score) -> Option<&Place> {
 
 /// The first node that uses what a change is made to.
 fn changed_node<'a>(brain: &'a Brain, change: &Change) -> &'a Node {
-    &brain.nodes()[change.part.users[0].0]
+    &brain.nodes()[change.part.users[0].node]
 }
 
 pub(super) fn show(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: &View) {
@@ -176,7 +176,7 @@ fn poll_proposal(world: &World, editor: &mut Editor, file: &ExampleFile, earlier
 /// Shows one of a proposal's changes on the plot: a curve if there is one, since that says more than a constant.
 fn show_first_change(editor: &mut Editor, brain: &Brain, proposal: &Proposal) {
     let mut changes = Vec::from_iter(proposal.fit.revision().changes());
-    changes.sort_by_key(|change| change.part.users[0].1.is_none());
+    changes.sort_by_key(|change| change.part.users[0].input.is_none());
     for change in changes {
         if show_on_plot(editor, brain, change) {
             break;

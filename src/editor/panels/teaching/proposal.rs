@@ -8,7 +8,7 @@ use crate::{
     editor::document::rewrite::FileChange,
     file::Diagnostics,
     plugin::History,
-    tune::{Example, Fit, Knobs, fit_sparing},
+    tune::{Example, Fit, Knobs, fit_preserving},
 };
 
 /// A longer history is sampled evenly, since copying its decisions holds up the frame.
@@ -57,7 +57,7 @@ impl Proposal {
             .iter()
             .map(|decision| Example::new(decision, decision.explanation().winner()))
             .collect();
-        let fit = fit_sparing(&knobs, examples, &as_they_were)?;
+        let fit = fit_preserving(&knobs, examples, &as_they_were)?;
 
         let winner = |decision: &Inspection, brain: &Brain| {
             let inputs = decision.inputs().extract(0, brain);
