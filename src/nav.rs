@@ -8,9 +8,9 @@
 //! assert_eq!(path.length(), 4.0); // a diagonal never cuts a corner
 //! ```
 
+mod bit_lines;
 mod geometry;
 mod grid;
-mod lines;
 mod moving_ai;
 mod queue;
 mod regions;

@@ -24,18 +24,18 @@ impl Grid {
         if !self.is_floor(cell) || !length.is_finite() {
             return Some(0.0);
         }
-        let way = [to[0] - from[0], to[1] - from[1]];
+        let direction = [to[0] - from[0], to[1] - from[1]];
         loop {
             // The share of the line at which it leaves the cell, along each axis.
-            let exits = [0, 1].map(|axis| match way[axis] {
+            let exits = [0, 1].map(|axis| match direction[axis] {
                 0.0 => f32::INFINITY,
-                way => ((cell[axis] + i32::from(way > 0.0)) as f32 - from[axis]) / way,
+                direction => ((cell[axis] + i32::from(direction > 0.0)) as f32 - from[axis]) / direction,
             });
             let axis = usize::from(exits[1] < exits[0]);
             if exits[axis] >= 1.0 {
                 return None;
             }
-            cell[axis] += if way[axis] > 0.0 { 1 } else { -1 };
+            cell[axis] += if direction[axis] > 0.0 { 1 } else { -1 };
             if !self.is_floor(cell) {
                 return Some(exits[axis] * length);
             }
@@ -44,16 +44,16 @@ impl Grid {
 
     /// Whether a body of this radius can go straight from one point to the other.
     pub fn is_clear(&self, from: Point, to: Point, radius: f32) -> bool {
-        // A hair less than the radius, so that a body that touches a wall can still walk along it.
-        let reach = radius.clamp(MIN_RADIUS, MAX_RADIUS) * 0.95 / distance(from, to).max(1e-6);
-        let side = [(from[1] - to[1]) * reach, (to[0] - from[0]) * reach];
+        // Slightly less than the radius, so that a body that touches a wall can still walk along it.
+        let scale = radius.clamp(MIN_RADIUS, MAX_RADIUS) * 0.95 / distance(from, to).max(1e-6);
+        let side = [(from[1] - to[1]) * scale, (to[0] - from[0]) * scale];
         [0.0, -1.0, 1.0].into_iter().all(|sign: f32| {
             let shifted = |point: Point| [point[0] + sign * side[0], point[1] + sign * side[1]];
             self.first_wall(shifted(from), shifted(to)).is_none()
         })
     }
 
-    /// Where a body ends up that tries to move by `by`: it slides along the walls in its way.
+    /// Where a body ends up when it tries to move by `by`. It slides along the walls in its way.
     /// The radius is taken as at most 0.49.
     pub fn slide(&self, from: Point, by: Point, radius: f32) -> Point {
         let radius = radius.clamp(MIN_RADIUS, MAX_RADIUS);
@@ -61,33 +61,35 @@ impl Grid {
         if !length.is_finite() {
             return from;
         }
-        // No stride is as long as the radius, so the body's centre can never get into a wall.
-        let strides = (length / (0.8 * radius)).ceil().max(1.0);
-        let longest_walk = (self.width() + self.height()) as f32 / (0.8 * radius);
-        let mut at = self.pushed_out(from, radius);
-        for _ in 0..strides.min(longest_walk.max(1.0)) as u32 {
-            at = self.pushed_out([at[0] + by[0] / strides, at[1] + by[1] / strides], radius);
+        // No step is as long as the radius, so the body's centre can never get into a wall.
+        let steps = (length / (0.8 * radius)).ceil().max(1.0);
+        let max_steps = (self.width() + self.height()) as f32 / (0.8 * radius);
+        let mut position = self.pushed_out(from, radius);
+        for _ in 0..steps.min(max_steps.max(1.0)) as u32 {
+            position = self.pushed_out([position[0] + by[0] / steps, position[1] + by[1] / steps], radius);
         }
-        at
+        position
     }
 
-    fn pushed_out(&self, mut at: Point, radius: f32) -> Point {
-        let [x, y] = Self::cell_at(at);
-        // Sides before corners, or the seam between two wall cells would snag.
+    /// Moves a body out of the walls that it overlaps.
+    fn pushed_out(&self, mut position: Point, radius: f32) -> Point {
+        let [x, y] = Self::cell_at(position);
+        // Sides come before corners, or a body would catch on the seam between two wall cells.
         for [dx, dy] in MOVES {
             let wall = [x.saturating_add(dx), y.saturating_add(dy)];
             if self.is_floor(wall) {
                 continue;
             }
-            let nearest = [0, 1].map(|axis| at[axis].max(wall[axis] as f32).min(wall[axis] as f32 + 1.0));
-            let gap = distance(nearest, at);
+            let nearest =
+                [0, 1].map(|axis| position[axis].max(wall[axis] as f32).min(wall[axis] as f32 + 1.0));
+            let gap = distance(nearest, position);
             if gap == 0.0 {
-                at = [at[0] - dx as f32 * radius, at[1] - dy as f32 * radius];
+                position = [position[0] - dx as f32 * radius, position[1] - dy as f32 * radius];
             } else if gap < radius {
-                at = [0, 1].map(|axis| nearest[axis] + (at[axis] - nearest[axis]) * radius / gap);
+                position = [0, 1].map(|axis| nearest[axis] + (position[axis] - nearest[axis]) * radius / gap);
             }
         }
-        at
+        position
     }
 
     /// The few points to walk through, in straight lines, to follow a path from `from` to `to`.

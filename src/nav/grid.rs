@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use super::{lines::Lines, regions::Regions};
+use super::{bit_lines::BitLines, regions::Regions};
 
 /// A column and a row.
 pub type Cell = [i32; 2];
@@ -16,8 +16,9 @@ pub struct Grid {
     width: i32,
     height: i32,
     floors: Vec<bool>,
-    /// The same again: its rows, and its columns.
-    pub(super) lines: [Lines; 2],
+    /// The floors again as bits, for scanning along each axis: the rows, and then the columns.
+    pub(super) lines: [BitLines; 2],
+    /// Computed when first needed after a change.
     regions: OnceLock<Regions>,
 }
 
@@ -34,10 +35,14 @@ impl Grid {
         let floors = vec![false; (width * height) as usize];
         let width = width as i32;
         let height = height as i32;
-        let lines = [Lines::new(height, width), Lines::new(width, height)];
+        let lines = [BitLines::new(height, width), BitLines::new(width, height)];
         let mut grid = Self { width, height, floors, lines, regions: OnceLock::new() };
         for y in 0..height {
-            (0..width).filter(|x| is_floor(*x as u32, y as u32)).for_each(|x| grid.set_floor([x, y], true));
+            for x in 0..width {
+                if is_floor(x as u32, y as u32) {
+                    grid.set_floor([x, y], true);
+                }
+            }
         }
         grid
     }
@@ -72,8 +77,10 @@ impl Grid {
     pub fn set_floor(&mut self, cell: Cell, is_floor: bool) {
         if let Some(index) = self.index(cell).filter(|index| self.floors[*index] != is_floor) {
             self.floors[index] = is_floor;
-            self.lines[0].set(cell[1], cell[0], is_floor);
-            self.lines[1].set(cell[0], cell[1], is_floor);
+            let [x, y] = cell;
+            let [rows, columns] = &mut self.lines;
+            rows.set(y, x, is_floor);
+            columns.set(x, y, is_floor);
             self.regions.take();
         }
     }
@@ -95,7 +102,7 @@ impl Grid {
         (0..self.floors.len()).map(|index| self.cell(index))
     }
 
-    /// The cells one move away. A diagonal needs both cells beside it free.
+    /// The cells one move away, each after its move's index in `MOVES`. A diagonal needs both cells beside it free.
     #[inline]
     pub(crate) fn neighbours(&self, [x, y]: Cell) -> impl Iterator<Item = (usize, Cell)> {
         let [east, west, north, south] =

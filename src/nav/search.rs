@@ -1,7 +1,7 @@
 //! A* that can be paused and resumed.
 //!
 //! It is jump point search (Harabor and Grastien, 2011): of equally short paths it follows only the one that takes its
-//! diagonals first, and so queues only the cells where that one must turn round a wall.
+//! diagonals first, and so queues only the jump points: the cells where that path must turn round a wall.
 
 use std::{cmp::Reverse, collections::BinaryHeap, f64::consts::SQRT_2};
 
@@ -23,114 +23,169 @@ impl Path {
 
     /// A straight move counts 1, and a diagonal √2.
     pub fn length(&self) -> f64 {
-        let diagonals =
-            self.0.windows(2).filter(|pair| pair[0][0] != pair[1][0] && pair[0][1] != pair[1][1]).count();
+        let moves = self.0.array_windows();
+        let diagonals = moves.filter(|[[x, y], [next_x, next_y]]| x != next_x && y != next_y).count();
         (self.0.len() - 1 - diagonals) as f64 + diagonals as f64 * SQRT_2
     }
 
     /// Whether it can still be walked, with no corner cut.
     pub(super) fn is_open(&self, grid: &Grid) -> bool {
-        self.0.windows(2).all(|pair| {
-            let [[x, y], [next_x, next_y]] = [pair[0], pair[1]];
+        self.0.array_windows().all(|&[[x, y], [next_x, next_y]]| {
             [[x, y], [next_x, y], [x, next_y], [next_x, next_y]].into_iter().all(|cell| grid.is_floor(cell))
         })
     }
 }
 
-/// Where a search stands.
+/// The state of a search.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Progress {
     /// The budget ran out; resume it.
     Searching,
-    /// It is over, and this is the way.
+    /// The search has ended with this path.
     Found(Path),
-    /// It is over: an end is blocked, outside the grid, or walled off.
+    /// The search has ended with no path: an end is blocked, outside the grid, or walled off.
     NoPath,
 }
 
 /// Runs one search at a time, and keeps its memory for the next.
 #[derive(Debug, Default)]
 pub struct Pathfinder {
-    visits: Vec<Visit>,
-    /// By least estimated length, then by least way left. Each is those two and a cell, in one number.
-    open: BinaryHeap<Reverse<u128>>,
-    /// The ways out of the corner in hand that are yet to be looked along: from where, and in which direction.
-    rays: Vec<(Cell, Cell)>,
-    corner: (Cell, u64),
-    /// Bends of corridors, with their estimates. There is only one way on from each, so it is taken without queueing.
-    bends: Vec<(Cell, u64)>,
+    /// What is known about each cell.
+    visits: Vec<PackedVisit>,
+    /// The jump points that are waiting to be expanded.
+    open: BinaryHeap<Reverse<OpenKey>>,
+    /// Bends in corridors. There is only one way on from each, so they are expanded at once and not queued in `open`.
+    bends: Vec<Bend>,
+    /// The jump point that is being expanded, and the cost of reaching it.
+    current: Cell,
+    current_cost: u64,
+    /// The lines out of `current` that are yet to be scanned.
+    rays: Vec<Ray>,
     /// Marks the visits of this search, so that those of the last need no clearing.
-    search: u32,
-    size: Cell,
+    search_id: u32,
+    grid_size: [i32; 2],
     goal: Cell,
 }
 
-/// A cell's least cost so far, the search that found it, and the corner before, from which the way is diagonal and
-/// then straight (at the start, itself).
-///
-/// Not a struct: `vec!` gets tuples of zeros without writing them, so a large grid costs only what is searched.
-type Visit = (u64, u32, [i16; 2]);
+/// The best way to a cell that has been found.
+struct Visit {
+    cost: u64,
+    search_id: u32,
+    /// The jump point before, from which the way is diagonal and then straight. The start is its own parent.
+    parent: Cell,
+}
 
-/// With no wall in the way.
+/// A [`Visit`] as it is stored. `vec!` makes tuples of zeros without writing them, so a large grid costs only what is searched.
+type PackedVisit = (u64, u32, [i16; 2]);
+
+impl Visit {
+    #[inline]
+    fn pack(self) -> PackedVisit {
+        (self.cost, self.search_id, self.parent.map(|coordinate| coordinate as i16))
+    }
+
+    #[inline]
+    fn unpack((cost, search_id, parent): PackedVisit) -> Self {
+        Self { cost, search_id, parent: parent.map(i32::from) }
+    }
+}
+
+/// A queued cell in one number, which sorts by the estimated length of the whole path and then by the distance left.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct OpenKey(u128);
+
+impl OpenKey {
+    #[inline]
+    fn new([x, y]: Cell, estimate: u64, remaining: u64) -> Self {
+        let tie_break = ((remaining >> 16) << 32) | ((x as u64) << 16) | y as u64;
+        Self((u128::from(estimate) << 64) | u128::from(tie_break))
+    }
+
+    #[inline]
+    fn cell(self) -> Cell {
+        [(self.0 >> 16) as u16, self.0 as u16].map(i32::from)
+    }
+
+    #[inline]
+    fn estimate(self) -> u64 {
+        (self.0 >> 64) as u64
+    }
+}
+
+#[derive(Debug)]
+struct Bend {
+    cell: Cell,
+    /// The estimated length of the whole path through the cell.
+    estimate: u64,
+}
+
+#[derive(Debug)]
+struct Ray {
+    from: Cell,
+    direction: [i32; 2],
+}
+
+/// The cost of the shortest path between two cells if no wall is in the way.
 #[inline]
-fn distance(from: Cell, to: Cell) -> u64 {
+fn octile_distance(from: Cell, to: Cell) -> u64 {
     let [across, down] = [0, 1].map(|axis| u64::from(from[axis].abs_diff(to[axis])));
     across.min(down) * DIAGONAL + across.abs_diff(down) * STRAIGHT
 }
 
-/// The last move of the way between two corners.
+/// The direction of the last move on the way from one jump point to the next.
 #[inline]
-fn arrival(from: Cell, to: Cell) -> Cell {
-    let [dx, dy] = [to[0] - from[0], to[1] - from[1]];
+fn last_move(from: Cell, to: Cell) -> [i32; 2] {
+    let dx = to[0] - from[0];
+    let dy = to[1] - from[1];
     [dx.signum() * i32::from(dx.abs() >= dy.abs()), dy.signum() * i32::from(dy.abs() >= dx.abs())]
 }
 
 impl Pathfinder {
-    /// Searches to the end.
+    /// Finds a shortest path in one call, if there is one.
     pub fn find(&mut self, grid: &Grid, start: Cell, goal: Cell) -> Option<Path> {
         self.start(grid, start, goal);
         let mut unlimited = usize::MAX;
         match self.resume(grid, &mut unlimited) {
             Progress::Found(path) => Some(path),
-            _ => None,
+            Progress::NoPath | Progress::Searching => None,
         }
     }
 
-    /// Begins a search, giving up any other.
+    /// Begins a search, and abandons any other.
     pub fn start(&mut self, grid: &Grid, start: Cell, goal: Cell) {
-        self.give_up();
-        self.search = self.search.wrapping_add(1);
-        if self.search == 0 || self.visits.len() != grid.cell_count() {
-            self.visits = vec![(0, 0, [0; 2]); grid.cell_count()];
-            self.search = 1;
+        self.clear_queues();
+        self.search_id = self.search_id.wrapping_add(1);
+        if self.search_id == 0 || self.visits.len() != grid.cell_count() {
+            self.visits = vec![PackedVisit::default(); grid.cell_count()];
+            self.search_id = 1;
         }
-        self.size = [grid.width(), grid.height()];
+        self.grid_size = [grid.width(), grid.height()];
         self.goal = goal;
-        self.corner = (start, 0);
+        self.current = start;
+        self.current_cost = 0;
         if grid.connects(start, goal) {
-            self.reach(grid, start);
+            self.relax(grid, start);
         }
     }
 
-    /// Goes on, taking one from `budget` for each step, which is a look along one line or the turn to another corner.
+    /// Continues the search, taking one from `budget` for each step: a scan along one line, or the expansion of a jump point.
     /// If the grid has changed, start again instead.
     pub fn resume(&mut self, grid: &Grid, budget: &mut usize) -> Progress {
-        if self.size != [grid.width(), grid.height()] {
-            self.give_up();
+        if self.grid_size != [grid.width(), grid.height()] {
+            self.clear_queues();
         }
         while *budget > 0 {
-            if let Some((from, direction)) = self.rays.pop() {
-                self.look(grid, from, direction);
-            } else if let Some((bend, estimate)) = self.bends.pop() {
-                self.turn_to(grid, bend, estimate);
+            if let Some(ray) = self.rays.pop() {
+                self.follow(grid, ray);
+            } else if let Some(bend) = self.bends.pop() {
+                self.expand(grid, bend.cell, bend.estimate);
             } else if let Some(Reverse(key)) = self.open.pop() {
-                let cell = [(key >> 16) as u16, key as u16].map(i32::from);
-                if cell == self.goal {
-                    self.give_up();
+                if key.cell() == self.goal {
+                    self.clear_queues();
                     return Progress::Found(self.trace_back(grid));
                 }
-                self.turn_to(grid, cell, (key >> 64) as u64);
+                self.expand(grid, key.cell(), key.estimate());
             } else {
                 break;
             }
@@ -143,94 +198,127 @@ impl Pathfinder {
         }
     }
 
-    fn give_up(&mut self) {
+    fn clear_queues(&mut self) {
         self.open.clear();
         self.rays.clear();
         self.bends.clear();
     }
 
+    #[inline]
     fn visit(&self, grid: &Grid, cell: Cell) -> Visit {
-        grid.index(cell).map(|index| self.visits[index]).unwrap_or_default()
+        Visit::unpack(grid.index(cell).map(|index| self.visits[index]).unwrap_or_default())
     }
 
+    /// Makes a jump point the current one, and adds the rays that lead on from it.
     #[inline]
-    fn turn_to(&mut self, grid: &Grid, cell @ [x, y]: Cell, estimate: u64) {
-        let (cost, _, from) = self.visit(grid, cell);
-        // A shorter way here has been found since this was queued.
-        if cost + distance(cell, self.goal) != estimate {
+    fn expand(&mut self, grid: &Grid, cell: Cell, estimate: u64) {
+        let visit = self.visit(grid, cell);
+        let is_outdated = visit.cost + octile_distance(cell, self.goal) != estimate;
+        if is_outdated {
             return;
         }
-        self.corner = (cell, cost);
-        let [dx, dy] = arrival(from.map(i32::from), cell);
-        if [dx, dy] == [0, 0] {
-            return self.rays.extend(MOVES.map(|direction| (cell, direction)));
+        self.current = cell;
+        self.current_cost = visit.cost;
+
+        let ray = |direction| Ray { from: cell, direction };
+        if visit.parent == cell {
+            self.rays.extend(MOVES.map(ray));
+            return;
         }
-        let goes_on = grid.is_floor([x + dx, y + dy]);
-        self.rays.extend(goes_on.then_some((cell, [dx, dy])));
-        for [sx, sy] in [[dy, dx], [-dy, -dx]] {
-            if grid.is_floor([x + sx, y + sy]) && !grid.is_floor([x + sx - dx, y + sy - dy]) {
-                self.rays.push((cell, [sx, sy]));
-                self.rays.extend(
-                    (goes_on && grid.is_floor([x + dx + sx, y + dy + sy]))
-                        .then_some((cell, [dx + sx, dy + sy])),
-                );
+        let [x, y] = cell;
+        let [dx, dy] = last_move(visit.parent, cell);
+        let is_open_ahead = grid.is_floor([x + dx, y + dy]);
+        if is_open_ahead {
+            self.rays.push(ray([dx, dy]));
+        }
+        // A path turns only where a wall at its side has just ended.
+        for [side_x, side_y] in [[dy, dx], [-dy, -dx]] {
+            if grid.is_floor([x + side_x, y + side_y]) && !grid.is_floor([x + side_x - dx, y + side_y - dy]) {
+                self.rays.push(ray([side_x, side_y]));
+                if is_open_ahead && grid.is_floor([x + dx + side_x, y + dy + side_y]) {
+                    self.rays.push(ray([dx + side_x, dy + side_y]));
+                }
             }
         }
     }
 
     #[inline]
-    fn look(&mut self, grid: &Grid, from @ [x, y]: Cell, [dx, dy]: Cell) {
+    fn follow(&mut self, grid: &Grid, ray: Ray) {
+        let [dx, dy] = ray.direction;
         if dx != 0 && dy != 0 {
-            let next = [x + dx, y + dy];
-            if !(grid.is_floor(next) && grid.is_floor([x + dx, y]) && grid.is_floor([x, y + dy])) {
-                return;
-            } else if next == self.goal {
-                return self.reach(grid, next);
-            }
-            return self.rays.extend([(next, [dx, dy]), (next, [dx, 0]), (next, [0, dy])]);
-        }
-        let along = usize::from(dx == 0);
-        let step = dx + dy;
-        let (stop, is_a_corner) = grid.lines[along].next_stop(from[1 - along], from[along], step);
-        let to_goal = (self.goal[along] - from[along]) * step;
-        if self.goal[1 - along] == from[1 - along] && (1..(stop - from[along]) * step).contains(&to_goal) {
-            self.reach(grid, self.goal);
-        } else if is_a_corner {
-            self.reach(grid, if dx == 0 { [x, stop] } else { [stop, y] });
+            self.step_diagonally(grid, ray);
+        } else {
+            self.scan_straight(grid, ray);
         }
     }
 
-    /// From the corner in hand.
+    /// Takes one diagonal step, and adds the three rays that lead on from there.
     #[inline]
-    fn reach(&mut self, grid: &Grid, cell: Cell) {
-        let Some(index) = grid.index(cell) else { return };
-        let (least_so_far, search, _) = self.visits[index];
-        let cost = self.corner.1 + distance(self.corner.0, cell);
-        if search == self.search && least_so_far <= cost {
+    fn step_diagonally(&mut self, grid: &Grid, ray: Ray) {
+        let [x, y] = ray.from;
+        let [dx, dy] = ray.direction;
+        let next = [x + dx, y + dy];
+        if !(grid.is_floor(next) && grid.is_floor([x + dx, y]) && grid.is_floor([x, y + dy])) {
             return;
         }
-        self.visits[index] = (cost, self.search, self.corner.0.map(|part| part as i16));
-        let left = distance(cell, self.goal);
-        let sides = MOVES[..4].iter().filter(|[dx, dy]| grid.is_floor([cell[0] + dx, cell[1] + dy])).count();
-        if sides == 2 && left > 0 {
-            return self.bends.push((cell, cost + left));
+        if next == self.goal {
+            self.relax(grid, next);
+        } else {
+            self.rays.extend([[dx, dy], [dx, 0], [0, dy]].map(|direction| Ray { from: next, direction }));
         }
-        let tie_break = (left >> 16) << 32 | (cell[0] as u64) << 16 | cell[1] as u64;
-        self.open.push(Reverse(u128::from(cost + left) << 64 | u128::from(tie_break)));
     }
 
+    /// Scans along a row or a column for the goal or the next jump point.
+    #[inline]
+    fn scan_straight(&mut self, grid: &Grid, Ray { from, direction: [dx, dy] }: Ray) {
+        let along = usize::from(dx == 0);
+        let across = 1 - along;
+        let step = dx + dy;
+        let end = grid.lines[along].scan(from[across], from[along], step);
+
+        let steps_to_end = (end.position - from[along]) * step;
+        let steps_to_goal = (self.goal[along] - from[along]) * step;
+        if self.goal[across] == from[across] && (1..steps_to_end).contains(&steps_to_goal) {
+            self.relax(grid, self.goal);
+        } else if end.is_jump_point {
+            self.relax(grid, if dx == 0 { [from[0], end.position] } else { [end.position, from[1]] });
+        }
+    }
+
+    /// Records the way to a cell from the current jump point and queues the cell, unless a way as short is known.
+    #[inline]
+    fn relax(&mut self, grid: &Grid, cell: Cell) {
+        let Some(index) = grid.index(cell) else { return };
+        let known = Visit::unpack(self.visits[index]);
+        let cost = self.current_cost + octile_distance(self.current, cell);
+        if known.search_id == self.search_id && known.cost <= cost {
+            return;
+        }
+        self.visits[index] = Visit { cost, search_id: self.search_id, parent: self.current }.pack();
+
+        let [x, y] = cell;
+        let remaining = octile_distance(cell, self.goal);
+        let estimate = cost + remaining;
+        let open_sides = MOVES[..4].iter().filter(|[dx, dy]| grid.is_floor([x + dx, y + dy])).count();
+        if open_sides == 2 && remaining > 0 {
+            self.bends.push(Bend { cell, estimate });
+        } else {
+            self.open.push(Reverse(OpenKey::new(cell, estimate, remaining)));
+        }
+    }
+
+    /// Follows the parents from the goal back to the start, and fills in the cells between them.
     fn trace_back(&self, grid: &Grid) -> Path {
         let mut cells = vec![self.goal];
         let mut cell = self.goal;
         loop {
-            let (_, _, from) = self.visit(grid, cell);
-            let corner = from.map(i32::from);
-            if corner == cell {
+            let parent = self.visit(grid, cell).parent;
+            if parent == cell {
                 cells.reverse();
                 return Path(cells);
             }
-            while cell != corner {
-                let [dx, dy] = arrival(corner, cell);
+            while cell != parent {
+                let [dx, dy] = last_move(parent, cell);
                 cell = [cell[0] - dx, cell[1] - dy];
                 cells.push(cell);
             }
