@@ -64,64 +64,70 @@ fn unreals_curve_tables_give_a_curve_for_each_row_and_a_wide_table_one_for_each_
     }
 }
 
-fn unity(keys: &[[f32; 6]], wrap: u8) -> String {
-    let key = |[time, value, slope_in, slope_out, weight_in, weight_out]: &[f32; 6]| {
-        format!(
-            "    - time: {time}\n      value: {value}\n      inSlope: {slope_in}\n      outSlope: {slope_out}\n      weightedMode: 3\n      \
-            inWeight: {weight_in}\n      outWeight: {weight_out}\n"
-        )
-    };
-    format!(
-        "%YAML 1.1\n--- !u!114 &1 stripped\nThing:\n  fear:\n    m_Curve:\n{}    m_PostInfinity: {wrap}\n",
-        keys.iter().map(key).collect::<String>()
-    )
+struct UnityKey {
+    time: f32,
+    value: f32,
+    slope: f32,
+    weight: f32,
+}
+
+/// Reads a Unity asset with one curve, called `fear`. A `wrap` of 2 holds its end, and 1 loops.
+fn read_unity(keys: &[UnityKey], wrap: u8) -> ImportedCurve {
+    let mut text = "%YAML 1.1\n--- !u!114 &1 stripped\nThing:\n  fear:\n    m_Curve:\n".to_owned();
+    for UnityKey { time, value, slope, weight } in keys {
+        text += &format!("    - time: {time}\n      value: {value}\n      weightedMode: 3\n");
+        // Only the handles that face each other are given, so a reader that swapped them would fail.
+        let side = if *time == keys[0].time { "out" } else { "in" };
+        text += &format!("      {side}Slope: {slope}\n      {side}Weight: {weight}\n");
+    }
+    text += &format!("    m_PostInfinity: {wrap}\n");
+    read("a.asset", &text).unwrap().remove(0)
+}
+
+/// A point on a Bézier curve by De Casteljau's construction, which the reader does not use.
+fn de_casteljau(controls: &[[f32; 2]], t: f32) -> [f32; 2] {
+    let between = |pair: &[[f32; 2]]| [0, 1].map(|axis| pair[0][axis] * (1.0 - t) + pair[1][axis] * t);
+    let mut points = controls.to_vec();
+    while points.len() > 1 {
+        points = points.windows(2).map(between).collect();
+    }
+    points[0]
 }
 
 #[test]
-fn weighted_handles_are_followed_within_a_thousandth_and_looping_is_warned_of() {
+fn weighted_handles_are_followed_within_a_thousandth() {
     let mut rng = Rng::with_seed(1);
     for _ in 0..300 {
-        let [y, leaving, arriving] = [(); 3].map(|()| rng.f32() * 10.0 - 5.0);
-        let [out, into] = [(); 2].map(|()| f32::from(rng.u8(..20)) / 20.0);
-        let curve = read(
-            "a.asset",
-            &unity(&[[1.0, 0.0, 0.0, leaving, 0.0, out], [3.0, y, arriving, 0.0, into, 0.0]], 2),
-        )
-        .unwrap()
-        .remove(0);
+        let [y, slope_out, slope_in] = [(); 3].map(|()| rng.f32() * 10.0 - 5.0);
+        let [weight_out, weight_in] = [(); 2].map(|()| f32::from(rng.u8(..20)) / 20.0);
+        let first = UnityKey { time: 1.0, value: 0.0, slope: slope_out, weight: weight_out };
+        let last = UnityKey { time: 3.0, value: y, slope: slope_in, weight: weight_in };
+        let curve = read_unity(&[first, last], 2);
+
         let controls = [
             [1.0, 0.0],
-            [1.0 + 2.0 * out, 2.0 * out * leaving],
-            [3.0 - 2.0 * into, y - 2.0 * into * arriving],
+            [1.0 + 2.0 * weight_out, 2.0 * weight_out * slope_out],
+            [3.0 - 2.0 * weight_in, y - 2.0 * weight_in * slope_in],
             [3.0, y],
         ];
-        // De Casteljau's construction, which the reader does not use.
-        let at = |t: f32| {
-            let between = |points: Vec<[f32; 2]>, _| {
-                points
-                    .windows(2)
-                    .map(|pair| [0, 1].map(|axis| pair[0][axis] * (1.0 - t) + pair[1][axis] * t))
-                    .collect()
-            };
-            (0..3).fold(controls.to_vec(), between)[0]
-        };
-        let truth: Vec<[f32; 2]> = (0..=333).map(|step| at(step as f32 / 333.0)).collect();
-        let height = truth.iter().map(|point| point[1]).fold(f32::MIN, f32::max)
-            - truth.iter().map(|point| point[1]).fold(f32::MAX, f32::min);
-        assert!(
-            truth.iter().all(|[x, y]| (curve.curve.value_at(*x) - y).abs() <= 1e-3 * height),
-            "{controls:?}"
-        );
+        let expected: Vec<[f32; 2]> =
+            (0..=333).map(|step| de_casteljau(&controls, step as f32 / 333.0)).collect();
+        let heights = || expected.iter().map(|[_, y]| *y);
+        let height = heights().fold(f32::MIN, f32::max) - heights().fold(f32::MAX, f32::min);
+        for [x, y] in expected {
+            assert!((curve.curve.value_at(x) - y).abs() <= 1e-3 * height, "{controls:?}");
+        }
         assert_eq!(curve.name(), "fear");
         assert!(curve.warnings().is_empty());
         assert!(points(&curve).len() < 30);
     }
-    let stepped = read(
-        "a.anim",
-        &unity(&[[0.0, 1.0, 0.0, f32::INFINITY, 0.3, 0.3], [1.0, 2.0, 0.0, 0.0, 0.3, 0.3]], 1),
-    )
-    .unwrap()
-    .remove(0);
+}
+
+#[test]
+fn an_infinite_slope_is_a_step_and_looping_is_warned_of() {
+    let first = UnityKey { time: 0.0, value: 1.0, slope: f32::INFINITY, weight: 0.3 };
+    let last = UnityKey { time: 1.0, value: 2.0, slope: 0.0, weight: 0.3 };
+    let stepped = read_unity(&[first, last], 1);
     assert_eq!(stepped.curve.value_at(0.99), 1.0);
     assert!(stepped.warnings().to_string().contains("fear loops"));
 }
@@ -131,15 +137,14 @@ fn a_normalized_curve_is_the_same_curve_in_its_ranges() {
     let text = "[gd_resource type=\"Curve\" format=3]\n[resource]\n_data = [Vector2(2, 10), 0, 5, 0, 0,\n  Vector2(6, 30), -4, 0, 0, 0]";
     let original = read("a.tres", text).unwrap().remove(0);
     let normal = original.normalized();
-    let (from, to) = normal.input_range();
     let (low, high) = normal.height_range();
-    assert!((from, to, low) == (2.0, 6.0, 10.0));
+    assert_eq!(normal.input_range(), (2.0, 6.0));
+    assert_eq!(low, 10.0);
     assert!(high > 30.0);
     let saved = ResponseCurve::load_with("a.curve.ron", |_| Ok(normal.to_ron().into())).unwrap();
     for x in (0..=20).map(|step| step as f32 / 20.0) {
-        assert!(
-            (low + (high - low) * saved.value_at(x) - original.curve.value_at(2.0 + 4.0 * x)).abs() < 1e-3
-        );
+        let rescaled = low + (high - low) * saved.value_at(x);
+        assert!((rescaled - original.curve.value_at(2.0 + 4.0 * x)).abs() < 1e-3);
     }
 }
 
@@ -162,11 +167,9 @@ fn an_exported_table_reads_back_within_a_thousandth() {
             ResponseCurve::load_with("a.curve.ron", |_| Ok(format!("(shape: {shape})").into())).unwrap();
         let table = curve.to_table((10.0, 30.0));
         let back = read("a.csv", &table).unwrap().remove(0);
-        let mut places = (0..997).map(|step| (step as f32 + 0.5) / 997.0);
-        assert!(
-            places.all(|x| (back.curve.value_at(10.0 + 20.0 * x) - curve.value_at(x)).abs() <= 1e-3),
-            "{shape}"
-        );
+        for x in (0..997).map(|step| (step as f32 + 0.5) / 997.0) {
+            assert!((back.curve.value_at(10.0 + 20.0 * x) - curve.value_at(x)).abs() <= 1e-3, "{shape}");
+        }
         assert!(table.lines().count() < 200);
         assert!(table.starts_with(|first: char| first.is_ascii_digit()));
     }
