@@ -17,6 +17,9 @@ mod splice;
 mod table;
 mod value;
 
+#[cfg(test)]
+mod tests;
+
 pub use diagnostic::{Diagnostic, Diagnostics, Level};
 pub use disk::read_bytes;
 pub use edit::FileEdit;
@@ -27,8 +30,7 @@ pub use value::Value;
 pub(crate) use diagnostic::choices;
 pub(crate) use disk::{write_atomically, write_backup};
 pub(crate) use json::read_versioned;
-pub(crate) use library::Library;
-pub(crate) use library::{Linker, load_with};
+pub(crate) use library::{Library, Linker, load_with};
 pub(crate) use path::{normalise, short_name};
 pub(crate) use record::Record;
 pub(crate) use source::Place;

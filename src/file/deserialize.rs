@@ -1,4 +1,8 @@
 //! Lets serde read a [`Value`], with errors that point at the innermost value at fault.
+//!
+//! The `ron` crate's deserializer starts from text, so it cannot take over. What is read here is a value inside a file that
+//! has been parsed already, such as an action's `with`, and its errors must quote that file and suggest the nearest name.
+//! A type that needs neither can be read with `ron` directly.
 
 use std::fmt;
 
@@ -9,58 +13,66 @@ use serde::de::{
 
 use super::{
     Diagnostic, choices,
-    value::{Kind, Value},
+    value::{Value, ValueKind},
 };
 
 impl Value {
     pub(crate) fn read_seed<'de, S: DeserializeSeed<'de>>(&self, seed: S) -> Result<S::Value, Diagnostic> {
         self.check_finite()?;
-        seed.deserialize(Reader(self)).map_err(|fault| fault.placed(self))
+        seed.deserialize(ValueDeserializer(self)).map_err(|error| error.into_diagnostic(self))
     }
 }
 
 /// Serde makes errors without a place; the nearest enclosing value gives them one.
 #[derive(Debug)]
-enum Fault {
+enum ReadError {
     Placed(Diagnostic),
-    Loose { message: String, help: Option<String>, field: Option<String> },
+    /// If it has a `field`, the error belongs at the name of that field.
+    Unplaced {
+        message: String,
+        help: Option<String>,
+        field: Option<String>,
+    },
 }
 
-impl Fault {
-    fn loose(message: String, help: String) -> Self {
-        Self::Loose { message, help: Some(help), field: None }
+impl ReadError {
+    fn with_help(message: String, help: String) -> Self {
+        Self::Unplaced { message, help: Some(help), field: None }
     }
 
-    fn placed(self, value: &Value) -> Diagnostic {
+    fn into_diagnostic(self, value: &Value) -> Diagnostic {
         match self {
             Self::Placed(error) => error,
-            Self::Loose { message, help, field } => {
+            Self::Unplaced { message, help, field } => {
                 let entry = field.and_then(|name| value.entry(&name));
                 let error = entry.map_or(&value.place, |entry| &entry.name_place).error(message);
-                help.into_iter().fold(error, Diagnostic::with_help)
+                match help {
+                    Some(help) => error.with_help(help),
+                    None => error,
+                }
             }
         }
     }
 }
 
-impl fmt::Display for Fault {
+impl fmt::Display for ReadError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Placed(error) => f.write_str(error.message()),
-            Self::Loose { message, .. } => f.write_str(message),
+            Self::Unplaced { message, .. } => f.write_str(message),
         }
     }
 }
 
-impl std::error::Error for Fault {}
+impl std::error::Error for ReadError {}
 
-impl de::Error for Fault {
+impl de::Error for ReadError {
     fn custom<T: fmt::Display>(message: T) -> Self {
-        Self::Loose { message: message.to_string(), help: None, field: None }
+        Self::Unplaced { message: message.to_string(), help: None, field: None }
     }
 
     fn unknown_field(field: &str, known: &'static [&'static str]) -> Self {
-        Self::Loose {
+        Self::Unplaced {
             message: format!("unknown field {field:?}"),
             help: Some(choices("this takes", field, known.iter().copied())),
             field: Some(field.to_owned()),
@@ -68,29 +80,33 @@ impl de::Error for Fault {
     }
 
     fn unknown_variant(name: &str, known: &'static [&'static str]) -> Self {
-        Self::loose(format!("unknown name `{name}`"), choices("the choices are", name, known.iter().copied()))
+        Self::with_help(
+            format!("unknown name `{name}`"),
+            choices("the choices are", name, known.iter().copied()),
+        )
     }
 
     fn missing_field(field: &'static str) -> Self {
-        Self::loose(format!("the field `{field}` is missing"), format!("add `{field}: …`"))
+        Self::with_help(format!("the field `{field}` is missing"), format!("add `{field}: …`"))
     }
 }
 
 #[derive(Clone, Copy)]
-struct Reader<'a>(&'a Value);
+struct ValueDeserializer<'a>(&'a Value);
 
-impl Reader<'_> {
-    fn here<T>(self, result: Result<T, Fault>) -> Result<T, Fault> {
-        result.map_err(|fault| Fault::Placed(fault.placed(self.0)))
+impl ValueDeserializer<'_> {
+    /// Makes an error that has no place yet point at this value.
+    fn place_errors<T>(self, result: Result<T, ReadError>) -> Result<T, ReadError> {
+        result.map_err(|error| ReadError::Placed(error.into_diagnostic(self.0)))
     }
 
-    fn entries<'de, V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
-        let entries = self.0.entries().iter().map(|entry| (&*entry.name, Reader(&entry.value)));
-        self.here(MapDeserializer::new(entries).deserialize_any(visitor))
+    fn visit_entries<'de, V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ReadError> {
+        let entries = self.0.entries().iter().map(|entry| (&*entry.name, ValueDeserializer(&entry.value)));
+        self.place_errors(MapDeserializer::new(entries).deserialize_any(visitor))
     }
 }
 
-impl<'de> IntoDeserializer<'de, Fault> for Reader<'_> {
+impl<'de> IntoDeserializer<'de, ReadError> for ValueDeserializer<'_> {
     type Deserializer = Self;
 
     fn into_deserializer(self) -> Self {
@@ -98,58 +114,69 @@ impl<'de> IntoDeserializer<'de, Fault> for Reader<'_> {
     }
 }
 
-impl<'de> Deserializer<'de> for Reader<'_> {
-    type Error = Fault;
+impl<'de> Deserializer<'de> for ValueDeserializer<'_> {
+    type Error = ReadError;
 
-    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
-        self.here(match &self.0.kind {
-            Kind::None => visitor.visit_none(),
-            Kind::Bool(flag) => visitor.visit_bool(*flag),
-            Kind::Number(number) => match self.0.whole_number() {
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ReadError> {
+        self.place_errors(match &self.0.kind {
+            ValueKind::None => visitor.visit_none(),
+            ValueKind::Bool(flag) => visitor.visit_bool(*flag),
+            ValueKind::Number(number) => match self.0.whole_number() {
                 Ok(whole) => visitor.visit_i64(whole),
                 Err(_) => visitor.visit_f64(*number),
             },
-            Kind::Text(text) => visitor.visit_str(text),
-            Kind::List(items) | Kind::Tuple(_, items) => {
-                SeqDeserializer::new(items.iter().map(Reader)).deserialize_any(visitor)
+            ValueKind::Text(text) => visitor.visit_str(text),
+            ValueKind::List(items) | ValueKind::Tuple(_, items) => {
+                SeqDeserializer::new(items.iter().map(ValueDeserializer)).deserialize_any(visitor)
             }
-            Kind::Map(_) | Kind::Fields(..) => self.entries(visitor),
+            ValueKind::Map(_) | ValueKind::Fields(..) => self.visit_entries(visitor),
         })
     }
 
-    fn deserialize_f32<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
-        visitor.visit_f32(self.0.number().map_err(Fault::Placed)?)
+    fn deserialize_f32<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ReadError> {
+        visitor.visit_f32(self.0.number().map_err(ReadError::Placed)?)
     }
 
-    fn deserialize_u8<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+    fn deserialize_u8<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ReadError> {
         let byte = self.0.whole_number().ok().and_then(|whole| u8::try_from(whole).ok());
-        visitor.visit_u8(
-            byte.ok_or_else(|| Fault::Placed(self.0.error("expected a whole number from 0 to 255")))?,
-        )
-    }
-
-    fn deserialize_string<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
-        self.here(visitor.visit_str(self.0.text().map_err(Fault::Placed)?))
-    }
-
-    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
-        if self.0.is_none() { visitor.visit_none() } else { self.here(visitor.visit_some(self)) }
-    }
-
-    fn deserialize_newtype_struct<V: Visitor<'de>>(self, _: &str, visitor: V) -> Result<V::Value, Fault> {
-        self.here(visitor.visit_newtype_struct(self))
-    }
-
-    fn deserialize_struct<V: Visitor<'de>>(self, _: &str, _: &[&str], visitor: V) -> Result<V::Value, Fault> {
-        match &self.0.unwrapped().kind {
-            Kind::Fields(..) => self.entries(visitor),
-            Kind::Tuple(_, items) if items.is_empty() => self.entries(visitor),
-            _ => Err(Fault::Placed(self.0.expected("named fields in (…)"))),
+        match byte {
+            Some(byte) => visitor.visit_u8(byte),
+            None => Err(ReadError::Placed(self.0.error("expected a whole number from 0 to 255"))),
         }
     }
 
-    fn deserialize_enum<V: Visitor<'de>>(self, _: &str, _: &[&str], visitor: V) -> Result<V::Value, Fault> {
-        self.here(visitor.visit_enum(self))
+    fn deserialize_string<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ReadError> {
+        self.place_errors(visitor.visit_str(self.0.text().map_err(ReadError::Placed)?))
+    }
+
+    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ReadError> {
+        if self.0.is_none() { visitor.visit_none() } else { self.place_errors(visitor.visit_some(self)) }
+    }
+
+    fn deserialize_newtype_struct<V: Visitor<'de>>(self, _: &str, visitor: V) -> Result<V::Value, ReadError> {
+        self.place_errors(visitor.visit_newtype_struct(self))
+    }
+
+    fn deserialize_struct<V: Visitor<'de>>(
+        self,
+        _: &str,
+        _: &[&str],
+        visitor: V,
+    ) -> Result<V::Value, ReadError> {
+        match &self.0.unwrapped().kind {
+            ValueKind::Fields(..) => self.visit_entries(visitor),
+            ValueKind::Tuple(_, items) if items.is_empty() => self.visit_entries(visitor),
+            _ => Err(ReadError::Placed(self.0.expected("named fields in (…)"))),
+        }
+    }
+
+    fn deserialize_enum<V: Visitor<'de>>(
+        self,
+        _: &str,
+        _: &[&str],
+        visitor: V,
+    ) -> Result<V::Value, ReadError> {
+        self.place_errors(visitor.visit_enum(self))
     }
 
     serde::forward_to_deserialize_any! {
@@ -158,33 +185,34 @@ impl<'de> Deserializer<'de> for Reader<'_> {
     }
 }
 
-impl<'de> de::EnumAccess<'de> for Reader<'_> {
-    type Error = Fault;
+impl<'de> de::EnumAccess<'de> for ValueDeserializer<'_> {
+    type Error = ReadError;
     type Variant = Self;
 
-    fn variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<(S::Value, Self), Fault> {
-        let name = self.0.name().ok_or_else(|| Fault::Placed(self.0.expected("a name without quotes")))?;
-        Ok((seed.deserialize(IntoDeserializer::<Fault>::into_deserializer(name))?, self))
+    fn variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<(S::Value, Self), ReadError> {
+        let name =
+            self.0.name().ok_or_else(|| ReadError::Placed(self.0.expected("a name without quotes")))?;
+        Ok((seed.deserialize(IntoDeserializer::<ReadError>::into_deserializer(name))?, self))
     }
 }
 
-impl<'de> de::VariantAccess<'de> for Reader<'_> {
-    type Error = Fault;
+impl<'de> de::VariantAccess<'de> for ValueDeserializer<'_> {
+    type Error = ReadError;
 
-    fn unit_variant(self) -> Result<(), Fault> {
-        self.0.arguments::<0>(self.0.name().unwrap_or_default()).map(drop).map_err(Fault::Placed)
+    fn unit_variant(self) -> Result<(), ReadError> {
+        self.0.arguments::<0>(self.0.name().unwrap_or_default()).map(drop).map_err(ReadError::Placed)
     }
 
-    fn newtype_variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<S::Value, Fault> {
-        if matches!(self.0.kind, Kind::Fields(..)) {
+    fn newtype_variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<S::Value, ReadError> {
+        if matches!(self.0.kind, ValueKind::Fields(..)) {
             return seed.deserialize(self);
         }
         let example = format!("{}(…)", self.0.name().unwrap_or_default());
-        let [inner] = self.0.arguments(&example).map_err(Fault::Placed)?;
-        seed.deserialize(Reader(inner))
+        let [inner] = self.0.arguments(&example).map_err(ReadError::Placed)?;
+        seed.deserialize(ValueDeserializer(inner))
     }
 
-    fn tuple_variant<V: Visitor<'de>>(self, _: usize, visitor: V) -> Result<V::Value, Fault> {
+    fn tuple_variant<V: Visitor<'de>>(self, _: usize, visitor: V) -> Result<V::Value, ReadError> {
         self.deserialize_any(visitor)
     }
 
@@ -192,7 +220,7 @@ impl<'de> de::VariantAccess<'de> for Reader<'_> {
         self,
         fields: &'static [&'static str],
         visitor: V,
-    ) -> Result<V::Value, Fault> {
+    ) -> Result<V::Value, ReadError> {
         self.deserialize_struct("", fields, visitor)
     }
 }

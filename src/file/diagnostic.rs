@@ -1,6 +1,6 @@
 //! Errors that give the place, the cause and the cure.
 
-use std::{error::Error, fmt};
+use std::{error::Error, fmt, ops::Range};
 
 use codespan_reporting::{diagnostic as report, files::SimpleFile, term};
 
@@ -49,14 +49,14 @@ impl Diagnostic {
         }))
     }
 
-    /// Adds the cure.
+    /// Adds help, which says how to fix the problem.
     #[must_use]
     pub fn with_help(mut self, help: impl Into<String>) -> Self {
         self.0.help = Some(help.into());
         self
     }
 
-    /// Adds a cure for a misspelt name: `lead`, the names that exist, and the likeliest of them.
+    /// Adds help for a misspelt name: the words `lead`, the names that exist, and the closest of them to `wrong`.
     #[must_use]
     pub fn with_choices<'a>(self, lead: &str, wrong: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
         self.with_help(choices(lead, wrong, known))
@@ -84,7 +84,7 @@ impl Diagnostic {
         self
     }
 
-    /// Error or warning.
+    /// Whether it is an error or a warning.
     pub fn level(&self) -> Level {
         self.0.level
     }
@@ -109,19 +109,20 @@ impl Diagnostic {
         self.0.help.as_deref()
     }
 
+    /// Whether both say the same about the same place.
     fn repeats(&self, other: &Self) -> bool {
         let start = |finding: &Self| finding.0.place.as_ref().map(|place| place.span.start);
-        (start(self), self.file(), self.message()) == (start(other), other.file(), other.message())
+        start(self) == start(other) && self.file() == other.file() && self.message() == other.message()
     }
 
-    /// The first line of the place, if that line is short enough to print.
-    fn quotable(&self) -> Option<(&str, std::ops::Range<usize>)> {
+    /// The part of the place that is on its first line, if that line is short enough to quote.
+    fn quoted_span(&self) -> Option<Range<usize>> {
         let place = self.0.place.as_ref()?;
         let text = place.source.text();
         let start = place.span.start;
         let line_start = text[..start].rfind('\n').map_or(0, |at| at + 1);
         let line_end = text[start..].find(['\r', '\n']).map_or(text.len(), |at| start + at);
-        (line_end - line_start <= MAX_QUOTED_BYTES).then(|| (text, start..place.span.end.min(line_end)))
+        (line_end - line_start <= MAX_QUOTED_BYTES).then(|| start..place.span.end.min(line_end))
     }
 }
 
@@ -132,9 +133,7 @@ impl fmt::Display for Diagnostic {
             Level::Warning => report::Diagnostic::warning(),
         }
         .with_message(self.message());
-        let mut text = "";
-        if let Some((whole, span)) = self.quotable() {
-            text = whole;
+        if let Some(span) = self.quoted_span() {
             report = report.with_label(report::Label::primary((), span));
         } else if let Some(place) = &self.0.place {
             report = report.with_note(format!("in {}:{}:{}", self.file(), place.line(), place.column()));
@@ -142,6 +141,8 @@ impl fmt::Display for Diagnostic {
             report = report.with_note(format!("in {}", self.file()));
         }
         report = report.with_notes_iter(self.0.help.clone());
+
+        let text = self.0.place.as_ref().map_or("", |place| place.source.text());
         let file = SimpleFile::new(self.file(), text);
         let rendered = term::emit_into_string(&term::Config::default(), &file, &report);
         f.write_str(rendered.as_deref().unwrap_or(self.message()).trim_end())
@@ -201,7 +202,9 @@ impl From<Diagnostic> for Diagnostics {
 
 impl Extend<Diagnostic> for Diagnostics {
     fn extend<I: IntoIterator<Item = Diagnostic>>(&mut self, findings: I) {
-        findings.into_iter().for_each(|finding| self.push(finding));
+        for finding in findings {
+            self.push(finding);
+        }
     }
 }
 
@@ -220,33 +223,31 @@ impl fmt::Debug for Diagnostics {
 
 impl Error for Diagnostics {}
 
-/// For example `this brain declares "health", "ammo"; did you mean "health"?`
+/// Help for a misspelt name, such as `this brain declares "health", "ammo"; did you mean "health"?`
 pub(crate) fn choices<'a>(lead: &str, wrong: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     let known: Vec<&str> = known.into_iter().collect();
     let mut listed: Vec<String> =
         known.iter().take(MAX_LISTED_CHOICES).map(|name| format!("{name:?}")).collect();
-    match known.len() {
-        0 => listed.push("none".to_owned()),
-        count if count > MAX_LISTED_CHOICES => {
-            listed.push(format!("and {} more", count - MAX_LISTED_CHOICES));
-        }
-        _ => {}
+    if known.is_empty() {
+        listed.push("none".to_owned());
+    } else if known.len() > MAX_LISTED_CHOICES {
+        listed.push(format!("and {} more", known.len() - MAX_LISTED_CHOICES));
     }
     let list = format!("{lead} {}", listed.join(", "));
-    match likeliest(wrong, &known) {
+    match closest_name(wrong, &known) {
         Some(name) => format!("{list}; did you mean {name:?}?"),
         None => list,
     }
 }
 
-fn likeliest<'a>(wrong: &str, known: &[&'a str]) -> Option<&'a str> {
-    // The distance is quadratic in length, and names come from files.
+fn closest_name<'a>(wrong: &str, known: &[&'a str]) -> Option<&'a str> {
+    // Names are cut short, since they come from files and the edit distance takes quadratic time.
     let short = |name: &str| name.chars().take(64).collect::<String>().to_lowercase();
     let wrong = short(wrong);
     known
         .iter()
         .map(|name| (strsim::normalized_damerau_levenshtein(&wrong, &short(name)), *name))
-        .filter(|(likeness, _)| *likeness >= 0.5)
-        .max_by(|a, b| a.0.total_cmp(&b.0))
+        .filter(|(similarity, _)| *similarity >= 0.5)
+        .max_by(|(a, _), (b, _)| a.total_cmp(b))
         .map(|(_, name)| name)
 }

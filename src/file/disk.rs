@@ -9,9 +9,13 @@ use std::{
 /// Reads a whole file, or refuses one of more than `limit` bytes without reading it all.
 pub fn read_bytes(path: impl AsRef<Path>, limit: u64) -> io::Result<Vec<u8>> {
     let file = File::open(path)?;
-    let mut bytes = Vec::new();
+    if file.metadata()?.len() > limit {
+        return Err(too_large(limit));
+    }
     // A pipe or a device reports no length, so the read is limited too.
-    if file.metadata()?.len() > limit || file.take(limit + 1).read_to_end(&mut bytes)? as u64 > limit {
+    let mut bytes = Vec::new();
+    file.take(limit + 1).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > limit {
         return Err(too_large(limit));
     }
     Ok(bytes)
@@ -22,7 +26,7 @@ pub(crate) fn too_large(limit: u64) -> io::Error {
     io::Error::new(io::ErrorKind::FileTooLarge, message)
 }
 
-/// A reader sees the old file or the new one, never a part of either.
+/// Replaces a file so that a reader sees the old file or the new one, never a part of either.
 pub(crate) fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
     // Renaming onto a link would replace the link and leave the real file as it was.
     let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;

@@ -40,10 +40,11 @@ impl FileEdit {
 
     /// The value at a place, with the changes so far.
     pub fn get(&self, place: &[&str]) -> Option<&Value> {
-        let step = |value: &'_ Value, part: &str| {
-            value.field(part).or_else(|| value.item(part.parse().ok()?)).map(Value::start)
-        };
-        place.iter().try_fold(self.file.root(), |value, part| value.starting_at(step(value, part)?))
+        let mut value = self.file.root();
+        for step in place {
+            value = value.field(step).or_else(|| value.item(step.parse().ok()?))?;
+        }
+        Some(value)
     }
 
     /// Replaces the value at a place, or adds a field that is missing.
@@ -51,8 +52,8 @@ impl FileEdit {
         if let Some(value) = self.get(place) {
             return self.file.replace(value.start(), text);
         }
-        let (name, holder) = place.split_last()?;
-        self.file.set(self.get(holder)?.start(), name, text)
+        let (name, parent) = place.split_last()?;
+        self.file.set(self.get(parent)?.start(), name, text)
     }
 
     /// Adds an item to the end of a list, which is made if it is missing.
@@ -66,11 +67,11 @@ impl FileEdit {
 
     /// Removes a field or an item. The comments in it stay.
     pub fn remove(&mut self, place: &[&str]) -> Option<()> {
-        let (last, holder) = place.split_last()?;
-        let holder = self.get(holder)?;
-        match holder.field(last) {
-            Some(_) => self.file.unset(holder.start(), last),
-            None => self.file.remove_item(holder.start(), last.parse().ok()?),
+        let (last, parent) = place.split_last()?;
+        let parent = self.get(parent)?;
+        match parent.field(last) {
+            Some(_) => self.file.unset(parent.start(), last),
+            None => self.file.remove_item(parent.start(), last.parse().ok()?),
         }
     }
 }

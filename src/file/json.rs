@@ -4,19 +4,21 @@ use serde::{Deserialize, de::DeserializeOwned};
 
 use super::{Diagnostic, Source};
 
-/// The version is read first, since a newer file may not parse at all. `what` is such as "recording".
+/// Reads a file whose `version` is at most `newest`. `what` names its kind in errors, such as "recording".
+///
+/// The version is read first, since a newer file may not parse at all.
 pub(crate) fn read_versioned<T: DeserializeOwned>(
     file: &Source,
     what: &str,
     newest: u32,
-    cure: &str,
+    help: &str,
 ) -> Result<T, Diagnostic> {
     #[derive(Deserialize)]
     struct Versioned {
         version: u32,
     }
     let unreadable = |error: serde_json::Error| {
-        file.error_at_line(error.line(), format!("this is not a whole {what}: {error}")).with_help(cure)
+        file.error_at_line(error.line(), format!("this is not a whole {what}: {error}")).with_help(help)
     };
     let version = serde_json::from_str::<Versioned>(file.text()).map_err(unreadable)?.version;
     if version > newest {

@@ -13,15 +13,16 @@ use super::{
     resolve,
 };
 
-/// One content of a file.
+/// What a file held at one time, or why that could not be read.
 #[derive(Clone)]
-enum Version {
+enum FileVersion {
+    /// Its text, and the result of parsing that.
     Read(Source, Result<Value, Diagnostics>),
     Undecodable(Diagnostic),
     Unreadable(io::ErrorKind, String),
 }
 
-impl Version {
+impl FileVersion {
     fn parsed(source: Source) -> Self {
         let root = Value::parse(&source);
         Self::Read(source, root)
@@ -30,24 +31,25 @@ impl Version {
     fn source(&self) -> Option<&Source> {
         match self {
             Self::Read(source, _) => Some(source),
-            _ => None,
+            Self::Undecodable(_) | Self::Unreadable(..) => None,
         }
     }
 }
 
 #[derive(Default)]
-struct File {
-    stored: Option<Version>,
-    /// Unsaved edits, which stand in front of what is stored.
-    draft: Option<Version>,
+struct KnownFile {
+    /// What was last delivered.
+    stored: Option<FileVersion>,
+    /// Unsaved edits, which are used in place of what is stored.
+    draft: Option<FileVersion>,
     /// The last content that was part of a link without errors.
-    good: Option<Version>,
-    /// It is a game's own file, which no link asks for.
+    last_good: Option<FileVersion>,
+    /// Whether it is a game's own file, which stays known although no link asks for it.
     is_kept: bool,
 }
 
-impl File {
-    fn current(&self) -> Option<&Version> {
+impl KnownFile {
+    fn current(&self) -> Option<&FileVersion> {
         self.draft.as_ref().or(self.stored.as_ref())
     }
 }
@@ -55,13 +57,13 @@ impl File {
 /// The files that are known, by normalised path.
 #[derive(Default)]
 pub(crate) struct Library {
-    files: BTreeMap<String, File>,
+    files: BTreeMap<String, KnownFile>,
     changed: BTreeSet<String>,
 }
 
 /// The outcome of a link.
 pub(crate) struct Linked<T> {
-    /// Made of last good versions where `faults` has errors, if that was possible.
+    /// What was built. If `faults` has errors, it was built from last good versions, where that was possible.
     pub value: Option<T>,
     pub faults: Diagnostics,
     /// Every file that was asked for: a change to one of them calls for a new link.
@@ -71,6 +73,7 @@ pub(crate) struct Linked<T> {
 }
 
 impl Library {
+    /// Stores what reading a file gave. It counts as a change unless it is the same as before.
     pub fn deliver(&mut self, path: &str, content: io::Result<&[u8]>) {
         let content = content.and_then(|bytes| match bytes.len() as u64 {
             0..=MAX_FILE_BYTES => Ok(bytes),
@@ -78,18 +81,19 @@ impl Library {
         });
         let file = self.files.entry(path.to_owned()).or_default();
         let version = match (content.map(|bytes| Source::decode(path, bytes)), &file.stored) {
-            (Ok(Ok(new)), Some(Version::Read(old, _))) if new == *old => return,
-            (Err(new), Some(Version::Unreadable(old, _))) if new.kind() == *old => return,
-            (Ok(Ok(source)), _) => Version::parsed(source),
-            (Ok(Err(error)), _) => Version::Undecodable(error),
-            (Err(error), _) => Version::Unreadable(error.kind(), error.to_string()),
+            (Ok(Ok(new)), Some(FileVersion::Read(old, _))) if new == *old => return,
+            (Err(new), Some(FileVersion::Unreadable(old, _))) if new.kind() == *old => return,
+            (Ok(Ok(source)), _) => FileVersion::parsed(source),
+            (Ok(Err(error)), _) => FileVersion::Undecodable(error),
+            (Err(error), _) => FileVersion::Unreadable(error.kind(), error.to_string()),
         };
         file.stored = Some(version);
         self.changed.insert(path.to_owned());
     }
 
+    /// Sets a file's unsaved text, or discards it.
     pub fn set_draft(&mut self, path: &str, draft: Option<Source>) {
-        self.files.entry(path.to_owned()).or_default().draft = draft.map(Version::parsed);
+        self.files.entry(path.to_owned()).or_default().draft = draft.map(FileVersion::parsed);
         self.changed.insert(path.to_owned());
     }
 
@@ -101,12 +105,12 @@ impl Library {
         self.files.get(path)?.draft.as_ref()?.source()
     }
 
-    /// With unsaved edits, if there are any.
+    /// A file's text, with its unsaved edits if it has any.
     pub fn current(&self, path: &str) -> Option<&Source> {
         self.files.get(path)?.current()?.source()
     }
 
-    /// Stores a file, and goes on knowing it though nothing names it.
+    /// Stores a file, and keeps it even if no other file names it.
     pub fn keep(&mut self, source: &Source) {
         self.deliver(source.path(), Ok(source.text().as_bytes()));
         self.files.entry(source.path().to_owned()).or_default().is_kept = true;
@@ -115,9 +119,9 @@ impl Library {
     /// Whether what is stored is something other than `base`. A missing file holds nothing to lose.
     pub fn has_diverged(&self, base: &Source) -> bool {
         match self.files.get(base.path()).and_then(|file| file.stored.as_ref()) {
-            Some(Version::Read(stored, _)) => stored != base,
-            Some(Version::Undecodable(_)) => true,
-            Some(Version::Unreadable(..)) | None => false,
+            Some(FileVersion::Read(stored, _)) => stored != base,
+            Some(FileVersion::Undecodable(_)) => true,
+            Some(FileVersion::Unreadable(..)) | None => false,
         }
     }
 
@@ -144,7 +148,7 @@ impl Library {
         loop {
             let mut linker = Linker::new(self, &reverted);
             let value = build(&mut linker);
-            let Linker { faults, used, awaited, mut unreadable, .. } = linker;
+            let Linker { faults, used, awaited, unreadable, .. } = linker;
             linked.used.extend(used.iter().cloned());
             if !awaited.is_empty() {
                 return Linked { awaited, ..linked };
@@ -153,26 +157,33 @@ impl Library {
                 linked.faults = faults.clone();
             }
             if !faults.has_errors() {
-                for path in used.difference(&reverted) {
-                    // A draft is never gone back to: it may have been thrown away since.
-                    if let Some(file) = self.files.get_mut(path).filter(|file| file.draft.is_none()) {
-                        file.good = file.stored.clone();
-                    }
-                }
+                self.mark_good(used.difference(&reverted));
                 return Linked { value, ..linked };
             }
             let can_revert = |path: &String| {
-                !reverted.contains(path) && self.files.get(path).is_some_and(|file| file.good.is_some())
+                !reverted.contains(path) && self.files.get(path).is_some_and(|file| file.last_good.is_some())
             };
-            // A missing file is reported where it is named, but that file is not the one at fault.
-            unreadable.retain(can_revert);
-            if unreadable.is_empty() {
-                unreadable = faults.iter().map(|fault| fault.file().to_owned()).filter(can_revert).collect();
+            // A missing file is reported where it is named, but the file that names it is not at fault.
+            let mut to_revert: BTreeSet<String> = unreadable.into_iter().filter(can_revert).collect();
+            if to_revert.is_empty() {
+                to_revert = faults.iter().map(|fault| fault.file().to_owned()).filter(can_revert).collect();
             }
-            if unreadable.is_empty() {
+            if to_revert.is_empty() {
                 return linked;
             }
-            reverted.append(&mut unreadable);
+            reverted.append(&mut to_revert);
+        }
+    }
+
+    /// Records the stored versions of these files as the ones to fall back on.
+    fn mark_good<'a>(&mut self, paths: impl Iterator<Item = &'a String>) {
+        for path in paths {
+            // A draft is never a version to fall back on, since it may be discarded.
+            if let Some(file) = self.files.get_mut(path)
+                && file.draft.is_none()
+            {
+                file.last_good = file.stored.clone();
+            }
         }
     }
 }
@@ -203,7 +214,9 @@ pub(crate) fn load_with<T>(
 pub(crate) struct Linker<'a> {
     pub faults: Diagnostics,
     library: &'a Library,
+    /// The files whose last good version is read in place of the current one.
     reverted: &'a BTreeSet<String>,
+    /// The chain of files that are being read, from the root.
     open: Vec<String>,
     used: BTreeSet<String>,
     awaited: BTreeSet<String>,
@@ -233,9 +246,9 @@ impl<'a> Linker<'a> {
         self.used.iter().filter_map(|path| self.version(path)?.source().cloned()).collect()
     }
 
-    fn version(&self, path: &str) -> Option<&'a Version> {
+    fn version(&self, path: &str) -> Option<&'a FileVersion> {
         let file = self.library.files.get(path)?;
-        if self.reverted.contains(path) { file.good.as_ref() } else { file.current() }
+        if self.reverted.contains(path) { file.last_good.as_ref() } else { file.current() }
     }
 
     /// Reads the file that a link starts from.
@@ -264,6 +277,7 @@ impl<'a> Linker<'a> {
         self.enter(path, Some(reference), read)
     }
 
+    /// Reads a file, or records why that cannot be done. `reference` is where another file names it.
     fn enter<T>(
         &mut self,
         path: String,
@@ -272,15 +286,15 @@ impl<'a> Linker<'a> {
     ) -> Option<T> {
         self.used.insert(path.clone());
         match self.version(&path) {
-            Some(Version::Read(_, Ok(root))) => {
+            Some(FileVersion::Read(_, Ok(root))) => {
                 self.open.push(path);
                 let value = read(self, root);
                 self.open.pop();
                 return value;
             }
-            Some(Version::Read(_, Err(faults))) => self.faults.extend(faults.iter().cloned()),
-            Some(Version::Undecodable(error)) => self.faults.push(error.clone()),
-            Some(Version::Unreadable(kind, cause)) => {
+            Some(FileVersion::Read(_, Err(faults))) => self.faults.extend(faults.iter().cloned()),
+            Some(FileVersion::Undecodable(error)) => self.faults.push(error.clone()),
+            Some(FileVersion::Unreadable(kind, cause)) => {
                 let message = match kind {
                     io::ErrorKind::NotFound => format!("cannot find the file {path}"),
                     _ => format!("cannot read {path}: {cause}"),

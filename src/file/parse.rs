@@ -1,4 +1,8 @@
-//! From RON text to [`Value`]s.
+//! Parsing RON text into [`Value`]s.
+//!
+//! The `ron` crate gives values without their places in the text. Errors and lint need those places to quote a line, and
+//! the editor needs them to change one value and keep the comments around it. So the syntax tree comes from `ron2`,
+//! which has a span for every value. A test checks that both crates read every shipped file alike.
 
 use std::{collections::HashSet, ops::Range, sync::Arc};
 
@@ -9,12 +13,12 @@ use ron2::{
 
 use super::{
     Diagnostic, Diagnostics, MAX_NESTING, Source,
-    value::{Entry, Kind, Value},
+    value::{Entry, Value, ValueKind},
 };
 
 pub(super) fn parse(source: &Source) -> Result<Value, Diagnostics> {
     let (document, errors) = ast::parse_document_lossy(source.text());
-    // What the parser reports after the first slip is mostly that slip's echo.
+    // Only the first syntax error is reported, since the later ones mostly follow from it.
     if let Some(error) = errors.first() {
         return Err(syntax_error(source, error).into());
     }
@@ -28,7 +32,7 @@ pub(super) fn parse(source: &Source) -> Result<Value, Diagnostics> {
 }
 
 fn syntax_error(source: &Source, error: &ron2::Error) -> Diagnostic {
-    const CLOSE_IT: &str = "look for a missing comma, bracket or quote here or just before";
+    const GENERAL_HELP: &str = "look for a missing comma, bracket or quote here or just before";
     let (message, help) = match error.kind() {
         ErrorKind::Eof => ("the file ends too soon".to_owned(), "close every bracket that was opened"),
         ErrorKind::ExceededRecursionLimit => {
@@ -47,15 +51,16 @@ fn syntax_error(source: &Source, error: &ron2::Error) -> Diagnostic {
             if let Some(first) = message.get_mut(..1) {
                 first.make_ascii_lowercase();
             }
-            (message, CLOSE_IT)
+            (message, GENERAL_HELP)
         }
     };
     let place = source.place(range(error.span()));
-    place.error(message).with_help(habit_from_elsewhere(source.text(), place.span.start).unwrap_or(help))
+    let help = help_for_common_mistake(source.text(), place.span.start).unwrap_or(help);
+    place.error(message).with_help(help)
 }
 
-/// The cure for a way of writing that is right in other places.
-fn habit_from_elsewhere(text: &str, at: usize) -> Option<&'static str> {
+/// Help for a syntax error that would be right in another language or locale.
+fn help_for_common_mistake(text: &str, at: usize) -> Option<&'static str> {
     let (before, after) = text.split_at(at);
     let follows_a_digit_and_comma =
         before.strip_suffix(',').is_some_and(|rest| rest.ends_with(|c: char| c.is_ascii_digit()));
@@ -73,6 +78,7 @@ fn range(span: &Span) -> Range<usize> {
     span.start_offset..span.end_offset
 }
 
+/// Turns `ron2`'s syntax tree into values, and collects the errors that it meets.
 struct Converter<'a> {
     source: &'a Source,
     faults: Diagnostics,
@@ -82,31 +88,33 @@ impl Converter<'_> {
     fn value(&mut self, expr: &Expr) -> Value {
         let place = self.source.place(range(expr.span()));
         let kind = match expr {
-            Expr::Unit(_) => Kind::Tuple(None, Arc::new([])),
-            Expr::Bool(flag) => Kind::Bool(flag.value),
-            // Refused where it is read, so that the file's other faults are found too.
-            Expr::Number(number) => Kind::Number(parse_number(&number.raw).unwrap_or(f64::NAN)),
-            Expr::String(text) => Kind::Text(text.value.as_str().into()),
+            Expr::Unit(_) => ValueKind::Tuple(None, Arc::new([])),
+            Expr::Bool(flag) => ValueKind::Bool(flag.value),
+            // A bad number becomes NaN and is refused where it is read, so that the file's other faults are found too.
+            Expr::Number(number) => ValueKind::Number(parse_number(&number.raw).unwrap_or(f64::NAN)),
+            Expr::String(text) => ValueKind::Text(text.value.as_str().into()),
             Expr::Option(option) => match &option.value {
                 Some(inner) => return self.value(&inner.expr),
-                None => Kind::None,
+                None => ValueKind::None,
             },
-            Expr::Seq(list) => Kind::List(list.items.iter().map(|item| self.value(&item.expr)).collect()),
-            Expr::Map(map) => Kind::Map(self.map(map)),
-            Expr::Tuple(tuple) => Kind::Tuple(None, self.elements(&tuple.elements)),
-            Expr::AnonStruct(record) => Kind::Fields(None, self.fields(&record.fields)),
+            Expr::Seq(list) => {
+                ValueKind::List(list.items.iter().map(|item| self.value(&item.expr)).collect())
+            }
+            Expr::Map(map) => ValueKind::Map(self.map(map)),
+            Expr::Tuple(tuple) => ValueKind::Tuple(None, self.elements(&tuple.elements)),
+            Expr::AnonStruct(record) => ValueKind::Fields(None, self.fields(&record.fields)),
             Expr::Struct(named) => {
                 let name = Some(Arc::from(&*named.name.name));
                 match &named.body {
-                    None => Kind::Tuple(name, Arc::new([])),
-                    Some(StructBody::Tuple(body)) => Kind::Tuple(name, self.elements(&body.elements)),
-                    Some(StructBody::Fields(body)) => Kind::Fields(name, self.fields(&body.fields)),
+                    None => ValueKind::Tuple(name, Arc::new([])),
+                    Some(StructBody::Tuple(body)) => ValueKind::Tuple(name, self.elements(&body.elements)),
+                    Some(StructBody::Fields(body)) => ValueKind::Fields(name, self.fields(&body.fields)),
                 }
             }
             Expr::Char(_) | Expr::Byte(_) | Expr::Bytes(_) | Expr::Error(_) => {
                 let error = place.error("this is not a number, a text or a list");
                 self.faults.push(error.with_help("write text in \"double quotes\""));
-                Kind::None
+                ValueKind::None
             }
         };
         Value { place, kind }
@@ -119,7 +127,7 @@ impl Converter<'_> {
     fn fields(&mut self, fields: &[StructField]) -> Arc<[Entry]> {
         let entries = fields.iter().map(|field| self.entry(&field.name.name, &field.name.span, &field.value));
         let entries = entries.collect();
-        self.without_repeats(entries)
+        self.checked_for_repeats(entries)
     }
 
     fn map(&mut self, map: &ast::MapExpr) -> Arc<[Entry]> {
@@ -130,7 +138,7 @@ impl Converter<'_> {
                 entries.push(self.entry(name, entry.key.span(), &entry.value));
             }
         }
-        self.without_repeats(entries)
+        self.checked_for_repeats(entries)
     }
 
     fn entry(&mut self, name: &str, name_span: &Span, value: &Expr) -> Entry {
@@ -142,9 +150,12 @@ impl Converter<'_> {
         }
     }
 
-    fn without_repeats(&mut self, entries: Vec<Entry>) -> Arc<[Entry]> {
+    fn checked_for_repeats(&mut self, entries: Vec<Entry>) -> Arc<[Entry]> {
         let mut seen = HashSet::new();
-        for entry in entries.iter().filter(|entry| !seen.insert(entry.name.clone())) {
+        for entry in &entries {
+            if seen.insert(entry.name.clone()) {
+                continue;
+            }
             let error = entry.name_place.error(format!("{:?} is repeated", entry.name));
             self.faults.push(error.with_help("keep one of the two"));
         }
@@ -152,6 +163,7 @@ impl Converter<'_> {
     }
 }
 
+/// Reads a number's text, which is all that the syntax tree keeps. Gives `None` unless it is finite as an `f32`.
 fn parse_number(raw: &str) -> Option<f64> {
     let digits = raw.replace('_', "");
     let (sign, unsigned) = match digits.strip_prefix('-') {

@@ -8,7 +8,7 @@
 /// ```
 pub fn resolve(holder: &str, reference: &str) -> String {
     let reference = reference.replace('\\', "/");
-    if !split_root(&reference).0.is_empty() {
+    if !root_of(&reference).is_empty() {
         return normalise(&reference);
     }
     let holder = holder.replace('\\', "/");
@@ -16,7 +16,7 @@ pub fn resolve(holder: &str, reference: &str) -> String {
     normalise(&format!("{folder}{reference}"))
 }
 
-/// How the file at `holder` is to name `path`: the inverse of [`resolve`].
+/// The reference by which the file at `holder` names `path`. This is the inverse of [`resolve`].
 ///
 /// ```
 /// let reference = ganas::file::reference("maps/lab.map.ron", "brains/red.brain.ron");
@@ -25,18 +25,20 @@ pub fn resolve(holder: &str, reference: &str) -> String {
 pub fn reference(holder: &str, path: &str) -> String {
     let holder = normalise(holder);
     let path = normalise(path);
-    let (from, to): (Vec<&str>, Vec<&str>) = (holder.split('/').collect(), path.split('/').collect());
-    let folders = &from[..from.len() - 1];
-    let shared = folders.iter().zip(&to[..to.len() - 1]).take_while(|(a, b)| a == b).count();
-    let relative = "../".repeat(folders.len() - shared) + &to[shared..].join("/");
-    // Only the current folder's own path leads back from above it, or from another root.
-    match resolve(&holder, &relative) == path && split_root(&holder).0 == split_root(&path).0 {
-        true => relative,
-        false => std::path::absolute(&path).map_or(path, |whole| normalise(&whole.to_string_lossy())),
+    let holder_parts: Vec<&str> = holder.split('/').collect();
+    let path_parts: Vec<&str> = path.split('/').collect();
+    let holder_folders = &holder_parts[..holder_parts.len() - 1];
+    let path_folders = &path_parts[..path_parts.len() - 1];
+    let shared = holder_folders.iter().zip(path_folders).take_while(|(a, b)| a == b).count();
+    let relative = "../".repeat(holder_folders.len() - shared) + &path_parts[shared..].join("/");
+    if resolve(&holder, &relative) == path && root_of(&holder) == root_of(&path) {
+        return relative;
     }
+    // No relative path leads here from above the current folder, or from another root.
+    std::path::absolute(&path).map_or(path, |absolute| normalise(&absolute.to_string_lossy()))
 }
 
-/// `curves/near.curve.ron` is `near`.
+/// A file's name without its folder or endings: `near` for `curves/near.curve.ron`.
 pub(crate) fn short_name(path: &str) -> &str {
     let file = path.rsplit('/').next().unwrap_or(path);
     file.split('.').next().unwrap_or(file)
@@ -45,7 +47,7 @@ pub(crate) fn short_name(path: &str) -> &str {
 /// One spelling for each file, so that it is loaded, watched and edited once.
 pub(crate) fn normalise(path: &str) -> String {
     let path = path.replace('\\', "/");
-    let (root, rest) = split_root(&path);
+    let (root, rest) = path.split_at(root_of(&path).len());
     let mut parts: Vec<&str> = Vec::new();
     for part in rest.split('/') {
         match part {
@@ -59,11 +61,11 @@ pub(crate) fn normalise(path: &str) -> String {
     format!("{root}{}", parts.join("/"))
 }
 
-/// Splits off `/`, `//`, `C:/` or a Bevy asset source such as `embedded://`.
-fn split_root(path: &str) -> (&str, &str) {
+/// The leading `/`, `//`, `C:/` or Bevy asset source such as `embedded://`. A relative path has none.
+fn root_of(path: &str) -> &str {
     let name = path.find('/').filter(|&slash| path[..slash].ends_with(':')).unwrap_or(0);
     let slashes = path[name..].bytes().take(2).take_while(|&byte| byte == b'/').count();
-    path.split_at(name + slashes)
+    &path[..name + slashes]
 }
 
 #[cfg(test)]

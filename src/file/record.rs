@@ -2,7 +2,7 @@
 
 use super::{
     Diagnostic, Diagnostics,
-    value::{Kind, Value},
+    value::{Value, ValueKind},
 };
 
 /// A value that has been checked to hold only known fields.
@@ -17,8 +17,8 @@ impl<'a, 'w> Record<'a, 'w> {
     /// `what` names the record in messages, such as "a node".
     pub fn new(value: &'a Value, what: &'w str, known: &[&str], faults: &mut Diagnostics) -> Option<Self> {
         let is_record = match &value.unwrapped().kind {
-            Kind::Fields(..) => true,
-            Kind::Tuple(_, items) => items.is_empty(),
+            ValueKind::Fields(..) => true,
+            ValueKind::Tuple(_, items) => items.is_empty(),
             _ => false,
         };
         if !is_record {
@@ -37,10 +37,12 @@ impl<'a, 'w> Record<'a, 'w> {
         Some(Self { value, what, has_unknown })
     }
 
+    /// A field, unless it is missing or `None`.
     pub fn get(&self, name: &str) -> Option<&'a Value> {
         self.value.field(name).filter(|value| !value.is_none())
     }
 
+    /// A field whose absence is an error.
     pub fn require(&self, name: &str, faults: &mut Diagnostics) -> Option<&'a Value> {
         let value = self.get(name);
         if value.is_none() && !self.has_unknown {
@@ -50,6 +52,7 @@ impl<'a, 'w> Record<'a, 'w> {
         value
     }
 
+    /// Reads a field if it is there. An error in it goes to `faults`.
     pub fn optional<T>(
         &self,
         name: &str,
@@ -59,6 +62,7 @@ impl<'a, 'w> Record<'a, 'w> {
         faults.keep(read(self.get(name)?))
     }
 
+    /// Reads a field that must be there. Any error goes to `faults`.
     pub fn required<T>(
         &self,
         name: &str,

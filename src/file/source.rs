@@ -12,7 +12,7 @@ pub struct Source {
 }
 
 impl Source {
-    /// Text that is already in memory.
+    /// Wraps text that is already in memory. A byte-order mark is dropped.
     pub fn new(path: &str, text: &str) -> Self {
         Self { path: path.into(), text: text.strip_prefix('\u{feff}').unwrap_or(text).into() }
     }
@@ -40,21 +40,25 @@ impl Source {
         &self.text
     }
 
-    /// Writes it to its path, all at once. A different file that is there is first kept beside it, as `NAME.1.bak`.
+    /// Writes the text to its path atomically. A different file that is there is first kept beside it, as `NAME.1.bak`.
     pub fn save(&self) -> Result<(), Diagnostic> {
-        let path = Path::new(self.path());
-        let attempt = || match read_bytes(path, MAX_TABLE_BYTES) {
-            Ok(old) if old == self.text.as_bytes() => Ok(()),
-            Ok(old) => write_backup(path, &old).and_then(|_| write_atomically(path, self.text.as_bytes())),
-            Err(error) if error.kind() == io::ErrorKind::NotFound => {
-                write_atomically(path, self.text.as_bytes())
-            }
-            Err(error) => Err(error),
-        };
-        attempt().map_err(|error| {
+        self.write_with_backup().map_err(|error| {
             Diagnostic::error(self.path(), format!("cannot write {}: {error}", self.path))
                 .with_help("choose another place")
         })
+    }
+
+    fn write_with_backup(&self) -> io::Result<()> {
+        let path = Path::new(self.path());
+        match read_bytes(path, MAX_TABLE_BYTES) {
+            Ok(old) if old == self.text.as_bytes() => return Ok(()),
+            Ok(old) => {
+                write_backup(path, &old)?;
+            }
+            Err(error) if error.kind() == io::ErrorKind::NotFound => {}
+            Err(error) => return Err(error),
+        }
+        write_atomically(path, self.text.as_bytes())
     }
 
     /// An error that points at a line, counted from 1.
@@ -69,6 +73,7 @@ impl Source {
         self.place(span).error(message)
     }
 
+    /// The place of some bytes, widened to whole characters.
     pub(crate) fn place(&self, span: Range<usize>) -> Place {
         let start = self.text.floor_char_boundary(span.start);
         let end = self.text.ceil_char_boundary(span.end).max(start);
@@ -82,7 +87,7 @@ impl fmt::Debug for Source {
     }
 }
 
-/// A stretch of one version of a file.
+/// A range of bytes in one version of a file.
 #[derive(Clone, Debug)]
 pub(crate) struct Place {
     pub source: Source,

@@ -4,11 +4,12 @@ use std::ops::Range;
 
 use super::{
     Source, Value,
-    value::{Entry, Kind},
+    value::{Entry, ValueKind},
 };
 
 /// The shortest text that reads back as the same number.
 pub(crate) fn number_text(number: f32) -> String {
+    // Adding zero turns -0 into 0.
     format!("{:?}", number + 0.0)
 }
 
@@ -50,42 +51,32 @@ impl Splicer {
     /// Replaces a value. Comments that it has and `text` lacks move to just after its new opening bracket.
     pub fn replace(&mut self, start: usize, text: &str) -> Option<()> {
         let span = self.value(start)?.place.span.clone();
-        let line_break = format!("{}{}", self.newline(), self.indent(start));
-        let mut carried: Vec<&str> = comments(text).collect();
-        let comments: String = comments(&self.text()[span.clone()])
-            .filter(|comment| {
-                carried.iter().position(|known| known == comment).map(|at| carried.remove(at)).is_none()
-            })
-            .map(|comment| format!("{line_break}    {comment}"))
-            .collect();
+        let line_break = self.line_break(start);
+        let lost = lost_comments(&self.text()[span.clone()], text);
         let mut text = text.replace('\n', &line_break);
-        if !comments.is_empty() {
-            let first_line = text.find(['\r', '\n']).filter(|end| text[..*end].ends_with(['(', '[', '{']));
-            let bracket = text.find(['(', '"']).filter(|open| text[*open..].starts_with('('));
-            let at = first_line.or(bracket.map(|open| open + 1)).unwrap_or(text.len());
-            let resume = if first_line.is_some() { "" } else { &line_break };
-            text.insert_str(at, &format!("{comments}{resume}"));
+        if !lost.is_empty() {
+            insert_comments(&mut text, &lost, &line_break);
         }
         self.splice(&[(span, &text)])
     }
 
     /// Sets a field of a record or an entry of a map, adding it if need be.
     pub fn set(&mut self, start: usize, name: &str, text: &str) -> Option<()> {
-        let holder = self.value(start)?.unwrapped().clone();
-        if let Some(entry) = holder.entry(name) {
+        let parent = self.value(start)?.unwrapped().clone();
+        if let Some(entry) = parent.entry(name) {
             return self.replace(entry.value.place.span.start, text);
         }
-        let entry = match holder.kind {
-            Kind::Map(_) => format!("{name:?}: {text}"),
+        let entry = match parent.kind {
+            ValueKind::Map(_) => format!("{name:?}: {text}"),
             _ => format!("{name}: {text}"),
         };
-        let end = holder.place.span.end;
-        match holder.entries().last() {
+        let end = parent.place.span.end;
+        match parent.entries().last() {
             Some(last) => self.insert_after(last.span.clone(), &entry),
-            None if holder.place.text().ends_with([')', '}']) => {
-                self.fill(end - 1, &entry, text.starts_with('('))
+            None if parent.place.text().ends_with([')', '}']) => {
+                self.insert_into_empty(end - 1, &entry, text.starts_with('('))
             }
-            None => self.splice(&[(end..end, &format!("({})", self.laid_out(&entry, start)))]),
+            None => self.splice(&[(end..end, &format!("({})", self.indented_like(&entry, start)))]),
         }
     }
 
@@ -99,12 +90,14 @@ impl Splicer {
 
     /// Gives an entry of a map another name.
     pub fn rename(&mut self, map: usize, old: &str, new: &str) -> Option<()> {
-        self.splice(&[(self.value(map)?.entry(old)?.name_place.span.clone(), &format!("{new:?}"))])
+        let span = self.value(map)?.entry(old)?.name_place.span.clone();
+        self.splice(&[(span, &format!("{new:?}"))])
     }
 
     /// Changes the name before a value's brackets, and nothing else.
     pub fn rename_variant(&mut self, start: usize, name: &str) -> Option<()> {
-        self.splice(&[(start..start + self.value(start)?.name()?.len(), name)])
+        let old_length = self.value(start)?.name()?.len();
+        self.splice(&[(start..start + old_length, name)])
     }
 
     /// Removes a field of a record, if it is there.
@@ -118,108 +111,118 @@ impl Splicer {
     /// Adds an item to a list, so that it comes at `index`.
     pub fn insert_item(&mut self, list: usize, index: usize, text: &str) -> Option<()> {
         if let Some(empty) = self.value(list).filter(|list| list.items().is_empty()) {
-            return self.fill(empty.place.span.end - 1, text, false);
+            return self.insert_into_empty(empty.place.span.end - 1, text, false);
         }
         let neighbour = self.value(list)?.item(index.saturating_sub(1))?.place.span.clone();
         if index > 0 {
             return self.insert_after(neighbour, text);
         }
-        let gap = match self.starts_its_line(neighbour.start) {
-            true => format!("{}{}", self.newline(), self.indent(neighbour.start)),
-            false => " ".to_owned(),
+        let gap = if self.starts_its_line(neighbour.start) {
+            self.line_break(neighbour.start)
+        } else {
+            " ".to_owned()
         };
         // The comments above the first item are about it, and stay with it.
-        let at = self.with_notes(&neighbour).start;
-        self.splice(&[(at..at, &format!("{},{gap}", self.laid_out(text, neighbour.start)))])
+        let at = self.span_with_comments(&neighbour).start;
+        self.splice(&[(at..at, &format!("{},{gap}", self.indented_like(text, neighbour.start)))])
     }
 
     /// Removes an item with the comments inside it. Those around it stay.
     pub fn delete_item(&mut self, list: usize, index: usize) -> Option<()> {
-        self.splice(&[(self.value(list)?.item(index)?.place.span.clone(), "0")])?;
+        // A placeholder takes the place of the item first, since removing an item keeps its comments.
+        let span = self.value(list)?.item(index)?.place.span.clone();
+        self.splice(&[(span, "0")])?;
         self.remove_item(list, index)
     }
 
     /// The comments on the lines above an item and at the end of its own, as lines to put before it.
     pub fn notes_on(&self, item: &Value) -> String {
         let span = &item.place.span;
-        let whole = self.with_notes(&item.place.span);
+        let whole = self.span_with_comments(&item.place.span);
         let around = [whole.start..span.start, span.end..whole.end];
         around
             .into_iter()
             .flat_map(|part| comments(&self.text()[part]))
-            .map(|note| format!("{note}\n"))
+            .map(|comment| format!("{comment}\n"))
             .collect()
     }
 
-    /// Removes an item with [its notes](Self::notes_on), to be put elsewhere.
+    /// Removes an item with [the comments around it](Self::notes_on), so that it can be put elsewhere.
     pub fn cut_item(&mut self, list: usize, index: usize) -> Option<()> {
         let span = self.value(list)?.item(index)?.place.span.clone();
-        let whole = self.with_notes(&span);
+        let whole = self.span_with_comments(&span);
         let comma = if self.comma_after(span.end).is_some_and(|comma| comma < whole.end) { "," } else { "" };
         self.splice(&[(whole, &format!("0{comma}"))])?;
         self.remove_item(list, index)
     }
 
-    fn with_notes(&self, item: &Range<usize>) -> Range<usize> {
+    /// An item's bytes, with the comments on the lines above it and at the end of its own line.
+    fn span_with_comments(&self, item: &Range<usize>) -> Range<usize> {
         if !self.starts_its_line(item.start) {
             return item.clone();
         }
         let text = self.text();
         let mut start = item.start;
         while let Some(end) = text[..start].rfind('\n')
-            && let note = self.line_before(end).trim_start()
-            && note.starts_with("//")
-            && !note.contains("*/")
+            && let comment = self.line_before(end).trim_start()
+            && comment.starts_with("//")
+            && !comment.contains("*/")
         {
-            start = end - note.len();
+            start = end - comment.len();
         }
         let rest = text[item.end..].lines().next().unwrap_or_default();
-        let has_a_note = rest.trim_start_matches([',', ' ', '\t']).starts_with("//");
-        start..item.end + if has_a_note { rest.len() } else { 0 }
+        let has_comment = rest.trim_start_matches([',', ' ', '\t']).starts_with("//");
+        start..item.end + if has_comment { rest.len() } else { 0 }
     }
 
     /// Writes the first thing between a pair of brackets, whose closing one is at `close`.
-    fn fill(&mut self, close: usize, text: &str, on_its_own_line: bool) -> Option<()> {
-        let text = match on_its_own_line || text.contains('\n') {
-            true if self.starts_its_line(close) => block("", [text], "").split_off(1),
-            true => block("", [text], ""),
-            false => text.to_owned(),
-        };
-        self.splice(&[(close..close, &self.laid_out(&text, close))])
+    fn insert_into_empty(&mut self, close: usize, text: &str, on_its_own_line: bool) -> Option<()> {
+        let mut text = text.to_owned();
+        if on_its_own_line || text.contains('\n') {
+            text = block("", [text], "");
+            if self.starts_its_line(close) {
+                // The block's opening line break is already in the file.
+                text.remove(0);
+            }
+        }
+        self.splice(&[(close..close, &self.indented_like(&text, close))])
     }
 
-    /// With this file's line ending, and the indent of the line that `at` is on.
-    fn laid_out(&self, text: &str, at: usize) -> String {
-        text.replace('\n', &format!("{}{}", self.newline(), self.indent(at)))
+    /// The text with this file's line ending, and with the indent of the line that `at` is on.
+    fn indented_like(&self, text: &str, at: usize) -> String {
+        text.replace('\n', &self.line_break(at))
     }
 
+    /// Removes an item from a list, and keeps the comments in it.
     pub fn remove_item(&mut self, list: usize, index: usize) -> Option<()> {
         self.remove(self.value(list)?.item(index)?.place.span.clone())
     }
 
+    /// Inserts an item after another: on a new line if the other has a line to itself, and else on the same line.
     fn insert_after(&mut self, neighbour: Range<usize>, text: &str) -> Option<()> {
         let end = neighbour.end;
-        let text = self.laid_out(text, neighbour.start);
+        let text = self.indented_like(text, neighbour.start);
         let comma = self.comma_after(end);
         let after = comma.map_or(end, |comma| comma + 1);
         let rest = self.text()[after..].lines().next().unwrap_or_default();
         let ends_its_line = rest.trim().is_empty() || rest.trim_start().starts_with("//");
         if !(self.starts_its_line(neighbour.start) && ends_its_line) {
             // On the neighbour's line, a comment that leads the text would become the neighbour's.
-            let gap = if text.starts_with("//") { self.laid_out("\n", neighbour.start) } else { " ".into() };
+            let gap = if text.starts_with("//") { self.line_break(neighbour.start) } else { " ".into() };
             return self.splice(&[(end..end, &format!(",{gap}{text}"))]);
         }
         let line_end = after + rest.len();
-        let line = format!("{}{}{text},", self.newline(), self.indent(neighbour.start));
+        let line = format!("{}{text},", self.line_break(neighbour.start));
         let missing_comma = if comma.is_some() { "" } else { "," };
         self.splice(&[(end..end, missing_comma), (line_end..line_end, &line)])
     }
 
+    /// Removes an item or a field with its comma, and keeps the comments in it.
     fn remove(&mut self, span: Range<usize>) -> Option<()> {
         let text = self.text();
         let comma = self.comma_after(span.end);
         let end = comma.map_or(span.end, |comma| comma + 1);
-        let line_break = format!("{}{}", self.newline(), self.indent(span.start));
+        let line_break = self.line_break(span.start);
         let kept: String =
             comments(&text[span.start..end]).map(|comment| format!("{comment}{line_break}")).collect();
         let before = text[..span.start].trim_end_matches([' ', '\t']);
@@ -228,8 +231,10 @@ impl Splicer {
         let removed = if !kept.is_empty() {
             span.start..resume
         } else if self.starts_its_line(span.start) && after.starts_with(['\r', '\n']) {
+            // It had a line to itself, which goes too.
             before.len()..resume + after.find('\n').map_or(0, |at| at + 1)
         } else if comma.is_none() && before.ends_with(',') {
+            // It was the last on its line, so the comma before it goes.
             before.len() - 1..end
         } else {
             span.start..resume
@@ -251,10 +256,13 @@ impl Splicer {
         self.source().text()
     }
 
-    fn newline(&self) -> &'static str {
-        if self.text().contains("\r\n") { "\r\n" } else { "\n" }
+    /// This file's line ending, followed by the indent of the line that `at` is on.
+    fn line_break(&self, at: usize) -> String {
+        let newline = if self.text().contains("\r\n") { "\r\n" } else { "\n" };
+        format!("{newline}{}", self.indent(at))
     }
 
+    /// The text from the start of the line up to `at`.
     fn line_before(&self, at: usize) -> &str {
         self.text()[..at].rsplit('\n').next().unwrap_or_default()
     }
@@ -268,6 +276,7 @@ impl Splicer {
         &line[..line.len() - line.trim_start().len()]
     }
 
+    /// The offset of the comma that follows `at`, if only spaces and comments come between.
     fn comma_after(&self, at: usize) -> Option<usize> {
         let mut rest = self.text()[at..].trim_start();
         while let Some(length) = comment_length(rest) {
@@ -277,7 +286,33 @@ impl Splicer {
     }
 }
 
-/// The comments in a stretch of RON.
+/// The comments in `old` that `new` does not have.
+fn lost_comments<'a>(old: &'a str, new: &str) -> Vec<&'a str> {
+    let mut lost: Vec<&str> = comments(old).collect();
+    for kept in comments(new) {
+        if let Some(index) = lost.iter().position(|comment| *comment == kept) {
+            lost.remove(index);
+        }
+    }
+    lost
+}
+
+/// Puts comments on lines of their own after a value's opening bracket, or after the value if it has none.
+fn insert_comments(value: &mut String, comments: &[&str], line_break: &str) {
+    let lines: String = comments.iter().map(|comment| format!("{line_break}    {comment}")).collect();
+    if let Some(first_line_end) = value.find(['\r', '\n'])
+        && value[..first_line_end].ends_with(['(', '[', '{'])
+    {
+        value.insert_str(first_line_end, &lines);
+        return;
+    }
+    // A bracket after a quote may be inside a string.
+    let bracket = value.find(['(', '"']).filter(|open| value[*open..].starts_with('('));
+    let at = bracket.map_or(value.len(), |open| open + 1);
+    value.insert_str(at, &format!("{lines}{line_break}"));
+}
+
+/// The comments in some RON text.
 fn comments(mut text: &str) -> impl Iterator<Item = &str> {
     std::iter::from_fn(move || {
         let mut in_quotes = false;
@@ -290,7 +325,8 @@ fn comments(mut text: &str) -> impl Iterator<Item = &str> {
             let mut characters = text.chars();
             match characters.next()? {
                 '"' => in_quotes = !in_quotes,
-                '\\' => drop(characters.next()),
+                // The escaped character is skipped, since it may be a quote.
+                '\\' => _ = characters.next(),
                 _ => {}
             }
             text = characters.as_str();
@@ -307,11 +343,17 @@ fn comment_length(text: &str) -> Option<usize> {
     let mut depth = 1;
     let mut at = 0;
     while depth > 0 {
-        (depth, at) = match bytes.get(at..at + 2)? {
-            b"/*" => (depth + 1, at + 2),
-            b"*/" => (depth - 1, at + 2),
-            _ => (depth, at + 1),
-        };
+        match bytes.get(at..at + 2)? {
+            b"/*" => {
+                depth += 1;
+                at += 2;
+            }
+            b"*/" => {
+                depth -= 1;
+                at += 2;
+            }
+            _ => at += 1,
+        }
     }
     Some(at + 2)
 }

@@ -8,7 +8,7 @@ use super::{Diagnostic, Diagnostics, FORMAT_VERSION, Place, Source, parse};
 
 /// Sums and products of numbers below this stay finite in `f32`.
 const MAX_MAGNITUDE: f64 = 1e12;
-/// Some thirty years, which nanoseconds hold many times over.
+/// Longer times are clamped to this, about thirty years, so that sums of them fit in 64 bits of nanoseconds.
 const MAX_SECONDS: f64 = 1e9;
 
 /// A value in a RON file, which can point an error at its own line. Cheap to clone.
@@ -25,11 +25,11 @@ const MAX_SECONDS: f64 = 1e9;
 #[derive(Clone, Debug)]
 pub struct Value {
     pub(crate) place: Place,
-    pub(super) kind: Kind,
+    pub(super) kind: ValueKind,
 }
 
 #[derive(Clone, Debug)]
-pub(super) enum Kind {
+pub(super) enum ValueKind {
     None,
     Bool(bool),
     Number(f64),
@@ -48,7 +48,7 @@ pub(crate) struct Entry {
     pub name: Arc<str>,
     pub name_place: Place,
     pub value: Value,
-    /// From the name to the end of the value, with any `Some(…)` around it.
+    /// The bytes from the name to the end of the value, with any `Some(…)` around it.
     pub span: Range<usize>,
 }
 
@@ -57,16 +57,23 @@ impl Value {
     pub fn parse(source: &Source) -> Result<Self, Diagnostics> {
         let root = parse::parse(source)?;
         if let Some(version) = root.field("version") {
-            let number = version.whole_number()?;
-            if number > i64::from(FORMAT_VERSION) {
-                let help = format!("this Ganas reads up to version {FORMAT_VERSION}; update Ganas");
-                let message = format!("this file has the newer format version {number}");
-                return Err(version.error(message).with_help(help).into());
-            } else if number < 1 {
-                return Err(version.error("versions start at 1").with_help("write `version: 1`").into());
-            }
+            version.check_format_version()?;
         }
         Ok(root)
+    }
+
+    fn check_format_version(&self) -> Result<(), Diagnostic> {
+        let version = self.whole_number()?;
+        if version > i64::from(FORMAT_VERSION) {
+            let error = self.error(format!("this file has the newer format version {version}"));
+            return Err(
+                error.with_help(format!("this Ganas reads up to version {FORMAT_VERSION}; update Ganas"))
+            );
+        }
+        if version < 1 {
+            return Err(self.error("versions start at 1").with_help("write `version: 1`"));
+        }
+        Ok(())
     }
 
     /// Reads the value as one of the game's own types.
@@ -100,83 +107,87 @@ impl Value {
 
     pub(crate) fn entries(&self) -> &[Entry] {
         match &self.unwrapped().kind {
-            Kind::Map(entries) | Kind::Fields(_, entries) => entries,
+            ValueKind::Map(entries) | ValueKind::Fields(_, entries) => entries,
             _ => &[],
         }
     }
 
     pub(crate) fn items(&self) -> &[Value] {
         match &self.kind {
-            Kind::List(items) | Kind::Tuple(_, items) => items,
+            ValueKind::List(items) | ValueKind::Tuple(_, items) => items,
             _ => &[],
         }
     }
 
-    /// Strict RON writes `Name((a: 1))` for what we write as `Name(a: 1)`.
+    /// The inner record of `Name((a: 1))`, which is how strict RON writes our `Name(a: 1)`. Any other value gives itself.
     pub(super) fn unwrapped(&self) -> &Value {
         match (&self.kind, self.items()) {
-            (Kind::Tuple(Some(_), _), [inner]) if matches!(inner.kind, Kind::Fields(None, _)) => inner,
+            (ValueKind::Tuple(Some(_), _), [inner]) if matches!(inner.kind, ValueKind::Fields(None, _)) => {
+                inner
+            }
             _ => self,
         }
     }
 
     pub(crate) fn is_none(&self) -> bool {
-        matches!(self.kind, Kind::None)
+        matches!(self.kind, ValueKind::None)
     }
 
+    /// The name before the brackets, as in `Name(a, b)`.
     pub(crate) fn name(&self) -> Option<&str> {
         match &self.kind {
-            Kind::Tuple(name, _) | Kind::Fields(name, _) => name.as_deref(),
+            ValueKind::Tuple(name, _) | ValueKind::Fields(name, _) => name.as_deref(),
             _ => None,
         }
     }
 
+    /// An error which says that `what` was expected, and what was found instead.
     pub(crate) fn expected(&self, what: &str) -> Diagnostic {
         let found = match (&self.kind, self.name()) {
             (_, Some(name)) => format!("`{name}`"),
-            (Kind::None, _) => "`None`".to_owned(),
-            (Kind::Bool(flag), _) => format!("`{flag}`"),
-            (Kind::Number(_), _) => "a number".to_owned(),
-            (Kind::Text(_), _) => "text in quotes".to_owned(),
-            (Kind::List(_), _) => "a list in […]".to_owned(),
-            (Kind::Map(_), _) => "a map in {…}".to_owned(),
-            (Kind::Tuple(..) | Kind::Fields(..), _) => "(…)".to_owned(),
+            (ValueKind::None, _) => "`None`".to_owned(),
+            (ValueKind::Bool(flag), _) => format!("`{flag}`"),
+            (ValueKind::Number(_), _) => "a number".to_owned(),
+            (ValueKind::Text(_), _) => "text in quotes".to_owned(),
+            (ValueKind::List(_), _) => "a list in […]".to_owned(),
+            (ValueKind::Map(_), _) => "a map in {…}".to_owned(),
+            (ValueKind::Tuple(..) | ValueKind::Fields(..), _) => "(…)".to_owned(),
         };
         self.error(format!("expected {what}, found {found}"))
     }
 
     /// Which of `names` the value starts with; `what` says what they are, such as "score".
     pub(crate) fn variant(&self, what: &str, names: &[&'static str]) -> Result<&'static str, Diagnostic> {
-        let (error, wrong) = match self.name() {
-            Some(name) => match names.iter().find(|known| **known == name) {
-                Some(known) => return Ok(known),
-                None => (self.error(format!("unknown {what} `{name}`")), name),
-            },
-            None => (self.expected(&format!("a {what}")), self.place.text().trim_matches('"')),
+        if let Some(known) = names.iter().find(|known| self.name() == Some(**known)) {
+            return Ok(known);
+        }
+        let error = match self.name() {
+            Some(name) => self.error(format!("unknown {what} `{name}`")),
+            None => self.expected(&format!("a {what}")),
         };
-        Err(error.with_choices("the choices, without quotes, are", wrong, names.iter().copied()))
+        let written = self.name().unwrap_or_else(|| self.place.text().trim_matches('"'));
+        Err(error.with_choices("the choices, without quotes, are", written, names.iter().copied()))
     }
 
     /// The `N` values in `Name(a, b)`; `example` shows how it is written.
     pub(crate) fn arguments<const N: usize>(&self, example: &str) -> Result<&[Value; N], Diagnostic> {
-        match &self.kind {
-            Kind::Tuple(_, items) => (&items[..]).try_into().ok(),
-            _ => None,
+        if let ValueKind::Tuple(_, items) = &self.kind
+            && let Ok(items) = items[..].try_into()
+        {
+            return Ok(items);
         }
-        .ok_or_else(|| {
-            let message = match N {
-                0 => "expected no values here".to_owned(),
-                1 => "expected one value in brackets".to_owned(),
-                _ => format!("expected {N} values in brackets"),
-            };
-            self.error(message).with_help(format!("write it like `{example}`"))
-        })
+        let message = match N {
+            0 => "expected no values here".to_owned(),
+            1 => "expected one value in brackets".to_owned(),
+            _ => format!("expected {N} values in brackets"),
+        };
+        Err(self.error(message).with_help(format!("write it like `{example}`")))
     }
 
     /// Refuses a NaN or an infinity, here or anywhere inside.
     pub(super) fn check_finite(&self) -> Result<(), Diagnostic> {
         match self.kind {
-            Kind::Number(number) if number.is_nan() => Err(self
+            ValueKind::Number(number) if number.is_nan() => Err(self
                 .error(format!("{} is not a finite number", self.place.text()))
                 .with_help("write an ordinary number, such as 0.5")),
             _ => self.parts().try_for_each(Self::check_finite),
@@ -186,14 +197,17 @@ impl Value {
     /// An action's `with`, whose values only the game can read.
     pub(crate) fn parameters(&self) -> Result<Self, Diagnostic> {
         self.map("with: {\"speed\": 4.5}")?;
-        self.check_finite().map(|()| self.clone())
+        self.check_finite()?;
+        Ok(self.clone())
     }
 
     fn exact_number(&self) -> Result<f64, Diagnostic> {
         self.check_finite()?;
         match self.kind {
-            Kind::Number(number) if number.abs() <= MAX_MAGNITUDE => Ok(number),
-            Kind::Number(_) => Err(self.error("this number is too large").with_help("keep it within ±1e12")),
+            ValueKind::Number(number) if number.abs() <= MAX_MAGNITUDE => Ok(number),
+            ValueKind::Number(_) => {
+                Err(self.error("this number is too large").with_help("keep it within ±1e12"))
+            }
             _ => Err(self.expected("a number").with_help("write it like 0.5, without quotes")),
         }
     }
@@ -224,14 +238,14 @@ impl Value {
 
     pub(crate) fn flag(&self) -> Result<bool, Diagnostic> {
         match self.kind {
-            Kind::Bool(flag) => Ok(flag),
+            ValueKind::Bool(flag) => Ok(flag),
             _ => Err(self.expected("`true` or `false`")),
         }
     }
 
     pub(crate) fn text(&self) -> Result<&str, Diagnostic> {
         match (&self.kind, self.name()) {
-            (Kind::Text(text), _) => Ok(text),
+            (ValueKind::Text(text), _) => Ok(text),
             (_, Some(name)) => Err(self.expected("text in quotes").with_help(format!("write \"{name}\""))),
             _ => Err(self.expected("text in quotes")),
         }
@@ -250,21 +264,23 @@ impl Value {
     /// A list with something in it; `what` is one of its items, such as "key".
     pub(crate) fn list(&self, what: &str) -> Result<&[Value], Diagnostic> {
         match &self.kind {
-            Kind::List(items) if items.is_empty() => {
+            ValueKind::List(items) if items.is_empty() => {
                 Err(self.error("this list is empty").with_help(format!("add at least one {what}")))
             }
-            Kind::List(items) => Ok(items),
+            ValueKind::List(items) => Ok(items),
             _ => Err(self.expected(&format!("a list of {what}s in […]"))),
         }
     }
 
+    /// The entries of a map; `example` shows how it is written.
     pub(crate) fn map(&self, example: &str) -> Result<&[Entry], Diagnostic> {
         match &self.kind {
-            Kind::Map(entries) => Ok(entries),
+            ValueKind::Map(entries) => Ok(entries),
             _ => Err(self.expected("a map in {…}").with_help(format!("write it like `{example}`"))),
         }
     }
 
+    /// The byte offset at which the value starts.
     pub(crate) fn start(&self) -> usize {
         self.place.span.start
     }
@@ -275,7 +291,7 @@ impl Value {
         self.items().iter().chain(entries.iter().map(|entry| &entry.value))
     }
 
-    /// It and all the values inside it, in file order.
+    /// This value and all the values inside it, in file order.
     pub(crate) fn descendants(&self) -> Vec<&Value> {
         [self].into_iter().chain(self.parts().flat_map(Self::descendants)).collect()
     }
@@ -286,7 +302,7 @@ impl Value {
         if part.start() == start { Some(self) } else { part.holder_of(start) }
     }
 
-    /// Its text, less the indent of the line that it starts on, ready to be written elsewhere.
+    /// The value's text without the indent of the line that it starts on, ready to be written elsewhere.
     pub(crate) fn excerpt(&self) -> String {
         let line = self.source().text()[..self.start()].rsplit('\n').next().unwrap_or_default();
         let indent = &line[..line.len() - line.trim_start().len()];
