@@ -65,7 +65,7 @@ pub(crate) fn choice<T>(
     width: f32,
     items: impl FnOnce(&mut Ui) -> Option<T>,
 ) -> Option<T> {
-    let area = ui.allocate_space(vec2(width, ui.spacing().interact_size.y)).1;
+    let (_, area) = ui.allocate_space(vec2(width, ui.spacing().interact_size.y));
     let list = ComboBox::from_id_salt(label)
         .selected_text(shown)
         .width(width)
@@ -113,9 +113,14 @@ pub(crate) fn explained(ui: &mut Ui, title: &str, note: &str) -> bool {
     response.clicked()
 }
 
-/// A line of small, faint text: a heading in a list, or a note in a form.
+/// A line of small, faint text.
+pub(crate) fn note(ui: &mut Ui, text: &str) {
+    ui.label(RichText::new(text).small().weak());
+}
+
+/// The title of a group of items in a list.
 pub(crate) fn heading(ui: &mut Ui, title: &str) {
-    ui.label(RichText::new(title).small().weak());
+    note(ui, title);
 }
 
 /// A button with a symbol on it. Returns whether it was clicked.

@@ -132,7 +132,7 @@ fn indent(view: &View, node: &Node) -> f32 {
 
 /// A node's name, a bar and its value. A click selects it.
 pub(crate) fn node_row(ui: &mut Ui, editor: &mut Editor, view: &View, node: &Node, sense: Sense) -> Response {
-    let row = ui.allocate_space(vec2(ui.available_width(), 21.0)).1;
+    let (_, row) = ui.allocate_space(vec2(ui.available_width(), 21.0));
     let response = ui.interact(row, ui.id().with(node.key), sense);
     let colour = editor.palette.colour(node.path());
     let is_selected = node.index == view.node().index;

@@ -99,7 +99,7 @@ fn show_finding(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: &View
     ui.take_available_width();
     ui.label(as_sentence(diagnostic.message()));
     ui.weak(as_sentence(diagnostic.help().unwrap_or_default()));
-    widgets::heading(ui, &format!("{}, line {}", diagnostic.file(), diagnostic.line().unwrap_or(1)));
+    widgets::note(ui, &format!("{}, line {}", diagnostic.file(), diagnostic.line().unwrap_or(1)));
 
     let brain = view.brain();
     let Some(node) = diagnostic.node().and_then(|path| brain.node(path)) else { return };

@@ -144,7 +144,7 @@ fn ask_for_example(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: &V
         }
         Some(_) => return,
     };
-    widgets::heading(ui, note);
+    widgets::note(ui, note);
 }
 
 /// Starts work on a proposal for a new example, and takes the result once it is ready.

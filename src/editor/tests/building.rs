@@ -12,10 +12,8 @@ fn a_modifier_or_switch_on_an_inherited_node_is_saved_as_an_override() {
     harness.click("Save");
     let overrides =
         "// inherited\n    overrides: {\n        \"heal\": (modifier: 0.5, active: false),\n    },";
-    assert_eq!(
-        [harness.file("bot.brain.ron"), harness.file("base.brain.ron")],
-        [BRAIN.replace("// inherited", overrides), BASE.into()]
-    );
+    assert_eq!(harness.file("bot.brain.ron"), BRAIN.replace("// inherited", overrides));
+    assert_eq!(harness.file("base.brain.ron"), BASE);
 }
 
 #[test]
@@ -125,7 +123,8 @@ fn the_list_of_inputs_has_live_values_and_survives_an_input_that_panics_on_the_w
     harness.ui.run_steps(10);
     let registered = &harness.world().resource::<Editor>().document.registered;
     let summary = |name: &str| registered.summary(registered.find_input(name, harness.brain()).unwrap());
-    assert_eq!([summary("health"), summary("worth")], ["now 20, seen 20 to 60", "now 7, seen 7 to 7"]);
+    assert_eq!(summary("health"), "now 20, seen 20 to 60");
+    assert_eq!(summary("worth"), "now 7, seen 7 to 7");
 }
 
 #[test]
@@ -151,10 +150,8 @@ fn renaming_an_inherited_node_takes_along_the_overrides_of_brains_that_are_not_l
     harness.wait_until(|harness| harness.shows("other's heal"));
     harness.type_into("name field", "mend");
     harness.click("Save");
-    assert_eq!(
-        [harness.file("base.brain.ron"), harness.file("more/other.brain.ron")],
-        [BASE.replace("id: \"heal", "id: \"mend"), other.replace("heal", "mend")]
-    );
+    assert_eq!(harness.file("base.brain.ron"), BASE.replace("id: \"heal", "id: \"mend"));
+    assert_eq!(harness.file("more/other.brain.ron"), other.replace("heal", "mend"));
 }
 
 #[test]

@@ -100,10 +100,8 @@ fn a_shared_curve_names_its_other_users_and_a_private_copy_leaves_them_alone() {
     harness.wait_until(|harness| !harness.shows("shared with"));
     harness.raise_middle_key();
     harness.click("Save");
-    assert_eq!(
-        [harness.file("heal.curve.ron"), harness.file("heal_bot.curve.ron")],
-        [CURVE.to_owned(), CURVE.replace("y: 0.1", "y: 1.0")]
-    );
+    assert_eq!(harness.file("heal.curve.ron"), CURVE);
+    assert_eq!(harness.file("heal_bot.curve.ron"), CURVE.replace("y: 0.1", "y: 1.0"));
     assert!(harness.file("bot.brain.ron").contains(r#"file: "heal_bot.curve.ron""#));
     assert_eq!(harness.file("base.brain.ron"), BASE);
     assert_eq!(harness.running_node(), "heal");

@@ -186,7 +186,7 @@ fn lint_names_a_dead_node_and_its_button_stops_dithering() {
     let mut harness = EditorHarness::on_build_tab(
         r#"(extends: "base.brain.ron", nodes: [(id: "loaf", score: Constant(0.1), then: Action("idle"))])"#,
     );
-    let count_switches = |harness: &mut EditorHarness| {
+    let count_runs = |harness: &mut EditorHarness| {
         let mut nodes = Vec::new();
         for health in [35.0, 38.0].repeat(40) {
             harness.set_health(health);
@@ -195,13 +195,13 @@ fn lint_names_a_dead_node_and_its_button_stops_dithering() {
         }
         nodes.chunk_by(|a, b| a == b).count()
     };
-    assert!(count_switches(&mut harness) > 70);
+    assert!(count_runs(&mut harness) > 70);
     harness.click("Lint ⚠ 2");
     harness.assert_shows("\"loaf\" can never win");
     harness.assert_shows("\"patrol\" and \"heal\" dither");
     harness.ui.get_by_label_contains("Set momentum to").click();
     harness.ui.run_steps(3);
-    assert_eq!(count_switches(&mut harness), 1);
+    assert_eq!(count_runs(&mut harness), 1);
     harness.assert_hides("dither");
 }
 

@@ -19,7 +19,7 @@ const NOTE: &str =
 pub(super) fn show(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: &View) {
     let brain = view.brain();
     ui.collapsing("Ranges of the inputs", |ui| {
-        widgets::heading(ui, NOTE);
+        widgets::note(ui, NOTE);
         for (index, input) in brain.inputs().iter().enumerate() {
             let registered = &editor.document.registered;
             ui.horizontal(|ui| {

@@ -113,7 +113,7 @@ fn name_row(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: &View) {
             "From the brain {}. Changes below are for this brain alone; renaming, moving or deleting it changes that brain.",
             short_name(origin)
         );
-        widgets::heading(ui, &note);
+        widgets::note(ui, &note);
     }
 }
 
@@ -276,7 +276,7 @@ fn scope(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: &View) {
     let scope = brain.scope_of(node);
     let owner = node.parent.map(|parent| &brain.nodes()[parent]);
     let location = owner.map_or("at the top".to_owned(), |owner| format!("in {}", owner.path()));
-    widgets::heading(ui, &format!("For all the nodes {location}."));
+    widgets::note(ui, &format!("For all the nodes {location}."));
     let weighted = |within: f32| format!("Weighted(within: {})", plain_number(within.max(0.0)));
     let pick = row(ui, "picks", "How the winner is chosen.", |ui| {
         let (kind, within) = match scope.pick {

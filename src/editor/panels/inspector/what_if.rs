@@ -70,7 +70,7 @@ fn header(ui: &mut Ui, pins: &mut Pins) {
     ui.label("What if");
     let count = pins.0.len();
     if count == 0 {
-        widgets::heading(ui, "Drag an input to pin it for this bot.");
+        widgets::note(ui, "Drag an input to pin it for this bot.");
         return;
     }
     let label = if count == 1 { "Unpin".to_owned() } else { format!("Unpin all {count}") };
