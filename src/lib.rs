@@ -8,6 +8,7 @@
 //! |---|---|
 //! | put a bot in a Bevy game | `plugin`, with the feature of that name |
 //! | build it and see why, on screen | `editor`, with the feature of that name |
+//! | compare, tune and check the bots of your game | `scenario`, and `cli` with the feature of that name |
 //! | decide with no engine | [`controller`] |
 //! | load or sample a file | [`brain`], [`curve`], [`tree`] |
 //! | have several bots act together | [`tactic`] |
@@ -17,10 +18,12 @@
 //! The project's `tutorial` folder goes step by step, and its `docs` folder is the manual.
 #![doc = include_str!("guide.md")]
 #![cfg_attr(feature = "plugin", doc = concat!("\n# A whole bot\n\n```no_run\n", include_str!("../examples/minimal.rs"), "```"))]
-// A build without the editor leaves unused what only the editor and the plugin call.
-#![cfg_attr(not(feature = "editor"), allow(dead_code, unused_imports))]
+// A build without the editor or the commands leaves unused what only they call.
+#![cfg_attr(not(all(feature = "editor", feature = "cli")), allow(dead_code, unused_imports))]
 
 pub mod brain;
+#[cfg(feature = "cli")]
+pub mod cli;
 mod clock;
 pub mod controller;
 pub mod curve;
@@ -32,6 +35,8 @@ pub mod nav;
 #[cfg(feature = "plugin")]
 pub mod plugin;
 pub mod prelude;
+#[cfg(feature = "plugin")]
+pub mod scenario;
 pub mod score;
 pub mod tactic;
 pub mod tree;

@@ -12,6 +12,7 @@ mod bound;
 mod clock;
 mod decide;
 mod entity_map;
+mod headless;
 mod history;
 mod inputs;
 mod kit;
@@ -64,6 +65,7 @@ pub use crate::controller::Inspection;
 #[cfg(feature = "editor")]
 pub(crate) use self::link::registered;
 pub(crate) use self::{
+    headless::{disable_hot_reload, wait_for_files},
     history::{HISTORY_LENGTH, Moment, Track, name_of},
     inputs::pins::Pins,
     link::hot_reload::AssetFolder,

@@ -2,21 +2,15 @@
 
 use std::{
     collections::BTreeSet,
-    fs::File,
     io,
     path::{Path, PathBuf},
 };
 
-use bevy::{
-    asset::{
-        AssetMetaCheck, UnapprovedPathMode,
-        io::{
-            AssetReader, AssetReaderError, AssetSourceBuilder, AssetSourceId, PathStream, Reader, VecReader,
-        },
-    },
-    prelude::*,
+use bevy::prelude::*;
+use ganas::{
+    file::{Diagnostic, Source},
+    scenario::Files,
 };
-use ganas::file::{Diagnostic, MAX_FILE_BYTES, Source, read_bytes, resolve};
 use include_dir::{Dir, include_dir};
 
 use crate::tutorial::{FINISHED, START, WORK_FOLDER};
@@ -26,10 +20,19 @@ static BRAINS: Dir = include_dir!("$CARGO_MANIFEST_DIR/brains");
 static CURVES: Dir = include_dir!("$CARGO_MANIFEST_DIR/curves");
 
 pub const MAP_ENDING: &str = ".map.ron";
+pub const GRID_ENDING: &str = ".map";
 pub const RECORDING_ENDING: &str = ".recording.json";
 
-/// The folder inside the binary that a path is in, with that folder's own path and the rest of the path.
-fn shipped(path: &str) -> Option<(&'static Dir<'static>, &'static str, &str)> {
+/// The place of a path among the files inside the binary.
+struct ShippedPath<'a> {
+    folder: &'static Dir<'static>,
+    /// The path of that folder.
+    root: &'static str,
+    /// The rest of the path, which is empty for the folder itself.
+    rest: &'a str,
+}
+
+fn find_shipped(path: &str) -> Option<ShippedPath<'_>> {
     let folders = [
         (&MAPS, "maps"),
         (&BRAINS, "brains"),
@@ -40,13 +43,14 @@ fn shipped(path: &str) -> Option<(&'static Dir<'static>, &'static str, &str)> {
     ];
     folders.into_iter().find_map(|(folder, root)| {
         let rest = path.strip_prefix(root)?;
-        Some((folder, root, if rest.is_empty() { rest } else { rest.strip_prefix('/')? }))
+        let rest = if rest.is_empty() { rest } else { rest.strip_prefix('/')? };
+        Some(ShippedPath { folder, root, rest })
     })
 }
 
 fn embedded(path: &str) -> Option<&'static [u8]> {
-    let (folder, _, name) = shipped(path)?;
-    Some(folder.get_file(name)?.contents())
+    let ShippedPath { folder, rest, .. } = find_shipped(path)?;
+    Some(folder.get_file(rest)?.contents())
 }
 
 pub fn is_shipped(path: &str) -> bool {
@@ -54,13 +58,15 @@ pub fn is_shipped(path: &str) -> bool {
 }
 
 /// The paths and contents of the files inside the binary that are in a folder, at any depth.
-pub fn shipped_in(folder: &str) -> Vec<(String, &'static [u8])> {
-    let Some((outer, root, inner)) = shipped(folder) else { return Vec::new() };
-    let mut folders = Vec::from_iter(if inner.is_empty() { Some(outer) } else { outer.get_dir(inner) });
+pub fn shipped_in(path: &str) -> Vec<(String, &'static [u8])> {
+    let Some(ShippedPath { folder, root, rest }) = find_shipped(path) else { return Vec::new() };
+    let mut unvisited = Vec::from_iter(if rest.is_empty() { Some(folder) } else { folder.get_dir(rest) });
     let mut files = Vec::new();
-    while let Some(folder) = folders.pop() {
-        folders.extend(folder.dirs());
-        files.extend(folder.files().map(|file| (tidy(Path::new(root).join(file.path())), file.contents())));
+    while let Some(folder) = unvisited.pop() {
+        unvisited.extend(folder.dirs());
+        for file in folder.files() {
+            files.push((Files::tidy(Path::new(root).join(file.path())), file.contents()));
+        }
     }
     files
 }
@@ -71,68 +77,26 @@ pub fn built_in() -> Vec<Source> {
     files.filter_map(|(path, content)| Source::decode(&path, content).ok()).collect()
 }
 
-/// One spelling for a path from the command line, relative to the current folder if it is in it.
-pub fn tidy(path: impl AsRef<Path>) -> String {
-    let path = path.as_ref();
-    let here = std::env::current_dir().unwrap_or_default();
-    resolve("", &path.strip_prefix(here).unwrap_or(path).to_string_lossy())
+/// The current folder is the assets folder, and a file that is not in it may be inside the binary.
+pub fn disk_then_built_in() -> Files {
+    Files::in_folder("").with_built_in(embedded)
 }
 
 pub fn has_ending(path: &str, ending: &str) -> bool {
     path.to_lowercase().ends_with(ending)
 }
 
-/// Refuses one of our files whose name says that it is of another kind.
-pub fn expect_kind(path: &str, wanted: &str) -> Result<(), Diagnostic> {
-    match ["brain", "curve", "tree", "map", "tactic", "team"]
-        .into_iter()
-        .find(|kind| *kind != wanted && has_ending(path, &format!(".{kind}.ron")))
-    {
-        Some(kind) => Err(Diagnostic::error(path, format!("{path} is a {kind}, not a {wanted}"))
-            .with_help(format!("give a *.{wanted}.ron file"))),
-        None => Ok(()),
-    }
-}
-
-/// Output may replace earlier output, but not by a slip of the hand the files that it is made from.
-pub fn create_output(path: &Path) -> Result<File, Diagnostic> {
-    let name = path.to_string_lossy();
-    let error = |cause: String| {
-        Diagnostic::error(&name, format!("cannot write {name}: {cause}"))
-            .with_help("choose another name or place")
-    };
-    if path.exists()
-        && [".ron", ".map", ".xml", ".csv", ".scen"].iter().any(|ending| has_ending(&name, ending))
-    {
-        return Err(error("that would overwrite a file of yours".to_owned()));
-    }
-    File::create(path).map_err(|cause| error(cause.to_string()))
-}
-
 pub fn exists(path: &str) -> bool {
     Path::new(path).is_file() || embedded(path).is_some()
 }
 
-/// A curve, a brain or a map.
+/// Reads a curve, a brain or a map.
 pub fn read(path: &str) -> io::Result<Vec<u8>> {
-    read_up_to(path, MAX_FILE_BYTES)
-}
-
-fn read_up_to(path: &str, limit: u64) -> io::Result<Vec<u8>> {
-    read_bytes(path, limit).or_else(|error| match embedded(path) {
-        Some(bytes) if error.kind() == io::ErrorKind::NotFound => Ok(bytes.to_vec()),
-        _ => Err(error),
-    })
+    disk_then_built_in().read(path)
 }
 
 pub fn read_text(path: &str, limit: u64) -> Result<Source, Diagnostic> {
-    let bytes = read_up_to(path, limit).map_err(|error| match error.kind() {
-        io::ErrorKind::NotFound => {
-            Diagnostic::error(path, format!("cannot find the file {path}")).with_help("check the path")
-        }
-        _ => Diagnostic::error(path, format!("cannot read {path}: {error}")),
-    })?;
-    Source::decode(path, &bytes)
+    disk_then_built_in().read_text(path, limit)
 }
 
 /// The files of one kind in a folder, shipped or under the current one, without their ending.
@@ -143,39 +107,7 @@ pub fn names_in(folder: &str, ending: &str) -> BTreeSet<String> {
     paths.filter_map(|path| Some(path.file_name()?.to_str()?.strip_suffix(ending)?.to_owned())).collect()
 }
 
-/// Makes Bevy load through [`read`]. Gives the `AssetPlugin` to add after this.
+/// Makes Bevy load through [`read`]. Add the `AssetPlugin` that this returns.
 pub fn asset_plugin(app: &mut App) -> AssetPlugin {
-    app.register_asset_source(AssetSourceId::Default, AssetSourceBuilder::new(|| Box::new(DiskThenEmbedded)));
-    let here: PathBuf = std::env::current_dir().unwrap_or_default();
-    AssetPlugin {
-        // Where Ganas looks for changes, and where the editor saves.
-        file_path: here.to_string_lossy().into_owned(),
-        watch_for_changes_override: Some(false),
-        meta_check: AssetMetaCheck::Never,
-        unapproved_path_mode: UnapprovedPathMode::Allow,
-        ..default()
-    }
-}
-
-struct DiskThenEmbedded;
-
-impl AssetReader for DiskThenEmbedded {
-    async fn read<'a>(&'a self, path: &'a Path) -> Result<impl Reader + 'a, AssetReaderError> {
-        read(&path.to_string_lossy()).map(VecReader::new).map_err(|error| match error.kind() {
-            io::ErrorKind::NotFound => AssetReaderError::NotFound(path.to_owned()),
-            _ => error.into(),
-        })
-    }
-
-    async fn read_meta<'a>(&'a self, path: &'a Path) -> Result<impl Reader + 'a, AssetReaderError> {
-        Err::<VecReader, _>(AssetReaderError::NotFound(path.to_owned()))
-    }
-
-    async fn read_directory<'a>(&'a self, path: &'a Path) -> Result<Box<PathStream>, AssetReaderError> {
-        Err(AssetReaderError::NotFound(path.to_owned()))
-    }
-
-    async fn is_directory<'a>(&'a self, path: &'a Path) -> Result<bool, AssetReaderError> {
-        Ok(path.is_dir())
-    }
+    disk_then_built_in().asset_plugin(app)
 }

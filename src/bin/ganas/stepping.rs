@@ -1,14 +1,10 @@
 //! What every game shares: one single-threaded schedule, stepped on a clock of the game's own.
 
-use std::{thread, time::Duration};
-
 use bevy::{
     ecs::schedule::{ScheduleLabel, SingleThreadedExecutor},
     prelude::*,
 };
 use ganas::prelude::*;
-
-use crate::files;
 
 /// One step of a game. Only [`run_step`] runs it, so that frames do not matter.
 #[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
@@ -28,14 +24,7 @@ pub fn run_step(world: &mut World, clock: Time) {
     let outer = std::mem::replace(&mut *world.resource_mut::<Time>(), clock);
     world.run_schedule(GameStep);
     *world.resource_mut::<Time>() = outer;
-    // Bevy notes each removal of a component until the end of the frame, and a headless run has no frames.
-    if world.contains_resource::<Frameless>() {
-        world.clear_trackers();
-    }
 }
-
-#[derive(Resource)]
-struct Frameless;
 
 /// How far some brains are from letting a game run.
 pub fn link_state<'a>(
@@ -47,22 +36,23 @@ pub fn link_state<'a>(
     [LinkState::Loading, LinkState::Broken].into_iter().find(is_found).unwrap_or(LinkState::Ready)
 }
 
-/// A game with no window, set up, and with its files linked or found to be broken.
+/// A game as the window runs it, without the window, for tests that restart it in one world.
+#[cfg(test)]
 pub fn headless(
     game: impl Plugin,
     set_up: impl FnOnce(&mut World),
     link_state: fn(&World) -> LinkState,
 ) -> App {
     let mut app = App::new();
-    let assets = files::asset_plugin(&mut app);
-    app.add_plugins((MinimalPlugins, assets, game)).insert_resource(Frameless).finish();
+    let assets = crate::files::asset_plugin(&mut app);
+    app.add_plugins((MinimalPlugins, assets, game)).finish();
     set_up(app.world_mut());
     loop {
         app.update();
         if link_state(app.world()) != LinkState::Loading {
             return app;
         }
-        thread::sleep(Duration::from_micros(200));
+        std::thread::sleep(std::time::Duration::from_micros(200));
     }
 }
 

@@ -31,6 +31,11 @@ impl DecisionCosts {
         Some(total.time.div_f64(total.decisions as f64))
     }
 
+    /// The time that all of a brain's decisions have taken, and how many there were.
+    pub(crate) fn total(&self, brain: &Handle<BrainFile>) -> (Duration, u64) {
+        self.by_brain.get(&brain.id()).map_or((Duration::ZERO, 0), |total| (total.time, total.decisions))
+    }
+
     /// How long all of [`GanasSystems::Decide`](crate::plugin::GanasSystems::Decide) took for bots in the
     /// last tick, with their stops and starts.
     pub fn last_tick(&self) -> Duration {

@@ -21,6 +21,10 @@ const POLL_INTERVAL: Duration = Duration::from_millis(200);
 pub(crate) struct AssetFolder(Option<PathBuf>);
 
 impl AssetFolder {
+    pub(crate) fn none() -> Self {
+        Self(None)
+    }
+
     pub(crate) fn of(app: &App) -> Self {
         #[cfg(target_arch = "wasm32")]
         let base: Option<PathBuf> = None;

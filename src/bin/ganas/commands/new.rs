@@ -6,11 +6,9 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use ganas::file::Diagnostic;
+use ganas::{cli::Failure, file::Diagnostic};
 
-use super::Output;
 use crate::{
-    failure::Failure,
     files,
     tutorial::{FINISHED, chapter_in},
 };
@@ -36,7 +34,7 @@ pub struct Options {
 
 type Files = Vec<(PathBuf, Vec<u8>)>;
 
-pub fn run(options: &Options, output: &mut Output) -> Result<(), Failure> {
+pub fn run(options: &Options) -> Result<(), Failure> {
     let files = if options.game { game(options)? } else { playground() };
     let folder = options.dir.display();
     let mut written = 0;
@@ -48,7 +46,7 @@ pub fn run(options: &Options, output: &mut Output) -> Result<(), Failure> {
             Err(_) if path.is_file() && fs::read(&path).is_ok_and(|old| old == *content) => {}
             Err(error) if error.kind() == io::ErrorKind::AlreadyExists && path.is_file() => {
                 has_kept = true;
-                output.line(format!("Kept your {}", path.display()))?
+                say(&format!("Kept your {}", path.display()))?
             }
             Err(error) => {
                 let name = path.to_string_lossy();
@@ -59,14 +57,20 @@ pub fn run(options: &Options, output: &mut Output) -> Result<(), Failure> {
     }
     if has_kept {
         let total = files.len();
-        return output.line(format!("Wrote {written} of {total} files in {folder}. For the originals of those that were kept, give another folder."));
+        return say(&format!(
+            "Wrote {written} of {total} files in {folder}. For the originals of those that were kept, give another folder."
+        ));
     }
     let next = if options.game {
         "`cargo run`; the first build takes some minutes"
     } else {
         "`ganas`, which uses and saves these"
     };
-    output.line(format!("Wrote {written} of {} files in {folder}. In that folder, run {next}.", files.len()))
+    say(&format!("Wrote {written} of {} files in {folder}. In that folder, run {next}.", files.len()))
+}
+
+fn say(line: &str) -> Result<(), Failure> {
+    writeln!(io::stdout(), "{line}").map_err(Failure::Output)
 }
 
 fn write_new(path: &Path, content: &[u8]) -> io::Result<()> {

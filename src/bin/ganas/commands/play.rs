@@ -2,13 +2,14 @@
 
 use std::{path::PathBuf, time::Duration};
 
-use ganas::file::Diagnostic;
+use ganas::{
+    cli::{Command, Failure, RunOptions, parse_seconds},
+    file::Diagnostic,
+};
 
-use super::{Output, sim};
 use crate::{
-    failure::Failure,
     files::{RECORDING_ENDING, has_ending},
-    games::arena::FIRST_MAP,
+    games::{AllMaps, arena::FIRST_MAP},
 };
 
 #[derive(clap::Args)]
@@ -23,12 +24,12 @@ pub struct Options {
 #[derive(clap::Args)]
 pub struct WindowOptions {
     #[command(flatten)]
-    run: sim::RunOptions,
+    run: RunOptions,
     /// Save a picture of the window as a PNG file, and quit
     #[arg(long, value_name = "FILE")]
     screenshot: Option<PathBuf>,
     /// Run to this moment at once, and pause or take the picture there
-    #[arg(long, value_name = "SECONDS", value_parser = super::seconds)]
+    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
     at: Option<Duration>,
 }
 
@@ -38,7 +39,7 @@ impl Options {
     }
 }
 
-pub fn run(options: Options, output: &mut Output) -> Result<(), Failure> {
+pub fn run(options: Options) -> Result<(), Failure> {
     let Options { map, window } = options;
     if window.screenshot.as_ref().is_some_and(|path| !has_ending(&path.to_string_lossy(), ".png")) {
         return Err(Failure::Usage("a screenshot's name must end in .png".to_owned()));
@@ -59,29 +60,25 @@ pub fn run(options: Options, output: &mut Output) -> Result<(), Failure> {
     }
     eprintln!("Cannot open the window: {obstacle}. Running `ganas sim {map}` instead.\n");
 
-    sim::run(
-        &sim::Options { map, run: window.run, seconds: None, record: None, timing: false, json: false },
-        output,
-    )
+    Command::simulate(&map, window.run).run(&AllMaps)
 }
 
 #[cfg(feature = "window")]
 pub mod window {
     use std::sync::Arc;
 
-    use ganas::{file::MAX_TABLE_BYTES, prelude::History};
+    use ganas::{file::MAX_TABLE_BYTES, prelude::History, scenario::{Runner, Scenario}};
 
     use super::*;
     use crate::{
         files,
-        games::grid_game::Setup,
-        maps::Level,
+        games,
         playground::{MapOpener, WindowStart, open_window},
     };
 
     /// Opens the maps that are chosen in the window. Of the command's options, only the seed applies to them.
     pub fn map_opener(seed: u64) -> MapOpener {
-        Arc::new(move |name| Ok(Level::open(name)?.view(Setup { seed, ..Setup::default() })))
+        Arc::new(move |name| Ok(games::open(name)?.view(seed, None)))
     }
 
     pub(super) fn open(name: &str, options: WindowOptions) -> Result<(), Failure> {
@@ -91,13 +88,21 @@ pub mod window {
             let history = History::from_recording(&files::read_text(name, MAX_TABLE_BYTES)?)?;
             recording = Some((name.to_owned(), history));
         }
-        let level = run.open_level(if recording.is_some() { FIRST_MAP } else { name })?;
-        let setup = run.setup();
+        let mut game = games::open(if recording.is_some() { FIRST_MAP } else { name })?;
+        for (slot, file) in run.swaps() {
+            game.use_file(slot, file)?;
+        }
+        run.check(&*game)?;
+        if let Some(cast) = run.cast() {
+            game.choose_cast(cast)?;
+        }
+
+        let view = game.view(run.seed(), run.bots());
         let start = WindowStart { trace: run.open_trace()?, at, screenshot, recording, tutorial: None };
         if start.screenshot.is_some() {
             // With no one to mend a broken brain, the moment of the picture would never come.
-            level.clone().headless(setup)?;
+            Runner::shared(Arc::from(game as Box<dyn Scenario>)).simulate(run.seed())?;
         }
-        Ok(open_window(level.view(setup), map_opener(setup.seed), start)?)
+        Ok(open_window(view, map_opener(run.seed()), start)?)
     }
 }

@@ -1,11 +1,8 @@
 //! `ganas tutorial`
 
-use ganas::file::Diagnostic;
+use ganas::{cli::Failure, file::Diagnostic};
 
-use crate::{
-    failure::Failure,
-    tutorial::{Language, START, chapter_in},
-};
+use crate::tutorial::{Language, START, chapter_in};
 
 #[derive(clap::Args)]
 pub struct Options {

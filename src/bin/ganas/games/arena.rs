@@ -8,6 +8,7 @@ mod hunt;
 mod journal;
 mod map;
 mod player;
+mod scenario;
 mod script;
 mod stage;
 mod summary;
@@ -16,7 +17,7 @@ mod trace;
 pub mod view;
 
 use bevy::prelude::*;
-use ganas::{file::Diagnostics, prelude::*};
+use ganas::prelude::*;
 
 #[cfg(feature = "window")]
 pub use self::{
@@ -26,13 +27,15 @@ pub use self::{
     script::Script,
     stage::{ArenaBot, update_brains},
 };
-pub use journal::{ArenaLog, CombatStats, ReactionTimes};
+#[cfg(feature = "window")]
+pub use journal::{ArenaLog, CombatStats};
 pub use map::{ArenaMap, FIRST_MAP};
+pub use scenario::KIND;
 pub use stage::{ArenaRun, start_run};
-pub use summary::Summary;
+pub use summary::ArenaSummary;
 
 use crate::{
-    games::grid_game::{self, Setup},
+    games::grid_game,
     stepping::{self, GameStep},
 };
 
@@ -80,15 +83,11 @@ pub fn step(world: &mut World) {
 }
 
 /// The game with no window, linked and ready for [`step`].
-pub fn headless(map: ArenaMap, setup: Setup) -> Result<App, Diagnostics> {
+#[cfg(test)]
+pub fn headless(map: ArenaMap, setup: grid_game::Setup) -> App {
     let app = stepping::headless(ArenaPlugin, |world| start_run(world, map, setup), link_state);
-    let brains = app.world().resource::<Brains>();
-    let arena = app.world().resource::<ArenaRun>();
-    let mut problems = brains.problems();
-    if let Some(linked) = arena.brains.iter().map(|brain| brains.get(brain)).collect::<Option<Vec<_>>>() {
-        problems.extend(arena.map.unknown_nodes(&linked).iter().cloned());
-    }
-    if problems.has_errors() { Err(problems) } else { Ok(app) }
+    assert_eq!(link_state(app.world()), LinkState::Ready);
+    app
 }
 
 #[cfg(test)]
@@ -96,15 +95,16 @@ mod tests {
     use bevy::ecs::schedule::{LogLevel, ScheduleBuildSettings};
 
     use super::*;
+    use crate::games::grid_game::Setup;
 
     fn hash_after(world: &mut World, steps: u32) -> String {
         (0..steps).for_each(|_| step(world));
-        Summary::of(world).hash
+        ArenaSummary::of(world).hash
     }
 
     #[test]
     fn no_two_systems_race() {
-        let mut app = headless(ArenaMap::open(FIRST_MAP).unwrap(), Setup::default()).unwrap();
+        let mut app = headless(ArenaMap::open(FIRST_MAP).unwrap(), Setup::default());
         let settings = ScheduleBuildSettings { ambiguity_detection: LogLevel::Error, ..default() };
         let built = app.world_mut().schedule_scope(GameStep, |world, schedule| {
             schedule.set_build_settings(settings).initialize(world)
@@ -116,7 +116,7 @@ mod tests {
     fn a_restart_replays_the_run_whatever_came_before() {
         let map = ArenaMap::open(FIRST_MAP).unwrap();
         let setup = Setup { seed: 3, bots: Some(30), rotation: 0 };
-        let mut app = headless(map.clone(), setup).unwrap();
+        let mut app = headless(map.clone(), setup);
         let first = hash_after(app.world_mut(), 2000);
         start_run(app.world_mut(), map.clone(), Setup { seed: 4, ..setup });
         assert_ne!(hash_after(app.world_mut(), 2000), first);

@@ -8,6 +8,7 @@ mod chores;
 mod config;
 mod courses;
 mod people;
+mod scenario;
 mod shares;
 #[cfg(test)]
 mod tests;
@@ -26,8 +27,10 @@ pub use self::{
     people::{Leaving, dismiss, hire},
     shares::{TASKS, TaskShares},
 };
-pub use census::figures;
 pub use config::CampusConfig;
+pub use scenario::KIND;
+#[cfg(test)]
+pub use scenario::READER;
 
 use self::{
     chores::{Clean, Repair},

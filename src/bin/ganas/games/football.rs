@@ -12,6 +12,8 @@ pub mod human;
 mod inputs;
 mod journal;
 mod kick;
+mod match_report;
+mod measures;
 mod options;
 pub mod pitch;
 mod places;
@@ -19,6 +21,7 @@ mod player;
 mod reading;
 mod record;
 mod referee;
+mod scenario;
 mod state;
 #[cfg(test)]
 mod tests;
@@ -29,14 +32,16 @@ use std::time::Duration;
 
 use bevy::prelude::*;
 use fastrand::Rng;
-use ganas::{file::Diagnostics, prelude::*};
+use ganas::prelude::*;
 
 #[cfg(feature = "window")]
 pub use self::{fixture::TEAM_FOLDER, options::point_of};
 pub use fixture::{FootballMap, TEAM_ENDING, Team};
 pub use journal::{Shot, ShotOutcome};
+pub use measures::figures;
 pub use player::Player;
-pub use record::{Summary, figures};
+pub use record::FootballSummary;
+pub use scenario::KIND;
 pub use state::{Match, MatchPhase, TEAM_SIZE, TEAMS};
 
 use self::{actions::Shirt, ball::Ball, player::side_of};
@@ -98,28 +103,43 @@ fn move_everything(mut game: ResMut<Match>) {
     game.referee();
 }
 
+/// The brains that one team plays with.
+struct TeamBrains {
+    outfield: Handle<BrainFile>,
+    keeper: Handle<BrainFile>,
+    tactics: Vec<Handle<BrainFile>>,
+}
+
 /// Clears away any earlier match, and lines the teams up for the kick-off.
 pub fn start_match(world: &mut World, map: FootballMap, seed: u64) {
-    // Loaded before the old handles drop, so that a restart does not read the files again.
-    let server = world.resource::<AssetServer>().clone();
+    // The brains are loaded before the old handles drop, so that a restart does not read the files again.
+    let server = world.resource::<AssetServer>();
+    let load = |path: &String| server.load(std::path::PathBuf::from(path));
+    let team_brains = map.teams.each_ref().map(|team| TeamBrains {
+        outfield: load(&team.brain),
+        keeper: load(&team.keeper),
+        tactics: team.tactics.iter().map(load).collect(),
+    });
+    start_match_with_brains(world, map, seed, &team_brains);
+}
+
+fn start_match_with_brains(world: &mut World, map: FootballMap, seed: u64, team_brains: &[TeamBrains; 2]) {
     let mut brains = Vec::new();
-    let mut load =
-        |path: &String| brains.push_mut(server.load::<BrainFile>(std::path::PathBuf::from(path))).clone();
     let mut chance = Rng::with_seed(seed);
     let groups = TEAMS.map(Group::new);
     let mut players = Vec::new();
     let mut squads = Vec::new();
     for (side, team) in map.teams.iter().enumerate() {
-        squads.extend(
-            team.tactics
-                .iter()
-                .map(|tactic| world.spawn(Squad::new(load(tactic), groups[side].clone())).id()),
-        );
+        let TeamBrains { outfield, keeper, tactics } = &team_brains[side];
+        brains.extend(tactics.iter().chain([keeper, outfield]).cloned());
+        for tactic in tactics {
+            squads.push(world.spawn(Squad::new(tactic.clone(), groups[side].clone())).id());
+        }
         for (position, member) in team.members.iter().enumerate() {
             let index = players.len();
             let is_keeper = position == 0;
             let name = format!("{} {}", TEAMS[side], member.name);
-            let mut bot = Bot::new(load(if is_keeper { &team.keeper } else { &team.brain }))
+            let mut bot = Bot::new(if is_keeper { keeper.clone() } else { outfield.clone() })
                 .with_seed(chance.u64(..))
                 .with_cadence(THINKING);
             member
@@ -215,8 +235,9 @@ pub fn is_over(world: &World) -> bool {
 }
 
 /// The game with no window, linked and ready for [`step`].
-pub fn headless(map: FootballMap, seed: u64) -> Result<App, Diagnostics> {
+#[cfg(test)]
+pub fn headless(map: FootballMap, seed: u64) -> App {
     let app = stepping::headless(FootballPlugin, |world| start_match(world, map, seed), link_state);
-    let problems = app.world().resource::<Brains>().problems();
-    if problems.has_errors() { Err(problems) } else { Ok(app) }
+    assert_eq!(link_state(app.world()), LinkState::Ready);
+    app
 }

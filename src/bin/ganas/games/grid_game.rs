@@ -106,3 +106,11 @@ pub fn too_many(root: &Value, grid: &Grid, path: &str, people: usize) -> Option<
     let message = overcrowding(grid, people)?;
     Some(locate(root, path).error(message).with_help("give fewer, or make the map larger"))
 }
+
+/// Accepts a number from `--bots`, or says what is wrong with it.
+pub fn accept_bots(grid: &Grid, count: usize) -> Result<(), String> {
+    match overcrowding(grid, count) {
+        Some(fault) => Err(format!("{fault}; give fewer with --bots")),
+        None => Ok(()),
+    }
+}

@@ -1,6 +1,8 @@
 //! What the stealth lab and the campus share: a building, played by one of several casts, which give each role a brain.
 
 mod map;
+mod rules;
+mod scenario;
 mod summary;
 mod trace;
 #[cfg(feature = "window")]
@@ -10,17 +12,14 @@ use std::{collections::BTreeMap, path::PathBuf};
 
 use bevy::prelude::*;
 use fastrand::Rng;
-use ganas::{file::Diagnostics, prelude::*};
+use ganas::prelude::*;
 
-pub use map::{Game, RosterMap, missing_file};
-pub use summary::{RoleTotals, Summary, figures};
+pub use map::{RosterMap, missing_file};
+pub use rules::{RosterFigure, RosterRules, RulesReader};
+pub use summary::{RoleTotals, RosterSummary};
 
 use crate::{
-    games::{
-        campus,
-        grid_game::{self, BotStats, Point, Setup, placed},
-        stealth,
-    },
+    games::grid_game::{self, BotStats, Point, Setup, placed},
     stepping::{self, GameStep},
 };
 
@@ -68,17 +67,17 @@ impl Roster {
         Bot::new(self.brains.get(role).cloned().unwrap_or_default()).with_seed(self.chance.u64(..))
     }
 
-    /// Those whose brains the cast gives, and so not the intruders of the lab.
-    pub fn is_cast(&self, role: &str) -> bool {
-        self.map.cast().brains.contains_key(role)
-    }
-
     pub fn some_floor(&mut self, reachable_from: Point) -> Point {
         let grid = &self.map.grid;
         let anchor = Grid::cell_at(reachable_from);
         let tries = (0..1000).map(|_| [self.chance.i32(0..grid.width()), self.chance.i32(0..grid.height())]);
         tries.into_iter().find(|cell| grid.connects(anchor, *cell)).map_or(reachable_from, Grid::centre)
     }
+}
+
+/// How often something has happened in the run, as the value of a measure.
+pub fn event_count(world: &World, kind: &str) -> Option<f64> {
+    Some(world.resource::<Roster>().count(kind).into())
 }
 
 pub fn enter(world: &mut World, role: &'static str, name: String, at: Point, rest: impl Bundle) -> Entity {
@@ -104,7 +103,7 @@ pub fn leave(world: &mut World, person: Entity) {
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct RuleSystems;
 
-pub fn add_game(app: &mut App, game: &Game) {
+pub fn add_game(app: &mut App, rules: &dyn RosterRules) {
     stepping::add_ganas(app);
     let records = (note_decisions, trace::write_line);
     app.add_plugins(GridPlugin::default())
@@ -112,10 +111,7 @@ pub fn add_game(app: &mut App, game: &Game) {
         .add_systems(GameStep, grid_game::note_positions)
         .add_systems(GameStep, records.chain().after(GanasSystems::Decide).before(GanasSystems::Act))
         .add_systems(GameStep, grid_game::note_movement.after(GanasSystems::Move));
-    match game {
-        Game::Stealth(_) => stealth::add(app),
-        Game::Campus(_) => campus::add(app),
-    }
+    rules.build(app);
 }
 
 fn note_decisions(time: Res<Time>, mut people: Query<(Option<&Bot>, &mut BotStats)>) {
@@ -127,7 +123,17 @@ pub fn start_run(world: &mut World, map: RosterMap, setup: Setup) {
     // Loaded before the old handles drop, so that a restart does not read the files again.
     let load =
         |(role, path): (String, String)| (role, world.resource::<AssetServer>().load(PathBuf::from(path)));
-    let brains = map.cast().brains.clone().into_iter().chain(map.game.own_brain()).map(load).collect();
+    let brains = map.cast().brains.clone().into_iter().chain(map.rules.own_brain()).map(load).collect();
+    start_run_with_brains(world, map, setup, brains);
+}
+
+/// Like [`start_run`], with a brain for each role.
+fn start_run_with_brains(
+    world: &mut World,
+    map: RosterMap,
+    setup: Setup,
+    brains: BTreeMap<String, Handle<BrainFile>>,
+) {
     for old in world.query_filtered::<Entity, With<RunEntity>>().iter(world).collect::<Vec<_>>() {
         world.despawn(old);
     }
@@ -138,14 +144,11 @@ pub fn start_run(world: &mut World, map: RosterMap, setup: Setup) {
     world.insert_resource(Noises::default());
     world.insert_resource(Outbox::default());
     world.insert_resource(Lessons::default());
-    let game = map.game.clone();
+    let rules = map.rules.clone();
     let chance = Rng::with_seed(setup.seed);
     let (clock, people, departed, counts, events) = default();
     world.insert_resource(Roster { map, setup, clock, people, brains, chance, departed, counts, events });
-    match game {
-        Game::Stealth(lab) => stealth::start_run(world, lab),
-        Game::Campus(faculty) => campus::start_run(world, faculty),
-    }
+    rules.start(world);
 }
 
 pub fn link_state(world: &World) -> LinkState {
@@ -160,28 +163,14 @@ pub fn step(world: &mut World) {
     stepping::run_step(world, clock);
 }
 
-/// The game with no window, ready for [`step`]. The brains of every cast are linked, so that any can be staged next.
-pub fn headless(map: RosterMap, setup: Setup) -> Result<App, Diagnostics> {
-    #[derive(Resource)]
-    struct Understudies(Vec<Handle<BrainFile>>);
-
-    let game = map.game.clone();
-    let paths = map.casts.iter().flat_map(|cast| cast.brains.values());
-    let paths: Vec<PathBuf> = paths.map(PathBuf::from).collect();
-    let set_up = |world: &mut World| {
-        let handles = paths.into_iter().map(|path| world.resource::<AssetServer>().load(path)).collect();
-        world.insert_resource(Understudies(handles));
-        start_run(world, map, setup);
-    };
-    let all_linked = |world: &World| {
-        stepping::link_state(
-            world,
-            world.resource::<Roster>().brains.values().chain(&world.resource::<Understudies>().0),
-        )
-    };
-    let app = stepping::headless(move |app: &mut App| add_game(app, &game), set_up, all_linked);
-    let problems = app.world().resource::<Brains>().problems();
-    if problems.has_errors() { Err(problems) } else { Ok(app) }
+/// The game with no window, linked and ready for [`step`].
+#[cfg(test)]
+pub fn headless(map: RosterMap, setup: Setup) -> App {
+    let rules = map.rules.clone();
+    let plugin = move |app: &mut App| add_game(app, &*rules);
+    let app = stepping::headless(plugin, |world| start_run(world, map, setup), link_state);
+    assert_eq!(link_state(app.world()), LinkState::Ready);
+    app
 }
 
 #[cfg(test)]

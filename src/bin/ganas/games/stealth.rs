@@ -11,6 +11,7 @@ mod health;
 mod inputs;
 mod intruders;
 mod odds;
+mod scenario;
 mod search;
 #[cfg(test)]
 mod tests;
@@ -31,10 +32,12 @@ pub use self::{
     odds::BLAST_METRES,
 };
 pub use config::LabConfig;
+pub use scenario::KIND;
+#[cfg(test)]
+pub use scenario::READER;
 
 use self::config::{Attributes, StaffMember};
 use crate::{
-    comparison::Figure,
     games::{
         grid_game::on_floor,
         roster::{self, Roster, RuleSystems, RunEntity},
@@ -119,20 +122,4 @@ fn spawn_staff_member(world: &mut World, member: StaffMember, is_learning: bool)
 
     let components = (attributes, experience, senses, route, Group::new(role), health::loadout(role, at));
     roster::enter(world, role, name, at, components);
-}
-
-pub fn figures(world: Option<&World>) -> Vec<Figure> {
-    let counted = [
-        ("goals reached", "goal", "lets the player through more often"),
-        ("player killed", "player_killed", "kills the player more often"),
-        ("times spotted", "spotted", "spots the player more often"),
-        ("cast killed", "cast_killed", "loses more people"),
-        ("hit by their own", "friendly_hit", "hits its own people more often"),
-        ("grenades thrown", "grenade", "throws more grenades"),
-        ("research done", "research", "does more research"),
-        ("helpful crates opened", "helpful_crate", "opens more helpful crates"),
-        ("harmful crates opened", "harmful_crate", "opens more harmful crates"),
-    ];
-    let count = |kind: &str| world.map(|world| f64::from(world.resource::<Roster>().count(kind)));
-    counted.map(|(name, kind, more)| (name, "a run", more, count(kind))).into()
 }

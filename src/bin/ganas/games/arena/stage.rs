@@ -81,6 +81,16 @@ pub fn update_brains(world: &mut World, map: ArenaMap) {
 pub fn start_run(world: &mut World, map: ArenaMap, setup: Setup) {
     // Loaded before the old handles drop, so that a restart does not read the files again.
     let brains = load_brains(world, &map);
+    start_run_with_brains(world, map, setup, brains);
+}
+
+/// Like [`start_run`], with a brain for each of the map's bots.
+pub(super) fn start_run_with_brains(
+    world: &mut World,
+    map: ArenaMap,
+    setup: Setup,
+    brains: Vec<Handle<BrainFile>>,
+) {
     if let Some(old) = world.remove_resource::<ArenaRun>() {
         for entity in old.bots.into_iter().chain(old.medkits).chain([old.player]) {
             world.despawn(entity);

@@ -3,12 +3,13 @@
 use std::{
     collections::BTreeMap,
     fmt,
-    hash::{DefaultHasher, Hash, Hasher},
+    hash::{Hash, Hasher},
 };
 
 use bevy::prelude::*;
 use ganas::prelude::*;
 use serde::Serialize;
+use siphasher::sip::SipHasher13;
 
 use super::{
     ArenaRun,
@@ -19,7 +20,7 @@ use super::{
 use crate::games::grid_game::{BotStats, shares_in_words};
 
 #[derive(Serialize)]
-pub struct Summary {
+pub struct ArenaSummary {
     map: String,
     about: String,
     seed: u64,
@@ -45,7 +46,7 @@ struct BotSummary {
     counts: CombatStats,
 }
 
-impl Summary {
+impl ArenaSummary {
     pub fn of(world: &World) -> Self {
         let arena = world.resource::<ArenaRun>();
         let journal = world.resource::<ArenaLog>();
@@ -81,7 +82,7 @@ impl Summary {
 }
 
 fn hash(world: &World, arena: &ArenaRun) -> u64 {
-    let mut hasher = DefaultHasher::new();
+    let mut hasher = SipHasher13::new();
     for entity in
         arena.bots.iter().chain(&arena.medkits).chain([&arena.player]).map(|entity| world.entity(*entity))
     {
@@ -94,7 +95,7 @@ fn hash(world: &World, arena: &ArenaRun) -> u64 {
 }
 
 /// A row for each of the map's bots, with its copies counted in.
-impl fmt::Display for Summary {
+impl fmt::Display for ArenaSummary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{}, seed {}, {} s\n{}\n", self.map, self.seed, self.seconds, self.about)?;
         let mut roles: BTreeMap<&str, Vec<&BotSummary>> = BTreeMap::new();

@@ -1,6 +1,7 @@
 //! The arena's lines of a trace.
 
 use bevy::prelude::*;
+use ganas::scenario::{Trace, TracedBot};
 use serde::Serialize;
 
 use super::{
@@ -9,7 +10,6 @@ use super::{
     journal::{ArenaLog, Event},
     player::ArenaPlayer,
 };
-use crate::trace::{BotLine, TRACE_INTERVAL, Trace};
 
 #[derive(Serialize)]
 struct Line {
@@ -29,14 +29,14 @@ struct PlayerLine {
 #[derive(Serialize)]
 struct HealthLine {
     #[serde(flatten)]
-    bot: BotLine,
+    bot: TracedBot,
     health: f32,
 }
 
 /// Runs between deciding and acting, so that a line's inputs are those that its nodes won on.
 pub fn write_line(world: &mut World) {
     let now = world.resource::<Time>().elapsed();
-    if !now.as_nanos().is_multiple_of(TRACE_INTERVAL.as_nanos()) {
+    if !Trace::is_due(world.resource()) {
         return;
     }
     let events = std::mem::take(&mut world.resource_mut::<ArenaLog>().events);
@@ -50,7 +50,7 @@ pub fn write_line(world: &mut World) {
         .clone()
         .into_iter()
         .filter_map(|bot| {
-            Some(HealthLine { bot: trace.bot_line(world, bot)?, health: world.get::<Health>(bot)?.0 })
+            Some(HealthLine { bot: trace.bot(world, bot), health: world.get::<Health>(bot)?.0 })
         })
         .collect();
     trace.write(&Line { t: now.as_millis() as f64 / 1000.0, player, bots, events });

@@ -10,9 +10,8 @@ use super::{
     building::{Building, Upkeep},
     courses::{Courses, Student, is_in_class},
     people::{Leaving, Needs},
-    shares::TaskShares,
 };
-use crate::{comparison::Figure, games::roster::Roster};
+use crate::games::roster::Roster;
 
 const SAMPLES_A_DAY: f32 = 120.0;
 /// Those who are called need this long to get there.
@@ -33,9 +32,37 @@ pub struct CensusSample {
 pub struct Census {
     /// The latest last.
     pub samples: VecDeque<CensusSample>,
-    /// The sum and the count, over the whole run, of each part of a sample.
-    totals: [(f64, f64); 5],
+    pub means: RunMeans,
     next: f32,
+}
+
+/// The mean of each part of a sample, over the whole run.
+#[derive(Default)]
+pub struct RunMeans {
+    pub tiredness: RunMean,
+    pub bladder: RunMean,
+    pub dirt: RunMean,
+    pub broken: RunMean,
+    pub attendance: RunMean,
+}
+
+#[derive(Default)]
+pub struct RunMean {
+    sum: f64,
+    count: f64,
+}
+
+impl RunMean {
+    fn add(&mut self, sample: Option<f32>) {
+        if let Some(sample) = sample {
+            self.sum += f64::from(sample);
+            self.count += 1.0;
+        }
+    }
+
+    pub fn percent(&self) -> Option<f64> {
+        (self.count > 0.0).then(|| 100.0 * self.sum / self.count)
+    }
 }
 
 impl Census {
@@ -65,45 +92,25 @@ pub fn take(
     });
     let of_people = |need: fn(&Needs) -> f32| mean(needs.iter_many(&roster.people).map(need));
     let of_objects = |state: fn(&Upkeep) -> f32| mean(conditions.iter_many(&building.objects).map(state));
-    let parts = [
-        of_people(|needs| needs.tiredness),
-        of_people(|needs| needs.bladder),
-        of_objects(|condition| condition.dirt),
-        of_objects(|condition| condition.is_broken().into()),
-        mean(called.map(|(.., using)| using.is_some_and(is_in_class).into())),
-    ];
-    for ((sum, count), part) in
-        census.totals.iter_mut().zip(parts).filter_map(|(total, part)| Some((total, part?)))
-    {
-        *sum = *sum + f64::from(part);
-        *count = *count + 1.0;
-    }
+    let tiredness = of_people(|needs| needs.tiredness);
+    let bladder = of_people(|needs| needs.bladder);
+    let dirt = of_objects(|upkeep| upkeep.dirt);
+    let broken = of_objects(|upkeep| upkeep.is_broken().into());
+    let attendance = mean(called.map(|(.., using)| using.is_some_and(is_in_class).into()));
+
+    census.means.tiredness.add(tiredness);
+    census.means.bladder.add(bladder);
+    census.means.dirt.add(dirt);
+    census.means.broken.add(broken);
+    census.means.attendance.add(attendance);
     if census.samples.len() == Census::KEPT {
         census.samples.pop_front();
     }
-    let [tiredness, bladder, dirt, broken, _] = parts.map(Option::unwrap_or_default);
-    census.samples.push_back(CensusSample { tiredness, bladder, dirt, broken, attendance: parts[4] });
-}
-
-pub fn figures(world: Option<&World>) -> Vec<Figure> {
-    let count = |kind: &str| world.map(|world| f64::from(world.resource::<Roster>().count(kind)));
-    let percent = |(part, whole): (f64, f64)| (whole > 0.0).then(|| 100.0 * part / whole);
-    let sampled = |part: usize| percent(world?.resource::<Census>().totals[part]);
-    let examined = ["passed", "failed", "missed_exam"].into_iter().map(count).sum::<Option<f64>>();
-    vec![
-        ("passed", "%", "passes more often", count("passed").zip(examined).and_then(percent)),
-        ("attendance", "%", "comes to more classes", sampled(4)),
-        ("classes given", "a run", "gives more classes", count("class")),
-        ("research done", "a run", "does more research", count("research")),
-        ("tiredness", "%", "is more tired", sampled(0)),
-        ("need of the toilet", "%", "needs the toilet more", sampled(1)),
-        ("dirt", "%", "lives in more dirt", sampled(2)),
-        ("broken objects", "%", "has more that is broken", sampled(3)),
-        (
-            "worst share of time",
-            "points off",
-            "keeps less to its shares of time",
-            world.map(|world| world.resource::<TaskShares>().worst_gap().into()),
-        ),
-    ]
+    census.samples.push_back(CensusSample {
+        tiredness: tiredness.unwrap_or_default(),
+        bladder: bladder.unwrap_or_default(),
+        dirt: dirt.unwrap_or_default(),
+        broken: broken.unwrap_or_default(),
+        attendance,
+    });
 }

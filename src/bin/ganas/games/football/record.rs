@@ -3,22 +3,22 @@
 use std::{
     collections::BTreeMap,
     fmt,
-    hash::{DefaultHasher, Hash, Hasher},
+    hash::{Hash, Hasher},
 };
 
 use bevy::prelude::*;
-use ganas::prelude::*;
+use ganas::{
+    prelude::*,
+    scenario::{Trace, TracedInputs},
+};
 use serde::Serialize;
+use siphasher::sip::SipHasher13;
 
 use super::{
     FootballRun,
-    journal::{Event, MatchLog, ShotOutcome},
-    pitch::GOAL,
+    journal::Event,
+    measures::figures,
     state::{Match, MatchPhase, TEAMS},
-};
-use crate::{
-    comparison::Figure,
-    trace::{Reasons, TRACE_INTERVAL, Trace},
 };
 
 /// Nodes are counted at this interval, and not in every step.
@@ -44,7 +44,7 @@ struct BotLine<'a> {
     y: f32,
     node: Option<&'a str>,
     #[serde(flatten)]
-    reasons: Option<Reasons>,
+    reasons: Option<TracedInputs>,
 }
 
 fn to_the_centimetre(metres: f32) -> f32 {
@@ -53,14 +53,15 @@ fn to_the_centimetre(metres: f32) -> f32 {
 
 pub fn write_line(world: &mut World) {
     let now = world.resource::<Time>().elapsed();
-    if !now.as_nanos().is_multiple_of(TRACE_INTERVAL.as_nanos()) {
+    if !Trace::is_due(world.resource()) {
         return;
     }
     let events = std::mem::take(&mut world.resource_mut::<Match>().journal.events);
     world.try_resource_scope(|world, mut trace: Mut<Trace>| {
         let bots: Vec<Entity> =
             world.resource::<Match>().players.iter().map(|player| player.entity).collect();
-        let reasons: Vec<Option<Reasons>> = bots.into_iter().map(|bot| trace.reasons(world, bot)).collect();
+        let reasons: Vec<Option<TracedInputs>> =
+            bots.into_iter().map(|bot| trace.inputs(world, bot)).collect();
         let game = world.resource::<Match>();
         let bots = game.players.iter().zip(reasons).map(|(player, reasons)| BotLine {
             name: &player.name,
@@ -99,7 +100,7 @@ pub fn take_census(mut game: ResMut<Match>, bots: Query<(&super::actions::Shirt,
 }
 
 #[derive(Serialize)]
-pub struct Summary {
+pub struct FootballSummary {
     map: String,
     seed: u64,
     seconds: f64,
@@ -122,74 +123,11 @@ struct TeamSummary {
     nodes: BTreeMap<String, f32>,
 }
 
-pub fn figures(journal: &MatchLog, score: [u32; 2], team: usize) -> [Figure; 16] {
-    let own = &journal.teams[team];
-    let other = &journal.teams[1 - team];
-    let ratio = |part: f32, whole: f32| (whole > 0.0).then(|| f64::from(part / whole));
-    let count = |count: u32| Some(f64::from(count));
-    let shots = own.shots.len() as f32;
-    let on_target =
-        own.shots.iter().filter(|shot| matches!(shot.outcome, ShotOutcome::Goal | ShotOutcome::Saved));
-    [
-        ("goals", "a match", "scores more", count(score[team])),
-        ("shots", "a match", "shoots more", Some(shots.into())),
-        ("shots on target", "a match", "hits the target more", count(on_target.count() as u32)),
-        (
-            "expected goals",
-            "a match",
-            "makes better chances",
-            Some(own.shots.iter().fold(0.0, |sum, shot| sum + f64::from(shot.chance))),
-        ),
-        (
-            "shot distance",
-            "m",
-            "shoots from further out",
-            ratio(own.shots.iter().map(|shot| GOAL.distance(shot.from.into())).sum(), shots),
-        ),
-        (
-            "possession",
-            "%",
-            "has more of the ball",
-            ratio(100.0 * own.seconds_in_possession, own.seconds_in_possession + other.seconds_in_possession),
-        ),
-        ("passes", "a match", "passes more", count(own.passes)),
-        (
-            "passes completed",
-            "%",
-            "passes more safely",
-            ratio(100.0 * own.completed as f32, own.passes as f32),
-        ),
-        ("pass length", "m", "passes longer", ratio(own.pass_metres, own.passes as f32)),
-        ("tackles", "a match", "tackles more", count(own.tackles)),
-        (
-            "ball won at",
-            "m from own goal",
-            "wins the ball further up",
-            ratio(own.wins.iter().map(|x| x + GOAL.x).sum(), own.wins.len() as f32),
-        ),
-        (
-            "balls won high",
-            "a match",
-            "wins the ball more in their half",
-            count(own.wins.iter().filter(|x| **x > 0.0).count() as u32),
-        ),
-        (
-            "ball to the right",
-            "m",
-            "plays more on its right",
-            ratio(own.rightward, own.seconds_in_possession),
-        ),
-        ("corners", "a match", "wins more corners", count(own.corners)),
-        ("throw-ins", "a match", "has more throw-ins", count(own.throw_ins)),
-        ("offsides", "a match", "is offside more often", count(own.offsides)),
-    ]
-}
-
-impl Summary {
+impl FootballSummary {
     pub fn of(world: &World) -> Self {
         let game = world.resource::<Match>();
         let lineup = world.resource::<FootballRun>();
-        let mut hasher = DefaultHasher::new();
+        let mut hasher = SipHasher13::new();
         for player in &game.players {
             (player.at.to_array().map(f32::to_bits), world.get::<Bot>(player.entity).and_then(Bot::activity))
                 .hash(&mut hasher);
@@ -200,7 +138,7 @@ impl Summary {
             side: TEAMS[team],
             figures: figures(&game.journal, game.score, team)
                 .into_iter()
-                .map(|(name, .., value)| (name.replace([' ', '-'], "_"), value))
+                .map(|(measure, value)| (measure.name().replace([' ', '-'], "_"), value))
                 .collect(),
             nodes: game.journal.nodes[team].clone(),
         };
@@ -217,7 +155,7 @@ impl Summary {
     }
 }
 
-impl fmt::Display for Summary {
+impl fmt::Display for FootballSummary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let [home, away] = &self.teams;
         let [scored, conceded] = self.score;

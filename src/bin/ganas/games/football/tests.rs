@@ -1,7 +1,7 @@
 //! Drills: a few players are put in place, the rest are frozen off the pitch, and play goes on.
 
 use super::{ball::rolling_velocity, kick::Delivery, state::RestartKind, *};
-use crate::maps::Level;
+use crate::maps;
 
 const HOME_KEEPER: usize = 0;
 const STRIKER: usize = 9;
@@ -15,8 +15,8 @@ struct Drill(App);
 
 impl Drill {
     fn new() -> Self {
-        let Ok(Level::Football(map)) = Level::open("football") else { panic!("no football") };
-        Self(headless(*map, 0).unwrap())
+        let map = FootballMap::read("football", &maps::parse("football").unwrap()).unwrap();
+        Self(headless(map, 0))
     }
 
     /// Starts a drill in open play, with the first of `players` on the ball.
@@ -273,7 +273,7 @@ fn a_restart_replays_the_match_whatever_came_before() {
         for _ in 0..6000 {
             step(world);
         }
-        Summary::of(world).hash
+        FootballSummary::of(world).hash
     };
     let [first, other, again] = [1, 2, 1].map(&mut hash);
     assert_eq!(first, again);

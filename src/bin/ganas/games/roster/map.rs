@@ -8,13 +8,10 @@ use ganas::{
 };
 use serde::{Deserialize, de::IgnoredAny};
 
+use super::{RosterRules, RulesReader};
 use crate::{
     files,
-    games::{
-        campus::{self, CampusConfig},
-        grid_game::{InitialSelection, read_walls},
-        stealth::{self, LabConfig},
-    },
+    games::grid_game::{InitialSelection, read_walls},
     maps::{locate, read_step},
 };
 
@@ -38,16 +35,12 @@ pub struct RosterMap {
     /// What to watch for, shown in turn.
     pub captions: Vec<String>,
     pub inspect: Option<InitialSelection>,
-    pub game: Game,
+    pub rules: Arc<dyn RosterRules>,
+    /// How its game's section was read, for reading the map again.
+    pub reader: RulesReader,
     /// What was given with `--use`.
     pub swaps: Vec<(String, String)>,
     pub file: Value,
-}
-
-#[derive(Clone)]
-pub enum Game {
-    Stealth(Arc<LabConfig>),
-    Campus(Arc<CampusConfig>),
 }
 
 #[derive(Clone, Deserialize)]
@@ -78,29 +71,8 @@ struct RosterMapFile {
     campus: Option<IgnoredAny>,
 }
 
-impl Game {
-    fn roles(&self) -> &'static [&'static str] {
-        match self {
-            Self::Stealth(_) => &stealth::ROLES,
-            Self::Campus(_) => &campus::ROLES,
-        }
-    }
-
-    /// A role that is the same under every cast, with its brain.
-    pub fn own_brain(&self) -> Option<(String, String)> {
-        match self {
-            Self::Stealth(lab) => Some((stealth::INTRUDER.to_owned(), lab.intruder.clone())),
-            Self::Campus(_) => None,
-        }
-    }
-}
-
 impl RosterMap {
-    pub fn is_described_by(root: &Value) -> bool {
-        ["stealth", "campus", "casts"].iter().any(|field| root.field(field).is_some())
-    }
-
-    pub fn read(name: &str, root: &Value) -> Result<Self, Diagnostics> {
+    pub fn read(name: &str, root: &Value, reader: RulesReader) -> Result<Self, Diagnostics> {
         let mut file: RosterMapFile = root.read()?;
         let step = read_step(root, file.step)?;
         let length = Duration::try_from_secs_f64(file.seconds).ok();
@@ -109,22 +81,18 @@ impl RosterMap {
             locate(root, "seconds").error(fault).with_help("try 300; `--seconds` gives a longer one")
         })?;
         let walls = file.walls.as_ref().map(|rows| read_walls(root, rows)).transpose()?;
-        let (grid, game) = match (&file.stealth, &file.campus) {
-            (Some(_), None) => {
-                LabConfig::read(root, walls).map(|(grid, lab)| (grid, Game::Stealth(Arc::new(lab))))?
-            }
-            (None, Some(_)) => {
-                let grid = walls.map_or_else(|| read_walls(root, &[]), Ok)?;
-                CampusConfig::read(root, &grid).map(|faculty| (grid, Game::Campus(Arc::new(faculty))))?
-            }
-            _ => {
-                let error = root.error("a map with `casts` is for one game");
-                return Err(error.with_help("give it either `stealth: (…)` or `campus: (…)`").into());
-            }
-        };
+        if file.stealth.is_some() == file.campus.is_some() {
+            let error = root.error("a map with `casts` is for one game");
+            return Err(error.with_help("give it either `stealth: (…)` or `campus: (…)`").into());
+        }
+        if root.field(reader.section).is_none() {
+            let error = root.error(format!("{name} is now a map of another game"));
+            return Err(error.with_help("open it again").into());
+        }
+        let (grid, rules) = (reader.read)(root, walls)?;
         let brains = file.casts.iter_mut().flat_map(|cast| cast.brains.values_mut());
         brains.for_each(|brain| *brain = resolve(root.source().path(), brain));
-        let faults = faults_in_casts(root, &file.casts, game.roles());
+        let faults = faults_in_casts(root, &file.casts, rules.roles());
         if !faults.is_empty() {
             return Err(faults);
         }
@@ -143,7 +111,8 @@ impl RosterMap {
             playing: 0,
             captions,
             inspect,
-            game,
+            rules,
+            reader,
             swaps: Vec::new(),
             file,
         })

@@ -3,22 +3,16 @@
 use std::{
     collections::BTreeMap,
     fmt,
-    hash::{DefaultHasher, Hash, Hasher},
+    hash::{Hash, Hasher},
 };
 
 use bevy::prelude::*;
-use ganas::prelude::*;
+use ganas::{prelude::*, scenario::Measure};
 use serde::Serialize;
+use siphasher::sip::SipHasher13;
 
-use super::{Game, Person, Roster};
-use crate::{
-    comparison::Figure,
-    games::{
-        campus,
-        grid_game::{BotStats, shares_in_words},
-        stealth,
-    },
-};
+use super::{Person, Roster};
+use crate::games::grid_game::{BotStats, shares_in_words};
 
 /// Of all who have played a role.
 #[derive(Clone, Default, Serialize)]
@@ -59,16 +53,8 @@ impl RoleTotals {
     }
 }
 
-/// With no world, they have names but no values.
-pub fn figures(game: &Game, world: Option<&World>) -> Vec<Figure> {
-    match game {
-        Game::Stealth(_) => stealth::figures(world),
-        Game::Campus(_) => campus::figures(world),
-    }
-}
-
 #[derive(Serialize)]
-pub struct Summary {
+pub struct RosterSummary {
     map: String,
     about: String,
     cast: String,
@@ -79,19 +65,19 @@ pub struct Summary {
     figures: BTreeMap<&'static str, Option<f64>>,
     roles: BTreeMap<&'static str, RoleTotals>,
     #[serde(skip)]
-    in_order: Vec<Figure>,
+    measures: Vec<Measure>,
 }
 
-impl Summary {
+impl RosterSummary {
     pub fn of(world: &World) -> Self {
         let roster = world.resource::<Roster>();
-        let mut hasher = DefaultHasher::new();
+        let mut hasher = SipHasher13::new();
         roster.counts.hash(&mut hasher);
         for person in roster.people.iter().map(|person| world.entity(*person)) {
             person.get::<Transform>().map(|at| at.translation.to_array().map(f32::to_bits)).hash(&mut hasher);
             person.get::<Bot>().and_then(Bot::activity).hash(&mut hasher);
         }
-        let in_order = figures(&roster.map.game, Some(world));
+        let figures = roster.map.rules.figures();
         Self {
             map: roster.map.name.clone(),
             about: roster.map.about.clone(),
@@ -99,22 +85,25 @@ impl Summary {
             seed: roster.setup.seed,
             seconds: roster.clock.elapsed_secs_f64(),
             hash: format!("{:016x}", hasher.finish()),
-            figures: in_order.iter().map(|(name, .., value)| (*name, *value)).collect(),
+            figures: figures.iter().map(|figure| (figure.measure.name(), (figure.read)(world))).collect(),
             roles: RoleTotals::by_role(world),
-            in_order,
+            measures: figures.iter().map(|figure| figure.measure).collect(),
         }
     }
 }
 
-impl fmt::Display for Summary {
+impl fmt::Display for RosterSummary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(
             f,
             "{}, the cast {}, seed {}, {} s\n{}\n",
             self.map, self.cast, self.seed, self.seconds, self.about
         )?;
-        for (name, unit, _, value) in &self.in_order {
-            let value = value.map_or("–".to_owned(), |value| ((value * 10.0).round() / 10.0).to_string());
+        for measure in &self.measures {
+            let name = measure.name();
+            let unit = measure.unit();
+            let value = self.figures[name]
+                .map_or("–".to_owned(), |value| ((value * 10.0).round() / 10.0).to_string());
             writeln!(f, "{name:<26}{value:>7} {unit}")?;
         }
         writeln!(f)?;

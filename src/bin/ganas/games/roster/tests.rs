@@ -1,10 +1,13 @@
 //! Staging scenes in a venue, and what holds for all of them.
 
 use bevy::ecs::schedule::{LogLevel, ScheduleBuildSettings};
-use ganas::file::{Source, Value};
+use ganas::file::{Diagnostics, Source, Value};
 
 use super::*;
-use crate::files;
+use crate::{
+    files,
+    games::{campus, stealth},
+};
 
 pub struct Scene(pub App);
 
@@ -13,12 +16,14 @@ pub fn shipped(name: &str) -> String {
 }
 
 pub fn read(text: &str) -> Result<RosterMap, Diagnostics> {
-    RosterMap::read("test", &Value::parse(&Source::new("maps/test.map.ron", text))?)
+    let root = Value::parse(&Source::new("maps/test.map.ron", text))?;
+    let reader = if (campus::KIND.recognises)(&root) { campus::READER } else { stealth::READER };
+    RosterMap::read("test", &root, reader)
 }
 
 impl Scene {
     pub fn of(text: &str, playing: usize, seed: u64) -> Self {
-        Self(headless(RosterMap { playing, ..read(text).unwrap() }, Setup { seed, ..default() }).unwrap())
+        Self(headless(RosterMap { playing, ..read(text).unwrap() }, Setup { seed, ..default() }))
     }
 
     pub fn world(&mut self) -> &mut World {
@@ -90,8 +95,9 @@ impl Scene {
     }
 
     pub fn figure(&self, wanted: &str) -> f64 {
-        let all = figures(&self.roster().map.game, Some(self.0.world()));
-        all.into_iter().find(|figure| figure.0 == wanted).unwrap().3.unwrap()
+        let figures = self.roster().map.rules.figures();
+        let figure = figures.iter().find(|figure| figure.measure.name() == wanted).unwrap();
+        (figure.read)(self.0.world()).unwrap()
     }
 }
 
@@ -107,7 +113,7 @@ fn no_two_systems_race_and_a_restart_replays_the_run() {
         let [first, other, again] = [3, 4, 3].map(|seed| {
             scene.restart(seed);
             scene.run(400.0);
-            Summary::of(scene.world()).hash
+            RosterSummary::of(scene.world()).hash
         });
         assert!(first == again, "{name}");
         assert!(first != other, "{name}");
@@ -121,7 +127,7 @@ fn a_run_replays_when_its_entities_are_recycled_ones() {
     let hashes = [3; 24].map(|seed| {
         scene.restart(seed);
         scene.run(20.0);
-        Summary::of(scene.world()).hash
+        RosterSummary::of(scene.world()).hash
     });
     assert!(hashes.iter().all(|hash| *hash == hashes[0]), "{hashes:?}");
 }

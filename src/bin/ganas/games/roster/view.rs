@@ -5,7 +5,7 @@ use std::time::Duration;
 use bevy::prelude::*;
 use bevy_egui::egui::{ComboBox, Ui};
 use ganas::{
-    file::{Diagnostic, Diagnostics},
+    file::Diagnostics,
     prelude::*,
 };
 
@@ -31,13 +31,11 @@ pub struct SceneSystems;
 pub struct RosterView {
     map: RosterMap,
     setup: Setup,
-    add_scene: fn(&mut App),
 }
 
 impl RosterView {
-    /// `add_scene` adds the game's own input and drawing.
-    pub fn new(map: RosterMap, setup: Setup, add_scene: fn(&mut App)) -> Self {
-        Self { map, setup, add_scene }
+    pub fn new(map: RosterMap, setup: Setup) -> Self {
+        Self { map, setup }
     }
 
     /// Starts a run, with the editor on the person of the same name as in the last.
@@ -57,10 +55,10 @@ impl GameView for RosterView {
     }
 
     fn build(&self, app: &mut App) {
-        roster::add_game(app, &self.map.game);
+        roster::add_game(app, &*self.map.rules);
         app.add_systems(ViewSchedule::Update, toggle_following)
             .add_systems(ViewSchedule::Draw, follow_selected.before(SceneSystems));
-        (self.add_scene)(app);
+        self.map.rules.add_scene(app);
     }
 
     fn start(&self, world: &mut World) {
@@ -74,11 +72,7 @@ impl GameView for RosterView {
     /// Keeps the cast that was chosen.
     fn restart(&self, world: &mut World) -> Result<(), Diagnostics> {
         let name = &self.map.name;
-        let mut map = RosterMap::read(name, &maps::parse(name)?)?;
-        if std::mem::discriminant(&map.game) != std::mem::discriminant(&self.map.game) {
-            let error = Diagnostic::error(name, format!("{name} is now a map of another game"));
-            return Err(error.with_help("open it again").into());
-        }
+        let mut map = RosterMap::read(name, &maps::parse(name)?, self.map.reader)?;
         map.keep_choices_of(&world.resource::<Roster>().map);
         self.start_run(world, map);
         Ok(())

@@ -2,33 +2,27 @@
 
 use std::{
     num::NonZero,
-    sync::{
-        Arc,
-        atomic::{AtomicU64, Ordering},
-    },
+    sync::Arc,
     thread::{self, JoinHandle},
-    time::Duration,
 };
 
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Button, RichText, ScrollArea, Ui};
-use ganas::{file::Source, prelude::*};
-
-use crate::playground::canvas;
-use crate::{
-    comparison::{Experiment, Seeds, Tally, ground, play},
-    failure::Failure,
-    games::arena::ArenaRun,
-    maps::Level,
+use ganas::{
+    file::Source,
+    prelude::*,
+    scenario::{Progress, Runner, Stopped},
 };
 
+use crate::playground::canvas;
+use crate::games::{self, arena::ArenaRun};
+
 const SEEDS: u64 = 50;
-const RUN: Duration = Duration::from_secs(120);
 
 #[derive(Resource, Default)]
 pub struct Verdict {
     /// With the count of seeds that it has played.
-    running: Option<(JoinHandle<Vec<String>>, Arc<AtomicU64>)>,
+    running: Option<(JoinHandle<Vec<String>>, Progress)>,
     paragraphs: Vec<String>,
     /// The map and the brains that it is about.
     files: Vec<Source>,
@@ -40,22 +34,18 @@ fn files_in_use(stage: &ArenaRun, brains: &Brains) -> Vec<Source> {
     of_brains.chain([stage.map.file.source()]).cloned().collect()
 }
 
-fn compare(map: &str, played: &AtomicU64) -> Result<Vec<String>, Failure> {
-    let level = Level::open(map)?;
-    let seeds = Seeds::of_sorted(0..SEEDS);
-    let experiment = Experiment::describe(map, ground(&level), RUN, &[])?;
-    let mut tally = Tally::new(experiment.clone());
+fn compare(map: &str, progress: &Progress) -> Result<Vec<String>, Stopped> {
     // One core is left for the window.
     let threads = thread::available_parallelism().map_or(1, NonZero::get).saturating_sub(1).max(1);
-    play(&level, &experiment, &seeds, threads, |row| {
-        played.fetch_add(1, Ordering::Relaxed);
-        tally.add(row);
-        Ok(())
-    })?;
-    let conclusion = tally.conclude();
-    let figures =
-        format!("For the figures and their intervals, on a page:\n{} --html result.html", conclusion.command);
-    Ok(conclusion.verdict.into_iter().chain([figures]).collect())
+    let runner = Runner::shared(Arc::<dyn crate::game::Game>::from(games::open(map)?));
+    let runner =
+        runner.with_threads(threads).with_progress(progress).with_command(&format!("ganas compare {map}"));
+    let comparison = runner.compare(0..SEEDS)?;
+    let figures = format!(
+        "For the figures and their intervals, on a page:\n{} --html result.html",
+        comparison.command()
+    );
+    Ok(comparison.verdict().iter().cloned().chain([figures]).collect())
 }
 
 impl Verdict {
@@ -78,14 +68,14 @@ impl Verdict {
             self.is_open = true;
         }
         if let Some((_, played)) = &self.running {
-            ui.label(format!("Playing seed {} of {SEEDS}…", (played.load(Ordering::Relaxed) + 1).min(SEEDS)));
+            ui.label(format!("Playing seed {} of {SEEDS}…", (played.done() + 1).min(SEEDS)));
             return;
         }
         let button =
             ui.add_enabled(!editor.has_unsaved_edits(), Button::new(format!("Compare over {SEEDS} seeds")));
         if button.on_disabled_hover_text("Save first: it plays the saved files.").clicked() {
             let map = stage.map.name.clone();
-            let played = Arc::<AtomicU64>::default();
+            let played = Progress::default();
             let count = played.clone();
             let work = move || match compare(&map, &count) {
                 Ok(paragraphs) => paragraphs,

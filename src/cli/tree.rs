@@ -1,0 +1,243 @@
+//! `tree`
+
+use std::{
+    collections::BTreeMap,
+    fmt, fs, io, mem,
+    path::{Path, PathBuf},
+    time::Duration,
+};
+
+use serde::Serialize;
+
+use super::{
+    Failure,
+    arguments::{parse_assignment, parse_seconds},
+    output::Output,
+};
+use crate::{
+    brain::Brain,
+    file::{Diagnostic, Diagnostics},
+    scenario::{Files, has_ending},
+    tree::{ActionCall, Import, ImportedTree, Leaves, Status, TreeState},
+};
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Tick a tree whose leaves answer from scripts
+    Trace(TraceOptions),
+    /// Write each tree of a BehaviorTree.CPP XML file as a *.tree.ron file
+    Import {
+        /// An XML file, of version 3 or 4
+        file: PathBuf,
+        /// The folder to write into; nothing in it is overwritten
+        #[arg(long, value_name = "DIR")]
+        out: PathBuf,
+    },
+}
+
+#[derive(clap::Args)]
+pub struct TraceOptions {
+    /// A *.tree.ron file, or BehaviorTree.CPP XML
+    file: PathBuf,
+    /// A leaf's answers, a letter for each tick that it gets: Running, Success, Failure. The last repeats.
+    /// A leaf with no script succeeds
+    #[arg(long = "script", value_name = "LEAF=RRS", num_args = 1.., value_parser = parse_script)]
+    scripts: Vec<LeafScript>,
+    /// How many ticks
+    #[arg(long, default_value_t = 10)]
+    ticks: u32,
+    /// An input's value, for conditions and scores
+    #[arg(long = "input", value_name = "NAME=N", num_args = 1.., value_parser = parse_assignment)]
+    inputs: Vec<(String, f32)>,
+    /// The time from one tick to the next
+    #[arg(long, value_name = "SECONDS", default_value = "0.1", value_parser = parse_seconds)]
+    every: Duration,
+    /// Which tree of an XML file, if it does not say
+    #[arg(long, value_name = "ID")]
+    tree: Option<String>,
+    /// Print a line of JSON for each tick
+    #[arg(long)]
+    json: bool,
+}
+
+/// The answers that a leaf gives, one on each tick that it gets.
+#[derive(Clone)]
+struct LeafScript {
+    leaf: String,
+    /// At least one of the letters R, S and F.
+    letters: String,
+}
+
+fn parse_script(text: &str) -> Result<LeafScript, &'static str> {
+    const HELP: &str = "write a leaf's name and the letters R, S and F, like open_door=RRS";
+    let (leaf, letters) = text.rsplit_once('=').ok_or(HELP)?;
+    let letters = letters.to_ascii_uppercase();
+    if letters.is_empty() || letters.chars().any(|letter| !"RSF".contains(letter)) {
+        return Err(HELP);
+    }
+    Ok(LeafScript { leaf: leaf.to_owned(), letters })
+}
+
+pub(super) fn run(command: &Command, files: &Files, output: &mut Output) -> Result<(), Failure> {
+    match command {
+        Command::Trace(options) => trace(options, files, output),
+        Command::Import { file, out } => import(&Files::tidy(file), out, files, output),
+    }
+}
+
+fn read_xml(path: &str, files: &Files) -> Result<Import, Diagnostics> {
+    let import = Import::from_xml(path, |path| files.read(path))?;
+    if !import.warnings().is_empty() {
+        eprintln!("{}\n", import.warnings());
+    }
+    Ok(import)
+}
+
+/// Loads an imported tree from memory, with the other trees of the import that it names.
+fn link(import: &Import, tree: &ImportedTree) -> Result<Brain, Diagnostics> {
+    Brain::load_with(tree.file_name(), |path| {
+        let file = import.trees().iter().find(|tree| tree.file_name() == path);
+        file.map(|file| file.text().into()).ok_or(io::ErrorKind::NotFound.into())
+    })
+}
+
+fn import(path: &str, folder: &Path, files: &Files, output: &mut Output) -> Result<(), Failure> {
+    let import = read_xml(path, files)?;
+    let cannot_write = |path: &Path, cause: &str| {
+        Diagnostic::error(&Files::tidy(path), format!("cannot write {}: {cause}", path.display()))
+    };
+
+    // Every tree is checked first, so that a refused import writes nothing.
+    for tree in import.trees() {
+        link(&import, tree)?;
+        let new_path = folder.join(tree.file_name());
+        if fs::read(&new_path).is_ok_and(|old| old != tree.text().as_bytes()) {
+            let error = cannot_write(&new_path, "another file has that name");
+            return Err(error.with_help("move it, or choose another --out").into());
+        }
+    }
+
+    for tree in import.trees() {
+        let new_path = folder.join(tree.file_name());
+        let written = fs::create_dir_all(folder).and_then(|()| fs::write(&new_path, tree.text()));
+        written.map_err(|cause| cannot_write(&new_path, &cause.to_string()))?;
+        output.line(new_path.display())?;
+    }
+    Ok(())
+}
+
+/// What happened in one tick of the tree.
+#[derive(Serialize)]
+struct TickReport {
+    ticked: Vec<String>,
+    halted: Vec<String>,
+    status: &'static str,
+}
+
+impl fmt::Display for TickReport {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}  {}", self.status, self.ticked.join(", "))?;
+        if !self.halted.is_empty() {
+            write!(f, "; halted {}", self.halted.join(", "))?;
+        }
+        Ok(())
+    }
+}
+
+/// Leaves that answer from their scripts, and record what is asked of them.
+#[derive(Default)]
+struct ScriptedLeaves<'a> {
+    /// The letters that each leaf has left. Leaves of one name share a script, which never starts over.
+    scripts: BTreeMap<&'a str, &'a str>,
+    ticked: Vec<String>,
+    halted: Vec<String>,
+}
+
+impl ScriptedLeaves<'_> {
+    /// Reports on the tick that has just ended, and clears the record for the next.
+    fn take_report(&mut self, status: Status) -> TickReport {
+        let status = match status {
+            Status::Running => "RUNNING",
+            Status::Succeeded => "SUCCESS",
+            Status::Failed => "FAILURE",
+        };
+        TickReport { ticked: mem::take(&mut self.ticked), halted: mem::take(&mut self.halted), status }
+    }
+}
+
+impl Leaves for ScriptedLeaves<'_> {
+    fn tick(&mut self, leaf: &ActionCall, _starts: bool) -> Status {
+        self.ticked.push(leaf.name().to_owned());
+        let Some(letters) = self.scripts.get_mut(leaf.name()) else { return Status::Succeeded };
+        let (letter, rest) = letters.split_at(1);
+        *letters = if rest.is_empty() { letter } else { rest };
+        match letter {
+            "R" => Status::Running,
+            "S" => Status::Succeeded,
+            _ => Status::Failed,
+        }
+    }
+
+    fn stop(&mut self, leaf: &ActionCall) {
+        self.halted.push(leaf.name().to_owned());
+    }
+}
+
+/// Loads one of our files, or imports a tree from XML in memory.
+fn load_tree(path: &str, tree_id: Option<&str>, files: &Files) -> Result<Brain, Diagnostics> {
+    if has_ending(path, ".ron") {
+        return Brain::load_with(path, |path| files.read(path));
+    }
+    let import = read_xml(path, files)?;
+    link(&import, import.main(tree_id)?)
+}
+
+fn trace(options: &TraceOptions, files: &Files, output: &mut Output) -> Result<(), Failure> {
+    let path = Files::tidy(&options.file);
+    let brain = load_tree(&path, options.tree.as_deref(), files)?;
+    let Some(tree) = brain.nodes()[0].tree().filter(|_| brain.is_a_tree_alone()) else {
+        let error = Diagnostic::error(&path, format!("{path} is a brain, not a tree"));
+        return Err(error.with_help("give a *.tree.ron file").into());
+    };
+    let inputs = input_values(&brain, &options.inputs)?;
+
+    let mut leaves = ScriptedLeaves::default();
+    for script in &options.scripts {
+        if tree.leaves().iter().all(|leaf| leaf.name() != script.leaf) {
+            eprintln!("warning: there is a script for {:?}, but no leaf of that name", script.leaf);
+        }
+        leaves.scripts.insert(&script.leaf, &script.letters);
+    }
+
+    let mut state = TreeState::default();
+    for tick in 0..options.ticks {
+        let now = options.every.saturating_mul(tick);
+        let status = tree.tick(&mut state, &inputs, now, &mut leaves).status();
+        let report = leaves.take_report(status);
+        if options.json {
+            output.json(&report)?;
+        } else {
+            output.line(format_args!("{:>3}  {report}", tick + 1))?;
+        }
+    }
+    Ok(())
+}
+
+/// The value of each of the brain's inputs, in order. If one is given twice, the last value counts.
+fn input_values(brain: &Brain, given: &[(String, f32)]) -> Result<Vec<f32>, Diagnostic> {
+    let declared: Vec<&str> = brain.inputs().iter().map(|input| input.name()).collect();
+    if let Some((unknown, _)) = given.iter().find(|(name, _)| !declared.contains(&name.as_str())) {
+        let error = Diagnostic::error(brain.path(), format!("unknown input {unknown:?}"));
+        return Err(error.with_choices("this tree declares", unknown, declared));
+    }
+
+    let mut values = Vec::new();
+    for name in declared {
+        let Some((_, value)) = given.iter().rfind(|(given_name, _)| given_name == name) else {
+            let error = Diagnostic::error(brain.path(), format!("no value is given for the input {name:?}"));
+            return Err(error.with_help(format!("add --input {name}=N")));
+        };
+        values.push(*value);
+    }
+    Ok(values)
+}

@@ -1,0 +1,184 @@
+//! `tune`
+
+use std::fmt;
+
+use serde::Serialize;
+
+use super::{
+    Catalog, Failure,
+    arguments::{ManyRuns, parse_assignment},
+    fit::RevisionOptions,
+    output::{Output, with_seed_bar},
+};
+use crate::{
+    scenario::{Progress, Scenario, Tuning, TuningPlan, program_name, shell_quoted},
+    tune::Goal,
+};
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// A measure to improve, in the direction that it declares [default: the first that declares one]
+    #[arg(long, value_name = "MEASURE", group = "goal")]
+    better: Option<String>,
+    /// A measure of `compare` to raise
+    #[arg(long, value_name = "MEASURE", group = "goal")]
+    more: Option<String>,
+    /// A measure to lower
+    #[arg(long, value_name = "MEASURE", group = "goal")]
+    less: Option<String>,
+    /// A measure, and the value that it should have
+    #[arg(long, value_name = "MEASURE=N", group = "goal", value_parser = parse_assignment)]
+    about: Option<(String, f32)>,
+    /// Take the contender's measure less the mean of the others'
+    #[arg(long)]
+    difference: bool,
+    /// Whose brain to tune, named as for --use [default: the first]
+    #[arg(long, value_name = "NAME")]
+    contender: Option<String>,
+    #[command(flatten)]
+    revision: RevisionOptions,
+    /// The furthest that a height, a constant or a formula's midpoint may move
+    #[arg(long, default_value_t = 0.5, value_parser = parse_reach)]
+    reach: f32,
+    /// How many rounds of candidates
+    #[arg(long, default_value_t = 20, value_parser = clap::value_parser!(u32).range(1..=100_000))]
+    rounds: u32,
+    /// How many seeds each candidate plays
+    #[arg(long, value_name = "N", default_value_t = 4, value_parser = clap::value_parser!(u32).range(1..=100_000))]
+    seeds: u32,
+    /// How many fresh seeds the closing test plays
+    #[arg(long, value_name = "N", default_value_t = 100, value_parser = clap::value_parser!(u32).range(2..=1_000_000))]
+    test_seeds: u32,
+    #[command(flatten)]
+    runs: ManyRuns,
+    /// Print the summary as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+fn parse_reach(text: &str) -> Result<f32, &'static str> {
+    match text.parse() {
+        Ok(reach) if (1e-3..=1e3).contains(&reach) => Ok(reach),
+        _ => Err("write a number from 0.001 to 1000, like 0.2"),
+    }
+}
+
+#[derive(Serialize)]
+struct TuneSummary {
+    command: String,
+    contender: String,
+    measure: String,
+    numbers: usize,
+    test_seeds: u64,
+    before: f64,
+    after: f64,
+    /// How much nearer to the goal the measure came. `low` and `high` are its 95% interval.
+    gain: f64,
+    low: f64,
+    high: f64,
+    is_real: bool,
+    verdict: String,
+    changes: Vec<String>,
+    brain: String,
+    report: String,
+}
+
+impl Options {
+    /// A plan with the measure and the goal alone.
+    fn goal(&self, scenario: &dyn Scenario) -> Result<TuningPlan, Failure> {
+        if let Some(measure) = &self.more {
+            return Ok(TuningPlan::new(measure).with_goal(Goal::Most));
+        }
+        if let Some(measure) = &self.less {
+            return Ok(TuningPlan::new(measure).with_goal(Goal::Least));
+        }
+        if let Some((measure, wanted)) = &self.about {
+            if !wanted.is_finite() {
+                return Err(Failure::Usage("--about needs a finite number".to_owned()));
+            }
+            return Ok(TuningPlan::new(measure).with_goal(Goal::Near(f64::from(*wanted))));
+        }
+        let first_with_a_direction =
+            scenario.measures().into_iter().find(|measure| measure.better().is_some());
+        match self.better.as_deref().or(first_with_a_direction.map(|measure| measure.name())) {
+            Some(measure) => Ok(TuningPlan::new(measure)),
+            None => Err(Failure::Usage("give a goal: --more, --less or --about".to_owned())),
+        }
+    }
+
+    fn plan(&self, scenario: &dyn Scenario) -> Result<TuningPlan, Failure> {
+        if self.difference && scenario.contenders().len() < 2 {
+            return Err(Failure::Usage("--difference needs a map with two contenders or more".to_owned()));
+        }
+        let mut plan = self.goal(scenario)?;
+        if let Some(slot) = &self.contender {
+            plan = plan.with_slot(slot);
+        }
+        Ok(plan
+            .with_locks(self.revision.locks())
+            .with_difference(self.difference)
+            .with_reach(self.reach)
+            .with_rounds(self.rounds as usize)
+            .with_seeds(self.seeds.into())
+            .with_test_seeds(self.test_seeds.into())
+            .with_folder(&self.revision.out))
+    }
+}
+
+pub(super) fn run(options: &Options, catalog: &dyn Catalog, output: &mut Output) -> Result<(), Failure> {
+    let progress = Progress::default();
+    let runner = options.runs.open(catalog, &progress)?;
+    let plan = options.plan(runner.scenario())?;
+    let result = with_seed_bar(&progress, "Tuning. Ctrl+C stops, and the same command goes on.", |bar| {
+        runner.tune_and_warn(&plan, |warning| bar.suspend(|| eprintln!("{warning}\n")))
+    });
+    let mut tuning = match result {
+        Err(_) if progress.is_stopped() => {
+            let played = format!("{} of {} seeds", progress.done(), progress.total());
+            return Err(Failure::Interrupted(format!(
+                "Stopped after {played}. The same command goes on from there."
+            )));
+        }
+        result => result?,
+    };
+
+    let command = command_line();
+    tuning.command = Some(command.clone());
+    let folder = &options.revision.out;
+    let gain = tuning.tuned().gain();
+    let summary = TuneSummary {
+        command,
+        contender: tuning.slot.clone(),
+        measure: tuning.measure.clone(),
+        numbers: tuning.numbers,
+        test_seeds: tuning.test_seeds,
+        before: gain.before,
+        after: gain.after,
+        gain: gain.mean,
+        low: gain.interval.0,
+        high: gain.interval.1,
+        is_real: gain.is_real(),
+        verdict: tuning.verdict(),
+        changes: tuning.tuned().revision().changes().iter().map(ToString::to_string).collect(),
+        brain: tuning.save(folder)?,
+        report: Tuning::report_path(folder),
+    };
+    output.json_or_text(options.json, &summary)
+}
+
+/// The command that this program was started with, quoted for a POSIX shell.
+fn command_line() -> String {
+    let mut words = vec![program_name()];
+    words.extend(std::env::args_os().skip(1).map(|word| shell_quoted(&word.to_string_lossy())));
+    words.join(" ")
+}
+
+impl fmt::Display for TuneSummary {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "Tuned {} numbers of {}.", self.numbers, self.contender)?;
+        for change in &self.changes {
+            writeln!(f, "  {change}")?;
+        }
+        write!(f, "\n{}\n\nWrote {} and {}", self.verdict, self.brain, self.report)
+    }
+}

@@ -1,0 +1,42 @@
+//! Loading files for a run that has no frames to spare for that.
+
+use std::{thread, time::Duration};
+
+use bevy::{asset::handle_internal_asset_events, prelude::*};
+
+use super::{AssetFolder, Bot, BrainFile, Brains, LinkState, Squad, link::link_files};
+
+const POLL_INTERVAL: Duration = Duration::from_micros(100);
+
+/// Stops a file that is saved during a run from changing that run.
+pub(crate) fn disable_hot_reload(world: &mut World) {
+    world.insert_resource(AssetFolder::none());
+}
+
+/// Blocks until these brains, and those of all bots and squads, are linked or found to be broken.
+///
+/// None of the game's systems run meanwhile, so the speed of the disk cannot change the run.
+pub(crate) fn wait_for_files(world: &mut World, mut wanted: Vec<Handle<BrainFile>>) {
+    wanted.extend(world.query::<&Bot>().iter(world).map(|bot| bot.brain().clone()));
+    wanted.extend(world.query::<&Squad>().iter(world).map(|squad| squad.tactic().clone()));
+    wanted.sort_by_key(Handle::id);
+    wanted.dedup();
+    // A default handle has neither a path nor an asset, and would be waited for without end.
+    wanted.retain(|brain| brain.path().is_some() || world.resource::<Assets<BrainFile>>().contains(brain));
+    for brain in &wanted {
+        world.resource_mut::<Brains>().expect_brain(brain);
+    }
+
+    loop {
+        handle_internal_asset_events(world);
+        link_files(world);
+        let brains = world.resource::<Brains>();
+        let server = world.resource::<AssetServer>();
+        let is_linking = wanted.iter().any(|brain| brains.state(brain) == LinkState::Loading);
+        let is_reading = brains.files().any(|(file, _)| server.load_state(file).is_loading());
+        if !is_linking && !is_reading {
+            return;
+        }
+        thread::sleep(POLL_INTERVAL);
+    }
+}

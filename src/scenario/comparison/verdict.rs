@@ -1,0 +1,56 @@
+//! What the differences between two contenders amount to, in words.
+
+use super::{Difference, MeasureResult};
+
+/// `pair` is the position of the pair among each measure's differences.
+pub(super) fn verdict(measures: &[MeasureResult], pair: usize, seeds: usize) -> String {
+    let Difference { first, second, .. } = &measures[0].differences[pair];
+    let opening = format!("{first} against {second}:");
+    if seeds < 2 {
+        return format!("{opening} no clear difference, as one seed cannot show any.");
+    }
+    let habits: Vec<String> =
+        [first, second].iter().filter_map(|name| habits(measures, pair, name)).collect();
+    if habits.is_empty() {
+        return format!("{opening} no clear difference in any measure.");
+    }
+
+    let mut sentences = vec![habits.join("; ")];
+    let strengths: Vec<String> =
+        [first, second].iter().filter_map(|name| strengths(measures, pair, name)).collect();
+    if !strengths.is_empty() {
+        sentences.push(format!("So {}", strengths.join(", and ")));
+    }
+    let unclear = measures.iter().filter(|measure| !measure.differences[pair].is_clear);
+    if let Some(names) = listed(unclear.map(|measure| measure.name.as_str()), "or") {
+        sentences.push(format!("There is no clear difference in {names}"));
+    }
+    format!("{opening} {}.", sentences.join(". "))
+}
+
+/// Such as "red dies more often and switches more often".
+fn habits(measures: &[MeasureResult], pair: usize, name: &str) -> Option<String> {
+    let is_higher = |measure: &&MeasureResult| {
+        measure.differences[pair].higher_and_lower().is_some_and(|[higher, _]| higher == name)
+    };
+    let phrases = listed(measures.iter().filter(is_higher).map(|measure| measure.phrase.as_str()), "and")?;
+    Some(format!("{name} {phrases}"))
+}
+
+/// Such as "green is better in deaths".
+fn strengths(measures: &[MeasureResult], pair: usize, name: &str) -> Option<String> {
+    let is_won = |measure: &&MeasureResult| measure.differences[pair].winner(measure.better) == Some(name);
+    let names = listed(measures.iter().filter(is_won).map(|measure| measure.name.as_str()), "and")?;
+    Some(format!("{name} is better in {names}"))
+}
+
+/// Such as "a, b and c", or nothing if there are no items.
+fn listed<'a>(items: impl Iterator<Item = &'a str>, conjunction: &str) -> Option<String> {
+    let items: Vec<&str> = items.collect();
+    let (last, rest) = items.split_last()?;
+    Some(if rest.is_empty() {
+        (*last).to_owned()
+    } else {
+        format!("{} {conjunction} {last}", rest.join(", "))
+    })
+}
