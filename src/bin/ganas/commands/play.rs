@@ -67,12 +67,15 @@ pub fn run(options: Options) -> Result<(), Failure> {
 pub mod window {
     use std::sync::Arc;
 
-    use ganas::{file::MAX_TABLE_BYTES, prelude::History, scenario::{Runner, Scenario}};
+    use ganas::{
+        file::MAX_TABLE_BYTES,
+        prelude::History,
+        scenario::{Runner, Scenario},
+    };
 
     use super::*;
     use crate::{
-        files,
-        games,
+        files, games,
         playground::{MapOpener, WindowStart, open_window},
     };
 

@@ -14,10 +14,10 @@ use bevy::{
     window::{ExitSystems, WindowResolution},
 };
 use bevy_egui::EguiPostUpdateSet;
-use ganas::{file::Diagnostic, prelude::*};
+use ganas::{file::Diagnostic, prelude::*, scenario::Trace};
 
 use super::{GameView, MapOpener, Playground, Tutorial, screenshot, tutorial};
-use crate::{files, trace::Trace};
+use crate::files;
 
 /// What the window does at its start, besides running a map.
 #[derive(Default)]

@@ -4,10 +4,7 @@ use std::time::Duration;
 
 use bevy::prelude::*;
 use bevy_egui::egui::{ComboBox, Ui};
-use ganas::{
-    file::Diagnostics,
-    prelude::*,
-};
+use ganas::{file::Diagnostics, prelude::*};
 
 use super::{Roster, RosterMap, RunEntity};
 use crate::{

@@ -3,15 +3,12 @@
 use std::{fs, path::Path, time::Duration};
 
 use bevy::prelude::*;
-use ganas::prelude::*;
+use ganas::{prelude::*, scenario::Trace};
 
 use super::{entities_in, resources_in};
-use crate::{
-    playground::{
-        Playground, fast_forward,
-        testing::{TestWindow, in_an_empty_folder},
-    },
-    trace::Trace,
+use crate::playground::{
+    Playground, fast_forward,
+    testing::{TestWindow, in_an_empty_folder},
 };
 
 /// A map of each game. Each neighbouring pair has some name in common that means different things.

@@ -6,7 +6,7 @@ use ganas::prelude::*;
 
 use crate::{
     games::{
-        arena::{self, ArenaMap, ArenaRun, FIRST_MAP, Summary},
+        arena::{self, ArenaMap, ArenaRun, ArenaSummary, FIRST_MAP},
         grid_game::Setup,
     },
     playground::testing::{TestWindow, in_an_empty_folder},
@@ -25,11 +25,11 @@ fn open_build_tab() -> TestWindow {
 fn simulate_red() -> serde_json::Value {
     let map = ArenaMap::open(MAP_FILE).unwrap();
     let steps = Duration::from_secs(120).div_duration_f64(map.step) as u32;
-    let mut app = arena::headless(map, Setup::default()).unwrap();
+    let mut app = arena::headless(map, Setup::default());
     for _ in 0..steps {
         arena::step(app.world_mut());
     }
-    serde_json::to_value(Summary::of(app.world())).unwrap()["bots"][1].clone()
+    serde_json::to_value(ArenaSummary::of(app.world())).unwrap()["bots"][1].clone()
 }
 
 #[test]

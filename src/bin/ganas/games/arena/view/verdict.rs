@@ -14,8 +14,8 @@ use ganas::{
     scenario::{Progress, Runner, Stopped},
 };
 
-use crate::playground::canvas;
 use crate::games::{self, arena::ArenaRun};
+use crate::playground::canvas;
 
 const SEEDS: u64 = 50;
 

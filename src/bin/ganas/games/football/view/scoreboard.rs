@@ -101,12 +101,13 @@ fn paint_statistics(painter: &Painter, table: Rect, game: &Match, colours: [Colo
     }
     for (side, colour) in colours.into_iter().enumerate() {
         let x = table.right() - 46.0 + 42.0 * side as f32;
-        for (name, unit, _, value) in football::figures(&game.journal, game.score, side) {
+        for (measure, value) in football::figures(&game.journal, game.score, side) {
+            let name = measure.name();
             let Some(row) = STATISTICS.iter().position(|shown| *shown == name) else { continue };
             let text = match value {
                 None => "–".to_owned(),
                 Some(value) if name == "expected goals" => format!("{value:.1}"),
-                Some(value) if unit == "%" => format!("{value:.0}%"),
+                Some(value) if measure.unit() == "%" => format!("{value:.0}%"),
                 Some(value) => format!("{value:.0}"),
             };
             painter.text(pos2(x, row_y(row)), Align2::RIGHT_CENTER, text, font.clone(), colour);
