@@ -18,17 +18,17 @@ mod tests;
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Color32};
 
+pub use self::{
+    document::bot_edits::BotEdit,
+    host::plugin::{EditorSystems, GanasEditorPlugin},
+};
 use self::{
-    document::Document,
+    document::{Document, rewrite::FileChange},
     panels::{
         PanelState,
         view::{Playback, Recording, Selection, SideTab},
     },
     widgets::style::Palette,
-};
-pub use self::{
-    document::bot_edits::BotEdit,
-    host::plugin::{EditorSystems, GanasEditorPlugin},
 };
 use crate::{
     file::{FileEdit, Source},
@@ -73,6 +73,16 @@ impl Editor {
         world.resource_scope(|world, mut editor: Mut<Self>| {
             editor.document.apply_unchecked(world, Ok(vec![edit.into()]));
         });
+    }
+
+    /// Gives [known](Self::file) files new texts, as one step to be undone and saved with all others.
+    /// If that would break a brain, nothing changes, and the editor says why.
+    pub fn replace_files(world: &mut World, files: &[Source]) {
+        let change = |after: &Source| {
+            Some(FileChange { before: Self::file(world, after.path())?, after: after.clone() })
+        };
+        let changes = files.iter().filter_map(change).collect();
+        world.resource_scope(|world, mut editor: Mut<Self>| editor.document.try_apply(world, Ok(changes)));
     }
 
     /// Opens the editor on a history from [`History::from_recording`], until the user closes that.

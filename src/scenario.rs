@@ -34,7 +34,7 @@ use bevy::prelude::*;
 
 #[cfg(feature = "cli")]
 pub use self::{
-    comparison::{Comparison, Difference, Estimate, MeasureResult, Stopped},
+    comparison::{Comparison, Difference, Estimate, MeasureResult, Stopped, shell_quoted},
     tuning::{Tuning, TuningPlan},
 };
 pub use self::{
@@ -52,7 +52,7 @@ pub use self::{
 
 #[cfg(feature = "cli")]
 pub(crate) use self::{
-    comparison::{Event, Seeds, program_name, shell_quoted},
+    comparison::{Event, Seeds, program_name},
     files::{create_output, has_ending},
     simulation::catch_panic,
     tuning::{Locks, save_brain},

@@ -17,18 +17,14 @@ use std::{error::Error, fmt};
 
 use serde::Serialize;
 
-pub use statistics::Estimate;
+pub use self::{experiment::shell_quoted, statistics::Estimate};
 
 pub(super) use self::{
     experiment::Experiment,
     play::{SeedError, play_seed},
     shard::ContenderResult,
 };
-pub(crate) use self::{
-    experiment::{program_name, shell_quoted},
-    play::Event,
-    seeds::Seeds,
-};
+pub(crate) use self::{experiment::program_name, play::Event, seeds::Seeds};
 
 use super::{Better, PageSection, Sample};
 use crate::file::Diagnostics;

@@ -168,8 +168,8 @@ pub(crate) fn program_name() -> String {
     shell_quoted(&program.file_stem().unwrap_or_default().to_string_lossy())
 }
 
-/// Quotes a word for a POSIX shell, if it needs that.
-pub(crate) fn shell_quoted(word: &str) -> String {
+/// Quotes a word for a POSIX shell, if it needs that, as for [`Runner::with_command`].
+pub fn shell_quoted(word: &str) -> String {
     if word.chars().all(|letter| letter.is_alphanumeric() || "_-./=,".contains(letter)) {
         word.to_owned()
     } else {
