@@ -5,6 +5,7 @@
 mod bar;
 mod camera;
 pub mod canvas;
+mod experiments;
 mod input;
 mod screen;
 mod screenshot;
@@ -101,8 +102,12 @@ fn add(app: &mut App, editor: GanasEditorPlugin, view: Box<dyn GameView>, open_m
         .with_built_in_files(files::built_in())
         .with_level_edits(|world, edit| current_view(world).map_edit_for(world, edit));
     let update = (input::use_common_keys, run_view(ViewSchedule::Update), reach_pause_time, handle_request);
-    let draw =
-        (egui_context.pipe(bar::show), run_view(ViewSchedule::Draw), egui_context.pipe(bar::show_over_map));
+    let draw = (
+        egui_context.pipe(bar::show),
+        run_view(ViewSchedule::Draw),
+        egui_context.pipe(bar::show_over_map),
+        egui_context.pipe(experiments::show),
+    );
 
     stepping::add_ganas(app);
     app.add_plugins(editor)

@@ -10,7 +10,7 @@ use ganas::prelude::*;
 use super::{
     MapCamera, Playground,
     canvas::{FAINT, TEXT},
-    current_view,
+    current_view, experiments,
     screen::{Areas, ui_in},
 };
 use crate::files;
@@ -27,12 +27,13 @@ pub fn show(In(context): In<Option<Context>>, world: &mut World) {
     let mut ui = ui_in(&context, "bar", free_area);
     let frame = Frame::new().fill(BAR_COLOUR).inner_margin(Margin::symmetric(10, 6));
     Panel::top("bar").frame(frame).resizable(false).show(&mut ui, |ui| {
-        ui.horizontal(|ui| {
+        ui.horizontal_wrapped(|ui| {
             map_menu(ui, &mut world.resource_mut());
             pause_button(ui, &mut world.resource_mut());
             speed_menu(ui, &mut world.resource_mut());
             restart_button(ui, &mut world.resource_mut());
             view.show_controls(ui, world);
+            experiments::show_buttons(ui, &mut world.resource_mut());
             ui.add(Label::new(RichText::new(view.about(world)).color(FAINT)).truncate());
         });
     });

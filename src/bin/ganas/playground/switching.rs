@@ -14,7 +14,9 @@ use bevy::{
 };
 use ganas::prelude::*;
 
-use super::{GameView, MapCamera, Playground, ViewSchedule, current_view, view::CurrentView};
+use super::{
+    GameView, MapCamera, Playground, ViewSchedule, current_view, experiments::Experiments, view::CurrentView,
+};
 use crate::stepping::{self, GameStep};
 
 /// What the current game added to the world when it was built and started.
@@ -46,6 +48,7 @@ pub fn switch_to(world: &mut World, view: Box<dyn GameView>) {
     view.start(world);
     let resources = resources_in(world).difference(&old_resources).copied().collect();
     world.insert_resource(AddedByGame { entities, resources });
+    world.insert_resource(Experiments::new(world));
 }
 
 fn remove_game(world: &mut World) {

@@ -81,7 +81,7 @@ impl TestWindow {
                 return;
             }
             self.harness.step();
-            let is_playing_seeds = self.shows("Playing seed");
+            let is_playing_seeds = self.shows("Playing");
             thread::sleep(Duration::from_millis(if is_playing_seeds { 50 } else { 1 }));
         }
         panic!("waited in vain for {what}");

@@ -8,6 +8,7 @@ use ganas::{
     editor::BotEdit,
     file::{Diagnostics, FileEdit},
     prelude::*,
+    scenario::Scenario,
 };
 
 /// One map of one game, as the window runs and shows it.
@@ -44,6 +45,12 @@ pub trait GameView: Send + Sync + 'static {
     /// The run's brains. The game waits until all of them are linked.
     fn brains(&self, world: &World) -> Vec<Handle<BrainFile>>;
 
+    /// The map that is running, with the choices made in the window, for comparing and tuning.
+    fn scenario(&self, world: &World) -> Box<dyn Scenario>;
+
+    /// The values of `--use`, as `SLOT=FILE`, that turn the map's file into that scenario.
+    fn swaps(&self, world: &World) -> Vec<String>;
+
     /// The size of the map, and the room that the view needs around it.
     fn layout(&self, world: &World) -> ViewLayout;
 
@@ -58,10 +65,6 @@ pub trait GameView: Send + Sync + 'static {
     /// The edit to the map's file that keeps a change made to a bot in the editor. With `None`, the change lasts one run.
     fn map_edit_for(&self, _world: &World, _edit: &BotEdit) -> Option<FileEdit> {
         None
-    }
-
-    fn has_verdict(&self, _world: &World) -> bool {
-        false
     }
 
     // Only a game that the tutorial teaches with needs the methods below.

@@ -8,7 +8,6 @@ mod painting;
 mod scoreboard;
 #[cfg(test)]
 mod tests;
-mod verdict;
 
 use std::time::Duration;
 
@@ -18,6 +17,7 @@ use ganas::{
     editor::BotEdit,
     file::{Diagnostics, FileEdit},
     prelude::*,
+    scenario::Scenario,
 };
 
 use self::map_tools::MapTools;
@@ -69,7 +69,6 @@ impl GameView for ArenaView {
         );
         app.add_plugins(ArenaPlugin)
             .init_resource::<MapTools>()
-            .init_resource::<verdict::Verdict>()
             // The map is followed before brains are linked, so that an edit to both reaches the bots in one tick.
             .add_systems(ViewSchedule::First, (map_file::follow_edits, map_tools::select_wanted_bot).chain())
             .add_systems(ViewSchedule::Update, controls::use_keys)
@@ -115,6 +114,18 @@ impl GameView for ArenaView {
         world.resource::<ArenaRun>().brains.clone()
     }
 
+    fn scenario(&self, world: &World) -> Box<dyn Scenario> {
+        Box::new(world.resource::<ArenaRun>().map.clone())
+    }
+
+    fn swaps(&self, world: &World) -> Vec<String> {
+        let map = &world.resource::<ArenaRun>().map;
+        let Ok(as_written) = ArenaMap::open(&map.name) else { return Vec::new() };
+        let pairs = map.bots.iter().zip(&as_written.bots);
+        let swapped = pairs.filter(|(bot, written)| bot.brain != written.brain);
+        swapped.map(|(bot, _)| format!("{}={}", bot.name, bot.brain)).collect()
+    }
+
     fn layout(&self, world: &World) -> ViewLayout {
         let map = &world.resource::<ArenaRun>().map;
         ViewLayout {
@@ -134,10 +145,6 @@ impl GameView for ArenaView {
 
     fn map_edit_for(&self, world: &World, edit: &BotEdit) -> Option<FileEdit> {
         map_file::edit_for(world, edit)
-    }
-
-    fn has_verdict(&self, world: &World) -> bool {
-        world.resource::<verdict::Verdict>().is_of_present_files(world)
     }
 
     fn health_of(&self, world: &World, bot: Entity) -> Option<f32> {

@@ -8,8 +8,8 @@ mod scoreboard;
 use std::time::Duration;
 
 use bevy::prelude::*;
-use bevy_egui::egui::{ComboBox, Ui};
-use ganas::{file::Diagnostics, prelude::*};
+use bevy_egui::egui::{ComboBox, Ui, WidgetInfo, WidgetType};
+use ganas::{file::Diagnostics, prelude::*, scenario::Scenario};
 
 use super::{
     FootballMap, FootballPlugin, FootballRun, Match, TEAM_ENDING, TEAM_FOLDER, TEAMS, Team,
@@ -41,6 +41,11 @@ impl FootballView {
     pub fn new(map: FootballMap, seed: u64) -> Self {
         Self { map, seed }
     }
+
+    /// The map as its file has it now.
+    fn read_map(&self) -> Result<FootballMap, Diagnostics> {
+        FootballMap::read(&self.map.name, &maps::parse(&self.map.name)?)
+    }
 }
 
 impl GameView for FootballView {
@@ -69,7 +74,7 @@ impl GameView for FootballView {
 
     /// Keeps the teams that were chosen, and reads their files again.
     fn restart(&self, world: &mut World) -> Result<(), Diagnostics> {
-        let mut map = FootballMap::read(&self.map.name, &maps::parse(&self.map.name)?)?;
+        let mut map = self.read_map()?;
         for (team, chosen) in map.teams.iter_mut().zip(&world.resource::<FootballRun>().map.teams) {
             *team =
                 Team { name: chosen.name.clone(), brain: chosen.brain.clone(), ..Team::open(&chosen.path)? };
@@ -101,6 +106,26 @@ impl GameView for FootballView {
 
     fn brains(&self, world: &World) -> Vec<Handle<BrainFile>> {
         world.resource::<FootballRun>().brains.clone()
+    }
+
+    fn scenario(&self, world: &World) -> Box<dyn Scenario> {
+        Box::new(world.resource::<FootballRun>().map.clone())
+    }
+
+    fn swaps(&self, world: &World) -> Vec<String> {
+        let Ok(as_written) = self.read_map() else { return Vec::new() };
+        let teams = &world.resource::<FootballRun>().map.teams;
+        let mut swaps = Vec::new();
+        for (index, side) in TEAMS.into_iter().enumerate() {
+            let team = &teams[index];
+            if team.path != as_written.teams[index].path {
+                swaps.push(format!("{side}={}", team.path));
+            }
+            if Team::open(&team.path).is_ok_and(|written| written.brain != team.brain) {
+                swaps.push(format!("{side}={}", team.brain));
+            }
+        }
+        swaps
     }
 
     fn layout(&self, _: &World) -> ViewLayout {
@@ -137,13 +162,15 @@ impl GameView for FootballView {
 fn team_menu(ui: &mut Ui, side_name: &str, playing: &str) -> Option<String> {
     let mut chosen = None;
     ui.label(side_name);
-    ComboBox::from_id_salt(side_name).selected_text(playing).width(84.0).show_ui(ui, |ui| {
+    let menu = ComboBox::from_id_salt(side_name).selected_text(playing).width(84.0).show_ui(ui, |ui| {
         for name in files::names_in(TEAM_FOLDER, TEAM_ENDING) {
             if ui.selectable_label(name == playing, &name).clicked() {
                 chosen = Some(name);
             }
         }
     });
+    menu.response
+        .widget_info(|| WidgetInfo::labeled(WidgetType::ComboBox, true, format!("{side_name} team")));
     chosen
 }
 

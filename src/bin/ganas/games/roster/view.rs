@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use bevy::prelude::*;
 use bevy_egui::egui::{ComboBox, Ui};
-use ganas::{file::Diagnostics, prelude::*};
+use ganas::{file::Diagnostics, prelude::*, scenario::Scenario};
 
 use super::{Roster, RosterMap, RunEntity};
 use crate::{
@@ -96,6 +96,15 @@ impl GameView for RosterView {
 
     fn brains(&self, world: &World) -> Vec<Handle<BrainFile>> {
         world.resource::<Roster>().brains.values().cloned().collect()
+    }
+
+    fn scenario(&self, world: &World) -> Box<dyn Scenario> {
+        Box::new(world.resource::<Roster>().map.clone())
+    }
+
+    fn swaps(&self, world: &World) -> Vec<String> {
+        let swaps = &world.resource::<Roster>().map.swaps;
+        swaps.iter().map(|(slot, brain)| format!("{slot}={brain}")).collect()
     }
 
     fn layout(&self, world: &World) -> ViewLayout {

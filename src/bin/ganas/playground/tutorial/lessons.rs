@@ -295,9 +295,13 @@ fn trees(step: &str) -> Vec<Task> {
 fn compare(step: &str) -> Vec<Task> {
     match step {
         "look" => vec![Task::until(|now| now.shows_bot("tree")).on_bot("tree")],
-        "compare" | "again" => {
-            vec![save(), Task::until(|now| now.has_fresh_verdict()).click(&["Compare over*"])]
-        }
+        "compare" | "again" => vec![
+            save(),
+            Task::until(|now| now.is_comparing())
+                .or(|now| now.has_fresh_verdict())
+                .click(&["Compare", "Compare over*"]),
+            Task::until(|now| now.has_fresh_verdict()),
+        ],
         "reckless" => vec![
             Task::until(|now| now.number(&["overrides", "danger", "modifier"]) <= -0.5)
                 .on_bot("red")

@@ -14,7 +14,9 @@ use ganas::{
 use super::controls::Controls;
 use crate::{
     files,
-    playground::{GameView, MapCamera, current_view, selected_name, view::find_bot},
+    playground::{
+        GameView, MapCamera, current_view, experiments::Experiments, selected_name, view::find_bot,
+    },
 };
 
 /// The bot that the arena's lessons are about.
@@ -62,7 +64,11 @@ impl<'a> Probe<'a> {
 
     /// Whether a comparison has finished on the files as they are now.
     pub fn has_fresh_verdict(&self) -> bool {
-        self.view.has_verdict(self.world)
+        self.world.resource::<Experiments>().has_verdict(self.world)
+    }
+
+    pub fn is_comparing(&self) -> bool {
+        self.world.resource::<Experiments>().is_comparing()
     }
 
     pub fn shots_taken(&self) -> usize {

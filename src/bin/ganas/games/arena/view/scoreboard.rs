@@ -28,14 +28,7 @@ pub fn width(map: &ArenaMap) -> f32 {
     }
 }
 
-pub fn show(
-    mut screen: Screen,
-    run: Res<ArenaRun>,
-    log: Res<ArenaLog>,
-    stats: Query<&BotStats>,
-    brains: Res<ganas::prelude::Brains>,
-    mut verdict: ResMut<super::verdict::Verdict>,
-) {
+pub fn show(mut screen: Screen, run: Res<ArenaRun>, log: Res<ArenaLog>, stats: Query<&BotStats>) {
     if run.map.contenders.is_empty() {
         return;
     }
@@ -60,9 +53,7 @@ pub fn show(
         row(ui, "switches", &scores, |score| score.switches);
     });
     ui.add_space(8.0);
-    ui.label(RichText::new("One run is mostly luck. For a verdict:").color(FAINT));
-    let area = screen.camera.area().union(ui.clip_rect());
-    verdict.show(&mut ui, area.with_max_y(area.bottom() - 70.0), &run, &brains, &screen.editor);
+    ui.label(RichText::new("One run is mostly luck. For a verdict, click Compare, above.").color(FAINT));
 }
 
 fn row(ui: &mut Ui, title: &str, scores: &[Score], read: fn(&Score) -> u32) {

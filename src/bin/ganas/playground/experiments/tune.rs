@@ -1,0 +1,231 @@
+//! The Tune tab: choosing what to tune, and running the search.
+
+use bevy::prelude::*;
+use bevy_egui::egui::{ComboBox, ScrollArea, Ui, WidgetInfo, WidgetType};
+use ganas::{
+    file::{Diagnostic, Diagnostics},
+    scenario::{Better, Contender, Measure, Runner, Scenario, Tuning, TuningPlan, shell_quoted},
+    tune::Goal,
+};
+
+use super::{
+    job::Job,
+    setup::Setup,
+    tuned::TunedBrain,
+    widgets::{self, ATTENTION},
+    workload::TuneWorkload,
+};
+use crate::playground::current_view;
+
+const MAX_COUNT: u64 = 100_000;
+/// A measure that has no value on any of this many seeds is taken never to have one.
+const TRIAL_SEEDS: u64 = 5;
+
+pub struct TuneTab {
+    /// The slot of the brain to tune. If the map has no such slot, its first is used.
+    slot: String,
+    measure: Option<Measure>,
+    /// The way to move a measure that has no better direction of its own.
+    neutral_direction: Better,
+    workload: TuneWorkload,
+    running: Option<Running>,
+    outcome: Option<Outcome>,
+}
+
+/// One search, as it was asked for.
+#[derive(Clone)]
+pub struct TuneRequest {
+    pub setup: Setup,
+    pub slot: String,
+    measure: Measure,
+    direction: Better,
+    workload: TuneWorkload,
+}
+
+struct Running {
+    job: Job<Result<Tuning, Diagnostics>>,
+    request: TuneRequest,
+}
+
+enum Outcome {
+    Tuned(Box<TunedBrain>),
+    Stopped,
+    Failed(Diagnostics),
+}
+
+impl TuneTab {
+    pub fn new(workload: TuneWorkload) -> Self {
+        Self {
+            slot: String::new(),
+            measure: None,
+            neutral_direction: Better::More,
+            workload,
+            running: None,
+            outcome: None,
+        }
+    }
+
+    pub fn is_running(&self) -> bool {
+        self.running.is_some()
+    }
+
+    /// Returns whether the work has just ended.
+    pub fn collect_result(&mut self) -> bool {
+        let Some(Running { job, request }) = &mut self.running else { return false };
+        let Some(result) = job.take_result() else { return false };
+        self.outcome = Some(match result.unwrap_or_else(|panic| Err(panic.into())) {
+            Ok(tuning) => Outcome::Tuned(Box::new(TunedBrain::new(request.clone(), tuning))),
+            Err(_) if job.was_stopped() => Outcome::Stopped,
+            Err(errors) => Outcome::Failed(errors),
+        });
+        self.running = None;
+        true
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, world: &mut World) {
+        let scenario = current_view(world).scenario(world);
+        ui.label("This plays many variants of a brain's curves, unseen, and offers you the best.");
+        ui.add_enabled_ui(self.running.is_none(), |ui| {
+            ui.horizontal(|ui| self.show_goal(ui, &*scenario));
+            ui.horizontal(|ui| self.show_workload(ui));
+        });
+        widgets::note_short_runs(ui, &*scenario, self.workload.seconds);
+
+        let obstacle = self.measure.is_none().then_some("Choose a measure first.");
+        if let Some(running) = &self.running {
+            running.job.show(ui, "Gives up the search");
+        } else if widgets::start_button(ui, world, "Start tuning", obstacle)
+            && let Some(measure) = self.measure
+        {
+            self.start(world, measure);
+        }
+
+        let Some(outcome) = &mut self.outcome else { return };
+        ui.separator();
+        ScrollArea::vertical().auto_shrink([false, true]).show(ui, |ui| match outcome {
+            Outcome::Tuned(tuned) => tuned.show(ui, world),
+            Outcome::Stopped => _ = ui.colored_label(ATTENTION, "Stopped. No file has changed."),
+            Outcome::Failed(errors) => widgets::diagnostics(ui, errors),
+        });
+    }
+
+    /// The choices read as a sentence, such as "Tune red to lower deaths".
+    fn show_goal(&mut self, ui: &mut Ui, scenario: &dyn Scenario) {
+        let contenders = scenario.contenders();
+        let brains: Vec<(&str, &str)> = contenders.iter().flat_map(Contender::brains).collect();
+        if brains.iter().all(|(slot, _)| *slot != self.slot) {
+            self.slot = brains.first().map(|(slot, _)| (*slot).to_owned()).unwrap_or_default();
+        }
+        ui.label("Tune");
+        menu(ui, "brain to tune", &self.slot.clone(), |ui| {
+            for (slot, path) in brains {
+                ui.selectable_value(&mut self.slot, slot.to_owned(), slot).on_hover_text(path);
+            }
+        });
+
+        ui.label("to");
+        match self.measure.map(|measure| measure.better()) {
+            None => _ = ui.label("improve"),
+            Some(Some(better)) => _ = ui.label(verb(better)),
+            Some(None) => {
+                for direction in [Better::More, Better::Less] {
+                    ui.selectable_value(&mut self.neutral_direction, direction, verb(direction));
+                }
+            }
+        }
+
+        let mut measures = scenario.measures();
+        if !measures.contains(&Measure::SWITCHES) {
+            measures.push(Measure::SWITCHES);
+        }
+        menu(ui, "measure to tune", self.measure.map_or("a measure", |measure| measure.name()), |ui| {
+            for measure in measures {
+                ui.selectable_value(&mut self.measure, Some(measure), measure.name());
+            }
+        });
+    }
+
+    fn show_workload(&mut self, ui: &mut Ui) {
+        let TuneWorkload { rounds, seeds, test_seeds, seconds } = &mut self.workload;
+        let hint = "Each round tries about two dozen variants, near the best of the last round.";
+        widgets::number_field(ui, rounds, 1..=MAX_COUNT, "rounds", hint);
+        widgets::number_field(ui, seeds, 1..=MAX_COUNT, "seeds", "How many seeds each variant plays");
+        let hint = "How many fresh seeds the result is tested on, to tell a gain from luck";
+        widgets::number_field(ui, test_seeds, 2..=MAX_COUNT, "test seeds", hint);
+        widgets::seconds_field(ui, seconds);
+    }
+
+    fn start(&mut self, world: &World, measure: Measure) {
+        let request = TuneRequest {
+            setup: Setup::capture(world),
+            slot: self.slot.clone(),
+            measure,
+            direction: measure.better().unwrap_or(self.neutral_direction),
+            workload: self.workload,
+        };
+        let search = request.clone();
+        let job =
+            Job::start(move |progress| search.run(&search.setup.runner(search.workload.seconds, progress)));
+        self.running = Some(Running { job, request });
+        self.outcome = None;
+    }
+}
+
+impl TuneRequest {
+    fn run(&self, runner: &Runner) -> Result<Tuning, Diagnostics> {
+        if self.is_never_measured(runner) {
+            let message =
+                format!("{:?} has no value in runs of {} s", self.measure.name(), self.workload.seconds);
+            let error = Diagnostic::error(&self.slot, message);
+            return Err(error.with_help("make the runs longer, or choose another measure").into());
+        }
+        let goal = match self.direction {
+            Better::More => Goal::Most,
+            Better::Less => Goal::Least,
+        };
+        let plan = TuningPlan::new(self.measure.name())
+            .with_slot(&self.slot)
+            .with_goal(goal)
+            .with_rounds(self.workload.rounds as usize)
+            .with_seeds(self.workload.seeds)
+            .with_test_seeds(self.workload.test_seeds);
+        runner.tune(&plan)
+    }
+
+    /// A short run may end before a measure is ever taken, which is better known before the long work.
+    fn is_never_measured(&self, runner: &Runner) -> bool {
+        (0..TRIAL_SEEDS).all(|seed| {
+            // The search itself reports whatever keeps a seed from being played.
+            let Ok(comparison) = runner.compare([seed]) else { return false };
+            let measure = comparison.measure(self.measure.name());
+            measure.is_some_and(|measure| measure.means().iter().all(Option::is_none))
+        })
+    }
+
+    pub fn command(&self) -> String {
+        let TuneWorkload { rounds, seeds, test_seeds, seconds } = self.workload;
+        let flag = match self.direction {
+            Better::More => "--more",
+            Better::Less => "--less",
+        };
+        format!(
+            "{} --contender {} {flag} {} --rounds {rounds} --seeds {seeds} --test-seeds {test_seeds} \
+             --seconds {seconds} --out tuned",
+            self.setup.command("tune"),
+            shell_quoted(&self.slot),
+            shell_quoted(self.measure.name()),
+        )
+    }
+}
+
+fn verb(direction: Better) -> &'static str {
+    match direction {
+        Better::More => "raise",
+        Better::Less => "lower",
+    }
+}
+
+fn menu(ui: &mut Ui, name: &str, chosen: &str, items: impl FnOnce(&mut Ui)) {
+    let menu = ComboBox::from_id_salt(name).selected_text(chosen).height(400.0).show_ui(ui, items);
+    menu.response.widget_info(|| WidgetInfo::labeled(WidgetType::ComboBox, true, name));
+}
