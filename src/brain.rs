@@ -18,6 +18,9 @@ mod compile;
 mod copy;
 mod expand;
 mod node;
+mod outline;
+mod references;
+mod syntax;
 mod tactic;
 mod transition;
 
@@ -30,6 +33,8 @@ pub use node::Node;
 
 pub(crate) use expand::NODE_FIELDS;
 pub(crate) use node::{Commit, NodeKey, Pick, Scope, Then};
+pub(crate) use references::{files_named_in, inputs_named_in};
+pub(crate) use syntax::{COMMIT_SECONDS, COOLDOWN, CommitKind, PickKind, RANK, ThenKind, WITHIN};
 pub(crate) use tactic::TacticRules;
 pub(crate) use transition::{Ending, Transition};
 
@@ -40,13 +45,14 @@ use crate::{
 
 /// A checked and linked brain. It holds no bot's state, and is cheap to clone.
 #[derive(Clone, Debug)]
-pub struct Brain(pub(crate) Arc<Table>);
+pub struct Brain(pub(crate) Arc<CompiledBrain>);
 
+/// The flat table that a brain's files compile to.
 #[derive(Debug)]
-pub(crate) struct Table {
+pub(crate) struct CompiledBrain {
     /// The file that the brain was loaded from.
     pub source: Source,
-    /// It, and all that it names, in order of path.
+    /// That file and all those that it names, in order of path.
     pub files: Vec<Source>,
     pub about: String,
     pub inputs: Vec<Input>,
@@ -55,12 +61,12 @@ pub(crate) struct Table {
     pub sets: Vec<TargetSet>,
     /// Each node comes before those in its scope, as in the file.
     pub nodes: Vec<Node>,
-    /// The root comes first.
+    /// The root scope comes first.
     pub scopes: Vec<Scope>,
     pub by_key: HashMap<NodeKey, usize>,
-    /// Some scope picks by chance.
+    /// Whether any scope picks by chance.
     pub has_draws: bool,
-    /// Some scope is a state machine.
+    /// Whether any scope is a state machine.
     pub has_machines: bool,
     pub tactic: Option<TacticRules>,
 }
@@ -80,8 +86,9 @@ impl Brain {
 
     /// Like [`load`](Self::load), as if the file at `path` held `text`.
     pub fn from_text(path: &str, text: &str) -> Result<Self, Diagnostics> {
-        let mut own = Some(text);
-        Self::load_with(path, |path| match own.take() {
+        // The first file to be read is the one at `path`.
+        let mut unread_text = Some(text);
+        Self::load_with(path, |path| match unread_text.take() {
             Some(text) => Ok(text.into()),
             None => file::read_bytes(path, MAX_FILE_BYTES),
         })
@@ -90,7 +97,8 @@ impl Brain {
     pub(crate) fn link(linker: &mut Linker, path: &str) -> Option<Self> {
         linker.root(path, |linker, file| {
             let outline = expand::expand(linker, file)?;
-            compile::compile(linker, outline).map(|table| Self(Arc::new(table)))
+            let compiled = compile::compile(linker, outline)?;
+            Some(Self(Arc::new(compiled)))
         })
     }
 
@@ -126,7 +134,8 @@ impl Brain {
 
     /// The name of the set in a node's `for_each`.
     pub fn targets_of(&self, node: &Node) -> Option<&str> {
-        Some(&self.0.sets[self.node_by_key(node.key)?.for_each?].name)
+        let set = self.node_by_key(node.key)?.for_each?;
+        Some(&self.0.sets[set].name)
     }
 
     /// Every node of every scope, in file order.
@@ -145,7 +154,7 @@ impl Brain {
 
     /// Whether both are made of the very same texts.
     pub(crate) fn is_same_as(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0) || (self.path(), self.files()) == (other.path(), other.files())
+        Arc::ptr_eq(&self.0, &other.0) || (self.path() == other.path() && self.files() == other.files())
     }
 
     /// The scope that a node competes in.
@@ -153,10 +162,11 @@ impl Brain {
         node.parent.and_then(|parent| self.child_scope(&self.0.nodes[parent])).unwrap_or(&self.0.scopes[0])
     }
 
+    /// The scope that a node leads to, if it leads to one.
     pub(crate) fn child_scope(&self, node: &Node) -> Option<&Scope> {
         match node.then {
             Then::Scope(scope) => Some(&self.0.scopes[scope]),
-            _ => None,
+            Then::Action(_) | Then::Tree(_) | Then::Join => None,
         }
     }
 
@@ -164,7 +174,7 @@ impl Brain {
         scope.nodes.iter().map(|node| &self.0.nodes[*node])
     }
 
-    /// A node, then each of those above it.
+    /// A node, then its parent, and so on up to the root scope.
     pub(crate) fn lineage<'a>(&'a self, node: &'a Node) -> impl Iterator<Item = &'a Node> {
         std::iter::successors(Some(node), |node| node.parent.map(|parent| &self.0.nodes[parent]))
     }

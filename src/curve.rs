@@ -7,6 +7,22 @@
 //! assert_eq!(heal.value_at(0.75), 0.4);
 //! # Ok::<(), ganas::curve::CurveError>(())
 //! ```
+//!
+//! A curve can be a field of a game's own asset or component. Serde reads it in the syntax of a
+//! `*.curve.ron` file, and refuses an invalid one.
+//!
+//! ```
+//! use ganas::curve::ResponseCurve;
+//!
+//! #[derive(serde::Deserialize)]
+//! struct Weapon {
+//!     falloff: ResponseCurve,
+//! }
+//!
+//! let weapon: Weapon = ron::from_str("(falloff: (shape: Linear(from: 1, to: 0)))")?;
+//! assert_eq!(weapon.falloff.value_at(0.25), 0.75);
+//! # Ok::<(), ron::error::SpannedError>(())
+//! ```
 
 mod export;
 mod fit;
@@ -14,8 +30,12 @@ mod formula;
 mod import;
 mod keys;
 mod math;
+mod pieces;
 mod read;
+mod serialise;
+mod shape;
 mod spline;
+mod syntax;
 mod write;
 
 #[cfg(test)]
@@ -33,56 +53,30 @@ pub use import::ImportedCurve;
 pub use keys::{Key, Segment};
 
 pub(crate) use formula::Formula;
-use keys::Pieces;
 pub(crate) use keys::slopes;
 pub(crate) use read::{CurveSource, read_curve_file, read_shape};
+pub(crate) use shape::Shape;
+pub(crate) use syntax::ShapeKind;
 pub(crate) use write::{shape_text, write_shape};
+
+use pieces::Pieces;
 
 /// The most keys that a curve may have.
 pub(crate) const MAX_KEYS: usize = 10_000;
 
-/// A curve as its file describes it.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Shape {
-    /// In order of x, and never empty.
-    Keys(Vec<Key>),
-    Formula {
-        formula: Formula,
-        from: f32,
-        to: f32,
-    },
-}
-
-impl Shape {
-    /// The places along it where it turns or jumps.
-    pub fn breakpoints(&self) -> Vec<f32> {
-        match *self {
-            Self::Keys(ref keys) => keys.iter().map(|key| key.x).collect(),
-            Self::Formula {
-                formula:
-                    Formula::Logistic { midpoint: x, .. }
-                    | Formula::Bell { centre: x, .. }
-                    | Formula::Step { at: x },
-                ..
-            } => vec![x],
-            Self::Formula { .. } => Vec::new(),
-        }
-    }
-}
-
 /// A checked curve, ready to sample. Cheap to clone.
 ///
-/// With the `plugin` feature it is also a Bevy `Curve<f32>`.
+/// It implements serde's `Serialize` and `Deserialize`. With the `plugin` feature it is also a Bevy `Curve<f32>`.
 #[derive(Clone, Debug)]
 pub struct ResponseCurve(Arc<Compiled>);
 
 #[derive(Debug)]
 struct Compiled {
     shape: Shape,
-    /// Empty for a formula.
+    /// The compiled keys. A formula has none.
     pieces: Pieces,
-    /// Over 0..=1, where lint asks for them once for each use of the curve.
-    extremes: OnceLock<(f32, f32)>,
+    /// The extremes over 0..=1 are cached, since lint asks for them at each use of the curve.
+    unit_extremes: OnceLock<(f32, f32)>,
 }
 
 impl ResponseCurve {
@@ -91,12 +85,14 @@ impl ResponseCurve {
         let mut keys: Vec<Key> = keys.into_iter().take(MAX_KEYS + 1).collect();
         if keys.is_empty() {
             return Err(CurveError::NoKeys);
-        } else if keys.len() > MAX_KEYS {
+        }
+        if keys.len() > MAX_KEYS {
             return Err(CurveError::TooManyKeys);
-        } else if !keys.iter().all(Key::is_finite) {
+        }
+        if !keys.iter().all(Key::is_finite) {
             return Err(CurveError::NotFinite);
         }
-        keys.sort_by(Key::by_x);
+        keys.sort_by(Key::cmp_by_x);
         Ok(Self::new(Shape::Keys(keys)))
     }
 
@@ -115,7 +111,7 @@ impl ResponseCurve {
             Shape::Keys(keys) => Pieces::new(keys),
             Shape::Formula { .. } => Pieces::default(),
         };
-        Self(Arc::new(Compiled { shape, pieces, extremes: OnceLock::new() }))
+        Self(Arc::new(Compiled { shape, pieces, unit_extremes: OnceLock::new() }))
     }
 
     pub(crate) fn shape(&self) -> &Shape {
@@ -138,17 +134,20 @@ impl ResponseCurve {
         }
     }
 
-    /// Two heights that [`value_at`](Self::value_at) never leaves from `low` to `high`, rounding and all.
+    /// A lower and an upper bound on [`value_at`](Self::value_at) from `low` to `high`, allowing for rounding.
     pub(crate) fn extremes(&self, low: f32, high: f32) -> (f32, f32) {
-        let find = || match *self.shape() {
-            _ if low == high => (self.value_at(low), self.value_at(low)),
+        if low == high {
+            let height = self.value_at(low);
+            return (height, height);
+        }
+        let compute = || match *self.shape() {
             Shape::Keys(_) => self.0.pieces.extremes(low, high),
             Shape::Formula { formula, from, to } => formula.extremes(low, high, from, to),
         };
-        if (low, high) == (0.0, 1.0) { *self.0.extremes.get_or_init(find) } else { find() }
+        if low == 0.0 && high == 1.0 { *self.0.unit_extremes.get_or_init(compute) } else { compute() }
     }
 
-    /// Writes [`value_at`](Self::value_at) of each x, bit for bit, but in vector steps.
+    /// Writes [`value_at`](Self::value_at) of each x, bit for bit, but with SIMD instructions.
     #[inline(always)]
     pub(crate) fn map_column(&self, xs: &[f32], ys: &mut [f32]) {
         match *self.shape() {

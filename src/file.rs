@@ -14,6 +14,7 @@ mod path;
 mod record;
 mod source;
 mod splice;
+mod syntax;
 mod table;
 mod value;
 
@@ -35,6 +36,7 @@ pub(crate) use path::{normalise, short_name};
 pub(crate) use record::Record;
 pub(crate) use source::Place;
 pub(crate) use splice::{Splicer, block, number_text};
+pub(crate) use syntax::{Description, Domain, Family, Field, NumberField};
 pub(crate) use table::{Rows, Table, TableRow, TitledCell, row_text, same_word};
 
 /// The most bytes that a curve, brain or map file may have.

@@ -4,99 +4,65 @@
 
 mod bounds;
 mod columns;
+mod combiner;
 mod condition;
 mod input;
+mod range;
 mod read;
 mod strength;
+mod syntax;
 mod vocabulary;
 
 pub use input::Input;
 
 pub(crate) use bounds::Bounds;
 pub(crate) use columns::{Column, ColumnScorer, Gather, ROWS, vectorised};
-pub(crate) use condition::Condition;
-pub(crate) use input::{Declared, Range, rounded};
-pub(crate) use read::{ScoreReader, Site};
+pub(crate) use combiner::Combiner;
+pub(crate) use condition::{Condition, active_condition};
+pub(crate) use input::rounded;
+pub(crate) use range::Range;
+pub(crate) use read::{CurveReplacement, ScoreContext, ScoreReader};
 pub(crate) use strength::{Strength, clears_threshold, momentum_bonus};
-pub(crate) use vocabulary::{TargetSet, Vocabulary};
+pub(crate) use syntax::{
+    CONSTANT, ConditionKind, MODIFIER, MOMENTUM, Operands, RETRY, ScoreKind, THRESHOLD, WEIGHT,
+};
+pub(crate) use vocabulary::{Declared, DeclaredInput, TargetSet, Vocabulary};
 
 use crate::{
     curve::{CurveSource, Shape},
-    file::{Place, short_name},
+    file::{Family, Place, short_name},
 };
 
+/// How a node turns inputs into a number.
 #[derive(Clone, Debug)]
 pub(crate) enum Score {
-    /// With the place of the number, unless the score was left out.
+    /// A number, and where it is written. It has no place if the score was left out.
     Constant(f32, Option<Place>),
     Curve(CurveTerm),
-    /// Never empty.
+    /// A combination of one or more scores.
     Combined(Combiner, Vec<Score>),
 }
 
+/// An input through a curve, times a weight.
 #[derive(Clone, Debug)]
 pub(crate) struct CurveTerm {
     pub input: usize,
-    /// From the file that the term is written in: an included brain keeps its own ranges.
+    /// The input's range in the file that the term is written in. An included brain keeps its own ranges.
     pub range: Range,
     pub weight: f32,
     pub source: CurveSource,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Combiner {
-    Sum,
-    Product,
-    Mean,
-    Min,
-    Max,
-    Compensated,
-    /// A sum whose parts are each the product of a chance and a worth.
-    Expected,
-}
-
-impl Combiner {
-    #[inline(always)]
-    fn start(self) -> f32 {
-        match self {
-            Self::Sum | Self::Mean | Self::Expected => 0.0,
-            Self::Product | Self::Compensated => 1.0,
-            Self::Min => f32::INFINITY,
-            Self::Max => f32::NEG_INFINITY,
-        }
-    }
-
-    /// Takes one of `count` scores into `total`.
-    #[inline(always)]
-    fn step(self, total: f32, score: f32, count: f32) -> f32 {
-        match self {
-            Self::Sum | Self::Expected => total + score,
-            Self::Mean => total + score / count,
-            Self::Product => total * score,
-            // Not `f32::min` and `max`, which would hide a NaN.
-            Self::Min if score < total || score.is_nan() => score,
-            Self::Max if score > total || score.is_nan() => score,
-            Self::Min | Self::Max => total,
-            Self::Compensated => {
-                let share = score.clamp(0.0, 1.0);
-                total * (share + (1.0 - share) * (1.0 - 1.0 / count) * share)
-            }
-        }
-    }
-
-    pub fn fold(self, scores: impl ExactSizeIterator<Item = f32>) -> f32 {
-        let count = scores.len() as f32;
-        scores.fold(self.start(), |total, score| self.step(total, score, count))
-    }
-}
-
 impl CurveTerm {
-    /// Its file's name or, for one written in the brain, its kind.
+    /// The name of the curve's file or, for a curve that is written in the brain, of its shape.
     pub fn name(&self) -> String {
-        match (&self.source.about, self.source.curve.shape()) {
-            (Some(_), _) => short_name(self.source.place.source.path()).to_owned(),
-            (None, Shape::Keys(_)) => "its own curve".to_owned(),
-            (None, Shape::Formula { formula, .. }) => formula.name().to_lowercase(),
+        let has_own_file = self.source.about.is_some();
+        if has_own_file {
+            return short_name(self.source.place.source.path()).to_owned();
+        }
+        match self.source.curve.shape() {
+            Shape::Keys(_) => "its own curve".to_owned(),
+            Shape::Formula { formula, .. } => formula.kind().description().label.to_owned(),
         }
     }
 
@@ -106,7 +72,7 @@ impl CurveTerm {
 }
 
 impl Score {
-    /// `read` gives an input's value by its position in the brain.
+    /// The score of one bot. `read` gives an input's value from its index in the brain.
     pub fn value(&self, read: &impl Fn(usize) -> f32) -> f32 {
         match self {
             Self::Constant(constant, _) => *constant,
@@ -115,18 +81,19 @@ impl Score {
         }
     }
 
-    /// The constants and curves, in file order.
+    /// The constants and curves in it, in file order.
     pub fn leaves(&self) -> Vec<&Score> {
         match self {
+            Self::Constant(..) | Self::Curve(_) => vec![self],
             Self::Combined(_, parts) => parts.iter().flat_map(Self::leaves).collect(),
-            leaf => vec![leaf],
         }
     }
 
+    /// The curves in it, in file order.
     pub fn curves(&self) -> impl Iterator<Item = &CurveTerm> {
         self.leaves().into_iter().filter_map(|leaf| match leaf {
             Self::Curve(term) => Some(term),
-            _ => None,
+            Self::Constant(..) | Self::Combined(..) => None,
         })
     }
 
@@ -134,7 +101,7 @@ impl Score {
     pub fn find_input(&self, wanted: &impl Fn(usize) -> bool) -> Option<usize> {
         match self {
             Self::Constant(..) => None,
-            Self::Curve(term) => Some(term.input).filter(|input| wanted(*input)),
+            Self::Curve(term) => wanted(term.input).then_some(term.input),
             Self::Combined(_, parts) => parts.iter().find_map(|part| part.find_input(wanted)),
         }
     }

@@ -27,7 +27,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{clock::is_over, controller::Inputs, score::Condition};
+use crate::{brain::TacticRules, clock::is_over, controller::Inputs, score::Condition};
 
 /// Who is in one group's tactic now.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -50,39 +50,64 @@ impl Membership {
     /// Starts the tactic, ends it, or changes its members. `inputs` are those of a `*.tactic.ron`
     /// file, with a row for each of `keys`. Any other brain has no members.
     pub fn update(&mut self, inputs: &Inputs, keys: &[u64], now: Duration) {
-        let brain = inputs.brain();
+        let Some(rules) = &inputs.brain().0.tactic else {
+            self.members.clear();
+            return;
+        };
+        let keys = &keys[..keys.len().min(inputs.bots())];
         let was_on = !self.members.is_empty();
-        let Some(rules) = &brain.0.tactic else { return self.members.clear() };
-        let rows = || {
-            keys.iter()
-                .enumerate()
-                .take(inputs.bots())
-                .map(|(row, key)| (row, self.members.iter().position(|member| member == key)))
-        };
-        let holds =
-            |condition: &Condition, row: usize| condition.truth(&|input| inputs.values(input)[row]) == 1.0;
-        let is_wanted = match &rules.end {
-            Some(end) if was_on => !rows().any(|(row, place)| place.is_some() && holds(end, row)),
-            _ => is_over(self.rests_until, now) && rows().any(|(row, _)| holds(&rules.start, row)),
-        };
 
-        let node = &brain.nodes()[0];
-        let bid = |(row, place): (usize, Option<usize>)| {
-            let value = node.score.value(&|input| inputs.values(input)[row]);
-            // It takes the margin to get in, and again to pass each member.
-            let lead = place.map_or(0.0, |place| rules.margin * (self.members.len() - place) as f32);
-            (value > 0.0 && node.when.as_ref().is_none_or(|when| holds(when, row)))
-                .then_some((value + lead, keys[row]))
-        };
-        let mut bids: Vec<(f32, u64)> = rows().filter(|_| is_wanted).filter_map(bid).collect();
-        bids.sort_by(|a, b| b.0.total_cmp(&a.0));
-        bids.truncate(if bids.len() < rules.least { 0 } else { rules.most });
+        let mut candidates = Vec::new();
+        if self.should_be_on(rules, inputs, keys, now) {
+            candidates = self.ranked_candidates(rules, inputs, keys);
+        }
         self.members.clear();
-        self.members.extend(bids.iter().map(|(_, key)| *key));
+        if candidates.len() >= rules.min_members {
+            self.members.extend(candidates.iter().take(rules.max_members).map(|candidate| candidate.key));
+        }
+
         if was_on && self.members.is_empty() {
             self.rests_until = now.saturating_add(rules.cooldown);
         }
     }
+
+    /// A tactic that is on, and has an `end`, lasts until that holds for a member. Otherwise `start` must hold for some bot.
+    fn should_be_on(&self, rules: &TacticRules, inputs: &Inputs, keys: &[u64], now: Duration) -> bool {
+        if let Some(end) = &rules.end
+            && !self.members.is_empty()
+        {
+            let ends_it = |(row, key): (usize, &u64)| self.members.contains(key) && holds(end, inputs, row);
+            return !keys.iter().enumerate().any(ends_it);
+        }
+        is_over(self.rests_until, now) && (0..keys.len()).any(|row| holds(&rules.start, inputs, row))
+    }
+
+    /// The bots that may be members, the best first.
+    fn ranked_candidates(&self, rules: &TacticRules, inputs: &Inputs, keys: &[u64]) -> Vec<Candidate> {
+        let node = &inputs.brain().nodes()[0];
+        let mut candidates = Vec::new();
+        for (row, &key) in keys.iter().enumerate() {
+            let value = node.score.value(&|input| inputs.values(input)[row]);
+            if value > 0.0 && node.when.as_ref().is_none_or(|when| holds(when, inputs, row)) {
+                // A bot needs the margin to get in, and again to pass each member.
+                let place = self.members.iter().position(|member| *member == key);
+                let lead = place.map_or(0.0, |place| rules.margin * (self.members.len() - place) as f32);
+                candidates.push(Candidate { key, value: value + lead });
+            }
+        }
+        candidates.sort_by(|a, b| b.value.total_cmp(&a.value));
+        candidates
+    }
+}
+
+struct Candidate {
+    key: u64,
+    /// The bot's score, plus the lead that it has as a member.
+    value: f32,
+}
+
+fn holds(condition: &Condition, inputs: &Inputs, row: usize) -> bool {
+    condition.truth(&|input| inputs.values(input)[row]) == 1.0
 }
 
 #[cfg(test)]
@@ -90,20 +115,21 @@ mod tests {
     use super::*;
     use crate::brain::Brain;
 
-    const HEAD: &str = r#"inputs: {"on": (), "keen": ()}, score: Curve(input: "keen", shape: Linear()), start: Above("on", 0.8)"#;
+    const COMMON_FIELDS: &str = r#"inputs: {"on": (), "keen": ()}, score: Curve(input: "keen", shape: Linear()), start: Above("on", 0.8)"#;
 
-    /// The members after each second, of bots that are called 0, 1 and 2.
+    /// The members after each second. A second gives the input `on`, and the `keen` of the bots 0, 1 and 2.
     fn run(fields: &str, seconds: &[(f32, [f32; 3])]) -> Vec<Vec<u64>> {
-        let tactic = Brain::from_text("t.tactic.ron", &format!("({HEAD}, {fields})")).unwrap();
+        let tactic = Brain::from_text("t.tactic.ron", &format!("({COMMON_FIELDS}, {fields})")).unwrap();
         let mut inputs = Inputs::new(&tactic, 3);
         let mut membership = Membership::default();
-        let update = |((on, keen), second): (&(f32, [f32; 3]), u64)| {
+        let mut members = Vec::new();
+        for (second, (on, keen)) in (0..).zip(seconds) {
             inputs.column_mut("on").unwrap().fill(*on);
             inputs.column_mut("keen").unwrap().copy_from_slice(keen);
             membership.update(&inputs, &[0, 1, 2], Duration::from_secs(second));
-            membership.members().to_vec()
-        };
-        seconds.iter().zip(0..).map(update).collect()
+            members.push(membership.members().to_vec());
+        }
+        members
     }
 
     #[test]
@@ -138,7 +164,8 @@ mod tests {
             ("member: (1, 2)", "did you mean \"members\"?"),
             ("margin: 1", "needs the field `members`"),
         ] {
-            let faults = Brain::from_text("t.tactic.ron", &format!("({HEAD}, {fields})")).unwrap_err();
+            let faults =
+                Brain::from_text("t.tactic.ron", &format!("({COMMON_FIELDS}, {fields})")).unwrap_err();
             assert!(faults.to_string().contains(words), "{faults}");
         }
     }

@@ -7,9 +7,9 @@
 //! use std::time::Duration;
 //! use ganas::{brain::Brain, tree::{ActionCall, Leaves, Status, TreeState}};
 //!
-//! struct Obliging;
+//! struct MyActions;
 //!
-//! impl Leaves for Obliging {
+//! impl Leaves for MyActions {
 //!     fn tick(&mut self, leaf: &ActionCall, _starts: bool) -> Status {
 //!         if leaf.name() == "knock" { Status::Succeeded } else { Status::Running }
 //!     }
@@ -17,15 +17,18 @@
 //! }
 //!
 //! let brain = Brain::from_text("visit.tree.ron", r#"(root: Sequence([Action("knock"), Action("enter")]))"#)?;
-//! let (tree, mut state) = (brain.nodes()[0].tree().unwrap(), TreeState::default());
-//! assert_eq!(tree.tick(&mut state, &[], Duration::ZERO, &mut Obliging).status(), Status::Running);
+//! let tree = brain.nodes()[0].tree().unwrap();
+//! let mut state = TreeState::default();
+//! assert_eq!(tree.tick(&mut state, &[], Duration::ZERO, &mut MyActions).status(), Status::Running);
 //! # Ok::<(), ganas::file::Diagnostics>(())
 //! ```
 
 mod import;
 mod read;
+mod syntax;
 mod table;
 mod tick;
+mod walk;
 
 #[cfg(test)]
 mod tests;
@@ -35,4 +38,5 @@ pub use table::{ActionCall, Tree};
 pub use tick::{Leaves, Status, Ticked, TreeState};
 
 pub(crate) use read::{MAX_NODES, TreeReader, read_id};
+pub(crate) use syntax::{FAILURES, NodeGroup, OPTION, SECONDS, SUCCESSES, TIMES, TreeNodeKind, WAIT_SECONDS};
 pub(crate) use table::{Gate, RowKind, TreeRow};

@@ -2,76 +2,92 @@
 
 use std::{collections::BTreeMap, io};
 
-use super::Brain;
+use super::{Brain, files_named_in};
 use crate::file::{Diagnostic, Diagnostics, Source, Splicer, Value, reference, resolve};
+
+/// The new path of each file, by its old path.
+type NewPaths<'a> = BTreeMap<&'a str, String>;
 
 impl Brain {
     /// The same brain with all its files in one folder: its own at the top, and curves and trees in `curves` and `trees`.
     /// Nothing is written until each of its [`files`](Self::files) is [saved](Source::save).
     pub fn copied_to(&self, folder: &str) -> Result<Self, Diagnostics> {
-        let mut paths: BTreeMap<&str, String> = BTreeMap::new();
-        for old in [self.path()]
-            .into_iter()
-            .chain(self.files().iter().map(Source::path).filter(|path| *path != self.path()))
-        {
-            let name = old.rsplit('/').next().unwrap_or(old);
-            let kinds = [(".curve.ron", "curves/"), (".tree.ron", "trees/")];
-            let inner = kinds
-                .iter()
-                .find(|(ending, _)| old != self.path() && name.to_lowercase().ends_with(ending))
-                .map_or("", |kind| kind.1);
-            let (stem, ending) = name.split_at(name.find('.').unwrap_or(name.len()));
-            let numbered =
-                (1..).map(|count: u32| if count == 1 { String::new() } else { format!("_{count}") });
-            let mut places =
-                numbered.map(|number| resolve("", &format!("{folder}/{inner}{stem}{number}{ending}")));
-            // Some disks do not tell the cases apart.
-            let free =
-                places.find(|place| paths.values().all(|taken| taken.to_lowercase() != place.to_lowercase()));
-            paths.insert(old, free.unwrap_or_default());
+        // The brain's own file goes first, so that it keeps its name.
+        let mut new_paths = NewPaths::new();
+        new_paths.insert(self.path(), free_path(folder, "", self.path(), &new_paths));
+        for old in self.files().iter().map(Source::path).filter(|path| *path != self.path()) {
+            new_paths.insert(old, free_path(folder, subfolder_for(old), old, &new_paths));
         }
-        let files = self.files().iter().map(|file| {
-            moved(file, &paths).ok_or_else(|| Diagnostic::error(file.path(), "this file cannot be copied"))
-        });
-        Self::of_files(&paths[self.path()], &files.collect::<Result<Vec<_>, _>>()?)
+
+        let mut copies = Vec::new();
+        for file in self.files() {
+            let copy = moved(file, &new_paths);
+            copies.push(copy.ok_or_else(|| Diagnostic::error(file.path(), "this file cannot be copied"))?);
+        }
+        Self::of_files(&new_paths[self.path()], &copies)
     }
 
-    /// Of files that have the same path, the first counts.
+    /// Links the brain at `path` from files in memory. If several have the same path, the first is used.
     pub(crate) fn of_files(path: &str, files: &[Source]) -> Result<Self, Diagnostics> {
         Self::load_with(path, |path| {
-            files
-                .iter()
-                .find(|file| file.path() == path)
-                .map(|file| file.text().into())
-                .ok_or(io::ErrorKind::NotFound.into())
+            let file = files.iter().find(|file| file.path() == path).ok_or(io::ErrorKind::NotFound)?;
+            Ok(file.text().into())
         })
     }
 }
 
-/// The texts in a file that name other files.
-fn references(value: &Value) -> Vec<&Value> {
-    let named = value.descendants().into_iter().flat_map(|part| {
-        let own = match part.name() {
-            Some("Curve") => part.field("file"),
-            Some("Tree" | "Brain" | "Subtree") => part.item(0),
-            _ => part.field("extends"),
-        };
-        own.into_iter().chain(part.field("curves").into_iter().flat_map(Value::parts))
-    });
-    let mut named: Vec<&Value> = named.filter(|name| name.text().is_ok()).collect();
-    named.sort_by_key(|name| name.start());
-    named
+fn subfolder_for(path: &str) -> &'static str {
+    let path = path.to_lowercase();
+    if path.ends_with(".curve.ron") {
+        "curves/"
+    } else if path.ends_with(".tree.ron") {
+        "trees/"
+    } else {
+        ""
+    }
 }
 
-fn moved(file: &Source, paths: &BTreeMap<&str, String>) -> Option<Source> {
+/// A path for the copy of `old` that no other copy has. A number is added to the name if need be.
+fn free_path(folder: &str, subfolder: &str, old: &str, taken: &NewPaths) -> String {
+    let name = old.rsplit('/').next().unwrap_or(old);
+    let (stem, extensions) = name.split_at(name.find('.').unwrap_or(name.len()));
+    let with_suffix = |suffix: &str| resolve("", &format!("{folder}/{subfolder}{stem}{suffix}{extensions}"));
+    // Some file systems ignore case.
+    let is_taken = |path: &str| taken.values().any(|other| other.to_lowercase() == path.to_lowercase());
+
+    let mut path = with_suffix("");
+    let mut number = 1;
+    while is_taken(&path) {
+        number += 1;
+        path = with_suffix(&format!("_{number}"));
+    }
+    path
+}
+
+/// The texts in a file that name other files, in file order.
+fn references(root: &Value) -> Vec<&Value> {
+    let mut paths = files_named_in(root);
+    for record in root.descendants() {
+        paths.extend(record.field("extends"));
+        paths.extend(record.field("curves").into_iter().flat_map(Value::parts));
+    }
+    paths.retain(|path| path.text().is_ok());
+    paths.sort_by_key(|path| path.start());
+    paths
+}
+
+/// A file at its new path, with its references rewritten to the new paths of the others.
+fn moved(file: &Source, new_paths: &NewPaths) -> Option<Source> {
     let root = Value::parse(file).ok()?;
-    let new_path = paths.get(file.path())?;
+    let new_path = new_paths.get(file.path())?;
     let mut text = file.text().to_owned();
-    for name in references(&root).into_iter().rev() {
+    for written in references(&root).into_iter().rev() {
+        let old_target = resolve(file.path(), written.text().ok()?);
         // A reference that an override has replaced was never followed, and may lead nowhere.
-        if let Some(target) = paths.get(resolve(file.path(), name.text().ok()?).as_str()) {
-            text.replace_range(name.place.span.clone(), &format!("{:?}", reference(new_path, target)));
+        if let Some(new_target) = new_paths.get(old_target.as_str()) {
+            text.replace_range(written.place.span.clone(), &format!("{:?}", reference(new_path, new_target)));
         }
     }
-    Splicer::new(&Source::new(new_path, &text)).map(|file| file.source().clone())
+    let parsed = Splicer::new(&Source::new(new_path, &text))?;
+    Some(parsed.source().clone())
 }

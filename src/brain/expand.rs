@@ -1,302 +1,268 @@
 //! The first half of linking: follows includes and `extends`, and applies overrides.
-//!
-//! The result is still RON values. Each knows its file, so paths and errors stay true.
 
 use std::collections::{HashMap, HashSet};
 
+use super::{
+    ThenKind,
+    outline::{Fields, FileKind, NodeOutline, Outline, ScopeOutline},
+};
 use crate::{
-    file::{Linker, MAX_NESTING, Record, Source, Value, short_name},
-    score::Input,
+    file::{Family, Linker, MAX_NESTING, Record, Value, short_name},
+    score::{CurveReplacement, Input},
     tree::{MAX_NODES, read_id},
 };
 
-const SCOPE_FIELDS: [&str; 4] = ["nodes", "pick", "momentum", "threshold"];
-const ROOT_FIELDS: [&str; 5] = ["inputs", "about", "version", "extends", "overrides"];
+/// The fields that a brain's file has besides those of a scope.
+const FILE_FIELDS: [&str; 5] = ["inputs", "about", "version", "extends", "overrides"];
 pub(crate) const NODE_FIELDS: [&str; 16] = [
     "id", "score", "then", "with", "modifier", "active", "when", "keep", "rank", "cooldown", "retry",
     "commit", "for_each", "next", "locked", "about",
 ];
+const OVERRIDABLE_NODE_FIELDS: &[&str] = NODE_FIELDS.split_at(1).1;
+const MAX_OVERRIDES: usize = MAX_NODES * MAX_NESTING;
 
-/// A whole brain, expanded.
-pub(super) struct Outline {
-    pub source: Source,
-    pub about: String,
-    pub root: ScopeOutline,
-    /// The file, if it is a tree and not a brain.
-    pub lone_tree: Option<Value>,
-    /// The file, if it is a tactic, with its `start` and `end`.
-    pub tactic: Option<(Value, Fields)>,
-    /// How many nodes it has, which its trees will add to.
-    pub nodes: usize,
-    /// The inputs of each file, where files joined by `extends` count as one.
-    pub declarations: Vec<Vec<Input>>,
-}
-
-/// A field's value, and which of the declarations its inputs are looked up in.
-pub(super) struct Written {
-    pub value: Value,
-    pub declarations: usize,
-}
-
-pub(super) type Fields = HashMap<&'static str, Written>;
-
-#[derive(Default)]
-pub(super) struct ScopeOutline {
-    pub fields: Fields,
-    pub nodes: Vec<NodeOutline>,
-    positions: HashMap<String, usize>,
-}
-
-pub(super) struct NodeOutline {
-    pub id: String,
-    pub fields: Fields,
-    /// Replacements for the curves in its score, by input.
-    pub curves: Vec<(String, Value)>,
-    pub scope: Option<ScopeOutline>,
-    pub written: Vec<Value>,
+fn scope_fields() -> Vec<&'static str> {
+    ThenKind::Scope.description().field_names()
 }
 
 pub(super) fn expand(linker: &mut Linker, file: &Value) -> Option<Outline> {
-    let path = file.source().path();
-    let mut expander = Expander { declarations: vec![Vec::new()], ..Expander::default() };
-    let lone_tree = Some(file.clone()).filter(|_| path.to_lowercase().ends_with(".tree.ron"));
-    let level = Level { declarations: 0, depth: 1 };
-    let mut tactic = None;
-    let root = match lone_tree {
-        Some(_) => ScopeOutline::default(),
-        None if path.to_lowercase().ends_with(".tactic.ron") => {
-            take_fields(&mut tactic.insert((file.clone(), Fields::new())).1, file, &["start", "end"], level);
-            expander.tactic(linker, file, level)
-        }
-        None => expander.file(linker, file, level)?,
+    let mut expander = Expander { namespaces: vec![Vec::new()], ..Expander::default() };
+    let nesting = Nesting { namespace: 0, depth: 1 };
+    let path = file.source().path().to_lowercase();
+    let (file_kind, root) = if path.ends_with(".tree.ron") {
+        (FileKind::Tree { file: file.clone() }, ScopeOutline::default())
+    } else if path.ends_with(".tactic.ron") {
+        let mut conditions = Fields::default();
+        conditions.update_from(file, &["start", "end"], nesting.namespace);
+        (FileKind::Tactic { file: file.clone(), conditions }, expander.tactic(linker, file, nesting))
+    } else {
+        (FileKind::Brain, expander.file(linker, file, nesting)?)
     };
+
     let about = file.field("about").and_then(|about| about.text().ok()).unwrap_or_default();
-    let source = file.place.source.clone();
     Some(Outline {
-        source,
+        source: file.source().clone(),
         about: about.to_owned(),
         root,
-        lone_tree,
-        tactic,
-        nodes: expander.nodes,
-        declarations: expander.declarations,
+        file_kind,
+        node_count: expander.node_count,
+        namespaces: expander.namespaces,
     })
 }
 
+/// Where in the expanded brain a value is.
 #[derive(Clone, Copy)]
-struct Level {
-    declarations: usize,
+struct Nesting {
+    /// The namespace in which its inputs are looked up.
+    namespace: usize,
+    /// How many scopes it is inside.
     depth: usize,
+}
+
+impl Nesting {
+    fn deeper_by(self, levels: usize) -> Self {
+        Self { depth: self.depth + levels, ..self }
+    }
 }
 
 #[derive(Default)]
 struct Expander {
-    declarations: Vec<Vec<Input>>,
-    /// The declarations of each included file, so that including it again reads them no more.
-    included: HashMap<String, usize>,
-    declared: HashSet<(usize, String)>,
-    nodes: usize,
-    overrides: usize,
+    namespaces: Vec<Vec<Input>>,
+    /// A file that is included twice has the same namespace both times.
+    namespace_by_path: HashMap<String, usize>,
+    /// Each namespace and path whose inputs have been read, so that they are read only once.
+    inputs_read: HashSet<(usize, String)>,
+    node_count: usize,
+    override_count: usize,
 }
 
 impl Expander {
-    fn file(&mut self, linker: &mut Linker, file: &Value, level: Level) -> Option<ScopeOutline> {
-        let known = [&SCOPE_FIELDS[..], &ROOT_FIELDS].concat();
+    fn file(&mut self, linker: &mut Linker, file: &Value, nesting: Nesting) -> Option<ScopeOutline> {
+        let known = [&scope_fields()[..], &FILE_FIELDS].concat();
         let record = Record::new(file, "a brain", &known, &mut linker.faults)?;
         record.optional("about", Value::text, &mut linker.faults);
         let mut scope = match record.get("extends") {
-            Some(base) => linker.follow(base, |linker, base| self.file(linker, base, level))?,
-            None => record.require("nodes", &mut linker.faults).map(|_| ScopeOutline::default())?,
-        };
-        let is_new = self.declared.insert((level.declarations, file.place.source.path().to_owned()));
-        if let Some(inputs) = record.get("inputs").filter(|_| is_new) {
-            self.declarations[level.declarations].extend(Input::read_all(inputs, &mut linker.faults));
-        }
-        self.add_to_scope(linker, &mut scope, file, level);
-        if let Some(overrides) = record.get("overrides") {
-            let entries = linker.faults.keep(overrides.map("overrides: {\"fear\": (modifier: 0.2)}"));
-            for entry in entries.unwrap_or_default() {
-                self.overrides += 1;
-                if self.overrides > MAX_NODES * MAX_NESTING || linker.faults.is_full() {
-                    let error =
-                        overrides.error("this brain has too many overrides once its includes are expanded");
-                    linker.faults.push(error.with_help("include large brains fewer times"));
-                    return None;
-                }
-                let depth = level.depth + entry.name.matches('/').count();
-                match scope.find(&entry.name) {
-                    Some(node) => self.override_node(linker, node, &entry.value, Level { depth, ..level }),
-                    None if linker.is_waiting() => {}
-                    None => {
-                        let paths = scope.paths();
-                        let error =
-                            entry.name_place.error(format!("there is no node {:?} to override", entry.name));
-                        linker.faults.push(error.with_choices(
-                            "the nodes are",
-                            &entry.name,
-                            paths.iter().map(String::as_str),
-                        ));
-                    }
-                }
+            Some(base) => linker.follow(base, |linker, base| self.file(linker, base, nesting))?,
+            None => {
+                record.require("nodes", &mut linker.faults)?;
+                ScopeOutline::default()
             }
+        };
+
+        let is_first_visit = self.inputs_read.insert((nesting.namespace, file.source().path().to_owned()));
+        if is_first_visit && let Some(inputs) = record.get("inputs") {
+            self.namespaces[nesting.namespace].extend(Input::read_all(inputs, &mut linker.faults));
+        }
+        self.add_to_scope(linker, &mut scope, file, nesting);
+        if let Some(overrides) = record.get("overrides") {
+            self.apply_overrides(linker, &mut scope, overrides, nesting)?;
         }
         Some(scope)
     }
 
-    fn tactic(&mut self, linker: &mut Linker, file: &Value, level: Level) -> ScopeOutline {
-        self.declarations[0].extend(
-            file.field("inputs").into_iter().flat_map(|inputs| Input::read_all(inputs, &mut linker.faults)),
-        );
-        let mut node = NodeOutline {
-            written: vec![file.clone()],
-            ..NodeOutline::blank(short_name(file.source().path()))
-        };
-        take_fields(&mut node.fields, file, &["score", "when"], level);
-        ScopeOutline { nodes: vec![node], ..ScopeOutline::default() }
+    /// A tactic is a scope with one node, which scores a candidate.
+    fn tactic(&mut self, linker: &mut Linker, file: &Value, nesting: Nesting) -> ScopeOutline {
+        if let Some(inputs) = file.field("inputs") {
+            self.namespaces[nesting.namespace].extend(Input::read_all(inputs, &mut linker.faults));
+        }
+        let mut node = NodeOutline::blank(short_name(file.source().path()));
+        node.written.push(file.clone());
+        node.fields.update_from(file, &["score", "when"], nesting.namespace);
+
+        let mut scope = ScopeOutline::default();
+        scope.push(node);
+        scope
     }
 
     /// Takes the scope's own fields from `record`, and appends its `nodes`.
-    fn add_to_scope(&mut self, linker: &mut Linker, scope: &mut ScopeOutline, record: &Value, level: Level) {
-        take_fields(&mut scope.fields, record, &SCOPE_FIELDS[1..], level);
+    fn add_to_scope(
+        &mut self,
+        linker: &mut Linker,
+        scope: &mut ScopeOutline,
+        record: &Value,
+        nesting: Nesting,
+    ) {
+        scope.fields.update_from(record, &scope_fields(), nesting.namespace);
         let Some(list) = record.field("nodes").filter(|list| !list.is_none()) else { return };
-        if level.depth > MAX_NESTING {
+        if nesting.depth > MAX_NESTING {
             let error = list.error(format!("scopes nest deeper than the limit of {MAX_NESTING} levels"));
-            return linker.faults.push(error.with_help("make the brain flatter"));
+            linker.faults.push(error.with_help("make the brain flatter"));
+            return;
         }
+
         for value in linker.faults.keep(list.list("node")).unwrap_or_default() {
-            self.nodes += 1;
-            if self.nodes == MAX_NODES + 1 {
+            self.node_count += 1;
+            if self.node_count == MAX_NODES + 1 {
                 let message =
                     format!("this brain has more than {MAX_NODES} nodes once its includes are expanded");
                 linker.faults.push(value.error(message).with_help("use fewer nodes, or fewer includes"));
             }
-            if self.nodes > MAX_NODES {
+            if self.node_count > MAX_NODES {
                 return;
             }
-            let Some(node) = self.node(linker, value, level) else { continue };
-            if scope.positions.insert(node.id.clone(), scope.nodes.len()).is_some() {
+
+            let Some(node) = self.node(linker, value, nesting) else { continue };
+            if scope.index_of(&node.id).is_some() {
                 let error =
                     value.field("id").unwrap_or(value).error(format!("the id {:?} is repeated", node.id));
                 let help =
                     "give each node of a scope its own id; to change an inherited node, use `overrides`";
                 linker.faults.push(error.with_help(help));
             }
-            scope.nodes.push(node);
+            scope.push(node);
         }
     }
 
-    fn node(&mut self, linker: &mut Linker, value: &Value, level: Level) -> Option<NodeOutline> {
+    fn node(&mut self, linker: &mut Linker, value: &Value, nesting: Nesting) -> Option<NodeOutline> {
         let record = Record::new(value, "a node", &NODE_FIELDS, &mut linker.faults)?;
         let id = record.required("id", read_id, &mut linker.faults);
         let then = record.require("then", &mut linker.faults);
-        let scope = then.and_then(|then| self.child_scope(linker, then, level));
-        let mut fields = Fields::new();
-        take_fields(&mut fields, value, &NODE_FIELDS[1..], level);
-        let written = vec![value.clone()];
-        Some(NodeOutline { fields, scope, written, ..NodeOutline::blank(id?) })
+        let scope = then.and_then(|then| self.child_scope(linker, then, nesting));
+
+        let mut node = NodeOutline { scope, written: vec![value.clone()], ..NodeOutline::blank(id?) };
+        node.fields.update_from(value, OVERRIDABLE_NODE_FIELDS, nesting.namespace);
+        Some(node)
     }
 
     /// The scope that `then` leads to, if it leads to one.
-    fn child_scope(&mut self, linker: &mut Linker, then: &Value, level: Level) -> Option<ScopeOutline> {
-        let depth = level.depth + 1;
-        match linker.faults.keep(then.variant("kind of `then`", &["Action", "Tree", "Scope", "Brain"]))? {
-            "Scope" => {
-                Record::new(then, "a scope", &SCOPE_FIELDS, &mut linker.faults)?
-                    .require("nodes", &mut linker.faults)?;
+    fn child_scope(&mut self, linker: &mut Linker, then: &Value, nesting: Nesting) -> Option<ScopeOutline> {
+        let below = nesting.deeper_by(1);
+        let kind = linker.faults.keep(ThenKind::read(then))?;
+        match kind {
+            ThenKind::Action | ThenKind::Tree => None,
+            ThenKind::Scope => {
+                let record = Record::new(then, "a scope", &scope_fields(), &mut linker.faults)?;
+                record.require("nodes", &mut linker.faults)?;
                 let mut scope = ScopeOutline::default();
-                self.add_to_scope(linker, &mut scope, then, Level { depth, ..level });
+                self.add_to_scope(linker, &mut scope, then, below);
                 Some(scope)
             }
-            "Brain" => {
-                let [reference] = linker.faults.keep(then.arguments("Brain(\"combat.brain.ron\")"))?;
+            ThenKind::Brain => {
+                let [reference] = linker.faults.keep(kind.arguments(then))?;
                 linker.follow(reference, |linker, file| {
-                    let declarations =
-                        *self.included.entry(file.place.source.path().to_owned()).or_insert_with(|| {
-                            self.declarations.push(Vec::new());
-                            self.declarations.len() - 1
-                        });
-                    self.file(linker, file, Level { declarations, depth })
+                    let namespace = self.namespace_of_included(file);
+                    self.file(linker, file, Nesting { namespace, ..below })
                 })
             }
-            _ => None,
         }
     }
 
-    fn override_node(&mut self, linker: &mut Linker, node: &mut NodeOutline, value: &Value, level: Level) {
-        let known = [&NODE_FIELDS[1..], &["curves"], &SCOPE_FIELDS].concat();
+    fn namespace_of_included(&mut self, file: &Value) -> usize {
+        *self.namespace_by_path.entry(file.source().path().to_owned()).or_insert_with(|| {
+            self.namespaces.push(Vec::new());
+            self.namespaces.len() - 1
+        })
+    }
+
+    /// Applies `overrides: {…}`. Gives `None` if reading must stop.
+    fn apply_overrides(
+        &mut self,
+        linker: &mut Linker,
+        scope: &mut ScopeOutline,
+        overrides: &Value,
+        nesting: Nesting,
+    ) -> Option<()> {
+        let entries = linker.faults.keep(overrides.map("overrides: {\"fear\": (modifier: 0.2)}"));
+        for entry in entries.unwrap_or_default() {
+            self.override_count += 1;
+            if self.override_count > MAX_OVERRIDES || linker.faults.is_full() {
+                let error =
+                    overrides.error("this brain has too many overrides once its includes are expanded");
+                linker.faults.push(error.with_help("include large brains fewer times"));
+                return None;
+            }
+
+            let path = &*entry.name;
+            if let Some(node) = scope.find(path) {
+                self.override_node(linker, node, &entry.value, nesting.deeper_by(path.matches('/').count()));
+            } else if !linker.is_waiting() {
+                let paths = scope.paths();
+                let error = entry.name_place.error(format!("there is no node {path:?} to override"));
+                linker.faults.push(error.with_choices(
+                    "the nodes are",
+                    path,
+                    paths.iter().map(String::as_str),
+                ));
+            }
+        }
+        Some(())
+    }
+
+    fn override_node(
+        &mut self,
+        linker: &mut Linker,
+        node: &mut NodeOutline,
+        value: &Value,
+        nesting: Nesting,
+    ) {
+        let scope_fields = scope_fields();
+        let known = [OVERRIDABLE_NODE_FIELDS, &["curves"], &scope_fields].concat();
         let Some(record) = Record::new(value, "an override", &known, &mut linker.faults) else { return };
         node.written.push(value.clone());
         if let Some(then) = value.field("then") {
             // The old parameters were for the old action.
             node.fields.remove("with");
-            node.scope = self.child_scope(linker, then, level);
+            node.scope = self.child_scope(linker, then, nesting);
         }
         if value.field("score").is_some() {
-            node.curves.clear();
+            node.replacements.clear();
         }
-        take_fields(&mut node.fields, value, &NODE_FIELDS[1..], level);
+        node.fields.update_from(value, OVERRIDABLE_NODE_FIELDS, nesting.namespace);
+
         let example = "curves: {\"health\": \"bold.curve.ron\"}";
         let curves = record.optional("curves", |curves| curves.map(example), &mut linker.faults);
-        node.curves.extend(
-            curves.unwrap_or_default().iter().map(|entry| (entry.name.to_string(), entry.value.clone())),
-        );
-        match (&mut node.scope, SCOPE_FIELDS.iter().find_map(|name| value.entry(name))) {
-            (Some(scope), _) => {
-                self.add_to_scope(linker, scope, value, Level { depth: level.depth + 1, ..level })
-            }
-            (None, Some(entry)) if !linker.is_waiting() => {
-                let error =
-                    entry.name_place.error(format!("{:?} has no scope, so no `{}`", node.id, entry.name));
-                linker.faults.push(error.with_help("remove it, or give the node `then: Scope(…)`"));
-            }
-            (None, _) => {}
+        for entry in curves.unwrap_or_default() {
+            node.replacements
+                .push(CurveReplacement { input: entry.name.to_string(), curve: entry.value.clone() });
         }
-    }
-}
 
-impl NodeOutline {
-    pub fn blank(id: &str) -> Self {
-        Self {
-            id: id.to_owned(),
-            fields: Fields::new(),
-            curves: Vec::new(),
-            scope: None,
-            written: Vec::new(),
-        }
-    }
-}
-
-impl ScopeOutline {
-    pub fn position_of(&self, id: &str) -> Option<usize> {
-        self.positions.get(id).copied()
-    }
-
-    fn find(&mut self, path: &str) -> Option<&mut NodeOutline> {
-        let (id, below) = path.split_once('/').map_or((path, None), |(id, below)| (id, Some(below)));
-        let node = &mut self.nodes[*self.positions.get(id)?];
-        match below {
-            Some(below) => node.scope.as_mut()?.find(below),
-            None => Some(node),
-        }
-    }
-
-    fn paths(&self) -> Vec<String> {
-        let mut paths = Vec::new();
-        for node in &self.nodes {
-            paths.push(node.id.clone());
-            paths.extend(node.scope.iter().flat_map(Self::paths).map(|below| format!("{}/{below}", node.id)));
-        }
-        paths
-    }
-}
-
-/// `None` takes an inherited field back to its default.
-fn take_fields(fields: &mut Fields, record: &Value, names: &[&'static str], level: Level) {
-    for (name, value) in names.iter().filter_map(|name| Some((*name, record.field(name)?))) {
-        if value.is_none() {
-            fields.remove(name);
-        } else {
-            fields.insert(name, Written { value: value.clone(), declarations: level.declarations });
+        if let Some(scope) = &mut node.scope {
+            self.add_to_scope(linker, scope, value, nesting.deeper_by(1));
+        } else if let Some(entry) = scope_fields.iter().find_map(|name| value.entry(name))
+            && !linker.is_waiting()
+        {
+            let error = entry.name_place.error(format!("{:?} has no scope, so no `{}`", node.id, entry.name));
+            linker.faults.push(error.with_help("remove it, or give the node `then: Scope(…)`"));
         }
     }
 }

@@ -4,11 +4,11 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::Transition;
+use super::{PickKind, Transition, WITHIN};
 use crate::{
-    file::Value,
+    file::{Family, Value},
     hash::stable_hash,
-    score::{Condition, Score},
+    score::{Condition, Score, active_condition},
     tree::{ActionCall, Tree},
 };
 
@@ -28,14 +28,14 @@ pub struct Node {
     pub(crate) path: String,
     pub(crate) key: NodeKey,
     pub(crate) index: usize,
-    /// The position after the last node in its scope, at any depth.
+    /// The index after the last node in its scope, at any depth.
     pub(crate) end: usize,
     pub(crate) parent: Option<usize>,
     pub(crate) about: String,
     pub(crate) score: Score,
     pub(crate) modifier: f32,
     pub(crate) active: bool,
-    /// Fitting and tuning leave it, and all below it, as it is.
+    /// Whether fitting and tuning must leave it, and all below it, as it is.
     pub(crate) locked: bool,
     pub(crate) when: Option<Condition>,
     pub(crate) keep: Option<Condition>,
@@ -43,10 +43,10 @@ pub struct Node {
     pub(crate) cooldown: Duration,
     pub(crate) retry: Duration,
     pub(crate) commit: Commit,
-    /// A position among the brain's sets of targets.
+    /// The index of the set of targets that it chooses from.
     pub(crate) for_each: Option<usize>,
     pub(crate) then: Then,
-    /// Only a machine follows them.
+    /// Its transitions, which only a state machine follows.
     pub(crate) next: Vec<Transition>,
     /// Its record, then each override of it, in the order in which they apply.
     pub(crate) written: Vec<Value>,
@@ -67,7 +67,7 @@ impl Node {
     pub fn action(&self) -> Option<&str> {
         match &self.then {
             Then::Action(call) => Some(&call.name),
-            _ => None,
+            Then::Tree(_) | Then::Scope(_) | Then::Join => None,
         }
     }
 
@@ -75,44 +75,49 @@ impl Node {
     pub fn tree(&self) -> Option<&Tree> {
         match &self.then {
             Then::Tree(tree) => Some(tree),
-            _ => None,
+            Then::Action(_) | Then::Scope(_) | Then::Join => None,
         }
     }
 
-    /// A field as its record and its overrides leave it.
+    /// The value of a field once the node's overrides have been applied.
     pub(crate) fn written_field(&self, name: &str) -> Option<&Value> {
         // A new `then` drops the parameters of the old one.
-        let settles = |record: &&Value| {
-            record.field(name).or(record.field("then").filter(|_| name == "with")).is_some()
+        let decides_field = |record: &&Value| {
+            record.field(name).is_some() || (name == "with" && record.field("then").is_some())
         };
-        self.written.iter().rfind(settles)?.field(name).filter(|value| !value.is_none())
+        let record = self.written.iter().rfind(decides_field)?;
+        record.field(name).filter(|value| !value.is_none())
     }
 
-    /// Whether the node at a position is this one, or is below it.
-    pub(crate) fn contains(&self, position: u32) -> bool {
-        (self.index..self.end).contains(&(position as usize))
+    /// Whether the node with an index is this one, or is below it.
+    pub(crate) fn contains(&self, index: u32) -> bool {
+        (self.index..self.end).contains(&(index as usize))
     }
 
-    /// All that it asks: `when`, `keep` and those of its transitions.
+    /// All its conditions: `when`, `keep` and those of its transitions.
     pub(crate) fn conditions(&self) -> impl Iterator<Item = &Condition> {
-        self.when.iter().chain(&self.keep).chain(self.next.iter().flat_map(|transition| &transition.when))
+        let of_transitions = self.next.iter().flat_map(|transition| &transition.when);
+        self.when.iter().chain(&self.keep).chain(of_transitions)
     }
 
     /// The condition that lets it start, or go on.
-    pub(crate) fn gate(&self, running: bool) -> Option<&Condition> {
-        self.keep.as_ref().filter(|_| running).or(self.when.as_ref())
+    pub(crate) fn gate(&self, is_running: bool) -> Option<&Condition> {
+        active_condition(self.when.as_ref(), self.keep.as_ref(), is_running)
     }
 }
 
+/// What happens when a node wins.
 #[derive(Clone, Debug)]
 pub(crate) enum Then {
     Action(ActionCall),
     Tree(Box<Tree>),
+    /// The index of the scope that is decided next.
     Scope(usize),
-    /// The node of a tactic, which only scores.
+    /// The bot joins a tactic. A tactic's one node only scores, and runs nothing.
     Join,
 }
 
+/// How long a running node is kept against its rivals.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) enum Commit {
     #[default]
@@ -121,18 +126,20 @@ pub(crate) enum Commit {
     UntilDone,
 }
 
+/// A list of nodes, of which one wins.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Scope {
     pub nodes: Vec<usize>,
-    /// Those that are active, the lowest rank first.
+    /// The nodes that are active, the lowest rank first.
     pub by_rank: Vec<usize>,
-    /// None of those has `for_each`, and it is no machine.
+    /// Whether no active node has `for_each`, and the scope is not a state machine.
     pub is_plain: bool,
     pub pick: Pick,
     pub momentum: f32,
     pub threshold: f32,
 }
 
+/// How a scope chooses its winner.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) enum Pick {
     #[default]
@@ -142,4 +149,32 @@ pub(crate) enum Pick {
     },
     First,
     Machine,
+}
+
+impl Pick {
+    pub fn kind(self) -> PickKind {
+        match self {
+            Self::Best => PickKind::Best,
+            Self::Weighted { .. } => PickKind::Weighted,
+            Self::First => PickKind::First,
+            Self::Machine => PickKind::Machine,
+        }
+    }
+
+    /// Whether it compares values, so that each node needs a `score`.
+    pub(super) fn needs_scores(self) -> bool {
+        match self {
+            Self::Best | Self::Weighted { .. } => true,
+            Self::First | Self::Machine => false,
+        }
+    }
+
+    /// The pick as a file writes it.
+    pub fn to_text(self) -> String {
+        let name = self.kind().name();
+        match self {
+            Self::Weighted { within } => format!("{name}({}: {within})", WITHIN.name),
+            Self::Best | Self::First | Self::Machine => name.to_owned(),
+        }
+    }
 }

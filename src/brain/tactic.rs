@@ -9,7 +9,7 @@ use crate::{
     score::Condition,
 };
 
-pub(super) const FIELDS: [&str; 11] =
+const FIELDS: [&str; 11] =
     ["start", "end", "members", "score", "when", "margin", "every", "cooldown", "inputs", "about", "version"];
 const DEFAULT_INTERVAL: Duration = Duration::from_millis(250);
 
@@ -18,9 +18,11 @@ const DEFAULT_INTERVAL: Duration = Duration::from_millis(250);
 pub(crate) struct TacticRules {
     pub start: Condition,
     pub end: Option<Condition>,
-    pub least: usize,
-    pub most: usize,
+    pub min_members: usize,
+    pub max_members: usize,
+    /// How much better than a member a candidate must be to pass it.
     pub margin: f32,
+    /// The time between two updates of its members.
     pub every: Duration,
     pub cooldown: Duration,
 }
@@ -28,7 +30,8 @@ pub(crate) struct TacticRules {
 impl TacticRules {
     pub(super) fn read(
         file: &Value,
-        [start, end]: [Option<Condition>; 2],
+        start: Option<Condition>,
+        end: Option<Condition>,
         faults: &mut Diagnostics,
     ) -> Option<Self> {
         let record = Record::new(file, "a tactic", &FIELDS, faults)?;
@@ -37,17 +40,18 @@ impl TacticRules {
         let margin = record.optional("margin", Value::amount, faults).unwrap_or(0.0);
         let every = record.optional("every", Value::seconds, faults).unwrap_or(DEFAULT_INTERVAL);
         let cooldown = record.optional("cooldown", Value::seconds, faults).unwrap_or_default();
-        let (least, most) = members?;
-        Some(Self { start: start?, end, least, most, margin, every, cooldown })
+        let (min_members, max_members) = members?;
+        Some(Self { start: start?, end, min_members, max_members, margin, every, cooldown })
     }
 }
 
 fn read_members(value: &Value) -> Result<(usize, usize), Diagnostic> {
     let [least, most] = value.arguments("members: (2, 3)")?;
-    match (least.whole_number()?, most.whole_number()?) {
-        (least, most) if 1 <= least && least <= most => Ok((least as usize, most as usize)),
-        _ => Err(value
-            .error("this is no range of members")
-            .with_help("write the least, which is 1 or more, and then the most")),
+    let least = least.whole_number()?;
+    let most = most.whole_number()?;
+    if least < 1 || most < least {
+        let help = "write the least, which is 1 or more, and then the most";
+        return Err(value.error("this is no range of members").with_help(help));
     }
+    Ok((least as usize, most as usize))
 }

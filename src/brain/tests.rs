@@ -1,3 +1,5 @@
+mod manual;
+
 use std::io;
 
 use super::*;

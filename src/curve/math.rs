@@ -13,28 +13,30 @@ const LN_2_LOW: f32 = -2.121_944_4e-4;
 /// Below this, the result would be subnormal.
 const LOWEST_POWER: f32 = -87.0;
 
+/// eˣ, as a power of two times a Taylor series in what remains.
 #[inline(always)]
 pub(super) fn exp(x: f32) -> f32 {
     let power = x.clamp(LOWEST_POWER, 87.0);
     let shifted = power * LOG2_E + ROUNDER;
     let doublings = shifted - ROUNDER;
-    let r = power - doublings * LN_2_HIGH - doublings * LN_2_LOW;
-    let tail = 1.0 / 6.0 + r * (1.0 / 24.0 + r * (1.0 / 120.0 + r * (1.0 / 720.0)));
-    let series = 1.0 + r * (1.0 + r * (0.5 + r * tail));
+    let remainder = power - doublings * LN_2_HIGH - doublings * LN_2_LOW;
+    let tail = 1.0 / 6.0 + remainder * (1.0 / 24.0 + remainder * (1.0 / 120.0 + remainder * (1.0 / 720.0)));
+    let series = 1.0 + remainder * (1.0 + remainder * (0.5 + remainder * tail));
     let scale = f32::from_bits(shifted.to_bits().wrapping_add(127) << 23);
     if x < LOWEST_POWER { 0.0 } else { series * scale }
 }
 
+/// The natural logarithm of a positive number.
 #[inline(always)]
 pub(super) fn ln(x: f32) -> f32 {
-    // Splits x into 2ⁿ × m, with m between √½ and √2.
+    // x is split into 2ⁿ × a mantissa between √½ and √2.
     const ROOT_HALF_BITS: u32 = 0x3f35_04f3;
     let offset = x.to_bits().wrapping_sub(ROOT_HALF_BITS);
     let doublings = (offset as i32 >> 23) as f32;
-    let m = f32::from_bits((offset & 0x007f_ffff) + ROOT_HALF_BITS);
-    let s = (m - 1.0) / (m + 1.0);
-    let square = s * s;
-    doublings * LN_2 + 2.0 * s * (1.0 + square * (1.0 / 3.0 + square * (0.2 + square * (1.0 / 7.0))))
+    let mantissa = f32::from_bits((offset & 0x007f_ffff) + ROOT_HALF_BITS);
+    let ratio = (mantissa - 1.0) / (mantissa + 1.0);
+    let square = ratio * ratio;
+    doublings * LN_2 + 2.0 * ratio * (1.0 + square * (1.0 / 3.0 + square * (0.2 + square * (1.0 / 7.0))))
 }
 
 /// `x` to a power, for `x` in 0..=1 and an exponent that is not negative.

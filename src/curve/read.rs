@@ -1,7 +1,7 @@
-//! Reading curves from RON.
+//! Reading curves from RON, with the place of each value.
 
-use super::{Formula, Key, MAX_KEYS, ResponseCurve, Segment, Shape};
-use crate::file::{Diagnostic, Diagnostics, Linker, Place, Record, Value};
+use super::{Formula, Key, MAX_KEYS, ResponseCurve, Segment, Shape, ShapeKind};
+use crate::file::{Diagnostics, Family, Linker, Place, Record, Value};
 
 /// A curve with what the editor needs to show it and to write it back.
 #[derive(Clone, Debug)]
@@ -9,10 +9,16 @@ pub(crate) struct CurveSource {
     pub curve: ResponseCurve,
     /// Where its `shape` is written.
     pub place: Place,
-    /// `None` for a shape that is written in a brain.
+    /// The `about` of the curve's own file. It is `None` for a shape that is written in a brain.
     pub about: Option<String>,
-    /// Fitting and tuning leave it as it is.
+    /// Whether fitting and tuning must leave it as it is.
     pub locked: bool,
+}
+
+/// A key, and where it is in its file's list.
+pub(super) struct ListedKey {
+    pub key: Key,
+    pub index: usize,
 }
 
 pub(crate) fn read_curve_file(linker: &mut Linker, root: &Value) -> Option<CurveSource> {
@@ -25,87 +31,55 @@ pub(crate) fn read_curve_file(linker: &mut Linker, root: &Value) -> Option<Curve
 }
 
 pub(crate) fn read_shape(value: &Value, faults: &mut Diagnostics) -> Option<CurveSource> {
-    let names = ["Keys", "Linear", "Power", "Logistic", "Bell", "Step"];
-    let shape = match faults.keep(value.variant("shape", &names))? {
-        "Keys" => Shape::Keys(read_keys(value, faults)?.into_iter().map(|(_, key)| key).collect()),
-        name => read_formula(name, value, faults)?,
+    let kind = faults.keep(ShapeKind::read(value))?;
+    let shape = match kind.blank_formula() {
+        Some(formula) => read_formula(formula, value, faults)?,
+        None => Shape::Keys(read_keys(value, faults)?.into_iter().map(|listed| listed.key).collect()),
     };
-    Some(CurveSource {
-        curve: ResponseCurve::new(shape),
-        place: value.place.clone(),
-        about: None,
-        locked: false,
-    })
+    let curve = ResponseCurve::new(shape);
+    Some(CurveSource { curve, place: value.place.clone(), about: None, locked: false })
 }
 
-/// The keys in order of x, each with its position in the file's list.
-pub(super) fn read_keys(shape: &Value, faults: &mut Diagnostics) -> Option<Vec<(usize, Key)>> {
-    let [list] = faults.keep(shape.arguments("Keys([(x: 0, y: 0), (x: 1, y: 1)])"))?;
+/// Reads `Keys([…])`, and sorts the keys by x.
+pub(super) fn read_keys(shape: &Value, faults: &mut Diagnostics) -> Option<Vec<ListedKey>> {
+    let [list] = faults.keep(ShapeKind::Keys.arguments(shape))?;
     let items = faults.keep(list.list("key"))?;
     if items.len() > MAX_KEYS {
         let message = format!("this curve has {} keys; the limit is {MAX_KEYS}", items.len());
         faults.push(list.error(message).with_help("use fewer keys, with `next: Cubic` between them"));
         return None;
     }
-    let keys: Vec<Option<Key>> = items.iter().map(|item| read_key(item, faults)).collect();
-    let keys: Vec<Key> = keys.into_iter().collect::<Option<_>>()?;
-    let mut keys: Vec<(usize, Key)> = keys.into_iter().enumerate().collect();
-    keys.sort_by(|a, b| a.1.by_x(&b.1));
-    Some(keys)
+
+    // Reading goes on past a faulty key, so that every fault is reported.
+    let mut keys = Vec::new();
+    for (index, item) in items.iter().enumerate() {
+        if let Some(key) = read_key(item, faults) {
+            keys.push(ListedKey { key, index });
+        }
+    }
+    keys.sort_by(|a, b| a.key.cmp_by_x(&b.key));
+    (keys.len() == items.len()).then_some(keys)
 }
 
 fn read_key(value: &Value, faults: &mut Diagnostics) -> Option<Key> {
     let record = Record::new(value, "a key", &["x", "y", "next", "slope_in", "slope_out"], faults)?;
     let x = record.required("x", Value::number, faults);
     let y = record.required("y", Value::number, faults);
-    let next = record.optional("next", read_segment, faults).unwrap_or_default();
+    let next = record.optional("next", Segment::read_bare, faults).unwrap_or_default();
     let slope_in = record.optional("slope_in", Value::number, faults);
     let slope_out = record.optional("slope_out", Value::number, faults);
     Some(Key { x: x?, y: y?, next, slope_in, slope_out })
 }
 
-fn read_segment(value: &Value) -> Result<Segment, Diagnostic> {
-    let name = value.variant("segment", &["Linear", "Step", "Cubic"])?;
-    value.arguments::<0>(name)?;
-    Ok(match name {
-        "Step" => Segment::Step,
-        "Cubic" => Segment::Cubic,
-        _ => Segment::Linear,
-    })
-}
-
-fn read_formula(name: &str, value: &Value, faults: &mut Diagnostics) -> Option<Shape> {
-    let mut formula = match name {
-        "Power" => Formula::Power { exponent: 0.0 },
-        "Logistic" => Formula::Logistic { midpoint: 0.0, steepness: 0.0 },
-        "Bell" => Formula::Bell { centre: 0.0, width: 0.0 },
-        "Step" => Formula::Step { at: 0.0 },
-        _ => Formula::Linear,
-    };
-    let parameters = formula.parameters_mut();
-    let known: Vec<&str> = parameters.iter().map(|(field, _)| *field).chain(["from", "to"]).collect();
-    let what = format!("`{name}`");
-    let record = Record::new(value, &what, &known, faults)?;
-    let mut complete = true;
-    for (field, number) in parameters {
-        let read = match field {
-            "exponent" => Value::amount,
-            "width" => read_width,
-            _ => Value::number,
-        };
-        match record.required(field, read, faults) {
+fn read_formula(blank: Formula, value: &Value, faults: &mut Diagnostics) -> Option<Shape> {
+    let record = blank.kind().record(value, faults)?;
+    let mut shape = Shape::of_formula(blank);
+    let mut is_complete = true;
+    for (field, number) in shape.numbers_mut() {
+        match field.read(&record, faults) {
             Some(written) => *number = written,
-            None => complete = false,
+            None => is_complete = false,
         }
     }
-    let from = record.optional("from", Value::number, faults).unwrap_or(0.0);
-    let to = record.optional("to", Value::number, faults).unwrap_or(1.0);
-    complete.then_some(Shape::Formula { formula, from, to })
-}
-
-fn read_width(value: &Value) -> Result<f32, Diagnostic> {
-    match value.number()? {
-        width if width > 0.0 => Ok(width),
-        _ => Err(value.error("a bell's width must be above 0").with_help("try 0.15")),
-    }
+    is_complete.then_some(shape)
 }

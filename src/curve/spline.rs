@@ -1,4 +1,4 @@
-//! To and from the `splines` crate.
+//! Converting curves to and from the `splines` crate.
 
 use splines::{Interpolation, Spline};
 
@@ -14,12 +14,12 @@ impl ResponseCurve {
         for (index, key) in keys.iter().enumerate() {
             let before = index.checked_sub(1).map(|before| keys[before]);
             let arrives_curved = before.is_some_and(|before| before.next == Segment::Cubic);
-            let run_in = before.map_or(0.0, |before| key.x - before.x);
-            let run_out = keys.get(index + 1).map_or(0.0, |after| after.x - key.x);
+            let width_before = before.map_or(0.0, |before| key.x - before.x);
+            let width_after = keys.get(index + 1).map_or(0.0, |after| after.x - key.x);
             let (slope_in, slope_out) = slopes[index];
             let controls = Interpolation::StrokeBezier(
-                key.y - slope_in * run_in / 3.0,
-                key.y + slope_out * run_out / 3.0,
+                key.y - slope_in * width_before / 3.0,
+                key.y + slope_out * width_after / 3.0,
             );
             // A Bézier segment is cubic only if it ends on a Bézier key, so such a key is doubled.
             if arrives_curved || key.next == Segment::Cubic {
@@ -40,31 +40,33 @@ impl ResponseCurve {
         let mut slope_in = None;
         for (index, point) in spline.keys().iter().enumerate() {
             let mut key = Key { slope_in: slope_in.take(), ..Key::new(point.t, point.value) };
-            if let Some(twin) = keys.pop_if(|last| (last.x, last.y) == (key.x, key.y)) {
-                key.slope_in = twin.slope_in;
+            // `to_spline` writes some keys twice, and they become one again.
+            if let Some(duplicate) = keys.pop_if(|last| last.x == key.x && last.y == key.y) {
+                key.slope_in = duplicate.slope_in;
             }
             let Some(after) = spline.get(index + 1).filter(|after| after.t > point.t) else {
                 keys.push(key);
                 continue;
             };
-            let run = after.t - point.t;
+            let width = after.t - point.t;
             match point.interpolation {
                 Interpolation::Linear => keys.push(key),
-                Interpolation::Step(share) => {
+                Interpolation::Step(threshold) => {
                     keys.push(key.with_next(Segment::Step));
-                    if share < 1.0 {
-                        let jump = Key::new(point.t + share.max(0.0) * run, after.value);
+                    if threshold < 1.0 {
+                        let jump = Key::new(point.t + threshold.max(0.0) * width, after.value);
                         keys.push(jump.with_next(Segment::Step));
                     }
                 }
                 Interpolation::Bezier(control) | Interpolation::StrokeBezier(_, control) => {
+                    // The segment is a cubic if it ends on a Bézier key, and otherwise a quadratic.
                     let (degree, last_control) = match after.interpolation {
                         Interpolation::StrokeBezier(arriving, _) => (3.0, arriving),
                         Interpolation::Bezier(mirrored) => (3.0, 2.0 * after.value - mirrored),
                         _ => (2.0, control),
                     };
-                    key.slope_out = Some(degree * (control - point.value) / run);
-                    slope_in = Some(degree * (after.value - last_control) / run);
+                    key.slope_out = Some(degree * (control - point.value) / width);
+                    slope_in = Some(degree * (after.value - last_control) / width);
                     keys.push(key.with_next(Segment::Cubic));
                 }
                 _ => return Err(CurveError::UnsupportedSegment),

@@ -1,8 +1,10 @@
+mod serialise;
+
 use approx::assert_abs_diff_eq;
 use fastrand::Rng;
 
 use super::{write::*, *};
-use crate::file::{Source, Splicer};
+use crate::file::{Family, Source, Splicer};
 
 fn parsed(shape: &str) -> ResponseCurve {
     ResponseCurve::load_with("a.curve.ron", |_| Ok(format!("(shape: {shape})").into())).unwrap()
@@ -36,6 +38,18 @@ fn random_curve(rng: &mut Rng) -> ResponseCurve {
 }
 
 #[test]
+fn each_formula_has_the_numbers_that_its_description_lists() {
+    for kind in ShapeKind::all() {
+        let description = kind.description();
+        let curve = parsed(&description.example());
+        assert_eq!(curve.shape().kind(), kind);
+
+        let fields: Vec<_> = curve.shape().numbers().into_iter().map(|(field, _)| field).collect();
+        assert_eq!(fields, description.number_fields().collect::<Vec<_>>());
+    }
+}
+
+#[test]
 fn formulas_match_the_exact_ones() {
     let mut rng = Rng::with_seed(1);
     for _ in 0..500 {
@@ -43,7 +57,7 @@ fn formulas_match_the_exact_ones() {
         let Shape::Formula { formula, from, to } = *curve.shape() else { unreachable!() };
         for x in [-1.0, 0.0, 1e-6, rng.f32(), rng.f32(), 1.0, 7.0] {
             let unit = f64::from(x).clamp(0.0, 1.0);
-            let share = match formula {
+            let fraction = match formula {
                 Formula::Linear => unit,
                 Formula::Power { exponent } => unit.powf(exponent.into()),
                 Formula::Logistic { midpoint, steepness } => {
@@ -54,7 +68,7 @@ fn formulas_match_the_exact_ones() {
                 }
                 Formula::Step { at } => f64::from(unit >= f64::from(at)),
             };
-            assert_abs_diff_eq!(curve.value_at(x), from + (to - from) * share as f32, epsilon = 2e-6);
+            assert_abs_diff_eq!(curve.value_at(x), from + (to - from) * fraction as f32, epsilon = 2e-6);
         }
     }
 }
@@ -65,7 +79,7 @@ fn with_avx2(curve: &ResponseCurve, xs: &[f32], ys: &mut [f32]) {
 }
 
 crate::score::vectorised! {
-    fn with_the_widest(curve: &ResponseCurve, xs: &[f32], ys: &mut [f32]) {
+    fn with_widest_simd(curve: &ResponseCurve, xs: &[f32], ys: &mut [f32]) {
         curve.map_column(xs, ys);
     }
 }
@@ -80,7 +94,7 @@ fn a_column_gives_the_same_bits_as_one_value_at_a_time() {
         for map in [
             |curve: &ResponseCurve, xs: &[f32], ys: &mut [f32]| curve.map_column(xs, ys),
             with_avx2,
-            with_the_widest,
+            with_widest_simd,
         ] {
             let mut column = vec![7.0; xs.len()];
             map(&curve, &xs, &mut column);
@@ -128,7 +142,8 @@ fn slopes_left_out_never_overshoot() {
         let curve = ResponseCurve::from_keys(keys).unwrap();
         for pair in curve.keys().unwrap().windows(2) {
             let y = curve.value_at(pair[0].x + (pair[1].x - pair[0].x) * rng.f32());
-            assert!((pair[0].y.min(pair[1].y) - 1e-5..=pair[0].y.max(pair[1].y) + 1e-5).contains(&y));
+            assert!(y >= pair[0].y.min(pair[1].y) - 1e-5);
+            assert!(y <= pair[0].y.max(pair[1].y) + 1e-5);
         }
     }
     assert_eq!(parsed("Keys([(x: 0, y: 0, next: Cubic), (x: 1, y: 1)])").value_at(0.25), 0.15625);

@@ -12,6 +12,8 @@ use bevy_egui::egui::{
     vec2,
 };
 
+use crate::file::{Description, Family};
+
 /// Gives a widget the name by which screen readers, tests and the tutorial find it.
 pub(crate) fn name(response: &Response, kind: WidgetType, name: &str) {
     response.widget_info(|| WidgetInfo::labeled(kind, true, name));
@@ -88,22 +90,39 @@ pub(crate) fn pick<T>(ui: &mut Ui, items: impl IntoIterator<Item = (T, impl Into
     picked
 }
 
-/// A list of fixed choices: each one's name in files, its name on screen, and what it means.
-pub(crate) fn kind(
-    ui: &mut Ui,
-    label: &str,
-    current: &str,
-    width: f32,
-    kinds: &[(&'static str, &str, &str)],
-) -> Option<&'static str> {
-    let shown = kinds.iter().find(|kind| kind.0 == current).map_or(current, |kind| kind.1);
-    choice(ui, label, shown, width, |ui| pick_explained(ui, kinds)).filter(|picked| *picked != current)
+/// A drop-down list of all the members of a family.
+pub(crate) fn kind<F: Family>(ui: &mut Ui, label: &str, current: F, width: f32) -> Option<F> {
+    let picked = choice(ui, label, current.description().label, width, |ui| pick_kind(ui, F::all()));
+    picked.filter(|picked| *picked != current)
 }
 
-pub(crate) fn pick_explained(ui: &mut Ui, kinds: &[(&'static str, &str, &str)]) -> Option<&'static str> {
-    kinds.iter().fold(None, |picked, (kind, title, meaning)| {
-        explained(ui, title, meaning).then_some(*kind).or(picked)
-    })
+/// Like [`kind`], for a field that can be left out. `absence` describes that choice, if it is allowed.
+pub(crate) fn optional_kind<F: Family>(
+    ui: &mut Ui,
+    label: &str,
+    current: Option<F>,
+    width: f32,
+    absence: Option<Description>,
+) -> Option<Option<F>> {
+    let shown = current.map(F::description).or(absence).map_or("", |description| description.label);
+    let picked = choice(ui, label, shown, width, |ui| {
+        let is_removed = absence.is_some_and(|absence| explained(ui, absence.label, absence.help));
+        let kind = pick_kind(ui, F::all());
+        (is_removed || kind.is_some()).then_some(kind)
+    });
+    picked.filter(|picked| *picked != current)
+}
+
+/// Adds an item of a list for each of `kinds`, and returns the one that was clicked.
+pub(crate) fn pick_kind<F: Family>(ui: &mut Ui, kinds: impl Iterator<Item = F>) -> Option<F> {
+    let mut picked = None;
+    for kind in kinds {
+        let description = kind.description();
+        if explained(ui, description.label, description.help) {
+            picked = Some(kind);
+        }
+    }
+    picked
 }
 
 /// An item of a list, with a note at its right. Returns whether it was clicked.

@@ -1,5 +1,7 @@
 //! Reading the fields of `(a: 1, b: 2)`, and reporting every fault among them.
 
+use std::borrow::Cow;
+
 use super::{
     Diagnostic, Diagnostics,
     value::{Value, ValueKind},
@@ -8,14 +10,20 @@ use super::{
 /// A value that has been checked to hold only known fields.
 pub(crate) struct Record<'a, 'w> {
     value: &'a Value,
-    what: &'w str,
+    what: Cow<'w, str>,
     /// A misspelt field is already reported; it need not be reported as missing too.
     has_unknown: bool,
 }
 
 impl<'a, 'w> Record<'a, 'w> {
     /// `what` names the record in messages, such as "a node".
-    pub fn new(value: &'a Value, what: &'w str, known: &[&str], faults: &mut Diagnostics) -> Option<Self> {
+    pub fn new(
+        value: &'a Value,
+        what: impl Into<Cow<'w, str>>,
+        known: &[&str],
+        faults: &mut Diagnostics,
+    ) -> Option<Self> {
+        let what = what.into();
         let is_record = match &value.unwrapped().kind {
             ValueKind::Fields(..) => true,
             ValueKind::Tuple(_, items) => items.is_empty(),

@@ -2,6 +2,7 @@
 
 use super::Combiner;
 
+/// A test on inputs. A comparison holds the input's index in the brain, and the limit.
 #[derive(Clone, Debug)]
 pub(crate) enum Condition {
     Above(usize, f32),
@@ -11,14 +12,24 @@ pub(crate) enum Condition {
     Not(Box<Condition>),
 }
 
-/// 1 or 0; or NaN, which `Not` must not be able to turn into a yes.
+/// The condition that applies now: `when` to start, and `keep`, if there is one, to go on running.
+#[inline]
+pub(crate) fn active_condition<'a>(
+    when: Option<&'a Condition>,
+    keep: Option<&'a Condition>,
+    is_running: bool,
+) -> Option<&'a Condition> {
+    if is_running { keep.or(when) } else { when }
+}
+
+/// A comparison's result as 1 or 0. A NaN input gives NaN, so that `Not` cannot turn it into a yes.
 #[inline(always)]
 pub(super) fn truth_of(holds: bool, input: f32) -> f32 {
     if input.is_nan() { f32::NAN } else { f32::from(holds) }
 }
 
 impl Condition {
-    /// 1 if it holds, 0 if not, and NaN if it reads a NaN.
+    /// Gives 1 if it holds, 0 if not, and NaN if it reads a NaN.
     pub fn truth(&self, read: &impl Fn(usize) -> f32) -> f32 {
         match self {
             Self::Above(input, limit) => truth_of(read(*input) > *limit, read(*input)),
@@ -32,31 +43,32 @@ impl Condition {
     /// The first input that it reads and that `wanted` accepts.
     pub fn find_input(&self, wanted: &impl Fn(usize) -> bool) -> Option<usize> {
         match self {
-            Self::Above(input, _) | Self::Below(input, _) => Some(*input).filter(|input| wanted(*input)),
+            Self::Above(input, _) | Self::Below(input, _) => wanted(*input).then_some(*input),
             Self::All(parts) | Self::Any(parts) => parts.iter().find_map(|part| part.find_input(wanted)),
             Self::Not(inner) => inner.find_input(wanted),
         }
     }
 
-    /// In words, such as "health is above 30 and ammo is not below 1".
+    /// The condition in words, such as "health is above 30 and ammo is at least 1".
     pub fn describe(&self, name: &impl Fn(usize) -> String) -> String {
-        let joined = |parts: &[Condition], word: &str| {
-            let bracketed = |part: &Condition| match part {
-                Self::All(_) | Self::Any(_) => format!("({})", part.describe(name)),
-                _ => part.describe(name),
-            };
-            parts.iter().map(bracketed).collect::<Vec<_>>().join(word)
-        };
         match self {
             Self::Above(input, limit) => format!("{} is above {limit}", name(*input)),
             Self::Below(input, limit) => format!("{} is below {limit}", name(*input)),
-            Self::All(parts) => joined(parts, " and "),
-            Self::Any(parts) => joined(parts, " or "),
+            Self::All(parts) => describe_list(parts, " and ", name),
+            Self::Any(parts) => describe_list(parts, " or ", name),
             Self::Not(inner) => match **inner {
                 Self::Above(input, limit) => format!("{} is at most {limit}", name(input)),
                 Self::Below(input, limit) => format!("{} is at least {limit}", name(input)),
-                _ => format!("not ({})", inner.describe(name)),
+                Self::All(_) | Self::Any(_) | Self::Not(_) => format!("not ({})", inner.describe(name)),
             },
         }
     }
+}
+
+fn describe_list(parts: &[Condition], separator: &str, name: &impl Fn(usize) -> String) -> String {
+    let describe_part = |part: &Condition| match part {
+        Condition::All(_) | Condition::Any(_) => format!("({})", part.describe(name)),
+        Condition::Above(..) | Condition::Below(..) | Condition::Not(_) => part.describe(name),
+    };
+    parts.iter().map(describe_part).collect::<Vec<_>>().join(separator)
 }

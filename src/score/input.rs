@@ -1,58 +1,28 @@
 //! The inputs that a brain declares.
 
-use std::collections::BTreeMap;
+use super::Range;
+use crate::file::{Diagnostics, Place, Record, Value};
 
-use crate::file::{Diagnostic, Diagnostics, Place, Record, Value};
-
-/// The stretch of an input that a curve's 0..1 stands for.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Range {
-    pub low: f32,
-    pub high: f32,
-}
-
-impl Range {
-    pub const UNIT: Self = Self { low: 0.0, high: 1.0 };
-
-    /// A true division, so that 30 of 0..100 is exactly the 0.3 at which a step is written.
-    #[inline(always)]
-    pub fn normalise(self, input: f32) -> f32 {
-        ((input - self.low) / (self.high - self.low)).clamp(0.0, 1.0)
-    }
-
-    /// The input for a share.
-    pub fn at(self, share: f32) -> f32 {
-        self.low + (self.high - self.low) * share
-    }
-
-    fn read(value: &Value) -> Result<Self, Diagnostic> {
-        let [low, high] = value.arguments("range: (0, 100)")?;
-        let low = low.number()?;
-        let high = high.number()?;
-        if low < high {
-            return Ok(Self { low, high });
-        }
-        let help = "write the lower end first, then a higher one; to reverse an input, make its curve fall";
-        Err(value.error(format!("the range from {low} to {high} is empty")).with_help(help))
-    }
-}
+const FIELDS: [&str; 6] = ["range", "unit", "of", "field", "tactic", "message"];
+/// The fields that say where the value comes from. An input has at most one of them.
+const SOURCE_FIELDS: [&str; 3] = ["field", "tactic", "message"];
 
 /// A number that a brain needs from the game.
 #[derive(Clone, Debug)]
 pub struct Input {
     pub(crate) name: String,
     pub(crate) range: Range,
-    /// The file gives the range, which is otherwise 0..1.
+    /// Whether the file gives the range, which is otherwise 0..1.
     pub(crate) has_range: bool,
     pub(crate) unit: String,
     pub(crate) of: Option<String>,
-    /// The position of `of` among the brain's sets of targets, once they are known.
+    /// The index of `of` among the brain's sets of targets, once they are known.
     pub(crate) set: Option<usize>,
     /// A reflected component field to read it from, such as `"Health.current"`.
     pub(crate) field: Option<Value>,
-    /// The name of a tactic, if it is the bot's place among that one's members.
+    /// The name of a tactic, if the input is the bot's place among that tactic's members.
     pub(crate) tactic: Option<String>,
-    /// A topic, if it is how fresh the bot's last message on that is.
+    /// A topic, if the input is how fresh the bot's last message on that topic is.
     pub(crate) message: Option<String>,
     pub(crate) place: Place,
 }
@@ -84,6 +54,11 @@ impl Input {
         format!("{} {unit}", rounded(value)).trim_end().to_owned()
     }
 
+    /// The text of its `field`, if it has one.
+    pub(super) fn field_path(&self) -> Option<&str> {
+        self.field.as_ref()?.text().ok()
+    }
+
     /// Reads `inputs: {…}`.
     pub(crate) fn read_all(value: &Value, faults: &mut Diagnostics) -> Vec<Input> {
         let entries = faults.keep(value.map("inputs: {\"health\": (range: (0, 100))}")).unwrap_or_default();
@@ -101,47 +76,46 @@ impl Input {
                 message: None,
                 place: entry.name_place.clone(),
             };
-            // A faulty declaration still declares, or each use of it would be an error too.
-            if let Some(record) = Record::new(
-                &entry.value,
-                "an input",
-                &["range", "unit", "of", "field", "tactic", "message"],
-                faults,
-            ) {
-                input.range = record.optional("range", Range::read, faults).unwrap_or(Range::UNIT);
-                input.unit = record.optional("unit", Value::text, faults).unwrap_or_default().to_owned();
-                input.of = record.optional("of", Value::label, faults).map(str::to_owned);
-                input.tactic = record.optional("tactic", Value::label, faults).map(str::to_owned);
-                input.message = record.optional("message", Value::label, faults).map(str::to_owned);
-                let mut sources =
-                    ["field", "tactic", "message"].into_iter().filter(|name| record.get(name).is_some());
-                if let Some((first, second)) = sources.next().zip(sources.next()) {
-                    let error =
-                        entry.value.error(format!("an input cannot have both `{first}` and `{second}`"));
-                    faults.push(error.with_help("declare two inputs"));
-                }
-                input.field = record.optional("field", |field| field.label().map(|_| field.clone()), faults);
-            }
+            // A faulty declaration still declares the input, or each use of it would be an error too.
+            input.read_fields(&entry.value, faults);
             inputs.push(input);
         }
         inputs
     }
+
+    fn read_fields(&mut self, value: &Value, faults: &mut Diagnostics) {
+        let Some(record) = Record::new(value, "an input", &FIELDS, faults) else { return };
+        self.range = record.optional("range", Range::read, faults).unwrap_or(Range::UNIT);
+        self.unit = record.optional("unit", Value::text, faults).unwrap_or_default().to_owned();
+        self.of = record.optional("of", Value::label, faults).map(str::to_owned);
+        self.tactic = record.optional("tactic", Value::label, faults).map(str::to_owned);
+        self.message = record.optional("message", Value::label, faults).map(str::to_owned);
+
+        let sources: Vec<&str> =
+            SOURCE_FIELDS.into_iter().filter(|name| record.get(name).is_some()).collect();
+        if let [first, second, ..] = sources[..] {
+            let error = value.error(format!("an input cannot have both `{first}` and `{second}`"));
+            faults.push(error.with_help("declare two inputs"));
+        }
+        self.field = record.optional("field", |field| field.label().map(|_| field.clone()), faults);
+    }
 }
 
-/// The inputs that one file may name, each with its position in the whole brain and its range.
-pub(crate) type Declared = BTreeMap<String, (usize, Range)>;
-
-/// A number for people: about three digits, and no trailing zeros.
+/// Formats a number for people to read: about three digits, and no trailing zeros.
 pub(crate) fn rounded(number: f32) -> String {
+    if number.is_nan() {
+        return "no value".to_owned();
+    }
+    if number.is_infinite() {
+        return if number < 0.0 { "-infinity" } else { "infinity" }.to_owned();
+    }
     let decimals = match number.abs() {
-        _ if number.is_nan() => return "no value".to_owned(),
-        f32::INFINITY => return format!("{}infinity", if number < 0.0 { "-" } else { "" }),
         100.0.. => return format!("{number:.0}"),
         1.0.. => 1,
         0.1.. => 2,
         _ => 3,
     };
-    let text = format!("{:.decimals$}", number + 0.0);
+    let text = format!("{number:.decimals$}");
     match text.trim_end_matches('0').trim_end_matches('.') {
         "-0" => "0".to_owned(),
         text => text.to_owned(),

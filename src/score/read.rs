@@ -2,10 +2,13 @@
 
 use std::collections::HashMap;
 
-use super::{Combiner, Condition, CurveTerm, Declared, Input, Range, Score};
+use super::{
+    Combiner, Condition, ConditionKind, CurveTerm, Declared, DeclaredInput, Input, Score, ScoreKind,
+    syntax::{CONSTANT, WEIGHT},
+};
 use crate::{
     curve::{CurveSource, read_curve_file, read_shape},
-    file::{Linker, MAX_NESTING, Record, Value, resolve},
+    file::{Family, Linker, MAX_NESTING, Record, Value, resolve},
 };
 
 /// Includes can multiply a few large scores past any memory while staying under the node limit.
@@ -14,31 +17,54 @@ const MAX_TERMS: usize = 1_000_000;
 /// Reads all the scores and conditions of one brain.
 #[derive(Default)]
 pub(crate) struct ScoreReader {
+    /// How many scores and conditions have been read so far.
     terms: usize,
-    /// By file, and by the byte at which a shape in a brain starts, so that each is compiled once.
-    curves: HashMap<(String, Option<usize>), Option<CurveSource>>,
+    /// Each curve is compiled once, however many scores use it.
+    curves: HashMap<CurveKey, Option<CurveSource>>,
 }
 
-/// Where in a brain a score or a condition stands.
-pub(crate) struct Site<'a> {
+/// Tells one written curve from another.
+#[derive(PartialEq, Eq, Hash)]
+struct CurveKey {
+    path: String,
+    /// The byte at which an inline shape starts. A curve's own file needs none.
+    start: Option<usize>,
+}
+
+/// What a score or a condition may refer to, which depends on where in a brain it is written.
+pub(crate) struct ScoreContext<'a> {
+    /// All the brain's inputs so far.
     pub inputs: &'a [Input],
+    /// The inputs that this file may name.
     pub declared: &'a Declared,
     /// The sets of targets that the node and those above it choose from.
     pub sets: &'a [String],
-    /// Curves that an override puts in place of those written, by input.
-    pub replacements: &'a [(String, Value)],
+    pub replacements: &'a [CurveReplacement],
+}
+
+/// A curve that an override puts in place of a node's curves on one input.
+pub(crate) struct CurveReplacement {
+    pub input: String,
+    /// A file's path, or a shape.
+    pub curve: Value,
 }
 
 impl ScoreReader {
-    pub fn score(&mut self, linker: &mut Linker, site: &Site, value: &Value) -> Option<Score> {
-        self.score_at(linker, site, value, 1)
+    pub fn score(&mut self, linker: &mut Linker, context: &ScoreContext, value: &Value) -> Option<Score> {
+        self.nested_score(linker, context, value, 1)
     }
 
-    pub fn condition(&mut self, linker: &mut Linker, site: &Site, value: &Value) -> Option<Condition> {
-        self.condition_at(linker, site, value, 1)
+    pub fn condition(
+        &mut self,
+        linker: &mut Linker,
+        context: &ScoreContext,
+        value: &Value,
+    ) -> Option<Condition> {
+        self.nested_condition(linker, context, value, 1)
     }
 
-    fn within_limits(&mut self, linker: &mut Linker, value: &Value, depth: usize) -> Option<()> {
+    /// Counts one more score or condition. Gives `None` if reading must stop here.
+    fn count_term(&mut self, linker: &mut Linker, value: &Value, depth: usize) -> Option<()> {
         self.terms += 1;
         if self.terms == MAX_TERMS + 1 {
             let message = format!("this brain has more than {MAX_TERMS} scores and conditions");
@@ -50,156 +76,184 @@ impl ScoreReader {
         (self.terms <= MAX_TERMS && depth <= MAX_NESTING && !linker.faults.is_full()).then_some(())
     }
 
-    fn score_at(&mut self, linker: &mut Linker, site: &Site, value: &Value, depth: usize) -> Option<Score> {
-        self.within_limits(linker, value, depth)?;
-        let names = ["Constant", "Curve", "Sum", "Product", "Mean", "Min", "Max", "Compensated", "Expected"];
-        let name = linker.faults.keep(value.variant("score", &names))?;
-        let combiner = match name {
-            "Constant" => {
-                let [number] = linker.faults.keep(value.arguments("Constant(0.3)"))?;
-                return Some(Score::Constant(
-                    linker.faults.keep(number.number())?,
-                    Some(number.place.clone()),
-                ));
+    fn nested_score(
+        &mut self,
+        linker: &mut Linker,
+        context: &ScoreContext,
+        value: &Value,
+        depth: usize,
+    ) -> Option<Score> {
+        self.count_term(linker, value, depth)?;
+        let kind = linker.faults.keep(ScoreKind::read(value))?;
+        match kind {
+            ScoreKind::Constant => {
+                let [number] = linker.faults.keep(kind.arguments(value))?;
+                let constant = linker.faults.keep(CONSTANT.parse(number))?;
+                Some(Score::Constant(constant, Some(number.place.clone())))
             }
-            "Curve" => return self.curve_term(linker, site, value).map(Score::Curve),
-            "Sum" => Combiner::Sum,
-            "Product" => Combiner::Product,
-            "Mean" => Combiner::Mean,
-            "Min" => Combiner::Min,
-            "Max" => Combiner::Max,
-            "Compensated" => Combiner::Compensated,
-            _ => Combiner::Expected,
-        };
-        let parts = each_item(linker, value, "score", |linker, part| match combiner {
-            Combiner::Expected => self.outcome(linker, site, part, depth + 1),
-            _ => self.score_at(linker, site, part, depth + 1),
-        });
-        Some(Score::Combined(combiner, parts?))
+            ScoreKind::Curve => self.curve_term(linker, context, value).map(Score::Curve),
+            ScoreKind::Combined(combiner) => {
+                let parts = read_list(linker, kind, value, |linker, part| {
+                    if combiner.takes_outcomes() {
+                        self.outcome(linker, context, part, depth + 1)
+                    } else {
+                        self.nested_score(linker, context, part, depth + 1)
+                    }
+                })?;
+                Some(Score::Combined(combiner, parts))
+            }
+        }
     }
 
-    fn outcome(&mut self, linker: &mut Linker, site: &Site, value: &Value, depth: usize) -> Option<Score> {
+    /// Reads `(chance: …, worth: …)` as the product of the two.
+    fn outcome(
+        &mut self,
+        linker: &mut Linker,
+        context: &ScoreContext,
+        value: &Value,
+        depth: usize,
+    ) -> Option<Score> {
         let fields = ["chance", "worth"];
         let record = Record::new(value, "an outcome", &fields, &mut linker.faults)?;
         let [chance, worth] = fields.map(|field| {
             let part = record.require(field, &mut linker.faults)?;
-            self.score_at(linker, site, part, depth)
+            self.nested_score(linker, context, part, depth)
         });
         Some(Score::Combined(Combiner::Product, vec![chance?, worth?]))
     }
 
-    fn curve_term(&mut self, linker: &mut Linker, site: &Site, value: &Value) -> Option<CurveTerm> {
-        let record = Record::new(
-            value,
-            "`Curve`",
-            &["input", "file", "shape", "weight", "locked"],
-            &mut linker.faults,
-        )?;
-        let input = record.require("input", &mut linker.faults).and_then(|name| site.input(linker, name));
-        let weight = record.optional("weight", Value::number, &mut linker.faults).unwrap_or(1.0);
-        let name = input.map(|(input, _)| site.inputs[input].name());
-        let replacement = site.replacements.iter().rev().find(|(input, _)| Some(input.as_str()) == name);
-        let source = match (replacement, record.get("file"), record.get("shape")) {
-            (Some((_, file)), ..) if file.text().is_ok() => self.curve_file(linker, file),
-            (Some((_, shape)), ..) | (None, None, Some(shape)) => self.inline_curve(linker, shape),
-            (None, Some(file), None) => self.curve_file(linker, file),
-            (None, Some(_), Some(shape)) => {
-                let error = shape.error("this curve has both `file` and `shape`");
-                linker.faults.push(error.with_help("keep one of the two"));
-                None
-            }
-            (None, None, None) => {
-                let error = value.error("this curve has neither `file` nor `shape`");
-                linker.faults.push(error.with_help("add `shape: Linear()`, or `file: \"name.curve.ron\"`"));
-                None
-            }
+    fn curve_term(
+        &mut self,
+        linker: &mut Linker,
+        context: &ScoreContext,
+        value: &Value,
+    ) -> Option<CurveTerm> {
+        let record = ScoreKind::Curve.record(value, &mut linker.faults)?;
+        let input = record.require("input", &mut linker.faults).and_then(|name| context.input(linker, name));
+        let weight = WEIGHT.read(&record, &mut linker.faults);
+        let source = match input.and_then(|input| context.replacement_for(input.index)) {
+            Some(file) if file.text().is_ok() => self.curve_file(linker, file),
+            Some(shape) => self.inline_curve(linker, shape),
+            None => self.written_curve(linker, value, &record),
         };
         let locked = record.optional("locked", Value::flag, &mut linker.faults).unwrap_or(false);
-        let (input, range) = input?;
+
+        let input = input?;
         let mut source = source?;
         source.locked |= locked;
-        Some(CurveTerm { input, range, weight, source })
+        Some(CurveTerm { input: input.index, range: input.range, weight: weight?, source })
+    }
+
+    /// Reads the `file` or the `shape` of a `Curve(…)`.
+    fn written_curve(&mut self, linker: &mut Linker, value: &Value, record: &Record) -> Option<CurveSource> {
+        let error = match (record.get("file"), record.get("shape")) {
+            (Some(file), None) => return self.curve_file(linker, file),
+            (None, Some(shape)) => return self.inline_curve(linker, shape),
+            (Some(_), Some(shape)) => {
+                shape.error("this curve has both `file` and `shape`").with_help("keep one of the two")
+            }
+            (None, None) => value
+                .error("this curve has neither `file` nor `shape`")
+                .with_help("add `shape: Linear()`, or `file: \"name.curve.ron\"`"),
+        };
+        linker.faults.push(error);
+        None
     }
 
     fn curve_file(&mut self, linker: &mut Linker, reference: &Value) -> Option<CurveSource> {
-        let path = resolve(reference.place.source.path(), linker.faults.keep(reference.label())?);
-        let known = self.curves.entry((path, None)).or_default();
-        // A failure is not remembered: each line that names a missing file gets its own error.
-        if known.is_none() {
-            *known = linker.follow(reference, read_curve_file);
+        let path = resolve(reference.source().path(), linker.faults.keep(reference.label())?);
+        let cached = self.curves.entry(CurveKey { path, start: None }).or_default();
+        // A failure is tried again, so that each line that names a missing file gets its own error.
+        if cached.is_none() {
+            *cached = linker.follow(reference, read_curve_file);
         }
-        known.clone()
+        cached.clone()
     }
 
     fn inline_curve(&mut self, linker: &mut Linker, shape: &Value) -> Option<CurveSource> {
-        let key = (shape.place.source.path().to_owned(), Some(shape.place.span.start));
+        let key = CurveKey { path: shape.source().path().to_owned(), start: Some(shape.start()) };
         self.curves.entry(key).or_insert_with(|| read_shape(shape, &mut linker.faults)).clone()
     }
 
-    fn condition_at(
+    fn nested_condition(
         &mut self,
         linker: &mut Linker,
-        site: &Site,
+        context: &ScoreContext,
         value: &Value,
         depth: usize,
     ) -> Option<Condition> {
-        self.within_limits(linker, value, depth)?;
-        let name =
-            linker.faults.keep(value.variant("condition", &["Above", "Below", "All", "Any", "Not"]))?;
-        let mut inner = |linker: &mut Linker, part: &Value| self.condition_at(linker, site, part, depth + 1);
-        match name {
-            "All" => each_item(linker, value, "condition", inner).map(Condition::All),
-            "Any" => each_item(linker, value, "condition", inner).map(Condition::Any),
-            "Not" => {
-                let [part] = linker.faults.keep(value.arguments("Not(Above(\"health\", 30))"))?;
-                Some(Condition::Not(Box::new(inner(linker, part)?)))
-            }
-            _ => {
-                let [input, limit] =
-                    linker.faults.keep(value.arguments(&format!("{name}(\"health\", 30)")))?;
-                let input = site.input(linker, input);
-                let limit = linker.faults.keep(limit.number());
-                let compare = if name == "Above" { Condition::Above } else { Condition::Below };
-                Some(compare(input?.0, limit?))
+        self.count_term(linker, value, depth)?;
+        let kind = linker.faults.keep(ConditionKind::read(value))?;
+        let mut read_part =
+            |linker: &mut Linker, part: &Value| self.nested_condition(linker, context, part, depth + 1);
+        match kind {
+            ConditionKind::Above => read_comparison(linker, context, kind, value, Condition::Above),
+            ConditionKind::Below => read_comparison(linker, context, kind, value, Condition::Below),
+            ConditionKind::All => read_list(linker, kind, value, read_part).map(Condition::All),
+            ConditionKind::Any => read_list(linker, kind, value, read_part).map(Condition::Any),
+            ConditionKind::Not => {
+                let [part] = linker.faults.keep(kind.arguments(value))?;
+                Some(Condition::Not(Box::new(read_part(linker, part)?)))
             }
         }
     }
 }
 
-impl Site<'_> {
-    fn input(&self, linker: &mut Linker, value: &Value) -> Option<(usize, Range)> {
+impl ScoreContext<'_> {
+    /// Looks up the input that `value` names, and reports it if it cannot be read here.
+    fn input(&self, linker: &mut Linker, value: &Value) -> Option<DeclaredInput> {
         let name = linker.faults.keep(value.text())?;
-        let Some(&(input, range)) = self.declared.get(name) else {
+        let Some(&input) = self.declared.get(name) else {
             let error = value.error(format!("unknown input {name:?}"));
-            linker.faults.push(match self.declared.is_empty() {
-                true => error.with_help(format!("declare it: `inputs: {{{name:?}: (range: (0, 100))}}`")),
-                false => {
-                    error.with_choices("this brain declares", name, self.declared.keys().map(String::as_str))
-                }
+            linker.faults.push(if self.declared.is_empty() {
+                error.with_help(format!("declare it: `inputs: {{{name:?}: (range: (0, 100))}}`"))
+            } else {
+                error.with_choices("this brain declares", name, self.declared.keys().map(String::as_str))
             });
             return None;
         };
-        if let Some(set) = self.inputs[input].of.as_ref().filter(|set| !self.sets.contains(set)) {
+        if let Some(set) = &self.inputs[input.index].of
+            && !self.sets.contains(set)
+        {
             let error = value.error(format!("{name:?} describes one of {set:?}, but none is chosen here"));
-            linker
-                .faults
-                .push(error.with_help(format!("add `for_each: {set:?}` to this node or to one above it")));
+            let help = format!("add `for_each: {set:?}` to this node or to one above it");
+            linker.faults.push(error.with_help(help));
             return None;
         }
-        Some((input, range))
+        Some(input)
+    }
+
+    /// The curve that the last override of an input gives.
+    fn replacement_for(&self, input: usize) -> Option<&Value> {
+        let name = self.inputs[input].name();
+        let replacement = self.replacements.iter().rfind(|replacement| replacement.input == name)?;
+        Some(&replacement.curve)
     }
 }
 
-/// Reads all the items of `Name([…])`, going on past a faulty one.
-fn each_item<T>(
+/// Reads `Name("input", limit)`.
+fn read_comparison(
     linker: &mut Linker,
+    context: &ScoreContext,
+    kind: ConditionKind,
     value: &Value,
-    what: &str,
-    mut read: impl FnMut(&mut Linker, &Value) -> Option<T>,
+    build: fn(usize, f32) -> Condition,
+) -> Option<Condition> {
+    let [input, limit] = linker.faults.keep(kind.arguments(value))?;
+    let input = context.input(linker, input);
+    let limit = linker.faults.keep(limit.number());
+    Some(build(input?.index, limit?))
+}
+
+/// Reads the items of `Name([…])`. It goes on past a faulty one, so that every fault is reported.
+fn read_list<F: Family, T>(
+    linker: &mut Linker,
+    kind: F,
+    value: &Value,
+    mut read_item: impl FnMut(&mut Linker, &Value) -> Option<T>,
 ) -> Option<Vec<T>> {
-    let example = format!("{}([…, …])", value.name().unwrap_or_default());
-    let [list] = linker.faults.keep(value.arguments(&example))?;
-    let items = linker.faults.keep(list.list(what))?;
-    let read: Vec<Option<T>> = items.iter().map(|item| read(linker, item)).collect();
-    read.into_iter().collect()
+    let [list] = linker.faults.keep(kind.arguments(value))?;
+    let items = linker.faults.keep(list.list(F::NOUN))?;
+    let parts: Vec<T> = items.iter().filter_map(|item| read_item(linker, item)).collect();
+    (parts.len() == items.len()).then_some(parts)
 }

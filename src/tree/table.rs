@@ -1,10 +1,12 @@
-//! A tree, compiled.
+//! The flat table that a tree compiles to.
 
 use std::{ops::Range, time::Duration};
 
+use super::{OPTION, TreeNodeKind};
 use crate::{
-    file::{Place, Value},
-    score::{Condition, Score},
+    file::{Description, Family, Place, Value},
+    hash::stable_hash,
+    score::{Condition, Score, active_condition},
 };
 
 /// An action by name, with its parameters as written. Only a game can check either.
@@ -15,7 +17,7 @@ pub struct ActionCall {
     pub(crate) with: Option<Value>,
     /// Its position among its tree's leaves.
     pub(crate) position: usize,
-    /// It is written as `Check`, and so must answer at once.
+    /// Whether it is written as `Check`, and so must answer at once.
     pub(crate) is_check: bool,
 }
 
@@ -25,7 +27,7 @@ impl ActionCall {
         &self.name
     }
 
-    /// Tells it from the other leaves of its tree: its position in [`Tree::leaves`].
+    /// Its index in [`Tree::leaves`], which tells it from the other leaves of its tree.
     pub fn position(&self) -> usize {
         self.position
     }
@@ -38,13 +40,15 @@ pub struct Tree {
     /// Each row comes before those below it.
     pub(crate) rows: Vec<TreeRow>,
     pub(crate) leaves: Vec<ActionCall>,
-    /// The paths of names, such as `danger/flee`. The first is empty.
+    /// The path of each named branch, such as `danger/flee`. The first is the root's, and is empty.
     pub(crate) branches: Vec<String>,
+    /// How many of its rows keep a count or a timer.
     pub(super) slots: usize,
-    /// Two versions of a tree with the same shape can go on from each other's state.
+    /// A hash of its structure. Two versions of a tree with the same shape can go on from each other's state.
     pub(crate) shape: u64,
 }
 
+/// One node of a compiled tree.
 #[derive(Clone, Debug)]
 pub(crate) struct TreeRow {
     pub kind: RowKind,
@@ -55,9 +59,23 @@ pub(crate) struct TreeRow {
     pub name: Option<String>,
     /// The node itself, then each `Named` and `Subtree` that it is reached through, outwards.
     pub written: Vec<Value>,
+    /// The index of the named branch that it is in.
     pub branch: usize,
 }
 
+impl TreeRow {
+    /// The kind of node that it is written as. An option is not a node, and has none.
+    pub fn node_kind(&self) -> Option<TreeNodeKind> {
+        let is_option = matches!(self.kind, RowKind::Option(_));
+        if is_option { None } else { TreeNodeKind::of(&self.written[0]) }
+    }
+
+    pub fn description(&self) -> Description {
+        self.node_kind().map_or(OPTION, TreeNodeKind::description)
+    }
+}
+
+/// What a row does, with the values that it needs for that.
 #[derive(Clone, Debug)]
 pub(crate) enum RowKind {
     Sequence,
@@ -82,19 +100,20 @@ pub(crate) enum RowKind {
     ForceSuccess,
     ForceFailure,
     UntilFailure,
-    /// `None` is for ever.
+    /// The number of times, or `None` to repeat for ever.
     Repeat(Option<u64>),
     Retry(Option<u64>),
     Timeout(Duration),
     Cooldown(Duration),
     Wait(Duration),
     Condition(Condition),
-    /// A position among the leaves.
+    /// The action's index among the tree's leaves.
     Action(usize),
     Succeed,
     Fail,
 }
 
+/// The conditions under which a child may start, and may go on running.
 #[derive(Clone, Debug)]
 pub(crate) struct Gate {
     pub when: Option<Condition>,
@@ -103,7 +122,11 @@ pub(crate) struct Gate {
 
 impl Gate {
     pub fn condition(&self, is_running: bool) -> Option<&Condition> {
-        self.keep.as_ref().filter(|_| is_running).or(self.when.as_ref())
+        active_condition(self.when.as_ref(), self.keep.as_ref(), is_running)
+    }
+
+    fn conditions(&self) -> Vec<&Condition> {
+        self.when.iter().chain(&self.keep).collect()
     }
 }
 
@@ -116,33 +139,120 @@ pub(crate) struct UtilityOption {
 }
 
 impl RowKind {
+    /// The row's score, if it is an option.
     pub fn score(&self) -> Option<&Score> {
-        match self {
-            Self::Option(option) => Some(&option.score),
-            _ => None,
-        }
+        let Self::Option(option) = self else { return None };
+        Some(&option.score)
     }
 
     pub fn conditions(&self) -> Vec<&Condition> {
-        let gate = match self {
-            Self::Condition(condition) => return vec![condition],
-            Self::Option(option) => &option.gate,
-            Self::Guard(gate) => gate,
-            _ => return Vec::new(),
-        };
-        gate.when.iter().chain(&gate.keep).collect()
-    }
-
-    /// While its child runs, it does nothing but tick that child.
-    pub(super) fn is_patient(&self) -> bool {
         use RowKind::*;
-        matches!(self, Sequence | Selector | MemorySequence | If | Action(_))
-            || matches!(self, Invert | ForceSuccess | ForceFailure | UntilFailure | Repeat(_) | Retry(_))
+
+        match self {
+            Condition(condition) => vec![condition],
+            Option(option) => option.gate.conditions(),
+            Guard(gate) => gate.conditions(),
+            Sequence
+            | Selector
+            | ReactiveSequence
+            | ReactiveSelector
+            | MemorySequence
+            | Parallel { .. }
+            | If
+            | While
+            | Utility { .. }
+            | Invert
+            | ForceSuccess
+            | ForceFailure
+            | UntilFailure
+            | Repeat(_)
+            | Retry(_)
+            | Timeout(_)
+            | Cooldown(_)
+            | Wait(_)
+            | Action(_)
+            | Succeed
+            | Fail => Vec::new(),
+        }
     }
 
+    /// Whether the row does nothing of its own while its child, or its action, is running.
+    pub(super) fn only_waits_for_child(&self) -> bool {
+        use RowKind::*;
+
+        match self {
+            Sequence | Selector | MemorySequence | If | Invert | ForceSuccess | ForceFailure
+            | UntilFailure | Repeat(_) | Retry(_) | Action(_) => true,
+            ReactiveSequence
+            | ReactiveSelector
+            | Parallel { .. }
+            | While
+            | Utility { .. }
+            | Option(_)
+            | Guard(_)
+            | Timeout(_)
+            | Cooldown(_)
+            | Wait(_)
+            | Condition(_)
+            | Succeed
+            | Fail => false,
+        }
+    }
+
+    /// Whether the row keeps a count or a timer in each bot's state.
     pub(super) fn needs_a_slot(&self) -> bool {
         use RowKind::*;
-        matches!(self, MemorySequence | Option(_) | Repeat(_) | Retry(_) | Timeout(_) | Cooldown(_) | Wait(_))
+
+        match self {
+            MemorySequence | Option(_) | Repeat(_) | Retry(_) | Timeout(_) | Cooldown(_) | Wait(_) => true,
+            Sequence
+            | Selector
+            | ReactiveSequence
+            | ReactiveSelector
+            | Parallel { .. }
+            | If
+            | While
+            | Utility { .. }
+            | Guard(_)
+            | Invert
+            | ForceSuccess
+            | ForceFailure
+            | UntilFailure
+            | Condition(_)
+            | Action(_)
+            | Succeed
+            | Fail => false,
+        }
+    }
+
+    /// The number that stands for this kind in a tree's shape. Saved games hold shapes, so a number never changes.
+    fn stable_code(&self) -> u8 {
+        match self {
+            Self::Sequence => 0,
+            Self::Selector => 1,
+            Self::ReactiveSequence => 2,
+            Self::ReactiveSelector => 3,
+            Self::MemorySequence => 4,
+            Self::Parallel { .. } => 5,
+            Self::If => 6,
+            Self::While => 7,
+            Self::Utility { .. } => 8,
+            Self::Option(_) => 9,
+            Self::Guard(_) => 10,
+            Self::Invert => 11,
+            Self::ForceSuccess => 12,
+            Self::ForceFailure => 13,
+            Self::UntilFailure => 14,
+            Self::Repeat(_) => 15,
+            Self::Retry(_) => 16,
+            Self::Timeout(_) => 17,
+            Self::Cooldown(_) => 18,
+            Self::Wait(_) => 19,
+            Self::Condition(_) => 20,
+            Self::Action(_) => 21,
+            Self::Succeed => 22,
+            Self::Fail => 23,
+        }
     }
 }
 
@@ -162,9 +272,17 @@ impl Tree {
         &self.leaves
     }
 
+    /// Hashes the kind and the extent of each row, and the name of each action.
+    pub(super) fn shape_hash(&self) -> u64 {
+        // The shapes in saved games were hashed from exactly this text.
+        let rows = self.rows.iter().map(|row| format!("Discriminant({}){}", row.kind.stable_code(), row.end));
+        let actions = self.leaves.iter().map(|leaf| format!("{:?}", leaf.name));
+        stable_hash(&rows.chain(actions).collect::<String>())
+    }
+
     pub(crate) fn children(&self, row: usize) -> impl Iterator<Item = usize> + Clone {
         let end = self.rows[row].end;
-        let inside = move |child: usize| Some(child).filter(|child| *child < end);
+        let inside = move |child: usize| (child < end).then_some(child);
         std::iter::successors(inside(row + 1), move |child| inside(self.rows[*child].end))
     }
 
@@ -177,10 +295,11 @@ impl Tree {
         (0..row).rfind(|above| self.rows[*above].end > row)
     }
 
+    /// The actions in a row and below it.
     pub(crate) fn leaves_in(&self, row: usize) -> impl Iterator<Item = &ActionCall> {
-        self.rows[self.span(row)].iter().filter_map(|row| match row.kind {
-            RowKind::Action(leaf) => Some(&self.leaves[leaf]),
-            _ => None,
+        self.rows[self.span(row)].iter().filter_map(|row| {
+            let RowKind::Action(leaf) = row.kind else { return None };
+            Some(&self.leaves[leaf])
         })
     }
 }

@@ -6,22 +6,23 @@ use super::*;
 use crate::{brain::Brain, file::Diagnostics};
 
 fn load(files: &[(&str, &str)]) -> Result<Brain, Diagnostics> {
-    Brain::load_with(files[0].0, |path| {
-        files
-            .iter()
-            .find(|file| file.0 == path)
-            .map(|file| file.1.into())
-            .ok_or(io::ErrorKind::NotFound.into())
+    let (root_path, _) = files[0];
+    Brain::load_with(root_path, |wanted| {
+        let (_, text) = files.iter().find(|(path, _)| *path == wanted).ok_or(io::ErrorKind::NotFound)?;
+        Ok(text.as_bytes().to_vec())
     })
 }
 
+/// Logs each start as `+name`, and each stop as `-name`.
 /// A leaf whose name starts with `s` succeeds, one with `f` fails, and any other runs.
 #[derive(Default)]
 struct Log(Vec<String>);
 
 impl Leaves for Log {
     fn tick(&mut self, leaf: &ActionCall, starts: bool) -> Status {
-        self.0.extend(starts.then(|| format!("+{}", leaf.name())));
+        if starts {
+            self.0.push(format!("+{}", leaf.name()));
+        }
         match &leaf.name()[..1] {
             "s" => Status::Succeeded,
             "f" => Status::Failed,
@@ -34,45 +35,51 @@ impl Leaves for Log {
     }
 }
 
-struct Subject(Brain, TreeState);
+/// A tree with one input, `a`, and one bot's state in it.
+struct TestTree {
+    tree: Tree,
+    state: TreeState,
+}
 
-impl Subject {
+impl TestTree {
     fn new(root: &str) -> Self {
-        let root = root.replace("<a>", r#"Curve(input: "a", shape: Linear())"#);
-        Self(
-            load(&[("t.tree.ron", &format!(r#"(inputs: {{"a": ()}}, root: {root})"#))]).unwrap(),
-            TreeState::default(),
-        )
+        let text = format!(r#"(inputs: {{"a": ()}}, root: {root})"#);
+        let brain = load(&[("t.tree.ron", &text)]).unwrap();
+        Self { tree: brain.nodes()[0].tree().unwrap().clone(), state: TreeState::default() }
     }
 
+    /// Gives the tick's starts and stops, and then its status.
     fn tick(&mut self, millis: u64, a: f32) -> String {
         let mut log = Log::default();
-        let ticked = self.0.nodes()[0].tree().unwrap().tick(
-            &mut self.1,
-            &[a],
-            Duration::from_millis(millis),
-            &mut log,
-        );
+        let ticked = self.tree.tick(&mut self.state, &[a], Duration::from_millis(millis), &mut log);
         log.0.push(format!("{:?}", ticked.status()));
         log.0.join(" ")
     }
 }
 
 #[test]
+fn a_trees_shape_is_the_one_that_saved_games_hold() {
+    let tree = TestTree::new(r#"Sequence([Wait(1), Action("run")])"#).tree;
+    let text = r#"Discriminant(0)3Discriminant(19)2Discriminant(21)3"run""#;
+    assert_eq!(tree.shape, crate::hash::stable_hash(text));
+}
+
+#[test]
 fn a_wait_and_a_timeout_are_over_at_exactly_their_length() {
-    let mut tree = Subject::new(r#"Sequence([Wait(1), Timeout(seconds: 2, child: Action("run"))])"#);
+    let mut tree = TestTree::new(r#"Sequence([Wait(1), Timeout(seconds: 2, child: Action("run"))])"#);
     let ticks = [500, 1499, 1500, 3499, 3500].map(|at| tree.tick(at, 0.0));
     assert_eq!(ticks, ["Running", "Running", "+run Running", "Running", "-run Failed"]);
 }
 
 #[test]
 fn a_cooldown_counts_from_an_end_or_a_halt_but_not_from_a_refusal() {
-    let mut tree = Subject::new(r#"Cooldown(seconds: 2, child: Sequence([Above("a", 0), Action("shout")]))"#);
+    let mut tree =
+        TestTree::new(r#"Cooldown(seconds: 2, child: Sequence([Above("a", 0), Action("shout")]))"#);
     let ticks = [(0, 0.0), (100, 1.0), (2099, 1.0), (2100, 1.0)].map(|(at, a)| tree.tick(at, a));
     assert_eq!(ticks, ["Failed", "+shout Succeeded", "Failed", "+shout Succeeded"]);
 
     let mut tree =
-        Subject::new(r#"Guard(when: Above("a", 0), child: Cooldown(seconds: 2, child: Action("run")))"#);
+        TestTree::new(r#"Guard(when: Above("a", 0), child: Cooldown(seconds: 2, child: Action("run")))"#);
     let ticks = [(0, 1.0), (1000, 0.0), (2999, 1.0), (3000, 1.0)].map(|(at, a)| tree.tick(at, a));
     assert_eq!(ticks, ["+run Running", "-run Failed", "Failed", "+run Running"]);
 }
@@ -80,33 +87,35 @@ fn a_cooldown_counts_from_an_end_or_a_halt_but_not_from_a_refusal() {
 #[test]
 fn a_guard_keeps_by_its_keep_and_fails_on_a_nan() {
     let mut tree =
-        Subject::new(r#"Guard(when: Above("a", 0.8), keep: Not(Below("a", 0.2)), child: Action("run"))"#);
+        TestTree::new(r#"Guard(when: Above("a", 0.8), keep: Not(Below("a", 0.2)), child: Action("run"))"#);
     let ticks = [0.5, 0.9, 0.5, f32::NAN].map(|a| tree.tick(0, a));
     assert_eq!(ticks, ["Failed", "+run Running", "Running", "-run Failed"]);
 }
 
 #[test]
 fn a_utility_selector_follows_the_scores_with_momentum_and_rests_what_fails() {
-    let mut tree = Subject::new(
+    let mut tree = TestTree::new(
         r#"Utility(momentum: 0.1, options: [
             (id: "broken", score: Constant(2), then: Action("flop")),
-            (id: "keen", score: <a>, then: Action("run")),
+            (id: "keen", score: Curve(input: "a", shape: Linear()), then: Action("run")),
             (id: "lazy", score: Constant(0.5), then: Action("loaf")),
         ])"#,
     );
     let ticks = [(0, 0.2), (100, 0.55), (200, 0.7), (1000, 0.7)].map(|(at, a)| tree.tick(at, a));
     assert_eq!(ticks, ["+flop +loaf Running", "Running", "+run -loaf Running", "+flop Running"]);
-    let hopeless = r#"Utility(options: [(id: "x", score: Constant(1), retry: 0, then: Action("flop"))])"#;
-    assert_eq!(Subject::new(hopeless).tick(0, 0.0), "+flop Failed");
+    let always_fails = r#"Utility(options: [(id: "x", score: Constant(1), retry: 0, then: Action("flop"))])"#;
+    assert_eq!(TestTree::new(always_fails).tick(0, 0.0), "+flop Failed");
 }
 
 #[test]
 fn leaving_a_tree_stops_each_running_leaf_once() {
     let mut tree =
-        Subject::new(r#"Parallel([Action("a"), Action("shout"), Sequence([Action("b"), Action("c")])])"#);
+        TestTree::new(r#"Parallel([Action("a"), Action("shout"), Sequence([Action("b"), Action("c")])])"#);
     tree.tick(0, 0.0);
     let mut log = Log::default();
-    (0..2).for_each(|_| tree.0.nodes()[0].tree().unwrap().stop(&mut tree.1, Duration::ZERO, &mut log));
+    for _ in 0..2 {
+        tree.tree.stop(&mut tree.state, Duration::ZERO, &mut log);
+    }
     assert_eq!(log.0, ["-a", "-b"]);
 }
 
@@ -171,10 +180,9 @@ fn an_import_keeps_parameters_names_and_comments_and_tells_guards_from_actions()
     assert_eq!(tree.file_name(), "Go_home.tree.ron", "{}", tree.text());
     assert!(tree.text().contains(root), "{}", tree.text());
     assert_eq!(import.warnings().iter().map(|warning| warning.line()).collect::<Vec<_>>(), [Some(4)]);
-    assert_eq!(
-        load(&[(tree.file_name(), tree.text())]).unwrap().nodes()[0].tree().unwrap().leaves().len(),
-        2
-    );
+
+    let brain = load(&[(tree.file_name(), tree.text())]).unwrap();
+    assert_eq!(brain.nodes()[0].tree().unwrap().leaves().len(), 2);
 }
 
 #[test]

@@ -145,8 +145,8 @@ impl Part {
             }
             Shape::Formula { mut formula, .. } => {
                 // The parameters follow the two heights.
-                for (index, (name, parameter)) in (2..).zip(formula.parameters_mut()) {
-                    if !is_a_sharpness(name) {
+                for (index, (field, parameter)) in (2..).zip(formula.parameters_mut()) {
+                    if !is_a_sharpness(field.name) {
                         *parameter = number(index);
                     } else if has_moved(index) {
                         *parameter = round((4.0 * numbers[index]).exp()).max(1e-3).copysign(*parameter);
@@ -173,9 +173,9 @@ fn numbers_of(shape: &Shape) -> Vec<(f32, NumberRole)> {
             numbers
         }
         Shape::Formula { mut formula, from, to } => {
-            let parameters = formula.parameters_mut().into_iter().map(|(name, number)| match name {
+            let parameters = formula.parameters_mut().into_iter().map(|(field, number)| match field.name {
                 "at" => (*number, NumberRole::Position),
-                _ if is_a_sharpness(name) => (number.abs().max(1e-3).ln() / 4.0, NumberRole::Parameter),
+                name if is_a_sharpness(name) => (number.abs().max(1e-3).ln() / 4.0, NumberRole::Parameter),
                 _ => (*number, NumberRole::Parameter),
             });
             [(from, NumberRole::Height), (to, NumberRole::Height)].into_iter().chain(parameters).collect()

@@ -3,7 +3,7 @@
 use super::{Verdict, inspection::Inspection};
 use crate::{
     brain::{Node, Pick},
-    score::{Combiner, Condition, Score},
+    score::{Condition, Score},
 };
 
 /// The most inputs that one sentence names.
@@ -142,7 +142,7 @@ impl Inspection {
             Score::Combined(combiner, inner) => {
                 lines.push(ArithmeticLine {
                     depth,
-                    text: format!("{}{outcome}", in_words(*combiner)),
+                    text: format!("{}{outcome}", combiner.definition().heading),
                     part: None,
                 });
                 for part in inner {
@@ -159,16 +159,4 @@ impl Inspection {
 /// The end of a line of arithmetic: an arrow and the value, or nothing for a NaN.
 fn result_suffix(value: f32) -> String {
     if value.is_nan() { String::new() } else { format!(" › {value:.2}") }
-}
-
-fn in_words(combiner: Combiner) -> &'static str {
-    match combiner {
-        Combiner::Sum => "the sum of these",
-        Combiner::Product => "the product of these",
-        Combiner::Mean => "the mean of these",
-        Combiner::Min => "the least of these",
-        Combiner::Max => "the greatest of these",
-        Combiner::Compensated => "the compensated product of these",
-        Combiner::Expected => "the sum of each chance × worth",
-    }
 }

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use crate::{brain::Brain, controller::Inputs};
+use crate::{brain::Brain, controller::Inputs, file::Family, score::ScoreKind};
 
 pub struct Generator {
     pub rng: Rng,
@@ -53,7 +53,9 @@ impl Generator {
     }
 
     pub fn score(&mut self, depth: u8) -> String {
-        match self.rng.usize(..if depth == 0 { 6 } else { 13 }) {
+        let takes_scores = |kind: &ScoreKind| !kind.is_leaf() && !kind.takes_outcomes();
+        let combiners: Vec<ScoreKind> = ScoreKind::all().filter(takes_scores).collect();
+        match self.rng.usize(..if depth == 0 { 6 } else { 7 + combiners.len() }) {
             0 => format!("Constant({})", self.number()),
             1..6 => format!(
                 "Curve(input: {}, shape: {}, weight: {})",
@@ -67,7 +69,7 @@ impl Generator {
                 format!("Expected([{}])", self.several(outcome))
             }
             kind => {
-                let name = ["Sum", "Product", "Mean", "Min", "Max", "Compensated"][kind - 7];
+                let name = combiners[kind - 7].name();
                 format!("{name}([{}])", self.several(|this| this.score(depth - 1)))
             }
         }

@@ -132,7 +132,7 @@ fn read_keyframes(file: &Source, items: &[Line], axis: &str) -> Result<Vec<Keyfr
     for fields in items.chunk_by(|_, next| !next.starts_an_item) {
         frames.push(read_keyframe(file, fields, axis)?);
     }
-    frames.sort_by(|a, b| a.key.by_x(&b.key));
+    frames.sort_by(|a, b| a.key.cmp_by_x(&b.key));
     Ok(frames)
 }
 

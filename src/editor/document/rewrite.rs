@@ -9,7 +9,7 @@ mod tests;
 
 use super::registered::{Declaration, Registered};
 use crate::{
-    brain::{Brain, Node},
+    brain::{Brain, Node, files_named_in, inputs_named_in},
     curve::{Shape, write_shape},
     file::{FileEdit, Place, Source, Splicer, Value, number_text, reference, resolve},
     score::CurveTerm,
@@ -108,7 +108,7 @@ impl Drafts {
             let root = file.root().clone();
             let is_inherited =
                 |name: &str| root.field("extends").is_some() && context.brain.0.declared.contains_key(name);
-            for name in inputs_named(&root).into_iter().filter(|name| !is_inherited(name)) {
+            for name in inputs_named_in(&root).into_iter().filter(|name| !is_inherited(name)) {
                 let is_declared =
                     file.root().field("inputs").is_some_and(|inputs| inputs.field(name).is_some());
                 if !is_declared && let Some(declaration) = context.declaration(name) {
@@ -141,27 +141,13 @@ fn position_of(file: &Splicer, item: &Value) -> Option<(usize, usize)> {
     Some((list.start(), list.items().iter().position(|other| other.start() == item.start())?))
 }
 
-/// The names of all the inputs that are read within a value.
-fn inputs_named(value: &Value) -> Vec<&str> {
-    let names = value.descendants().into_iter().filter_map(|part| match part.name()? {
-        "Curve" => part.field("input"),
-        "Above" | "Below" => part.item(0),
-        _ => None,
-    });
-    names.filter_map(|name| name.text().ok()).collect()
-}
-
 /// A value's text for another file, with the paths in it still naming the same files.
 fn excerpt_for(value: &Value, path: &str) -> Option<String> {
     let from = value.source().path();
     let mut copy = Splicer::new(&Source::new(path, &value.excerpt()))?;
     let root = copy.root().clone();
-    let references = root.descendants().into_iter().filter_map(|part| match part.name()? {
-        "Curve" => part.field("file"),
-        "Tree" | "Brain" | "Subtree" => part.item(0),
-        _ => None,
-    });
-    for written in references.rev().filter(|written| from != path && !written.is_none()) {
+    // Later paths are replaced first, so that the earlier ones stay where they are.
+    for written in files_named_in(&root).into_iter().rev().filter(|_| from != path) {
         copy.replace(written.start(), &quoted_path(path, &resolve(from, written.text().ok()?)))?;
     }
     Some(copy.source().text().to_owned())

@@ -1,6 +1,6 @@
 //! A tree as a graph, from left to right, with each node's live status. Its boxes are selected and moved here.
 
-pub(crate) mod kinds;
+mod title;
 
 use std::sync::Arc;
 
@@ -80,7 +80,7 @@ pub(crate) fn show(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: &V
     let Some(tree) = node.tree() else { return };
     let state = shown_state(view, node);
     let status = |row: usize| state?.last_status(tree, row);
-    let titles: Vec<String> = tree.rows.iter().map(|row| kinds::title(view, node, tree, row)).collect();
+    let titles: Vec<String> = tree.rows.iter().map(|row| title::title(view, node, tree, row)).collect();
     let lay_out_text = |title: &String| {
         ui.painter().layout(title.clone(), style::small(), Color32::PLACEHOLDER, MAX_TEXT_WIDTH)
     };
@@ -125,8 +125,8 @@ pub(crate) fn show(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: &V
                 editor.document.try_apply(world, changes);
                 editor.selection.select_tree(node.path(), None);
             }
-            let (_, kind, meaning) = kinds::kind_of(&tree.rows[row]);
-            response.on_hover_text(format!("{kind}: it {meaning}"));
+            let description = tree.rows[row].description();
+            response.on_hover_text(format!("{}: it {}", description.label, description.help));
         }
     });
 }

@@ -18,7 +18,8 @@ use crate::{
         },
         widgets,
     },
-    file::{Value, number_text},
+    file::{Family, NumberField, Value, number_text},
+    score::ScoreKind,
 };
 
 /// The width of the names down the left of a form.
@@ -90,22 +91,18 @@ impl<'a> Form<'a> {
     fn remove(&mut self, group: &Value, index: usize) {
         let Some(list) = group.item(0) else { return };
         let start = list.start();
+        // An outcome is not a score, so it cannot stand alone.
+        let has_outcomes = ScoreKind::of(group).is_some_and(ScoreKind::takes_outcomes);
         match list.items() {
-            [first, second] if group.name() != Some("Expected") => {
-                self.replace(group, [second, first][index].excerpt())
-            }
+            [first, second] if !has_outcomes => self.replace(group, [second, first][index].excerpt()),
             _ => self.steps.push(Box::new(move |file| file.delete_item(start, index))),
         }
     }
 
-    /// A number that is `default` when it is not written.
-    pub fn number(&mut self, ui: &mut Ui, record: &Value, field: &str, default: f32, tidy: fn(f32) -> f32) {
-        let value = written(record, field).and_then(|value| value.number().ok()).unwrap_or(default);
-        if let Some(number) = widgets::number(ui, &format!("{field} field"), value, 0.02)
-            .map(tidy)
-            .filter(|number| *number != value)
-        {
-            self.set(record, field, Some(plain_number(number)));
+    /// A field of a record that holds a number.
+    pub fn number(&mut self, ui: &mut Ui, record: &Value, field: NumberField) {
+        if let Some(number) = number_field(ui, field, written_number(record, field)) {
+            self.set(record, field.name, Some(plain_number(number)));
         }
     }
 
@@ -182,6 +179,16 @@ impl<'a> Form<'a> {
 
 pub(crate) fn written<'v>(record: &'v Value, field: &str) -> Option<&'v Value> {
     record.field(field).filter(|value| !value.is_none())
+}
+
+fn written_number(record: &Value, field: NumberField) -> f32 {
+    written(record, field.name).and_then(|value| value.number().ok()).unwrap_or(field.initial)
+}
+
+/// A number to drag or type. Returns the nearest number that the field accepts, if that is a change.
+pub(crate) fn number_field(ui: &mut Ui, field: NumberField, value: f32) -> Option<f32> {
+    let edited = widgets::number(ui, &format!("{} field", field.name), value, field.drag_speed)?;
+    Some(field.clamp(edited)).filter(|edited| *edited != value)
 }
 
 /// With no more decimals than a designer would write.

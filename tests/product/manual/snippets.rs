@@ -80,6 +80,21 @@ fn messages_and_objects(mut commands: Commands, mut outbox: ResMut<Outbox>, plac
     commands.spawn((seat, Transform::default()));
 }
 
+#[test]
+fn a_curve_in_an_asset() -> Result<(), ron::error::SpannedError> {
+    #[derive(serde::Deserialize)]
+    struct Weapon {
+        damage: f32,
+        falloff: ResponseCurve,
+    }
+
+    let weapon: Weapon = ron::from_str("(damage: 40, falloff: (shape: Power(exponent: 2, from: 1, to: 0)))")?;
+    let damage = weapon.damage * weapon.falloff.value_at(0.5);   // 30
+
+    approx::assert_abs_diff_eq!(damage, 30.0, epsilon = 1e-3);
+    Ok(())
+}
+
 #[cfg(feature = "tune")]
 fn tuning(shots_in_a_match: fn(&ganas::brain::Brain, u64) -> f64) -> Result<bool, ganas::file::Diagnostics> {
     use ganas::{brain::Brain, tune::{Goal, Knobs, Search}};

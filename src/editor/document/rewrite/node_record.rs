@@ -1,12 +1,13 @@
 //! A node as one record for a form to edit, however many files it is put together from.
 
 use super::{
-    Drafts, EditContext, Refusal, Rewritten, Splice, UNWRITABLE, excerpt_for, in_place, inputs_named,
-    own_record, quoted_path,
+    Drafts, EditContext, Refusal, Rewritten, Splice, UNWRITABLE, excerpt_for, in_place, own_record,
+    quoted_path,
 };
 use crate::{
-    brain::{Brain, NODE_FIELDS, Node},
-    file::{Source, Splicer, Value, block, resolve},
+    brain::{Brain, NODE_FIELDS, Node, inputs_named_in},
+    file::{Family, Source, Splicer, Value, block, resolve},
+    score::ScoreKind,
 };
 
 /// Whether a node is written once, in the brain's own file, with no overrides.
@@ -39,7 +40,8 @@ fn replace_curves(merged: &mut Splicer, node: &Node) -> Option<()> {
         .collect();
     let path = merged.source().path().to_owned();
     let score = merged.root().field("score").cloned();
-    for term in score.iter().flat_map(Value::descendants).rev().filter(|part| part.name() == Some("Curve")) {
+    let is_curve = |part: &&Value| ScoreKind::of(part) == Some(ScoreKind::Curve);
+    for term in score.iter().flat_map(Value::descendants).rev().filter(is_curve) {
         let input = term.field("input")?.text().ok()?;
         let Some(curve) = replacements.iter().rfind(|entry| &*entry.name == input).map(|entry| &entry.value)
         else {
@@ -110,7 +112,7 @@ fn choose_targets(context: &EditContext, node: &Node, edited: &mut Splicer, star
     let names = ["score", "when", "keep", "next"]
         .iter()
         .filter_map(|field| record.field(field))
-        .flat_map(inputs_named);
+        .flat_map(inputs_named_in);
     let is_chosen = |set: &String| {
         brain.lineage(node).filter_map(|above| above.for_each).any(|chosen| brain.0.sets[chosen].name == *set)
     };
@@ -124,7 +126,7 @@ fn choose_targets(context: &EditContext, node: &Node, edited: &mut Splicer, star
 pub fn refuse_other_ranges(brain: &Brain, node: &Node) -> Result<(), Refusal> {
     for term in node.score.curves() {
         let input = &brain.inputs()[term.input];
-        if brain.0.declared.get(input.name()).map_or(input.range, |(_, range)| *range) != term.range {
+        if brain.0.declared.get(input.name()).map_or(input.range, |declared| declared.range) != term.range {
             let file = node.written[0].source().path();
             return Err(Refusal(format!(
                 "{file} gives {} another range than this brain does. Give a bot that brain, and edit it there.",
@@ -137,9 +139,12 @@ pub fn refuse_other_ranges(brain: &Brain, node: &Node) -> Result<(), Refusal> {
 
 /// A score's curves and constants, in the order in which they are scored.
 pub fn leaves_in(score: &Value) -> Vec<&Value> {
-    match (score.name(), score.field("chance").zip(score.field("worth"))) {
-        (Some("Curve" | "Constant"), _) => vec![score],
-        (_, Some((chance, worth))) => [chance, worth].into_iter().flat_map(leaves_in).collect(),
-        _ => score.parts().flat_map(leaves_in).collect(),
+    if ScoreKind::of(score).is_some_and(ScoreKind::is_leaf) {
+        return vec![score];
+    }
+    // An outcome's chance is scored before its worth, whichever is written first.
+    match score.field("chance").zip(score.field("worth")) {
+        Some((chance, worth)) => [chance, worth].into_iter().flat_map(leaves_in).collect(),
+        None => score.parts().flat_map(leaves_in).collect(),
     }
 }

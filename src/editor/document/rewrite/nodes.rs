@@ -8,8 +8,8 @@ use super::{
     position_of,
 };
 use crate::{
-    brain::{Brain, Node, Pick},
-    file::{Source, Splicer, Value, block},
+    brain::{Brain, Node, Pick, ThenKind},
+    file::{Family, Source, Splicer, Value, block},
 };
 
 const LAST_NODE: &str =
@@ -58,7 +58,7 @@ pub fn new_text(id: &str, action: &str) -> String {
 pub(super) fn scope_holder(file: &mut Splicer, owner: Option<&Node>) -> Option<usize> {
     let Some(owner) = owner else { return Some(file.root().start()) };
     let record = own_record(file, owner)?;
-    let scope = file.value(record)?.field("then").filter(|then| then.name() == Some("Scope"));
+    let scope = file.value(record)?.field("then").filter(|then| ThenKind::of(then) == Some(ThenKind::Scope));
     if scope.is_none() && file.value(record)?.field("id").is_some() {
         // The node includes a brain, and only an override can reach into that.
         file.set_entry("overrides", owner.path(), "()")?;
@@ -123,7 +123,7 @@ fn copy_of(brain: &Brain, node: &Node, id: &str) -> Result<String, Refusal> {
         let nodes: Vec<String> =
             brain.nodes_in(scope).map(|inner| copy_of(brain, inner, inner.id())).collect::<Result<_, _>>()?;
         let fields = [
-            (scope.pick != Pick::Best, format!("pick: {}", pick_text(scope.pick))),
+            (scope.pick != Pick::Best, format!("pick: {}", scope.pick.to_text())),
             (scope.momentum != 0.0, format!("momentum: {}", scope.momentum)),
             (scope.threshold != 0.0, format!("threshold: {}", scope.threshold)),
             (true, block("nodes: [", nodes, "]")),
@@ -132,13 +132,6 @@ fn copy_of(brain: &Brain, node: &Node, id: &str) -> Result<String, Refusal> {
         copy.set(0, "then", &block("Scope(", fields, ")")).ok_or(UNWRITABLE)?;
     }
     Ok(copy.source().text().to_owned())
-}
-
-fn pick_text(pick: Pick) -> String {
-    match pick {
-        Pick::Weighted { within } => format!("Weighted(within: {within})"),
-        _ => format!("{pick:?}"),
-    }
 }
 
 /// Whether `node` is `branch`, or anywhere below it.

@@ -7,8 +7,8 @@ use fastrand::Rng;
 use super::{nodes::Placement, trees::Placeholders, *};
 use crate::{
     controller::tests::generator::{Generator, brain_text},
-    editor::panels::tree_panel::kinds::{CONTROLS, DECORATORS, LEAVES},
     file::Diagnostics,
+    tree::NodeGroup,
 };
 
 /// Adds numbered comments of both kinds, and line breaks, at random after commas and opening brackets.
@@ -283,9 +283,10 @@ fn edits_to_a_tree_leave_a_tree_and_keep_the_comments_outside_them() {
             let row = rng.usize(..tree.rows.len());
             let other = rng.usize(..tree.rows.len());
             let edit = TREE_EDITS[rng.usize(..TREE_EDITS.len())];
-            let parents = [&CONTROLS[..], &DECORATORS].concat();
-            let parent = rng.choice(&parents).unwrap().0;
-            let any = rng.choice([&parents[..], &LEAVES].concat()).unwrap().0;
+            let mut kinds: Vec<_> = NodeGroup::Control.menu().chain(NodeGroup::Decorator.menu()).collect();
+            let parent = *rng.choice(&kinds).unwrap();
+            kinds.extend(NodeGroup::Leaf.menu());
+            let any = *rng.choice(&kinds).unwrap();
             let is_option = tree.rows[row].kind.score().is_some();
             let child_count = |row: usize| tree.children(row).count();
             let result = match edit {

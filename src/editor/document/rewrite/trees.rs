@@ -2,19 +2,9 @@
 
 use super::{Drafts, EditContext, Refusal, Rewritten, UNWRITABLE, excerpt_for, position_of};
 use crate::{
-    file::{Splicer, Value, block},
-    tree::{RowKind, Tree},
+    file::{Family, Splicer, Value, block},
+    tree::{RowKind, SECONDS, TIMES, Tree, TreeNodeKind, WAIT_SECONDS},
 };
-
-/// Kinds that are written alike, so that one becomes another by its name alone.
-const FAMILIES: [&[&str]; 6] = [
-    &["Sequence", "Selector", "ReactiveSequence", "ReactiveSelector", "MemorySequence"],
-    &["Invert", "ForceSuccess", "ForceFailure", "UntilFailure", "Loop"],
-    &["Repeat", "Retry"],
-    &["Timeout", "Cooldown"],
-    &["If", "While"],
-    &["Action", "Check"],
-];
 
 /// What a new node has until the designer says otherwise.
 pub struct Placeholders {
@@ -30,32 +20,35 @@ impl Placeholders {
     }
 
     /// A node of some kind around some children, which a leaf drops.
-    fn text(&self, kind: &str, mut children: Vec<String>) -> String {
+    fn text(&self, kind: TreeNodeKind, mut children: Vec<String>) -> String {
+        use TreeNodeKind::*;
+
         if children.is_empty() {
             children.push(self.leaf());
         }
         let child =
             if children.len() == 1 { children[0].clone() } else { block("Sequence([", &children, "])") };
-        let record = |fields: &[String]| block(&format!("{kind}("), fields, ")");
+        let name = kind.name();
+        let record = |fields: [String; 2]| block(&format!("{name}("), fields, ")");
         match kind {
-            _ if FAMILIES[0].contains(&kind) || kind == "Parallel" => {
-                block(&format!("{kind}(["), children, "])")
+            Sequence | Selector | ReactiveSequence | ReactiveSelector | MemorySequence | Parallel => {
+                block(&format!("{name}(["), children, "])")
             }
-            _ if FAMILIES[1].contains(&kind) => format!("{kind}({child})"),
-            "Repeat" | "Retry" => format!("{kind}(times: 3, child: {child})"),
-            "Timeout" | "Cooldown" => format!("{kind}(seconds: 5, child: {child})"),
-            "Guard" => record(&[format!("when: {}", self.condition), format!("child: {child}")]),
-            "If" | "While" => record(&[format!("condition: {}", self.condition), format!("then: {child}")]),
-            "Utility" => block(
-                "Utility(options: [",
-                children.iter().zip(1..).map(|(child, number)| option(child, number)),
-                "])",
-            ),
-            "Action" | "Check" => format!("{kind}({:?})", self.action),
-            "Above" => self.condition.clone(),
-            "Wait" => "Wait(1)".to_owned(),
-            "Subtree" => format!("Subtree({})", self.subtree),
-            _ => kind.to_owned(),
+            Invert | ForceSuccess | ForceFailure | UntilFailure | Loop => format!("{name}({child})"),
+            Repeat | Retry => format!("{name}({}: {}, child: {child})", TIMES.name, TIMES.initial),
+            Timeout | Cooldown => format!("{name}({}: {}, child: {child})", SECONDS.name, SECONDS.initial),
+            Guard => record([format!("when: {}", self.condition), format!("child: {child}")]),
+            If | While => record([format!("condition: {}", self.condition), format!("then: {child}")]),
+            Utility => {
+                let options = children.iter().zip(1..).map(|(child, number)| option(child, number));
+                block(&format!("{name}(options: ["), options, "])")
+            }
+            Action | Check => format!("{name}({:?})", self.action),
+            Condition(_) => self.condition.clone(),
+            Wait => format!("{name}({})", WAIT_SECONDS.initial),
+            Succeed | Fail => name.to_owned(),
+            Subtree => format!("{name}({})", self.subtree),
+            Named => format!("{name}(\"branch\", {child})"),
         }
     }
 }
@@ -85,7 +78,23 @@ pub fn list_of(tree: &Tree, row: usize) -> Option<&Value> {
         | RowKind::MemorySequence => value.item(0),
         RowKind::Parallel { .. } => value.field("children").or(value.item(0)),
         RowKind::Utility { .. } => value.field("options"),
-        _ => None,
+        RowKind::If
+        | RowKind::While
+        | RowKind::Option(_)
+        | RowKind::Guard(_)
+        | RowKind::Invert
+        | RowKind::ForceSuccess
+        | RowKind::ForceFailure
+        | RowKind::UntilFailure
+        | RowKind::Repeat(_)
+        | RowKind::Retry(_)
+        | RowKind::Timeout(_)
+        | RowKind::Cooldown(_)
+        | RowKind::Wait(_)
+        | RowKind::Condition(_)
+        | RowKind::Action(_)
+        | RowKind::Succeed
+        | RowKind::Fail => None,
     }
 }
 
@@ -110,19 +119,17 @@ pub fn set_kind(
     context: &EditContext,
     tree: &Tree,
     row: usize,
-    kind: &str,
+    kind: TreeNodeKind,
     placeholders: &Placeholders,
 ) -> Rewritten {
     let value = &tree.rows[row].written[0];
-    if FAMILIES
-        .iter()
-        .any(|family| family.contains(&kind) && value.name().is_some_and(|name| family.contains(&name)))
-    {
-        return edit(context, value, |file| file.rename_variant(value.start(), kind));
+    if tree.rows[row].description().is_written_like(&kind.description()) {
+        return edit(context, value, |file| file.rename_variant(value.start(), kind.name()));
     }
-    let children = Some(children(tree, row))
-        .filter(|children| !children.is_empty())
-        .unwrap_or_else(|| vec![value.excerpt()]);
+    let mut children = children(tree, row);
+    if children.is_empty() {
+        children.push(value.excerpt());
+    }
     edit(context, value, |file| file.replace(value.start(), &placeholders.text(kind, children)))
 }
 
@@ -130,7 +137,7 @@ pub fn wrap(
     context: &EditContext,
     tree: &Tree,
     row: usize,
-    kind: &str,
+    kind: TreeNodeKind,
     placeholders: &Placeholders,
 ) -> Rewritten {
     let value = outer(tree, row);
@@ -147,7 +154,7 @@ pub fn add_child(
     context: &EditContext,
     tree: &Tree,
     row: usize,
-    kind: &str,
+    kind: TreeNodeKind,
     placeholders: &Placeholders,
 ) -> Rewritten {
     let value = &tree.rows[row].written[0];
@@ -221,7 +228,7 @@ pub fn move_to(context: &EditContext, tree: &Tree, row: usize, parent: usize, in
 pub fn set_name(context: &EditContext, tree: &Tree, row: usize, name: &str) -> Rewritten {
     let written = &tree.rows[row].written;
     let quoted = format!("{name:?}");
-    let named = written.iter().rfind(|value| value.name() == Some("Named"));
+    let named = written.iter().rfind(|value| TreeNodeKind::of(value) == Some(TreeNodeKind::Named));
     let value = named.unwrap_or(outer(tree, row));
     edit(context, value, |file| match named {
         _ if is_option(tree, row) => file.set(value.start(), "id", &quoted),

@@ -5,7 +5,7 @@ use bevy_egui::egui::{RichText, Ui, WidgetInfo, WidgetType};
 
 use super::{brain_menu::new_tree, outline::relocate};
 use crate::{
-    brain::{Commit, Pick},
+    brain::{COMMIT_SECONDS, COOLDOWN, Commit, CommitKind, Pick, PickKind, RANK, ThenKind, WITHIN},
     editor::{
         BotEdit, Editor,
         document::{
@@ -18,24 +18,15 @@ use crate::{
         panels::view::View,
         widgets::{
             self,
-            form::{Form, plain_number, row, written},
+            form::{Form, number_field, plain_number, row, written},
             style::{self, short_name},
         },
     },
-    file::{Value, block},
+    file::{Description, Family, Value, block},
+    score::{MODIFIER, MOMENTUM, RETRY, THRESHOLD},
 };
 
-const COMMITMENTS: [(&str, &str, &str); 3] = [
-    ("None", "no", "a better rival takes over at once"),
-    ("Seconds", "for seconds", "it keeps going for a while"),
-    ("UntilDone", "until done", "it keeps going until its action ends"),
-];
-const PICKS: [(&str, &str, &str); 4] = [
-    ("Best", "the best", "the highest value wins"),
-    ("Weighted", "by chance", "a draw among those near the best"),
-    ("First", "the first", "the first that is eligible wins"),
-    ("Machine", "as a machine", "it stays in one node until a transition holds"),
-];
+const NO_COMMITMENT: Description = Description::new("None", "no", "a better rival takes over at once");
 
 pub(super) fn show(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: &View) {
     let brain = view.brain();
@@ -126,27 +117,28 @@ fn action_row(
     tree_path: impl Fn() -> String,
 ) -> Option<FileChange> {
     let then = written(record, "then")?;
-    let kind = then.name()?;
+    let kind = ThenKind::of(then)?;
+    let is_action = kind == ThenKind::Action;
     let name = then.item(0).and_then(|name| name.text().ok()).unwrap_or_default();
     let with = written(record, "with").map(|with| format!("with: {}", with.excerpt()));
     let shown = match kind {
-        "Action" => name.to_owned(),
-        "Scope" => "a scope of nodes".to_owned(),
-        _ => format!("the {} {}", kind.to_lowercase(), short_name(name)),
+        ThenKind::Action => name.to_owned(),
+        ThenKind::Scope => "a scope of nodes".to_owned(),
+        ThenKind::Tree | ThenKind::Brain => format!("the {} {}", kind.description().label, short_name(name)),
     };
 
     let mut new_file = None;
     let items = |ui: &mut Ui| {
         let mut picked = form.pick_action(ui).map(|action| format!("Action({action:?})"));
         widgets::heading(ui, "something new");
-        if kind != "Scope" && widgets::explained(ui, "a scope", "more nodes, to choose among") {
-            let id = if kind == "Action" { name.replace('/', "_") } else { short_name(name).to_owned() };
+        if kind != ThenKind::Scope && widgets::explained(ui, "a scope", ThenKind::Scope.description().help) {
+            let id = if is_action { name.replace('/', "_") } else { short_name(name).to_owned() };
             picked = Some(scope_around(&id, then, with.clone()));
         }
-        if widgets::explained(ui, "a new tree", "steps, in an order") {
+        if widgets::explained(ui, "a new tree", ThenKind::Tree.description().help) {
             let first_step = match &with {
                 Some(with) => format!("Action(name: {name:?}, {with})"),
-                None => format!("Action({:?})", if kind == "Action" { name } else { default_action }),
+                None => format!("Action({:?})", if is_action { name } else { default_action }),
             };
             let path = tree_path();
             picked = Some(format!("Tree({})", form.path_text(&path)));
@@ -155,7 +147,7 @@ fn action_row(
         if let Some(file) = form.pick_file(ui, "a tree", TREE) {
             picked = Some(format!("Tree({file})"));
         }
-        if let Some(file) = form.pick_file(ui, "another brain, as a scope", BRAIN) {
+        if let Some(file) = form.pick_file(ui, ThenKind::Brain.description().help, BRAIN) {
             picked = Some(format!("Brain({file})"));
         }
         picked
@@ -167,7 +159,7 @@ fn action_row(
     if let Some(text) = picked.filter(|text| *text != then.excerpt()) {
         form.set(record, "then", Some(text));
         form.set(record, "with", None);
-    } else if kind == "Action" {
+    } else if is_action {
         form.parameters(ui, record, name);
     }
     new_file
@@ -201,8 +193,8 @@ fn active_and_modifier(
         checkbox.widget_info(|| {
             WidgetInfo::selected(WidgetType::Checkbox, true, active, format!("active for {owner}"))
         });
-        ui.label("modifier").on_hover_text("Added to the node's score.");
-        let modifier = widgets::number(ui, &format!("modifier for {owner}"), modifier, 0.005);
+        ui.label(MODIFIER.name).on_hover_text(MODIFIER.help);
+        let modifier = widgets::number(ui, &format!("modifier for {owner}"), modifier, MODIFIER.drag_speed);
         Adjustment {
             active: checkbox.changed().then_some(active),
             modifier: modifier.map(|modifier| (modifier * 1e4).round() / 1e4),
@@ -231,28 +223,23 @@ fn change_personality(world: &mut World, editor: &mut Editor, view: &View, adjus
 
 fn timing(ui: &mut Ui, form: &mut Form, record: &Value, commit: Commit) {
     row(ui, "commits", "Whether it keeps going when a rival scores higher.", |ui| {
-        let kind = written(record, "commit").and_then(Value::name).unwrap_or("None");
-        if let Some(kind) = widgets::kind(ui, "commitment", kind, 110.0, &COMMITMENTS) {
-            form.set(record, "commit", (kind != "None").then(|| kind.replace("Seconds", "Seconds(2)")));
+        let kind = written(record, "commit").and_then(CommitKind::of);
+        if let Some(kind) = widgets::optional_kind(ui, "commitment", kind, 110.0, Some(NO_COMMITMENT)) {
+            form.set(record, "commit", kind.map(|kind| commit_text(kind, COMMIT_SECONDS.initial)));
         }
         if let Commit::For(length) = commit
-            && let Some(seconds) = widgets::number(ui, "commitment field", length.as_secs_f32(), 0.02)
+            && let Some(seconds) =
+                widgets::number(ui, "commitment field", length.as_secs_f32(), COMMIT_SECONDS.drag_speed)
         {
-            form.set(record, "commit", Some(format!("Seconds({})", plain_number(seconds.max(0.0)))));
+            form.set(record, "commit", Some(commit_text(CommitKind::Seconds, seconds)));
         }
     });
-    let mut rest = |field: &str, default: f32, meaning: &str| {
-        row(ui, field, meaning, |ui| {
-            form.number(ui, record, field, default, |seconds| seconds.max(0.0));
-            ui.weak(meaning);
+    for field in [COOLDOWN, RETRY, RANK] {
+        row(ui, field.name, field.help, |ui| {
+            form.number(ui, record, field);
+            ui.weak(field.help);
         });
-    };
-    rest("cooldown", 0.0, "s of rest after it stops");
-    rest("retry", 1.0, "s of rest after it fails");
-    row(ui, "rank", "A whole number.", |ui| {
-        form.number(ui, record, "rank", 0.0, f32::round);
-        ui.weak("beats any lower rank");
-    });
+    }
     let text = |field: &str| written(record, field).and_then(|text| text.text().ok());
     row(ui, "for each", "It is scored for each of these, and the best is its target.", |ui| {
         let sets = form.context.registered.sets.iter().map(|set| (Some(format!("{set:?}")), set.as_str()));
@@ -270,6 +257,13 @@ fn timing(ui: &mut Ui, form: &mut Form, record: &Value, commit: Commit) {
     }
 }
 
+fn commit_text(kind: CommitKind, seconds: f32) -> String {
+    match kind {
+        CommitKind::Seconds => format!("{}({})", kind.name(), plain_number(COMMIT_SECONDS.clamp(seconds))),
+        CommitKind::UntilDone => kind.name().to_owned(),
+    }
+}
+
 fn scope(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: &View) {
     let brain = view.brain();
     let node = view.node();
@@ -277,34 +271,37 @@ fn scope(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: &View) {
     let owner = node.parent.map(|parent| &brain.nodes()[parent]);
     let location = owner.map_or("at the top".to_owned(), |owner| format!("in {}", owner.path()));
     widgets::note(ui, &format!("For all the nodes {location}."));
-    let weighted = |within: f32| format!("Weighted(within: {})", plain_number(within.max(0.0)));
-    let pick = row(ui, "picks", "How the winner is chosen.", |ui| {
-        let (kind, within) = match scope.pick {
-            Pick::Best => ("Best", None),
-            Pick::First => ("First", None),
-            Pick::Machine => ("Machine", None),
-            Pick::Weighted { within } => ("Weighted", Some(within)),
-        };
-        let picked = widgets::kind(ui, "pick", kind, 100.0, &PICKS)
-            .map(|kind| if kind == "Weighted" { weighted(0.2) } else { kind.to_owned() });
-        let within = within.and_then(|within| {
-            ui.weak("within");
-            widgets::number(ui, "within field", within, 0.005)
-        });
-        picked.or(within.map(weighted))
-    });
-    let mut number = |field: &str, value: f32, least: f32, meaning: &str| {
-        row(ui, field, meaning, |ui| {
-            let edited = widgets::number(ui, &format!("{field} field"), value, 0.002);
-            ui.weak(meaning);
-            edited.map(|edited| plain_number(edited.max(least)))
-        })
+
+    let mut write = |field: &str, text: &str| {
+        editor.document.try_apply(world, rewrite::scope_field(brain, owner, field, text));
     };
-    let momentum = number("momentum", scope.momentum, 0.0, "the running node's lead");
-    let threshold = number("threshold", scope.threshold, f32::MIN, "a value must be above it");
-    for (field, text) in [("pick", pick), ("momentum", momentum), ("threshold", threshold)] {
-        if let Some(text) = text {
-            editor.document.try_apply(world, rewrite::scope_field(brain, owner, field, &text));
+    if let Some(pick) = row(ui, "picks", "How the winner is chosen.", |ui| pick_fields(ui, scope.pick)) {
+        write("pick", &pick);
+    }
+    for (field, value) in [(MOMENTUM, scope.momentum), (THRESHOLD, scope.threshold)] {
+        let edited = row(ui, field.name, field.help, |ui| {
+            let edited = number_field(ui, field, value);
+            ui.weak(field.help);
+            edited
+        });
+        if let Some(edited) = edited {
+            write(field.name, &plain_number(edited));
         }
     }
+}
+
+/// Returns the text of the pick, if the user has changed it.
+fn pick_fields(ui: &mut Ui, pick: Pick) -> Option<String> {
+    let picked = widgets::kind(ui, "pick", pick.kind(), 100.0);
+    let within = match pick {
+        Pick::Weighted { within } => {
+            ui.weak(WITHIN.name).on_hover_text(WITHIN.help);
+            number_field(ui, WITHIN, within)
+        }
+        Pick::Best | Pick::First | Pick::Machine => None,
+    };
+    if let Some(kind) = picked {
+        return Some(kind.description().example());
+    }
+    Some(format!("{}({}: {})", PickKind::Weighted.name(), WITHIN.name, plain_number(within?)))
 }

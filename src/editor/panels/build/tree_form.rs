@@ -9,23 +9,32 @@ use crate::{
         document::{
             catalog::TREE,
             rewrite::{
-                self, EditContext, Rewritten,
+                self, Rewritten,
                 trees::{self, Placeholders},
             },
         },
-        panels::{
-            tree_panel::kinds::{CONTROLS, DECORATORS, LEAVES, kind_of},
-            view::View,
-        },
+        panels::view::View,
         widgets::{
             self,
-            form::{Form, plain_number, row},
+            form::{Form, number_field, plain_number, row},
             style,
         },
     },
-    file::Value,
-    tree::{RowKind, Tree},
+    file::{Family, NumberField, Value},
+    tree::{FAILURES, NodeGroup, RowKind, SUCCESSES, TIMES, Tree, TreeNodeKind, WAIT_SECONDS},
 };
+
+struct TreeEdit {
+    changes: Rewritten,
+    /// The row to select once the changes are made.
+    select: usize,
+}
+
+/// A node that the user has picked from a menu.
+struct NewNode {
+    kind: TreeNodeKind,
+    placeholders: Placeholders,
+}
 
 pub(super) fn show(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: &View, selected: usize) {
     let brain = view.brain();
@@ -49,21 +58,24 @@ pub(super) fn show(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: &V
     if let Some(name) = row(ui, "name", "Names a branch on the timeline and in comparisons.", |ui| {
         widgets::text(ui, "name field", own.name.as_deref().unwrap_or_default(), "none", 150.0)
     }) {
-        reshaped = Some((trees::set_name(&context, tree, selected, &name), selected));
+        reshaped =
+            Some(TreeEdit { changes: trees::set_name(&context, tree, selected, &name), select: selected });
     }
     ui.separator();
     settings(ui, &mut form, tree, selected, value);
 
     let opened_part = form.opened_part;
     let steps = form.steps;
-    let edit = reshaped.or_else(|| {
-        (!steps.is_empty()).then(|| (rewrite::in_place(&context, value.source(), steps), selected))
-    });
-    if let Some((changes, next)) = edit
-        && editor.document.try_apply(world, changes)
-        && next != selected
+    let mut edit = reshaped;
+    if edit.is_none() && !steps.is_empty() {
+        edit =
+            Some(TreeEdit { changes: rewrite::in_place(&context, value.source(), steps), select: selected });
+    }
+    if let Some(edit) = edit
+        && editor.document.try_apply(world, edit.changes)
+        && edit.select != selected
     {
-        editor.selection.select_tree(node.path(), Some(next));
+        editor.selection.select_tree(node.path(), Some(edit.select));
     }
     if let Some(part) = opened_part {
         editor.selection.select_part(node.path(), part);
@@ -71,165 +83,191 @@ pub(super) fn show(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: &V
     }
 }
 
-/// A kind, and for a subtree its file.
-fn pick_kind(ui: &mut Ui, form: &Form, with_leaves: bool) -> Option<(&'static str, String)> {
-    let mut picked = None;
-    for (title, kinds) in
-        [("a leaf", &LEAVES[..]), ("several children", &CONTROLS), ("one child", &DECORATORS)]
-            .into_iter()
-            .skip(usize::from(!with_leaves))
-    {
-        widgets::heading(ui, title);
-        picked = widgets::pick_explained(ui, kinds).map(|kind| (kind, String::new())).or(picked);
+/// Adds the items of a menu of nodes. `action` is what a new leaf does.
+fn pick_node(ui: &mut Ui, form: &Form, action: &str, with_leaves: bool) -> Option<NewNode> {
+    let mut kind = None;
+    for (title, group) in [
+        ("a leaf", NodeGroup::Leaf),
+        ("several children", NodeGroup::Control),
+        ("one child", NodeGroup::Decorator),
+    ] {
+        if with_leaves || group != NodeGroup::Leaf {
+            widgets::heading(ui, title);
+            kind = widgets::pick_kind(ui, group.menu()).or(kind);
+        }
     }
-    with_leaves
-        .then(|| form.pick_file(ui, "another tree", TREE))
-        .flatten()
-        .map(|file| ("Subtree", file))
-        .or(picked)
-}
+    let subtree = if with_leaves { form.pick_file(ui, "another tree", TREE) } else { None };
 
-/// The controls that change the tree's shape. Gives the edit, and the row to select after it.
-fn reshape(
-    ui: &mut Ui,
-    form: &Form,
-    action: &str,
-    tree: &Tree,
-    selected: usize,
-) -> Option<(Rewritten, usize)> {
-    let (context, own): (&EditContext, _) = (&form.context, &tree.rows[selected]);
-    let placeholders = |subtree: String| Placeholders {
+    let kind = if subtree.is_some() { TreeNodeKind::Subtree } else { kind? };
+    let placeholders = Placeholders {
         action: action.to_owned(),
         condition: form.condition_on(None),
-        subtree,
+        subtree: subtree.unwrap_or_default(),
     };
+    Some(NewNode { kind, placeholders })
+}
+
+/// The controls that change the tree's shape.
+fn reshape(ui: &mut Ui, form: &Form, action: &str, tree: &Tree, selected: usize) -> Option<TreeEdit> {
+    let context = &form.context;
+    let own = &tree.rows[selected];
     let is_option = matches!(own.kind, RowKind::Option(_));
-    let (_, title, meaning) = kind_of(own);
+    let description = own.description();
+    let pick_any = |ui: &mut Ui| pick_node(ui, form, action, true);
+    let pick_parent = |ui: &mut Ui| pick_node(ui, form, action, false);
+
     let mut edit = None;
-    row(ui, "kind", meaning, |ui| {
+    row(ui, "kind", description.help, |ui| {
         ui.add_enabled_ui(!is_option, |ui| {
-            if let Some((kind, file)) =
-                widgets::choice(ui, "kind of tree node", title, 158.0, |ui| pick_kind(ui, form, true))
+            if let Some(new) = widgets::choice(ui, "kind of tree node", description.label, 158.0, pick_any)
+                && new.kind.description().label != description.label
             {
-                edit = Some((trees::set_kind(context, tree, selected, kind, &placeholders(file)), selected));
+                let changes = trees::set_kind(context, tree, selected, new.kind, &new.placeholders);
+                edit = Some(TreeEdit { changes, select: selected });
             }
         });
     });
-    ui.label(RichText::new(format!("It {meaning}.")).small().weak());
+    widgets::note(ui, &format!("It {}.", description.help));
     ui.horizontal(|ui| {
         ui.add_enabled_ui(trees::has_room(tree, selected), |ui| {
-            if let Some((kind, file)) =
-                widgets::choice(ui, "add a child", "Add a child…", 110.0, |ui| pick_kind(ui, form, true))
-            {
-                edit = Some((trees::add_child(context, tree, selected, kind, &placeholders(file)), own.end));
+            if let Some(new) = widgets::choice(ui, "add a child", "Add a child…", 110.0, pick_any) {
+                let changes = trees::add_child(context, tree, selected, new.kind, &new.placeholders);
+                edit = Some(TreeEdit { changes, select: own.end });
             }
         });
         ui.add_enabled_ui(!is_option, |ui| {
-            if let Some((kind, file)) =
-                widgets::choice(ui, "wrap it", "Put it inside…", 128.0, |ui| pick_kind(ui, form, false))
-            {
-                edit = Some((trees::wrap(context, tree, selected, kind, &placeholders(file)), selected));
+            if let Some(new) = widgets::choice(ui, "wrap it", "Put it inside…", 128.0, pick_parent) {
+                let changes = trees::wrap(context, tree, selected, new.kind, &new.placeholders);
+                edit = Some(TreeEdit { changes, select: selected });
             }
         });
     });
     ui.horizontal(|ui| {
         let parent = tree.parent(selected);
         if ui.add_enabled(parent.is_some(), Button::new("Delete branch")).clicked() {
-            edit = Some((trees::delete(context, tree, selected), parent.unwrap_or(0)));
+            let changes = trees::delete(context, tree, selected);
+            edit = Some(TreeEdit { changes, select: parent.unwrap_or(0) });
         }
-        if ui
-            .add_enabled(tree.children(selected).count() == 1 && !is_option, Button::new("Unwrap"))
-            .on_hover_text("Put its child in its place.")
-            .clicked()
-        {
-            edit = Some((trees::unwrap(context, tree, selected), selected));
+        let can_unwrap = tree.children(selected).count() == 1 && !is_option;
+        let unwrap = ui.add_enabled(can_unwrap, Button::new("Unwrap"));
+        if unwrap.on_hover_text("Put its child in its place.").clicked() {
+            edit = Some(TreeEdit { changes: trees::unwrap(context, tree, selected), select: selected });
         }
-        let Some(parent) = parent.filter(|parent| trees::list_of(tree, *parent).is_some()) else { return };
-        let siblings: Vec<usize> = tree.children(parent).collect();
-        let position = siblings.partition_point(|sibling| *sibling < selected);
-        if position > 0 && widgets::icon(ui, "⏶", "move the branch up") {
-            edit =
-                Some((trees::move_to(context, tree, selected, parent, position - 1), siblings[position - 1]));
-        }
-        if let Some(next) =
-            siblings.get(position + 1).filter(|_| widgets::icon(ui, "⏷", "move the branch down"))
-        {
-            edit = Some((
-                trees::move_to(context, tree, selected, parent, position + 2),
-                selected + tree.span(*next).len(),
-            ));
+        if let Some(reordered) = reorder(ui, form, tree, selected) {
+            edit = Some(reordered);
         }
     });
     edit
 }
 
+/// The buttons that move a branch among its siblings.
+fn reorder(ui: &mut Ui, form: &Form, tree: &Tree, selected: usize) -> Option<TreeEdit> {
+    let parent = tree.parent(selected).filter(|parent| trees::list_of(tree, *parent).is_some())?;
+    let siblings: Vec<usize> = tree.children(parent).collect();
+    let position = siblings.partition_point(|sibling| *sibling < selected);
+    let move_to = |index: usize| trees::move_to(&form.context, tree, selected, parent, index);
+
+    let mut edit = None;
+    if position > 0 && widgets::icon(ui, "⏶", "move the branch up") {
+        edit = Some(TreeEdit { changes: move_to(position - 1), select: siblings[position - 1] });
+    }
+    if let Some(next) = siblings.get(position + 1)
+        && widgets::icon(ui, "⏷", "move the branch down")
+    {
+        edit = Some(TreeEdit { changes: move_to(position + 2), select: selected + tree.span(*next).len() });
+    }
+    edit
+}
+
 fn settings(ui: &mut Ui, form: &mut Form, tree: &Tree, selected: usize, value: &Value) {
-    let at_least_0: fn(f32) -> f32 = |number| number.max(0.0);
-    let count: fn(f32) -> f32 = |number| number.round().max(0.0);
-    let number = |ui: &mut Ui, form: &mut Form, field: &str, default: f32, tidy: fn(f32) -> f32| {
-        row(ui, field, "", |ui| form.number(ui, value, field, default, tidy))
-    };
-    match &tree.rows[selected].kind {
-        RowKind::Action(leaf) => {
-            let name = tree.leaves()[*leaf].name();
-            match row(ui, "action", "", |ui| {
-                widgets::choice(ui, "action of the leaf", name, 158.0, |ui| form.pick_action(ui))
-            }) {
-                Some(action) if action != name => {
-                    form.replace(value, format!("{}({action:?})", value.name().unwrap_or("Action")))
-                }
-                _ => form.parameters(ui, value, name),
-            }
+    let own = &tree.rows[selected];
+    let described_numbers = |ui: &mut Ui, form: &mut Form| {
+        for field in own.description().number_fields() {
+            number_row(ui, form, value, field);
         }
+    };
+    match &own.kind {
+        RowKind::Action(leaf) => action(ui, form, value, own.description().name, tree.leaves()[*leaf].name()),
         RowKind::Wait(length) => {
+            let field = WAIT_SECONDS;
             if let Some(seconds) =
-                row(ui, "seconds", "", |ui| widgets::number(ui, "seconds field", length.as_secs_f32(), 0.02))
+                row(ui, field.name, field.help, |ui| number_field(ui, field, length.as_secs_f32()))
             {
-                form.replace(value, format!("Wait({})", plain_number(seconds.max(0.0))));
+                form.replace(value, format!("Wait({})", plain_number(seconds)));
             }
         }
         RowKind::Condition(_) => _ = form.condition(ui, value, "the condition", false),
         RowKind::Guard(_) => form.gate(ui, value, true),
-        RowKind::Timeout(_) | RowKind::Cooldown(_) => number(ui, form, "seconds", 0.0, at_least_0),
-        RowKind::Repeat(times) | RowKind::Retry(times) if value.name() != Some("Loop") => {
-            let mut is_endless = times.is_none();
-            if ui.checkbox(&mut is_endless, "for ever").changed() {
-                form.set(value, "times", (!is_endless).then(|| "3".to_owned()));
-            } else if !is_endless {
-                number(ui, form, "times", 0.0, count);
+        RowKind::Repeat(times) | RowKind::Retry(times) => {
+            // A `Loop` compiles to an endless `Repeat`, and has no count to set.
+            if own.node_kind() != Some(TreeNodeKind::Loop) {
+                repetitions(ui, form, value, times.is_none());
             }
         }
         RowKind::Parallel { successes, failures } => {
-            for (field, current, meaning) in
-                [("successes", successes, "make it succeed"), ("failures", failures, "make it fail")]
-            {
-                row(ui, field, meaning, |ui| {
-                    let edited = widgets::number(ui, &format!("{field} field"), *current as f32, 0.02)
-                        .map(count)
-                        .filter(|edited| *edited != *current as f32);
-                    match (edited, value.item(0).filter(|_| value.entries().is_empty())) {
-                        (Some(edited), Some(list)) => form.replace(
-                            value,
-                            format!("Parallel({field}: {edited}, children: {})", list.excerpt()),
-                        ),
-                        (Some(edited), None) => form.set(value, field, Some(edited.to_string())),
-                        (None, _) => {}
-                    }
-                    ui.weak(meaning);
-                });
-            }
-        }
-        RowKind::Utility { .. } => {
-            number(ui, form, "momentum", 0.0, at_least_0);
-            number(ui, form, "threshold", 0.0, std::convert::identity);
+            parallel_count(ui, form, value, SUCCESSES, *successes);
+            parallel_count(ui, form, value, FAILURES, *failures);
         }
         RowKind::Option(_) => {
             ui.label(RichText::new("score").color(style::FAINT));
             form.score(ui, value);
             form.gate(ui, value, false);
-            number(ui, form, "modifier", 0.0, std::convert::identity);
-            number(ui, form, "retry", 1.0, at_least_0);
+            described_numbers(ui, form);
         }
-        _ => {}
+        RowKind::Sequence
+        | RowKind::Selector
+        | RowKind::ReactiveSequence
+        | RowKind::ReactiveSelector
+        | RowKind::MemorySequence
+        | RowKind::If
+        | RowKind::While
+        | RowKind::Utility { .. }
+        | RowKind::Invert
+        | RowKind::ForceSuccess
+        | RowKind::ForceFailure
+        | RowKind::UntilFailure
+        | RowKind::Timeout(_)
+        | RowKind::Cooldown(_)
+        | RowKind::Succeed
+        | RowKind::Fail => described_numbers(ui, form),
+    }
+}
+
+fn number_row(ui: &mut Ui, form: &mut Form, node: &Value, field: NumberField) {
+    row(ui, field.name, field.help, |ui| form.number(ui, node, field));
+}
+
+/// The action that a leaf runs, and its parameters. `kind` is `Action` or `Check`.
+fn action(ui: &mut Ui, form: &mut Form, leaf: &Value, kind: &str, name: &str) {
+    let picked = row(ui, "action", "", |ui| {
+        widgets::choice(ui, "action of the leaf", name, 158.0, |ui| form.pick_action(ui))
+    });
+    match picked.filter(|picked| picked != name) {
+        Some(action) => form.replace(leaf, format!("{kind}({action:?})")),
+        None => form.parameters(ui, leaf, name),
+    }
+}
+
+fn repetitions(ui: &mut Ui, form: &mut Form, node: &Value, mut is_endless: bool) {
+    if ui.checkbox(&mut is_endless, "for ever").changed() {
+        form.set(node, TIMES.name, (!is_endless).then(|| plain_number(TIMES.initial)));
+    } else if !is_endless {
+        number_row(ui, form, node, TIMES);
+    }
+}
+
+fn parallel_count(ui: &mut Ui, form: &mut Form, parallel: &Value, field: NumberField, count: usize) {
+    let edited = row(ui, field.name, field.help, |ui| {
+        let edited = number_field(ui, field, count as f32);
+        ui.weak(field.help);
+        edited
+    });
+    let Some(count) = edited else { return };
+    match parallel.item(0).filter(|_| parallel.entries().is_empty()) {
+        // `Parallel([…])` has no place for a count, so it is rewritten with named fields.
+        Some(list) => {
+            form.replace(parallel, format!("Parallel({}: {count}, children: {})", field.name, list.excerpt()))
+        }
+        None => form.set(parallel, field.name, Some(count.to_string())),
     }
 }

@@ -6,6 +6,7 @@ use super::handles::{insert_key, move_key, remove_key};
 use crate::{
     curve::{Key, ResponseCurve, Segment, Shape, slopes},
     editor::widgets::number,
+    file::{Domain, Family},
     score::Range,
 };
 
@@ -32,19 +33,19 @@ pub(crate) fn show(
     let mut shape = curve.shape().clone();
     match &mut shape {
         Shape::Keys(keys) => key_fields(ui, curve, keys, range, selected),
-        Shape::Formula { formula, from, to } => {
-            ui.label(format!("{} formula", formula.name()));
+        Shape::Formula { .. } => {
+            let description = shape.kind().description();
+            ui.label(format!("{} formula", description.name)).on_hover_text(description.help);
             Grid::new("formula").show(ui, |ui| {
-                for (name, value) in formula.parameters_mut().into_iter().chain([("from", from), ("to", to)])
-                {
-                    let edited = match name {
-                        "midpoint" | "centre" | "at" => place_row(ui, name, *value, range),
-                        "steepness" => row(ui, name, *value, 0.1),
-                        "exponent" => row(ui, name, *value, 0.02).map(|exponent| exponent.max(0.0)),
-                        "width" => row(ui, name, *value, 0.002).map(|width| width.max(0.001)),
-                        _ => row(ui, name, *value, 0.005),
+                for (field, value) in shape.numbers_mut() {
+                    let edited = if field.domain == Domain::Position {
+                        place_row(ui, field.name, *value, range)
+                    } else {
+                        row(ui, field.name, *value, field.drag_speed)
                     };
-                    *value = edited.unwrap_or(*value);
+                    if let Some(edited) = edited {
+                        *value = field.clamp(edited);
+                    }
                 }
             });
             if ui
@@ -103,14 +104,10 @@ fn key_fields(
     let key = &mut keys[index];
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
-        let kinds = [
-            (Segment::Linear, "Linear", "in a straight line"),
-            (Segment::Step, "Step", "level, then with a jump"),
-            (Segment::Cubic, "Cubic", "in a smooth bend"),
-        ];
-        for (kind, label, meaning) in kinds.into_iter().filter(|_| !is_last) {
-            ui.selectable_value(&mut key.next, kind, label)
-                .on_hover_text(format!("Go on to the next key {meaning}."));
+        for segment in Segment::all().filter(|_| !is_last) {
+            let description = segment.description();
+            ui.selectable_value(&mut key.next, segment, description.label)
+                .on_hover_text(format!("Go on to the next key {}.", description.help));
         }
     });
     if key.slope_in.or(key.slope_out).is_some() && ui.button("Automatic slopes").clicked() {

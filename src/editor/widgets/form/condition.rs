@@ -3,89 +3,95 @@
 use bevy_egui::egui::{RichText, Ui};
 
 use super::{Form, plain_number, row, written};
-use crate::{editor::widgets, file::Value};
+use crate::{
+    editor::widgets,
+    file::{Family, Value},
+    score::{ConditionKind, Operands},
+};
 
-const KINDS: [(&str, &str, &str); 5] = [
-    ("Above", "above", "the input is more than a number"),
-    ("Below", "below", "the input is less than a number"),
-    ("All", "all of", "several conditions hold together"),
-    ("Any", "any of", "at least one of several holds"),
-    ("Not", "not", "the opposite of a condition"),
-];
+fn operands_of(condition: &Value) -> Option<Operands> {
+    ConditionKind::of(condition).map(ConditionKind::operands)
+}
 
 impl Form<'_> {
     /// That an input is in the upper half of its range.
     pub fn condition_on(&self, input: Option<String>) -> String {
         let input = input.unwrap_or_else(|| self.some_input());
         let middle = self.context.declaration(&input).map_or(0.5, |declared| declared.range.at(0.5));
-        format!("Above({input:?}, {})", plain_number(middle))
+        format!("{}({input:?}, {})", ConditionKind::default().name(), plain_number(middle))
     }
 
     /// A record's `when` and `keep`.
     pub fn gate(&mut self, ui: &mut Ui, record: &Value, needs_when: bool) {
-        for (field, meaning) in [("when", "it can start only if"), ("keep", "once started, it goes on if")] {
-            let condition = written(record, field);
-            let label = format!("add to {field}");
-            let is_simple =
-                condition.is_none_or(|condition| !matches!(condition.name(), Some("All" | "Any")));
-            let (shown, width) =
-                if condition.is_some() { ("And…", 70.0) } else { ("Add a condition on…", 160.0) };
-            let added = row(ui, field, meaning, |ui| {
-                if condition.is_some() {
-                    ui.label(RichText::new(meaning).small().weak());
-                }
-                is_simple
-                    .then(|| widgets::choice(ui, &label, shown, width, |ui| self.pick_input(ui, true)))
-                    .flatten()
-            });
-            if let Some(new) = added.map(|input| self.condition_on(Some(input))) {
-                self.set(
-                    record,
-                    field,
-                    Some(condition.map_or(new.clone(), |old| format!("All([{}, {new}])", old.excerpt()))),
-                );
+        self.gate_field(ui, record, "when", "it can start only if", !needs_when);
+        self.gate_field(ui, record, "keep", "once started, it goes on if", true);
+    }
+
+    fn gate_field(&mut self, ui: &mut Ui, record: &Value, field: &str, meaning: &str, is_removable: bool) {
+        let condition = written(record, field);
+        let label = format!("add to {field}");
+        let input = row(ui, field, meaning, |ui| {
+            let pick_input = |ui: &mut Ui| self.pick_input(ui, true);
+            let Some(condition) = condition else {
+                return widgets::choice(ui, &label, "Add a condition on…", 160.0, pick_input);
+            };
+            ui.label(RichText::new(meaning).small().weak());
+            // A list has a control of its own to add to it.
+            if operands_of(condition) == Some(Operands::List) {
+                return None;
             }
-            let is_removable = !(needs_when && field == "when");
-            if condition.is_some_and(|condition| {
-                ui.indent(field, |ui| self.condition(ui, condition, field, is_removable)).inner
-            }) {
-                self.set(record, field, None);
-            }
+            widgets::choice(ui, &label, "And…", 70.0, pick_input)
+        });
+        if input.is_some() {
+            let new = self.condition_on(input);
+            let text = match condition {
+                Some(old) => format!("All([{}, {new}])", old.excerpt()),
+                None => new,
+            };
+            self.set(record, field, Some(text));
+        }
+
+        let Some(condition) = condition else { return };
+        let is_removed = ui.indent(field, |ui| self.condition(ui, condition, field, is_removable)).inner;
+        if is_removed {
+            self.set(record, field, None);
         }
     }
 
     /// Says whether the user wants it removed.
     pub fn condition(&mut self, ui: &mut Ui, condition: &Value, name: &str, is_removable: bool) -> bool {
-        let kind = condition.name().unwrap_or_default();
-        let comparison = condition.item(0).zip(condition.item(1));
+        let Some(kind) = ConditionKind::of(condition) else { return false };
+        let Some(first) = condition.item(0) else { return false };
         let line = ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 4.0;
-            if let Some((input, _)) = comparison {
-                self.input_choice(
-                    ui,
-                    &format!("input of {name}"),
-                    input,
-                    (ui.available_width() - 170.0).max(50.0),
-                );
+            if kind.operands() == Operands::Comparison {
+                let width = (ui.available_width() - 170.0).max(50.0);
+                self.input_choice(ui, &format!("input of {name}"), first, width);
             }
-            if let Some(picked) = widgets::kind(ui, &format!("kind of {name}"), kind, 72.0, &KINDS) {
-                self.convert_condition(condition, picked);
+            if let Some(picked) = widgets::kind(ui, &format!("kind of {name}"), kind, 72.0) {
+                self.convert_condition(condition, kind, picked);
             }
-            if let Some((_, limit)) = comparison {
-                let value = limit.number().unwrap_or(0.0);
-                let edited =
-                    widgets::number(ui, &format!("limit of {name}"), value, (value.abs() / 100.0).max(0.005));
-                edited.into_iter().for_each(|edited| self.replace(limit, plain_number(edited)));
+            if let Some(limit) = condition.item(1) {
+                self.limit(ui, limit, name);
             }
             is_removable && widgets::icon(ui, "✖", &format!("remove {name}"))
         });
-        if let Some(inner) = condition.item(0).filter(|_| comparison.is_none()) {
-            ui.indent(name, |ui| match kind {
-                "Not" => _ = self.condition(ui, inner, &format!("{name} 1"), false),
-                _ => self.conditions(ui, condition, inner, name),
-            });
+        match kind.operands() {
+            Operands::Comparison => {}
+            Operands::List => _ = ui.indent(name, |ui| self.conditions(ui, condition, first, name)),
+            Operands::Single => {
+                _ = ui.indent(name, |ui| self.condition(ui, first, &format!("{name} 1"), false))
+            }
         }
         line.inner
+    }
+
+    fn limit(&mut self, ui: &mut Ui, limit: &Value, name: &str) {
+        let value = limit.number().unwrap_or(0.0);
+        let speed = (value.abs() / 100.0).max(0.005);
+        if let Some(edited) = widgets::number(ui, &format!("limit of {name}"), value, speed) {
+            self.replace(limit, plain_number(edited));
+        }
     }
 
     fn conditions(&mut self, ui: &mut Ui, group: &Value, list: &Value, name: &str) {
@@ -94,7 +100,7 @@ impl Form<'_> {
                 self.remove(group, index);
             }
         }
-        let shown = if group.name() == Some("All") { "And…" } else { "Or…" };
+        let shown = if ConditionKind::of(group) == Some(ConditionKind::All) { "And…" } else { "Or…" };
         if let Some(input) =
             widgets::choice(ui, &format!("add to {name}"), shown, 72.0, |ui| self.pick_input(ui, true))
         {
@@ -102,22 +108,19 @@ impl Form<'_> {
         }
     }
 
-    fn convert_condition(&mut self, condition: &Value, kind: &'static str) {
-        let text = match (condition.name().unwrap_or_default(), kind) {
-            ("Above" | "Below", "Above" | "Below") | ("All" | "Any", "All" | "Any") => {
-                return self.rename(condition, kind);
-            }
-            (_, "Not") => format!("Not({})", condition.excerpt()),
-            (_, "All" | "Any") => format!("{kind}([{}])", condition.excerpt()),
-            _ => {
-                let first = condition
-                    .descendants()
-                    .into_iter()
-                    .find(|part| matches!(part.name(), Some("Above" | "Below")));
-                format!(
-                    "{kind}{}",
-                    first.map(|first| first.excerpt()["Above".len()..].to_owned()).unwrap_or_default()
-                )
+    /// Changes a condition's kind. It is wrapped in a new list or `Not`, and a new comparison is its first one.
+    fn convert_condition(&mut self, condition: &Value, old: ConditionKind, new: ConditionKind) {
+        let name = new.name();
+        if old.operands() == new.operands() {
+            return self.rename(condition, name);
+        }
+        let text = match new.operands() {
+            Operands::Single => format!("{name}({})", condition.excerpt()),
+            Operands::List => format!("{name}([{}])", condition.excerpt()),
+            Operands::Comparison => {
+                let is_comparison = |part: &&Value| operands_of(part) == Some(Operands::Comparison);
+                let Some(first) = condition.descendants().into_iter().find(is_comparison) else { return };
+                first.excerpt().replacen(first.name().unwrap_or_default(), name, 1)
             }
         };
         self.replace(condition, text);

@@ -2,28 +2,25 @@
 
 use bevy_egui::egui::Ui;
 
-use super::{Form, plain_number, written};
+use super::{Form, plain_number, written, written_number};
 use crate::{
-    curve::shape_text,
+    curve::{Shape, shape_text},
     editor::{
         document::catalog::CURVE,
         widgets::{self, presets::presets, style},
     },
-    file::{Value, block},
+    file::{Family, Value, block},
+    score::{CONSTANT, ScoreKind, WEIGHT},
 };
 
-const KINDS: [(&str, &str, &str); 9] = [
-    ("Constant", "constant", "the same number, whatever happens"),
-    ("Curve", "curve", "an input, through a curve"),
-    ("Sum", "sum", "each part adds to it"),
-    ("Product", "product", "any part can veto it"),
-    ("Compensated", "compensated", "a product that shrinks less with many parts"),
-    ("Mean", "mean", "the average of its parts"),
-    ("Min", "least", "its weakest part decides"),
-    ("Max", "greatest", "its strongest part decides"),
-    ("Expected", "expected", "the sum of each chance × worth"),
-];
 const KIND_WIDTH: f32 = 100.0;
+
+/// What the user has picked for a curve.
+enum CurveChoice {
+    Shape(Shape),
+    /// A path, in quotes.
+    File(String),
+}
 
 fn curve_on(input: &str) -> String {
     format!("Curve(input: {input:?}, shape: Keys([(x: 0, y: 0), (x: 1, y: 1)]))")
@@ -33,14 +30,14 @@ fn outcome(chance: &str) -> String {
     block("(", [format!("chance: {chance}"), "worth: Constant(1)".to_owned()], ")")
 }
 
-/// The scores directly in a group, with each outcome as its product.
-fn parts_of(score: &Value) -> Vec<String> {
-    let product = |part: &Value| block("Product([", part.parts().map(Value::excerpt), "])");
-    match score.name() {
-        Some("Constant" | "Curve") => vec![score.excerpt()],
-        Some("Expected") => score.item(0).into_iter().flat_map(Value::items).map(product).collect(),
-        _ => score.item(0).into_iter().flat_map(Value::items).map(Value::excerpt).collect(),
+/// The scores directly in a group, with each outcome as its product. A leaf is its own only part.
+fn parts_of(score: &Value, kind: ScoreKind) -> Vec<String> {
+    if kind.is_leaf() {
+        return vec![score.excerpt()];
     }
+    let product = |outcome: &Value| block("Product([", outcome.parts().map(Value::excerpt), "])");
+    let items = score.item(0).into_iter().flat_map(Value::items);
+    items.map(|item| if kind.takes_outcomes() { product(item) } else { item.excerpt() }).collect()
 }
 
 impl Form<'_> {
@@ -51,16 +48,17 @@ impl Form<'_> {
             Some(score) => _ = self.any_score(ui, score, false),
             None => _ = ui.weak("It has none, and counts as 1."),
         }
-        if score.is_none_or(|score| matches!(score.name(), Some("Constant" | "Curve")))
+        // A group has a list of its own to add to.
+        if score.and_then(ScoreKind::of).is_none_or(ScoreKind::is_leaf)
             && let Some(curve) = self.add_curve(ui, "add a curve")
         {
-            let first = score.filter(|score| score.name() == Some("Curve"));
+            let first = score.filter(|score| ScoreKind::of(score) == Some(ScoreKind::Curve));
             self.opened_part = Some(usize::from(first.is_some()));
-            self.set(
-                record,
-                "score",
-                Some(first.map_or(curve.clone(), |first| block("Product([", [first.excerpt(), curve], "])"))),
-            );
+            let text = match first {
+                Some(first) => block("Product([", [first.excerpt(), curve], "])"),
+                None => curve,
+            };
+            self.set(record, "score", Some(text));
         }
     }
 
@@ -71,41 +69,45 @@ impl Form<'_> {
 
     /// Says whether the user wants it removed.
     fn any_score(&mut self, ui: &mut Ui, score: &Value, is_removable: bool) -> bool {
-        let kind = score.name().unwrap_or_default();
-        let is_leaf = matches!(kind, "Constant" | "Curve");
-        let counter = if is_leaf { &mut self.parts } else { &mut self.groups };
-        *counter += 1;
-        let name = format!("{} {counter}", if is_leaf { "part" } else { "group" });
+        let Some(kind) = ScoreKind::of(score) else { return false };
+        let name = if kind.is_leaf() {
+            self.parts += 1;
+            format!("part {}", self.parts)
+        } else {
+            self.groups += 1;
+            format!("group {}", self.groups)
+        };
         let line = ui.horizontal(|ui| {
-            if let Some(picked) = widgets::kind(ui, &format!("kind of {name}"), kind, KIND_WIDTH, &KINDS) {
-                self.convert(score, picked);
+            if let Some(picked) = widgets::kind(ui, &format!("kind of {name}"), kind, KIND_WIDTH) {
+                self.convert(score, kind, picked);
             }
-            match (kind, score.item(0), score.field("input")) {
-                ("Constant", Some(number), _) => {
-                    let edited = widgets::number(
-                        ui,
-                        &format!("value of {name}"),
-                        number.number().unwrap_or(0.0),
-                        0.005,
-                    );
-                    edited.into_iter().for_each(|edited| self.replace(number, plain_number(edited)));
-                }
-                ("Curve", _, Some(input)) => self.input_choice(
-                    ui,
-                    &format!("input of {name}"),
-                    input,
-                    (ui.available_width() - 40.0).max(60.0),
-                ),
-                _ => _ = ui.weak("of"),
+            match kind {
+                ScoreKind::Constant => self.constant(ui, score, &name),
+                ScoreKind::Curve => self.curve_input(ui, score, &name),
+                ScoreKind::Combined(_) => _ = ui.weak("of"),
             }
             is_removable && widgets::icon(ui, "✖", &format!("remove {name}"))
         });
         match kind {
-            "Curve" => _ = ui.horizontal(|ui| self.curve(ui, score, &name)),
-            "Constant" => {}
-            _ => _ = ui.indent(&name, |ui| self.group(ui, score, &name)),
+            ScoreKind::Constant => {}
+            ScoreKind::Curve => _ = ui.horizontal(|ui| self.curve(ui, score, &name)),
+            ScoreKind::Combined(_) => _ = ui.indent(&name, |ui| self.group(ui, score, kind, &name)),
         }
         line.inner
+    }
+
+    fn constant(&mut self, ui: &mut Ui, constant: &Value, name: &str) {
+        let Some(number) = constant.item(0) else { return };
+        let value = number.number().unwrap_or(CONSTANT.initial);
+        if let Some(edited) = widgets::number(ui, &format!("value of {name}"), value, CONSTANT.drag_speed) {
+            self.replace(number, plain_number(edited));
+        }
+    }
+
+    fn curve_input(&mut self, ui: &mut Ui, term: &Value, name: &str) {
+        let Some(input) = term.field("input") else { return };
+        let width = (ui.available_width() - 40.0).max(60.0);
+        self.input_choice(ui, &format!("input of {name}"), input, width);
     }
 
     fn curve(&mut self, ui: &mut Ui, term: &Value, name: &str) {
@@ -117,31 +119,37 @@ impl Form<'_> {
         );
         let picked = widgets::choice(ui, &format!("shape of {name}"), shown, KIND_WIDTH + 20.0, |ui| {
             widgets::heading(ui, "a shape of its own");
-            let preset = widgets::pick(
-                ui,
-                presets().map(|(name, shape)| (("shape", "file", shape_text(&shape)), name)),
-            );
-            self.pick_file(ui, "a file, which others may share", CURVE)
-                .map(|file| ("file", "shape", file))
-                .or(preset)
+            let preset = widgets::pick(ui, presets().map(|(name, shape)| (shape, name)));
+            let file = self.pick_file(ui, "a file, which others may share", CURVE);
+            file.map(CurveChoice::File).or(preset.map(CurveChoice::Shape))
         });
         let is_picked = picked.is_some();
-        if let Some((field, other, text)) = picked {
-            self.set(term, field, Some(text));
-            self.set(term, other, None);
+        match picked {
+            Some(CurveChoice::Shape(shape)) => {
+                self.set(term, "shape", Some(shape_text(&shape)));
+                self.set(term, "file", None);
+            }
+            Some(CurveChoice::File(path)) => {
+                self.set(term, "file", Some(path));
+                self.set(term, "shape", None);
+            }
+            None => {}
         }
-        ui.weak("×").on_hover_text("Its weight: the curve's height is multiplied by this.");
-        let weight = written(term, "weight").and_then(|weight| weight.number().ok()).unwrap_or(1.0);
-        if let Some(weight) = widgets::number(ui, &format!("weight of {name}"), weight, 0.005) {
-            self.set(term, "weight", (weight != 1.0).then(|| plain_number(weight)));
+
+        ui.weak("×").on_hover_text(WEIGHT.help);
+        let weight = written_number(term, WEIGHT);
+        if let Some(weight) = widgets::number(ui, &format!("weight of {name}"), weight, WEIGHT.drag_speed) {
+            let is_default = WEIGHT.default() == Some(weight);
+            self.set(term, WEIGHT.name, (!is_default).then(|| plain_number(weight)));
         }
         if widgets::icon(ui, "Show", &format!("show {name} on the plot")) || is_picked {
             self.opened_part = Some(self.parts - 1);
         }
     }
 
-    fn group(&mut self, ui: &mut Ui, group: &Value, name: &str) {
-        let (Some(list), has_outcomes) = (group.item(0), group.name() == Some("Expected")) else { return };
+    fn group(&mut self, ui: &mut Ui, group: &Value, kind: ScoreKind, name: &str) {
+        let Some(list) = group.item(0) else { return };
+        let has_outcomes = kind.takes_outcomes();
         for (index, part) in list.items().iter().enumerate() {
             let is_removable = list.items().len() > 1;
             let is_removed = match part.field("chance").zip(part.field("worth")).filter(|_| has_outcomes) {
@@ -164,17 +172,25 @@ impl Form<'_> {
         }
     }
 
-    fn convert(&mut self, score: &Value, kind: &'static str) {
-        let first =
-            || score.descendants().into_iter().find(|part| part.name() == Some(kind)).map(Value::excerpt);
-        let text = match kind {
-            "Constant" => first().unwrap_or_else(|| "Constant(0.5)".to_owned()),
-            "Curve" => first().unwrap_or_else(|| curve_on(&self.some_input())),
-            "Expected" => block("Expected([", parts_of(score).iter().map(|part| outcome(part)), "])"),
-            _ if matches!(score.name(), Some("Constant" | "Curve" | "Expected")) => {
-                block(&format!("{kind}(["), parts_of(score), "])")
+    /// Changes a score's kind, and keeps as much of it as the new kind can hold.
+    fn convert(&mut self, score: &Value, old: ScoreKind, new: ScoreKind) {
+        if old.description().is_written_like(&new.description()) {
+            return self.rename(score, new.name());
+        }
+        let first_of_new_kind =
+            score.descendants().into_iter().find(|part| ScoreKind::of(part) == Some(new)).map(Value::excerpt);
+        let text = match new {
+            ScoreKind::Constant => {
+                first_of_new_kind.unwrap_or_else(|| format!("{}({})", new.name(), CONSTANT.initial))
             }
-            _ => return self.rename(score, kind),
+            ScoreKind::Curve => first_of_new_kind.unwrap_or_else(|| curve_on(&self.some_input())),
+            ScoreKind::Combined(combiner) => {
+                let mut parts = parts_of(score, old);
+                if combiner.takes_outcomes() {
+                    parts = parts.iter().map(|part| outcome(part)).collect();
+                }
+                block(&format!("{}([", new.name()), parts, "])")
+            }
         };
         self.replace(score, text);
     }

@@ -4,16 +4,12 @@ use bevy_egui::egui::Ui;
 
 use super::{Form, row, written};
 use crate::{
+    brain::Ending,
     editor::widgets,
-    file::{Value, block},
+    file::{Description, Family, Value, block},
 };
 
-const ENDINGS: [(&str, &str, &str); 4] = [
-    ("None", "at any time", "as soon as its condition holds"),
-    ("Success", "on success", "once the action has succeeded"),
-    ("Failure", "on failure", "once the action has failed"),
-    ("End", "at its end", "once the action has ended, well or badly"),
-];
+const NO_ENDING: Description = Description::new("None", "at any time", "as soon as its condition holds");
 
 impl Form<'_> {
     /// `states` are the ids that a transition may lead to.
@@ -48,7 +44,7 @@ impl Form<'_> {
         pick_state: impl FnOnce(&mut Ui) -> Option<String>,
     ) -> bool {
         let when = written(transition, "when");
-        let after = written(transition, "after").and_then(Value::name);
+        let after = written(transition, "after").and_then(Ending::of);
         let line = ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 4.0;
             let to = written(transition, "to").and_then(|to| to.text().ok()).unwrap_or_default();
@@ -58,11 +54,11 @@ impl Form<'_> {
                 self.set(transition, "to", Some(id));
             }
             // It needs a condition or an ending.
-            let endings = &ENDINGS[usize::from(when.is_none())..];
+            let no_ending = when.is_some().then_some(NO_ENDING);
             if let Some(ending) =
-                widgets::kind(ui, &format!("ending of {name}"), after.unwrap_or("None"), 100.0, endings)
+                widgets::optional_kind(ui, &format!("ending of {name}"), after, 100.0, no_ending)
             {
-                self.set(transition, "after", (ending != "None").then(|| ending.to_owned()));
+                self.set(transition, "after", ending.map(|ending| ending.name().to_owned()));
             }
             let label = format!("add to {name}");
             let input = when

@@ -1,0 +1,386 @@
+//! One pass over a tree, for one bot. The controls and decorators behave as BehaviorTree.CPP 4's do.
+
+use std::time::Duration;
+
+use super::{
+    Gate, Leaves, RowKind,
+    Status::{self, Failed, Running, Succeeded},
+    Tree, TreeState,
+};
+use crate::{
+    clock::{SLACK, is_over},
+    score::{Condition, Strength, clears_threshold},
+};
+
+/// What a tick or a stop works with, and what it finds.
+pub(super) struct Walk<'a, L> {
+    tree: &'a Tree,
+    pub state: &'a mut TreeState,
+    inputs: &'a [f32],
+    now: Duration,
+    leaves: &'a mut L,
+    /// The status of the leaf that the tree was waiting on, if that leaf has already had this tick.
+    pub early_status: Option<Status>,
+    /// The earliest time at which a timer runs out, or a loop goes on.
+    pub next_tick: Option<Duration>,
+    /// An input whose NaN ruled out a condition or a score.
+    pub not_a_number: Option<usize>,
+}
+
+/// The option that a `Utility` would run.
+struct BestOption {
+    row: usize,
+    strength: Strength,
+    retry: Duration,
+}
+
+impl<'a, L: Leaves> Walk<'a, L> {
+    pub fn new(
+        tree: &'a Tree,
+        state: &'a mut TreeState,
+        inputs: &'a [f32],
+        now: Duration,
+        leaves: &'a mut L,
+    ) -> Self {
+        if !state.fits(tree) {
+            *state = TreeState::new_for(tree);
+        }
+        state.waiting_on = None;
+        Self { tree, state, inputs, now, leaves, early_status: None, next_tick: None, not_a_number: None }
+    }
+
+    pub fn tick(&mut self, row: usize) -> Status {
+        let tree = self.tree;
+        let was_running = self.is_running(row);
+        // A row that starts again forgets its last run. If it has no status, nothing below it has one either.
+        if !was_running && self.state.statuses[row].is_some() {
+            self.state.statuses[tree.span(row)].fill(None);
+        }
+
+        // These three are most of a tree and leave nothing running when they end, so they take a shorter path.
+        let kind = &tree.rows[row].kind;
+        let status = if let RowKind::Action(leaf) = kind {
+            self.tick_leaf(*leaf, was_running)
+        } else if let RowKind::Sequence = kind {
+            self.tick_in_order(row, Succeeded)
+        } else if let RowKind::Selector = kind {
+            self.tick_in_order(row, Failed)
+        } else {
+            self.tick_and_halt_children(row, was_running)
+        };
+        self.state.statuses[row] = Some(status);
+        status
+    }
+
+    fn tick_leaf(&mut self, leaf: usize, was_running: bool) -> Status {
+        self.early_status.take().unwrap_or_else(|| self.leaves.tick(&self.tree.leaves[leaf], !was_running))
+    }
+
+    /// Ticks a row of any kind. If it ends, whatever is still running below it is stopped.
+    #[inline(never)]
+    fn tick_and_halt_children(&mut self, row: usize, was_running: bool) -> Status {
+        let status = self.tick_by_kind(row, was_running);
+        if status != Running {
+            self.halt_children(row, None);
+        }
+        status
+    }
+
+    fn tick_by_kind(&mut self, row: usize, was_running: bool) -> Status {
+        let tree = self.tree;
+        let child = row + 1;
+        match &tree.rows[row].kind {
+            RowKind::Sequence => self.tick_in_order(row, Succeeded),
+            RowKind::Selector => self.tick_in_order(row, Failed),
+            RowKind::ReactiveSequence => self.tick_reactive(row, Succeeded),
+            RowKind::ReactiveSelector => self.tick_reactive(row, Failed),
+            RowKind::MemorySequence => self.tick_memory_sequence(row),
+            RowKind::Parallel { successes, failures } => self.tick_parallel(row, *successes, *failures),
+            RowKind::If => {
+                let answer = match self.state.statuses[child] {
+                    None | Some(Running) => self.tick(child),
+                    Some(earlier_answer) => earlier_answer,
+                };
+                self.tick_branch(row, answer)
+            }
+            RowKind::While => {
+                let answer = self.tick(child);
+                self.tick_branch(row, answer)
+            }
+            RowKind::Utility { momentum, threshold } => self.tick_utility(row, *momentum, *threshold),
+            RowKind::Option(_) => self.tick(child),
+            RowKind::Guard(gate) if self.is_open(gate, was_running) => self.tick(child),
+            RowKind::Guard(_) | RowKind::Fail => Failed,
+            RowKind::Invert => self.tick_and_map(child, Failed, Succeeded),
+            RowKind::ForceSuccess => self.tick_and_map(child, Succeeded, Succeeded),
+            RowKind::ForceFailure => self.tick_and_map(child, Failed, Failed),
+            RowKind::UntilFailure => match self.tick(child) {
+                Succeeded => self.yield_until_next_tick(),
+                status @ (Running | Failed) => status,
+            },
+            RowKind::Repeat(times) => self.tick_repeatedly(row, was_running, *times, Succeeded),
+            RowKind::Retry(times) => self.tick_repeatedly(row, was_running, *times, Failed),
+            RowKind::Timeout(length) if self.has_time_left(row, was_running, *length) => self.tick(child),
+            RowKind::Timeout(_) => Failed,
+            RowKind::Wait(length) if self.has_time_left(row, was_running, *length) => Running,
+            RowKind::Wait(_) | RowKind::Succeed => Succeeded,
+            RowKind::Cooldown(_) if self.timer_is_running(row) => Failed,
+            RowKind::Cooldown(length) => {
+                let status = self.tick(child);
+                // A child that failed at once has done nothing to rest from.
+                if status == Succeeded || (status == Failed && was_running) {
+                    self.start_timer(row, *length);
+                }
+                status
+            }
+            RowKind::Condition(condition) if self.holds(condition) => Succeeded,
+            RowKind::Condition(_) => Failed,
+            RowKind::Action(leaf) => self.tick_leaf(*leaf, was_running),
+        }
+    }
+
+    /// Ticks the children for as long as they give `continue_on`, and skips those that already have.
+    fn tick_in_order(&mut self, row: usize, continue_on: Status) -> Status {
+        let end = self.tree.rows[row].end;
+        let mut child = row + 1;
+        while child < end {
+            if self.state.statuses[child] != Some(continue_on) {
+                let status = self.tick(child);
+                if status != continue_on {
+                    return status;
+                }
+            }
+            child = self.tree.rows[child].end;
+        }
+        continue_on
+    }
+
+    /// Ticks the children from the first, for as long as they give `continue_on`.
+    fn tick_reactive(&mut self, row: usize, continue_on: Status) -> Status {
+        for child in self.tree.children(row) {
+            let status = self.tick(child);
+            if status != continue_on {
+                self.halt_children(row, Some(child));
+                // The later children were not ticked, so their old statuses must not show.
+                let later_rows = self.tree.rows[child].end..self.tree.rows[row].end;
+                self.state.statuses[later_rows].fill(None);
+                return status;
+            }
+        }
+        continue_on
+    }
+
+    /// The row's slot counts the children that have succeeded.
+    fn tick_memory_sequence(&mut self, row: usize) -> Status {
+        let finished = *self.slot(row) as usize;
+        for child in self.tree.children(row).skip(finished) {
+            let was_running = self.is_running(child);
+            let status = self.tick(child);
+            if status != Succeeded {
+                return status;
+            }
+            *self.slot(row) += 1;
+
+            let is_last = self.tree.rows[child].end == self.tree.rows[row].end;
+            if !was_running && !is_last {
+                return self.yield_until_next_tick();
+            }
+        }
+        *self.slot(row) = 0;
+        Succeeded
+    }
+
+    fn tick_parallel(&mut self, row: usize, successes: usize, failures: usize) -> Status {
+        let children = self.tree.children(row);
+        let count_with = |status: Status| {
+            children.clone().filter(|child| self.state.statuses[*child] == Some(status)).count()
+        };
+        let total = children.clone().count();
+        let mut succeeded = count_with(Succeeded);
+        let mut failed = count_with(Failed);
+
+        for child in children {
+            if matches!(self.state.statuses[child], None | Some(Running)) {
+                match self.tick(child) {
+                    Succeeded => succeeded += 1,
+                    Failed => failed += 1,
+                    Running => {}
+                }
+            }
+            if succeeded >= successes {
+                return Succeeded;
+            }
+            if failed == failures || total - failed < successes {
+                return Failed;
+            }
+        }
+        Running
+    }
+
+    /// Ticks the second child if the condition succeeded, and the third, if there is one, if it failed.
+    fn tick_branch(&mut self, row: usize, answer: Status) -> Status {
+        let mut branches = self.tree.children(row).skip(1);
+        let then = branches.next();
+        let otherwise = branches.next();
+        let (taken, not_taken) = match answer {
+            Running => return Running,
+            Succeeded => (then, otherwise),
+            Failed => (otherwise, then),
+        };
+        if let Some(not_taken) = not_taken {
+            self.halt(not_taken);
+        }
+        taken.map_or(Failed, |taken| self.tick(taken))
+    }
+
+    fn tick_utility(&mut self, row: usize, momentum: f32, threshold: f32) -> Status {
+        while let Some(best) = self.best_option(row, momentum, threshold) {
+            let status = self.tick(best.row);
+            if status != Failed {
+                self.halt_children(row, Some(best.row));
+                return status;
+            }
+            // The option rests for this tick at least, so the loop ends.
+            self.start_timer(best.row, best.retry.max(2 * SLACK));
+        }
+        Failed
+    }
+
+    fn best_option(&mut self, utility: usize, momentum: f32, threshold: f32) -> Option<BestOption> {
+        let tree = self.tree;
+        let mut best: Option<BestOption> = None;
+        for row in tree.children(utility) {
+            let RowKind::Option(option) = &tree.rows[row].kind else { continue };
+            let is_running = self.is_running(row);
+            if self.timer_is_running(row) || !self.is_open(&option.gate, is_running) {
+                continue;
+            }
+
+            let value = option.score.value(&|input| self.input(input)) + option.modifier;
+            if value.is_nan() {
+                self.not_a_number = option.score.find_input(&|input| self.input(input).is_nan());
+            }
+            let strength = Strength::new(value, momentum, is_running);
+            if clears_threshold(value, threshold) && best.as_ref().is_none_or(|best| strength > best.strength)
+            {
+                best = Some(BestOption { row, strength, retry: option.retry });
+            }
+        }
+        best
+    }
+
+    fn tick_and_map(&mut self, child: usize, on_success: Status, on_failure: Status) -> Status {
+        match self.tick(child) {
+            Running => Running,
+            Succeeded => on_success,
+            Failed => on_failure,
+        }
+    }
+
+    /// Starts the child again each time that it gives `repeat_on`, and ends with that after `times` runs.
+    /// The row's slot counts the runs.
+    fn tick_repeatedly(
+        &mut self,
+        row: usize,
+        was_running: bool,
+        times: Option<u64>,
+        repeat_on: Status,
+    ) -> Status {
+        let child = row + 1;
+        if !was_running {
+            *self.slot(row) = 0;
+        }
+        let mut child_ended_at_once = false;
+        while times.is_none_or(|times| *self.slot(row) < times) {
+            if child_ended_at_once {
+                return self.yield_until_next_tick();
+            }
+            child_ended_at_once = !self.is_running(child);
+            let status = self.tick(child);
+            if status != repeat_on {
+                return status;
+            }
+            *self.slot(row) += 1;
+        }
+        repeat_on
+    }
+
+    /// Gives `Running` with no leaf running, so that a loop of instant actions cannot hold up the tick.
+    fn yield_until_next_tick(&mut self) -> Status {
+        self.next_tick = Some(self.now);
+        Running
+    }
+
+    fn halt_children(&mut self, row: usize, except: Option<usize>) {
+        for child in self.tree.children(row).filter(|child| Some(*child) != except) {
+            self.halt(child);
+        }
+    }
+
+    /// Stops a running row and all below it.
+    pub fn halt(&mut self, top: usize) {
+        if !self.is_running(top) {
+            return;
+        }
+        let tree = self.tree;
+        for row in tree.span(top) {
+            if self.state.statuses[row].take() != Some(Running) {
+                continue;
+            }
+            let kind = &tree.rows[row].kind;
+            if let RowKind::Action(leaf) = kind {
+                self.leaves.stop(&tree.leaves[*leaf]);
+            } else if let RowKind::Cooldown(length) = kind {
+                self.start_timer(row, *length);
+            }
+        }
+    }
+
+    fn is_running(&self, row: usize) -> bool {
+        self.state.statuses[row] == Some(Running)
+    }
+
+    /// A row's count, or the time in nanoseconds at which its timer runs out.
+    fn slot(&mut self, row: usize) -> &mut u64 {
+        &mut self.state.slots[self.tree.rows[row].slot]
+    }
+
+    fn start_timer(&mut self, row: usize, length: Duration) {
+        let end = self.now.saturating_add(length);
+        *self.slot(row) = u64::try_from(end.as_nanos()).unwrap_or(u64::MAX);
+    }
+
+    /// Whether the row's timer has yet to run out. If so, this asks for a tick at the time when it does.
+    fn timer_is_running(&mut self, row: usize) -> bool {
+        let end = Duration::from_nanos(*self.slot(row));
+        if is_over(end, self.now) {
+            return false;
+        }
+        self.next_tick = Some(self.next_tick.map_or(end, |next| next.min(end)));
+        true
+    }
+
+    /// Like [`timer_is_running`](Self::timer_is_running), and starts the timer if the row is starting.
+    fn has_time_left(&mut self, row: usize, was_running: bool, length: Duration) -> bool {
+        if !was_running {
+            self.start_timer(row, length);
+        }
+        self.timer_is_running(row)
+    }
+
+    fn input(&self, input: usize) -> f32 {
+        self.inputs.get(input).copied().unwrap_or(f32::NAN)
+    }
+
+    fn is_open(&mut self, gate: &Gate, is_running: bool) -> bool {
+        gate.condition(is_running).is_none_or(|condition| self.holds(condition))
+    }
+
+    fn holds(&mut self, condition: &Condition) -> bool {
+        let truth = condition.truth(&|input| self.input(input));
+        if truth.is_nan() {
+            self.not_a_number = condition.find_input(&|input| self.input(input).is_nan());
+        }
+        truth == 1.0
+    }
+}
