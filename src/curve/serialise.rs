@@ -273,8 +273,11 @@ impl<'de, T: Deserialize<'de>> Visitor<'de> for OptionalVisitor<T> {
         Ok(None)
     }
 
+    // The `ron` crate reads any unknown name as a unit, so a unit must not pass for a missing value.
     fn visit_unit<E: de::Error>(self) -> Result<Self::Value, E> {
-        Ok(None)
+        Err(E::custom(
+            "expected a value, found a bare name or a null; leave the field out to get its default",
+        ))
     }
 
     fn visit_some<D: Deserializer<'de>>(self, deserializer: D) -> Result<Self::Value, D::Error> {

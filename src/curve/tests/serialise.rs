@@ -123,6 +123,8 @@ fn an_invalid_curve_is_refused_with_its_cause_as_by_our_reader() {
         ("shape: Bell(center: 0.5, width: 1)", "did you mean \"centre\"?"),
         ("shape: Step(at: 0.1, at: 0.2)", "\"at\" is repeated"),
         ("shape: Step(at: \"half\")", "half"),
+        ("shape: Linear(to: half)", "found a bare name"),
+        ("shape: Linear(), locked: yes", "found a bare name"),
         ("shape: Linear(to: inf)", "`to` of `Linear` is inf: it must be finite"),
         ("shape: Logistics(midpoint: 0.5)", "did you mean \"Logistic\"?"),
         ("about: \"nothing\"", "missing field named `shape`"),
