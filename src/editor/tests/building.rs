@@ -1,6 +1,10 @@
 //! The Build tab.
 
 use super::*;
+use crate::{
+    file::Family,
+    score::{ConditionKind, ScoreKind},
+};
 
 #[test]
 fn a_modifier_or_switch_on_an_inherited_node_is_saved_as_an_override() {
@@ -94,7 +98,7 @@ fn every_field_of_a_node_and_its_scope_is_set_by_its_form() {
     harness.type_into("rank field", "2");
     harness.type_into("note field", "Ouch");
     harness.click("Its scope");
-    harness.choose("pick", "by rng");
+    harness.choose("pick", "by chance");
     harness.type_into("momentum field", "0.1");
     harness.click("Ranges of the inputs");
     harness.type_into("high end of health", "150");
@@ -114,6 +118,35 @@ fn every_field_of_a_node_and_its_scope_is_set_by_its_form() {
     let saved = harness.saved();
     assert!(saved.contains(r#"when: Below("health", 70)"#), "{saved}");
     assert!(saved.contains(r#"score: Curve(input: "stamina_left""#), "{saved}");
+}
+
+#[test]
+fn a_score_can_be_changed_to_every_kind() {
+    let mut harness = EditorHarness::on_build_tab(OWN);
+    let mut current = ScoreKind::Curve;
+    for kind in ScoreKind::all() {
+        let list = if current.is_leaf() { "kind of part 1" } else { "kind of group 1" };
+        harness.choose(list, kind.description().label);
+        let brain = harness.brain();
+        let score = brain.node("heal").unwrap().written_field("score").unwrap();
+        assert_eq!(ScoreKind::of(score), Some(kind));
+        current = kind;
+    }
+}
+
+#[test]
+fn a_condition_can_be_changed_to_every_kind_and_back_to_its_comparison() {
+    let mut harness = EditorHarness::on_build_tab(OWN);
+    let written = |harness: &EditorHarness| {
+        harness.brain().node("heal").unwrap().written_field("when").unwrap().clone()
+    };
+    harness.choose("add to when", "health");
+    for kind in ConditionKind::all().skip(1) {
+        harness.choose("kind of when", kind.description().label);
+        assert_eq!(ConditionKind::of(&written(&harness)), Some(kind));
+    }
+    harness.choose("kind of when", "above");
+    assert_eq!(written(&harness).excerpt(), r#"Above("health", 50)"#);
 }
 
 #[test]

@@ -230,12 +230,10 @@ impl TreeChecker<'_> {
                 );
                 break;
             }
-            let checked = match &self.tree.rows[child].kind {
-                RowKind::Condition(condition) if is_in_one_tick => {
-                    Some(if is_sequence { condition.clone() } else { negated(condition) })
-                }
-                _ => None,
-            };
+            let mut checked = None;
+            if is_in_one_tick && let RowKind::Condition(condition) = &self.tree.rows[child].kind {
+                checked = Some(if is_sequence { condition.clone() } else { negated(condition) });
+            }
             // A condition that is checked only once may be false by the time that a later child has run for a
             // while.
             if checked.is_none() && !is_reactive {
