@@ -17,7 +17,7 @@ use crate::{
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// A measure to improve, in the direction that it declares [default: the first that declares one]
+    /// A measure to improve, in the direction that it declares [default: the only one that declares a direction]
     #[arg(long, value_name = "MEASURE", group = "goal")]
     better: Option<String>,
     /// A measure of `compare` to raise
@@ -98,12 +98,18 @@ impl Options {
             }
             return Ok(TuningPlan::new(measure).with_goal(Goal::Near(f64::from(*wanted))));
         }
-        let first_with_a_direction =
-            scenario.measures().into_iter().find(|measure| measure.better().is_some());
-        match self.better.as_deref().or(first_with_a_direction.map(|measure| measure.name())) {
-            Some(measure) => Ok(TuningPlan::new(measure)),
-            None => Err(Failure::Usage("give a goal: --more, --less or --about".to_owned())),
+        if let Some(measure) = &self.better {
+            return Ok(TuningPlan::new(measure));
         }
+        let measures = scenario.measures();
+        let with_a_direction: Vec<_> = measures.iter().filter(|measure| measure.better().is_some()).collect();
+        if let [only] = with_a_direction[..] {
+            return Ok(TuningPlan::new(only.name()));
+        }
+        let names: Vec<_> = measures.iter().map(|measure| measure.name()).collect();
+        Err(Failure::Usage(format!(
+            "give a goal: --better, --more, --less or --about, with one of {names:?}"
+        )))
     }
 
     fn plan(&self, scenario: &dyn Scenario) -> Result<TuningPlan, Failure> {

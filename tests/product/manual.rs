@@ -83,18 +83,22 @@ fn link_works(page: &Page, link: &str) -> bool {
     anchor.is_empty() || read_page(&target).anchors.contains(&anchor.into())
 }
 
-/// Asserts that each paragraph of a code block is in a file, however it is indented.
+/// Asserts that each paragraph of a code block is in one of the files, however it is indented.
 #[track_caller]
-fn assert_is_excerpt(block: &str, file: &Path) {
+fn assert_is_excerpt(block: &str, files: &[PathBuf]) {
     let collapse_spaces = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
-    let whole = collapse_spaces(&fs::read_to_string(file).unwrap());
+    let texts: Vec<String> =
+        files.iter().map(|file| collapse_spaces(&fs::read_to_string(file).unwrap())).collect();
     for paragraph in block.split("\n\n") {
-        assert!(
-            whole.contains(&collapse_spaces(paragraph)),
-            "{} does not have:\n{paragraph}",
-            file.display()
-        );
+        let wanted = collapse_spaces(paragraph);
+        assert!(texts.iter().any(|text| text.contains(&wanted)), "{files:?} do not have:\n{paragraph}");
     }
+}
+
+/// The files in a folder and its subfolders whose names have this ending.
+fn files_ending_in(folder: &Path, ending: &str) -> Vec<PathBuf> {
+    let paths = walkdir::WalkDir::new(folder).into_iter().map(|entry| entry.unwrap().into_path());
+    paths.filter(|path| path.to_string_lossy().ends_with(ending)).collect()
 }
 
 #[test]
@@ -119,8 +123,9 @@ fn the_manuals_rust_is_compiled() {
     let pages = pages_in(&["", "docs"]);
     let blocks: Vec<&str> = pages.iter().flat_map(|page| blocks_of(page, "rust")).collect();
     assert!(blocks.len() > 5);
+    let built = ["tests/product/manual/snippets.rs", "examples/compare.rs"].map(|file| root().join(file));
     for block in blocks {
-        assert_is_excerpt(block, &root().join("tests/product/manual/snippets.rs"));
+        assert_is_excerpt(block, &built);
     }
 }
 
@@ -149,20 +154,18 @@ fn the_manuals_ron_loads() {
 fn the_tutorials_code_is_that_of_its_finished_projects_in_both_languages() {
     let english = pages_in(&["tutorial/en"]);
     let spanish = pages_in(&["tutorial/es"]);
-    assert_eq!(english.len(), 18);
-    assert_eq!(spanish.len(), 18);
+    assert_eq!(english.len(), 19);
+    assert_eq!(spanish.len(), 19);
     for (page, translation) in english.iter().zip(&spanish) {
         assert_eq!(page.path.file_name(), translation.path.file_name());
         assert_eq!(page.anchors.len(), translation.anchors.len(), "{:?}", page.path);
         assert_eq!(page.blocks.len(), translation.blocks.len(), "{:?}", page.path);
 
         let project = root().join("tutorial/finished").join(page.path.file_stem().unwrap());
-        for (language, file) in
-            [("rust", "src/main.rs"), ("ron", "assets/cat.brain.ron"), ("toml", "Cargo.toml.in")]
-        {
+        for (language, ending) in [("rust", ".rs"), ("ron", ".ron"), ("toml", "Cargo.toml.in")] {
             assert!(blocks_of(page, language).eq(blocks_of(translation, language)), "{:?}", page.path);
             for block in blocks_of(page, language) {
-                assert_is_excerpt(block, &project.join(file));
+                assert_is_excerpt(block, &files_ending_in(&project, ending));
             }
         }
     }

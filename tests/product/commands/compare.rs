@@ -128,6 +128,26 @@ fn an_interrupted_run_keeps_its_finished_rows() {
     assert_eq!(report(&dir, "cut")["seeds"], finished);
 }
 
+#[cfg(unix)]
+#[test]
+fn ctrl_c_ends_a_comparison_with_the_page_of_the_finished_seeds() {
+    let dir = TestDir::new();
+    let mut command = dir.command(&format!("{SHORT} 0..1000000 --html page.html"));
+    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut rows = BufReader::new(child.stdout.take().unwrap()).lines();
+    rows.next().unwrap().unwrap();
+
+    let interrupt = format!("kill -INT {}", child.id());
+    assert!(Command::new("sh").args(["-c", &interrupt]).status().unwrap().success());
+    let finished = 1 + rows.count();
+    let output = child.wait_with_output().unwrap();
+
+    assert_eq!(output.status.code(), Some(130));
+    let message = String::from_utf8(output.stderr).unwrap();
+    assert!(message.contains(&format!("the {finished} of 1000000 seeds that finished")), "{message}");
+    assert!(dir.read("page.html").contains(&format!("{finished} seeds")));
+}
+
 #[test]
 fn the_manuals_gnu_parallel_recipe_gives_the_result_of_one_run() {
     if Command::new("parallel").arg("--version").output().is_err() {

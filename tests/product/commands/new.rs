@@ -41,12 +41,24 @@ fn a_game_depends_on_this_source_and_has_a_name_that_cargo_takes() {
 }
 
 #[test]
+fn a_new_game_has_the_commands() {
+    let dir = TestDir::new();
+    let printed = dir.run("new --game cats").stdout;
+    assert!(printed.contains("`cargo run -- compare`"), "{printed}");
+    assert!(dir.read("cats/Cargo.toml").contains("ganas/cli"));
+    assert!(dir.read("cats/src/main.rs").contains("ganas::cli::run"));
+    assert!(dir.read("cats/src/scenario.rs").contains("impl Scenario"));
+    assert_eq!(dir.run("check cats/assets").status, 0);
+}
+
+#[test]
 fn what_cannot_be_done_is_refused_with_its_cure() {
     let dir = TestDir::new();
     dir.write("taken", "mine");
     dir.run("new taken").assert_fails(1, "choose another folder");
     dir.run("new --game cats --ganas nowhere").assert_fails(1, "--ganas DIR");
     dir.run("new --game cats --chapter 3").assert_fails(2, "12");
+    dir.run("new --game cats --chapter 17").assert_fails(2, "16, 18");
     dir.run("tutorial --chapter 12").assert_fails(2, "chapters 1 to 11");
     dir.run("tutorial --lang es").assert_fails(1, "tutorial/es");
     assert_eq!(dir.read("taken"), "mine");

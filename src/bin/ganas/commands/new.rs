@@ -15,7 +15,12 @@ use crate::{
 
 /// Under its real name, `cargo package` would leave the whole chapter out.
 const MANIFEST_TEMPLATE: &str = "Cargo.toml.in";
-const LAST_CHAPTER: usize = 16;
+/// The tutorial's chapters that end in a Bevy project.
+const GAME_CHAPTERS: [usize; 6] = [12, 13, 14, 15, 16, 18];
+const LAST_CHAPTER: usize = GAME_CHAPTERS[GAME_CHAPTERS.len() - 1];
+/// A package may not have the name of a dependency, or of one of Cargo's build folders.
+const RESERVED_NAMES: &[&str] =
+    &["ganas", "bevy", "bevy-egui", "fastrand", "build", "deps", "examples", "incremental"];
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -25,28 +30,44 @@ pub struct Options {
     #[arg(long)]
     game: bool,
     /// The game as it stands after this chapter of the tutorial [default: the last]
-    #[arg(long, requires = "game", value_parser = clap::value_parser!(u8).range(12..=LAST_CHAPTER as i64))]
-    chapter: Option<u8>,
+    #[arg(long, requires = "game", value_parser = parse_chapter)]
+    chapter: Option<usize>,
     /// Where Ganas's source is [default: where this program was built from]
     #[arg(long, value_name = "DIR", requires = "game")]
     ganas: Option<PathBuf>,
 }
 
-type Files = Vec<(PathBuf, Vec<u8>)>;
+fn parse_chapter(text: &str) -> Result<usize, String> {
+    match text.parse() {
+        Ok(chapter) if GAME_CHAPTERS.contains(&chapter) => Ok(chapter),
+        _ => Err(format!("the chapters that have a game are {GAME_CHAPTERS:?}")),
+    }
+}
+
+/// A file to write. Its path starts from the new folder.
+struct NewFile {
+    path: PathBuf,
+    content: Vec<u8>,
+}
+
+impl NewFile {
+    fn new(path: &str, content: impl Into<Vec<u8>>) -> Self {
+        Self { path: path.into(), content: content.into() }
+    }
+}
 
 pub fn run(options: &Options) -> Result<(), Failure> {
-    let files = if options.game { game(options)? } else { playground() };
-    let folder = options.dir.display();
+    let files = if options.game { game_files(options)? } else { playground_files() };
     let mut written = 0;
     let mut has_kept = false;
-    for (name, content) in &files {
-        let path = options.dir.join(name);
-        match write_new(&path, content) {
+    for file in &files {
+        let path = options.dir.join(&file.path);
+        match write_new(&path, &file.content) {
             Ok(()) => written += 1,
-            Err(_) if path.is_file() && fs::read(&path).is_ok_and(|old| old == *content) => {}
+            Err(_) if path.is_file() && fs::read(&path).is_ok_and(|old| old == file.content) => {}
             Err(error) if error.kind() == io::ErrorKind::AlreadyExists && path.is_file() => {
                 has_kept = true;
-                say(&format!("Kept your {}", path.display()))?
+                print_line(&format!("Kept your {}", path.display()))?
             }
             Err(error) => {
                 let name = path.to_string_lossy();
@@ -55,21 +76,26 @@ pub fn run(options: &Options) -> Result<(), Failure> {
             }
         }
     }
-    if has_kept {
-        let total = files.len();
-        return say(&format!(
-            "Wrote {written} of {total} files in {folder}. For the originals of those that were kept, give another folder."
-        ));
-    }
-    let next = if options.game {
-        "`cargo run`; the first build takes some minutes"
+
+    let advice = if has_kept {
+        "For the originals of those that were kept, give another folder."
     } else {
-        "`ganas`, which uses and saves these"
+        next_step(options)
     };
-    say(&format!("Wrote {written} of {} files in {folder}. In that folder, run {next}.", files.len()))
+    print_line(&format!("Wrote {written} of {} files in {}. {advice}", files.len(), options.dir.display()))
 }
 
-fn say(line: &str) -> Result<(), Failure> {
+fn next_step(options: &Options) -> &'static str {
+    if !options.game {
+        "In that folder, run `ganas`, which uses and saves these."
+    } else if options.chapter.is_some_and(|chapter| chapter < LAST_CHAPTER) {
+        "In that folder, run `cargo run`; the first build takes some minutes."
+    } else {
+        "In that folder, run `cargo run` to play, or `cargo run -- compare`; the first build takes some minutes."
+    }
+}
+
+fn print_line(line: &str) -> Result<(), Failure> {
     writeln!(io::stdout(), "{line}").map_err(Failure::Output)
 }
 
@@ -78,55 +104,65 @@ fn write_new(path: &Path, content: &[u8]) -> io::Result<()> {
     File::create_new(path)?.write_all(content)
 }
 
-fn playground() -> Files {
+fn playground_files() -> Vec<NewFile> {
     let shipped = ["maps", "brains", "curves"].into_iter().flat_map(files::shipped_in);
-    shipped.map(|(path, content)| (path.into(), content.to_vec())).collect()
+    shipped.map(|(path, content)| NewFile::new(&path, content)).collect()
 }
 
-fn game(options: &Options) -> Result<Files, Diagnostic> {
+fn game_files(options: &Options) -> Result<Vec<NewFile>, Diagnostic> {
     let source = source_folder(options.ganas.as_deref())?;
-    let chapter = chapter_in(&FINISHED, options.chapter.map_or(LAST_CHAPTER, usize::from));
-    let folder =
-        format!("tutorial/finished/{}", chapter.map_or(Path::new(""), |chapter| chapter.path()).display());
-    let mut project: Files = vec![(".gitignore".into(), b"/target\n/assets/.ganas\n".to_vec())];
+    let chapter = chapter_in(&FINISHED, options.chapter.unwrap_or(LAST_CHAPTER));
+    let chapter = chapter.expect("each of `GAME_CHAPTERS` has a finished project");
+    let folder = format!("tutorial/finished/{}", chapter.path().display());
+
+    let mut project = vec![NewFile::new(".gitignore", "/target\n/assets/.ganas\n")];
     for (path, content) in files::shipped_in(&folder) {
-        project.push(match &path[folder.len() + 1..] {
-            MANIFEST_TEMPLATE => {
-                // A JSON string is a TOML one too.
-                let text = String::from_utf8_lossy(content)
-                    .replace("\"../ganas\"", &serde_json::json!(source.to_string_lossy()).to_string())
-                    .replace("\"cats\"", &format!("\"{}\"", package_name(&options.dir)));
-                ("Cargo.toml".into(), text.into_bytes())
-            }
-            name => (name.into(), content.to_vec()),
-        });
+        let path_in_project = &path[folder.len() + 1..];
+        if path_in_project == MANIFEST_TEMPLATE {
+            let template = String::from_utf8_lossy(content);
+            project.push(NewFile::new("Cargo.toml", manifest(&template, &source, &options.dir)));
+        } else {
+            project.push(NewFile::new(path_in_project, content));
+        }
     }
-    // The versions that are known to build. Cargo drops those that the game does not need.
-    project.extend(fs::read(source.join("Cargo.lock")).map(|lock| ("Cargo.lock".into(), lock)));
+    // These are the versions that are known to build. Cargo drops those that the game does not need.
+    if let Ok(lock) = fs::read(source.join("Cargo.lock")) {
+        project.push(NewFile::new("Cargo.lock", lock));
+    }
     Ok(project)
+}
+
+fn manifest(template: &str, ganas_source: &Path, folder: &Path) -> String {
+    // A JSON string is a TOML one too.
+    let quoted_source = serde_json::json!(ganas_source.to_string_lossy()).to_string();
+    let quoted_name = format!("\"{}\"", package_name(folder));
+    template.replace("\"../ganas\"", &quoted_source).replace("\"cats\"", &quoted_name)
 }
 
 /// Ganas is not published, so a game depends on its source by path.
 fn source_folder(given: Option<&Path>) -> Result<PathBuf, Diagnostic> {
     let folder = given.unwrap_or(Path::new(env!("CARGO_MANIFEST_DIR")));
-    let is_ganas = fs::read_to_string(folder.join("Cargo.toml"))
-        .is_ok_and(|manifest| manifest.contains("name = \"ganas\""));
-    std::path::absolute(folder).ok().filter(|_| is_ganas).ok_or_else(|| {
-        let name = folder.to_string_lossy();
-        Diagnostic::error(&name, format!("Ganas's source is not in {name}"))
-            .with_help("a game is built against it: clone Ganas, and give that folder with `--ganas DIR`")
-    })
+    let manifest = fs::read_to_string(folder.join("Cargo.toml"));
+    let is_ganas = manifest.is_ok_and(|manifest| manifest.contains("name = \"ganas\""));
+    match std::path::absolute(folder) {
+        Ok(absolute) if is_ganas => Ok(absolute),
+        _ => {
+            let name = folder.to_string_lossy();
+            let error = Diagnostic::error(&name, format!("Ganas's source is not in {name}"));
+            Err(error.with_help(
+                "a game is built against it: clone Ganas, and give that folder with `--ganas DIR`",
+            ))
+        }
+    }
 }
 
-/// The folder's name, as far as Cargo allows it and no dependency has it.
+/// The folder's name, changed as far as Cargo needs.
 fn package_name(folder: &Path) -> String {
     let folder = std::path::absolute(folder).unwrap_or_default();
     let name = folder.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-    let name: String =
-        name.chars().map(|letter| if letter.is_ascii_alphanumeric() { letter } else { '-' }).collect();
-    let is_taken =
-        ["ganas", "bevy", "bevy-egui", "build", "deps", "examples", "incremental"].contains(&name.as_str());
-    if name.starts_with(|first: char| first.is_ascii_alphabetic()) && !is_taken {
+    let name = name.replace(|letter: char| !letter.is_ascii_alphanumeric(), "-");
+    let starts_with_a_letter = name.starts_with(|first: char| first.is_ascii_alphabetic());
+    if starts_with_a_letter && !RESERVED_NAMES.contains(&name.as_str()) {
         name
     } else {
         format!("game-{name}")
