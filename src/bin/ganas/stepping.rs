@@ -20,20 +20,25 @@ pub fn add_ganas(app: &mut App) {
     });
 }
 
+/// Runs one step, in which `Time` is the game's clock.
 pub fn run_step(world: &mut World, clock: Time) {
     let outer = std::mem::replace(&mut *world.resource_mut::<Time>(), clock);
     world.run_schedule(GameStep);
     *world.resource_mut::<Time>() = outer;
 }
 
-/// How far some brains are from letting a game run.
-pub fn link_state<'a>(
-    world: &World,
-    wanted: impl IntoIterator<Item = &'a Handle<BrainFile>> + Clone,
-) -> LinkState {
+/// `Loading` while any of these brains is loading, then `Broken` if any is broken, or else `Ready`.
+pub fn link_state<'a>(world: &World, wanted: impl IntoIterator<Item = &'a Handle<BrainFile>>) -> LinkState {
     let brains = world.resource::<Brains>();
-    let is_found = |worst: &LinkState| wanted.clone().into_iter().any(|brain| brains.state(brain) == *worst);
-    [LinkState::Loading, LinkState::Broken].into_iter().find(is_found).unwrap_or(LinkState::Ready)
+    let mut overall = LinkState::Ready;
+    for brain in wanted {
+        match brains.state(brain) {
+            LinkState::Loading => return LinkState::Loading,
+            LinkState::Broken => overall = LinkState::Broken,
+            _ => {}
+        }
+    }
+    overall
 }
 
 /// A game as the window runs it, without the window, for tests that restart it in one world.
@@ -59,6 +64,8 @@ pub fn headless(
 /// Keeps the decisions of the first of some bots.
 pub fn keep_history(world: &mut World, bots: &[Entity]) {
     let mut history = History::default();
-    bots.iter().take(History::MAX_BOTS).for_each(|bot| history.watch(*bot));
+    for bot in bots.iter().take(History::MAX_BOTS) {
+        history.watch(*bot);
+    }
     world.insert_resource(history);
 }

@@ -7,7 +7,7 @@ pub static START: Dir = include_dir!("$CARGO_MANIFEST_DIR/tutorial/start");
 pub static FINISHED: Dir = include_dir!("$CARGO_MANIFEST_DIR/tutorial/finished");
 
 /// Where a reader's copies of the starting files are saved, so that in a clone the originals stay as they are.
-/// It is as deep as `tutorial/start`, for their references to hold.
+/// It is as deep as `tutorial/start`, so that their references to other files still work.
 pub const WORK_FOLDER: &str = "my-tutorial/chapters";
 
 #[derive(Clone, Copy, Default, PartialEq, Deserialize, clap::ValueEnum)]
@@ -20,7 +20,10 @@ pub enum Language {
 
 impl Language {
     pub fn code(self) -> &'static str {
-        ["en", "es"][self as usize]
+        match self {
+            Self::En => "en",
+            Self::Es => "es",
+        }
     }
 }
 

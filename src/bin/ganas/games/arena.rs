@@ -98,7 +98,9 @@ mod tests {
     use crate::games::grid_game::Setup;
 
     fn hash_after(world: &mut World, steps: u32) -> String {
-        (0..steps).for_each(|_| step(world));
+        for _ in 0..steps {
+            step(world);
+        }
         ArenaSummary::of(world).hash
     }
 

@@ -47,8 +47,8 @@ pub use state::{Match, MatchPhase, TEAM_SIZE, TEAMS};
 use self::{actions::Shirt, ball::Ball, player::side_of};
 use crate::stepping::{self, GameStep};
 
-/// Those at the heart of the play are also woken in between, and everyone when possession changes.
-const THINKING: Cadence = Cadence::Every(Duration::from_millis(500));
+/// Players near the ball are also woken in between, and everyone is when possession changes.
+const DECISION_CADENCE: Cadence = Cadence::Every(Duration::from_millis(500));
 
 pub struct FootballPlugin;
 
@@ -58,7 +58,7 @@ impl Plugin for FootballPlugin {
         stepping::add_ganas(app);
         inputs::register(app);
         actions::register(app);
-        let records = (record::take_census, record::write_line);
+        let records = (record::count_time_in_nodes, record::write_line);
         app.add_systems(
             GameStep,
             (read_play, agreement::note_passes, wake_players).chain().in_set(GanasSystems::Sense),
@@ -85,16 +85,25 @@ pub struct FootballRun {
 
 fn read_play(time: Res<Time>, mut game: ResMut<Match>) {
     game.now = time.elapsed_secs();
-    game.players.iter_mut().for_each(|player| player.last_effort = std::mem::take(&mut player.effort));
+    for player in &mut game.players {
+        player.last_effort = std::mem::take(&mut player.effort);
+    }
     game.read_play();
 }
 
 fn wake_players(mut game: ResMut<Match>, mut bots: Query<&mut Bot>, mut squads: Query<&mut Squad>) {
     let alerted = std::mem::take(&mut game.alerted);
     for player in game.players.iter().filter(|player| alerted & (1 << player.index) != 0) {
-        bots.get_mut(player.entity).into_iter().for_each(|mut bot| bot.wake());
+        if let Ok(mut bot) = bots.get_mut(player.entity) {
+            bot.wake();
+        }
     }
-    squads.iter_mut().filter(|_| alerted == u32::MAX).for_each(|mut squad| squad.wake());
+    let is_everyone_alerted = alerted == u32::MAX;
+    if is_everyone_alerted {
+        for mut squad in &mut squads {
+            squad.wake();
+        }
+    }
 }
 
 fn move_everything(mut game: ResMut<Match>) {
@@ -141,12 +150,10 @@ fn start_match_with_brains(world: &mut World, map: FootballMap, seed: u64, team_
             let name = format!("{} {}", TEAMS[side], member.name);
             let mut bot = Bot::new(if is_keeper { keeper.clone() } else { outfield.clone() })
                 .with_seed(chance.u64(..))
-                .with_cadence(THINKING);
-            member
-                .role
-                .modifiers
-                .iter()
-                .for_each(|(node, modifier)| bot.personality_mut().set_modifier(node, *modifier));
+                .with_cadence(DECISION_CADENCE);
+            for (node, modifier) in &member.role.modifiers {
+                bot.personality_mut().set_modifier(node, *modifier);
+            }
             players.push(Player {
                 entity: world.spawn((Name::new(name.clone()), Shirt(index), groups[side].clone(), bot)).id(),
                 index,
@@ -168,19 +175,20 @@ fn start_match_with_brains(world: &mut World, map: FootballMap, seed: u64, team_
             });
         }
     }
-    if let Some((old, lineup)) = world.remove_resource::<Match>().zip(world.remove_resource::<FootballRun>())
-    {
-        old.players
-            .iter()
-            .map(|player| player.entity)
-            .chain(lineup.squads)
-            .for_each(|entity| _ = world.despawn(entity));
-    }
+    despawn_earlier_match(world);
     world.remove_resource::<human::HumanPlayer>();
     world.insert_resource(GroupBlackboards::default());
     world.insert_resource(agreement::Agreed::default());
     world.insert_resource(Match::before_kick_off(&map, players, chance));
     world.insert_resource(FootballRun { map, seed, clock: Time::default(), brains, groups, squads });
+}
+
+fn despawn_earlier_match(world: &mut World) {
+    let Some(game) = world.remove_resource::<Match>() else { return };
+    let Some(run) = world.remove_resource::<FootballRun>() else { return };
+    for entity in game.players.iter().map(|player| player.entity).chain(run.squads) {
+        world.despawn(entity);
+    }
 }
 
 impl Match {
@@ -223,10 +231,10 @@ pub fn link_state(world: &World) -> LinkState {
 }
 
 pub fn step(world: &mut World) {
-    let mut lineup = world.resource_mut::<FootballRun>();
-    let length = lineup.map.step;
-    lineup.clock.advance_by(length);
-    let clock = lineup.clock;
+    let mut run = world.resource_mut::<FootballRun>();
+    let length = run.map.step;
+    run.clock.advance_by(length);
+    let clock = run.clock;
     stepping::run_step(world, clock);
 }
 

@@ -40,15 +40,16 @@ pub struct Roster {
     pub map: RosterMap,
     pub setup: Setup,
     pub clock: Time,
-    /// In order of arrival, which unlike the order of a query is the same in every run.
+    /// The people are in order of arrival, which unlike the order of a query is the same in every run.
     pub people: Vec<Entity>,
-    /// By role.
+    /// The brain of each role.
     pub brains: BTreeMap<String, Handle<BrainFile>>,
     pub chance: Rng,
-    /// Of those who have left, by role.
+    /// The totals of those who have left, by role.
     departed: BTreeMap<&'static str, RoleTotals>,
+    /// How often each kind of event has happened.
     counts: BTreeMap<&'static str, u32>,
-    /// Since the trace's last line.
+    /// The events since the trace's last line.
     events: Vec<trace::Event>,
 }
 
@@ -67,6 +68,7 @@ impl Roster {
         Bot::new(self.brains.get(role).cloned().unwrap_or_default()).with_seed(self.chance.u64(..))
     }
 
+    /// Picks a random point that can be walked to, or gives up and returns the starting point.
     pub fn some_floor(&mut self, reachable_from: Point) -> Point {
         let grid = &self.map.grid;
         let anchor = Grid::cell_at(reachable_from);
@@ -80,6 +82,7 @@ pub fn event_count(world: &World, kind: &str) -> Option<f64> {
     Some(world.resource::<Roster>().count(kind).into())
 }
 
+/// Spawns a person with the brain of a role, and with the components in `rest`.
 pub fn enter(world: &mut World, role: &'static str, name: String, at: Point, rest: impl Bundle) -> Entity {
     let bot = world.resource_mut::<Roster>().bot_for(role);
     let person = world.spawn((Person { role }, Name::new(name), bot, placed(at), rest)).id();
@@ -87,16 +90,14 @@ pub fn enter(world: &mut World, role: &'static str, name: String, at: Point, res
     person
 }
 
-pub fn leave(world: &mut World, person: Entity) {
-    let Ok((Some(role), Some(tally))) =
-        world.get_entity_mut(person).map(|mut person| (person.take::<Person>(), person.take::<BotStats>()))
-    else {
-        return;
-    };
+/// Despawns a person, and keeps their figures for the summary.
+pub fn leave(world: &mut World, entity: Entity) {
+    let Ok(mut components) = world.get_entity_mut(entity) else { return };
+    let Some((person, stats)) = components.take::<(Person, BotStats)>() else { return };
     let mut roster = world.resource_mut::<Roster>();
-    roster.people.retain(|other| *other != person);
-    roster.departed.entry(role.role).or_default().add(&tally);
-    world.despawn(person);
+    roster.people.retain(|other| *other != entity);
+    roster.departed.entry(person.role).or_default().add(&stats);
+    world.despawn(entity);
 }
 
 /// The systems of a game that come between one step's moves and the next one's senses.
@@ -115,12 +116,14 @@ pub fn add_game(app: &mut App, rules: &dyn RosterRules) {
 }
 
 fn note_decisions(time: Res<Time>, mut people: Query<(Option<&Bot>, &mut BotStats)>) {
-    people.iter_mut().for_each(|(bot, mut tally)| _ = tally.note_node(bot.and_then(Bot::activity), &time));
+    for (bot, mut stats) in &mut people {
+        stats.note_node(bot.and_then(Bot::activity), &time);
+    }
 }
 
 /// Clears away any earlier run, and starts a new one.
 pub fn start_run(world: &mut World, map: RosterMap, setup: Setup) {
-    // Loaded before the old handles drop, so that a restart does not read the files again.
+    // The brains are loaded before the old handles drop, so that a restart does not read the files again.
     let load =
         |(role, path): (String, String)| (role, world.resource::<AssetServer>().load(PathBuf::from(path)));
     let brains = map.cast().brains.clone().into_iter().chain(map.rules.own_brain()).map(load).collect();
@@ -139,15 +142,25 @@ fn start_run_with_brains(
     }
     world.insert_resource(GridTerrain::on_xy((*map.grid).clone()));
     let mut paths = PathRequests::default();
-    map.search_steps.into_iter().for_each(|steps| paths.set_budget(steps.get()));
+    if let Some(steps) = map.search_steps {
+        paths.set_budget(steps.get());
+    }
     world.insert_resource(paths);
     world.insert_resource(Noises::default());
     world.insert_resource(Outbox::default());
     world.insert_resource(Lessons::default());
     let rules = map.rules.clone();
-    let chance = Rng::with_seed(setup.seed);
-    let (clock, people, departed, counts, events) = default();
-    world.insert_resource(Roster { map, setup, clock, people, brains, chance, departed, counts, events });
+    world.insert_resource(Roster {
+        map,
+        setup,
+        brains,
+        chance: Rng::with_seed(setup.seed),
+        clock: default(),
+        people: default(),
+        departed: default(),
+        counts: default(),
+        events: default(),
+    });
     rules.start(world);
 }
 

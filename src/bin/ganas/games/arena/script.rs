@@ -116,7 +116,7 @@ impl Surroundings<'_, '_, '_> {
 
     /// Returns `current` if it is in the place of the map's bot `name`, or else the nearest bot that is.
     fn find_subject(&self, name: &str, current: Option<Entity>) -> Option<Entity> {
-        let is_a_match = |bot: &ObservedBotItem| self.arena.map.bots[bot.arena_bot.role].name == name;
+        let is_a_match = |bot: &ObservedBotItem| self.arena.map.bots[bot.arena_bot.place].name == name;
         if self.bots.iter_many(current).any(|bot| is_a_match(&bot)) {
             return current;
         }

@@ -1,5 +1,7 @@
 //! Putting a map's walls, player, bots and medkits into the world.
 
+use std::path::PathBuf;
+
 use bevy::prelude::*;
 use fastrand::Rng;
 use ganas::{controller::Personality, prelude::*};
@@ -23,7 +25,7 @@ pub struct ArenaRun {
     pub map: ArenaMap,
     pub setup: Setup,
     pub clock: Time,
-    /// In the map's order, which unlike the order of a query is the same in every run.
+    /// The bots are in the map's order, which unlike the order of a query is the same in every run.
     pub bots: Vec<Entity>,
     pub medkits: Vec<Entity>,
     pub player: Entity,
@@ -33,24 +35,24 @@ pub struct ArenaRun {
 /// One of the map's bots, alive or dead.
 #[derive(Component)]
 pub struct ArenaBot {
-    /// The position among the map's bots of the one that it is, or is a copy of.
-    pub cast: usize,
-    /// And of the one whose place it takes, which is the same unless rivals are rotated.
-    pub role: usize,
+    /// The index of the map's bot that this is, or is a copy of.
+    pub spec: usize,
+    /// The index of the map's bot whose start, patrol and cues this takes. It differs when contenders are rotated.
+    pub place: usize,
     pub home: Vec3,
     pub seed: u64,
 }
 
 fn load_brains(world: &World, map: &ArenaMap) -> Vec<Handle<BrainFile>> {
-    map.bots
-        .iter()
-        .map(|role| world.resource::<AssetServer>().load(std::path::PathBuf::from(&role.brain)))
-        .collect()
+    let server = world.resource::<AssetServer>();
+    map.bots.iter().map(|spec| server.load(PathBuf::from(&spec.brain))).collect()
 }
 
-fn personality_of(role: &BotSpec) -> Personality {
+fn personality_of(spec: &BotSpec) -> Personality {
     let mut personality = Personality::default();
-    role.modifiers.iter().for_each(|(node, modifier)| personality.set_modifier(node, *modifier));
+    for (node, modifier) in &spec.modifiers {
+        personality.set_modifier(node, *modifier);
+    }
     personality
 }
 
@@ -59,16 +61,18 @@ pub fn update_brains(world: &mut World, map: ArenaMap) {
     let brains = load_brains(world, &map);
     world.resource_scope(|world, mut arena: Mut<ArenaRun>| {
         let mut bots = world.query::<(&ArenaBot, Option<&mut Bot>, Option<&mut Dead>)>();
-        for (actor, alive, dead) in bots.iter_mut(world) {
-            let Some(bot) = alive.map(Mut::into_inner).or(dead.map(|dead| &mut dead.into_inner().bot)) else {
-                continue;
+        for (arena_bot, alive, dead) in bots.iter_mut(world) {
+            let bot = match (alive, dead) {
+                (Some(bot), _) => bot.into_inner(),
+                (None, Some(dead)) => &mut dead.into_inner().bot,
+                (None, None) => continue,
             };
-            let old = &arena.map.bots[actor.cast];
-            let new = &map.bots[actor.cast];
+            let old = &arena.map.bots[arena_bot.spec];
+            let new = &map.bots[arena_bot.spec];
             if old.brain != new.brain {
-                bot.set_brain(brains[actor.cast].clone());
+                bot.set_brain(brains[arena_bot.spec].clone());
             }
-            if (&old.brain, &old.modifiers) != (&new.brain, &new.modifiers) {
+            if old.brain != new.brain || old.modifiers != new.modifiers {
                 *bot.personality_mut() = personality_of(new);
             }
         }
@@ -79,7 +83,7 @@ pub fn update_brains(world: &mut World, map: ArenaMap) {
 
 /// Clears away any earlier run, and starts a new one.
 pub fn start_run(world: &mut World, map: ArenaMap, setup: Setup) {
-    // Loaded before the old handles drop, so that a restart does not read the files again.
+    // The brains are loaded before the old handles drop, so that a restart does not read the files again.
     let brains = load_brains(world, &map);
     start_run_with_brains(world, map, setup, brains);
 }
@@ -103,43 +107,47 @@ pub(super) fn start_run_with_brains(
     let everyone = Group::new("bots");
     world.resource_mut::<GroupBlackboards>().get_mut(&everyone).set(PLAYER, player);
     let medkits = crowd.medkits.iter().map(|at| world.spawn((Medkit::default(), placed(*at))).id()).collect();
-    // A bot's own chance goes with it into another's place.
+    // Seeds are drawn first, so that a contender keeps its own when it takes another's place.
     let seeds: Vec<u64> = crowd.bots.iter().map(|_| chance.u64(..)).collect();
     let rivals = map.rivals();
-    let spawn = |(number, (position, mut role)): (usize, (usize, BotSpec))| {
-        let moved_in = rivals
-            .iter()
-            .position(|rival| *rival == number)
-            .map(|seat| rivals[(seat + setup.rotation) % rivals.len()]);
-        let cast = moved_in.unwrap_or(position);
-        let seed = seeds[moved_in.unwrap_or(number)];
-        role.name = moved_in.map_or(role.name, |cast| map.bots[cast].name.clone());
-        let mut bot = Bot::new(brains[cast].clone()).with_seed(seed);
-        *bot.personality_mut() = personality_of(&map.bots[cast]);
-        let first = chance.usize(..role.patrol.len().max(1));
-        role.patrol.rotate_left(first);
-        let body = (placed(role.at), GridWalker::default(), Mover::new(WALKING_SPEED), Health(FULL_HEALTH));
-        let senses = (Sight::new(10.0, 130.0), Hearing::new(8.0), Memory::fading_over(6.0), everyone.clone());
-        let route = PatrolRoute::new(role.patrol.into_iter().map(on_floor));
-        let actor = ArenaBot { cast, role: position, home: on_floor(role.at), seed };
-        world
-            .spawn((
-                Name::new(role.name),
-                actor,
-                bot,
-                body,
-                senses,
-                route,
-                BotStats::default(),
-                ReactionTimes::default(),
-            ))
-            .id()
-    };
-    let bots = crowd.bots.into_iter().enumerate().map(spawn).collect();
+
+    let mut bots = Vec::new();
+    for (number, (place, mut start)) in crowd.bots.into_iter().enumerate() {
+        let mut arena_bot = ArenaBot { spec: place, place, home: on_floor(start.at), seed: seeds[number] };
+        if let Some(position) = rivals.iter().position(|rival| *rival == number) {
+            let contender = rivals[(position + setup.rotation) % rivals.len()];
+            arena_bot.spec = contender;
+            arena_bot.seed = seeds[contender];
+            start.name.clone_from(&map.bots[contender].name);
+        }
+        let first_point = chance.usize(..start.patrol.len().max(1));
+        start.patrol.rotate_left(first_point);
+
+        let mut bot = Bot::new(brains[arena_bot.spec].clone()).with_seed(arena_bot.seed);
+        *bot.personality_mut() = personality_of(&map.bots[arena_bot.spec]);
+        bots.push(world.spawn((arena_bot, bot, body(start), everyone.clone())).id());
+    }
 
     world.insert_resource(GridTerrain::on_xy((*map.grid).clone()));
     world.insert_resource(Script::new(chance));
     world.insert_resource(ArenaControls::default());
     world.insert_resource(ArenaLog::default());
     world.insert_resource(ArenaRun { map, setup, clock: Time::default(), bots, medkits, player, brains });
+}
+
+/// The components that every bot starts with, whatever its brain is.
+fn body(start: BotSpec) -> impl Bundle {
+    (
+        Name::new(start.name),
+        placed(start.at),
+        GridWalker::default(),
+        Mover::new(WALKING_SPEED),
+        Health(FULL_HEALTH),
+        Sight::new(10.0, 130.0),
+        Hearing::new(8.0),
+        Memory::fading_over(6.0),
+        PatrolRoute::new(start.patrol.into_iter().map(on_floor)),
+        BotStats::default(),
+        ReactionTimes::default(),
+    )
 }

@@ -45,14 +45,11 @@ pub fn write_line(world: &mut World) {
     let player = world.get::<Transform>(arena.player).zip(world.get::<ArenaPlayer>(arena.player));
     let player =
         player.map(|(at, player)| PlayerLine { x: at.translation.x, y: at.translation.y, size: player.size });
-    let bots = arena
-        .bots
-        .clone()
-        .into_iter()
-        .filter_map(|bot| {
-            Some(HealthLine { bot: trace.bot(world, bot), health: world.get::<Health>(bot)?.0 })
-        })
-        .collect();
+    let mut bots = Vec::new();
+    for bot in arena.bots.clone() {
+        let Some(&Health(health)) = world.get(bot) else { continue };
+        bots.push(HealthLine { bot: trace.bot(world, bot), health });
+    }
     trace.write(&Line { t: now.as_millis() as f64 / 1000.0, player, bots, events });
     world.insert_resource(trace);
 }

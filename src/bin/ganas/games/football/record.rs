@@ -1,4 +1,4 @@
-//! A match as others read it: the trace's lines, and the summary at its end.
+//! The lines of a match's trace, and the summary at its end.
 
 use std::{
     collections::BTreeMap,
@@ -22,7 +22,7 @@ use super::{
 };
 
 /// Nodes are counted at this interval, and not in every step.
-const CENSUS_STEPS: u32 = 4;
+const STEPS_BETWEEN_COUNTS: u32 = 4;
 
 #[derive(Serialize)]
 struct Line<'a> {
@@ -44,7 +44,7 @@ struct BotLine<'a> {
     y: f32,
     node: Option<&'a str>,
     #[serde(flatten)]
-    reasons: Option<TracedInputs>,
+    inputs: Option<TracedInputs>,
 }
 
 fn to_the_centimetre(metres: f32) -> f32 {
@@ -60,17 +60,17 @@ pub fn write_line(world: &mut World) {
     world.try_resource_scope(|world, mut trace: Mut<Trace>| {
         let bots: Vec<Entity> =
             world.resource::<Match>().players.iter().map(|player| player.entity).collect();
-        let reasons: Vec<Option<TracedInputs>> =
+        let inputs: Vec<Option<TracedInputs>> =
             bots.into_iter().map(|bot| trace.inputs(world, bot)).collect();
         let game = world.resource::<Match>();
-        let bots = game.players.iter().zip(reasons).map(|(player, reasons)| BotLine {
+        let bots = game.players.iter().zip(inputs).map(|(player, inputs)| BotLine {
             name: &player.name,
             team: TEAMS[player.team],
             keeper: player.is_keeper,
             x: to_the_centimetre(player.at.x),
             y: to_the_centimetre(player.at.y),
             node: world.get::<Bot>(player.entity).and_then(Bot::activity),
-            reasons,
+            inputs,
         });
         trace.write(&Line {
             t: now.as_millis() as f64 / 1000.0,
@@ -84,11 +84,11 @@ pub fn write_line(world: &mut World) {
     });
 }
 
-pub fn take_census(mut game: ResMut<Match>, bots: Query<(&super::actions::Shirt, &Bot)>) {
-    if !((game.now / game.step).round() as u32).is_multiple_of(CENSUS_STEPS) {
+pub fn count_time_in_nodes(mut game: ResMut<Match>, bots: Query<(&super::actions::Shirt, &Bot)>) {
+    if !((game.now / game.step).round() as u32).is_multiple_of(STEPS_BETWEEN_COUNTS) {
         return;
     }
-    let seconds = game.step * CENSUS_STEPS as f32;
+    let seconds = game.step * STEPS_BETWEEN_COUNTS as f32;
     for (shirt, node) in bots.iter().filter_map(|(shirt, bot)| Some((shirt, bot.node()?.path()))) {
         let team = game.players[shirt.0].team;
         let nodes = &mut game.journal.nodes[team];
@@ -106,9 +106,9 @@ pub struct FootballSummary {
     seconds: f64,
     pub hash: String,
     score: [u32; 2],
-    /// With the ball in play.
+    /// The seconds for which the ball was in play.
     live_seconds: f32,
-    /// The longest that the ball stayed within 3 m, dead or alive.
+    /// The longest that the ball stayed within 3 m, in play or not.
     longest_lull_seconds: f32,
     teams: [TeamSummary; 2],
 }
@@ -119,22 +119,23 @@ struct TeamSummary {
     side: &'static str,
     #[serde(flatten)]
     figures: BTreeMap<String, Option<f64>>,
-    /// The seconds that its players spent in each.
+    /// The seconds that its players spent in each node.
     nodes: BTreeMap<String, f32>,
 }
 
 impl FootballSummary {
     pub fn of(world: &World) -> Self {
         let game = world.resource::<Match>();
-        let lineup = world.resource::<FootballRun>();
+        let run = world.resource::<FootballRun>();
         let mut hasher = SipHasher13::new();
         for player in &game.players {
-            (player.at.to_array().map(f32::to_bits), world.get::<Bot>(player.entity).and_then(Bot::activity))
-                .hash(&mut hasher);
+            player.at.to_array().map(f32::to_bits).hash(&mut hasher);
+            world.get::<Bot>(player.entity).and_then(Bot::activity).hash(&mut hasher);
         }
-        (game.ball.at.to_array().map(f32::to_bits), game.score).hash(&mut hasher);
+        game.ball.at.to_array().map(f32::to_bits).hash(&mut hasher);
+        game.score.hash(&mut hasher);
         let team = |team: usize| TeamSummary {
-            name: lineup.map.teams[team].name.clone(),
+            name: run.map.teams[team].name.clone(),
             side: TEAMS[team],
             figures: figures(&game.journal, game.score, team)
                 .into_iter()
@@ -143,9 +144,9 @@ impl FootballSummary {
             nodes: game.journal.nodes[team].clone(),
         };
         Self {
-            map: lineup.map.name.clone(),
-            seed: lineup.seed,
-            seconds: lineup.clock.elapsed_secs_f64(),
+            map: run.map.name.clone(),
+            seed: run.seed,
+            seconds: run.clock.elapsed_secs_f64(),
             hash: format!("{:016x}", hasher.finish()),
             score: game.score,
             live_seconds: game.journal.teams.iter().map(|team| team.seconds_in_possession).sum(),

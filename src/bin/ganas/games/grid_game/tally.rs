@@ -67,7 +67,9 @@ pub fn note_movement(
 /// Such as "heal 10.0%, patrol 88.5%, (idle) 1.5%", from the seconds in each node and in all.
 pub fn shares_in_words<'a>(nodes: impl Iterator<Item = (&'a String, &'a f64)>, seconds: f64) -> String {
     let mut shares: BTreeMap<&str, f64> = BTreeMap::new();
-    nodes.for_each(|(node, time)| *shares.entry(node).or_default() += 100.0 * time / seconds);
+    for (node, time) in nodes {
+        *shares.entry(node).or_default() += 100.0 * time / seconds;
+    }
     let idle = 100.0 - shares.values().sum::<f64>();
     shares.extend((idle >= 0.05 && seconds > 0.0).then_some(("(idle)", idle)));
     shares.iter().map(|(node, share)| format!("{node} {share:.1}%")).collect::<Vec<_>>().join(", ")

@@ -1,6 +1,11 @@
-//! The `*.map.ron` of a venue: its walls, its casts, and a section for its game.
+//! The `*.map.ron` of the lab or the campus: its walls, its casts, and a section for its game.
 
-use std::{collections::BTreeMap, num::NonZero, sync::Arc, time::Duration};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    num::NonZero,
+    sync::Arc,
+    time::Duration,
+};
 
 use ganas::{
     file::{Diagnostic, Diagnostics, Value, resolve},
@@ -15,16 +20,16 @@ use crate::{
     maps::{locate, read_step},
 };
 
-/// A slip of some digits would pass for a hang.
+/// A longer run is probably a typing error, and would look like a hang.
 const LONGEST_RUN: Duration = Duration::from_secs(86_400);
 
 #[derive(Clone)]
 pub struct RosterMap {
-    /// As the user gave it.
+    /// The map's name or path, as the user gave it.
     pub name: String,
     pub about: String,
     pub step: Duration,
-    /// Of a run, unless another is asked for.
+    /// The length of a run, unless another is asked for.
     pub length: Duration,
     pub grid: Arc<Grid>,
     /// The budget for finding paths, in a step.
@@ -38,7 +43,7 @@ pub struct RosterMap {
     pub rules: Arc<dyn RosterRules>,
     /// How its game's section was read, for reading the map again.
     pub reader: RulesReader,
-    /// What was given with `--use`.
+    /// The slot and the brain of each `--use`.
     pub swaps: Vec<(String, String)>,
     pub file: Value,
 }
@@ -47,14 +52,14 @@ pub struct RosterMap {
 #[serde(deny_unknown_fields)]
 pub struct Cast {
     pub name: String,
-    /// By role.
+    /// The path of each role's brain.
     pub brains: BTreeMap<String, String>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct RosterMapFile {
-    /// The parser has checked it.
+    /// The parser has already checked the version.
     #[serde(default, rename = "version")]
     _version: Option<u32>,
     #[serde(default)]
@@ -90,8 +95,9 @@ impl RosterMap {
             return Err(error.with_help("open it again").into());
         }
         let (grid, rules) = (reader.read)(root, walls)?;
-        let brains = file.casts.iter_mut().flat_map(|cast| cast.brains.values_mut());
-        brains.for_each(|brain| *brain = resolve(root.source().path(), brain));
+        for brain in file.casts.iter_mut().flat_map(|cast| cast.brains.values_mut()) {
+            *brain = resolve(root.source().path(), brain);
+        }
         let faults = faults_in_casts(root, &file.casts, rules.roles());
         if !faults.is_empty() {
             return Err(faults);
@@ -130,26 +136,33 @@ impl RosterMap {
         Ok(())
     }
 
-    /// For a map that has been read again: the cast and the brains that the user chose, where it still has their places.
+    /// Gives a map that has been read again the cast and the brains that the user chose.
     pub fn keep_choices_of(&mut self, old: &Self) {
+        // A choice whose cast or role is no longer in the map is dropped.
         _ = self.choose_cast(&old.cast().name);
-        old.swaps.iter().for_each(|(part, brain)| _ = self.swap_in(part, brain));
+        for (slot, brain) in &old.swaps {
+            _ = self.swap_in(slot, brain);
+        }
     }
 
     /// Gives a role of a cast, as in `machines.soldier`, another brain.
-    pub fn swap_in(&mut self, part: &str, brain: &str) -> Result<(), Diagnostics> {
-        let mut parts = Vec::new();
+    pub fn swap_in(&mut self, slot: &str, brain: &str) -> Result<(), Diagnostics> {
+        let mut other_slots = Vec::new();
         for cast in &mut self.casts {
-            for (role, own) in &mut cast.brains {
-                if *parts.push_mut(format!("{}.{role}", cast.name)) == part {
-                    brain.clone_into(own);
-                    self.swaps.push((part.to_owned(), brain.to_owned()));
+            for (role, current_brain) in &mut cast.brains {
+                let name = format!("{}.{role}", cast.name);
+                if name == slot {
+                    brain.clone_into(current_brain);
+                    self.swaps.push((name, brain.to_owned()));
                     return Ok(());
                 }
+                other_slots.push(name);
             }
         }
-        let error = Diagnostic::error(&self.name, format!("there is no contender {part:?}"));
-        Err(error.with_choices("give a cast and a role:", part, parts.iter().map(String::as_str)).into())
+        let error = Diagnostic::error(&self.name, format!("there is no contender {slot:?}"));
+        Err(error
+            .with_choices("give a cast and a role:", slot, other_slots.iter().map(String::as_str))
+            .into())
     }
 }
 
@@ -163,9 +176,10 @@ fn faults_in_casts(root: &Value, casts: &[Cast], roles: &[&str]) -> Diagnostics 
     if casts.is_empty() {
         faults.push(locate(root, "casts").error("this list is empty").with_help("add at least one cast"));
     }
-    for (index, cast) in casts.iter().enumerate().take_while(|(index, _)| *index < 1000) {
+    let mut names = BTreeSet::new();
+    for (index, cast) in casts.iter().enumerate() {
         let place = |field: &str| format!("casts.{index}.{field}");
-        if casts[..index].iter().any(|other| other.name == cast.name) {
+        if !names.insert(&cast.name) {
             let error = locate(root, &place("name")).error(format!("the name {:?} is repeated", cast.name));
             faults.push(error.with_help("give each cast its own"));
         }

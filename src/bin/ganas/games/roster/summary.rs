@@ -1,4 +1,4 @@
-//! What came of a run.
+//! Who did what, at the end of a run.
 
 use std::{
     collections::BTreeMap,
@@ -14,11 +14,11 @@ use siphasher::sip::SipHasher13;
 use super::{Person, Roster};
 use crate::games::grid_game::{BotStats, shares_in_words};
 
-/// Of all who have played a role.
+/// The totals of all who have played a role.
 #[derive(Clone, Default, Serialize)]
 pub struct RoleTotals {
     pub people: usize,
-    /// Seconds in each.
+    /// The seconds that they spent in each node.
     pub nodes: BTreeMap<String, f64>,
     pub switches: u32,
     pub stuck: usize,
@@ -26,12 +26,12 @@ pub struct RoleTotals {
 }
 
 impl RoleTotals {
-    pub fn add(&mut self, tally: &BotStats) {
+    pub fn add(&mut self, stats: &BotStats) {
         self.people += 1;
-        self.switches += tally.switches;
-        self.stuck += usize::from(tally.was_stuck);
-        self.in_walls += usize::from(tally.was_in_a_wall);
-        for (node, time) in &tally.time_in_nodes {
+        self.switches += stats.switches;
+        self.stuck += usize::from(stats.was_stuck);
+        self.in_walls += usize::from(stats.was_in_a_wall);
+        for (node, time) in &stats.time_in_nodes {
             *self.nodes.entry(node.clone()).or_default() += time.as_secs_f64();
         }
     }
@@ -39,15 +39,15 @@ impl RoleTotals {
     pub fn by_role(world: &World) -> BTreeMap<&'static str, Self> {
         let roster = world.resource::<Roster>();
         let mut roles = roster.departed.clone();
-        for (person, tally) in
-            roster.people.iter().filter_map(|one| world.get::<Person>(*one).zip(world.get(*one)))
-        {
-            roles.entry(person.role).or_default().add(tally);
+        for &entity in &roster.people {
+            let Some(person) = world.get::<Person>(entity) else { continue };
+            let Some(stats) = world.get::<BotStats>(entity) else { continue };
+            roles.entry(person.role).or_default().add(stats);
         }
         roles
     }
 
-    /// In any node.
+    /// The seconds that they spent in any node.
     pub fn seconds(&self) -> f64 {
         self.nodes.values().sum()
     }
@@ -60,7 +60,7 @@ pub struct RosterSummary {
     cast: String,
     seed: u64,
     seconds: f64,
-    /// Of where everyone is, what they do, and what has happened.
+    /// A hash of where everyone is, what they do, and what has happened.
     pub hash: String,
     figures: BTreeMap<&'static str, Option<f64>>,
     roles: BTreeMap<&'static str, RoleTotals>,

@@ -1,4 +1,4 @@
-//! Staging scenes in a venue, and what holds for all of them.
+//! Staging scenes in the lab and the campus, and what holds for both.
 
 use bevy::ecs::schedule::{LogLevel, ScheduleBuildSettings};
 use ganas::file::{Diagnostics, Source, Value};
@@ -41,7 +41,9 @@ impl Scene {
 
     pub fn run(&mut self, seconds: f32) {
         let steps = (seconds / self.roster().map.step.as_secs_f32()).round() as u32;
-        (0..steps).for_each(|_| step(self.world()));
+        for _ in 0..steps {
+            step(self.world());
+        }
     }
 
     pub fn happens_within(&mut self, seconds: f32, condition: impl Fn(&Self) -> bool) -> bool {

@@ -1,4 +1,4 @@
-//! A venue's lines of a trace.
+//! The lines of a trace of the lab or the campus.
 
 use bevy::prelude::*;
 use ganas::scenario::{Trace, TracedBot};

@@ -78,13 +78,13 @@ pub fn edit_for(world: &World, change: &BotEdit) -> Option<FileEdit> {
     let mut edit = begin_edit(map)?;
     match change {
         BotEdit::Brain { bot, path, .. } => {
-            let index = world.get::<ArenaBot>(*bot)?.cast;
+            let index = world.get::<ArenaBot>(*bot)?.spec;
             let brain = reference(edit.before().path(), path);
             edit.set(&["bots", &index.to_string(), "brain"], &format!("{brain:?}"))?;
             rename_nodes(&mut edit, map, index, |_| None)?;
         }
         BotEdit::Modifier { bot, node, modifier, .. } => {
-            let index = world.get::<ArenaBot>(*bot)?.cast.to_string();
+            let index = world.get::<ArenaBot>(*bot)?.spec.to_string();
             if edit.get(&["bots", &index, "modifiers"]).is_none() {
                 edit.set(&["bots", &index, "modifiers"], "{}")?;
             }

@@ -133,7 +133,7 @@ pub fn show(mut screen: Screen, mut tools: ResMut<MapTools>, run: Res<ArenaRun>,
     let Some(painter) = screen.map_painter() else { return };
     let camera = &screen.camera;
     if let Some(bot) = screen.editor.selected().and_then(|bot| bots.get(bot).ok()) {
-        paint_patrol(&painter, camera, &run.map.bots[bot.cast]);
+        paint_patrol(&painter, camera, &run.map.bots[bot.spec]);
     }
     if let Some(pointer) = ui.ctx().pointer_hover_pos() {
         let cell = camera.to_map(pointer).floor();
@@ -191,7 +191,7 @@ pub fn select_wanted_bot(world: &mut World) {
 /// The index among the map's bots of the one that the editor shows.
 fn selected_index(world: &World) -> Option<usize> {
     let bot = world.resource::<Editor>().selected()?;
-    Some(world.get::<ArenaBot>(bot)?.cast)
+    Some(world.get::<ArenaBot>(bot)?.spec)
 }
 
 fn item_at(map: &ArenaMap, selected: Option<usize>, point: Vec2) -> Option<MapItem> {

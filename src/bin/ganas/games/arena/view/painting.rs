@@ -80,7 +80,7 @@ pub fn draw(
     for parts in bots.iter_many(&run.bots) {
         let at = parts.last.0.lerp(parts.transform.translation.xy(), fraction);
         if canvas.is_in_view(at, VIEW_MARGIN) {
-            let colour = rgb(run.map.bots[parts.arena_bot.cast].colour);
+            let colour = rgb(run.map.bots[parts.arena_bot.spec].colour);
             let is_selected = editor.selected() == Some(parts.entity);
             visible.push(VisibleBot { parts, at, colour, is_selected });
         }
