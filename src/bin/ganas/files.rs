@@ -2,7 +2,6 @@
 
 use std::{
     collections::BTreeSet,
-    io,
     path::{Path, PathBuf},
 };
 
@@ -91,7 +90,8 @@ pub fn exists(path: &str) -> bool {
 }
 
 /// Reads a curve, a brain or a map.
-pub fn read(path: &str) -> io::Result<Vec<u8>> {
+#[cfg(all(test, feature = "window"))]
+pub fn read(path: &str) -> std::io::Result<Vec<u8>> {
     disk_then_built_in().read(path)
 }
 
@@ -107,7 +107,7 @@ pub fn names_in(folder: &str, ending: &str) -> BTreeSet<String> {
     paths.filter_map(|path| Some(path.file_name()?.to_str()?.strip_suffix(ending)?.to_owned())).collect()
 }
 
-/// Makes Bevy load through [`read`]. Add the `AssetPlugin` that this returns.
+/// Makes Bevy load from the disk first, and then from the binary. Add the `AssetPlugin` that this returns.
 pub fn asset_plugin(app: &mut App) -> AssetPlugin {
     disk_then_built_in().asset_plugin(app)
 }

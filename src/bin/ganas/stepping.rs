@@ -60,12 +60,3 @@ pub fn headless(
         std::thread::sleep(std::time::Duration::from_micros(200));
     }
 }
-
-/// Keeps the decisions of the first of some bots.
-pub fn keep_history(world: &mut World, bots: &[Entity]) {
-    let mut history = History::default();
-    for bot in bots.iter().take(History::MAX_BOTS) {
-        history.watch(*bot);
-    }
-    world.insert_resource(history);
-}

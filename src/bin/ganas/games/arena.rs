@@ -70,7 +70,8 @@ impl Plugin for ArenaPlugin {
     }
 }
 
-pub fn link_state(world: &World) -> LinkState {
+#[cfg(test)]
+fn link_state(world: &World) -> LinkState {
     stepping::link_state(world, &world.resource::<ArenaRun>().brains)
 }
 

@@ -226,7 +226,8 @@ impl Match {
     }
 }
 
-pub fn link_state(world: &World) -> LinkState {
+#[cfg(test)]
+fn link_state(world: &World) -> LinkState {
     stepping::link_state(world, &world.resource::<FootballRun>().brains)
 }
 

@@ -164,7 +164,8 @@ fn start_run_with_brains(
     rules.start(world);
 }
 
-pub fn link_state(world: &World) -> LinkState {
+#[cfg(test)]
+fn link_state(world: &World) -> LinkState {
     stepping::link_state(world, world.resource::<Roster>().brains.values())
 }
 

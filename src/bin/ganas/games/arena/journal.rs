@@ -49,8 +49,8 @@ impl ArenaLog {
         match &event {
             Event::Hit { bot, damage, .. } => {
                 let counts = self.counts.entry(bot.clone()).or_default();
-                counts.hits = counts.hits + 1;
-                counts.damage = counts.damage + damage;
+                counts.hits += 1;
+                counts.damage += damage;
             }
             Event::Heal { bot } => self.counts.entry(bot.clone()).or_default().medkits += 1,
             Event::Death { bot } => self.counts.entry(bot.clone()).or_default().deaths += 1,

@@ -117,7 +117,7 @@ fn referenced_file(holder: &Value, field: &str) -> Result<String, Diagnostic> {
 }
 
 fn parse_file(path: &str) -> Result<Value, Diagnostics> {
-    Ok(Value::parse(&files::read_text(path, MAX_FILE_BYTES)?)?)
+    Value::parse(&files::read_text(path, MAX_FILE_BYTES)?)
 }
 
 impl FootballMap {

@@ -115,8 +115,8 @@ impl Match {
             }
             Purpose::Pass { .. } if is_open_play => {
                 let figures = &mut self.journal.teams[team];
-                figures.passes = figures.passes + 1;
-                figures.pass_metres = figures.pass_metres + from.distance(to);
+                figures.passes += 1;
+                figures.pass_metres += from.distance(to);
                 if let Some(mate) = mate {
                     figures.completed += 1;
                     *figures
