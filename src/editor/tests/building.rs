@@ -123,6 +123,7 @@ fn every_field_of_a_node_and_its_scope_is_set_by_its_form() {
 #[test]
 fn a_score_can_be_changed_to_every_kind() {
     let mut harness = EditorHarness::on_build_tab(OWN);
+    harness.click("node heal");
     let mut current = ScoreKind::Curve;
     for kind in ScoreKind::all() {
         let list = if current.is_leaf() { "kind of part 1" } else { "kind of group 1" };
