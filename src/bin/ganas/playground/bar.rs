@@ -2,8 +2,8 @@
 
 use bevy::prelude::*;
 use bevy_egui::egui::{
-    Align2, Area, Color32, ComboBox, Context, Frame, Label, Margin, Panel, RichText, Ui, WidgetInfo,
-    WidgetType, vec2,
+    Align, Align2, Area, Color32, ComboBox, Context, Frame, Label, Layout, Margin, Panel, RichText, Ui,
+    WidgetInfo, WidgetType, vec2,
 };
 use ganas::prelude::*;
 
@@ -34,7 +34,7 @@ pub fn show(In(context): In<Option<Context>>, world: &mut World) {
             restart_button(ui, &mut world.resource_mut());
             view.show_controls(ui, world);
             experiments::show_buttons(ui, &mut world.resource_mut());
-            ui.add(Label::new(RichText::new(view.about(world)).color(FAINT)).truncate());
+            about_label(ui, view.about(world));
         });
     });
 
@@ -43,6 +43,14 @@ pub fn show(In(context): In<Option<Context>>, world: &mut World) {
     let areas = Areas::divide(ui.available_rect_before_wrap(), playground.tutorial_width, &layout);
     playground.areas = areas;
     world.resource_mut::<MapCamera>().fit(areas.map, layout.map_size);
+}
+
+/// In a narrow window the controls wrap to a second row, but this is only cut short.
+fn about_label(ui: &mut Ui, about: &str) {
+    let room = vec2(ui.available_size_before_wrap().x.max(0.0), ui.spacing().interact_size.y);
+    ui.allocate_ui_with_layout(room, Layout::left_to_right(Align::Center), |ui| {
+        ui.add(Label::new(RichText::new(about).color(FAINT)).truncate());
+    });
 }
 
 fn map_menu(ui: &mut Ui, playground: &mut Playground) {

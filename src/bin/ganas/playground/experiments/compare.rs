@@ -88,10 +88,9 @@ impl CompareTab {
             ui.horizontal(|ui| {
                 let hint = "A seed fixes a run's luck. More seeds show smaller differences.";
                 widgets::number_field(ui, seeds, 2..=MAX_SEEDS, "seeds", hint);
-                widgets::seconds_field(ui, seconds);
+                widgets::seconds_field(ui, seconds, &*scenario);
             });
         });
-        widgets::note_short_runs(ui, &*scenario, *seconds);
 
         if let Some(running) = &self.running {
             running.job.show(ui, "Keeps the seeds that have finished");

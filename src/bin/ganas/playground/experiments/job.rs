@@ -41,7 +41,7 @@ impl<T: Send + 'static> Job<T> {
                 self.progress.stop();
             }
             let fraction = self.progress.done() as f32 / self.progress.total().max(1) as f32;
-            ui.add(ProgressBar::new(fraction).text(self.status()));
+            ui.add(ProgressBar::new(fraction).corner_radius(2).text(self.status()));
         });
     }
 

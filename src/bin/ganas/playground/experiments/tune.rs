@@ -86,10 +86,9 @@ impl TuneTab {
         let scenario = current_view(world).scenario(world);
         ui.label("This plays many variants of a brain's curves, unseen, and offers you the best.");
         ui.add_enabled_ui(self.running.is_none(), |ui| {
-            ui.horizontal(|ui| self.show_goal(ui, &*scenario));
-            ui.horizontal(|ui| self.show_workload(ui));
+            ui.horizontal_wrapped(|ui| self.show_goal(ui, &*scenario));
+            ui.horizontal_wrapped(|ui| self.show_workload(ui, &*scenario));
         });
-        widgets::note_short_runs(ui, &*scenario, self.workload.seconds);
 
         let obstacle = self.measure.is_none().then_some("Choose a measure first.");
         if let Some(running) = &self.running {
@@ -145,14 +144,14 @@ impl TuneTab {
         });
     }
 
-    fn show_workload(&mut self, ui: &mut Ui) {
+    fn show_workload(&mut self, ui: &mut Ui, scenario: &dyn Scenario) {
         let TuneWorkload { rounds, seeds, test_seeds, seconds } = &mut self.workload;
         let hint = "Each round tries about two dozen variants, near the best of the last round.";
         widgets::number_field(ui, rounds, 1..=MAX_COUNT, "rounds", hint);
         widgets::number_field(ui, seeds, 1..=MAX_COUNT, "seeds", "How many seeds each variant plays");
         let hint = "How many fresh seeds the result is tested on, to tell a gain from luck";
         widgets::number_field(ui, test_seeds, 2..=MAX_COUNT, "test seeds", hint);
-        widgets::seconds_field(ui, seconds);
+        widgets::seconds_field(ui, seconds, scenario);
     }
 
     fn start(&mut self, world: &World, measure: Measure) {

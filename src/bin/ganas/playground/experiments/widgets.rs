@@ -25,19 +25,15 @@ pub fn number_field(ui: &mut Ui, value: &mut u64, range: RangeInclusive<u64>, na
     ui.add_space(6.0);
 }
 
-pub fn seconds_field(ui: &mut Ui, seconds: &mut u64) {
+/// Says so if runs are cut short, since some measures are taken only at the end of a whole one.
+pub fn seconds_field(ui: &mut Ui, seconds: &mut u64, scenario: &dyn Scenario) {
     let hint = "The length of each run, by the game's clock";
     number_field(ui, seconds, 1..=LONGEST_RUN_SECONDS, "seconds a run", hint);
-}
-
-/// Says so if runs are cut short, since some measures are taken only at the end of a whole one.
-pub fn note_short_runs(ui: &mut Ui, scenario: &dyn Scenario, seconds: u64) {
     let whole = scenario.length().as_secs();
-    if seconds < whole {
-        note(
-            ui,
-            format!("A whole run of this map is {whole} seconds. Shorter ones are quicker, and show less."),
-        );
+    if *seconds < whole {
+        let hint =
+            format!("A whole run of this map is {whole} seconds. Shorter ones are quicker, and show less.");
+        ui.label(RichText::new(format!("of {whole}")).color(FAINT)).on_hover_text(hint);
     }
 }
 
