@@ -139,7 +139,7 @@ fn the_teams_that_were_chosen_are_compared_and_are_in_the_command() {
         assert!(window.shows(command));
         run_command(command);
 
-        window.click_each(&["away team", "stock"]);
+        window.click_each(&["away team", "possession"]);
         assert!(window.shows("has changed since this was played"));
     });
 }
