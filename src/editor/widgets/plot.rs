@@ -153,15 +153,14 @@ impl CurvePlot {
             .include_y(*fitted_y.end())
             .set_margin_fraction(Vec2::splat(PADDING) / data_size)
             .show_grid(active_axes)
-            .allow_zoom(active_axes)
             .allow_drag(active_axes)
             // The primary button is for keys, and a drag that just misses one should not move the plot.
             .pan_pointer_button(PointerButton::Secondary);
         let shown = show_in(ui, rect, plot, |plot_ui| {
             if axes.resets_zoom {
                 plot_ui.set_auto_bounds(true);
-            } else if !plot_ui.auto_bounds().all() {
-                limit_zoom(plot_ui, &fitted_x, &fitted_y);
+            } else if plot_ui.response().contains_pointer() {
+                zoom(plot_ui, active_axes, [&fitted_x, &fitted_y]);
             }
         });
 
@@ -240,20 +239,21 @@ fn snap(value: f32, visible: Rangef, steps: f32) -> f32 {
     (visible.clamp(value) * steps).round() / steps + 0.0
 }
 
-fn limit_zoom(plot_ui: &mut PlotUi, fitted_x: &RangeInclusive<f64>, fitted_y: &RangeInclusive<f64>) {
-    let limited = |shown: RangeInclusive<f64>, fitted: &RangeInclusive<f64>| {
-        let fitted_span = fitted.end() - fitted.start();
-        let ratio = (shown.end() - shown.start()) / fitted_span;
-        let half_span = ratio.clamp(*ZOOM_LIMITS.start(), *ZOOM_LIMITS.end()) * fitted_span / 2.0;
-        let centre = shown.start().midpoint(*shown.end());
-        (!ZOOM_LIMITS.contains(&ratio)).then_some(centre - half_span..=centre + half_span)
-    };
+/// Zooms around the pointer, as egui_plot itself would, but only as far as [`ZOOM_LIMITS`].
+fn zoom(plot_ui: &mut PlotUi, active_axes: Vec2b, fitted: [&RangeInclusive<f64>; 2]) {
+    let wanted = plot_ui.ctx().input(|input| input.zoom_delta_2d());
     let bounds = plot_ui.plot_bounds();
-    if let Some(range) = limited(bounds.range_x(), fitted_x) {
-        plot_ui.set_plot_bounds_x(range);
+    let shown_spans = [bounds.width(), bounds.height()];
+    let mut factors = Vec2::splat(1.0);
+    for axis in [0, 1] {
+        if active_axes[axis] && wanted[axis] != 1.0 {
+            let ratio = shown_spans[axis] / (fitted[axis].end() - fitted[axis].start());
+            let new_ratio = (ratio / f64::from(wanted[axis])).clamp(*ZOOM_LIMITS.start(), *ZOOM_LIMITS.end());
+            factors[axis] = (ratio / new_ratio) as f32;
+        }
     }
-    if let Some(range) = limited(bounds.range_y(), fitted_y) {
-        plot_ui.set_plot_bounds_y(range);
+    if factors != Vec2::splat(1.0) {
+        plot_ui.zoom_bounds_around_hovered(factors);
     }
 }
 
