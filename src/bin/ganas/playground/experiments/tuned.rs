@@ -15,10 +15,7 @@ use super::{
     tune::TuneRequest,
     widgets::{self, ATTENTION, GOOD, note},
 };
-use crate::playground::{
-    canvas::{BACKGROUND, FAINT},
-    current_view,
-};
+use crate::playground::{canvas::BACKGROUND, current_view};
 
 const THUMBNAIL_SEGMENTS: u8 = 40;
 
@@ -152,5 +149,6 @@ fn thumbnail(ui: &mut Ui, change: &Change) {
         };
         Shape::line(xs.clone().map(point).collect(), Stroke::new(1.5, colour))
     };
-    ui.painter().extend([line(change.before(), FAINT), line(change.after(), GOOD)]);
+    ui.painter()
+        .extend([line(change.before(), Color32::GRAY.gamma_multiply(0.6)), line(change.after(), GOOD)]);
 }

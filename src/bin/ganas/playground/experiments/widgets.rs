@@ -22,7 +22,6 @@ pub fn number_field(ui: &mut Ui, value: &mut u64, range: RangeInclusive<u64>, na
     let field = ui.add(DragValue::new(value).range(range)).on_hover_text(hint);
     let label = ui.label(name).on_hover_text(hint);
     field.labelled_by(label.id);
-    ui.add_space(6.0);
 }
 
 /// Says so if runs are cut short, since some measures are taken only at the end of a whole one.
