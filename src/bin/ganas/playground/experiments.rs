@@ -15,7 +15,7 @@ mod widgets;
 mod workload;
 
 use bevy::prelude::*;
-use bevy_egui::egui::{Button, Context, Id, Spinner, Ui, Window, vec2};
+use bevy_egui::egui::{Button, Context, Id, Spinner, Ui, Window, style::ScrollStyle, vec2};
 
 use self::{compare::CompareTab, tune::TuneTab};
 use super::{Playground, canvas::TEXT, current_view};
@@ -111,6 +111,8 @@ fn show_panel(context: &Context, world: &mut World, experiments: &mut Experiment
     window.show(context, |ui| {
         ui.visuals_mut().override_text_color = Some(TEXT);
         ui.spacing_mut().item_spacing.y = 6.0;
+        // A floating scroll bar would hide that a long result goes on.
+        ui.spacing_mut().scroll = ScrollStyle::solid();
         ui.set_min_width(ui.available_width());
         match tab {
             Tab::Compare => experiments.compare.show(ui, world),
