@@ -8,6 +8,8 @@ use crate::nav::Grid;
 
 /// A heat map has at most this many patches on a side.
 const MAX_PATCHES_A_SIDE: i32 = 48;
+/// A grid may have more, because a wall that is one cell thick shows only in a patch of one cell.
+const MAX_PATCHES_A_SIDE_OF_A_GRID: i32 = 128;
 
 /// The area of a game that heat maps cover.
 #[derive(Clone, Debug)]
@@ -60,7 +62,8 @@ impl FloorPlan {
 
     /// The side of a patch, in the game's units.
     pub(super) fn patch_side(&self) -> i32 {
-        (self.size().max_element() - 1) / MAX_PATCHES_A_SIDE + 1
+        let most = if self.grid().is_some() { MAX_PATCHES_A_SIDE_OF_A_GRID } else { MAX_PATCHES_A_SIDE };
+        (self.size().max_element() - 1) / most + 1
     }
 
     /// The number of columns and of rows.

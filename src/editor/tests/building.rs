@@ -136,6 +136,17 @@ fn a_score_can_be_changed_to_every_kind() {
 }
 
 #[test]
+fn the_form_stays_on_a_node_that_loses_its_only_curve() {
+    let mut harness = EditorHarness::on_build_tab(OWN);
+    harness.choose("kind of part 1", ScoreKind::Constant.description().label);
+    harness.type_into("value of part 1", "0.9");
+    let brain = harness.brain();
+    let score_of = |node| brain.node(node).unwrap().written_field("score").unwrap().excerpt().to_owned();
+    assert_eq!(score_of("heal"), "Constant(0.9)");
+    assert_eq!(score_of("patrol"), "Constant(0.3)");
+}
+
+#[test]
 fn a_condition_can_be_changed_to_every_kind_and_back_to_its_comparison() {
     let mut harness = EditorHarness::on_build_tab(OWN);
     let written = |harness: &EditorHarness| {

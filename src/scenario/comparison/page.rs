@@ -10,9 +10,11 @@ use crate::scenario::{
     html::{ACCENT, FAINT, INK, PLOT_BACKGROUND, document, figure, rounded},
 };
 
-/// Okabe and Ito's palette, whose colours stay apart under each kind of colour blindness.
-const NODE_COLOURS: [&str; 8] =
-    ["#56b4e9", "#e69f00", "#cc79a7", "#f0e442", "#009e73", "#d55e00", "#0072b2", "#aaaaaa"];
+/// Okabe and Ito's palette, whose colours stay apart under each kind of colour blindness, and then its tints.
+const NODE_COLOURS: [&str; 16] = [
+    "#56b4e9", "#e69f00", "#cc79a7", "#f0e442", "#009e73", "#d55e00", "#0072b2", "#aaaaaa", "#c4e5f7",
+    "#f6dda6", "#edd0e0", "#faf6bd", "#a6ddce", "#f0c7a6", "#8fa9d6", "#dddddd",
+];
 const WALL_COLOUR: &str = "#8a92a0";
 const HEAT_COLOUR: &str = "#d55e00";
 
@@ -154,7 +156,7 @@ fn interval_row(measure: &MeasureResult, difference: &Difference, top: usize, ex
 
 fn timelines(seed: u64, results: &[ContenderResult], seconds: f64) -> Markup {
     let entries = || results.iter().flat_map(|result| &result.timeline);
-    let nodes: BTreeSet<&str> = entries().filter_map(|(_, node)| node.as_deref()).collect();
+    let nodes: BTreeSet<&str> = entries().filter_map(|(_, node)| node.as_deref()).map(short_name).collect();
     let colour_of = |node: &str| NODE_COLOURS[nodes.range(..node).count() % NODE_COLOURS.len()];
     // A game may play on a little past its time.
     let seconds = entries().fold(seconds, |end, (start, _)| end.max(start.ceil()));
@@ -170,13 +172,22 @@ fn timelines(seed: u64, results: &[ContenderResult], seconds: f64) -> Markup {
         h2 { "Timeline" }
         p.note {
             @for node in &nodes {
-                span.key style={ "background:" (colour_of(node)) } {}
-                (node)
+                span.legend {
+                    span.key style={ "background:" (colour_of(node)) } {}
+                    (node)
+                }
             }
-            ". Each row is a contender's first bot. A gap is a bot that is idle or dead."
+        }
+        p.note {
+            "Each row is a contender's first bot. A gap is a bot that is idle or dead."
         }
         (figure(&format!("Seed {seed}, first run"), [TIMELINE_WIDTH as usize, bottom + 4], &drawing))
     }
+}
+
+/// The last part of a node's path. Two brains may group the same activity under different scopes.
+fn short_name(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
 }
 
 fn timeline_row(
@@ -190,11 +201,12 @@ fn timeline_row(
     html! {
         text y=(top - 4) font-size="13" { (result.name) }
         @for ((start, node), end) in result.timeline.iter().zip(ends) {
-            @if let Some(node) = node {
+            @if let Some(path) = node {
+                @let node = short_name(path);
                 @let left = x(*start);
                 @let width = x(end) - left;
                 rect x=(rounded(left)) y=(top) width=(rounded(width)) height="20" fill=(colour_of(node)) {
-                    title { (node) }
+                    title { (path) }
                 }
                 @if width > LETTER_WIDTH * node.len() as f64 {
                     text x=(rounded(left + width / 2.0)) y=(top + 14) text-anchor="middle" { (node) }

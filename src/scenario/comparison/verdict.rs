@@ -1,6 +1,10 @@
 //! What the differences between two contenders amount to, in words.
 
 use super::{Difference, MeasureResult};
+use crate::scenario::measure::TIME_IN;
+
+/// More nodes than this are counted and not named, or they would bury the game's own measures.
+const MAX_NAMED_NODES: usize = 5;
 
 /// `pair` is the position of the pair among each measure's differences.
 pub(super) fn verdict(measures: &[MeasureResult], pair: usize, seeds: usize) -> String {
@@ -21,11 +25,22 @@ pub(super) fn verdict(measures: &[MeasureResult], pair: usize, seeds: usize) -> 
     if !strengths.is_empty() {
         sentences.push(format!("So {}", strengths.join(", and ")));
     }
-    let unclear = measures.iter().filter(|measure| !measure.differences[pair].is_clear);
-    if let Some(names) = listed(unclear.map(|measure| measure.name.as_str()), "or") {
+    if let Some(names) = unclear_measures(measures, pair) {
         sentences.push(format!("There is no clear difference in {names}"));
     }
     format!("{opening} {}.", sentences.join(". "))
+}
+
+/// Such as "deaths, switches or the time in 12 of the nodes".
+fn unclear_measures(measures: &[MeasureResult], pair: usize) -> Option<String> {
+    let unclear = measures.iter().filter(|measure| !measure.differences[pair].is_clear);
+    let (nodes, others): (Vec<&str>, Vec<&str>) =
+        unclear.map(|measure| measure.name.as_str()).partition(|name| name.starts_with(TIME_IN));
+    if nodes.len() <= MAX_NAMED_NODES {
+        return listed(others.into_iter().chain(nodes), "or");
+    }
+    let counted = format!("the time in {} of the nodes", nodes.len());
+    listed(others.into_iter().chain([counted.as_str()]), "or")
 }
 
 /// Such as "red dies more often and switches more often".

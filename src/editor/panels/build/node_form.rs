@@ -70,6 +70,8 @@ pub(super) fn show(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: &V
     let opened_part = form.opened_part;
     let steps = form.steps;
     if !steps.is_empty() {
+        // Until a node is clicked, the first with a curve is shown, and this edit may change which that is.
+        node.path().clone_into(&mut editor.selection.node);
         let mut changes = node_record::commit(&editor.document.context(brain), node, &record, steps);
         let has_new_tree = new_file.is_some();
         if let Ok(changes) = &mut changes {

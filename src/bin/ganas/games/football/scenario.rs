@@ -1,6 +1,6 @@
 //! Football as a [`Scenario`]. A comparison plays each seed twice, with the sides swapped.
 
-use std::{sync::Arc, time::Duration};
+use std::time::Duration;
 
 use bevy::prelude::*;
 use ganas::{
@@ -177,8 +177,7 @@ impl Scenario for FootballMap {
     }
 
     fn floor_plan(&self) -> Option<FloorPlan> {
-        let size = (2.0 * pitch::HALF).as_uvec2();
-        Some(FloorPlan::of_grid(Arc::new(Grid::from_fn(size.x, size.y, |_, _| true))))
+        Some(FloorPlan::on_xz(Rect::from_corners(Vec2::ZERO, 2.0 * pitch::HALF)))
     }
 
     /// A team has dozens of nodes. Testing them all would make it harder for any real measure to be clear.
