@@ -39,17 +39,23 @@ impl Scene {
         start_run(self.world(), map, Setup { seed, ..default() });
     }
 
+    fn step(&mut self) {
+        step(self.world());
+        // Bevy keeps each removal of a component until the end of the frame, and a scene has no frames.
+        self.world().clear_trackers();
+    }
+
     pub fn run(&mut self, seconds: f32) {
         let steps = (seconds / self.roster().map.step.as_secs_f32()).round() as u32;
         for _ in 0..steps {
-            step(self.world());
+            self.step();
         }
     }
 
     pub fn happens_within(&mut self, seconds: f32, condition: impl Fn(&Self) -> bool) -> bool {
         let end = self.roster().clock.elapsed_secs() + seconds;
         while !condition(self) && self.roster().clock.elapsed_secs() < end {
-            step(self.world());
+            self.step();
         }
         condition(self)
     }
