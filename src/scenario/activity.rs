@@ -53,7 +53,7 @@ impl BotActivity {
     fn add_step(&mut self, node: Option<&str>, step: Duration) {
         if self.node.as_deref() != node {
             // A bot's first choice is not a switch.
-            self.switches += u32::from(!self.lifetime.is_zero());
+            self.switches += u32::from(!self.time_in_nodes.is_empty());
             self.node = node.map(str::to_owned);
         }
         self.lifetime += step;

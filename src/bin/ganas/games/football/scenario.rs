@@ -6,7 +6,6 @@ use bevy::prelude::*;
 use ganas::{
     cli::FileKind,
     file::Diagnostics,
-    prelude::*,
     scenario::{
         Contender, Files, FloorPlan, Measure, Measures, PageSection, Purpose, RunSetup, Sample, Scenario,
         Summary,
