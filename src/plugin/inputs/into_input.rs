@@ -43,7 +43,7 @@ impl<V: InputValue> InputValue for Option<V> {
     }
 }
 
-/// A closure or a system that can be an input; see [`add_input`](super::GanasApp::add_input).
+/// A closure or a system that can be an input; see [`add_input`](crate::plugin::GanasApp::add_input).
 #[diagnostic::on_unimplemented(
     message = "this cannot be an input",
     note = "write a closure over components, with their types: `|health: &Health| health.0`",

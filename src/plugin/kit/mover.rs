@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 /// The link between actions and movement.
 ///
-/// An action says where to go. A system in [`GanasSystems::Move`](super::GanasSystems::Move), the
+/// An action says where to go. A system in [`GanasSystems::Move`](crate::plugin::GanasSystems::Move), the
 /// grid's or your own, reads [`destination`](Self::destination) and [`speed`](Self::speed), moves
 /// the entity's `Transform`, and calls [`give_up`](Self::give_up) if there is no way.
 #[derive(Component, Clone, Debug)]

@@ -2,10 +2,10 @@
 
 use bevy::prelude::*;
 
-/// A game's answers about its own level. [`GridTerrain`](super::GridTerrain) is one implementation.
+/// A game's answers about its own level. [`GridTerrain`](crate::plugin::GridTerrain) is one implementation.
 ///
 /// Implement it for a resource, or for a `SystemParam` that wraps a physics or navmesh query, and
-/// name that in [`StockPlugin`](super::StockPlugin).
+/// name that in [`StockPlugin`](crate::plugin::StockPlugin).
 pub trait Terrain {
     /// Whether nothing blocks the view from one point to the other.
     fn is_visible(&self, from: Vec3, to: Vec3) -> bool;

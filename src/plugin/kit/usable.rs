@@ -7,7 +7,7 @@ use bevy::{
 
 use crate::plugin::bot::Bot;
 
-/// A thing that bots reserve and use, such as a chair. [`UseObject`](super::UseObject) is the stock action
+/// A thing that bots reserve and use, such as a chair. [`UseObject`](crate::plugin::UseObject) is the stock action
 /// for it.
 #[derive(Component, Debug)]
 #[require(Transform)]
