@@ -92,7 +92,10 @@ fn combined_bounds(combiner: Combiner, parts: &[Score], inputs: &[Bounds]) -> Bo
             combiner.step(total.high, part.high, count),
         ]);
         let error = if part.low < part.high { definition.rounding_error } else { 0.0 };
-        total = Bounds { low: corners.low * (1.0 - error), high: corners.high * (1.0 + error) };
+        total = Bounds {
+            low: corners.low * (1.0 - error.copysign(corners.low)),
+            high: corners.high * (1.0 + error.copysign(corners.high)),
+        };
         if !part.is_finite() || !total.is_finite() {
             return Bounds::ANYTHING;
         }

@@ -125,15 +125,15 @@ impl<'a> ScoreModel<'a> {
         least
     }
 
-    /// For each part, whether it is unlocked and used by a node in these contests.
+    /// Says for each tunable curve or number whether it is unlocked and used by a node in these contests.
     pub fn free_parts<'c>(&self, contests: impl Iterator<Item = &'c Contest>) -> Vec<bool> {
-        let mut takes_part = vec![false; self.node_values.len()];
+        let mut is_contested = vec![false; self.node_values.len()];
         let entries = contests.flat_map(|contest| contest.wanted.iter().chain(&contest.rivals));
         for node in entries.filter_map(|entry| entry.node) {
-            takes_part[node] = true;
+            is_contested[node] = true;
         }
         let parts = self.knobs.parts.iter();
-        parts.map(|part| !part.is_locked && part.users.iter().any(|user| takes_part[user.node])).collect()
+        parts.map(|part| !part.is_locked && part.users.iter().any(|user| is_contested[user.node])).collect()
     }
 }
 

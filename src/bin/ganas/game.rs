@@ -12,7 +12,9 @@ pub trait Game: Scenario {
     #[cfg(feature = "window")]
     fn view(&self, seed: u64, bots: Option<usize>) -> Box<dyn crate::playground::GameView>;
 
-    /// Chooses who plays in the window. Only a game whose contenders play apart is asked to.
+    /// Handles `--cast`, which chooses the contender that the window shows.
+    ///
+    /// It is called only for a game with `Matchup::Apart`, whose contenders each have a run of their own.
     fn choose_cast(&mut self, _name: &str) -> Result<(), Diagnostic> {
         Ok(())
     }

@@ -93,7 +93,9 @@ pub mod window {
         }
         let mut game = games::open(if recording.is_some() { FIRST_MAP } else { name })?;
         for (slot, file) in run.swaps() {
-            game.use_file(slot, file)?;
+            if !game.use_file(slot, file)? {
+                return Err(Failure::Usage(format!("in the window, {name} takes no --use")));
+            }
         }
         run.check(&*game)?;
         if let Some(cast) = run.cast() {

@@ -31,7 +31,9 @@ pub use self::{
 pub use journal::{ArenaLog, CombatStats};
 pub use map::{ArenaMap, FIRST_MAP};
 pub use scenario::KIND;
-pub use stage::{ArenaRun, start_run};
+pub use stage::ArenaRun;
+#[cfg(any(test, feature = "window"))]
+pub use stage::start_run;
 pub use summary::ArenaSummary;
 
 use crate::{

@@ -98,8 +98,7 @@ fn wake_players(mut game: ResMut<Match>, mut bots: Query<&mut Bot>, mut squads: 
             bot.wake();
         }
     }
-    let is_everyone_alerted = alerted == u32::MAX;
-    if is_everyone_alerted {
+    if alerted == state::EVERYONE {
         for mut squad in &mut squads {
             squad.wake();
         }

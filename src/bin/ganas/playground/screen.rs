@@ -78,7 +78,7 @@ impl Screen<'_, '_> {
         Some(Painter::new(self.context()?, LayerId::background(), self.camera.area()))
     }
 
-    /// How far the picture is from the last step but one to the last, from 0 to 1.
+    /// The fraction, from 0 to 1, by which to interpolate from the previous step's positions to the latest.
     pub fn step_fraction(&self) -> f32 {
         let is_moving = !self.time.is_paused() && self.playground.is_running();
         if is_moving { self.fixed_time.overstep_fraction() } else { 1.0 }

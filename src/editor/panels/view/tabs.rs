@@ -24,7 +24,9 @@ impl SideTab {
                 title: "Teach",
                 tooltip: "Say what it should have done, and get the curves for that",
             },
-            Self::Lint => TabLabel { title: "Lint", tooltip: "What cannot be as it was meant" },
+            Self::Lint => {
+                TabLabel { title: "Lint", tooltip: "Likely mistakes, such as a node that can never win" }
+            }
         }
     }
 }

@@ -99,7 +99,7 @@ pub struct Match {
     pub forecast_from: f32,
     /// Where the ball is, or is about to be played.
     pub play: Vec2,
-    /// The smoothed point of play, around which the teams take up their shape.
+    /// A smoothed copy of `play`. Each team's formation is placed around this point.
     pub focus: Vec2,
     pub outlooks: [Outlook; 2],
     /// A bit for each player who is to decide at once.
