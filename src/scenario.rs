@@ -25,6 +25,7 @@ mod standard_summary;
 #[cfg(all(test, feature = "cli"))]
 mod tests;
 mod trace;
+mod trial_run;
 #[cfg(feature = "cli")]
 mod tuning;
 
@@ -53,7 +54,7 @@ pub use self::{
 #[cfg(feature = "cli")]
 pub(crate) use self::{
     comparison::{Event, Seeds, program_name},
-    files::{create_output, has_ending},
+    files::{has_ending, open_output},
     simulation::catch_panic,
     tuning::{Locks, save_brain},
 };

@@ -63,7 +63,7 @@ impl RunOptions {
         if scenario.matchup() != Matchup::Apart {
             let name = scenario.name();
             return Err(Failure::Usage(format!(
-                "{name} has no casts that play apart, so it takes no --cast"
+                "{name} has no casts that play apart, so it takes no --cast or --contender"
             )));
         }
         let contenders = scenario.contenders();

@@ -31,9 +31,13 @@ pub(super) fn run(options: &Options, catalog: &dyn Catalog, output: &mut Output)
     let page = options.html.as_deref().map(OutputFile::create).transpose()?;
 
     let mut written = Ok(());
+    let mut warnings_shown = 0;
     let result = with_seed_bar(&progress, "Comparing. Ctrl+C stops, and keeps the finished seeds.", |bar| {
         runner.play_comparison(&plan, &options.seeds, |event| match event {
-            Event::Warning(warning) => bar.suspend(|| eprintln!("{warning}\n")),
+            Event::Warning(warning) => {
+                bar.suspend(|| eprintln!("{warning}\n"));
+                warnings_shown += 1;
+            }
             Event::Row(row) if options.json && written.is_ok() => {
                 // Each row is flushed at once, so that even a killed program leaves what it has finished.
                 written = bar.suspend(|| output.json(row).and_then(|()| output.flush()));
@@ -52,7 +56,12 @@ pub(super) fn run(options: &Options, catalog: &dyn Catalog, output: &mut Output)
         }
         if !options.json {
             output.line(comparison)?;
+            output.flush()?;
         }
+    }
+    // The warnings of the trial run come first in the list, and have been shown.
+    for warning in result.iter().flat_map(|whole| whole.warnings().iter()).skip(warnings_shown) {
+        eprintln!("\n{warning}");
     }
     result.map(drop).map_err(|stopped| failure(&stopped, &options.seeds))
 }

@@ -139,7 +139,8 @@ pub(super) fn run(options: &Options, output: &mut Output) -> Result<(), Failure>
     let mut bot_names = BTreeSet::new();
     let mut last_node = String::new();
     while let Some(line) = trace.next_line()? {
-        if bot_names.is_empty() {
+        // The names are for an error that only a trace with no examples gets. Bots may appear in any line.
+        if table.rows.is_empty() {
             bot_names.extend(line.bots.iter().map(|bot| bot.name.clone()));
         }
         let Some(bot) = line.bots.iter().find(|bot| bot.name == options.bot) else { continue };

@@ -2,9 +2,9 @@
 
 use std::{
     fmt::Display,
-    fs::File,
+    fs,
     io::{self, BufWriter, Stdout, Write},
-    path::Path,
+    path::{Path, PathBuf},
     sync::mpsc::{self, RecvTimeoutError},
     thread,
     time::Duration,
@@ -16,7 +16,7 @@ use serde::Serialize;
 use super::{Failure, failure::INTERRUPTED_STATUS};
 use crate::{
     file::Diagnostic,
-    scenario::{Files, Progress, create_output},
+    scenario::{Files, Progress, open_output},
 };
 
 const REDRAW_INTERVAL: Duration = Duration::from_millis(100);
@@ -55,20 +55,37 @@ impl Output {
     }
 }
 
-/// A file that is created before the long work, so that a bad path is known at once.
+/// A file that is tried before the long work, so that a bad path is known at once.
+///
+/// It keeps its old content until there is a result to write.
 pub(super) struct OutputFile {
-    file: File,
-    path: String,
+    path: PathBuf,
+    /// Whether it is an empty file of ours, which is removed if nothing is written.
+    is_placeholder: bool,
 }
 
 impl OutputFile {
     pub fn create(path: &Path) -> Result<Self, Diagnostic> {
-        Ok(Self { file: create_output(path)?, path: Files::tidy(path) })
+        let is_placeholder = fs::symlink_metadata(path).is_err();
+        open_output(path, false)?;
+        Ok(Self { path: path.to_owned(), is_placeholder })
     }
 
     pub fn write(mut self, text: &str) -> Result<(), Diagnostic> {
-        let written = self.file.write_all(text.as_bytes());
-        written.map_err(|error| Diagnostic::error(&self.path, format!("cannot write {}: {error}", self.path)))
+        let name = Files::tidy(&self.path);
+        let written = fs::write(&self.path, text);
+        written.map_err(|error| Diagnostic::error(&name, format!("cannot write {name}: {error}")))?;
+        self.is_placeholder = false;
+        Ok(())
+    }
+}
+
+impl Drop for OutputFile {
+    fn drop(&mut self) {
+        if self.is_placeholder {
+            // The command is already failing for a better reason than this could.
+            _ = fs::remove_file(&self.path);
+        }
     }
 }
 

@@ -108,6 +108,7 @@ fn simulate(runner: &Runner, options: &Options, output: &mut Output) -> Result<(
     if let Some(recording) = recording {
         recording.write(&simulation.world().resource::<History>().to_recording())?;
     }
+    simulation.require_working_brains()?;
     let warnings = simulation.world().resource::<Brains>().problems();
     if !warnings.is_empty() {
         eprintln!("{warnings}");

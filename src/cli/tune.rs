@@ -44,7 +44,7 @@ pub struct Options {
     #[arg(long, default_value_t = 20, value_parser = clap::value_parser!(u32).range(1..=100_000))]
     rounds: u32,
     /// How many seeds each candidate plays
-    #[arg(long, value_name = "N", default_value_t = 4, value_parser = clap::value_parser!(u32).range(1..=100_000))]
+    #[arg(long, value_name = "N", default_value_t = 4, value_parser = parse_seed_count)]
     seeds: u32,
     /// How many fresh seeds the closing test plays
     #[arg(long, value_name = "N", default_value_t = 100, value_parser = clap::value_parser!(u32).range(2..=1_000_000))]
@@ -60,6 +60,13 @@ fn parse_reach(text: &str) -> Result<f32, &'static str> {
     match text.parse() {
         Ok(reach) if (1e-3..=1e3).contains(&reach) => Ok(reach),
         _ => Err("write a number from 0.001 to 1000, like 0.2"),
+    }
+}
+
+fn parse_seed_count(text: &str) -> Result<u32, &'static str> {
+    match text.parse() {
+        Ok(count @ 1..=100_000) => Ok(count),
+        _ => Err("write a count from 1 to 100000, like 4; `tune` chooses the seeds itself"),
     }
 }
 
@@ -79,6 +86,8 @@ struct TuneSummary {
     is_real: bool,
     verdict: String,
     changes: Vec<String>,
+    /// The original files whose copies differ.
+    changed_files: Vec<String>,
     brain: String,
     report: String,
 }
@@ -166,6 +175,7 @@ pub(super) fn run(options: &Options, catalog: &dyn Catalog, output: &mut Output)
         is_real: gain.is_real(),
         verdict: tuning.verdict(),
         changes: tuning.tuned().revision().changes().iter().map(ToString::to_string).collect(),
+        changed_files: tuning.changed_files.clone(),
         brain: tuning.save(folder)?,
         report: Tuning::report_path(folder),
     };
@@ -181,10 +191,19 @@ fn command_line() -> String {
 
 impl fmt::Display for TuneSummary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "Tuned {} numbers of {}.", self.numbers, self.contender)?;
+        writeln!(
+            f,
+            "Tuned {} numbers of {}. The largest change in each curve or constant:",
+            self.numbers, self.contender
+        )?;
         for change in &self.changes {
             writeln!(f, "  {change}")?;
         }
-        write!(f, "\n{}\n\nWrote {} and {}", self.verdict, self.brain, self.report)
+        writeln!(f, "\n{}\n", self.verdict)?;
+        write!(f, "Wrote {} and {}", self.brain, self.report)?;
+        if !self.changed_files.is_empty() {
+            write!(f, "\nThe changes are in that folder's copy of {}", self.changed_files.join(", "))?;
+        }
+        Ok(())
     }
 }

@@ -7,6 +7,7 @@ use super::{
     determinism::replay,
     loaded::LoadedScenario,
     simulation::{RunPlan, catch_panic},
+    trial_run::unused_slots,
 };
 use crate::{
     controller::lint,
@@ -61,7 +62,9 @@ impl Runner {
             )?);
         }
         while !run.is_time_up() && run.step_unless_over()? {}
+        run.require_working_brains()?;
 
+        findings.extend(unused_slots(loaded, &run).iter().cloned());
         findings.extend(run.world().resource::<History>().dithering().iter().cloned());
         findings.extend(run.world().resource::<Brains>().problems().iter().cloned());
         Ok(findings)

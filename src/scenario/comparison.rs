@@ -73,6 +73,8 @@ pub struct MeasureResult {
 pub struct Difference {
     first: String,
     second: String,
+    /// How many seeds have a value for both contenders.
+    seeds: usize,
     #[serde(flatten)]
     estimate: Option<Estimate>,
     is_clear: bool,
@@ -115,7 +117,7 @@ impl Comparison {
         &self.command
     }
 
-    /// Holds a warning if the scenario was found not to be deterministic.
+    /// Reasons to doubt the result, such as that the scenario is not deterministic.
     pub fn warnings(&self) -> &Diagnostics {
         &self.warnings
     }

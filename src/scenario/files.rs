@@ -108,6 +108,16 @@ impl Files {
         }
     }
 
+    /// Says so if the assets folder is not there, as when the program is not started by Cargo.
+    pub(super) fn missing_folder_error(&self) -> Option<Diagnostic> {
+        let folder = self.asset_folder.to_string_lossy();
+        if folder.is_empty() || self.asset_folder.is_dir() {
+            return None;
+        }
+        let error = Diagnostic::error(&folder, format!("there is no assets folder at {folder}"));
+        Some(error.with_help("use `cargo run`, put `assets` beside the program, or set BEVY_ASSET_ROOT to the folder that holds it"))
+    }
+
     pub(crate) fn asset_folder(&self) -> &Path {
         &self.asset_folder
     }
@@ -133,8 +143,8 @@ pub(crate) fn has_ending(path: &str, ending: &str) -> bool {
     path.to_lowercase().ends_with(ending)
 }
 
-/// Creates a file for output. It may replace earlier output, but not a file that output is made from.
-pub(crate) fn create_output(path: &Path) -> Result<File, Diagnostic> {
+/// Opens a file for output. It may be earlier output, but not a file that output is made from.
+pub(crate) fn open_output(path: &Path, empties_it: bool) -> Result<File, Diagnostic> {
     let name = path.to_string_lossy();
     let error = |cause: String| {
         Diagnostic::error(&name, format!("cannot write {name}: {cause}"))
@@ -143,7 +153,12 @@ pub(crate) fn create_output(path: &Path) -> Result<File, Diagnostic> {
     if path.exists() && HAND_MADE_ENDINGS.iter().any(|ending| has_ending(&name, ending)) {
         return Err(error("that would overwrite a file of yours".to_owned()));
     }
-    File::create(path).map_err(|cause| error(cause.to_string()))
+    File::options()
+        .write(true)
+        .create(true)
+        .truncate(empties_it)
+        .open(path)
+        .map_err(|cause| error(cause.to_string()))
 }
 
 struct FunctionReader<F>(F);

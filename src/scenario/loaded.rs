@@ -92,6 +92,7 @@ impl LoadedScenario {
         let other_brains =
             other_paths.iter().filter_map(|path| load(&files.files.path_of_asset(path))).collect();
         if faults.has_errors() {
+            faults.extend(files.files.missing_folder_error());
             return Err(faults);
         }
         Ok(Self { scenario, contenders: loaded, other_brains, measures, length, bots, files })

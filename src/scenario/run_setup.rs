@@ -1,6 +1,13 @@
 //! What makes one run differ from another.
 
-use std::{collections::BTreeMap, time::Duration};
+use std::{
+    collections::BTreeMap,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
+    time::Duration,
+};
 
 use bevy::prelude::*;
 
@@ -15,8 +22,14 @@ pub struct RunSetup {
     pub(super) length: Duration,
     pub(super) bots: Option<usize>,
     pub(super) playing: Vec<String>,
-    /// The handles by slot.
-    pub(super) brains: BTreeMap<String, Handle<BrainFile>>,
+    /// The brain of each slot. Clones of the set-up share it.
+    pub(super) brains: Arc<BTreeMap<String, SlotBrain>>,
+}
+
+#[derive(Debug)]
+pub(super) struct SlotBrain {
+    pub handle: Handle<BrainFile>,
+    pub was_asked_for: AtomicBool,
 }
 
 /// What a run is for.
@@ -54,7 +67,13 @@ impl RunSetup {
             let slots = self.brains.keys().map(String::as_str);
             panic!("no contender has the slot {slot:?}: {}", choices("the slots are", slot, slots));
         };
-        brain.clone()
+        brain.was_asked_for.store(true, Relaxed);
+        brain.handle.clone()
+    }
+
+    /// Whether [`brain_of`](Self::brain_of) has been called for a slot.
+    pub(super) fn was_asked_for(&self, slot: &str) -> bool {
+        self.brains[slot].was_asked_for.load(Relaxed)
     }
 
     /// The position among all contenders of the one that comes first in this run.

@@ -139,6 +139,10 @@ impl Runner {
                 return Ok(SlotIndex { contender, slot });
             }
         }
+        if let Some(team) = self.contenders.iter().find(|contender| contender.name() == name) {
+            let error = self.error(format!("{name:?} has a brain for each of its roles"));
+            return Err(error.with_choices("name one of", name, team.brains().map(|(slot, _)| slot)));
+        }
         let slots = self.contenders.iter().flat_map(Contender::brains).map(|(slot, _)| slot);
         Err(self.error(format!("there is no contender {name:?}")).with_choices(
             "the contenders are",

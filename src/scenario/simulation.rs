@@ -15,6 +15,7 @@ use super::{
     Matchup, Measures, Purpose, RunSetup, Scenario, Summary,
     activity::{Activity, Owner, bots_in_order, record_activity},
     loaded::LoadedScenario,
+    run_setup::SlotBrain,
     standard_summary::StandardSummary,
     trace::write_standard_line,
 };
@@ -64,7 +65,7 @@ impl Simulation {
         run_startup_systems(world);
         scenario.start(world, &run);
         let mut wanted = world.resource::<OtherBrains>().0.clone();
-        wanted.extend(run.brains.into_values());
+        wanted.extend(run.brains.values().map(|brain| brain.handle.clone()));
         wait_for_files(world, wanted);
 
         let mut problems = world.resource::<Brains>().problems();
@@ -149,6 +150,13 @@ impl Simulation {
         }
         self.step();
         Ok(true)
+    }
+
+    /// Gives the errors in the brains that bots have got since the start. Such a bot has only stood still.
+    pub(crate) fn require_working_brains(&mut self) -> Result<(), Diagnostics> {
+        wait_for_files(self.world_mut(), Vec::new());
+        let problems = self.world().resource::<Brains>().problems();
+        if problems.has_errors() { Err(problems) } else { Ok(()) }
     }
 
     /// Whether another step would go past the run's length.
@@ -251,7 +259,7 @@ fn add_brains(world: &mut World, loaded: &LoadedScenario, plan: RunPlan) -> RunS
             let handle = shared.unwrap_or_else(|| world.add_asset(BrainFile::from_brain(brain)));
             owners.insert(handle.id(), Owner { contender: index, slot: slot.clone() });
             by_path.insert(brain.path(), handle.clone());
-            brains.insert(slot.name.clone(), handle);
+            brains.insert(slot.name.clone(), SlotBrain { handle, was_asked_for: false.into() });
         }
     }
     if plan.is_measured {
@@ -272,7 +280,15 @@ fn add_brains(world: &mut World, loaded: &LoadedScenario, plan: RunPlan) -> RunS
         playing.truncate(1);
     }
     let RunPlan { seed, rotation, purpose, .. } = plan;
-    RunSetup { seed, purpose, rotation, length: loaded.length, bots: loaded.bots, playing, brains }
+    RunSetup {
+        seed,
+        purpose,
+        rotation,
+        length: loaded.length,
+        bots: loaded.bots,
+        playing,
+        brains: Arc::new(brains),
+    }
 }
 
 /// Turns a panic in the game's code into an error that names the seed.
@@ -285,7 +301,8 @@ pub(crate) fn catch_panic<T>(
     catch_unwind(AssertUnwindSafe(play)).map_err(|panic| {
         let cause = panic.downcast_ref::<String>().map(String::as_str);
         let cause = cause.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no message was given");
-        Diagnostic::error(&scenario.name(), format!("the game panicked with seed {seed}: {cause}"))
-            .with_help("play that seed again with RUST_BACKTRACE=1 to see where")
+        Diagnostic::error(&scenario.name(), format!("the game panicked with seed {seed}: {cause}")).with_help(
+            format!("to see where, set RUST_BACKTRACE=1; `sim --seed {seed}` plays that seed's first run"),
+        )
     })
 }

@@ -1,5 +1,7 @@
 //! A small game of someone else's, played through the public functions.
 
+mod mistakes;
+
 use std::{
     fs,
     sync::{
@@ -65,6 +67,10 @@ struct Workshop {
     measures: Vec<Measure>,
     matchup: Matchup,
     ever_ends: bool,
+    /// The time at which a run ends, if that is before its length.
+    early_end: Option<Duration>,
+    uses_the_seed: bool,
+    loads_brains_itself: bool,
     meddling: Meddling,
 }
 
@@ -82,6 +88,9 @@ impl Workshop {
             measures: vec![WORK_DONE],
             matchup: Matchup::Together,
             ever_ends: true,
+            early_end: None,
+            uses_the_seed: true,
+            loads_brains_itself: false,
             meddling: Arc::new(|_| {}),
         }
     }
@@ -111,15 +120,16 @@ impl Scenario for Workshop {
     }
 
     fn start(&self, world: &mut World, run: &RunSetup) {
-        let energy = 70.0 + 20.0 * fastrand::Rng::with_seed(run.seed()).f32();
+        let seed = if self.uses_the_seed { run.seed() } else { 0 };
+        let energy = 70.0 + 20.0 * fastrand::Rng::with_seed(seed).f32();
         for name in run.contenders() {
             let worker = Worker { energy, ..default() };
-            world.spawn((
-                Name::new(name.to_owned()),
-                Bot::new(run.brain_of(name)),
-                worker,
-                Transform::default(),
-            ));
+            let brain = if self.loads_brains_itself {
+                world.resource::<AssetServer>().load(format!("{name}.brain.ron"))
+            } else {
+                run.brain_of(name)
+            };
+            world.spawn((Name::new(name.to_owned()), Bot::new(brain), worker, Transform::default()));
         }
     }
 
@@ -137,8 +147,9 @@ impl Scenario for Workshop {
         Duration::from_secs(10)
     }
 
-    fn is_over(&self, _world: &World, is_time_up: bool) -> bool {
-        is_time_up && self.ever_ends
+    fn is_over(&self, world: &World, is_time_up: bool) -> bool {
+        let is_past = |end: Duration| world.resource::<Time<Fixed>>().elapsed() >= end;
+        self.early_end.is_some_and(is_past) || (is_time_up && self.ever_ends)
     }
 
     fn step_length(&self) -> Duration {
@@ -245,6 +256,8 @@ fn a_panic_names_its_seed_and_keeps_the_seeds_that_finished() {
     assert!(!stopped.is_interrupted());
     assert_says(&stopped, "panicked with seed 3");
     assert_says(&stopped, "the roof fell in");
+
+    assert_says(stopped.finished().unwrap().page(), "only 3 of 8 seeds finished: the game panicked");
 
     let first_three = Runner::new(Workshop::new()).compare(0..3).unwrap();
     assert_eq!(work_done(stopped.finished().unwrap()), work_done(&first_three));

@@ -11,7 +11,7 @@ use std::{
 use bevy::prelude::*;
 use serde::Serialize;
 
-use super::files::create_output;
+use super::files::open_output;
 use crate::{
     controller::Inspection,
     file::Diagnostic,
@@ -65,7 +65,7 @@ impl Trace {
 
     /// Creates the file. With `has_inputs`, each bot's inputs and its nodes' values are written too.
     pub fn create(path: &Path, has_inputs: bool) -> Result<Self, Diagnostic> {
-        let file = BufWriter::new(create_output(path)?);
+        let file = BufWriter::new(open_output(path, true)?);
         Ok(Self { path: path.to_string_lossy().into_owned(), file: Ok(file), has_inputs })
     }
 

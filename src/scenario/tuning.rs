@@ -26,6 +26,8 @@ pub struct Tuning {
     is_difference: bool,
     pub(crate) numbers: usize,
     pub(crate) test_seeds: u64,
+    /// The paths of the original files that differ in the tuned brain.
+    pub(crate) changed_files: Vec<String>,
     tuned: Tuned,
     original: crate::brain::Brain,
     files: Files,
@@ -40,7 +42,7 @@ impl Tuning {
         &self.tuned
     }
 
-    /// Holds a warning if the scenario was found not to be deterministic.
+    /// Reasons for care, such as that other brains use a file which was tuned.
     pub fn warnings(&self) -> &Diagnostics {
         &self.warnings
     }
@@ -54,12 +56,21 @@ impl Tuning {
         } else {
             self.measure.clone()
         };
-        let finding = if gain.is_real() {
+        if !low.is_finite() {
+            return format!(
+                "Fewer than two of the {} test seeds had a value for {}, so the gain is not known. Keep the original.",
+                self.test_seeds, self.measure
+            );
+        }
+        let is_the_same_on_every_seed = gain.mean != 0.0 && high - low < 1e-9 * gain.mean.abs();
+        let finding = if gain.is_real() && is_the_same_on_every_seed {
+            "Every seed gave that same gain. If the game does not depend on its seed, it was tested on what it trained on."
+        } else if gain.is_real() {
             "The gain is real."
         } else if high < 0.0 {
             "The tuned brain is worse. Keep the original."
         } else {
-            "The gain is not real: luck could explain it. Keep the original, or give more --rounds, --seeds or --test-seeds."
+            "The gain is not real: luck could explain it. Keep the original, or give it more rounds, seeds or test seeds."
         };
         format!(
             "On {} seeds that it never trained on, {subject} went from {:.2} to {:.2}: {:.2} better, \

@@ -30,6 +30,9 @@ pub(crate) struct Experiment {
     /// The words before `--seeds` in the command. Without them, the command is `ganas compare MAP`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     command: Option<String>,
+    /// What the trial run found, such as that the scenario is not deterministic.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -90,7 +93,12 @@ impl Experiment {
             walls: floor_plan.as_ref().map(FloorPlan::rows).unwrap_or_default(),
             patch_metres: floor_plan.as_ref().map_or(1, FloorPlan::patch_side),
             command: Some(command),
+            warnings: Vec::new(),
         })
+    }
+
+    pub fn with_warnings(&self, warnings: Vec<String>) -> Self {
+        Self { warnings, ..self.clone() }
     }
 
     pub fn columns(&self) -> usize {

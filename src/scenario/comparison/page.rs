@@ -179,7 +179,7 @@ fn timelines(seed: u64, results: &[ContenderResult], seconds: f64) -> Markup {
             }
         }
         p.note {
-            "Each row is a contender's first bot. A gap is a bot that is idle or dead."
+            "Each row is a contender's first bot. A gap is a bot that is idle or dead, or a run that has ended."
         }
         (figure(&format!("Seed {seed}, first run"), [TIMELINE_WIDTH as usize, bottom + 4], &drawing))
     }

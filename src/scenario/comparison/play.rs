@@ -8,7 +8,6 @@ use std::{
         mpsc,
     },
     thread,
-    time::Duration,
 };
 
 use super::{Comparison, ContenderResult, Experiment, Seeds, Stopped, shard::ShardRow, tally::Tally};
@@ -18,15 +17,11 @@ use crate::{
     scenario::{
         Matchup, Measures, Progress, Purpose, RunSetup, Runner, Simulation,
         activity::Activity,
-        determinism::replay,
         loaded::LoadedScenario,
         measure::Mean,
         simulation::{RunPlan, catch_panic},
     },
 };
-
-/// Before long work, this much of the first run is played twice to see that it is deterministic.
-const REPLAY_LENGTH: Duration = Duration::from_secs(120);
 
 /// A comparison whose files have been read.
 pub(crate) struct ComparisonPlan {
@@ -86,11 +81,13 @@ impl Runner {
         };
         self.progress.begin(seeds.count());
 
-        let mut warnings = Diagnostics::default();
-        if let Some(warning) = self.determinism_warning(loaded, first_seed)? {
-            tell(Event::Warning(&warning));
-            warnings.push(warning);
+        let warnings = self.trial_warnings(loaded, first_seed)?;
+        for warning in warnings.iter() {
+            tell(Event::Warning(warning));
         }
+        // The warnings go in each row, so that a report of the shard repeats them.
+        let messages = warnings.iter().map(|warning| warning.message().to_owned());
+        let experiment = &experiment.with_warnings(messages.collect());
         let mut tally = Tally::new(experiment.clone());
         let errors = self.play_seeds(loaded, seeds, |seed, results| {
             let row = ShardRow::new(seed, results, experiment);
@@ -99,29 +96,19 @@ impl Runner {
         });
 
         let comparison = tally.conclude().map(|mut comparison| {
-            comparison.warnings = warnings;
             comparison.add_section(|sample| self.scenario.page_section(sample));
             comparison
         });
         match comparison {
             Some(whole) if whole.seeds as u64 == seeds.count() => Ok(whole),
-            part => Err(Stopped { errors, finished: part.map(Box::new) }),
+            Some(mut part) => {
+                let cause = errors.iter().next().map_or("the comparison was stopped", Diagnostic::message);
+                let message = format!("only {} of {} seeds finished: {cause}", part.seeds, seeds.count());
+                part.warnings.push(self.error(message).into_warning());
+                Err(Stopped { errors, finished: Some(Box::new(part)) })
+            }
+            None => Err(Stopped { errors, finished: None }),
         }
-    }
-
-    pub(in crate::scenario) fn determinism_warning(
-        &self,
-        loaded: &LoadedScenario,
-        seed: u64,
-    ) -> Result<Option<Diagnostic>, Diagnostics> {
-        let plan = RunPlan { seed, rotation: 0, purpose: Purpose::Comparison, is_measured: false };
-        catch_panic(self.scenario(), seed, || {
-            let mut first = Simulation::start(loaded, plan)?;
-            let mut second = Simulation::start(loaded, plan)?;
-            let difference =
-                replay(&self.scenario.name(), [&mut first, &mut second], REPLAY_LENGTH, &self.progress)?;
-            Ok(difference.map(Diagnostic::into_warning))
-        })?
     }
 
     /// Hands over each seed that finishes, in the order of the seeds, and returns the first error.
@@ -199,6 +186,7 @@ pub(in crate::scenario) fn play_seed(
                     return Err(SeedError::Interrupted);
                 }
             }
+            run.require_working_brains()?;
             totals.add_run(loaded, &mut run);
         }
         Ok(totals.into_results(loaded))
@@ -235,8 +223,12 @@ impl SeedTotals {
             for (total, visits) in result.visits.iter_mut().zip(&activity.visits) {
                 *total = total.saturating_add(*visits);
             }
-            if result.timeline.is_empty() {
+            if result.timeline.is_empty() && !activity.timeline.is_empty() {
                 result.timeline.clone_from(&activity.timeline);
+                if !run.is_time_up() {
+                    // The run has ended early, so the last node must not be drawn on to the full length.
+                    result.timeline.push((run.elapsed().as_secs_f64(), None));
+                }
             }
         }
 

@@ -83,6 +83,8 @@ struct Merger {
 
 impl Merger {
     fn add_shard(&mut self, shard: &Source) -> Result<(), Diagnostic> {
+        let has_rows = shard.text().lines().any(|line| line.starts_with('{'));
+        let mut printed_lines = 0;
         for (line, number) in shard.text().split_inclusive('\n').zip(1..) {
             if line.trim().is_empty() {
                 continue;
@@ -90,9 +92,10 @@ impl Merger {
             let is_unfinished = line.starts_with('{') && !line.ends_with('\n');
             match ShardRow::parse(line) {
                 Ok(row) => self.add_row(row, shard, number)?,
-                Err(_) if is_unfinished => {
-                    let message = format!("{} ends in an unfinished line, which is left out", shard.path());
-                    self.warnings.push(Diagnostic::error(shard.path(), message).into_warning());
+                Err(_) if is_unfinished => self.warn(shard, "ends in an unfinished line, which is left out"),
+                // A shard is a game's standard output, to which the game may print as well.
+                Err(_) if has_rows && !line.contains("\"fingerprint\"") && !line.starts_with('{') => {
+                    printed_lines += 1
                 }
                 Err(cause) => {
                     let error = shard.error_at_line(number, cause);
@@ -100,7 +103,15 @@ impl Merger {
                 }
             }
         }
+        if printed_lines > 0 {
+            self.warn(shard, &format!("has lines that are not results, which are left out: {printed_lines}"));
+        }
         Ok(())
+    }
+
+    fn warn(&mut self, shard: &Source, fault: &str) {
+        self.warnings
+            .push(Diagnostic::error(shard.path(), format!("{} {fault}", shard.path())).into_warning());
     }
 
     fn add_row(&mut self, row: ShardRow, shard: &Source, line: usize) -> Result<(), Diagnostic> {
@@ -143,11 +154,12 @@ impl Comparison {
             first_path.get_or_insert_with(|| shard.path().to_owned());
             merger.add_shard(&shard)?;
         }
-        let Some(comparison) = merger.tally.and_then(Tally::conclude) else {
+        let Some(mut comparison) = merger.tally.and_then(Tally::conclude) else {
             let error =
                 Diagnostic::error(&first_path.unwrap_or_default(), "the shards have no finished rows");
             return Err(error.with_help("make one with `compare --json`"));
         };
-        Ok(Self { warnings: merger.warnings, ..comparison })
+        comparison.warnings.extend(merger.warnings.iter().cloned());
+        Ok(comparison)
     }
 }

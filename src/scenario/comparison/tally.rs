@@ -9,7 +9,10 @@ use super::{
     statistics::{estimate, holm_limit, mean},
     verdict::verdict,
 };
-use crate::{file::Diagnostics, scenario::measure::TIME_IN};
+use crate::{
+    file::{Diagnostic, Diagnostics},
+    scenario::measure::TIME_IN,
+};
 
 /// The rows so far. They may come in any order, and the conclusion is the same.
 pub(super) struct Tally {
@@ -30,6 +33,10 @@ impl Tally {
 
     /// Keeps only a few numbers of the row, so that memory grows slowly with the seeds.
     pub fn add(&mut self, mut row: ShardRow) {
+        // Each shard has had a trial run of its own, and one warning of a kind is enough.
+        if self.experiment.warnings.is_empty() {
+            self.experiment.warnings = row.experiment.warnings;
+        }
         for (totals, result) in self.visits.iter_mut().zip(&mut row.results) {
             for (total, visits) in totals.iter_mut().zip(std::mem::take(&mut result.visits)) {
                 *total += u64::from(visits);
@@ -59,6 +66,7 @@ impl Tally {
             ..self.measure(&cost, |result| result.decision_nanoseconds)
         });
 
+        let warnings = self.warnings();
         let command = self.experiment.command(&self.seeds.keys().copied().collect::<Seeds>());
         let (sample_seed, sample_results) = self.seeds.pop_first()?;
         Some(Comparison {
@@ -71,8 +79,28 @@ impl Tally {
             sample_seed,
             sample_results,
             section: None,
-            warnings: Diagnostics::default(),
+            warnings,
         })
+    }
+
+    fn warnings(&self) -> Diagnostics {
+        let warning = |message: &str| Diagnostic::error(&self.experiment.map, message).into_warning();
+        let mut warnings = Diagnostics::default();
+        warnings.extend(self.experiment.warnings.iter().map(|message| warning(message)));
+        if self.seeds.len() > 1 && self.are_all_seeds_alike() {
+            let alike = warning("every seed gave the same results, so the intervals are those of one game");
+            warnings
+                .push(alike.with_help("make the runs longer, or draw the game's chance from `run.seed()`"));
+        }
+        warnings
+    }
+
+    fn are_all_seeds_alike(&self) -> bool {
+        let is_alike = |(one, other): (&ContenderResult, &ContenderResult)| {
+            one.figures == other.figures && one.nodes == other.nodes
+        };
+        let mut neighbours = self.seeds.values().zip(self.seeds.values().skip(1));
+        neighbours.all(|(one, next)| one.iter().zip(next).all(is_alike))
     }
 
     /// The scenario's measures, and then the time in each node.
@@ -109,6 +137,7 @@ impl Tally {
             Difference {
                 first: contenders[first].name.clone(),
                 second: contenders[second].name.clone(),
+                seeds: differences.len(),
                 estimate: estimate(&differences),
                 is_clear: false,
             }

@@ -15,25 +15,30 @@ pub(super) fn verdict(measures: &[MeasureResult], pair: usize, seeds: usize) -> 
     }
     let habits: Vec<String> =
         [first, second].iter().filter_map(|name| habits(measures, pair, name)).collect();
-    if habits.is_empty() {
-        return format!("{opening} no clear difference in any measure.");
-    }
-
     let mut sentences = vec![habits.join("; ")];
+    if habits.is_empty() {
+        sentences = vec!["no clear difference in any measure".to_owned()];
+    }
     let strengths: Vec<String> =
         [first, second].iter().filter_map(|name| strengths(measures, pair, name)).collect();
     if !strengths.is_empty() {
         sentences.push(format!("So {}", strengths.join(", and ")));
     }
-    if let Some(names) = unclear_measures(measures, pair) {
+    if !habits.is_empty()
+        && let Some(names) = unclear_measures(measures, pair)
+    {
         sentences.push(format!("There is no clear difference in {names}"));
     }
+    sentences.extend(missing_values(measures, pair, seeds));
     format!("{opening} {}.", sentences.join(". "))
 }
 
 /// Such as "deaths, switches or the time in 12 of the nodes".
 fn unclear_measures(measures: &[MeasureResult], pair: usize) -> Option<String> {
-    let unclear = measures.iter().filter(|measure| !measure.differences[pair].is_clear);
+    let unclear = measures.iter().filter(|measure| {
+        let difference = &measure.differences[pair];
+        difference.estimate.is_some() && !difference.is_clear
+    });
     let (nodes, others): (Vec<&str>, Vec<&str>) =
         unclear.map(|measure| measure.name.as_str()).partition(|name| name.starts_with(TIME_IN));
     if nodes.len() <= MAX_NAMED_NODES {
@@ -41,6 +46,19 @@ fn unclear_measures(measures: &[MeasureResult], pair: usize) -> Option<String> {
     }
     let counted = format!("the time in {} of the nodes", nodes.len());
     listed(others.into_iter().chain([counted.as_str()]), "or")
+}
+
+/// Such as "Some seeds have no value, and are left out, for aim (3 of 50)".
+fn missing_values(measures: &[MeasureResult], pair: usize, seeds: usize) -> Option<String> {
+    let mut gaps = Vec::new();
+    for measure in measures {
+        let missing = seeds - measure.differences[pair].seeds;
+        if missing > 0 {
+            gaps.push(format!("{} ({missing} of {seeds})", measure.name));
+        }
+    }
+    let gaps = listed(gaps.iter().map(String::as_str), "and")?;
+    Some(format!("Some seeds have no value, and are left out, for {gaps}"))
 }
 
 /// Such as "red dies more often and switches more often".

@@ -1,5 +1,7 @@
 //! Running the search, with a scenario as its simulation.
 
+use std::collections::BTreeSet;
+
 use super::{Tuning, TuningPlan, run_log::RunLog};
 use crate::{
     brain::Brain,
@@ -17,17 +19,20 @@ use crate::{
 /// A candidate's files get paths in this folder, which is not on disk. Other brains that share its curves keep the old ones.
 const CANDIDATE_FOLDER: &str = "ganas-candidate";
 
+/// A measure that has no value on any of this many seeds is taken never to have one.
+const SEEDS_TO_FIND_A_VALUE: u64 = 5;
+
 impl Runner {
     /// Searches for better curves for one contender, and tests them on fresh seeds. No file is changed.
     pub fn tune(&self, plan: &TuningPlan) -> Result<Tuning, Diagnostics> {
         self.tune_and_warn(plan, |_| {})
     }
 
-    /// Gives `warn` a warning as soon as it is found, before the long work.
+    /// Gives `warn` each warning as soon as it is found, which for most is before the long work.
     pub(crate) fn tune_and_warn(
         &self,
         plan: &TuningPlan,
-        warn: impl FnOnce(&Diagnostic),
+        mut warn: impl FnMut(&Diagnostic),
     ) -> Result<Tuning, Diagnostics> {
         let slot = plan.slot.as_deref().map(|name| self.find_slot(name)).transpose()?.unwrap_or_default();
         let loaded = self.load()?;
@@ -48,8 +53,11 @@ impl Runner {
         let subject =
             format!("{} {slot_name} {} {}", experiment.fingerprint, plan.measure, plan.is_difference);
         let log = plan.folder.as_deref().map(|folder| RunLog::open(folder, &subject)).transpose()?;
-        let mut warnings = Diagnostics::default();
-        warnings.extend(self.determinism_warning(&loaded, 0)?.inspect(warn));
+        let mut warnings = self.trial_warnings(&loaded, 0)?;
+        for warning in warnings.iter() {
+            warn(warning);
+        }
+        trial.require_a_value()?;
 
         let tuned = search.run(|candidate, seed| {
             let value = match &log {
@@ -59,7 +67,10 @@ impl Runner {
             self.progress.advance();
             Ok(value)
         })?;
+        let changed_files = changed_paths(original, tuned.revision().brain());
+        warnings.extend(trial.shared_files_warning(&changed_files).inspect(warn));
         Ok(Tuning {
+            changed_files,
             slot: slot_name,
             measure: plan.measure.clone(),
             is_difference: plan.is_difference,
@@ -72,6 +83,12 @@ impl Runner {
             command: None,
         })
     }
+}
+
+/// The paths of the original files whose text the search has changed.
+fn changed_paths(original: &Brain, tuned: &Brain) -> Vec<String> {
+    let changed = tuned.files().iter().filter(|file| !original.files().contains(file));
+    changed.map(|file| file.path().to_owned()).collect()
 }
 
 /// One slot's measure in a scenario.
@@ -105,6 +122,37 @@ impl Trial<'_> {
                 "give the goal: --more, --less or --about, or `TuningPlan::with_goal`",
             ),
         }
+    }
+
+    fn require_a_value(&self) -> Result<(), Diagnostics> {
+        for seed in 0..SEEDS_TO_FIND_A_VALUE {
+            if self.value(self.original(), seed)?.is_finite() {
+                return Ok(());
+            }
+        }
+        let seconds = self.loaded.length.as_secs_f64();
+        let error = self.runner.error(format!("{:?} has no value in runs of {seconds} s", self.plan.measure));
+        Err(error
+            .with_help("make the runs longer, choose another measure, or record it in `Scenario::measure`")
+            .into())
+    }
+
+    /// In the search the other brains kept the original files, so what the changes do to them is not known.
+    fn shared_files_warning(&self, changed_files: &[String]) -> Option<Diagnostic> {
+        let mut others = BTreeSet::new();
+        for brain in self.loaded.all_brains().filter(|brain| brain.path() != self.original().path()) {
+            if brain.files().iter().any(|file| changed_files.iter().any(|path| path == file.path())) {
+                others.insert(brain.path());
+            }
+        }
+        if others.is_empty() {
+            return None;
+        }
+        let others = Vec::from_iter(others).join(", ");
+        let message =
+            format!("copying the tuned files over the originals would also change {others}, untested");
+        let warning = self.runner.error(message).into_warning();
+        Some(warning.with_help("keep the tuned folder whole, and give your bots the brain that is in it"))
     }
 
     fn check_measure(&self) -> Result<(), Diagnostics> {

@@ -149,6 +149,19 @@ fn ctrl_c_ends_a_comparison_with_the_page_of_the_finished_seeds() {
 }
 
 #[test]
+fn a_comparison_that_fails_leaves_the_earlier_page_and_makes_no_empty_one() {
+    let dir = TestDir::new();
+    let brain = r#"(nodes: [(id: "a", score: Constant(1), then: Action("juggle"))])"#;
+    dir.write("bad.brain.ron", brain);
+    dir.write("old.html", "earlier");
+    for page in ["old.html", "new.html"] {
+        dir.run(&format!("{SHORT} 0..2 --use tree=bad.brain.ron --html {page}")).assert_fails(1, "juggle");
+    }
+    assert_eq!(dir.read("old.html"), "earlier");
+    assert!(!dir.path().join("new.html").exists());
+}
+
+#[test]
 fn the_manuals_gnu_parallel_recipe_gives_the_result_of_one_run() {
     if Command::new("parallel").arg("--version").output().is_err() {
         return skip("GNU parallel is not installed");

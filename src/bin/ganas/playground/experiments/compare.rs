@@ -123,9 +123,6 @@ impl Outcome {
             return;
         };
         widgets::diagnostics(ui, comparison.warnings());
-        if !self.is_whole {
-            ui.colored_label(ATTENTION, "Stopped early. This is the result of the seeds that had finished.");
-        }
         if !self.setup.is_current(world) {
             ui.colored_label(ATTENTION, "The map or a brain has changed since this was played.");
         }

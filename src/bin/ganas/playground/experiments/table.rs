@@ -57,7 +57,9 @@ fn finding(measure: &MeasureResult) -> RichText {
             None => format!("{higher} more than {lower}"),
         });
     }
-    if clear_pairs.is_empty() {
+    if measure.means().iter().any(Option::is_none) {
+        RichText::new("no value").color(FAINT)
+    } else if clear_pairs.is_empty() {
         RichText::new("no clear difference").color(FAINT)
     } else {
         RichText::new(clear_pairs.join("\n"))

@@ -112,7 +112,7 @@ fn stop_keeps_the_seeds_that_have_finished() {
         window.wait_for("a seed", |window| window.shows("of 100000 seeds done"));
         window.click("Stop");
         window.wait_for("the result", |window| window.shows(RESULT_FOOTER));
-        assert!(window.shows("Stopped early"));
+        assert!(window.shows("seeds finished: the comparison was stopped"));
         assert!(!has_verdict(&window));
     });
 }

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_egui::egui::{ComboBox, ScrollArea, Ui, WidgetInfo, WidgetType};
 use ganas::{
-    file::{Diagnostic, Diagnostics},
+    file::Diagnostics,
     scenario::{Better, Contender, Measure, Runner, Scenario, Tuning, TuningPlan, shell_quoted},
     tune::Goal,
 };
@@ -18,8 +18,6 @@ use super::{
 use crate::playground::current_view;
 
 const MAX_COUNT: u64 = 100_000;
-/// A measure that has no value on any of this many seeds is taken never to have one.
-const TRIAL_SEEDS: u64 = 5;
 
 pub struct TuneTab {
     /// The slot of the brain to tune. If the map has no such slot, its first is used.
@@ -172,12 +170,6 @@ impl TuneTab {
 
 impl TuneRequest {
     fn run(&self, runner: &Runner) -> Result<Tuning, Diagnostics> {
-        if self.is_never_measured(runner) {
-            let message =
-                format!("{:?} has no value in runs of {} s", self.measure.name(), self.workload.seconds);
-            let error = Diagnostic::error(&self.slot, message);
-            return Err(error.with_help("make the runs longer, or choose another measure").into());
-        }
         let goal = match self.direction {
             Better::More => Goal::Most,
             Better::Less => Goal::Least,
@@ -189,16 +181,6 @@ impl TuneRequest {
             .with_seeds(self.workload.seeds)
             .with_test_seeds(self.workload.test_seeds);
         runner.tune(&plan)
-    }
-
-    /// A short run may end before a measure is ever taken, which is better known before the long work.
-    fn is_never_measured(&self, runner: &Runner) -> bool {
-        (0..TRIAL_SEEDS).all(|seed| {
-            // The search itself reports whatever keeps a seed from being played.
-            let Ok(comparison) = runner.compare([seed]) else { return false };
-            let measure = comparison.measure(self.measure.name());
-            measure.is_some_and(|measure| measure.means().iter().all(Option::is_none))
-        })
     }
 
     pub fn command(&self) -> String {
