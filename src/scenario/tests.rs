@@ -121,7 +121,7 @@ impl Scenario for Workshop {
 
     fn start(&self, world: &mut World, run: &RunSetup) {
         let seed = if self.uses_the_seed { run.seed() } else { 0 };
-        let energy = 70.0 + 20.0 * fastrand::Rng::with_seed(seed).f32();
+        let energy = 60.0 + 40.0 * fastrand::Rng::with_seed(seed).f32();
         for name in run.contenders() {
             let worker = Worker { energy, ..default() };
             let brain = if self.loads_brains_itself {
