@@ -122,7 +122,7 @@ impl Outcome {
             }
             return;
         };
-        widgets::diagnostics(ui, comparison.warnings());
+        widgets::warnings(ui, comparison.warnings());
         if !self.setup.is_current(world) {
             ui.colored_label(ATTENTION, "The map or a brain has changed since this was played.");
         }

@@ -163,6 +163,19 @@ fn a_neutral_measure_goes_the_way_that_is_chosen_and_the_command_tunes_the_same_
 }
 
 #[test]
+fn tuning_a_curve_that_another_brain_shares_gives_a_warning_in_sentences() {
+    in_an_empty_folder(|| {
+        let mut window = TestWindow::open("utility_simple");
+        choose_tuning(&mut window, "green", "damage taken");
+        tune(&mut window);
+        assert!(
+            window.shows("Warning: copying the tuned files over the originals would also change brains/red")
+        );
+        assert!(window.shows("What to do: keep the tuned folder whole"));
+    });
+}
+
+#[test]
 fn a_page_of_the_same_name_is_not_overwritten() {
     in_an_empty_folder(|| {
         fs::write("comparison.html", "mine").unwrap();

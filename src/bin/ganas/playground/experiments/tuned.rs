@@ -39,10 +39,10 @@ impl TunedBrain {
     }
 
     pub fn show(&mut self, ui: &mut Ui, world: &mut World) {
-        widgets::diagnostics(ui, self.tuning.warnings());
         let colour = if self.tuning.tuned().gain().is_real() { GOOD } else { ATTENTION };
         ui.colored_label(colour, self.tuning.verdict());
         self.show_actions(ui, world);
+        widgets::warnings(ui, self.tuning.warnings());
 
         ui.separator();
         note(ui, format!("What changed in {}, from the grey line to the green:", self.request.slot));

@@ -58,6 +58,20 @@ pub fn diagnostics(ui: &mut Ui, findings: &Diagnostics) {
     }
 }
 
+/// Shows a warning that quotes no file as ordinary text, since only a quotation needs a fixed-width font.
+pub fn warnings(ui: &mut Ui, warnings: &Diagnostics) {
+    for warning in warnings.iter() {
+        if warning.line().is_some() {
+            diagnostics(ui, &warning.clone().into());
+            continue;
+        }
+        ui.colored_label(ATTENTION, format!("Warning: {}.", warning.message())).on_hover_text(warning.file());
+        if let Some(help) = warning.help() {
+            note(ui, format!("What to do: {help}."));
+        }
+    }
+}
+
 pub fn command(ui: &mut Ui, introduction: &str, command: &str) {
     note(ui, introduction);
     ui.add(Label::new(RichText::new(command).monospace()).wrap());
