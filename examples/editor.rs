@@ -60,7 +60,7 @@ fn main() {
     };
     App::new()
         .add_plugins((DefaultPlugins.set(assets), GanasPlugin::default()))
-        .add_plugins(GanasEditorPlugin::default())
+        .add_plugins((GanasEditorPlugin::default(), GanasOverlayPlugin::default()))
         .add_input("heat", |heat: &Heat| heat.0)
         .add_action::<Fly>("fly")
         .add_systems(Startup, spawn)

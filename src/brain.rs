@@ -14,6 +14,7 @@
 //! # Ok::<(), ganas::file::Diagnostics>(())
 //! ```
 
+mod builder;
 mod compile;
 mod copy;
 mod expand;
@@ -29,6 +30,7 @@ mod tests;
 
 use std::{collections::HashMap, io, sync::Arc};
 
+pub use builder::{BrainBuilder, NodeBuilder};
 pub use node::Node;
 
 pub(crate) use expand::NODE_FIELDS;

@@ -41,7 +41,7 @@ pub use inputs::Inputs;
 pub use state::{Outcome, Personality, RunState};
 
 pub(crate) use self::{
-    decide::{BATCH_SIZE, Batch, Evaluators, Selections},
+    decide::{BATCH_SIZE, Batch, Evaluators, InputSupply, Selections},
     explain::{Dither, WouldWinSearch, find_dithering},
     rules::{
         eligibility::{Contestant, Exclusion, is_switched_on, node_value},

@@ -31,7 +31,7 @@ pub use value::Value;
 pub(crate) use diagnostic::choices;
 pub(crate) use disk::{write_atomically, write_backup};
 pub(crate) use json::read_versioned;
-pub(crate) use library::{Library, Linker, load_with};
+pub(crate) use library::{Library, Linker, OwnFiles, load_with};
 pub(crate) use path::{normalise, short_name};
 pub(crate) use record::Record;
 pub(crate) use source::Place;

@@ -8,6 +8,8 @@
 //! |---|---|
 //! | put a bot in a Bevy game | `plugin`, with the feature of that name |
 //! | build it and see why, on screen | `editor`, with the feature of that name |
+//! | see in the world what bots do, see and remember | `overlay`, with the feature of that name |
+//! | use physics, a navmesh or animations | `avian`, `landmass` and `animation`, with the features `avian3d`, `landmass` and `animation` |
 //! | compare, tune and check the bots of your game | `scenario`, and `cli` with the feature of that name |
 //! | decide with no engine | [`controller`] |
 //! | load or sample a file | [`brain`], [`curve`], [`tree`] |
@@ -18,9 +20,16 @@
 //! The project's `tutorial` folder goes step by step, and its `docs` folder is the manual.
 #![doc = include_str!("guide.md")]
 #![cfg_attr(feature = "plugin", doc = concat!("\n# A whole bot\n\n```no_run\n", include_str!("../examples/minimal.rs"), "```"))]
-// A build without the editor or the commands leaves unused what only they call.
-#![cfg_attr(not(all(feature = "editor", feature = "cli")), allow(dead_code, unused_imports))]
+// A build without some features leaves unused what only they call.
+#![cfg_attr(
+    not(all(feature = "window", feature = "animation", feature = "landmass")),
+    allow(dead_code, unused_imports)
+)]
 
+#[cfg(feature = "animation")]
+pub mod animation;
+#[cfg(feature = "avian3d")]
+pub mod avian;
 pub mod brain;
 #[cfg(feature = "cli")]
 pub mod cli;
@@ -31,7 +40,11 @@ pub mod curve;
 pub mod editor;
 pub mod file;
 mod hash;
+#[cfg(feature = "landmass")]
+pub mod landmass;
 pub mod nav;
+#[cfg(feature = "overlay")]
+pub mod overlay;
 #[cfg(feature = "plugin")]
 pub mod plugin;
 pub mod prelude;

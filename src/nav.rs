@@ -21,4 +21,5 @@ mod tests;
 
 pub use grid::{Cell, Grid};
 pub use queue::PathQueue;
+pub(crate) use queue::SavedQueue;
 pub use search::{Path, Pathfinder, Progress};

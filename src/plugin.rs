@@ -11,6 +11,7 @@ mod bot;
 mod bound;
 mod clock;
 mod decide;
+mod diagnostics;
 mod entity_map;
 mod headless;
 mod history;
@@ -33,12 +34,19 @@ use bevy::{
 
 pub use actions::{
     instant::Call,
+    parameters::ActionProgress,
     run::{Run, Ticket},
 };
 pub use app::GanasApp;
 pub use assets::{BrainFile, CurveFile};
-pub use bot::{Bot, cadence::Cadence};
+pub use bot::{
+    Bot,
+    cadence::Cadence,
+    events::{ActionEnded, ActionStarted, NodeEnded, NodeStarted},
+    suspend::BotPaused,
+};
 pub use decide::{DecisionBudget, DecisionCosts, inspect};
+pub use diagnostics::GanasDiagnosticsPlugin;
 pub use history::History;
 pub use inputs::into_input::{InputValue, IntoInput};
 pub use kit::{
@@ -47,28 +55,48 @@ pub use kit::{
     learning::{Experience, Lessons, target_experience},
     messages::{BotMessage, Inbox, Outbox},
     mover::{Approach, Mover},
-    senses::{Facing, Hearing, Memory, Noise, Noises, Noticeable, Recollection, Sight},
+    pooling::reset_bot,
+    senses::{
+        Facing, Hearing, Memory, Noise, Noises, Noticeable, Recollection, SenseSettings, Sight, remembered,
+    },
     squads::Squad,
     stock::{
         Attack, Hit, MoveTo, Patrol, PatrolRoute, RunAway, StockPlugin, UseObject, Used, Wait, Wander,
         Whereabouts,
     },
-    terrain::Terrain,
+    terrain::{GroundShape, SightLine, Terrain},
     usable::{Reservations, Usable},
 };
 pub use link::{Brains, LinkState};
 pub use snapshot::SavedBots;
-pub use target::{Target, target_distance};
+pub use target::{Target, WorldPositions, target_distance};
 
 pub use crate::controller::Inspection;
 
+#[cfg(any(feature = "avian3d", feature = "landmass"))]
+pub(crate) use self::kit::ground_search;
+#[cfg(feature = "animation")]
+pub(crate) use self::kit::stock::{ClipCue, ClipLengths};
 #[cfg(feature = "editor")]
 pub(crate) use self::link::registered;
+#[cfg(any(feature = "animation", feature = "landmass"))]
+pub(crate) use self::link::setup::SetupMistake;
+#[cfg(feature = "overlay")]
+pub(crate) use self::{
+    decide::{ScoredCandidate, score_candidates},
+    kit::senses::sight::{Viewpoint, Viewpoints},
+};
 pub(crate) use self::{
     headless::{disable_hot_reload, wait_for_files},
     history::{HISTORY_LENGTH, Moment, Track, name_of},
     inputs::pins::Pins,
     link::hot_reload::AssetFolder,
+    target::world_position,
+};
+#[cfg(feature = "landmass")]
+pub(crate) use self::{
+    kit::steering,
+    snapshot::{add_part, components::ComponentPart},
 };
 
 /// The steps of a bot's tick. They run in this order, in the plugin's schedule.
@@ -126,6 +154,7 @@ impl GanasPlugin {
         world.remove_resource::<actions::Actions>();
         world.remove_resource::<inputs::Readers>();
         world.remove_resource::<clock::Clock>();
+        world.remove_resource::<bot::events::Announcer>();
         world.remove_resource::<decide::SeedsGiven>();
         world.remove_resource::<decide::BudgetTicks>();
         world.remove_resource::<kit::squads::SquadMembers>();
@@ -185,15 +214,11 @@ impl Plugin for GanasPlugin {
         }
         let kit_readers =
             inputs::KitReaders { message: kit::messages::read_freshness, tactic: kit::squads::read_place };
-        let snapshot_parts = snapshot::SnapshotParts(&[
-            &kit::messages::MessageSnapshot,
-            &kit::squads::SquadSnapshot,
-            &kit::learning::LessonSnapshot,
-        ]);
         let steps = (GanasSystems::Sense, GanasSystems::Decide, GanasSystems::Act, GanasSystems::Move);
         app.insert_resource(BotSchedule(self.schedule))
             .insert_resource(kit_readers)
-            .insert_resource(snapshot_parts)
+            .insert_resource(snapshot::SnapshotParts::default())
+            .insert_resource(inputs::claims::Claims::default())
             .init_resource::<GroupBlackboards>()
             .init_resource::<Outbox>()
             .init_resource::<actions::Actions>()
@@ -203,7 +228,10 @@ impl Plugin for GanasPlugin {
             .init_resource::<decide::SeedsGiven>()
             .init_resource::<decide::BudgetTicks>()
             .init_resource::<kit::squads::SquadMembers>()
-            .configure_sets(self.schedule, steps.chain())
+            .register_type::<Bot>()
+            .register_type::<BotPaused>()
+            .add_observer(bot::suspend::suspend_on_add)
+            .configure_sets(self.schedule, steps.chain().run_if(clock::is_running))
             .add_systems(
                 self.schedule,
                 (
@@ -216,5 +244,6 @@ impl Plugin for GanasPlugin {
                     .chain()
                     .in_set(GanasSystems::Decide),
             );
+        kit::register(app);
     }
 }

@@ -97,6 +97,15 @@ impl Score {
         })
     }
 
+    /// Calls `visit` with each input that it reads, once for each curve.
+    pub fn for_each_input(&self, visit: &mut impl FnMut(usize)) {
+        match self {
+            Self::Constant(..) => {}
+            Self::Curve(term) => visit(term.input),
+            Self::Combined(_, parts) => parts.iter().for_each(|part| part.for_each_input(visit)),
+        }
+    }
+
     /// The first input that it reads and that `wanted` accepts.
     pub fn find_input(&self, wanted: &impl Fn(usize) -> bool) -> Option<usize> {
         match self {

@@ -175,6 +175,7 @@ impl Compiler {
             keep,
             rank: fields.read(RANK.name, Value::whole_number, faults).unwrap_or(RANK.initial as i64),
             cooldown: seconds_or_default(fields, COOLDOWN, faults),
+            cooldown_per_target: self.cooldown_per_target(fields, faults),
             retry: seconds_or_default(fields, RETRY, faults),
             commit: fields.read("commit", read_commit, faults).unwrap_or_default(),
             for_each,
@@ -188,6 +189,16 @@ impl Compiler {
             self.nodes[index].end = self.nodes.len();
         }
         self.open_sets.truncate(outer_sets);
+    }
+
+    fn cooldown_per_target(&self, fields: &Fields, faults: &mut Diagnostics) -> bool {
+        let read = |value: &Value| match value.flag()? {
+            true if self.open_sets.is_empty() => Err(value
+                .error("this node has no target to keep a cooldown for")
+                .with_help("give it, or a node above it, a `for_each`; or remove `cooldown_per_target`")),
+            flag => Ok(flag),
+        };
+        fields.read("cooldown_per_target", read, faults).unwrap_or(false)
     }
 
     /// Reads a node's `then`. Gives `None` if it is a scope, or is faulty.

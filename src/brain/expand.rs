@@ -14,9 +14,24 @@ use crate::{
 
 /// The fields that a brain's file has besides those of a scope.
 const FILE_FIELDS: [&str; 5] = ["inputs", "about", "version", "extends", "overrides"];
-pub(crate) const NODE_FIELDS: [&str; 16] = [
-    "id", "score", "then", "with", "modifier", "active", "when", "keep", "rank", "cooldown", "retry",
-    "commit", "for_each", "next", "locked", "about",
+pub(crate) const NODE_FIELDS: [&str; 17] = [
+    "id",
+    "score",
+    "then",
+    "with",
+    "modifier",
+    "active",
+    "when",
+    "keep",
+    "rank",
+    "cooldown",
+    "retry",
+    "commit",
+    "for_each",
+    "next",
+    "locked",
+    "about",
+    "cooldown_per_target",
 ];
 const OVERRIDABLE_NODE_FIELDS: &[&str] = NODE_FIELDS.split_at(1).1;
 const MAX_OVERRIDES: usize = MAX_NODES * MAX_NESTING;

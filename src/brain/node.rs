@@ -41,6 +41,8 @@ pub struct Node {
     pub(crate) keep: Option<Condition>,
     pub(crate) rank: i64,
     pub(crate) cooldown: Duration,
+    /// Whether the cooldown applies only to the target that the node ran on.
+    pub(crate) cooldown_per_target: bool,
     pub(crate) retry: Duration,
     pub(crate) commit: Commit,
     /// The index of the set of targets that it chooses from.
@@ -76,6 +78,15 @@ impl Node {
         match &self.then {
             Then::Tree(tree) => Some(tree),
             Then::Action(_) | Then::Scope(_) | Then::Join => None,
+        }
+    }
+
+    /// The name of its action, or of the action at one leaf of its tree.
+    pub(crate) fn action_name(&self, leaf: usize) -> Option<&str> {
+        match &self.then {
+            Then::Action(call) => (leaf == 0).then_some(&call.name),
+            Then::Tree(tree) => Some(&tree.leaves().get(leaf)?.name),
+            Then::Scope(_) | Then::Join => None,
         }
     }
 

@@ -3,9 +3,11 @@
 
 mod general;
 mod simd;
+mod supply;
 
 use std::{ops::Range, time::Duration};
 
+pub(crate) use self::supply::InputSupply;
 use self::{general::GeneralEvaluator, simd::SimdEvaluator};
 use super::{
     inputs::Inputs,
@@ -75,15 +77,10 @@ impl Controller {
             }));
 
             let state = |row: u32| &states[row as usize];
-            let batch = Batch {
-                inputs,
-                first_row: first as u32,
-                packed_states: &self.packed_states,
-                states: &state,
-                now,
-            };
+            let batch =
+                Batch { first_row: first as u32, packed_states: &self.packed_states, states: &state, now };
             self.selections.clear();
-            self.evaluators.select(&batch, &mut self.selections);
+            self.evaluators.select(&batch, &mut &*inputs, &mut self.selections);
 
             for selection in &self.selections.list {
                 let row = selection.row as usize;
@@ -117,17 +114,18 @@ pub(crate) struct Evaluators {
 
 impl Evaluators {
     /// Adds the winners of a batch to `selections`.
-    pub fn select(&mut self, batch: &Batch, selections: &mut Selections) {
+    pub fn select(&mut self, batch: &Batch, supply: &mut impl InputSupply, selections: &mut Selections) {
         self.deferred.clear();
-        self.simd.select(batch, &mut self.scorer, selections, &mut self.deferred);
-        self.deferred.sort_unstable();
-        self.general.select(batch, &self.deferred, &mut self.scorer, selections);
+        self.simd.select(batch, supply.inputs(), &mut self.scorer, selections, &mut self.deferred);
+        if !self.deferred.is_empty() {
+            self.deferred.sort_unstable();
+            self.general.select(batch, supply, &self.deferred, &mut self.scorer, selections);
+        }
     }
 }
 
-/// The bots in some consecutive rows of `inputs`.
+/// The bots in some consecutive rows of an [`Inputs`].
 pub(crate) struct Batch<'a> {
-    pub inputs: &'a Inputs,
     pub first_row: u32,
     /// The packed state of each bot, starting with that of `first_row`.
     pub packed_states: &'a [PackedState],

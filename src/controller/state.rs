@@ -176,7 +176,7 @@ impl RunState {
 
         let Some(node) = step.node(brain) else { return };
         match outcome {
-            Outcome::Success => self.start_cooldown(node, now),
+            Outcome::Success => self.start_cooldown(node, step.target(), now),
             Outcome::Failure => self.start_retry_wait(node, step.target(), now),
         }
     }
@@ -291,6 +291,11 @@ impl RunState {
         rests.chain(commitments).filter(|until| !is_over(*until, now)).min()
     }
 
+    /// How many nodes are running, from the root scope down.
+    pub(crate) fn depth(&self) -> usize {
+        self.path.len()
+    }
+
     /// The running node at a depth, where the root scope is 0.
     #[inline]
     pub(crate) fn step(&self, depth: usize) -> Option<&Step> {
@@ -364,10 +369,12 @@ impl RunState {
     fn stop_steps_from(&mut self, first: usize, brain: &Brain, won: &[Choice], now: Duration) {
         for depth in first..self.path.len() {
             let step = self.path[depth];
-            // A node that only changes its target has not stopped.
+            let Some(node) = step.node(brain) else { continue };
+            // A node that only changes its target has not stopped, though it has left that target.
             let continues = won.get(depth).is_some_and(|choice| step.is_of(&brain.nodes()[choice.node]));
-            if !continues && let Some(stopped) = step.node(brain) {
-                self.start_cooldown(stopped, now);
+            let keeps_target = won.get(depth).is_some_and(|choice| choice.target == step.target());
+            if !continues || (node.cooldown_per_target && !keeps_target) {
+                self.start_cooldown(node, step.target(), now);
             }
         }
         if let Some(deepest) = self.path.last().and_then(|step| step.node(brain))
@@ -378,11 +385,12 @@ impl RunState {
         self.path.truncate(first);
     }
 
-    /// Rests a node for its `cooldown`, on every target.
-    fn start_cooldown(&mut self, node: &Node, now: Duration) {
+    /// Rests a node for its `cooldown`: on the target that it ran on if it asks for that, or else on all.
+    fn start_cooldown(&mut self, node: &Node, target: Option<u64>, now: Duration) {
         if !node.cooldown.is_zero() {
+            let target = target.filter(|_| node.cooldown_per_target);
             let until = now.saturating_add(node.cooldown);
-            self.add_rest(Rest { node: node.key, target: None, until, after_failure: false });
+            self.add_rest(Rest { node: node.key, target, until, after_failure: false });
         }
     }
 

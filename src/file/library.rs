@@ -61,6 +61,26 @@ pub(crate) struct Library {
     changed: BTreeSet<String>,
 }
 
+/// Texts that one link reads in place of the library's files at the same paths.
+#[derive(Default)]
+pub(crate) struct OwnFiles(BTreeMap<String, FileVersion>);
+
+impl OwnFiles {
+    pub fn new(files: impl IntoIterator<Item = Source>) -> Self {
+        Self(files.into_iter().map(|file| (normalise(file.path()), FileVersion::parsed(file))).collect())
+    }
+
+    pub fn get(&self, path: &str) -> Option<&Source> {
+        self.0.get(path)?.source()
+    }
+
+    /// The version at a path, unless the library stores the same text. The library's is then read, so that
+    /// its unsaved edits apply.
+    fn differing_from(&self, library: &Library, path: &str) -> Option<&FileVersion> {
+        self.0.get(path).filter(|own| own.source() != library.stored(path))
+    }
+}
+
 /// The outcome of a link.
 pub(crate) struct Linked<T> {
     /// What was built. If `faults` has errors, it was built from last good versions, where that was possible.
@@ -137,7 +157,16 @@ impl Library {
 
     /// Runs `build` on the current files. Files at fault are then put back to their last good
     /// version, so that one broken curve does not hold up edits to the others.
-    pub fn link<T>(&mut self, mut build: impl FnMut(&mut Linker) -> Option<T>) -> Linked<T> {
+    pub fn link<T>(&mut self, build: impl FnMut(&mut Linker) -> Option<T>) -> Linked<T> {
+        self.link_with(&OwnFiles::default(), build)
+    }
+
+    /// Like [`link`](Self::link), with some files that no other link sees.
+    pub fn link_with<T>(
+        &mut self,
+        own: &OwnFiles,
+        mut build: impl FnMut(&mut Linker) -> Option<T>,
+    ) -> Linked<T> {
         let mut reverted = BTreeSet::new();
         let mut linked = Linked {
             value: None,
@@ -146,7 +175,7 @@ impl Library {
             awaited: BTreeSet::new(),
         };
         loop {
-            let mut linker = Linker::new(self, &reverted);
+            let mut linker = Linker::new(self, own, &reverted);
             let value = build(&mut linker);
             let Linker { faults, used, awaited, unreadable, .. } = linker;
             linked.used.extend(used.iter().cloned());
@@ -157,7 +186,9 @@ impl Library {
                 linked.faults = faults.clone();
             }
             if !faults.has_errors() {
-                self.mark_good(used.difference(&reverted));
+                let is_shared = |path: &&String| own.differing_from(self, path).is_none();
+                let good: Vec<&String> = used.difference(&reverted).filter(is_shared).collect();
+                self.mark_good(good.into_iter());
                 return Linked { value, ..linked };
             }
             let can_revert = |path: &String| {
@@ -214,6 +245,7 @@ pub(crate) fn load_with<T>(
 pub(crate) struct Linker<'a> {
     pub faults: Diagnostics,
     library: &'a Library,
+    own: &'a OwnFiles,
     /// The files whose last good version is read in place of the current one.
     reverted: &'a BTreeSet<String>,
     /// The chain of files that are being read, from the root.
@@ -224,10 +256,11 @@ pub(crate) struct Linker<'a> {
 }
 
 impl<'a> Linker<'a> {
-    fn new(library: &'a Library, reverted: &'a BTreeSet<String>) -> Self {
+    fn new(library: &'a Library, own: &'a OwnFiles, reverted: &'a BTreeSet<String>) -> Self {
         Self {
             faults: Diagnostics::default(),
             library,
+            own,
             reverted,
             open: Vec::new(),
             used: BTreeSet::new(),
@@ -247,6 +280,9 @@ impl<'a> Linker<'a> {
     }
 
     fn version(&self, path: &str) -> Option<&'a FileVersion> {
+        if let Some(own) = self.own.differing_from(self.library, path) {
+            return Some(own);
+        }
         let file = self.library.files.get(path)?;
         if self.reverted.contains(path) { file.last_good.as_ref() } else { file.current() }
     }

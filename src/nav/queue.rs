@@ -1,10 +1,15 @@
 //! Many requests for paths, served within a budget.
 
+mod saved;
+
 use std::{
     collections::{HashMap, VecDeque},
     hash::Hash,
 };
 
+use serde::{Deserialize, Serialize};
+
+pub(crate) use self::saved::SavedQueue;
 use super::{Cell, Grid, Path, Pathfinder, Progress};
 
 /// The steps that each request gets in the short lane. It is enough to cross a few rooms.
@@ -62,11 +67,13 @@ struct Lane<K> {
     pathfinder: Pathfinder,
     /// The steps spent on the first waiting request, if its search has begun.
     steps_spent: Option<usize>,
+    /// The start and the goal with which that search began. The request's may have moved since.
+    search_ends: [Cell; 2],
     grid_changes: GridChanges,
 }
 
 /// How the grid has changed during a lane's search.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 enum GridChanges {
     None,
     /// The grid changed, and the search began again.
@@ -194,6 +201,7 @@ impl<K> Lane<K> {
             waiting: VecDeque::new(),
             pathfinder: Pathfinder::default(),
             steps_spent: None,
+            search_ends: Default::default(),
             grid_changes: GridChanges::None,
         }
     }
@@ -201,6 +209,7 @@ impl<K> Lane<K> {
     /// Begins or continues the search for the first request. Gives its progress, and the steps that this call took.
     fn search(&mut self, grid: &Grid, request: &Request, allowance: usize) -> (Progress, usize) {
         if self.steps_spent.is_none() {
+            self.search_ends = [request.start, request.goal];
             self.pathfinder.start(grid, request.start, request.goal);
         }
         let mut left = allowance;

@@ -5,7 +5,7 @@ pub(super) mod instant;
 pub(super) mod lasting;
 pub(super) mod parameters;
 pub(super) mod run;
-mod saved_fields;
+pub(super) mod saved_fields;
 
 use std::{any::TypeId, sync::Arc, time::Duration};
 
@@ -13,7 +13,7 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use self::{channel::RunChannel, parameters::Parameters, run::Ticket};
-use super::{entity_map::EntityMap, registry::Registry, target::Target};
+use super::{entity_map::EntityMap, registry::Registry, target::ChosenTargets};
 use crate::{clock::Nanos, controller::Outcome};
 
 /// The actions that the game has registered.
@@ -58,7 +58,15 @@ pub(crate) trait Action: Send + Sync {
         None
     }
 
-    /// Puts saved fields back into a run that has just been [started](Self::start).
+    /// The ticket of the run on a bot, if that is the very run that was saved.
+    fn find_saved_run(&self, _world: &World, _bot: Entity, _saved: &SavedRun) -> Option<Ticket> {
+        None
+    }
+
+    /// Resets the `Run` of an action that is on its bot already, with no stop and no start.
+    fn resume(&self, _world: &mut World, _start: ActionStart) {}
+
+    /// Puts saved fields back into a run that has just been [started](Self::start) or [resumed](Self::resume).
     fn restore_fields(&self, _world: &mut World, _bot: Entity, _saved: &SavedRun, _entities: EntityMap) {}
 
     /// Updates a run whose target has moved, or whose parameters have been edited.
@@ -66,7 +74,7 @@ pub(crate) trait Action: Send + Sync {
         &self,
         _world: &mut World,
         _bot: Entity,
-        _target: Option<Target>,
+        _targets: &ChosenTargets,
         _edit: Option<ParameterEdit>,
     ) {
     }
@@ -75,7 +83,7 @@ pub(crate) trait Action: Send + Sync {
 /// All that starting an action needs.
 pub(crate) struct ActionStart<'a> {
     pub ticket: Ticket,
-    pub target: Option<Target>,
+    pub targets: ChosenTargets,
     pub parameters: &'a Parameters,
     pub seed: u64,
     pub now: Duration,

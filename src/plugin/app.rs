@@ -1,12 +1,12 @@
 //! Naming a game's inputs, actions and targets.
 
-use std::sync::{Arc, Mutex};
+use std::{
+    any::{Any, TypeId},
+    sync::Arc,
+};
 
 use bevy::{
-    ecs::{
-        component::Mutable,
-        system::{ReadOnlySystemParam, SystemState},
-    },
+    ecs::{component::Mutable, system::ReadOnlySystemParam},
     prelude::*,
     reflect::GetTypeRegistration,
 };
@@ -17,9 +17,9 @@ use super::{
         instant::{Call, InstantAction},
         lasting::LastingAction,
     },
-    inputs::{Readers, into_input::IntoInput},
+    inputs::{Readers, TargetFinder, into_input::IntoInput, system::SharedParameters},
     link::Brains,
-    target::Target,
+    target::{Target, target_distance, target_distance_in_world},
 };
 
 mod sealed {
@@ -61,6 +61,11 @@ pub trait GanasApp: sealed::Sealed {
     /// Where a brain declares the input with `of`, components and `In<Entity>` are the candidate's.
     /// A system that takes `In<(Entity, Target)>` gets both the bot and the candidate.
     ///
+    /// Such an input is computed only for the candidates on which a node can still win.
+    ///
+    /// A system may only read: one with `Commands` or a `MessageReader` is refused when a brain is linked.
+    /// `Changed` and `Added` see what has changed since the bots' previous tick.
+    ///
     /// A missing component or resource, and `None`, read as NaN: the nodes that read it cannot win.
     fn add_input<M>(&mut self, name: &str, input: impl IntoInput<M>) -> &mut Self;
 
@@ -97,6 +102,13 @@ pub trait GanasApp: sealed::Sealed {
     where
         F: SystemParamFunction<M, In = In<Entity>, Param: ReadOnlySystemParam + 'static>,
         F::Out: IntoIterator<Item: Into<Target>>;
+
+    /// Lets only one bot at a time have each target of a set, such as a cover point.
+    ///
+    /// A bot keeps its target until it decides on something else, and it is not offered to others meanwhile.
+    /// Of the bots that choose one target in the same tick, one gets it and the others choose again.
+    /// A point must have the same key for every bot.
+    fn reserve_targets(&mut self, name: &str) -> &mut Self;
 }
 
 /// The resource to register something in. Loaded brains are linked again, since it may be what they lacked.
@@ -107,9 +119,18 @@ fn registry_mut<R: Resource<Mutability = Mutable> + Default>(app: &mut App) -> M
     app.world_mut().get_resource_or_init::<R>()
 }
 
+fn type_id_of<T: Any>(_: &T) -> TypeId {
+    TypeId::of::<T>()
+}
+
 impl GanasApp for App {
     fn add_input<M>(&mut self, name: &str, input: impl IntoInput<M>) -> &mut Self {
-        let reader = input.into_reader(self.world_mut());
+        let is_target_distance = type_id_of(&input) == type_id_of(&target_distance);
+        let reader = if is_target_distance {
+            target_distance_in_world.into_reader(self.world_mut())
+        } else {
+            input.into_reader(self.world_mut())
+        };
         registry_mut::<Readers>(self).inputs.add(name, reader);
         self
     }
@@ -140,9 +161,12 @@ impl GanasApp for App {
     fn add_targets<C: Component>(&mut self, name: &str) -> &mut Self {
         let mut query = self.world_mut().query_filtered::<Entity, With<C>>();
         let finder = move |world: &World, bot: Entity, found: &mut Vec<Target>| {
+            let first = found.len();
             found.extend(query.iter(world).filter(|entity| *entity != bot).map(Target::Entity));
+            // A tie goes to the first candidate, and a query's order is not the same after a rollback.
+            found[first..].sort_unstable_by_key(|target| target.entity().map(Entity::index_u32));
         };
-        registry_mut::<Readers>(self).sets.add(name, Mutex::new(Box::new(finder)));
+        registry_mut::<Readers>(self).sets.add(name, TargetFinder::new(finder, None));
         self
     }
 
@@ -151,14 +175,20 @@ impl GanasApp for App {
         F: SystemParamFunction<M, In = In<Entity>, Param: ReadOnlySystemParam + 'static>,
         F::Out: IntoIterator<Item: Into<Target>>,
     {
-        let mut state = SystemState::<F::Param>::new(self.world_mut());
+        let mut parameters = SharedParameters::<F::Param>::new(self.world_mut());
+        let refusal = parameters.refusal();
         let finder = move |world: &World, bot: Entity, found: &mut Vec<Target>| {
-            if let Ok(parameters) = state.get(world) {
+            if let Some(parameters) = parameters.get(world, world.resource()) {
                 let offered = finder.run(bot, parameters).into_iter().map(Into::into);
                 found.extend(offered.filter(|target: &Target| !target.is_gone(world)));
             }
         };
-        registry_mut::<Readers>(self).sets.add(name, Mutex::new(Box::new(finder)));
+        registry_mut::<Readers>(self).sets.add(name, TargetFinder::new(finder, refusal));
+        self
+    }
+
+    fn reserve_targets(&mut self, name: &str) -> &mut Self {
+        registry_mut::<Readers>(self).reserved_sets.insert(name.to_owned());
         self
     }
 }

@@ -5,33 +5,34 @@
 //! again when that curve is mended.
 
 mod loader;
+pub(super) mod named;
 
 use bevy::prelude::*;
 use bevy_math::curve::{Curve, Interval};
 
+use self::named::NamedFile;
 use crate::{brain::Brain, curve::ResponseCurve, file::Source};
 
 /// A `*.brain.ron` or `*.tree.ron` file for a [`Bot`](super::Bot), or a `*.tactic.ron` file for a
 /// [`Squad`](super::Squad).
-#[derive(Asset, TypePath, Debug)]
-pub struct BrainFile(RawFile);
+#[derive(Asset, Reflect, Debug)]
+pub struct BrainFile(#[reflect(ignore)] RawFile);
 
 impl BrainFile {
-    /// A brain written in code. Errors call it `path`, and the files that it names are relative to
-    /// that, so give each such brain a path of its own.
+    /// A brain written in code. Errors call it `path`, and the files that it names are relative to that.
+    ///
+    /// Its bots run this text even if another brain has the same path. Give it a path of its own if other
+    /// files name it, or the editor is to change it.
     pub fn from_text(path: &str, text: &str) -> Self {
-        Self(RawFile { path: path.to_owned(), bytes: Some(text.into()), named: Vec::new() })
+        let in_memory = vec![Source::new(path, text)];
+        Self(RawFile { path: path.to_owned(), bytes: Some(text.into()), in_memory })
     }
 
-    /// A brain that is in memory, with all its files, such as a candidate that is being tuned.
-    /// They stand in front of any files at the same paths, for every brain of this app.
+    /// A brain that is in memory with all its files, such as one that was
+    /// [built in Rust](crate::brain::BrainBuilder) or is being tuned. No other brain sees those files.
     pub fn from_brain(brain: &Brain) -> Self {
         let own = &brain.0.source;
-        Self(RawFile {
-            path: own.path().to_owned(),
-            bytes: Some(own.text().into()),
-            named: brain.files().to_vec(),
-        })
+        Self(RawFile { in_memory: brain.files().to_vec(), ..Self::from_text(own.path(), own.text()).0 })
     }
 }
 
@@ -49,18 +50,14 @@ impl CurveFile {
     }
 }
 
-/// A file that a brain names.
-#[derive(Asset, TypePath)]
-pub(crate) struct NamedFile(RawFile);
-
 /// A file's content, until the linker takes it.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct RawFile {
     pub path: String,
     /// `None` once the linker has taken them.
     pub bytes: Option<Vec<u8>>,
-    /// The files that it names, if they come with it from memory.
-    pub named: Vec<Source>,
+    /// The file itself and any that come with it, if it was made in memory and not loaded.
+    pub in_memory: Vec<Source>,
 }
 
 /// An asset that is loaded as a [`RawFile`].
@@ -94,23 +91,12 @@ impl RawAsset for CurveFile {
     }
 }
 
-impl RawAsset for NamedFile {
-    const EXTENSIONS: &[&str] = &[];
-
-    fn wrap(raw_file: RawFile) -> Self {
-        Self(raw_file)
-    }
-
-    fn raw_file(&mut self) -> &mut RawFile {
-        &mut self.0
-    }
-}
-
 /// Adds the asset types and their loaders.
 pub(crate) fn register(app: &mut App) {
     loader::register::<BrainFile>(app);
     loader::register::<CurveFile>(app);
     loader::register::<NamedFile>(app);
+    app.register_asset_reflect::<BrainFile>();
 }
 
 impl Curve<f32> for ResponseCurve {

@@ -1,8 +1,11 @@
 //! The component that makes an entity a bot.
 
 pub(super) mod cadence;
+pub(super) mod events;
 pub(super) mod header;
+mod scene;
 pub(super) mod state;
+pub(super) mod suspend;
 
 use std::fmt;
 
@@ -25,9 +28,11 @@ use crate::{
 
 /// Makes an entity decide with a brain, and carry the component of the action that wins.
 ///
-/// A clone has the same brain, cadence and personality, and starts with nothing running.
-#[derive(Component)]
-#[component(on_insert = restart_if_moved, on_remove = stop_running)]
+/// A clone has the same brain, cadence and personality, and starts with nothing running. A scene holds
+/// those three as well, with the brain as its path.
+#[derive(Component, Reflect)]
+#[component(on_insert = prepare_inserted, on_remove = stop_running)]
+#[reflect(opaque, Component, Clone, Debug, Serialize, Deserialize)]
 pub struct Bot {
     /// The few bytes that every tick reads are inline, and the rest is boxed.
     pub(crate) header: BotHeader,
@@ -70,6 +75,9 @@ impl Bot {
     /// Gives it another brain. Its action stops in the next tick, even an uninterruptible one.
     pub fn set_brain(&mut self, brain: Handle<BrainFile>) {
         let mut changed = self.clone();
+        if brain != changed.state.brain {
+            changed.state.unloaded_brain = None;
+        }
         changed.state.brain = brain;
         changed.state.is_seeded = self.state.is_seeded;
         changed.state.runs = self.state.runs;
@@ -109,7 +117,12 @@ impl Bot {
 
     /// The target of its node.
     pub fn target(&self) -> Option<Target> {
-        self.state.target
+        self.state.targets.innermost
+    }
+
+    /// The target that was chosen from a set, where one `for_each` is inside another.
+    pub fn target_of(&self, set: &str) -> Option<Target> {
+        self.state.targets.of_set(set)
     }
 
     /// Its own modifiers, and the nodes that it has switched off.
@@ -147,8 +160,8 @@ impl Bot {
                 Some(timing) if !state.is_awake => timing.due(),
                 _ => Nanos(0),
             };
-            let is_polled =
-                self.cadence() == Cadence::OnChange || matches!(state.target, Some(Target::Entity(_)));
+            let may_lose_target = state.targets.targets().any(|target| target.entity().is_some());
+            let is_polled = self.cadence() == Cadence::OnChange || may_lose_target;
             self.header.next_decision = NextDecision::at(due.max(held_until), is_polled);
         }
     }
@@ -175,6 +188,7 @@ impl Bot {
 impl Clone for Bot {
     fn clone(&self) -> Self {
         let mut copy = Self::new(self.state.brain.clone()).with_cadence(self.cadence());
+        copy.state.unloaded_brain.clone_from(&self.state.unloaded_brain);
         copy.state.run_state = self.state.run_state.cleared();
         copy
     }
@@ -187,13 +201,22 @@ impl fmt::Debug for Bot {
     }
 }
 
-/// Restarts a `Bot` that was taken off another entity, since it has left its actions there.
-fn restart_if_moved(mut world: DeferredWorld, context: HookContext) {
-    if let Some(mut bot) = world.get_mut::<Bot>(context.entity).filter(|bot| !bot.state.is_new) {
+fn prepare_inserted(mut world: DeferredWorld, context: HookContext) {
+    let Some(bot) = world.get::<Bot>(context.entity) else { return };
+    let server = bot.state.unloaded_brain.as_ref().and_then(|_| world.get_resource::<AssetServer>().cloned());
+    let Some(mut bot) = world.get_mut::<Bot>(context.entity) else { return };
+    if let Some(server) = server {
+        bot.state.load_brain(&server);
+    }
+    // A `Bot` that was taken off another entity has left its actions there.
+    if !bot.state.is_new {
         bot.restart();
     }
 }
 
 fn stop_running(mut world: DeferredWorld, context: HookContext) {
-    world.commands().queue(move |world: &mut World| Actions::remove_all_from(world, context.entity));
+    world.commands().queue(move |world: &mut World| {
+        Actions::remove_all_from(world, context.entity);
+        events::announce_now(world, context.entity);
+    });
 }

@@ -5,7 +5,10 @@ pub(super) mod field;
 use std::sync::Arc;
 
 use self::field::ComponentField;
-use super::actions::{Action, parameters::Parameters};
+use super::{
+    actions::{Action, parameters::Parameters},
+    target::{ChosenTargets, GameSet},
+};
 use crate::brain::Brain;
 
 /// A brain in which every name has become a position.
@@ -13,8 +16,7 @@ pub(crate) struct BoundBrain {
     pub brain: Brain,
     /// Where each of the brain's inputs is read from.
     pub inputs: Vec<InputSource>,
-    /// The position of each of the brain's sets of targets among the game's.
-    pub sets: Vec<usize>,
+    pub sets: Vec<GameSet>,
     /// What each of the brain's nodes runs.
     pub nodes: Vec<BoundNode>,
 }
@@ -27,6 +29,10 @@ pub(crate) struct BoundNode {
     pub tree_shape: Option<u64>,
     /// What [`Bot::activity`](super::Bot::activity) gives, for each named branch of its tree.
     pub activities: Vec<String>,
+    /// The sets that it and the nodes above it choose from, with no targets.
+    pub targets: ChosenTargets,
+    /// The inputs with `of` that its tree reads.
+    pub tree_target_inputs: Vec<usize>,
 }
 
 impl BoundNode {

@@ -8,6 +8,7 @@ mod budget;
 mod costs;
 mod inspect;
 mod pending;
+mod reserve;
 mod slots;
 mod trees;
 mod warnings;
@@ -25,11 +26,13 @@ pub(crate) use budget::BudgetTicks;
 pub use budget::DecisionBudget;
 pub use costs::DecisionCosts;
 pub use inspect::inspect;
+pub(crate) use inspect::{ScoredCandidate, score_candidates};
 
 use self::{
     apply::Applier,
     budget::BudgetQueue,
     costs::Stopwatch,
+    reserve::Claimant,
     slots::BrainSlots,
     worker::{TickContext, Worker, WorkerOutput},
 };
@@ -38,8 +41,14 @@ use super::{
         Actions,
         channel::{RunEvent, RunReport},
     },
-    bot::{Bot, header::BotHeader},
+    bot::{
+        Bot,
+        events::{Announcer, Ending},
+        header::BotHeader,
+        suspend::BotPaused,
+    },
     clock::Clock,
+    diagnostics::TickCounts,
     history,
     inputs::with_readers,
     link::Brains,
@@ -53,8 +62,8 @@ use crate::{
 /// With fewer bots than this for each thread, waking a thread costs more than it saves.
 const MIN_BOTS_PER_THREAD: usize = 4096;
 
-type BotQuery = QueryState<(Entity, &'static Bot)>;
-type BotQueryMut = QueryState<(Entity, &'static mut Bot)>;
+type BotQuery = QueryState<(Entity, &'static Bot), Without<BotPaused>>;
+type BotQueryMut = QueryState<(Entity, &'static mut Bot), Without<BotPaused>>;
 
 /// The most threads that decide.
 #[derive(Resource)]
@@ -77,6 +86,7 @@ pub(crate) struct Decider {
     reports: Vec<RunReport>,
     /// The bots that are looked up one by one, and not in the sweep of their tables.
     listed: Vec<Entity>,
+    claimants: Vec<Claimant>,
 }
 
 /// The system that makes bots decide, and stops and starts their actions.
@@ -86,12 +96,15 @@ pub(crate) fn decide(
     bots_mut: &mut BotQueryMut,
     mut decider: Local<Decider>,
 ) {
+    let _span = info_span!("ganas::decide").entered();
     let decider = &mut *decider;
     let stopwatch = Stopwatch::start(world);
     let now = world.resource::<Clock>().now();
     decider.now = now;
     decider.slots.drop_replaced(world.resource());
+    decider.applier.pending.is_observed = Announcer::begin_tick(world);
     decider.receive_reports(world);
+    let has_reserved_targets = reserve::find_claims(world, bots);
 
     let budget = world.get_resource::<DecisionBudget>().copied();
     if let Some(budget) = budget {
@@ -102,13 +115,24 @@ pub(crate) fn decide(
     }
     let is_burst = budget.is_none() && decider.listed.len() > BATCH_SIZE;
 
-    // A tree learns only now that its last leaf ended a tick ago. Its bot decides again at once, as it
-    // would have after a plain action. Only a resumed tree lists its bot again, so the loop ends.
     loop {
-        decider.select_for_listed(world);
-        for worker in &mut decider.workers {
-            decider.applier.apply(world, &decider.slots, &mut worker.output, now);
+        // A bot that another has beaten to a target chooses again. Each round takes a target, so this ends.
+        loop {
+            decider.select_for_listed(world);
+            if has_reserved_targets {
+                let Decider { workers, claimants, listed, .. } = decider;
+                reserve::settle_claims(world, workers, claimants, listed);
+            }
+            for worker in &mut decider.workers {
+                decider.applier.apply(world, &decider.slots, &mut worker.output, now);
+            }
+            if decider.listed.is_empty() {
+                break;
+            }
         }
+
+        // A tree learns only now that its last leaf ended a tick ago. Its bot decides again at once, as it
+        // would have after a plain action. Only a resumed tree lists its bot again, so this ends too.
         decider.applier.tick_trees(world, now, &mut decider.listed);
         if budget.is_some() || decider.listed.is_empty() {
             break;
@@ -119,10 +143,14 @@ pub(crate) fn decide(
     decider.applier.pending.apply_stops(world);
     decider.applier.pending.apply_starts(world, now);
     history::finish_tick(world, now);
+    Announcer::end_tick(world);
 
     let decisions = mem::take(&mut decider.applier.decisions);
     if is_burst {
         decider.release_memory();
+    }
+    if let Some(mut counts) = world.get_resource_mut::<TickCounts>() {
+        counts.decisions = decisions;
     }
     if let Some(mut costs) = world.get_resource_mut::<DecisionCosts>() {
         costs.record_tick(stopwatch, decisions);
@@ -173,6 +201,10 @@ impl Decider {
                 }
             }
             bot.update_header();
+            if let RunEvent::Ended(outcome) = event {
+                let ending = Ending { run: Some(ticket.number), outcome };
+                self.applier.pending.note_changes(world, ticket.bot, Some(ending));
+            }
         }
     }
 
@@ -250,8 +282,14 @@ impl Decider {
 
     /// Updates a bot that is new, has an edited brain or has lost its target. Returns whether it may be due.
     fn prepare(&mut self, world: &mut World, entity: Entity) -> Option<bool> {
+        // Reflection can replace a `Bot` in place, which runs no hook.
+        if world.get::<Bot>(entity)?.state.unloaded_brain.is_some() {
+            let server = world.resource::<AssetServer>().clone();
+            world.get_mut::<Bot>(entity)?.state.load_brain(&server);
+        }
         let bot = world.get::<Bot>(entity)?;
-        let has_lost_target = bot.target().is_some_and(|target| target.is_gone(world));
+        let is_new = bot.state.is_new;
+        let has_lost_target = bot.state.has_lost_target(world);
         let needs_seed = bot.state.is_new && !bot.state.is_seeded;
         let brain_tag = self.slots.tag_for(bot.brain().id(), world.resource());
         let has_brain = brain_tag != BotHeader::NO_BRAIN;
@@ -265,7 +303,7 @@ impl Decider {
         if has_lost_target {
             // The decision will stop its action, since the target is no longer offered.
             bot.state.release_holds();
-            bot.state.target = None;
+            bot.state.targets = default();
             bot.state.is_awake = true;
         }
 
@@ -290,6 +328,9 @@ impl Decider {
         bot.update_header();
 
         let next = bot.header.next_decision;
+        if is_new {
+            self.applier.pending.note_changes(world, entity, None);
+        }
         Some(has_brain && (next.is_due(due_by(self.now)) || next.is_polled()))
     }
 

@@ -1,16 +1,20 @@
 //! The game's inputs and sets of targets, and reading them for many bots at once.
 
+pub(super) mod claims;
 pub(super) mod gather;
 pub(super) mod into_input;
 pub(super) mod pins;
+pub(super) mod system;
 
 use std::{
+    collections::BTreeSet,
     ops::Range,
     sync::{Mutex, PoisonError},
 };
 
 use bevy::prelude::*;
 
+use self::system::Refusal;
 use super::{registry::Registry, target::Target, with_resource};
 
 /// The bot, and perhaps the candidate, that one value of an input is about.
@@ -62,6 +66,7 @@ pub struct Reader {
     pub(crate) source: Box<dyn ReadColumn>,
     /// The input takes a candidate, so a brain must declare it with `of`.
     pub(crate) needs_candidate: bool,
+    pub(crate) refusal: Option<Refusal>,
 }
 
 pub(crate) trait ReadColumn: Send + Sync {
@@ -81,24 +86,39 @@ impl<F: FnMut(&World, Subjects, &mut [f32]) + Send> ReadColumn for Mutex<F> {
 
 impl Reader {
     fn new(read: impl FnMut(&World, Subjects, &mut [f32]) + Send + 'static) -> Self {
-        Self { source: Box::new(Mutex::new(read)), needs_candidate: false }
+        Self { source: Box::new(Mutex::new(read)), needs_candidate: false, refusal: None }
     }
 }
 
-/// A registered set of targets: a function that appends a bot's candidates to a list.
-pub(crate) type TargetFinder = Mutex<Box<dyn FnMut(&World, Entity, &mut Vec<Target>) + Send>>;
+/// A registered set of targets.
+pub(crate) struct TargetFinder {
+    /// Appends a bot's candidates to a list.
+    find: Mutex<Box<dyn FnMut(&World, Entity, &mut Vec<Target>) + Send>>,
+    pub refusal: Option<Refusal>,
+}
+
+impl TargetFinder {
+    pub fn new(
+        find: impl FnMut(&World, Entity, &mut Vec<Target>) + Send + 'static,
+        refusal: Option<Refusal>,
+    ) -> Self {
+        Self { find: Mutex::new(Box::new(find)), refusal }
+    }
+}
 
 /// The game's inputs and sets of targets.
 #[derive(Resource, Default)]
 pub(crate) struct Readers {
     pub inputs: Registry<Reader>,
     pub sets: Registry<TargetFinder>,
+    /// The names of the sets whose targets only one bot at a time may have.
+    pub reserved_sets: BTreeSet<String>,
 }
 
 impl Readers {
     /// Appends a bot's candidates in one set to `found`.
     pub fn find(&self, set: usize, world: &World, bot: Entity, found: &mut Vec<Target>) {
-        self.sets.items[set].lock().unwrap_or_else(PoisonError::into_inner)(world, bot, found);
+        self.sets.items[set].find.lock().unwrap_or_else(PoisonError::into_inner)(world, bot, found);
     }
 }
 

@@ -5,6 +5,8 @@ pub(super) mod hot_reload;
 mod lasting_leaves;
 #[cfg(feature = "editor")]
 pub(crate) mod registered;
+mod roots;
+pub(super) mod setup;
 
 use std::{
     collections::{BTreeMap, BTreeSet, HashMap},
@@ -21,16 +23,19 @@ use bevy::{
     prelude::*,
 };
 
-use self::bind::bind_brain;
+use self::{
+    bind::bind_brain,
+    roots::{RootFile, take_loaded_files, update_roots},
+};
 use super::{
-    assets::{BrainFile, CurveFile, NamedFile, RawAsset},
+    assets::{BrainFile, CurveFile, named::NamedFile},
     bound::BoundBrain,
     with_resource,
 };
 use crate::{
     brain::Brain,
     curve::{ResponseCurve, read_curve_file},
-    file::{Diagnostic, Diagnostics, Library, Linker, normalise},
+    file::{Diagnostic, Diagnostics, Library, Linker},
 };
 
 /// How far a brain is from being usable.
@@ -58,58 +63,6 @@ pub struct Brains {
     warnings: Diagnostics,
     /// What has been warned of, so that it is said once.
     warned: BTreeSet<String>,
-}
-
-/// A file that the game itself has loaded, as opposed to one that another file names.
-struct RootFile<T> {
-    path: String,
-    last_good: Option<T>,
-    faults: Diagnostics,
-    /// The paths of the files that it was linked from.
-    used: BTreeSet<String>,
-    /// It must be linked again, even if none of those files has changed.
-    is_stale: bool,
-}
-
-impl<T> RootFile<T> {
-    fn new(path: &str) -> Self {
-        Self {
-            path: normalise(path),
-            last_good: None,
-            faults: Diagnostics::default(),
-            used: BTreeSet::new(),
-            is_stale: true,
-        }
-    }
-
-    /// Links the file again if it is stale, or uses a file that has changed. Returns whether it did.
-    fn relink(
-        &mut self,
-        library: &mut Library,
-        changed: &BTreeSet<String>,
-        build: impl Fn(&mut Linker, &str) -> Option<T>,
-    ) -> bool {
-        if !self.is_stale && self.used.is_disjoint(changed) {
-            return false;
-        }
-        let linked = library.link(|linker| build(linker, &self.path));
-        self.is_stale = false;
-        if !linked.awaited.is_empty() {
-            self.used.extend(linked.used);
-            return true;
-        }
-        if linked.faults.has_errors() && linked.faults.to_string() != self.faults.to_string() {
-            error!("{}", linked.faults);
-        }
-        // While a file is broken, those that it used to name are still needed for going back.
-        if !linked.faults.has_errors() {
-            self.used.clear();
-        }
-        self.used.extend(linked.used);
-        self.faults = linked.faults;
-        self.last_good = linked.value.or(self.last_good.take());
-        true
-    }
 }
 
 impl Brains {
@@ -236,9 +189,18 @@ impl Brains {
     fn update(&mut self, world: &mut World) -> bool {
         let server = world.resource::<AssetServer>().clone();
         let old_count = self.brains.len() + self.curves.len();
-        update_roots(world, &mut self.library, &mut self.brains);
-        let reloaded_curves = update_roots(world, &mut self.library, &mut self.curves);
-        take_loaded_files::<NamedFile>(world, &mut self.library);
+        let is_named = |path: &str| self.named.contains_key(path);
+        update_roots(world, &mut self.library, &mut self.brains, is_named);
+        let reloaded_curves = update_roots(world, &mut self.library, &mut self.curves, is_named);
+        for (_, file) in take_loaded_files::<NamedFile>(world) {
+            self.library.deliver(&file.path, Ok(&file.bytes.unwrap_or_default()));
+        }
+        let named_files = world.resource::<Assets<NamedFile>>();
+        for (path, handle) in &mut self.named {
+            if named_files.get(&*handle).is_some_and(|file| file.needs_loader) {
+                *handle = server.load(asset_path(path));
+            }
+        }
         self.deliver_failures(&server);
 
         let changed_files = self.library.take_changed();
@@ -268,14 +230,29 @@ impl Brains {
 
     /// Loads each file that some link asked for, and lets go of those that none needs.
     fn hold_named_files(&mut self, server: &AssetServer) {
-        let brains = self.brains.values().map(|root| (&root.path, &root.used));
-        let roots: Vec<_> = brains.chain(self.curves.values().map(|root| (&root.path, &root.used))).collect();
-        let own: BTreeSet<&String> = roots.iter().map(|(path, _)| *path).collect();
-        let used: BTreeSet<&String> = roots.iter().flat_map(|(_, used)| *used).collect();
+        let mut root_paths = BTreeSet::new();
+        let mut used = BTreeSet::new();
+        for root in self.brains.values() {
+            root_paths.insert(&root.path);
+            used.extend(root.shared_files());
+        }
+        for root in self.curves.values() {
+            root_paths.insert(&root.path);
+            used.extend(root.shared_files());
+        }
         self.named.retain(|path, _| used.contains(path));
         self.library.retain(|path| used.contains(path));
-        for path in used.difference(&own) {
-            self.named.entry((*path).clone()).or_insert_with(|| server.load(asset_path(path)));
+        for path in used.difference(&root_paths) {
+            self.named.entry((*path).clone()).or_insert_with(|| NamedFile::read(server, asset_path(path)));
+        }
+    }
+
+    /// Loads a file again, by the path that the library knows it by.
+    pub(crate) fn reload(&mut self, server: &AssetServer, path: &str) {
+        let path_for_bevy = asset_path(path);
+        match self.named.get_mut(path).filter(|handle| handle.path().is_none()) {
+            Some(read_directly) => *read_directly = NamedFile::read(server, path_for_bevy),
+            None => server.reload(path_for_bevy),
         }
     }
 }
@@ -313,49 +290,10 @@ pub(crate) fn link_files(world: &mut World) {
 ///
 /// Bevy answers a path outside its asset folder with a handle that never loads and never fails.
 fn refuse_unapproved(brains: &mut Brains) {
-    for (path, _) in brains.named.iter().filter(|(_, handle)| handle.path().is_none()) {
+    for (path, _) in brains.named.iter().filter(|(_, handle)| !handle.is_strong()) {
         let cause = "it is outside the assets folder, where Bevy does not load";
         brains.library.deliver(path, Err(io::Error::new(io::ErrorKind::PermissionDenied, cause)));
     }
-}
-
-/// Adds a root for each new asset and drops those that are gone. Returns the assets that were loaded or
-/// reloaded.
-fn update_roots<A: RawAsset, T>(
-    world: &mut World,
-    library: &mut Library,
-    roots: &mut BTreeMap<AssetId<A>, RootFile<T>>,
-) -> Vec<AssetId<A>> {
-    let delivered = take_loaded_files::<A>(world, library);
-    for (id, path) in &delivered {
-        // An asset can be replaced by one from another path.
-        if roots.get(id).is_none_or(|root| root.path != *path) {
-            roots.insert(*id, RootFile::new(path));
-        }
-    }
-    let assets = world.resource::<Assets<A>>();
-    let server = world.resource::<AssetServer>();
-    roots.retain(|id, _| assets.contains(*id) || server.is_managed(*id));
-    delivered.into_iter().map(|(id, _)| id).collect()
-}
-
-/// Moves the bytes of newly loaded assets into the library. Returns those assets, with their paths.
-fn take_loaded_files<A: RawAsset>(world: &mut World, library: &mut Library) -> Vec<(AssetId<A>, String)> {
-    let mut assets = world.resource_mut::<Assets<A>>();
-    let assets = assets.bypass_change_detection();
-    let ids: Vec<AssetId<A>> = assets.ids().collect();
-    let mut loaded = Vec::new();
-    for id in ids {
-        let Some(raw_file) = assets.get_mut_untracked(id).map(A::raw_file) else { continue };
-        let Some(bytes) = raw_file.bytes.take() else { continue };
-        let path = normalise(&raw_file.path);
-        library.deliver(&path, Ok(&bytes));
-        for file in raw_file.named.drain(..) {
-            library.set_draft(file.path(), Some(file.clone()));
-        }
-        loaded.push((id, path));
-    }
-    loaded
 }
 
 fn as_io_error(error: &AssetLoadError) -> io::Error {

@@ -1,20 +1,29 @@
 //! Saving where every bot is in its brain, and going on from there.
 
 mod bot;
+pub(crate) mod components;
 pub(super) mod records;
 
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
-use bevy::prelude::*;
+use bevy::{
+    ecs::{entity::EntityHashMap, entity_disabling::Disabled},
+    prelude::*,
+};
 use serde::{Deserialize, Serialize};
 
 use self::{
     bot::SavedBot,
+    components::SavedKit,
     records::{SavedLesson, SavedSquad, SavedSquadMember, SavedUndelivered},
 };
 use super::{
     actions::Actions,
-    bot::Bot,
+    bot::{
+        Bot,
+        events::Announcer,
+        suspend::{is_suspended, suspend},
+    },
     clock::Clock,
     decide::{BudgetTicks, SeedsGiven},
     entity_map::EntityMap,
@@ -25,16 +34,16 @@ use crate::file::{Diagnostic, Diagnostics, Source, read_versioned};
 
 const VERSION: u32 = 1;
 
-/// The run state of all bots and squads, for a saved game: running nodes and actions, rests, places in trees,
-/// random state and messages.
+/// All that Ganas keeps for bots and squads, for a saved game or a rollback.
 ///
-/// The game saves its own components, and which brain each bot has. To load, it spawns them again, waits
+/// That is running nodes and actions, rests, places in trees, random state, messages, blackboards, memories,
+/// destinations, routes and reservations. Disabled bots are included.
+///
+/// The game saves its own components, and which brain each bot has. To load, it puts those back, waits
 /// until the brains are [ready](Brains::state), and calls [`restore`](Self::restore). The run then goes on
 /// exactly as it would have.
 ///
-/// A running action keeps its reflected fields, and an `Entity` among them is found anew. What a stock
-/// action, a [`Memory`](super::Memory) or a [`GridWalker`](super::GridWalker) keeps to itself is not saved:
-/// the bot senses, plans or reserves anew.
+/// A running action keeps its reflected fields, and an `Entity` among them is found anew.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -64,11 +73,14 @@ pub struct SavedBots {
     /// The lessons that have yet to be learnt.
     #[serde(default)]
     pub(super) lessons: Vec<SavedLesson>,
+    /// It is `None` in a save from a version that did not keep the kit's components.
+    #[serde(default)]
+    pub(super) kit: Option<SavedKit>,
 }
 
 /// State of the kit that is saved with the bots. This module does not import the kit, so each part copies its
 /// own.
-pub(super) trait SnapshotPart: Sync {
+pub(crate) trait SnapshotPart: Send + Sync + 'static {
     /// Fills this part's fields of `saved`, in which the bots are already.
     fn save(&self, world: &mut World, saved: &mut SavedBots);
 
@@ -79,16 +91,21 @@ pub(super) trait SnapshotPart: Sync {
     fn restore_after_bots(&self, _world: &mut World, _saved: &SavedBots, _entities: EntityMap) {}
 }
 
-/// The parts that a snapshot includes, which the plugin supplies.
-#[derive(Resource)]
-pub(super) struct SnapshotParts(pub &'static [&'static dyn SnapshotPart]);
+/// The parts that a snapshot includes, in the order in which they are restored.
+#[derive(Resource, Clone, Default)]
+pub(super) struct SnapshotParts(Vec<Arc<dyn SnapshotPart>>);
+
+/// Has every snapshot include a part.
+pub(crate) fn add_part(app: &mut App, part: impl SnapshotPart) {
+    app.world_mut().get_resource_or_init::<SnapshotParts>().0.push(Arc::new(part));
+}
 
 impl SavedBots {
     /// Saves the bots of a world. Call it between two ticks.
     pub fn of(world: &mut World) -> Self {
         let mut reports = world.resource::<Actions>().channel.pending();
         reports.sort_by_key(|report| report.ticket.number);
-        let mut bots = world.query::<(Entity, &Bot)>();
+        let mut bots = world.query_filtered::<(Entity, &Bot), Allow<Disabled>>();
         let mut saved = Self {
             version: VERSION,
             now: world.resource::<Clock>().now(),
@@ -99,8 +116,11 @@ impl SavedBots {
             squad_members: Vec::new(),
             outbox: Vec::new(),
             lessons: Vec::new(),
+            kit: Some(SavedKit::default()),
         };
-        for part in world.resource::<SnapshotParts>().0 {
+        // Equal states then give equal text, whatever order the world keeps its entities in.
+        saved.bots.sort_by_key(|bot| bot.entity);
+        for part in world.resource::<SnapshotParts>().clone().0 {
             part.save(world, &mut saved);
         }
         saved
@@ -117,7 +137,11 @@ impl SavedBots {
     }
 
     /// Puts each bot back as it was, between two ticks. `find` gives the entity that a saved one now is, be
-    /// it a bot, a squad or a target.
+    /// it a bot, a squad, a target, an object or a thing that is remembered. A bot's descendants, such as its
+    /// eyes, are also found by their places among its children.
+    ///
+    /// A run that is still on its bot is updated in place. Any other saved run's component is inserted, which
+    /// `On<Add>` observers see. [`ActionStarted`](super::ActionStarted) and its kin are never triggered.
     ///
     /// A bot whose node or action has been edited away decides anew, as does one that is not in the save. It
     /// is an error, and nothing is changed, if a bot's brain is not ready.
@@ -131,8 +155,9 @@ impl SavedBots {
             check_brain_is_ready(world, entity)?;
         }
 
+        let is_announcing = world.remove_resource::<Announcer>().is_some();
         // The clock is about to jump, so no bot can go on as it was.
-        restart_all_bots(world);
+        restart_all_bots(world, &self.found_bots(entities).collect());
         if let Some(mut history) = world.get_resource_mut::<History>() {
             history.clear();
         }
@@ -142,15 +167,22 @@ impl SavedBots {
         world.resource_mut::<SeedsGiven>().0 = self.seeds_given;
         world.resource_mut::<BudgetTicks>().0 = self.budget_ticks;
 
-        let parts = world.resource::<SnapshotParts>().0;
-        for part in parts {
+        let parts = world.resource::<SnapshotParts>().clone().0;
+        for part in &parts {
             part.restore_before_bots(world, self, entities);
         }
         for (entity, bot) in self.found_bots(entities) {
             bot.restore(world, entity, entities);
+            if is_suspended(world, entity) && world.get::<Bot>(entity).is_some_and(|bot| bot.node().is_some())
+            {
+                suspend(world, entity);
+            }
         }
-        for part in parts {
+        for part in &parts {
             part.restore_after_bots(world, self, entities);
+        }
+        if is_announcing {
+            Announcer::start_silently(world);
         }
         Ok(())
     }
@@ -174,10 +206,18 @@ fn check_brain_is_ready(world: &World, entity: Entity) -> Result<(), Diagnostics
         .into())
 }
 
-fn restart_all_bots(world: &mut World) {
-    let bots: Vec<Entity> = world.query_filtered::<Entity, With<Bot>>().iter(world).collect();
+/// Restarts every bot, and stops each action unless its very run is in the save.
+fn restart_all_bots(world: &mut World, saved: &EntityHashMap<&SavedBot>) {
+    let bots: Vec<Entity> =
+        world.query_filtered::<Entity, (With<Bot>, Allow<Disabled>)>().iter(world).collect();
+    let actions = world.resource::<Actions>().registry.items.clone();
     for entity in bots {
-        Actions::remove_all_from(world, entity);
+        for action in &actions {
+            let mut runs = saved.get(&entity).into_iter().flat_map(|bot| bot.runs());
+            if !runs.any(|run| action.find_saved_run(world, entity, run).is_some()) {
+                action.stop(world, entity);
+            }
+        }
         if let Some(mut bot) = world.get_mut::<Bot>(entity) {
             bot.restart();
         }

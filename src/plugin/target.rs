@@ -1,6 +1,13 @@
 //! The entities and places that a node with `for_each` chooses among.
 
-use bevy::prelude::*;
+mod chosen;
+mod positions;
+
+use bevy::{ecs::entity_disabling::Disabled, prelude::*};
+
+pub(crate) use chosen::{ChosenTargets, GameSet};
+pub use positions::WorldPositions;
+pub(crate) use positions::world_position;
 
 /// Set in the key of each point, so that the small keys that games choose cannot equal an entity's bits.
 const POINT_BIT: u64 = 1 << 63;
@@ -9,7 +16,7 @@ const POINT_BIT: u64 = 1 << 63;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Target {
-    /// An entity. If it despawns, the action on it stops.
+    /// An entity. If it despawns or is disabled, the action on it stops.
     Entity(Entity),
     /// A place, which may move without restarting the action on it.
     Point {
@@ -30,7 +37,8 @@ impl Target {
         }
     }
 
-    /// Where it is: the point, or the entity's translation.
+    /// The point, or the entity's translation, which is relative to its parent if it has one.
+    /// [`WorldPositions::of`] gives its place in the world.
     pub fn position(self, transforms: &Query<&Transform>) -> Option<Vec3> {
         match self {
             Self::Entity(entity) => transforms.get(entity).ok().map(|transform| transform.translation),
@@ -51,9 +59,11 @@ impl Target {
         key & POINT_BIT != 0
     }
 
-    /// Whether it is an entity that has despawned.
+    /// Whether it is an entity that has despawned or been disabled.
     pub(crate) fn is_gone(self, world: &World) -> bool {
-        self.entity().is_some_and(|entity| world.get_entity(entity).is_err())
+        let is_present =
+            |entity: Entity| world.get_entity(entity).is_ok_and(|entity| !entity.contains::<Disabled>());
+        self.entity().is_some_and(|entity| !is_present(entity))
     }
 }
 
@@ -65,7 +75,8 @@ impl From<Entity> for Target {
 
 /// A ready-made input: how far a candidate is from the bot, in a straight line.
 ///
-/// Register it with `app.add_input("medkit_distance", target_distance)`.
+/// Register it with `app.add_input("medkit_distance", target_distance)`. Once registered, it measures in the
+/// world. Called as a function it has only the two `Transform`s, so use [`WorldPositions`] for children.
 pub fn target_distance(
     In((bot, target)): In<(Entity, Target)>,
     transforms: Query<&Transform>,
@@ -73,4 +84,12 @@ pub fn target_distance(
     let from = Target::Entity(bot).position(&transforms)?;
     let to = target.position(&transforms)?;
     Some(from.distance(to))
+}
+
+/// What is registered for [`target_distance`], whose own parameters cannot reach an entity's parents.
+pub(crate) fn target_distance_in_world(
+    In((bot, target)): In<(Entity, Target)>,
+    positions: WorldPositions,
+) -> Option<f32> {
+    Some(positions.of(bot)?.distance(positions.of(target)?))
 }

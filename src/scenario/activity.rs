@@ -8,7 +8,7 @@ use std::{
 use bevy::{ecs::entity::EntityHashSet, prelude::*};
 
 use super::{FloorPlan, Measure, Measures, Scenario, Trace, contender::Slot};
-use crate::plugin::{Bot, BrainFile};
+use crate::plugin::{Bot, BrainFile, WorldPositions};
 
 /// The moment at which a bot entered a node, in seconds, with the node. `None` is a bot that is idle.
 pub(super) type TimelineEntry = (f64, Option<String>);
@@ -125,7 +125,8 @@ pub(super) fn record_activity(
     time: Res<Time>,
     mut activity: ResMut<Activity>,
     bots: Query<(Entity, &Bot)>,
-    entities: Query<(Option<&Bot>, Option<&Transform>)>,
+    entities: Query<Option<&Bot>>,
+    positions: WorldPositions,
 ) {
     activity.add_new_bots(bots.iter());
     let Activity { bots: records, contenders, floor_plan, .. } = &mut *activity;
@@ -135,17 +136,21 @@ pub(super) fn record_activity(
     for record in records {
         let contender = &mut contenders[record.owner.contender];
         let components = entities.get(record.entity).ok();
-        let node = components.and_then(|(bot, _)| bot?.activity());
+        let node = components.and_then(|bot| bot?.activity());
         if contender.first_bot == Some(record.entity)
             && contender.timeline.last().is_none_or(|(_, last)| last.as_deref() != node)
         {
             contender.timeline.push((step_start, node.map(str::to_owned)));
         }
 
-        let Some((_, transform)) = components else { continue };
+        if components.is_none() {
+            continue;
+        }
         record.add_step(node, time.delta());
-        if let Some((plan, transform)) = sampled_plan.zip(transform) {
-            contender.visits[plan.patch_at(plan.project(transform.translation))] += 1;
+        if let Some(plan) = sampled_plan
+            && let Some(position) = positions.of(record.entity)
+        {
+            contender.visits[plan.patch_at(plan.project(position))] += 1;
         }
     }
 }

@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use super::{Measures, Progress, Simulation, activity::bots_in_order};
 use crate::{
     file::Diagnostic,
-    plugin::{Bot, name_of},
+    plugin::{Bot, name_of, world_position},
 };
 
 const CAUSES: &str = "draw all chance from `run.seed()`; do not read the wall clock or a static, or depend on the \
@@ -76,7 +76,7 @@ fn node_of(world: &World, bot: Entity) -> Option<&str> {
 }
 
 fn position_of(world: &World, bot: Entity) -> Vec3 {
-    world.get::<Transform>(bot).map_or(Vec3::ZERO, |transform| transform.translation)
+    world_position(world, bot).unwrap_or_default()
 }
 
 fn measure_difference(first: &Measures, second: &Measures) -> Option<String> {

@@ -15,7 +15,7 @@ use super::files::open_output;
 use crate::{
     controller::Inspection,
     file::Diagnostic,
-    plugin::{Bot, inspect, name_of},
+    plugin::{Bot, inspect, name_of, world_position},
 };
 
 /// The file that `--trace` writes. It is a resource of the run's world.
@@ -84,8 +84,8 @@ impl Trace {
 
     /// Describes a bot. Its `z` is left out if that is 0.
     pub fn bot(&self, world: &mut World, bot: Entity) -> TracedBot {
-        let position = world.get::<Transform>(bot).map(|transform| {
-            let [x, y, z] = transform.translation.to_array();
+        let position = world_position(world, bot).map(|position| {
+            let [x, y, z] = position.to_array();
             Position { x, y, z: (z != 0.0).then_some(z) }
         });
         TracedBot {

@@ -40,6 +40,23 @@ impl Condition {
         }
     }
 
+    /// The conditions that must each hold for this one to: the parts of an `All`, or else itself.
+    pub fn required_parts(&self) -> &[Self] {
+        match self {
+            Self::All(parts) => parts,
+            Self::Above(..) | Self::Below(..) | Self::Any(_) | Self::Not(_) => std::slice::from_ref(self),
+        }
+    }
+
+    /// Calls `visit` with each input that it reads, once for each comparison.
+    pub fn for_each_input(&self, visit: &mut impl FnMut(usize)) {
+        match self {
+            Self::Above(input, _) | Self::Below(input, _) => visit(*input),
+            Self::All(parts) | Self::Any(parts) => parts.iter().for_each(|part| part.for_each_input(visit)),
+            Self::Not(inner) => inner.for_each_input(visit),
+        }
+    }
+
     /// The first input that it reads and that `wanted` accepts.
     pub fn find_input(&self, wanted: &impl Fn(usize) -> bool) -> Option<usize> {
         match self {

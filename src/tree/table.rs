@@ -1,6 +1,6 @@
 //! The flat table that a tree compiles to.
 
-use std::{ops::Range, time::Duration};
+use std::{collections::BTreeSet, ops::Range, time::Duration};
 
 use super::{OPTION, TreeNodeKind};
 use crate::{
@@ -289,6 +289,21 @@ impl Tree {
     /// A row and all those below it.
     pub(crate) fn span(&self, row: usize) -> Range<usize> {
         row..self.rows[row].end
+    }
+
+    /// The inputs that its conditions and scores read, each once.
+    pub(crate) fn inputs(&self) -> Vec<usize> {
+        let mut inputs = BTreeSet::new();
+        let mut add = |input: usize| _ = inputs.insert(input);
+        for row in &self.rows {
+            for condition in row.kind.conditions() {
+                condition.for_each_input(&mut add);
+            }
+            if let Some(score) = row.kind.score() {
+                score.for_each_input(&mut add);
+            }
+        }
+        inputs.into_iter().collect()
     }
 
     pub(crate) fn parent(&self, row: usize) -> Option<usize> {

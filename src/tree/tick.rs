@@ -24,6 +24,13 @@ pub trait Leaves {
 
     /// Stops an action that was running, and is no longer wanted.
     fn stop(&mut self, leaf: &ActionCall);
+
+    /// An input's present value, if an action of this tick may have changed it. With `None`, which is the
+    /// default, the tree uses the value that the tick was given.
+    #[inline]
+    fn fresh_input(&mut self, _input: usize) -> Option<f32> {
+        None
+    }
 }
 
 /// One bot's place in one tree: a byte for each node, and eight for each that counts or times.

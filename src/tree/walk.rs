@@ -1,6 +1,6 @@
 //! One pass over a tree, for one bot. The controls and decorators behave as BehaviorTree.CPP 4's do.
 
-use std::time::Duration;
+use std::{cell::RefCell, time::Duration};
 
 use super::{
     Gate, Leaves, RowKind,
@@ -256,9 +256,10 @@ impl<'a, L: Leaves> Walk<'a, L> {
                 continue;
             }
 
-            let value = option.score.value(&|input| self.input(input)) + option.modifier;
+            let value = option.score.value(&self.reader()) + option.modifier;
             if value.is_nan() {
-                self.not_a_number = option.score.find_input(&|input| self.input(input).is_nan());
+                let nan_input = option.score.find_input(&nan_test(self.reader()));
+                self.not_a_number = nan_input;
             }
             let strength = Strength::new(value, momentum, is_running);
             if clears_threshold(value, threshold) && best.as_ref().is_none_or(|best| strength > best.strength)
@@ -368,8 +369,14 @@ impl<'a, L: Leaves> Walk<'a, L> {
         self.timer_is_running(row)
     }
 
-    fn input(&self, input: usize) -> f32 {
-        self.inputs.get(input).copied().unwrap_or(f32::NAN)
+    /// A function from an input's index to its present value.
+    fn reader(&mut self) -> impl Fn(usize) -> f32 {
+        let inputs = self.inputs;
+        let leaves = RefCell::new(&mut *self.leaves);
+        move |input| {
+            let fresh = leaves.borrow_mut().fresh_input(input);
+            fresh.or_else(|| inputs.get(input).copied()).unwrap_or(f32::NAN)
+        }
     }
 
     fn is_open(&mut self, gate: &Gate, is_running: bool) -> bool {
@@ -377,10 +384,15 @@ impl<'a, L: Leaves> Walk<'a, L> {
     }
 
     fn holds(&mut self, condition: &Condition) -> bool {
-        let truth = condition.truth(&|input| self.input(input));
+        let truth = condition.truth(&self.reader());
         if truth.is_nan() {
-            self.not_a_number = condition.find_input(&|input| self.input(input).is_nan());
+            let nan_input = condition.find_input(&nan_test(self.reader()));
+            self.not_a_number = nan_input;
         }
         truth == 1.0
     }
+}
+
+fn nan_test(read: impl Fn(usize) -> f32) -> impl Fn(usize) -> bool {
+    move |input| read(input).is_nan()
 }

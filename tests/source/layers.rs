@@ -21,7 +21,8 @@ const LAYERS: &[&[&str]] = &[
     &["tune"],
     &["nav"],
     &["plugin"],
-    &["scenario"],
+    &["animation", "avian", "landmass"],
+    &["overlay", "scenario"],
     &["editor", "cli"],
     &["prelude"],
 ];

@@ -1,11 +1,13 @@
 //! The batch evaluator that handles every case: it scores each scope in columns, and then picks for one bot
 //! at a time.
 
+mod fetch;
+
 use std::time::Duration;
 
-use super::{Batch, Selections};
+use super::{Batch, InputSupply, Selections};
 use crate::{
-    brain::{Node, Pick, Scope, Then},
+    brain::{Brain, Node, Pick, Scope, Then},
     controller::{
         inputs::Inputs,
         rules::{
@@ -13,7 +15,7 @@ use crate::{
             machine::MachineContext,
             pick::{Bid, pick},
         },
-        state::{Choice, RunState},
+        state::{Choice, RunState, Step},
     },
     score::{Column, ColumnScorer, Gather, ROWS},
 };
@@ -52,6 +54,29 @@ impl Lane {
     fn inherited_target(&self) -> Option<u64> {
         self.won.last().and_then(|above| above.target)
     }
+
+    /// A node's step on the bot's running path, if the node is running on this target below the same winners.
+    #[inline]
+    fn running_step<'a>(&self, state: &'a RunState, node: &Node, target: Option<u64>) -> Option<&'a Step> {
+        let parent_is_running = self.was_running.last().is_none_or(|is_running| *is_running);
+        state.step(self.won.len()).filter(|step| parent_is_running && step.is(node, target))
+    }
+
+    fn machine_context<'a>(
+        &'a self,
+        bots: &'a LaneBots,
+        index: usize,
+        inputs: &'a Inputs,
+    ) -> MachineContext<'a> {
+        MachineContext {
+            inputs,
+            bot: bots.rows[index] as usize,
+            state: bots.states[index],
+            candidate_rows: &self.candidate_rows,
+            inherited_target: self.inherited_target(),
+            now: bots.now,
+        }
+    }
 }
 
 /// A lane to score a node for, with the row of one candidate if the node has `for_each`.
@@ -59,6 +84,32 @@ impl Lane {
 struct LaneEntry {
     lane: usize,
     candidate: Option<usize>,
+    /// The node is running, so its `keep` takes the place of its `when`. Only fetching sets and reads this.
+    uses_keep: bool,
+}
+
+impl LaneEntry {
+    fn new(lane: usize, candidate: Option<usize>) -> Self {
+        Self { lane, candidate, uses_keep: false }
+    }
+
+    /// The key of the node's own candidate, or else of the target that is passed down to it.
+    #[inline]
+    fn target(&self, node: &Node, lanes: &[Lane], inputs: &Inputs) -> Option<u64> {
+        match node.for_each.zip(self.candidate) {
+            Some((set, candidate)) => Some(inputs.key(set, candidate)),
+            None => lanes[self.lane].inherited_target(),
+        }
+    }
+
+    /// The row that the node reads in the columns of a set.
+    #[inline]
+    fn candidate_row(&self, node: &Node, set: usize, lanes: &[Lane]) -> usize {
+        match self.candidate {
+            Some(candidate) if node.for_each == Some(set) => candidate,
+            _ => lanes[self.lane].candidate_rows[set],
+        }
+    }
 }
 
 /// A node's score and conditions, for each entry of a chunk.
@@ -71,11 +122,18 @@ struct ResultColumns {
 
 /// The bots that are in the lanes.
 struct LaneBots<'a> {
-    inputs: &'a Inputs,
-    /// Each lane's row of `inputs`.
+    brain: &'a Brain,
+    /// Each lane's row of the inputs.
     rows: &'a [u32],
     states: &'a [&'a RunState],
     now: Duration,
+}
+
+/// A scope, and how many scopes are above it.
+#[derive(Clone, Copy)]
+struct NestedScope<'a> {
+    scope: &'a Scope,
+    depth: usize,
 }
 
 fn each_lane(mut lanes: LaneMask) -> impl Iterator<Item = usize> {
@@ -92,10 +150,12 @@ impl GeneralEvaluator {
     pub fn select(
         &mut self,
         batch: &Batch,
+        supply: &mut impl InputSupply,
         rows: &[u32],
         scorer: &mut ColumnScorer,
         selections: &mut Selections,
     ) {
+        let brain = &supply.inputs().brain().clone();
         self.lanes.resize_with(LANES, Lane::default);
         for rows in rows.chunks(LANES) {
             let mut states = [batch.state(rows[0]); LANES];
@@ -103,13 +163,19 @@ impl GeneralEvaluator {
                 *state = batch.state(*row);
                 lane.won.clear();
                 lane.was_running.clear();
-                lane.candidate_rows.resize(batch.inputs.brain().0.sets.len(), 0);
+                lane.candidate_rows.resize(brain.0.sets.len(), 0);
                 lane.nan_input = None;
             }
 
-            let bots = LaneBots { inputs: batch.inputs, rows, states: &states, now: batch.now };
+            let bots = LaneBots { brain, rows, states: &states, now: batch.now };
             let all_lanes = LaneMask::MAX >> (LANES - rows.len());
-            self.decide_scope(&bots, scorer, 0, 0, all_lanes);
+            self.decide_scope(
+                &bots,
+                supply,
+                scorer,
+                NestedScope { scope: &brain.0.scopes[0], depth: 0 },
+                all_lanes,
+            );
 
             for (lane, row) in self.lanes.iter().zip(rows) {
                 selections.add(*row, lane.won.iter().copied(), lane.nan_input);
@@ -119,29 +185,59 @@ impl GeneralEvaluator {
 
     /// Extends the winning paths of some lanes through a scope. Returns the lanes for which nothing was
     /// eligible.
-    fn decide_scope(
+    fn decide_scope<S: InputSupply>(
         &mut self,
         bots: &LaneBots,
+        supply: &mut S,
         scorer: &mut ColumnScorer,
-        scope: usize,
-        depth: usize,
+        nested: NestedScope,
         entering: LaneMask,
     ) -> LaneMask {
-        let brain = bots.inputs.brain();
-        let scope = &brain.0.scopes[scope];
+        let NestedScope { scope, depth } = nested;
         if self.bids.len() == depth {
             self.bids.push(vec![Vec::new(); LANES]);
         }
         for lane in each_lane(entering) {
             self.bids[depth][lane].clear();
         }
-        for node in brain.nodes_in(scope).filter(|node| node.active) {
-            self.collect_bids(bots, scorer, scope, node, depth, entering);
-        }
-        if scope.pick == Pick::Machine {
-            self.restrict_to_transitions(bots, scope, depth, entering);
+
+        // A weighted draw and a machine depend on the bids of every rank. The other picks look at a lower
+        // rank only if the higher ones have no winner, so its inputs need not be computed until then.
+        let ranks_are_independent = matches!(scope.pick, Pick::Best | Pick::First);
+        let nodes = bots.brain.nodes();
+        if S::IS_LAZY && ranks_are_independent {
+            let mut undecided = entering;
+            for rank in scope.by_rank.chunk_by(|a, b| nodes[*a].rank == nodes[*b].rank).rev() {
+                if undecided == 0 {
+                    break;
+                }
+                for node in rank {
+                    self.collect_bids(bots, supply, scorer, nested, &nodes[*node], undecided);
+                }
+                undecided = self.pick_winners(bots, supply, scorer, nested, undecided);
+            }
+            return undecided;
         }
 
+        for node in bots.brain.nodes_in(scope).filter(|node| node.active) {
+            self.collect_bids(bots, supply, scorer, nested, node, entering);
+        }
+        if scope.pick == Pick::Machine {
+            self.restrict_to_transitions(bots, supply, nested, entering);
+        }
+        self.pick_winners(bots, supply, scorer, nested, entering)
+    }
+
+    /// Picks among each lane's bids until one leads to an action. Returns the lanes in which none did.
+    fn pick_winners(
+        &mut self,
+        bots: &LaneBots,
+        supply: &mut impl InputSupply,
+        scorer: &mut ColumnScorer,
+        NestedScope { scope, depth }: NestedScope,
+        entering: LaneMask,
+    ) -> LaneMask {
+        let brain = bots.brain;
         let mut undecided = entering;
         let mut without_winner = 0;
         while undecided != 0 {
@@ -176,7 +272,8 @@ impl GeneralEvaluator {
                 let inner = inner_scopes[first];
                 let same_scope = each_lane(descending).filter(|lane| inner_scopes[*lane] == inner);
                 let together = same_scope.fold(0, |lanes: LaneMask, lane| lanes | 1 << lane);
-                undecided |= self.decide_scope(bots, scorer, inner, depth + 1, together);
+                let below = NestedScope { scope: &brain.0.scopes[inner], depth: depth + 1 };
+                undecided |= self.decide_scope(bots, supply, scorer, below, together);
                 descending &= !together;
             }
             for lane in each_lane(undecided) {
@@ -188,46 +285,53 @@ impl GeneralEvaluator {
     }
 
     /// Drops the bids that each lane's state machine may not move to.
-    fn restrict_to_transitions(&mut self, bots: &LaneBots, scope: &Scope, depth: usize, entering: LaneMask) {
+    fn restrict_to_transitions(
+        &mut self,
+        bots: &LaneBots,
+        supply: &mut impl InputSupply,
+        NestedScope { scope, depth }: NestedScope,
+        entering: LaneMask,
+    ) {
         for index in each_lane(entering) {
             let lane = &mut self.lanes[index];
-            let machine = MachineContext {
-                inputs: bots.inputs,
-                bot: bots.rows[index] as usize,
-                state: bots.states[index],
-                candidate_rows: &lane.candidate_rows,
-                inherited_target: lane.inherited_target(),
-                now: bots.now,
-            };
+            for cell in lane.machine_context(bots, index, supply.inputs()).candidate_cells(scope) {
+                supply.fetch(cell.input, [cell.row].into_iter());
+            }
+            let machine = lane.machine_context(bots, index, supply.inputs());
             let nan_input = machine.restrict_bids(scope, &mut self.bids[depth][index]);
             lane.nan_input = lane.nan_input.or(nan_input);
         }
     }
 
     /// Scores one node for some lanes, and adds a bid for each target on which it is eligible.
-    fn collect_bids(
+    fn collect_bids<S: InputSupply>(
         &mut self,
         bots: &LaneBots,
+        supply: &mut S,
         scorer: &mut ColumnScorer,
-        scope: &Scope,
+        NestedScope { scope, depth }: NestedScope,
         node: &Node,
-        depth: usize,
         entering: LaneMask,
     ) {
         self.entries.clear();
         match node.for_each {
-            None => self.entries.extend(each_lane(entering).map(|lane| LaneEntry { lane, candidate: None })),
+            None => self.entries.extend(each_lane(entering).map(|lane| LaneEntry::new(lane, None))),
             Some(set) => {
                 for lane in each_lane(entering) {
-                    let candidates = bots.inputs.rows(bots.rows[lane] as usize, set);
-                    self.entries.extend(candidates.map(|row| LaneEntry { lane, candidate: Some(row) }));
+                    let candidates = supply.inputs().rows(bots.rows[lane] as usize, set);
+                    self.entries.extend(candidates.map(|row| LaneEntry::new(lane, Some(row))));
                 }
             }
         }
 
+        if S::IS_LAZY {
+            fetch::for_possible_entries(&mut self.entries, &self.lanes, bots, node, supply);
+        }
+
+        let values = supply.inputs();
         let results = &mut *self.results;
         for entries in self.entries.chunks(ROWS) {
-            let inputs = NodeInputs { bots, node, entries, lanes: &self.lanes };
+            let inputs = NodeInputs { bots, values, node, entries, lanes: &self.lanes };
             let length = scorer.begin(entries.len());
             scorer.score(&node.score, &inputs, &mut results.scores[..length]);
             if let Some(when) = &node.when {
@@ -240,12 +344,8 @@ impl GeneralEvaluator {
             for (index, entry) in entries.iter().enumerate() {
                 let lane = &self.lanes[entry.lane];
                 let state = bots.states[entry.lane];
-                let target = match node.for_each.zip(entry.candidate) {
-                    Some((set, candidate)) => Some(bots.inputs.key(set, candidate)),
-                    None => lane.inherited_target(),
-                };
-                let parent_is_running = lane.was_running.last().is_none_or(|is_running| *is_running);
-                let step = state.step(depth).filter(|step| parent_is_running && step.is(node, target));
+                let target = entry.target(node, &self.lanes, values);
+                let step = lane.running_step(state, node, target);
                 let is_committed = step.is_some_and(|step| step.is_committed(node, bots.now));
                 let truth = match (&node.when, &node.keep) {
                     (_, Some(_)) if step.is_some() => results.keep[index],
@@ -259,7 +359,7 @@ impl GeneralEvaluator {
                         self.bids[depth][entry.lane].push(contestant.bid(value, entry.candidate, step))
                     }
                     Err(Exclusion::NotANumber) => {
-                        let inputs = NodeInputs { bots, node, entries, lanes: &self.lanes };
+                        let inputs = NodeInputs { bots, values, node, entries, lanes: &self.lanes };
                         let nan_input = inputs.find_nan(entry, step.is_some());
                         self.lanes[entry.lane].nan_input = lane.nan_input.or(nan_input);
                     }
@@ -273,6 +373,7 @@ impl GeneralEvaluator {
 /// The inputs of some entries, as one node reads them.
 struct NodeInputs<'a> {
     bots: &'a LaneBots<'a>,
+    values: &'a Inputs,
     node: &'a Node,
     entries: &'a [LaneEntry],
     lanes: &'a [Lane],
@@ -283,17 +384,16 @@ impl NodeInputs<'_> {
     /// bot.
     #[inline]
     fn row_in(&self, set: Option<usize>, entry: &LaneEntry) -> usize {
-        match (set, entry.candidate) {
-            (None, _) => self.bots.rows[entry.lane] as usize,
-            (Some(_), Some(candidate)) if set == self.node.for_each => candidate,
-            (Some(set), _) => self.lanes[entry.lane].candidate_rows[set],
+        match set {
+            None => self.bots.rows[entry.lane] as usize,
+            Some(set) => entry.candidate_row(self.node, set, self.lanes),
         }
     }
 
     /// The first input of the node's condition or score that is NaN for an entry.
     #[cold]
     fn find_nan(&self, entry: &LaneEntry, is_running: bool) -> Option<usize> {
-        let inputs = self.bots.inputs;
+        let inputs = self.values;
         let is_nan = |input: usize| {
             let row = self.row_in(inputs.brain().inputs()[input].set, entry);
             inputs.values(input)[row].is_nan()
@@ -305,8 +405,8 @@ impl NodeInputs<'_> {
 
 impl Gather for NodeInputs<'_> {
     fn gather(&self, input: usize, column: &mut [f32]) {
-        let values = self.bots.inputs.values(input);
-        let set = self.bots.inputs.brain().inputs()[input].set;
+        let values = self.values.values(input);
+        let set = self.bots.brain.inputs()[input].set;
         for (value, entry) in column.iter_mut().zip(self.entries) {
             *value = values[self.row_in(set, entry)];
         }

@@ -10,6 +10,7 @@ use super::{Batch, Selections};
 use crate::{
     brain::{Commit, Node, Pick, Scope, Then},
     controller::{
+        inputs::Inputs,
         rules::eligibility::is_switched_on,
         state::{Choice, PackedState, RunState},
     },
@@ -55,6 +56,7 @@ struct Columns {
 /// As many bots of a batch as fit in the columns.
 struct Chunk<'a, 'b> {
     batch: &'a Batch<'b>,
+    inputs: &'a Inputs,
     /// The bots' rows, in rising order.
     rows: &'a [u32],
 }
@@ -78,7 +80,7 @@ impl Chunk<'_, '_> {
 
 impl Gather for Chunk<'_, '_> {
     fn gather(&self, input: usize, column: &mut [f32]) {
-        self.copy_rows(self.batch.inputs.values(input), 0, column);
+        self.copy_rows(self.inputs.values(input), 0, column);
     }
 }
 
@@ -88,11 +90,12 @@ impl SimdEvaluator {
     pub fn select(
         &mut self,
         batch: &Batch,
+        inputs: &Inputs,
         scorer: &mut ColumnScorer,
         selections: &mut Selections,
         deferred: &mut Vec<u32>,
     ) {
-        let brain = batch.inputs.brain();
+        let brain = inputs.brain();
         self.queues.resize_with(self.queues.len().max(brain.0.scopes.len()), Vec::new);
         if brain.0.has_draws || !brain.0.scopes[0].is_plain {
             deferred.extend(batch.rows().filter(|row| batch.packed_state(*row) != PackedState::SKIPPED));
@@ -106,7 +109,7 @@ impl SimdEvaluator {
             let mut queue = std::mem::take(&mut self.queues[index]);
             if scope.is_plain {
                 for rows in queue.chunks(ROWS) {
-                    let chunk = Chunk { batch, rows };
+                    let chunk = Chunk { batch, inputs, rows };
                     self.columns.find_winners(&chunk, scope, depth, scorer);
                     self.route_winners(&chunk, depth, selections, deferred);
                 }
@@ -136,7 +139,7 @@ impl SimdEvaluator {
         selections: &mut Selections,
         deferred: &mut Vec<u32>,
     ) {
-        let brain = chunk.batch.inputs.brain();
+        let brain = chunk.inputs.brain();
         let lanes = chunk.rows.iter().zip(self.columns.winners.iter()).zip(self.columns.packed_states.iter());
         for ((&row, &winner), &packed) in lanes {
             // An idle bot that finds an inner scope empty has yet to fall back to another node.
@@ -166,7 +169,7 @@ impl SimdEvaluator {
 impl Columns {
     /// Fills `winners` with the winner of one scope for each bot of a chunk.
     fn find_winners(&mut self, chunk: &Chunk, scope: &Scope, depth: usize, scorer: &mut ColumnScorer) {
-        let Chunk { batch, rows } = chunk;
+        let Chunk { batch, rows, .. } = chunk;
         let length = scorer.begin(rows.len());
         let packed_states = &mut self.packed_states[..rows.len()];
         chunk.copy_rows(batch.packed_states, batch.first_row, packed_states);
@@ -183,7 +186,7 @@ impl Columns {
 
         self.winners[..length].fill(PackedState::NO_NODE);
         let mut current_rank = None;
-        for node in scope.by_rank.iter().map(|node| &batch.inputs.brain().nodes()[*node]) {
+        for node in scope.by_rank.iter().map(|node| &chunk.inputs.brain().nodes()[*node]) {
             // Ranks rise, and any eligible node of a new rank beats the winner so far.
             if current_rank != Some(node.rank) {
                 current_rank = Some(node.rank);
@@ -230,7 +233,7 @@ impl Columns {
         scorer: &mut ColumnScorer,
         length: usize,
     ) {
-        let Chunk { batch, rows } = chunk;
+        let Chunk { batch, rows, .. } = chunk;
         match &node.when {
             Some(when) => scorer.truth(when, chunk, &mut self.conditions[..length]),
             None => self.conditions[..length].fill(1.0),

@@ -23,7 +23,28 @@ pub(crate) struct MachineContext<'a> {
     pub now: Duration,
 }
 
+/// One value of an [`Inputs`].
+pub(crate) struct InputCell {
+    pub input: usize,
+    pub row: usize,
+}
+
 impl MachineContext<'_> {
+    /// The values of candidates that the current state's transitions read.
+    pub fn candidate_cells(&self, scope: &Scope) -> Vec<InputCell> {
+        let mut cells = Vec::new();
+        let current = self.state.machines().and_then(|machines| self.current_state(machines, scope));
+        let Some((current, state)) = current else { return cells };
+        for condition in current.next.iter().flat_map(|transition| &transition.when) {
+            condition.for_each_input(&mut |input| {
+                if self.inputs.brain().inputs()[input].set.is_some() {
+                    cells.extend(self.row(input, current, state.target).map(|row| InputCell { input, row }));
+                }
+            });
+        }
+        cells
+    }
+
     /// Keeps the bids that the machine may move to or stay in, and sorts the most preferred first.
     ///
     /// Returns an input whose NaN kept a transition from holding.
@@ -79,14 +100,18 @@ impl MachineContext<'_> {
 
     /// An input's value as the current state's transitions see it.
     fn read(&self, input: usize, current: &Node, target: Option<u64>) -> f32 {
-        let row = match self.inputs.brain().inputs()[input].set {
+        self.row(input, current, target).map_or(f32::NAN, |row| self.inputs.values(input)[row])
+    }
+
+    /// The row of that value, unless it is about a target that is no longer offered.
+    fn row(&self, input: usize, current: &Node, target: Option<u64>) -> Option<usize> {
+        match self.inputs.brain().inputs()[input].set {
             None => Some(self.bot),
             Some(set) if current.for_each == Some(set) => {
                 self.inputs.rows(self.bot, set).find(|row| Some(self.inputs.key(set, *row)) == target)
             }
             Some(set) => Some(self.candidate_rows[set]),
-        };
-        row.map_or(f32::NAN, |row| self.inputs.values(input)[row])
+        }
     }
 }
 

@@ -1,13 +1,14 @@
 //! The inputs, actions and sets of targets that the game has registered, and the range of each input so far.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use bevy::prelude::{Entity, World};
 
 use crate::{
     brain::Brain,
     plugin::registered::{
-        RegisteredAction, RegisteredInput, registered_actions, registered_inputs, registered_target_sets,
+        Probe, RegisteredAction, RegisteredInput, registered_actions, registered_inputs,
+        registered_target_sets,
     },
     score::{Bounds, Input, Range, rounded},
 };
@@ -22,8 +23,7 @@ pub(crate) struct Registered {
     pub sets: Vec<String>,
     /// Each input's lowest and highest value, over all the bots that have been selected.
     seen: BTreeMap<String, Bounds>,
-    /// The inputs that have panicked when read, and are not read again.
-    panicking: BTreeSet<String>,
+    probe: Probe,
     read_at: Option<f64>,
 }
 
@@ -76,7 +76,7 @@ impl Registered {
         self.actions = registered_actions(world);
         self.sets = registered_target_sets(world);
         self.read_at = Some(clock);
-        self.inputs = registered_inputs(world, bot, &mut self.panicking);
+        self.inputs = registered_inputs(world, bot, &mut self.probe);
 
         for input in &self.inputs {
             for &value in input.values.iter().filter(|value| value.is_finite()) {

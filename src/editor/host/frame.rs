@@ -1,6 +1,7 @@
 //! Runs one frame of the editor.
 
 use bevy::prelude::*;
+use bevy_camera::Camera;
 use bevy_egui::{
     EguiContext, PrimaryEguiContext,
     egui::{LayerId, Ui, UiBuilder},
@@ -16,9 +17,12 @@ use crate::editor::{
 /// Draws the editor over the whole of the primary window.
 pub(super) fn draw_over_game(
     world: &mut World,
-    contexts: &mut QueryState<&mut EguiContext, With<PrimaryEguiContext>>,
+    contexts: &mut QueryState<(&mut EguiContext, Option<&Camera>), With<PrimaryEguiContext>>,
 ) {
-    let Ok(mut context) = contexts.single_mut(world) else { return };
+    let Ok((mut context, camera)) = contexts.single_mut(world) else { return };
+    if camera.is_some_and(|camera| !camera.is_active) {
+        return;
+    }
     let context = context.get_mut().clone();
     let whole_window = UiBuilder::new().layer_id(LayerId::background()).max_rect(context.viewport_rect());
     draw(world, &mut Ui::new(context, "ganas editor".into(), whole_window));

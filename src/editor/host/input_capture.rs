@@ -93,7 +93,7 @@ pub(super) fn capture_input(
 }
 
 /// Whether a panel or a pop-up is over a pixel of the window.
-fn covers(frame: &DrawnFrame, pixel: Vec2) -> bool {
+pub(super) fn covers(frame: &DrawnFrame, pixel: Vec2) -> bool {
     let point = pos2(pixel.x, pixel.y) / frame.context.pixels_per_point();
     !frame.free_area.contains(point)
         || frame.context.layer_id_at(point).is_some_and(|layer| layer.order != Order::Background)

@@ -4,9 +4,10 @@ use std::time::Duration;
 
 use bevy::{input::InputSystems, prelude::*};
 use bevy_egui::{EguiPlugin, EguiPreUpdateSet, EguiPrimaryContextPass};
+use bevy_picking::PickingSystems;
 use bevy_window::{FileDragAndDrop, WindowCloseRequested};
 
-use super::{frame, input_capture, window_events};
+use super::{camera, frame, input_capture, picking, window_events};
 use crate::{
     editor::{
         BotEdit, Editor,
@@ -20,7 +21,7 @@ use crate::{
 /// `EguiPlugin` if the game has that already.
 ///
 /// Clicks, drags, the wheel and typing that are meant for the editor are kept from the game's
-/// `ButtonInput`s and input messages. While it is closed, it reads no input and keeps no history.
+/// `ButtonInput`s, input messages and `bevy_picking`. While it is closed, it reads no input and keeps no history.
 #[derive(Clone, Debug)]
 pub struct GanasEditorPlugin {
     toggle_key: KeyCode,
@@ -92,7 +93,12 @@ impl Plugin for GanasEditorPlugin {
             if !app.is_plugin_added::<EguiPlugin>() {
                 app.add_plugins(EguiPlugin::default());
             }
-            app.add_systems(EguiPrimaryContextPass, frame::draw_over_game.in_set(EditorSystems));
+            app.add_systems(EguiPrimaryContextPass, frame::draw_over_game.in_set(EditorSystems))
+                .add_systems(
+                    PreUpdate,
+                    camera::keep_context_on_active_camera.before(EguiPreUpdateSet::InitContexts),
+                )
+                .add_observer(camera::give_way_to_new_context);
         }
 
         app.insert_resource(Editor {
@@ -116,6 +122,10 @@ impl Plugin for GanasEditorPlugin {
             PreUpdate,
             input_systems.chain().after(InputSystems).after(EguiPreUpdateSet::ProcessInput),
         );
+
+        app.add_systems(PreUpdate, picking::block_picking.in_set(PickingSystems::Backend));
+        #[cfg(feature = "overlay")]
+        app.add_systems(Update, super::overlay::share_selection);
 
         Editor::attach(app);
     }

@@ -13,6 +13,10 @@ pub(super) fn hold_close_requests(
     if !editor.has_unsaved_edits() || requests.is_empty() {
         return;
     }
+    if editor.last_frame.is_none() {
+        warn!("the editor's unsaved edits are lost: with no active camera, it cannot ask about them");
+        return;
+    }
     let notices = &mut editor.panels.notices;
     let is_confirmed = std::mem::take(&mut notices.may_close);
     if !is_confirmed {

@@ -3,7 +3,10 @@
 use bevy::{ecs::system::SystemId, prelude::*};
 
 use super::{Action, ActionStart};
-use crate::{controller::Outcome, plugin::target::Target};
+use crate::{
+    controller::Outcome,
+    plugin::target::{ChosenTargets, Target},
+};
 
 /// What an instant action is called with.
 #[derive(Debug)]
@@ -15,6 +18,14 @@ pub struct Call<P = ()> {
     pub target: Option<Target>,
     /// The node's `with`.
     pub parameters: P,
+    targets: ChosenTargets,
+}
+
+impl<P> Call<P> {
+    /// The target that was chosen from a set, where one `for_each` is inside another.
+    pub fn target_of(&self, set: &str) -> Option<Target> {
+        self.targets.of_set(set)
+    }
 }
 
 /// An instant action whose parameters are a `P`.
@@ -26,7 +37,12 @@ impl<P: Reflect + Default> Action for InstantAction<P> {
     }
 
     fn start(&self, world: &mut World, start: ActionStart) -> Option<Outcome> {
-        let call = Call { bot: start.ticket.bot, target: start.target, parameters: start.parameters.build() };
+        let call = Call {
+            bot: start.ticket.bot,
+            target: start.targets.innermost,
+            parameters: start.parameters.build(),
+            targets: start.targets,
+        };
         Some(match world.run_system_with(self.0, call) {
             Ok(true) => Outcome::Success,
             Ok(false) => Outcome::Failure,

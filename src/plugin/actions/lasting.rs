@@ -4,10 +4,15 @@ use std::{any::TypeId, marker::PhantomData, sync::Arc};
 
 use bevy::{ecs::component::Mutable, prelude::*};
 
-use super::{Action, ActionStart, ParameterEdit, SavedRun, channel::RunChannel, run::Run, saved_fields};
+use super::{
+    Action, ActionStart, ParameterEdit, SavedRun,
+    channel::RunChannel,
+    run::{Run, Ticket},
+    saved_fields,
+};
 use crate::{
     controller::Outcome,
-    plugin::{entity_map::EntityMap, target::Target},
+    plugin::{entity_map::EntityMap, target::ChosenTargets},
 };
 
 /// The lasting action whose component is `A`.
@@ -32,9 +37,8 @@ impl<A: Component<Mutability = Mutable> + Reflect + Default> Action for LastingA
     }
 
     fn start(&self, world: &mut World, start: ActionStart) -> Option<Outcome> {
-        let run = Run::<A>::new(&start, self.channel.clone());
         let mut bot = world.get_entity_mut(start.ticket.bot).ok()?;
-        bot.insert((start.parameters.build::<A>(), run));
+        bot.insert((start.parameters.build::<A>(), Run::<A>::new(start, self.channel.clone())));
         None
     }
 
@@ -51,6 +55,17 @@ impl<A: Component<Mutability = Mutable> + Reflect + Default> Action for LastingA
         Some(SavedRun { seed: run.seed(), since: run.since, fields: saved_fields::write(action, &types) })
     }
 
+    fn find_saved_run(&self, world: &World, bot: Entity, saved: &SavedRun) -> Option<Ticket> {
+        let run = world.get::<Run<A>>(bot).filter(|_| world.get::<A>(bot).is_some())?;
+        (run.seed() == saved.seed && run.since == saved.since).then(|| run.ticket())
+    }
+
+    fn resume(&self, world: &mut World, start: ActionStart) {
+        if let Some(mut run) = world.get_mut::<Run<A>>(start.ticket.bot) {
+            *run = Run::new(start, self.channel.clone());
+        }
+    }
+
     fn restore_fields(&self, world: &mut World, bot: Entity, saved: &SavedRun, entities: EntityMap) {
         let types = world.resource::<AppTypeRegistry>().clone();
         if let Some((mut action, saved)) = world.get_mut::<A>(bot).zip(saved.fields.as_ref()) {
@@ -58,9 +73,9 @@ impl<A: Component<Mutability = Mutable> + Reflect + Default> Action for LastingA
         }
     }
 
-    fn refresh(&self, world: &mut World, bot: Entity, target: Option<Target>, edit: Option<ParameterEdit>) {
+    fn refresh(&self, world: &mut World, bot: Entity, targets: &ChosenTargets, edit: Option<ParameterEdit>) {
         if let Some(mut run) = world.get_mut::<Run<A>>(bot) {
-            run.target = target;
+            run.targets = targets.clone();
         }
         if let Some((edit, mut action)) = edit.zip(world.get_mut::<A>(bot)) {
             edit.new.update_running(edit.old, &mut *action);

@@ -12,6 +12,19 @@ use crate::{
     tree::ActionCall,
 };
 
+/// Marks a field in which an action keeps its progress: `#[reflect(@ActionProgress)]`.
+///
+/// The field is saved with the bot, but a brain cannot set it and the editor does not offer it.
+#[derive(Reflect, Clone, Copy, Debug)]
+pub struct ActionProgress;
+
+/// Whether a brain may set the field at a position of an action's struct.
+pub(crate) fn is_parameter(action: &dyn PartialReflect, position: usize) -> bool {
+    let declared =
+        action.get_represented_type_info().and_then(|info| info.as_struct().ok()?.field_at(position));
+    declared.is_none_or(|field| !field.has_attribute::<ActionProgress>())
+}
+
 /// Values for some fields of an action's struct, each after its field's position.
 #[derive(Debug, Default)]
 pub(crate) struct Parameters(Vec<(usize, Box<dyn PartialReflect>)>);
@@ -24,17 +37,21 @@ impl Parameters {
         types: &TypeRegistry,
         faults: &mut Diagnostics,
     ) -> Self {
-        let names = field_names(defaults);
+        let names = parameter_names(defaults);
         let struct_info = defaults.get_represented_type_info().and_then(|info| info.as_struct().ok());
         let mut parameters = Self::default();
         for entry in call.with.iter().flat_map(|with| with.entries()) {
-            let position = names.iter().position(|name| *name == *entry.name);
+            let position = names.iter().find(|(_, name)| *name == *entry.name).map(|(position, _)| *position);
             let field = position.and_then(|position| field_mut(defaults, position));
             let Some((position, field)) = position.zip(field) else {
                 let error = entry
                     .name_place
                     .error(format!("the action {:?} has no parameter {:?}", call.name, entry.name));
-                faults.push(error.with_choices("it takes", &entry.name, names.iter().map(String::as_str)));
+                faults.push(error.with_choices(
+                    "it takes",
+                    &entry.name,
+                    names.iter().map(|(_, name)| name.as_str()),
+                ));
                 continue;
             };
 
@@ -71,9 +88,11 @@ impl Parameters {
     }
 }
 
-fn field_names(action: &dyn PartialReflect) -> Vec<String> {
+/// The name of each parameter, after its field's position.
+fn parameter_names(action: &dyn PartialReflect) -> Vec<(usize, String)> {
     let ReflectRef::Struct(fields) = action.reflect_ref() else { return Vec::new() };
-    (0..fields.field_len()).filter_map(|index| fields.name_at(index)).map(str::to_owned).collect()
+    let positions = (0..fields.field_len()).filter(|position| is_parameter(action, *position));
+    positions.filter_map(|position| Some((position, fields.name_at(position)?.to_owned()))).collect()
 }
 
 /// Reads the value of the parameter `name`, and checks it by applying it to `field`.

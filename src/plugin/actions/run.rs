@@ -18,7 +18,7 @@ use super::{
 use crate::{
     clock::{Nanos, is_over},
     controller::Outcome,
-    plugin::target::Target,
+    plugin::target::{ChosenTargets, Target},
 };
 
 /// One run of the lasting action `A`. It is on the bot beside `A`, and both go when the run stops.
@@ -44,7 +44,7 @@ pub struct Run<A: Component> {
     bot: Entity,
     number: u32,
     has_ended: bool,
-    pub(super) target: Option<Target>,
+    pub(super) targets: ChosenTargets,
     seed: u64,
     pub(super) since: Nanos,
     channel: Arc<RunChannel>,
@@ -52,12 +52,12 @@ pub struct Run<A: Component> {
 }
 
 impl<A: Component> Run<A> {
-    pub(super) fn new(start: &ActionStart, channel: Arc<RunChannel>) -> Self {
+    pub(super) fn new(start: ActionStart, channel: Arc<RunChannel>) -> Self {
         Self {
             bot: start.ticket.bot,
             number: start.ticket.number,
             has_ended: false,
-            target: start.target,
+            targets: start.targets,
             seed: start.seed,
             since: start.now.into(),
             channel,
@@ -67,7 +67,12 @@ impl<A: Component> Run<A> {
 
     /// What its node, or one above it, chose with `for_each`.
     pub fn target(&self) -> Option<Target> {
-        self.target
+        self.targets.innermost
+    }
+
+    /// The target that was chosen from a set, where one `for_each` is inside another.
+    pub fn target_of(&self, set: &str) -> Option<Target> {
+        self.targets.of_set(set)
     }
 
     /// How long it has run: zero in its first tick.

@@ -1,4 +1,4 @@
-//! A running action's reflected fields, as JSON.
+//! The reflected fields of a running action, or of a component of the kit, as JSON.
 
 use std::any::TypeId;
 
@@ -22,7 +22,7 @@ use crate::plugin::entity_map::EntityMap;
 
 /// Writes an action. A struct goes field by field, so that a field that cannot be written, such as a
 /// `Handle`, loses only itself.
-pub(super) fn write(action: &dyn PartialReflect, types: &TypeRegistry) -> Option<Value> {
+pub(crate) fn write(action: &dyn PartialReflect, types: &TypeRegistry) -> Option<Value> {
     let write_value = |value: &dyn PartialReflect| {
         let written =
             serde_json::to_value(TypedReflectSerializer::with_processor(value, types, &FieldWriter));
@@ -39,7 +39,7 @@ pub(super) fn write(action: &dyn PartialReflect, types: &TypeRegistry) -> Option
 }
 
 /// Puts saved fields back. A field that is not in `saved`, or no longer fits, stays as the action started.
-pub(super) fn restore(
+pub(crate) fn restore(
     action: &mut dyn PartialReflect,
     saved: &Value,
     types: &TypeRegistry,

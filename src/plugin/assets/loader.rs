@@ -19,10 +19,7 @@ impl<A: RawAsset> AssetLoader for BytesLoader<A> {
     type Error = io::Error;
 
     async fn load(&self, reader: &mut dyn Reader, _: &(), context: &mut LoadContext<'_>) -> io::Result<A> {
-        let mut bytes = Vec::new();
-        // One byte over the limit is enough for the linker to refuse the file.
-        reader.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes).await?;
-        Ok(A::wrap(RawFile { path: context.path().to_string(), bytes: Some(bytes), named: Vec::new() }))
+        read_raw_file(reader, context.path().to_string()).await.map(A::wrap)
     }
 
     fn extensions(&self) -> &[&str] {
@@ -32,4 +29,11 @@ impl<A: RawAsset> AssetLoader for BytesLoader<A> {
 
 pub(super) fn register<A: RawAsset>(app: &mut App) {
     app.init_asset::<A>().register_asset_loader(BytesLoader::<A>(PhantomData));
+}
+
+pub(super) async fn read_raw_file(reader: &mut dyn Reader, path: String) -> io::Result<RawFile> {
+    let mut bytes = Vec::new();
+    // One byte over the limit is enough for the linker to refuse the file.
+    reader.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes).await?;
+    Ok(RawFile { path, bytes: Some(bytes), in_memory: Vec::new() })
 }

@@ -2,19 +2,21 @@
 
 use std::sync::Arc;
 
-use bevy::prelude::*;
+use bevy::{asset::AssetPath, prelude::*};
 use smallvec::SmallVec;
 
 use super::cadence::Timing;
 use crate::{
     clock::Nanos,
     controller::{Outcome, RunState},
-    plugin::{assets::BrainFile, bound::BoundBrain, target::Target},
+    plugin::{assets::BrainFile, bound::BoundBrain, target::ChosenTargets},
 };
 
 /// A bot's brain, its last decision and its running actions.
 pub(crate) struct BotState {
     pub brain: Handle<BrainFile>,
+    /// The path of the brain of a bot that has been read from a scene, until `brain` is loaded from it.
+    pub unloaded_brain: Option<Arc<AssetPath<'static>>>,
     pub run_state: RunState,
     /// It is `None` for a bot that decides in every tick.
     pub timing: Option<Box<Timing>>,
@@ -32,7 +34,7 @@ pub(crate) struct BotState {
     pub node: Option<u32>,
     /// The named branch that it is in, if the node runs a tree.
     pub branch: u32,
-    pub target: Option<Target>,
+    pub targets: ChosenTargets,
     /// Its actions. There are several only in a tree's parallel branches.
     pub running: SmallVec<[RunningAction; 1]>,
     /// How many actions it has started, which gives each run a seed of its own.
@@ -58,6 +60,7 @@ impl BotState {
     pub fn new(brain: Handle<BrainFile>) -> Self {
         Self {
             brain,
+            unloaded_brain: None,
             run_state: RunState::default(),
             timing: None,
             is_seeded: false,
@@ -67,10 +70,22 @@ impl BotState {
             bound: None,
             node: None,
             branch: 0,
-            target: None,
+            targets: ChosenTargets::default(),
             running: SmallVec::new(),
             runs: 0,
         }
+    }
+
+    /// Loads the brain that a scene has named.
+    pub fn load_brain(&mut self, server: &AssetServer) {
+        if let Some(path) = self.unloaded_brain.take() {
+            self.brain = server.load(&*path);
+        }
+    }
+
+    /// Whether any of its targets has despawned or been disabled.
+    pub fn has_lost_target(&self, world: &World) -> bool {
+        self.targets.targets().any(|target| target.is_gone(world))
     }
 
     /// The bot's seed. Bots are ordered by it, since the order of entities is not the same in every run.

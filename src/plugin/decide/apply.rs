@@ -55,6 +55,9 @@ impl Applier {
             let stopwatch = Stopwatch::start(world);
             let selections = &output.selections.list[batch.selections.clone()];
             for (selection, details) in selections.iter().zip(&output.details[batch.selections]) {
+                if details.is_refused {
+                    continue;
+                }
                 let won = output.selections.won(selection);
                 let tree_inputs = &output.tree_inputs[details.tree_inputs.clone()];
                 self.apply_to_bot(world, version, details, won, tree_inputs, now);
@@ -80,7 +83,7 @@ impl Applier {
         tree_inputs: &[f32],
         now: Duration,
     ) {
-        let &SelectionDetails { bot: entity, target, .. } = details;
+        let &SelectionDetails { bot: entity, ref targets, .. } = details;
         let bound = &version.bound;
         let Some(mut component) = world.get_mut::<Bot>(entity) else { return };
         let bot = component.bypass_change_detection();
@@ -95,7 +98,10 @@ impl Applier {
         let is_edited = state.bound.as_ref().is_none_or(|own| !Arc::ptr_eq(own, bound));
         let old_bound = if is_edited { state.bound.replace(bound.clone()) } else { None };
         let old_node = mem::replace(&mut state.node, node.map(|node| node as u32)).map(|node| node as usize);
-        let target_has_changed = mem::replace(&mut state.target, target) != target;
+        let target_has_changed = state.targets != *targets;
+        if target_has_changed {
+            state.targets = targets.clone();
+        }
 
         // Stop what was running, unless the winner goes on with it.
         let winner = node.map(|node| &bound.nodes[node]);
@@ -134,6 +140,7 @@ impl Applier {
         if old_node != node {
             component.set_changed();
         }
+        self.pending.note_changes(world, entity, None);
 
         // Tell the actions that go on of a target that has moved, or of edited parameters.
         if let Some(winner) = winner {
@@ -143,7 +150,7 @@ impl Applier {
                     old: &old.actions[leaf].parameters,
                     new: &running.parameters,
                 });
-                running.action.refresh(world, entity, target, edit);
+                running.action.refresh(world, entity, targets, edit);
             }
         }
         if was_awake || is_edited {
@@ -156,6 +163,7 @@ impl Applier {
         if self.tree_ticks.is_empty() {
             return;
         }
+        let _span = info_span!("ganas::trees").entered();
         // The actions that a bot has left are stopped before its tree's instant actions run.
         self.pending.apply_stops(world);
 

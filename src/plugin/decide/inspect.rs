@@ -9,6 +9,7 @@ use crate::{
         clock::Clock,
         inputs::{Subjects, gather::Gatherer, with_readers},
         link::Brains,
+        target::Target,
     },
 };
 
@@ -16,14 +17,36 @@ use crate::{
 ///
 /// Gives `None` if the entity is not a bot, or its brain is not ready.
 pub fn inspect(world: &mut World, bot: Entity) -> Option<Inspection> {
+    inspect_with(world, bot, &mut Gatherer::default())
+}
+
+/// A candidate, with the value that a node has on it.
+pub(crate) struct ScoredCandidate {
+    pub target: Target,
+    pub value: f32,
+}
+
+/// The candidates of one of a bot's nodes, as they would be scored now.
+pub(crate) fn score_candidates(world: &mut World, bot: Entity, node: &str) -> Option<Vec<ScoredCandidate>> {
+    let mut gatherer = Gatherer::default();
+    let inspection = inspect_with(world, bot, &mut gatherer)?;
+    let node = inspection.brain().node(node)?;
+    let set = node.for_each?;
+    let values = inspection.candidates(node).into_iter().enumerate();
+    Some(
+        values
+            .map(|(row, (_, value))| ScoredCandidate { target: gatherer.candidate(set, row), value })
+            .collect(),
+    )
+}
+
+fn inspect_with(world: &mut World, bot: Entity, gatherer: &mut Gatherer) -> Option<Inspection> {
     let component = world.get::<Bot>(bot)?;
     let bound = world.get_resource::<Brains>()?.bound(component.brain().id())?.clone();
     let state = component.state.run_state.clone();
     let now = world.resource::<Clock>().now();
     let mut inputs = Inputs::new(&bound.brain, 1);
     let subjects = Subjects { bots: &[bot], ..default() };
-    with_readers(world, |world, readers| {
-        Gatherer::default().gather(world, readers, &bound, subjects, &mut inputs)
-    });
+    with_readers(world, |world, readers| gatherer.gather(world, readers, &bound, subjects, &mut inputs));
     Some(Inspection::of(inputs, state, now))
 }

@@ -16,6 +16,7 @@ use crate::{
         },
         bot::{
             Bot,
+            events::{self, Ending},
             state::{BotState, RunningAction},
         },
         bound::BoundAction,
@@ -28,6 +29,8 @@ pub(super) struct PendingActions {
     starts: Vec<PendingStart>,
     /// A copy of the game's actions, which can be used while the world is borrowed to change it.
     actions: Vec<Arc<dyn Action>>,
+    /// Whether the game observes the starts and ends of nodes and actions.
+    pub is_observed: bool,
 }
 
 /// The fields are in the order by which stops are sorted.
@@ -52,6 +55,14 @@ struct PendingStart {
 }
 
 impl PendingActions {
+    /// Queues the events for whatever a bot has just started or stopped.
+    #[inline]
+    pub fn note_changes(&self, world: &mut World, entity: Entity, ending: Option<Ending>) {
+        if self.is_observed {
+            events::note_changes(world, entity, ending);
+        }
+    }
+
     /// Queues the removal of any action that an earlier bot or brain has left on an entity.
     pub fn stop_leftovers(&mut self, entity: Entity, state: &BotState) {
         self.stops.push(PendingStop { seed: state.seed(), entity, order: self.stops.len(), action: None });
@@ -130,7 +141,11 @@ impl PendingActions {
 
             let ticket = Ticket { bot: entity, number: run_number };
             let run_seed = mix(seed, state.runs.into());
-            let start = ActionStart { ticket, target: state.target, parameters, seed: run_seed, now };
+            let start =
+                ActionStart { ticket, targets: state.targets.clone(), parameters, seed: run_seed, now };
+            if self.is_observed {
+                events::note_changes(world, entity, None);
+            }
             if let Some(outcome) = action.start(world, start) {
                 ticket.finish(outcome).apply(world);
             }

@@ -76,8 +76,7 @@ impl BrainSlots {
     pub fn needs_preparing(&self, bot: &Bot, world: &World) -> bool {
         let next = bot.header.next_decision;
         let may_have_target = next.is_polled() || next.is_waiting();
-        self.slot_of(bot).is_none()
-            || (may_have_target && bot.target().is_some_and(|target| target.is_gone(world)))
+        self.slot_of(bot).is_none() || (may_have_target && bot.state.has_lost_target(world))
     }
 
     pub fn get(&self, slot: usize) -> Option<&BrainVersion> {

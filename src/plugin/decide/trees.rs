@@ -3,14 +3,20 @@
 use std::{mem, time::Duration};
 
 use bevy::prelude::*;
+use smallvec::SmallVec;
 
 use super::{pending::PendingActions, warnings::warn_of_nan};
 use crate::{
     controller::Outcome,
     plugin::{
         actions::{ActionStart, run::Ticket},
-        bot::{Bot, state::BotState},
-        bound::BoundAction,
+        bot::{
+            Bot,
+            events::{Ending, note_instant_leaf},
+            state::BotState,
+        },
+        bound::{BoundAction, BoundBrain},
+        inputs::{gather::read_input, with_readers},
     },
     tree::{ActionCall, Leaves, Status},
 };
@@ -29,8 +35,17 @@ pub(super) fn tick(
     let node = &bound.brain.nodes()[bot.state.node? as usize];
     let tree = node.tree()?;
     let mut tree_state = mem::take(bot.state.run_state.tree_mut(node));
-    let mut leaves = BotLeaves { world, entity, actions: &bound.nodes[node.index].actions, now, pending };
+    let mut leaves = BotLeaves {
+        world,
+        entity,
+        bound: &bound,
+        actions: &bound.nodes[node.index].actions,
+        now,
+        pending,
+        fresh_inputs: None,
+    };
     let ticked = tree.tick(&mut tree_state, inputs, now, &mut leaves);
+    drop(leaves);
 
     // An instant action may have despawned the bot, or given it another brain.
     let mut bot = unchanged_bot(world, entity)?;
@@ -54,7 +69,10 @@ pub(super) fn tick(
         bot.state.is_awake = true;
     }
     bot.update_header();
-    if let Some(input) = ticked.not_a_number {
+    pending.note_changes(world, entity, outcome.map(|outcome| Ending { run: None, outcome }));
+    // The tree's own action may have used its target up, which is no mistake.
+    let has_target = || world.get::<Bot>(entity).is_some_and(|bot| !bot.state.has_lost_target(world));
+    if let Some(input) = ticked.not_a_number.filter(|_| has_target()) {
         warn_of_nan(world, entity, &bound, input);
     }
     Some(outcome.is_some())
@@ -69,9 +87,12 @@ fn unchanged_bot(world: &mut World, entity: Entity) -> Option<Mut<'_, Bot>> {
 struct BotLeaves<'a> {
     world: &'a mut World,
     entity: Entity,
+    bound: &'a BoundBrain,
     actions: &'a [BoundAction],
     now: Duration,
     pending: &'a mut PendingActions,
+    /// The inputs that have been read again since the last instant action. It is `None` until one has run.
+    fresh_inputs: Option<SmallVec<[(usize, f32); 4]>>,
 }
 
 /// The position of a leaf's run among a bot's running actions.
@@ -95,8 +116,22 @@ impl Leaves for BotLeaves<'_> {
         if !action.is_lasting() {
             // An instant action reads neither the number nor the seed.
             let ticket = Ticket { bot: self.entity, number: 0 };
-            let start = ActionStart { ticket, target: bot.state.target, parameters, seed: 0, now: self.now };
-            return status_of(action.start(self.world, start));
+            let start = ActionStart {
+                ticket,
+                targets: bot.state.targets.clone(),
+                parameters,
+                seed: 0,
+                now: self.now,
+            };
+            if leaf.is_check {
+                return status_of(action.start(self.world, start));
+            }
+            self.fresh_inputs = Some(SmallVec::new());
+            let run = |world: &mut World| action.start(world, start);
+            return status_of(match self.pending.is_observed {
+                true => note_instant_leaf(self.world, self.entity, leaf.name(), run),
+                false => run(self.world),
+            });
         }
 
         match position_of(&bot.state, leaf) {
@@ -111,6 +146,19 @@ impl Leaves for BotLeaves<'_> {
                 Status::Running
             }
         }
+    }
+
+    fn fresh_input(&mut self, input: usize) -> Option<f32> {
+        let fresh = self.fresh_inputs.as_mut()?;
+        if let Some((_, value)) = fresh.iter().find(|(known, _)| *known == input) {
+            return Some(*value);
+        }
+        let target = self.world.get::<Bot>(self.entity)?.target();
+        let value = with_readers(self.world, |world, readers| {
+            read_input(world, readers, self.bound, input, self.entity, target)
+        });
+        fresh.push((input, value));
+        Some(value)
     }
 
     fn stop(&mut self, leaf: &ActionCall) {

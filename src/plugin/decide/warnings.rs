@@ -4,12 +4,12 @@ use bevy::prelude::*;
 
 use crate::{
     file::Diagnostic,
-    plugin::{bot::Bot, bound::BoundBrain, link::Brains},
+    plugin::{
+        bot::Bot,
+        bound::BoundBrain,
+        link::{Brains, setup::quoted_name},
+    },
 };
-
-fn quoted_name(world: &World, bot: Entity) -> String {
-    world.get::<Name>(bot).map_or_else(|| bot.to_string(), |name| format!("{:?}", name.as_str()))
-}
 
 pub(super) fn warn_of_nan(world: &mut World, bot: Entity, bound: &BoundBrain, input: usize) {
     let input = &bound.brain.inputs()[input];

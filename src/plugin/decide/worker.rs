@@ -11,6 +11,7 @@ use std::{
 };
 
 use bevy::prelude::*;
+use smallvec::SmallVec;
 
 use super::{
     costs::Stopwatch,
@@ -18,12 +19,19 @@ use super::{
     slots::{BrainSlots, BrainVersion},
 };
 use crate::{
-    controller::{BATCH_SIZE, Batch, Evaluators, Inputs, Inspection, PackedState, RunState, Selections},
+    controller::{
+        BATCH_SIZE, Batch, Choice, Evaluators, InputSupply, Inputs, Inspection, PackedState, RunState,
+        Selections,
+    },
     plugin::{
         bot::{Bot, cadence::Cadence},
+        bound::BoundBrain,
         history::History,
-        inputs::{Readers, Subjects, TableSpan, gather::Gatherer},
-        target::Target,
+        inputs::{
+            Readers, Subjects, TableSpan,
+            gather::{Gatherer, LazyInputs},
+        },
+        target::{ChosenTargets, Target},
     },
 };
 
@@ -79,7 +87,9 @@ pub(super) struct WorkerOutput {
 /// What applying a selection needs besides its winning path.
 pub(super) struct SelectionDetails {
     pub bot: Entity,
-    pub target: Option<Target>,
+    pub targets: ChosenTargets,
+    /// Another bot has reserved one of its targets in this tick, so the selection is not applied.
+    pub is_refused: bool,
     /// A hash of the bot's inputs, if it decides when they change.
     pub fingerprint: u64,
     /// The keys of the bot's candidates, if it decides when they change.
@@ -247,17 +257,29 @@ impl Worker {
         if bots.is_empty() {
             return;
         }
+        let _span = info_span!("ganas::select", brain = bound.brain.path(), bots = bots.len()).entered();
         let stopwatch = Stopwatch::start(world);
 
         inputs.take_if(|inputs| !Arc::ptr_eq(&inputs.brain().0, &bound.brain.0));
         let inputs = inputs.get_or_insert_with(|| Inputs::new(&bound.brain, 0));
         let subjects = Subjects { bots, rows: table_rows, spans, candidates: &[] };
-        self.gatherer.gather(world, readers, bound, subjects, inputs);
+        let mut lazy = self.gatherer.begin(world, readers, bound, subjects, inputs);
 
         let bot_in = |row: usize| world.get::<Bot>(bots[row]).expect("the world is not changed meanwhile");
+        // The flag is tested first, to spare most bots the look-up.
+        let decides_on_change = |packed: PackedState, row: usize| {
+            packed.has(PackedState::MUST_REPORT) && bot_in(row).cadence() == Cadence::OnChange
+        };
+        // Noticing any change, and explaining why a node lost, both take every value.
+        let history = world.get_resource::<History>();
+        let is_watched = |row: usize| history.is_some_and(|history| history.track(bots[row]).is_some());
+        lazy.fetch_all_for(
+            (0..bots.len()).filter(|row| decides_on_change(packed_states[*row], *row) || is_watched(*row)),
+        );
+
         let mut decisions = bots.len();
         for row in only_if_changed.drain(..) {
-            if has_same_inputs(bot_in(row), inputs, row) {
+            if has_same_inputs(bot_in(row), lazy.inputs(), row) {
                 packed_states[row] = PackedState::SKIPPED;
                 decisions -= 1;
             }
@@ -266,37 +288,55 @@ impl Worker {
         let output = &mut self.output;
         let first_new = output.details.len();
         let state_in = |row: u32| -> &RunState { &bot_in(row as usize).state.run_state };
-        let batch = Batch { inputs, first_row: 0, packed_states, states: &state_in, now };
-        self.evaluators.select(&batch, &mut output.selections);
+        let batch = Batch { first_row: 0, packed_states, states: &state_in, now };
+        if bound.sets.is_empty() {
+            self.evaluators.select(&batch, &mut lazy.inputs(), &mut output.selections);
+        } else {
+            self.evaluators.select(&batch, &mut lazy, &mut output.selections);
+        }
 
         let nodes = bound.brain.nodes();
         for selection in &output.selections.list[first_new..] {
             let row = selection.row as usize;
             let won = output.selections.won(selection);
-            let candidate = won.iter().rev().find_map(|choice| nodes[choice.node].for_each.zip(choice.row));
             let first_input = output.tree_inputs.len();
-            if won.last().is_some_and(|choice| nodes[choice.node].tree().is_some()) {
-                output.tree_inputs.extend(inputs.as_seen_by(row, candidate));
+            if let Some(winner) = won.last().filter(|choice| nodes[choice.node].tree().is_some()) {
+                let candidate =
+                    won.iter().rev().find_map(|choice| nodes[choice.node].for_each.zip(choice.row));
+                for input in &bound.nodes[winner.node].tree_target_inputs {
+                    lazy.fetch(*input, candidate.map(|(_, row)| row).into_iter());
+                }
+                output.tree_inputs.extend(lazy.inputs().as_seen_by(row, candidate));
             }
-            // The flag is tested first, to spare most bots the look-up.
-            let decides_on_change = packed_states[row].has(PackedState::MUST_REPORT)
-                && bot_in(row).cadence() == Cadence::OnChange;
+            let inputs = lazy.inputs();
+            let decides_on_change = decides_on_change(packed_states[row], row);
             output.details.push(SelectionDetails {
                 bot: bots[row],
-                target: candidate.map(|(set, row)| self.gatherer.candidate(set, row)),
+                targets: chosen_targets(bound, won, &lazy),
+                is_refused: false,
                 fingerprint: if decides_on_change { inputs.fingerprint(row) } else { 0 },
                 offered: if decides_on_change { inputs.offered(row).collect() } else { Box::default() },
                 tree_inputs: first_input..output.tree_inputs.len(),
             });
         }
 
-        if let Some(history) = world.get_resource::<History>() {
-            inspect_watched(history, bots, &batch, &mut output.inspections);
+        if let Some(history) = history {
+            inspect_watched(history, bots, &batch, lazy.inputs(), &mut output.inspections);
         }
         let selections = first_new..output.details.len();
         output.batches.push(BatchSummary { slot, selections, decisions, time: stopwatch.read() });
         self.groups[slot].clear();
     }
+}
+
+#[inline]
+fn chosen_targets(bound: &BoundBrain, won: &[Choice], inputs: &LazyInputs) -> ChosenTargets {
+    let Some(winner) = won.last().filter(|choice| choice.target.is_some()) else { return default() };
+    let candidate =
+        |choice: &Choice| Some(inputs.candidate(bound.brain.nodes()[choice.node].for_each?, choice.row?));
+    let mut outer: SmallVec<[Target; 2]> = won.iter().filter_map(candidate).collect();
+    let innermost = outer.pop();
+    bound.nodes[winner.node].targets.with_targets(&outer, innermost)
 }
 
 /// Whether a row of `inputs` has the values and the candidates that a bot last decided on.
@@ -310,6 +350,7 @@ fn inspect_watched(
     history: &History,
     bots: &[Entity],
     batch: &Batch,
+    inputs: &Inputs,
     inspections: &mut Vec<(Entity, Inspection)>,
 ) {
     for track in &history.tracks {
@@ -317,7 +358,7 @@ fn inspect_watched(
             && batch.packed_states[row] != PackedState::SKIPPED
         {
             let state = (batch.states)(row as u32);
-            inspections.push((track.bot, Inspection::new(batch.inputs, row, state, batch.now)));
+            inspections.push((track.bot, Inspection::new(inputs, row, state, batch.now)));
         }
     }
 }

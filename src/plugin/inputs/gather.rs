@@ -2,9 +2,9 @@
 
 use bevy::prelude::*;
 
-use super::{KitReaders, Readers, Subjects, into_input::InputValue, pins::Pins};
+use super::{KitReaders, Readers, Subjects, claims::Claims, into_input::InputValue, pins::Pins};
 use crate::{
-    controller::Inputs,
+    controller::{InputSupply, Inputs},
     plugin::{
         bound::{BoundBrain, InputSource},
         target::Target,
@@ -15,6 +15,10 @@ use crate::{
 #[derive(Default)]
 pub(crate) struct Gatherer {
     sets: Vec<OfferedSet>,
+    /// For each input with `of`, whether each of its rows has been computed.
+    is_computed: Vec<Vec<bool>>,
+    /// The rows that are being computed.
+    request: Request,
 }
 
 /// The candidates of one set, in the order of its rows.
@@ -25,8 +29,24 @@ struct OfferedSet {
     candidates: Vec<Target>,
 }
 
+#[derive(Default)]
+struct Request {
+    rows: Vec<usize>,
+    subjects: OfferedSet,
+    values: Vec<f32>,
+}
+
+/// Inputs whose values for candidates are computed when they are first asked for.
+pub(crate) struct LazyInputs<'a> {
+    gatherer: &'a mut Gatherer,
+    world: &'a World,
+    readers: &'a Readers,
+    bound: &'a BoundBrain,
+    inputs: &'a mut Inputs,
+}
+
 impl Gatherer {
-    /// Resets `inputs` to the present values for `subjects`, which are bots with the brain `bound`.
+    /// Resets `inputs` to all the present values for `subjects`, which are bots with the brain `bound`.
     pub fn gather(
         &mut self,
         world: &World,
@@ -35,20 +55,39 @@ impl Gatherer {
         subjects: Subjects,
         inputs: &mut Inputs,
     ) {
+        self.begin(world, readers, bound, subjects, inputs).fetch_all_for(0..subjects.bots.len());
+    }
+
+    /// Like [`gather`](Self::gather), but leaves the candidates' values until they are fetched.
+    pub fn begin<'a>(
+        &'a mut self,
+        world: &'a World,
+        readers: &'a Readers,
+        bound: &'a BoundBrain,
+        subjects: Subjects,
+        inputs: &'a mut Inputs,
+    ) -> LazyInputs<'a> {
         inputs.reset(subjects.bots.len());
         self.offer_candidates(world, readers, bound, subjects.bots, inputs);
 
+        self.is_computed.resize_with(self.is_computed.len().max(bound.inputs.len()), Vec::new);
         for (position, (input, source)) in bound.brain.inputs().iter().zip(&bound.inputs).enumerate() {
-            let column_subjects = match input.set.map(|set| &self.sets[set]) {
-                Some(OfferedSet { bots, candidates }) => Subjects { bots, candidates, ..default() },
-                None => subjects,
-            };
-            read_column(world, readers, source, column_subjects, inputs.values_mut(position));
+            let column = inputs.values_mut(position);
+            if input.set.is_some() {
+                self.is_computed[position].clear();
+                self.is_computed[position].resize(column.len(), false);
+            } else {
+                read_column(world, readers, source, subjects, column);
+            }
         }
 
+        let mut lazy = LazyInputs { gatherer: self, world, readers, bound, inputs };
         if let Some(pins) = world.get_resource::<Pins>() {
-            pins.apply(subjects.bots, inputs);
+            // A value that was fetched later would replace its pin.
+            lazy.fetch_all_for((0..subjects.bots.len()).filter(|row| pins.holds(subjects.bots[*row])));
+            pins.apply(subjects.bots, lazy.inputs);
         }
+        lazy
     }
 
     /// The candidate in a row of a set, as of the last [`gather`](Self::gather).
@@ -68,9 +107,14 @@ impl Gatherer {
         for (set, (game_set, offered)) in bound.sets.iter().zip(&mut self.sets).enumerate() {
             offered.bots.clear();
             offered.candidates.clear();
+            let claims = game_set.is_reserved.then(|| world.resource::<Claims>());
             for (row, &bot) in bots.iter().enumerate() {
                 let first_new = offered.candidates.len();
-                readers.find(*game_set, world, bot, &mut offered.candidates);
+                readers.find(game_set.position, world, bot, &mut offered.candidates);
+                if let Some(claims) = claims {
+                    let is_taken = |target: &mut Target| !claims.is_free_for(bot, game_set, *target);
+                    offered.candidates.extract_if(first_new.., is_taken).for_each(drop);
+                }
                 for candidate in &offered.candidates[first_new..] {
                     inputs.offer_in(row, set, candidate.key());
                 }
@@ -78,6 +122,84 @@ impl Gatherer {
             }
         }
     }
+}
+
+impl LazyInputs<'_> {
+    pub fn candidate(&self, set: usize, row: usize) -> Target {
+        self.gatherer.candidate(set, row)
+    }
+
+    /// Computes every value of every candidate, for the bots in some rows.
+    pub fn fetch_all_for(&mut self, bots: impl Iterator<Item = usize>) {
+        let bound = self.bound;
+        if bound.sets.is_empty() {
+            return;
+        }
+        for bot in bots {
+            for (position, input) in bound.brain.inputs().iter().enumerate() {
+                if let Some(set) = input.set {
+                    self.fetch(position, self.inputs.rows(bot, set));
+                }
+            }
+        }
+    }
+}
+
+impl InputSupply for LazyInputs<'_> {
+    const IS_LAZY: bool = true;
+
+    fn inputs(&self) -> &Inputs {
+        self.inputs
+    }
+
+    fn fetch(&mut self, input: usize, rows: impl Iterator<Item = usize>) {
+        let Some(set) = self.bound.brain.inputs()[input].set else { return };
+        let Gatherer { sets, is_computed, request } = &mut *self.gatherer;
+        request.rows.clear();
+        request.rows.extend(rows.filter(|row| !std::mem::replace(&mut is_computed[input][*row], true)));
+        if request.rows.is_empty() {
+            return;
+        }
+
+        let OfferedSet { bots, candidates } = &mut request.subjects;
+        bots.clear();
+        bots.extend(request.rows.iter().map(|row| sets[set].bots[*row]));
+        candidates.clear();
+        candidates.extend(request.rows.iter().map(|row| sets[set].candidates[*row]));
+        request.values.clear();
+        request.values.resize(request.rows.len(), f32::NAN);
+        let subjects = Subjects { bots, candidates, ..default() };
+        read_column(self.world, self.readers, &self.bound.inputs[input], subjects, &mut request.values);
+
+        let column = self.inputs.values_mut(input);
+        for (row, value) in request.rows.iter().zip(&request.values) {
+            column[*row] = *value;
+        }
+    }
+}
+
+/// The present value of one input, for a bot and its innermost target.
+pub(crate) fn read_input(
+    world: &World,
+    readers: &Readers,
+    bound: &BoundBrain,
+    input: usize,
+    bot: Entity,
+    target: Option<Target>,
+) -> f32 {
+    let declared = &bound.brain.inputs()[input];
+    if let Some(pinned) = world.get_resource::<Pins>().and_then(|pins| pins.value(bot, declared.name())) {
+        return pinned;
+    }
+    let candidate = match (declared.set, target) {
+        (None, _) => None,
+        (Some(_), Some(target)) if !target.is_gone(world) => Some(target),
+        (Some(_), _) => return f32::NAN,
+    };
+    let mut value = [f32::NAN];
+    let subjects = Subjects { bots: &[bot], candidates: candidate.as_slice(), ..default() };
+    read_column(world, readers, &bound.inputs[input], subjects, &mut value);
+    value[0]
 }
 
 fn read_column(

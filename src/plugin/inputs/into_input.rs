@@ -1,14 +1,11 @@
 //! Turning closures and systems into inputs.
 
 use bevy::{
-    ecs::{
-        query::QueryData,
-        system::{ReadOnlySystemParam, SystemState},
-    },
+    ecs::{query::QueryData, system::ReadOnlySystemParam},
     prelude::*,
 };
 
-use super::{ReadColumn, Reader, Subject, Subjects};
+use super::{ReadColumn, Reader, Subject, Subjects, system::SharedParameters};
 use crate::plugin::{bot::Bot, target::Target};
 
 /// What an input may give: a number, a `bool` (1 or 0), or an `Option` of one (NaN for `None`).
@@ -83,7 +80,7 @@ macro_rules! component_inputs {
             fn into_reader(self, world: &mut World) -> Reader {
                 let any_entity = world.query::<($(&'static $component,)+)>();
                 let source = ComponentInput { closure: self, any_entity, bot_tables: world.query_filtered() };
-                Reader { source: Box::new(source), needs_candidate: false }
+                Reader { source: Box::new(source), needs_candidate: false, refusal: None }
             }
         }
 
@@ -137,13 +134,16 @@ fn system_reader<F, M>(
 where
     F: SystemParamFunction<M, Param: ReadOnlySystemParam + 'static, Out: InputValue, In: 'static>,
 {
-    let mut state = SystemState::<F::Param>::new(world);
-    Reader::new(move |world, subjects, column| {
+    let mut parameters = SharedParameters::<F::Param>::new(world);
+    let refusal = parameters.refusal();
+    let reader = Reader::new(move |world, subjects, column| {
+        let clock = world.resource();
         for (subject, value) in subjects.iter().zip(column) {
-            let call = argument(subject).zip(state.get(world).ok());
+            let call = argument(subject).zip(parameters.get(world, clock));
             *value = call.map(|(argument, parameters)| system.run(argument, parameters)).into_number();
         }
-    })
+    });
+    Reader { refusal, ..reader }
 }
 
 impl<F, M> IntoInput<((), M)> for F
@@ -151,13 +151,14 @@ where
     F: SystemParamFunction<M, In = (), Param: ReadOnlySystemParam + 'static, Out: InputValue>,
 {
     fn into_reader(self, world: &mut World) -> Reader {
-        let reader = system_reader(self, world, |_| Some(()));
-        Reader::new(move |world, subjects, column| {
+        let Reader { source, refusal, .. } = system_reader(self, world, |_| Some(()));
+        let reader = Reader::new(move |world, subjects, column| {
             // The value is the same for every bot, so the system runs once.
             let mut value = [f32::NAN];
-            reader.source.read(world, subjects, &mut value);
+            source.read(world, subjects, &mut value);
             column.fill(value[0]);
-        })
+        });
+        Reader { refusal, ..reader }
     }
 }
 

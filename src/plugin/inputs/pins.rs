@@ -16,6 +16,10 @@ impl Pins {
         self.0.keys().any(|(pinned, _)| *pinned == bot)
     }
 
+    pub fn value(&self, bot: Entity, input: &str) -> Option<f32> {
+        self.0.get(&(bot, input.to_owned())).copied()
+    }
+
     /// Overwrites the pinned inputs of `bots`. A pinned input of a set gets its value for every candidate.
     pub fn apply(&self, bots: &[Entity], inputs: &mut Inputs) {
         for ((bot, name), value) in &self.0 {

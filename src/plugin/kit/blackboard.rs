@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use bevy::prelude::*;
+use bevy::{ecs::entity::MapEntities, prelude::*};
 
 /// One entry on a [`Blackboard`].
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Reflect, Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Fact {
     /// A number.
@@ -14,6 +14,14 @@ pub enum Fact {
     Point(Vec3),
     /// Someone or something.
     Entity(Entity),
+}
+
+impl MapEntities for Fact {
+    fn map_entities<M: EntityMapper>(&mut self, mapper: &mut M) {
+        if let Self::Entity(entity) = self {
+            entity.map_entities(mapper);
+        }
+    }
 }
 
 impl From<f32> for Fact {
@@ -38,8 +46,18 @@ impl From<Entity> for Fact {
 ///
 /// Stock actions can aim at a place or an entity that is stored here, and an input can read it:
 /// `add_input("ammo", |notes: &Blackboard| notes.number("ammo"))`.
-#[derive(Component, Clone, Debug, Default)]
+#[derive(Component, Reflect, Clone, Debug, Default)]
+#[component(map_entities)]
+#[reflect(Component, Default, Clone, Debug)]
 pub struct Blackboard(BTreeMap<String, Fact>);
+
+impl MapEntities for Blackboard {
+    fn map_entities<M: EntityMapper>(&mut self, mapper: &mut M) {
+        for fact in self.0.values_mut() {
+            fact.map_entities(mapper);
+        }
+    }
+}
 
 impl Blackboard {
     /// Stores a fact, in place of any other of that name.
@@ -66,10 +84,15 @@ impl Blackboard {
     pub fn number(&self, name: &str) -> Option<f32> {
         if let Fact::Number(number) = self.get(name)? { Some(number) } else { None }
     }
+
+    pub(crate) fn clear(&mut self) {
+        self.0.clear();
+    }
 }
 
 /// The group that a bot belongs to, and whose blackboard it shares.
-#[derive(Component, Clone, Debug, PartialEq, Eq)]
+#[derive(Component, Reflect, Clone, Debug, PartialEq, Eq)]
+#[reflect(Component, Clone, Debug, PartialEq)]
 pub struct Group(String);
 
 impl Group {
@@ -85,7 +108,7 @@ impl Group {
 }
 
 /// The blackboard of each [`Group`].
-#[derive(Resource, Debug, Default)]
+#[derive(Resource, Reflect, Debug, Default)]
 pub struct GroupBlackboards(BTreeMap<String, Blackboard>);
 
 impl GroupBlackboards {

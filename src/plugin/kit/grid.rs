@@ -9,10 +9,23 @@ use bevy::prelude::*;
 pub use route::PathRequests;
 pub use walk::GridWalker;
 
-use super::{stock::StockPlugin, terrain::Terrain};
+use super::{
+    mover::Mover,
+    stock::StockPlugin,
+    terrain::{GroundShape, Terrain},
+};
 use crate::{
     nav::Grid,
-    plugin::{GanasSystems, bot_schedule},
+    plugin::{
+        GanasSystems, bot_schedule,
+        link::setup::SetupMistake,
+        snapshot::{add_part, components::ComponentPart},
+    },
+};
+
+const NO_GRID: SetupMistake = SetupMistake {
+    problem: "has a `GridWalker` and somewhere to go, but the `GridTerrain` has no cells",
+    cure: "insert the level as a resource: `GridTerrain::on_xy(grid)` in 2D, or `GridTerrain::on_xz(grid)` in 3D",
 };
 
 /// [`StockPlugin`] on a [`GridTerrain`], with a mover for each [`GridWalker`].
@@ -29,7 +42,26 @@ impl Plugin for GridPlugin {
             .init_resource::<GridTerrain>()
             .init_resource::<PathRequests>()
             .add_observer(route::cancel)
-            .add_systems(schedule, (route::plan, walk::walk).chain().in_set(GanasSystems::Move));
+            .add_systems(
+                schedule,
+                (warn_without_grid, route::plan, walk::walk)
+                    .chain_ignore_deferred()
+                    .in_set(GanasSystems::Move),
+            );
+        add_part(app, ComponentPart::<GridWalker>::new("GridWalker"));
+        add_part(app, route::PathRequestSnapshot);
+    }
+}
+
+fn warn_without_grid(
+    mut commands: Commands,
+    terrain: Res<GridTerrain>,
+    walkers: Query<(Entity, &Mover), With<GridWalker>>,
+) {
+    if terrain.grid.width() == 0
+        && let Some((walker, _)) = walkers.iter().find(|(_, mover)| mover.destination().is_some())
+    {
+        commands.queue(NO_GRID.on(walker));
     }
 }
 
@@ -67,7 +99,7 @@ impl GridTerrain {
     }
 
     /// A point of the grid as a position in the world, at the same height as `like`.
-    fn to_world(&self, point: Vec2, like: Vec3) -> Vec3 {
+    pub(crate) fn to_world(&self, point: Vec2, like: Vec3) -> Vec3 {
         if self.is_on_xz { Vec3::new(point.x, like.y, point.y) } else { point.extend(like.z) }
     }
 }
@@ -81,6 +113,10 @@ impl Default for GridTerrain {
 impl Terrain for GridTerrain {
     fn is_visible(&self, from: Vec3, to: Vec3) -> bool {
         self.grid.first_wall(self.to_grid(from).into(), self.to_grid(to).into()).is_none()
+    }
+
+    fn ground(&self) -> Option<GroundShape> {
+        Some(if self.is_on_xz { GroundShape::FlatXz } else { GroundShape::FlatXy })
     }
 
     fn is_reachable(&self, from: Vec3, to: Vec3) -> bool {

@@ -3,15 +3,14 @@
 use std::collections::BTreeMap;
 
 use bevy::{
-    ecs::system::{StaticSystemParam, SystemParam, SystemParamItem},
+    ecs::{
+        entity::EntityHashSet,
+        system::{StaticSystemParam, SystemParam, SystemParamItem},
+    },
     prelude::*,
 };
 
-use super::{
-    senses::{Facing, Sight},
-    terrain::Terrain,
-    usable::Usable,
-};
+use super::{senses::sight::Viewpoints, terrain::Terrain, usable::Usable};
 use crate::plugin::{
     entity_map::EntityMap,
     snapshot::{SavedBots, SnapshotPart, records::SavedLesson},
@@ -21,7 +20,8 @@ use crate::plugin::{
 /// A bot's running estimate of what each kind of thing is worth, from [`Lessons`].
 ///
 /// Each lesson moves the estimate a share of the way to what it taught, so a bot also unlearns.
-#[derive(Component, Clone, Debug, serde::Serialize, serde::Deserialize)]
+#[derive(Component, Reflect, Clone, Debug, serde::Serialize, serde::Deserialize)]
+#[reflect(Component, Clone, Debug)]
 pub struct Experience {
     rate: f32,
     estimates: BTreeMap<String, f32>,
@@ -29,7 +29,7 @@ pub struct Experience {
 
 impl Experience {
     /// An experience with this learning rate, from 0 to 1, for the bot's own use of a thing.
-    /// Watching another bot, which needs [`Sight`], teaches at half the rate.
+    /// Watching another bot, which needs [`Sight`](super::senses::Sight), teaches at half the rate.
     pub fn learning_at(rate: f32) -> Self {
         Self { rate, estimates: BTreeMap::new() }
     }
@@ -85,19 +85,27 @@ pub fn target_experience(
 pub(crate) fn learn<T: SystemParam + 'static>(
     terrain: StaticSystemParam<T>,
     mut lessons: ResMut<Lessons>,
-    mut learners: Query<(Entity, &mut Experience, Option<(&Transform, &Sight, Option<&Facing>)>)>,
-    transforms: Query<&Transform>,
+    mut learners: Query<&mut Experience>,
+    viewpoints: Viewpoints,
 ) where
     for<'w, 's> SystemParamItem<'w, 's, T>: Terrain,
 {
     for Lesson { user, kind, worth } in lessons.0.drain(..) {
-        let place = transforms.get(user).ok().map(|transform| transform.translation);
-        for (learner, mut experience, eyes) in &mut learners {
-            let is_watching = eyes.zip(place).is_some_and(|((transform, sight, facing), at)| {
-                sight.covers(transform, facing, at) && terrain.is_visible(transform.translation, at)
-            });
-            if learner == user || is_watching {
-                let rate = if learner == user { experience.rate } else { experience.rate / 2.0 };
+        if let Ok(mut experience) = learners.get_mut(user) {
+            let rate = experience.rate;
+            experience.learn(&kind, worth, rate);
+        }
+
+        let Some(at) = viewpoints.positions.of(user) else { continue };
+        let mut watchers = EntityHashSet::new();
+        for viewpoint in viewpoints.iter().filter(|viewpoint| viewpoint.owner != user) {
+            // A bot with two eyes learns once.
+            if let Ok(mut experience) = learners.get_mut(viewpoint.owner)
+                && viewpoint.covers(at)
+                && terrain.can_see(viewpoint.line_to(user, at))
+                && watchers.insert(viewpoint.owner)
+            {
+                let rate = experience.rate / 2.0;
                 experience.learn(&kind, worth, rate);
             }
         }

@@ -1,10 +1,16 @@
 //! Messages to one bot or to a group.
 
-use std::{sync::Arc, time::Duration};
+use std::time::Duration;
 
-use bevy::prelude::*;
+use bevy::{
+    ecs::{entity::MapEntities, entity_disabling::Disabled},
+    prelude::*,
+};
 
-use super::blackboard::{Fact, Group};
+use super::{
+    blackboard::{Fact, Group},
+    kind::Kind,
+};
 use crate::plugin::{
     bot::Bot,
     entity_map::EntityMap,
@@ -29,9 +35,10 @@ use crate::plugin::{
 ///     outbox.send_to_group(Group::new("guards"), alarm);
 /// }
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Reflect, MapEntities, Clone, Debug)]
 pub struct BotMessage {
-    topic: Arc<str>,
+    topic: Kind,
+    #[entities]
     subject: Option<Fact>,
     seconds: f32,
 }
@@ -67,7 +74,7 @@ enum Address {
 pub struct Outbox(Vec<(Address, BotMessage)>);
 
 impl Outbox {
-    /// Tells one bot. If it is gone by then, the message is dropped.
+    /// Tells one bot. If it is gone or disabled by then, the message is dropped.
     pub fn send(&mut self, bot: Entity, message: BotMessage) {
         self.0.push((Address::Bot(bot), message));
     }
@@ -79,11 +86,13 @@ impl Outbox {
 }
 
 /// The messages that a bot has had, and that have not yet faded. A bot is given one with its first.
-#[derive(Component, Clone, Debug, Default)]
-pub struct Inbox(Vec<ReceivedMessage>);
+#[derive(Component, Reflect, Clone, Debug, Default)]
+#[reflect(Component, Default, Clone, Debug)]
+pub struct Inbox(#[entities] Vec<ReceivedMessage>);
 
-#[derive(Clone, Debug)]
+#[derive(Reflect, MapEntities, Clone, Debug)]
 struct ReceivedMessage {
+    #[entities]
     message: BotMessage,
     age: Duration,
 }
@@ -133,6 +142,7 @@ pub(crate) fn deliver(world: &mut World, members: &mut QueryState<(Entity, &Grou
     }
     for (address, message) in std::mem::take(&mut world.resource_mut::<Outbox>().0) {
         let bots: Vec<Entity> = match address {
+            Address::Bot(bot) if world.get::<Disabled>(bot).is_some() => Vec::new(),
             Address::Bot(bot) => vec![bot],
             Address::Group(wanted) => {
                 members.iter(world).filter(|(_, group)| **group == wanted).map(|(bot, _)| bot).collect()

@@ -1,13 +1,37 @@
 //! Where a bot wants to go. Actions write it; the game's own movement reads it.
 
-use bevy::prelude::*;
+use bevy::{
+    ecs::{
+        entity_disabling::Disabled,
+        system::{StaticSystemParam, SystemParam, SystemParamItem},
+    },
+    prelude::*,
+};
+
+use super::terrain::{GroundShape, Terrain};
+use crate::plugin::{bot::suspend::BotPaused, link::setup::SetupMistake};
+
+/// On unknown ground, a mover that is level with its goal has arrived after this many ticks of getting no nearer.
+const STALLED_TICKS: u32 = 8;
+/// A mover gets nearer if it gains this many metres.
+const SMALLEST_GAIN: f32 = 0.001;
+/// If no mover has moved after this many seconds of wanting to, the game has no system that moves them.
+const UNMOVED_SECONDS: f32 = 3.0;
+
+const NOTHING_MOVES: SetupMistake = SetupMistake {
+    problem: "has somewhere to go, but nothing moves it",
+    cure: "add a `GridWalker` or a `NavmeshWalker` to it, or a system in `GanasSystems::Move` that follows \
+           `Mover::destination`",
+};
 
 /// The link between actions and movement.
 ///
 /// An action says where to go. A system in [`GanasSystems::Move`](crate::plugin::GanasSystems::Move), the
 /// grid's or your own, reads [`destination`](Self::destination) and [`speed`](Self::speed), moves
 /// the entity's `Transform`, and calls [`give_up`](Self::give_up) if there is no way.
-#[derive(Component, Clone, Debug)]
+/// Places are in the world's coordinates.
+#[derive(Component, Reflect, Clone, Debug)]
+#[reflect(Component, Default, Clone, Debug)]
 #[require(Transform)]
 pub struct Mover {
     usual_speed: f32,
@@ -15,6 +39,16 @@ pub struct Mover {
     speed: Option<f32>,
     destination: Option<Vec3>,
     has_given_up: bool,
+    /// The terrain's answer, which `StockPlugin` copies here.
+    ground: Option<GroundShape>,
+    stall: Option<Stall>,
+}
+
+/// How near a mover has come to a goal that is only above, below or behind it.
+#[derive(Reflect, Clone, Copy, Debug)]
+struct Stall {
+    nearest: f32,
+    ticks: u32,
 }
 
 /// A mover's progress toward a place.
@@ -32,12 +66,21 @@ pub enum Approach {
 impl Mover {
     /// A mover that goes at this speed, in metres a second, unless an action asks for another.
     pub fn new(speed: f32) -> Self {
-        Self { usual_speed: speed, speed: None, destination: None, has_given_up: false }
+        Self {
+            usual_speed: speed,
+            speed: None,
+            destination: None,
+            has_given_up: false,
+            ground: None,
+            stall: None,
+        }
     }
 
     /// Heads from `from` to within a distance of `to`. An action calls this in every tick.
+    ///
+    /// The distance is measured along the ground; see [`Terrain::ground`].
     pub fn approach(&mut self, from: Vec3, to: Vec3, within: f32, speed: Option<f32>) -> Approach {
-        if from.distance(to) <= within {
+        if self.distance(from, to) <= within || self.has_stalled(from, to, within) {
             self.stop();
             return Approach::Arrived;
         }
@@ -50,9 +93,35 @@ impl Mover {
         Approach::Moving
     }
 
+    /// The distance along the ground, or in a straight line if the ground is unknown.
+    pub(crate) fn distance(&self, from: Vec3, to: Vec3) -> f32 {
+        self.ground.map_or_else(|| from.distance(to), |ground| ground.distance(from, to))
+    }
+
+    /// The least that the distance can be, whichever way the ground lies.
+    pub(crate) fn least_distance(&self, from: Vec3, to: Vec3) -> f32 {
+        match self.ground {
+            Some(ground) => ground.distance(from, to),
+            None => GroundShape::FlatXy.distance(from, to).min(GroundShape::Floors.distance(from, to)),
+        }
+    }
+
+    /// Whether only height or `z` keeps it from its goal, and its game's movement does nothing about that.
+    fn has_stalled(&mut self, from: Vec3, to: Vec3, within: f32) -> bool {
+        let is_level = self.least_distance(from, to) <= within;
+        let distance = from.distance(to);
+        self.stall = is_level.then(|| match self.stall {
+            Some(stall) if distance > stall.nearest - SMALLEST_GAIN => {
+                Stall { ticks: stall.ticks.saturating_add(1), ..stall }
+            }
+            _ => Stall { nearest: distance, ticks: 0 },
+        });
+        self.stall.is_some_and(|stall| stall.ticks >= STALLED_TICKS)
+    }
+
     /// Drops the destination.
     pub fn stop(&mut self) {
-        *self = Self::new(self.usual_speed);
+        *self = Self { ground: self.ground, ..Self::new(self.usual_speed) };
     }
 
     /// Where it wants to be.
@@ -85,5 +154,64 @@ impl Default for Mover {
     /// A brisk walk: 2 m/s.
     fn default() -> Self {
         Self::new(2.0)
+    }
+}
+
+pub(super) fn stop_when_suspended(
+    added: On<Add, (Disabled, BotPaused)>,
+    mut movers: Query<&mut Mover, Allow<Disabled>>,
+) {
+    if let Ok(mut mover) = movers.get_mut(added.entity) {
+        mover.stop();
+    }
+}
+
+/// Tells each mover how the ground lies.
+pub(super) fn copy_ground<T: SystemParam + 'static>(
+    terrain: StaticSystemParam<T>,
+    mut movers: Query<&mut Mover>,
+) where
+    for<'w, 's> SystemParamItem<'w, 's, T>: Terrain,
+{
+    let ground = terrain.ground();
+    for mut mover in movers.iter_mut().filter(|mover| mover.ground != ground) {
+        mover.ground = ground;
+    }
+}
+
+/// What [`warn_if_nothing_moves`] has seen so far.
+#[derive(Default)]
+pub(super) struct MovementCheck {
+    is_over: bool,
+    /// A mover with a destination, and where it was when it got that.
+    watched: Option<(Entity, Vec3)>,
+    seconds: f32,
+}
+
+/// Watches movers until one has moved.
+pub(super) fn warn_if_nothing_moves(
+    mut commands: Commands,
+    time: Res<Time>,
+    movers: Query<(Entity, &Mover, &Transform)>,
+    mut check: Local<MovementCheck>,
+) {
+    if check.is_over {
+        return;
+    }
+    let wants_to_move = |mover: &Mover| mover.destination.is_some() && mover.speed() > 0.0;
+    if let Some((entity, start)) = check.watched
+        && let Ok((_, mover, transform)) = movers.get(entity)
+        && wants_to_move(mover)
+    {
+        check.seconds += time.delta_secs();
+        let has_moved = transform.translation != start;
+        check.is_over = has_moved || check.seconds > UNMOVED_SECONDS;
+        if check.is_over && !has_moved {
+            commands.queue(NOTHING_MOVES.on(entity));
+        }
+    } else {
+        let next = movers.iter().find(|(_, mover, _)| wants_to_move(mover));
+        check.watched = next.map(|(entity, _, transform)| (entity, transform.translation));
+        check.seconds = 0.0;
     }
 }

@@ -1,8 +1,10 @@
 //! Tactics in a game: who is a member of which, for brains to read.
 
+mod scene;
+
 use std::{collections::BTreeSet, sync::Arc, time::Duration};
 
-use bevy::prelude::*;
+use bevy::{asset::AssetPath, ecs::entity_disabling::Disabled, prelude::*};
 
 use super::blackboard::Group;
 use crate::{
@@ -12,7 +14,7 @@ use crate::{
     hash::stable_hash,
     plugin::{
         assets::BrainFile,
-        bot::Bot,
+        bot::{Bot, suspend::BotPaused},
         bound::BoundBrain,
         clock::Clock,
         entity_map::EntityMap,
@@ -30,9 +32,14 @@ use crate::{
 ///
 /// A brain that declares `"pressing": (tactic: "press")` reads the bot's place among the members of
 /// `press.tactic.ron`: 1 for the best, and 0 if it is not one. A bot decides at once when that changes.
-#[derive(Component)]
+///
+/// A clone has the same tactic and group, and no members yet. A scene holds those two as well.
+#[derive(Component, Reflect)]
+#[reflect(opaque, Component, Clone, Serialize, Deserialize)]
 pub struct Squad {
     tactic: Handle<BrainFile>,
+    /// The path that a scene has named, until `tactic` is loaded from it.
+    unloaded_tactic: Option<AssetPath<'static>>,
     group: Group,
     membership: Membership,
     next_update: Duration,
@@ -45,6 +52,7 @@ impl Squad {
     pub fn new(tactic: Handle<BrainFile>, group: Group) -> Self {
         Self {
             tactic,
+            unloaded_tactic: None,
             group,
             membership: Membership::default(),
             next_update: Duration::ZERO,
@@ -110,7 +118,7 @@ pub(crate) struct SquadUpdater {
 pub(crate) fn update_squads(
     world: &mut World,
     squads: &mut QueryState<(Entity, &Squad)>,
-    bots: &mut QueryState<(Entity, &Group, &Bot)>,
+    bots: &mut QueryState<(Entity, &Group, &Bot), Without<BotPaused>>,
     mut updater: Local<SquadUpdater>,
 ) {
     let now = world.resource::<Clock>().now();
@@ -147,10 +155,11 @@ pub(crate) fn update_squads(
 fn update_squad(
     world: &mut World,
     entity: Entity,
-    bots: &mut QueryState<(Entity, &Group, &Bot)>,
+    bots: &mut QueryState<(Entity, &Group, &Bot), Without<BotPaused>>,
     gatherer: &mut Gatherer,
     now: Duration,
 ) -> Option<bool> {
+    scene::load_tactic(world, entity);
     let squad = world.get::<Squad>(entity)?;
     let bound = world.resource::<Brains>().bound(squad.tactic.id())?.clone();
     let Some(rules) = &bound.brain.0.tactic else {
@@ -189,13 +198,14 @@ pub(crate) struct SquadSnapshot;
 
 impl SnapshotPart for SquadSnapshot {
     fn save(&self, world: &mut World, saved: &mut SavedBots) {
-        for (entity, squad) in world.query::<(Entity, &Squad)>().iter(world) {
+        for (entity, squad) in world.query_filtered::<(Entity, &Squad), Allow<Disabled>>().iter(world) {
             saved.squads.push(SavedSquad {
                 entity: entity.to_bits(),
                 membership: squad.membership.clone(),
                 next_update: squad.next_update,
             });
         }
+        saved.squads.sort_by_key(|squad| squad.entity);
         for &SquadMember { bot, tactic, place } in &world.resource::<SquadMembers>().0 {
             saved.squad_members.push(SavedSquadMember { bot: bot.to_bits(), tactic, place });
         }
@@ -203,7 +213,7 @@ impl SnapshotPart for SquadSnapshot {
 
     /// Resets every squad, so that one which is not in the save starts over.
     fn restore_before_bots(&self, world: &mut World, _: &SavedBots, _: EntityMap) {
-        for mut squad in world.query::<&mut Squad>().iter_mut(world) {
+        for mut squad in world.query_filtered::<&mut Squad, Allow<Disabled>>().iter_mut(world) {
             squad.membership = Membership::default();
             squad.next_update = Duration::ZERO;
         }

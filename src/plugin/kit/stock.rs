@@ -1,6 +1,7 @@
-//! Ready-made actions. They use only the public API, as a game's own would.
+//! Ready-made actions.
 
 mod attack;
+mod clips;
 mod flee;
 mod roam;
 mod use_object;
@@ -14,6 +15,7 @@ use bevy::{
 };
 
 pub use attack::{Attack, Hit};
+pub(crate) use clips::{ClipCue, ClipLengths};
 pub use flee::RunAway;
 pub use roam::{MoveTo, Patrol, PatrolRoute, Wait, Wander};
 pub use use_object::{UseObject, Used};
@@ -21,12 +23,18 @@ pub use whereabouts::Whereabouts;
 
 use super::{
     learning::{self, Lessons},
-    mover::Mover,
-    senses::{self, Noises},
+    mover::{self, Mover},
+    senses::{Noises, hearing, memory, sight, warnings},
     terrain::Terrain,
     usable::{self, Reservations},
 };
-use crate::plugin::{GanasSystems, app::GanasApp, bot::Bot, bot_schedule};
+use crate::plugin::{
+    GanasSystems,
+    app::GanasApp,
+    bot::Bot,
+    bot_schedule,
+    snapshot::{add_part, components::ResourcePart},
+};
 
 /// Adds senses, learning, usable objects, and the actions `move_to`, `attack`, `run_away`, `patrol`,
 /// `wander`, `wait` and `use`.
@@ -47,17 +55,29 @@ where
 {
     fn build(&self, app: &mut App) {
         let schedule = bot_schedule(app);
-        let senses = (senses::fade, senses::hear, senses::see::<T>, learning::learn::<T>);
+        let senses = (
+            mover::copy_ground::<T>,
+            memory::add_to_owners,
+            memory::fade,
+            hearing::hear,
+            sight::see::<T>,
+            learning::learn::<T>,
+            warnings::warn_without_facing,
+            mover::warn_if_nothing_moves,
+        );
         let actions = (
             roam::move_to,
             roam::patrol,
             roam::wander::<T>,
             roam::wait,
             flee::run_away::<T>,
-            attack::attack,
+            attack::attack::<T>,
             use_object::use_object::<T>,
         );
-        app.init_resource::<Noises>()
+        add_part(app, ResourcePart::<Noises>::new("Noises"));
+        add_part(app, usable::ReservationSnapshot);
+        app.register_type::<Noises>()
+            .init_resource::<Noises>()
             .init_resource::<Lessons>()
             .init_resource::<usable::ReservedObjects>()
             .add_action::<MoveTo>("move_to")
@@ -69,6 +89,7 @@ where
             .add_action::<UseObject>("use")
             .add_observer(Reservations::release_after::<UseObject>)
             .add_observer(Reservations::release_after::<Bot>)
+            .add_observer(usable::release_when_suspended)
             .add_observer(Mover::stop_after::<UseObject>)
             .add_observer(Mover::stop_after::<MoveTo>)
             .add_observer(Mover::stop_after::<Attack>)

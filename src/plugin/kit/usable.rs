@@ -1,19 +1,32 @@
 //! Objects that only so many bots can use at once.
 
+mod snapshot;
+
 use bevy::{
-    ecs::{entity::EntityHashMap, entity_disabling::Disabled, system::SystemParam},
+    ecs::{
+        entity::EntityHashMap, entity_disabling::Disabled, lifecycle::HookContext, system::SystemParam,
+        world::DeferredWorld,
+    },
     prelude::*,
 };
 
-use crate::plugin::bot::Bot;
+pub(crate) use snapshot::ReservationSnapshot;
+
+use crate::plugin::{
+    bot::{Bot, suspend::BotPaused},
+    target::WorldPositions,
+};
 
 /// A thing that bots reserve and use, such as a chair. [`UseObject`](crate::plugin::UseObject) is the stock action
 /// for it.
-#[derive(Component, Debug)]
+#[derive(Component, Reflect, Debug)]
+#[component(on_insert = forget_users)]
+#[reflect(Component, Debug)]
 #[require(Transform)]
 pub struct Usable {
     kind: String,
     capacity: usize,
+    #[entities]
     room: Option<Entity>,
     is_in_order: bool,
     users: Vec<Entity>,
@@ -74,17 +87,29 @@ impl Usable {
     }
 }
 
+/// An object that is copied from a scene has the users of its original, who hold no place at the copy.
+fn forget_users(mut world: DeferredWorld, context: HookContext) {
+    if let Some(mut usable) = world.get_mut::<Usable>(context.entity) {
+        usable.users.clear();
+    }
+}
+
+pub(crate) fn release_when_suspended(added: On<Add, (Disabled, BotPaused)>, mut reservations: Reservations) {
+    reservations.release(added.entity);
+}
+
 /// The object that each bot has reserved.
 #[derive(Resource, Default)]
 pub(crate) struct ReservedObjects(EntityHashMap<Entity>);
 
 /// Reserves and releases [`Usable`]s, with effect at once. A bot has at most one, which it loses when it
-/// despawns or stops being a [`Bot`].
+/// despawns, is disabled or paused, or stops being a [`Bot`].
 #[derive(SystemParam)]
 pub struct Reservations<'w, 's> {
     held: ResMut<'w, ReservedObjects>,
     /// It includes disabled objects, so that a place at one can still be given up.
-    objects: Query<'w, 's, (Entity, &'static mut Usable, &'static Transform, Has<Disabled>)>,
+    objects: Query<'w, 's, (Entity, &'static mut Usable, Has<Disabled>)>,
+    positions: WorldPositions<'w, 's>,
     bots: Query<'w, 's, (), With<Bot>>,
 }
 
@@ -117,13 +142,14 @@ impl Reservations<'_, '_> {
         from: Vec3,
         is_wanted: impl Fn(&Usable, Vec3) -> bool,
     ) -> Option<Entity> {
-        let free = self.objects.iter().filter(|(_, usable, at, is_disabled)| {
-            !is_disabled && usable.is_free() && is_wanted(usable, at.translation)
+        let free = self.objects.iter().filter(|(_, usable, is_disabled)| !is_disabled && usable.is_free());
+        let wanted = free.filter_map(|(object, usable, _)| {
+            let at = self.positions.of(object)?;
+            is_wanted(usable, at).then_some((object, at))
         });
         // Ties go by position, since the order of entities is not the same in every run.
-        let (object, ..) = free.min_by_key(|(_, _, at, _)| {
-            (at.translation.distance_squared(from).to_bits(), at.translation.to_array().map(f32::to_bits))
-        })?;
+        let (object, _) = wanted
+            .min_by_key(|(_, at)| (at.distance_squared(from).to_bits(), at.to_array().map(f32::to_bits)))?;
         self.reserve(bot, object).then_some(object)
     }
 
@@ -146,8 +172,9 @@ impl Reservations<'_, '_> {
 
     /// An object, and where it is.
     pub fn object(&self, object: Entity) -> Option<(&Usable, Vec3)> {
-        let (_, usable, at, is_disabled) = self.objects.get(object).ok()?;
-        (!is_disabled).then_some((usable, at.translation))
+        let (_, usable, _) = self.objects.get(object).ok()?;
+        // A disabled object has no position.
+        Some((usable, self.positions.of(object)?))
     }
 
     /// An observer that releases a bot's place when the action `A` stops, however it stops. Add it for each

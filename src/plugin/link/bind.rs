@@ -11,6 +11,7 @@ use crate::{
         actions::{Actions, parameters::Parameters},
         bound::{BoundAction, BoundBrain, BoundNode, InputSource, field::ComponentField},
         inputs::Readers,
+        target::{ChosenTargets, GameSet},
     },
     score::{Input, TargetSet},
     tree::ActionCall,
@@ -24,8 +25,16 @@ pub(crate) fn bind_brain(world: &World, brain: Brain, faults: &mut Diagnostics) 
 
     let inputs =
         brain.inputs().iter().filter_map(|input| faults.keep(bind_input(input, readers, &types))).collect();
-    let sets = brain.0.sets.iter().filter_map(|set| faults.keep(bind_set(set, readers))).collect();
-    let nodes = brain.nodes().iter().map(|node| bind_node(&brain, node, actions, &types, faults)).collect();
+    let sets: Vec<GameSet> =
+        brain.0.sets.iter().filter_map(|set| faults.keep(bind_set(set, readers))).collect();
+    let bind = |node: &Node| {
+        let mut chosen_from: Vec<GameSet> =
+            brain.lineage(node).filter_map(|node| sets.get(node.for_each?).cloned()).collect();
+        chosen_from.reverse();
+        let targets = ChosenTargets::from_sets(chosen_from);
+        BoundNode { targets, ..bind_node(&brain, node, actions, &types, faults) }
+    };
+    let nodes = brain.nodes().iter().map(bind).collect();
     (!faults.has_errors()).then_some(BoundBrain { brain, inputs, sets, nodes })
 }
 
@@ -48,6 +57,10 @@ fn bind_input(input: &Input, readers: &Readers, types: &TypeRegistry) -> Result<
             &format!("add_input({name:?}, …)"),
         )));
     };
+    if let Some(refusal) = readers.inputs.items[position].refusal {
+        let error = input.place.error(format!("the game's input {name:?} cannot be read: {}", refusal.cause));
+        return Err(error.with_help(refusal.cure));
+    }
     if readers.inputs.items[position].needs_candidate && input.of.is_none() {
         let error = input.place.error(format!("{name:?} describes a target, but no `of` says of which set"));
         return Err(error.with_choices("add `of: \"…\"`; the game has", "", readers.sets.names()));
@@ -55,16 +68,22 @@ fn bind_input(input: &Input, readers: &Readers, types: &TypeRegistry) -> Result<
     Ok(InputSource::Registered(position))
 }
 
-fn bind_set(set: &TargetSet, readers: &Readers) -> Result<usize, Diagnostic> {
+fn bind_set(set: &TargetSet, readers: &Readers) -> Result<GameSet, Diagnostic> {
     let name = &set.name;
-    readers.sets.position(name).ok_or_else(|| {
+    let position = readers.sets.position(name).ok_or_else(|| {
         let error = set.place.error(format!("the game has no targets called {name:?}"));
         error.with_help(registration_help(
             name,
             readers.sets.names(),
             &format!("add_targets::<Marker>({name:?})"),
         ))
-    })
+    })?;
+    if let Some(refusal) = readers.sets.items[position].refusal {
+        let error =
+            set.place.error(format!("the game's targets {name:?} cannot be found: {}", refusal.cause));
+        return Err(error.with_help(refusal.cure));
+    }
+    Ok(GameSet { name: name.clone(), position, is_reserved: readers.reserved_sets.contains(name) })
 }
 
 fn bind_node(
@@ -82,7 +101,13 @@ fn bind_node(
     let actions: Vec<BoundAction> =
         calls.iter().filter_map(|call| bind_action(call, actions, types, faults)).collect();
     let Some(tree) = node.tree().filter(|_| actions.len() == calls.len()) else {
-        return BoundNode { actions, tree_shape: None, activities: vec![node.path().to_owned()] };
+        return BoundNode {
+            actions,
+            tree_shape: None,
+            activities: vec![node.path().to_owned()],
+            targets: default(),
+            tree_target_inputs: Vec::new(),
+        };
     };
     check_lasting_leaves(tree, &actions, faults);
     let activity = |branch: &String| match branch.as_str() {
@@ -94,6 +119,12 @@ fn bind_node(
         actions,
         tree_shape: Some(tree.shape),
         activities: tree.branches.iter().map(activity).collect(),
+        targets: default(),
+        tree_target_inputs: tree
+            .inputs()
+            .into_iter()
+            .filter(|input| brain.inputs()[*input].set.is_some())
+            .collect(),
     }
 }
 

@@ -62,7 +62,7 @@ impl FileStamp {
 }
 
 pub(crate) fn reload_changed_files(
-    brains: Res<Brains>,
+    mut brains: ResMut<Brains>,
     folder: Res<AssetFolder>,
     server: Res<AssetServer>,
     time: Res<Time<Real>>,
@@ -73,8 +73,9 @@ pub(crate) fn reload_changed_files(
     }
     watcher.next_poll = time.elapsed() + POLL_INTERVAL;
     let old_stamps = std::mem::take(&mut watcher.stamps);
+    let mut changed = Vec::new();
     for (id, path) in brains.files() {
-        let Some((asset_path, on_disk)) = server.get_path(id).zip(folder.locate(path)) else { continue };
+        let Some(on_disk) = folder.locate(path).filter(|_| server.is_managed(id)) else { continue };
         // A load that is under way may have read the file before or after its last change.
         if server.load_state(id).is_loading() {
             continue;
@@ -88,7 +89,10 @@ pub(crate) fn reload_changed_files(
                 .is_ok_and(|bytes| Source::decode(path, &bytes).ok().as_ref() != brains.library.stored(path)),
         };
         if has_changed {
-            server.reload(asset_path);
+            changed.push(path.to_owned());
         }
+    }
+    for path in changed {
+        brains.bypass_change_detection().reload(&server, &path);
     }
 }

@@ -1,22 +1,25 @@
 //! The inputs, actions and sets of targets that the game has registered, for the editor's lists.
 
-use std::{
-    collections::BTreeSet,
-    panic::{AssertUnwindSafe, catch_unwind},
-    sync::Arc,
-};
+mod probe;
+
+use std::sync::Arc;
 
 use bevy::{
     prelude::*,
     reflect::{ReflectRef, TypeInfo},
 };
 
+use self::probe::Callee;
+pub(crate) use self::probe::Probe;
 use super::bind::bind_brain;
 use crate::{
     brain::Brain,
     file::Diagnostics,
     plugin::{
-        actions::{Action, Actions, parameters::describe_type},
+        actions::{
+            Action, Actions,
+            parameters::{describe_type, is_parameter},
+        },
         bound::field::{as_number, fields_of, is_number},
         inputs::{Reader, Readers, Subjects, with_readers},
         target::Target,
@@ -83,7 +86,7 @@ fn parameters_of(defaults: &dyn PartialReflect) -> Vec<RegisteredParameter> {
             default: as_text(value).unwrap_or_default(),
         })
     };
-    (0..fields.field_len()).filter_map(describe).collect()
+    (0..fields.field_len()).filter(|index| is_parameter(defaults, *index)).filter_map(describe).collect()
 }
 
 fn as_text(value: &dyn PartialReflect) -> Option<String> {
@@ -98,19 +101,15 @@ fn as_text(value: &dyn PartialReflect) -> Option<String> {
 
 /// Reads every input that the game has, and then the numbers in the bot's reflected components.
 ///
-/// That runs inputs on entities that they were not written for. One that panics at this is added to
-/// `panicked`, and is not run again.
-pub(crate) fn registered_inputs(
-    world: &mut World,
-    bot: Entity,
-    panicked: &mut BTreeSet<String>,
-) -> Vec<RegisteredInput> {
+/// That runs inputs on entities that they were not written for; see [`Probe`].
+pub(crate) fn registered_inputs(world: &mut World, bot: Entity, probe: &mut Probe) -> Vec<RegisteredInput> {
+    probe.trust_brain_of(world, bot);
     let mut inputs: Vec<RegisteredInput> = with_readers(world, |world, readers| {
-        let samples = sample_subjects(world, readers, bot, panicked);
+        let samples = sample_subjects(world, readers, bot, probe);
         readers
             .inputs
             .iter()
-            .filter_map(|(name, reader)| try_input(world, name, reader, &samples, panicked))
+            .filter_map(|(name, reader)| try_input(world, name, reader, &samples, probe))
             .collect()
     });
 
@@ -132,17 +131,12 @@ struct SubjectSample {
     candidates: Vec<Target>,
 }
 
-fn sample_subjects(
-    world: &World,
-    readers: &Readers,
-    bot: Entity,
-    panicked: &mut BTreeSet<String>,
-) -> Vec<SubjectSample> {
+fn sample_subjects(world: &World, readers: &Readers, bot: Entity, probe: &mut Probe) -> Vec<SubjectSample> {
     let mut samples = vec![SubjectSample { set: None, bots: vec![bot], candidates: Vec::new() }];
     for name in readers.sets.names() {
         let Some(set) = readers.sets.position(name) else { continue };
         let mut candidates = Vec::new();
-        catch_panic(panicked, format!("targets {name}"), || readers.find(set, world, bot, &mut candidates));
+        probe.call(Callee::Targets(name.to_owned()), || readers.find(set, world, bot, &mut candidates));
         candidates.truncate(MAX_CANDIDATES);
         samples.push(SubjectSample {
             set: Some(name.to_owned()),
@@ -159,7 +153,7 @@ fn try_input(
     name: &str,
     reader: &Reader,
     samples: &[SubjectSample],
-    panicked: &mut BTreeSet<String>,
+    probe: &mut Probe,
 ) -> Option<RegisteredInput> {
     // Only its name says which set an input such as `medkit_distance` is about. The bot itself comes before
     // any set.
@@ -181,7 +175,7 @@ fn try_input(
     for sample in &to_try {
         let subjects = Subjects { bots: &sample.bots, candidates: &sample.candidates, ..default() };
         let mut values = vec![f32::NAN; sample.bots.len()];
-        catch_panic(panicked, format!("{name} of {:?}", sample.set), || {
+        probe.call(Callee::Input { name: name.to_owned(), of: sample.set.clone() }, || {
             reader.source.read(world, subjects, &mut values)
         });
         values.retain(|value| !value.is_nan());
@@ -192,16 +186,9 @@ fn try_input(
     Some(describe(to_try.first()?, Vec::new()))
 }
 
-/// Makes a call unless it has panicked before, and remembers its name if it panics now.
-fn catch_panic(panicked: &mut BTreeSet<String>, name: String, call: impl FnOnce()) {
-    if !panicked.contains(&name) && catch_unwind(AssertUnwindSafe(call)).is_err() {
-        panicked.insert(name);
-    }
-}
-
 /// The path and the value of each number in a bot's reflected components.
 ///
-/// Of the engine's own components, only the position is of any use to a brain.
+/// Of the engine's components and our own, only the position is of any use to a brain.
 fn reflected_numbers(world: &World, bot: Entity) -> Vec<(String, f32)> {
     let types = world.resource::<AppTypeRegistry>().read();
     let mut numbers = Vec::new();
@@ -209,7 +196,8 @@ fn reflected_numbers(world: &World, bot: Entity) -> Vec<(String, f32)> {
     for (registration, component) in types.iter_with_data::<ReflectComponent>() {
         let info = registration.type_info();
         let names = info.type_path_table();
-        let is_useful = !names.path().starts_with("bevy_") || info.is::<Transform>();
+        let is_internal = names.path().starts_with("bevy_") || names.path().starts_with("ganas::plugin::");
+        let is_useful = !is_internal || info.is::<Transform>();
         if is_useful && let Some(value) = component.reflect(entity) {
             collect_numbers(names.short_path(), info, value.as_partial_reflect(), &mut numbers);
         }

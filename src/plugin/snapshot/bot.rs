@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::records::{SavedMessage, SavedValue};
 use crate::{
-    brain::{Node, Then},
+    brain::Node,
     clock::Nanos,
     controller::{Outcome, RunState},
     plugin::{
@@ -27,7 +27,7 @@ use crate::{
         entity_map::EntityMap,
         link::Brains,
         serde_tuple::serde_as_tuple,
-        target::Target,
+        target::{ChosenTargets, Target},
     },
 };
 
@@ -54,6 +54,9 @@ struct SavedDecision {
     node: Option<SavedNode>,
     branch: u32,
     target: Option<SavedValue>,
+    /// The targets of the `for_each` nodes above the innermost.
+    #[serde(default)]
+    outer_targets: Vec<SavedValue>,
     is_awake: bool,
     #[serde(rename = "is_tree_restless")]
     tree_needs_tick: bool,
@@ -88,7 +91,8 @@ impl SavedBot {
         let decision = state.bound.is_some().then(|| SavedDecision {
             node: bot.node().map(SavedNode::of),
             branch: state.branch,
-            target: state.target.map(SavedValue::of_target),
+            target: bot.target().map(SavedValue::of_target),
+            outer_targets: state.targets.outer().iter().copied().map(SavedValue::of_target).collect(),
             is_awake: state.is_awake,
             tree_needs_tick: state.tree_needs_tick,
             actions: state.running.iter().filter_map(save_action).collect(),
@@ -103,6 +107,12 @@ impl SavedBot {
             inbox: Vec::new(),
             waiting: bot.header.next_decision.first_tick_waited(),
         }
+    }
+
+    /// The runs of its lasting actions.
+    pub(super) fn runs(&self) -> impl Iterator<Item = &SavedRun> {
+        let actions = self.decision.iter().flat_map(|decision| &decision.actions);
+        actions.filter_map(|action| action.run.as_ref())
     }
 
     /// Restores this onto a bot that has just been restarted.
@@ -152,8 +162,9 @@ impl SavedDecision {
             Some(saved) => Some(bound.brain.node(&saved.path).filter(|node| SavedNode::of(node) == *saved)?),
             None => None,
         };
-        let is_unchanged =
-            |saved: &SavedAction| node.and_then(|node| action_name(node, saved.leaf)) == Some(&saved.name);
+        let is_unchanged = |saved: &SavedAction| {
+            node.and_then(|node| node.action_name(saved.leaf as usize)) == Some(&saved.name)
+        };
         if !self.actions.iter().all(is_unchanged) {
             return None;
         }
@@ -161,11 +172,15 @@ impl SavedDecision {
             Some(saved) => Some(saved.to_target(entities)?),
             None => None,
         };
+        let outer: Vec<Target> =
+            self.outer_targets.iter().map(|saved| saved.to_target(entities)).collect::<Option<_>>()?;
+        let targets =
+            node.map(|node| bound.nodes[node.index].targets.with_targets(&outer, target)).unwrap_or_default();
 
         let state = &mut *world.get_mut::<Bot>(entity)?.into_inner().state;
         state.bound = Some(bound.clone());
         state.node = node.map(|node| node.index as u32);
-        state.target = target;
+        state.targets = targets.clone();
         state.branch = self.branch;
         state.is_new = false;
         state.is_awake = self.is_awake;
@@ -173,7 +188,7 @@ impl SavedDecision {
 
         for saved in &self.actions {
             let action = &bound.nodes[node?.index].actions[saved.leaf as usize];
-            saved.restore(world, entity, action, target, entities)?;
+            saved.restore(world, entity, action, targets.clone(), entities)?;
         }
         world.get_mut::<Bot>(entity)?.update_header();
         Some(())
@@ -199,7 +214,7 @@ impl SavedAction {
         let own_reports =
             reports[first_own..].iter().take_while(|report| report.ticket.number == running.number);
         Some(Self {
-            name: action_name(node, running.leaf)?.to_owned(),
+            name: node.action_name(running.leaf as usize)?.to_owned(),
             leaf: running.leaf,
             outcome: running.outcome,
             held_until: running.held_until,
@@ -208,22 +223,23 @@ impl SavedAction {
         })
     }
 
-    /// Starts the action again as it was. Returns `None` if the bot has gone.
+    /// Puts the action back as it was. Returns `None` if the bot has gone.
     fn restore(
         &self,
         world: &mut World,
         entity: Entity,
         bound: &BoundAction,
-        target: Option<Target>,
+        targets: ChosenTargets,
         entities: EntityMap,
     ) -> Option<()> {
-        let ticket = Ticket { bot: entity, number: next_run_number() };
         let run = self.run.as_ref().filter(|_| bound.action.is_lasting());
+        let on_bot = run.and_then(|run| bound.action.find_saved_run(world, entity, run));
+        let ticket = on_bot.unwrap_or_else(|| Ticket { bot: entity, number: next_run_number() });
         world.get_mut::<Bot>(entity)?.state.running.push(RunningAction {
             action: bound.position,
             leaf: self.leaf,
             number: ticket.number,
-            is_on_bot: run.is_some(),
+            is_on_bot: run.is_some() || (!bound.action.is_lasting() && self.outcome.is_none()),
             outcome: self.outcome,
             held_until: self.held_until,
         });
@@ -231,12 +247,16 @@ impl SavedAction {
         if let Some(run) = run {
             let start = ActionStart {
                 ticket,
-                target,
+                targets,
                 parameters: &bound.parameters,
                 seed: run.seed,
                 now: run.since.duration(),
             };
-            bound.action.start(world, start);
+            if on_bot.is_some() {
+                bound.action.resume(world, start);
+            } else {
+                bound.action.start(world, start);
+            }
             bound.action.restore_fields(world, entity, run, entities);
             world.resource::<Actions>().channel.drop_last_holds(ticket);
         }
@@ -244,14 +264,5 @@ impl SavedAction {
             world.resource::<Actions>().channel.send(ticket, *event);
         }
         Some(())
-    }
-}
-
-/// The name of a node's action, or of the action at one leaf of its tree.
-fn action_name(node: &Node, leaf: u32) -> Option<&str> {
-    match &node.then {
-        Then::Action(call) if leaf == 0 => Some(&call.name),
-        Then::Tree(tree) => Some(&tree.leaves().get(leaf as usize)?.name),
-        _ => None,
     }
 }

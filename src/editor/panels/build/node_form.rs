@@ -26,6 +26,7 @@ use crate::{
     score::{MODIFIER, MOMENTUM, RETRY, THRESHOLD},
 };
 
+const PER_TARGET: &str = "cooldown_per_target";
 const NO_COMMITMENT: Description = Description::new("None", "no", "a better rival takes over at once");
 
 pub(super) fn show(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: &View) {
@@ -65,7 +66,8 @@ pub(super) fn show(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: &V
         personality.is_active(node.path()),
         personality.modifier(node.path()),
     );
-    ui.collapsing("Timing, rank and targets", |ui| timing(ui, &mut form, &record, node.commit));
+    let has_target = brain.lineage(node).any(|node| node.for_each.is_some());
+    ui.collapsing("Timing, rank and targets", |ui| timing(ui, &mut form, &record, node.commit, has_target));
 
     let opened_part = form.opened_part;
     let steps = form.steps;
@@ -223,7 +225,7 @@ fn change_personality(world: &mut World, editor: &mut Editor, view: &View, adjus
     editor.document.try_apply_step(world, step);
 }
 
-fn timing(ui: &mut Ui, form: &mut Form, record: &Value, commit: Commit) {
+fn timing(ui: &mut Ui, form: &mut Form, record: &Value, commit: Commit, has_target: bool) {
     row(ui, "commits", "Whether it keeps going when a rival scores higher.", |ui| {
         let kind = written(record, "commit").and_then(CommitKind::of);
         if let Some(kind) = widgets::optional_kind(ui, "commitment", kind, 110.0, Some(NO_COMMITMENT)) {
@@ -252,6 +254,15 @@ fn timing(ui: &mut Ui, form: &mut Form, record: &Value, commit: Commit) {
             form.set(record, "for_each", set);
         }
     });
+    let is_per_target = written(record, PER_TARGET).is_some_and(|flag| flag.flag().unwrap_or(false));
+    if has_target || is_per_target {
+        row(ui, "", "After it stops, it rests only for the target that it ran on.", |ui| {
+            let mut is_ticked = is_per_target;
+            if ui.checkbox(&mut is_ticked, "cooldown for each target").changed() {
+                form.set(record, PER_TARGET, is_ticked.then(|| true.to_string()));
+            }
+        });
+    }
     if let Some(about) = row(ui, "note", "Shown when the pointer rests on the node.", |ui| {
         widgets::text(ui, "note field", text("about").unwrap_or_default(), "", 200.0)
     }) {

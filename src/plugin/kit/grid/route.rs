@@ -2,13 +2,16 @@
 
 use bevy::prelude::*;
 
-use super::{
-    GridTerrain,
-    walk::{GridWalker, break_tie_by_seed},
-};
+use super::{GridTerrain, walk::GridWalker};
 use crate::{
-    nav::{Grid, PathQueue},
-    plugin::{bot::Bot, kit::mover::Mover},
+    nav::{Grid, PathQueue, SavedQueue},
+    plugin::{
+        bot::Bot,
+        entity_map::EntityMap,
+        kit::{mover::Mover, steering::break_tie_by_seed},
+        snapshot::{SavedBots, SnapshotPart},
+        target::WorldPositions,
+    },
 };
 
 /// A goal that has moved by this share of its distance is another goal, and the search for the old one is
@@ -57,6 +60,26 @@ impl Default for PathRequests {
     }
 }
 
+/// Saves and restores the searches that walkers wait for.
+pub(super) struct PathRequestSnapshot;
+
+impl SnapshotPart for PathRequestSnapshot {
+    fn save(&self, world: &mut World, saved: &mut SavedBots) {
+        saved.set_record(
+            "PathRequests",
+            world.resource::<PathRequests>().queue.save(|walker| walker.to_bits()),
+        );
+    }
+
+    fn restore_after_bots(&self, world: &mut World, saved: &SavedBots, entities: EntityMap) {
+        let Some(queue) = saved.record::<SavedQueue>("PathRequests") else { return };
+        world.resource_scope(|world, mut requests: Mut<PathRequests>| {
+            let grid = world.resource::<GridTerrain>().grid();
+            requests.queue.restore(&queue, grid, |walker| entities.entity(walker));
+        });
+    }
+}
+
 /// A walker's need for a path.
 pub(super) struct RouteRequest {
     entity: Entity,
@@ -74,7 +97,8 @@ pub(super) fn cancel(gone: On<Discard, GridWalker>, mut requests: ResMut<PathReq
 pub(super) fn plan(
     terrain: Res<GridTerrain>,
     mut requests: ResMut<PathRequests>,
-    mut walkers: Query<(Entity, &Transform, &mut Mover, &mut GridWalker)>,
+    positions: WorldPositions,
+    mut walkers: Query<(Entity, &mut Mover, &mut GridWalker)>,
     bots: Query<&Bot>,
     mut wanted: Local<Vec<RouteRequest>>,
 ) {
@@ -84,8 +108,9 @@ pub(super) fn plan(
         queue.restart_searches();
     }
 
-    for (entity, transform, mover, mut walker) in &mut walkers {
-        let here = terrain.to_grid(transform.translation);
+    let place_of = |entity: Entity| terrain.to_grid(positions.of(entity).unwrap_or_default());
+    for (entity, mover, mut walker) in &mut walkers {
+        let here = place_of(entity);
         let goal = mover.destination().map(|destination| terrain.to_grid(destination));
         let needs_a_path = walker.repair_route(grid, here, goal, terrain.is_changed());
         let goal = goal.filter(|_| needs_a_path);
@@ -113,10 +138,10 @@ pub(super) fn plan(
 
     let mut steps_left = *budget;
     while let Some((entity, path)) = queue.next_answer(grid, &mut steps_left) {
-        let Ok((_, transform, mut mover, mut walker)) = walkers.get_mut(entity) else { continue };
+        let Ok((_, mut mover, mut walker)) = walkers.get_mut(entity) else { continue };
         let Some(goal) = walker.requested_goal.take() else { continue };
         if let Some(path) = path {
-            let here = terrain.to_grid(transform.translation);
+            let here = place_of(entity);
             let corners = grid.smooth(&path, here.into(), goal.into(), walker.radius());
             walker.route = corners.into_iter().rev().map(Vec2::from).collect();
         } else if mover.destination().map(|destination| terrain.to_grid(destination)) == Some(goal) {

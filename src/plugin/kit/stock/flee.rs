@@ -7,7 +7,7 @@ use bevy::{
 
 use super::whereabouts::Whereabouts;
 use crate::plugin::{
-    actions::run::Run,
+    actions::{parameters::ActionProgress, run::Run},
     kit::{
         mover::{Approach, Mover},
         terrain::Terrain,
@@ -23,7 +23,7 @@ const RETHINK_SECONDS: f32 = 0.4;
 #[require(Mover)]
 #[non_exhaustive]
 pub struct RunAway {
-    /// What to run from, as [`Whereabouts::find`] reads it. Left out, it is the node's target.
+    /// What to run from, as [`Whereabouts::find_for`] reads it. Left out, it is the node's target.
     pub from: String,
     /// How far is safe, in metres. The default is 10.
     #[reflect(@0.0..)]
@@ -32,11 +32,11 @@ pub struct RunAway {
     #[reflect(@0.0..)]
     pub speed: Option<f32>,
     /// Where it is heading now.
-    #[reflect(ignore)]
+    #[reflect(@ActionProgress)]
     heading: Option<Heading>,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Reflect, Clone, Copy, Debug)]
 struct Heading {
     to: Vec3,
     /// When to choose again, in seconds from the start of the run.
@@ -52,14 +52,14 @@ impl Default for RunAway {
 pub(super) fn run_away<T: SystemParam + 'static>(
     terrain: StaticSystemParam<T>,
     whereabouts: Whereabouts,
-    mut bots: Query<(Entity, &mut RunAway, &mut Run<RunAway>, &Transform, &mut Mover)>,
+    mut bots: Query<(Entity, &mut RunAway, &mut Run<RunAway>, &mut Mover)>,
 ) where
     for<'w, 's> SystemParamItem<'w, 's, T>: Terrain,
 {
-    for (bot, mut action, mut run, transform, mut mover) in &mut bots {
-        let here = transform.translation;
-        let threat = match whereabouts.find(bot, run.target(), &action.from) {
-            Some((threat, _)) if here.distance(threat) < action.distance => threat,
+    for (bot, mut action, mut run, mut mover) in &mut bots {
+        let Some(here) = whereabouts.position(bot) else { continue };
+        let threat = match whereabouts.find_for(&run, &action.from) {
+            Some((threat, _)) if mover.distance(here, threat) < action.distance => threat,
             None if action.heading.is_none() => {
                 run.fail();
                 continue;
@@ -70,7 +70,7 @@ pub(super) fn run_away<T: SystemParam + 'static>(
             }
         };
         let is_still_good =
-            |heading: Heading| !run.has_lasted(heading.until) && here.distance(heading.to) > 0.5;
+            |heading: Heading| !run.has_lasted(heading.until) && mover.distance(here, heading.to) > 0.5;
         if !action.heading.is_some_and(is_still_good) {
             let until = run.elapsed().as_secs_f32() + RETHINK_SECONDS;
             action.heading =

@@ -7,11 +7,12 @@ use bevy::{
 
 use super::whereabouts::Whereabouts;
 use crate::plugin::{
-    actions::run::Run,
+    actions::{parameters::ActionProgress, run::Run},
     kit::{
         mover::{Approach, Mover},
         terrain::Terrain,
     },
+    target::WorldPositions,
 };
 
 /// How near a point counts as being there, in metres, unless `with` says otherwise.
@@ -31,7 +32,7 @@ fn end_on_arrival<A: Component>(approach: Option<Approach>, run: &mut Run<A>) {
 #[require(Mover)]
 #[non_exhaustive]
 pub struct MoveTo {
-    /// What to go to, as [`Whereabouts::find`] reads it. Left out, it is the node's target.
+    /// What to go to, as [`Whereabouts::find_for`] reads it. Left out, it is the node's target.
     pub to: String,
     /// How near is near enough, in metres. The default is 0.5.
     #[reflect(@0.0..)]
@@ -49,18 +50,19 @@ impl Default for MoveTo {
 
 pub(super) fn move_to(
     whereabouts: Whereabouts,
-    mut bots: Query<(Entity, &MoveTo, &mut Run<MoveTo>, &Transform, &mut Mover)>,
+    mut bots: Query<(Entity, &MoveTo, &mut Run<MoveTo>, &mut Mover)>,
 ) {
-    for (bot, action, mut run, transform, mut mover) in &mut bots {
-        let place = whereabouts.find(bot, run.target(), &action.to);
-        let approach =
-            place.map(|(to, _)| mover.approach(transform.translation, to, action.within, action.speed));
+    for (bot, action, mut run, mut mover) in &mut bots {
+        let Some(here) = whereabouts.position(bot) else { continue };
+        let place = whereabouts.find_for(&run, &action.to);
+        let approach = place.map(|(to, _)| mover.approach(here, to, action.within, action.speed));
         end_on_arrival(approach, &mut run);
     }
 }
 
 /// The points that a bot patrols. It keeps its place in them while the bot does other things.
-#[derive(Component, Clone, Debug, Default)]
+#[derive(Component, Reflect, Clone, Debug, Default)]
+#[reflect(Component, Default, Clone, Debug)]
 pub struct PatrolRoute {
     points: Vec<Vec3>,
     next: usize,
@@ -90,7 +92,7 @@ pub struct Patrol {
     /// How fast to go, in metres a second. Left out, it is the [`Mover`]'s own.
     #[reflect(@0.0..)]
     pub speed: Option<f32>,
-    #[reflect(ignore)]
+    #[reflect(@ActionProgress)]
     skipped_in_a_row: usize,
 }
 
@@ -101,17 +103,21 @@ impl Default for Patrol {
 }
 
 pub(super) fn patrol(
-    mut bots: Query<(&mut Patrol, &mut Run<Patrol>, &mut PatrolRoute, &Transform, &mut Mover)>,
+    positions: WorldPositions,
+    mut bots: Query<(Entity, &mut Patrol, &mut Run<Patrol>, &mut PatrolRoute, &mut Mover)>,
 ) {
-    for (mut action, mut run, mut route, transform, mut mover) in &mut bots {
+    for (bot, mut action, mut run, mut route, mut mover) in &mut bots {
+        let Some(here) = positions.of(bot) else { continue };
         // A second turn heads for the next point in the tick of arriving, so the bot never pauses.
         for _ in 0..2 {
             if action.skipped_in_a_row >= route.points.len() {
                 run.fail();
                 break;
             }
+            // A scene or an inspector can set any number.
+            route.next %= route.points.len();
             let point = route.points[route.next];
-            match mover.approach(transform.translation, point, action.within, action.speed) {
+            match mover.approach(here, point, action.within, action.speed) {
                 Approach::Moving => break,
                 Approach::Arrived => action.skipped_in_a_row = 0,
                 Approach::Unreachable => action.skipped_in_a_row += 1,
@@ -135,7 +141,7 @@ pub struct Wander {
     /// How fast to go, in metres a second. Left out, it is the [`Mover`]'s own.
     #[reflect(@0.0..)]
     pub speed: Option<f32>,
-    #[reflect(ignore)]
+    #[reflect(@ActionProgress)]
     place: Option<Vec3>,
 }
 
@@ -147,12 +153,13 @@ impl Default for Wander {
 
 pub(super) fn wander<T: SystemParam + 'static>(
     terrain: StaticSystemParam<T>,
-    mut bots: Query<(&mut Wander, &mut Run<Wander>, &Transform, &mut Mover)>,
+    positions: WorldPositions,
+    mut bots: Query<(Entity, &mut Wander, &mut Run<Wander>, &mut Mover)>,
 ) where
     for<'w, 's> SystemParamItem<'w, 's, T>: Terrain,
 {
-    for (mut action, mut run, transform, mut mover) in &mut bots {
-        let here = transform.translation;
+    for (bot, mut action, mut run, mut mover) in &mut bots {
+        let Some(here) = positions.of(bot) else { continue };
         action.place = action.place.or_else(|| terrain.point_near(here, action.radius, run.seed()));
         let approach = action.place.map(|to| mover.approach(here, to, action.within, action.speed));
         end_on_arrival(approach, &mut run);

@@ -5,15 +5,17 @@ use bevy::{
     prelude::*,
 };
 
-use super::whereabouts::Whereabouts;
+use super::{
+    clips::{ClipCue, ClipLengths},
+    whereabouts::Whereabouts,
+};
 use crate::plugin::{
-    actions::run::Run,
+    actions::{parameters::ActionProgress, run::Run},
     kit::{
         mover::{Approach, Mover},
         terrain::Terrain,
         usable::{Reservations, Usable},
     },
-    target::Target,
 };
 
 /// The action `use`. It reserves a [`Usable`], walks to it, stays for a while and triggers [`Used`].
@@ -27,7 +29,7 @@ use crate::plugin::{
 pub struct UseObject {
     /// The kind to look for. Left out, any will do.
     pub kind: String,
-    /// The room to look in, as [`Whereabouts::find`] reads it. Left out, it is the node's target, or else
+    /// The room to look in, as [`Whereabouts::find_for`] reads it. Left out, it is the node's target, or else
     /// anywhere.
     pub room: String,
     /// How long the use takes, once there. The default is 1.
@@ -39,10 +41,12 @@ pub struct UseObject {
     /// How fast to go, in metres a second. Left out, it is the [`Mover`]'s own.
     #[reflect(@0.0..)]
     pub speed: Option<f32>,
-    #[reflect(ignore)]
+    /// The animation to play, once there. The use then lasts at least until its end.
+    pub animation: String,
+    #[reflect(@ActionProgress)]
     object: Option<Entity>,
     /// When it got to the object, in seconds from the start of the run.
-    #[reflect(ignore)]
+    #[reflect(@ActionProgress)]
     arrival: Option<f32>,
 }
 
@@ -50,6 +54,10 @@ impl UseObject {
     /// The object, once the bot has got to it.
     pub fn in_use(&self) -> Option<Entity> {
         self.arrival.and(self.object)
+    }
+
+    pub(crate) fn cue(&self) -> Option<ClipCue<'_>> {
+        Some(ClipCue { clip: &self.animation, since: self.arrival? })
     }
 }
 
@@ -61,6 +69,7 @@ impl Default for UseObject {
             seconds: 1.0,
             within: 1.0,
             speed: None,
+            animation: String::new(),
             object: None,
             arrival: None,
         }
@@ -82,7 +91,7 @@ pub(super) fn use_object<T: SystemParam + 'static>(
     terrain: StaticSystemParam<T>,
     whereabouts: Whereabouts,
     mut reservations: Reservations,
-    mut bots: Query<(Entity, &mut UseObject, &mut Run<UseObject>, &Transform, &mut Mover)>,
+    mut bots: Query<(Entity, &mut UseObject, &mut Run<UseObject>, &mut Mover, Option<&ClipLengths>)>,
     mut order: Local<Vec<(u64, Entity)>>,
 ) where
     for<'w, 's> SystemParamItem<'w, 's, T>: Terrain,
@@ -91,11 +100,15 @@ pub(super) fn use_object<T: SystemParam + 'static>(
     order.extend(bots.iter().map(|(bot, _, run, ..)| (run.seed(), bot)));
     order.sort_unstable();
     for (_, bot) in order.drain(..) {
-        let Ok((_, mut action, mut run, transform, mut mover)) = bots.get_mut(bot) else { continue };
-        let here = transform.translation;
+        let Ok((_, mut action, mut run, mut mover, clips)) = bots.get_mut(bot) else { continue };
+        let Some(here) = whereabouts.position(bot) else { continue };
+        // A restored run whose object the game could not find looks for another.
+        if action.object == Some(Entity::PLACEHOLDER) {
+            action.object = None;
+            action.arrival = None;
+        }
         if action.object.is_none() {
-            action.object =
-                reserve(&action, bot, here, run.target(), &*terrain, &whereabouts, &mut reservations);
+            action.object = reserve(&action, &run, here, &*terrain, &whereabouts, &mut reservations);
         }
         let held = action.object.filter(|object| reservations.held_by(bot) == Some(*object));
         let usable =
@@ -111,7 +124,9 @@ pub(super) fn use_object<T: SystemParam + 'static>(
                 Approach::Unreachable => run.fail(),
             }
         }
-        if action.arrival.is_some_and(|arrival| run.has_lasted(arrival + action.seconds)) {
+        let Some(arrival) = action.arrival else { continue };
+        let clip_seconds = ClipLengths::find(clips, &action.animation, bot, &mut commands).unwrap_or(0.0);
+        if run.has_lasted(arrival + action.seconds.max(clip_seconds)) {
             commands.trigger(Used { entity: object, user: bot });
             run.succeed();
         }
@@ -121,20 +136,20 @@ pub(super) fn use_object<T: SystemParam + 'static>(
 /// Reserves the object that the action is aimed at, or else the nearest that suits it.
 fn reserve(
     action: &UseObject,
-    bot: Entity,
+    run: &Run<UseObject>,
     here: Vec3,
-    target: Option<Target>,
     terrain: &impl Terrain,
     whereabouts: &Whereabouts,
     reservations: &mut Reservations,
 ) -> Option<Entity> {
-    let target = target.and_then(Target::entity);
+    let bot = run.ticket().bot;
+    let target = run.target().and_then(|target| target.entity());
     let target_is_object = target.is_some_and(|target| reservations.object(target).is_some());
     // This is the object itself, the room to look in, or nothing.
     let named = if target_is_object || action.room.is_empty() {
         target
     } else {
-        let (_, room) = whereabouts.find(bot, None, &action.room)?;
+        let (_, room) = whereabouts.find_for(run, &action.room)?;
         Some(room?)
     };
     if let Some(object) = named.filter(|named| reservations.object(*named).is_some()) {

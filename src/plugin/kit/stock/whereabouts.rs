@@ -3,18 +3,19 @@
 use bevy::{ecs::system::SystemParam, prelude::*};
 
 use crate::plugin::{
+    actions::run::Run,
     kit::{
         blackboard::{Blackboard, Fact, Group, GroupBlackboards},
         messages::Inbox,
         senses::Memory,
     },
-    target::Target,
+    target::{Target, WorldPositions},
 };
 
 /// Finds what a name in an action's `with` stands for, as the stock actions do.
 #[derive(SystemParam)]
 pub struct Whereabouts<'w, 's> {
-    transforms: Query<'w, 's, &'static Transform>,
+    positions: WorldPositions<'w, 's>,
     knowledge: Query<'w, 's, (Option<&'static Blackboard>, Option<&'static Group>, Option<&'static Memory>)>,
     inboxes: Query<'w, 's, &'static Inbox>,
     groups: Res<'w, GroupBlackboards>,
@@ -28,7 +29,7 @@ impl Whereabouts<'_, '_> {
     /// or else the freshest thing of that kind in its memory, and the nearest of several as fresh.
     pub fn find(&self, bot: Entity, target: Option<Target>, name: &str) -> Option<(Vec3, Option<Entity>)> {
         if name.is_empty() {
-            return Some((target?.position(&self.transforms)?, target?.entity()));
+            return Some((self.positions.of(target?)?, target?.entity()));
         }
         let (own, group, memory) = self.knowledge.get(bot).ok()?;
         let shared = group.and_then(|group| self.groups.get(group));
@@ -50,8 +51,15 @@ impl Whereabouts<'_, '_> {
         })
     }
 
-    /// Where an entity really is.
+    /// Like [`find`](Self::find), for a run's bot and target. If nothing else has that name, it may be the set
+    /// of an enclosing `for_each`.
+    pub fn find_for<A: Component>(&self, run: &Run<A>, name: &str) -> Option<(Vec3, Option<Entity>)> {
+        let bot = run.ticket().bot;
+        self.find(bot, run.target(), name).or_else(|| self.find(bot, run.target_of(name), ""))
+    }
+
+    /// Where an entity really is, in the world.
     pub fn position(&self, entity: Entity) -> Option<Vec3> {
-        Target::Entity(entity).position(&self.transforms)
+        self.positions.of(entity)
     }
 }
