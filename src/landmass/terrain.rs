@@ -74,7 +74,8 @@ impl LandmassTerrain<'_, '_> {
 
     fn sample(&self, point: Vec3, distance: &PointSampleDistance3d) -> Option<Vec3> {
         let archipelago = self.archipelagos.single().ok().filter(|_| point.is_finite())?;
-        Some(archipelago.sample_point(point, distance).ok()?.point())
+        // On the edge of a polygon with three corners in a line, landmass gives NaN.
+        Some(archipelago.sample_point(point, distance).ok()?.point()).filter(|ground| ground.is_finite())
     }
 
     /// The end of the way to a point, unless that way is more than `detour` times as long as a straight one.

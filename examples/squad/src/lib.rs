@@ -1,0 +1,64 @@
+//! Two squads fight in a level with two floors. The game supplies inputs and carries out actions; all that a
+//! soldier chooses to do is in `assets`.
+
+pub mod battle;
+pub mod casualties;
+mod clips;
+pub mod doors;
+pub mod grenades;
+mod inputs;
+pub mod level;
+mod navmesh;
+pub mod rifles;
+pub mod save;
+mod scenario;
+pub mod soldier;
+pub mod view;
+
+use avian3d::prelude::*;
+use bevy::prelude::*;
+use bevy_landmass::Landmass3dPlugin;
+use ganas::prelude::*;
+
+pub use scenario::Skirmish;
+
+pub const ASSETS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/assets");
+
+#[derive(States, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum GameState {
+    #[default]
+    Playing,
+    Paused,
+}
+
+#[derive(PhysicsLayer, Default)]
+pub enum Layer {
+    #[default]
+    Level,
+    Soldier,
+    Grenade,
+}
+
+/// The game's rules, with nothing to look at.
+pub struct SquadPlugin;
+
+impl Plugin for SquadPlugin {
+    fn build(&self, app: &mut App) {
+        app.add_plugins((PhysicsPlugins::default(), Landmass3dPlugin::default(), GanasPlugin::default()))
+            .add_plugins(StockPlugin::<(AvianTerrain, LandmassTerrain)>::default())
+            .add_plugins((GanasLandmassPlugin::default(), GanasAnimationPlugin::default()))
+            .insert_resource(SightLayers::new(Layer::Level));
+
+        app.add_plugins((inputs::plugin, rifles::plugin, grenades::plugin, casualties::plugin));
+        let actions = (rifles::aim, rifles::shoot).chain();
+        let rules =
+            (grenades::explode, casualties::fall, casualties::bleed_out, casualties::reinforce, doors::slide);
+        app.add_systems(FixedUpdate, (actions, rules.chain()).chain().in_set(GanasSystems::Act));
+
+        let bots = (GanasSystems::Sense, GanasSystems::Decide, GanasSystems::Act, GanasSystems::Move);
+        app.init_state::<GameState>()
+            .configure_sets(FixedUpdate, bots.run_if(in_state(GameState::Playing)))
+            .add_systems(OnEnter(GameState::Paused), |mut time: ResMut<Time<Physics>>| time.pause())
+            .add_systems(OnExit(GameState::Paused), |mut time: ResMut<Time<Physics>>| time.unpause());
+    }
+}

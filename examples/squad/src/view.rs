@@ -1,0 +1,29 @@
+//! The game in a window, with the editor and the overlay. No rule of the game is here.
+
+mod camera;
+mod effects;
+mod menu;
+mod meshes;
+
+use bevy::prelude::*;
+use ganas::prelude::*;
+
+use crate::{ASSETS, SquadPlugin, battle::Battle, scenario::BRAINS};
+
+pub fn open_window() {
+    let window = Window { title: "Ganas: squad".into(), resolution: (1600, 900).into(), ..default() };
+    let bevy = DefaultPlugins
+        .set(AssetPlugin { file_path: ASSETS.into(), ..default() })
+        .set(WindowPlugin { primary_window: Some(window), ..default() });
+    App::new()
+        .add_plugins((bevy, SquadPlugin))
+        .add_plugins((GanasEditorPlugin::default(), GanasOverlayPlugin::default()))
+        .add_plugins((camera::plugin, effects::plugin, menu::plugin, meshes::plugin))
+        .add_systems(Startup, start_battle)
+        .run();
+}
+
+fn start_battle(world: &mut World) {
+    let brains = BRAINS.map(|path| world.load_asset(path));
+    Battle { seed: 1, brains, yards: 1 }.start(world);
+}
