@@ -76,6 +76,7 @@ impl BotAnimations {
 
 /// The action `animate`. It plays a clip, and succeeds at its end.
 #[derive(Component, Reflect, Debug, Default)]
+#[reflect(Component, Default)]
 #[non_exhaustive]
 pub struct Animate {
     /// The clip's name in the bot's [`BotAnimations`].

@@ -63,7 +63,16 @@ impl Controller {
     /// If `states` and `inputs` are for different numbers of bots.
     pub fn decide(&mut self, inputs: &Inputs, states: &mut [RunState], now: Duration) -> &[Decision] {
         assert_eq!(states.len(), inputs.bots(), "there must be one state for each bot of the inputs");
-        let brain = inputs.brain();
+        self.decide_from(inputs.brain(), &mut &*inputs, states, now)
+    }
+
+    pub(super) fn decide_from(
+        &mut self,
+        brain: &Brain,
+        supply: &mut impl InputSupply,
+        states: &mut [RunState],
+        now: Duration,
+    ) -> &[Decision] {
         self.decisions.clear();
         for first in (0..states.len()).step_by(BATCH_SIZE) {
             self.packed_states.clear();
@@ -80,7 +89,7 @@ impl Controller {
             let batch =
                 Batch { first_row: first as u32, packed_states: &self.packed_states, states: &state, now };
             self.selections.clear();
-            self.evaluators.select(&batch, &mut &*inputs, &mut self.selections);
+            self.evaluators.select(&batch, supply, &mut self.selections);
 
             for selection in &self.selections.list {
                 let row = selection.row as usize;

@@ -3,6 +3,7 @@
 mod building;
 mod curves;
 mod machines;
+mod probing;
 mod saving;
 mod teaching;
 mod trees;

@@ -4,6 +4,8 @@
 //! the editor needs them to change one value and keep the comments around it. So the syntax tree comes from `ron2`,
 //! which has a span for every value. A test checks that both crates read every shipped file alike.
 
+mod brackets;
+
 use std::{collections::HashSet, ops::Range, sync::Arc};
 
 use ron2::{
@@ -16,8 +18,21 @@ use super::{
     value::{Entry, Value, ValueKind},
 };
 
+/// An unoptimised `ron2` takes up to 32 KB of stack for each bracket. Windows and the web give a program 1 MB.
+const STACK_BYTES: usize = brackets::MAX_OPEN * (40 << 10);
+
 pub(super) fn parse(source: &Source) -> Result<Value, Diagnostics> {
-    let (document, errors) = ast::parse_document_lossy(source.text());
+    stacker::maybe_grow(STACK_BYTES, STACK_BYTES, || parse_on_this_stack(source))
+}
+
+fn parse_on_this_stack(source: &Source) -> Result<Value, Diagnostics> {
+    let cut = brackets::first_fault(source.text());
+    if let Some(brackets::Fault::TooDeep(span)) = cut {
+        let message = format!("this nests deeper than the limit of {MAX_NESTING} levels");
+        return Err(source.error(span, message).with_help("make it flatter").into());
+    }
+    let end = cut.map_or(source.text().len(), |fault| fault.end());
+    let (document, errors) = ast::parse_document_lossy(&source.text()[..end]);
     // Only the first syntax error is reported, since the later ones mostly follow from it.
     if let Some(error) = errors.first() {
         return Err(syntax_error(source, error).into());
@@ -35,9 +50,6 @@ fn syntax_error(source: &Source, error: &ron2::Error) -> Diagnostic {
     const GENERAL_HELP: &str = "look for a missing comma, bracket or quote here or just before";
     let (message, help) = match error.kind() {
         ErrorKind::Eof => ("the file ends too soon".to_owned(), "close every bracket that was opened"),
-        ErrorKind::ExceededRecursionLimit => {
-            (format!("this nests deeper than the limit of {MAX_NESTING} levels"), "make it flatter")
-        }
         ErrorKind::TrailingCharacters => (
             "there is more text after the closing bracket".to_owned(),
             "remove it, or remove a `)` that closes the file too early",

@@ -97,6 +97,12 @@ impl Runner {
         Self { command: Some(command.to_owned()), ..self }
     }
 
+    /// Asks the scenario for this many bots, as `--bots` does.
+    pub fn with_bot_count(self, count: usize) -> Result<Self, Diagnostic> {
+        self.scenario.accept_bots(count).map_err(|cause| Diagnostic::error(&self.scenario.name(), cause))?;
+        Ok(self.with_bots(Some(count)))
+    }
+
     pub(crate) fn with_bots(self, bots: Option<usize>) -> Self {
         Self { bots, ..self }
     }

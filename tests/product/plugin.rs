@@ -1,14 +1,23 @@
 //! The plugin, tested in a small headless game with two inputs and two actions.
 
+mod built_in_rust;
 mod crowds;
+mod events;
 mod files;
 mod inputs;
+mod lazy_inputs;
 mod messages;
 mod objects;
+mod pausing;
+mod positions;
+mod rollback;
 mod running;
 mod saving;
+mod senses;
+mod set_up;
 mod soak;
 mod tactics;
+mod targets;
 mod trees;
 mod walking;
 
@@ -81,28 +90,30 @@ const PAIR: &str =
 
 impl Game {
     fn new() -> Self {
+        Self::with_plugins(|app| {
+            app.add_plugins((GanasPlugin::default().with_hot_reload(true), GridPlugin::default()));
+        })
+    }
+
+    fn with_plugins(add_plugins: impl FnOnce(&mut App)) -> Self {
         let folder = tempfile::tempdir().unwrap();
         let assets = AssetPlugin { file_path: folder.path().to_str().unwrap().into(), ..default() };
         let mut app = App::new();
-        app.add_plugins((
-            MinimalPlugins,
-            assets,
-            GanasPlugin::default().with_hot_reload(true),
-            GridPlugin::default(),
-        ))
-        .insert_resource(Time::<Fixed>::from_duration(STEP))
-        .insert_resource(TimeUpdateStrategy::ManualDuration(STEP))
-        .init_resource::<Log>()
-        .add_input("a", |dials: &Dials| dials.a)
-        .add_input("b", |dials: &Dials| dials.b)
-        .add_input("worth", |food: &Food| food.0)
-        .add_targets::<Food>("food")
-        .add_action::<A>("A")
-        .add_action::<B>("B")
-        .add_observer(|_: On<Add, A>, mut log: ResMut<Log>| log.0.push("+A"))
-        .add_observer(|_: On<Remove, A>, mut log: ResMut<Log>| log.0.push("-A"))
-        .add_observer(|_: On<Add, B>, mut log: ResMut<Log>| log.0.push("+B"))
-        .add_observer(|_: On<Remove, B>, mut log: ResMut<Log>| log.0.push("-B"));
+        app.add_plugins((MinimalPlugins, assets));
+        add_plugins(&mut app);
+        app.insert_resource(Time::<Fixed>::from_duration(STEP))
+            .insert_resource(TimeUpdateStrategy::ManualDuration(STEP))
+            .init_resource::<Log>()
+            .add_input("a", |dials: &Dials| dials.a)
+            .add_input("b", |dials: &Dials| dials.b)
+            .add_input("worth", |food: &Food| food.0)
+            .add_targets::<Food>("food")
+            .add_action::<A>("A")
+            .add_action::<B>("B")
+            .add_observer(|_: On<Add, A>, mut log: ResMut<Log>| log.0.push("+A"))
+            .add_observer(|_: On<Remove, A>, mut log: ResMut<Log>| log.0.push("-A"))
+            .add_observer(|_: On<Add, B>, mut log: ResMut<Log>| log.0.push("+B"))
+            .add_observer(|_: On<Remove, B>, mut log: ResMut<Log>| log.0.push("-B"));
         let mut game = Self { app, folder, brain_count: 0 };
         game.act(|mut actions: Query<&mut A>| {
             for mut action in &mut actions {

@@ -8,7 +8,7 @@ pub mod doors;
 pub mod grenades;
 mod inputs;
 pub mod level;
-mod navmesh;
+pub mod navmesh;
 pub mod rifles;
 pub mod save;
 mod scenario;
@@ -46,7 +46,11 @@ impl Plugin for SquadPlugin {
     fn build(&self, app: &mut App) {
         app.add_plugins((PhysicsPlugins::default(), Landmass3dPlugin::default(), GanasPlugin::default()))
             .add_plugins(StockPlugin::<(AvianTerrain, LandmassTerrain)>::default())
-            .add_plugins((GanasLandmassPlugin::default(), GanasAnimationPlugin::default()))
+            .add_plugins((
+                GanasLandmassPlugin::default(),
+                GanasAnimationPlugin::default(),
+                GanasDiagnosticsPlugin::default(),
+            ))
             .insert_resource(SightLayers::new(Layer::Level));
 
         app.add_plugins((inputs::plugin, rifles::plugin, grenades::plugin, casualties::plugin));

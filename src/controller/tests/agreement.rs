@@ -1,6 +1,6 @@
 //! The batch evaluators against the reference evaluator, which calls the rules directly.
 
-use std::time::Duration;
+use std::{collections::HashSet, time::Duration};
 
 use super::{generator::Generator, test_bot::TestBot};
 use crate::controller::*;
@@ -50,6 +50,59 @@ fn the_controller_decides_as_the_reference_evaluator_does() {
     assert!(nested > 5000, "only {nested} winners were in an inner scope");
     assert!(targeted > 5000, "only {targeted} winners had a target");
     assert!(idle > 5000, "only {idle} decisions had no winner");
+}
+
+/// Inputs in which a candidate's value is wrong until it has been fetched.
+struct WithheldInputs<'a> {
+    truth: &'a Inputs,
+    known: Inputs,
+    fetched: HashSet<(usize, usize)>,
+}
+
+impl InputSupply for WithheldInputs<'_> {
+    const IS_LAZY: bool = true;
+
+    fn inputs(&self) -> &Inputs {
+        &self.known
+    }
+
+    fn fetch(&mut self, input: usize, rows: impl Iterator<Item = usize>) {
+        for row in rows {
+            self.known.values_mut(input)[row] = self.truth.values(input)[row];
+            self.fetched.insert((input, row));
+        }
+    }
+}
+
+#[test]
+fn fetching_only_the_inputs_that_can_matter_changes_no_decision() {
+    let mut generator = Generator::new(11);
+    let mut controller = Controller::default();
+    let mut fetched = 0;
+    let mut withheld = 0;
+    for _ in 0..200 {
+        let brain = generator.brain(3);
+        let bots = generator.rng.usize(1..40);
+        let mut eager_states: Vec<RunState> = (0..bots as u64).map(RunState::new).collect();
+        let mut lazy_states = eager_states.clone();
+        let mut inputs = Inputs::new(&brain, bots);
+        for now in (0..12).map(|tick| Duration::from_millis(250 * tick)) {
+            generator.fill(&mut inputs, bots);
+            let mut supply =
+                WithheldInputs { truth: &inputs, known: inputs.clone(), fetched: HashSet::new() };
+            for input in (0..brain.inputs().len()).filter(|input| brain.inputs()[*input].of().is_some()) {
+                supply.known.values_mut(input).fill_with(|| generator.number());
+                withheld += inputs.values(input).len();
+            }
+
+            controller.decide(&inputs, &mut eager_states, now);
+            controller.decide_from(&brain, &mut supply, &mut lazy_states, now);
+            assert_eq!(lazy_states, eager_states);
+            fetched += supply.fetched.len();
+        }
+    }
+    assert!(fetched > 5000, "only {fetched} values were fetched");
+    assert!(fetched < withheld / 2, "{fetched} of {withheld} values were fetched");
 }
 
 #[test]

@@ -103,6 +103,13 @@ impl Generator {
             format!("commit: {},", ["UntilDone", "Seconds(0.5)"][self.rng.usize(..2)]),
         ];
         text.extend(optional.into_iter().filter(|_| self.rng.u8(..4) == 0));
+        if text.contains("for_each")
+            && text.contains("cooldown")
+            && self.sets.len() > outer
+            && text.len() % 2 == 0
+        {
+            text += "cooldown_per_target: true,";
+        }
         text += &format!("score: {},", self.score(2));
         if depth > 0 && self.rng.u8(..3) == 0 {
             text += &format!("then: Scope({})),", self.scope(depth - 1));

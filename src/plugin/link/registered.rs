@@ -30,6 +30,8 @@ use crate::{
 const MAX_CANDIDATES: usize = 8;
 /// How far into nested structs the search for numbers goes.
 const MAX_FIELD_DEPTH: usize = 3;
+/// How the type paths of the engine's components and our own begin.
+const INTERNAL_MODULES: [&str; 4] = ["bevy_", "ganas::plugin::", "ganas::landmass::", "ganas::animation::"];
 
 /// An input that a brain could declare, as it is for one bot now.
 pub(crate) struct RegisteredInput {
@@ -196,7 +198,7 @@ fn reflected_numbers(world: &World, bot: Entity) -> Vec<(String, f32)> {
     for (registration, component) in types.iter_with_data::<ReflectComponent>() {
         let info = registration.type_info();
         let names = info.type_path_table();
-        let is_internal = names.path().starts_with("bevy_") || names.path().starts_with("ganas::plugin::");
+        let is_internal = INTERNAL_MODULES.iter().any(|module| names.path().starts_with(module));
         let is_useful = !is_internal || info.is::<Transform>();
         if is_useful && let Some(value) = component.reflect(entity) {
             collect_numbers(names.short_path(), info, value.as_partial_reflect(), &mut numbers);

@@ -23,6 +23,7 @@ const FOLLOW_THROUGH: f32 = 1.5;
 /// The action `attack`. It gets within reach with nothing in between, swings without being interrupted, and
 /// triggers a [`Hit`]. It fails if there is no victim or no way to it, or if the swing misses.
 #[derive(Component, Reflect, Debug)]
+#[reflect(Component, Default)]
 #[require(Mover)]
 #[non_exhaustive]
 pub struct Attack {

@@ -20,6 +20,7 @@ const RETHINK_SECONDS: f32 = 0.4;
 /// The action `run_away`. It succeeds once it is far enough, or has lost track of the threat, and
 /// fails if it is cornered or never knew where the threat was.
 #[derive(Component, Reflect, Debug)]
+#[reflect(Component, Default)]
 #[require(Mover)]
 #[non_exhaustive]
 pub struct RunAway {

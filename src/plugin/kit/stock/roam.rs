@@ -29,6 +29,7 @@ fn end_on_arrival<A: Component>(approach: Option<Approach>, run: &mut Run<A>) {
 
 /// The action `move_to`. It succeeds on arrival, and fails if there is no such place or no way.
 #[derive(Component, Reflect, Debug)]
+#[reflect(Component, Default)]
 #[require(Mover)]
 #[non_exhaustive]
 pub struct MoveTo {
@@ -83,6 +84,7 @@ impl PatrolRoute {
 /// The action `patrol`. It goes round the bot's [`PatrolRoute`] for ever, skipping points that it
 /// cannot reach, and fails if there is none that it can.
 #[derive(Component, Reflect, Debug)]
+#[reflect(Component, Default)]
 #[require(Mover, PatrolRoute)]
 #[non_exhaustive]
 pub struct Patrol {
@@ -129,6 +131,7 @@ pub(super) fn patrol(
 
 /// The action `wander`. It walks to a random place nearby, and succeeds there.
 #[derive(Component, Reflect, Debug)]
+#[reflect(Component, Default)]
 #[require(Mover)]
 #[non_exhaustive]
 pub struct Wander {
@@ -168,6 +171,7 @@ pub(super) fn wander<T: SystemParam + 'static>(
 
 /// The action `wait`. It stands still, and then succeeds.
 #[derive(Component, Reflect, Debug, Default)]
+#[reflect(Component, Default)]
 #[non_exhaustive]
 pub struct Wait {
     /// For how long. Left out, it waits until another node wins.

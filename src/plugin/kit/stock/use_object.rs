@@ -24,6 +24,7 @@ use crate::plugin::{
 /// be reached. It fails if there is none, or if the object breaks or despawns. However it stops, the place is
 /// released.
 #[derive(Component, Reflect, Debug)]
+#[reflect(Component, Default)]
 #[require(Mover)]
 #[non_exhaustive]
 pub struct UseObject {
