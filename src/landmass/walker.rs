@@ -12,6 +12,8 @@ use crate::plugin::{
 const CORNER_REACHED: f32 = 0.15;
 /// The end of a route counts as reached within this many metres.
 const END_REACHED: f32 = 0.001;
+/// A physics engine rounds a body's position by less than this many metres, which is no move.
+const ROUNDING: f32 = 0.001;
 /// A goal that has moved this many metres gets a new route at once.
 const GOAL_MOVED: f32 = 1.0;
 /// A route is planned again after this many seconds, since the navmesh may have changed.
@@ -89,7 +91,7 @@ impl NavmeshWalker {
     }
 
     fn find_footing(&mut self, navmesh: &LandmassTerrain, position: Vec3) {
-        if self.footing.is_some_and(|footing| footing.position == position) {
+        if self.footing.is_some_and(|footing| footing.position.distance(position) < ROUNDING) {
             return;
         }
         if self.footing.is_some_and(|footing| footing.position.distance(position) > GOAL_MOVED) {

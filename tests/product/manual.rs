@@ -123,7 +123,13 @@ fn the_manuals_rust_is_compiled() {
     let pages = pages_in(&["", "docs"]);
     let blocks: Vec<&str> = pages.iter().flat_map(|page| blocks_of(page, "rust")).collect();
     assert!(blocks.len() > 5);
-    let built = ["tests/product/manual/snippets.rs", "examples/compare.rs"].map(|file| root().join(file));
+    let built = [
+        "tests/product/manual/snippets.rs",
+        "examples/compare.rs",
+        "examples/squad/tests/game/manual.rs",
+        "examples/squad/tests/game/rollback.rs",
+    ]
+    .map(|file| root().join(file));
     for block in blocks {
         assert_is_excerpt(block, &built);
     }

@@ -1,4 +1,6 @@
-//! Measures Ganas's share of a tick with 2,000 soldiers: `cargo run --release -p squad --example crowd`
+//! Measures Ganas's share of a tick with 2,000 soldiers.
+//!
+//! `cargo run --release -p squad --no-default-features --example crowd`
 
 use std::{
     error::Error,

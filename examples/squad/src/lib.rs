@@ -3,7 +3,7 @@
 
 pub mod battle;
 pub mod casualties;
-mod clips;
+pub mod clips;
 pub mod doors;
 pub mod grenades;
 mod inputs;
@@ -13,6 +13,7 @@ pub mod rifles;
 pub mod save;
 mod scenario;
 pub mod soldier;
+#[cfg(feature = "window")]
 pub mod view;
 
 use avian3d::prelude::*;
@@ -60,9 +61,9 @@ impl Plugin for SquadPlugin {
         app.add_systems(FixedUpdate, (actions, rules.chain()).chain().in_set(GanasSystems::Act));
 
         let bots = (GanasSystems::Sense, GanasSystems::Decide, GanasSystems::Act, GanasSystems::Move);
+        let physics = (PhysicsSystems::Prepare, PhysicsSystems::StepSimulation, PhysicsSystems::Writeback);
         app.init_state::<GameState>()
             .configure_sets(FixedUpdate, bots.run_if(in_state(GameState::Playing)))
-            .add_systems(OnEnter(GameState::Paused), |mut time: ResMut<Time<Physics>>| time.pause())
-            .add_systems(OnExit(GameState::Paused), |mut time: ResMut<Time<Physics>>| time.unpause());
+            .configure_sets(FixedPostUpdate, physics.run_if(in_state(GameState::Playing)));
     }
 }

@@ -3,10 +3,10 @@
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
-    let has_command = std::env::args_os().len() > 1;
-    if has_command {
-        return ganas::cli::run(squad::Skirmish);
+    #[cfg(feature = "window")]
+    if std::env::args_os().len() == 1 {
+        squad::view::open_window();
+        return ExitCode::SUCCESS;
     }
-    squad::view::open_window();
-    ExitCode::SUCCESS
+    ganas::cli::run(squad::Skirmish)
 }

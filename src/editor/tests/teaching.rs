@@ -63,6 +63,8 @@ fn a_lock_steers_the_proposal_elsewhere_and_is_kept_in_the_file() {
     harness.click("lock heal's curve on health");
     harness.wait_until(|harness| harness.shows("Discard") && !harness.shows("the curve heal"));
     harness.click("lock heal");
+    // The locks move down as the next proposal appears above them.
+    harness.wait_until(|harness| harness.shows("Discard"));
     harness.click("lock patrol");
     harness.wait_until(|harness| harness.shows("no change to what is unlocked"));
     harness.click("Save");

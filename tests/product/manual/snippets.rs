@@ -80,6 +80,32 @@ fn messages_and_objects(mut commands: Commands, mut outbox: ResMut<Outbox>, plac
     commands.spawn((seat, Transform::default()));
 }
 
+fn built_in_rust(falling: ResponseCurve, mut brains: ResMut<Assets<BrainFile>>) -> Result<Bot, ganas::file::Diagnostics> {
+    use ganas::brain::{BrainBuilder, NodeBuilder};
+
+    let brain = BrainBuilder::default()
+        .input("health", 0.0..=100.0)
+        .node(NodeBuilder::action("patrol", "patrol").constant(0.3).with("speed", 2.5))
+        .node(NodeBuilder::action("heal", "heal").curve("health", &falling).field("cooldown", "5"))
+        .build("generated.brain.ron")?;
+    let bot = Bot::new(brains.add(BrainFile::from_brain(&brain)));
+    Ok(bot)
+}
+
+fn events_and_senses(app: &mut App) -> SenseSettings {
+    app.add_observer(|ended: On<ActionEnded>| {
+        if ended.action == "reload" && ended.outcome == Some(Outcome::Success) {
+            println!("{}: Ready!", ended.entity);
+        }
+    });
+
+    let settings = SenseSettings::default()
+        .looking_every(Duration::from_millis(250))   // bots are staggered
+        .only_kinds(["soldier", "grenade"])
+        .ignoring_own_group();                       // those with the bot's `Group`
+    settings.clone()
+}
+
 #[test]
 fn a_curve_in_an_asset() -> Result<(), ron::error::SpannedError> {
     #[derive(serde::Deserialize)]

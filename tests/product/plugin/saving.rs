@@ -263,7 +263,14 @@ fn an_action_gets_back_its_lists_entities_and_infinities_and_is_not_made_uninter
     game.tick(100);
 
     let saved = parse_save(&text).unwrap();
-    saved.restore(game.world(), |entity| Some(if entity == old { new } else { entity })).unwrap();
+    let find = |entity| Some(if entity == old { new } else { entity });
+    saved.restore(game.world(), find).unwrap();
+    assert!(game.get::<Tour>(bot).began.is_some(), "a run that goes on keeps what cannot be saved");
+
+    game.set(bot, 0.0, 1.0);
+    game.tick(2);
+    assert_eq!(game.node(bot), "b");
+    saved.restore(game.world(), find).unwrap();
     assert_eq!(
         *game.get::<Tour>(bot),
         Tour { stops: vec![3], guest: Some(new), nearest: f32::INFINITY, began: None }

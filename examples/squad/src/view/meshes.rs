@@ -10,6 +10,8 @@ use crate::{
     soldier::{Side, Soldier},
 };
 
+/// The side of a paving stone, in metres.
+const TILE: f32 = 2.0;
 const GUNMETAL: Color = Color::srgb(0.1, 0.1, 0.12);
 const SKIN: Color = Color::srgb(0.9, 0.72, 0.58);
 
@@ -54,7 +56,21 @@ fn dress_level(mut commands: Commands, mut shapes: Shapes, solids: Query<(Entity
             Material::Door => Color::srgb(0.2, 0.62, 0.56),
         };
         commands.entity(entity).insert(shapes.painted(Cuboid::from_size(solid.size), colour));
+        if solid.material == Material::Ground {
+            let tile = shapes.painted(Plane3d::new(Vec3::Y, Vec2::splat(0.48 * TILE)), colour.lighter(0.012));
+            for centre in tile_centres(solid.size) {
+                commands.spawn((tile.clone(), Transform::from_translation(centre), ChildOf(entity)));
+            }
+        }
     }
+}
+
+/// Where the paving stones lie on a box of this size.
+fn tile_centres(size: Vec3) -> impl Iterator<Item = Vec3> {
+    let along = |length: f32| {
+        (0..(length / TILE) as u32).map(move |index| (index as f32 + 0.5) * TILE - length / 2.0)
+    };
+    along(size.x).flat_map(move |x| along(size.z).map(move |z| Vec3::new(x, size.y / 2.0 + 0.01, z)))
 }
 
 fn dress_soldiers(

@@ -4,6 +4,8 @@
 
 mod animation;
 mod battles;
+#[rustfmt::skip]
+mod manual;
 mod navmesh;
 mod physics;
 mod rollback;

@@ -11,7 +11,7 @@ use bevy::{
         backend::{HitData, PointerHits},
         pointer::PointerId,
     },
-    render::{RenderPlugin, settings::WgpuSettings},
+    render::{RenderPlugin, settings::WgpuSettings, sync_world::SyncWorldPlugin},
     window::{PrimaryWindow, WindowCloseRequested, WindowEvent},
     winit::WinitPlugin,
 };
@@ -42,16 +42,22 @@ fn game(add_plugins: impl FnOnce(&mut App)) -> TestGame {
     let no_device =
         RenderPlugin { render_creation: WgpuSettings { backends: None, ..default() }.into(), ..default() };
     let ray = |_: In<(Entity, Target)>, casts: Res<RayCasts>| casts.0.fetch_add(1, Relaxed) < usize::MAX;
+    // The editor keeps unsaved edits in the assets folder.
+    let folder = tempfile::tempdir().unwrap();
+    let assets = AssetPlugin { file_path: folder.path().to_str().unwrap().into(), ..default() };
     let mut app = App::new();
-    app.add_plugins(DefaultPlugins.set(no_device).disable::<WinitPlugin>().disable::<LogPlugin>())
-        .add_plugins((GanasPlugin::default(), GridPlugin::default()))
-        .init_resource::<RayCasts>()
-        .init_resource::<Clicks>()
-        .add_input("ray", ray)
-        .add_observer(|_: On<Pointer<Click>>, mut clicks: ResMut<Clicks>| clicks.picked += 1)
-        .add_systems(Update, |buttons: Res<ButtonInput<MouseButton>>, mut clicks: ResMut<Clicks>| {
-            clicks.pressed += usize::from(buttons.just_pressed(MouseButton::Left));
-        });
+    app.add_plugins(
+        DefaultPlugins.set(no_device).set(assets).disable::<WinitPlugin>().disable::<LogPlugin>(),
+    )
+    .add_plugins((SyncWorldPlugin, GanasPlugin::default(), GridPlugin::default()))
+    .insert_non_send(folder)
+    .init_resource::<RayCasts>()
+    .init_resource::<Clicks>()
+    .add_input("ray", ray)
+    .add_observer(|_: On<Pointer<Click>>, mut clicks: ResMut<Clicks>| clicks.picked += 1)
+    .add_systems(Update, |buttons: Res<ButtonInput<MouseButton>>, mut clicks: ResMut<Clicks>| {
+        clicks.pressed += usize::from(buttons.just_pressed(MouseButton::Left));
+    });
     add_plugins(&mut app);
     TestGame::of(app)
 }

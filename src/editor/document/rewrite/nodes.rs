@@ -220,6 +220,9 @@ pub fn move_to(context: &EditContext, node: &Node, placement: Placement) -> Rewr
     if changes_scope && brain.scope_of(node).nodes.len() == 1 {
         return Err(LAST_NODE.into());
     }
+    if changes_scope && !(node.next.is_empty() && transitions_to(context, node).is_empty()) {
+        return Err("A state cannot leave its machine while transitions lead to it or from it. Remove those first.".into());
+    }
     refuse_taken(brain, node, placement, node.id())?;
 
     let neighbour = match placement {
