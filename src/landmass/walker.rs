@@ -8,10 +8,9 @@ use crate::plugin::{
     steering::{Body, Crowd, Headway, turn},
 };
 
-/// A corner counts as passed within this many metres.
-const CORNER_REACHED: f32 = 0.15;
-/// The end of a route counts as reached within this many metres.
-const END_REACHED: f32 = 0.001;
+/// A corner counts as reached within this many metres. Corners are on the navmesh's edge, so a walker that turned
+/// any sooner would walk into the wall.
+const REACHED: f32 = 0.001;
 /// A physics engine rounds a body's position by less than this many metres, which is no move.
 const ROUNDING: f32 = 0.001;
 /// A goal that has moved this many metres gets a new route at once.
@@ -81,11 +80,7 @@ impl NavmeshWalker {
     }
 
     fn drop_passed_corners(&mut self, here: Vec2) {
-        while let Some(next) = self.route.last() {
-            let reached = if self.route.len() == 1 { END_REACHED } else { CORNER_REACHED };
-            if next.xz().distance(here) > reached {
-                break;
-            }
+        while self.route.last().is_some_and(|next| next.xz().distance(here) <= REACHED) {
             self.route.pop();
         }
     }
@@ -196,7 +191,7 @@ pub(super) fn walk(
         }
 
         // Rounding would keep it from ever being exactly at its goal.
-        let exact_goal = mover.destination().filter(|goal| goal.xz().distance(ground.xz()) <= END_REACHED);
+        let exact_goal = mover.destination().filter(|goal| goal.xz().distance(ground.xz()) <= REACHED);
         let position = exact_goal.unwrap_or(ground).with_y(ground.y + footing.height);
         walker.footing = Some(Footing { ground, position, ..footing });
         let forward = positions.transform(entity).and_then(|own| own.forward().xz().try_normalize());

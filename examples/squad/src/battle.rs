@@ -18,10 +18,6 @@ use crate::{
 const YARD_SPACING: f32 = 80.0;
 const YARDS_IN_A_ROW: usize = 16;
 
-/// All of the game's chance comes from here, so one seed always gives the same battle.
-#[derive(Resource)]
-pub struct Chance(pub fastrand::Rng);
-
 /// What one side has done.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Tally {
@@ -46,6 +42,7 @@ impl Score {
 }
 
 pub struct Battle {
+    /// All of the game's chance comes from this, through the bots' seeds.
     pub seed: u64,
     /// The brains of the blue squad and of the red one.
     pub brains: [Handle<BrainFile>; 2],
@@ -58,7 +55,7 @@ impl Battle {
         world.init_resource::<Score>();
         world.init_resource::<Places>();
         world.init_resource::<Clips>();
-        let mut chance = Chance(fastrand::Rng::with_seed(self.seed));
+        let mut chance = fastrand::Rng::with_seed(self.seed);
         let archipelago =
             world.spawn(Archipelago3d::new(ArchipelagoOptions::from_agent_radius(soldier::RADIUS))).id();
         let navmesh = world.add_asset(NavMesh3d { nav_mesh: Arc::new(navmesh::build()) });
@@ -75,12 +72,11 @@ impl Battle {
 
             for (side, brain) in Side::BOTH.into_iter().zip(&self.brains) {
                 for number in 0..SQUAD_SIZE {
-                    let soldier = Soldier { side, number, yard, whim: chance.0.u64(..) };
+                    let soldier = Soldier { side, number, yard, whim: chance.u64(..) };
                     soldier::spawn(world, soldier, brain.clone());
                 }
             }
         }
-        world.insert_resource(chance);
     }
 }
 

@@ -21,6 +21,10 @@ impl Door {
         Self { shut_at, height, openness: 0.0 }
     }
 
+    pub fn position(&self) -> Vec3 {
+        self.shut_at - Vec3::Y * self.openness * (self.height + 0.05)
+    }
+
     pub fn shut_at(&self) -> Vec3 {
         self.shut_at
     }
@@ -34,7 +38,6 @@ pub(crate) fn slide(time: Res<Time>, spatial: SpatialQuery, mut doors: Query<(&m
             !spatial.shape_intersections(&doorway, door.shut_at, Quat::IDENTITY, &soldiers).is_empty();
         let change = time.delta_secs() / SECONDS_TO_OPEN;
         door.openness = (door.openness + if is_wanted { change } else { -change }).clamp(0.0, 1.0);
-        let place = door.shut_at - Vec3::Y * door.openness * (door.height + 0.05);
-        transform.set_if_neq(transform.with_translation(place));
+        transform.set_if_neq(transform.with_translation(door.position()));
     }
 }

@@ -45,14 +45,19 @@ pub struct SquadPlugin;
 
 impl Plugin for SquadPlugin {
     fn build(&self, app: &mut App) {
-        app.add_plugins((PhysicsPlugins::default(), Landmass3dPlugin::default(), GanasPlugin::default()))
-            .add_plugins(StockPlugin::<(AvianTerrain, LandmassTerrain)>::default())
-            .add_plugins((
-                GanasLandmassPlugin::default(),
-                GanasAnimationPlugin::default(),
-                GanasDiagnosticsPlugin::default(),
-            ))
-            .insert_resource(SightLayers::new(Layer::Level));
+        // Physics steps before the bots, so that their rays meet a game that has just been loaded as it was saved.
+        app.add_plugins((
+            PhysicsPlugins::new(FixedPreUpdate),
+            Landmass3dPlugin::default(),
+            GanasPlugin::default(),
+        ))
+        .add_plugins(StockPlugin::<(AvianTerrain, LandmassTerrain)>::default())
+        .add_plugins((
+            GanasLandmassPlugin::default(),
+            GanasAnimationPlugin::default(),
+            GanasDiagnosticsPlugin::default(),
+        ))
+        .insert_resource(SightLayers::new(Layer::Level));
 
         app.add_plugins((inputs::plugin, rifles::plugin, grenades::plugin, casualties::plugin));
         let actions = (rifles::aim, rifles::shoot).chain();
@@ -64,6 +69,6 @@ impl Plugin for SquadPlugin {
         let physics = (PhysicsSystems::Prepare, PhysicsSystems::StepSimulation, PhysicsSystems::Writeback);
         app.init_state::<GameState>()
             .configure_sets(FixedUpdate, bots.run_if(in_state(GameState::Playing)))
-            .configure_sets(FixedPostUpdate, physics.run_if(in_state(GameState::Playing)));
+            .configure_sets(FixedPreUpdate, physics.run_if(in_state(GameState::Playing)));
     }
 }

@@ -6,7 +6,7 @@ use ganas::prelude::*;
 
 use crate::{
     Layer,
-    battle::{Chance, Score},
+    battle::Score,
     casualties::Down,
     soldier::{CHEST_HEIGHT, EYE_HEIGHT, Soldier, Supplies},
 };
@@ -99,14 +99,12 @@ impl Ballistics<'_, '_> {
     }
 }
 
-#[expect(clippy::too_many_arguments, reason = "a system's parameters")]
 pub(crate) fn shoot(
     mut commands: Commands,
     time: Res<Time>,
     ballistics: Ballistics,
     mut shooters: Query<(Entity, &Soldier, &mut Shoot, &mut Run<Shoot>, &Memory)>,
     mut bodies: Query<(&mut Transform, &mut Supplies)>,
-    mut chance: ResMut<Chance>,
     mut noises: ResMut<Noises>,
     mut score: ResMut<Score>,
 ) {
@@ -129,7 +127,8 @@ pub(crate) fn shoot(
 
         let from = transform.translation + Vec3::Y * EYE_HEIGHT;
         let chest = enemy_transform.translation + Vec3::Y * CHEST_HEIGHT;
-        let stray = (Vec3::new(chance.0.f32(), chance.0.f32(), chance.0.f32()) * 2.0 - 1.0) * SPREAD;
+        let mut chance = fastrand::Rng::with_seed(run.seed() ^ u64::from(burst.fired));
+        let stray = (Vec3::new(chance.f32(), chance.f32(), chance.f32()) * 2.0 - 1.0) * SPREAD;
         let direction = Dir3::new((chest - from).normalize_or_zero() + stray).unwrap_or(transform.forward());
         let (distance, victim) = ballistics.trace(soldier, from, direction);
         supplies.rounds -= 1;

@@ -8,7 +8,7 @@ use ganas::{file::Diagnostics, prelude::*};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    battle::{Chance, Score},
+    battle::Score,
     casualties::{Down, Pooled},
     doors::Door,
     grenades::{Grenade, grenade},
@@ -21,7 +21,6 @@ pub struct SavedGame {
     grenades: Vec<SavedGrenade>,
     doors: Vec<SavedDoor>,
     score: Score,
-    chance: u64,
     bots: SavedBots,
 }
 
@@ -41,6 +40,7 @@ struct SavedGrenade {
     grenade: Grenade,
     at: Vec3,
     velocity: Vec3,
+    spin: Vec3,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -64,13 +64,15 @@ impl SavedGame {
             });
         let soldiers = soldiers.collect();
 
-        let mut grenades = world.query::<(Entity, &Grenade, &Transform, &LinearVelocity)>();
-        let grenades = grenades.iter(world).map(|(entity, grenade, transform, velocity)| SavedGrenade {
-            entity,
-            grenade: *grenade,
-            at: transform.translation,
-            velocity: velocity.0,
-        });
+        let mut grenades = world.query::<(Entity, &Grenade, &Transform, &LinearVelocity, &AngularVelocity)>();
+        let grenades =
+            grenades.iter(world).map(|(entity, grenade, transform, velocity, spin)| SavedGrenade {
+                entity,
+                grenade: *grenade,
+                at: transform.translation,
+                velocity: velocity.0,
+                spin: spin.0,
+            });
         let grenades = grenades.collect();
 
         let mut doors = world.query::<&Door>();
@@ -81,7 +83,6 @@ impl SavedGame {
             grenades,
             doors: doors.collect(),
             score: world.resource::<Score>().clone(),
-            chance: world.resource::<Chance>().0.get_seed(),
             bots: SavedBots::of(world),
         }
     }
@@ -98,16 +99,16 @@ impl SavedGame {
             world.despawn(entity);
         }
         for saved in &self.grenades {
-            new_entities
-                .insert(saved.entity, world.spawn(grenade(saved.grenade, saved.at, saved.velocity)).id());
+            let bundle = (grenade(saved.grenade, saved.at, saved.velocity), AngularVelocity(saved.spin));
+            new_entities.insert(saved.entity, world.spawn(bundle).id());
         }
 
-        for mut door in world.query::<&mut Door>().iter_mut(world) {
+        for (mut door, mut transform) in world.query::<(&mut Door, &mut Transform)>().iter_mut(world) {
             let saved = self.doors.iter().find(|saved| saved.shut_at == door.shut_at());
             door.openness = saved.map_or(0.0, |saved| saved.openness);
+            transform.translation = door.position();
         }
         world.insert_resource(self.score.clone());
-        world.insert_resource(Chance(fastrand::Rng::with_seed(self.chance)));
         self.bots.restore(world, |old| new_entities.get(&old).copied())
     }
 }

@@ -61,6 +61,16 @@ fn a_walker_can_stop_exactly_on_its_goal_and_faces_the_way_that_it_came() {
 }
 
 #[test]
+fn a_walker_that_starts_just_short_of_a_corner_goes_round_it() {
+    let mut game = game();
+    game.spawn_at(Vec3::new(7.8, 0.0, 5.5), Goal);
+    let bot = game.bot_that_does("move_to", TO_THE_GOAL);
+    game.spawn_at(Vec3::new(-6.5, 0.0, 5.6), (bot, Mover::new(4.0), NavmeshWalker::default()));
+    game.play(3.9);
+    assert_eq!(game.outcomes(), [Some(Outcome::Success)]);
+}
+
+#[test]
 fn a_walk_to_a_place_off_the_navmesh_fails() {
     for place in [OUTSIDE, Vec3::new(-20.3, 0.0, 0.0)] {
         let mut game = game();

@@ -2,10 +2,10 @@
 
 use std::{
     collections::BTreeSet,
-    hash::{DefaultHasher, Hash, Hasher},
+    hash::{BuildHasher, Hash},
 };
 
-use bevy::ecs::entity::EntityHashMap;
+use bevy::{ecs::entity::EntityHashMap, platform::hash::FixedHasher};
 use bevy_ggrs::{
     LoadWorld, LoadWorldSystems, LocalInputs, RollbackEntityMap, RollbackFrameCount, SaveWorld,
     SaveWorldSystems, SyncTestMismatch, prelude::*,
@@ -46,9 +46,7 @@ fn roll_back_bots(app: &mut App) {
 }
 
 fn hash_of(value: impl Hash) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    value.hash(&mut hasher);
-    hasher.finish()
+    FixedHasher.hash_one(value)
 }
 
 #[derive(Resource, Default)]

@@ -17,7 +17,7 @@ fn play(battle: &mut Simulation, ticks: u32) {
     }
 }
 
-/// A line for each soldier.
+/// A line for each soldier. Places are in millimetres, since avian rounds them by state that the game does not save.
 fn describe(battle: &mut Simulation) -> Vec<String> {
     let world = battle.world_mut();
     let mut soldiers = world.query::<(&Name, &Bot, &Transform, &Supplies, &Memory, Has<Disabled>)>();
@@ -30,7 +30,11 @@ fn describe(battle: &mut Simulation) -> Vec<String> {
         bool,
     )| {
         let known = memory.recall("soldier").count();
-        format!("{name} {:?} {} {supplies:?} {known} {is_pooled}", bot.activity(), transform.translation)
+        format!(
+            "{name} {:?} {} {supplies:?} {known} {is_pooled}",
+            bot.activity(),
+            (transform.translation * 1000.0).round().as_ivec3()
+        )
     };
     let mut lines: Vec<String> = soldiers.iter(world).map(describe).collect();
     lines.sort();

@@ -221,7 +221,10 @@ pub fn move_to(context: &EditContext, node: &Node, placement: Placement) -> Rewr
         return Err(LAST_NODE.into());
     }
     if changes_scope && !(node.next.is_empty() && transitions_to(context, node).is_empty()) {
-        return Err("A state cannot leave its machine while transitions lead to it or from it. Remove those first.".into());
+        return Err(
+            "A state cannot leave its machine while transitions lead to it or from it. Remove those first."
+                .into(),
+        );
     }
     refuse_taken(brain, node, placement, node.id())?;
 
