@@ -83,7 +83,9 @@ pub fn blocks() -> Vec<Block> {
         parapet(-2.5..-2.0, -7.0..-5.0),
         parapet(-2.5..-2.0, -1.0..1.0),
         parapet(-2.5..-2.0, 7.5..9.5),
-        // The yard.
+        // The yard, with a rim to keep grenades in.
+        Block::new(Material::Deck, -20.4..-20.0, -1.0..0.4, -13.4..13.4),
+        Block::new(Material::Deck, -20.0..20.0, -1.0..0.4, -13.4..-13.0),
         wall(-15.5..-15.0, -2.5..2.5),
         cover(-14.0..-13.0, -7.5..-5.5),
         cover(-14.0..-13.0, 6.0..8.0),

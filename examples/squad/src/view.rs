@@ -26,4 +26,11 @@ pub fn open_window() {
 fn start_battle(world: &mut World) {
     let brains = BRAINS.map(|path| world.load_asset(path));
     Battle { seed: 1, brains, yards: 1 }.start(world);
+
+    // With that node selected, the overlay shows the score of each point of cover.
+    let mut soldiers = world.query_filtered::<Entity, With<Bot>>();
+    let Some(first) = soldiers.iter(world).next() else { return };
+    let mut editor = world.resource_mut::<Editor>();
+    editor.select(first);
+    editor.select_node("cover");
 }

@@ -24,7 +24,7 @@ struct Orbit {
 }
 
 fn spawn(mut commands: Commands) {
-    let orbit = Orbit { yaw: 0.0, pitch: 0.82, distance: 50.0 };
+    let orbit = Orbit { yaw: 0.0, pitch: 0.82, distance: 52.0 };
     commands.spawn((
         Camera3d::default(),
         Projection::from(PerspectiveProjection { fov: 0.48, ..default() }),
