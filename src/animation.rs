@@ -17,7 +17,7 @@ use bevy::{app::AnimationSystems, prelude::*};
 
 use crate::plugin::{ClipLengths, GanasApp, GanasSystems, Run, SetupMistake, bot_schedule};
 
-/// How many seconds `animate` waits for its clip to load.
+/// How many seconds a clip may take to load, before `animate` fails and a warning is given.
 const PATIENCE_SECONDS: f32 = 5.0;
 
 const NO_PLAYER: SetupMistake = SetupMistake {
@@ -55,7 +55,7 @@ impl Plugin for GanasAnimationPlugin {
 /// the one named `move` repeats while the bot has a destination, and the one named `idle` otherwise.
 #[derive(Component, Reflect, Clone, Debug, Default)]
 #[reflect(Component, Default, Clone, Debug)]
-#[require(ClipLengths, playback::Playback)]
+#[require(ClipLengths, LoadingSeconds, playback::Playback)]
 pub struct BotAnimations {
     /// The index of each name's node in the graph.
     nodes: BTreeMap<String, usize>,
@@ -92,25 +92,28 @@ fn animate(
     for (bot, action, mut run, lengths) in &mut bots {
         match ClipLengths::find(lengths, &action.clip, bot, &mut commands) {
             Some(seconds) if !action.repeat && run.has_lasted(seconds) => run.succeed(),
-            None if run.has_lasted(PATIENCE_SECONDS) => {
-                commands.queue(NO_PLAYER.on(bot));
-                run.fail();
-            }
+            None if run.has_lasted(PATIENCE_SECONDS) => run.fail(),
             _ => {}
         }
     }
 }
 
+/// For how long some of a bot's clips have been missing.
+#[derive(Component, Default)]
+struct LoadingSeconds(f32);
+
 /// Notes the length of each bot's clips, once they have loaded.
 fn measure_clips(
-    mut bots: Query<(Entity, Ref<BotAnimations>, &mut ClipLengths)>,
+    mut commands: Commands,
+    time: Res<Time>,
+    mut bots: Query<(Entity, Ref<BotAnimations>, &mut ClipLengths, &mut LoadingSeconds)>,
     children: Query<&Children>,
     players: Query<&AnimationGraphHandle, With<AnimationPlayer>>,
     graphs: Option<Res<Assets<AnimationGraph>>>,
     clips: Option<Res<Assets<AnimationClip>>>,
 ) {
     let have_clips_changed = clips.as_ref().is_some_and(Res::is_changed);
-    for (bot, animations, mut lengths) in &mut bots {
+    for (bot, animations, mut lengths, mut loading) in &mut bots {
         if !have_clips_changed && !animations.is_changed() && lengths.0.values().all(Option::is_some) {
             continue;
         }
@@ -122,5 +125,12 @@ fn measure_clips(
             _ => None,
         };
         lengths.0 = animations.nodes.keys().map(|name| (name.clone(), length(name))).collect();
+
+        let is_loading = lengths.0.values().any(Option::is_none);
+        loading.0 = if is_loading { loading.0 + time.delta_secs() } else { 0.0 };
+        if loading.0 > PATIENCE_SECONDS {
+            commands.queue(NO_PLAYER.on(bot));
+            loading.0 = 0.0;
+        }
     }
 }

@@ -40,6 +40,7 @@ impl SightLayers {
 /// navmesh: `StockPlugin::<(AvianTerrain, LandmassTerrain)>`.
 #[derive(SystemParam)]
 pub struct AvianTerrain<'w, 's> {
+    #[system_param(validation_message = "add avian's `PhysicsPlugins` to the app")]
     spatial: SpatialQuery<'w, 's>,
     layers: Option<Res<'w, SightLayers>>,
     sensors: Query<'w, 's, (), With<Sensor>>,

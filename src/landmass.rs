@@ -20,7 +20,7 @@ pub use self::{
     terrain::{LandmassTerrain, target_is_reachable, target_path_length},
     walker::NavmeshWalker,
 };
-use crate::plugin::{ComponentPart, GanasSystems, add_part, bot_schedule};
+use crate::plugin::{ComponentPart, GanasSystems, HasWalker, add_part, bot_schedule};
 
 /// Takes each bot to its [`Mover`](crate::plugin::Mover)'s destination on the navmesh.
 ///
@@ -36,6 +36,8 @@ impl Plugin for GanasLandmassPlugin {
         let systems = (agents::steer_agents, walker::plan, walker::walk);
         app.register_type::<NavmeshWalker>()
             .add_systems(schedule, systems.chain().in_set(GanasSystems::Move));
+        // This fails only if a walker has been spawned already, and then a warning is all that is at stake.
+        _ = app.try_register_required_components::<NavmeshWalker, HasWalker>();
         add_part(app, ComponentPart::<NavmeshWalker>::new("NavmeshWalker"));
     }
 }

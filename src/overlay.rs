@@ -10,7 +10,7 @@ mod candidates;
 mod draw;
 mod view;
 
-use bevy::{prelude::*, transform::TransformSystems};
+use bevy::{gizmos::GizmoPlugin, prelude::*, transform::TransformSystems};
 use bevy_window::{PrimaryWindow, Window};
 
 use self::view::{BotsInView, Cameras, Figures};
@@ -56,8 +56,14 @@ impl Plugin for GanasOverlayPlugin {
         let overlay =
             BotOverlay { is_on: self.starts_on, toggle_key: self.toggle_key, selected: None, node: None };
         let drawing = (view::find_bots_in_view, select_on_click, candidates::score, draw::draw);
+        app.insert_resource(overlay);
+        if !app.is_plugin_added::<GizmoPlugin>() {
+            warn!(
+                "the overlay cannot draw: add `DefaultPlugins` or `GizmoPlugin` before `GanasOverlayPlugin`"
+            );
+            return;
+        }
         app.insert_gizmo_config(BotGizmos, config)
-            .insert_resource(overlay)
             .init_resource::<BotsInView>()
             .init_resource::<candidates::Candidates>()
             .add_systems(Update, toggle_on_key)

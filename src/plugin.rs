@@ -95,7 +95,7 @@ pub(crate) use self::{
 };
 #[cfg(feature = "landmass")]
 pub(crate) use self::{
-    kit::steering,
+    kit::{mover::HasWalker, steering},
     snapshot::{add_part, components::ComponentPart},
 };
 

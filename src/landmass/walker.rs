@@ -17,12 +17,13 @@ const ROUNDING: f32 = 0.001;
 const GOAL_MOVED: f32 = 1.0;
 /// A route is planned again after this many seconds, since the navmesh may have changed.
 const ROUTE_SECONDS: f32 = 1.0;
-/// How many seconds a walker waits for a navmesh to appear under it.
-const PATIENCE_SECONDS: f32 = 2.0;
+/// How many seconds a bot waits for a navmesh to appear under it.
+pub(super) const PATIENCE_SECONDS: f32 = 2.0;
 
 const OFF_THE_NAVMESH: SetupMistake = SetupMistake {
     problem: "has a `NavmeshWalker`, but is not on a navmesh",
-    cure: "add `Landmass3dPlugin`, spawn one `Archipelago3d` with an island, and put the bot at most 2 m above it",
+    cure: "add `Landmass3dPlugin`, spawn exactly one `Archipelago3d`, give it an island, and put the bot at \
+           most 2 m above that",
 };
 
 /// Moves an entity to its [`Mover`]'s destination on the navmesh, round other walkers.

@@ -2,6 +2,7 @@
 
 use bevy::{
     ecs::{
+        entity::{EntityHashMap, EntityHashSet},
         entity_disabling::Disabled,
         system::{StaticSystemParam, SystemParam, SystemParamItem},
     },
@@ -15,13 +16,16 @@ use crate::plugin::{bot::suspend::BotPaused, link::setup::SetupMistake};
 const STALLED_TICKS: u32 = 8;
 /// A mover gets nearer if it gains this many metres.
 const SMALLEST_GAIN: f32 = 0.001;
-/// If no mover has moved after this many seconds of wanting to, the game has no system that moves them.
+/// If a mover has not moved after this many seconds of wanting to, the game has no system that moves it.
 const UNMOVED_SECONDS: f32 = 3.0;
+/// Movers are watched until this many seconds after the first one has had somewhere to go.
+const WATCHED_SECONDS: f32 = 30.0;
 
 const NOTHING_MOVES: SetupMistake = SetupMistake {
     problem: "has somewhere to go, but nothing moves it",
-    cure: "add a `GridWalker` or a `NavmeshWalker` to it, or a system in `GanasSystems::Move` that follows \
-           `Mover::destination`",
+    cure: "on a grid, give it a `GridWalker`. On a navmesh, add `GanasLandmassPlugin`, and give it a \
+           `NavmeshWalker` or apply its agent's desired velocity. Otherwise follow `Mover::destination` in a \
+           system in `GanasSystems::Move`",
 };
 
 /// The link between actions and movement.
@@ -179,39 +183,46 @@ pub(super) fn copy_ground<T: SystemParam + 'static>(
     }
 }
 
+/// Marks a mover that one of Ganas's walkers moves. Those give warnings of their own.
+#[derive(Component, Default)]
+pub(crate) struct HasWalker;
+
 /// What [`warn_if_nothing_moves`] has seen so far.
 #[derive(Default)]
 pub(super) struct MovementCheck {
-    is_over: bool,
-    /// A mover with a destination, and where it was when it got that.
-    watched: Option<(Entity, Vec3)>,
-    seconds: f32,
+    /// The time since a mover first had a destination.
+    seconds: Option<f32>,
+    /// The movers that have had a destination and not moved, with where and since when.
+    waiting: EntityHashMap<(Vec3, f32)>,
+    have_moved: EntityHashSet,
 }
 
-/// Watches movers until one has moved.
+/// Watches each mover at the start of a game, until it has moved.
 pub(super) fn warn_if_nothing_moves(
     mut commands: Commands,
     time: Res<Time>,
-    movers: Query<(Entity, &Mover, &Transform)>,
+    movers: Query<(Entity, &Mover, &Transform), Without<HasWalker>>,
     mut check: Local<MovementCheck>,
 ) {
-    if check.is_over {
+    let now = check.seconds.map_or(0.0, |seconds| seconds + time.delta_secs());
+    if now > WATCHED_SECONDS {
         return;
     }
-    let wants_to_move = |mover: &Mover| mover.destination.is_some() && mover.speed() > 0.0;
-    if let Some((entity, start)) = check.watched
-        && let Ok((_, mover, transform)) = movers.get(entity)
-        && wants_to_move(mover)
-    {
-        check.seconds += time.delta_secs();
-        let has_moved = transform.translation != start;
-        check.is_over = has_moved || check.seconds > UNMOVED_SECONDS;
-        if check.is_over && !has_moved {
-            commands.queue(NOTHING_MOVES.on(entity));
+    check.seconds = check.seconds.and(Some(now));
+    for (entity, mover, transform) in &movers {
+        let wants_to_move = mover.destination.is_some() && mover.speed() > 0.0;
+        if !wants_to_move || check.have_moved.contains(&entity) {
+            check.waiting.remove(&entity);
+            continue;
         }
-    } else {
-        let next = movers.iter().find(|(_, mover, _)| wants_to_move(mover));
-        check.watched = next.map(|(entity, _, transform)| (entity, transform.translation));
-        check.seconds = 0.0;
+        check.seconds = Some(now);
+        let (start, since) = *check.waiting.entry(entity).or_insert((transform.translation, now));
+        if transform.translation != start {
+            check.have_moved.insert(entity);
+        } else if now - since > UNMOVED_SECONDS {
+            commands.queue(NOTHING_MOVES.on(entity));
+            check.seconds = Some(f32::INFINITY);
+            return;
+        }
     }
 }

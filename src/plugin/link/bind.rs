@@ -128,6 +128,17 @@ fn bind_node(
     }
 }
 
+/// The plugin that registers a stock action.
+fn plugin_with_action(name: &str) -> Option<&'static str> {
+    match name {
+        "attack" | "move_to" | "patrol" | "run_away" | "use" | "wait" | "wander" => {
+            Some("`StockPlugin` or `GridPlugin`")
+        }
+        "animate" => Some("`GanasAnimationPlugin`, from the feature `animation`"),
+        _ => None,
+    }
+}
+
 fn bind_action(
     call: &ActionCall,
     actions: &Actions,
@@ -139,7 +150,11 @@ fn bind_action(
     let Some(position) = registry.position(name) else {
         let error = call.place.error(format!("the game has no action {name:?}"));
         let registration = format!("add_action::<Component>({name:?})");
-        faults.push(error.with_help(registration_help(name, registry.names(), &registration)));
+        let help = registration_help(name, registry.names(), &registration);
+        faults.push(error.with_help(match plugin_with_action(name) {
+            Some(plugin) => format!("{help}. Ganas has one of that name: add {plugin}"),
+            None => help,
+        }));
         return None;
     };
     let action = registry.items[position].clone();

@@ -92,6 +92,12 @@ fn built_in_rust(falling: ResponseCurve, mut brains: ResMut<Assets<BrainFile>>) 
     Ok(bot)
 }
 
+fn loading(world: &mut World, text: &str, spawned: &std::collections::HashMap<Entity, Entity>) -> Result {
+    let saved = SavedBots::from_json(&ganas::file::Source::new("bots.json", text))?;   // errors give that name
+    saved.restore(world, |old| spawned.get(&old).copied())?;
+    Ok(())
+}
+
 fn events_and_senses(app: &mut App) -> SenseSettings {
     app.add_observer(|ended: On<ActionEnded>| {
         if ended.action == "reload" && ended.outcome == Some(Outcome::Success) {

@@ -41,6 +41,7 @@ fn sight_with_no_facing_in_a_3d_game_gets_none() {
 #[test]
 fn a_mover_that_nothing_moves_gets_one_warning() {
     let mut game = open_grid_game(9, 3);
+    game.walker(GO, 1.0, 1.0);
     game.bot(GO, 1.0, 0.0);
     game.spawn_at(Food(1.0), 5.0, 1.0);
     game.tick(80);
@@ -61,6 +62,14 @@ fn senses_with_no_plugin_to_run_them_get_one_warning() {
     let mut game = Game::with_plugins(|app| _ = app.add_plugins(GanasPlugin::default()));
     game.world().spawn(Sight::new(9.0, 360.0));
     game.world().spawn(Hearing::new(9.0));
+    game.tick(2);
+    assert_one_problem(&game, "add `StockPlugin` or `GridPlugin`");
+}
+
+#[test]
+fn a_stock_action_with_no_plugin_names_the_plugin() {
+    let mut game = Game::with_plugins(|app| _ = app.add_plugins(GanasPlugin::default()));
+    game.bot(GO, 1.0, 0.0);
     game.tick(2);
     assert_one_problem(&game, "add `StockPlugin` or `GridPlugin`");
 }

@@ -66,7 +66,7 @@ fn a_clip_that_repeats_never_ends_its_action() {
 fn a_clip_that_the_bot_lacks_is_named_in_a_warning() {
     let mut performer = Performer::doing("animate", r#"with: {"clip": "wav"}"#);
     performer.game.play(0.2);
-    assert!(performer.game.problems().contains("\"wav\""), "{}", performer.game.problems());
+    assert!(performer.game.problems().contains("did you mean \"wave\"?"), "{}", performer.game.problems());
 }
 
 #[test]

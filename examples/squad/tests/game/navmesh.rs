@@ -133,3 +133,16 @@ fn a_landmass_agent_is_steered_by_the_stock_actions() {
         assert_eq!(game.outcomes(), [Some(outcome)]);
     }
 }
+
+#[test]
+fn an_agent_that_is_too_high_for_its_archipelago_fails_with_a_warning() {
+    let mut game = game_with_no_navmesh();
+    let archipelago_ref = ArchipelagoRef3d::new(spawn_navmesh(game.world()));
+    let settings = AgentSettings { radius: 0.35, desired_speed: 1.0, max_speed: 5.0 };
+    game.spawn_at(UPSTAIRS, Goal);
+    let bot = game.bot_that_does("move_to", TO_THE_GOAL);
+    game.spawn_at(WEST + Vec3::Y * 0.9, (bot, Agent3dBundle { agent: default(), settings, archipelago_ref }));
+    game.play(3.0);
+    assert_eq!(game.outcomes(), [Some(Outcome::Failure)]);
+    assert!(game.problems().contains("`distance_below`"), "{}", game.problems());
+}

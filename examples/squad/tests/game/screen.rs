@@ -188,6 +188,16 @@ fn a_click_on_a_bot_selects_it_in_the_editor_in_3d_and_in_2d() {
 }
 
 #[test]
+fn with_no_gizmos_the_overlay_leaves_the_game_running() {
+    let mut game =
+        TestGame::new(|app| _ = app.add_plugins((GridPlugin::default(), GanasOverlayPlugin::default())));
+    let bot = game.bot_that_does("wait", r#"with: {"seconds": 0.1}"#);
+    game.spawn_at(Vec3::ZERO, bot);
+    game.play(0.5);
+    assert_eq!(game.outcomes(), [Some(Outcome::Success)]);
+}
+
+#[test]
 fn while_the_overlay_is_off_it_draws_nothing_and_reads_no_input() {
     let mut game = game(|app| _ = app.add_plugins(GanasOverlayPlugin::default().off()));
     game.camera();

@@ -8,7 +8,7 @@ use crate::{
     plugin::{
         bot::Bot,
         kit::{
-            mover::Mover,
+            mover::{HasWalker, Mover},
             senses::Facing,
             steering::{Body, Crowd, Headway, turn},
         },
@@ -24,7 +24,7 @@ const CORNER_CUT: f32 = 1.5;
 /// Moves an entity to its [`Mover`]'s destination across the [`GridTerrain`].
 #[derive(Component, Reflect, Clone, Debug)]
 #[reflect(Component, Default, Clone, Debug)]
-#[require(Mover, Facing)]
+#[require(Mover, Facing, HasWalker)]
 pub struct GridWalker {
     radius: f32,
     /// The corners to pass, with the goal first and the next corner last.

@@ -59,6 +59,11 @@ struct Blow {
 }
 
 impl Attack {
+    /// The victim, from the start of the swing. A game can turn the bot to face it.
+    pub fn swinging_at(&self) -> Option<Entity> {
+        Some(self.blow?.victim)
+    }
+
     pub(crate) fn cue(&self) -> Option<ClipCue<'_>> {
         Some(ClipCue { clip: &self.animation, since: self.blow?.began_at })
     }

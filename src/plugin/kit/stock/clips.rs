@@ -4,7 +4,10 @@ use std::collections::BTreeMap;
 
 use bevy::prelude::*;
 
-use crate::plugin::link::setup::{quoted_name, warn_of_setup};
+use crate::{
+    file::choices,
+    plugin::link::setup::{quoted_name, warn_of_setup},
+};
 
 /// The length in seconds of each of a bot's named clips. It is `None` for a clip that is still loading.
 #[derive(Component, Default)]
@@ -24,9 +27,14 @@ impl ClipLengths {
         commands.queue(move |world: &mut World| {
             let problem =
                 format!("{} is to play the animation {clip:?}, which it lacks", quoted_name(world, bot));
-            let cure = "add `GanasAnimationPlugin`, from the feature `animation`, and give the bot a \
-                        `BotAnimations` with a clip of that name";
-            warn_of_setup(world, &format!("animation {clip}"), &problem, cure);
+            let known = world.get::<Self>(bot).map(|lengths| lengths.0.keys().map(String::as_str));
+            let cure = match known {
+                Some(known) => choices("its `BotAnimations` has", &clip, known),
+                None => "add `GanasAnimationPlugin`, from the feature `animation`, and give the bot a \
+                         `BotAnimations` with a clip of that name"
+                    .to_owned(),
+            };
+            warn_of_setup(world, &format!("animation {clip}"), &problem, &cure);
         });
         Some(0.0)
     }
