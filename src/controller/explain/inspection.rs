@@ -60,12 +60,32 @@ impl Inspection {
 
     /// For a node with `for_each`: each candidate's key, with the value that the node would have on it.
     pub fn candidates(&self, node: &Node) -> Vec<(u64, f32)> {
+        self.map_candidates(node, |node, key, read| {
+            (key, node_value(node, &self.state, node.score.value(&read)))
+        })
+    }
+
+    /// For each of those candidates, whether the node's condition lets it be chosen.
+    pub(crate) fn allowed_candidates(&self, node: &Node) -> Vec<bool> {
+        self.map_candidates(node, |node, key, read| {
+            let depth = self.brain().lineage(node).count() - 1;
+            let is_running = self.state.step(depth).is_some_and(|step| step.is(node, Some(key)));
+            node.gate(is_running).is_none_or(|gate| gate.truth(&read) == 1.0)
+        })
+    }
+
+    /// Calls a function with the node, each candidate's key, and a way to read the inputs for that candidate.
+    fn map_candidates<T>(
+        &self,
+        node: &Node,
+        function: impl Fn(&Node, u64, &dyn Fn(usize) -> f32) -> T,
+    ) -> Vec<T> {
         let brain = self.brain();
         let inputs = &self.inputs;
         let Some(node) = brain.node_by_key(node.key) else { return Vec::new() };
         let Some(set) = node.for_each else { return Vec::new() };
 
-        let value = |row: usize| {
+        let of_row = |row: usize| {
             let read = |input: usize| {
                 if brain.inputs()[input].set == Some(set) {
                     inputs.values(input)[row]
@@ -73,9 +93,9 @@ impl Inspection {
                     self.reading(node, input).unwrap_or(f32::NAN)
                 }
             };
-            node_value(node, &self.state, node.score.value(&read))
+            function(node, inputs.key(set, row), &read)
         };
-        inputs.rows(0, set).map(|row| (inputs.key(set, row), value(row))).collect()
+        inputs.rows(0, set).map(of_row).collect()
     }
 
     pub(crate) fn brain(&self) -> &Brain {

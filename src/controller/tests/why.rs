@@ -138,3 +138,16 @@ fn size_of_change(inputs: &Inputs, input: usize, row: usize, value: f32) -> f32 
     let (low, high) = inputs.brain().inputs()[input].range();
     ((value - inputs.values(input)[row]).abs() / (high - low)).min(9.0)
 }
+
+#[test]
+fn a_candidate_that_the_condition_rules_out_is_not_allowed() {
+    let text = r#"(inputs: {"worth": (of: "food")}, nodes: [
+        (id: "eat", for_each: "food", when: Below("worth", 0.5), score: Constant(1), then: Action("eat"))])"#;
+    let brain = crate::brain::Brain::from_text("eat.brain.ron", text).unwrap();
+    let mut inputs = Inputs::new(&brain, 1);
+    inputs.offer(0, "food", 1);
+    inputs.offer(0, "food", 2);
+    inputs.column_mut("worth").unwrap().copy_from_slice(&[0.9, 0.1]);
+    let inspection = Inspection::of(inputs, RunState::new(0), Duration::ZERO);
+    assert_eq!(inspection.allowed_candidates(&brain.nodes()[0]), [false, true]);
+}

@@ -20,7 +20,7 @@ pub fn inspect(world: &mut World, bot: Entity) -> Option<Inspection> {
     inspect_with(world, bot, &mut Gatherer::default())
 }
 
-/// A candidate, with the value that a node has on it.
+/// A candidate, with the value that a node has on it. That is NaN if the node's condition rules it out.
 pub(crate) struct ScoredCandidate {
     pub target: Target,
     pub value: f32,
@@ -32,12 +32,12 @@ pub(crate) fn score_candidates(world: &mut World, bot: Entity, node: &str) -> Op
     let inspection = inspect_with(world, bot, &mut gatherer)?;
     let node = inspection.brain().node(node)?;
     let set = node.for_each?;
-    let values = inspection.candidates(node).into_iter().enumerate();
-    Some(
-        values
-            .map(|(row, (_, value))| ScoredCandidate { target: gatherer.candidate(set, row), value })
-            .collect(),
-    )
+    let allowed = inspection.allowed_candidates(node);
+    let scored = |(row, (_, value))| ScoredCandidate {
+        target: gatherer.candidate(set, row),
+        value: if allowed[row] { value } else { f32::NAN },
+    };
+    Some(inspection.candidates(node).into_iter().enumerate().map(scored).collect())
 }
 
 fn inspect_with(world: &mut World, bot: Entity, gatherer: &mut Gatherer) -> Option<Inspection> {
