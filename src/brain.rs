@@ -15,12 +15,15 @@
 //! ```
 
 mod builder;
+mod clocks;
 mod compile;
 mod copy;
 mod expand;
 mod node;
+mod options;
 mod outline;
 mod references;
+mod spatial;
 mod syntax;
 mod tactic;
 mod transition;
@@ -34,7 +37,8 @@ pub use builder::{BrainBuilder, NodeBuilder};
 pub use node::Node;
 
 pub(crate) use expand::NODE_FIELDS;
-pub(crate) use node::{Commit, NodeKey, Pick, Scope, Then};
+pub(crate) use node::{Commit, Layer, LayerId, NodeKey, Pick, Scope, Then};
+pub(crate) use options::{OptionsHeader, is_options_file};
 pub(crate) use references::{files_named_in, inputs_named_in};
 pub(crate) use syntax::{COMMIT_SECONDS, COOLDOWN, CommitKind, PickKind, RANK, ThenKind, WITHIN};
 pub(crate) use tactic::TacticRules;
@@ -43,6 +47,7 @@ pub(crate) use transition::{Ending, Transition};
 use crate::{
     file::{self, Diagnostics, Linker, MAX_FILE_BYTES, Source},
     score::{Declared, Input, TargetSet},
+    spatial::{InfluenceSpec, PlaceSet},
 };
 
 /// A checked and linked brain. It holds no bot's state, and is cheap to clone.
@@ -65,18 +70,29 @@ pub(crate) struct CompiledBrain {
     pub nodes: Vec<Node>,
     /// The root scope comes first.
     pub scopes: Vec<Scope>,
+    /// The first layer, which is the root scope, and then one for each node with `layer: true`.
+    pub layers: Vec<Layer>,
     pub by_key: HashMap<NodeKey, usize>,
+    /// The inputs that are clocks, in the order in which they are computed.
+    pub clocks: Vec<usize>,
     /// Whether any scope picks by chance.
     pub has_draws: bool,
     /// Whether any scope is a state machine.
     pub has_machines: bool,
     pub tactic: Option<TacticRules>,
+    /// The paths of the options that are in its slots.
+    pub options: Vec<String>,
+    /// What those files say, or what its own file does if that holds options.
+    pub option_headers: Vec<OptionsHeader>,
+    pub places: Vec<PlaceSet>,
+    pub influence: Vec<InfluenceSpec>,
 }
 
 impl Brain {
     /// Reads a `*.brain.ron` file and all the files that it names.
     ///
-    /// A `*.tree.ron` file gives a brain with one node, which runs that tree.
+    /// A `*.tree.ron` file gives a brain with one node, which runs that tree. A `*.options.ron` file gives
+    /// one with only those options.
     pub fn load(path: &str) -> Result<Self, Diagnostics> {
         Self::load_with(path, |path| file::read_bytes(path, MAX_FILE_BYTES))
     }
@@ -97,8 +113,12 @@ impl Brain {
     }
 
     pub(crate) fn link(linker: &mut Linker, path: &str) -> Option<Self> {
+        Self::link_with_options(linker, path, &[])
+    }
+
+    pub(crate) fn link_with_options(linker: &mut Linker, path: &str, options: &[String]) -> Option<Self> {
         linker.root(path, |linker, file| {
-            let outline = expand::expand(linker, file)?;
+            let outline = expand::expand(linker, file, options)?;
             let compiled = compile::compile(linker, outline)?;
             Some(Self(Arc::new(compiled)))
         })
@@ -145,6 +165,20 @@ impl Brain {
         &self.0.nodes
     }
 
+    /// The nodes that have `layer: true`. Each is the top of a layer, besides the first.
+    pub fn layers(&self) -> impl Iterator<Item = &Node> {
+        self.0.layers[1..].iter().flat_map(|layer| self.nodes_in(&self.0.scopes[layer.scope]))
+    }
+
+    #[inline]
+    pub(crate) fn has_layers(&self) -> bool {
+        self.0.layers.len() > 1
+    }
+
+    pub(crate) fn layer_index(&self, id: LayerId) -> Option<usize> {
+        self.0.layers.iter().position(|layer| layer.id == id)
+    }
+
     /// The node with a path such as `survive/heal`.
     pub fn node(&self, path: &str) -> Option<&Node> {
         self.node_by_key(NodeKey::of(path))
@@ -161,7 +195,7 @@ impl Brain {
 
     /// The scope that a node competes in.
     pub(crate) fn scope_of(&self, node: &Node) -> &Scope {
-        node.parent.and_then(|parent| self.child_scope(&self.0.nodes[parent])).unwrap_or(&self.0.scopes[0])
+        &self.0.scopes[node.scope]
     }
 
     /// The scope that a node leads to, if it leads to one.

@@ -47,5 +47,5 @@ pub(crate) use self::{
         eligibility::{Contestant, Exclusion, is_switched_on, node_value},
         pick::momentum_against_siblings,
     },
-    state::{Choice, PackedState},
+    state::{Choice, PackedState, path_in},
 };

@@ -54,9 +54,10 @@ pub use keys::{Key, Segment};
 
 pub(crate) use formula::Formula;
 pub(crate) use keys::slopes;
+pub(crate) use math::{root, sine_of_turns};
 pub(crate) use read::{CurveSource, read_curve_file, read_shape};
 pub(crate) use shape::Shape;
-pub(crate) use syntax::ShapeKind;
+pub(crate) use syntax::{ORIGIN, ShapeKind};
 pub(crate) use write::{shape_text, write_shape};
 
 use pieces::Pieces;

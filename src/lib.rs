@@ -51,6 +51,7 @@ pub mod prelude;
 #[cfg(feature = "plugin")]
 pub mod scenario;
 pub mod score;
+mod spatial;
 pub mod tactic;
 pub mod tree;
 pub mod tune;

@@ -18,8 +18,8 @@ use self::view::{BotsInView, Cameras, Figures};
 /// A click selects a bot that is within this many logical pixels of it.
 const CLICK_REACH: f32 = 28.0;
 
-/// Draws each bot's node and path. For the selected bot it adds the sight cone, what it remembers, and its
-/// candidates coloured by score. A click on a bot selects it, in the editor too.
+/// Draws each bot's node and path. For the selected bot it adds the sight cone, what it remembers, its
+/// candidates coloured by score, and the influence map that it reads. A click on a bot selects it, in the editor too.
 ///
 /// Add it after `DefaultPlugins`. While it is off, only its key is read.
 #[derive(Clone, Debug)]

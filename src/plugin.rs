@@ -7,6 +7,7 @@
 mod actions;
 mod app;
 mod assets;
+mod blackboard;
 mod bot;
 mod bound;
 mod clock;
@@ -18,6 +19,7 @@ mod history;
 mod inputs;
 mod kit;
 mod link;
+mod options;
 mod registry;
 mod serde_tuple;
 mod snapshot;
@@ -39,6 +41,7 @@ pub use actions::{
 };
 pub use app::GanasApp;
 pub use assets::{BrainFile, CurveFile};
+pub use blackboard::{Blackboard, Fact, Group, GroupBlackboards};
 pub use bot::{
     Bot,
     cadence::Cadence,
@@ -50,7 +53,6 @@ pub use diagnostics::GanasDiagnosticsPlugin;
 pub use history::History;
 pub use inputs::into_input::{InputValue, IntoInput};
 pub use kit::{
-    blackboard::{Blackboard, Fact, Group, GroupBlackboards},
     grid::{GridPlugin, GridTerrain, GridWalker, PathRequests},
     learning::{Experience, Lessons, target_experience},
     messages::{BotMessage, Inbox, Outbox},
@@ -59,6 +61,7 @@ pub use kit::{
     senses::{
         Facing, Hearing, Memory, Noise, Noises, Noticeable, Recollection, SenseSettings, Sight, remembered,
     },
+    spatial::{Influence, InfluenceMaps, SpatialPlugin},
     squads::Squad,
     stock::{
         Attack, Hit, MoveTo, Patrol, PatrolRoute, RunAway, StockPlugin, UseObject, Used, Wait, Wander,
@@ -68,6 +71,7 @@ pub use kit::{
     usable::{Reservations, Usable},
 };
 pub use link::{Brains, LinkState};
+pub use options::{CarriedOptions, LevelOptions};
 pub use snapshot::SavedBots;
 pub use target::{Target, WorldPositions, target_distance};
 
@@ -75,6 +79,8 @@ pub use crate::controller::Inspection;
 
 #[cfg(any(feature = "avian3d", feature = "landmass"))]
 pub(crate) use self::kit::ground_search;
+#[cfg(any(feature = "overlay", feature = "editor"))]
+pub(crate) use self::kit::spatial::{HeatMap, heat_map};
 #[cfg(feature = "animation")]
 pub(crate) use self::kit::stock::{ClipCue, ClipLengths};
 #[cfg(feature = "editor")]
@@ -212,13 +218,18 @@ impl Plugin for GanasPlugin {
         if !app.world().contains_resource::<Brains>() {
             self.add_file_loading(app);
         }
-        let kit_readers =
-            inputs::KitReaders { message: kit::messages::read_freshness, tactic: kit::squads::read_place };
+        let kit_readers = inputs::KitReaders {
+            message: kit::messages::read_freshness,
+            tactic: kit::squads::read_place,
+            measure: kit::spatial::read_measure,
+            places: kit::spatial::find_places,
+        };
         let steps = (GanasSystems::Sense, GanasSystems::Decide, GanasSystems::Act, GanasSystems::Move);
         app.insert_resource(BotSchedule(self.schedule))
             .insert_resource(kit_readers)
             .insert_resource(snapshot::SnapshotParts::default())
             .insert_resource(inputs::claims::Claims::default())
+            .insert_resource(inputs::option_sources::OptionSources::default())
             .init_resource::<GroupBlackboards>()
             .init_resource::<Outbox>()
             .init_resource::<actions::Actions>()
@@ -230,6 +241,8 @@ impl Plugin for GanasPlugin {
             .init_resource::<kit::squads::SquadMembers>()
             .register_type::<Bot>()
             .register_type::<BotPaused>()
+            .register_type::<CarriedOptions>()
+            .register_type::<LevelOptions>()
             .add_observer(bot::suspend::suspend_on_add)
             .configure_sets(self.schedule, steps.chain().run_if(clock::is_running))
             .add_systems(
@@ -238,6 +251,8 @@ impl Plugin for GanasPlugin {
                     clock::tick,
                     kit::messages::fade,
                     kit::messages::deliver,
+                    options::update_options,
+                    kit::spatial::update,
                     kit::squads::update_squads,
                     decide::decide,
                 )

@@ -27,6 +27,7 @@ mod import;
 mod read;
 mod syntax;
 mod table;
+mod targets;
 mod tick;
 mod walk;
 
@@ -38,5 +39,8 @@ pub use table::{ActionCall, Tree};
 pub use tick::{Leaves, Status, Ticked, TreeState};
 
 pub(crate) use read::{MAX_NODES, TreeReader, read_id};
-pub(crate) use syntax::{FAILURES, NodeGroup, OPTION, SECONDS, SUCCESSES, TIMES, TreeNodeKind, WAIT_SECONDS};
+pub(crate) use syntax::{
+    DRAW_WEIGHT, FAILURES, NodeGroup, OPTION, PROBABILITY, SECONDS, SUCCESSES, TIMES, TreeNodeKind,
+    WAIT_SECONDS,
+};
 pub(crate) use table::{Gate, RowKind, TreeRow};

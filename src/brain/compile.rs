@@ -3,8 +3,10 @@
 use std::time::Duration;
 
 use super::{
-    CompiledBrain, Node, NodeKey, Pick, Scope, TacticRules, Then, ThenKind, Transition,
+    CompiledBrain, Layer, LayerId, Node, NodeKey, Pick, Scope, TacticRules, Then, ThenKind, Transition,
+    clocks::link_clocks,
     outline::{Fields, FileKind, NodeOutline, Outline, ScopeOutline, WrittenField},
+    spatial::{SpatialDeclarations, check_influence_inputs},
     syntax::{COOLDOWN, RANK, read_commit, read_pick},
 };
 use crate::{
@@ -21,10 +23,15 @@ const OMITTED_SCORE: Score = Score::Constant(1.0, None);
 
 pub(super) fn compile(linker: &mut Linker, outline: Outline) -> Option<CompiledBrain> {
     let mut compiler = Compiler { node_count: outline.node_count, ..Compiler::default() };
-    for inputs in outline.namespaces {
-        let declared = compiler.vocabulary.declare(inputs, &mut linker.faults);
+    compiler.prefixes = vec![Vec::new(); outline.namespaces.len()];
+    compiler.prefixes[0].push(String::new());
+    outline.root.collect_prefixes("", &mut compiler.prefixes);
+    let SpatialDeclarations { places, influence } = SpatialDeclarations::read(linker, &outline.namespaces);
+    for (namespace, prefixes) in outline.namespaces.into_iter().zip(&compiler.prefixes) {
+        let declared = compiler.vocabulary.declare(namespace.inputs, prefixes, &mut linker.faults);
         compiler.namespaces.push(declared);
     }
+    compiler.layers.push(Layer { id: LayerId::FIRST, scope: 0 });
     compiler.add_scope(linker, &outline.root, None);
 
     let mut tactic = None;
@@ -38,11 +45,17 @@ pub(super) fn compile(linker: &mut Linker, outline: Outline) -> Option<CompiledB
             tactic = TacticRules::read(file, start, end, &mut linker.faults);
         }
     }
-    if linker.faults.has_errors() || linker.is_waiting() {
+    if linker.is_waiting() {
         return None;
     }
 
-    let Compiler { vocabulary, nodes, scopes, mut namespaces, .. } = compiler;
+    let Compiler { mut vocabulary, mut nodes, scopes, layers, mut namespaces, .. } = compiler;
+    let by_key = nodes.iter().map(|node| (node.key, node.index)).collect();
+    let clocks = link_clocks(&mut vocabulary.inputs, &mut nodes, &by_key, &mut linker.faults);
+    check_influence_inputs(&vocabulary.inputs, &influence, &mut linker.faults);
+    if linker.faults.has_errors() {
+        return None;
+    }
     Some(CompiledBrain {
         source: outline.source,
         files: linker.files(),
@@ -50,13 +63,26 @@ pub(super) fn compile(linker: &mut Linker, outline: Outline) -> Option<CompiledB
         inputs: vocabulary.inputs,
         declared: namespaces.swap_remove(0),
         sets: vocabulary.sets,
-        by_key: nodes.iter().map(|node| (node.key, node.index)).collect(),
+        by_key,
+        clocks,
         has_draws: scopes.iter().any(|scope| matches!(scope.pick, Pick::Weighted { .. })),
         has_machines: scopes.iter().any(|scope| scope.pick == Pick::Machine),
         nodes,
         scopes,
+        layers,
         tactic,
+        options: outline.options,
+        option_headers: outline.option_headers,
+        places,
+        influence,
     })
+}
+
+/// Where in the table a node goes.
+#[derive(Clone, Copy)]
+struct Position {
+    parent: Option<usize>,
+    scope: usize,
 }
 
 #[derive(Default)]
@@ -64,8 +90,11 @@ struct Compiler {
     vocabulary: Vocabulary,
     nodes: Vec<Node>,
     scopes: Vec<Scope>,
+    layers: Vec<Layer>,
     /// The inputs that may be named in each of the outline's namespaces.
     namespaces: Vec<Declared>,
+    /// For each namespace, what comes before the paths of its nodes.
+    prefixes: Vec<Vec<String>>,
     /// The `for_each` of the node being compiled and of those above it.
     open_sets: Vec<String>,
     reader: ScoreReader,
@@ -77,10 +106,9 @@ impl Compiler {
     fn add_lone_tree(&mut self, linker: &mut Linker, file: &Value) -> Option<()> {
         let file_name = file.source().path().rsplit('/').next()?;
         let id = file_name.split('.').next()?;
-        self.scopes[0].nodes.push(0);
-        self.scopes[0].by_rank.push(0);
-        self.add_node(linker, &NodeOutline::blank(id), None, false);
-        self.nodes[0].then = self.tree(linker, file)?;
+        self.add_node(linker, &NodeOutline::blank(id), Position { parent: None, scope: 0 }, false);
+        self.finish_scope(0);
+        self.nodes[0].then = self.tree(linker, file, 0)?;
         self.nodes[0].retry = Duration::ZERO;
         Some(())
     }
@@ -97,17 +125,36 @@ impl Compiler {
             pick: pick.unwrap_or_default(),
             momentum: number_or_default(fields, MOMENTUM, faults),
             threshold: number_or_default(fields, THRESHOLD, faults),
+            slot: fields.read("slot", Value::label, faults).map(str::to_owned),
             ..Scope::default()
         });
 
         // A faulty pick may be meant as one that needs no scores, so none is reported as missing.
         let needs_scores = pick.is_some_and(Pick::needs_scores);
+        let mut members = Vec::new();
         for node in &outline.nodes {
-            self.scopes[index].nodes.push(self.nodes.len());
-            self.add_node(linker, node, parent, needs_scores);
+            members.push(self.nodes.len());
+            if is_layer(node, parent, &mut linker.faults) {
+                self.add_layer(linker, node);
+            } else {
+                self.add_node(linker, node, Position { parent, scope: index }, needs_scores);
+            }
         }
-        self.resolve_transitions(outline, index, &mut linker.faults);
+        self.resolve_transitions(outline, &members, &mut linker.faults);
+        self.finish_scope(index);
+    }
 
+    /// Adds a node in a scope of its own, where it has no rivals.
+    fn add_layer(&mut self, linker: &mut Linker, node: &NodeOutline) {
+        let scope = self.scopes.len();
+        self.scopes.push(Scope { pick: Pick::First, ..Scope::default() });
+        self.layers.push(Layer { id: LayerId(Some(NodeKey::of(&node.id))), scope });
+        self.add_node(linker, node, Position { parent: None, scope }, false);
+        self.finish_scope(scope);
+    }
+
+    /// Fills in the fields of a scope that follow from its nodes.
+    fn finish_scope(&mut self, index: usize) {
         let scope = &mut self.scopes[index];
         let nodes = &self.nodes;
         scope.by_rank = scope.nodes.iter().copied().filter(|node| nodes[*node].active).collect();
@@ -117,19 +164,20 @@ impl Compiler {
     }
 
     /// Points each transition of a scope at its node, and drops those that name none.
-    fn resolve_transitions(&mut self, outline: &ScopeOutline, scope: usize, faults: &mut Diagnostics) {
-        let members = &self.scopes[scope].nodes;
-        for &member in members {
+    fn resolve_transitions(&mut self, outline: &ScopeOutline, members: &[usize], faults: &mut Diagnostics) {
+        let scopes: Vec<usize> = members.iter().map(|member| self.nodes[*member].scope).collect();
+        for (&member, &scope) in members.iter().zip(&scopes) {
             self.nodes[member].next.retain_mut(|transition| {
                 let id = transition.id.text().unwrap_or_default();
-                if let Some(index) = outline.index_of(id) {
+                if let Some(index) = outline.index_of(id).filter(|index| scopes[*index] == scope) {
                     transition.to = members[index];
                     return true;
                 }
                 if !faults.is_full() {
                     let error =
                         transition.id.error(format!("there is no node {id:?} in this scope to move to"));
-                    let ids = outline.nodes.iter().map(|node| node.id.as_str());
+                    let siblings = outline.nodes.iter().zip(&scopes).filter(|(_, other)| **other == scope);
+                    let ids = siblings.map(|(node, _)| node.id.as_str());
                     faults.push(error.with_choices("it has", id, ids));
                 }
                 false
@@ -142,7 +190,7 @@ impl Compiler {
         &mut self,
         linker: &mut Linker,
         outline: &NodeOutline,
-        parent: Option<usize>,
+        Position { parent, scope }: Position,
         needs_score: bool,
     ) {
         let fields = &outline.fields;
@@ -159,6 +207,15 @@ impl Compiler {
         };
 
         let index = self.nodes.len();
+        let layer = match parent {
+            Some(parent) => self.nodes[parent].layer,
+            None => self
+                .layers
+                .iter()
+                .rfind(|layer| layer.scope == scope)
+                .map_or(LayerId::FIRST, |layer| layer.id),
+        };
+        self.scopes[scope].nodes.push(index);
         let faults = &mut linker.faults;
         self.nodes.push(Node {
             key: NodeKey::of(&path),
@@ -166,6 +223,8 @@ impl Compiler {
             index,
             end: index + 1,
             parent,
+            scope,
+            layer,
             about: fields.read("about", Value::text, faults).unwrap_or_default().to_owned(),
             score,
             modifier: number_or_default(fields, MODIFIER, faults),
@@ -178,6 +237,7 @@ impl Compiler {
             cooldown_per_target: self.cooldown_per_target(fields, faults),
             retry: seconds_or_default(fields, RETRY, faults),
             commit: fields.read("commit", read_commit, faults).unwrap_or_default(),
+            is_timed: false,
             for_each,
             then,
             next,
@@ -203,7 +263,7 @@ impl Compiler {
 
     /// Reads a node's `then`. Gives `None` if it is a scope, or is faulty.
     fn action_or_tree(&mut self, linker: &mut Linker, fields: &Fields) -> Option<Then> {
-        let then = &fields.get("then")?.value;
+        let WrittenField { value: then, namespace } = fields.get("then")?;
         let kind = ThenKind::of(then);
         let faults = &mut linker.faults;
         let with = fields.read("with", Value::parameters, faults);
@@ -219,20 +279,29 @@ impl Compiler {
                 let [written_name] = faults.keep(ThenKind::Action.arguments(then))?;
                 let name = faults.keep(written_name.label())?.to_owned();
                 let place = written_name.place.clone();
-                Some(Then::Action(ActionCall { name, place, with, position: 0, is_check: false }))
+                Some(Then::Action(ActionCall {
+                    name,
+                    place,
+                    with,
+                    position: 0,
+                    is_check: false,
+                    sets: Vec::new(),
+                }))
             }
             ThenKind::Tree => {
                 let [reference] = faults.keep(ThenKind::Tree.arguments(then))?;
-                linker.follow(reference, |linker, file| self.tree(linker, file))
+                linker.follow(reference, |linker, file| self.tree(linker, file, *namespace))
             }
             ThenKind::Scope | ThenKind::Brain => None,
         }
     }
 
-    fn tree(&mut self, linker: &mut Linker, file: &Value) -> Option<Then> {
+    fn tree(&mut self, linker: &mut Linker, file: &Value, namespace: usize) -> Option<Then> {
         // A tree is passed one target, the innermost.
         let sets = &self.open_sets[self.open_sets.len().saturating_sub(1)..];
-        let reader = TreeReader::new(&mut self.vocabulary, &mut self.reader, sets, &mut self.node_count);
+        let prefixes = &self.prefixes[namespace];
+        let reader =
+            TreeReader::new(&mut self.vocabulary, &mut self.reader, sets, prefixes, &mut self.node_count);
         let tree = reader.read(linker, file)?;
         Some(Then::Tree(Box::new(tree)))
     }
@@ -272,7 +341,8 @@ impl Compiler {
     }
 
     fn report_unused_replacements(&self, outline: &NodeOutline, score: &Score, faults: &mut Diagnostics) {
-        let inputs_with_curves = || score.curves().map(|term| self.vocabulary.inputs[term.input].name());
+        let inputs_with_curves =
+            || score.curves().filter_map(|term| Some(self.vocabulary.inputs[term.input()?].name()));
         for CurveReplacement { input, curve } in &outline.replacements {
             if !inputs_with_curves().any(|name| name == input) {
                 let error =
@@ -309,6 +379,16 @@ impl Compiler {
         };
         (&mut self.reader, context)
     }
+}
+
+fn is_layer(node: &NodeOutline, parent: Option<usize>, faults: &mut Diagnostics) -> bool {
+    let read = |value: &Value| match value.flag()? {
+        true if parent.is_some() => Err(value
+            .error(format!("the layer {:?} is inside another node", node.id))
+            .with_help("move it to the top of the brain that the bot is given, or remove `layer`")),
+        flag => Ok(flag),
+    };
+    node.fields.read("layer", read, faults).unwrap_or(false)
 }
 
 fn number_or_default(fields: &Fields, field: NumberField, faults: &mut Diagnostics) -> f32 {

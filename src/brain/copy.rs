@@ -24,12 +24,14 @@ impl Brain {
             let copy = moved(file, &new_paths);
             copies.push(copy.ok_or_else(|| Diagnostic::error(file.path(), "this file cannot be copied"))?);
         }
-        Self::of_files(&new_paths[self.path()], &copies)
+        let options: Vec<String> =
+            self.0.options.iter().map(|path| new_paths[path.as_str()].clone()).collect();
+        Self::of_files(&new_paths[self.path()], &options, &copies)
     }
 
     /// Links the brain at `path` from files in memory. If several have the same path, the first is used.
-    pub(crate) fn of_files(path: &str, files: &[Source]) -> Result<Self, Diagnostics> {
-        Self::load_with(path, |path| {
+    pub(crate) fn of_files(path: &str, options: &[String], files: &[Source]) -> Result<Self, Diagnostics> {
+        Self::load_with_options(path, options, |path| {
             let file = files.iter().find(|file| file.path() == path).ok_or(io::ErrorKind::NotFound)?;
             Ok(file.text().into())
         })
@@ -69,6 +71,9 @@ fn references(root: &Value) -> Vec<&Value> {
     let mut paths = files_named_in(root);
     for record in root.descendants() {
         paths.extend(record.field("extends"));
+        paths.extend(
+            record.field("influence").into_iter().flat_map(Value::parts).filter_map(|map| map.field("file")),
+        );
         paths.extend(record.field("curves").into_iter().flat_map(Value::parts));
     }
     paths.retain(|path| path.text().is_ok());

@@ -3,8 +3,9 @@
 use std::collections::{HashMap, HashSet};
 
 use super::{
-    ThenKind,
-    outline::{Fields, FileKind, NodeOutline, Outline, ScopeOutline},
+    OptionsHeader, ThenKind, is_options_file,
+    options::unknown_slot,
+    outline::{Fields, FileKind, Namespace, NodeOutline, Outline, ScopeOutline},
 };
 use crate::{
     file::{Family, Linker, MAX_NESTING, Record, Value, short_name},
@@ -13,8 +14,8 @@ use crate::{
 };
 
 /// The fields that a brain's file has besides those of a scope.
-const FILE_FIELDS: [&str; 5] = ["inputs", "about", "version", "extends", "overrides"];
-pub(crate) const NODE_FIELDS: [&str; 17] = [
+const FILE_FIELDS: [&str; 7] = ["inputs", "places", "influence", "about", "version", "extends", "overrides"];
+pub(crate) const NODE_FIELDS: [&str; 18] = [
     "id",
     "score",
     "then",
@@ -32,6 +33,7 @@ pub(crate) const NODE_FIELDS: [&str; 17] = [
     "locked",
     "about",
     "cooldown_per_target",
+    "layer",
 ];
 const OVERRIDABLE_NODE_FIELDS: &[&str] = NODE_FIELDS.split_at(1).1;
 const MAX_OVERRIDES: usize = MAX_NODES * MAX_NESTING;
@@ -40,19 +42,29 @@ fn scope_fields() -> Vec<&'static str> {
     ThenKind::Scope.description().field_names()
 }
 
-pub(super) fn expand(linker: &mut Linker, file: &Value) -> Option<Outline> {
-    let mut expander = Expander { namespaces: vec![Vec::new()], ..Expander::default() };
+pub(super) fn expand(linker: &mut Linker, file: &Value, options: &[String]) -> Option<Outline> {
+    let mut expander = Expander { namespaces: vec![Namespace::default()], ..Expander::default() };
     let nesting = Nesting { namespace: 0, depth: 1 };
     let path = file.source().path().to_lowercase();
-    let (file_kind, root) = if path.ends_with(".tree.ron") {
+    let (file_kind, mut root) = if path.ends_with(".tree.ron") {
         (FileKind::Tree { file: file.clone() }, ScopeOutline::default())
     } else if path.ends_with(".tactic.ron") {
         let mut conditions = Fields::default();
         conditions.update_from(file, &["start", "end"], nesting.namespace);
         (FileKind::Tactic { file: file.clone(), conditions }, expander.tactic(linker, file, nesting))
+    } else if is_options_file(&path) {
+        expander.option_headers.push(OptionsHeader::read(file, &mut linker.faults)?);
+        let mut root = ScopeOutline::default();
+        expander.declare(linker, file, nesting.namespace);
+        expander.add_nodes(linker, &mut root, file, nesting);
+        (FileKind::Brain, root)
     } else {
         (FileKind::Brain, expander.file(linker, file, nesting)?)
     };
+    let slots = root.slots();
+    for path in options {
+        linker.root(path, |linker, file| expander.fill_slots(linker, &mut root, &slots, file));
+    }
 
     let about = file.field("about").and_then(|about| about.text().ok()).unwrap_or_default();
     Some(Outline {
@@ -62,6 +74,8 @@ pub(super) fn expand(linker: &mut Linker, file: &Value) -> Option<Outline> {
         file_kind,
         node_count: expander.node_count,
         namespaces: expander.namespaces,
+        options: options.to_vec(),
+        option_headers: expander.option_headers,
     })
 }
 
@@ -82,13 +96,14 @@ impl Nesting {
 
 #[derive(Default)]
 struct Expander {
-    namespaces: Vec<Vec<Input>>,
+    namespaces: Vec<Namespace>,
     /// A file that is included twice has the same namespace both times.
     namespace_by_path: HashMap<String, usize>,
     /// Each namespace and path whose inputs have been read, so that they are read only once.
     inputs_read: HashSet<(usize, String)>,
     node_count: usize,
     override_count: usize,
+    option_headers: Vec<OptionsHeader>,
 }
 
 impl Expander {
@@ -104,10 +119,7 @@ impl Expander {
             }
         };
 
-        let is_first_visit = self.inputs_read.insert((nesting.namespace, file.source().path().to_owned()));
-        if is_first_visit && let Some(inputs) = record.get("inputs") {
-            self.namespaces[nesting.namespace].extend(Input::read_all(inputs, &mut linker.faults));
-        }
+        self.declare(linker, file, nesting.namespace);
         self.add_to_scope(linker, &mut scope, file, nesting);
         if let Some(overrides) = record.get("overrides") {
             self.apply_overrides(linker, &mut scope, overrides, nesting)?;
@@ -115,10 +127,53 @@ impl Expander {
         Some(scope)
     }
 
+    /// Adds a file's inputs, places and influence maps to a namespace, unless that has them already.
+    fn declare(&mut self, linker: &mut Linker, file: &Value, namespace: usize) {
+        if !self.inputs_read.insert((namespace, file.source().path().to_owned())) {
+            return;
+        }
+        let written = |field: &str| file.field(field).filter(|value| !value.is_none());
+        let namespace = &mut self.namespaces[namespace];
+        if let Some(inputs) = written("inputs") {
+            namespace.inputs.extend(Input::read_all(inputs, &mut linker.faults));
+        }
+        namespace.places.extend(written("places").cloned());
+        namespace.influence.extend(written("influence").cloned());
+    }
+
+    /// Appends the nodes of an options file to each scope that has its slot.
+    fn fill_slots(
+        &mut self,
+        linker: &mut Linker,
+        root: &mut ScopeOutline,
+        slots: &[(String, String)],
+        file: &Value,
+    ) -> Option<()> {
+        let header = OptionsHeader::read(file, &mut linker.faults)?;
+        let owners: Vec<&String> =
+            slots.iter().filter(|(_, name)| *name == header.slot).map(|(path, _)| path).collect();
+        if owners.is_empty() {
+            let known: Vec<String> = slots.iter().map(|(_, name)| name.clone()).collect();
+            linker.faults.push(unknown_slot(file, &header.slot, &known));
+            return None;
+        }
+
+        let namespace = self.namespace_of_included(file);
+        self.declare(linker, file, namespace);
+        for owner in owners {
+            let scope = if owner.is_empty() { &mut *root } else { root.find(owner)?.scope.as_mut()? };
+            scope.included.push(namespace);
+            let depth = 1 + owner.split_terminator('/').count();
+            self.add_nodes(linker, scope, file, Nesting { namespace, depth });
+        }
+        self.option_headers.push(header);
+        Some(())
+    }
+
     /// A tactic is a scope with one node, which scores a candidate.
     fn tactic(&mut self, linker: &mut Linker, file: &Value, nesting: Nesting) -> ScopeOutline {
         if let Some(inputs) = file.field("inputs") {
-            self.namespaces[nesting.namespace].extend(Input::read_all(inputs, &mut linker.faults));
+            self.namespaces[nesting.namespace].inputs.extend(Input::read_all(inputs, &mut linker.faults));
         }
         let mut node = NodeOutline::blank(short_name(file.source().path()));
         node.written.push(file.clone());
@@ -138,6 +193,10 @@ impl Expander {
         nesting: Nesting,
     ) {
         scope.fields.update_from(record, &scope_fields(), nesting.namespace);
+        self.add_nodes(linker, scope, record, nesting);
+    }
+
+    fn add_nodes(&mut self, linker: &mut Linker, scope: &mut ScopeOutline, record: &Value, nesting: Nesting) {
         let Some(list) = record.field("nodes").filter(|list| !list.is_none()) else { return };
         if nesting.depth > MAX_NESTING {
             let error = list.error(format!("scopes nest deeper than the limit of {MAX_NESTING} levels"));
@@ -187,7 +246,9 @@ impl Expander {
             ThenKind::Action | ThenKind::Tree => None,
             ThenKind::Scope => {
                 let record = Record::new(then, "a scope", &scope_fields(), &mut linker.faults)?;
-                record.require("nodes", &mut linker.faults)?;
+                if record.get("slot").is_none() {
+                    record.require("nodes", &mut linker.faults)?;
+                }
                 let mut scope = ScopeOutline::default();
                 self.add_to_scope(linker, &mut scope, then, below);
                 Some(scope)
@@ -196,7 +257,9 @@ impl Expander {
                 let [reference] = linker.faults.keep(kind.arguments(then))?;
                 linker.follow(reference, |linker, file| {
                     let namespace = self.namespace_of_included(file);
-                    self.file(linker, file, Nesting { namespace, ..below })
+                    let mut scope = self.file(linker, file, Nesting { namespace, ..below })?;
+                    scope.included.push(namespace);
+                    Some(scope)
                 })
             }
         }
@@ -204,7 +267,7 @@ impl Expander {
 
     fn namespace_of_included(&mut self, file: &Value) -> usize {
         *self.namespace_by_path.entry(file.source().path().to_owned()).or_insert_with(|| {
-            self.namespaces.push(Vec::new());
+            self.namespaces.push(Namespace::default());
             self.namespaces.len() - 1
         })
     }

@@ -22,6 +22,22 @@ impl NodeKey {
     }
 }
 
+/// Identifies a layer by the key of its top node. The first layer has no such node.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct LayerId(pub Option<NodeKey>);
+
+impl LayerId {
+    pub const FIRST: Self = Self(None);
+}
+
+/// A part of a brain that is decided by itself, and runs beside the others.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Layer {
+    pub id: LayerId,
+    /// The index of the scope that its decision starts in.
+    pub scope: usize,
+}
+
 /// Something that a bot could do, and how it is scored.
 #[derive(Clone, Debug)]
 pub struct Node {
@@ -31,6 +47,9 @@ pub struct Node {
     /// The index after the last node in its scope, at any depth.
     pub(crate) end: usize,
     pub(crate) parent: Option<usize>,
+    /// The index of the scope that it competes in.
+    pub(crate) scope: usize,
+    pub(crate) layer: LayerId,
     pub(crate) about: String,
     pub(crate) score: Score,
     pub(crate) modifier: f32,
@@ -45,6 +64,8 @@ pub struct Node {
     pub(crate) cooldown_per_target: bool,
     pub(crate) retry: Duration,
     pub(crate) commit: Commit,
+    /// Whether a clock times it, so that each bot must remember when it started or stopped.
+    pub(crate) is_timed: bool,
     /// The index of the set of targets that it chooses from.
     pub(crate) for_each: Option<usize>,
     pub(crate) then: Then,
@@ -65,6 +86,11 @@ impl Node {
         self.path.rsplit('/').next().unwrap_or_default()
     }
 
+    /// Whether it has `layer: true`, and so runs beside the brain's other nodes.
+    pub fn is_layer(&self) -> bool {
+        self.layer == LayerId(Some(self.key))
+    }
+
     /// The name of its action, unless it leads to a scope or a tree.
     pub fn action(&self) -> Option<&str> {
         match &self.then {
@@ -81,13 +107,18 @@ impl Node {
         }
     }
 
+    /// Its action, or the actions at the leaves of its tree.
+    pub(crate) fn calls(&self) -> &[ActionCall] {
+        match &self.then {
+            Then::Action(call) => std::slice::from_ref(call),
+            Then::Tree(tree) => tree.leaves(),
+            Then::Scope(_) | Then::Join => &[],
+        }
+    }
+
     /// The name of its action, or of the action at one leaf of its tree.
     pub(crate) fn action_name(&self, leaf: usize) -> Option<&str> {
-        match &self.then {
-            Then::Action(call) => (leaf == 0).then_some(&call.name),
-            Then::Tree(tree) => Some(&tree.leaves().get(leaf)?.name),
-            Then::Scope(_) | Then::Join => None,
-        }
+        Some(&self.calls().get(leaf)?.name)
     }
 
     /// The value of a field once the node's overrides have been applied.
@@ -148,6 +179,8 @@ pub(crate) struct Scope {
     pub pick: Pick,
     pub momentum: f32,
     pub threshold: f32,
+    /// The name by which options come into it.
+    pub slot: Option<String>,
 }
 
 /// How a scope chooses its winner.

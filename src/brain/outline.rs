@@ -4,6 +4,7 @@
 
 use std::collections::HashMap;
 
+use super::OptionsHeader;
 use crate::{
     file::{Diagnostic, Diagnostics, Source, Value},
     score::{CurveReplacement, Input},
@@ -17,8 +18,20 @@ pub(super) struct Outline {
     pub file_kind: FileKind,
     /// How many nodes it has. The nodes of its trees are added to this as they are read.
     pub node_count: usize,
-    /// The inputs of each namespace. A file has its own, but files joined by `extends` share one.
-    pub namespaces: Vec<Vec<Input>>,
+    /// A file has a namespace of its own, but files joined by `extends` share one. The root's comes first.
+    pub namespaces: Vec<Namespace>,
+    pub options: Vec<String>,
+    pub option_headers: Vec<OptionsHeader>,
+}
+
+/// The names that the scores and conditions of some files may use.
+#[derive(Default)]
+pub(super) struct Namespace {
+    pub inputs: Vec<Input>,
+    /// The `places` of each of its files, with those that are extended first.
+    pub places: Vec<Value>,
+    /// The `influence` of each, in the same order.
+    pub influence: Vec<Value>,
 }
 
 /// What kind of file is being loaded as a brain.
@@ -81,6 +94,8 @@ impl Fields {
 pub(super) struct ScopeOutline {
     pub fields: Fields,
     pub nodes: Vec<NodeOutline>,
+    /// The namespace of each included brain or file of options whose top nodes are in this scope.
+    pub included: Vec<usize>,
     index_by_id: HashMap<String, usize>,
 }
 
@@ -101,6 +116,31 @@ impl ScopeOutline {
             None => {
                 let index = self.index_of(path)?;
                 Some(&mut self.nodes[index])
+            }
+        }
+    }
+
+    /// Each scope in it that has a slot, at any depth: the path of the node that leads to it, and the slot's name.
+    pub fn slots(&self) -> Vec<(String, String)> {
+        let own = self.fields.get("slot").and_then(|slot| slot.value.text().ok());
+        let mut slots = Vec::from_iter(own.map(|name| (String::new(), name.to_owned())));
+        for node in &self.nodes {
+            for (below, name) in node.scope.iter().flat_map(Self::slots) {
+                let path = if below.is_empty() { node.id.clone() } else { format!("{}/{below}", node.id) };
+                slots.push((path, name));
+            }
+        }
+        slots
+    }
+
+    /// Adds to each namespace's list what comes before the paths of its nodes, wherever it is included.
+    pub fn collect_prefixes(&self, prefix: &str, prefixes: &mut [Vec<String>]) {
+        for &namespace in &self.included {
+            prefixes[namespace].push(prefix.to_owned());
+        }
+        for node in &self.nodes {
+            if let Some(scope) = &node.scope {
+                scope.collect_prefixes(&format!("{prefix}{}/", node.id), prefixes);
             }
         }
     }

@@ -10,7 +10,9 @@ use crate::{
 /// The names of the inputs that scores and conditions read, anywhere in `value`.
 pub(crate) fn inputs_named_in(value: &Value) -> Vec<&str> {
     let names = parts_in(value, |field| matches!(field, Field::Input(_)));
-    names.into_iter().filter_map(|name| name.text().ok()).collect()
+    // A range holds its names in brackets.
+    let names = names.into_iter().flat_map(|part| [part].into_iter().chain(part.items()));
+    names.filter_map(|name| name.text().ok()).collect()
 }
 
 /// The paths of curves, trees and included brains, anywhere in `value`, in file order.

@@ -97,6 +97,7 @@ impl Family for ThenKind {
                     Field::Other("pick"),
                     Field::Number(MOMENTUM),
                     Field::Number(THRESHOLD),
+                    Field::Other("slot"),
                 ])
                 .with_example("(nodes: […])"),
             Self::Brain => Description::new("Brain", "brain", "another brain, as a scope")

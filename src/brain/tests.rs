@@ -1,4 +1,5 @@
 mod manual;
+mod options;
 
 use std::io;
 
@@ -34,6 +35,9 @@ fn each_fault_is_named_with_its_line_and_cure() {
         )
     };
     let scored = |score: &str| node(&format!("score: {score}"));
+    let declaring = |inputs: &str| {
+        format!("(nodes: [(id: \"patrol\", score: Constant(1), then: Action(\"a\"))],\ninputs: {{{inputs}}})")
+    };
     for (text, message, help) in [
         (scored("Curve(input: \"helth\", shape: Linear())"), "unknown input \"helth\"", "did you mean \"health\"?"),
         (node("score: Constant(1), modifer: 1"), "unknown field \"modifer\"", "did you mean \"modifier\"?"),
@@ -58,7 +62,28 @@ fn each_fault_is_named_with_its_line_and_cure() {
         (scored("Constant(1) rank: 1"), "expected", "missing comma"),
         (scored(&format!("{}Constant(1){}", "Sum([".repeat(32), "])".repeat(32))), "32 levels", "flatter"),
         (scored(&"Sum([".repeat(5000)), "32 levels", "flatter"),
-        ("(nodes: [(id: \"a\", score: Constant(1), then: Action(\"a\"))],\ninputs: {\"x\": (range: (1, 1))})".into(), "empty", "lower end first"),
+        ("(nodes: [(id: \"a\", score: Constant(1), then: Action(\"a\"))],\ninputs: {\"x\": (range: (1, 1))})".into(), "empty", "two different ends"),
+        (declaring(r#""x": (range: (0, "x"))"#), "range of \"x\" depends on itself", "max_x"),
+        (declaring(r#""x": (range: (0, "max")), "mux": ()"#), "unknown input \"max\"", "mux"),
+        (declaring(r#""x": (range: (0, "100"))"#), "unknown input", "without quotes"),
+        (declaring(r#""x": (range: (0, y)), "y": ()"#), "text in quotes", "write \"y\""),
+        (declaring(r#""x": (range: ("y", "y")), "y": ()"#), "empty", "two different ends"),
+        (declaring(r#""x": (since: "patrl")"#), "no node \"patrl\"", "did you mean \"patrol\"?"),
+        (declaring(r#""x": (running: "patrol", fact: "x")"#), "both `fact` and `running`", "two inputs"),
+        (declaring(r#""x": (running: "patrol", of: "kits")"#), "whatever its target", "remove `of`"),
+        (declaring(r#""x": (default: 1)"#), "only a fact", "add `fact"),
+        (declaring(r#""x": (since: "patrol", range: (0, "y")), "y": (of: "kits")"#), "describes a target", "write a number"),
+        (scored("Curve(input: \"health\", range: (0, \"health\"), shape: Linear())"), "depends on itself", "another input"),
+        (scored("Curve(input: \"health\", range: (0, \"far\"), shape: Linear())"), "none is chosen here", "for_each"),
+        (scored("Curve(input: \"health\", score: Constant(1), shape: Linear())"), "both `input` and `score`", "keep one"),
+        (scored("Curve(input: \"health\", shape: Logit(steepness: 0))"), "above 0", "try 10"),
+        (scored("Constant(1), when: AtMost(\"health\", \"health\")"), "with itself", "another input"),
+        (scored("Constant(1), when: Equals(\"health\", \"far\")"), "none is chosen here", "for_each"),
+        (
+            "(pick: First, nodes: [(id: \"a\", then: Scope(pick: First, nodes: [\n(id: \"b\", layer: true, then: Action(\"b\"))]))])".into(),
+            "inside another node",
+            "move it to the top",
+        ),
         ("(\nversion: 2, novelty: 1)".into(), "newer format version 2", "update Ganas"),
         ("(\nextends: \"a.brain.ron\")".into(), "cycle: a.brain.ron → a.brain.ron", "remove"),
     ] {

@@ -22,7 +22,8 @@ use crate::{
 const BRAIN_ENDING: &str = ".brain.ron";
 const CURVE_ENDING: &str = ".curve.ron";
 const RECORDING_ENDING: &str = ".recording.json";
-const OWN_ENDINGS: [&str; 5] = [".tactic.ron", ".tree.ron", BRAIN_ENDING, CURVE_ENDING, RECORDING_ENDING];
+const OWN_ENDINGS: [&str; 6] =
+    [".tactic.ron", ".options.ron", ".tree.ron", BRAIN_ENDING, CURVE_ENDING, RECORDING_ENDING];
 
 const MAX_FAILED_EXAMPLES: usize = 100;
 

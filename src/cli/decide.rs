@@ -29,6 +29,9 @@ pub struct Options {
     /// A CSV file whose header names the inputs; each row is a fresh bot
     #[arg(long, value_name = "FILE")]
     table: Option<PathBuf>,
+    /// *.options.ron files, whose nodes go into the brain's slots
+    #[arg(long, value_name = "FILE", num_args = 1..)]
+    options: Vec<PathBuf>,
     /// Take the rows as one bot's decisions, this many seconds apart
     #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
     every: Option<Duration>,
@@ -49,11 +52,23 @@ struct DecisionJson<'a> {
     node: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     target: Option<&'a str>,
+    /// The layers after the first, by their ids.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    layers: BTreeMap<&'a str, LayerJson<'a>>,
     values: BTreeMap<&'a str, f32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     why: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     would_win: Option<BTreeMap<&'a str, InputChange<'a>>>,
+}
+
+#[derive(Serialize)]
+struct LayerJson<'a> {
+    node: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    target: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    why: Option<String>,
 }
 
 /// A change to one input that would make a node win.
@@ -66,7 +81,8 @@ struct InputChange<'a> {
 }
 
 pub(super) fn run(options: &Options, files: &Files, output: &mut Output) -> Result<(), Failure> {
-    let brain = Brain::load_with(&Files::tidy(&options.brain), |path| files.read(path))?;
+    let in_slots: Vec<String> = options.options.iter().map(Files::tidy).collect();
+    let brain = Brain::load_with_options(&Files::tidy(&options.brain), &in_slots, |path| files.read(path))?;
     if brain.is_a_tree_alone() {
         let error = Diagnostic::error(brain.path(), "a tree has no values to decide by");
         return Err(error.with_help("run it with `ganas tree trace`").into());
@@ -130,9 +146,18 @@ impl RowDecision<'_> {
         DecisionJson {
             node: self.explanation.winner().map(Node::path),
             target: self.target_name(),
+            layers: self.explanation.brain().layers().map(|top| (top.id(), self.layer_json(top))).collect(),
             values: values.collect(),
             why: self.inspection.as_ref().map(Inspection::why),
             would_win: self.inspection.as_ref().map(|inspection| self.winning_changes(inspection)),
+        }
+    }
+
+    fn layer_json(&self, top: &Node) -> LayerJson<'_> {
+        LayerJson {
+            node: self.explanation.winner_in(top).map(Node::path),
+            target: self.explanation.target_in(top).and_then(|key| self.table.candidate(key)),
+            why: self.inspection.as_ref().map(|inspection| inspection.why_in(top)),
         }
     }
 
@@ -152,9 +177,18 @@ impl RowDecision<'_> {
         let row = row_number.map(|number| format!("row {number}: ")).unwrap_or_default();
         let winner = self.explanation.winner().map_or("idle", Node::path);
         let target = self.target_name().map(|name| format!(", on {name}")).unwrap_or_default();
-        output.line(format_args!("{row}{winner}{target}"))?;
+        let layers: Vec<LayerJson> =
+            self.explanation.brain().layers().map(|top| self.layer_json(top)).collect();
+        let describe = |layer: &LayerJson| {
+            let target = layer.target.map(|name| format!(", on {name}")).unwrap_or_default();
+            Some(format!("; {}{target}", layer.node?))
+        };
+        let others: String = layers.iter().filter_map(describe).collect();
+        output.line(format_args!("{row}{winner}{target}{others}"))?;
         if let Some(inspection) = &self.inspection {
-            output.line(format_args!("  {}\n", inspection.why()))?;
+            let reasons: String =
+                layers.iter().flat_map(|layer| &layer.why).map(|why| format!("  {why}\n")).collect();
+            output.line(format_args!("  {}\n{reasons}", inspection.why()))?;
         }
         self.print_nodes(output)
     }
@@ -169,7 +203,7 @@ impl RowDecision<'_> {
         let width = shown.iter().map(|(_, node)| node.path().chars().count()).max().unwrap_or(0);
 
         for (index, node) in shown {
-            let is_chosen = matches!(explanation.verdict(node), Verdict::Won | Verdict::Committed);
+            let is_chosen = explanation.is_on_path(node);
             let mark = if is_chosen { '▶' } else { ' ' };
             let value = explanation.value(node).unwrap_or(0.0);
             let reason = match inspection_of(index) {

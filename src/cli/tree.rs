@@ -52,6 +52,9 @@ pub struct TraceOptions {
     /// The time from one tick to the next
     #[arg(long, value_name = "SECONDS", default_value = "0.1", value_parser = parse_seconds)]
     every: Duration,
+    /// Sets the draws of the random nodes
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
     /// Which tree of an XML file, if it does not say
     #[arg(long, value_name = "ID")]
     tree: Option<String>,
@@ -209,7 +212,7 @@ fn trace(options: &TraceOptions, files: &Files, output: &mut Output) -> Result<(
         leaves.scripts.insert(&script.leaf, &script.letters);
     }
 
-    let mut state = TreeState::default();
+    let mut state = TreeState::with_seed(options.seed);
     for tick in 0..options.ticks {
         let now = options.every.saturating_mul(tick);
         let status = tree.tick(&mut state, &inputs, now, &mut leaves).status();

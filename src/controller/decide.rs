@@ -11,10 +11,10 @@ pub(crate) use self::supply::InputSupply;
 use self::{general::GeneralEvaluator, simd::SimdEvaluator};
 use super::{
     inputs::Inputs,
-    state::{Choice, PackedState, RunState},
+    state::{Choice, PackedState, RunState, path_in},
 };
 use crate::{
-    brain::{Brain, Node},
+    brain::{Brain, LayerId, Node},
     score::ColumnScorer,
 };
 
@@ -31,6 +31,19 @@ pub struct Decision {
 }
 
 impl Decision {
+    /// Carries out one layer's part of what was selected.
+    #[inline]
+    fn follow(state: &mut RunState, brain: &Brain, layer: LayerId, won: &[Choice], now: Duration) -> Self {
+        let path = path_in(brain, won, layer);
+        let winner = path.last();
+        Self {
+            node: winner.map(|choice| choice.node as u32),
+            target: winner
+                .and_then(|choice| choice.target.or_else(|| state.ordered_target_for(brain, choice.node))),
+            starts: state.follow(brain, layer, path, now),
+        }
+    }
+
     /// The node of `brain` whose action is to run, or `None` if the bot is idle.
     pub fn node<'a>(&self, brain: &'a Brain) -> Option<&'a Node> {
         brain.nodes().get(self.node? as usize)
@@ -54,16 +67,27 @@ pub struct Controller {
     packed_states: Vec<PackedState>,
     pub(super) selections: Selections,
     decisions: Vec<Decision>,
+    /// The decisions of each layer after the first.
+    later_layers: Vec<(LayerId, Vec<Decision>)>,
 }
 
 impl Controller {
     /// Decides for each bot at the time `now`, and moves its state on.
     ///
+    /// These are the decisions of the first layer. [`decisions_in`](Self::decisions_in) has those of the others.
+    ///
     /// # Panics
     /// If `states` and `inputs` are for different numbers of bots.
     pub fn decide(&mut self, inputs: &Inputs, states: &mut [RunState], now: Duration) -> &[Decision] {
         assert_eq!(states.len(), inputs.bots(), "there must be one state for each bot of the inputs");
-        self.decide_from(inputs.brain(), &mut &*inputs, states, now)
+        if inputs.brain().0.clocks.is_empty() {
+            return self.decide_from(inputs.brain(), &mut &*inputs, states, now);
+        }
+        let mut with_clocks = inputs.clone();
+        for (bot, state) in states.iter().enumerate() {
+            with_clocks.fill_clocks(bot, state, now);
+        }
+        self.decide_from(inputs.brain(), &mut &with_clocks, states, now)
     }
 
     pub(super) fn decide_from(
@@ -74,6 +98,9 @@ impl Controller {
         now: Duration,
     ) -> &[Decision] {
         self.decisions.clear();
+        self.later_layers.clear();
+        let idle = || vec![Decision::default(); states.len()];
+        self.later_layers.extend(brain.0.layers[1..].iter().map(|layer| (layer.id, idle())));
         for first in (0..states.len()).step_by(BATCH_SIZE) {
             self.packed_states.clear();
             self.packed_states
@@ -94,14 +121,21 @@ impl Controller {
             for selection in &self.selections.list {
                 let row = selection.row as usize;
                 let won = self.selections.won(selection);
-                self.decisions[row] = Decision {
-                    node: won.last().map(|choice| choice.node as u32),
-                    target: won.last().and_then(|choice| choice.target),
-                    starts: states[row].follow(brain, won, now),
-                };
+                self.decisions[row] = Decision::follow(&mut states[row], brain, LayerId::FIRST, won, now);
+                for (layer, decisions) in &mut self.later_layers {
+                    decisions[row] = Decision::follow(&mut states[row], brain, *layer, won, now);
+                }
             }
         }
         &self.decisions
+    }
+
+    /// What each bot decided in the layer that a node is in, at the last call of [`decide`](Self::decide).
+    pub fn decisions_in(&self, layer: &Node) -> &[Decision] {
+        if layer.layer == LayerId::FIRST {
+            return &self.decisions;
+        }
+        self.later_layers.iter().find(|(id, _)| *id == layer.layer).map_or(&[], |(_, decisions)| decisions)
     }
 
     /// How many bots of the last batch the SIMD evaluator left to the general one.
@@ -191,7 +225,7 @@ impl Selections {
         &mut self.choices[first..]
     }
 
-    /// A selection's winning path, from the root down. It is empty if the bot is idle.
+    /// A selection's winning path in each layer, from the top down and end to end. It is empty if the bot is idle.
     pub fn won(&self, selection: &Selection) -> &[Choice] {
         &self.choices[selection.won.clone()]
     }

@@ -3,6 +3,7 @@
 mod dither;
 mod evaluator;
 mod inspection;
+mod samples;
 mod why;
 mod would_win;
 
@@ -17,9 +18,9 @@ pub use self::{inspection::Inspection, would_win::WouldWin};
 use self::evaluator::ReferenceEvaluator;
 use super::{
     inputs::Inputs,
-    state::{Choice, RunState},
+    state::{Choice, RunState, path_in},
 };
-use crate::brain::{Brain, Node, Pick, Scope};
+use crate::brain::{Brain, LayerId, Node, Pick, Scope};
 
 /// What became of a node in one decision.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -29,6 +30,8 @@ pub enum Verdict {
     Won,
     /// It is on the winner's path, and committed, so that its rivals' values do not count.
     Committed,
+    /// It is on the winner's path, because the game ordered it or a node below it.
+    Ordered,
     /// It was eligible, and another was picked.
     Lost,
     /// It was picked, but nothing in its scope was eligible.
@@ -79,8 +82,10 @@ impl NodeReport {
 pub struct Explanation {
     brain: Brain,
     now: Duration,
-    /// The winning path, from the root down.
+    /// The winning path of each layer, from the top down and end to end.
     won: Vec<Choice>,
+    /// The index of the node that an order names, with the order's target, if it has one.
+    ordered_target: Option<(usize, u64)>,
     /// A report for each node of the brain.
     reports: Vec<NodeReport>,
 }
@@ -90,11 +95,17 @@ pub struct Explanation {
 /// # Panics
 /// If `inputs` has no such row.
 pub fn explain(inputs: &Inputs, bot: usize, state: &RunState, now: Duration) -> Explanation {
-    ReferenceEvaluator::new(inputs, bot, state, now).run()
+    assert!(bot < inputs.bots(), "there is no bot {bot} among the {} of these inputs", inputs.bots());
+    if !inputs.has_unset_clocks(bot) {
+        return ReferenceEvaluator::new(inputs, bot, state, now).run();
+    }
+    let mut with_clocks = inputs.extract(bot, inputs.brain());
+    with_clocks.fill_clocks(0, state, now);
+    ReferenceEvaluator::new(&with_clocks, 0, state, now).run()
 }
 
 impl Explanation {
-    /// Like [`explain`] with every commitment lifted: what the curves alone would choose.
+    /// Like [`explain`] with every commitment and order lifted: what the curves alone would choose.
     pub(crate) fn uncommitted(inputs: &Inputs, bot: usize, state: &RunState, now: Duration) -> Self {
         ReferenceEvaluator::new(inputs, bot, state, now).ignoring_commitments().run()
     }
@@ -104,14 +115,40 @@ impl Explanation {
         &self.brain
     }
 
-    /// The node whose action runs, or `None` if the bot is idle.
+    /// The node whose action runs in the first layer, or `None` if that is idle.
     pub fn winner(&self) -> Option<&Node> {
-        self.won.last().map(|choice| &self.brain.nodes()[choice.node])
+        self.winner_of(LayerId::FIRST)
     }
 
     /// The key of the winner's target.
     pub fn target(&self) -> Option<u64> {
-        self.won.last()?.target
+        self.target_of(LayerId::FIRST)
+    }
+
+    /// The node whose action runs in the layer that a node is in.
+    pub fn winner_in(&self, layer: &Node) -> Option<&Node> {
+        self.winner_of(layer.layer)
+    }
+
+    /// The key of that winner's target.
+    pub fn target_in(&self, layer: &Node) -> Option<u64> {
+        self.target_of(layer.layer)
+    }
+
+    /// The winner of each layer that is not idle.
+    pub(crate) fn winners(&self) -> impl Iterator<Item = &Node> {
+        self.brain.0.layers.iter().filter_map(|layer| self.winner_of(layer.id))
+    }
+
+    pub(crate) fn winner_of(&self, layer: LayerId) -> Option<&Node> {
+        path_in(&self.brain, &self.won, layer).last().map(|choice| &self.brain.nodes()[choice.node])
+    }
+
+    fn target_of(&self, layer: LayerId) -> Option<u64> {
+        let winner = path_in(&self.brain, &self.won, layer).last()?;
+        let ordered =
+            self.ordered_target.filter(|(node, _)| self.brain.nodes()[*node].contains(winner.node as u32));
+        winner.target.or(ordered.map(|(_, target)| target))
     }
 
     /// What became of a node.
@@ -130,9 +167,13 @@ impl Explanation {
         match report.verdict {
             Verdict::Won => "wins".to_owned(),
             Verdict::Committed => "committed: it keeps going, whatever its rivals score".to_owned(),
+            Verdict::Ordered => "ordered by the game, whatever it scores".to_owned(),
             Verdict::Lost => self.reason_for_losing(node),
             Verdict::EmptyScope => "nothing in its scope is eligible".to_owned(),
             Verdict::BelowThreshold => format!("it needs a value above {}", self.scope_of(node).threshold),
+            Verdict::NotANumber if node.score.curves().any(|term| term.range.fixed().is_none()) => {
+                "an input that it reads has no value, or a range with equal ends".to_owned()
+            }
             Verdict::NotANumber => "an input that it reads has no value".to_owned(),
             Verdict::ConditionFalse => {
                 let name = |input: usize| self.brain.inputs()[input].name.clone();
@@ -153,9 +194,16 @@ impl Explanation {
         }
     }
 
-    /// Carries the decision out on the bot's state. Says whether the winner's action must start.
+    /// Carries the decision out on the bot's state. Says whether the action of the first layer's winner must start.
     pub fn apply(&self, state: &mut RunState) -> bool {
-        state.follow(&self.brain, &self.won, self.now)
+        let mut follow = |layer: LayerId| {
+            state.follow(&self.brain, layer, path_in(&self.brain, &self.won, layer), self.now)
+        };
+        let starts = follow(LayerId::FIRST);
+        for layer in &self.brain.0.layers[1..] {
+            follow(layer.id);
+        }
+        starts
     }
 
     /// The row that a node read an input from: the bot's, or that of the candidate that it was evaluated on.
@@ -181,7 +229,7 @@ impl Explanation {
 
     /// Whether a node is the winner, or is above it.
     pub(crate) fn is_on_path(&self, node: &Node) -> bool {
-        matches!(self.verdict(node), Verdict::Won | Verdict::Committed)
+        matches!(self.verdict(node), Verdict::Won | Verdict::Committed | Verdict::Ordered)
     }
 
     fn reason_for_losing(&self, node: &Node) -> String {
@@ -195,6 +243,9 @@ impl Explanation {
 
     /// Why `winner` was picked over its sibling `loser`, as words to follow the winner's name.
     fn advantage(&self, winner: &Node, loser: &Node) -> &'static str {
+        if self.verdict(winner) == Verdict::Ordered {
+            return "was ordered";
+        }
         if winner.rank > loser.rank {
             return "has a higher rank";
         }

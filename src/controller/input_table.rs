@@ -12,7 +12,8 @@ use crate::{
 /// Reads a bot's inputs from each row of a table, as people and spreadsheets save one.
 ///
 /// The header names the inputs, and `NAME@CANDIDATE` those of a candidate, which is not offered in a row where its
-/// cells are empty. Other columns are ignored.
+/// cells are empty. A clock needs no column, and is computed wherever it has no value. Other columns are
+/// ignored.
 pub struct InputTable<'a> {
     rows: RowSource<'a>,
     columns: InputColumns,
@@ -39,6 +40,8 @@ struct InputColumn {
     /// `None` for the title `SET@CANDIDATE`, which only offers the candidate.
     input: Option<String>,
     candidate: Option<CandidateName>,
+    /// Its cells may be empty, as those of a candidate or a clock may.
+    is_optional: bool,
     has_warned_of_nan: bool,
 }
 
@@ -51,7 +54,8 @@ struct CandidateName {
 impl InputColumn {
     /// Gives `None` if the title names nothing in the brain.
     fn from_title(brain: &Brain, position: usize, title: &str) -> Option<Self> {
-        let column = |input: Option<&Input>, candidate| Self {
+        let column = |input: Option<&Input>, candidate: Option<CandidateName>| Self {
+            is_optional: candidate.is_some() || input.is_some_and(|input| input.clock().is_some()),
             position,
             input: input.map(|input| input.name().to_owned()),
             candidate,
@@ -175,11 +179,11 @@ impl InputColumns {
         Ok(Self { brain: brain.clone(), columns, warnings: Vec::new(), rows_read: 0 })
     }
 
-    /// Reads one bot's inputs from a row. Only the cells of candidates may be empty.
+    /// Reads one bot's inputs from a row. Only the cells of candidates and clocks may be empty.
     pub fn read(&mut self, table: &Table, row: &TableRow) -> Result<Inputs, Diagnostic> {
-        let value = |column: &InputColumn| match column.candidate {
-            Some(_) => table.optional_number(row, column.position),
-            None => table.number(row, column.position).map(Some),
+        let value = |column: &InputColumn| match column.is_optional {
+            true => table.optional_number(row, column.position),
+            false => table.number(row, column.position).map(Some),
         };
         let values: Vec<Option<f32>> = self.columns.iter().map(value).collect::<Result<_, _>>()?;
         Ok(self.inputs_from(&values))
@@ -256,7 +260,7 @@ fn missing_titles(brain: &Brain, columns: &[InputColumn]) -> Vec<String> {
                     missing.push(format!("\"{name}@{}\"", candidate.name));
                 }
             }
-        } else if !is_given(None) {
+        } else if !is_given(None) && input.clock().is_none() {
             missing.push(format!("{name:?}"));
         }
     }

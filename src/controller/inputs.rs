@@ -1,12 +1,14 @@
 //! The numbers that a decision is made from, a column for each input.
 
-use std::ops::Range;
+use std::{ops::Range, time::Duration};
 
+use super::state::RunState;
 use crate::{brain::Brain, hash::mix, score::Input};
 
 /// The inputs of some bots that share a brain, and the candidates offered to each.
 ///
-/// A value that has not been set is NaN, which rules out the nodes that read it.
+/// A value that has not been set is NaN, which rules out the nodes that read it. A clock is the
+/// exception: unless it is set, it is computed from the bot's state.
 #[derive(Clone, Debug)]
 pub struct Inputs {
     brain: Brain,
@@ -73,6 +75,25 @@ impl Inputs {
     pub fn offer(&mut self, bot: usize, set: &str, key: u64) -> Option<usize> {
         let set = self.brain.target_sets().position(|name| name == set)?;
         (bot < self.bots).then(|| self.offer_in(bot, set, key))
+    }
+
+    /// Whether a clock of one bot has yet to be computed.
+    pub(crate) fn has_unset_clocks(&self, bot: usize) -> bool {
+        self.brain.0.clocks.iter().any(|clock| self.columns[*clock][bot].is_nan())
+    }
+
+    /// Computes those of one bot's clocks that are not set. Its other inputs must be, since a range may name them.
+    pub(crate) fn fill_clocks(&mut self, bot: usize, state: &RunState, now: Duration) {
+        for &position in &self.brain.0.clocks {
+            let input = &self.brain.inputs()[position];
+            if let Some(clock) = input.clock()
+                && self.columns[position][bot].is_nan()
+            {
+                let if_never_run = || input.range.resolve(&|end| self.columns[end][bot]).max();
+                let seconds = state.read_clock(&self.brain, clock, now).unwrap_or_else(if_never_run);
+                self.columns[position][bot] = seconds;
+            }
+        }
     }
 
     /// A copy of one bot's values and candidates, matched by name to the inputs of `brain`.

@@ -1,6 +1,10 @@
 //! What a bot remembers from one decision to the next.
 
+mod clocks;
+mod follow;
+mod layers;
 mod machines;
+mod order;
 mod packed;
 mod personality;
 
@@ -11,15 +15,17 @@ use smallvec::SmallVec;
 
 pub use self::personality::Personality;
 pub(crate) use self::{
+    layers::path_in,
     machines::{MachineState, Machines},
+    order::ActiveOrder,
     packed::PackedState,
 };
 
 use crate::{
-    brain::{Brain, Commit, Node, NodeKey, Then},
+    brain::{Brain, Commit, LayerId, Node, NodeKey, Then},
     clock::{Nanos, is_over},
     hash::mix,
-    tree::{ActionCall, Leaves, Status, TreeState},
+    tree::TreeState,
 };
 
 /// How an action ended.
@@ -36,13 +42,15 @@ pub enum Outcome {
 /// Times are the game's own clock, whose zero may be anywhere.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct RunState {
-    /// The running nodes, from the root scope down.
-    path: SmallVec<[Step; 1]>,
+    /// The running nodes of the first layer, from the root scope down.
+    path: Path,
     extras: Option<Box<Extras>>,
     seed: u64,
     /// How many decisions it has made with a brain that has weighted picks. It varies the draws.
     decisions: u64,
 }
+
+type Path = SmallVec<[Step; 1]>;
 
 impl PartialEq for RunState {
     fn eq(&self, other: &Self) -> bool {
@@ -64,6 +72,13 @@ struct Extras {
     personality: Personality,
     #[serde(default)]
     machines: Machines,
+    #[serde(default)]
+    last_changes: Vec<clocks::LastChange>,
+    /// The layers after the first.
+    #[serde(default)]
+    layers: Vec<layers::LayerPath>,
+    #[serde(default)]
+    order: Option<order::Order>,
 }
 
 /// A node, with its target if it has one.
@@ -103,17 +118,6 @@ struct Rest {
 
 static NO_PERSONALITY: Personality = Personality::NONE;
 
-/// Lets a tree's state be halted without touching its actions, which the caller of a decision stops.
-struct IgnoredLeaves;
-
-impl Leaves for IgnoredLeaves {
-    fn tick(&mut self, _: &ActionCall, _: bool) -> Status {
-        Status::Failed
-    }
-
-    fn stop(&mut self, _: &ActionCall) {}
-}
-
 impl Step {
     /// Whether this step runs the node on the target.
     #[inline]
@@ -150,7 +154,7 @@ impl Step {
 }
 
 impl RunState {
-    /// A bot that has decided nothing yet. The seed sets its weighted draws.
+    /// A bot that has decided nothing yet. The seed sets its weighted draws, and those of its trees.
     pub fn new(seed: u64) -> Self {
         Self { seed, ..Self::default() }
     }
@@ -167,14 +171,25 @@ impl RunState {
 
     /// Reports that the running action has ended. Its node stops; those above it go on.
     pub fn finish(&mut self, brain: &Brain, outcome: Outcome, now: Duration) {
-        let Some(step) = self.path.last().copied().filter(|step| !step.done) else { return };
-        self.path.pop();
-        self.mark_done();
-        if let Some(extras) = &mut self.extras {
-            extras.machines.record_ending(outcome);
+        self.finish_layer(brain, LayerId::FIRST, outcome, now);
+    }
+
+    /// Like [`finish`](Self::finish), for the action of the layer that a node is in.
+    pub fn finish_in(&mut self, brain: &Brain, layer: &Node, outcome: Outcome, now: Duration) {
+        self.finish_layer(brain, layer.layer, outcome, now);
+    }
+
+    pub(crate) fn finish_layer(&mut self, brain: &Brain, layer: LayerId, outcome: Outcome, now: Duration) {
+        let Some(step) = self.path_of(layer).last().copied().filter(|step| !step.done) else { return };
+        self.path_mut(layer).pop();
+        self.mark_done(layer);
+        if self.extras.is_some() {
+            self.machines_mut(layer).record_ending(outcome);
+            self.end_order_of(step.node);
         }
 
         let Some(node) = step.node(brain) else { return };
+        self.note_change(node, now);
         match outcome {
             Outcome::Success => self.start_cooldown(node, step.target(), now),
             Outcome::Failure => self.start_retry_wait(node, step.target(), now),
@@ -186,7 +201,7 @@ impl RunState {
     pub fn tree_mut(&mut self, node: &Node) -> &mut TreeState {
         let trees = &mut self.extras.get_or_insert_default().trees;
         let position = trees.iter().position(|(key, _)| *key == node.key).unwrap_or_else(|| {
-            trees.push((node.key, TreeState::default()));
+            trees.push((node.key, TreeState::with_seed(mix(self.seed, node.key.0))));
             trees.len() - 1
         });
         &mut trees[position].1
@@ -209,6 +224,9 @@ impl RunState {
             Some(_) => return PackedState::COMPLEX,
         };
         let Some(extras) = &self.extras else { return packed };
+        if extras.order.is_some() {
+            return PackedState::COMPLEX;
+        }
 
         // A bot with rests must report, since only following a decision drops the rests that are over.
         let has_rests = !extras.rests.is_empty();
@@ -217,13 +235,9 @@ impl RunState {
             .with(PackedState::MUST_REPORT, has_rests)
     }
 
-    pub(crate) fn machines(&self) -> Option<&Machines> {
-        Some(&self.extras.as_ref()?.machines)
-    }
-
     /// Whether a node is the state that its machine is in, be it running or resting.
     pub(crate) fn is_in_state(&self, node: &Node) -> bool {
-        self.machines().is_some_and(|machines| machines.is_in(node))
+        self.machines(node.layer).is_some_and(|machines| machines.is_in(node))
     }
 
     fn rests(&self) -> &[Rest] {
@@ -239,38 +253,63 @@ impl RunState {
 
     /// A copy with the same nodes running and none resting, as if its action had just ended.
     pub(crate) fn with_action_ended(&self) -> Self {
-        Self { path: self.path.iter().map(|step| Step { done: true, ..*step }).collect(), ..self.cleared() }
+        let mut copy = self.cleared();
+        for (layer, path) in self.paths() {
+            copy.path_mut(layer).clone_from(path);
+            copy.mark_done(layer);
+        }
+        copy
     }
 
     /// Changes the key of each target that it remembers, as when a saved game is loaded and its things have
     /// new keys.
     pub fn rekey(&mut self, new_key: impl Fn(u64) -> u64) {
-        for step in self.path.iter_mut().filter(|step| step.has_target) {
+        let layers = self.extras.iter_mut().flat_map(|extras| &mut extras.layers);
+        for step in self
+            .path
+            .iter_mut()
+            .chain(layers.flat_map(|layer| &mut layer.path))
+            .filter(|step| step.has_target)
+        {
             step.target = new_key(step.target);
         }
         if let Some(extras) = &mut self.extras {
             let resting = extras.rests.iter_mut().flat_map(|rest| &mut rest.target);
-            for key in resting.chain(extras.machines.targets_mut()) {
+            let in_trees = extras.trees.iter_mut().flat_map(|(_, tree)| tree.targets_mut());
+            let machines =
+                extras.layers.iter_mut().map(|layer| &mut layer.machines).chain([&mut extras.machines]);
+            let ordered = extras.order.iter_mut().flat_map(|order| &mut order.target);
+            for key in resting.chain(in_trees).chain(machines.flat_map(Machines::targets_mut)).chain(ordered)
+            {
                 *key = new_key(*key);
             }
         }
     }
 
     /// Marks each running node as done, which ends commitments that last until the action does.
-    pub(crate) fn mark_done(&mut self) {
-        for step in &mut self.path {
+    pub(crate) fn mark_done(&mut self, layer: LayerId) {
+        for step in self.path_mut(layer) {
             step.done = true;
         }
     }
 
     /// The deepest running node, with the target of each node above it and its own, from the root down.
-    pub(crate) fn running<'a>(&self, brain: &'a Brain) -> Option<(&'a Node, Vec<Option<u64>>)> {
-        Some((self.path.last()?.node(brain)?, self.path.iter().map(Step::target).collect()))
+    pub(crate) fn running<'a>(
+        &self,
+        brain: &'a Brain,
+        layer: LayerId,
+    ) -> Option<(&'a Node, Vec<Option<u64>>)> {
+        let path = self.path_of(layer);
+        Some((path.last()?.node(brain)?, path.iter().map(Step::target).collect()))
     }
 
     /// The target on which a node is running, if it is: `Some(None)` for none.
     pub(crate) fn running_on(&self, node: &Node) -> Option<Option<u64>> {
-        self.path.iter().find(|step| step.is_of(node)).map(Step::target)
+        self.step_of(node).map(Step::target)
+    }
+
+    fn step_of(&self, node: &Node) -> Option<&Step> {
+        self.path_of(node.layer).iter().find(|step| step.is_of(node))
     }
 
     pub(crate) fn seed(&self) -> u64 {
@@ -283,23 +322,24 @@ impl RunState {
 
     /// The next moment at which a rest or a commitment ends.
     pub(crate) fn next_deadline(&self, brain: &Brain, now: Duration) -> Option<Duration> {
-        let commitments = self.path.iter().filter_map(|step| match step.node(brain)?.commit {
-            Commit::For(length) => Some(step.since.duration().saturating_add(length)),
-            Commit::Never | Commit::UntilDone => None,
-        });
+        let commitments =
+            self.paths().flat_map(|(_, path)| path).filter_map(|step| match step.node(brain)?.commit {
+                Commit::For(length) => Some(step.since.duration().saturating_add(length)),
+                Commit::Never | Commit::UntilDone => None,
+            });
         let rests = self.rests().iter().map(|rest| rest.until);
         rests.chain(commitments).filter(|until| !is_over(*until, now)).min()
     }
 
-    /// How many nodes are running, from the root scope down.
-    pub(crate) fn depth(&self) -> usize {
-        self.path.len()
+    /// How many nodes are running in a layer.
+    pub(crate) fn depth(&self, layer: LayerId) -> usize {
+        self.path_of(layer).len()
     }
 
-    /// The running node at a depth, where the root scope is 0.
+    /// The running node of a layer at a depth, where its top is 0.
     #[inline]
-    pub(crate) fn step(&self, depth: usize) -> Option<&Step> {
-        self.path.get(depth)
+    pub(crate) fn step(&self, layer: LayerId, depth: usize) -> Option<&Step> {
+        self.path_of(layer).get(depth)
     }
 
     /// When a node's rest on a target ends, if it is resting.
@@ -327,83 +367,5 @@ impl RunState {
     /// A random number in 0..1 that depends only on the bot's seed, its count of decisions, and `salt`.
     pub(crate) fn draw(&self, salt: u64) -> f32 {
         fastrand::Rng::with_seed(mix(mix(self.seed, self.decisions), salt)).f32()
-    }
-
-    /// Makes `won`, from the root down, the running path. Returns whether the winner's action must start.
-    pub(crate) fn follow(&mut self, brain: &Brain, won: &[Choice], now: Duration) -> bool {
-        let node = |choice: &Choice| &brain.nodes()[choice.node];
-        self.decisions = self.decisions.wrapping_add(brain.0.has_draws.into());
-        if let Some(extras) = &mut self.extras {
-            extras.rests.retain(|rest| !is_over(rest.until, now));
-        }
-        if brain.0.has_machines || self.extras.is_some() {
-            self.extras.get_or_insert_default().machines.follow(brain, won);
-        }
-
-        let old_and_new = self.path.iter().zip(won);
-        let kept = old_and_new.take_while(|(step, choice)| step.is(node(choice), choice.target)).count();
-        let starts = kept < won.len() || self.path[..kept].last().is_some_and(|step| step.done);
-        if kept < self.path.len() {
-            self.stop_steps_from(kept, brain, won, now);
-        }
-
-        for (step, choice) in self.path.iter_mut().zip(won) {
-            step.position = choice.node as u32;
-            step.done = false;
-        }
-        for choice in &won[kept..] {
-            self.path.push(Step {
-                node: node(choice).key,
-                position: choice.node as u32,
-                target: choice.target.unwrap_or_default(),
-                has_target: choice.target.is_some(),
-                since: now.into(),
-                done: false,
-            });
-        }
-        starts
-    }
-
-    /// Removes the running nodes from depth `first` down, starts their cooldowns, and halts the last one's
-    /// tree.
-    fn stop_steps_from(&mut self, first: usize, brain: &Brain, won: &[Choice], now: Duration) {
-        for depth in first..self.path.len() {
-            let step = self.path[depth];
-            let Some(node) = step.node(brain) else { continue };
-            // A node that only changes its target has not stopped, though it has left that target.
-            let continues = won.get(depth).is_some_and(|choice| step.is_of(&brain.nodes()[choice.node]));
-            let keeps_target = won.get(depth).is_some_and(|choice| choice.target == step.target());
-            if !continues || (node.cooldown_per_target && !keeps_target) {
-                self.start_cooldown(node, step.target(), now);
-            }
-        }
-        if let Some(deepest) = self.path.last().and_then(|step| step.node(brain))
-            && let Some(tree) = deepest.tree()
-        {
-            tree.stop(self.tree_mut(deepest), now, &mut IgnoredLeaves);
-        }
-        self.path.truncate(first);
-    }
-
-    /// Rests a node for its `cooldown`: on the target that it ran on if it asks for that, or else on all.
-    fn start_cooldown(&mut self, node: &Node, target: Option<u64>, now: Duration) {
-        if !node.cooldown.is_zero() {
-            let target = target.filter(|_| node.cooldown_per_target);
-            let until = now.saturating_add(node.cooldown);
-            self.add_rest(Rest { node: node.key, target, until, after_failure: false });
-        }
-    }
-
-    /// Rests a node that has failed on a target, for the longer of its `cooldown` and its `retry`.
-    fn start_retry_wait(&mut self, node: &Node, target: Option<u64>, now: Duration) {
-        let wait = node.cooldown.max(node.retry);
-        if !wait.is_zero() {
-            let until = now.saturating_add(wait);
-            self.add_rest(Rest { node: node.key, target, until, after_failure: true });
-        }
-    }
-
-    fn add_rest(&mut self, rest: Rest) {
-        self.extras.get_or_insert_default().rests.push(rest);
     }
 }

@@ -1,8 +1,11 @@
 mod agreement;
 mod dither;
 pub(crate) mod generator;
+mod layers;
 mod lint;
 mod machines;
+mod orders;
 mod rules;
+mod scores;
 mod test_bot;
 mod why;

@@ -5,11 +5,13 @@ use super::{Formula, Key, ResponseCurve, Segment, Shape};
 /// The largest error left, as a fraction of the curve's height.
 const TOLERANCE: f32 = 0.004;
 const MAX_FITTED_KEYS: usize = 24;
+const KEYS_PER_WAVE: usize = 10;
+const MAX_FITTED_WAVES: f32 = 20.0;
 const SAMPLES: u16 = 1000;
 
 impl ResponseCurve {
     /// The same curve as keys. A formula is matched to within half a percent of its height, unless
-    /// it turns within a thousandth of its range.
+    /// it turns within a thousandth of its range, or has more than 20 waves.
     #[must_use]
     pub fn to_keys(&self) -> Self {
         let Shape::Formula { formula, from, to } = *self.shape() else {
@@ -24,21 +26,27 @@ impl ResponseCurve {
                 xs.into_iter().map(|x| on_curve(x).with_next(Segment::Step)).collect()
             }
             Formula::Power { .. } | Formula::Logistic { .. } | Formula::Bell { .. } => {
-                self.fitted_keys((to - from).abs())
+                self.fitted_keys((to - from).abs(), MAX_FITTED_KEYS)
+            }
+            // A logit has a corner near each end, where it is clamped.
+            Formula::Logit { .. } => self.fitted_keys((to - from).abs(), 2 * MAX_FITTED_KEYS),
+            Formula::Sine { cycles, .. } => {
+                let waves = cycles.abs().min(MAX_FITTED_WAVES).ceil() as usize;
+                self.fitted_keys((to - from).abs(), MAX_FITTED_KEYS + KEYS_PER_WAVE * waves)
             }
         };
         Self::new(Shape::Keys(keys))
     }
 
     /// Adds a key where the fit is worst, until it is good enough.
-    fn fitted_keys(&self, height: f32) -> Vec<Key> {
+    fn fitted_keys(&self, height: f32, max_keys: usize) -> Vec<Key> {
         // People read and edit these numbers, so they get no more decimals than the height needs.
         let precision =
             [1e4, 1e5, 1e6].into_iter().find(|precision| precision * height >= 1e3).unwrap_or(1e7);
         let tolerance = (height * TOLERANCE).max(1e-6);
 
         let mut keys = vec![self.tangent_key(0.0, precision), self.tangent_key(1.0, precision)];
-        while keys.len() < MAX_FITTED_KEYS {
+        while keys.len() < max_keys {
             let fit = Self::new(Shape::Keys(keys.clone()));
             let error = |x: f32| (fit.value_at(x) - self.value_at(x)).abs();
             let samples = (1..SAMPLES).map(|sample| f32::from(sample) / f32::from(SAMPLES));

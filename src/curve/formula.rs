@@ -2,8 +2,8 @@
 
 use super::{
     ShapeKind,
-    math::{exp, ln, pow},
-    syntax::{AT, CENTRE, EXPONENT, MIDPOINT, STEEPNESS, WIDTH},
+    math::{exp, ln, pow, sine_of_turns},
+    syntax::{AT, CENTRE, CYCLES, EXPONENT, LOGIT_STEEPNESS, MIDPOINT, ORIGIN, PHASE, STEEPNESS, WIDTH},
 };
 use crate::file::NumberField;
 
@@ -14,7 +14,9 @@ const ROUNDING_ERROR: f32 = 1e-5;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Formula {
     Linear,
-    Power { exponent: f32 },
+    Power { exponent: f32, origin: f32 },
+    Logit { steepness: f32 },
+    Sine { cycles: f32, phase: f32 },
     Logistic { midpoint: f32, steepness: f32 },
     Bell { centre: f32, width: f32 },
     Step { at: f32 },
@@ -25,6 +27,8 @@ impl Formula {
         match self {
             Self::Linear => ShapeKind::Linear,
             Self::Power { .. } => ShapeKind::Power,
+            Self::Logit { .. } => ShapeKind::Logit,
+            Self::Sine { .. } => ShapeKind::Sine,
             Self::Logistic { .. } => ShapeKind::Logistic,
             Self::Bell { .. } => ShapeKind::Bell,
             Self::Step { .. } => ShapeKind::Step,
@@ -35,7 +39,9 @@ impl Formula {
     pub fn parameters_mut(&mut self) -> Vec<(NumberField, &mut f32)> {
         match self {
             Self::Linear => vec![],
-            Self::Power { exponent } => vec![(EXPONENT, exponent)],
+            Self::Power { exponent, origin } => vec![(EXPONENT, exponent), (ORIGIN, origin)],
+            Self::Logit { steepness } => vec![(LOGIT_STEEPNESS, steepness)],
+            Self::Sine { cycles, phase } => vec![(CYCLES, cycles), (PHASE, phase)],
             Self::Logistic { midpoint, steepness } => vec![(MIDPOINT, midpoint), (STEEPNESS, steepness)],
             Self::Bell { centre, width } => vec![(CENTRE, centre), (WIDTH, width)],
             Self::Step { at } => vec![(AT, at)],
@@ -45,7 +51,8 @@ impl Formula {
     /// The x at which the formula turns or jumps, if it does.
     pub(super) fn breakpoint(self) -> Option<f32> {
         match self {
-            Self::Linear | Self::Power { .. } => None,
+            Self::Linear | Self::Logit { .. } | Self::Sine { .. } => None,
+            Self::Power { origin, .. } => (origin != 0.0).then_some(origin),
             Self::Logistic { midpoint: x, .. } | Self::Bell { centre: x, .. } | Self::Step { at: x } => {
                 Some(x)
             }
@@ -64,7 +71,9 @@ impl Formula {
         let clamped = x.clamp(0.0, 1.0);
         match self {
             Self::Linear => clamped,
-            Self::Power { .. } => ln(clamped),
+            Self::Power { origin, .. } => ln(distance_from(origin, clamped)),
+            Self::Logit { .. } => ln(clamped / (1.0 - clamped)),
+            Self::Sine { cycles, phase } => sine_of_turns(cycles * clamped + phase),
             Self::Logistic { midpoint, steepness } => exp(-steepness * (clamped - midpoint)),
             Self::Bell { centre, width } => {
                 let deviations = (clamped - centre) / width;
@@ -79,7 +88,13 @@ impl Formula {
     fn second_stage(self, x: f32, partial: f32, from: f32, to: f32) -> f32 {
         let fraction = match self {
             Self::Linear | Self::Step { .. } => partial,
-            Self::Power { exponent } => pow(x.clamp(0.0, 1.0), partial, exponent),
+            Self::Power { exponent, origin } => {
+                pow(distance_from(origin, x.clamp(0.0, 1.0)), partial, exponent)
+            }
+            Self::Logit { .. } if x <= 0.0 => 0.0,
+            Self::Logit { .. } if x >= 1.0 => 1.0,
+            Self::Logit { steepness } => (0.5 + partial / steepness).clamp(0.0, 1.0),
+            Self::Sine { .. } => (1.0 + partial) / 2.0,
             Self::Logistic { .. } => 1.0 / (1.0 + partial),
             Self::Bell { .. } => exp(partial),
         };
@@ -88,14 +103,30 @@ impl Formula {
 
     /// A lower and an upper bound on the height, for x from `low` to `high`.
     pub(super) fn extremes(self, low: f32, high: f32, from: f32, to: f32) -> (f32, f32) {
-        let (peak, error) = match self {
-            Self::Linear | Self::Step { .. } => (low, 0.0),
-            Self::Power { .. } | Self::Logistic { .. } => (low, ROUNDING_ERROR),
-            Self::Bell { centre, .. } => (centre.clamp(low, high), ROUNDING_ERROR),
+        let fraction_at = |x: f32| self.value_at(x, 0.0, 1.0);
+        let at_low = fraction_at(low);
+        let at_high = fraction_at(high);
+        // These are the fractions at which the formula turns between the two ends.
+        let turns = match self {
+            Self::Linear | Self::Step { .. } | Self::Logistic { .. } | Self::Logit { .. } => [None, None],
+            Self::Power { origin: x, .. } | Self::Bell { centre: x, .. } => {
+                [Some(fraction_at(x.clamp(low, high))), None]
+            }
+            Self::Sine { cycles, phase } => {
+                let angles = [low, high].map(|x| cycles * x.clamp(0.0, 1.0) + phase);
+                [passes_angle(angles, 0.25).then_some(1.0), passes_angle(angles, 0.75).then_some(0.0)]
+            }
         };
-        let [at_low, at_peak, at_high] = [low, peak, high].map(|x| self.value_at(x, 0.0, 1.0));
-        let least = (at_low.min(at_peak).min(at_high) - error).max(0.0);
-        let greatest = at_low.max(at_peak).max(at_high) + error;
+        let error = match self {
+            Self::Linear | Self::Step { .. } => 0.0,
+            Self::Power { .. } | Self::Logistic { .. } | Self::Bell { .. } | Self::Sine { .. } => {
+                ROUNDING_ERROR
+            }
+            Self::Logit { steepness } => (ROUNDING_ERROR / steepness).clamp(ROUNDING_ERROR, 1.0),
+        };
+        let fractions = || turns.into_iter().flatten().chain([at_high]);
+        let least = (fractions().fold(at_low, f32::min) - error).max(0.0);
+        let greatest = fractions().fold(at_low, f32::max) + error;
 
         // `from` may be above `to`, which swaps the two.
         let [first, second] = [least, greatest].map(|fraction| from + (to - from) * fraction);
@@ -109,7 +140,15 @@ impl Formula {
         match self {
             Self::Linear => Self::Linear.map_in_one_pass(xs, ys, from, to),
             Self::Step { at } => Self::Step { at }.map_in_one_pass(xs, ys, from, to),
-            Self::Power { exponent } => Self::Power { exponent }.map_in_two_passes(xs, ys, from, to),
+            // With the usual origin known, the compiler leaves out a division.
+            Self::Power { exponent, origin: 0.0 } => {
+                Self::Power { exponent, origin: 0.0 }.map_in_two_passes(xs, ys, from, to)
+            }
+            Self::Power { exponent, origin } => {
+                Self::Power { exponent, origin }.map_in_two_passes(xs, ys, from, to)
+            }
+            Self::Logit { steepness } => Self::Logit { steepness }.map_in_two_passes(xs, ys, from, to),
+            Self::Sine { cycles, phase } => Self::Sine { cycles, phase }.map_in_one_pass(xs, ys, from, to),
             Self::Logistic { midpoint, steepness } => {
                 Self::Logistic { midpoint, steepness }.map_in_two_passes(xs, ys, from, to)
             }
@@ -133,4 +172,16 @@ impl Formula {
             *y = self.second_stage(*x, *y, from, to);
         }
     }
+}
+
+/// How far `x` is from `origin`, as a share of the distance to the farther end of 0..=1.
+#[inline(always)]
+fn distance_from(origin: f32, x: f32) -> f32 {
+    (x - origin).abs() / origin.max(1.0 - origin)
+}
+
+/// Whether some whole number of turns plus `wanted` lies between two angles.
+fn passes_angle(angles: [f32; 2], wanted: f64) -> bool {
+    let [first, second] = angles.map(|angle| f64::from(angle) - wanted);
+    first.min(second).ceil() <= first.max(second)
 }

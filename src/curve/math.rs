@@ -1,9 +1,9 @@
-//! The one `exp` and `pow` that all scoring shares.
+//! The one `exp`, `pow` and sine that all scoring shares.
 //!
 //! They use only additions, multiplications, divisions and selects, so they vectorise and give
 //! the same bits on every platform, which the platform's own functions do not.
 
-use std::f32::consts::{LN_2, LOG2_E};
+use std::f32::consts::{LN_2, LOG2_E, TAU};
 
 /// Adding and then subtracting this rounds to a whole number, which is left in the low bits.
 const ROUNDER: f32 = 12_582_912.0;
@@ -45,4 +45,24 @@ pub(super) fn pow(x: f32, ln_x: f32, exponent: f32) -> f32 {
     let at_zero = if exponent == 0.0 { 1.0 } else { 0.0 };
     let elsewhere = exp(exponent * ln_x);
     if x == 0.0 { at_zero } else { elsewhere }
+}
+
+/// The `degree`th root of a number that is not negative. NaN gives NaN.
+#[inline(always)]
+pub(crate) fn root(x: f32, degree: f32) -> f32 {
+    let is_its_own_root = (x == 0.0) | (degree == 1.0) | x.is_nan();
+    let elsewhere = exp(ln(x) / degree);
+    if is_its_own_root { x } else { elsewhere }
+}
+
+/// The sine of an angle that is given in whole turns, as a Taylor series over a quarter turn each way.
+#[inline(always)]
+pub(crate) fn sine_of_turns(turns: f32) -> f32 {
+    let within_half = turns - turns.round_ties_even();
+    let mirrored = 0.5f32.copysign(within_half) - within_half;
+    let angle = TAU * if within_half.abs() > 0.25 { mirrored } else { within_half };
+    let square = angle * angle;
+    let tail = -1.0 / 5040.0 + square * (1.0 / 362_880.0 - square * (1.0 / 39_916_800.0));
+    let series = angle * (1.0 + square * (-1.0 / 6.0 + square * (1.0 / 120.0 + square * tail)));
+    series.clamp(-1.0, 1.0)
 }

@@ -2,7 +2,7 @@
 
 use super::{
     Formula, Key, ShapeKind,
-    syntax::{FROM, TO},
+    syntax::{FROM, ORIGIN, TO},
 };
 use crate::file::NumberField;
 
@@ -48,8 +48,10 @@ impl Shape {
         }
     }
 
-    /// A copy of [`numbers_mut`](Self::numbers_mut).
+    /// The numbers that a file spells out. The usual `origin` is left out, since few curves need one.
     pub(super) fn numbers(&self) -> Vec<(NumberField, f32)> {
-        self.clone().numbers_mut().into_iter().map(|(field, number)| (field, *number)).collect()
+        let mut shape = self.clone();
+        let numbers = shape.numbers_mut().into_iter().map(|(field, number)| (field, *number));
+        numbers.filter(|number| *number != (ORIGIN, ORIGIN.initial)).collect()
     }
 }

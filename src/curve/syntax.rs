@@ -17,6 +17,25 @@ pub(super) const EXPONENT: NumberField = NumberField::new(
     2.0,
     "Above 1 the curve changes late, and below 1 early.",
 );
+pub(crate) const ORIGIN: NumberField = NumberField::with_default(
+    "origin",
+    Domain::Position,
+    0.0,
+    "The input that the curve starts from. At the far end it mirrors the curve, and in the middle it gives a U.",
+);
+pub(super) const LOGIT_STEEPNESS: NumberField =
+    NumberField::new("steepness", Domain::Positive, 10.0, "The higher it is, the flatter the middle.")
+        .with_drag_speed(0.1);
+pub(super) const CYCLES: NumberField =
+    NumberField::with_default("cycles", Domain::Any, 1.0, "How many waves fit in the range.")
+        .with_drag_speed(0.01);
+pub(super) const PHASE: NumberField = NumberField::with_default(
+    "phase",
+    Domain::Any,
+    0.0,
+    "How far into a wave the curve starts, from 0 to 1.",
+)
+.with_drag_speed(0.005);
 pub(super) const MIDPOINT: NumberField =
     NumberField::new("midpoint", Domain::Position, 0.5, "The input at which the curve is halfway.");
 pub(super) const STEEPNESS: NumberField =
@@ -41,7 +60,9 @@ pub(crate) enum ShapeKind {
     Linear,
     Power,
     Logistic,
+    Logit,
     Bell,
+    Sine,
     Step,
 }
 
@@ -63,13 +84,19 @@ impl Family for ShapeKind {
                 .with_fields(&[Number(FROM), Number(TO)])
                 .with_example("()"),
             Self::Power => Description::new("Power", "power", "a curve that changes late, or early")
-                .with_fields(&[Number(EXPONENT), Number(FROM), Number(TO)])
+                .with_fields(&[Number(EXPONENT), Number(ORIGIN), Number(FROM), Number(TO)])
                 .with_example("(exponent: 2)"),
             Self::Logistic => {
                 Description::new("Logistic", "logistic", "an S that changes most around its midpoint")
                     .with_fields(&[Number(MIDPOINT), Number(STEEPNESS), Number(FROM), Number(TO)])
                     .with_example("(midpoint: 0.5, steepness: 14)")
             }
+            Self::Logit => Description::new("Logit", "logit", "a curve that changes most at both ends")
+                .with_fields(&[Number(LOGIT_STEEPNESS), Number(FROM), Number(TO)])
+                .with_example("(steepness: 10)"),
+            Self::Sine => Description::new("Sine", "sine", "a wave")
+                .with_fields(&[Number(CYCLES), Number(PHASE), Number(FROM), Number(TO)])
+                .with_example("(cycles: 2)"),
             Self::Bell => Description::new("Bell", "bell", "a peak around one input")
                 .with_fields(&[Number(CENTRE), Number(WIDTH), Number(FROM), Number(TO)])
                 .with_example("(centre: 0.5, width: 0.15)"),
@@ -86,7 +113,9 @@ impl ShapeKind {
         match self {
             Self::Keys => None,
             Self::Linear => Some(Formula::Linear),
-            Self::Power => Some(Formula::Power { exponent: 0.0 }),
+            Self::Power => Some(Formula::Power { exponent: 0.0, origin: 0.0 }),
+            Self::Logit => Some(Formula::Logit { steepness: 0.0 }),
+            Self::Sine => Some(Formula::Sine { cycles: 0.0, phase: 0.0 }),
             Self::Logistic => Some(Formula::Logistic { midpoint: 0.0, steepness: 0.0 }),
             Self::Bell => Some(Formula::Bell { centre: 0.0, width: 0.0 }),
             Self::Step => Some(Formula::Step { at: 0.0 }),

@@ -23,9 +23,12 @@ fn random_keys(rng: &mut Rng) -> ResponseCurve {
 }
 
 fn random_formula(rng: &mut Rng) -> ResponseCurve {
-    let formula = match rng.u8(..5) {
+    let formula = match rng.u8(..8) {
         0 => Formula::Linear,
-        1 => Formula::Power { exponent: 0.3 + rng.f32() * 8.0 },
+        1 => Formula::Power { exponent: 0.3 + rng.f32() * 8.0, origin: 0.0 },
+        5 => Formula::Power { exponent: 1.0 + rng.f32() * 7.0, origin: rng.f32() },
+        6 => Formula::Logit { steepness: 6.0 + rng.f32() * 5.0 },
+        7 => Formula::Sine { cycles: rng.f32() * 6.0 - 2.0, phase: rng.f32() },
         2 => Formula::Logistic { midpoint: rng.f32(), steepness: rng.f32() * 120.0 - 60.0 },
         3 => Formula::Bell { centre: rng.f32(), width: 0.02 + rng.f32() / 2.0 },
         _ => Formula::Step { at: rng.f32() },
@@ -44,7 +47,8 @@ fn each_formula_has_the_numbers_that_its_description_lists() {
         let curve = parsed(&description.example());
         assert_eq!(curve.shape().kind(), kind);
 
-        let fields: Vec<_> = curve.shape().numbers().into_iter().map(|(field, _)| field).collect();
+        let fields: Vec<_> =
+            curve.shape().clone().numbers_mut().into_iter().map(|(field, _)| field).collect();
         assert_eq!(fields, description.number_fields().collect::<Vec<_>>());
     }
 }
@@ -59,7 +63,17 @@ fn formulas_match_the_exact_ones() {
             let unit = f64::from(x).clamp(0.0, 1.0);
             let fraction = match formula {
                 Formula::Linear => unit,
-                Formula::Power { exponent } => unit.powf(exponent.into()),
+                Formula::Power { exponent, origin } => {
+                    let origin = f64::from(origin);
+                    ((unit - origin).abs() / origin.max(1.0 - origin)).powf(exponent.into())
+                }
+                Formula::Logit { steepness } => {
+                    (0.5 + (unit / (1.0 - unit)).ln() / f64::from(steepness)).clamp(0.0, 1.0)
+                }
+                Formula::Sine { cycles, phase } => {
+                    (1.0 + (std::f64::consts::TAU * (f64::from(cycles) * unit + f64::from(phase))).sin())
+                        / 2.0
+                }
                 Formula::Logistic { midpoint, steepness } => {
                     1.0 / (1.0 + (-f64::from(steepness) * (unit - f64::from(midpoint))).exp())
                 }
@@ -168,7 +182,9 @@ fn a_formula_turned_into_keys_keeps_its_shape() {
     for _ in 0..100 {
         let formula = random_formula(&mut rng);
         let keyed = formula.to_keys();
-        assert!(keyed.keys().unwrap().len() <= 12, "{formula:?}");
+        // A wave needs keys for each of its turns, and a logit for the corners at its ends.
+        let has_many_turns = matches!(formula.shape().kind(), ShapeKind::Sine | ShapeKind::Logit);
+        assert!(keyed.keys().unwrap().len() <= if has_many_turns { 36 } else { 12 }, "{formula:?}");
         for x in (0..=100).map(|x| x as f32 / 100.0) {
             assert_abs_diff_eq!(keyed.value_at(x), formula.value_at(x), epsilon = 0.005);
         }

@@ -111,8 +111,13 @@ fn key_fields(key: &Key) -> Vec<FieldText> {
 }
 
 fn formula_fields(shape: &Shape) -> Vec<FieldText> {
-    let numbers = shape.numbers().into_iter();
-    numbers.map(|(field, number)| FieldText { name: field.name, text: Some(number_text(number)) }).collect()
+    let written = shape.numbers();
+    let text_of = |name: &str| {
+        let (_, number) = written.iter().find(|(field, _)| field.name == name)?;
+        Some(number_text(*number))
+    };
+    let names = shape.kind().description().field_names();
+    names.into_iter().map(|name| FieldText { name, text: text_of(name) }).collect()
 }
 
 fn record_text(fields: Vec<FieldText>) -> String {

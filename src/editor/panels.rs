@@ -7,6 +7,7 @@ mod curve_panel;
 mod decision_map;
 pub(crate) mod dropped;
 mod file_bar;
+mod influence_panel;
 pub(crate) mod inspector;
 pub(crate) mod layout;
 mod lint;
@@ -20,6 +21,7 @@ pub(crate) mod view;
 /// What the panels keep from one frame to the next.
 #[derive(Default)]
 pub(crate) struct PanelState {
+    influence: influence_panel::InfluencePanel,
     pub notices: notices::Notices,
     pub file_bar: file_bar::FileBar,
     pub hints: inspector::Hints,

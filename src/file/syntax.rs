@@ -133,7 +133,7 @@ impl Description {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Field {
     Number(NumberField),
-    /// The name of an input. The editor declares the input in any file that it writes the name to.
+    /// A value that may name inputs. The editor declares an input in any file that it writes the name to.
     Input(&'static str),
     /// The path of another file. It is rewritten when the text moves to another folder.
     File(&'static str),
@@ -178,6 +178,8 @@ pub(crate) enum Domain {
     Position,
     NotNegative,
     Positive,
+    /// A number from 0 to 1.
+    Fraction,
     Whole,
     /// A whole number that is not negative.
     Count,
@@ -236,7 +238,11 @@ impl NumberField {
             Domain::Positive if number <= 0.0 => {
                 refuse(&format!("the {} must be above 0", self.name), &format!("try {}", self.initial))
             }
+            Domain::Fraction if !(0.0..=1.0).contains(&number) => {
+                refuse(&format!("the {} must be from 0 to 1", self.name), "write 30% as 0.3")
+            }
             Domain::Any
+            | Domain::Fraction
             | Domain::Position
             | Domain::NotNegative
             | Domain::Positive
@@ -251,6 +257,7 @@ impl NumberField {
             Domain::Any | Domain::Position => number,
             Domain::NotNegative => number.max(0.0),
             Domain::Positive => number.max(0.001),
+            Domain::Fraction => number.clamp(0.0, 1.0),
             Domain::Whole => number.round(),
             Domain::Count => number.round().max(0.0),
         }

@@ -201,6 +201,14 @@ impl Value {
         Ok(self.clone())
     }
 
+    /// The name in a parameter that is written as `Fact("name")`.
+    pub(crate) fn fact_name(&self) -> Option<&str> {
+        match (self.name(), self.items()) {
+            (Some("Fact"), [name]) => name.text().ok(),
+            _ => None,
+        }
+    }
+
     fn exact_number(&self) -> Result<f64, Diagnostic> {
         self.check_finite()?;
         match self.kind {

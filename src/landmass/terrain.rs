@@ -107,6 +107,15 @@ impl Terrain for LandmassTerrain<'_, '_> {
         self.path(from, to).is_some()
     }
 
+    /// It does not look for a way there, which would take a search for each place.
+    fn place_at(&self, _from: Vec3, point: Vec3) -> Option<Vec3> {
+        self.ground_under(point)
+    }
+
+    fn walking_distance(&self, from: Vec3, to: Vec3) -> Option<f32> {
+        self.path_length(from, to)
+    }
+
     fn ground(&self) -> Option<GroundShape> {
         Some(GroundShape::Floors)
     }

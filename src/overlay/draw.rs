@@ -9,7 +9,9 @@ use super::{
 };
 #[cfg(feature = "landmass")]
 use crate::landmass::NavmeshWalker;
-use crate::plugin::{Bot, GridTerrain, GridWalker, Memory, Mover, ScoredCandidate, Viewpoint, Viewpoints};
+use crate::plugin::{
+    Bot, GridTerrain, GridWalker, HeatMap, Memory, Mover, ScoredCandidate, Viewpoint, Viewpoints,
+};
 
 const LABEL: Color = Color::WHITE;
 const SELECTED: Color = Color::srgb(1.0, 0.85, 0.2);
@@ -57,6 +59,19 @@ impl Pen<'_, '_, '_> {
         let Some(pixel_size) = self.view.pixel_size(point) else { return };
         let flat = Quat::from_rotation_arc(Vec3::Z, self.view.ground_normal());
         self.gizmos.circle(Isometry3d::new(point, flat), pixels * pixel_size, colour);
+    }
+
+    /// A square on the ground for each cell. The higher the value, the more of the cell it fills.
+    fn heat_map(&mut self, map: &HeatMap) {
+        const NESTED_SQUARES: f32 = 4.0;
+        let flat = Quat::from_rotation_arc(Vec3::Z, self.view.ground_normal());
+        for &(centre, value) in &map.cells {
+            let squares = (NESTED_SQUARES * value.abs() / map.scale).ceil();
+            for square in 1..=squares as u8 {
+                let size = Vec2::splat(0.9 * map.cell_size * f32::from(square) / NESTED_SQUARES);
+                self.gizmos.rect(Isometry3d::new(centre, flat), size, map.colour_of(value));
+            }
+        }
     }
 
     fn diamond(&mut self, point: Vec3, colour: Color) {
@@ -146,13 +161,17 @@ pub(super) fn draw(
     let Some(view) = cameras.view() else { return };
     let mut pen = Pen { gizmos, view, written: Vec::new() };
 
+    if let Some(map) = &candidates.heat_map {
+        pen.heat_map(map);
+    }
+
     // The selected bot is first, so that its label has the best place.
     let is_selected = |figure: &&Figure| overlay.selected == Some(figure.bot);
     let others = in_view.labelled.iter().filter(|figure| !is_selected(figure));
     for figure in in_view.detailed.iter().filter(is_selected).chain(others) {
         let Ok((bot, _)) = bots.get(figure.bot) else { continue };
         let colour = if is_selected(&figure) { SELECTED } else { LABEL };
-        pen.text(figure.top, bot.activity().unwrap_or("-"), LABEL_PIXELS, colour);
+        pen.text(figure.top, &label_of(bot), LABEL_PIXELS, colour);
         if is_selected(&figure) {
             pen.ring(figure.origin, 2.2 * MARK_PIXELS, SELECTED);
         }
@@ -175,8 +194,14 @@ pub(super) fn draw(
         if let Ok((_, Some(memory))) = bots.get(figure.bot) {
             pen.memory(*figure, memory);
         }
-        let own = candidates.0.iter().filter(|candidates| candidates.bot == figure.bot);
+        let own = candidates.of_bots.iter().filter(|candidates| candidates.bot == figure.bot);
         let place = |scored: &ScoredCandidate| Some((viewpoints.positions.of(scored.target)?, scored.value));
         pen.candidates(own.flat_map(|candidates| &candidates.scored).filter_map(place).collect());
     }
+}
+
+/// What a bot is doing in its first layer, followed by each other layer that is not idle.
+fn label_of(bot: &Bot) -> String {
+    let later = bot.state.layers().skip(1).filter_map(|layer| bot.state.activity_of(layer));
+    [bot.activity().unwrap_or("-")].into_iter().chain(later).collect::<Vec<_>>().join(" + ")
 }

@@ -1,6 +1,7 @@
 //! The game's actions, and how the plugin starts, stops and saves them.
 
 pub(super) mod channel;
+mod fact_parameters;
 pub(super) mod instant;
 pub(super) mod lasting;
 pub(super) mod parameters;
@@ -87,6 +88,8 @@ pub(crate) struct ActionStart<'a> {
     pub parameters: &'a Parameters,
     pub seed: u64,
     pub now: Duration,
+    /// The run is being put back from a save, whose fields replace any that facts would give.
+    pub is_restored: bool,
 }
 
 /// An action's parameters before and after an edit to its brain.

@@ -68,7 +68,7 @@ pub(crate) trait RawAsset: Asset {
 }
 
 impl RawAsset for BrainFile {
-    const EXTENSIONS: &[&str] = &["brain.ron", "tree.ron", "tactic.ron"];
+    const EXTENSIONS: &[&str] = &["brain.ron", "tree.ron", "tactic.ron", "options.ron"];
 
     fn wrap(raw_file: RawFile) -> Self {
         Self(raw_file)

@@ -3,6 +3,7 @@
 pub(super) mod cadence;
 pub(super) mod events;
 pub(super) mod header;
+mod orders;
 mod scene;
 pub(super) mod state;
 pub(super) mod suspend;
@@ -17,13 +18,14 @@ use bevy::{
 use self::{
     cadence::{Cadence, Timing},
     header::{BotHeader, NextDecision},
-    state::BotState,
+    state::{BotState, LayerState},
 };
 use super::{actions::Actions, assets::BrainFile, target::Target};
 use crate::{
-    brain::Node,
+    brain::{Node, NodeKey},
     clock::Nanos,
     controller::{PackedState, Personality},
+    tree::TreeState,
 };
 
 /// Makes an entity decide with a brain, and carry the component of the action that wins.
@@ -72,6 +74,18 @@ impl Bot {
         &self.state.brain
     }
 
+    /// Its brain with the [options](crate::plugin::CarriedOptions) that are in its slots now, to look up in
+    /// [`Brains`](crate::plugin::Brains). With no options, this is the id of [`brain`](Self::brain).
+    pub fn brain_with_options(&self) -> AssetId<BrainFile> {
+        self.state.extras.as_ref().and_then(|extras| extras.variant).unwrap_or(self.state.brain.id())
+    }
+
+    /// Moves it to its brain with other options, as if that brain had been edited.
+    pub(crate) fn set_variant(&mut self, variant: Option<AssetId<BrainFile>>) {
+        self.state.extras.get_or_insert_default().variant = variant;
+        self.header.brain_tag = BotHeader::NO_BRAIN;
+    }
+
     /// Gives it another brain. Its action stops in the next tick, even an uninterruptible one.
     pub fn set_brain(&mut self, brain: Handle<BrainFile>) {
         let mut changed = self.clone();
@@ -103,26 +117,55 @@ impl Bot {
         self.update_header();
     }
 
-    /// The node that won its last decision, or `None` if it is idle.
+    /// The node that won its last decision in the first layer, or `None` if that is idle.
     pub fn node(&self) -> Option<&Node> {
-        self.state.bound.as_ref()?.brain.nodes().get(self.state.node? as usize)
+        self.state.node_of(&self.state.first)
     }
 
     /// What it is doing: its node's path, then the named branches that it is in, if the node runs a tree.
     /// On a tree alone, it is just those branches.
     pub fn activity(&self) -> Option<&str> {
-        let node = &self.state.bound.as_ref()?.nodes[self.state.node? as usize];
-        node.activities.get(self.state.branch as usize).map(String::as_str)
+        self.state.activity_of(&self.state.first)
     }
 
     /// The target of its node.
     pub fn target(&self) -> Option<Target> {
-        self.state.targets.innermost
+        self.state.first.targets.innermost
     }
 
     /// The target that was chosen from a set, where one `for_each` is inside another.
     pub fn target_of(&self, set: &str) -> Option<Target> {
-        self.state.targets.of_set(set)
+        self.state.first.targets.of_set(set)
+    }
+
+    /// Like [`node`](Self::node), for the layer whose node has this id and `layer: true`.
+    pub fn node_in(&self, layer: &str) -> Option<&Node> {
+        self.state.node_of(self.layer_named(layer)?)
+    }
+
+    /// Like [`activity`](Self::activity), for a layer.
+    pub fn activity_in(&self, layer: &str) -> Option<&str> {
+        self.state.activity_of(self.layer_named(layer)?)
+    }
+
+    /// Like [`target`](Self::target), for a layer.
+    pub fn target_in(&self, layer: &str) -> Option<Target> {
+        self.layer_named(layer)?.targets.innermost
+    }
+
+    /// The node that won in each layer that is not idle, starting with the first.
+    pub fn nodes(&self) -> impl Iterator<Item = &Node> {
+        self.state.layers().filter_map(|layer| self.state.node_of(layer))
+    }
+
+    /// The state of each tree that it is running, after the key of that tree's node.
+    pub(crate) fn running_trees(&self) -> impl Iterator<Item = (NodeKey, TreeState)> {
+        self.nodes().filter_map(|node| Some((node.key, self.state.run_state.tree(node)?.clone())))
+    }
+
+    fn layer_named(&self, id: &str) -> Option<&LayerState> {
+        let later = self.state.bound.as_ref()?.brain.layers().position(|top| top.id() == id)?;
+        self.state.layer(later + 1)
     }
 
     /// Its own modifiers, and the nodes that it has switched off.
@@ -148,7 +191,7 @@ impl Bot {
         let state = &self.state;
         self.header.packed = match &state.bound {
             Some(bound) if !state.is_awake => {
-                let must_report = state.timing.is_some() || state.tree_needs_tick;
+                let must_report = state.timing.is_some() || state.first.tree_needs_tick;
                 state.run_state.packed(&bound.brain).with(PackedState::MUST_REPORT, must_report)
             }
             _ => PackedState::COMPLEX,
@@ -160,7 +203,10 @@ impl Bot {
                 Some(timing) if !state.is_awake => timing.due(),
                 _ => Nanos(0),
             };
-            let may_lose_target = state.targets.targets().any(|target| target.entity().is_some());
+            // A layer that was held while the others decided has a decision to catch up on.
+            let holds = state.layers().map(LayerState::held_until).filter(|until| *until > held_until);
+            let due = holds.fold(due, Nanos::min);
+            let may_lose_target = state.has_target_that(|target| target.entity().is_some());
             let is_polled = self.cadence() == Cadence::OnChange || may_lose_target;
             self.header.next_decision = NextDecision::at(due.max(held_until), is_polled);
         }
@@ -178,10 +224,13 @@ impl Bot {
         self.set_brain(self.brain().clone());
     }
 
-    /// Marks it as deciding now, so that it neither waits for the budget nor is held any longer.
-    pub(crate) fn begin_decision(&mut self) {
+    /// Marks it as deciding now, so that it no longer waits for the budget. Holds that are over by `due_by` end.
+    #[inline]
+    pub(crate) fn begin_decision(&mut self, due_by: Nanos) {
         self.header.next_decision = NextDecision::NOW;
-        self.state.release_holds();
+        for layer in self.state.layers_mut() {
+            layer.release_holds_until(due_by);
+        }
     }
 }
 

@@ -9,7 +9,7 @@ use super::{
     actions::{Action, parameters::Parameters},
     target::{ChosenTargets, GameSet},
 };
-use crate::brain::Brain;
+use crate::{brain::Brain, spatial::Measure};
 
 /// A brain in which every name has become a position.
 pub(crate) struct BoundBrain {
@@ -54,6 +54,13 @@ pub(crate) enum InputSource {
     Tactic(u64),
     /// The freshness of the bot's message on this topic.
     Message(String),
+    Fact {
+        name: String,
+        default: Option<f32>,
+    },
+    /// It is computed from the bot's state, once the other inputs have been read.
+    Clock,
+    Measure(Box<Measure>),
 }
 
 /// One of the game's actions, with the parameters that a node or a leaf gives it.
@@ -62,4 +69,6 @@ pub(crate) struct BoundAction {
     /// Its position among the game's actions.
     pub position: u32,
     pub parameters: Parameters,
+    /// For a leaf below an option with `for_each`: all the sets that it has a target from, with no targets.
+    pub targets: ChosenTargets,
 }

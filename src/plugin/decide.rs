@@ -21,6 +21,7 @@ use std::{
 };
 
 use bevy::{prelude::*, tasks::ComputeTaskPool};
+use smallvec::SmallVec;
 
 pub(crate) use budget::BudgetTicks;
 pub use budget::DecisionBudget;
@@ -52,6 +53,7 @@ use super::{
     history,
     inputs::with_readers,
     link::Brains,
+    target::Target,
 };
 use crate::{
     clock::{Nanos, SLACK},
@@ -139,6 +141,7 @@ pub(crate) fn decide(
         }
     }
     decider.listed.clear();
+    decider.applier.end_tick();
 
     decider.applier.pending.apply_stops(world);
     decider.applier.pending.apply_starts(world, now);
@@ -180,12 +183,13 @@ impl Decider {
             let Some(mut bot) = world.get_mut::<Bot>(ticket.bot) else { continue };
             let bot = bot.bypass_change_detection();
             let seed = bot.state.seed();
-            let is_tree_leaf = bot.node().is_some_and(|node| node.tree().is_some());
             let state = &mut *bot.state;
-            let Some(running) = state.find_run(ticket.number).filter(|running| running.outcome.is_none())
-            else {
-                continue;
-            };
+            let Some(index) = state.layer_of_run(ticket.number) else { continue };
+            let node = state.layer(index).and_then(|layer| state.node_of(layer));
+            // A leaf's outcome is kept until its tree asks for it.
+            let layer_to_finish = node.filter(|node| node.tree().is_none()).map(|node| node.layer);
+            let run = state.layer_mut(index).find_run(ticket.number);
+            let Some(running) = run.filter(|running| running.outcome.is_none()) else { continue };
 
             match event {
                 RunEvent::HeldUntil(time) => running.held_until = time,
@@ -193,16 +197,15 @@ impl Decider {
                     running.outcome = Some(outcome);
                     self.applier.pending.stop(ticket.bot, seed, running);
                     state.is_awake = true;
-                    // A leaf's outcome is kept until its tree asks for it.
-                    if !is_tree_leaf && let Some(bound) = &state.bound {
-                        state.run_state.finish(&bound.brain, outcome, self.now);
-                        state.running.clear();
+                    if let Some((layer, bound)) = layer_to_finish.zip(state.bound.as_ref()) {
+                        state.run_state.finish_layer(&bound.brain, layer, outcome, self.now);
+                        state.layer_mut(index).running.clear();
                     }
                 }
             }
             bot.update_header();
             if let RunEvent::Ended(outcome) = event {
-                let ending = Ending { run: Some(ticket.number), outcome };
+                let ending = Ending { run: Some(ticket.number), layer: index, outcome };
                 self.applier.pending.note_changes(world, ticket.bot, Some(ending));
             }
         }
@@ -289,9 +292,12 @@ impl Decider {
         }
         let bot = world.get::<Bot>(entity)?;
         let is_new = bot.state.is_new;
-        let has_lost_target = bot.state.has_lost_target(world);
+        let is_gone = |target: Target| target.is_gone(world);
+        let has_lost_order = bot.state.order_target().is_some_and(is_gone);
+        let has_lost_target: SmallVec<[bool; 4]> =
+            bot.state.layers().map(|layer| layer.has_target_that(is_gone)).collect();
         let needs_seed = bot.state.is_new && !bot.state.is_seeded;
-        let brain_tag = self.slots.tag_for(bot.brain().id(), world.resource());
+        let brain_tag = self.slots.tag_for(bot.brain_with_options(), world.resource());
         let has_brain = brain_tag != BotHeader::NO_BRAIN;
         if bot.state.is_new && !has_brain {
             let brain = bot.brain().clone();
@@ -300,10 +306,14 @@ impl Decider {
         let new_seed = needs_seed.then(|| next_seed(world));
 
         let mut bot = world.get_mut::<Bot>(entity)?;
-        if has_lost_target {
+        if has_lost_order {
+            bot.release();
+        }
+        for (index, _) in has_lost_target.into_iter().enumerate().filter(|(_, has_lost)| *has_lost) {
             // The decision will stop its action, since the target is no longer offered.
-            bot.state.release_holds();
-            bot.state.targets = default();
+            let layer = bot.state.layer_mut(index);
+            layer.release_holds_until(Nanos::NEVER);
+            layer.targets = default();
             bot.state.is_awake = true;
         }
 

@@ -4,6 +4,7 @@ use std::{thread, time::Duration};
 
 use bevy::{asset::handle_internal_asset_events, prelude::*};
 
+use super::options::load_option_files;
 use super::{AssetFolder, Bot, BrainFile, Brains, LinkState, Squad, link::link_files};
 
 const POLL_INTERVAL: Duration = Duration::from_micros(100);
@@ -13,12 +14,13 @@ pub(crate) fn disable_hot_reload(world: &mut World) {
     world.insert_resource(AssetFolder::none());
 }
 
-/// Blocks until these brains, and those of all bots and squads, are linked or found to be broken.
+/// Blocks until these brains, and those of all bots, squads and options, are linked or found to be broken.
 ///
 /// None of the game's systems run meanwhile, so the speed of the disk cannot change the run.
 pub(crate) fn wait_for_files(world: &mut World, mut wanted: Vec<Handle<BrainFile>>) {
     wanted.extend(world.query::<&Bot>().iter(world).map(|bot| bot.brain().clone()));
     wanted.extend(world.query::<&Squad>().iter(world).map(|squad| squad.tactic().clone()));
+    wanted.extend(load_option_files(world));
     wanted.sort_by_key(Handle::id);
     wanted.dedup();
     // A default handle has neither a path nor an asset, and would be waited for without end.

@@ -8,7 +8,7 @@ use bevy::prelude::*;
 
 use super::{bot::Bot, inputs::pins::Pins};
 use crate::{
-    brain::Brain,
+    brain::{Brain, NodeKey},
     controller::{Dither, Inspection, find_dithering},
     file::Diagnostics,
     tree::TreeState,
@@ -52,6 +52,8 @@ pub(crate) struct Moment {
     pub activity: Option<String>,
     /// The winner's tree, after its tick.
     pub tree: Option<TreeState>,
+    /// The same for the later layers, each after the key of its node.
+    pub layer_trees: Vec<(NodeKey, TreeState)>,
     /// Some of its inputs were the designer's, and not the game's.
     pub is_pinned: bool,
 }
@@ -180,7 +182,14 @@ pub(crate) fn record(
                 track.name = name_of(world, bot);
             }
             let is_pinned = world.get_resource::<Pins>().is_some_and(|pins| pins.holds(bot));
-            track.push(Moment { inspection, until: now, activity: None, tree: None, is_pinned });
+            track.push(Moment {
+                inspection,
+                until: now,
+                activity: None,
+                tree: None,
+                layer_trees: Vec::new(),
+                is_pinned,
+            });
         }
     });
 }
@@ -194,6 +203,8 @@ pub(crate) fn finish_tick(world: &mut World, now: Duration) {
                 for moment in track.moments.iter_mut().rev().take_while(|moment| moment.time() == now) {
                     moment.activity = bot.activity().map(str::to_owned);
                     moment.tree = bot.node().and_then(|node| bot.state.run_state.tree(node)).cloned();
+                    let first = bot.node().map(|node| node.key);
+                    moment.layer_trees = bot.running_trees().filter(|(key, _)| Some(*key) != first).collect();
                 }
                 if let Some(last) = track.moments.back_mut() {
                     last.until = now;

@@ -3,6 +3,7 @@
 pub(super) mod claims;
 pub(super) mod gather;
 pub(super) mod into_input;
+pub(super) mod option_sources;
 pub(super) mod pins;
 pub(super) mod system;
 
@@ -14,8 +15,16 @@ use std::{
 
 use bevy::prelude::*;
 
-use self::system::Refusal;
-use super::{registry::Registry, target::Target, with_resource};
+use self::{option_sources::OptionSources, system::Refusal};
+use super::{
+    registry::Registry,
+    target::{GameSet, SetSource, Target},
+    with_resource,
+};
+use crate::{
+    brain::Brain,
+    spatial::{Measure, PlaceSet},
+};
 
 /// The bot, and perhaps the candidate, that one value of an input is about.
 #[derive(Clone, Copy, Debug)]
@@ -113,6 +122,8 @@ pub(crate) struct Readers {
     pub sets: Registry<TargetFinder>,
     /// The names of the sets whose targets only one bot at a time may have.
     pub reserved_sets: BTreeSet<String>,
+    /// Whether places and measures can ask a terrain.
+    pub has_terrain: bool,
 }
 
 impl Readers {
@@ -132,13 +143,47 @@ pub(crate) fn with_readers<T>(world: &mut World, borrower: impl FnOnce(&World, &
     })
 }
 
-/// The functions that read the inputs that a brain declares with `message` or `tactic`.
+/// The functions that read the inputs that a brain declares with `message`, `tactic` or `measure`, and that
+/// find its places.
 ///
-/// Messages and squads are in the kit, which this module does not import, so the plugin supplies these.
+/// Those are in the kit, which this module does not import, so the plugin supplies these.
 #[derive(Resource)]
 pub(crate) struct KitReaders {
     /// Fills a column with the freshness of each subject's message on a topic.
     pub message: fn(&World, Subjects, &str, &mut [f32]),
     /// Fills a column with each subject's place in the tactic whose name has the given hash.
     pub tactic: fn(&World, Subjects, u64, &mut [f32]),
+    pub measure: fn(BrainInWorld, &Measure, Subjects, &mut [f32]),
+    /// Appends one bot's places in a set to a list.
+    pub places: fn(BrainInWorld, &PlaceSet, Entity, &mut Vec<Target>),
+}
+
+/// A brain, with what its inputs and its candidates are read from.
+#[derive(Clone, Copy)]
+pub(crate) struct BrainInWorld<'a> {
+    pub world: &'a World,
+    pub readers: &'a Readers,
+    pub brain: &'a Brain,
+}
+
+impl BrainInWorld<'_> {
+    /// Appends a bot's candidates in one set to `found`.
+    pub fn find_candidates(self, set: &GameSet, bot: Entity, found: &mut Vec<Target>) {
+        let Self { world, readers, brain } = self;
+        match set.source {
+            SetSource::Registered(position) => readers.find(position, world, bot, found),
+            SetSource::Places(index) => {
+                (world.resource::<KitReaders>().places)(self, &brain.0.places[index], bot, found)
+            }
+            SetSource::OptionSources => {
+                // Several files may bring targets to one set.
+                let files =
+                    brain.0.option_headers.iter().filter(|header| header.sources.as_ref() == Some(&set.name));
+                for header in files {
+                    let sources = world.resource::<OptionSources>().of(&header.path, bot).map(Target::Entity);
+                    found.extend(sources.filter(|source| !source.is_gone(world)));
+                }
+            }
+        }
+    }
 }

@@ -3,7 +3,7 @@
 //! The rest of the plugin does not import this module. Messages and squads reach it through
 //! [`KitReaders`](super::inputs::KitReaders) and [`SnapshotPart`](super::snapshot::SnapshotPart).
 
-pub(super) mod blackboard;
+pub(super) mod fact_actions;
 pub(super) mod grid;
 pub(crate) mod ground_search;
 mod kind;
@@ -12,6 +12,7 @@ pub(super) mod messages;
 pub(super) mod mover;
 pub(super) mod pooling;
 pub(super) mod senses;
+pub(super) mod spatial;
 mod spatial_hash;
 pub(super) mod squads;
 pub(crate) mod steering;
@@ -22,7 +23,6 @@ pub(super) mod usable;
 use bevy::prelude::*;
 
 use self::{
-    blackboard::{Blackboard, Group, GroupBlackboards},
     grid::GridWalker,
     learning::Experience,
     messages::Inbox,
@@ -32,6 +32,7 @@ use self::{
     stock::PatrolRoute,
     usable::Usable,
 };
+use super::blackboard::{Blackboard, Group, GroupBlackboards};
 use super::snapshot::{
     add_part,
     components::{ComponentPart, ResourcePart},
@@ -57,6 +58,9 @@ pub(super) fn register(app: &mut App) {
         .register_type::<Usable>()
         .add_observer(mover::stop_when_suspended)
         .add_observer(senses::warnings::warn_without_stock_plugin);
+
+    fact_actions::register(app);
+    spatial::register(app);
 
     add_part(app, messages::MessageSnapshot);
     add_part(app, squads::SquadSnapshot);

@@ -7,6 +7,7 @@ mod lasting_leaves;
 pub(crate) mod registered;
 mod roots;
 pub(super) mod setup;
+mod variants;
 
 use std::{
     collections::{BTreeMap, BTreeSet, HashMap},
@@ -26,6 +27,7 @@ use bevy::{
 use self::{
     bind::bind_brain,
     roots::{RootFile, take_loaded_files, update_roots},
+    variants::Variant,
 };
 use super::{
     assets::{BrainFile, CurveFile, named::NamedFile},
@@ -55,6 +57,10 @@ pub enum LinkState {
 pub struct Brains {
     pub(crate) library: Library,
     brains: BTreeMap<AssetId<BrainFile>, RootFile<Arc<BoundBrain>>>,
+    /// The brains that have options in their slots, each under an id that no asset has.
+    variants: BTreeMap<AssetId<BrainFile>, Variant>,
+    /// The files of options that entities have named, by path. They stay loaded, so that they are ready next time.
+    option_files: BTreeMap<String, Handle<BrainFile>>,
     curves: BTreeMap<AssetId<CurveFile>, RootFile<ResponseCurve>>,
     /// The files that brains name, which these handles keep loaded.
     named: BTreeMap<String, Handle<NamedFile>>,
@@ -82,7 +88,8 @@ impl Brains {
 
     /// The errors that the files have now, then warnings from running them.
     pub fn problems(&self) -> Diagnostics {
-        let brain_faults = self.brains.values().map(|root| &root.faults);
+        let variants = self.variants.values().map(|variant| &variant.root);
+        let brain_faults = self.brains.values().chain(variants).map(|root| &root.faults);
         let curve_faults = self.curves.values().map(|root| &root.faults);
         let mut all = Diagnostics::default();
         for diagnostics in brain_faults.chain(curve_faults).chain([&self.warnings]) {
@@ -92,7 +99,18 @@ impl Brains {
     }
 
     pub(crate) fn bound(&self, brain: AssetId<BrainFile>) -> Option<&Arc<BoundBrain>> {
-        self.brains.get(&brain)?.last_good.as_ref()
+        self.brains.get(&brain).or_else(|| Some(&self.variants.get(&brain)?.root))?.last_good.as_ref()
+    }
+
+    /// Whether the files of any brain have yet to arrive.
+    pub(crate) fn is_loading(&self) -> bool {
+        self.brains.keys().any(|brain| self.state(*brain) == LinkState::Loading)
+    }
+
+    /// Every brain that bots can run on.
+    pub(crate) fn all_bound(&self) -> impl Iterator<Item = &Arc<BoundBrain>> {
+        let variants = self.variants.values().map(|variant| &variant.root);
+        self.brains.values().chain(variants).filter_map(|root| root.last_good.as_ref())
     }
 
     /// The paths of the brains that are loaded, or are being.
@@ -125,13 +143,15 @@ impl Brains {
 
     /// Has every brain linked again, since the game's new input or action may be what one lacked.
     pub(crate) fn mark_stale(&mut self) {
-        for root in self.brains.values_mut() {
+        let variants = self.variants.values_mut().map(|variant| &mut variant.root);
+        for root in self.brains.values_mut().chain(variants) {
             root.is_stale = true;
         }
     }
 
     /// Drops every linked brain, since each refers to inputs and actions that the game no longer has.
     pub(crate) fn unbind(&mut self) {
+        self.variants.clear();
         for root in self.brains.values_mut() {
             root.last_good = None;
             root.faults = Diagnostics::default();
@@ -211,6 +231,7 @@ impl Brains {
                 bind_brain(world, brain, &mut linker.faults).map(Arc::new)
             });
         }
+        has_changed |= self.relink_variants(world, &changed_files);
         for (id, root) in &mut self.curves {
             let build = |linker: &mut Linker, path: &str| Some(linker.root(path, read_curve_file)?.curve);
             if root.relink(&mut self.library, &changed_files, build) || reloaded_curves.contains(id) {

@@ -144,15 +144,16 @@ impl SavedBots {
     /// `On<Add>` observers see. [`ActionStarted`](super::ActionStarted) and its kin are never triggered.
     ///
     /// A bot whose node or action has been edited away decides anew, as does one that is not in the save. It
-    /// is an error, and nothing is changed, if a bot's brain is not ready.
+    /// is an error, and nothing is changed, if a bot's brain is not ready or its options are still loading.
     pub fn restore(
         &self,
         world: &mut World,
         find: impl Fn(Entity) -> Option<Entity>,
     ) -> Result<(), Diagnostics> {
         let entities = EntityMap(&find);
-        for (entity, _) in self.found_bots(entities) {
+        for (entity, bot) in self.found_bots(entities) {
             check_brain_is_ready(world, entity)?;
+            check_options_have_loaded(world, entity, &bot.options)?;
         }
 
         let is_announcing = world.remove_resource::<Announcer>().is_some();
@@ -173,7 +174,8 @@ impl SavedBots {
         }
         for (entity, bot) in self.found_bots(entities) {
             bot.restore(world, entity, entities);
-            if is_suspended(world, entity) && world.get::<Bot>(entity).is_some_and(|bot| bot.node().is_some())
+            if is_suspended(world, entity)
+                && world.get::<Bot>(entity).is_some_and(|bot| bot.nodes().next().is_some())
             {
                 suspend(world, entity);
             }
@@ -204,6 +206,24 @@ fn check_brain_is_ready(world: &World, entity: Entity) -> Result<(), Diagnostics
     Err(Diagnostic::error(path, message)
         .with_help("wait until `Brains::state` gives `LinkState::Ready`")
         .into())
+}
+
+/// Starts to load the options that a bot had. One whose file is broken or gone is left out, as if by an edit.
+fn check_options_have_loaded(
+    world: &mut World,
+    entity: Entity,
+    options: &[String],
+) -> Result<(), Diagnostics> {
+    let server = world.resource::<AssetServer>().clone();
+    let mut brains = world.resource_mut::<Brains>();
+    let brains = brains.bypass_change_detection();
+    let files: Vec<_> = options.iter().map(|path| (path, brains.option_file(&server, path).id())).collect();
+    let Some((path, _)) = files.into_iter().find(|(_, file)| brains.state(*file) == LinkState::Loading)
+    else {
+        return Ok(());
+    };
+    let message = format!("{} cannot be restored, as {path} is still loading", name_of(world, entity));
+    Err(Diagnostic::error(path, message).with_help("try again in a later frame").into())
 }
 
 /// Restarts every bot, and stops each action unless its very run is in the save.

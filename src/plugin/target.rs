@@ -5,7 +5,7 @@ mod positions;
 
 use bevy::{ecs::entity_disabling::Disabled, prelude::*};
 
-pub(crate) use chosen::{ChosenTargets, GameSet};
+pub(crate) use chosen::{ChosenTargets, GameSet, SetSource};
 pub use positions::WorldPositions;
 pub(crate) use positions::world_position;
 

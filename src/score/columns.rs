@@ -2,7 +2,7 @@
 
 use std::ops::{Deref, DerefMut};
 
-use super::{Combiner, Condition, CurveTerm, Range, Score, condition::truth_of};
+use super::{Combiner, Comparison, Condition, CurveArgument, CurveTerm, Operand, Range, Relation, Score};
 
 /// The most rows that a [`ColumnScorer`] scores at once.
 pub(crate) const ROWS: usize = 256;
@@ -82,14 +82,17 @@ impl ColumnScorer {
     pub fn score(&mut self, score: &Score, rows: &impl Gather, column: &mut [f32]) {
         match score {
             Score::Constant(constant, _) => column.fill(*constant),
-            Score::Curve(term) => {
-                let input = self.fetch(term.input, rows);
-                if input.range != Some(term.range) {
-                    input.range = Some(term.range);
-                    normalise(term.range, &input.values[..], &mut input.normalised[..column.len()]);
+            Score::Curve(term) => match term.input().zip(term.range.fixed()) {
+                Some((input, range)) => {
+                    let input = self.fetch(input, rows);
+                    if input.range != Some(range) {
+                        input.range = Some(range);
+                        normalise(range, &input.values[..], &mut input.normalised[..column.len()]);
+                    }
+                    apply_curve(term, &input.normalised[..column.len()], column);
                 }
-                apply_curve(term, &input.normalised[..column.len()], column);
-            }
+                None => self.uncached_curve(term, rows, column),
+            },
             Score::Combined(combiner, parts) => {
                 self.combine(*combiner, parts, column, |scorer, part, column| {
                     scorer.score(part, rows, column)
@@ -103,11 +106,9 @@ impl ColumnScorer {
         let fill_part =
             |scorer: &mut Self, part: &Condition, column: &mut [f32]| scorer.truth(part, rows, column);
         match condition {
-            Condition::Above(input, limit) => {
-                compare(&self.fetch(*input, rows).values[..], 1.0, *limit, column)
-            }
-            Condition::Below(input, limit) => {
-                compare(&self.fetch(*input, rows).values[..], -1.0, *limit, column)
+            Condition::Compare(Comparison { input, relation, limit }) => {
+                self.operand(*limit, rows, column);
+                compare(&self.fetch(*input, rows).values[..], *relation, column);
             }
             Condition::All(parts) => self.combine(Combiner::Min, parts, column, fill_part),
             Condition::Any(parts) => self.combine(Combiner::Max, parts, column, fill_part),
@@ -117,6 +118,33 @@ impl ColumnScorer {
                     *truth = 1.0 - *truth;
                 }
             }
+        }
+    }
+
+    /// Scores a curve that is over a score, or whose range is not the same for all rows.
+    #[inline(never)]
+    fn uncached_curve(&mut self, term: &CurveTerm, rows: &impl Gather, column: &mut [f32]) {
+        let length = column.len();
+        let mut xs = self.scratch.pop().unwrap_or_default();
+        match &term.argument {
+            CurveArgument::Input(input) => self.operand(Operand::Input(*input), rows, &mut xs[..length]),
+            CurveArgument::Score(score) => self.score(score, rows, &mut xs[..length]),
+        }
+
+        // The result's own column holds the starts until it is written.
+        let mut ends = self.scratch.pop().unwrap_or_default();
+        self.operand(term.range.start, rows, column);
+        self.operand(term.range.end, rows, &mut ends[..length]);
+        normalise_each(column, &ends[..length], &mut xs[..length]);
+        apply_curve(term, &xs[..length], column);
+        self.scratch.extend([ends, xs]);
+    }
+
+    #[inline]
+    fn operand(&mut self, operand: Operand, rows: &impl Gather, column: &mut [f32]) {
+        match operand {
+            Operand::Number(number) => column.fill(number),
+            Operand::Input(input) => column.copy_from_slice(&self.fetch(input, rows).values[..column.len()]),
         }
     }
 
@@ -187,14 +215,33 @@ vectorised! {
         }
     }
 
-    /// Tests for "above" if `sign` is 1, and for "below" if it is -1.
-    fn compare(values: &[f32], sign: f32, limit: f32, truths: &mut [f32]) {
-        for (truth, value) in truths.iter_mut().zip(values) {
-            *truth = truth_of(value * sign > limit * sign, *value);
+    /// Normalises each value in place, by a range of its own.
+    fn normalise_each(starts: &[f32], ends: &[f32], values: &mut [f32]) {
+        for ((value, &start), &end) in values.iter_mut().zip(starts).zip(ends) {
+            *value = Range { start, end }.normalise_or_nan(*value);
+        }
+    }
+
+    /// Replaces each limit with the truth of its comparison.
+    fn compare(values: &[f32], relation: Relation, limits: &mut [f32]) {
+        // Each arm inlines its own loop with the relation known, which is what lets it vectorise.
+        match relation {
+            Relation::Above => compare_each(values, Relation::Above, limits),
+            Relation::Below => compare_each(values, Relation::Below, limits),
+            Relation::AtLeast => compare_each(values, Relation::AtLeast, limits),
+            Relation::AtMost => compare_each(values, Relation::AtMost, limits),
+            Relation::Equals => compare_each(values, Relation::Equals, limits),
         }
     }
 
     fn accumulate(combiner: Combiner, totals: &mut [f32], scores: &[f32], count: f32) {
         combiner.accumulate(totals, scores, count);
+    }
+}
+
+#[inline(always)]
+fn compare_each(values: &[f32], relation: Relation, limits: &mut [f32]) {
+    for (limit, value) in limits.iter_mut().zip(values) {
+        *limit = relation.truth(*value, *limit);
     }
 }

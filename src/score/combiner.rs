@@ -5,7 +5,10 @@
 
 use strum::EnumIter;
 
-use crate::file::{Description, Field};
+use crate::{
+    curve::root,
+    file::{Description, Field},
+};
 
 /// A way to make one score of several.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, EnumIter)]
@@ -14,6 +17,7 @@ pub(crate) enum Combiner {
     Product,
     Compensated,
     Mean,
+    GeometricMean,
     Min,
     Max,
     /// A sum whose parts are each the product of a chance and a worth.
@@ -88,6 +92,21 @@ impl Combiner {
                     rounding_error: 0.0,
                 },
                 |total, score, count| total + score / count,
+            ),
+            Self::GeometricMean => visitor.visit(
+                CombinerDefinition {
+                    description: list_of_scores(
+                        "GeometricMean",
+                        "geometric mean",
+                        "an average that any part can veto",
+                    ),
+                    heading: "the geometric mean of these",
+                    start: 1.0,
+                    starts_with_first_part: false,
+                    rounding_error: 2e-5,
+                },
+                // Taking each part's root keeps a long product from underflowing.
+                |total, score, count| total * root(if score < 0.0 { 0.0 } else { score }, count),
             ),
             Self::Min => visitor.visit(
                 CombinerDefinition {

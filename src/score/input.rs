@@ -1,29 +1,25 @@
 //! The inputs that a brain declares.
 
-use super::Range;
+use super::{NodeClock, Origin, Range, VariableRange, WrittenRange, origin::ORIGIN_FIELDS};
 use crate::file::{Diagnostics, Place, Record, Value};
 
-const FIELDS: [&str; 6] = ["range", "unit", "of", "field", "tactic", "message"];
-/// The fields that say where the value comes from. An input has at most one of them.
-const SOURCE_FIELDS: [&str; 3] = ["field", "tactic", "message"];
+/// The fields of an input besides those that give its origin.
+const OWN_FIELDS: [&str; 4] = ["range", "unit", "of", "default"];
 
 /// A number that a brain needs from the game.
 #[derive(Clone, Debug)]
 pub struct Input {
     pub(crate) name: String,
-    pub(crate) range: Range,
+    pub(crate) written_range: WrittenRange,
+    /// That range, once its names have been looked up.
+    pub(crate) range: VariableRange,
     /// Whether the file gives the range, which is otherwise 0..1.
     pub(crate) has_range: bool,
     pub(crate) unit: String,
     pub(crate) of: Option<String>,
     /// The index of `of` among the brain's sets of targets, once they are known.
     pub(crate) set: Option<usize>,
-    /// A reflected component field to read it from, such as `"Health.current"`.
-    pub(crate) field: Option<Value>,
-    /// The name of a tactic, if the input is the bot's place among that tactic's members.
-    pub(crate) tactic: Option<String>,
-    /// A topic, if the input is how fresh the bot's last message on that topic is.
-    pub(crate) message: Option<String>,
+    pub(crate) origin: Origin,
     pub(crate) place: Place,
 }
 
@@ -33,9 +29,11 @@ impl Input {
         &self.name
     }
 
-    /// The values that a curve sees as 0 and as 1.
+    /// The values that a curve sees as 0 and as 1. The first is the greater in a reversed range.
+    ///
+    /// For an end that names another input, this gives an end of that input's own range.
     pub fn range(&self) -> (f32, f32) {
-        (self.range.low, self.range.high)
+        (self.range.typical.start, self.range.typical.end)
     }
 
     /// The unit to show after a value; often empty.
@@ -54,9 +52,8 @@ impl Input {
         format!("{} {unit}", rounded(value)).trim_end().to_owned()
     }
 
-    /// The text of its `field`, if it has one.
-    pub(super) fn field_path(&self) -> Option<&str> {
-        self.field.as_ref()?.text().ok()
+    pub(crate) fn clock(&self) -> Option<&NodeClock> {
+        if let Origin::Clock(clock) = &self.origin { Some(clock) } else { None }
     }
 
     /// Reads `inputs: {…}`.
@@ -66,14 +63,13 @@ impl Input {
         for entry in entries {
             let mut input = Input {
                 name: entry.name.to_string(),
-                range: Range::UNIT,
+                written_range: WrittenRange::UNIT,
+                range: Range::UNIT.into(),
                 has_range: entry.value.field("range").is_some(),
                 unit: String::new(),
                 of: None,
                 set: None,
-                field: None,
-                tactic: None,
-                message: None,
+                origin: Origin::Game,
                 place: entry.name_place.clone(),
             };
             // A faulty declaration still declares the input, or each use of it would be an error too.
@@ -84,20 +80,25 @@ impl Input {
     }
 
     fn read_fields(&mut self, value: &Value, faults: &mut Diagnostics) {
-        let Some(record) = Record::new(value, "an input", &FIELDS, faults) else { return };
-        self.range = record.optional("range", Range::read, faults).unwrap_or(Range::UNIT);
-        self.unit = record.optional("unit", Value::text, faults).unwrap_or_default().to_owned();
+        let fields = [&OWN_FIELDS[..], &ORIGIN_FIELDS].concat();
+        let Some(record) = Record::new(value, "an input", &fields, faults) else { return };
+        let read_range = |range: &Value| WrittenRange::read(range, Some(&self.name));
+        self.written_range = record.optional("range", read_range, faults).unwrap_or(WrittenRange::UNIT);
         self.of = record.optional("of", Value::label, faults).map(str::to_owned);
-        self.tactic = record.optional("tactic", Value::label, faults).map(str::to_owned);
-        self.message = record.optional("message", Value::label, faults).map(str::to_owned);
+        self.origin = Origin::read(value, &record, faults);
 
-        let sources: Vec<&str> =
-            SOURCE_FIELDS.into_iter().filter(|name| record.get(name).is_some()).collect();
-        if let [first, second, ..] = sources[..] {
-            let error = value.error(format!("an input cannot have both `{first}` and `{second}`"));
-            faults.push(error.with_help("declare two inputs"));
+        let is_clock = self.clock().is_some();
+        let default_unit = match &self.origin {
+            Origin::Measure { measure, .. } if measure.is_a_length() => "m",
+            _ if is_clock => "s",
+            _ => "",
+        };
+        self.unit = record.optional("unit", Value::text, faults).unwrap_or(default_unit).to_owned();
+        if let Some(set) = record.get("of").filter(|_| is_clock) {
+            let help = "remove `of`; to wait for each target, give the node `cooldown_per_target: true`";
+            faults.push(set.error("a clock times a node, whatever its target").with_help(help));
+            self.of = None;
         }
-        self.field = record.optional("field", |field| field.label().map(|_| field.clone()), faults);
     }
 }
 

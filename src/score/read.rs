@@ -3,12 +3,14 @@
 use std::collections::HashMap;
 
 use super::{
-    Combiner, Condition, ConditionKind, CurveTerm, Declared, DeclaredInput, Input, Score, ScoreKind,
+    Combiner, Comparison, Condition, ConditionKind, CurveArgument, CurveTerm, Declared, DeclaredInput, Input,
+    Operand, Range, Relation, Score, ScoreKind, VariableRange, WrittenOperand, WrittenRange,
     syntax::{CONSTANT, WEIGHT},
+    vocabulary::{look_up, resolve_range},
 };
 use crate::{
     curve::{CurveSource, read_curve_file, read_shape},
-    file::{Family, Linker, MAX_NESTING, Record, Value, resolve},
+    file::{Diagnostic, Family, Linker, MAX_NESTING, Record, Value, resolve},
 };
 
 /// Includes can multiply a few large scores past any memory while staying under the node limit.
@@ -91,7 +93,7 @@ impl ScoreReader {
                 let constant = linker.faults.keep(CONSTANT.parse(number))?;
                 Some(Score::Constant(constant, Some(number.place.clone())))
             }
-            ScoreKind::Curve => self.curve_term(linker, context, value).map(Score::Curve),
+            ScoreKind::Curve => self.curve_term(linker, context, value, depth).map(Score::Curve),
             ScoreKind::Combined(combiner) => {
                 let parts = read_list(linker, kind, value, |linker, part| {
                     if combiner.takes_outcomes() {
@@ -127,21 +129,43 @@ impl ScoreReader {
         linker: &mut Linker,
         context: &ScoreContext,
         value: &Value,
+        depth: usize,
     ) -> Option<CurveTerm> {
         let record = ScoreKind::Curve.record(value, &mut linker.faults)?;
-        let input = record.require("input", &mut linker.faults).and_then(|name| context.input(linker, name));
+        let argument = self.curve_argument(linker, context, &record, depth);
+        let range = linker.faults.keep(context.range_of_curve(&record));
         let weight = WEIGHT.read(&record, &mut linker.faults);
-        let source = match input.and_then(|input| context.replacement_for(input.index)) {
+        let source = match context.replacement_for(&record) {
             Some(file) if file.text().is_ok() => self.curve_file(linker, file),
             Some(shape) => self.inline_curve(linker, shape),
             None => self.written_curve(linker, value, &record),
         };
         let locked = record.optional("locked", Value::flag, &mut linker.faults).unwrap_or(false);
 
-        let input = input?;
         let mut source = source?;
         source.locked |= locked;
-        Some(CurveTerm { input: input.index, range: input.range, weight: weight?, source })
+        let has_own_range = record.get("range").is_some();
+        Some(CurveTerm { argument: argument?, range: range?, has_own_range, weight: weight?, source })
+    }
+
+    /// Reads the `input` or the `score` of a `Curve(…)`.
+    fn curve_argument(
+        &mut self,
+        linker: &mut Linker,
+        context: &ScoreContext,
+        record: &Record,
+        depth: usize,
+    ) -> Option<CurveArgument> {
+        let Some(score) = record.get("score") else {
+            let input = record.required("input", |name| context.input(name), &mut linker.faults)?;
+            return Some(CurveArgument::Input(input.index));
+        };
+        if record.get("input").is_some() {
+            linker.faults.push(
+                score.error("this curve has both `input` and `score`").with_help("keep one of the two"),
+            );
+        }
+        Some(CurveArgument::Score(Box::new(self.nested_score(linker, context, score, depth + 1)?)))
     }
 
     /// Reads the `file` or the `shape` of a `Curve(…)`.
@@ -187,8 +211,11 @@ impl ScoreReader {
         let mut read_part =
             |linker: &mut Linker, part: &Value| self.nested_condition(linker, context, part, depth + 1);
         match kind {
-            ConditionKind::Above => read_comparison(linker, context, kind, value, Condition::Above),
-            ConditionKind::Below => read_comparison(linker, context, kind, value, Condition::Below),
+            ConditionKind::Above => read_comparison(linker, context, kind, value, Relation::Above),
+            ConditionKind::Below => read_comparison(linker, context, kind, value, Relation::Below),
+            ConditionKind::AtLeast => read_comparison(linker, context, kind, value, Relation::AtLeast),
+            ConditionKind::AtMost => read_comparison(linker, context, kind, value, Relation::AtMost),
+            ConditionKind::Equals => read_comparison(linker, context, kind, value, Relation::Equals),
             ConditionKind::All => read_list(linker, kind, value, read_part).map(Condition::All),
             ConditionKind::Any => read_list(linker, kind, value, read_part).map(Condition::Any),
             ConditionKind::Not => {
@@ -200,34 +227,52 @@ impl ScoreReader {
 }
 
 impl ScoreContext<'_> {
-    /// Looks up the input that `value` names, and reports it if it cannot be read here.
-    fn input(&self, linker: &mut Linker, value: &Value) -> Option<DeclaredInput> {
-        let name = linker.faults.keep(value.text())?;
-        let Some(&input) = self.declared.get(name) else {
-            let error = value.error(format!("unknown input {name:?}"));
-            linker.faults.push(if self.declared.is_empty() {
-                error.with_help(format!("declare it: `inputs: {{{name:?}: (range: (0, 100))}}`"))
-            } else {
-                error.with_choices("this brain declares", name, self.declared.keys().map(String::as_str))
-            });
-            return None;
-        };
-        if let Some(set) = &self.inputs[input.index].of
-            && !self.sets.contains(set)
-        {
-            let error = value.error(format!("{name:?} describes one of {set:?}, but none is chosen here"));
-            let help = format!("add `for_each: {set:?}` to this node or to one above it");
-            linker.faults.push(error.with_help(help));
-            return None;
-        }
-        Some(input)
+    /// Looks up the input that `value` names, if it can be read here.
+    fn input(&self, value: &Value) -> Result<DeclaredInput, Diagnostic> {
+        let input = look_up(self.declared, value)?;
+        self.check_is_chosen(input.index, value)?;
+        Ok(input)
     }
 
-    /// The curve that the last override of an input gives.
-    fn replacement_for(&self, input: usize) -> Option<&Value> {
-        let name = self.inputs[input].name();
+    /// Refuses an input that is about a set from which no node chooses here.
+    fn check_is_chosen(&self, input: usize, place: &Value) -> Result<(), Diagnostic> {
+        let input = &self.inputs[input];
+        let Some(set) = input.of.as_ref().filter(|set| !self.sets.contains(set)) else { return Ok(()) };
+        let error =
+            place.error(format!("{:?} describes one of {set:?}, but none is chosen here", input.name));
+        Err(error.with_help(format!("add `for_each: {set:?}` to this node or to one above it")))
+    }
+
+    /// The `range` of a `Curve(…)`, or else that of its input. A score's is 0..1.
+    fn range_of_curve(&self, curve: &Record) -> Result<VariableRange, Diagnostic> {
+        let input = curve.get("input");
+        if let Some(range) = curve.get("range") {
+            let written = WrittenRange::read(range, input.and_then(|name| name.text().ok()))?;
+            return resolve_range(&written, self.declared, |name| self.input(name));
+        }
+        // A faulty input is reported as the curve's argument.
+        let Some((name, declared)) = input.and_then(|name| Some((name, self.input(name).ok()?))) else {
+            return Ok(Range::UNIT.into());
+        };
+        for end in declared.range.inputs() {
+            self.check_is_chosen(end, name)?;
+        }
+        Ok(declared.range)
+    }
+
+    /// The curve that the last override of a `Curve(…)`'s input gives.
+    fn replacement_for(&self, curve: &Record) -> Option<&Value> {
+        let name = curve.get("input")?.text().ok()?;
         let replacement = self.replacements.iter().rfind(|replacement| replacement.input == name)?;
         Some(&replacement.curve)
+    }
+
+    /// Reads a number, or the name of an input.
+    fn operand(&self, value: &Value) -> Result<Operand, Diagnostic> {
+        match WrittenOperand::read(value)? {
+            WrittenOperand::Number(number) => Ok(Operand::Number(number)),
+            WrittenOperand::Name(name) => Ok(Operand::Input(self.input(&name)?.index)),
+        }
     }
 }
 
@@ -237,12 +282,17 @@ fn read_comparison(
     context: &ScoreContext,
     kind: ConditionKind,
     value: &Value,
-    build: fn(usize, f32) -> Condition,
+    relation: Relation,
 ) -> Option<Condition> {
-    let [input, limit] = linker.faults.keep(kind.arguments(value))?;
-    let input = context.input(linker, input);
-    let limit = linker.faults.keep(limit.number());
-    Some(build(input?.index, limit?))
+    let [name, written_limit] = linker.faults.keep(kind.arguments(value))?;
+    let input = linker.faults.keep(context.input(name));
+    let limit = linker.faults.keep(context.operand(written_limit))?;
+    let input = input?.index;
+    if limit == Operand::Input(input) {
+        let error = written_limit.error("this compares an input with itself");
+        linker.faults.push(error.with_help("write a number, or name another input"));
+    }
+    Some(Condition::Compare(Comparison { input, relation, limit }))
 }
 
 /// Reads the items of `Name([…])`. It goes on past a faulty one, so that every fault is reported.

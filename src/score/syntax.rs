@@ -14,7 +14,6 @@ pub(crate) const WEIGHT: NumberField = NumberField::with_default(
     "Its weight: the curve's height is multiplied by this.",
 )
 .with_drag_speed(0.005);
-const LIMIT: NumberField = NumberField::new("limit", Domain::Any, 0.5, "What the input is compared with.");
 
 // A brain's scopes and nodes share these fields with a tree's `Utility` and its options.
 pub(crate) const MOMENTUM: NumberField =
@@ -38,8 +37,8 @@ pub(crate) enum ScoreKind {
 }
 
 impl ScoreKind {
-    /// Whether it has no other scores inside it.
-    pub fn is_leaf(self) -> bool {
+    /// Whether it is a constant or a curve, and so has no list of other scores.
+    pub fn is_term(self) -> bool {
         match self {
             Self::Constant | Self::Curve => true,
             Self::Combined(_) => false,
@@ -67,9 +66,11 @@ impl Family for ScoreKind {
             Self::Constant => Description::new("Constant", "constant", "the same number, whatever happens")
                 .with_arguments(&[Field::Number(CONSTANT)])
                 .with_example("(0.3)"),
-            Self::Curve => Description::new("Curve", "curve", "an input, through a curve")
+            Self::Curve => Description::new("Curve", "curve", "an input or a score, through a curve")
                 .with_fields(&[
                     Field::Input("input"),
+                    Field::Other("score"),
+                    Field::Input("range"),
                     Field::File("file"),
                     Field::Other("shape"),
                     Field::Number(WEIGHT),
@@ -88,6 +89,9 @@ pub(crate) enum ConditionKind {
     #[default]
     Above,
     Below,
+    AtLeast,
+    AtMost,
+    Equals,
     All,
     Any,
     Not,
@@ -96,7 +100,7 @@ pub(crate) enum ConditionKind {
 /// What is between a condition's brackets.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Operands {
-    /// An input and a limit.
+    /// An input, and a limit that is a number or another input.
     Comparison,
     /// A list of conditions.
     List,
@@ -107,7 +111,7 @@ pub(crate) enum Operands {
 impl ConditionKind {
     pub fn operands(self) -> Operands {
         match self {
-            Self::Above | Self::Below => Operands::Comparison,
+            Self::Above | Self::Below | Self::AtLeast | Self::AtMost | Self::Equals => Operands::Comparison,
             Self::All | Self::Any => Operands::List,
             Self::Not => Operands::Single,
         }
@@ -125,13 +129,16 @@ impl Family for ConditionKind {
         let description = match self {
             Self::Above => Description::new("Above", "above", "the input is more than a number"),
             Self::Below => Description::new("Below", "below", "the input is less than a number"),
+            Self::AtLeast => Description::new("AtLeast", "at least", "the input is a number, or more"),
+            Self::AtMost => Description::new("AtMost", "at most", "the input is a number, or less"),
+            Self::Equals => Description::new("Equals", "equals", "the input is exactly a number"),
             Self::All => Description::new("All", "all of", "several conditions hold together"),
             Self::Any => Description::new("Any", "any of", "at least one of several holds"),
             Self::Not => Description::new("Not", "not", "the opposite of a condition"),
         };
         match self.operands() {
             Operands::Comparison => description
-                .with_arguments(&[Field::Input("input"), Field::Number(LIMIT)])
+                .with_arguments(&[Field::Input("input"), Field::Input("limit")])
                 .with_example(r#"("health", 30)"#),
             Operands::List => {
                 description.with_arguments(&[Field::Other("conditions")]).with_example("([…, …])")

@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::{Input, Range};
-use crate::file::{Diagnostic, Diagnostics, Place};
+use super::{Input, Operand, Origin, Range, VariableRange, WrittenOperand, WrittenRange};
+use crate::file::{Diagnostic, Diagnostics, Place, Value};
 
 /// The inputs that one file may name.
 pub(crate) type Declared = BTreeMap<String, DeclaredInput>;
@@ -14,7 +14,7 @@ pub(crate) struct DeclaredInput {
     /// Its index among the inputs of the whole brain.
     pub index: usize,
     /// The range that this file gives it.
-    pub range: Range,
+    pub range: VariableRange,
 }
 
 /// A name that `for_each` or `of` uses.
@@ -34,12 +34,36 @@ pub(crate) struct Vocabulary {
 
 impl Vocabulary {
     /// Adds the inputs of one file, or of files joined by `extends`.
-    pub fn declare(&mut self, inputs: Vec<Input>, faults: &mut Diagnostics) -> Declared {
-        let mut declared = Declared::new();
+    ///
+    /// `prefixes` has, for each place where that file is included, what comes before the paths of its nodes.
+    pub fn declare(
+        &mut self,
+        mut inputs: Vec<Input>,
+        prefixes: &[String],
+        faults: &mut Diagnostics,
+    ) -> Declared {
         let first_own = self.inputs.len();
+        let mut declared = Declared::new();
+        for input in &inputs {
+            let next_index = self.index_by_name.len();
+            let index = *self.index_by_name.entry(input.name.clone()).or_insert(next_index);
+            let range = input.written_range.numbers().into();
+            declared.insert(input.name.clone(), DeclaredInput { index, range });
+        }
+
+        // A range may name an input that is declared after it, so ranges are resolved once all are known.
+        for input in &mut inputs {
+            let range = resolve_range(&input.written_range, &declared, |name| look_up(&declared, name));
+            input.range = faults.keep(range).unwrap_or(Range::UNIT.into());
+        }
+
         for mut input in inputs {
             input.set = input.of.as_ref().map(|name| self.target_set(name, &input.place));
-            let index = *self.index_by_name.entry(input.name.clone()).or_insert(self.inputs.len());
+            if let Origin::Clock(clock) = &mut input.origin {
+                let path = clock.written.text().unwrap_or_default();
+                clock.paths = prefixes.iter().map(|prefix| format!("{prefix}{path}")).collect();
+            }
+            let index = self.index_by_name[&input.name];
             declared.insert(input.name.clone(), DeclaredInput { index, range: input.range });
             match self.inputs.get_mut(index) {
                 None => self.inputs.push(input),
@@ -61,20 +85,52 @@ impl Vocabulary {
     }
 }
 
+/// The input that a file names.
+pub(super) fn look_up(declared: &Declared, written: &Value) -> Result<DeclaredInput, Diagnostic> {
+    let name = written.text()?;
+    declared.get(name).copied().ok_or_else(|| {
+        let error = written.error(format!("unknown input {name:?}"));
+        if name.trim().parse::<f32>().is_ok() {
+            error.with_help("write a number without quotes")
+        } else if declared.is_empty() {
+            error.with_help(format!("declare it: `inputs: {{{name:?}: (range: (0, 100))}}`"))
+        } else {
+            error.with_choices("this brain declares", name, declared.keys().map(String::as_str))
+        }
+    })
+}
+
+/// Looks up the names in a range with `find`.
+pub(super) fn resolve_range(
+    written: &WrittenRange,
+    declared: &Declared,
+    find: impl Fn(&Value) -> Result<DeclaredInput, Diagnostic>,
+) -> Result<VariableRange, Diagnostic> {
+    let [start, end] = written.0.each_ref().map(|end| match end {
+        WrittenOperand::Number(number) => Ok(Operand::Number(*number)),
+        WrittenOperand::Name(name) => find(name).map(|input| Operand::Input(input.index)),
+    });
+    let range_of = |index: usize| {
+        let mut named = written.0.iter().filter_map(|end| declared.get(end.name()?));
+        named.find(|input| input.index == index).map_or(Range::UNIT, |input| input.range.typical)
+    };
+    Ok(VariableRange::new(start?, end?, range_of))
+}
+
 /// Each file may give an input its own range, but it is still one number from the game.
 fn merge(known: &mut Input, included: Input) -> Result<(), Diagnostic> {
-    let fields_differ =
-        known.field_path().zip(included.field_path()).is_some_and(|(first, second)| first != second);
-    let sources_differ =
-        known.of != included.of || known.tactic != included.tactic || known.message != included.message;
-    if fields_differ || sources_differ {
+    // One file may say which field an input is, and the others only name it.
+    let origins_agree = match (&known.origin, &included.origin) {
+        (Origin::Game, Origin::Field(_)) | (Origin::Field(_), Origin::Game) => true,
+        (first, second) => first.to_text() == second.to_text(),
+    };
+    if known.of != included.of || !origins_agree {
         let other_file = known.place.source.path();
-        let message =
-            format!("{:?} has another `of`, `field`, `tactic` or `message` in {other_file}", known.name);
+        let message = format!("{:?} has another `of`, or comes from elsewhere, in {other_file}", known.name);
         return Err(included.place.error(message).with_help("make the two agree, or rename one"));
     }
-    if known.field.is_none() {
-        known.field = included.field;
+    if matches!(known.origin, Origin::Game) {
+        known.origin = included.origin;
     }
     Ok(())
 }

@@ -1,18 +1,18 @@
 //! Reading `*.tree.ron` files into a table.
 
-use std::{collections::HashMap, rc::Rc, time::Duration};
+mod fields;
 
+use std::{collections::HashMap, rc::Rc};
+
+use self::fields::{NodeFields, ParsedNode};
 use super::{
     ActionCall, Gate, RowKind, Tree, TreeNodeKind, TreeRow,
-    syntax::{FAILURES, OPTION, SECONDS, SUCCESSES, TIMES},
+    syntax::{DRAW_WEIGHT, OPTION, PROBABILITY},
     table::UtilityOption,
 };
 use crate::{
-    file::{Diagnostic, Diagnostics, Family, Linker, MAX_NESTING, NumberField, Record, Value},
-    score::{
-        Condition, Declared, Input, MODIFIER, MOMENTUM, RETRY, Score, ScoreContext, ScoreReader, THRESHOLD,
-        Vocabulary,
-    },
+    file::{Diagnostic, Family, Linker, MAX_NESTING, Record, Value},
+    score::{Condition, Declared, Input, MODIFIER, RETRY, Score, ScoreContext, ScoreReader, Vocabulary},
 };
 
 /// The most nodes that a brain may have, with its includes, trees and subtrees expanded.
@@ -35,8 +35,12 @@ pub(crate) fn read_id(value: &Value) -> Result<&str, Diagnostic> {
 pub(crate) struct TreeReader<'a> {
     vocabulary: &'a mut Vocabulary,
     scores: &'a mut ScoreReader,
-    /// The set of the target that is passed down to the tree, if any.
-    sets: &'a [String],
+    /// The set of the target that is passed down to the tree, if any, and then those of the options being read.
+    sets: Vec<String>,
+    /// The indices of the sets of those options.
+    option_sets: Vec<usize>,
+    /// What comes before the paths that its clocks name.
+    prefixes: &'a [String],
     /// The brain's count of nodes so far.
     node_count: &'a mut usize,
     /// The inputs of each file, so that a subtree that is used twice declares them once.
@@ -54,17 +58,12 @@ struct NodeContext<'a> {
     branch: usize,
 }
 
-/// A node whose own fields have been read, and whose children have not.
-struct ParsedNode<'v> {
-    kind: RowKind,
-    children: Vec<&'v Value>,
-}
-
 impl<'a> TreeReader<'a> {
     pub fn new(
         vocabulary: &'a mut Vocabulary,
         scores: &'a mut ScoreReader,
         sets: &'a [String],
+        prefixes: &'a [String],
         node_count: &'a mut usize,
     ) -> Self {
         let tree = Tree {
@@ -73,15 +72,33 @@ impl<'a> TreeReader<'a> {
             leaves: Vec::new(),
             branches: vec![String::new()],
             slots: 0,
+            input_sets: Vec::new(),
             shape: 0,
         };
-        Self { vocabulary, scores, sets, node_count, declared_by_path: HashMap::new(), tree }
+        Self {
+            vocabulary,
+            scores,
+            sets: sets.to_vec(),
+            option_sets: Vec::new(),
+            prefixes,
+            node_count,
+            declared_by_path: HashMap::new(),
+            tree,
+        }
     }
 
     pub fn read(mut self, linker: &mut Linker, file: &Value) -> Option<Tree> {
         self.add_file(linker, file, 1, 0)?;
         self.tree.path = file.source().path().to_owned();
         self.tree.shape = self.tree.shape_hash();
+        if self
+            .tree
+            .rows
+            .iter()
+            .any(|row| matches!(&row.kind, RowKind::Option(option) if option.for_each.is_some()))
+        {
+            self.tree.input_sets = self.vocabulary.inputs.iter().map(|input| input.set).collect();
+        }
         Some(self.tree)
     }
 
@@ -91,7 +108,7 @@ impl<'a> TreeReader<'a> {
         record.optional("about", Value::text, faults);
         let declared = self.declared_by_path.entry(file.source().path().to_owned()).or_insert_with(|| {
             let inputs = record.get("inputs").map(|inputs| Input::read_all(inputs, faults));
-            Rc::new(self.vocabulary.declare(inputs.unwrap_or_default(), faults))
+            Rc::new(self.vocabulary.declare(inputs.unwrap_or_default(), self.prefixes, faults))
         });
         let declared = Rc::clone(declared);
         let root = record.require("root", faults)?;
@@ -186,7 +203,13 @@ impl<'a> TreeReader<'a> {
             TreeNodeKind::ReactiveSequence => fields.with_children(RowKind::ReactiveSequence),
             TreeNodeKind::ReactiveSelector => fields.with_children(RowKind::ReactiveSelector),
             TreeNodeKind::MemorySequence => fields.with_children(RowKind::MemorySequence),
-            TreeNodeKind::Parallel => fields.parallel(),
+            TreeNodeKind::Parallel | TreeNodeKind::ParallelAll => fields.parallel(),
+            TreeNodeKind::RandomSelector => fields.with_children(RowKind::RandomSelector),
+            TreeNodeKind::RandomSequence => fields.with_children(RowKind::RandomSequence),
+            TreeNodeKind::Weighted => fields.with_number(DRAW_WEIGHT, RowKind::Weighted),
+            TreeNodeKind::Chance => fields.with_number(PROBABILITY, RowKind::Chance),
+            TreeNodeKind::RunOnce => fields.with_child(RowKind::RunOnce),
+            TreeNodeKind::RandomWait => fields.random_wait(),
             TreeNodeKind::Utility => fields.utility(),
             TreeNodeKind::If => fields.with_branches(RowKind::If),
             TreeNodeKind::While => fields.with_branches(RowKind::While),
@@ -205,7 +228,9 @@ impl<'a> TreeReader<'a> {
             TreeNodeKind::Fail => fields.bare(RowKind::Fail),
             TreeNodeKind::Action | TreeNodeKind::Check => {
                 let position = self.tree.leaves.len();
-                self.tree.leaves.push(fields.action(position)?);
+                self.tree
+                    .leaves
+                    .push(ActionCall { sets: self.option_sets.clone(), ..fields.action(position)? });
                 Some(ParsedNode { kind: RowKind::Action(position), children: Vec::new() })
             }
             TreeNodeKind::Condition(_) => {
@@ -232,19 +257,44 @@ impl<'a> TreeReader<'a> {
     /// Adds one of a `Utility`'s options, which is also a named branch.
     fn add_option(&mut self, linker: &mut Linker, value: &Value, context: NodeContext) -> Option<()> {
         self.count_node(linker, value, context)?;
+        let record = Record::new(value, "an option", &OPTION.field_names(), &mut linker.faults)?;
+        let Some(written) = record.get("for_each") else {
+            return self.add_option_row(linker, value, &record, None, context);
+        };
+        let name = linker.faults.keep(written.label())?;
+        if self.sets.iter().any(|open| open == name) {
+            let error = written.error(format!("a node above this one has already chosen one of {name:?}"));
+            linker.faults.push(error.with_help("remove this `for_each`: the target is passed down"));
+        }
+        let set = self.vocabulary.target_set(name, &written.place);
+        self.sets.push(name.to_owned());
+        self.option_sets.push(set);
+        let added = self.add_option_row(linker, value, &record, Some(set), context);
+        self.sets.pop();
+        self.option_sets.pop();
+        added
+    }
+
+    fn add_option_row(
+        &mut self,
+        linker: &mut Linker,
+        value: &Value,
+        record: &Record,
+        for_each: Option<usize>,
+        context: NodeContext,
+    ) -> Option<()> {
         let faults = &mut linker.faults;
-        let record = Record::new(value, "an option", &OPTION.field_names(), faults)?;
         let id = record.required("id", read_id, faults);
-        let modifier = MODIFIER.read(&record, faults)?;
-        let retry = RETRY.read_seconds(&record, faults)?;
+        let modifier = MODIFIER.read(record, faults)?;
+        let retry = RETRY.read_seconds(record, faults)?;
         let score = record.require("score", faults);
         let then = record.require("then", faults);
-        let gate = self.gate(linker, &record, context);
+        let gate = self.gate(linker, record, context);
         let score = self.score(linker, score?, context)?;
 
         let row = self.tree.rows.len();
         let context = self.add_branch(id?, context);
-        let kind = RowKind::Option(Box::new(UtilityOption { gate, score, modifier, retry }));
+        let kind = RowKind::Option(Box::new(UtilityOption { gate, score, modifier, retry, for_each }));
         self.add_row(linker, ParsedNode { kind, children: vec![then?] }, context)?;
         self.tree.rows[row].name = id.map(str::to_owned);
         self.tree.rows[row].written.push(value.clone());
@@ -258,11 +308,11 @@ impl<'a> TreeReader<'a> {
     }
 
     fn score(&mut self, linker: &mut Linker, value: &Value, context: NodeContext) -> Option<Score> {
-        self.scores.score(linker, &context.for_scores(self.vocabulary, self.sets), value)
+        self.scores.score(linker, &context.for_scores(self.vocabulary, &self.sets), value)
     }
 
     fn condition(&mut self, linker: &mut Linker, value: &Value, context: NodeContext) -> Option<Condition> {
-        self.scores.condition(linker, &context.for_scores(self.vocabulary, self.sets), value)
+        self.scores.condition(linker, &context.for_scores(self.vocabulary, &self.sets), value)
     }
 }
 
@@ -270,126 +320,4 @@ impl<'a> NodeContext<'a> {
     fn for_scores(self, vocabulary: &'a Vocabulary, sets: &'a [String]) -> ScoreContext<'a> {
         ScoreContext { inputs: &vocabulary.inputs, declared: self.declared, sets, replacements: &[] }
     }
-}
-
-/// Reads what is between a node's brackets, with one method for each way in which nodes are written.
-struct NodeFields<'v, 'f> {
-    kind: TreeNodeKind,
-    value: &'v Value,
-    faults: &'f mut Diagnostics,
-}
-
-impl<'v> NodeFields<'v, '_> {
-    fn arguments<const N: usize>(&mut self) -> Option<&'v [Value; N]> {
-        self.faults.keep(self.kind.arguments(self.value))
-    }
-
-    fn record(&mut self) -> Option<Record<'v, 'static>> {
-        self.kind.record(self.value, self.faults)
-    }
-
-    fn bare(&mut self, kind: RowKind) -> Option<ParsedNode<'v>> {
-        self.arguments::<0>()?;
-        Some(ParsedNode { kind, children: Vec::new() })
-    }
-
-    fn with_child(&mut self, kind: RowKind) -> Option<ParsedNode<'v>> {
-        let [child] = self.arguments()?;
-        Some(ParsedNode { kind, children: vec![child] })
-    }
-
-    fn with_children(&mut self, kind: RowKind) -> Option<ParsedNode<'v>> {
-        let [list] = self.arguments()?;
-        let children = self.faults.keep(children_in(list))?;
-        Some(ParsedNode { kind, children })
-    }
-
-    fn with_branches(&mut self, kind: RowKind) -> Option<ParsedNode<'v>> {
-        let record = self.record()?;
-        let condition = record.require("condition", self.faults);
-        let then = record.require("then", self.faults);
-        let mut children = vec![condition?, then?];
-        children.extend(record.get("otherwise"));
-        Some(ParsedNode { kind, children })
-    }
-
-    fn with_count(&mut self, kind: fn(Option<u64>) -> RowKind) -> Option<ParsedNode<'v>> {
-        let record = self.record()?;
-        let times = TIMES.read_count(&record, self.faults).map(|times| times as u64);
-        let child = record.require("child", self.faults)?;
-        Some(ParsedNode { kind: kind(times), children: vec![child] })
-    }
-
-    fn with_timer(&mut self, kind: fn(Duration) -> RowKind) -> Option<ParsedNode<'v>> {
-        let record = self.record()?;
-        let length = SECONDS.read_seconds(&record, self.faults);
-        let child = record.require("child", self.faults);
-        Some(ParsedNode { kind: kind(length?), children: vec![child?] })
-    }
-
-    fn wait(&mut self) -> Option<ParsedNode<'v>> {
-        let [length] = self.arguments()?;
-        let length = self.faults.keep(length.seconds())?;
-        Some(ParsedNode { kind: RowKind::Wait(length), children: Vec::new() })
-    }
-
-    fn utility(&mut self) -> Option<ParsedNode<'v>> {
-        let record = self.record()?;
-        let momentum = MOMENTUM.read(&record, self.faults)?;
-        let threshold = THRESHOLD.read(&record, self.faults)?;
-        let children = record.required("options", children_in, self.faults)?;
-        Some(ParsedNode { kind: RowKind::Utility { momentum, threshold }, children })
-    }
-
-    /// Reads `Parallel([…])` or `Parallel(children: […], …)`.
-    fn parallel(&mut self) -> Option<ParsedNode<'v>> {
-        let mut successes = None;
-        let mut failures = None;
-        let children;
-        if let Ok([list]) = self.kind.arguments(self.value) {
-            children = self.faults.keep(children_in(list))?;
-        } else {
-            let record = self.record()?;
-            children = record.required("children", children_in, self.faults)?;
-            successes = self.reachable_count(&record, SUCCESSES, children.len());
-            failures = self.reachable_count(&record, FAILURES, children.len());
-        }
-        let successes = successes.unwrap_or(children.len());
-        let failures = failures.unwrap_or(FAILURES.initial as usize);
-        Some(ParsedNode { kind: RowKind::Parallel { successes, failures }, children })
-    }
-
-    fn reachable_count(&mut self, record: &Record, field: NumberField, children: usize) -> Option<usize> {
-        let value = record.get(field.name)?;
-        let count = self.faults.keep(field.parse_count(value))?;
-        if count > children {
-            let error = value.error(format!("there are only {children} children"));
-            self.faults.push(error.with_help("use a count that they can reach"));
-            return None;
-        }
-        Some(count)
-    }
-
-    /// Reads `Action("name")` or `Action(name: "name", with: {…})`, or the same for `Check`.
-    fn action(&mut self, position: usize) -> Option<ActionCall> {
-        let description = self.kind.description();
-        let mut with = None;
-        let written_name = if self.value.entries().is_empty() {
-            let both_forms =
-                format!("{}` or `{}(name: \"wander\", with: {{…}})", description.example(), description.name);
-            let [name] = self.faults.keep(self.value.arguments(&both_forms))?;
-            name
-        } else {
-            let record = Record::new(self.value, "an action", &description.field_names(), self.faults)?;
-            with = record.optional("with", Value::parameters, self.faults);
-            record.require("name", self.faults)?
-        };
-        let name = self.faults.keep(written_name.label())?.to_owned();
-        let is_check = self.kind == TreeNodeKind::Check;
-        Some(ActionCall { name, place: written_name.place.clone(), with, position, is_check })
-    }
-}
-
-fn children_in(list: &Value) -> Result<Vec<&Value>, Diagnostic> {
-    Ok(list.list("node")?.iter().collect())
 }

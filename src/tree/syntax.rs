@@ -17,6 +17,19 @@ pub(crate) const SUCCESSES: NumberField =
     NumberField::new("successes", Domain::Count, 1.0, "make it succeed").optional();
 pub(crate) const FAILURES: NumberField =
     NumberField::with_default("failures", Domain::Count, 1.0, "make it fail");
+pub(crate) const PROBABILITY: NumberField =
+    NumberField::new("probability", Domain::Fraction, 0.5, "The chance that the child runs, from 0 to 1.")
+        .with_drag_speed(0.005);
+pub(crate) const DRAW_WEIGHT: NumberField = NumberField::new(
+    "weight",
+    Domain::NotNegative,
+    2.0,
+    "Its share of the draw. A child with no weight has 1.",
+);
+pub(crate) const SHORTEST_WAIT: NumberField =
+    NumberField::new("min", Domain::NotNegative, 1.0, "The shortest wait, in seconds.");
+pub(crate) const LONGEST_WAIT: NumberField =
+    NumberField::new("max", Domain::NotNegative, 3.0, "The longest wait, in seconds.");
 
 /// One of a `Utility`'s children. It is a record with no name, so it is not a [`TreeNodeKind`].
 pub(crate) const OPTION: Description = Description::new("", "option", "runs while its value is the highest")
@@ -26,6 +39,7 @@ pub(crate) const OPTION: Description = Description::new("", "option", "runs whil
         Field::Other("then"),
         Field::Other("when"),
         Field::Other("keep"),
+        Field::Other("for_each"),
         Field::Number(MODIFIER),
         Field::Number(RETRY),
     ]);
@@ -38,7 +52,10 @@ pub(crate) enum TreeNodeKind {
     ReactiveSequence,
     ReactiveSelector,
     MemorySequence,
+    RandomSelector,
+    RandomSequence,
     Parallel,
+    ParallelAll,
     Utility,
     If,
     While,
@@ -48,6 +65,9 @@ pub(crate) enum TreeNodeKind {
     Retry,
     Timeout,
     Cooldown,
+    Chance,
+    Weighted,
+    RunOnce,
     Invert,
     ForceSuccess,
     ForceFailure,
@@ -56,6 +76,7 @@ pub(crate) enum TreeNodeKind {
     /// Any condition is also a leaf.
     Condition(ConditionKind),
     Wait,
+    RandomWait,
     Check,
     Succeed,
     Fail,
@@ -89,10 +110,10 @@ impl TreeNodeKind {
 
         match self {
             Sequence | Selector | ReactiveSequence | ReactiveSelector | MemorySequence | Parallel
-            | Utility | If | While => NodeGroup::Control,
+            | RandomSelector | RandomSequence | ParallelAll | Utility | If | While => NodeGroup::Control,
             Guard | Loop | Repeat | Retry | Timeout | Cooldown | Invert | ForceSuccess | ForceFailure
-            | UntilFailure => NodeGroup::Decorator,
-            Action | Wait | Check | Succeed | Fail | Condition(_) => NodeGroup::Leaf,
+            | UntilFailure | Chance | Weighted | RunOnce => NodeGroup::Decorator,
+            Action | Wait | RandomWait | Check | Succeed | Fail | Condition(_) => NodeGroup::Leaf,
             Subtree | Named => NodeGroup::Wrapper,
         }
     }
@@ -132,6 +153,34 @@ impl Family for TreeNodeKind {
             )),
             Self::Parallel => with_children(new("Parallel", "parallel", "runs them all at once"))
                 .with_fields(&[Field::Other("children"), Field::Number(SUCCESSES), Field::Number(FAILURES)]),
+            Self::ParallelAll => {
+                with_children(new("ParallelAll", "parallel all", "runs them all at once, each to its end"))
+                    .with_fields(&[Field::Other("children"), Field::Number(FAILURES)])
+            }
+            Self::RandomSelector => with_children(new(
+                "RandomSelector",
+                "random selector",
+                "tries them in a random order, until one succeeds",
+            )),
+            Self::RandomSequence => with_children(new(
+                "RandomSequence",
+                "random sequence",
+                "runs them in a random order, until one fails",
+            )),
+            Self::Chance => {
+                new("Chance", "chance", "runs its child only some of the time, and otherwise fails")
+                    .with_fields(&[Field::Number(PROBABILITY), Field::Other("child")])
+                    .with_example("(probability: 0.3, child: …)")
+            }
+            Self::Weighted => new("Weighted", "weighted", "sets how often a random parent draws its child")
+                .with_fields(&[Field::Number(DRAW_WEIGHT), Field::Other("child")])
+                .with_example("(weight: 3, child: …)"),
+            Self::RunOnce => {
+                with_child(new("RunOnce", "run once", "runs its child once, and then repeats its result"))
+            }
+            Self::RandomWait => new("RandomWait", "random pause", "succeeds after a random time")
+                .with_fields(&[Field::Number(SHORTEST_WAIT), Field::Number(LONGEST_WAIT)])
+                .with_example("(min: 1, max: 3)"),
             Self::Utility => new("Utility", "utility", "runs the option with the highest value")
                 .with_fields(&[Field::Other("options"), Field::Number(MOMENTUM), Field::Number(THRESHOLD)])
                 .with_example(r#"(options: [(id: "idle", score: Constant(0.5), then: …)])"#),

@@ -1,6 +1,10 @@
 //! The flat table that a tree compiles to.
 
-use std::{collections::BTreeSet, ops::Range, time::Duration};
+use std::{
+    collections::BTreeSet,
+    ops::{Range, RangeInclusive},
+    time::Duration,
+};
 
 use super::{OPTION, TreeNodeKind};
 use crate::{
@@ -19,6 +23,8 @@ pub struct ActionCall {
     pub(crate) position: usize,
     /// Whether it is written as `Check`, and so must answer at once.
     pub(crate) is_check: bool,
+    /// The sets that the options above it in its tree choose from, outermost first.
+    pub(crate) sets: Vec<usize>,
 }
 
 impl ActionCall {
@@ -44,6 +50,8 @@ pub struct Tree {
     pub(crate) branches: Vec<String>,
     /// How many of its rows keep a count or a timer.
     pub(super) slots: usize,
+    /// The set that each of the brain's inputs describes. It is empty unless an option has `for_each`.
+    pub(super) input_sets: Vec<Option<usize>>,
     /// A hash of its structure. Two versions of a tree with the same shape can go on from each other's state.
     pub(crate) shape: u64,
 }
@@ -87,6 +95,16 @@ pub(crate) enum RowKind {
         successes: usize,
         failures: usize,
     },
+    ParallelAll {
+        failures: usize,
+    },
+    RandomSelector,
+    RandomSequence,
+    /// The weight of its child in the draw of a `RandomSelector` or a `RandomSequence`.
+    Weighted(f32),
+    Chance(f32),
+    RunOnce,
+    RandomWait(RangeInclusive<Duration>),
     If,
     While,
     Utility {
@@ -136,6 +154,8 @@ pub(crate) struct UtilityOption {
     pub score: Score,
     pub modifier: f32,
     pub retry: Duration,
+    /// The index of the set of targets that it chooses from.
+    pub for_each: Option<usize>,
 }
 
 impl RowKind {
@@ -143,6 +163,11 @@ impl RowKind {
     pub fn score(&self) -> Option<&Score> {
         let Self::Option(option) = self else { return None };
         Some(&option.score)
+    }
+
+    /// Its weight in a random parent's draw.
+    pub fn draw_weight(&self) -> f32 {
+        if let Self::Weighted(weight) = self { *weight } else { 1.0 }
     }
 
     pub fn conditions(&self) -> Vec<&Condition> {
@@ -172,6 +197,13 @@ impl RowKind {
             | Wait(_)
             | Action(_)
             | Succeed
+            | ParallelAll { .. }
+            | RandomSelector
+            | RandomSequence
+            | Weighted(_)
+            | Chance(_)
+            | RunOnce
+            | RandomWait(_)
             | Fail => Vec::new(),
         }
     }
@@ -182,7 +214,8 @@ impl RowKind {
 
         match self {
             Sequence | Selector | MemorySequence | If | Invert | ForceSuccess | ForceFailure
-            | UntilFailure | Repeat(_) | Retry(_) | Action(_) => true,
+            | UntilFailure | Repeat(_) | Retry(_) | RandomSelector | RandomSequence | Weighted(_)
+            | Chance(_) | RunOnce | Action(_) => true,
             ReactiveSequence
             | ReactiveSelector
             | Parallel { .. }
@@ -193,6 +226,8 @@ impl RowKind {
             | Timeout(_)
             | Cooldown(_)
             | Wait(_)
+            | RandomWait(_)
+            | ParallelAll { .. }
             | Condition(_)
             | Succeed
             | Fail => false,
@@ -204,7 +239,8 @@ impl RowKind {
         use RowKind::*;
 
         match self {
-            MemorySequence | Option(_) | Repeat(_) | Retry(_) | Timeout(_) | Cooldown(_) | Wait(_) => true,
+            MemorySequence | Option(_) | Repeat(_) | Retry(_) | Timeout(_) | Cooldown(_) | Wait(_)
+            | RandomWait(_) | RunOnce => true,
             Sequence
             | Selector
             | ReactiveSequence
@@ -218,6 +254,11 @@ impl RowKind {
             | ForceSuccess
             | ForceFailure
             | UntilFailure
+            | ParallelAll { .. }
+            | RandomSelector
+            | RandomSequence
+            | Weighted(_)
+            | Chance(_)
             | Condition(_)
             | Action(_)
             | Succeed
@@ -237,6 +278,7 @@ impl RowKind {
             Self::If => 6,
             Self::While => 7,
             Self::Utility { .. } => 8,
+            Self::Option(option) if option.for_each.is_some() => 31,
             Self::Option(_) => 9,
             Self::Guard(_) => 10,
             Self::Invert => 11,
@@ -252,6 +294,13 @@ impl RowKind {
             Self::Action(_) => 21,
             Self::Succeed => 22,
             Self::Fail => 23,
+            Self::ParallelAll { .. } => 24,
+            Self::RandomSelector => 25,
+            Self::RandomSequence => 26,
+            Self::Weighted(_) => 27,
+            Self::Chance(_) => 28,
+            Self::RunOnce => 29,
+            Self::RandomWait(_) => 30,
         }
     }
 }

@@ -1,5 +1,8 @@
 //! What trees add to BehaviorTree.CPP's controls, and those scenarios that need no game.
 
+mod random;
+mod targets;
+
 use std::{io, time::Duration};
 
 use super::*;
@@ -175,11 +178,11 @@ fn an_import_keeps_parameters_names_and_comments_and_tells_guards_from_actions()
     let root = r#"    root: Named("trip", ReactiveSequence([
         // Not when flat.
         Invert(Check("Flat")),
-        Action(name: "Drive", with: {"speed": 0.20, "code": "007", "fast": true, "to": "{home}"}),
+        Action(name: "Drive", with: {"speed": 0.20, "code": "007", "fast": true, "to": Fact("home")}),
     ])),"#;
     assert_eq!(tree.file_name(), "Go_home.tree.ron", "{}", tree.text());
     assert!(tree.text().contains(root), "{}", tree.text());
-    assert_eq!(import.warnings().iter().map(|warning| warning.line()).collect::<Vec<_>>(), [Some(4)]);
+    assert_eq!(import.warnings().iter().count(), 0);
 
     let brain = load(&[(tree.file_name(), tree.text())]).unwrap();
     assert_eq!(brain.nodes()[0].tree().unwrap().leaves().len(), 2);

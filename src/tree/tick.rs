@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{ActionCall, RowKind, Tree, TreeRow, walk::Walk};
+use super::{ActionCall, RowKind, Tree, TreeRow, targets::TreeTargets, walk::Walk};
 
 /// The result of ticking a tree, or a part of one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -31,6 +31,24 @@ pub trait Leaves {
     fn fresh_input(&mut self, _input: usize) -> Option<f32> {
         None
     }
+
+    /// The keys of the candidates for an option with `for_each`. `set` is a position among the brain's
+    /// [sets of targets](crate::brain::Brain::target_sets). By default there are none.
+    fn candidates(&mut self, _set: usize) -> Vec<u64> {
+        Vec::new()
+    }
+
+    /// An input's value for one of those candidates. By default it is NaN.
+    fn candidate_input(&mut self, _input: usize, _key: u64) -> f32 {
+        f32::NAN
+    }
+
+    /// Says that the leaves which are ticked until [`leave_target`](Self::leave_target) run on this candidate.
+    /// These pairs of calls nest, as options do.
+    fn enter_target(&mut self, _set: usize, _key: u64) {}
+
+    /// Ends the latest [`enter_target`](Self::enter_target).
+    fn leave_target(&mut self) {}
 }
 
 /// One bot's place in one tree: a byte for each node, and eight for each that counts or times.
@@ -45,6 +63,11 @@ pub struct TreeState {
     pub(super) slots: Vec<u64>,
     /// The running leaf, if nothing above it can happen until it ends.
     pub(super) waiting_on: Option<Waiting>,
+    /// The state of the generator that its random nodes draw from.
+    #[serde(default)]
+    random: u64,
+    #[serde(default)]
+    pub(super) targets: Option<Box<TreeTargets>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -62,13 +85,32 @@ impl Waiting {
 }
 
 impl TreeState {
-    pub(super) fn new_for(tree: &Tree) -> Self {
-        Self {
+    /// The state of a bot that has yet to run its tree. The seed sets the draws of the tree's random nodes.
+    pub fn with_seed(seed: u64) -> Self {
+        Self { random: seed, ..Self::default() }
+    }
+
+    /// Forgets all but the state of the random draws, and makes room for a tree's rows.
+    pub(super) fn reset_for(&mut self, tree: &Tree) {
+        *self = Self {
             shape: tree.shape,
             statuses: vec![None; tree.rows.len()],
             slots: vec![0; tree.slots],
-            waiting_on: None,
-        }
+            ..Self::with_seed(self.random)
+        };
+    }
+
+    /// The next random number, which is at least 0 and less than 1.
+    pub(super) fn draw(&mut self) -> f64 {
+        let mut generator = fastrand::Rng::with_seed(self.random);
+        let number = generator.f64();
+        self.random = generator.get_seed();
+        number
+    }
+
+    /// The key of each candidate that it remembers.
+    pub(crate) fn targets_mut(&mut self) -> impl Iterator<Item = &mut u64> {
+        self.targets.iter_mut().flat_map(|targets| targets.keys_mut())
     }
 
     /// Whether the tree can go on from this state. The lengths are checked too, since a state may come from a file.

@@ -1,5 +1,8 @@
 //! One pass over a tree, for one bot. The controls and decorators behave as BehaviorTree.CPP 4's do.
 
+mod random;
+mod utility;
+
 use std::{cell::RefCell, time::Duration};
 
 use super::{
@@ -7,10 +10,7 @@ use super::{
     Status::{self, Failed, Running, Succeeded},
     Tree, TreeState,
 };
-use crate::{
-    clock::{SLACK, is_over},
-    score::{Condition, Strength, clears_threshold},
-};
+use crate::{clock::is_over, score::Condition};
 
 /// What a tick or a stop works with, and what it finds.
 pub(super) struct Walk<'a, L> {
@@ -19,6 +19,8 @@ pub(super) struct Walk<'a, L> {
     inputs: &'a [f32],
     now: Duration,
     leaves: &'a mut L,
+    /// The candidates of the options that the walk is inside, outermost first.
+    candidates: Vec<Candidate>,
     /// The status of the leaf that the tree was waiting on, if that leaf has already had this tick.
     pub early_status: Option<Status>,
     /// The earliest time at which a timer runs out, or a loop goes on.
@@ -27,11 +29,11 @@ pub(super) struct Walk<'a, L> {
     pub not_a_number: Option<usize>,
 }
 
-/// The option that a `Utility` would run.
-struct BestOption {
-    row: usize,
-    strength: Strength,
-    retry: Duration,
+/// The candidate that an option has chosen from a set.
+#[derive(Clone, Copy)]
+struct Candidate {
+    set: usize,
+    key: u64,
 }
 
 impl<'a, L: Leaves> Walk<'a, L> {
@@ -43,10 +45,20 @@ impl<'a, L: Leaves> Walk<'a, L> {
         leaves: &'a mut L,
     ) -> Self {
         if !state.fits(tree) {
-            *state = TreeState::new_for(tree);
+            state.reset_for(tree);
         }
         state.waiting_on = None;
-        Self { tree, state, inputs, now, leaves, early_status: None, next_tick: None, not_a_number: None }
+        Self {
+            tree,
+            state,
+            inputs,
+            now,
+            leaves,
+            candidates: Vec::new(),
+            early_status: None,
+            next_tick: None,
+            not_a_number: None,
+        }
     }
 
     pub fn tick(&mut self, row: usize) -> Status {
@@ -108,7 +120,13 @@ impl<'a, L: Leaves> Walk<'a, L> {
                 self.tick_branch(row, answer)
             }
             RowKind::Utility { momentum, threshold } => self.tick_utility(row, *momentum, *threshold),
-            RowKind::Option(_) => self.tick(child),
+            RowKind::ParallelAll { failures } => self.tick_parallel_all(row, *failures),
+            RowKind::RandomSelector => self.tick_in_random_order(row, Failed),
+            RowKind::RandomSequence => self.tick_in_random_order(row, Succeeded),
+            RowKind::Chance(probability) => self.tick_by_chance(row, was_running, *probability),
+            RowKind::RandomWait(lengths) => self.tick_random_wait(row, was_running, lengths),
+            RowKind::RunOnce => self.tick_once(row),
+            RowKind::Option(_) | RowKind::Weighted(_) => self.tick(child),
             RowKind::Guard(gate) if self.is_open(gate, was_running) => self.tick(child),
             RowKind::Guard(_) | RowKind::Fail => Failed,
             RowKind::Invert => self.tick_and_map(child, Failed, Succeeded),
@@ -233,41 +251,40 @@ impl<'a, L: Leaves> Walk<'a, L> {
         taken.map_or(Failed, |taken| self.tick(taken))
     }
 
-    fn tick_utility(&mut self, row: usize, momentum: f32, threshold: f32) -> Status {
-        while let Some(best) = self.best_option(row, momentum, threshold) {
-            let status = self.tick(best.row);
-            if status != Failed {
-                self.halt_children(row, Some(best.row));
-                return status;
-            }
-            // The option rests for this tick at least, so the loop ends.
-            self.start_timer(best.row, best.retry.max(2 * SLACK));
+    /// Runs every child to its end, and only then counts the failures.
+    fn tick_parallel_all(&mut self, row: usize, failures: usize) -> Status {
+        let mut is_running = false;
+        let mut failed = 0;
+        for child in self.tree.children(row) {
+            let status = match self.state.statuses[child] {
+                None | Some(Running) => self.tick(child),
+                Some(ended) => ended,
+            };
+            is_running |= status == Running;
+            failed += usize::from(status == Failed);
         }
-        Failed
+        match (is_running, failed >= failures) {
+            (true, _) => Running,
+            (false, true) => Failed,
+            (false, false) => Succeeded,
+        }
     }
 
-    fn best_option(&mut self, utility: usize, momentum: f32, threshold: f32) -> Option<BestOption> {
-        let tree = self.tree;
-        let mut best: Option<BestOption> = None;
-        for row in tree.children(utility) {
-            let RowKind::Option(option) = &tree.rows[row].kind else { continue };
-            let is_running = self.is_running(row);
-            if self.timer_is_running(row) || !self.is_open(&option.gate, is_running) {
-                continue;
-            }
-
-            let value = option.score.value(&self.reader()) + option.modifier;
-            if value.is_nan() {
-                let nan_input = option.score.find_input(&nan_test(self.reader()));
-                self.not_a_number = nan_input;
-            }
-            let strength = Strength::new(value, momentum, is_running);
-            if clears_threshold(value, threshold) && best.as_ref().is_none_or(|best| strength > best.strength)
-            {
-                best = Some(BestOption { row, strength, retry: option.retry });
-            }
-        }
-        best
+    /// The row's slot remembers how its child ended.
+    fn tick_once(&mut self, row: usize) -> Status {
+        const HAS_SUCCEEDED: u64 = 1;
+        const HAS_FAILED: u64 = 2;
+        let status = match *self.slot(row) {
+            HAS_SUCCEEDED => Succeeded,
+            HAS_FAILED => Failed,
+            _ => self.tick(row + 1),
+        };
+        *self.slot(row) = match status {
+            Running => 0,
+            Succeeded => HAS_SUCCEEDED,
+            Failed => HAS_FAILED,
+        };
+        status
     }
 
     fn tick_and_map(&mut self, child: usize, on_success: Status, on_failure: Status) -> Status {
@@ -357,8 +374,12 @@ impl<'a, L: Leaves> Walk<'a, L> {
         if is_over(end, self.now) {
             return false;
         }
-        self.next_tick = Some(self.next_tick.map_or(end, |next| next.min(end)));
+        self.tick_again_by(end);
         true
+    }
+
+    fn tick_again_by(&mut self, time: Duration) {
+        self.next_tick = Some(self.next_tick.map_or(time, |next| next.min(time)));
     }
 
     /// Like [`timer_is_running`](Self::timer_is_running), and starts the timer if the row is starting.
@@ -373,7 +394,13 @@ impl<'a, L: Leaves> Walk<'a, L> {
     fn reader(&mut self) -> impl Fn(usize) -> f32 {
         let inputs = self.inputs;
         let leaves = RefCell::new(&mut *self.leaves);
+        let input_sets = &self.tree.input_sets;
+        let candidates = &self.candidates;
         move |input| {
+            let is_described = |candidate: &&Candidate| input_sets.get(input) == Some(&Some(candidate.set));
+            if let Some(candidate) = candidates.iter().rfind(is_described) {
+                return leaves.borrow_mut().candidate_input(input, candidate.key);
+            }
             let fresh = leaves.borrow_mut().fresh_input(input);
             fresh.or_else(|| inputs.get(input).copied()).unwrap_or(f32::NAN)
         }

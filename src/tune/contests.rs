@@ -71,7 +71,7 @@ struct ContestBuilder<'a> {
 
 /// The contests that an example must win. The error says why no change to a curve could make it hold.
 pub(super) fn contests_for(brain: &Brain, example: &Example) -> Result<Vec<Contest>, String> {
-    let inputs = example.inputs.extract(0, brain);
+    let inputs = example.inputs_for(brain);
     let input_values = inputs.as_seen_by(0, None).collect();
     let state = example.state(brain);
     let mut builder = ContestBuilder { brain, inputs, state, input_values, target: None, is_running: true };

@@ -3,7 +3,7 @@
 use std::{ops::Range, time::Duration};
 
 use crate::{
-    brain::{Brain, Node},
+    brain::{Brain, LayerId, Node},
     controller::{Choice, Explanation, Inputs, Inspection, Personality, RunState, explain},
 };
 
@@ -45,11 +45,12 @@ impl Example {
     pub fn new(moment: &Inspection, expect: Option<&Node>) -> Self {
         let brain = moment.brain();
         let state = &moment.state;
-        let running = state.running(brain).map(|(node, targets)| {
-            let steps = path_to(brain, node).into_iter().zip(targets);
-            let targets = steps.filter_map(|(step, target)| step.for_each.and(target)).collect();
-            RunningNode { path: node.path().to_owned(), targets }
-        });
+        let running =
+            state.running(brain, expect.map_or(LayerId::FIRST, |node| node.layer)).map(|(node, targets)| {
+                let steps = path_to(brain, node).into_iter().zip(targets);
+                let targets = steps.filter_map(|(step, target)| step.for_each.and(target)).collect();
+                RunningNode { path: node.path().to_owned(), targets }
+            });
         Self {
             inputs: moment.inputs().clone(),
             running,
@@ -71,12 +72,12 @@ impl Example {
 
     /// What a brain does here, and why.
     pub fn inspect(&self, brain: &Brain) -> Inspection {
-        Inspection::of(self.inputs.extract(0, brain), self.state(brain), NOW)
+        Inspection::of(self.inputs_for(brain), self.state(brain), NOW)
     }
 
     /// Whether a brain does what is expected.
     pub fn holds(&self, brain: &Brain) -> bool {
-        let inputs = self.inputs.extract(0, brain);
+        let inputs = self.inputs_for(brain);
         self.is_met_by(&explain(&inputs, 0, &self.state(brain), NOW))
     }
 
@@ -85,6 +86,15 @@ impl Example {
             Some(path) => explanation.brain().node(path).is_some_and(|node| explanation.is_on_path(node)),
             None => explanation.winner().is_none(),
         }
+    }
+
+    /// Its inputs, matched to a brain. A clock that it lacks reads as if the running node had just started.
+    pub(super) fn inputs_for(&self, brain: &Brain) -> Inputs {
+        let mut inputs = self.inputs.extract(0, brain);
+        if inputs.has_unset_clocks(0) {
+            inputs.fill_clocks(0, &self.state(brain), Duration::ZERO);
+        }
+        inputs
     }
 
     /// The run state that the example describes.
@@ -105,8 +115,8 @@ impl Example {
             }
             choices.push(Choice { node: step.index, target, row: None });
         }
-        state.follow(brain, &choices, Duration::ZERO);
-        state.mark_done();
+        state.follow(brain, node.layer, &choices, Duration::ZERO);
+        state.mark_done(node.layer);
         state
     }
 
@@ -116,7 +126,7 @@ impl Example {
         let squares = inputs.filter_map(|input| {
             let scaled = |example: &Self| {
                 let value = example.inputs.column(input.name())?.first()?;
-                Some(input.range.normalise(*value))
+                Some(input.range.typical.normalise(*value))
             };
             Some((scaled(self)? - scaled(other)?).powi(2))
         });

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::part::{Part, PartKind, PartUser, flat_curve};
+use super::part::{CurveInput, Part, PartKind, PartUser, flat_curve};
 use crate::{
     brain::{Brain, Node},
     curve::ResponseCurve,
@@ -46,8 +46,8 @@ impl Knobs {
             modifiers: HashMap::new(),
         };
         for node in brain.nodes() {
-            for leaf in node.score.leaves() {
-                knobs.add_score(leaf, node);
+            for term in node.score.terms() {
+                knobs.add_score(term, node);
             }
             // A constant that is written nowhere stands for a missing score, which leaves no value to modify.
             let has_score = !matches!(node.score, Score::Constant(_, None));
@@ -58,12 +58,17 @@ impl Knobs {
         knobs
     }
 
-    fn add_score(&mut self, leaf: &Score, node: &Node) {
-        match leaf {
+    fn add_score(&mut self, term: &Score, node: &Node) {
+        match term {
             Score::Curve(term) => {
                 let source = &term.source;
-                let part =
-                    self.use_part(PartKind::Curve, &source.place, &source.curve, node, Some(term.input));
+                let part = self.use_part(
+                    PartKind::Curve,
+                    &source.place,
+                    &source.curve,
+                    node,
+                    term.input().map(|index| CurveInput { index, range: term.range.typical }),
+                );
                 part.is_locked |= source.locked;
                 let has_own_file = source.about.is_some();
                 part.file = has_own_file.then(|| short_name(part.place.source.path()).to_owned());
@@ -90,7 +95,7 @@ impl Knobs {
         place: &Place,
         curve: &ResponseCurve,
         node: &Node,
-        input: Option<usize>,
+        input: Option<CurveInput>,
     ) -> &mut Part {
         let index = *self.parts_by_place.entry(PlaceKey::of(place)).or_insert_with(|| {
             self.parts.push(Part::new(kind, place, curve.clone()));

@@ -7,7 +7,7 @@ use super::{
 use crate::{
     brain::Node,
     curve::ResponseCurve,
-    score::{Combiner, Range, Score},
+    score::{Combiner, CurveArgument, Score, VariableRange},
 };
 
 /// The numbers of each part.
@@ -40,20 +40,23 @@ pub(super) struct Comparison<'c> {
 /// A score in which curves and constants are replaced by the indices of their parts.
 enum Expression {
     Fixed(f32),
-    /// A part's curve at an input. A constant or a modifier reads no input.
+    Input(usize),
+    /// A part's curve at an argument. A constant or a modifier has none.
     Part {
         part: usize,
-        input: Option<CurveInput>,
+        argument: Option<Box<Argument>>,
         weight: f32,
     },
     Combined(Combiner, Vec<Expression>),
 }
 
-#[derive(Clone, Copy)]
-struct CurveInput {
-    index: usize,
-    range: Range,
+struct Argument {
+    value: Expression,
+    range: VariableRange,
 }
+
+/// The half-width of the central differences by which slopes are estimated.
+const STEP: f32 = 2e-3;
 
 impl<'a> ScoreModel<'a> {
     pub fn new(knobs: &'a Knobs) -> Self {
@@ -143,11 +146,17 @@ impl Expression {
             Score::Constant(constant, place) => {
                 Self::number(*constant, place.as_ref().and_then(|place| knobs.part_at(place)))
             }
-            Score::Curve(term) => Self::Part {
-                part: knobs.part_at(&term.source.place).unwrap_or_default(),
-                input: Some(CurveInput { index: term.input, range: term.range }),
-                weight: term.weight,
-            },
+            Score::Curve(term) => {
+                let value = match &term.argument {
+                    CurveArgument::Input(input) => Self::Input(*input),
+                    CurveArgument::Score(inner) => Self::of(inner, knobs),
+                };
+                Self::Part {
+                    part: knobs.part_at(&term.source.place).unwrap_or_default(),
+                    argument: Some(Box::new(Argument { value, range: term.range })),
+                    weight: term.weight,
+                }
+            }
             Score::Combined(combiner, scores) => {
                 Self::Combined(*combiner, scores.iter().map(|score| Self::of(score, knobs)).collect())
             }
@@ -156,13 +165,17 @@ impl Expression {
 
     /// A constant or a modifier, which is fixed unless it has a part.
     fn number(value: f32, part: Option<usize>) -> Self {
-        part.map_or(Self::Fixed(value), |part| Self::Part { part, input: None, weight: 1.0 })
+        part.map_or(Self::Fixed(value), |part| Self::Part { part, argument: None, weight: 1.0 })
     }
 
     fn value(&self, inputs: &[f32], curves: &[ResponseCurve]) -> f32 {
         match self {
             Self::Fixed(value) => *value,
-            Self::Part { part, input, weight } => weight * curves[*part].value_at(curve_x(*input, inputs)),
+            Self::Input(input) => inputs[*input],
+            Self::Part { part, argument, weight } => {
+                let x = argument.as_ref().map_or(0.0, |argument| argument.x(inputs, curves, 0.0));
+                weight * curves[*part].value_at(x)
+            }
             Self::Combined(combiner, terms) => {
                 combiner.fold(terms.iter().map(|term| term.value(inputs, curves)))
             }
@@ -171,10 +184,23 @@ impl Expression {
 
     fn backpropagate(&self, inputs: &[f32], curves: &[ResponseCurve], slope: f64, slopes: &mut HeightSlopes) {
         match self {
-            Self::Fixed(_) => {}
-            Self::Part { part, input, weight } => {
-                slopes[*part]
-                    .push(HeightSlope { x: curve_x(*input, inputs), slope: slope * f64::from(*weight) });
+            Self::Fixed(_) | Self::Input(_) => {}
+            Self::Part { part, argument, weight } => {
+                let slope = slope * f64::from(*weight);
+                let x_at =
+                    |step: f32| argument.as_ref().map_or(0.0, |argument| argument.x(inputs, curves, step));
+                slopes[*part].push(HeightSlope { x: x_at(0.0), slope });
+                if let Some(argument) =
+                    argument.as_ref().filter(|argument| !matches!(argument.value, Self::Input(_)))
+                {
+                    let rise = curves[*part].value_at(x_at(STEP)) - curves[*part].value_at(x_at(-STEP));
+                    argument.value.backpropagate(
+                        inputs,
+                        curves,
+                        slope * f64::from(rise / (2.0 * STEP)),
+                        slopes,
+                    );
+                }
             }
             Self::Combined(Combiner::Sum | Combiner::Expected, terms) => {
                 for term in terms {
@@ -192,14 +218,15 @@ impl Expression {
     }
 }
 
-/// The point at which a curve is read.
-fn curve_x(input: Option<CurveInput>, inputs: &[f32]) -> f32 {
-    input.map_or(0.0, |input| input.range.normalise(inputs[input.index]))
+impl Argument {
+    /// The point at which the curve is read, if `step` is added to the argument.
+    fn x(&self, inputs: &[f32], curves: &[ResponseCurve], step: f32) -> f32 {
+        self.range.resolve(&|end| inputs[end]).normalise_or_nan(self.value.value(inputs, curves) + step)
+    }
 }
 
 /// The slope of a combiner's result along one of its values, by central differences.
 fn partial_derivative(combiner: Combiner, values: &[f32], index: usize) -> f32 {
-    const STEP: f32 = 2e-3;
     let result_with = |step: f32| {
         let values = values.iter().enumerate();
         combiner.fold(values.map(|(other, value)| value + if other == index { step } else { 0.0 }))

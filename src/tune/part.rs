@@ -3,8 +3,9 @@
 use std::ops::RangeInclusive;
 
 use crate::{
-    curve::{Formula, Key, ResponseCurve, Shape},
-    file::Place,
+    curve::{Formula, Key, ORIGIN, ResponseCurve, Shape},
+    file::{NumberField, Place},
+    score::Range,
 };
 
 /// Two keys that were apart stay at least this far apart.
@@ -33,8 +34,15 @@ pub(super) enum NumberRole {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct PartUser {
     pub node: usize,
-    /// The input at which the node reads the part, if that is a curve.
-    pub input: Option<usize>,
+    /// The input at which the node reads the part, if that is a curve on one.
+    pub input: Option<CurveInput>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct CurveInput {
+    pub index: usize,
+    /// The typical range that the curve spans.
+    pub range: Range,
 }
 
 /// A curve, a constant or a modifier that tuning may change.
@@ -65,6 +73,13 @@ pub(super) fn flat_curve(height: f32) -> ResponseCurve {
 
 fn is_a_sharpness(name: &str) -> bool {
     matches!(name, "exponent" | "steepness" | "width")
+}
+
+/// The parameters of a formula that may move. An origin at an end stays there, or the curve would turn back.
+fn free_parameters(formula: &mut Formula) -> Vec<(NumberField, &mut f32)> {
+    let mut parameters = formula.parameters_mut();
+    parameters.retain(|(field, number)| *field != ORIGIN || (0.0 < **number && **number < 1.0));
+    parameters
 }
 
 impl Part {
@@ -116,7 +131,14 @@ impl Part {
             Formula::Bell { .. } | Formula::Logistic { .. } | Formula::Step { .. } => {
                 parameters[0] = parameters[0].clamp(originals[0].min(0.0), originals[0].max(1.0));
             }
-            Formula::Power { .. } | Formula::Linear => {}
+            // A part of a wave that only rises or only falls would turn back if it moved.
+            Formula::Sine { .. } if self.trend != 0.0 => parameters.copy_from_slice(originals),
+            Formula::Power { .. } => {
+                if let [_, origin] = parameters {
+                    *origin = origin.clamp(0.0, 1.0);
+                }
+            }
+            Formula::Linear | Formula::Logit { .. } | Formula::Sine { .. } => {}
         }
     }
 
@@ -145,7 +167,7 @@ impl Part {
             }
             Shape::Formula { mut formula, .. } => {
                 // The parameters follow the two heights.
-                for (index, (field, parameter)) in (2..).zip(formula.parameters_mut()) {
+                for (index, (field, parameter)) in (2..).zip(free_parameters(&mut formula)) {
                     if !is_a_sharpness(field.name) {
                         *parameter = number(index);
                     } else if has_moved(index) {
@@ -173,11 +195,14 @@ fn numbers_of(shape: &Shape) -> Vec<(f32, NumberRole)> {
             numbers
         }
         Shape::Formula { mut formula, from, to } => {
-            let parameters = formula.parameters_mut().into_iter().map(|(field, number)| match field.name {
-                "at" => (*number, NumberRole::Position),
-                name if is_a_sharpness(name) => (number.abs().max(1e-3).ln() / 4.0, NumberRole::Parameter),
-                _ => (*number, NumberRole::Parameter),
-            });
+            let parameters =
+                free_parameters(&mut formula).into_iter().map(|(field, number)| match field.name {
+                    "at" => (*number, NumberRole::Position),
+                    name if is_a_sharpness(name) => {
+                        (number.abs().max(1e-3).ln() / 4.0, NumberRole::Parameter)
+                    }
+                    _ => (*number, NumberRole::Parameter),
+                });
             [(from, NumberRole::Height), (to, NumberRole::Height)].into_iter().chain(parameters).collect()
         }
     }

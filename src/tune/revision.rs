@@ -7,7 +7,7 @@ use super::{
     part::{Part, PartKind},
 };
 use crate::{
-    brain::Brain,
+    brain::{Brain, is_options_file},
     curve::{ResponseCurve, Shape, write_shape},
     file::{Diagnostic, Diagnostics, Source, Splicer, number_text},
     score::{Input, rounded},
@@ -41,7 +41,9 @@ impl Revision {
         for (part, numbers) in knobs.parts.iter().zip(numbers) {
             let after = ResponseCurve::new(part.shape(numbers, round));
             if after != part.original {
-                let input = part.users[0].input.map(|input| brain.inputs()[input].clone());
+                let input = part.users[0]
+                    .input
+                    .map(|input| Input { range: input.range.into(), ..brain.inputs()[input.index].clone() });
                 changes.push(Change { part: part.clone(), name: name_of(brain, part), input, after });
             }
         }
@@ -49,7 +51,7 @@ impl Revision {
         // The edited files come first, so that they are found before their originals.
         let mut files = edited_files(brain, &changes)?;
         files.extend_from_slice(brain.files());
-        Ok(Self { brain: Brain::of_files(brain.path(), &files)?, changes })
+        Ok(Self { brain: Brain::of_files(brain.path(), &brain.0.options, &files)?, changes })
     }
 
     /// The brain as it would be. Its files have their old paths; see [`Brain::copied_to`].
@@ -66,7 +68,8 @@ impl Revision {
 /// The new text of each file that the changes touch.
 fn edited_files(brain: &Brain, changes: &[Change]) -> Result<Vec<Source>, Diagnostic> {
     let is_inherited_modifier = |change: &&Change| {
-        change.part.kind == PartKind::Modifier && change.part.place.source.path() != brain.path()
+        let file = change.part.place.source.path();
+        change.part.kind == PartKind::Modifier && file != brain.path() && !is_options_file(file)
     };
     let (inherited, mut in_place): (Vec<&Change>, Vec<&Change>) =
         changes.iter().partition(is_inherited_modifier);
@@ -97,7 +100,10 @@ fn name_of(brain: &Brain, part: &Part) -> String {
     let input = part.users[0].input;
     match (part.kind, &part.file, input) {
         (PartKind::Curve, Some(file), _) => format!("the curve {file}"),
-        (PartKind::Curve, None, Some(input)) => format!("{node}'s curve on {}", brain.inputs()[input].name()),
+        (PartKind::Curve, None, Some(input)) => {
+            format!("{node}'s curve on {}", brain.inputs()[input.index].name())
+        }
+        (PartKind::Curve, None, None) => format!("{node}'s curve over a score"),
         (PartKind::Modifier, ..) => format!("{node}'s modifier"),
         _ => format!("{node}'s constant"),
     }
@@ -119,7 +125,7 @@ impl Change {
         &self.name
     }
 
-    /// The input that the curve reads. For a shared curve, it is that of the first node to use it.
+    /// The input that the curve reads, with the range that it spans. For a shared curve, it is that of the first node to use it.
     pub fn input(&self) -> Option<&Input> {
         self.input.as_ref()
     }
@@ -147,7 +153,7 @@ impl fmt::Display for Change {
         let after = rounded(self.after().value_at(widest));
         write!(f, "{}: from {before} to {after}", self.name)?;
         if let Some(input) = &self.input {
-            write!(f, " at {} {}", input.name(), input.quantity(input.range.at(widest)))?;
+            write!(f, " at {} {}", input.name(), input.quantity(input.range.typical.at(widest)))?;
         }
         Ok(())
     }

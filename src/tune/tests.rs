@@ -335,7 +335,7 @@ fn an_example_in_which_every_node_is_ruled_out_is_kept() {
 fn an_inherited_nodes_modifier_is_overridden_and_another_brains_locks_hold() {
     let extending = |name: &str, rest: &str| {
         let files = [("base.brain.ron", GUARDED), (name, &format!(r#"(extends: "base.brain.ron", {rest})"#))];
-        Brain::of_files(name, &files.map(|(path, text)| Source::new(path, text))).unwrap()
+        Brain::of_files(name, &[], &files.map(|(path, text)| Source::new(path, text))).unwrap()
     };
     let brain = extending("one.brain.ron", "");
     let other = extending("two.brain.ron", r#"overrides: {"a": (locked: true), "b": (locked: true)}"#);
@@ -362,4 +362,26 @@ fn a_mistake_in_a_table_of_examples_is_named() {
         let faults = Example::read_all(&brain, &Source::new("a.csv", &table)).unwrap_err().to_string();
         assert!(faults.contains(words), "{faults}");
     }
+}
+
+#[test]
+fn a_fit_reaches_through_a_curve_over_a_score_a_bots_own_range_a_clock_and_a_layer() {
+    let text = r#"(inputs: {"health": (range: (0, "max")), "max": (), "rested": (since: "mind/heal", range: (10, 0))},
+        nodes: [(id: "walk", score: Constant(1), then: Action("walk")), (id: "mind", layer: true, then: Scope(nodes: [
+            (id: "fight", score: Constant(0.5), locked: true, then: Action("fight")),
+            (id: "heal", then: Action("heal"), score: Curve(locked: true, shape: Logit(steepness: 8), score: GeometricMean([
+                Curve(input: "health", shape: Power(exponent: 4, origin: 1)),
+                Curve(input: "rested", shape: Linear(from: 1, to: 0), locked: true),
+            ]))),
+        ]))])"#;
+    let brain = Brain::from_text("test", text).unwrap();
+    let rows = "health,max,expect\n35,50,mind/heal\n140,200,mind/heal\n45,50,mind/fight\n170,200,mind/fight";
+    let examples = examples(&brain, rows);
+    assert!(!examples[0].holds(&brain));
+
+    let fitted = fit(&Knobs::of(&brain), &examples).unwrap();
+    assert!(fitted.unmet().is_empty());
+    let names: Vec<&str> = fitted.revision().changes().iter().map(Change::name).collect();
+    assert!(names.contains(&"mind/heal's curve on health"), "{names:?}");
+    assert_trends_kept(fitted.revision());
 }

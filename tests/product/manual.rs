@@ -146,6 +146,7 @@ fn the_manuals_ron_loads() {
         let kinds = [
             ("walls:", "maps/a.map.ron"),
             ("members:", "brains/a.tactic.ron"),
+            ("sources:", "brains/a.options.ron"),
             ("root:", "brains/a.tree.ron"),
             ("nodes:", "brains/a.brain.ron"),
             ("shape:", "curves/a.curve.ron"),

@@ -3,12 +3,18 @@
 mod built_in_rust;
 mod crowds;
 mod events;
+mod facts;
 mod files;
+mod influence;
 mod inputs;
+mod layers;
 mod lazy_inputs;
 mod messages;
 mod objects;
+mod options;
+mod orders;
 mod pausing;
+mod places;
 mod positions;
 mod rollback;
 mod running;
@@ -18,6 +24,7 @@ mod set_up;
 mod soak;
 mod tactics;
 mod targets;
+mod tree_targets;
 mod trees;
 mod walking;
 
@@ -166,6 +173,39 @@ impl Game {
 
     fn node(&self, bot: Entity) -> &str {
         self.app.world().get::<Bot>(bot).unwrap().node().map_or("idle", |node| node.path())
+    }
+
+    /// Spawns a bot whose brain names other files, which are written first. It waits until the brain is ready.
+    fn bot_with_files(&mut self, scope: &str, files: &[(&str, &str)]) -> Entity {
+        for (name, text) in files {
+            self.write(name, text);
+        }
+        let brain = self.brain(scope);
+        self.until(|game| game.link_state(&brain) == LinkState::Ready);
+        self.spawn(Bot::new(brain), 0.0, 0.0)
+    }
+
+    /// An input's values for a bot, as they are now.
+    fn input(&mut self, bot: Entity, name: &str) -> Vec<f32> {
+        inspect(self.world(), bot).unwrap().inputs().column(name).unwrap().to_vec()
+    }
+
+    fn snapshot(&mut self) -> String {
+        SavedBots::of(self.world()).to_json()
+    }
+
+    fn restore(&mut self, snapshot: &str) {
+        let saved = SavedBots::from_json(&ganas::file::Source::new("bots.json", snapshot)).unwrap();
+        saved.restore(self.world(), Some).unwrap();
+    }
+
+    /// Has the action `C` succeed once it has run for this long.
+    fn end_after<C: Component>(&mut self, seconds: f32) {
+        self.act(move |mut runs: Query<&mut Run<C>>| {
+            for mut run in runs.iter_mut().filter(|run| run.has_lasted(seconds)) {
+                run.succeed();
+            }
+        });
     }
 
     fn link_state(&self, brain: &Handle<BrainFile>) -> LinkState {

@@ -13,6 +13,7 @@ const LAYERS: &[&[&str]] = &[
     &["clock", "hash"],
     &["file"],
     &["curve"],
+    &["spatial"],
     &["score"],
     &["tree"],
     &["brain"],

@@ -7,6 +7,7 @@ use crate::{
     curve::{Segment, ShapeKind},
     file::{Family, Field},
     score::{ConditionKind, MODIFIER, MOMENTUM, RETRY, ScoreKind, THRESHOLD},
+    spatial::{AnchorKind, MeasureKind, PatternKind, Sources},
     tree::{OPTION, TreeNodeKind},
 };
 
@@ -136,6 +137,19 @@ fn the_manual_lists_every_tree_node() {
     }
 }
 
+#[test]
+fn the_manual_lists_every_pattern_anchor_and_measure() {
+    let places = Section::read("docs/places.md", "Places");
+    places.assert_lists::<PatternKind>();
+    places.assert_lists_fields_of::<PatternKind>();
+    Section::read("docs/places.md", "Anchors").assert_lists::<AnchorKind>();
+    let measures = Section::read("docs/places.md", "Measures");
+    measures.assert_lists::<MeasureKind>();
+    measures.assert_lists_fields_of::<MeasureKind>();
+    measures.assert_table_has_only::<MeasureKind>("Measure");
+    measures.assert_lists::<Sources>();
+}
+
 /// Loads each member's example in place of `EXAMPLE` in a file. `inner` is written for each `…`.
 #[track_caller]
 fn assert_examples_load<F: Family>(path: &str, template: &str, inner: &str) {
@@ -173,5 +187,8 @@ fn the_example_of_every_description_loads() {
         &node("score: Constant(1), then: EXAMPLE"),
         r#"(id: "b", score: Constant(1), then: Action("b"))"#,
     );
+    assert_examples_load::<PatternKind>(brain, &format!(r#"places: {{"a": EXAMPLE}}, {}"#, scored("")), "");
+    let around = r#"places: {"a": Grid(radius: 4, around: EXAMPLE)}"#;
+    assert_examples_load::<AnchorKind>(brain, &format!("{around}, {}", scored("")), "");
     assert_examples_load::<TreeNodeKind>("a.tree.ron", "root: EXAMPLE", r#"Above("health", 1)"#);
 }

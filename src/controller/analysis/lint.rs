@@ -28,8 +28,9 @@ pub fn lint(brain: &Brain) -> Diagnostics {
             if findings.is_full() {
                 return findings;
             }
-            let owner = format!("the curve of {:?} on {}", node.path(), brain.inputs()[term.input].name());
-            let finding = key_out_of_range(&term.source, &owner, term.range);
+            let argument = term.input().map_or("a score", |input| brain.inputs()[input].name());
+            let owner = format!("the curve of {:?} on {argument}", node.path());
+            let finding = key_out_of_range(&term.source, &owner, term.range.typical);
             findings.extend(finding.map(|finding| finding.about_node(node.path())));
         }
     }
@@ -42,7 +43,7 @@ pub fn lint_curve(file: &Source) -> Diagnostics {
     let root = Value::parse(file).ok();
     let curve = root.as_ref().and_then(|root| read_shape(root.field("shape")?, &mut Diagnostics::default()));
     let finding =
-        curve.and_then(|curve| key_out_of_range(&curve, "this curve", Range { low: 0.0, high: 100.0 }));
+        curve.and_then(|curve| key_out_of_range(&curve, "this curve", Range { start: 0.0, end: 100.0 }));
     finding.map(|finding| finding.into_warning().into()).unwrap_or_default()
 }
 
@@ -67,11 +68,11 @@ fn key_out_of_range(source: &CurveSource, owner: &str, range: Range) -> Option<D
         .into_iter()
         .flat_map(Value::entries)
         .find(|entry| &*entry.name != "y" && entry.value.number().is_ok_and(|number| number == x));
-    let example = if (range.low..=range.high).contains(&x) { x } else { range.at(0.3) };
+    let example = if (range.min()..=range.max()).contains(&x) { x } else { range.at(0.3) };
     let help = format!(
         "x is a share of the input's range: for {example} of {} to {}, write {}",
-        range.low,
-        range.high,
+        range.start,
+        range.end,
         (range.normalise(example) * 1e4).round() / 1e4
     );
     let message = format!("{owner} has {what} at x = {x}, outside the 0..1 that an input can reach");
@@ -114,6 +115,15 @@ fn inputs_read(brain: &Brain) -> Vec<bool> {
     }
     for curve in &breakpoints.ranges {
         is_read[curve.input] = true;
+    }
+    for input in breakpoints.compared {
+        is_read[input] = true;
+    }
+    // A clock whose node has never run reads the ends of its range.
+    for &clock in &brain.0.clocks {
+        for end in brain.inputs()[clock].range.inputs() {
+            is_read[end] |= is_read[clock];
+        }
     }
     is_read
 }

@@ -2,7 +2,7 @@
 
 use crate::{
     brain::{Brain, Node},
-    score::{Bounds, Condition, Input, Range, Score},
+    score::{Bounds, Condition, Input, Operand, Range, Score},
 };
 
 /// A proof that needs more boxes than this is given up.
@@ -14,6 +14,8 @@ pub(crate) struct Breakpoints {
     /// The numbers that conditions compare inputs with.
     pub limits: Vec<InputPoint>,
     pub ranges: Vec<CurveRange>,
+    /// The inputs that are compared with other inputs.
+    pub compared: Vec<usize>,
 }
 
 /// One value of one input.
@@ -23,7 +25,7 @@ pub(crate) struct InputPoint {
     pub value: f32,
 }
 
-/// The part of an input over which a curve varies.
+/// The part of an input over which a curve varies. The range rises.
 #[derive(Clone, Copy)]
 pub(crate) struct CurveRange {
     pub input: usize,
@@ -32,12 +34,21 @@ pub(crate) struct CurveRange {
 
 impl Breakpoints {
     pub fn add_score(&mut self, score: &Score) {
-        self.ranges.extend(score.curves().map(|term| CurveRange { input: term.input, range: term.range }));
+        for term in score.curves() {
+            let range = term.range.typical.rising();
+            let inputs = term.input().into_iter().chain(term.range.inputs());
+            self.ranges.extend(inputs.map(|input| CurveRange { input, range }));
+        }
     }
 
     pub fn add_conditions<'a>(&mut self, conditions: impl IntoIterator<Item = &'a Condition>) {
-        let limits = conditions.into_iter().flat_map(Condition::limits);
-        self.limits.extend(limits.map(|(input, value)| InputPoint { input, value }));
+        for comparison in conditions.into_iter().flat_map(Condition::comparisons) {
+            let input = comparison.input;
+            match comparison.limit {
+                Operand::Number(value) => self.limits.push(InputPoint { input, value }),
+                Operand::Input(other) => self.compared.extend([input, other]),
+            }
+        }
     }
 
     pub fn add_node(&mut self, node: &Node) {
@@ -57,7 +68,7 @@ impl Breakpoints {
 
     /// Where to cut a box, as the last value of the lower part: at a condition's limit, or else halfway along
     /// a curve.
-    fn find_cut(&self, inputs: &[Bounds]) -> Option<InputPoint> {
+    fn find_cut(&self, brain: &Brain, inputs: &[Bounds]) -> Option<InputPoint> {
         let divides_box =
             |cut: &InputPoint| inputs[cut.input].low <= cut.value && cut.value < inputs[cut.input].high;
         let on_both_sides =
@@ -67,11 +78,14 @@ impl Breakpoints {
         }
 
         // The curve to halve is the one of which the box spans the largest share.
-        let halvings = self.ranges.iter().filter_map(|&CurveRange { input, range }| {
-            let low = inputs[input].low.clamp(range.low, range.high);
-            let high = inputs[input].high.clamp(range.low, range.high);
+        let declared =
+            |&input: &usize| CurveRange { input, range: brain.inputs()[input].range.typical.rising() };
+        let ranges = self.ranges.iter().copied().chain(self.compared.iter().map(declared));
+        let halvings = ranges.filter_map(|CurveRange { input, range }| {
+            let low = inputs[input].low.clamp(range.start, range.end);
+            let high = inputs[input].high.clamp(range.start, range.end);
             let cut = InputPoint { input, value: low.midpoint(high).min(high.next_down()) };
-            let share = (high - low) / (range.high - range.low);
+            let share = (high - low) / range.width();
             (low < high && divides_box(&cut)).then_some((share, cut))
         });
         halvings.max_by(|(a, _), (b, _)| a.total_cmp(b)).map(|(_, cut)| cut)
@@ -103,7 +117,7 @@ pub(crate) fn prove<T: Ord>(
 
         // One point with no reason ends the proof, and for most claims the first centre is such a point.
         let reason_at_centre = find_reason(&centre_of(brain, &inputs))?;
-        let cut = breakpoints_of(&reason_at_centre).find_cut(&inputs)?;
+        let cut = breakpoints_of(&reason_at_centre).find_cut(brain, &inputs)?;
         let mut upper = inputs.clone();
         let mut lower = inputs;
         lower[cut.input].high = cut.value;
@@ -117,8 +131,9 @@ pub(crate) fn prove<T: Ord>(
 /// part.
 fn centre_of(brain: &Brain, inputs: &[Bounds]) -> Vec<Bounds> {
     let centre = |(bounds, input): (&Bounds, &Input)| {
-        let low = bounds.low.clamp(input.range.low, input.range.high);
-        let high = bounds.high.clamp(input.range.low, input.range.high);
+        let range = input.range.typical;
+        let low = bounds.low.clamp(range.min(), range.max());
+        let high = bounds.high.clamp(range.min(), range.max());
         Bounds::exactly(low.midpoint(high).clamp(bounds.low, bounds.high))
     };
     inputs.iter().zip(brain.inputs()).map(centre).collect()

@@ -15,6 +15,8 @@ use crate::{
 #[derive(Clone, Copy)]
 pub(crate) struct NodeFacts {
     pub is_on: bool,
+    /// An order may make it win, whatever else is true.
+    pub may_be_ordered: bool,
     pub is_running: Option<bool>,
     pub is_committed: Option<bool>,
     /// The node may be resting, have no target, or read a NaN.
@@ -53,11 +55,11 @@ pub(crate) struct WinBounds<'a> {
 
 impl<'a> WinBounds<'a> {
     pub fn new(brain: &'a Brain, facts_of: impl Fn(&Node) -> NodeFacts) -> Self {
-        let leaf_cost = |leaf: &Score| match leaf {
+        let term_cost = |term: &Score| match term {
             Score::Curve(term) => 2 + term.source.curve.keys().map_or(0, <[_]>::len) / 16,
             Score::Constant(..) | Score::Combined(..) => 1,
         };
-        let node_cost = |node: &Node| node.score.leaves().into_iter().map(leaf_cost).sum();
+        let node_cost = |node: &Node| node.score.terms().into_iter().map(term_cost).sum();
         Self {
             brain,
             facts: brain.nodes().iter().map(facts_of).collect(),
@@ -72,7 +74,7 @@ impl<'a> WinBounds<'a> {
 
     /// The nearest of a node and those above it that cannot win its scope.
     pub fn blocker(&self, node: &Node, inputs: &[Bounds]) -> Option<Blocker> {
-        self.brain.lineage(node).find_map(|node| {
+        self.brain.lineage(node).filter(|node| !self.facts[node.index].may_be_ordered).find_map(|node| {
             let obstacle = self.own_obstacle(node, inputs).or_else(|| self.unbeatable_rival(node, inputs))?;
             Some(Blocker { node: node.index, obstacle })
         })
@@ -113,7 +115,11 @@ impl<'a> WinBounds<'a> {
         siblings
             .filter(|rival| rival.index != node.index)
             .find(|rival| {
-                self.is_always_available(rival, inputs) && self.always_beats(rival, node, node_value, inputs)
+                // A copy of the node's score loses its range only when the node's does.
+                let keeps_range = !rival.score.may_lose_range(inputs) || rival.score.is_same_as(&node.score);
+                keeps_range
+                    && self.is_always_available(rival, inputs)
+                    && self.always_beats(rival, node, node_value, inputs)
             })
             .map(|rival| Obstacle::Rival(rival.index))
     }
@@ -133,6 +139,7 @@ impl<'a> WinBounds<'a> {
         }
         self.brain.nodes_in(scope).any(|inner| {
             clears_threshold(self.value(inner, inputs).low, scope.threshold)
+                && !inner.score.may_lose_range(inputs)
                 && self.is_always_available(inner, inputs)
         })
     }

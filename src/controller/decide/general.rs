@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use super::{Batch, InputSupply, Selections};
 use crate::{
-    brain::{Brain, Node, Pick, Scope, Then},
+    brain::{Brain, LayerId, Node, Pick, Scope, Then},
     controller::{
         inputs::Inputs,
         rules::{
@@ -41,6 +41,8 @@ pub(super) struct GeneralEvaluator {
 struct Lane {
     /// The winning path so far, from the root down.
     won: Vec<Choice>,
+    /// The winning paths of the layers that have been decided, end to end.
+    earlier_layers: Vec<Choice>,
     /// Whether each of `won` was running already.
     was_running: Vec<bool>,
     /// For each set, the row of the candidate that a node of `won` has chosen.
@@ -59,7 +61,7 @@ impl Lane {
     #[inline]
     fn running_step<'a>(&self, state: &'a RunState, node: &Node, target: Option<u64>) -> Option<&'a Step> {
         let parent_is_running = self.was_running.last().is_none_or(|is_running| *is_running);
-        state.step(self.won.len()).filter(|step| parent_is_running && step.is(node, target))
+        state.step(node.layer, self.won.len()).filter(|step| parent_is_running && step.is(node, target))
     }
 
     fn machine_context<'a>(
@@ -72,6 +74,7 @@ impl Lane {
             inputs,
             bot: bots.rows[index] as usize,
             state: bots.states[index],
+            layer: bots.layer,
             candidate_rows: &self.candidate_rows,
             inherited_target: self.inherited_target(),
             now: bots.now,
@@ -126,6 +129,10 @@ struct LaneBots<'a> {
     /// Each lane's row of the inputs.
     rows: &'a [u32],
     states: &'a [&'a RunState],
+    /// Whether any of them has an order, for which a node must be tried even if it is ruled out.
+    has_orders: bool,
+    /// The layer that is being decided.
+    layer: LayerId,
     now: Duration,
 }
 
@@ -162,23 +169,29 @@ impl GeneralEvaluator {
             for ((lane, state), row) in self.lanes.iter_mut().zip(&mut states).zip(rows) {
                 *state = batch.state(*row);
                 lane.won.clear();
+                lane.earlier_layers.clear();
                 lane.was_running.clear();
                 lane.candidate_rows.resize(brain.0.sets.len(), 0);
                 lane.nan_input = None;
             }
 
-            let bots = LaneBots { brain, rows, states: &states, now: batch.now };
+            let has_orders = states[..rows.len()].iter().any(|state| state.ordered_node().is_some());
             let all_lanes = LaneMask::MAX >> (LANES - rows.len());
-            self.decide_scope(
-                &bots,
-                supply,
-                scorer,
-                NestedScope { scope: &brain.0.scopes[0], depth: 0 },
-                all_lanes,
-            );
+            for layer in &brain.0.layers {
+                if layer.id != LayerId::FIRST {
+                    for lane in &mut self.lanes[..rows.len()] {
+                        lane.earlier_layers.append(&mut lane.won);
+                        lane.was_running.clear();
+                    }
+                }
+                let bots =
+                    LaneBots { brain, rows, states: &states, has_orders, layer: layer.id, now: batch.now };
+                let top = NestedScope { scope: &brain.0.scopes[layer.scope], depth: 0 };
+                self.decide_scope(&bots, supply, scorer, top, all_lanes);
+            }
 
             for (lane, row) in self.lanes.iter().zip(rows) {
-                selections.add(*row, lane.won.iter().copied(), lane.nan_input);
+                selections.add(*row, lane.earlier_layers.iter().chain(&lane.won).copied(), lane.nan_input);
             }
         }
     }
@@ -203,7 +216,7 @@ impl GeneralEvaluator {
 
         // A weighted draw and a machine depend on the bids of every rank. The other picks look at a lower
         // rank only if the higher ones have no winner, so its inputs need not be computed until then.
-        let ranks_are_independent = matches!(scope.pick, Pick::Best | Pick::First);
+        let ranks_are_independent = matches!(scope.pick, Pick::Best | Pick::First) && !bots.has_orders;
         let nodes = bots.brain.nodes();
         if S::IS_LAZY && ranks_are_independent {
             let mut undecided = entering;
@@ -219,7 +232,7 @@ impl GeneralEvaluator {
             return undecided;
         }
 
-        for node in bots.brain.nodes_in(scope).filter(|node| node.active) {
+        for node in bots.brain.nodes_in(scope).filter(|node| node.active || bots.has_orders) {
             self.collect_bids(bots, supply, scorer, nested, node, entering);
         }
         if scope.pick == Pick::Machine {
@@ -354,7 +367,14 @@ impl GeneralEvaluator {
                 };
 
                 let contestant = Contestant { scope, node, target, state, now: bots.now, is_committed };
+                let is_ordered = bots.has_orders
+                    && state.active_order(bots.brain).is_some_and(|order| order.applies_to(node, target));
                 match contestant.eligibility(|| truth, || results.scores[index]) {
+                    eligibility if is_ordered => self.bids[depth][entry.lane].push(contestant.ordered_bid(
+                        eligibility,
+                        entry.candidate,
+                        step,
+                    )),
                     Ok(value) => {
                         self.bids[depth][entry.lane].push(contestant.bid(value, entry.candidate, step))
                     }
@@ -394,12 +414,11 @@ impl NodeInputs<'_> {
     #[cold]
     fn find_nan(&self, entry: &LaneEntry, is_running: bool) -> Option<usize> {
         let inputs = self.values;
-        let is_nan = |input: usize| {
-            let row = self.row_in(inputs.brain().inputs()[input].set, entry);
-            inputs.values(input)[row].is_nan()
-        };
-        let in_condition = self.node.gate(is_running).and_then(|gate| gate.find_input(&is_nan));
-        in_condition.or_else(|| self.node.score.find_input(&is_nan))
+        let read =
+            |input: usize| inputs.values(input)[self.row_in(inputs.brain().inputs()[input].set, entry)];
+        let gate = self.node.gate(is_running);
+        let in_condition = gate.and_then(|gate| gate.find_input(&|input| read(input).is_nan()));
+        in_condition.or_else(|| self.node.score.find_nan(&read))
     }
 }
 

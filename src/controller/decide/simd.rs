@@ -1,6 +1,6 @@
 //! The fastest evaluator: it scores and picks with SIMD, and reads only the packed state of most bots.
 //!
-//! It defers targets, weighted draws, machines, fall-backs and NaNs to [the general
+//! It defers targets, layers, orders, weighted draws, machines, fall-backs and NaNs to [the general
 //! evaluator](super::general). It restates [the rules](crate::controller::rules) without branches, so tests
 //! compare it with them.
 
@@ -97,7 +97,7 @@ impl SimdEvaluator {
     ) {
         let brain = inputs.brain();
         self.queues.resize_with(self.queues.len().max(brain.0.scopes.len()), Vec::new);
-        if brain.0.has_draws || !brain.0.scopes[0].is_plain {
+        if brain.0.has_draws || brain.has_layers() || !brain.0.scopes[0].is_plain {
             deferred.extend(batch.rows().filter(|row| batch.packed_state(*row) != PackedState::SKIPPED));
             return;
         }
@@ -251,9 +251,10 @@ impl Columns {
             }
             let is_committed = match node.commit {
                 Commit::Never => false,
-                Commit::For(_) => {
-                    batch.state(*row).step(depth).is_some_and(|step| step.is_committed(node, batch.now))
-                }
+                Commit::For(_) => batch
+                    .state(*row)
+                    .step(node.layer, depth)
+                    .is_some_and(|step| step.is_committed(node, batch.now)),
                 // A bot whose action has ended has a complex state, and so is deferred.
                 Commit::UntilDone => true,
             };

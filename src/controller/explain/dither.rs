@@ -43,15 +43,14 @@ pub(crate) fn find_dithering<'a>(
     brain: &Brain,
     decisions: impl Iterator<Item = &'a Inspection>,
 ) -> Vec<Dither> {
-    // The key is the parent node, which identifies a scope.
-    let mut last_switches: BTreeMap<Option<usize>, Switch> = BTreeMap::new();
+    // The key is the index of a scope.
+    let mut last_switches: BTreeMap<usize, Switch> = BTreeMap::new();
     let mut pairs: BTreeMap<[usize; 2], Dither> = BTreeMap::new();
     for decision in decisions {
         let explanation = decision.explanation();
-        let Some(winner) = explanation.winner() else { continue };
-        for node in brain.lineage(winner) {
+        for node in explanation.winners().flat_map(|winner| brain.lineage(winner)) {
             if explanation.was_running(node) {
-                if let Some(switch) = last_switches.get_mut(&node.parent)
+                if let Some(switch) = last_switches.get_mut(&node.scope)
                     && switch.to == node.index
                 {
                     let lead = lead_by_value(explanation, node, &brain.nodes()[switch.from]);
@@ -60,7 +59,7 @@ pub(crate) fn find_dithering<'a>(
                 continue;
             }
 
-            let previous = last_switches.remove(&node.parent);
+            let previous = last_switches.remove(&node.scope);
             let mut siblings = brain.nodes_in(brain.scope_of(node));
             let Some(replaced) = siblings.find(|sibling| explanation.was_running(sibling)) else { continue };
             let lead = lead_by_value(explanation, node, replaced);
@@ -72,7 +71,7 @@ pub(crate) fn find_dithering<'a>(
                     .or_insert_with(|| Dither::new(brain, nodes))
                     .add_reversal(&previous, &switch);
             }
-            last_switches.insert(node.parent, switch);
+            last_switches.insert(node.scope, switch);
         }
     }
     pairs.into_values().filter(Dither::has_burst).collect()
@@ -81,6 +80,7 @@ pub(crate) fn find_dithering<'a>(
 /// How far one node's value is above a sibling's, if it is their values that decided between them.
 fn lead_by_value(explanation: &Explanation, ahead: &Node, behind: &Node) -> Option<f32> {
     let is_by_value = explanation.verdict(behind) == Verdict::Lost
+        && explanation.verdict(ahead) != Verdict::Ordered
         && ahead.rank == behind.rank
         && explanation.scope_of(ahead).pick == Pick::Best;
     let lead = explanation.value(ahead)? - explanation.value(behind)?;

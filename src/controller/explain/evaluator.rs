@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::{Explanation, NodeReport, Verdict};
 use crate::{
-    brain::{Node, Pick, Scope, Then},
+    brain::{LayerId, Node, Pick, Scope, Then},
     controller::{
         inputs::Inputs,
         rules::{
@@ -12,7 +12,7 @@ use crate::{
             machine::MachineContext,
             pick::{Bid, pick},
         },
-        state::{Choice, RunState},
+        state::{ActiveOrder, Choice, RunState},
     },
 };
 
@@ -21,6 +21,10 @@ pub(super) struct ReferenceEvaluator<'a> {
     bot: usize,
     state: &'a RunState,
     honours_commitments: bool,
+    order: Option<ActiveOrder<'a>>,
+    /// The layer that is being decided, and its winning path so far.
+    layer: LayerId,
+    won: Vec<Choice>,
     /// For each set, the row of the candidate that is being evaluated.
     candidate_rows: Vec<usize>,
     result: Explanation,
@@ -28,20 +32,35 @@ pub(super) struct ReferenceEvaluator<'a> {
 
 impl<'a> ReferenceEvaluator<'a> {
     pub fn new(inputs: &'a Inputs, bot: usize, state: &'a RunState, now: Duration) -> Self {
-        assert!(bot < inputs.bots(), "there is no bot {bot} among the {} of these inputs", inputs.bots());
         let brain = inputs.brain().clone();
         let candidate_rows = vec![0; brain.0.sets.len()];
         let reports = vec![NodeReport::NOT_REACHED; brain.nodes().len()];
-        let result = Explanation { brain, now, won: Vec::new(), reports };
-        Self { inputs, bot, state, honours_commitments: true, candidate_rows, result }
+        let result = Explanation { brain, now, won: Vec::new(), ordered_target: None, reports };
+        let order = state.active_order(inputs.brain());
+        Self {
+            inputs,
+            bot,
+            state,
+            honours_commitments: true,
+            order,
+            layer: LayerId::FIRST,
+            won: Vec::new(),
+            candidate_rows,
+            result,
+        }
     }
 
     pub fn ignoring_commitments(self) -> Self {
-        Self { honours_commitments: false, ..self }
+        Self { honours_commitments: false, order: None, ..self }
     }
 
     pub fn run(mut self) -> Explanation {
-        self.decide_scope(0, true, None);
+        self.result.ordered_target = self.order.and_then(|order| Some((order.node.index, order.target?)));
+        for layer in &self.inputs.brain().0.layers {
+            self.layer = layer.id;
+            self.decide_scope(layer.scope, true, None);
+            self.result.won.append(&mut self.won);
+        }
         self.result
     }
 
@@ -67,6 +86,7 @@ impl<'a> ReferenceEvaluator<'a> {
                 inputs: self.inputs,
                 bot: self.bot,
                 state: self.state,
+                layer: self.layer,
                 candidate_rows: &self.candidate_rows,
                 inherited_target,
                 now: self.result.now,
@@ -99,7 +119,7 @@ impl<'a> ReferenceEvaluator<'a> {
     fn try_winner(&mut self, bid: Bid) -> bool {
         let Bid { choice, value, is_running, is_committed, .. } = bid;
         self.use_candidate_of(choice);
-        self.result.won.push(choice);
+        self.won.push(choice);
         let has_won = match self.inputs.brain().nodes()[choice.node].then {
             Then::Action(_) | Then::Tree(_) | Then::Join => true,
             Then::Scope(inner) => self.decide_scope(inner, is_running, choice.target),
@@ -107,15 +127,21 @@ impl<'a> ReferenceEvaluator<'a> {
 
         let verdict = match (has_won, is_committed) {
             (false, _) => Verdict::EmptyScope,
+            _ if self.is_ordered(choice) => Verdict::Ordered,
             (true, false) => Verdict::Won,
             (true, true) => Verdict::Committed,
         };
         self.result.reports[choice.node] =
             NodeReport { verdict, value: Some(value), row: choice.row, is_running };
         if !has_won {
-            self.result.won.pop();
+            self.won.pop();
         }
         has_won
+    }
+
+    fn is_ordered(&self, choice: Choice) -> bool {
+        self.order
+            .is_some_and(|order| order.applies_to(&self.inputs.brain().nodes()[choice.node], choice.target))
     }
 
     /// Makes the inputs of a set read the candidate of `choice`, if it has one of its own.
@@ -137,8 +163,11 @@ impl<'a> ReferenceEvaluator<'a> {
         let brain = self.inputs.brain();
         let node = &brain.nodes()[choice.node];
         let now = self.result.now;
-        let depth = self.result.won.len();
-        let step = self.state.step(depth).filter(|step| parent_is_running && step.is(node, choice.target));
+        let depth = self.won.len();
+        let step = self
+            .state
+            .step(self.layer, depth)
+            .filter(|step| parent_is_running && step.is(node, choice.target));
         let is_running = step.is_some();
         let is_committed = self.honours_commitments && step.is_some_and(|step| step.is_committed(node, now));
 
@@ -162,7 +191,11 @@ impl<'a> ReferenceEvaluator<'a> {
             Err(Exclusion::NotANumber) => (Verdict::NotANumber, None),
             Err(Exclusion::BelowThreshold { value }) => (Verdict::BelowThreshold, Some(value)),
         };
-        let bid = eligibility.ok().map(|value| contestant.bid(value, choice.row, step));
+        let bid = if self.is_ordered(choice) {
+            Some(contestant.ordered_bid(eligibility, choice.row, step))
+        } else {
+            eligibility.ok().map(|value| contestant.bid(value, choice.row, step))
+        };
         (NodeReport { verdict, value, row: choice.row, is_running }, bid)
     }
 }

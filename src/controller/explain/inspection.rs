@@ -6,6 +6,7 @@ use super::{Explanation, explain};
 use crate::{
     brain::{Brain, Node},
     controller::{inputs::Inputs, rules::eligibility::node_value, state::RunState},
+    score::Range,
 };
 
 /// A bot's inputs at one moment, and the decision that it makes from them.
@@ -44,7 +45,8 @@ impl Inspection {
     }
 
     /// Like [`new`](Self::new), for inputs that have only one row.
-    pub(crate) fn of(inputs: Inputs, state: RunState, now: Duration) -> Self {
+    pub(crate) fn of(mut inputs: Inputs, state: RunState, now: Duration) -> Self {
+        inputs.fill_clocks(0, &state, now);
         Self { explanation: explain(&inputs, 0, &state, now), inputs, state, now }
     }
 
@@ -69,7 +71,7 @@ impl Inspection {
     pub(crate) fn allowed_candidates(&self, node: &Node) -> Vec<bool> {
         self.map_candidates(node, |node, key, read| {
             let depth = self.brain().lineage(node).count() - 1;
-            let is_running = self.state.step(depth).is_some_and(|step| step.is(node, Some(key)));
+            let is_running = self.state.step(node.layer, depth).is_some_and(|step| step.is(node, Some(key)));
             node.gate(is_running).is_none_or(|gate| gate.truth(&read) == 1.0)
         })
     }
@@ -107,9 +109,20 @@ impl Inspection {
         Some(self.inputs.values(input)[self.explanation.row(node, input, 0)?])
     }
 
+    /// A function from an input's index to its [reading](Self::reading), with NaN for none.
+    pub(crate) fn reader<'a>(&'a self, node: &'a Node) -> impl Fn(usize) -> f32 + 'a {
+        |input| self.reading(node, input).unwrap_or(f32::NAN)
+    }
+
+    /// An input's range as it is for this bot, and for its first candidate.
+    pub(crate) fn range_of(&self, input: usize) -> Range {
+        let first_value = |end: usize| self.inputs.values(end).first().copied().unwrap_or(f32::NAN);
+        self.brain().inputs()[input].range.for_display(&first_value)
+    }
+
     /// A node's value, even if something else has ruled the node out. It may be NaN.
     pub(crate) fn value_even_if_ineligible(&self, node: &Node) -> f32 {
-        let score = node.score.value(&|input| self.reading(node, input).unwrap_or(f32::NAN));
+        let score = node.score.value(&self.reader(node));
         node_value(node, &self.state, score)
     }
 }

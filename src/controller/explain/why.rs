@@ -3,7 +3,7 @@
 use super::{Verdict, inspection::Inspection};
 use crate::{
     brain::{Node, Pick},
-    score::{Condition, Score},
+    score::{Comparison, Condition, CurveTerm, Score, rounded},
 };
 
 /// The most inputs that one sentence names.
@@ -18,13 +18,40 @@ pub(crate) struct ArithmeticLine {
 }
 
 impl Inspection {
-    /// A sentence on who wins, from which inputs, and by how much.
+    /// A sentence on who wins in the first layer, from which inputs, and by how much.
     pub fn why(&self) -> String {
-        let explanation = self.explanation();
-        let Some(winner) = explanation.winner() else { return "Idle: no node is eligible.".to_owned() };
+        match self.explanation().winner() {
+            Some(winner) => self.why_it_wins(winner),
+            None => "Idle: no node is eligible.".to_owned(),
+        }
+    }
+
+    /// Like [`why`](Self::why), for the layer that a node is in.
+    pub fn why_in(&self, layer: &Node) -> String {
+        let top = self.brain().layers().find(|top| top.layer == layer.layer);
+        match (self.explanation().winner_in(layer), top) {
+            (Some(winner), _) => self.why_it_wins(winner),
+            (None, Some(top)) => {
+                format!("The layer {} is idle: {}.", top.id(), self.explanation().reason(top))
+            }
+            (None, None) => self.why(),
+        }
+    }
+
+    fn why_it_wins(&self, winner: &Node) -> String {
         let mut path: Vec<&Node> = self.brain().lineage(winner).collect();
         path.reverse();
-        format!("{} wins{}. {}.", winner.path(), self.causes(&path), self.margin(&path))
+        let ordered_count =
+            path.iter().take_while(|node| self.explanation().verdict(node) == Verdict::Ordered).count();
+        let (ordered, chosen) = path.split_at(ordered_count);
+        if chosen.is_empty() {
+            return format!("{} runs because the game ordered it.", winner.path());
+        }
+        let sentences = format!("{} wins{}. {}.", winner.path(), self.causes(chosen), self.margin(chosen));
+        match ordered.last() {
+            Some(scope) => format!("The game ordered {}. In it, {sentences}", scope.path()),
+            None => sentences,
+        }
     }
 
     /// A clause such as ", as health is 20", from the first inputs that the winner's path read.
@@ -32,10 +59,10 @@ impl Inspection {
         let mut causes: Vec<String> = Vec::new();
         for node in path {
             let gate = node.gate(self.explanation().was_running(node));
-            let limits = gate.map(Condition::limits).unwrap_or_default();
-            let curve_inputs = node.score.curves().map(|term| term.input);
-            let condition_inputs = limits.into_iter().map(|(input, _)| input);
-            for position in curve_inputs.chain(condition_inputs) {
+            let mut inputs = Vec::new();
+            node.score.for_each_input(&mut |input| inputs.push(input));
+            inputs.extend(gate.into_iter().flat_map(Condition::comparisons).flat_map(Comparison::inputs));
+            for position in inputs {
                 let Some(value) = self.reading(node, position) else { continue };
                 let input = &self.brain().inputs()[position];
                 let cause = format!("{} is {}", input.name(), input.quantity(value));
@@ -129,15 +156,12 @@ impl Inspection {
         lines: &mut Vec<ArithmeticLine>,
         parts: &mut usize,
     ) {
-        let outcome = result_suffix(score.value(&|input| self.reading(node, input).unwrap_or(f32::NAN)));
+        let outcome = result_suffix(score.value(&self.reader(node)));
         let text = match score {
             Score::Constant(constant, _) => format!("always {constant:.2}"),
             Score::Curve(term) => {
-                let input = &self.brain().inputs()[term.input];
-                let reading =
-                    self.reading(node, term.input).map(|value| format!(" {}", input.quantity(value)));
                 let weight = if term.weight == 1.0 { String::new() } else { format!(" ×{}", term.weight) };
-                format!("{}{} › {}{weight}{outcome}", input.name(), reading.unwrap_or_default(), term.name())
+                format!("{} › {}{weight}{outcome}", self.argument_in_words(node, term), term.name())
             }
             Score::Combined(combiner, inner) => {
                 lines.push(ArithmeticLine {
@@ -153,6 +177,26 @@ impl Inspection {
         };
         lines.push(ArithmeticLine { depth, text, part: Some(*parts) });
         *parts += 1;
+        if let Score::Curve(term) = score
+            && let Some(inner) = term.inner_score()
+        {
+            self.add_score_lines(node, inner, depth + 1, lines, parts);
+        }
+    }
+
+    /// What a curve is read at, such as "health 20". A range that is not simply the input's is given too.
+    fn argument_in_words(&self, node: &Node, term: &CurveTerm) -> String {
+        let mut words = "the score below".to_owned();
+        if let Some(position) = term.input() {
+            let input = &self.brain().inputs()[position];
+            let reading = self.reading(node, position).map(|value| format!(" {}", input.quantity(value)));
+            words = format!("{}{}", input.name(), reading.unwrap_or_default());
+        }
+        if term.has_own_range || term.range.fixed().is_none() {
+            let range = term.range.resolve(&self.reader(node));
+            words += &format!(" of {} to {}", rounded(range.start), rounded(range.end));
+        }
+        words
     }
 }
 

@@ -5,24 +5,19 @@
 
 use std::fmt;
 
-use super::{explain, inspection::Inspection};
+use super::{explain, inspection::Inspection, samples::InputUses};
 use crate::{
     brain::Node,
     controller::{
-        analysis::{
-            proof::{Breakpoints, CurveRange},
-            win_bounds::{NodeFacts, WinBounds},
-        },
+        analysis::win_bounds::{NodeFacts, WinBounds},
         inputs::Inputs,
         rules::eligibility::is_switched_on,
     },
     score::Bounds,
 };
 
-/// Each range is tried at this many even steps, and on both sides of each key and limit.
-const STEPS: u16 = 4000;
 /// Of a set with more candidates than this, only the first are tried, and the one that the node read.
-const MAX_CANDIDATES: usize = 16;
+pub(super) const MAX_CANDIDATES: usize = 16;
 /// With no more samples than this, trying each is quicker than computing bounds.
 const FEW_SAMPLES: usize = 4;
 
@@ -99,19 +94,19 @@ impl Inspection {
             row: 0,
             bounds: Vec::new(),
         };
-        let mut breakpoints = Breakpoints::default();
-        for node in brain.nodes() {
-            breakpoints.add_node(node);
-        }
+        let uses = InputUses::of(brain);
 
         let mut change = None;
         let mut smallest_share = f32::MAX;
         for (position, input) in brain.inputs().iter().enumerate() {
-            let samples = self.samples_of(position, &breakpoints);
+            let mut samples = Vec::new();
             for row in self.rows_to_try(node, position) {
+                if samples.is_empty() || uses.depends_on_others(position) {
+                    samples = uses.samples(self, position, row);
+                }
                 let from = self.inputs().values(position)[row];
                 for value in search.nearest_wins(position, row, &samples) {
-                    let share = (value - from).abs() / (input.range.high - input.range.low);
+                    let share = (value - from).abs() / self.range_of(position).width();
                     if change.is_none() || share < smallest_share {
                         smallest_share = if share.is_nan() { f32::MAX } else { share };
                         change = Some(WouldWin {
@@ -140,7 +135,7 @@ impl Inspection {
         let brain = self.brain();
         let state = &self.state;
         let depth = brain.lineage(node).count() - 1;
-        let step = state.step(depth).filter(|step| step.is_of(node));
+        let step = state.step(node.layer, depth).filter(|step| step.is_of(node));
 
         // A node with targets runs on one of them at most, so what is true of that one is unknown of the
         // node.
@@ -154,42 +149,14 @@ impl Inspection {
             || node.when.iter().chain(&node.keep).any(|gate| gate.find_input(&is_nan).is_some());
         NodeFacts {
             is_on: is_switched_on(node, state) && state.resting_until(node, None, self.now).is_none(),
+            may_be_ordered: state
+                .active_order(brain)
+                .is_some_and(|order| node.contains(order.node.index as u32)),
             is_running: known(step.is_some()),
             is_committed: known(step.is_some_and(|step| step.is_committed(node, self.now))),
             may_drop_out: node.for_each.is_some() || state.has_failed(node) || may_read_nan,
             modifier: state.personality().modifier_of(node.key),
         }
-    }
-
-    /// The values of an input that are worth trying, in rising order. An input that nothing reads has none.
-    fn samples_of(&self, input: usize, breakpoints: &Breakpoints) -> Vec<f32> {
-        let mut samples = Vec::new();
-        let mut add_both_sides = |at: f32| samples.extend([at.next_down(), at, at.next_up()]);
-        for limit in breakpoints.limits.iter().filter(|limit| limit.input == input) {
-            add_both_sides(limit.value);
-        }
-        let terms = self.brain().nodes().iter().flat_map(|node| node.score.curves());
-        for term in terms.filter(|term| term.input == input) {
-            for x in term.source.curve.shape().breakpoints() {
-                add_both_sides(term.range.at(x.clamp(0.0, 1.0)));
-            }
-        }
-
-        let mut sampled_ranges = Vec::new();
-        for &CurveRange { range, .. } in breakpoints.ranges.iter().filter(|curve| curve.input == input) {
-            if !sampled_ranges.contains(&range) {
-                sampled_ranges.push(range);
-                samples.extend((0..=STEPS).map(|step| range.at(f32::from(step) / f32::from(STEPS))));
-            }
-        }
-
-        if !samples.is_empty() {
-            let declared = self.brain().inputs()[input].range;
-            samples.extend([declared.low, declared.high]);
-        }
-        samples.sort_by(f32::total_cmp);
-        samples.dedup();
-        samples
     }
 }
 
@@ -266,8 +233,8 @@ impl InputSearch<'_> {
 
     /// The roundest value that wins, at or a little past the change from `losing` to `winning`.
     fn round_value(&mut self, losing: f32, winning: f32) -> f32 {
-        let range = self.inspection.brain().inputs()[self.input].range;
-        let coarsest_power = (f64::from(range.high - range.low) / 100.0).log10().floor() as i32;
+        let range = self.inspection.range_of(self.input);
+        let coarsest_power = (f64::from(range.width()) / 100.0).log10().floor() as i32;
         let round_onward = if losing > winning { f64::floor } else { f64::ceil };
         for power in (coarsest_power - 4..=coarsest_power).rev() {
             let unit = 10f64.powi(power);

@@ -81,6 +81,22 @@ impl Contestant<'_> {
             is_committed: self.is_committed,
         }
     }
+
+    /// The bid of a node that an order applies to. It outranks every other, whether or not it is eligible.
+    /// Among the node's own candidates, the eligible ones come first.
+    pub fn ordered_bid(
+        &self,
+        eligibility: Result<f32, Exclusion>,
+        row: Option<usize>,
+        step: Option<&Step>,
+    ) -> Bid {
+        let value = match eligibility {
+            Ok(value) | Err(Exclusion::BelowThreshold { value }) => value,
+            Err(_) => 0.0,
+        };
+        let rank = if eligibility.is_ok() { i64::MAX } else { i64::MAX - 1 };
+        Bid { rank, ..self.bid(value, row, step) }
+    }
 }
 
 /// Whether both the brain and the bot's personality leave a node on.

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::pick::Bid;
 use crate::{
-    brain::{Ending, Node, Scope, Transition},
+    brain::{Ending, LayerId, Node, Scope, Transition},
     controller::{
         inputs::Inputs,
         state::{MachineState, Machines, Outcome, RunState},
@@ -16,6 +16,7 @@ pub(crate) struct MachineContext<'a> {
     pub inputs: &'a Inputs,
     pub bot: usize,
     pub state: &'a RunState,
+    pub layer: LayerId,
     /// For each set, the row of the candidate that a node above this scope has chosen.
     pub candidate_rows: &'a [usize],
     /// The target that was passed down to this scope.
@@ -33,7 +34,8 @@ impl MachineContext<'_> {
     /// The values of candidates that the current state's transitions read.
     pub fn candidate_cells(&self, scope: &Scope) -> Vec<InputCell> {
         let mut cells = Vec::new();
-        let current = self.state.machines().and_then(|machines| self.current_state(machines, scope));
+        let current =
+            self.state.machines(self.layer).and_then(|machines| self.current_state(machines, scope));
         let Some((current, state)) = current else { return cells };
         for condition in current.next.iter().flat_map(|transition| &transition.when) {
             condition.for_each_input(&mut |input| {
@@ -50,7 +52,7 @@ impl MachineContext<'_> {
     /// Returns an input whose NaN kept a transition from holding.
     pub fn restrict_bids(&self, scope: &Scope, bids: &mut Vec<Bid>) -> Option<usize> {
         let brain = self.inputs.brain();
-        let machines = self.state.machines()?;
+        let machines = self.state.machines(self.layer)?;
         let (current, state) = self.current_state(machines, scope)?;
 
         let read = |input: usize| self.read(input, current, state.target);

@@ -3,7 +3,7 @@
 use std::{collections::HashSet, time::Duration};
 
 use super::{generator::Generator, test_bot::TestBot};
-use crate::controller::*;
+use crate::{brain::Brain, controller::*};
 
 #[test]
 fn the_controller_decides_as_the_reference_evaluator_does() {
@@ -12,6 +12,8 @@ fn the_controller_decides_as_the_reference_evaluator_does() {
     let mut nested = 0;
     let mut targeted = 0;
     let mut idle = 0;
+    let mut layered = 0;
+    let mut ordered = 0;
     for round in 0..300 {
         generator.suits_simd = round >= 150;
         let brain = generator.brain(3);
@@ -22,12 +24,16 @@ fn the_controller_decides_as_the_reference_evaluator_does() {
             state.personality_mut().set_modifier(node.path(), generator.number() - 0.5);
             state.personality_mut().set_active(node.path(), generator.rng.u8(..4) > 0);
         }
+        if !generator.suits_simd {
+            give_orders(&mut generator, &brain, &mut states);
+        }
         let mut reference_states = states.clone();
 
         let mut inputs = Inputs::new(&brain, bots);
         for now in (0..12).map(|tick| Duration::from_millis(250 * tick)) {
             generator.fill(&mut inputs, bots);
-            for (bot, decision) in controller.decide(&inputs, &mut states, now).iter().enumerate() {
+            let decisions = controller.decide(&inputs, &mut states, now).to_vec();
+            for (bot, decision) in decisions.iter().enumerate() {
                 let explanation = explain(&inputs, bot, &reference_states[bot], now);
                 let winner = explanation.winner().map(|node| node.path());
                 assert_eq!(decision.node(&brain).map(|node| node.path()), winner);
@@ -35,6 +41,22 @@ fn the_controller_decides_as_the_reference_evaluator_does() {
                 assert_eq!(decision.starts(), explanation.apply(&mut reference_states[bot]));
                 assert_eq!(states[bot], reference_states[bot]);
 
+                for layer in brain.layers() {
+                    let decision = controller.decisions_in(layer)[bot];
+                    let winner = explanation.winner_in(layer).map(|node| node.path());
+                    assert_eq!(decision.node(&brain).map(|node| node.path()), winner);
+                    assert_eq!(decision.target(), explanation.target_in(layer));
+                    layered += usize::from(winner.is_some());
+                    if generator.rng.u8(..5) == 0 {
+                        states[bot].finish_in(&brain, layer, Outcome::Failure, now);
+                        reference_states[bot].finish_in(&brain, layer, Outcome::Failure, now);
+                    }
+                }
+
+                ordered += explanation
+                    .winners()
+                    .filter(|node| explanation.verdict(node) == Verdict::Ordered)
+                    .count();
                 nested += usize::from(winner.is_some_and(|path| path.contains('/')));
                 targeted += usize::from(decision.target().is_some());
                 idle += usize::from(winner.is_none());
@@ -50,6 +72,16 @@ fn the_controller_decides_as_the_reference_evaluator_does() {
     assert!(nested > 5000, "only {nested} winners were in an inner scope");
     assert!(targeted > 5000, "only {targeted} winners had a target");
     assert!(idle > 5000, "only {idle} decisions had no winner");
+    assert!(layered > 5000, "only {layered} winners were in a later layer");
+    assert!(ordered > 2000, "only {ordered} winners were ordered");
+}
+
+/// Orders some bots to run a random node, half of them on a target that may or may not be offered.
+fn give_orders(generator: &mut Generator, brain: &Brain, states: &mut [RunState]) {
+    for state in states.iter_mut().skip(4).step_by(5) {
+        let node = &brain.nodes()[generator.rng.usize(..brain.nodes().len())];
+        state.order(node.path(), generator.rng.bool().then(|| generator.rng.u64(..6)));
+    }
 }
 
 /// Inputs in which a candidate's value is wrong until it has been fetched.
@@ -84,10 +116,16 @@ fn fetching_only_the_inputs_that_can_matter_changes_no_decision() {
         let brain = generator.brain(3);
         let bots = generator.rng.usize(1..40);
         let mut eager_states: Vec<RunState> = (0..bots as u64).map(RunState::new).collect();
+        if generator.rng.u8(..4) == 0 {
+            give_orders(&mut generator, &brain, &mut eager_states);
+        }
         let mut lazy_states = eager_states.clone();
         let mut inputs = Inputs::new(&brain, bots);
         for now in (0..12).map(|tick| Duration::from_millis(250 * tick)) {
             generator.fill(&mut inputs, bots);
+            for (bot, state) in eager_states.iter().enumerate() {
+                inputs.fill_clocks(bot, state, now);
+            }
             let mut supply =
                 WithheldInputs { truth: &inputs, known: inputs.clone(), fetched: HashSet::new() };
             for input in (0..brain.inputs().len()).filter(|input| brain.inputs()[*input].of().is_some()) {

@@ -9,13 +9,15 @@ pub struct Generator {
     /// Brains have no weighted picks and few targets, and inputs are seldom NaN, so that the SIMD evaluator
     /// decides most.
     pub suits_simd: bool,
+    /// No range names an input.
+    pub has_fixed_ranges: bool,
     /// The sets of the `for_each` nodes above the one that is being written.
     sets: Vec<&'static str>,
 }
 
 impl Generator {
     pub fn new(seed: u64) -> Self {
-        Self { rng: Rng::with_seed(seed), suits_simd: false, sets: Vec::new() }
+        Self { rng: Rng::with_seed(seed), suits_simd: false, has_fixed_ranges: false, sets: Vec::new() }
     }
 
     /// A number of eighths from 0 to 1. It is coarse so that ties and values exactly at a limit are common.
@@ -24,8 +26,33 @@ impl Generator {
     }
 
     fn input(&mut self) -> String {
-        let names: Vec<&str> = ["a", "b", "c"].into_iter().chain(self.sets.iter().copied()).collect();
+        let mut names = vec!["a", "b", "c", "a", "b", "c", "reversed", "busy"];
+        if !self.has_fixed_ranges {
+            names.extend(["bounded", "rested"]);
+        }
+        names.extend(&self.sets);
         format!("{:?}", names[self.rng.usize(..names.len())])
+    }
+
+    /// A number, or now and then the name of an input other than `own`.
+    fn operand(&mut self, own: &str) -> String {
+        let input = self.input();
+        if input != own && !self.has_fixed_ranges && self.rng.u8(..4) == 0 {
+            input
+        } else {
+            self.number().to_string()
+        }
+    }
+
+    /// Now and then a `range` field for a curve on `input`. It may be reversed.
+    fn own_range(&mut self, input: &str) -> String {
+        let start = self.operand(input);
+        let end = self.operand(input);
+        if start != end && self.rng.u8(..4) == 0 {
+            format!("range: ({start}, {end}),")
+        } else {
+            String::new()
+        }
     }
 
     /// From one to three items, each followed by a comma.
@@ -36,7 +63,10 @@ impl Generator {
     fn shape(&mut self) -> String {
         let a = self.number();
         let b = self.number();
-        match self.rng.u8(..6) {
+        match self.rng.u8(..9) {
+            6 => format!("Power(exponent: {}, origin: {b})", a * 4.0),
+            7 => format!("Logit(steepness: {}, to: {b})", a * 16.0 + 0.5),
+            8 => format!("Sine(cycles: {}, phase: {b})", a * 4.0 - 1.0),
             0 => format!("Linear(from: {a}, to: {b})"),
             1 => format!("Power(exponent: {})", a * 4.0),
             2 => format!("Logistic(midpoint: {a}, steepness: {})", b * 20.0 - 10.0),
@@ -53,16 +83,27 @@ impl Generator {
     }
 
     pub fn score(&mut self, depth: u8) -> String {
-        let takes_scores = |kind: &ScoreKind| !kind.is_leaf() && !kind.takes_outcomes();
+        let takes_scores = |kind: &ScoreKind| !kind.is_term() && !kind.takes_outcomes();
         let combiners: Vec<ScoreKind> = ScoreKind::all().filter(takes_scores).collect();
         match self.rng.usize(..if depth == 0 { 6 } else { 7 + combiners.len() }) {
             0 => format!("Constant({})", self.number()),
-            1..6 => format!(
-                "Curve(input: {}, shape: {}, weight: {})",
-                self.input(),
-                self.shape(),
-                self.number() + 0.5
-            ),
+            5 if depth > 0 => {
+                format!(
+                    "Curve({} score: {}, shape: {})",
+                    self.own_range(""),
+                    self.score(depth - 1),
+                    self.shape()
+                )
+            }
+            1..6 => {
+                let input = self.input();
+                let range = self.own_range(&input);
+                format!(
+                    "Curve({range} input: {input}, shape: {}, weight: {})",
+                    self.shape(),
+                    self.number() + 0.5
+                )
+            }
             6 => {
                 let outcome =
                     |this: &mut Self| format!("(chance: {}, worth: {})", this.score(0), this.score(0));
@@ -77,8 +118,11 @@ impl Generator {
 
     pub fn condition(&mut self, depth: u8) -> String {
         match self.rng.u8(..if depth == 0 { 2 } else { 5 }) {
-            0 => format!("Above({}, {})", self.input(), self.number()),
-            1 => format!("Below({}, {})", self.input(), self.number()),
+            0 | 1 => {
+                let relations = ["Above", "Below", "Above", "Below", "AtLeast", "AtMost", "Equals"];
+                let input = self.input();
+                format!("{}({input}, {})", relations[self.rng.usize(..relations.len())], self.operand(&input))
+            }
             2 => format!("Not({})", self.condition(depth - 1)),
             3 => format!("All([{}])", self.several(|this| this.condition(depth - 1))),
             _ => format!("Any([{}])", self.several(|this| this.condition(depth - 1))),
@@ -144,7 +188,25 @@ impl Generator {
     }
 
     pub fn brain(&mut self, depth: u8) -> Brain {
-        Brain::from_text("random", &brain_text(&self.scope(depth))).unwrap()
+        let mut scope = self.scope(depth);
+        if !self.suits_simd && self.rng.u8(..3) == 0 {
+            let when = if self.rng.bool() { format!("when: {},", self.condition(0)) } else { String::new() };
+            let layer =
+                format!("(id: \"layer\", layer: true, {when} then: Scope({})),]", self.scope(depth.min(1)));
+            scope.replace_range(scope.len() - 1.., &layer);
+        }
+        if self.rng.u8(..4) > 0 {
+            return Brain::from_text("random", &brain_text(&scope)).unwrap();
+        }
+
+        let options =
+            format!("(slot: \"extra\", inputs: {{{}}}, nodes: [{}])", inputs_text("9"), self.node(9, 0));
+        // An option's clocks time its own nodes, so they need names of their own.
+        let options =
+            options.replace("\"rested\"", "\"option_rested\"").replace("\"busy\"", "\"option_busy\"");
+        let text = brain_text(&format!("slot: \"extra\", {scope}"));
+        let read = |path: &str| Ok(if path == "random" { &text } else { &options }.as_bytes().to_vec());
+        Brain::load_with_options("random", &["extra.options.ron"], read).unwrap()
     }
 
     /// Gives each bot random candidates and values, some of which are NaN, infinite or out of range.
@@ -157,7 +219,7 @@ impl Generator {
                 }
             }
         }
-        for name in ["a", "b", "c", "kits", "foes"] {
+        for name in ["a", "b", "c", "reversed", "bounded", "kits", "foes"] {
             for value in inputs.column_mut(name).unwrap() {
                 let kind = self.rng.u8(..60);
                 let avoids_nan = self.suits_simd && self.rng.u8(..8) > 0;
@@ -172,8 +234,17 @@ impl Generator {
     }
 }
 
-/// A brain's text, from its root scope's fields.
+/// A brain's text, from its root scope's fields. Its clocks time its first node.
 pub fn brain_text(scope: &str) -> String {
-    let inputs = r#""a": (), "b": (range: (-1, 2)), "c": (), "kits": (of: "kits"), "foes": (of: "foes")"#;
-    format!("(inputs: {{{inputs}}}, {scope})")
+    let first_id = scope.split("id: \"").nth(1).and_then(|rest| rest.split('"').next()).unwrap();
+    format!("(inputs: {{{}}}, {scope})", inputs_text(first_id))
+}
+
+/// The inputs that random scores read. Their clocks time the node `timed`.
+fn inputs_text(timed: &str) -> String {
+    format!(
+        r#""a": (), "b": (range: (-1, 2)), "c": (), "kits": (of: "kits"), "foes": (of: "foes"),
+        "reversed": (range: (1.5, 0)), "bounded": (range: (0, "c")),
+        "rested": (since: {timed:?}, range: (0, "b")), "busy": (running: {timed:?}, range: (0, 2))"#
+    )
 }

@@ -140,7 +140,7 @@ fn no_score_leaves_its_bounds() {
         let text =
             brain_text(&format!(r#"nodes: [(id: "n", score: {}, then: Action("a"))]"#, generator.score(2)));
         let brain = Brain::from_text("t", &text).unwrap();
-        let boxes = [(); 3].map(|()| Bounds::around([generator.number(), generator.rng.f32() * 1.2 - 0.1]));
+        let boxes = [(); 9].map(|()| Bounds::around([generator.number(), generator.rng.f32() * 1.2 - 0.1]));
         let bounds = brain.nodes()[0].score.bounds(&boxes);
         for _ in 0..100 {
             let point = boxes.map(|side| {
@@ -148,7 +148,8 @@ fn no_score_leaves_its_bounds() {
                     .clamp(side.low, side.high)
             });
             let value = brain.nodes()[0].score.value(&|input| point[input]);
-            assert!((bounds.low..=bounds.high).contains(&value), "{text}");
+            let is_allowed_nan = value.is_nan() && brain.nodes()[0].score.may_lose_range(&boxes);
+            assert!(is_allowed_nan || (bounds.low..=bounds.high).contains(&value), "{text}");
         }
     }
 }
@@ -157,7 +158,10 @@ fn no_score_leaves_its_bounds() {
 fn a_planted_dead_node_is_found_in_any_brain() {
     let mut generator = Generator::new(5);
     for round in 0..200 {
+        // A rival whose range can be empty does not always beat anything.
+        generator.has_fixed_ranges = round % 4 == 3;
         let score = generator.score(1);
+        generator.has_fixed_ranges = false;
         let condition = generator.condition(1);
         let planted = match round % 4 {
             0 => format!(r#"(id: "dead", score: {score}, when: All([{condition}, Not({condition})]), ACT)"#),
@@ -203,10 +207,10 @@ fn no_node_that_can_never_win_ever_wins() {
                     *value = -7.0;
                 }
             }
-            for decision in controller.decide(&inputs, &mut states, now) {
-                if let Some(winner) = decision.node(&brain) {
-                    winners.extend(brain.lineage(winner).map(|node| node.path()));
-                }
+            let mut decisions = controller.decide(&inputs, &mut states, now).to_vec();
+            decisions.extend(brain.layers().flat_map(|layer| controller.decisions_in(layer)));
+            for winner in decisions.iter().filter_map(|decision| decision.node(&brain)) {
+                winners.extend(brain.lineage(winner).map(|node| node.path()));
             }
             for state in states.iter_mut().filter(|_| generator.rng.u8(..5) == 0) {
                 state.finish(&brain, if actions_fail { Outcome::Failure } else { Outcome::Success }, now);

@@ -73,7 +73,7 @@ fn each_would_win_is_true_and_the_smallest_and_one_is_offered_whenever_a_sweep_f
                 inputs.rows_of_input(0, input).find(|row| candidate_in(*row) == change.candidate()).unwrap();
             assert!(decide_with(&inspection, input, row, change.value()).is_on_path(node));
             assert!(
-                size_of_change(inputs, input, row, change.value()) <= nearest[node.index] + 0.011,
+                size_of_change(&inspection, input, row, change.value()) <= nearest[node.index] + 0.011,
                 "{change}"
             );
             offered += 1;
@@ -90,6 +90,10 @@ fn random_inspection(generator: &mut Generator) -> Inspection {
     let mut state = RunState::new(generator.rng.u64(..));
     let favoured = &brain.nodes()[generator.rng.usize(..brain.nodes().len())];
     state.personality_mut().set_modifier(favoured.path(), generator.number() - 0.5);
+
+    if generator.rng.u8(..6) == 0 {
+        state.order(brain.nodes()[generator.rng.usize(..brain.nodes().len())].path(), None);
+    }
 
     let mut now = Duration::ZERO;
     for _ in 0..generator.rng.u8(..4) {
@@ -111,14 +115,14 @@ fn nearest_wins_by_sweeping(inspection: &Inspection) -> Vec<f32> {
     let brain = inspection.brain();
     let inputs = inspection.inputs();
     let mut nearest = vec![f32::INFINITY; brain.nodes().len()];
-    for (input, declared) in brain.inputs().iter().enumerate() {
+    for input in 0..brain.inputs().len() {
         for row in inputs.rows_of_input(0, input) {
             for step in 0..=STEPS {
-                let value = declared.range.at(f32::from(step) / f32::from(STEPS));
+                let value = inspection.range_of(input).at(f32::from(step) / f32::from(STEPS));
                 let explanation = decide_with(inspection, input, row, value);
-                let Some(winner) = explanation.winner() else { continue };
-                for node in brain.lineage(winner) {
-                    nearest[node.index] = nearest[node.index].min(size_of_change(inputs, input, row, value));
+                for node in explanation.winners().flat_map(|winner| brain.lineage(winner)) {
+                    nearest[node.index] =
+                        nearest[node.index].min(size_of_change(inspection, input, row, value));
                 }
             }
         }
@@ -134,9 +138,8 @@ fn decide_with(inspection: &Inspection, input: usize, row: usize, value: f32) ->
 
 /// How far `value` is from the present one, as a share of the input's range. It is finite even from NaN or
 /// infinity.
-fn size_of_change(inputs: &Inputs, input: usize, row: usize, value: f32) -> f32 {
-    let (low, high) = inputs.brain().inputs()[input].range();
-    ((value - inputs.values(input)[row]).abs() / (high - low)).min(9.0)
+fn size_of_change(inspection: &Inspection, input: usize, row: usize, value: f32) -> f32 {
+    ((value - inspection.inputs().values(input)[row]).abs() / inspection.range_of(input).width()).min(9.0)
 }
 
 #[test]

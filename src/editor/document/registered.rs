@@ -10,7 +10,7 @@ use crate::{
         Probe, RegisteredAction, RegisteredInput, registered_actions, registered_inputs,
         registered_target_sets,
     },
-    score::{Bounds, Input, Range, rounded},
+    score::{Bounds, Input, Origin, Range, WrittenOperand, WrittenRange, rounded},
 };
 
 const SECONDS_BETWEEN_READINGS: f64 = 0.1;
@@ -29,41 +29,34 @@ pub(crate) struct Registered {
 
 /// An input as a file declares it.
 pub(crate) struct Declaration {
-    pub range: Range,
+    pub range: WrittenRange,
+    /// That range in numbers, for a typical bot.
+    pub typical: Range,
     pub unit: String,
     pub of: Option<String>,
-    pub field: Option<String>,
-    pub tactic: Option<String>,
-    pub message: Option<String>,
+    /// The fields that say where its value comes from, unless the game registers it.
+    pub origin: Option<String>,
 }
 
 impl Declaration {
     pub fn of(input: &Input) -> Self {
-        let field = input.field.as_ref().and_then(|field| field.text().ok()).map(str::to_owned);
         Self {
-            range: input.range,
+            range: input.written_range.clone(),
+            typical: input.range.typical,
             unit: input.unit.clone(),
             of: input.of.clone(),
-            field,
-            tactic: input.tactic.clone(),
-            message: input.message.clone(),
+            origin: input.origin.to_text(),
         }
     }
 
     pub fn text(&self) -> String {
-        let quoted = [
-            ("unit", Some(&self.unit).filter(|unit| !unit.is_empty())),
-            ("of", self.of.as_ref()),
-            ("field", self.field.as_ref()),
-            ("tactic", self.tactic.as_ref()),
-            ("message", self.message.as_ref()),
-        ];
-        let mut fields = vec![format!("range: ({}, {})", self.range.low, self.range.high)];
-        for (name, text) in quoted {
-            if let Some(text) = text {
-                fields.push(format!("{name}: {text:?}"));
-            }
+        let [start, end] = self.range.0.each_ref().map(WrittenOperand::to_text);
+        let mut fields = vec![format!("range: ({start}, {end})")];
+        if !self.unit.is_empty() {
+            fields.push(format!("unit: {:?}", self.unit));
         }
+        fields.extend(self.of.iter().map(|set| format!("of: {set:?}")));
+        fields.extend(self.origin.clone());
         format!("({})", fields.join(", "))
     }
 }
@@ -95,10 +88,12 @@ impl Registered {
 
     /// The registered input that a brain reads under `name`. A brain may have its own name for a component's field.
     pub fn find_input(&self, name: &str, brain: &Brain) -> Option<&RegisteredInput> {
-        let field = input_named(brain, name).and_then(|input| Declaration::of(input).field);
-        match field {
-            Some(_) => self.inputs.iter().find(|input| input.field == field),
-            None => self.inputs.iter().find(|input| input.name == name),
+        match input_named(brain, name).map(|input| &input.origin) {
+            Some(Origin::Field(path)) => {
+                self.inputs.iter().find(|input| input.field.as_deref() == path.text().ok())
+            }
+            Some(Origin::Game) | None => self.inputs.iter().find(|input| input.name == name),
+            Some(_) => None,
         }
     }
 
@@ -120,8 +115,12 @@ impl Registered {
             return Some(Declaration::of(input));
         }
 
-        let declared: Vec<&Input> = others.iter().filter_map(|brain| input_named(brain, name)).collect();
-        let votes = |input: &&Input| declared.iter().filter(|other| other.range == input.range).count();
+        // Another brain's clock times a node of that brain.
+        let in_others = others.iter().filter_map(|brain| input_named(brain, name));
+        let declared: Vec<&Input> = in_others.filter(|input| input.clock().is_none()).collect();
+        let votes = |input: &&Input| {
+            declared.iter().filter(|other| other.range.typical == input.range.typical).count()
+        };
         // Reversed, so that the first brain wins a tie.
         if let Some(commonest) = declared.iter().copied().rev().max_by_key(votes) {
             return Some(Declaration::of(commonest));
@@ -130,13 +129,13 @@ impl Registered {
         let input = self.inputs.iter().find(|input| input.name == name)?;
         let seen = self.seen.get(name).copied().unwrap_or(Bounds::exactly(0.0));
         let low = if seen.low < 0.0 { -round_up(-seen.low) } else { 0.0 };
+        let typical = Range { start: low, end: round_up(seen.high) };
         Some(Declaration {
-            range: Range { low, high: round_up(seen.high) },
+            range: WrittenRange([typical.start, typical.end].map(WrittenOperand::Number)),
+            typical,
             unit: String::new(),
             of: input.of.clone(),
-            field: input.field.clone(),
-            tactic: None,
-            message: None,
+            origin: input.field.as_ref().map(|path| format!("field: {path:?}")),
         })
     }
 }

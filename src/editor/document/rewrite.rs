@@ -7,6 +7,8 @@ pub(crate) mod trees;
 #[cfg(test)]
 mod tests;
 
+use std::collections::{BTreeSet, VecDeque};
+
 use super::registered::{Declaration, Registered};
 use crate::{
     brain::{Brain, Node, files_named_in, inputs_named_in},
@@ -108,11 +110,20 @@ impl Drafts {
             let root = file.root().clone();
             let is_inherited =
                 |name: &str| root.field("extends").is_some() && context.brain.0.declared.contains_key(name);
-            for name in inputs_named_in(&root).into_iter().filter(|name| !is_inherited(name)) {
-                let is_declared =
-                    file.root().field("inputs").is_some_and(|inputs| inputs.field(name).is_some());
-                if !is_declared && let Some(declaration) = context.declaration(name) {
-                    file.set_entry("inputs", name, &declaration.text()).ok_or(UNWRITABLE)?;
+            let in_ranges = root
+                .field("inputs")
+                .into_iter()
+                .flat_map(Value::parts)
+                .filter_map(|input| input.field("range"));
+            let in_ranges = in_ranges.flat_map(Value::items).filter_map(|end| end.text().ok());
+            let mut names: VecDeque<String> =
+                inputs_named_in(&root).into_iter().chain(in_ranges).map(str::to_owned).collect();
+            while let Some(name) = names.pop_front() {
+                let is_declared = is_inherited(&name)
+                    || file.root().field("inputs").is_some_and(|inputs| inputs.field(&name).is_some());
+                if !is_declared && let Some(declaration) = context.declaration(&name) {
+                    file.set_entry("inputs", &name, &declaration.text()).ok_or(UNWRITABLE)?;
+                    names.extend(declaration.range.0.iter().filter_map(|end| end.name().map(str::to_owned)));
                 }
             }
         }
@@ -129,7 +140,14 @@ pub(crate) struct EditContext<'a> {
     pub registered: &'a Registered,
 }
 
-impl EditContext<'_> {
+impl<'a> EditContext<'a> {
+    /// The sets that a node can choose from: the game's, and those that the brain and its options declare.
+    pub fn target_sets(&self) -> BTreeSet<&'a str> {
+        let places = self.brain.0.places.iter().map(|places| &places.name);
+        let sources = self.brain.0.option_headers.iter().flat_map(|header| &header.sources);
+        self.registered.sets.iter().chain(places).chain(sources).map(String::as_str).collect()
+    }
+
     pub fn declaration(&self, input: &str) -> Option<Declaration> {
         self.registered.declaration(input, self.brain, self.others)
     }
@@ -228,11 +246,13 @@ pub(crate) fn scope_field(brain: &Brain, owner: Option<&Node>, field: &str, text
 /// Sets a field of an input's declaration, or removes it with `None`.
 ///
 /// The edit goes in the brain's own file if that may name the input, and otherwise where it is declared.
-pub(crate) fn input(brain: &Brain, index: usize, field: &str, text: Option<&str>) -> Rewritten {
+pub(crate) fn input(context: &EditContext, index: usize, field: &str, text: Option<&str>) -> Rewritten {
+    let brain = context.brain;
     let input = &brain.inputs()[index];
     let source =
         if brain.0.declared.contains_key(input.name()) { &brain.0.source } else { &input.place.source };
-    change(source, |file| {
+    let mut drafts = Drafts::default();
+    drafts.edit(source, |file| {
         let declared = |file: &Splicer| file.root().field("inputs")?.field(input.name()).map(Value::start);
         if declared(file).is_none() {
             file.set_entry("inputs", input.name(), &Declaration::of(input).text())?;
@@ -241,10 +261,35 @@ pub(crate) fn input(brain: &Brain, index: usize, field: &str, text: Option<&str>
             Some(text) => file.set(declared(file)?, field, text),
             None => file.unset(declared(file)?, field),
         }
-    })
+    })?;
+    drafts.finish_declaring(context)
+}
+
+/// Declares an input in the brain's own file, under `name` or, if that is taken, under a longer one.
+pub(crate) fn add_input(brain: &Brain, name: &str, declaration: &str) -> Rewritten {
+    let mut name = name.to_owned();
+    while brain.inputs().iter().any(|input| input.name() == name) {
+        name.push('_');
+    }
+    change(&brain.0.source, |file| file.set_entry("inputs", &name, declaration))
+}
+
+/// Adds an entry to a map at the top of the brain's own file, such as `places`.
+pub(crate) fn add_entry(brain: &Brain, map: &str, name: &str, text: &str) -> Rewritten {
+    if Value::parse(&brain.0.source)
+        .is_ok_and(|root| root.field(map).is_some_and(|map| map.field(name).is_some()))
+    {
+        return Err(Refusal(format!("There is one called {name} already.")));
+    }
+    change(&brain.0.source, |file| file.set_entry(map, name, text))
+}
+
+/// Removes such an entry from the file that it is written in.
+pub(crate) fn remove_entry(source: &Source, map: &str, name: &str) -> Rewritten {
+    change(source, |file| file.unset(file.root().field(map)?.start(), name))
 }
 
 pub(crate) fn remove_input(brain: &Brain, index: usize) -> Rewritten {
     let input = &brain.inputs()[index];
-    change(&input.place.source, |file| file.unset(file.root().field("inputs")?.start(), input.name()))
+    remove_entry(&input.place.source, "inputs", input.name())
 }

@@ -4,6 +4,7 @@ mod brain_menu;
 mod inputs;
 mod node_form;
 mod outline;
+mod spatial;
 mod tree_form;
 
 use bevy::prelude::World;
@@ -50,5 +51,6 @@ pub(crate) fn show(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: Op
             }
         });
         inputs::show(ui, world, editor, view);
+        spatial::show(ui, world, editor, view);
     });
 }

@@ -1,6 +1,7 @@
 //! The curve editor: a title that says who shares the curve, the plot, and the fields beside it.
 
 mod fields;
+mod formula_handles;
 mod handles;
 mod histogram;
 mod layers;
@@ -18,6 +19,7 @@ use bevy_egui::egui::{
 use self::{histogram::Histogram, legend::Legend};
 use super::view::{SideTab, View};
 use crate::{
+    curve::CurveSource,
     editor::{
         Editor,
         document::rewrite::{self, Rewritten},
@@ -28,10 +30,10 @@ use crate::{
         },
     },
     file::Place,
-    score::{CurveTerm, Score},
+    score::{CurveTerm, Range, Score},
 };
 
-const FIELDS_WIDTH: f32 = 178.0;
+pub(super) const FIELDS_WIDTH: f32 = 178.0;
 const RESET_BUTTON_WIDTH: f32 = 84.0;
 
 #[derive(Default)]
@@ -122,8 +124,8 @@ fn show_plot(
         note(fields_ui, "This is the curve as it was then, so it cannot be edited.");
         None
     } else if let Some(term) = view.curve() {
-        edit_curve(ui, fields_ui, &plot, term, &mut editor.selection.key)
-    } else if let Score::Constant(value, Some(place)) = view.leaf() {
+        edit_curve(ui, fields_ui, &plot, &term.source, view.range_of(term), &mut editor.selection.key)
+    } else if let Score::Constant(value, Some(place)) = view.term() {
         edit_constant(ui, fields_ui, &plot, *value, place)
     } else {
         note(fields_ui, "This node has no score of its own, so it counts as 1.");
@@ -154,11 +156,12 @@ impl CurvePanel {
         let resets_zoom = self.subject != subject;
         self.subject = subject;
 
-        let x_title = match view.curve() {
-            Some(term) => axis_title(&view.brain().inputs()[term.input]),
+        let x_title = match view.curve().map(CurveTerm::input) {
+            Some(Some(input)) => axis_title(&view.brain().inputs()[input]),
+            Some(None) => "the score inside this curve".to_owned(),
             None => "the same, whatever the inputs".to_owned(),
         };
-        CurveAxes { x_title, input_range: view.curve().map(|term| term.range), fitted, resets_zoom }
+        CurveAxes { x_title, input_range: view.curve().map(|term| view.range_of(term)), fitted, resets_zoom }
     }
 }
 
@@ -191,20 +194,21 @@ fn paint(ui: &mut Ui, world: &World, editor: &mut Editor, view: &View, frame: Re
     }
 }
 
-fn edit_curve(
+pub(super) fn edit_curve(
     ui: &Ui,
     fields_ui: Option<&mut Ui>,
     plot: &CurvePlot,
-    term: &CurveTerm,
+    source: &CurveSource,
+    range: Range,
     selected_key: &mut Option<usize>,
 ) -> Option<Rewritten> {
-    let curve = &term.source.curve;
+    let curve = &source.curve;
     let dragged = handles::show(ui, plot, curve, selected_key);
     let typed = fields_ui.and_then(|ui| {
-        ScrollArea::vertical().show(ui, |ui| fields::show(ui, curve, term.range, selected_key)).inner
+        ScrollArea::vertical().show(ui, |ui| fields::show(ui, curve, range, selected_key)).inner
     });
     let shape = dragged.or(typed)?;
-    Some(rewrite::shape(&term.source.place, &shape))
+    Some(rewrite::shape(&source.place, &shape))
 }
 
 fn edit_constant(

@@ -11,6 +11,7 @@ use egui_plot::Axis;
 
 use super::view::{ListedBot, ShownDecision, View};
 use crate::{
+    brain::Node,
     controller::{Controller, Inputs, Inspection},
     editor::{
         Editor,
@@ -44,7 +45,8 @@ impl MapAxes {
             editor.selection.axes.each_ref().map(|name| view.inspection().inputs().position(name));
         let curves =
             view.curve().into_iter().chain(brain.nodes().iter().flat_map(|node| node.score.curves()));
-        let candidates: Vec<usize> = curves.map(|term| term.input).chain(0..brain.inputs().len()).collect();
+        let candidates: Vec<usize> =
+            curves.filter_map(|term| term.input()).chain(0..brain.inputs().len()).collect();
         let first_except =
             |taken: Option<usize>| candidates.iter().copied().find(|input| Some(*input) != taken);
 
@@ -81,7 +83,13 @@ pub(super) fn header(ui: &mut Ui, editor: &mut Editor, view: &View) {
 }
 
 /// The winner in each cell, row by row from the top. Each cell is decided as if it were a bot.
-fn winners(inspection: &Inspection, axes: MapAxes, columns: usize, rows: usize) -> Vec<Option<usize>> {
+fn winners(
+    inspection: &Inspection,
+    layer: &Node,
+    axes: MapAxes,
+    columns: usize,
+    rows: usize,
+) -> Vec<Option<usize>> {
     let brain = inspection.brain();
     let present = inspection.inputs();
     let cells = columns * rows;
@@ -94,13 +102,14 @@ fn winners(inspection: &Inspection, axes: MapAxes, columns: usize, rows: usize) 
         }
     }
 
-    for (index, input) in brain.inputs().iter().enumerate() {
+    for index in 0..brain.inputs().len() {
+        let range = inspection.range_of(index).rising();
         let values = present.values(index);
         for (cell, chunk) in inputs.values_mut(index).chunks_mut(values.len().max(1)).enumerate() {
             if index == axes.across {
-                chunk.fill(input.range.at(((cell % columns) as f32 + 0.5) / columns as f32));
+                chunk.fill(range.at(((cell % columns) as f32 + 0.5) / columns as f32));
             } else if index == axes.up {
-                chunk.fill(input.range.at(1.0 - ((cell / columns) as f32 + 0.5) / rows as f32));
+                chunk.fill(range.at(1.0 - ((cell / columns) as f32 + 0.5) / rows as f32));
             } else {
                 chunk.copy_from_slice(values);
             }
@@ -110,11 +119,9 @@ fn winners(inspection: &Inspection, axes: MapAxes, columns: usize, rows: usize) 
     // A commitment or a rest would make the whole plane one colour while it lasted.
     let mut states = vec![inspection.state.with_action_ended(); cells];
     let far_future = Duration::MAX / 2;
-    Controller::default()
-        .decide(&inputs, &mut states, far_future)
-        .iter()
-        .map(|decision| decision.node.map(|node| node as usize))
-        .collect()
+    let mut controller = Controller::default();
+    controller.decide(&inputs, &mut states, far_future);
+    controller.decisions_in(layer).iter().map(|decision| decision.node.map(|node| node as usize)).collect()
 }
 
 /// The map as it is laid out on screen.
@@ -257,8 +264,11 @@ pub(super) fn show(
     let cost = view.brain().nodes().len() + view.inspection().inputs().size();
     let rows = (BUDGET / ASPECT / cost).isqrt().clamp(2, MAX_ROWS);
     let columns = rows * ASPECT;
-    let plane =
-        Plane { area: response.rect, columns, cells: winners(view.inspection(), axes, columns, rows) };
+    let plane = Plane {
+        area: response.rect,
+        columns,
+        cells: winners(view.inspection(), view.node(), axes, columns, rows),
+    };
     let regions = plane.regions();
 
     let painter = ui.painter_at(frame);
@@ -286,15 +296,16 @@ pub(super) fn show(
 fn show_axes(ui: &mut Ui, frame: Rect, view: &View, axes: MapAxes) -> Response {
     let across = &view.brain().inputs()[axes.across];
     let up = &view.brain().inputs()[axes.up];
+    let [x_range, y_range] = [axes.across, axes.up].map(|input| view.inspection().range_of(input));
     let plot = plot::fixed_plot(ui.id().with("decision map"))
         .custom_x_axes(vec![plot::axis(Axis::X, &plot::axis_title(across)).min_thickness(34.0)])
         .custom_y_axes(vec![plot::axis(Axis::Y, &plot::axis_title(up)).min_thickness(52.0)])
         .show_axes([true, axes.has_two_inputs()])
         .show_grid(false)
-        .include_x(across.range.low)
-        .include_x(across.range.high)
-        .include_y(up.range.low)
-        .include_y(up.range.high)
+        .include_x(x_range.start)
+        .include_x(x_range.end)
+        .include_y(y_range.start)
+        .include_y(y_range.end)
         // With no margin at all, the upper end of an axis would get no label.
         .set_margin_fraction(Vec2::splat(1e-4))
         .sense(Sense::click());
@@ -344,7 +355,7 @@ fn paint_bots(
         let normalised = |index: usize| {
             let input = &view.brain().inputs()[index];
             let value = *decision.inspection.inputs().column(input.name())?.first()?;
-            Some(input.range.normalise(value)).filter(|value| !value.is_nan())
+            Some(view.inspection().range_of(index).rising().normalise(value)).filter(|value| !value.is_nan())
         };
         let Some(x) = normalised(axes.across) else { continue };
         let Some(y) = normalised(axes.up) else { continue };

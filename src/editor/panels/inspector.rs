@@ -103,16 +103,16 @@ pub(super) fn show(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: &V
     what_if::show(ui, world, editor, view);
 }
 
-/// Says what the bot is doing and why, and names its target.
+/// Says what the bot is doing in the selected node's layer and why, and names its target.
 fn summary(world: &World, view: &View) -> String {
     let mut summary = if view.brain().is_a_tree_alone() {
         let activity = view.decision.activity.as_deref().unwrap_or("none of it yet");
         format!("This bot runs on a tree alone. It is in {activity}.")
     } else {
-        view.inspection().why()
+        view.inspection().why_in(view.node())
     };
     if !view.decision.is_read_only
-        && let Some(target) = view.explanation().target().and_then(Entity::try_from_bits)
+        && let Some(target) = view.explanation().target_in(view.node()).and_then(Entity::try_from_bits)
         && let Some(name) = world.get::<Name>(target)
     {
         summary += &format!(" Its target is {name}.");
@@ -160,7 +160,7 @@ pub(crate) fn node_row(ui: &mut Ui, editor: &mut Editor, view: &View, node: &Nod
 fn row_title(view: &View, node: &Node) -> String {
     let mark = if view.explanation().is_on_path(node) { "▶ " } else { "" };
     match view.brain().child_scope(node) {
-        Some(scope) if !is_unfolded(view, &view.brain().nodes()[scope.nodes[0]]) => {
+        Some(scope) if view.brain().nodes_in(scope).any(|child| !is_unfolded(view, child)) => {
             format!("{mark}{} (+{})", node.id(), scope.nodes.len())
         }
         _ => format!("{mark}{}", node.id()),
@@ -184,8 +184,12 @@ fn paint_row(ui: &Ui, row: Rect, view: &View, node: &Node, colour: Color32) {
     let title = painter.layout_job(title);
     painter.galley(left - vec2(0.0, title.size().y / 2.0), title, colour);
 
-    let Some(value) = value else {
+    // An ordered node wins with any value, and a layer's top node has no rivals to compare one with.
+    let is_scored = explanation.verdict(node) != Verdict::Ordered && !(node.is_layer() && wins);
+    let Some(value) = value.filter(|_| is_scored) else {
         let reason = match explanation.verdict(node) {
+            Verdict::Ordered => "ordered",
+            Verdict::Won | Verdict::Committed => "a layer of its own",
             Verdict::NotReached => "not considered",
             Verdict::Inactive => "switched off",
             Verdict::Resting(_) | Verdict::Failed(_) => "resting",

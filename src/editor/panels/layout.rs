@@ -4,8 +4,8 @@ use bevy::prelude::{Entity, World};
 use bevy_egui::egui::{Panel, RichText, Ui, UiBuilder};
 
 use super::{
-    build, curve_panel, decision_map, dropped, file_bar, inspector, lint, state_diagram, teaching, timeline,
-    tree_panel,
+    build, curve_panel, decision_map, dropped, file_bar, influence_panel, inspector, lint, state_diagram,
+    teaching, timeline, tree_panel,
     view::{BottomTab, ListedBot, SideTab, View, list_bots, why_no_view},
 };
 use crate::editor::{
@@ -134,12 +134,14 @@ fn bottom_panel(ui: &mut Ui, world: &mut World, editor: &mut Editor, bots: &[Lis
             BottomTab::Tree => tree_panel::header(ui, view),
             BottomTab::States => state_diagram::header(ui),
             BottomTab::Map => decision_map::header(ui, editor, view),
+            BottomTab::Influence => influence_panel::header(ui, editor, view),
         }
     });
     match view.bottom_tab {
         BottomTab::Curve => curve_panel::show(ui, world, editor, view),
         BottomTab::Tree => tree_panel::show(ui, world, editor, view),
         BottomTab::States => state_diagram::show(ui, editor, view),
+        BottomTab::Influence => influence_panel::show(ui, world, editor, view),
         BottomTab::Map => curve_and_map(ui, world, editor, bots, view),
     }
 }

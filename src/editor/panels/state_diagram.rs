@@ -15,7 +15,7 @@ use crate::{
         Editor,
         widgets::{self, style},
     },
-    score::Condition,
+    score::{Comparison, Condition},
 };
 
 const EXITS_WIDTH: f32 = 250.0;
@@ -29,7 +29,7 @@ pub(crate) fn header(ui: &mut Ui) {
 fn is_current(view: &View, node: &Node) -> bool {
     let explanation = view.explanation();
     explanation.is_on_path(node)
-        || (explanation.winner().is_none() && view.inspection().state.is_in_state(node))
+        || (explanation.winner_in(node).is_none() && view.inspection().state.is_in_state(node))
 }
 
 /// A transition out of a state that the bot is in.
@@ -73,7 +73,7 @@ fn list_exits(ui: &mut Ui, view: &View, exits: &[Exit]) {
     for (number, Exit { state, transition }) in (1..).zip(exits) {
         ui.add(Label::new(RichText::new(format!("{number}. {}", describe(view, transition))).small()).wrap());
         let mut inputs: Vec<usize> =
-            transition.when.iter().flat_map(Condition::limits).map(|(input, _)| input).collect();
+            transition.when.iter().flat_map(Condition::comparisons).flat_map(Comparison::inputs).collect();
         inputs.dedup();
         let reading = |position: usize| {
             let input = &view.brain().inputs()[position];
@@ -92,11 +92,12 @@ fn list_exits(ui: &mut Ui, view: &View, exits: &[Exit]) {
 
 fn draw(ui: &mut Ui, editor: &mut Editor, view: &View, exits: &[Exit]) {
     let brain = view.brain();
+    let top = brain.scope_of(brain.lineage(view.node()).last().unwrap_or(view.node()));
 
     let text_width = |node: &Node| {
         ui.painter().layout_no_wrap(format!("▶ {}", node.id()), state_font(), style::TEXT).size().x
     };
-    let mut layout = Arrangement::of(brain, &text_width, &|_| true);
+    let mut layout = Arrangement::of(brain, top, &text_width, &|_| true);
     let is_too_wide = layout.size.x > ui.available_width();
     let holds_selected = |node: &Node| {
         view.selected.strip_prefix(node.path()).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
@@ -104,7 +105,7 @@ fn draw(ui: &mut Ui, editor: &mut Editor, view: &View, exits: &[Exit]) {
     // A machine that is too wide shows only the insides of where the bot is, and of what was clicked.
     let is_open = |node: &Node| !is_too_wide || is_current(view, node) || holds_selected(node);
     if is_too_wide {
-        layout = Arrangement::of(brain, &text_width, &is_open);
+        layout = Arrangement::of(brain, top, &text_width, &is_open);
     }
     let margin = ((ui.available_size() - layout.size) / 2.0).max(Vec2::ZERO);
     let (_, canvas) = ui.allocate_space(layout.size + margin);

@@ -44,7 +44,7 @@ pub(crate) struct Teaching {
 impl Teaching {
     /// The change that is proposed to the curve or the constant on the plot.
     pub fn proposed_change(&self, view: &View) -> Option<&Change> {
-        let place = place_of(view.leaf())?;
+        let place = place_of(view.term())?;
         self.proposal.as_ref()?.fit.revision().changes().iter().find(|change| change.part.place.is(place))
     }
 
@@ -117,7 +117,7 @@ fn ask_for_example(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: &V
     let brain = view.brain();
     let explanation = view.explanation();
     let teaching = &mut editor.panels.teaching;
-    ui.label(format!("It chooses {}.", explanation.winner().map_or("nothing", |node| node.path())));
+    ui.label(format!("It chooses {}.", view.winner().map_or("nothing", |node| node.path())));
     let shown = teaching.new_example.as_ref().and_then(Example::expected).unwrap_or("Choose a node…");
     let line = ui.horizontal(|ui| {
         ui.label("Here it should have chosen");
@@ -188,7 +188,7 @@ fn show_first_change(editor: &mut Editor, brain: &Brain, proposal: &Proposal) {
 fn show_on_plot(editor: &mut Editor, brain: &Brain, change: &Change) -> bool {
     let node = changed_node(brain, change);
     let is_changed = |leaf: &Score| place_of(leaf).is_some_and(|place| place.is(&change.part.place));
-    let Some(part) = node.score.leaves().into_iter().position(is_changed) else { return false };
+    let Some(part) = node.score.terms().into_iter().position(is_changed) else { return false };
     editor.selection.select_part(node.path(), part);
     true
 }

@@ -136,8 +136,8 @@ fn shown_state<'a>(view: &'a View, node: &Node) -> Option<&'a TreeState> {
     if matches!(view.explanation().verdict(node), Verdict::Failed(_)) {
         return view.inspection().state.tree(node);
     }
-    let is_running = view.decision.activity.is_some() && view.explanation().is_on_path(node);
-    view.decision.tree_state.as_ref().filter(|_| is_running)
+    let (_, state) = view.decision.trees.iter().find(|(key, _)| *key == node.key)?;
+    view.explanation().is_on_path(node).then_some(state)
 }
 
 /// Lets a box be dragged. If another has been dropped on it, returns that one's row and where it goes.

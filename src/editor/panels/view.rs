@@ -21,7 +21,7 @@ use crate::{
     brain::{Brain, Node, Pick},
     controller::{Explanation, Inspection},
     plugin::{Bot, Brains},
-    score::{CurveTerm, Score},
+    score::{CurveTerm, Range, Score},
 };
 
 /// More markers than this would hide the curve.
@@ -95,7 +95,7 @@ impl View {
             markers: Vec::new(),
             decision,
         };
-        view.part = selection.part.min(view.score().leaves().len() - 1);
+        view.part = selection.part.min(view.score().terms().len() - 1);
         view.tree = view.choose_tree(selection.bottom_tab).map(|node| node.index);
         view.bottom_tab = view.choose_bottom_tab(selection.bottom_tab);
 
@@ -109,9 +109,14 @@ impl View {
         Some(view)
     }
 
-    /// The winning node, if it runs a tree.
+    /// The winning node in the layer of the node that is shown.
+    pub fn winner(&self) -> Option<&Node> {
+        self.explanation().winner_in(self.node())
+    }
+
+    /// That winner, if it runs a tree.
     fn running_tree(&self) -> Option<&Node> {
-        self.explanation().winner().filter(|winner| winner.tree().is_some())
+        self.winner().filter(|winner| winner.tree().is_some())
     }
 
     /// The node whose tree to show: the selected one if its tree was asked for, or the running one, or the first.
@@ -152,6 +157,7 @@ impl View {
             BottomTab::Tree => self.tree.is_some(),
             BottomTab::States => self.brain().0.has_machines,
             BottomTab::Map => has_scores,
+            BottomTab::Influence => !self.brain().0.influence.is_empty(),
         }
     }
 
@@ -164,10 +170,8 @@ impl View {
     ) -> Vec<BotMarker> {
         let marker = |bot: &ListedBot, x: f32| BotMarker { bot: bot.entity, name: bot.name.clone(), x };
         let mut markers = Vec::new();
-        if let Some(selected) = bots.iter().find(|bot| bot.entity == self.bot)
-            && let Some(input) = self.inspection().reading(self.node(), term.input)
-        {
-            markers.push(marker(selected, term.range.normalise(input)));
+        if let Some(selected) = bots.iter().find(|bot| bot.entity == self.bot) {
+            markers.push(marker(selected, term.x(&self.inspection().reader(self.node()))));
         }
 
         let others: Vec<&ListedBot> = bots
@@ -215,20 +219,26 @@ impl View {
     }
 
     /// The selected curve or constant.
-    pub fn leaf(&self) -> &Score {
-        self.score().leaves()[self.part]
+    pub fn term(&self) -> &Score {
+        self.score().terms()[self.part]
     }
 
     /// The selected curve, unless a constant is selected.
     pub fn curve(&self) -> Option<&CurveTerm> {
-        if let Score::Curve(term) = self.leaf() { Some(term) } else { None }
+        if let Score::Curve(term) = self.term() { Some(term) } else { None }
+    }
+
+    /// The range that a curve of the selected node spans, for this bot.
+    pub fn range_of(&self, term: &CurveTerm) -> Range {
+        term.range.for_display(&self.inspection().reader(self.node()))
     }
 }
 
 /// Whether a bot's brain includes the file that a curve is written in. This is cheaper than inspecting the bot.
 fn uses_file_of(world: &World, bot: Entity, curve: &CurveTerm) -> bool {
     let path = curve.source.place.source.path();
-    let brain = world.get::<Bot>(bot).and_then(|bot| world.resource::<Brains>().get(bot.brain()));
+    let brain =
+        world.get::<Bot>(bot).and_then(|bot| world.resource::<Brains>().get(bot.brain_with_options()));
     brain.is_some_and(|brain| brain.files().iter().any(|file| file.path() == path))
 }
 
@@ -236,6 +246,6 @@ fn uses_file_of(world: &World, bot: Entity, curve: &CurveTerm) -> bool {
 fn position_on_curve(inspection: &Inspection, curve: &CurveTerm) -> Option<f32> {
     inspection.brain().nodes().iter().find_map(|node| {
         let term = node.score.curves().find(|term| term.source.place.is(&curve.source.place))?;
-        Some(term.range.normalise(inspection.reading(node, term.input)?))
+        Some(term.x(&inspection.reader(node))).filter(|x| !x.is_nan())
     })
 }

@@ -126,7 +126,7 @@ fn a_score_can_be_changed_to_every_kind() {
     harness.click("node heal");
     let mut current = ScoreKind::Curve;
     for kind in ScoreKind::all() {
-        let list = if current.is_leaf() { "kind of part 1" } else { "kind of group 1" };
+        let list = if current.is_term() { "kind of part 1" } else { "kind of group 1" };
         harness.choose(list, kind.description().label);
         let brain = harness.brain();
         let score = brain.node("heal").unwrap().written_field("score").unwrap();

@@ -4,7 +4,9 @@
 
 mod action;
 mod condition;
+mod operand;
 mod score;
+mod spatial;
 mod transitions;
 
 use bevy_egui::egui::{RichText, Ui};
@@ -50,15 +52,11 @@ pub(crate) fn row<T>(ui: &mut Ui, label: &str, meaning: &str, content: impl FnOn
 
 impl<'a> Form<'a> {
     pub fn new(context: EditContext<'a>, catalog: &'a Catalog, record: &'a Value) -> Self {
-        Self {
-            context,
-            catalog,
-            file: record.source().path(),
-            steps: Vec::new(),
-            opened_part: None,
-            parts: 0,
-            groups: 0,
-        }
+        Self::of_file(context, catalog, record.source().path())
+    }
+
+    pub fn of_file(context: EditContext<'a>, catalog: &'a Catalog, file: &'a str) -> Self {
+        Self { context, catalog, file, steps: Vec::new(), opened_part: None, parts: 0, groups: 0 }
     }
 
     pub fn replace(&mut self, value: &Value, text: String) {
@@ -103,6 +101,19 @@ impl<'a> Form<'a> {
     pub fn number(&mut self, ui: &mut Ui, record: &Value, field: NumberField) {
         if let Some(number) = number_field(ui, field, written_number(record, field)) {
             self.set(record, field.name, Some(plain_number(number)));
+        }
+    }
+
+    /// The `for_each` of a node or of an option.
+    pub fn targets(&mut self, ui: &mut Ui, record: &Value) {
+        let shown = written(record, "for_each").and_then(|set| set.text().ok()).unwrap_or("no targets");
+        let sets = self.context.target_sets().into_iter().map(|set| (Some(format!("{set:?}")), set));
+        let items = |ui: &mut Ui| widgets::pick(ui, [(None, "no targets")].into_iter().chain(sets));
+        let meaning = "It is scored for each of these, and the best is its target.";
+        if let Some(set) =
+            row(ui, "for each", meaning, |ui| widgets::choice(ui, "targets", shown, 150.0, items))
+        {
+            self.set(record, "for_each", set);
         }
     }
 

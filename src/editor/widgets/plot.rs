@@ -147,6 +147,8 @@ impl CurvePlot {
         let plot = fixed_plot(id)
             .custom_x_axes(vec![x_axis])
             .custom_y_axes(vec![axis(egui_plot::Axis::Y, "").min_thickness(AXIS_SIZE.x)])
+            // A reversed range counts down along the axis, so the curve looks as its file describes it.
+            .invert_x(input_range.start > input_range.end)
             .include_x(*fitted_x.start())
             .include_x(*fitted_x.end())
             .include_y(*fitted_y.start())
@@ -191,9 +193,9 @@ impl CurvePlot {
 
     fn to_curve(&self, position: Pos2) -> Vec2 {
         let point = self.transform.value_from_position(position);
-        let low = f64::from(self.input_range.low);
-        let high = f64::from(self.input_range.high);
-        vec2(((point.x - low) / (high - low)) as f32, point.y as f32)
+        let start = f64::from(self.input_range.start);
+        let end = f64::from(self.input_range.end);
+        vec2(((point.x - start) / (end - start)) as f32, point.y as f32)
     }
 
     /// The point under the pointer, kept in sight and rounded to what reads well in a file.
@@ -225,7 +227,7 @@ impl CurvePlot {
 
 /// Converts a normalised x to the input's own units.
 fn to_input(range: Range, x: f32) -> f64 {
-    emath::lerp(f64::from(range.low)..=f64::from(range.high), f64::from(x))
+    emath::lerp(f64::from(range.start)..=f64::from(range.end), f64::from(x))
 }
 
 /// Clamps a value to `visible`, and rounds it to one of `steps` per unit, or to finer steps when zoomed in.
@@ -247,7 +249,7 @@ fn zoom(plot_ui: &mut PlotUi, active_axes: Vec2b, fitted: [&RangeInclusive<f64>;
     let mut factors = Vec2::splat(1.0);
     for axis in [0, 1] {
         if active_axes[axis] && wanted[axis] != 1.0 {
-            let ratio = shown_spans[axis] / (fitted[axis].end() - fitted[axis].start());
+            let ratio = shown_spans[axis] / (fitted[axis].end() - fitted[axis].start()).abs();
             let new_ratio = (ratio / f64::from(wanted[axis])).clamp(*ZOOM_LIMITS.start(), *ZOOM_LIMITS.end());
             factors[axis] = (ratio / new_ratio) as f32;
         }

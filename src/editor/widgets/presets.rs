@@ -5,31 +5,45 @@ use bevy_egui::egui::{Align2, Color32, Grid, Rect, Sense, Stroke, Ui, WidgetInfo
 use super::{plot::curve_line, style};
 use crate::curve::{Formula, Key, ResponseCurve, Segment, Shape};
 
-pub(crate) fn presets() -> [(&'static str, Shape); 12] {
+const COLUMNS: usize = 6;
+
+/// The shapes in the order of the gallery's rows: those that rise, those that fall, and the others.
+pub(crate) fn presets() -> [(&'static str, Shape); 24] {
     let rising = |formula: Formula| Shape::Formula { formula, from: 0.0, to: 1.0 };
     let falling = |formula: Formula| Shape::Formula { formula, from: 1.0, to: 0.0 };
+    let power = |exponent: f32, origin: f32| Formula::Power { exponent, origin };
     let smooth = |x: f32, y: f32| Key::new(x, y).with_next(Segment::Cubic);
     let s_curve = Formula::Logistic { midpoint: 0.5, steepness: 14.0 };
+    let logit = Formula::Logit { steepness: 10.0 };
+    let step = Formula::Step { at: 0.5 };
+    let bell = Formula::Bell { centre: 0.5, width: 0.15 };
+    let early_fall =
+        vec![Key { slope_out: Some(-3.0), ..smooth(0.0, 1.0) }, smooth(0.3, 0.3), Key::new(1.0, 0.0)];
     [
-        ("Rise", Shape::Keys(vec![Key::new(0.0, 0.0), Key::new(1.0, 1.0)])),
-        ("Late rise", rising(Formula::Power { exponent: 3.0 })),
+        ("Line up", rising(Formula::Linear)),
+        ("Late rise", rising(power(3.0, 0.0))),
+        ("Quick rise", falling(power(3.0, 1.0))),
         ("S rise", rising(s_curve)),
-        ("Switch on", rising(Formula::Step { at: 0.5 })),
-        ("Fall", Shape::Keys(vec![Key::new(0.0, 1.0), Key::new(1.0, 0.0)])),
-        ("Late fall", falling(Formula::Power { exponent: 3.0 })),
+        ("Logit rise", rising(logit)),
+        ("Switch on", rising(step)),
+        ("Line down", falling(Formula::Linear)),
+        ("Late fall", falling(power(3.0, 0.0))),
+        ("Quick fall", rising(power(3.0, 1.0))),
         ("S fall", falling(s_curve)),
-        ("Switch off", falling(Formula::Step { at: 0.5 })),
-        ("Sweet spot", rising(Formula::Bell { centre: 0.5, width: 0.15 })),
-        ("Early rise", rising(Formula::Power { exponent: 0.4 })),
-        (
-            "Early fall",
-            Shape::Keys(vec![
-                Key { slope_out: Some(-3.0), ..smooth(0.0, 1.0) },
-                smooth(0.3, 0.3),
-                Key::new(1.0, 0.0),
-            ]),
-        ),
+        ("Logit fall", falling(logit)),
+        ("Switch off", falling(step)),
+        ("Sweet spot", rising(bell)),
+        ("Dip", falling(bell)),
+        ("Hill", falling(power(2.0, 0.5))),
+        ("Valley", rising(power(2.0, 0.5))),
+        ("Wave", rising(Formula::Sine { cycles: 1.0, phase: 0.0 })),
+        ("Wave down", falling(Formula::Sine { cycles: 1.0, phase: 0.0 })),
+        ("Rise", Shape::Keys(vec![Key::new(0.0, 0.0), Key::new(1.0, 1.0)])),
+        ("Fall", Shape::Keys(vec![Key::new(0.0, 1.0), Key::new(1.0, 0.0)])),
         ("Level", Shape::Keys(vec![Key::new(0.0, 0.5), Key::new(1.0, 0.5)])),
+        ("Early rise", rising(power(0.4, 0.0))),
+        ("Early fall", Shape::Keys(early_fall)),
+        ("Cooldown", rising(power(6.0, 0.0))),
     ]
 }
 
@@ -41,7 +55,7 @@ pub(crate) fn gallery(ui: &mut Ui, colour: Color32) -> Option<Shape> {
             if tile(ui, name, &ResponseCurve::new(shape.clone()), colour) {
                 chosen = Some(shape);
             }
-            if position % 4 == 3 {
+            if (position + 1) % COLUMNS == 0 {
                 ui.end_row();
             }
         }

@@ -37,10 +37,13 @@ impl<P: Reflect + Default> Action for InstantAction<P> {
     }
 
     fn start(&self, world: &mut World, start: ActionStart) -> Option<Outcome> {
+        let Some(parameters) = start.parameters.build_for(world, start.ticket.bot) else {
+            return Some(Outcome::Failure);
+        };
         let call = Call {
             bot: start.ticket.bot,
             target: start.targets.innermost,
-            parameters: start.parameters.build(),
+            parameters,
             targets: start.targets,
         };
         Some(match world.run_system_with(self.0, call) {

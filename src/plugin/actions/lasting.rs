@@ -37,8 +37,13 @@ impl<A: Component<Mutability = Mutable> + Reflect + Default> Action for LastingA
     }
 
     fn start(&self, world: &mut World, start: ActionStart) -> Option<Outcome> {
+        let action = match start.parameters.build_for::<A>(world, start.ticket.bot) {
+            Some(action) => action,
+            None if start.is_restored => start.parameters.build(),
+            None => return Some(Outcome::Failure),
+        };
         let mut bot = world.get_entity_mut(start.ticket.bot).ok()?;
-        bot.insert((start.parameters.build::<A>(), Run::<A>::new(start, self.channel.clone())));
+        bot.insert((action, Run::<A>::new(start, self.channel.clone())));
         None
     }
 

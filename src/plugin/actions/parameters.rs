@@ -7,6 +7,7 @@ use bevy::{
     reflect::{NamedField, ReflectMut, ReflectRef, TypeRegistry, serde::TypedReflectDeserializer},
 };
 
+use super::fact_parameters::FactParameter;
 use crate::{
     file::{Diagnostic, Diagnostics, Value},
     tree::ActionCall,
@@ -18,6 +19,10 @@ use crate::{
 #[derive(Reflect, Clone, Copy, Debug)]
 pub struct ActionProgress;
 
+/// Marks a parameter that a brain must give.
+#[derive(Reflect, Clone, Copy, Debug)]
+pub(crate) struct Required;
+
 /// Whether a brain may set the field at a position of an action's struct.
 pub(crate) fn is_parameter(action: &dyn PartialReflect, position: usize) -> bool {
     let declared =
@@ -25,9 +30,13 @@ pub(crate) fn is_parameter(action: &dyn PartialReflect, position: usize) -> bool
     declared.is_none_or(|field| !field.has_attribute::<ActionProgress>())
 }
 
-/// Values for some fields of an action's struct, each after its field's position.
+/// What a brain gives for some fields of an action's struct.
 #[derive(Debug, Default)]
-pub(crate) struct Parameters(Vec<(usize, Box<dyn PartialReflect>)>);
+pub(crate) struct Parameters {
+    /// The values that are written out, each after its field's position.
+    values: Vec<(usize, Box<dyn PartialReflect>)>,
+    facts: Vec<FactParameter>,
+}
 
 impl Parameters {
     /// Reads a call's `with`. `defaults` is a value of the action's type, on which each entry is tried.
@@ -55,10 +64,29 @@ impl Parameters {
                 continue;
             };
 
+            if let Some(fact) =
+                entry.value.fact_name().and_then(|name| FactParameter::new(position, name, field))
+            {
+                parameters.facts.push(fact);
+                continue;
+            }
+
             let declared = struct_info.and_then(|fields| fields.field(&entry.name));
             match read_field(&entry.name, &entry.value, field, declared, types) {
-                Ok(value) => parameters.0.push((position, value)),
+                Ok(value) => parameters.values.push((position, value)),
+                Err(_) if entry.value.name() == Some("Fact") => {
+                    faults.push(unusable_fact(&entry.name, &entry.value))
+                }
                 Err(error) => faults.push(error),
+            }
+        }
+
+        let fields = struct_info.iter().flat_map(|fields| fields.iter());
+        for name in fields.filter(|field| field.has_attribute::<Required>()).map(NamedField::name) {
+            if call.with.as_ref().is_none_or(|with| with.field(name).is_none()) {
+                let error =
+                    call.place.error(format!("the action {:?} needs the parameter {name:?}", call.name));
+                faults.push(error.with_help(format!("add `with: {{{name:?}: …}}`")));
             }
         }
         parameters
@@ -67,17 +95,38 @@ impl Parameters {
     /// The type's default, with these values in it.
     pub fn build<A: Reflect + Default>(&self) -> A {
         let mut action = A::default();
-        for (position, value) in &self.0 {
+        for (position, value) in &self.values {
             assign(field_mut(&mut action, *position), &**value);
         }
         action
+    }
+
+    /// Like [`build`](Self::build), with the bot's facts too. Gives `None` if one is missing, is of another kind,
+    /// or is out of its field's range.
+    pub fn build_for<A: Reflect + Default>(&self, world: &World, bot: Entity) -> Option<A> {
+        let mut action = self.build::<A>();
+        for fact in &self.facts {
+            let declared = action
+                .get_represented_type_info()
+                .and_then(|info| info.as_struct().ok()?.field_at(fact.position));
+            let field = field_mut(&mut action, fact.position)?;
+            if !fact.assign(field, world, bot)
+                || declared.is_some_and(|declared| violated_range(declared, field).is_some())
+            {
+                return None;
+            }
+        }
+        Some(action)
     }
 
     /// Updates a running action that was built from `old`, and leaves the fields that were not edited alone.
     pub fn update_running<A: Reflect + Default>(&self, old: &Self, running: &mut A) {
         let mut old_action = old.build::<A>();
         let mut new_action = self.build::<A>();
-        for (position, _) in old.0.iter().chain(&self.0) {
+        for (position, _) in old.values.iter().chain(&self.values) {
+            if self.facts.iter().any(|fact| fact.position == *position) {
+                continue;
+            }
             if let Some(before) = field_mut(&mut old_action, *position)
                 && let Some(after) = field_mut(&mut new_action, *position)
                 && before.reflect_partial_eq(after) != Some(true)
@@ -85,6 +134,15 @@ impl Parameters {
                 assign(field_mut(running, *position), after);
             }
         }
+    }
+}
+
+fn unusable_fact(parameter: &str, written: &Value) -> Diagnostic {
+    match written.fact_name() {
+        Some(_) => written
+            .error(format!("{parameter:?} cannot be a fact"))
+            .with_help("a fact can be passed as a number, a bool, a Vec3, an Entity or text"),
+        None => written.error("expected one name in quotes").with_help("write it like `Fact(\"goal\")`"),
     }
 }
 

@@ -69,7 +69,6 @@ impl Timing {
 
     /// Schedules the decision after the one that has just been made.
     pub fn schedule_next(&mut self, state: &RunState, brain: &Brain, now: Duration) {
-        self.next_tick = None;
         let Cadence::Every(interval) = self.cadence else {
             self.next_decision = state.next_deadline(brain, now);
             return;

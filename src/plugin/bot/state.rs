@@ -1,15 +1,20 @@
 //! The part of a bot that is read only when something changes.
 
-use std::sync::Arc;
+use std::{iter, sync::Arc};
 
 use bevy::{asset::AssetPath, prelude::*};
 use smallvec::SmallVec;
 
 use super::cadence::Timing;
 use crate::{
+    brain::Node,
     clock::Nanos,
     controller::{Outcome, RunState},
-    plugin::{assets::BrainFile, bound::BoundBrain, target::ChosenTargets},
+    plugin::{
+        assets::BrainFile,
+        bound::BoundBrain,
+        target::{ChosenTargets, Target},
+    },
 };
 
 /// A bot's brain, its last decision and its running actions.
@@ -26,19 +31,38 @@ pub(crate) struct BotState {
     pub is_new: bool,
     /// The bot decides in the next tick, whatever its cadence.
     pub is_awake: bool,
-    /// Its node runs a tree that must be ticked even if no leaf has ended.
-    pub tree_needs_tick: bool,
     /// The version of the brain that it last decided with.
     pub bound: Option<Arc<BoundBrain>>,
-    /// The index of the node that won that decision.
+    /// What it runs in the first layer of that brain.
+    pub first: LayerState,
+    pub extras: Option<Box<BotExtras>>,
+    /// How many actions it has started, which gives each run a seed of its own.
+    pub runs: u32,
+}
+
+/// What most bots never need, and so is allocated on first use.
+#[derive(Default)]
+pub(crate) struct BotExtras {
+    /// What it runs in each layer after the first.
+    pub layers: Vec<LayerState>,
+    /// The target of its latest order. The run state says whether that order still stands.
+    pub order_target: Option<Target>,
+    /// The id of its brain with options in its slots.
+    pub variant: Option<AssetId<BrainFile>>,
+}
+
+/// A bot's last decision in one layer, and the actions that it runs for it.
+#[derive(Default)]
+pub(crate) struct LayerState {
+    /// The index of the node that won.
     pub node: Option<u32>,
     /// The named branch that it is in, if the node runs a tree.
     pub branch: u32,
+    /// The node runs a tree that must be ticked even if no leaf has ended.
+    pub tree_needs_tick: bool,
     pub targets: ChosenTargets,
-    /// Its actions. There are several only in a tree's parallel branches.
+    /// There are several only in a tree's parallel branches.
     pub running: SmallVec<[RunningAction; 1]>,
-    /// How many actions it has started, which gives each run a seed of its own.
-    pub runs: u32,
 }
 
 /// An action that a bot has started, or is about to.
@@ -54,6 +78,8 @@ pub(crate) struct RunningAction {
     pub outcome: Option<Outcome>,
     /// It may not be interrupted before this time.
     pub held_until: Nanos,
+    /// Its targets, if an option of its tree has chosen one. Otherwise it has those of its node.
+    pub own_targets: Option<Box<ChosenTargets>>,
 }
 
 impl BotState {
@@ -66,12 +92,9 @@ impl BotState {
             is_seeded: false,
             is_new: true,
             is_awake: true,
-            tree_needs_tick: false,
             bound: None,
-            node: None,
-            branch: 0,
-            targets: ChosenTargets::default(),
-            running: SmallVec::new(),
+            first: LayerState::default(),
+            extras: None,
             runs: 0,
         }
     }
@@ -83,9 +106,59 @@ impl BotState {
         }
     }
 
+    #[inline]
+    pub fn layers(&self) -> impl Iterator<Item = &LayerState> {
+        iter::once(&self.first).chain(self.extras.iter().flat_map(|extras| &extras.layers))
+    }
+
+    #[inline]
+    pub fn layers_mut(&mut self) -> impl Iterator<Item = &mut LayerState> {
+        iter::once(&mut self.first).chain(self.extras.iter_mut().flat_map(|extras| &mut extras.layers))
+    }
+
+    /// The layer at an index among those of `bound`.
+    #[inline]
+    pub fn layer(&self, index: usize) -> Option<&LayerState> {
+        match index.checked_sub(1) {
+            None => Some(&self.first),
+            Some(later) => self.extras.as_ref()?.layers.get(later),
+        }
+    }
+
+    /// Like [`layer`](Self::layer), and adds the layer if need be.
+    #[inline]
+    pub fn layer_mut(&mut self, index: usize) -> &mut LayerState {
+        let Some(later) = index.checked_sub(1) else { return &mut self.first };
+        let layers = &mut self.extras.get_or_insert_default().layers;
+        layers.resize_with(layers.len().max(index), LayerState::default);
+        &mut layers[later]
+    }
+
+    /// The node that won in a layer.
+    pub fn node_of(&self, layer: &LayerState) -> Option<&Node> {
+        self.bound.as_ref()?.brain.nodes().get(layer.node? as usize)
+    }
+
+    /// The path of that node, followed by the named branches of its tree that the layer is in.
+    pub fn activity_of(&self, layer: &LayerState) -> Option<&str> {
+        let node = &self.bound.as_ref()?.nodes[layer.node? as usize];
+        node.activities.get(layer.branch as usize).map(String::as_str)
+    }
+
+    #[inline]
+    pub fn order_target(&self) -> Option<Target> {
+        self.extras.as_ref()?.order_target.filter(|_| self.run_state.ordered_node().is_some())
+    }
+
+    /// Whether any of its targets, or that of its order, passes a test.
+    #[inline]
+    pub fn has_target_that(&self, test: impl Fn(Target) -> bool) -> bool {
+        self.layers().any(|layer| layer.has_target_that(&test)) || self.order_target().is_some_and(test)
+    }
+
     /// Whether any of its targets has despawned or been disabled.
     pub fn has_lost_target(&self, world: &World) -> bool {
-        self.targets.targets().any(|target| target.is_gone(world))
+        self.has_target_that(|target| target.is_gone(world))
     }
 
     /// The bot's seed. Bots are ordered by it, since the order of entities is not the same in every run.
@@ -93,20 +166,52 @@ impl BotState {
         self.run_state.seed()
     }
 
+    /// The index of the layer that runs the action with this ticket number.
+    pub fn layer_of_run(&self, number: u32) -> Option<usize> {
+        self.layers().position(|layer| layer.running.iter().any(|running| running.number == number))
+    }
+
+    /// The time until which no layer may be interrupted, or zero.
+    #[inline]
+    pub fn held_until(&self) -> Nanos {
+        self.layers().map(LayerState::held_until).min().unwrap_or_default()
+    }
+}
+
+impl LayerState {
     /// The running action with this ticket number.
     pub fn find_run(&mut self, number: u32) -> Option<&mut RunningAction> {
         self.running.iter_mut().find(|running| running.number == number)
     }
 
+    /// The targets of one of its actions.
+    pub fn targets_of<'a>(&'a self, running: &'a RunningAction) -> &'a ChosenTargets {
+        running.own_targets.as_deref().unwrap_or(&self.targets)
+    }
+
+    /// The targets of its node, and those that options in the node's tree have chosen.
+    #[inline]
+    pub fn all_targets(&self) -> impl Iterator<Item = &ChosenTargets> {
+        iter::once(&self.targets)
+            .chain(self.running.iter().filter_map(|running| running.own_targets.as_deref()))
+    }
+
+    #[inline]
+    pub fn has_target_that(&self, test: impl Fn(Target) -> bool) -> bool {
+        self.all_targets().any(|chosen| chosen.targets().any(&test))
+    }
+
     /// The time until which some running action may not be interrupted, or zero.
+    #[inline]
     pub fn held_until(&self) -> Nanos {
         let unfinished = self.running.iter().filter(|running| running.outcome.is_none());
         unfinished.map(|running| running.held_until).max().unwrap_or_default()
     }
 
-    /// Lets every running action be interrupted.
-    pub fn release_holds(&mut self) {
-        for running in &mut self.running {
+    /// Ends the holds that last until `time` at most.
+    #[inline]
+    pub fn release_holds_until(&mut self, time: Nanos) {
+        for running in self.running.iter_mut().filter(|running| running.held_until <= time) {
             running.held_until = Nanos(0);
         }
     }

@@ -8,7 +8,7 @@ use crate::plugin::{actions::Actions, clock::Clock};
 /// Keeps a bot from deciding, as for a stun or a cutscene, while the rest of the entity goes on.
 ///
 /// Its action stops, and its reservations and its destination are released. When this is removed, the bot
-/// decides at once. It keeps its cooldowns and its memory. Bevy's `Disabled` does the same to a bot.
+/// decides at once. It keeps its cooldowns, its memory and any order. Bevy's `Disabled` does the same to a bot.
 #[derive(Component, Reflect, Clone, Copy, Debug, Default)]
 #[reflect(Component, Default)]
 pub struct BotPaused;
@@ -36,13 +36,13 @@ pub(crate) fn suspend(world: &mut World, entity: Entity) {
     let Some(mut bot) = world.get_mut::<Bot>(entity) else { return };
     let state = &mut *bot.state;
     if let Some(bound) = &state.bound {
-        state.run_state.follow(&bound.brain, &[], now);
+        for layer in &bound.brain.0.layers {
+            state.run_state.follow(&bound.brain, layer.id, &[], now);
+        }
     }
-    state.node = None;
-    state.branch = 0;
-    state.targets = default();
-    state.running.clear();
-    state.tree_needs_tick = false;
+    for layer in state.layers_mut() {
+        *layer = default();
+    }
     // These also make a tick that is under way leave the bot alone.
     state.is_new = true;
     state.is_awake = true;

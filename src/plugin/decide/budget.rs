@@ -57,7 +57,7 @@ impl BudgetQueue {
                 continue;
             }
             if !bot.header.next_decision.is_waiting() {
-                bot.begin_decision();
+                bot.begin_decision(due_by);
                 bot.header.next_decision = NextDecision::waiting_since(tick);
             }
             self.waiting.push(WaitingBot { since: bot.header.next_decision, seed: bot.state.seed(), entity });

@@ -42,7 +42,7 @@ pub(crate) fn score_candidates(world: &mut World, bot: Entity, node: &str) -> Op
 
 fn inspect_with(world: &mut World, bot: Entity, gatherer: &mut Gatherer) -> Option<Inspection> {
     let component = world.get::<Bot>(bot)?;
-    let bound = world.get_resource::<Brains>()?.bound(component.brain().id())?.clone();
+    let bound = world.get_resource::<Brains>()?.bound(component.brain_with_options())?.clone();
     let state = component.state.run_state.clone();
     let now = world.resource::<Clock>().now();
     let mut inputs = Inputs::new(&bound.brain, 1);

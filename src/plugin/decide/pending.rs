@@ -17,7 +17,7 @@ use crate::{
         bot::{
             Bot,
             events::{self, Ending},
-            state::{BotState, RunningAction},
+            state::{BotState, LayerState, RunningAction},
         },
         bound::BoundAction,
     },
@@ -81,26 +81,34 @@ impl PendingActions {
         }
     }
 
-    pub fn stop_all(&mut self, entity: Entity, state: &mut BotState) {
-        let seed = state.seed();
-        for running in &mut state.running {
+    pub fn stop_all(&mut self, entity: Entity, seed: u64, layer: &mut LayerState) {
+        for running in &mut layer.running {
             self.stop(entity, seed, running);
         }
-        state.running.clear();
+        layer.running.clear();
     }
 
-    /// Queues the start of a run. `leaf` is the action's position among those of the bot's node.
-    pub fn start(&mut self, entity: Entity, state: &mut BotState, action: &BoundAction, leaf: usize) {
+    /// Queues the start of a run. `leaf` is the action's position among those of the layer's node.
+    pub fn start<'a>(
+        &mut self,
+        entity: Entity,
+        seed: u64,
+        layer: &'a mut LayerState,
+        action: &BoundAction,
+        leaf: usize,
+    ) -> &'a mut RunningAction {
         let run_number = next_run_number();
-        state.running.push(RunningAction {
+        self.starts.push(PendingStart { seed, entity, order: self.starts.len(), run_number });
+        layer.running.push(RunningAction {
             action: action.position,
             leaf: leaf as u32,
             number: run_number,
             outcome: None,
             held_until: Nanos(0),
             is_on_bot: false,
+            own_targets: None,
         });
-        self.starts.push(PendingStart { seed: state.seed(), entity, order: self.starts.len(), run_number });
+        layer.running.last_mut().expect("a run has just been added")
     }
 
     pub fn release_memory(&mut self) {
@@ -132,17 +140,20 @@ impl PendingActions {
         for PendingStart { seed, entity, run_number, .. } in self.starts.drain(..) {
             let Some(bot) = world.get_mut::<Bot>(entity) else { continue };
             let state = &mut *bot.into_inner().state;
-            let Some((bound, node)) = state.bound.clone().zip(state.node) else { continue };
-            let Some(running) = state.find_run(run_number) else { continue };
+            let Some((bound, index)) = state.bound.clone().zip(state.layer_of_run(run_number)) else {
+                continue;
+            };
+            let layer = state.layer_mut(index);
+            let Some((node, running)) = layer.node.zip(layer.find_run(run_number)) else { continue };
             running.is_on_bot = true;
             let BoundAction { action, parameters, .. } =
                 &bound.nodes[node as usize].actions[running.leaf as usize];
+            let targets = running.own_targets.as_deref().cloned().unwrap_or_else(|| layer.targets.clone());
             state.runs = state.runs.wrapping_add(1);
 
             let ticket = Ticket { bot: entity, number: run_number };
             let run_seed = mix(seed, state.runs.into());
-            let start =
-                ActionStart { ticket, targets: state.targets.clone(), parameters, seed: run_seed, now };
+            let start = ActionStart { ticket, targets, parameters, seed: run_seed, now, is_restored: false };
             if self.is_observed {
                 events::note_changes(world, entity, None);
             }

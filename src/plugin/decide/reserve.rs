@@ -1,12 +1,15 @@
 //! Giving each reserved target to one bot.
 
+use std::sync::Arc;
+
 use bevy::prelude::*;
 
 use super::{BotQuery, worker::Worker};
 use crate::plugin::{
-    bot::Bot,
+    bot::{Bot, state::LayerState},
+    bound::BoundBrain,
     inputs::{Readers, claims::Claims},
-    link::setup::warn_of_setup,
+    link::{Brains, setup::warn_of_setup},
     with_resource,
 };
 
@@ -19,10 +22,11 @@ pub(super) struct Claimant {
     selection: usize,
 }
 
-/// Finds who has which target as a tick begins. Returns whether the game reserves any.
+/// Finds who has which target as a tick begins. Returns whether any set is reserved.
 pub(super) fn find_claims(world: &mut World, bots: &mut BotQuery) -> bool {
     let readers = world.resource::<Readers>();
-    if readers.reserved_sets.is_empty() {
+    let reserves = |bound: &Arc<BoundBrain>| bound.sets.iter().any(|set| set.is_reserved);
+    if readers.reserved_sets.is_empty() && !world.resource::<Brains>().all_bound().any(reserves) {
         return false;
     }
     if let Some(name) = readers.reserved_sets.iter().find(|name| readers.sets.position(name).is_none()) {
@@ -37,7 +41,9 @@ pub(super) fn find_claims(world: &mut World, bots: &mut BotQuery) -> bool {
     with_resource(world, |world, claims: &mut Claims| {
         claims.clear();
         for (entity, bot) in bots.iter(world) {
-            claims.claim(entity, &bot.state.targets);
+            for targets in bot.state.layers().flat_map(LayerState::all_targets) {
+                claims.claim(entity, [targets].into_iter());
+            }
         }
     });
     true
@@ -54,7 +60,7 @@ pub(super) fn settle_claims(
 ) {
     for (worker, Worker { output, .. }) in workers.iter().enumerate() {
         for (selection, details) in output.details.iter().enumerate() {
-            if details.targets.sets().iter().any(|set| set.is_reserved)
+            if details.layers().flat_map(|layer| layer.targets.sets()).any(|set| set.is_reserved)
                 && let Some(bot) = world.get::<Bot>(details.bot)
             {
                 claimants.push(Claimant { seed: bot.state.seed(), bot: details.bot, worker, selection });
@@ -67,7 +73,7 @@ pub(super) fn settle_claims(
     for Claimant { bot, worker, selection, .. } in claimants.drain(..) {
         let output = &mut workers[worker].output;
         let details = &mut output.details[selection];
-        if !claims.claim(bot, &details.targets) {
+        if !claims.claim(bot, details.layers().map(|layer| &layer.targets)) {
             details.is_refused = true;
             output.inspections.retain(|(inspected, _)| *inspected != bot);
             refused.push(bot);

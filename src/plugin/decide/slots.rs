@@ -27,6 +27,8 @@ pub(super) struct BrainSlots {
 /// A brain's asset, with the version of it that was linked last.
 pub(super) struct BrainVersion {
     pub asset: AssetId<BrainFile>,
+    /// The id that it is linked under, which is another if it has options in its slots.
+    linked_as: AssetId<BrainFile>,
     pub bound: Arc<BoundBrain>,
 }
 
@@ -34,11 +36,11 @@ impl BrainSlots {
     /// Empties the slots of the brains that have been edited or unloaded.
     pub fn drop_replaced(&mut self, brains: &Brains) {
         let is_replaced = |version: &mut BrainVersion| {
-            brains.bound(version.asset).is_none_or(|bound| !Arc::ptr_eq(bound, &version.bound))
+            brains.bound(version.linked_as).is_none_or(|bound| !Arc::ptr_eq(bound, &version.bound))
         };
         for (position, slot) in self.slots.iter_mut().enumerate() {
             if let Some(version) = slot.take_if(is_replaced) {
-                self.by_brain.remove(&version.asset);
+                self.by_brain.remove(&version.linked_as);
                 self.tags[position] =
                     self.tags[position].checked_add(MAX_SLOTS).unwrap_or(first_tag(position));
                 self.vacant.push(position);
@@ -59,7 +61,11 @@ impl BrainSlots {
             self.slots.push(None);
             self.slots.len() - 1
         });
-        self.slots[slot] = Some(BrainVersion { asset, bound: bound.clone() });
+        self.slots[slot] = Some(BrainVersion {
+            asset: brains.without_options(asset),
+            linked_as: asset,
+            bound: bound.clone(),
+        });
         self.by_brain.insert(asset, slot);
         self.tags[slot]
     }

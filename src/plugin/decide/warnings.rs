@@ -9,30 +9,47 @@ use crate::{
         bound::BoundBrain,
         link::{Brains, setup::quoted_name},
     },
+    score::Origin,
 };
 
 pub(super) fn warn_of_nan(world: &mut World, bot: Entity, bound: &BoundBrain, input: usize) {
     let input = &bound.brain.inputs()[input];
     if !world.resource::<Brains>().has_warned(input.name()) {
         let message = format!("the input {:?} is NaN for the bot {}", input.name(), quoted_name(world, bot));
-        let help =
-            "nodes that read it cannot win; does the bot, or its target, lack a component that it needs?";
+        let cause = match input.origin {
+            Origin::Fact { .. } => "give it a `default`, or set the fact to a number first",
+            _ if input.range.fixed().is_none() => {
+                "is a component missing, or are the ends of its range equal?"
+            }
+            _ => "does the bot, or its target, lack a component that it needs?",
+        };
+        let help = format!("nodes that read it cannot win; {cause}");
         world.resource_mut::<Brains>().warn_once(input.name(), input.place.error(message).with_help(help));
     }
 }
 
-/// Warns if a bot's personality names a node that its brain does not have.
+/// Warns if a bot's personality or its order names a node that its brain does not have. Such an order ends.
 pub(super) fn warn_of_unknown_nodes(world: &mut World, entity: Entity, bound: &BoundBrain) {
     let brain = &bound.brain;
-    let Some(bot) = world.get::<Bot>(entity) else { return };
-    let Some(path) = bot.personality().paths().find(|path| brain.node(path).is_none()) else { return };
-    let path = path.to_owned();
+    let Some(mut bot) = world.get_mut::<Bot>(entity) else { return };
+    let is_unknown = |path: &&str| brain.node(path).is_none();
+    let in_personality = bot
+        .personality()
+        .paths()
+        .filter(|path| !brain.may_get_node(path))
+        .find(is_unknown)
+        .map(str::to_owned);
+    let in_order = bot.ordered_node().filter(is_unknown).map(str::to_owned);
+    if in_order.is_some() {
+        bot.release();
+    }
 
-    let message = format!(
-        "the personality of the bot {} names {path:?}, which is not a node",
-        quoted_name(world, entity)
-    );
-    let nodes = brain.nodes().iter().map(|node| node.path());
-    let warning = Diagnostic::error(brain.path(), message).with_choices("its brain has", &path, nodes);
-    world.resource_mut::<Brains>().warn_once(&format!("{}/{path}", brain.path()), warning);
+    for (what, path) in [("personality of", in_personality), ("order to", in_order)] {
+        let Some(path) = path else { continue };
+        let message =
+            format!("the {what} the bot {} names {path:?}, which is not a node", quoted_name(world, entity));
+        let nodes = brain.nodes().iter().map(|node| node.path());
+        let warning = Diagnostic::error(brain.path(), message).with_choices("its brain has", &path, nodes);
+        world.resource_mut::<Brains>().warn_once(&format!("{}/{path}", brain.path()), warning);
+    }
 }

@@ -19,9 +19,10 @@ use super::{
     slots::{BrainSlots, BrainVersion},
 };
 use crate::{
+    brain::Layer,
     controller::{
         BATCH_SIZE, Batch, Choice, Evaluators, InputSupply, Inputs, Inspection, PackedState, RunState,
-        Selections,
+        Selections, path_in,
     },
     plugin::{
         bot::{Bot, cadence::Cadence},
@@ -87,15 +88,27 @@ pub(super) struct WorkerOutput {
 /// What applying a selection needs besides its winning path.
 pub(super) struct SelectionDetails {
     pub bot: Entity,
-    pub targets: ChosenTargets,
+    first_layer: LayerDetails,
+    later_layers: Vec<LayerDetails>,
     /// Another bot has reserved one of its targets in this tick, so the selection is not applied.
     pub is_refused: bool,
     /// A hash of the bot's inputs, if it decides when they change.
     pub fingerprint: u64,
     /// The keys of the bot's candidates, if it decides when they change.
     pub offered: Box<[u64]>,
-    /// The place of its inputs in [`WorkerOutput::tree_inputs`]. It is empty unless a tree has won.
+}
+
+pub(super) struct LayerDetails {
+    pub targets: ChosenTargets,
+    /// The place of the bot's inputs in [`WorkerOutput::tree_inputs`]. It is empty unless a tree has won.
     pub tree_inputs: Range<usize>,
+}
+
+impl SelectionDetails {
+    #[inline]
+    pub fn layers(&self) -> impl Iterator<Item = &LayerDetails> + Clone {
+        std::iter::once(&self.first_layer).chain(&self.later_layers)
+    }
 }
 
 pub(super) struct BatchSummary {
@@ -295,28 +308,29 @@ impl Worker {
             self.evaluators.select(&batch, &mut lazy, &mut output.selections);
         }
 
-        let nodes = bound.brain.nodes();
         for selection in &output.selections.list[first_new..] {
             let row = selection.row as usize;
             let won = output.selections.won(selection);
-            let first_input = output.tree_inputs.len();
-            if let Some(winner) = won.last().filter(|choice| nodes[choice.node].tree().is_some()) {
-                let candidate =
-                    won.iter().rev().find_map(|choice| nodes[choice.node].for_each.zip(choice.row));
-                for input in &bound.nodes[winner.node].tree_target_inputs {
-                    lazy.fetch(*input, candidate.map(|(_, row)| row).into_iter());
+            // A bot that has an order is never simple, which spares most bots the look-up.
+            let ordered = (!packed_states[row].is_simple()).then(|| bot_in(row));
+            let mut details_of = |layer: &Layer| {
+                let path = path_in(&bound.brain, won, layer.id);
+                LayerDetails {
+                    targets: chosen_targets(bound, path, &lazy, ordered),
+                    tree_inputs: copy_tree_inputs(bound, path, row, &mut lazy, &mut output.tree_inputs),
                 }
-                output.tree_inputs.extend(lazy.inputs().as_seen_by(row, candidate));
-            }
+            };
+            let first_layer = details_of(&bound.brain.0.layers[0]);
+            let later_layers = bound.brain.0.layers[1..].iter().map(details_of).collect();
             let inputs = lazy.inputs();
             let decides_on_change = decides_on_change(packed_states[row], row);
             output.details.push(SelectionDetails {
                 bot: bots[row],
-                targets: chosen_targets(bound, won, &lazy),
+                first_layer,
+                later_layers,
                 is_refused: false,
                 fingerprint: if decides_on_change { inputs.fingerprint(row) } else { 0 },
                 offered: if decides_on_change { inputs.offered(row).collect() } else { Box::default() },
-                tree_inputs: first_input..output.tree_inputs.len(),
             });
         }
 
@@ -329,9 +343,45 @@ impl Worker {
     }
 }
 
+/// If a tree has won, appends the inputs that it sees to `copied`. Returns where they are.
 #[inline]
-fn chosen_targets(bound: &BoundBrain, won: &[Choice], inputs: &LazyInputs) -> ChosenTargets {
-    let Some(winner) = won.last().filter(|choice| choice.target.is_some()) else { return default() };
+fn copy_tree_inputs(
+    bound: &BoundBrain,
+    won: &[Choice],
+    row: usize,
+    inputs: &mut LazyInputs,
+    copied: &mut Vec<f32>,
+) -> Range<usize> {
+    let nodes = bound.brain.nodes();
+    let first = copied.len();
+    if let Some(winner) = won.last().filter(|choice| nodes[choice.node].tree().is_some()) {
+        let candidate = won.iter().rev().find_map(|choice| nodes[choice.node].for_each.zip(choice.row));
+        if let Some((set, candidate_row)) = candidate {
+            let read_by_tree = bound.nodes[winner.node].tree_target_inputs.iter();
+            for input in read_by_tree.filter(|input| bound.brain.inputs()[**input].set == Some(set)) {
+                inputs.fetch(*input, [candidate_row].into_iter());
+            }
+        }
+        copied.extend(inputs.inputs().as_seen_by(row, candidate));
+    }
+    first..copied.len()
+}
+
+/// The targets along one layer's winning path. `ordered` is the bot, if it may have an order.
+#[inline]
+fn chosen_targets(
+    bound: &BoundBrain,
+    won: &[Choice],
+    inputs: &LazyInputs,
+    ordered: Option<&Bot>,
+) -> ChosenTargets {
+    let Some(winner) = won.last() else { return default() };
+    if winner.target.is_none() {
+        let is_ordered =
+            |bot: &&Bot| bot.state.run_state.ordered_target_for(&bound.brain, winner.node).is_some();
+        let target = ordered.filter(is_ordered).and_then(|bot| bot.state.order_target());
+        return ChosenTargets::default().with_targets(&[], target);
+    }
     let candidate =
         |choice: &Choice| Some(inputs.candidate(bound.brain.nodes()[choice.node].for_each?, choice.row?));
     let mut outer: SmallVec<[Target; 2]> = won.iter().filter_map(candidate).collect();

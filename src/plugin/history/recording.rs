@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{History, MAX_WEIGHT, Moment, Track};
 use crate::{
-    brain::Brain,
+    brain::{Brain, NodeKey},
     controller::{Inputs, Inspection, RunState},
     file::{Diagnostic, Diagnostics, Source, read_versioned},
     plugin::serde_tuple::serde_as_tuple,
@@ -37,6 +37,9 @@ serde_as_tuple!(RecordedFile { path, text });
 
 #[derive(Serialize, Deserialize)]
 struct RecordedBrain {
+    /// The paths of the options that were in its slots.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    options: Vec<String>,
     path: String,
     /// Positions among the recording's files.
     files: Vec<usize>,
@@ -61,6 +64,8 @@ struct RecordedDecision {
     state: RunState,
     activity: Option<String>,
     tree: Option<TreeState>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    layer_trees: Vec<(NodeKey, TreeState)>,
     is_pinned: bool,
 }
 
@@ -150,7 +155,11 @@ impl Recording {
             });
             files.push(*position);
         }
-        self.brains.push(RecordedBrain { path: brain.path().to_owned(), files });
+        self.brains.push(RecordedBrain {
+            options: brain.0.options.clone(),
+            path: brain.path().to_owned(),
+            files,
+        });
         self.brains.len() - 1
     }
 
@@ -160,7 +169,7 @@ impl Recording {
         let mut brains = Vec::new();
         let mut linked_nodes = 0;
         for recorded in &self.brains {
-            let brain = Brain::load_with(&recorded.path, |path| {
+            let brain = Brain::load_with_options(&recorded.path, &recorded.options, |path| {
                 let mut files = recorded.files.iter().filter_map(|position| self.files.get(*position));
                 let file = files.find(|file| file.path == path).ok_or(io::ErrorKind::NotFound)?;
                 Ok(file.text.clone().into())
@@ -198,6 +207,7 @@ impl RecordedDecision {
             state: moment.inspection.state.clone(),
             activity: moment.activity.clone(),
             tree: moment.tree.clone(),
+            layer_trees: moment.layer_trees.clone(),
             is_pinned: moment.is_pinned,
         }
     }
@@ -228,12 +238,13 @@ impl RecordedDecision {
             }
         }
         let [now, until] = self.nanoseconds.map(Duration::from_nanos);
-        let Self { state, activity, tree, is_pinned, .. } = self;
+        let Self { state, activity, tree, layer_trees, is_pinned, .. } = self;
         Some(Moment {
             inspection: Inspection::of(inputs, state, now),
             until: until.max(now),
             activity,
             tree,
+            layer_trees,
             is_pinned,
         })
     }

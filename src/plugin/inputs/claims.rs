@@ -11,13 +11,13 @@ pub(crate) struct Claims(HashMap<ClaimKey, Entity>);
 
 #[derive(PartialEq, Eq, Hash)]
 struct ClaimKey {
-    set: usize,
+    set: u64,
     target: u64,
 }
 
 impl ClaimKey {
     fn new(set: &GameSet, target: Target) -> Self {
-        Self { set: set.position, target: target.key() }
+        Self { set: set.key, target: target.key() }
     }
 }
 
@@ -32,8 +32,12 @@ impl Claims {
     }
 
     /// Claims all the reserved targets that a bot has chosen, or none. Returns whether it got them.
-    pub fn claim(&mut self, bot: Entity, chosen: &ChosenTargets) -> bool {
-        let reserved = || chosen.iter().filter(|(set, _)| set.is_reserved);
+    pub fn claim<'a>(
+        &mut self,
+        bot: Entity,
+        chosen: impl Iterator<Item = &'a ChosenTargets> + Clone,
+    ) -> bool {
+        let reserved = || chosen.clone().flat_map(ChosenTargets::iter).filter(|(set, _)| set.is_reserved);
         let are_free = reserved().all(|(set, target)| self.is_free_for(bot, set, target));
         if are_free {
             self.0.extend(reserved().map(|(set, target)| (ClaimKey::new(set, target), bot)));

@@ -2,11 +2,16 @@
 
 use bevy::prelude::*;
 
-use super::{KitReaders, Readers, Subjects, claims::Claims, into_input::InputValue, pins::Pins};
+use super::{
+    BrainInWorld, KitReaders, Readers, Subjects, claims::Claims, into_input::InputValue, pins::Pins,
+};
 use crate::{
     controller::{InputSupply, Inputs},
     plugin::{
+        blackboard::{Fact, find_fact},
+        bot::Bot,
         bound::{BoundBrain, InputSource},
+        clock::Clock,
         target::Target,
     },
 };
@@ -77,7 +82,7 @@ impl Gatherer {
                 self.is_computed[position].clear();
                 self.is_computed[position].resize(column.len(), false);
             } else {
-                read_column(world, readers, source, subjects, column);
+                read_column(BrainInWorld { world, readers, brain: &bound.brain }, source, subjects, column);
             }
         }
 
@@ -86,6 +91,14 @@ impl Gatherer {
             // A value that was fetched later would replace its pin.
             lazy.fetch_all_for((0..subjects.bots.len()).filter(|row| pins.holds(subjects.bots[*row])));
             pins.apply(subjects.bots, lazy.inputs);
+        }
+        if !bound.brain.0.clocks.is_empty() {
+            let now = world.resource::<Clock>().now();
+            for (row, bot) in subjects.bots.iter().enumerate() {
+                if let Some(bot) = world.get::<Bot>(*bot) {
+                    lazy.inputs.fill_clocks(row, &bot.state.run_state, now);
+                }
+            }
         }
         lazy
     }
@@ -110,7 +123,16 @@ impl Gatherer {
             let claims = game_set.is_reserved.then(|| world.resource::<Claims>());
             for (row, &bot) in bots.iter().enumerate() {
                 let first_new = offered.candidates.len();
-                readers.find(game_set.position, world, bot, &mut offered.candidates);
+                BrainInWorld { world, readers, brain: &bound.brain }.find_candidates(
+                    game_set,
+                    bot,
+                    &mut offered.candidates,
+                );
+                if let Some(ordered) = ordered_candidate(world, bound, bot, set) {
+                    let is_same = |target: &mut Target| target.key() == ordered.key();
+                    offered.candidates.extract_if(first_new.., is_same).for_each(drop);
+                    offered.candidates.push(ordered);
+                }
                 if let Some(claims) = claims {
                     let is_taken = |target: &mut Target| !claims.is_free_for(bot, game_set, *target);
                     offered.candidates.extract_if(first_new.., is_taken).for_each(drop);
@@ -122,6 +144,13 @@ impl Gatherer {
             }
         }
     }
+}
+
+/// The target of a bot's order, if the ordered node takes its target from this set.
+fn ordered_candidate(world: &World, bound: &BoundBrain, bot: Entity, set: usize) -> Option<Target> {
+    let state = &world.get::<Bot>(bot)?.state;
+    let target = state.order_target()?;
+    (state.run_state.active_order(&bound.brain)?.chooser?.for_each == Some(set)).then_some(target)
 }
 
 impl LazyInputs<'_> {
@@ -169,7 +198,8 @@ impl InputSupply for LazyInputs<'_> {
         request.values.clear();
         request.values.resize(request.rows.len(), f32::NAN);
         let subjects = Subjects { bots, candidates, ..default() };
-        read_column(self.world, self.readers, &self.bound.inputs[input], subjects, &mut request.values);
+        let brain = BrainInWorld { world: self.world, readers: self.readers, brain: &self.bound.brain };
+        read_column(brain, &self.bound.inputs[input], subjects, &mut request.values);
 
         let column = self.inputs.values_mut(input);
         for (row, value) in request.rows.iter().zip(&request.values) {
@@ -198,17 +228,17 @@ pub(crate) fn read_input(
     };
     let mut value = [f32::NAN];
     let subjects = Subjects { bots: &[bot], candidates: candidate.as_slice(), ..default() };
-    read_column(world, readers, &bound.inputs[input], subjects, &mut value);
+    read_column(
+        BrainInWorld { world, readers, brain: &bound.brain },
+        &bound.inputs[input],
+        subjects,
+        &mut value,
+    );
     value[0]
 }
 
-fn read_column(
-    world: &World,
-    readers: &Readers,
-    source: &InputSource,
-    subjects: Subjects,
-    column: &mut [f32],
-) {
+fn read_column(brain: BrainInWorld, source: &InputSource, subjects: Subjects, column: &mut [f32]) {
+    let BrainInWorld { world, readers, .. } = brain;
     match source {
         InputSource::Registered(reader) => readers.inputs.items[*reader].source.read(world, subjects, column),
         InputSource::Message(topic) => {
@@ -216,6 +246,16 @@ fn read_column(
         }
         InputSource::Tactic(tactic) => {
             (world.resource::<KitReaders>().tactic)(world, subjects, *tactic, column)
+        }
+        InputSource::Fact { name, default } => {
+            for (subject, value) in subjects.iter().zip(column) {
+                let fact = subject.entity().and_then(|entity| find_fact(world, entity, name));
+                *value = fact.map_or(*default, Fact::as_number).into_number();
+            }
+        }
+        InputSource::Clock => {}
+        InputSource::Measure(measure) => {
+            (world.resource::<KitReaders>().measure)(brain, measure, subjects, column)
         }
         InputSource::Field(field) => {
             for (subject, value) in subjects.iter().zip(column) {

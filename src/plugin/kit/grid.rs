@@ -4,6 +4,8 @@ mod escape;
 mod route;
 mod walk;
 
+use std::cell::RefCell;
+
 use bevy::prelude::*;
 
 pub use route::PathRequests;
@@ -11,11 +13,12 @@ pub use walk::GridWalker;
 
 use super::{
     mover::Mover,
+    spatial::SpatialPlugin,
     stock::StockPlugin,
     terrain::{GroundShape, Terrain},
 };
 use crate::{
-    nav::Grid,
+    nav::{Grid, Pathfinder},
     plugin::{
         GanasSystems, bot_schedule,
         link::setup::SetupMistake,
@@ -28,7 +31,7 @@ const NO_GRID: SetupMistake = SetupMistake {
     cure: "insert the level as a resource: `GridTerrain::on_xy(grid)` in 2D, or `GridTerrain::on_xz(grid)` in 3D",
 };
 
-/// [`StockPlugin`] on a [`GridTerrain`], with a mover for each [`GridWalker`].
+/// [`StockPlugin`] and [`SpatialPlugin`] on a [`GridTerrain`], with a mover for each [`GridWalker`].
 ///
 /// Until the game inserts a `GridTerrain` of its own, everything is wall.
 #[derive(Debug, Default)]
@@ -38,16 +41,17 @@ pub struct GridPlugin;
 impl Plugin for GridPlugin {
     fn build(&self, app: &mut App) {
         let schedule = bot_schedule(app);
-        app.add_plugins(StockPlugin::<Res<GridTerrain>>::default())
-            .init_resource::<GridTerrain>()
-            .init_resource::<PathRequests>()
-            .add_observer(route::cancel)
-            .add_systems(
-                schedule,
-                (warn_without_grid, route::plan, walk::walk)
-                    .chain_ignore_deferred()
-                    .in_set(GanasSystems::Move),
-            );
+        app.add_plugins((
+            StockPlugin::<Res<GridTerrain>>::default(),
+            SpatialPlugin::<Res<GridTerrain>>::default(),
+        ))
+        .init_resource::<GridTerrain>()
+        .init_resource::<PathRequests>()
+        .add_observer(route::cancel)
+        .add_systems(
+            schedule,
+            (warn_without_grid, route::plan, walk::walk).chain_ignore_deferred().in_set(GanasSystems::Move),
+        );
         add_part(app, ComponentPart::<GridWalker>::new("GridWalker"));
         add_part(app, route::PathRequestSnapshot);
     }
@@ -122,6 +126,25 @@ impl Terrain for GridTerrain {
     fn is_reachable(&self, from: Vec3, to: Vec3) -> bool {
         let cell_at = |position: Vec3| Grid::cell_at(self.to_grid(position).into());
         self.grid.connects(cell_at(from), cell_at(to))
+    }
+
+    fn place_at(&self, from: Vec3, point: Vec3) -> Option<Vec3> {
+        let centre = Grid::centre(Grid::cell_at(self.to_grid(point).into()));
+        self.is_reachable(from, point).then(|| self.to_world(centre.into(), point))
+    }
+
+    fn walking_distance(&self, from: Vec3, to: Vec3) -> Option<f32> {
+        thread_local! {
+            /// It keeps its memory from one search to the next.
+            static PATHFINDER: RefCell<Pathfinder> = RefCell::default();
+        }
+        let [start, goal] = [from, to].map(|position| self.to_grid(position));
+        if self.is_visible(from, to) {
+            return Some(start.distance(goal));
+        }
+        let [start, goal] = [start, goal].map(|point| Grid::cell_at(point.into()));
+        PATHFINDER
+            .with_borrow_mut(|pathfinder| Some(pathfinder.find(&self.grid, start, goal)?.length() as f32))
     }
 
     fn point_away(&self, from: Vec3, threat: Vec3, distance: f32) -> Option<Vec3> {

@@ -7,10 +7,8 @@ use bevy::{
     prelude::*,
 };
 
-use super::{
-    blackboard::{Fact, Group},
-    kind::Kind,
-};
+use super::kind::Kind;
+use crate::plugin::blackboard::{Fact, Group};
 use crate::plugin::{
     bot::Bot,
     entity_map::EntityMap,

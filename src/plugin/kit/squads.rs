@@ -6,7 +6,7 @@ use std::{collections::BTreeSet, sync::Arc, time::Duration};
 
 use bevy::{asset::AssetPath, ecs::entity_disabling::Disabled, prelude::*};
 
-use super::blackboard::Group;
+use crate::plugin::blackboard::Group;
 use crate::{
     clock::is_over,
     controller::Inputs,

@@ -24,6 +24,19 @@ pub trait Terrain {
         true
     }
 
+    /// The place on the ground that stands for a point of a brain's `places`, for a bot at `from`.
+    ///
+    /// It is asked for many points in each decision, so it must be quick. By default it is the point itself, if that
+    /// [may be reachable](Self::is_reachable).
+    fn place_at(&self, from: Vec3, point: Vec3) -> Option<Vec3> {
+        self.is_reachable(from, point).then_some(point)
+    }
+
+    /// The length of the walk from one point to the other, if there is a way. By default it is the straight line.
+    fn walking_distance(&self, from: Vec3, to: Vec3) -> Option<f32> {
+        self.is_reachable(from, to).then(|| from.distance(to))
+    }
+
     /// Whether one entity can see or strike another. The senses and the stock actions ask this.
     ///
     /// The default is [`is_visible`](Self::is_visible). A terrain that casts rays overrides it, to skip the
@@ -105,6 +118,14 @@ impl<T: Terrain + Resource> Terrain for Res<'_, T> {
         T::is_reachable(self, from, to)
     }
 
+    fn place_at(&self, from: Vec3, point: Vec3) -> Option<Vec3> {
+        T::place_at(self, from, point)
+    }
+
+    fn walking_distance(&self, from: Vec3, to: Vec3) -> Option<f32> {
+        T::walking_distance(self, from, to)
+    }
+
     fn can_see(&self, line: SightLine) -> bool {
         T::can_see(self, line)
     }
@@ -133,6 +154,14 @@ impl<ForSight: Terrain, ForGround: Terrain> Terrain for (ForSight, ForGround) {
 
     fn is_reachable(&self, from: Vec3, to: Vec3) -> bool {
         self.1.is_reachable(from, to)
+    }
+
+    fn place_at(&self, from: Vec3, point: Vec3) -> Option<Vec3> {
+        self.1.place_at(from, point)
+    }
+
+    fn walking_distance(&self, from: Vec3, to: Vec3) -> Option<f32> {
+        self.1.walking_distance(from, to)
     }
 
     fn ground(&self) -> Option<GroundShape> {

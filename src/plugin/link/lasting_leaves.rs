@@ -1,12 +1,13 @@
-//! Checking where a tree uses lasting actions.
+//! Checking where a brain and its trees use lasting actions.
 //!
 //! A lasting action is one component, so it can neither answer at once nor run twice at a time.
 
 use std::collections::HashMap;
 
 use crate::{
+    brain::Brain,
     file::Diagnostics,
-    plugin::bound::BoundAction,
+    plugin::bound::{BoundAction, BoundNode},
     tree::{ActionCall, RowKind, Tree},
 };
 
@@ -28,7 +29,9 @@ pub(super) fn check_lasting_leaves(tree: &Tree, actions: &[BoundAction], faults:
                 guards.extend(all_but_last_child.filter(is_bare_action).flat_map(lasting_in))
             }
             RowKind::While => guards.extend(lasting_in(index + 1)),
-            RowKind::Parallel { .. } => check_parallel(tree, index, actions, faults),
+            RowKind::Parallel { .. } | RowKind::ParallelAll { .. } => {
+                check_parallel(tree, index, actions, faults)
+            }
             RowKind::Sequence
             | RowKind::MemorySequence
             | RowKind::Selector
@@ -47,6 +50,12 @@ pub(super) fn check_lasting_leaves(tree: &Tree, actions: &[BoundAction], faults:
             | RowKind::Condition(_)
             | RowKind::Action(_)
             | RowKind::Wait(_)
+            | RowKind::RandomWait(_)
+            | RowKind::RandomSelector
+            | RowKind::RandomSequence
+            | RowKind::Weighted(_)
+            | RowKind::Chance(_)
+            | RowKind::RunOnce
             | RowKind::Succeed
             | RowKind::Fail => {}
         }
@@ -57,6 +66,27 @@ pub(super) fn check_lasting_leaves(tree: &Tree, actions: &[BoundAction], faults:
             format!("the lasting action {:?} is used as a guard, which must answer at once", leaf.name);
         let help = "guard with a condition or an instant action: `Guard(when: …, child: …)`";
         faults.push(leaf.place.error(message).with_help(help));
+    }
+}
+
+/// Reports each lasting action that two layers could run at once.
+pub(super) fn check_layers(brain: &Brain, nodes: &[BoundNode], faults: &mut Diagnostics) {
+    let mut first_users = HashMap::new();
+    for (node, bound) in brain.nodes().iter().zip(nodes) {
+        for (call, action) in node.calls().iter().zip(&bound.actions) {
+            let Some(component) = action.action.component() else { continue };
+            let first = *first_users.entry(component).or_insert(node);
+            if first.layer != node.layer {
+                let message = format!(
+                    "the lasting action {:?} is in two layers: {:?} runs it, and so does {:?}",
+                    call.name,
+                    first.path(),
+                    node.path()
+                );
+                let help = "a bot runs it only once at a time; keep it to one layer, and use a tree's `Wait` to pause in the other";
+                faults.push(call.place.error(message).with_help(help));
+            }
+        }
     }
 }
 

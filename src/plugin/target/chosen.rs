@@ -4,14 +4,26 @@ use std::sync::Arc;
 
 use super::Target;
 
-/// One of the game's sets of targets, as a brain uses it.
+/// A set of targets, as a brain uses it in a game.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct GameSet {
     pub name: String,
-    /// Its position among the game's sets.
-    pub position: usize,
+    /// A hash of the name, by which all brains know the set's reservations.
+    pub key: u64,
+    pub source: SetSource,
     /// Only one bot at a time may have each of its targets.
     pub is_reserved: bool,
+}
+
+/// Where a set's candidates come from.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum SetSource {
+    /// The game's set at this position.
+    Registered(usize),
+    /// The brain's set of places at this position.
+    Places(usize),
+    /// The entities that bring the options whose `sources` have the set's name.
+    OptionSources,
 }
 
 /// A target for each `for_each` on the path to a node.

@@ -200,20 +200,16 @@ impl Converter<'_> {
         }
 
         let value_of = |name: &str| element.attribute(name).unwrap_or_default();
-        let ports: Vec<&str> = attributes.iter().copied().filter(|name| is_port(value_of(name))).collect();
-        if let Some(first) = ports.first() {
-            let message = format!("the ports of {kind} become plain text: {}", ports.join(", "));
-            let warning = self.attribute_error(element, first, message).into_warning();
-            self.faults.push(warning.with_help("have the action look each name up on the bot's Blackboard"));
-        }
-
         let is_check = node.is_guard || element.has_tag_name("Condition") || self.catalog.is_condition(kind);
         let leaf = if is_check { "Check" } else { "Action" };
         if attributes.is_empty() {
             return format!("{leaf}({kind:?})");
         }
-        let parameters: Vec<String> =
-            attributes.iter().map(|name| format!("{name:?}: {}", parameter_value(value_of(name)))).collect();
+        let parameter = |name: &&str| match entry_named_by(name, value_of(name)) {
+            Some(entry) => format!("{name:?}: Fact({entry:?})"),
+            None => format!("{name:?}: {}", parameter_value(value_of(name))),
+        };
+        let parameters: Vec<String> = attributes.iter().map(parameter).collect();
         format!("{leaf}(name: {kind:?}, with: {{{}}})", parameters.join(", "))
     }
 
@@ -298,7 +294,11 @@ impl Converter<'_> {
         if let Ok(number) = text.parse::<i32>() {
             return number.into();
         }
-        let problem = if is_port(text) { "is read from the port" } else { "is not a whole number:" };
+        let problem = if entry_named_by(name, text).is_some() {
+            "is read from the port"
+        } else {
+            "is not a whole number:"
+        };
         let error = self.attribute_error(element, name, format!("`{name}` of {kind} {problem} {text}"));
         self.faults.push(error.with_help("write the number itself"));
         1
@@ -325,9 +325,12 @@ impl Converter<'_> {
     }
 }
 
-/// Whether an attribute's value refers to the blackboard, as `{goal}` does.
-fn is_port(text: &str) -> bool {
-    text.trim_start_matches('$').starts_with('{') && text.ends_with('}')
+/// The blackboard entry that an attribute's value refers to, as `{goal}` does. In `{=}` it has the attribute's name.
+fn entry_named_by<'a>(attribute: &'a str, text: &'a str) -> Option<&'a str> {
+    let entry = text.trim().trim_start_matches('$').strip_prefix('{')?.strip_suffix('}')?;
+    // `@` names the root's blackboard, and a bot has only one.
+    Some(if entry == "=" { attribute } else { entry.trim_start_matches('@') })
+        .filter(|entry| !entry.is_empty())
 }
 
 /// Whether an element is a leaf, or an inverted one.

@@ -10,7 +10,7 @@ use crate::{
         win_bounds::{Blocker, NodeFacts, Obstacle, WinBounds},
     },
     file::{Diagnostic, Diagnostics, Value},
-    score::{Bounds, Combiner, Input, Score, clears_threshold},
+    score::{Bounds, ClockKind, Combiner, Input, Range, Score, clears_threshold},
 };
 
 /// Comparing each node with each rival is quadratic. Past this many scores, nodes are judged alone.
@@ -51,6 +51,7 @@ fn facts_in_any_run(node: &Node) -> NodeFacts {
     let is_expected_to_fail = node.written_field("retry").is_some() && !node.retry.is_zero();
     NodeFacts {
         is_on: node.active,
+        may_be_ordered: false,
         is_running: None,
         is_committed: (node.commit == Commit::Never).then_some(false),
         may_drop_out: is_expected_to_fail || node.for_each.is_some() || !node.cooldown.is_zero(),
@@ -59,7 +60,13 @@ fn facts_in_any_run(node: &Node) -> NodeFacts {
 }
 
 fn declared_bounds(input: &Input) -> Bounds {
-    if input.has_range { Bounds { low: input.range.low, high: input.range.high } } else { Bounds::ANYTHING }
+    stated_range(input).map_or(Bounds::ANYTHING, |range| Bounds { low: range.min(), high: range.max() })
+}
+
+/// The range that an input is expected to keep to. A clock has one even by default, since it starts at its end.
+fn stated_range(input: &Input) -> Option<Range> {
+    let starts_at_end = input.clock().is_some_and(|clock| clock.kind == ClockKind::Since);
+    input.range.fixed().filter(|_| input.has_range || starts_at_end)
 }
 
 /// The blockers that between them keep a node from winning anywhere in `whole`, if that can be proved.
@@ -176,12 +183,12 @@ fn always_too_low(node: &Node, highest: f32, threshold: f32) -> Cause {
 fn wins_only_out_of_range(brain: &Brain, node: &Node, blockers: &[Blocker]) -> Diagnostic {
     let input_with_limit_outside = breakpoints_of(brain, blockers).limits.iter().find_map(|limit| {
         let input = &brain.inputs()[limit.input];
-        let is_outside = limit.value <= input.range.low || limit.value >= input.range.high;
-        (input.has_range && is_outside).then_some(input)
+        let range = stated_range(input)?;
+        (limit.value <= range.min() || limit.value >= range.max()).then_some((input, range))
     });
     let event = match input_with_limit_outside {
-        Some(input) => {
-            format!("{} leaves its range of {} to {}", input.name(), input.range.low, input.range.high)
+        Some((input, range)) => {
+            format!("{} leaves its range of {} to {}", input.name(), range.start, range.end)
         }
         None => "an input leaves its range".to_owned(),
     };

@@ -128,7 +128,17 @@ impl TreeChecker<'_> {
             RowKind::Selector => self.children_in_order(row, facts, Order::Selector, false),
             RowKind::ReactiveSelector => self.children_in_order(row, facts, Order::Selector, true),
             RowKind::If | RowKind::While => self.branches(row, facts),
-            RowKind::Parallel { .. } => {
+            RowKind::RandomSelector | RowKind::RandomSequence => self.children_in_any_order(row, facts),
+            RowKind::Chance(0.0) => {
+                self.report(child, "its probability is 0", "raise `probability`");
+                Endings::FAILURE
+            }
+            RowKind::Chance(1.0) | RowKind::RunOnce => self.endings(child, facts),
+            RowKind::Weighted(_) => {
+                self.check_weight_is_used(row);
+                self.endings(child, facts)
+            }
+            RowKind::Parallel { .. } | RowKind::ParallelAll { .. } => {
                 tree.children(row).fold(Endings::EITHER, |all, child| all.or(self.endings(child, facts)))
             }
             RowKind::Utility { threshold, .. } => tree
@@ -156,7 +166,9 @@ impl TreeChecker<'_> {
                 Endings { may_succeed: false, ..self.endings(child, facts) }
             }
             RowKind::Retry(None) => Endings { may_fail: false, ..self.endings(child, facts) },
-            RowKind::Timeout(_) | RowKind::Cooldown(_) => self.endings(child, facts).or(Endings::FAILURE),
+            RowKind::Timeout(_) | RowKind::Cooldown(_) | RowKind::Chance(_) => {
+                self.endings(child, facts).or(Endings::FAILURE)
+            }
             RowKind::Invert => self.endings(child, facts).inverted(),
             RowKind::ForceSuccess => self.forced(child, facts),
             RowKind::ForceFailure => self.forced(child, facts).inverted(),
@@ -165,8 +177,30 @@ impl TreeChecker<'_> {
                 may_fail: self.may_hold(&negated(condition), facts),
             },
             RowKind::Action(_) => Endings::EITHER,
-            RowKind::Wait(_) | RowKind::Succeed => Endings::SUCCESS,
+            RowKind::Wait(_) | RowKind::RandomWait(_) | RowKind::Succeed => Endings::SUCCESS,
             RowKind::Fail => Endings::FAILURE,
+        }
+    }
+
+    fn children_in_any_order(&mut self, row: usize, facts: &[Condition]) -> Endings {
+        for child in self.tree.children(row) {
+            if self.tree.rows[child].kind.draw_weight() == 0.0 {
+                self.report(child, "its weight is 0", "raise `weight`");
+            } else {
+                self.endings(child, facts);
+            }
+        }
+        Endings::EITHER
+    }
+
+    fn check_weight_is_used(&mut self, row: usize) {
+        let parent = self.tree.parent(row).map(|parent| &self.tree.rows[parent].kind);
+        if !matches!(parent, Some(RowKind::RandomSelector | RowKind::RandomSequence)) {
+            let path = self.node.path();
+            let finding = self.tree.rows[row].written[0]
+                .error(format!("this weight in the tree of {path:?} has no effect"));
+            let help = "put it directly inside a `RandomSelector` or a `RandomSequence`";
+            self.findings.push(finding.with_help(help).about_node(path));
         }
     }
 

@@ -22,6 +22,18 @@ pub(super) fn for_possible_entries(
         return;
     }
     let set_of = |input: usize| bots.brain.inputs()[input].set;
+    if bots.has_orders {
+        let mut fetch = |input: usize| {
+            if let Some(set) = set_of(input) {
+                supply.fetch(input, entries.iter().map(|entry| entry.candidate_row(node, set, lanes)));
+            }
+        };
+        node.score.for_each_input(&mut fetch);
+        for condition in node.when.iter().chain(&node.keep) {
+            condition.for_each_input(&mut fetch);
+        }
+        return;
+    }
     entries.retain(|entry| {
         let state = bots.states[entry.lane];
         let target = entry.target(node, lanes, supply.inputs());

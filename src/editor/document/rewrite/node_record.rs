@@ -5,14 +5,14 @@ use super::{
     quoted_path,
 };
 use crate::{
-    brain::{Brain, NODE_FIELDS, Node, inputs_named_in},
+    brain::{Brain, NODE_FIELDS, Node, inputs_named_in, is_options_file},
     file::{Family, Source, Splicer, Value, block, resolve},
     score::ScoreKind,
 };
 
-/// Whether a node is written once, in the brain's own file, with no overrides.
+/// Whether a node is written once, with no overrides, in the brain's own file or as an option.
 fn is_own_node(brain: &Brain, node: &Node) -> bool {
-    matches!(&node.written[..], [only] if only.source().path() == brain.path())
+    matches!(&node.written[..], [only] if only.source().path() == brain.path() || is_options_file(only.source().path()))
 }
 
 /// The node's own record or, if it is inherited or overridden, one that says the same as if it were
@@ -42,7 +42,7 @@ fn replace_curves(merged: &mut Splicer, node: &Node) -> Option<()> {
     let score = merged.root().field("score").cloned();
     let is_curve = |part: &&Value| ScoreKind::of(part) == Some(ScoreKind::Curve);
     for term in score.iter().flat_map(Value::descendants).rev().filter(is_curve) {
-        let input = term.field("input")?.text().ok()?;
+        let Some(input) = term.field("input").and_then(|input| input.text().ok()) else { continue };
         let Some(curve) = replacements.iter().rfind(|entry| &*entry.name == input).map(|entry| &entry.value)
         else {
             continue;
@@ -124,8 +124,8 @@ fn choose_targets(context: &EditContext, node: &Node, edited: &mut Splicer, star
 
 /// Refuses to copy a node from an included brain that gives an input another range, which would change its curves.
 pub fn refuse_other_ranges(brain: &Brain, node: &Node) -> Result<(), Refusal> {
-    for term in node.score.curves() {
-        let input = &brain.inputs()[term.input];
+    for term in node.score.curves().filter(|term| !term.has_own_range) {
+        let Some(input) = term.input().map(|input| &brain.inputs()[input]) else { continue };
         if brain.0.declared.get(input.name()).map_or(input.range, |declared| declared.range) != term.range {
             let file = node.written[0].source().path();
             return Err(Refusal(format!(
@@ -137,14 +137,14 @@ pub fn refuse_other_ranges(brain: &Brain, node: &Node) -> Result<(), Refusal> {
     Ok(())
 }
 
-/// A score's curves and constants, in the order in which they are scored.
-pub fn leaves_in(score: &Value) -> Vec<&Value> {
-    if ScoreKind::of(score).is_some_and(ScoreKind::is_leaf) {
-        return vec![score];
+/// A score's curves and constants, in the order of [`Score::terms`](crate::score::Score::terms).
+pub fn terms_in(score: &Value) -> Vec<&Value> {
+    if ScoreKind::of(score).is_some_and(ScoreKind::is_term) {
+        return [score].into_iter().chain(score.field("score").into_iter().flat_map(terms_in)).collect();
     }
     // An outcome's chance is scored before its worth, whichever is written first.
     match score.field("chance").zip(score.field("worth")) {
-        Some((chance, worth)) => [chance, worth].into_iter().flat_map(leaves_in).collect(),
-        None => score.parts().flat_map(leaves_in).collect(),
+        Some((chance, worth)) => [chance, worth].into_iter().flat_map(terms_in).collect(),
+        None => score.parts().flat_map(terms_in).collect(),
     }
 }

@@ -190,8 +190,12 @@ fn delete_transition(file: &mut Splicer, id: &Value) -> Option<()> {
     }
 }
 
+fn is_last_of_scope(brain: &Brain, node: &Node) -> bool {
+    !node.is_layer() && brain.scope_of(node).nodes.len() == 1
+}
+
 pub fn delete(context: &EditContext, node: &Node) -> Rewritten {
-    if context.brain.scope_of(node).nodes.len() == 1 {
+    if is_last_of_scope(context.brain, node) {
         return Err(LAST_NODE.into());
     }
     let mut drafts = Drafts::default();
@@ -217,7 +221,7 @@ pub fn move_to(context: &EditContext, node: &Node, placement: Placement) -> Rewr
     if owner.is_some_and(|owner| is_within(brain, owner, node)) {
         return Err("A node cannot go inside itself.".into());
     }
-    if changes_scope && brain.scope_of(node).nodes.len() == 1 {
+    if changes_scope && is_last_of_scope(brain, node) {
         return Err(LAST_NODE.into());
     }
     if changes_scope && !(node.next.is_empty() && transitions_to(context, node).is_empty()) {

@@ -3,7 +3,7 @@
 use super::{Drafts, EditContext, Refusal, Rewritten, UNWRITABLE, excerpt_for, position_of};
 use crate::{
     file::{Family, Splicer, Value, block},
-    tree::{RowKind, SECONDS, TIMES, Tree, TreeNodeKind, WAIT_SECONDS},
+    tree::{DRAW_WEIGHT, PROBABILITY, RowKind, SECONDS, TIMES, Tree, TreeNodeKind, WAIT_SECONDS},
 };
 
 /// What a new node has until the designer says otherwise.
@@ -31,10 +31,14 @@ impl Placeholders {
         let name = kind.name();
         let record = |fields: [String; 2]| block(&format!("{name}("), fields, ")");
         match kind {
-            Sequence | Selector | ReactiveSequence | ReactiveSelector | MemorySequence | Parallel => {
-                block(&format!("{name}(["), children, "])")
+            Sequence | Selector | ReactiveSequence | ReactiveSelector | MemorySequence | RandomSelector
+            | RandomSequence | Parallel | ParallelAll => block(&format!("{name}(["), children, "])"),
+            Invert | ForceSuccess | ForceFailure | UntilFailure | Loop | RunOnce => {
+                format!("{name}({child})")
             }
-            Invert | ForceSuccess | ForceFailure | UntilFailure | Loop => format!("{name}({child})"),
+            Chance => format!("{name}({}: {}, child: {child})", PROBABILITY.name, PROBABILITY.initial),
+            Weighted => format!("{name}({}: {}, child: {child})", DRAW_WEIGHT.name, DRAW_WEIGHT.initial),
+            RandomWait => kind.description().example(),
             Repeat | Retry => format!("{name}({}: {}, child: {child})", TIMES.name, TIMES.initial),
             Timeout | Cooldown => format!("{name}({}: {}, child: {child})", SECONDS.name, SECONDS.initial),
             Guard => record([format!("when: {}", self.condition), format!("child: {child}")]),
@@ -75,8 +79,10 @@ pub fn list_of(tree: &Tree, row: usize) -> Option<&Value> {
         | RowKind::Selector
         | RowKind::ReactiveSequence
         | RowKind::ReactiveSelector
+        | RowKind::RandomSelector
+        | RowKind::RandomSequence
         | RowKind::MemorySequence => value.item(0),
-        RowKind::Parallel { .. } => value.field("children").or(value.item(0)),
+        RowKind::Parallel { .. } | RowKind::ParallelAll { .. } => value.field("children").or(value.item(0)),
         RowKind::Utility { .. } => value.field("options"),
         RowKind::If
         | RowKind::While
@@ -91,6 +97,10 @@ pub fn list_of(tree: &Tree, row: usize) -> Option<&Value> {
         | RowKind::Timeout(_)
         | RowKind::Cooldown(_)
         | RowKind::Wait(_)
+        | RowKind::RandomWait(_)
+        | RowKind::Weighted(_)
+        | RowKind::Chance(_)
+        | RowKind::RunOnce
         | RowKind::Condition(_)
         | RowKind::Action(_)
         | RowKind::Succeed

@@ -5,7 +5,9 @@ use bevy_egui::egui::{RichText, Ui, WidgetInfo, WidgetType};
 
 use super::{brain_menu::new_tree, outline::relocate};
 use crate::{
-    brain::{COMMIT_SECONDS, COOLDOWN, Commit, CommitKind, Pick, PickKind, RANK, ThenKind, WITHIN},
+    brain::{
+        COMMIT_SECONDS, COOLDOWN, Commit, CommitKind, Pick, PickKind, RANK, ThenKind, WITHIN, is_options_file,
+    },
     editor::{
         BotEdit, Editor,
         document::{
@@ -67,7 +69,12 @@ pub(super) fn show(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: &V
         personality.modifier(node.path()),
     );
     let has_target = brain.lineage(node).any(|node| node.for_each.is_some());
-    ui.collapsing("Timing, rank and targets", |ui| timing(ui, &mut form, &record, node.commit, has_target));
+    ui.collapsing("Timing, rank and targets", |ui| {
+        timing(ui, &mut form, &record, node.commit, has_target);
+        if node.parent.is_none() {
+            layer_row(ui, &mut form, &record, node.is_layer());
+        }
+    });
 
     let opened_part = form.opened_part;
     let steps = form.steps;
@@ -87,7 +94,9 @@ pub(super) fn show(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: &V
         editor.selection.select_part(node.path(), part);
     }
     change_personality(world, editor, view, personal);
-    ui.collapsing("Its scope", |ui| scope(ui, world, editor, view));
+    if !node.is_layer() {
+        ui.collapsing("Its scope", |ui| scope(ui, world, editor, view));
+    }
 }
 
 /// Adds the node's name, and a note if it comes from another brain.
@@ -103,7 +112,12 @@ fn name_row(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: &View) {
     }
 
     let origin = node.written[0].source().path();
-    if origin != brain.path() {
+    if is_options_file(origin) {
+        widgets::note(
+            ui,
+            &format!("An option from {}. Changes are for every bot that gets it.", short_name(origin)),
+        );
+    } else if origin != brain.path() {
         let note = format!(
             "From the brain {}. Changes below are for this brain alone; renaming, moving or deleting it changes that brain.",
             short_name(origin)
@@ -245,15 +259,7 @@ fn timing(ui: &mut Ui, form: &mut Form, record: &Value, commit: Commit, has_targ
         });
     }
     let text = |field: &str| written(record, field).and_then(|text| text.text().ok());
-    row(ui, "for each", "It is scored for each of these, and the best is its target.", |ui| {
-        let sets = form.context.registered.sets.iter().map(|set| (Some(format!("{set:?}")), set.as_str()));
-        let picked = widgets::choice(ui, "targets", text("for_each").unwrap_or("no targets"), 150.0, |ui| {
-            widgets::pick(ui, [(None, "no targets")].into_iter().chain(sets))
-        });
-        if let Some(set) = picked {
-            form.set(record, "for_each", set);
-        }
-    });
+    form.targets(ui, record);
     let is_per_target = written(record, PER_TARGET).is_some_and(|flag| flag.flag().unwrap_or(false));
     if has_target || is_per_target {
         row(ui, "", "After it stops, it rests only for the target that it ran on.", |ui| {
@@ -268,6 +274,22 @@ fn timing(ui: &mut Ui, form: &mut Form, record: &Value, commit: Commit, has_targ
     }) {
         form.set(record, "about", (!about.is_empty()).then(|| format!("{about:?}")));
     }
+}
+
+fn layer_row(ui: &mut Ui, form: &mut Form, record: &Value, mut is_layer: bool) {
+    row(
+        ui,
+        "layer",
+        "A layer has no rivals. It is decided by itself, and runs beside the other nodes.",
+        |ui| {
+            if ui.checkbox(&mut is_layer, "runs beside the others").changed() {
+                form.set(record, "layer", is_layer.then(|| true.to_string()));
+                if !is_layer && written(record, "score").is_none() {
+                    form.set(record, "score", Some("Constant(0.5)".to_owned()));
+                }
+            }
+        },
+    );
 }
 
 fn commit_text(kind: CommitKind, seconds: f32) -> String {
@@ -300,6 +322,11 @@ fn scope(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: &View) {
         if let Some(edited) = edited {
             write(field.name, &plain_number(edited));
         }
+    }
+    let meaning = "Items and objects whose options name this slot add their nodes to the scope.";
+    let slot = scope.slot.as_deref().unwrap_or_default();
+    if let Some(name) = row(ui, "slot", meaning, |ui| widgets::text(ui, "slot field", slot, "none", 150.0)) {
+        write("slot", &if name.is_empty() { "None".to_owned() } else { format!("{name:?}") });
     }
 }
 

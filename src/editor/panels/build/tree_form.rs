@@ -208,10 +208,12 @@ fn settings(ui: &mut Ui, form: &mut Form, tree: &Tree, selected: usize, value: &
             parallel_count(ui, form, value, SUCCESSES, *successes);
             parallel_count(ui, form, value, FAILURES, *failures);
         }
+        RowKind::ParallelAll { failures } => parallel_count(ui, form, value, FAILURES, *failures),
         RowKind::Option(_) => {
             ui.label(RichText::new("score").color(style::FAINT));
             form.score(ui, value);
             form.gate(ui, value, false);
+            form.targets(ui, value);
             described_numbers(ui, form);
         }
         RowKind::Sequence
@@ -228,6 +230,12 @@ fn settings(ui: &mut Ui, form: &mut Form, tree: &Tree, selected: usize, value: &
         | RowKind::UntilFailure
         | RowKind::Timeout(_)
         | RowKind::Cooldown(_)
+        | RowKind::RandomSelector
+        | RowKind::RandomSequence
+        | RowKind::RandomWait(_)
+        | RowKind::Weighted(_)
+        | RowKind::Chance(_)
+        | RowKind::RunOnce
         | RowKind::Succeed
         | RowKind::Fail => described_numbers(ui, form),
     }
@@ -266,7 +274,8 @@ fn parallel_count(ui: &mut Ui, form: &mut Form, parallel: &Value, field: NumberF
     match parallel.item(0).filter(|_| parallel.entries().is_empty()) {
         // `Parallel([…])` has no place for a count, so it is rewritten with named fields.
         Some(list) => {
-            form.replace(parallel, format!("Parallel({}: {count}, children: {})", field.name, list.excerpt()))
+            let kind = parallel.name().unwrap_or_default();
+            form.replace(parallel, format!("{kind}({}: {count}, children: {})", field.name, list.excerpt()))
         }
         None => form.set(parallel, field.name, Some(count.to_string())),
     }

@@ -19,8 +19,8 @@ fn row(ui: &mut Ui, name: &str, value: f32, speed: f32) -> Option<f32> {
 
 /// A place along the curve, shown in the input's own units.
 fn place_row(ui: &mut Ui, name: &str, share: f32, range: Range) -> Option<f32> {
-    let width = range.high - range.low;
-    row(ui, name, range.at(share), width / 200.0).map(|input| (input - range.low) / width)
+    let input = row(ui, name, range.at(share), range.width() / 200.0)?;
+    Some((input - range.start) / (range.end - range.start))
 }
 
 /// Gives the shape if the user has changed it.

@@ -4,8 +4,9 @@ use bevy_egui::egui::{
     self, CursorIcon, Pos2, Rect, Response, Sense, Stroke, Ui, Vec2, WidgetInfo, WidgetType,
 };
 
+use super::formula_handles::FormulaHandles;
 use crate::{
-    curve::{Formula, Key, MAX_KEYS, ResponseCurve, Segment, Shape, slopes},
+    curve::{Key, MAX_KEYS, ResponseCurve, Segment, Shape, slopes},
     editor::widgets::{plot::CurvePlot, style},
 };
 
@@ -55,7 +56,7 @@ fn point_handle(ui: &Ui, plot: &CurvePlot, name: &str, x: f32, y: f32) -> Option
 }
 
 /// Adds a handle, and returns the point of the curve's plane that it is being dragged to.
-fn drag_point(ui: &Ui, plot: &CurvePlot, name: &str, x: f32, y: f32) -> Option<Vec2> {
+pub(super) fn drag_point(ui: &Ui, plot: &CurvePlot, name: &str, x: f32, y: f32) -> Option<Vec2> {
     let response = point_handle(ui, plot, name, x, y)?;
     Some(plot.snapped(dragged_to(&response)?))
 }
@@ -84,33 +85,9 @@ pub(super) fn show(
     let mut shape = curve.shape().clone();
     match &mut shape {
         Shape::Keys(keys) => key_handles(ui, plot, keys, selected),
-        Shape::Formula { formula, from, to } => formula_handles(ui, plot, formula, from, to),
+        Shape::Formula { formula, from, to } => FormulaHandles { ui, plot, from, to }.show(formula),
     }
     (shape != *curve.shape()).then_some(shape)
-}
-
-fn formula_handles(ui: &Ui, plot: &CurvePlot, formula: &mut Formula, from: &mut f32, to: &mut f32) {
-    match formula {
-        Formula::Logistic { midpoint: x, .. } | Formula::Step { at: x } => {
-            if let Some(point) = drag_point(ui, plot, "turning point", *x, (*from + *to) / 2.0) {
-                *x = point.x;
-            }
-        }
-        Formula::Bell { centre, .. } => {
-            if let Some(point) = drag_point(ui, plot, "peak", *centre, *to) {
-                *centre = point.x;
-                *to = point.y;
-            }
-        }
-        Formula::Linear | Formula::Power { .. } => {
-            if let Some(point) = drag_point(ui, plot, "start", 0.0, *from) {
-                *from = point.y;
-            }
-            if let Some(point) = drag_point(ui, plot, "end", 1.0, *to) {
-                *to = point.y;
-            }
-        }
-    }
 }
 
 fn key_handles(ui: &Ui, plot: &CurvePlot, keys: &mut Vec<Key>, selected: &mut Option<usize>) {

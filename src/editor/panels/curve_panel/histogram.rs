@@ -3,8 +3,9 @@
 use bevy::prelude::World;
 
 use crate::{
+    controller::Inspection,
     editor::panels::view::{Playback, View},
-    score::{CurveTerm, Range},
+    score::{CurveTerm, VariableRange},
 };
 
 const BINS: usize = 40;
@@ -21,8 +22,8 @@ pub(crate) struct Histogram {
 struct CountedInput {
     brain: String,
     node: String,
-    input: String,
-    range: Range,
+    part: usize,
+    range: VariableRange,
 }
 
 impl Histogram {
@@ -39,11 +40,10 @@ impl Histogram {
     ) -> &[u32] {
         let brain = view.brain();
         let node = view.node();
-        let input = brain.inputs()[term.input].name();
         let counted = Some(CountedInput {
             brain: brain.path().to_owned(),
             node: node.path().to_owned(),
-            input: input.to_owned(),
+            part: view.part,
             range: term.range,
         });
         if counted == self.counted && clock - self.counted_at < SECONDS_BETWEEN_COUNTS {
@@ -60,12 +60,27 @@ impl Histogram {
             {
                 continue;
             }
-            let values = decision.inputs().column(input).unwrap_or_default();
-            for value in values.iter().filter(|value| !value.is_nan()) {
-                let bin = (term.range.normalise(*value) * BINS as f32) as usize;
+            for x in positions_on(term, view, decision).into_iter().filter(|x| !x.is_nan()) {
+                let bin = (x * BINS as f32) as usize;
                 self.counts[bin.min(BINS - 1)] += 1;
             }
         }
         &self.counts
     }
+}
+
+/// Where a decision read a curve: once for the bot, or once for each candidate.
+fn positions_on(term: &CurveTerm, view: &View, decision: &Inspection) -> Vec<f32> {
+    // The decision may have been made with another version of the brain, so inputs are matched by name.
+    let inputs = view.brain().inputs();
+    let column = |input: usize| decision.inputs().column(inputs[input].name()).unwrap_or_default();
+    let mut rows = 1;
+    view.term().for_each_input(&mut |input| rows = rows.max(column(input).len()));
+    let position = |row: usize| {
+        term.x(&|input| {
+            let row = if inputs[input].of().is_some() { row } else { 0 };
+            column(input).get(row).copied().unwrap_or(f32::NAN)
+        })
+    };
+    (0..rows).map(position).collect()
 }

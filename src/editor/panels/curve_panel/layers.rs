@@ -47,7 +47,7 @@ pub(super) fn fitted_extent(view: &View) -> PlotExtent {
 }
 
 fn constant_value(view: &View) -> f32 {
-    view.leaf().value(&|_| 0.0)
+    view.term().value(&|_| 0.0)
 }
 
 /// Paints the selected curve or constant, with its rival and where it wins. `histogram` counts the curve's input.
@@ -67,6 +67,10 @@ pub(super) fn paint(
         // The node's value and rivals have nothing to do with the score of an option in its tree.
         unswept.value = None;
         unswept.rival = None;
+    }
+    if view.curve().is_some() {
+        // The value along a curve is not level, and only a sweep can give it.
+        unswept.value = None;
     }
     let flat = [unswept, Sample { x: 1.0, ..unswept }];
     let (samples, present) = match &view.sweep {
@@ -108,7 +112,7 @@ pub(super) fn paint(
 fn is_ruled_out(view: &View) -> bool {
     !matches!(
         view.explanation().verdict(view.node()),
-        Verdict::Won | Verdict::Committed | Verdict::Lost | Verdict::BelowThreshold
+        Verdict::Won | Verdict::Committed | Verdict::Ordered | Verdict::Lost | Verdict::BelowThreshold
     )
 }
 

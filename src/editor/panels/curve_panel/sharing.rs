@@ -89,8 +89,8 @@ fn private_copy(world: &World, document: &Document, view: &View, term: &CurveTer
     let option = view.option.zip(node.tree()).map(|(row, tree)| tree.rows[row].written[0].clone());
     let is_option = option.is_some();
     let record = option.or_else(|| node_record::of(brain, node)).ok_or(CANNOT_COPY)?;
-    let leaves = node_record::leaves_in(record.field("score").ok_or(CANNOT_COPY)?);
-    let start = leaves.get(view.part).ok_or(CANNOT_COPY)?.start();
+    let terms = node_record::terms_in(record.field("score").ok_or(CANNOT_COPY)?);
+    let start = terms.get(view.part).ok_or(CANNOT_COPY)?.start();
     let reference = quoted_path(record.source().path(), &path);
     let use_copy: Splice = Box::new(move |file| {
         file.set(start, "file", &reference)?;

@@ -92,8 +92,9 @@ fn input_row(ui: &mut Ui, view: &View, index: usize, pins: &mut Pins) {
     cell(ui, NAME_WIDTH, RichText::new(input.name()).color(colour));
 
     ui.spacing_mut().slider_width = ui.available_width() - VALUE_WIDTH - 36.0;
-    let mut value = shown.filter(|value| value.is_finite()).unwrap_or(input.range.low);
-    let slider = Slider::new(&mut value, input.range.low..=input.range.high);
+    let range = view.inspection().range_of(index);
+    let mut value = shown.filter(|value| value.is_finite()).unwrap_or(range.min());
+    let slider = Slider::new(&mut value, range.min()..=range.max());
     let response = ui.add(slider.show_value(false).clamping(SliderClamping::Edits));
     response.widget_info(|| WidgetInfo::slider(true, value.into(), format!("what if {}", input.name())));
     if response.changed() || response.clicked() {

@@ -51,9 +51,9 @@ impl Link {
 }
 
 impl Arrangement {
-    /// Only the scopes that are open show what is inside them.
-    pub fn of(brain: &Brain, text_width: TextWidth, is_open: &dyn Fn(&Node) -> bool) -> Self {
-        Self::of_scope(brain, &brain.0.scopes[0], text_width, is_open)
+    /// Only the scopes that are open show what is inside them. `top` is the scope at the top of a layer.
+    pub fn of(brain: &Brain, top: &Scope, text_width: TextWidth, is_open: &dyn Fn(&Node) -> bool) -> Self {
+        Self::of_scope(brain, top, text_width, is_open)
     }
 
     fn of_scope(

@@ -42,9 +42,9 @@ pub(super) fn show(ui: &mut Ui, world: &mut World, editor: &mut Editor, brain: &
             continue;
         }
 
-        for (part, leaf) in node.score.leaves().into_iter().enumerate() {
-            let Score::Curve(term) = leaf else { continue };
-            let input = brain.inputs()[term.input].name();
+        for (part, term) in node.score.terms().into_iter().enumerate() {
+            let Score::Curve(term) = term else { continue };
+            let input = term.input().map_or("a score", |input| brain.inputs()[input].name());
             let title = format!("its curve on {input}");
             let name = format!("{}'s curve on {input}", node.path());
             if let Some(is_locked) = checkbox(ui, depth + 1, &title, &name, term.source.locked) {
@@ -69,9 +69,7 @@ fn set_lock(
 ) {
     let Some(record) = node_record::of(brain, node) else { return };
     let holder = match part {
-        Some(part) => {
-            record.field("score").and_then(|score| node_record::leaves_in(score).get(part).copied())
-        }
+        Some(part) => record.field("score").and_then(|score| node_record::terms_in(score).get(part).copied()),
         None => Some(&record),
     };
     let Some(start) = holder.map(Value::start) else { return };

@@ -53,15 +53,21 @@ impl Proposal {
         for other in others.iter().filter(|other| other.path() != brain.path()) {
             knobs.lock_as_in(other);
         }
-        let as_they_were: Vec<Example> = decisions
-            .iter()
-            .map(|decision| Example::new(decision, decision.explanation().winner()))
-            .collect();
+        let mut as_they_were = Vec::new();
+        for decision in decisions {
+            let explanation = decision.explanation();
+            as_they_were.push(Example::new(decision, explanation.winner()));
+            let in_later_layers = decision.brain().layers().filter_map(|layer| explanation.winner_in(layer));
+            as_they_were.extend(in_later_layers.map(|winner| Example::new(decision, Some(winner))));
+        }
         let fit = fit_preserving(&knobs, examples, &as_they_were)?;
 
         let winner = |decision: &Inspection, brain: &Brain| {
             let inputs = decision.inputs().extract(0, brain);
-            explain(&inputs, 0, &decision.state, decision.now).winner().map(|node| node.key)
+            explain(&inputs, 0, &decision.state, decision.now)
+                .winners()
+                .map(|node| node.key)
+                .collect::<Vec<_>>()
         };
         let taught = examples.last().map(|example| example.inputs.fingerprint(0));
         let mut reviewed = 0;

@@ -5,7 +5,7 @@ use std::{collections::HashMap, time::Duration};
 use bevy::prelude::{Entity, World};
 
 use crate::{
-    brain::Brain,
+    brain::{Brain, Layer},
     controller::{Inspection, Personality},
     editor::panels::view::{current_brain, replay},
     plugin::{Bot, Moment, Track},
@@ -86,10 +86,13 @@ impl Review {
             return;
         }
 
-        let winner =
-            |decision: &Inspection| decision.explanation().winner().map(|node| node.path().to_owned());
-        let node = winner(&replay(world, bot, moment, &self.brain));
-        if node != winner(original) {
+        let replayed = replay(world, bot, moment, &self.brain);
+        let winner = |decision: &Inspection, layer: &Layer| {
+            decision.explanation().winner_of(layer.id).map(|node| node.path().to_owned())
+        };
+        let mut layers = self.brain.0.layers.iter();
+        if let Some(layer) = layers.find(|layer| winner(&replayed, layer) != winner(original, layer)) {
+            let node = winner(&replayed, layer);
             self.changes.push(ChangedDecision { from: moment.time(), until: moment.until, node });
         }
     }

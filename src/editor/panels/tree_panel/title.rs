@@ -3,7 +3,7 @@
 use crate::{
     brain::Node,
     editor::panels::view::View,
-    score::Condition,
+    score::{Condition, rounded},
     tree::{RowKind, Tree, TreeRow},
 };
 
@@ -11,14 +11,20 @@ pub fn title(view: &View, node: &Node, tree: &Tree, row: &TreeRow) -> String {
     let inputs = view.brain().inputs();
     let briefly = |condition: &Condition| {
         let words = condition.describe(&|input| inputs[input].name().to_owned());
-        words.replace(" is above ", " > ").replace(" is below ", " < ")
+        let signs =
+            [(" is above ", " > "), (" is below ", " < "), (" is at least ", " ≥ "), (" is at most ", " ≤ ")];
+        signs.into_iter().fold(words, |words, (relation, sign)| words.replace(relation, sign))
     };
     let kind = row.description().label;
     let title = match &row.kind {
-        RowKind::Option(option) => {
-            let value =
-                option.score.value(&|input| view.inspection().reading(node, input).unwrap_or(f32::NAN));
-            format!("{:.2}", value + option.modifier)
+        RowKind::Option(option) => match option.for_each {
+            Some(set) => format!("best of {}", view.brain().0.sets[set].name),
+            None => format!("{:.2}", option.score.value(&view.inspection().reader(node)) + option.modifier),
+        },
+        RowKind::Chance(probability) => format!("{}% chance", rounded(100.0 * probability)),
+        RowKind::Weighted(weight) => format!("weight {weight}"),
+        RowKind::RandomWait(lengths) => {
+            format!("pause {} to {} s", lengths.start().as_secs_f32(), lengths.end().as_secs_f32())
         }
         RowKind::Guard(gate) => format!("when {}", gate.when.as_ref().map(briefly).unwrap_or_default()),
         RowKind::Repeat(Some(times)) | RowKind::Retry(Some(times)) => format!("{kind} {times} times"),
@@ -33,6 +39,10 @@ pub fn title(view: &View, node: &Node, tree: &Tree, row: &TreeRow) -> String {
         | RowKind::ReactiveSelector
         | RowKind::MemorySequence
         | RowKind::Parallel { .. }
+        | RowKind::ParallelAll { .. }
+        | RowKind::RandomSelector
+        | RowKind::RandomSequence
+        | RowKind::RunOnce
         | RowKind::If
         | RowKind::While
         | RowKind::Utility { .. }

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use super::playback::Playback;
 use crate::{
-    brain::Brain,
+    brain::{Brain, NodeKey},
     controller::Inspection,
     plugin::{Bot, Brains, Moment, Pins, inspect},
     tree::TreeState,
@@ -13,7 +13,8 @@ use crate::{
 pub(crate) struct ShownDecision {
     pub inspection: Inspection,
     pub activity: Option<String>,
-    pub tree_state: Option<TreeState>,
+    /// The state of each layer's running tree, after the key of its node.
+    pub trees: Vec<(NodeKey, TreeState)>,
     /// Whether it is a past decision, and the brain or the personality has been edited since.
     pub is_outdated: bool,
     /// Whether it shows files that are not the ones in use, so that nothing in it can be edited.
@@ -39,11 +40,10 @@ impl ShownDecision {
     fn live(world: &mut World, bot: Entity) -> Option<Self> {
         let inspection = inspect(world, bot)?;
         let component = world.get::<Bot>(bot)?;
-        let tree_state = component.node().and_then(|node| inspection.state.tree(node)).cloned();
         Some(Self {
             activity: component.activity().map(str::to_owned),
             inspection,
-            tree_state,
+            trees: component.running_trees().collect(),
             is_outdated: false,
             is_read_only: false,
         })
@@ -67,10 +67,11 @@ impl ShownDecision {
             pins.apply(&[bot], &mut inputs);
             inspection = Inspection::of(inputs, inspection.state, inspection.now);
         }
+        let first_tree = original.explanation().winner().map(|node| node.key).zip(moment.tree.clone());
         Self {
             inspection,
             activity: moment.activity.clone(),
-            tree_state: moment.tree.clone(),
+            trees: first_tree.into_iter().chain(moment.layer_trees.iter().cloned()).collect(),
             is_outdated,
             is_read_only,
         }
@@ -81,7 +82,7 @@ impl ShownDecision {
 pub(crate) fn current_brain<'w>(world: &'w World, bot: Entity, last: &Moment) -> Option<&'w Brain> {
     let brains = world.resource::<Brains>();
     match world.get::<Bot>(bot) {
-        Some(bot) => brains.get(bot.brain()),
+        Some(bot) => brains.get(bot.brain_with_options()),
         None => brains.by_path(last.inspection.brain().path()),
     }
 }

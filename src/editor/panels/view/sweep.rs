@@ -37,15 +37,17 @@ pub(crate) struct Rival {
 }
 
 impl Sweep {
-    /// Sweeps a curve's input across its range. Commitments are ignored: they would make the picture all or nothing while they last.
+    /// Sweeps a curve's input, if it has one, across its range. Commitments are ignored: they would make the picture all or nothing while they last.
     pub fn along(inspection: &Inspection, node: &Node, term: &CurveTerm) -> Option<Self> {
-        let row = inspection.explanation().row(node, term.input, 0)?;
+        let swept = term.input()?;
+        let range = term.range.for_display(&inspection.reader(node));
+        let row = inspection.explanation().row(node, swept, 0)?;
         let mut inputs = inspection.inputs().clone();
         let count = (NODE_BUDGET / inputs.brain().nodes().len()).clamp(8, 200);
         let mut sample_at = |input: f32| {
-            inputs.values_mut(term.input)[row] = input;
+            inputs.values_mut(swept)[row] = input;
             let explanation = Explanation::uncommitted(&inputs, 0, &inspection.state, inspection.now);
-            let sample = Sample::new(term.range.normalise(input), &explanation, node);
+            let sample = Sample::new(range.normalise(input), &explanation, node);
             // The value is worked out even for a node that is ruled out, or the plot would compare
             // its bare curve with the rival.
             let read_input = |input: usize| {
@@ -54,10 +56,10 @@ impl Sweep {
             let value = node_value(node, &inspection.state, node.score.value(&read_input));
             Sample { value: Some(value).filter(|value| !value.is_nan()), ..sample }
         };
-        let now = inspection.reading(node, term.input)?;
+        let now = inspection.reading(node, swept)?;
         let present = sample_at(now);
         let samples: Vec<Sample> =
-            (0..=count).map(|step| sample_at(term.range.at(step as f32 / count as f32))).collect();
+            (0..=count).map(|step| sample_at(range.at(step as f32 / count as f32))).collect();
 
         Some(Self { samples, present })
     }

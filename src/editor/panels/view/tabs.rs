@@ -43,11 +43,12 @@ pub(crate) enum BottomTab {
     Tree,
     States,
     Map,
+    Influence,
 }
 
 impl BottomTab {
     /// The tabs from left to right.
-    pub const ALL: &[Self] = &[Self::Curve, Self::Tree, Self::States, Self::Map];
+    pub const ALL: &[Self] = &[Self::Curve, Self::Tree, Self::States, Self::Map, Self::Influence];
 
     pub fn title(self) -> &'static str {
         match self {
@@ -55,6 +56,7 @@ impl BottomTab {
             Self::Tree => "Tree",
             Self::States => "States",
             Self::Map => "Decision map",
+            Self::Influence => "Influence",
         }
     }
 
@@ -62,7 +64,7 @@ impl BottomTab {
     pub fn shows_whole_brain(self) -> bool {
         match self {
             Self::Curve | Self::Tree => false,
-            Self::States | Self::Map => true,
+            Self::States | Self::Map | Self::Influence => true,
         }
     }
 }

@@ -5,6 +5,20 @@ use bevy_egui::egui::{Label, RichText, Ui};
 use super::{Form, row, written};
 use crate::{editor::widgets, file::Value};
 
+/// A parameter as the user types it: text with no quotes, and a fact as `{name}`.
+fn shown_text(value: &Value) -> String {
+    match value.fact_name() {
+        Some(fact) => format!("{{{fact}}}"),
+        None => value.text().map_or_else(|_| value.excerpt(), str::to_owned),
+    }
+}
+
+fn fact_named_in(typed: &str) -> Option<&str> {
+    let name = typed.trim().strip_prefix('{')?.strip_suffix('}')?;
+    // A map is written in the same brackets.
+    (!name.is_empty() && !name.contains(':')).then_some(name)
+}
+
 impl Form<'_> {
     /// The game's actions, as items of a list.
     pub fn pick_action(&self, ui: &mut Ui) -> Option<String> {
@@ -26,13 +40,11 @@ impl Form<'_> {
         let with = written(record, "with");
         for parameter in &offer.parameters {
             let value = with.and_then(|with| with.field(&parameter.name));
-            let shown = value
-                .map(|value| value.text().map_or_else(|_| value.excerpt(), str::to_owned))
-                .unwrap_or_default();
+            let shown = value.map(shown_text).unwrap_or_default();
             let typed = row(
                 ui,
                 &format!("  {}", parameter.name),
-                "Leave it empty for the action's own default.",
+                "Leave it empty for the action's own default. Type {name} to read a fact from the blackboard.",
                 |ui| {
                     let typed = widgets::text(
                         ui,
@@ -54,8 +66,12 @@ impl Form<'_> {
             );
             let Some(typed) = typed else { continue };
             let as_number = Some(typed.replace(',', ".")).filter(|number| number.parse::<f32>().is_ok());
-            let text = (!typed.is_empty())
-                .then(|| if parameter.is_text { format!("{typed:?}") } else { as_number.unwrap_or(typed) });
+            let text = match fact_named_in(&typed) {
+                Some(fact) => Some(format!("Fact({fact:?})")),
+                None if typed.is_empty() => None,
+                None if parameter.is_text => Some(format!("{typed:?}")),
+                None => as_number.or(Some(typed)),
+            };
             let start = with.map(Value::start);
             let name = parameter.name.clone();
             match (start, text) {

@@ -6,7 +6,7 @@ use super::{Form, plain_number, row, written};
 use crate::{
     editor::widgets,
     file::{Family, Value},
-    score::{ConditionKind, Operands},
+    score::{ConditionKind, Operands, WrittenOperand},
 };
 
 fn operands_of(condition: &Value) -> Option<Operands> {
@@ -17,7 +17,7 @@ impl Form<'_> {
     /// That an input is in the upper half of its range.
     pub fn condition_on(&self, input: Option<String>) -> String {
         let input = input.unwrap_or_else(|| self.some_input());
-        let middle = self.context.declaration(&input).map_or(0.5, |declared| declared.range.at(0.5));
+        let middle = self.context.declaration(&input).map_or(0.5, |declared| declared.typical.at(0.5));
         format!("{}({input:?}, {})", ConditionKind::default().name(), plain_number(middle))
     }
 
@@ -65,7 +65,7 @@ impl Form<'_> {
         let line = ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 4.0;
             if kind.operands() == Operands::Comparison {
-                let width = (ui.available_width() - 170.0).max(50.0);
+                let width = (ui.available_width() - 196.0).max(50.0);
                 self.input_choice(ui, &format!("input of {name}"), first, width);
             }
             if let Some(picked) = widgets::kind(ui, &format!("kind of {name}"), kind, 72.0) {
@@ -87,10 +87,10 @@ impl Form<'_> {
     }
 
     fn limit(&mut self, ui: &mut Ui, limit: &Value, name: &str) {
-        let value = limit.number().unwrap_or(0.0);
-        let speed = (value.abs() / 100.0).max(0.005);
-        if let Some(edited) = widgets::number(ui, &format!("limit of {name}"), value, speed) {
-            self.replace(limit, plain_number(edited));
+        let Ok(current) = WrittenOperand::read(limit) else { return };
+        let speed = (limit.number().unwrap_or(0.0).abs() / 100.0).max(0.005);
+        if let Some(text) = self.operand(ui, &format!("limit of {name}"), &current, 0.0, speed) {
+            self.replace(limit, text);
         }
     }
 

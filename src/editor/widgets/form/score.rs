@@ -10,7 +10,7 @@ use crate::{
         widgets::{self, presets::presets, style},
     },
     file::{Family, Value, block},
-    score::{CONSTANT, ScoreKind, WEIGHT},
+    score::{CONSTANT, Range, ScoreKind, WEIGHT, WrittenRange},
 };
 
 const KIND_WIDTH: f32 = 100.0;
@@ -22,6 +22,13 @@ enum CurveChoice {
     File(String),
 }
 
+/// What the user has picked for a curve to be read at.
+enum ArgumentChoice {
+    Input(String),
+    Score,
+    OwnRange,
+}
+
 fn curve_on(input: &str) -> String {
     format!("Curve(input: {input:?}, shape: Keys([(x: 0, y: 0), (x: 1, y: 1)]))")
 }
@@ -30,9 +37,9 @@ fn outcome(chance: &str) -> String {
     block("(", [format!("chance: {chance}"), "worth: Constant(1)".to_owned()], ")")
 }
 
-/// The scores directly in a group, with each outcome as its product. A leaf is its own only part.
+/// The scores directly in a group, with each outcome as its product. A curve or a constant is its own only part.
 fn parts_of(score: &Value, kind: ScoreKind) -> Vec<String> {
-    if kind.is_leaf() {
+    if kind.is_term() {
         return vec![score.excerpt()];
     }
     let product = |outcome: &Value| block("Product([", outcome.parts().map(Value::excerpt), "])");
@@ -49,7 +56,7 @@ impl Form<'_> {
             None => _ = ui.weak("It has none, and counts as 1."),
         }
         // A group has a list of its own to add to.
-        if score.and_then(ScoreKind::of).is_none_or(ScoreKind::is_leaf)
+        if score.and_then(ScoreKind::of).is_none_or(ScoreKind::is_term)
             && let Some(curve) = self.add_curve(ui, "add a curve")
         {
             let first = score.filter(|score| ScoreKind::of(score) == Some(ScoreKind::Curve));
@@ -70,7 +77,7 @@ impl Form<'_> {
     /// Says whether the user wants it removed.
     fn any_score(&mut self, ui: &mut Ui, score: &Value, is_removable: bool) -> bool {
         let Some(kind) = ScoreKind::of(score) else { return false };
-        let name = if kind.is_leaf() {
+        let name = if kind.is_term() {
             self.parts += 1;
             format!("part {}", self.parts)
         } else {
@@ -90,7 +97,13 @@ impl Form<'_> {
         });
         match kind {
             ScoreKind::Constant => {}
-            ScoreKind::Curve => _ = ui.horizontal(|ui| self.curve(ui, score, &name)),
+            ScoreKind::Curve => {
+                ui.horizontal(|ui| self.curve(ui, score, &name));
+                self.own_range(ui, score, &name);
+                if let Some(inner) = written(score, "score") {
+                    ui.indent(&name, |ui| self.any_score(ui, inner, false));
+                }
+            }
             ScoreKind::Combined(_) => _ = ui.indent(&name, |ui| self.group(ui, score, kind, &name)),
         }
         line.inner
@@ -105,9 +118,66 @@ impl Form<'_> {
     }
 
     fn curve_input(&mut self, ui: &mut Ui, term: &Value, name: &str) {
-        let Some(input) = term.field("input") else { return };
+        let input = written(term, "input").and_then(|input| input.text().ok());
         let width = (ui.available_width() - 40.0).max(60.0);
-        self.input_choice(ui, &format!("input of {name}"), input, width);
+        let shown = input.unwrap_or("the score below");
+        let picked = widgets::choice(ui, &format!("input of {name}"), shown, width, |ui| {
+            let picked = self.pick_input(ui, true).map(ArgumentChoice::Input);
+            widgets::heading(ui, "something else");
+            if input.is_some() && widgets::explained(ui, "a score", "other curves, combined") {
+                return Some(ArgumentChoice::Score);
+            }
+            if written(term, "range").is_none()
+                && widgets::explained(ui, "its own range", "for this curve alone")
+            {
+                return Some(ArgumentChoice::OwnRange);
+            }
+            picked
+        });
+        match picked {
+            Some(ArgumentChoice::Input(picked)) => {
+                self.set(term, "input", Some(format!("{picked:?}")));
+                self.set(term, "score", None);
+            }
+            Some(ArgumentChoice::Score) => {
+                self.replace(
+                    term,
+                    block(
+                        "Curve(",
+                        ["shape: Linear()".to_owned(), format!("score: {}", term.excerpt())],
+                        ")",
+                    ),
+                );
+            }
+            Some(ArgumentChoice::OwnRange) => {
+                let Range { start, end } = self.declared_range(term);
+                self.set(term, "range", Some(format!("({}, {})", plain_number(start), plain_number(end))));
+            }
+            None => {}
+        }
+    }
+
+    /// The typical range of a curve's input, or 0..1 for a curve over a score.
+    fn declared_range(&self, term: &Value) -> Range {
+        let declaration =
+            written(term, "input").and_then(|input| self.context.declaration(input.text().ok()?));
+        declaration.map_or(Range::UNIT, |declaration| declaration.typical)
+    }
+
+    fn own_range(&mut self, ui: &mut Ui, term: &Value, name: &str) {
+        let Some(Ok(range)) = written(term, "range").map(|range| WrittenRange::read(range, None)) else {
+            return;
+        };
+        ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = 4.0;
+            ui.add_space(12.0);
+            if let Some(text) = self.range(ui, name, &range, self.declared_range(term)) {
+                self.set(term, "range", Some(text));
+            }
+            if widgets::icon(ui, "✖", &format!("remove the range of {name}")) {
+                self.set(term, "range", None);
+            }
+        });
     }
 
     fn curve(&mut self, ui: &mut Ui, term: &Value, name: &str) {

@@ -9,7 +9,13 @@ use super::{ActionEnded, ActionStarted, NodeEnded, NodeStarted};
 use crate::{
     brain::Node,
     controller::Outcome,
-    plugin::{bot::Bot, target::Target},
+    plugin::{
+        bot::{
+            Bot,
+            state::{BotState, LayerState},
+        },
+        target::Target,
+    },
 };
 
 /// The resource exists only while one of the events is observed.
@@ -26,8 +32,8 @@ pub(crate) struct Announcer {
 #[derive(Default)]
 struct Running {
     seed: u64,
-    /// From the root down.
-    nodes: Vec<NodeStarted>,
+    /// The nodes of each layer, from the top down.
+    layers: Vec<Vec<NodeStarted>>,
     /// Each action, after the number of its run.
     actions: Vec<(u32, ActionStarted)>,
 }
@@ -44,6 +50,7 @@ enum BotEvent {
 pub(crate) struct Ending {
     /// The number of the run. It is `None` if a tree has ended.
     pub run: Option<u32>,
+    pub layer: usize,
     pub outcome: Outcome,
 }
 
@@ -110,14 +117,20 @@ impl Announcer {
         let is_same = |(old, new): &(&NodeStarted, &NodeStarted)| {
             old.node == new.node && old.target.map(Target::key) == new.target.map(Target::key)
         };
-        let kept = before.nodes.iter().zip(&after.nodes).take_while(is_same).count();
-        // Only the deepest node has an action or a tree of its own.
-        let mut outcome = ending.map(|ending| ending.outcome);
-        for NodeStarted { node, target, .. } in before.nodes[kept..].iter().rev().cloned() {
-            push(BotEvent::NodeEnded(NodeEnded { entity, node, target, outcome: outcome.take() }));
+        let mut starting = Vec::new();
+        for layer in 0..before.layers.len().max(after.layers.len()) {
+            let [old, new] =
+                [&before, after].map(|running| running.layers.get(layer).map_or(&[][..], Vec::as_slice));
+            let kept = old.iter().zip(new).take_while(is_same).count();
+            // Only the deepest node has an action or a tree of its own.
+            let mut outcome = ending.filter(|ending| ending.layer == layer).map(|ending| ending.outcome);
+            for NodeStarted { node, target, .. } in old[kept..].iter().rev().cloned() {
+                push(BotEvent::NodeEnded(NodeEnded { entity, node, target, outcome: outcome.take() }));
+            }
+            starting.extend_from_slice(&new[kept..]);
         }
-        for started in &after.nodes[kept..] {
-            push(BotEvent::NodeStarted(started.clone()));
+        for started in starting {
+            push(BotEvent::NodeStarted(started));
         }
 
         for (_, started) in after.actions.iter().filter(|(number, _)| !before.has_run(*number)) {
@@ -133,20 +146,14 @@ impl Running {
     fn of(entity: Entity, bot: &Bot) -> Self {
         let state = &bot.state;
         let mut running = Self { seed: state.seed(), ..default() };
-        let Some((bound, winner)) = state.bound.as_ref().zip(bot.node()) else { return running };
-
-        let mut path: Vec<&Node> = bound.brain.lineage(winner).collect();
-        path.reverse();
-        let mut target = None;
-        for node in path.into_iter().take(state.run_state.depth()) {
-            if let Some(set) = node.for_each {
-                target = state.targets.of_set(&bound.sets[set].name);
-            }
-            running.nodes.push(NodeStarted { entity, node: node.path().to_owned(), target });
-        }
-        for run in state.running.iter().filter(|run| run.is_on_bot) {
-            if let Some(action) = winner.action_name(run.leaf as usize) {
-                running.actions.push((run.number, ActionStarted::new(entity, bot, action)));
+        for layer in state.layers() {
+            running.layers.push(nodes_running_in(entity, state, layer));
+            let Some(winner) = state.node_of(layer) else { continue };
+            for run in layer.running.iter().filter(|run| run.is_on_bot) {
+                let Some(action) = winner.action_name(run.leaf as usize).map(str::to_owned) else { continue };
+                let node = winner.path().to_owned();
+                let target = layer.targets_of(run).innermost;
+                running.actions.push((run.number, ActionStarted { entity, action, node, target }));
             }
         }
         running
@@ -157,12 +164,25 @@ impl Running {
     }
 }
 
-impl ActionStarted {
-    pub(crate) fn new(entity: Entity, bot: &Bot, action: &str) -> Self {
-        let node = bot.node().map(Node::path).unwrap_or_default().to_owned();
-        Self { entity, action: action.to_owned(), node, target: bot.target() }
+fn nodes_running_in(entity: Entity, state: &BotState, layer: &LayerState) -> Vec<NodeStarted> {
+    let Some((bound, winner)) = state.bound.as_ref().zip(state.node_of(layer)) else { return Vec::new() };
+    let mut path: Vec<&Node> = bound.brain.lineage(winner).collect();
+    path.reverse();
+    let mut target = None;
+    let mut nodes = Vec::new();
+    for node in path.into_iter().take(state.run_state.depth(winner.layer)) {
+        if let Some(set) = node.for_each {
+            target = layer.targets.of_set(&bound.sets[set].name);
+        } else if node.index == winner.index {
+            // An order can give the winner a target from no set.
+            target = layer.targets.innermost;
+        }
+        nodes.push(NodeStarted { entity, node: node.path().to_owned(), target });
     }
+    nodes
+}
 
+impl ActionStarted {
     fn ended(&self, outcome: Option<Outcome>) -> ActionEnded {
         let Self { entity, action, node, target } = self.clone();
         ActionEnded { entity, action, node, target, outcome }
@@ -186,14 +206,13 @@ pub(crate) fn note_changes(world: &mut World, entity: Entity, ending: Option<End
 /// Runs an instant leaf of a tree, and queues its start and its end.
 pub(crate) fn note_instant_leaf(
     world: &mut World,
-    entity: Entity,
-    action: &str,
+    started: ActionStarted,
     run: impl FnOnce(&mut World) -> Option<Outcome>,
 ) -> Option<Outcome> {
+    let entity = started.entity;
     note_changes(world, entity, None);
     let Some(bot) = world.get::<Bot>(entity) else { return run(world) };
     let seed = bot.state.seed();
-    let started = ActionStarted::new(entity, bot, action);
     let push = |world: &mut World, event: BotEvent| {
         if let Some(mut announcer) = world.get_resource_mut::<Announcer>() {
             announcer.queue.push((seed, event));

@@ -5,7 +5,7 @@ use bevy::{
     prelude::*,
 };
 
-use crate::plugin::{bot::Bot, kit::blackboard::Group};
+use crate::plugin::{blackboard::Group, bot::Bot};
 
 #[derive(SystemParam)]
 pub(crate) struct Owners<'w, 's> {

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use bevy::prelude::*;
 
-use crate::plugin::kit::{blackboard::Group, kind::Kind};
+use crate::plugin::{blackboard::Group, kit::kind::Kind};
 
 /// Limits the [`Sight`](super::Sight) and [`Hearing`](super::Hearing) on the same entity. What it leaves out
 /// costs no ray.

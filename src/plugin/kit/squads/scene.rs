@@ -4,7 +4,7 @@ use bevy::{asset::AssetPath, prelude::*};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 
 use super::Squad;
-use crate::plugin::kit::blackboard::Group;
+use crate::plugin::blackboard::Group;
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Squad", deny_unknown_fields)]

@@ -4,11 +4,8 @@ use bevy::{ecs::system::SystemParam, prelude::*};
 
 use crate::plugin::{
     actions::run::Run,
-    kit::{
-        blackboard::{Blackboard, Fact, Group, GroupBlackboards},
-        messages::Inbox,
-        senses::Memory,
-    },
+    blackboard::{Blackboard, Fact, Group, GroupBlackboards},
+    kit::{messages::Inbox, senses::Memory},
     target::{Target, WorldPositions},
 };
 

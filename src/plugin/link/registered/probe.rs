@@ -9,7 +9,7 @@ use bevy::prelude::*;
 
 use crate::{
     plugin::{bot::Bot, link::Brains},
-    score::Input,
+    score::{Input, Origin},
 };
 
 /// A function of the game's, and what it is called on.
@@ -40,11 +40,11 @@ impl Probe {
 
     pub(super) fn trust_brain_of(&mut self, world: &World, bot: Entity) {
         self.used_by_brain.clear();
-        let bound = world.get::<Bot>(bot).and_then(|bot| world.resource::<Brains>().bound(bot.brain().id()));
+        let bound =
+            world.get::<Bot>(bot).and_then(|bot| world.resource::<Brains>().bound(bot.brain_with_options()));
         let Some(brain) = bound.map(|bound| &bound.brain) else { return };
         self.used_by_brain.extend(brain.target_sets().map(|set| Callee::Targets(set.to_owned())));
-        let is_registered =
-            |input: &&Input| input.field.is_none() && input.tactic.is_none() && input.message.is_none();
+        let is_registered = |input: &&Input| matches!(input.origin, Origin::Game);
         for input in brain.inputs().iter().filter(is_registered) {
             let of = input.of().map(str::to_owned);
             self.used_by_brain.insert(Callee::Input { name: input.name().to_owned(), of });

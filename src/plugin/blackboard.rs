@@ -16,6 +16,12 @@ pub enum Fact {
     Entity(Entity),
 }
 
+impl Fact {
+    pub(crate) fn as_number(self) -> Option<f32> {
+        if let Self::Number(number) = self { Some(number) } else { None }
+    }
+}
+
 impl MapEntities for Fact {
     fn map_entities<M: EntityMapper>(&mut self, mapper: &mut M) {
         if let Self::Entity(entity) = self {
@@ -44,8 +50,8 @@ impl From<Entity> for Fact {
 
 /// Facts by name. As a component, it is one bot's own.
 ///
-/// Stock actions can aim at a place or an entity that is stored here, and an input can read it:
-/// `add_input("ammo", |notes: &Blackboard| notes.number("ammo"))`.
+/// A brain reads a number with `"ammo": (fact: "ammo")`, and passes any fact to an action with
+/// `with: {"to": Fact("goal")}`.
 #[derive(Component, Reflect, Clone, Debug, Default)]
 #[component(map_entities)]
 #[reflect(Component, Default, Clone, Debug)]
@@ -82,7 +88,7 @@ impl Blackboard {
 
     /// A fact, if it is a number.
     pub fn number(&self, name: &str) -> Option<f32> {
-        if let Fact::Number(number) = self.get(name)? { Some(number) } else { None }
+        self.get(name)?.as_number()
     }
 
     pub(crate) fn clear(&mut self) {
@@ -121,4 +127,10 @@ impl GroupBlackboards {
     pub fn get_mut(&mut self, group: &Group) -> &mut Blackboard {
         self.0.entry(group.name().to_owned()).or_default()
     }
+}
+
+/// The fact on an entity's own blackboard, or else on its group's.
+pub(crate) fn find_fact(world: &World, owner: Entity, name: &str) -> Option<Fact> {
+    let shared = || world.resource::<GroupBlackboards>().get(world.get::<Group>(owner)?)?.get(name);
+    world.get::<Blackboard>(owner).and_then(|own| own.get(name)).or_else(shared)
 }
