@@ -9,6 +9,10 @@ const KEYS_PER_WAVE: usize = 10;
 const MAX_FITTED_WAVES: f32 = 20.0;
 const SAMPLES: u16 = 1000;
 
+fn samples() -> impl Iterator<Item = f32> {
+    (1..SAMPLES).map(|sample| f32::from(sample) / f32::from(SAMPLES))
+}
+
 impl ResponseCurve {
     /// The same curve as keys. A formula is matched to within half a percent of its height, unless
     /// it turns within a thousandth of its range, or has more than 20 waves.
@@ -38,7 +42,7 @@ impl ResponseCurve {
         Self::new(Shape::Keys(keys))
     }
 
-    /// Adds a key where the fit is worst, until it is good enough.
+    /// Adds a key where the fit is worst, until it is good enough. Keys that later ones made needless then go.
     fn fitted_keys(&self, height: f32, max_keys: usize) -> Vec<Key> {
         // People read and edit these numbers, so they get no more decimals than the height needs.
         let precision =
@@ -49,14 +53,25 @@ impl ResponseCurve {
         while keys.len() < max_keys {
             let fit = Self::new(Shape::Keys(keys.clone()));
             let error = |x: f32| (fit.value_at(x) - self.value_at(x)).abs();
-            let samples = (1..SAMPLES).map(|sample| f32::from(sample) / f32::from(SAMPLES));
-            let without_key = samples.filter(|x| keys.iter().all(|key| key.x != *x));
+            let without_key = samples().filter(|x| keys.iter().all(|key| key.x != *x));
             let worst = without_key.max_by(|a, b| error(*a).total_cmp(&error(*b)));
             let Some(x) = worst.filter(|x| error(*x) > tolerance) else { break };
             let index = keys.partition_point(|key| key.x < x);
             keys.insert(index, self.tangent_key(x, precision));
         }
+        for index in (1..keys.len() - 1).rev() {
+            if self.is_spanned_by([keys[index - 1], keys[index + 1]], tolerance) {
+                keys.remove(index);
+            }
+        }
         keys
+    }
+
+    /// Whether the one segment between two keys is close enough to the curve.
+    fn is_spanned_by(&self, [first, last]: [Key; 2], tolerance: f32) -> bool {
+        let segment = Self::new(Shape::Keys(vec![first, last]));
+        let mut between = samples().filter(|x| (first.x..last.x).contains(x));
+        between.all(|x| (segment.value_at(x) - self.value_at(x)).abs() <= tolerance)
     }
 
     /// A key with the curve's height and slope at `x`, each rounded to a multiple of 1 / `precision`.

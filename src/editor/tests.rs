@@ -2,6 +2,7 @@
 
 mod building;
 mod curves;
+mod forms;
 mod machines;
 mod probing;
 mod saving;

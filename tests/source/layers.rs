@@ -229,8 +229,8 @@ mod self_tests {
 
     #[test]
     fn a_new_top_level_module_must_be_given_a_layer() {
-        let tree = ModuleTree::from_texts(&[("src/lib.rs", "mod spatial;"), ("src/spatial.rs", "")]);
-        assert!(upward_imports(&tree)[0].starts_with("src/spatial.rs is in no layer"));
+        let tree = ModuleTree::from_texts(&[("src/lib.rs", "mod novel;"), ("src/novel.rs", "")]);
+        assert!(upward_imports(&tree)[0].starts_with("src/novel.rs is in no layer"));
     }
 
     /// The violations where `a` imports `b`, `b` imports `c`, and a file in `c` has this text.

@@ -7,6 +7,7 @@ mod paths;
 mod plugin;
 mod scorecard;
 mod senses;
+mod spatial;
 mod timing;
 mod trees;
 mod workload;
@@ -15,7 +16,7 @@ use std::{env, process::ExitCode};
 
 use scorecard::Scorecard;
 
-const PARTS: [(&str, fn(&mut Scorecard)); 11] = [
+const PARTS: [(&str, fn(&mut Scorecard)); 13] = [
     ("peers", plugin::against_peers),
     ("controller", controller::against_formulas),
     ("scale", plugin::at_other_sizes),
@@ -26,6 +27,8 @@ const PARTS: [(&str, fn(&mut Scorecard)); 11] = [
     ("paths", paths::against_pathfinding),
     ("memory", plugin::memory),
     ("senses", senses::at_two_sizes),
+    ("places", spatial::places),
+    ("influence", spatial::influence),
     ("games", games::whole_games),
 ];
 

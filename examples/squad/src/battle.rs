@@ -9,8 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     clips::Clips,
-    level::{self, Places},
-    navmesh,
+    crates, level, navmesh,
     soldier::{self, SQUAD_SIZE, Side, Soldier},
 };
 
@@ -53,7 +52,6 @@ pub struct Battle {
 impl Battle {
     pub fn start(&self, world: &mut World) {
         world.init_resource::<Score>();
-        world.init_resource::<Places>();
         world.init_resource::<Clips>();
         let mut chance = fastrand::Rng::with_seed(self.seed);
         let archipelago =
@@ -63,6 +61,7 @@ impl Battle {
         for yard in 0..self.yards {
             let origin = yard_origin(yard);
             level::spawn(world, origin);
+            crates::spawn(world, origin);
             let island = Island3dBundle {
                 island: Island,
                 archipelago_ref: ArchipelagoRef3d::new(archipelago),

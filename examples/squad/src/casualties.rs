@@ -38,6 +38,7 @@ pub(crate) fn fall(
         if supplies.health <= 0.0 {
             commands.entity(entity).insert(Down { seconds_left: BLEED_OUT_SECONDS });
             score.of_mut(soldier.side.enemy()).takedowns += 1;
+            bot.release();
             bot.wake();
         }
     }
@@ -82,5 +83,12 @@ pub(crate) fn reinforce(
                 .insert((soldier.entrance(), Supplies::FULL))
                 .queue(reset_bot);
         }
+    }
+}
+
+/// A soldier who is down is no support to its squad.
+pub(crate) fn update_presence(mut soldiers: Query<(&Supplies, &mut Influence)>) {
+    for (supplies, mut influence) in &mut soldiers {
+        influence.set("presence", if supplies.health > 0.0 { 1.0 } else { 0.0 });
     }
 }

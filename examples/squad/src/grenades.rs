@@ -38,6 +38,7 @@ pub fn grenade(grenade: Grenade, at: Vec3, velocity: Vec3) -> impl Bundle {
     (
         grenade,
         Noticeable::new("grenade"),
+        Influence::new("blast", 1.0),
         Transform::from_translation(at),
         RigidBody::Dynamic,
         Collider::sphere(SIZE),

@@ -1,4 +1,4 @@
-//! All that a soldier's brain can know: its inputs and its sets of targets.
+//! The inputs and the sets of targets that the game gives a soldier's brain. The brain measures places by itself.
 
 use bevy::{ecs::system::SystemParam, prelude::*};
 use ganas::prelude::*;
@@ -6,7 +6,7 @@ use ganas::prelude::*;
 use crate::{
     battle::yard_origin,
     casualties::Down,
-    level::Places,
+    level,
     soldier::{EYE_HEIGHT, Soldier, Supplies},
 };
 
@@ -27,15 +27,6 @@ pub(crate) fn plugin(app: &mut App) {
         .add_input("enemy_distance", enemy_distance)
         .add_input("enemy_is_seen", enemy_is_seen)
         .add_input("enemy_is_sheltered", enemy_is_sheltered);
-
-    app.add_target_finder("cover", cover)
-        .reserve_targets("cover")
-        .add_input("cover_distance", target_distance)
-        .add_input("cover_path_length", target_path_length)
-        .add_input("cover_range", cover_range)
-        .add_input("cover_shelters", cover_shelters)
-        .add_input("cover_has_view", cover_has_view)
-        .add_input("cover_exposes_threat", cover_exposes_threat);
 
     app.add_target_finder("fallen_friends", fallen_friends)
         .reserve_targets("fallen_friends")
@@ -118,46 +109,6 @@ fn enemy_is_sheltered(
     Some(!sees(&terrain, beliefs.position(bot)?, beliefs.enemy(bot, enemy)?.position(), WAIST_HEIGHT))
 }
 
-/// Points in a soldier's own copy of the level. All soldiers there get the same keys, so they can reserve them.
-fn points_for(soldier: &Soldier, points: &[Vec3]) -> Vec<Target> {
-    let keys = (soldier.yard * points.len()) as u64..;
-    keys.zip(points)
-        .map(|(key, point)| Target::Point { key, at: yard_origin(soldier.yard) + *point })
-        .collect()
-}
-
-fn cover(In(bot): In<Entity>, places: Res<Places>, soldiers: Query<&Soldier>) -> Vec<Target> {
-    soldiers.get(bot).map_or(Vec::new(), |soldier| points_for(soldier, &places.cover))
-}
-
-/// How a point of cover lies to the nearest enemy that a soldier knows of.
-#[derive(SystemParam)]
-struct CoverSurvey<'w, 's> {
-    beliefs: Beliefs<'w, 's>,
-    positions: WorldPositions<'w, 's>,
-    terrain: AvianTerrain<'w, 's>,
-}
-
-fn cover_range(In((bot, cover)): In<(Entity, Target)>, survey: CoverSurvey) -> Option<f32> {
-    let cover = survey.positions.of(cover)?;
-    Some(survey.beliefs.threat(bot).map_or(FAR_AWAY, |threat| threat.distance(cover)))
-}
-
-fn cover_shelters(In((bot, cover)): In<(Entity, Target)>, survey: CoverSurvey) -> Option<bool> {
-    let cover = survey.positions.of(cover)?;
-    Some(survey.beliefs.threat(bot).is_some_and(|threat| !sees(&survey.terrain, threat, cover, WAIST_HEIGHT)))
-}
-
-fn cover_has_view(In((bot, cover)): In<(Entity, Target)>, survey: CoverSurvey) -> Option<bool> {
-    let cover = survey.positions.of(cover)?;
-    Some(survey.beliefs.threat(bot).is_some_and(|threat| sees(&survey.terrain, cover, threat, 1.2)))
-}
-
-fn cover_exposes_threat(In((bot, cover)): In<(Entity, Target)>, survey: CoverSurvey) -> Option<bool> {
-    let cover = survey.positions.of(cover)?;
-    Some(survey.beliefs.threat(bot).is_some_and(|threat| sees(&survey.terrain, cover, threat, WAIST_HEIGHT)))
-}
-
 fn fallen_friends(
     In(bot): In<Entity>,
     soldiers: Query<&Soldier>,
@@ -172,8 +123,11 @@ fn fallen_friends(
         .collect()
 }
 
-fn landmarks(In(bot): In<Entity>, places: Res<Places>, soldiers: Query<&Soldier>) -> Vec<Target> {
-    soldiers.get(bot).map_or(Vec::new(), |soldier| points_for(soldier, &places.landmarks))
+/// The landmarks in a soldier's own copy of the level.
+fn landmarks(In(bot): In<Entity>, soldiers: Query<&Soldier>) -> Vec<Target> {
+    let Ok(soldier) = soldiers.get(bot) else { return Vec::new() };
+    let in_yard = |(key, point)| Target::Point { key, at: yard_origin(soldier.yard) + point };
+    (0..).zip(level::landmarks()).map(in_yard).collect()
 }
 
 /// Each soldier has its own favourite places, so that a squad spreads out.

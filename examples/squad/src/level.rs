@@ -19,8 +19,6 @@ const SLAB_THICKNESS: f32 = 0.25;
 const WALL_HEIGHT: f32 = GALLERY_HEIGHT - SLAB_THICKNESS;
 /// A soldier sees over cover, which stops most of the shots at it.
 const COVER_HEIGHT: f32 = 1.1;
-/// How far from a piece of cover a soldier stands.
-const BEHIND_COVER: f32 = 0.7;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Material {
@@ -103,29 +101,15 @@ pub fn blocks() -> Vec<Block> {
     floors.into_iter().chain(western_half).chain(western_half.map(Block::opposite)).collect()
 }
 
-/// The places where soldiers can take cover, and those that they search.
-#[derive(Resource)]
-pub struct Places {
-    pub cover: Vec<Vec3>,
-    pub landmarks: Vec<Vec3>,
-}
-
-impl Default for Places {
-    fn default() -> Self {
-        let mut cover = Vec::new();
-        for block in blocks().into_iter().filter(|block| block.material == Material::Cover) {
-            let middle = block.centre().with_y(block.min.y);
-            let sides = [block.min.x - BEHIND_COVER, block.max.x + BEHIND_COVER].map(|x| middle.with_x(x));
-            cover.extend(sides.into_iter().filter(|side| side.y == 0.0 || GALLERY.contains(side.xz())));
-        }
-        let western = [
-            Vec3::new(-4.5, 0.0, 1.5),
-            Vec3::new(0.0, GALLERY_HEIGHT, -3.0),
-            Vec3::new(-3.5, 0.0, 9.0),
-            Vec3::new(-12.0, 0.0, -3.0),
-        ];
-        Self { cover, landmarks: western.into_iter().chain(western.map(opposite)).collect() }
-    }
+/// The places that soldiers search.
+pub fn landmarks() -> impl Iterator<Item = Vec3> {
+    let western = [
+        Vec3::new(-4.5, 0.0, 1.5),
+        Vec3::new(0.0, GALLERY_HEIGHT, -3.0),
+        Vec3::new(-3.5, 0.0, 9.0),
+        Vec3::new(-12.0, 0.0, -3.0),
+    ];
+    western.into_iter().chain(western.map(opposite))
 }
 
 /// A solid part of the level, for the view to give a mesh.

@@ -4,6 +4,7 @@
 pub mod battle;
 pub mod casualties;
 pub mod clips;
+pub mod crates;
 pub mod doors;
 pub mod grenades;
 mod inputs;
@@ -52,6 +53,7 @@ impl Plugin for SquadPlugin {
             GanasPlugin::default(),
         ))
         .add_plugins(StockPlugin::<(AvianTerrain, LandmassTerrain)>::default())
+        .add_plugins(SpatialPlugin::<(AvianTerrain, LandmassTerrain)>::default())
         .add_plugins((
             GanasLandmassPlugin::default(),
             GanasAnimationPlugin::default(),
@@ -59,11 +61,20 @@ impl Plugin for SquadPlugin {
         ))
         .insert_resource(SightLayers::new(Layer::Level));
 
-        app.add_plugins((inputs::plugin, rifles::plugin, grenades::plugin, casualties::plugin));
+        app.add_plugins((
+            inputs::plugin,
+            rifles::plugin,
+            grenades::plugin,
+            casualties::plugin,
+            crates::plugin,
+        ));
         let actions = (rifles::aim, rifles::shoot).chain();
         let rules =
             (grenades::explode, casualties::fall, casualties::bleed_out, casualties::reinforce, doors::slide);
         app.add_systems(FixedUpdate, (actions, rules.chain()).chain().in_set(GanasSystems::Act));
+
+        // It runs before the bots decide, so that a game which has just been loaded needs nothing saved for it.
+        app.add_systems(FixedUpdate, casualties::update_presence.in_set(GanasSystems::Sense));
 
         let bots = (GanasSystems::Sense, GanasSystems::Decide, GanasSystems::Act, GanasSystems::Move);
         let physics = (PhysicsSystems::Prepare, PhysicsSystems::StepSimulation, PhysicsSystems::Writeback);

@@ -15,6 +15,8 @@ const DAMAGE: f32 = 14.0;
 const RANGE: f32 = 30.0;
 /// A shot strays by up to this many metres for each metre that it flies.
 const SPREAD: f32 = 0.055;
+/// A shot on the move strays this many times as far.
+const MOVING_SPREAD: f32 = 2.0;
 const SECONDS_BETWEEN_SHOTS: f32 = 0.22;
 const TURN_RADIANS_PER_SECOND: f32 = 8.0;
 
@@ -103,12 +105,12 @@ pub(crate) fn shoot(
     mut commands: Commands,
     time: Res<Time>,
     ballistics: Ballistics,
-    mut shooters: Query<(Entity, &Soldier, &mut Shoot, &mut Run<Shoot>, &Memory)>,
+    mut shooters: Query<(Entity, &Soldier, &mut Shoot, &mut Run<Shoot>, &Memory, &Mover)>,
     mut bodies: Query<(&mut Transform, &mut Supplies)>,
     mut noises: ResMut<Noises>,
     mut score: ResMut<Score>,
 ) {
-    for (shooter, soldier, mut burst, mut run, memory) in &mut shooters {
+    for (shooter, soldier, mut burst, mut run, memory, mover) in &mut shooters {
         let is_seen = |enemy: &Entity| memory.of(*enemy).is_some_and(Recollection::is_seen);
         let enemy = run.target().and_then(Target::entity).filter(is_seen);
         let pair = enemy.and_then(|enemy| Some((enemy, bodies.get_many_mut([shooter, enemy]).ok()?)));
@@ -128,7 +130,8 @@ pub(crate) fn shoot(
         let from = transform.translation + Vec3::Y * EYE_HEIGHT;
         let chest = enemy_transform.translation + Vec3::Y * CHEST_HEIGHT;
         let mut chance = fastrand::Rng::with_seed(run.seed() ^ u64::from(burst.fired));
-        let stray = (Vec3::new(chance.f32(), chance.f32(), chance.f32()) * 2.0 - 1.0) * SPREAD;
+        let spread = if mover.destination().is_some() { SPREAD * MOVING_SPREAD } else { SPREAD };
+        let stray = (Vec3::new(chance.f32(), chance.f32(), chance.f32()) * 2.0 - 1.0) * spread;
         let direction = Dir3::new((chest - from).normalize_or_zero() + stray).unwrap_or(transform.forward());
         let (distance, victim) = ballistics.trace(soldier, from, direction);
         supplies.rounds -= 1;

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     battle::Score,
     casualties::{Down, Pooled},
+    crates::Crate,
     doors::Door,
     grenades::{Grenade, grenade},
     soldier::{Soldier, Supplies},
@@ -20,6 +21,8 @@ pub struct SavedGame {
     soldiers: Vec<SavedSoldier>,
     grenades: Vec<SavedGrenade>,
     doors: Vec<SavedDoor>,
+    /// A soldier may be on its way to one of these.
+    crates: Vec<SavedCrate>,
     score: Score,
     bots: SavedBots,
 }
@@ -47,6 +50,17 @@ struct SavedGrenade {
 struct SavedDoor {
     shut_at: Vec3,
     openness: f32,
+}
+
+#[derive(Serialize, Deserialize)]
+struct SavedCrate {
+    entity: Entity,
+    at: Vec3,
+}
+
+fn find_crates(world: &mut World) -> Vec<SavedCrate> {
+    let mut crates = world.query_filtered::<(Entity, &Transform), With<Crate>>();
+    crates.iter(world).map(|(entity, transform)| SavedCrate { entity, at: transform.translation }).collect()
 }
 
 impl SavedGame {
@@ -82,6 +96,7 @@ impl SavedGame {
             soldiers,
             grenades,
             doors: doors.collect(),
+            crates: find_crates(world),
             score: world.resource::<Score>().clone(),
             bots: SavedBots::of(world),
         }
@@ -107,6 +122,10 @@ impl SavedGame {
             let saved = self.doors.iter().find(|saved| saved.shut_at == door.shut_at());
             door.openness = saved.map_or(0.0, |saved| saved.openness);
             transform.translation = door.position();
+        }
+        for now in find_crates(world) {
+            let saved = self.crates.iter().find(|saved| saved.at == now.at);
+            new_entities.extend(saved.map(|saved| (saved.entity, now.entity)));
         }
         world.insert_resource(self.score.clone());
         self.bots.restore(world, |old| new_entities.get(&old).copied())

@@ -86,6 +86,7 @@ pub fn spawn(world: &mut World, soldier: Soldier, brain: Handle<BrainFile>) -> E
         NavmeshWalker::new(RADIUS),
         Noticeable::new("soldier"),
         Group::new(soldier.side.name()),
+        Influence::new("presence", 1.0),
         Memory::fading_over(6.0),
         clips.names,
     );

@@ -4,6 +4,7 @@ mod camera;
 mod effects;
 mod menu;
 mod meshes;
+mod orders;
 
 use bevy::prelude::*;
 use ganas::prelude::*;
@@ -18,7 +19,7 @@ pub fn open_window() {
     App::new()
         .add_plugins((bevy, SquadPlugin))
         .add_plugins((GanasEditorPlugin::default(), GanasOverlayPlugin::default()))
-        .add_plugins((camera::plugin, effects::plugin, menu::plugin, meshes::plugin))
+        .add_plugins((camera::plugin, effects::plugin, menu::plugin, meshes::plugin, orders::plugin))
         .add_systems(Startup, start_battle)
         .run();
 }
@@ -27,7 +28,7 @@ fn start_battle(world: &mut World) {
     let brains = BRAINS.map(|path| world.load_asset(path));
     Battle { seed: 1, brains, yards: 1 }.start(world);
 
-    // With that node selected, the overlay shows the score of each point of cover.
+    // With that node selected, the overlay shows the score of each place that it could take cover at.
     let mut soldiers = world.query_filtered::<Entity, With<Bot>>();
     let Some(first) = soldiers.iter(world).next() else { return };
     let mut editor = world.resource_mut::<Editor>();

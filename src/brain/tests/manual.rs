@@ -64,8 +64,11 @@ impl Section {
     #[track_caller]
     fn assert_table_has_only<F: Family>(&self, title: &str) {
         for row in self.table(title) {
-            let names = words_of_code(row[0]).into_iter().filter(|word| word.starts_with(char::is_uppercase));
-            for name in names {
+            let words = words_of_code(row[0]);
+            // A name after a colon is the value of a field.
+            let is_member =
+                |word: &&str| word.starts_with(char::is_uppercase) && !row[0].contains(&format!(": {word}"));
+            for name in words.into_iter().filter(is_member) {
                 assert!(
                     F::from_name(name).is_some(),
                     "{} lists `{name}`, which is no {}",

@@ -36,7 +36,7 @@ fn one_bots_personality_and_a_constant_are_edited_too() {
     assert_eq!(harness.file("base.brain.ron"), BASE.replace("0.3", "1.0"));
 }
 
-const OWN: &str = r#"(
+pub(super) const OWN: &str = r#"(
     inputs: {"health": (range: (0, 100))},
     nodes: [
         // The usual.
@@ -51,7 +51,7 @@ impl EditorHarness {
     }
 
     /// Saves, and returns the brain's file with its whitespace collapsed.
-    fn saved(&mut self) -> String {
+    pub(super) fn saved(&mut self) -> String {
         self.click("Save");
         self.file("bot.brain.ron").split_whitespace().collect::<Vec<_>>().join(" ")
     }

@@ -93,3 +93,39 @@ fn a_table_reads_alike_however_it_was_saved() {
     decide(b"health,player_distance\n20,near\n").assert_fails(1, "\"near\" is not a number");
     decide(b"health,distance\n20,5\n").assert_fails(1, "no value is given for the input \"player_distance\"");
 }
+
+const TALKER: &str = r#"(
+    slot: "objects",
+    inputs: {"walked": (running: "walk", range: (0, 2))},
+    nodes: [
+        (id: "walk", score: Curve(input: "walked", shape: Linear(from: 1, to: 0)), then: Action("walk")),
+        (id: "rest", score: Constant(0.4), then: Action("rest")),
+        (id: "voice", layer: true, when: AtLeast("walked", 1), then: Action("sigh")),
+    ],
+)"#;
+
+#[test]
+fn a_clock_needs_no_column_and_each_layer_is_reported() {
+    let dir = TestDir::new();
+    dir.write("a.brain.ron", TALKER.replace("inputs: {", r#"inputs: {"health": (), "#));
+    dir.write("rows.csv", "health\n1\n1\n1\n1\n");
+    let rows = dir.run("decide a.brain.ron --table rows.csv --every 0.5 --json").json();
+    let nodes: Vec<&Value> = rows.iter().map(|row| &row["node"]).collect();
+    assert_eq!(nodes, ["walk", "walk", "walk", "rest"]);
+    assert_eq!(rows[1]["layers"]["voice"]["node"], Value::Null);
+    assert_eq!(rows[2]["layers"]["voice"]["node"], "voice");
+}
+
+#[test]
+fn options_compete_in_their_slot() {
+    let dir = TestDir::new();
+    dir.write("a.brain.ron", TALKER);
+    dir.write(
+        "bed.options.ron",
+        r#"(slot: "objects", nodes: [(id: "sleep", score: Constant(0.6), then: Action("sleep"))])"#,
+    );
+    let decide = |flags: &str| dir.run(&format!("decide a.brain.ron --input walked=2 --json {flags}"));
+    assert_eq!(decide("").json()[0]["node"], "rest");
+    assert_eq!(decide("--options bed.options.ron").json()[0]["node"], "sleep");
+    assert_eq!(dir.run("check bed.options.ron").status, 0);
+}

@@ -96,3 +96,15 @@ fn what_cannot_be_imported_is_named_with_its_line() {
     }
     dir.run("tree trace t.xml --script A=X").assert_fails(2, "R, S and F");
 }
+
+#[test]
+fn a_random_tree_traces_alike_for_one_seed_and_differently_for_another() {
+    let dir = TestDir::new();
+    dir.write(
+        "a.tree.ron",
+        r#"(root: RandomSequence([Action("A"), Action("B"), Action("C"), Action("D")]))"#,
+    );
+    let trace = |seed: u32| dir.run(&format!("tree trace a.tree.ron --ticks 5 --json --seed {seed}")).json();
+    assert_eq!(trace(1), trace(1));
+    assert_ne!(trace(1), trace(2));
+}

@@ -83,7 +83,9 @@ fn a_place_and_a_name_can_be_facts_too() {
     game.world().entity_mut(bot).insert(Transform::from_xyz(1.0, 2.0, 3.0));
     game.tick(1);
     let plan = game.get::<Plan>(bot);
-    assert_eq!((plan.from, plan.via, plan.result.as_str()), (Vec3::new(1.0, 2.0, 3.0), None, "route"));
+    assert_eq!(plan.from, Vec3::new(1.0, 2.0, 3.0));
+    assert_eq!(plan.via, None);
+    assert_eq!(plan.result, "route");
 }
 
 #[test]

@@ -14,7 +14,7 @@ use crate::{GameState, battle::Score, save::SavedGame, soldier::Side};
 
 /// It is in the current folder.
 const SAVE_FILE: &str = "squad.save.json";
-const HELP: &str = "Click a soldier to see why it acts   ·   Right-drag and wheel: camera   ·   Esc: menu   ·   F1: editor   ·   F2: overlay";
+const HELP: &str = "Click a soldier to see why it acts   ·   G: send it to the pointer   ·   Right-drag, wheel: camera   ·   Esc: menu   ·   F1: editor   ·   F2: overlay";
 
 pub(super) fn plugin(app: &mut App) {
     let panels = (show_score, show_menu.run_if(in_state(GameState::Paused)));

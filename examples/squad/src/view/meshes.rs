@@ -5,6 +5,7 @@ use bevy::{ecs::system::SystemParam, prelude::*};
 
 use crate::{
     clips::Joint,
+    crates::{self, Crate},
     grenades::{self, Grenade},
     level::{Material, Solid},
     soldier::{Side, Soldier},
@@ -18,7 +19,7 @@ const SKIN: Color = Color::srgb(0.9, 0.72, 0.58);
 pub(super) fn plugin(app: &mut App) {
     app.register_required_components::<RigidBody, Visibility>()
         .register_required_components::<Joint, Visibility>()
-        .add_systems(Update, (dress_level, dress_soldiers, dress_grenades));
+        .add_systems(Update, (dress_level, dress_soldiers, dress_grenades, dress_crates));
 }
 
 pub(super) fn colour_of(side: Side) -> Color {
@@ -113,5 +114,12 @@ fn dress_grenades(mut commands: Commands, mut shapes: Shapes, grenades: Query<En
     for entity in &grenades {
         let shell = shapes.painted(Sphere::new(1.4 * grenades::SIZE), Color::srgb(0.75, 1.0, 0.2));
         commands.entity(entity).try_insert(shell);
+    }
+}
+
+fn dress_crates(mut commands: Commands, mut shapes: Shapes, crates: Query<Entity, Added<Crate>>) {
+    for entity in &crates {
+        let shape = Mesh::from(Cuboid::from_size(crates::SIZE)).translated_by(Vec3::Y * crates::SIZE.y / 2.0);
+        commands.entity(entity).insert(shapes.painted(shape, Color::srgb(0.45, 0.62, 0.15)));
     }
 }

@@ -14,7 +14,7 @@ use squad::{
     grenades::Blast,
     level::{self, GALLERY_HEIGHT, Material},
     rifles::Shot,
-    soldier::{EYE_HEIGHT, Soldier},
+    soldier::{EYE_HEIGHT, Side, Soldier},
 };
 
 use super::*;
@@ -60,7 +60,7 @@ fn count_behaviours(ended: On<ActionEnded>, mut report: ResMut<Report>) {
     }
     match (ended.node.as_str(), ended.action.as_str()) {
         ("cover/run", _) => report.count("reaches cover"),
-        ("cover/shoot", "shoot") => report.count("fires from cover"),
+        ("restock", "take_grenades") => report.count("fetches grenades"),
         ("flank", _) => report.count("flanks"),
         (_, "load_magazine") => report.count("reloads"),
         (_, "throw_grenade") => report.count("throws a grenade"),
@@ -117,6 +117,12 @@ impl Watcher {
             }
             if bot.activity() == Some("dodge") {
                 report.count("runs from a grenade");
+            }
+            if bot.node_in("gun").is_some() && bot.activity() == Some("cover/hold") {
+                report.count("fires from cover");
+            }
+            if bot.node_in("gun").is_some() && mover.destination().is_some() {
+                report.count("fires on the move");
             }
             if is_down {
                 report.count("is down");
@@ -188,6 +194,8 @@ fn in_fifty_battles_each_behaviour_shows_and_nobody_is_stuck_shoots_through_a_wa
     let behaviours = [
         "reaches cover",
         "fires from cover",
+        "fires on the move",
+        "fetches grenades",
         "flanks",
         "reloads",
         "throws a grenade",
@@ -219,7 +227,34 @@ fn the_check_for_walls_finds_one() {
 fn the_two_brains_can_be_compared() {
     let runner = Runner::new(Skirmish).with_length(Duration::from_secs(12));
     let table = runner.compare(0..2).unwrap().to_string();
-    for word in ["careful", "bold", "takedowns", "cover/shoot"] {
+    for word in ["careful", "bold", "takedowns", "cover/hold"] {
         assert!(table.contains(word), "{table}");
     }
+}
+
+#[test]
+fn the_squad_that_uses_places_and_influence_beats_the_same_squad_without_them() {
+    let runner = Runner::new(Skirmish).with_brain("bold", "exposed.brain.ron").unwrap();
+    let comparison = runner.compare(0..24).unwrap();
+    assert_eq!(comparison.measure("takedowns").unwrap().winner(), Some("careful"), "{comparison}");
+}
+
+#[test]
+fn a_soldier_goes_where_it_is_ordered_and_then_decides_for_itself() {
+    let mut battle = Runner::new(Skirmish).simulate(1).unwrap();
+    let world = battle.world_mut();
+    let mut soldiers = world.query::<(Entity, &Soldier, &mut Bot)>();
+    let (soldier, _, mut bot) =
+        soldiers.iter_mut(world).find(|(_, soldier, _)| soldier.side == Side::Blue).unwrap();
+    let corner = Vec3::new(-19.0, 0.0, -11.0);
+    bot.order_on("go", Target::Point { key: 0, at: corner });
+
+    let is_ordered = |world: &World| world.get::<Bot>(soldier).unwrap().ordered_node().is_some();
+    for _ in 0..5 * TICKS_A_SECOND {
+        if is_ordered(battle.world()) {
+            battle.step();
+        }
+    }
+    assert!(!is_ordered(battle.world()));
+    assert!(battle.world().get::<Transform>(soldier).unwrap().translation.distance(corner) < 1.0);
 }

@@ -1,7 +1,7 @@
 //! Adding, renaming, copying, moving and deleting a brain's nodes.
 //!
-//! A node is renamed, moved or deleted in the file that it is written in. Every override that names
-//! it, in any brain, follows.
+//! A node is renamed, moved or deleted in the file that it is written in. Every override and clock that
+//! names it, in any brain, follows.
 
 use super::{
     Drafts, EditContext, Refusal, Rewritten, UNWRITABLE, change, excerpt_for, node_record, own_record,
@@ -157,7 +157,7 @@ pub fn rename(context: &EditContext, node: &Node, id: &str) -> Rewritten {
     for mention in last_first(transitions_to(context, node).into_iter().chain([own_id])) {
         drafts.edit(mention.source(), |file| file.replace(mention.start(), &format!("{id:?}")))?;
     }
-    update_overrides(&mut drafts, context, node, Some(&Placement::After(node).path_of(context.brain, id)))?;
+    update_paths(&mut drafts, context, node, Some(&Placement::After(node).path_of(context.brain, id)))?;
     Ok(drafts.finish())
 }
 
@@ -209,7 +209,7 @@ pub fn delete(context: &EditContext, node: &Node) -> Rewritten {
         })?;
     }
     drafts.edit(record.source(), drop_emptied_lists)?;
-    update_overrides(&mut drafts, context, node, None)?;
+    update_paths(&mut drafts, context, node, None)?;
     Ok(drafts.finish())
 }
 
@@ -263,7 +263,7 @@ pub fn move_to(context: &EditContext, node: &Node, placement: Placement) -> Rewr
         )));
     }
     drafts.edit(record.source(), drop_emptied_lists)?;
-    update_overrides(&mut drafts, context, node, Some(&placement.path_of(brain, node.id())))?;
+    update_paths(&mut drafts, context, node, Some(&placement.path_of(brain, node.id())))?;
     drafts.finish_declaring(context)
 }
 
@@ -320,8 +320,8 @@ pub fn appearances<'a>(
     })
 }
 
-/// Renames or removes the overrides of a node and of those below it.
-fn update_overrides(
+/// Updates the overrides and the clocks that name a node, or one below it. With no new path, the overrides go.
+fn update_paths(
     drafts: &mut Drafts,
     context: &EditContext,
     node: &Node,
@@ -335,20 +335,52 @@ fn update_overrides(
     let old_tail = &node.path()[unchanged..];
 
     for (brain, path) in appearances(context, node) {
-        let root = Value::parse(&brain.0.source).map_err(|_| UNWRITABLE)?;
-        for entry in root.field("overrides").into_iter().flat_map(Value::entries) {
-            let Some(below) =
-                entry.name.strip_prefix(path).filter(|below| below.is_empty() || below.starts_with('/'))
-            else {
-                continue;
-            };
-            drafts.edit(&brain.0.source, |file| {
-                let overrides = file.root().field("overrides")?.start();
-                let Some(new_path) = new_path else { return file.unset(overrides, &entry.name) };
-                let renamed = format!("{}{}{below}", path.strip_suffix(old_tail)?, &new_path[unchanged..]);
-                file.rename(overrides, &entry.name, &renamed)
-            })?;
-        }
+        let Some(new_path) = new_path else {
+            update_overrides(drafts, brain, path, None)?;
+            continue;
+        };
+        let new_path =
+            format!("{}{}", path.strip_suffix(old_tail).ok_or(UNWRITABLE)?, &new_path[unchanged..]);
+        update_overrides(drafts, brain, path, Some(&new_path))?;
+        update_clocks(drafts, brain, path, &new_path)?;
+    }
+    Ok(())
+}
+
+/// What follows `branch` in a path, if the path is that node's or one below it.
+fn below<'a>(path: &'a str, branch: &str) -> Option<&'a str> {
+    path.strip_prefix(branch).filter(|rest| rest.is_empty() || rest.starts_with('/'))
+}
+
+fn update_overrides(drafts: &mut Drafts, brain: &Brain, old: &str, new: Option<&str>) -> Result<(), Refusal> {
+    let root = Value::parse(&brain.0.source).map_err(|_| UNWRITABLE)?;
+    for entry in root.field("overrides").into_iter().flat_map(Value::entries) {
+        let Some(rest) = below(&entry.name, old) else { continue };
+        drafts.edit(&brain.0.source, |file| {
+            let overrides = file.root().field("overrides")?.start();
+            match new {
+                Some(new) => file.rename(overrides, &entry.name, &format!("{new}{rest}")),
+                None => file.unset(overrides, &entry.name),
+            }
+        })?;
+    }
+    Ok(())
+}
+
+fn update_clocks(drafts: &mut Drafts, brain: &Brain, old: &str, new: &str) -> Result<(), Refusal> {
+    for input in brain.inputs() {
+        let Some(clock) = input.clock() else { continue };
+        // A clock's path starts at the top of its own file, so the scopes above that file are left off.
+        let as_written = |path: &String| {
+            let above_file = path.strip_suffix(clock.written.text().ok()?)?;
+            let whole = format!("{new}{}", below(path, old)?);
+            Some(format!("{:?}", whole.strip_prefix(above_file)?))
+        };
+        let Some(text) = clock.paths.iter().find_map(as_written) else { continue };
+        drafts.edit(clock.written.source(), |file| {
+            let declaration = file.root().field("inputs")?.field(input.name())?.start();
+            file.set(declaration, clock.kind.field(), &text)
+        })?;
     }
     Ok(())
 }

@@ -185,7 +185,9 @@ fn is_expected_failure(faults: &Diagnostics, edit: NodeEdit, is_extended: bool) 
         && faults
             .iter()
             .all(|fault| fault.file() == "base.brain.ron" && fault.message() == "this list is empty");
-    is_about_targets || has_emptied_base
+    let has_orphaned_clock = edit == NodeEdit::Delete
+        && faults.iter().all(|fault| fault.message().ends_with("for this clock to time"));
+    is_about_targets || has_emptied_base || has_orphaned_clock
 }
 
 #[test]
