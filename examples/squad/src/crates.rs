@@ -3,10 +3,14 @@
 use bevy::prelude::*;
 use ganas::prelude::*;
 
-use crate::{level::opposite, soldier::Supplies};
+use crate::{
+    level::{GALLERY_HEIGHT, opposite},
+    soldier::Supplies,
+};
 
 pub const SIZE: Vec3 = Vec3::new(0.7, 0.35, 0.7);
-const WESTERN_PLACE: Vec3 = Vec3::new(-16.5, 0.0, 9.5);
+/// At the top of the western ramp.
+const WESTERN_PLACE: Vec3 = Vec3::new(0.5, GALLERY_HEIGHT, -9.8);
 
 pub(crate) fn plugin(app: &mut App) {
     app.add_instant_action("take_grenades", take_grenades);

@@ -72,6 +72,7 @@ fn a_node_becomes_a_layer_and_a_scope_gets_a_slot() {
     assert_saves(&mut harness, r#"slot: "use""#);
 
     harness.click("node heal");
+    harness.choose("what it does", "walk");
     harness.click("Timing, rank and targets");
     harness.click("runs beside the others");
     assert_saves(&mut harness, "layer: true");
@@ -102,6 +103,7 @@ fn places_are_declared_measured_and_chosen_among() {
 
     harness.click("Ranges of the inputs");
     harness.choose("add a measure", "spots_path_length");
+    harness.click("node patrol");
     harness.choose("add to when", "spots_path_length");
     harness.type_into("limit of when", "1");
     assert_saves(&mut harness, r#"for_each: "spots""#);

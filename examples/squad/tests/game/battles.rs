@@ -234,7 +234,7 @@ fn the_two_brains_can_be_compared() {
 
 #[test]
 fn the_squad_that_uses_places_and_influence_beats_the_same_squad_without_them() {
-    let runner = Runner::new(Skirmish).with_brain("bold", "exposed.brain.ron").unwrap();
+    let runner = Runner::new(Skirmish).with_brain("bold", "assets/exposed.brain.ron").unwrap();
     let comparison = runner.compare(0..24).unwrap();
     assert_eq!(comparison.measure("takedowns").unwrap().winner(), Some("careful"), "{comparison}");
 }

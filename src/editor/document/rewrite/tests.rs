@@ -7,7 +7,7 @@ use fastrand::Rng;
 use super::{nodes::Placement, trees::Placeholders, *};
 use crate::{
     controller::tests::generator::{Generator, brain_text},
-    file::Diagnostics,
+    file::{Diagnostic, Diagnostics},
     tree::NodeGroup,
 };
 
@@ -181,13 +181,13 @@ fn random_files(generator: &mut Generator, is_extended: bool) -> Vec<Source> {
 fn is_expected_failure(faults: &Diagnostics, edit: NodeEdit, is_extended: bool) -> bool {
     // A move can lose a target, or choose it twice.
     let is_about_targets = edit == NodeEdit::Move && faults.to_string().contains("chosen");
-    let has_emptied_base = is_extended
-        && faults
-            .iter()
-            .all(|fault| fault.file() == "base.brain.ron" && fault.message() == "this list is empty");
-    let has_orphaned_clock = edit == NodeEdit::Delete
-        && faults.iter().all(|fault| fault.message().ends_with("for this clock to time"));
-    is_about_targets || has_emptied_base || has_orphaned_clock
+    let is_expected = |fault: &Diagnostic| {
+        let has_emptied_base =
+            is_extended && fault.file() == "base.brain.ron" && fault.message() == "this list is empty";
+        let has_lost_clock = edit == NodeEdit::Delete && fault.message().ends_with("for this clock to time");
+        has_emptied_base || has_lost_clock
+    };
+    is_about_targets || faults.iter().all(is_expected)
 }
 
 #[test]
