@@ -63,14 +63,13 @@ impl Pen<'_, '_, '_> {
 
     /// A square on the ground for each cell. The higher the value, the more of the cell it fills.
     fn heat_map(&mut self, map: &HeatMap) {
-        const NESTED_SQUARES: f32 = 4.0;
+        // Gizmos are drawn over the level, so the squares are faint enough to see the bots through.
+        const OPACITY: f32 = 0.3;
         let flat = Quat::from_rotation_arc(Vec3::Z, self.view.ground_normal());
-        for &(centre, value) in &map.cells {
-            let squares = (NESTED_SQUARES * value.abs() / map.scale).ceil();
-            for square in 1..=squares as u8 {
-                let size = Vec2::splat(0.9 * map.cell_size * f32::from(square) / NESTED_SQUARES);
-                self.gizmos.rect(Isometry3d::new(centre, flat), size, map.colour_of(value));
-            }
+        for &(centre, value) in map.cells.iter().filter(|(_, value)| *value != 0.0) {
+            let size = Vec2::splat(0.7 * map.cell_size * value.abs() / map.scale);
+            let colour = map.colour_of(value);
+            self.gizmos.rect(Isometry3d::new(centre, flat), size, colour.with_alpha(OPACITY * colour.alpha));
         }
     }
 

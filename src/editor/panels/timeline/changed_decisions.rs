@@ -79,6 +79,10 @@ impl Review {
         if original.brain().is_same_as(&self.brain) && has_same_personality {
             return;
         }
+        // Options that have come or gone since then are no edit.
+        if original.brain().0.options != self.brain.0.options {
+            return;
+        }
         let missing =
             self.brain.inputs().iter().find(|input| original.inputs().position(input.name()).is_none());
         if let Some(input) = missing {

@@ -52,6 +52,8 @@ impl ShownDecision {
     fn past(world: &World, playback: &Playback, bot: Entity, moment: &Moment) -> Self {
         let original = &moment.inspection;
         let brain = if playback.is_live() { current_brain(world, bot, moment) } else { None };
+        // A decision that was made with other options is shown as it was, since they are no edit.
+        let brain = brain.filter(|brain| brain.0.options == original.brain().0.options);
         let replayed = brain.map(|brain| replay(world, bot, moment, brain));
         let is_outdated = replayed.as_ref().is_some_and(|replayed| {
             !replayed.brain().is_same_as(original.brain()) || replayed.state != original.state

@@ -9,7 +9,7 @@ use crate::{
 };
 
 const NAME_WIDTH: f32 = 72.0;
-const ARROW_WIDTH: f32 = 22.0;
+const ARROW_WIDTH: f32 = 28.0;
 
 impl Form<'_> {
     /// A number to drag, or an input's name, with a list that switches between them. Returns the new text.
