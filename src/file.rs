@@ -29,6 +29,7 @@ pub use source::Source;
 pub use value::Value;
 
 pub(crate) use diagnostic::choices;
+pub(crate) use diagnostic::closest_name;
 pub(crate) use disk::{write_atomically, write_backup};
 pub(crate) use json::read_versioned;
 pub(crate) use library::{Library, Linker, OwnFiles, load_with};

@@ -173,7 +173,7 @@ impl GanasPlugin {
     fn add_file_loading(&self, app: &mut App) {
         assets::register(app);
         let folder = link::hot_reload::AssetFolder::of(app);
-        let linking = (link::expect_failed_brains, link::link_files).chain();
+        let linking = (options::load_new_option_files, link::expect_failed_brains, link::link_files).chain();
         app.insert_resource(folder)
             .init_resource::<Brains>()
             .add_systems(PreUpdate, linking.after(AssetTrackingSystems));

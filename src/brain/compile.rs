@@ -6,7 +6,7 @@ use super::{
     CompiledBrain, Layer, LayerId, Node, NodeKey, Pick, Scope, TacticRules, Then, ThenKind, Transition,
     clocks::link_clocks,
     outline::{Fields, FileKind, NodeOutline, Outline, ScopeOutline, WrittenField},
-    spatial::{SpatialDeclarations, check_influence_inputs},
+    spatial::{SpatialDeclarations, check_declared_sets, check_influence_inputs},
     syntax::{COOLDOWN, RANK, read_commit, read_pick},
 };
 use crate::{
@@ -53,6 +53,7 @@ pub(super) fn compile(linker: &mut Linker, outline: Outline) -> Option<CompiledB
     let by_key = nodes.iter().map(|node| (node.key, node.index)).collect();
     let clocks = link_clocks(&mut vocabulary.inputs, &mut nodes, &by_key, &mut linker.faults);
     check_influence_inputs(&vocabulary.inputs, &influence, &mut linker.faults);
+    check_declared_sets(&places, &outline.option_headers, &vocabulary.inputs, &mut linker.faults);
     if linker.faults.has_errors() {
         return None;
     }
@@ -137,7 +138,15 @@ impl Compiler {
             if is_layer(node, parent, &mut linker.faults) {
                 self.add_layer(linker, node);
             } else {
-                self.add_node(linker, node, Position { parent, scope: index }, needs_scores);
+                // A layer in the wrong place has been reported, and would need no score in the right one.
+                let is_misplaced_layer =
+                    node.fields.get("layer").is_some_and(|layer| layer.value.flag().unwrap_or(false));
+                self.add_node(
+                    linker,
+                    node,
+                    Position { parent, scope: index },
+                    needs_scores && !is_misplaced_layer,
+                );
             }
         }
         self.resolve_transitions(outline, &members, &mut linker.faults);

@@ -8,7 +8,7 @@ use super::{
     outline::{Fields, FileKind, Namespace, NodeOutline, Outline, ScopeOutline},
 };
 use crate::{
-    file::{Family, Linker, MAX_NESTING, Record, Value, short_name},
+    file::{Diagnostic, Family, Linker, MAX_NESTING, Record, Value, short_name},
     score::{CurveReplacement, Input},
     tree::{MAX_NODES, read_id},
 };
@@ -216,12 +216,8 @@ impl Expander {
             }
 
             let Some(node) = self.node(linker, value, nesting) else { continue };
-            if scope.index_of(&node.id).is_some() {
-                let error =
-                    value.field("id").unwrap_or(value).error(format!("the id {:?} is repeated", node.id));
-                let help =
-                    "give each node of a scope its own id; to change an inherited node, use `overrides`";
-                linker.faults.push(error.with_help(help));
+            if let Some(first) = scope.index_of(&node.id) {
+                linker.faults.push(repeated_id(value, &scope.nodes[first]));
             }
             scope.push(node);
         }
@@ -342,5 +338,17 @@ impl Expander {
             let error = entry.name_place.error(format!("{:?} has no scope, so no `{}`", node.id, entry.name));
             linker.faults.push(error.with_help("remove it, or give the node `then: Scope(…)`"));
         }
+    }
+}
+
+/// The error for a node's record whose id an earlier node of its scope has.
+fn repeated_id(record: &Value, first: &NodeOutline) -> Diagnostic {
+    let error = record.field("id").unwrap_or(record).error(format!("the id {:?} is repeated", first.id));
+    match first.written.first().filter(|_| is_options_file(record.source().path())) {
+        Some(other) => {
+            error.with_help(format!("give it another id than the node in {}", other.source().path()))
+        }
+        None => error
+            .with_help("give each node of a scope its own id; to change an inherited node, use `overrides`"),
     }
 }

@@ -45,11 +45,15 @@ impl Brain {
     pub fn load_with_options(
         path: &str,
         options: &[impl AsRef<str>],
-        read: impl FnMut(&str) -> io::Result<Vec<u8>>,
+        mut read: impl FnMut(&str) -> io::Result<Vec<u8>>,
     ) -> Result<Self, Diagnostics> {
         let mut options: Vec<String> = options.iter().map(|path| normalise(path.as_ref())).collect();
         options.sort();
         options.dedup();
+        // A game takes only options that are valid by themselves, since they must suit any brain with the slot.
+        for path in &options {
+            Self::load_with(path, &mut read)?;
+        }
         file::load_with(path, read, |linker: &mut Linker, path| {
             Self::link_with_options(linker, path, &options)
         })

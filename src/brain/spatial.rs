@@ -1,10 +1,10 @@
 //! Gathering the `places` and the `influence` of all of a brain's files.
 
-use super::{Brain, Node, outline::Namespace};
+use super::{Brain, Node, OptionsHeader, outline::Namespace};
 use crate::{
     file::{Diagnostics, Linker, Value},
     score::{Input, Origin},
-    spatial::{InfluenceSpec, Measure, PlaceSet, Sources},
+    spatial::{Anchor, InfluenceSpec, Measure, PlaceSet, Sources},
 };
 
 pub(super) struct SpatialDeclarations {
@@ -102,6 +102,42 @@ pub(super) fn check_influence_inputs(inputs: &[Input], maps: &[InfluenceSpec], f
                     maps.iter().map(|known| known.name.as_str()),
                 ),
             });
+        }
+    }
+}
+
+/// Reports each set of places that has the name of some options' `sources`, and each anchor that names either kind.
+pub(super) fn check_declared_sets(
+    places: &[PlaceSet],
+    headers: &[OptionsHeader],
+    inputs: &[Input],
+    faults: &mut Diagnostics,
+) {
+    let bringer_of = |name: &str| headers.iter().find(|header| header.sources.as_deref() == Some(name));
+    for set in places {
+        if let Some(header) = bringer_of(&set.name) {
+            let message =
+                format!("the places {:?} have the same name as the `sources` of {}", set.name, header.path);
+            faults.push(set.written.error(message).with_help("rename one of the two"));
+        }
+    }
+
+    let of_measures = inputs.iter().filter_map(|input| match &input.origin {
+        Origin::Measure { measure, written } => Some((measure.anchor()?, written)),
+        _ => None,
+    });
+    let is_declared = |anchor: &Anchor| {
+        let has_places = places.iter().any(|set| set.name == anchor.name);
+        anchor.kind.names_a_set() && (has_places || bringer_of(&anchor.name).is_some())
+    };
+    for (anchor, written) in places.iter().map(|set| (&set.around, &set.written)).chain(of_measures) {
+        if is_declared(anchor) {
+            let error =
+                written.error(format!("{:?} cannot be an anchor, as a file declares that set", anchor.name));
+            faults
+                .push(error.with_help(
+                    "name a set that the game registers, or choose one of these and use `Target`",
+                ));
         }
     }
 }

@@ -21,9 +21,10 @@ use crate::{
 
 const BRAIN_ENDING: &str = ".brain.ron";
 const CURVE_ENDING: &str = ".curve.ron";
+const OPTIONS_ENDING: &str = ".options.ron";
 const RECORDING_ENDING: &str = ".recording.json";
 const OWN_ENDINGS: [&str; 6] =
-    [".tactic.ron", ".options.ron", ".tree.ron", BRAIN_ENDING, CURVE_ENDING, RECORDING_ENDING];
+    [".tactic.ron", ".tree.ron", OPTIONS_ENDING, BRAIN_ENDING, CURVE_ENDING, RECORDING_ENDING];
 
 const MAX_FAILED_EXAMPLES: usize = 100;
 
@@ -83,6 +84,7 @@ pub(super) fn run(options: &Options, catalog: &dyn Catalog, output: &mut Output)
         }
     }
     let mut results: Vec<_> = paths.iter().map(|path| checker.check_file(path)).collect();
+    results.extend(checker.check_slots(&paths));
     results.extend(catalog.only_map().map(|map| checker.check_map(&map)));
     if let Some(table) = &options.examples {
         let brains: Vec<&String> = paths.iter().filter(|path| has_ending(path, BRAIN_ENDING)).collect();
@@ -168,6 +170,35 @@ impl Checker<'_> {
             return Ok(History::from_recording(&recording)?.dithering());
         }
         Ok(lint(&self.load_brain(path)?))
+    }
+
+    /// Puts each file of options into each brain that has its slot. A file that is broken has been reported already.
+    fn check_slots(&self, paths: &[String]) -> Vec<Result<Diagnostics, Diagnostics>> {
+        let load_all = |ending: &str| -> Vec<Result<Brain, Diagnostics>> {
+            paths.iter().filter(|path| has_ending(path, ending)).map(|path| self.load_brain(path)).collect()
+        };
+        let all_options = load_all(OPTIONS_ENDING);
+        let brains = if all_options.is_empty() { Vec::new() } else { load_all(BRAIN_ENDING) };
+        let slots = || brains.iter().flatten().flat_map(Brain::slots);
+
+        let mut results = Vec::new();
+        for options in all_options.iter().flatten() {
+            let Some(wanted) = options.wanted_slot() else { continue };
+            for brain in brains.iter().flatten().filter(|brain| brain.slots().any(|slot| slot == wanted)) {
+                let combined =
+                    Brain::load_with_options(brain.path(), &[options.path()], |path| self.files.read(path));
+                results.push(combined.map(|_| Diagnostics::default()));
+            }
+            let are_slots_known = slots().next().is_some() && brains.iter().all(Result::is_ok);
+            if are_slots_known && slots().all(|slot| slot != wanted) {
+                let finding = Diagnostic::error(
+                    options.path(),
+                    format!("none of these brains has the slot {wanted:?}"),
+                );
+                results.push(Ok(finding.with_choices("they have", wanted, slots()).into_warning().into()));
+            }
+        }
+        results
     }
 
     /// Only a run shows whether the game has a brain's inputs and actions, and whether its bots dither.

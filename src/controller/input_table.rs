@@ -40,7 +40,7 @@ struct InputColumn {
     /// `None` for the title `SET@CANDIDATE`, which only offers the candidate.
     input: Option<String>,
     candidate: Option<CandidateName>,
-    /// Its cells may be empty, as those of a candidate or a clock may.
+    /// Its cells may be empty, as those of a candidate, a clock or a fact with a default may.
     is_optional: bool,
     has_warned_of_nan: bool,
 }
@@ -55,7 +55,7 @@ impl InputColumn {
     /// Gives `None` if the title names nothing in the brain.
     fn from_title(brain: &Brain, position: usize, title: &str) -> Option<Self> {
         let column = |input: Option<&Input>, candidate: Option<CandidateName>| Self {
-            is_optional: candidate.is_some() || input.is_some_and(|input| input.clock().is_some()),
+            is_optional: candidate.is_some() || input.is_some_and(needs_no_value),
             position,
             input: input.map(|input| input.name().to_owned()),
             candidate,
@@ -77,6 +77,10 @@ impl InputColumn {
     fn gives(&self, input: Option<&str>, candidate: Option<&CandidateName>) -> bool {
         self.input.as_deref() == input && self.candidate.as_ref() == candidate
     }
+}
+
+fn needs_no_value(input: &Input) -> bool {
+    input.clock().is_some() || input.default_value().is_some()
 }
 
 /// An exact match comes first, since a brain may have names that differ only in case.
@@ -179,7 +183,7 @@ impl InputColumns {
         Ok(Self { brain: brain.clone(), columns, warnings: Vec::new(), rows_read: 0 })
     }
 
-    /// Reads one bot's inputs from a row. Only the cells of candidates and clocks may be empty.
+    /// Reads one bot's inputs from a row. Only the cells of candidates, clocks and facts with defaults may be empty.
     pub fn read(&mut self, table: &Table, row: &TableRow) -> Result<Inputs, Diagnostic> {
         let value = |column: &InputColumn| match column.is_optional {
             true => table.optional_number(row, column.position),
@@ -210,6 +214,11 @@ impl InputColumns {
     fn inputs_from(&mut self, values: &[Option<f32>]) -> Inputs {
         self.rows_read += 1;
         let mut inputs = Inputs::new(&self.brain, 1);
+        for (position, input) in self.brain.inputs().iter().enumerate() {
+            if let Some(default) = input.default_value() {
+                inputs.values_mut(position).fill(default);
+            }
+        }
         let mut candidate_rows = BTreeMap::new();
         let mut columns_with_nan = Vec::new();
         for (index, (column, value)) in self.columns.iter().zip(values).enumerate() {
@@ -260,7 +269,7 @@ fn missing_titles(brain: &Brain, columns: &[InputColumn]) -> Vec<String> {
                     missing.push(format!("\"{name}@{}\"", candidate.name));
                 }
             }
-        } else if !is_given(None) && input.clock().is_none() {
+        } else if !is_given(None) && !needs_no_value(input) {
             missing.push(format!("{name:?}"));
         }
     }

@@ -240,7 +240,7 @@ pub(crate) fn choices<'a>(lead: &str, wrong: &str, known: impl IntoIterator<Item
     }
 }
 
-fn closest_name<'a>(wrong: &str, known: &[&'a str]) -> Option<&'a str> {
+pub(crate) fn closest_name<'a>(wrong: &str, known: &[&'a str]) -> Option<&'a str> {
     // Names are cut short, since they come from files and the edit distance takes quadratic time.
     let short = |name: &str| name.chars().take(64).collect::<String>().to_lowercase();
     let wrong = short(wrong);

@@ -102,9 +102,12 @@ impl Brains {
         self.brains.get(&brain).or_else(|| Some(&self.variants.get(&brain)?.root))?.last_good.as_ref()
     }
 
-    /// Whether the files of any brain have yet to arrive.
-    pub(crate) fn is_loading(&self) -> bool {
-        self.brains.keys().any(|brain| self.state(*brain) == LinkState::Loading)
+    pub(crate) fn is_loading_options(&self) -> bool {
+        self.option_files.values().any(|file| self.state(file) == LinkState::Loading)
+    }
+
+    pub(crate) fn are_all_ready(&self) -> bool {
+        self.brains.keys().all(|brain| self.state(*brain) == LinkState::Ready)
     }
 
     /// Every brain that bots can run on.

@@ -54,6 +54,21 @@ pub(crate) fn load_option_files(world: &mut World) -> Vec<Handle<BrainFile>> {
     paths.iter().map(|path| brains.option_file(&server, path).clone()).collect()
 }
 
+type NewOptions = Or<(Changed<CarriedOptions>, Changed<LevelOptions>)>;
+
+/// The system that starts to load a file once an entity names it, even while no bot ticks.
+pub(crate) fn load_new_option_files(
+    sources: Query<AnyOf<(&CarriedOptions, &LevelOptions)>, NewOptions>,
+    server: Res<AssetServer>,
+    mut brains: ResMut<Brains>,
+) {
+    for (carried, in_level) in &sources {
+        for path in carried.map(|options| &options.0).into_iter().chain(in_level.map(|options| &options.0)) {
+            brains.bypass_change_detection().option_file(&server, &normalise(path));
+        }
+    }
+}
+
 /// The system that gives each bot the options that are there for it now.
 pub(crate) fn update_options(
     world: &mut World,
@@ -138,7 +153,7 @@ fn check_file(brains: &mut Brains, server: &AssetServer, path: &str) {
     let warning = match options.wanted_slot() {
         None => Diagnostic::error(path, "an entity names this as its options, but it holds none")
             .with_help("give it a *.options.ron file"),
-        Some(wanted) if !brains.is_loading() && slots().all(|slot| slot != wanted) => {
+        Some(wanted) if brains.are_all_ready() && slots().all(|slot| slot != wanted) => {
             let warning = Diagnostic::error(
                 path,
                 format!("no brain has the slot {wanted:?}, so no bot gets these options"),

@@ -52,6 +52,11 @@ impl Input {
         format!("{} {unit}", rounded(value)).trim_end().to_owned()
     }
 
+    /// What a fact reads while it is not set.
+    pub(crate) fn default_value(&self) -> Option<f32> {
+        if let Origin::Fact { default, .. } = self.origin { default } else { None }
+    }
+
     pub(crate) fn clock(&self) -> Option<&NodeClock> {
         if let Origin::Clock(clock) = &self.origin { Some(clock) } else { None }
     }

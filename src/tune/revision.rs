@@ -154,6 +154,8 @@ impl fmt::Display for Change {
         write!(f, "{}: from {before} to {after}", self.name)?;
         if let Some(input) = &self.input {
             write!(f, " at {} {}", input.name(), input.quantity(input.range.typical.at(widest)))?;
+        } else if self.part.kind == PartKind::Curve {
+            write!(f, " at {} of its range", rounded(widest))?;
         }
         Ok(())
     }

@@ -41,6 +41,22 @@ fn options_that_do_not_fit_are_refused_with_the_cure() {
     let twice = [("a.options.ron", POTION), ("b.options.ron", POTION)];
     let faults = with_options(HOST, &twice).unwrap_err().to_string();
     assert!(faults.contains("the id \"drink\" is repeated"), "{faults}");
+    assert!(faults.contains("than the node in a.options.ron"), "{faults}");
+
+    let timing_the_host = POTION.replace(r#"since: "drink""#, r#"since: "idle""#);
+    let faults = with_options(HOST, &[("a.options.ron", &timing_the_host)]).unwrap_err().to_string();
+    assert!(faults.contains("there is no node \"idle\""), "{faults}");
+}
+
+#[test]
+fn sources_may_not_take_the_name_of_places_and_neither_is_an_anchor() {
+    let host = |places: &str| HOST.replacen("(nodes", &format!("(places: {{\"spots\": {places}}}, nodes"), 1);
+    let bringing = POTION.replace("inputs:", r#"sources: "spots", inputs:"#);
+    let faults = with_options(&host("Grid(radius: 4)"), &[("a.options.ron", &bringing)]).unwrap_err();
+    assert!(faults.to_string().contains("the `sources` of a.options.ron"), "{faults}");
+
+    let faults = with_options(&host(r#"Grid(radius: 4, around: Each("spots"))"#), &[]).unwrap_err();
+    assert!(faults.to_string().contains("\"spots\" cannot be an anchor"), "{faults}");
 }
 
 #[test]

@@ -8,7 +8,7 @@ use super::proof::Breakpoints;
 use crate::{
     brain::{Brain, Node},
     curve::{CurveSource, read_shape},
-    file::{Diagnostic, Diagnostics, Source, Value},
+    file::{Diagnostic, Diagnostics, Source, Value, closest_name},
     score::{Range, Score},
     tree::TreeRow,
 };
@@ -35,6 +35,7 @@ pub fn lint(brain: &Brain) -> Diagnostics {
         }
     }
     unused_inputs(brain, &mut findings);
+    misspelt_sets(brain, &mut findings);
     findings
 }
 
@@ -89,6 +90,22 @@ fn unused_inputs(brain: &Brain, findings: &mut Diagnostics) {
             let finding = input.place.error(format!("the input {:?} is unused", input.name()));
             findings
                 .push(finding.with_help("read it in a curve or a condition, or remove it").into_warning());
+        }
+    }
+}
+
+/// Finds a set that is nearly the name of places or `sources` which nothing uses. Only a game knows its own sets.
+fn misspelt_sets(brain: &Brain, findings: &mut Diagnostics) {
+    let places = brain.0.places.iter().map(|places| places.name.as_str());
+    let sources = brain.0.option_headers.iter().filter_map(|header| header.sources.as_deref());
+    let declared: Vec<&str> = places.chain(sources).collect();
+    let is_unused = |name: &&str| brain.target_sets().all(|used| used != *name);
+    let unused: Vec<&str> = declared.iter().copied().filter(is_unused).collect();
+    for set in brain.0.sets.iter().filter(|set| !declared.contains(&set.name.as_str())) {
+        if let Some(meant) = closest_name(&set.name, &unused) {
+            let finding =
+                set.place.error(format!("no file declares {:?}, and {meant:?} is unused", set.name));
+            findings.push(finding.with_help(format!("did you mean {meant:?}?")).into_warning());
         }
     }
 }

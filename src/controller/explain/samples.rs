@@ -83,15 +83,18 @@ impl<'a> InputUses<'a> {
         for term in &uses.bounded_curves {
             let is_end = term.range.end == Operand::Input(input);
             let other_ends = values_of(if is_end { term.range.start } else { term.range.end });
-            // The range is empty where its two ends meet.
-            edges.extend(&other_ends);
             let arguments =
                 term.input().map(|argument| values_of(Operand::Input(argument))).unwrap_or_default();
-            edges.extend(&arguments);
+            // The range is empty where its two ends meet.
+            samples.extend(other_ends.iter().chain(&arguments).copied().flat_map(both_sides_of));
             if let Some((&argument, &other_end)) = arguments.first().zip(other_ends.first()) {
                 // With this end at each of these, the argument lies at an even step along the range.
                 samples.extend(steps().map(|share| other_end + (argument - other_end) / share));
             }
+        }
+        // A maximum health of -1 would turn a range round, but is no help to anyone.
+        if let Some(own) = declared[input].range.fixed().filter(|_| declared[input].has_range) {
+            samples.retain(|sample| (own.min()..=own.max()).contains(sample));
         }
         if self.depends_on_others(input) {
             ranges.extend([inspection.range_of(input), declared[input].range.typical]);
@@ -101,7 +104,7 @@ impl<'a> InputUses<'a> {
         ranges.sort_by(|a, b| a.start.total_cmp(&b.start).then(a.end.total_cmp(&b.end)));
         ranges.dedup();
         samples.extend(ranges.into_iter().flat_map(|range| steps().map(move |share| range.at(share))));
-        samples.extend(edges.into_iter().flat_map(|edge| [edge.next_down(), edge, edge.next_up()]));
+        samples.extend(edges.into_iter().flat_map(both_sides_of));
         if !samples.is_empty() {
             let range = inspection.range_of(input);
             samples.extend([range.start, range.end]);
@@ -111,6 +114,10 @@ impl<'a> InputUses<'a> {
         samples.dedup();
         samples
     }
+}
+
+fn both_sides_of(edge: f32) -> [f32; 3] {
+    [edge.next_down(), edge, edge.next_up()]
 }
 
 /// Even steps from 0 to 1.

@@ -223,3 +223,21 @@ fn no_node_that_can_never_win_ever_wins() {
     assert!(dead > 200, "{dead} {alive}");
     assert!(alive > 1000, "{dead} {alive}");
 }
+
+#[test]
+fn a_set_that_is_nearly_the_name_of_unused_places_is_reported() {
+    let body = r#"places: {"spots": Grid(radius: 4)}, nodes: [(id: "a", for_each: "SET", score: <x>, ACT)]"#;
+    assert_finds("a.brain.ron", &body.replace("SET", "spot"), "\"spots\" is unused");
+    assert_finds("a.brain.ron", &body.replace("SET", "spots"), "");
+    assert_finds("a.brain.ron", &body.replace("SET", "enemies"), "");
+}
+
+#[test]
+fn a_clock_whose_range_keeps_its_node_from_ever_starting_is_named() {
+    let text = r#"(inputs: {"rest": (since: "a")}, nodes: [
+        (id: "a", score: Curve(input: "rest", range: (0, 60), shape: Linear()), then: Action("act")),
+        (id: "b", score: Constant(0.3), then: Action("act"))])"#;
+    let found = lint(&Brain::from_text("a.brain.ron", text).unwrap()).to_string();
+    assert!(found.contains("until rest leaves its range of 0 to 1"), "{found}");
+    assert!(found.contains("widen it"), "{found}");
+}

@@ -114,3 +114,16 @@ fn lint_spares_a_node_whose_rival_may_have_an_empty_range() {
     assert_eq!(dead_nodes("(5, 0)"), 1);
     assert_eq!(dead_nodes(r#"("b", 0)"#), 0);
 }
+
+#[test]
+fn would_win_keeps_the_end_of_a_range_within_its_own_range() {
+    let text = r#"(inputs: {"x": (range: (0, "most")), "most": (range: (1, 200))}, nodes: [
+        (id: "a", score: Curve(input: "x", shape: Linear(from: 1, to: 0)), then: Action("act")),
+        (id: "b", score: Constant(0.5), then: Action("act"))])"#;
+    let brain = Brain::from_text("a.brain.ron", text).unwrap();
+    let mut inputs = Inputs::new(&brain, 1);
+    inputs.column_mut("x").unwrap()[0] = 30.0;
+    inputs.column_mut("most").unwrap()[0] = 0.0;
+    let inspection = Inspection::new(&inputs, 0, &RunState::new(0), Duration::ZERO);
+    assert_eq!(inspection.would_win(brain.node("a").unwrap()).unwrap().to_string(), "most rose to 60");
+}

@@ -28,9 +28,11 @@ pub(super) fn warn_of_nan(world: &mut World, bot: Entity, bound: &BoundBrain, in
     }
 }
 
-/// Warns if a bot's personality or its order names a node that its brain does not have. Such an order ends.
+/// Warns if a bot's personality or its order names a node that its brain does not have. Such an order ends,
+/// unless the node may be among options that are still loading.
 pub(super) fn warn_of_unknown_nodes(world: &mut World, entity: Entity, bound: &BoundBrain) {
     let brain = &bound.brain;
+    let is_loading = world.resource::<Brains>().is_loading_options();
     let Some(mut bot) = world.get_mut::<Bot>(entity) else { return };
     let is_unknown = |path: &&str| brain.node(path).is_none();
     let in_personality = bot
@@ -39,7 +41,8 @@ pub(super) fn warn_of_unknown_nodes(world: &mut World, entity: Entity, bound: &B
         .filter(|path| !brain.may_get_node(path))
         .find(is_unknown)
         .map(str::to_owned);
-    let in_order = bot.ordered_node().filter(is_unknown).map(str::to_owned);
+    let may_arrive = |path: &str| is_loading && brain.may_get_node(path);
+    let in_order = bot.ordered_node().filter(|path| !may_arrive(path)).filter(is_unknown).map(str::to_owned);
     if in_order.is_some() {
         bot.release();
     }

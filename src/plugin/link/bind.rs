@@ -4,7 +4,7 @@ use bevy::{prelude::*, reflect::TypeRegistry};
 
 use super::lasting_leaves::{check_lasting_leaves, check_layers};
 use crate::{
-    brain::{Brain, Node},
+    brain::{Brain, Node, is_options_file},
     file::{Diagnostic, Diagnostics, Family, Place, Value, choices},
     hash::stable_hash,
     plugin::{
@@ -90,7 +90,7 @@ fn find_registered(input: &Input, readers: &Readers) -> Result<usize, Diagnostic
     Ok(position)
 }
 
-/// A set that the brain declares comes before the game's of the same name.
+/// A set that the brain declares comes before the game's of the same name. Options may not replace one in that way.
 fn bind_set(set: &TargetSet, brain: &Brain, world: &World) -> Result<GameSet, Diagnostic> {
     let readers = world.resource::<Readers>();
     let name = &set.name;
@@ -98,10 +98,12 @@ fn bind_set(set: &TargetSet, brain: &Brain, world: &World) -> Result<GameSet, Di
         |source, is_reserved| GameSet { name: name.clone(), key: stable_hash(name), source, is_reserved };
     let headers = &brain.0.option_headers;
     if let Some(index) = headers.iter().position(|header| header.sources.as_ref() == Some(name)) {
+        refuse_replacing(set, &headers[index].path, readers)?;
         return Ok(with_source(SetSource::OptionSources, headers[index].is_reserved));
     }
     if let Some(index) = brain.0.places.iter().position(|places| places.name == *name) {
         let places = &brain.0.places[index];
+        refuse_replacing(set, places.written.source().path(), readers)?;
         check_has_terrain(world, &places.written)?;
         check_anchor(&places.around, &places.written, readers)?;
         return Ok(with_source(SetSource::Places(index), places.is_reserved));
@@ -110,6 +112,15 @@ fn bind_set(set: &TargetSet, brain: &Brain, world: &World) -> Result<GameSet, Di
     let declared = declared.chain(headers.iter().filter_map(|header| header.sources.as_deref()));
     let position = find_set(name, &set.place, readers, declared)?;
     Ok(with_source(SetSource::Registered(position), readers.reserved_sets.contains(name)))
+}
+
+fn refuse_replacing(set: &TargetSet, declared_in: &str, readers: &Readers) -> Result<(), Diagnostic> {
+    if !is_options_file(declared_in) || readers.sets.position(&set.name).is_none() {
+        return Ok(());
+    }
+    let message =
+        format!("{:?} names both a set of the game's and one that {declared_in} declares", set.name);
+    Err(set.place.error(message).with_help(format!("rename the one in {declared_in}")))
 }
 
 /// The position of one of the game's sets. `declared` are other names that may have been meant.

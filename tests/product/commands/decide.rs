@@ -129,3 +129,30 @@ fn options_compete_in_their_slot() {
     assert_eq!(decide("--options bed.options.ron").json()[0]["node"], "sleep");
     assert_eq!(dir.run("check bed.options.ron").status, 0);
 }
+
+#[test]
+fn check_puts_options_into_the_brains_that_it_is_given() {
+    let dir = TestDir::new();
+    dir.write("a.brain.ron", TALKER);
+    let options = r#"(slot: "objects", nodes: [(id: "rest", score: Constant(0.6), then: Action("sleep"))])"#;
+    dir.write("bed.options.ron", options);
+    dir.write("sofa.options.ron", options.replace("objects", "objets"));
+    let output = dir.run("check .");
+    assert_eq!(output.status, 1);
+    assert!(output.stdout.contains("the id \"rest\" is repeated"), "{}", output.stdout);
+    assert!(output.stdout.contains("did you mean \"objects\"?"), "{}", output.stdout);
+}
+
+#[test]
+fn a_fact_with_a_default_needs_no_value() {
+    let dir = TestDir::new();
+    dir.write(
+        "a.brain.ron",
+        r#"(inputs: {"health": (), "alarm": (fact: "alarm", default: 0.25)},
+        nodes: [(id: "run", score: Curve(input: "alarm", shape: Linear()), then: Action("run"))])"#,
+    );
+    assert_eq!(dir.run("decide a.brain.ron --input health=1 --json").json()[0]["values"]["run"], 0.25);
+    dir.write("rows.csv", "health,alarm\n1,\n1,0.5\n");
+    let rows = dir.run("decide a.brain.ron --table rows.csv --json").json();
+    assert_eq!(rows.iter().map(|row| number(&row["values"]["run"])).collect::<Vec<_>>(), [0.25, 0.5]);
+}

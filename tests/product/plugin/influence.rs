@@ -97,3 +97,15 @@ fn an_edit_to_the_falloff_stamps_the_map_anew() {
     let here = Vec3::new(2.5, 10.5, 0.0);
     game.until(|game| game.app.world().resource::<InfluenceMaps>().value_at("danger", here) == Some(0.25));
 }
+
+#[test]
+fn a_source_that_nearly_names_a_map_is_warned_of() {
+    let mut game = walled_game();
+    bot_at(&mut game, FALLING, 2.5);
+    game.world().spawn(Influence::new("light", 1.0));
+    game.tick(1);
+    assert_eq!(game.problems(), "");
+    game.world().spawn(Influence::new("dangr", 1.0));
+    game.tick(1);
+    assert!(game.problems().contains("did you mean \"danger\"?"), "{}", game.problems());
+}

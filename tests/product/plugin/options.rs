@@ -98,3 +98,50 @@ fn options_for_a_slot_that_no_brain_has_are_warned_of() {
     assert!(game.problems().contains("did you mean \"things\"?"), "{}", game.problems());
     assert_eq!(game.node(bot), "idle");
 }
+
+#[test]
+fn a_broken_brain_is_not_taken_to_lack_its_slot() {
+    let mut game = Game::new();
+    game.write("potion.options.ron", POTION);
+    game.write("broken.brain.ron", &format!("({})", HOST.replace("\"B\"", "\"unknown\"")));
+    let server = game.world().resource::<AssetServer>().clone();
+    let options = server.load::<BrainFile>("potion.options.ron");
+    game.world().spawn((Bot::new(server.load("broken.brain.ron")), LevelOptions::new("potion.options.ron")));
+    game.until(|game| game.problems().contains("no action"));
+    game.until(|game| game.app.world().resource::<Brains>().state(&options) == LinkState::Ready);
+    game.tick(2);
+    assert!(!game.problems().contains("slot"), "{}", game.problems());
+}
+
+#[test]
+fn sources_may_not_take_the_name_of_a_set_of_the_games() {
+    let (mut game, [bot]) = game_with_bots();
+    game.write("fountain.options.ron", &FOUNTAIN.replace("fountains", "food"));
+    fountain(&mut game, 1.0);
+    game.until(|game| game.problems().contains("rename the one in fountain.options.ron"));
+    assert_eq!(game.node(bot), "idle");
+}
+
+#[test]
+fn an_order_for_an_option_waits_for_its_file() {
+    let (mut game, [bot]) = game_with_bots();
+    game.write("potion.options.ron", &POTION.replace("0.99", "0.01"));
+    game.world().spawn((CarriedOptions::new("potion.options.ron"), ChildOf(bot)));
+    game.get::<Bot>(bot).order("quaff");
+    // No file can load between this tick and the spawning.
+    game.world().run_schedule(FixedUpdate);
+    game.until(|game| game.node(bot) == "quaff");
+    assert_eq!(game.problems(), "");
+}
+
+#[test]
+fn options_load_while_no_bot_ticks() {
+    let (mut game, _) = game_with_bots::<1>();
+    game.world().resource_mut::<Time<Virtual>>().pause();
+    fountain(&mut game, 1.0);
+    game.until(|game| {
+        let world = game.app.world();
+        let file = world.resource::<AssetServer>().get_handle::<BrainFile>("fountain.options.ron");
+        file.is_some_and(|file| world.resource::<Brains>().state(&file) == LinkState::Ready)
+    });
+}

@@ -181,12 +181,25 @@ fn always_too_low(node: &Node, highest: f32, threshold: f32) -> Cause {
 
 /// The finding for a node that cannot win while the inputs keep to their declared ranges.
 fn wins_only_out_of_range(brain: &Brain, node: &Node, blockers: &[Blocker]) -> Diagnostic {
-    let input_with_limit_outside = breakpoints_of(brain, blockers).limits.iter().find_map(|limit| {
+    let breakpoints = breakpoints_of(brain, blockers);
+    let input_with_limit_outside = breakpoints.limits.iter().find_map(|limit| {
         let input = &brain.inputs()[limit.input];
         let range = stated_range(input)?;
         (limit.value <= range.min() || limit.value >= range.max()).then_some((input, range))
     });
-    let event = match input_with_limit_outside {
+    let input_with_wider_curve = breakpoints.ranges.iter().find_map(|curve| {
+        let input = &brain.inputs()[curve.input];
+        let range = stated_range(input)?;
+        (curve.range.min() < range.min() || curve.range.max() > range.max()).then_some((input, range))
+    });
+    let help = match (input_with_limit_outside, input_with_wider_curve) {
+        (None, Some((input, _))) if input.clock().is_some() => {
+            "a curve spans more than the clock's range, and `since` starts at the end of that; widen it"
+        }
+        (None, Some(_)) => "a curve spans more than the input's range; check the two ranges",
+        _ => "a condition compares with the input's own units; check its limit, and the range",
+    };
+    let event = match input_with_limit_outside.or(input_with_wider_curve) {
         Some((input, range)) => {
             format!("{} leaves its range of {} to {}", input.name(), range.start, range.end)
         }
@@ -194,5 +207,5 @@ fn wins_only_out_of_range(brain: &Brain, node: &Node, blockers: &[Blocker]) -> D
     };
     let finding =
         node.written[0].error(format!("the node {:?} is always passed over until {event}", node.path()));
-    finding.with_help("a condition compares with the input's own units; check its limit, and the range")
+    finding.with_help(help)
 }

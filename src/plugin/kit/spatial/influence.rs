@@ -10,7 +10,17 @@ use bevy::{ecs::system::SystemState, prelude::*};
 use self::map::{InfluenceMap, Source};
 use super::with_terrain;
 use crate::{
-    plugin::{blackboard::Group, clock::Clock, link::Brains, target::WorldPositions, with_resource},
+    file::closest_name,
+    plugin::{
+        blackboard::Group,
+        clock::Clock,
+        link::{
+            Brains,
+            setup::{quoted_name, warn_of_setup},
+        },
+        target::WorldPositions,
+        with_resource,
+    },
     spatial::InfluenceSpec,
 };
 
@@ -75,6 +85,17 @@ impl InfluenceMaps {
         self.0.iter().find(|map| map.spec == *spec)
     }
 
+    /// Finds a name that is nearly that of a map. Any other may be meant for a brain that is not loaded.
+    fn misspelling(&self, source: Entity, influence: &Influence) -> Option<Misspelling> {
+        let declared = || self.0.iter().map(|map| map.spec.name.as_str());
+        let mut unknown =
+            influence.strengths.iter().filter(|(name, _)| declared().all(|known| known != name));
+        unknown.find_map(|(name, _)| {
+            let meant = closest_name(name, &declared().collect::<Vec<_>>())?;
+            Some(Misspelling { source, name: name.clone(), meant: meant.to_owned() })
+        })
+    }
+
     /// Keeps a map for each different declaration, and no other.
     fn match_brains(&mut self, brains: &Brains) {
         let declared = || brains.all_bound().flat_map(|bound| &bound.brain.0.influence);
@@ -87,16 +108,29 @@ impl InfluenceMaps {
     }
 }
 
-pub(crate) type SourceQuery = Query<'static, 'static, (Entity, &'static Influence, Option<&'static Group>)>;
+struct Misspelling {
+    source: Entity,
+    name: String,
+    meant: String,
+}
+
+pub(crate) type SourceQuery =
+    Query<'static, 'static, (Entity, Ref<'static, Influence>, Option<&'static Group>)>;
 
 pub(super) fn update(world: &mut World, sources: &mut SystemState<(SourceQuery, WorldPositions)>) {
-    with_resource(world, |world, maps: &mut InfluenceMaps| {
+    let misspelt = with_resource(world, |world, maps: &mut InfluenceMaps| {
+        let old_count = maps.0.len();
         maps.match_brains(world.resource());
+        let has_new_maps = maps.0.len() > old_count;
         if maps.0.is_empty() {
-            return;
+            return None;
         }
         let _span = info_span!("ganas::influence").entered();
-        let Ok((sources, positions)) = sources.get(world) else { return };
+        let (sources, positions) = sources.get(world).ok()?;
+        let misspelt = sources
+            .iter()
+            .filter(|(_, influence, _)| has_new_maps || influence.is_added())
+            .find_map(|(entity, influence, _)| maps.misspelling(entity, &influence));
         let now = world.resource::<Clock>().now();
         with_terrain(world, |terrain| {
             for map in &mut maps.0 {
@@ -109,5 +143,13 @@ pub(super) fn update(world: &mut World, sources: &mut SystemState<(SourceQuery, 
                 map.update(present, terrain, now);
             }
         });
+        misspelt
     });
+    if let Some(Misspelling { source, name, meant }) = misspelt {
+        let problem = format!(
+            "{} stamps the influence map {name:?}, which no brain declares",
+            quoted_name(world, source)
+        );
+        warn_of_setup(world, &format!("influence {name}"), &problem, &format!("did you mean {meant:?}?"));
+    }
 }
