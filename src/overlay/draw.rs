@@ -68,8 +68,12 @@ impl Pen<'_, '_, '_> {
         let flat = Quat::from_rotation_arc(Vec3::Z, self.view.ground_normal());
         for &(centre, value) in map.cells.iter().filter(|(_, value)| *value != 0.0) {
             let size = Vec2::splat(0.7 * map.cell_size * value.abs() / map.scale);
-            let colour = map.colour_of(value);
-            self.gizmos.rect(Isometry3d::new(centre, flat), size, colour.with_alpha(OPACITY * colour.alpha));
+            let [red, green, blue, alpha] = map.colour_of(value);
+            self.gizmos.rect(
+                Isometry3d::new(centre, flat),
+                size,
+                Color::srgba(red, green, blue, OPACITY * alpha),
+            );
         }
     }
 

@@ -1,6 +1,6 @@
 //! The Influence tab: a heat map around the selected bot, beside the falloff that its sources stamp.
 
-use bevy::{color::ColorToPacked, prelude::World};
+use bevy::prelude::World;
 use bevy_egui::egui::{
     Align2, Color32, Label, Rect, RichText, Sense, Stroke, Ui, UiBuilder, Vec2, WidgetType, vec2,
 };
@@ -125,7 +125,7 @@ fn paint_heat_map(ui: &Ui, square: Rect, map: Option<&HeatMap>) {
     for (index, (_, value)) in map.cells.iter().enumerate().filter(|(_, (_, value))| *value != 0.0) {
         let row = if map.rows_go_up { map.side - 1 - index / map.side } else { index / map.side };
         let corner = square.min + vec2((index % map.side) as f32, row as f32) * size;
-        let [red, green, blue, alpha] = map.colour_of(*value).to_u8_array();
+        let [red, green, blue, alpha] = map.colour_of(*value).map(|channel| (channel * 255.0) as u8);
         painter.rect_filled(
             Rect::from_min_size(corner, size),
             0,

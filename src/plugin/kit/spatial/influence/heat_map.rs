@@ -22,12 +22,11 @@ pub(crate) struct HeatMap {
 }
 
 impl HeatMap {
-    /// A colour for a value: from yellow to red above 0, and blue below. It fades towards 0.
-    pub fn colour_of(&self, value: f32) -> Srgba {
+    /// A colour for a value, as sRGBA: from yellow to red above 0, and blue below. It fades towards 0.
+    pub fn colour_of(&self, value: f32) -> [f32; 4] {
         let share = value.abs() / self.scale;
-        let colour =
-            if value < 0.0 { Srgba::rgb(0.2, 0.5, 1.0) } else { Srgba::rgb(1.0, 0.9 - 0.8 * share, 0.1) };
-        colour.with_alpha(share.sqrt())
+        let alpha = share.sqrt();
+        if value < 0.0 { [0.2, 0.5, 1.0, alpha] } else { [1.0, 0.9 - 0.8 * share, 0.1, alpha] }
     }
 }
 
