@@ -50,6 +50,7 @@ use std::{
 use crate::file::{self, Diagnostics, MAX_FILE_BYTES};
 
 pub use import::ImportedCurve;
+pub(crate) use import::TableLayout;
 pub use keys::{Key, Segment};
 
 pub(crate) use formula::Formula;

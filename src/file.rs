@@ -9,6 +9,7 @@ mod disk;
 mod edit;
 mod json;
 mod library;
+mod line_file;
 mod parse;
 mod path;
 mod record;
@@ -22,7 +23,7 @@ mod value;
 mod tests;
 
 pub use diagnostic::{Diagnostic, Diagnostics, Level};
-pub use disk::read_bytes;
+pub use disk::{read_bytes, write_bytes};
 pub use edit::FileEdit;
 pub use path::{reference, resolve};
 pub use source::Source;
@@ -30,15 +31,16 @@ pub use value::Value;
 
 pub(crate) use diagnostic::choices;
 pub(crate) use diagnostic::closest_name;
-pub(crate) use disk::{write_atomically, write_backup};
+pub(crate) use disk::{check_writable, write_backup};
 pub(crate) use json::read_versioned;
 pub(crate) use library::{Library, Linker, OwnFiles, load_with};
+pub(crate) use line_file::LineFile;
 pub(crate) use path::{normalise, short_name};
 pub(crate) use record::Record;
 pub(crate) use source::Place;
 pub(crate) use splice::{Splicer, block, number_text};
 pub(crate) use syntax::{Description, Domain, Family, Field, NumberField};
-pub(crate) use table::{Rows, Table, TableRow, TitledCell, row_text, same_word};
+pub(crate) use table::{RowWidth, Rows, Table, TableRow, TitledCell, row_text, same_word};
 
 /// The most bytes that a curve, brain or map file may have.
 pub const MAX_FILE_BYTES: u64 = 16 << 20;

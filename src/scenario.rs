@@ -54,7 +54,7 @@ pub use self::{
 #[cfg(feature = "cli")]
 pub(crate) use self::{
     comparison::{Event, Seeds, program_name},
-    files::{has_ending, open_output},
+    files::{cannot_write, check_output, has_ending},
     simulation::catch_panic,
     tuning::{Locks, save_brain},
 };

@@ -24,6 +24,7 @@
 //! ```
 
 mod import;
+mod lasting;
 mod read;
 mod syntax;
 mod table;
@@ -38,7 +39,7 @@ pub use import::{Import, ImportedTree};
 pub use table::{ActionCall, Tree};
 pub use tick::{Leaves, Status, Ticked, TreeState};
 
-pub(crate) use read::{MAX_NODES, TreeReader, read_id};
+pub(crate) use read::{MAX_NODES, TreeReader, is_about_placeholder, read_id};
 pub(crate) use syntax::{
     DRAW_WEIGHT, FAILURES, NodeGroup, OPTION, PROBABILITY, SECONDS, SUCCESSES, TIMES, TreeNodeKind,
     WAIT_SECONDS,

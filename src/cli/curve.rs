@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::{Failure, output::Output};
 use crate::{
-    curve::{ImportedCurve, ResponseCurve},
+    curve::{ImportedCurve, ResponseCurve, TableLayout},
     file::{Diagnostic, MAX_FILE_BYTES, MAX_TABLE_BYTES, Source},
     scenario::{Files, has_ending},
 };
@@ -20,6 +20,9 @@ pub enum Command {
         /// The points. In a *.curve.ron file, 0 and 1 are the ends of the input's range
         #[arg(long, required = true, value_name = "X,X,…", value_delimiter = ',', allow_hyphen_values = true, value_parser = parse_finite)]
         at: Vec<f32>,
+        /// How to read a table that could be read by rows or by columns
+        #[arg(long, value_name = "WHERE")]
+        curves_in: Option<TableLayout>,
         /// Print a line of JSON for each curve
         #[arg(long)]
         json: bool,
@@ -31,6 +34,9 @@ pub enum Command {
         /// The folder to write in
         #[arg(long, value_name = "DIR")]
         out: PathBuf,
+        /// How to read a table that could be read by rows or by columns
+        #[arg(long, value_name = "WHERE")]
+        curves_in: Option<TableLayout>,
         /// Rescale each curve to 0..1, and print the range to give its input
         #[arg(long)]
         normalize: bool,
@@ -73,9 +79,11 @@ fn parse_range(text: &str) -> Result<(f32, f32), &'static str> {
 
 pub(super) fn run(command: &Command, files: &Files, output: &mut Output) -> Result<(), Failure> {
     match command {
-        Command::Sample { file, at, json } => sample(&Files::tidy(file), at, *json, files, output),
-        Command::Import { file, out, normalize } => {
-            import(&Files::tidy(file), out, *normalize, files, output)
+        Command::Sample { file, at, curves_in, json } => {
+            sample(&read_any_curves(&Files::tidy(file), *curves_in, files)?, at, *json, output)
+        }
+        Command::Import { file, out, curves_in, normalize } => {
+            import(read_imported_curves(&Files::tidy(file), *curves_in, files)?, out, *normalize, output)
         }
         Command::Export { file, range } => {
             let curve = load_curve(&Files::tidy(file), files)?;
@@ -90,10 +98,18 @@ fn load_curve(path: &str, files: &Files) -> Result<ResponseCurve, Failure> {
 }
 
 /// Reads the curves in another tool's file, and prints their warnings.
-fn read_imported_curves(path: &str, files: &Files) -> Result<Vec<ImportedCurve>, Failure> {
+fn read_imported_curves(
+    path: &str,
+    layout: Option<TableLayout>,
+    files: &Files,
+) -> Result<Vec<ImportedCurve>, Failure> {
+    if has_ending(path, ".ron") {
+        let error = Diagnostic::error(path, format!("{path} is one of Ganas's own files"));
+        return Err(error.with_help("it needs no importing").into());
+    }
     let is_table = [".csv", ".tsv", ".txt"].iter().any(|ending| has_ending(path, ending));
     let limit = if is_table { MAX_TABLE_BYTES } else { MAX_FILE_BYTES };
-    let curves = ImportedCurve::read_all(&files.read_text(path, limit)?)?;
+    let curves = ImportedCurve::read_with_layout(&files.read_text(path, limit)?, layout)?;
     for warning in curves.iter().flat_map(|curve| curve.warnings().iter()) {
         eprintln!("{warning}\n");
     }
@@ -101,7 +117,11 @@ fn read_imported_curves(path: &str, files: &Files) -> Result<Vec<ImportedCurve>,
 }
 
 /// Reads one of our curve files, or all the curves in another tool's file.
-fn read_any_curves(path: &str, files: &Files) -> Result<Vec<NamedCurve>, Failure> {
+fn read_any_curves(
+    path: &str,
+    layout: Option<TableLayout>,
+    files: &Files,
+) -> Result<Vec<NamedCurve>, Failure> {
     if has_ending(path, ".ron") {
         let file = path.rsplit('/').next().unwrap_or_default();
         let ending = if has_ending(file, ".curve.ron") { ".curve.ron" } else { ".ron" };
@@ -112,11 +132,11 @@ fn read_any_curves(path: &str, files: &Files) -> Result<Vec<NamedCurve>, Failure
         name: imported.name().to_owned(),
         curve: imported.curve().clone(),
     };
-    Ok(read_imported_curves(path, files)?.iter().map(named).collect())
+    Ok(read_imported_curves(path, layout, files)?.iter().map(named).collect())
 }
 
-fn sample(path: &str, xs: &[f32], is_json: bool, files: &Files, output: &mut Output) -> Result<(), Failure> {
-    for NamedCurve { name, curve } in &read_any_curves(path, files)? {
+fn sample(curves: &[NamedCurve], xs: &[f32], is_json: bool, output: &mut Output) -> Result<(), Failure> {
+    for NamedCurve { name, curve } in curves {
         let ys: Vec<f32> = xs.iter().map(|x| curve.value_at(*x)).collect();
         if is_json {
             output.json(&Samples { name, y: ys })?;
@@ -131,20 +151,17 @@ fn sample(path: &str, xs: &[f32], is_json: bool, files: &Files, output: &mut Out
 }
 
 fn import(
-    path: &str,
+    curves: Vec<ImportedCurve>,
     folder: &Path,
     normalizes: bool,
-    files: &Files,
     output: &mut Output,
 ) -> Result<(), Failure> {
-    if has_ending(path, ".ron") {
-        let error = Diagnostic::error(path, format!("{path} is one of Ganas's own files"));
-        return Err(error.with_help("it needs no importing").into());
-    }
-    for curve in read_imported_curves(path, files)? {
+    for curve in curves {
         let curve = if normalizes { curve.normalized() } else { curve };
         let new_path = Files::tidy(folder.join(format!("{}.curve.ron", curve.name())));
-        Source::new(&new_path, &curve.to_ron()).save()?;
+        if let Some(backup) = Source::new(&new_path, &curve.to_ron()).save_and_name_backup()? {
+            eprintln!("warning: {new_path} was a different curve, which is now {}", backup.display());
+        }
         output.line(format_args!("Wrote {new_path}{}", range_advice(&curve, normalizes)))?;
     }
     Ok(())

@@ -45,6 +45,7 @@ struct TracedBot {
 #[derive(Default)]
 struct ExampleTable {
     titles: Vec<String>,
+    known_titles: BTreeSet<String>,
     rows: Vec<ExampleRow>,
 }
 
@@ -58,7 +59,8 @@ struct ExampleRow {
 impl ExampleTable {
     fn add(&mut self, bot: &TracedBot, running: String, expect: String) {
         for title in bot.inputs.keys().chain(bot.candidates.keys()) {
-            if !self.titles.contains(title) {
+            if !self.known_titles.contains(title) {
+                self.known_titles.insert(title.clone());
                 self.titles.push(title.clone());
             }
         }

@@ -2,7 +2,6 @@
 
 use std::{
     fmt::Display,
-    fs,
     io::{self, BufWriter, Stdout, Write},
     path::{Path, PathBuf},
     sync::mpsc::{self, RecvTimeoutError},
@@ -15,8 +14,8 @@ use serde::Serialize;
 
 use super::{Failure, failure::INTERRUPTED_STATUS};
 use crate::{
-    file::Diagnostic,
-    scenario::{Files, Progress, open_output},
+    file::{Diagnostic, write_bytes},
+    scenario::{Progress, cannot_write, check_output},
 };
 
 const REDRAW_INTERVAL: Duration = Duration::from_millis(100);
@@ -29,13 +28,13 @@ impl Output {
         Self(BufWriter::new(io::stdout()))
     }
 
+    /// A line goes to the buffer in one piece, so that a program that is killed has printed only whole lines.
     pub fn line(&mut self, text: impl Display) -> Result<(), Failure> {
-        writeln!(self.0, "{text}").map_err(Failure::Output)
+        self.0.write_all(format!("{text}\n").as_bytes()).map_err(Failure::Output)
     }
 
     pub fn json(&mut self, object: &impl Serialize) -> Result<(), Failure> {
-        serde_json::to_writer(&mut self.0, object).map_err(|error| Failure::Output(error.into()))?;
-        self.line("")
+        self.line(serde_json::to_string(object).map_err(|error| Failure::Output(error.into()))?)
     }
 
     pub fn json_or_text(
@@ -58,34 +57,16 @@ impl Output {
 /// A file that is tried before the long work, so that a bad path is known at once.
 ///
 /// It keeps its old content until there is a result to write.
-pub(super) struct OutputFile {
-    path: PathBuf,
-    /// Whether it is an empty file of ours, which is removed if nothing is written.
-    is_placeholder: bool,
-}
+pub(super) struct OutputFile(PathBuf);
 
 impl OutputFile {
     pub fn create(path: &Path) -> Result<Self, Diagnostic> {
-        let is_placeholder = fs::symlink_metadata(path).is_err();
-        open_output(path, false)?;
-        Ok(Self { path: path.to_owned(), is_placeholder })
+        check_output(path)?;
+        Ok(Self(path.to_owned()))
     }
 
-    pub fn write(mut self, text: &str) -> Result<(), Diagnostic> {
-        let name = Files::tidy(&self.path);
-        let written = fs::write(&self.path, text);
-        written.map_err(|error| Diagnostic::error(&name, format!("cannot write {name}: {error}")))?;
-        self.is_placeholder = false;
-        Ok(())
-    }
-}
-
-impl Drop for OutputFile {
-    fn drop(&mut self) {
-        if self.is_placeholder {
-            // The command is already failing for a better reason than this could.
-            _ = fs::remove_file(&self.path);
-        }
+    pub fn write(self, text: &str) -> Result<(), Diagnostic> {
+        write_bytes(&self.0, text.as_bytes()).map_err(|cause| cannot_write(&self.0, cause))
     }
 }
 

@@ -1,8 +1,8 @@
 //! `tree`
 
 use std::{
-    collections::BTreeMap,
-    fmt, fs, io, mem,
+    collections::{BTreeMap, BTreeSet},
+    fmt, mem,
     path::{Path, PathBuf},
     time::Duration,
 };
@@ -16,9 +16,9 @@ use super::{
 };
 use crate::{
     brain::Brain,
-    file::{Diagnostic, Diagnostics},
-    scenario::{Files, has_ending},
-    tree::{ActionCall, Import, ImportedTree, Leaves, Status, TreeState},
+    file::{Diagnostic, Diagnostics, MAX_FILE_BYTES, read_bytes, write_bytes},
+    scenario::{Files, cannot_write, has_ending},
+    tree::{ActionCall, Import, ImportedTree, Leaves, Status, Tree, TreeState, is_about_placeholder},
 };
 
 #[derive(clap::Subcommand)]
@@ -88,45 +88,82 @@ pub(super) fn run(command: &Command, files: &Files, output: &mut Output) -> Resu
     }
 }
 
-fn read_xml(path: &str, files: &Files) -> Result<Import, Diagnostics> {
-    let import = Import::from_xml(path, |path| files.read(path))?;
-    if !import.warnings().is_empty() {
-        eprintln!("{}\n", import.warnings());
-    }
-    Ok(import)
+/// Loads imported trees from memory.
+struct ImportLoader<'a> {
+    trees: BTreeMap<&'a str, &'a ImportedTree>,
+    /// The trees that have been read, for themselves or as subtrees, by their files' names.
+    reached: BTreeMap<&'a str, &'a ImportedTree>,
 }
 
-/// Loads an imported tree from memory, with the other trees of the import that it names.
-fn link(import: &Import, tree: &ImportedTree) -> Result<Brain, Diagnostics> {
-    Brain::load_with(tree.file_name(), |path| {
-        let file = import.trees().iter().find(|tree| tree.file_name() == path);
-        file.map(|file| file.text().into()).ok_or(io::ErrorKind::NotFound.into())
-    })
+impl<'a> ImportLoader<'a> {
+    fn new(import: &'a Import) -> Self {
+        Self { trees: import.trees_by_file_name(), reached: BTreeMap::new() }
+    }
+
+    /// A subtree that the import lacks has been warned of, and a leaf stands in for it here.
+    fn load(&mut self, tree: &ImportedTree) -> Result<Brain, Diagnostics> {
+        Brain::load_with(tree.file_name(), |path| {
+            let Some(&tree) = self.trees.get(path) else { return Ok("(root: Fail)".into()) };
+            self.reached.insert(tree.file_name(), tree);
+            Ok(tree.text().into())
+        })
+    }
+}
+
+/// Refuses an import that has a cycle or is past a limit. Its placeholders are for `check` to report.
+fn check_import(import: &Import) -> Result<(), Diagnostics> {
+    let mut loader = ImportLoader::new(import);
+    for tree in import.outermost_trees().chain(import.trees()) {
+        if !loader.reached.contains_key(tree.file_name())
+            && let Err(faults) = loader.load(tree)
+        {
+            let mut others = Diagnostics::default();
+            others.extend(faults.iter().filter(|fault| !is_about_placeholder(fault)).cloned());
+            if others.has_errors() {
+                return Err(others);
+            }
+        }
+    }
+    Ok(())
 }
 
 fn import(path: &str, folder: &Path, files: &Files, output: &mut Output) -> Result<(), Failure> {
-    let import = read_xml(path, files)?;
-    let cannot_write = |path: &Path, cause: &str| {
-        Diagnostic::error(&Files::tidy(path), format!("cannot write {}: {cause}", path.display()))
-    };
+    let import = Import::from_xml(path, |path| files.read(path))?;
 
-    // Every tree is checked first, so that a refused import writes nothing.
+    // Everything is checked first, so that a refused import writes nothing.
+    check_import(&import)?;
     for tree in import.trees() {
-        link(&import, tree)?;
         let new_path = folder.join(tree.file_name());
-        if fs::read(&new_path).is_ok_and(|old| old != tree.text().as_bytes()) {
+        if new_path.exists()
+            && read_bytes(&new_path, MAX_FILE_BYTES).ok().as_deref() != Some(tree.text().as_bytes())
+        {
             let error = cannot_write(&new_path, "another file has that name");
             return Err(error.with_help("move it, or choose another --out").into());
         }
     }
+    print_warnings(import.warnings());
 
     for tree in import.trees() {
         let new_path = folder.join(tree.file_name());
-        let written = fs::create_dir_all(folder).and_then(|()| fs::write(&new_path, tree.text()));
-        written.map_err(|cause| cannot_write(&new_path, &cause.to_string()))?;
+        write_bytes(&new_path, tree.text().as_bytes()).map_err(|cause| cannot_write(&new_path, cause))?;
         output.line(new_path.display())?;
     }
+    let unfinished = import.trees().iter().filter(|tree| !tree.unconverted().is_empty()).count();
+    if unfinished > 0 {
+        output.flush()?;
+        let total = import.trees().len();
+        eprintln!(
+            "{unfinished} of {total} trees cannot run yet. `ganas check {}` lists what to replace.",
+            folder.display()
+        );
+    }
     Ok(())
+}
+
+fn print_warnings(warnings: &Diagnostics) {
+    if !warnings.is_empty() {
+        eprintln!("{warnings}\n");
+    }
 }
 
 /// What happened in one tick of the tree.
@@ -191,8 +228,38 @@ fn load_tree(path: &str, tree_id: Option<&str>, files: &Files) -> Result<Brain, 
     if has_ending(path, ".ron") {
         return Brain::load_with(path, |path| files.read(path));
     }
-    let import = read_xml(path, files)?;
-    link(&import, import.main(tree_id)?)
+    let import = Import::from_xml(path, |path| files.read(path))?;
+    let mut loader = ImportLoader::new(&import);
+    let loaded = loader.load(import.main(tree_id)?);
+
+    // These errors point at the XML, which is the only file that the user has.
+    let mut unconverted = Diagnostics::default();
+    unconverted.extend(loader.reached.values().flat_map(|tree| tree.unconverted().iter()).cloned());
+    if !unconverted.is_empty() {
+        return Err(unconverted);
+    }
+    print_warnings(import.warnings());
+    loaded
+}
+
+/// Holds a tree to a game's rules for lasting actions. A leaf is lasting if its script has an R.
+fn check_lasting_leaves(tree: &Tree, scripts: &BTreeMap<&str, &str>) -> Result<(), Diagnostics> {
+    let is_lasting =
+        |leaf: &ActionCall| scripts.get(leaf.name()).is_some_and(|letters| letters.contains('R'));
+    let mut findings = Diagnostics::default();
+    tree.check_lasting_guards(is_lasting, &mut findings);
+    if findings.has_errors() {
+        return Err(findings);
+    }
+    print_warnings(&findings);
+
+    // A script can answer for two leaves at once, so the trace goes on.
+    let mut refusals = Diagnostics::default();
+    tree.check_parallels(|leaf| is_lasting(leaf).then(|| leaf.name().to_owned()), &mut refusals);
+    if !refusals.is_empty() {
+        eprintln!("A game would refuse this tree:\n{refusals}\n");
+    }
+    Ok(())
 }
 
 fn trace(options: &TraceOptions, files: &Files, output: &mut Output) -> Result<(), Failure> {
@@ -205,12 +272,14 @@ fn trace(options: &TraceOptions, files: &Files, output: &mut Output) -> Result<(
     let inputs = input_values(&brain, &options.inputs)?;
 
     let mut leaves = ScriptedLeaves::default();
+    let leaf_names: BTreeSet<&str> = tree.leaves().iter().map(ActionCall::name).collect();
     for script in &options.scripts {
-        if tree.leaves().iter().all(|leaf| leaf.name() != script.leaf) {
+        if !leaf_names.contains(script.leaf.as_str()) {
             eprintln!("warning: there is a script for {:?}, but no leaf of that name", script.leaf);
         }
         leaves.scripts.insert(&script.leaf, &script.letters);
     }
+    check_lasting_leaves(tree, &leaves.scripts)?;
 
     let mut state = TreeState::with_seed(options.seed);
     for tick in 0..options.ticks {

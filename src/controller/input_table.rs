@@ -1,7 +1,10 @@
 //! Inputs from the rows of a CSV table.
 
-use std::collections::BTreeMap;
+mod titles;
 
+use std::collections::{BTreeMap, BTreeSet};
+
+use self::titles::{CandidateName, Column, Titles};
 use crate::{
     brain::Brain,
     controller::Inputs,
@@ -29,69 +32,17 @@ enum RowSource<'a> {
 pub(crate) struct InputColumns {
     brain: Brain,
     columns: Vec<InputColumn>,
+    /// The key of each candidate, which is the index of the first of `columns` that names it.
+    keys: BTreeMap<CandidateName, u64>,
     warnings: Vec<String>,
     rows_read: usize,
 }
 
-/// A column that gives an input's value, offers a candidate, or does both.
 struct InputColumn {
     /// The column's position in the table.
     position: usize,
-    /// `None` for the title `SET@CANDIDATE`, which only offers the candidate.
-    input: Option<String>,
-    candidate: Option<CandidateName>,
-    /// Its cells may be empty, as those of a candidate, a clock or a fact with a default may.
-    is_optional: bool,
+    gives: Column,
     has_warned_of_nan: bool,
-}
-
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct CandidateName {
-    set: String,
-    name: String,
-}
-
-impl InputColumn {
-    /// Gives `None` if the title names nothing in the brain.
-    fn from_title(brain: &Brain, position: usize, title: &str) -> Option<Self> {
-        let column = |input: Option<&Input>, candidate: Option<CandidateName>| Self {
-            is_optional: candidate.is_some() || input.is_some_and(needs_no_value),
-            position,
-            input: input.map(|input| input.name().to_owned()),
-            candidate,
-            has_warned_of_nan: false,
-        };
-        if let Some(input) = find_input(brain, title).filter(|input| input.of().is_none()) {
-            return Some(column(Some(input), None));
-        }
-
-        let (input_or_set, candidate) = title.rsplit_once('@')?;
-        let input = find_input(brain, input_or_set);
-        let set = match input {
-            Some(input) => input.of()?,
-            None => find_set(brain, input_or_set)?,
-        };
-        Some(column(input, Some(CandidateName { set: set.to_owned(), name: candidate.to_owned() })))
-    }
-
-    fn gives(&self, input: Option<&str>, candidate: Option<&CandidateName>) -> bool {
-        self.input.as_deref() == input && self.candidate.as_ref() == candidate
-    }
-}
-
-fn needs_no_value(input: &Input) -> bool {
-    input.clock().is_some() || input.default_value().is_some()
-}
-
-/// An exact match comes first, since a brain may have names that differ only in case.
-fn find_input<'a>(brain: &'a Brain, name: &str) -> Option<&'a Input> {
-    let exact = brain.inputs().iter().find(|input| input.name() == name);
-    exact.or_else(|| brain.inputs().iter().find(|input| same_word(input.name(), name)))
-}
-
-fn find_set<'a>(brain: &'a Brain, name: &str) -> Option<&'a str> {
-    let exact = brain.target_sets().find(|set| *set == name);
-    exact.or_else(|| brain.target_sets().find(|set| same_word(set, name)))
 }
 
 impl<'a> InputTable<'a> {
@@ -103,10 +54,14 @@ impl<'a> InputTable<'a> {
 
     /// A table of one row, from titles and values. A title that the brain does not know is an error.
     pub fn of_one_row(brain: &Brain, cells: &[(String, f32)]) -> Result<Self, Diagnostic> {
+        let titles = Titles::of(brain);
         let mut columns = Vec::new();
         for (position, (title, _)) in cells.iter().enumerate() {
-            let column = InputColumn::from_title(brain, position, title);
-            columns.push(column.ok_or_else(|| unknown_input(brain, title))?);
+            let gives = titles.column(title).ok_or_else(|| {
+                let error = |message| Diagnostic::error(brain.path(), message);
+                needs_candidate(&titles, title, error).unwrap_or_else(|| unknown_input(brain, title))
+            })?;
+            columns.push(InputColumn { position, gives, has_warned_of_nan: false });
         }
         let columns = InputColumns::new(brain, columns).map_err(|message| {
             Diagnostic::error(brain.path(), message).with_help("give each input once: --input NAME=N")
@@ -126,7 +81,7 @@ impl<'a> InputTable<'a> {
     /// The name in the header of the candidate with this key.
     pub fn candidate(&self, key: u64) -> Option<&str> {
         let column = self.columns.columns.get(key as usize)?;
-        Some(&column.candidate.as_ref()?.name)
+        Some(&column.gives.candidate.as_ref()?.name)
     }
 
     /// The warnings since the last call: what is not an error, but may be a mistake.
@@ -142,6 +97,13 @@ fn unknown_input(brain: &Brain, title: &str) -> Diagnostic {
     error.with_choices("this brain takes", title, known.iter().map(String::as_str))
 }
 
+/// The error for a title that names an input of a candidate, but no candidate.
+fn needs_candidate(titles: &Titles, title: &str, error: impl Fn(String) -> Diagnostic) -> Option<Diagnostic> {
+    let set = titles.input(title)?.of()?;
+    let error = error(format!("{title:?} describes one of the {set:?}, so it needs `@candidate`"));
+    Some(error.with_help(format!("name the candidate after it, as in \"{title}@nearest\"")))
+}
+
 impl InputColumns {
     /// Opens a table, and finds the inputs in its header. `is_extra` says which other titles the caller knows.
     pub fn open_table<'a>(
@@ -149,43 +111,68 @@ impl InputColumns {
         source: &'a Source,
         is_extra: impl Fn(&str) -> bool,
     ) -> Result<(Table<'a>, Self), Diagnostic> {
-        let is_known = |title: &str| is_extra(title) || InputColumn::from_title(brain, 0, title).is_some();
+        let titles = Titles::of(brain);
+        let is_known =
+            |title: &str| is_extra(title) || titles.input(title).is_some() || titles.column(title).is_some();
         let table = Table::open(source, is_known)?;
         let header = table.header();
 
-        let titles = header.cells().enumerate();
-        let columns = titles.filter_map(|(position, title)| InputColumn::from_title(brain, position, title));
-        let mut columns = Self::new(brain, columns.collect()).map_err(|message| {
+        let mut columns = Vec::new();
+        let mut warnings = Vec::new();
+        let mut extras = BTreeSet::new();
+        for (position, title) in header.cells().enumerate() {
+            if let Some(gives) = titles.column(title) {
+                columns.push(InputColumn { position, gives, has_warned_of_nan: false });
+            } else if is_extra(title) {
+                if !extras.insert(title.to_lowercase()) {
+                    return Err(header
+                        .error(format!("{title:?} is given twice"))
+                        .with_help("keep one of the two"));
+                }
+            } else if let Some(error) = needs_candidate(&titles, title, |message| header.error(message)) {
+                return Err(error);
+            } else if title.contains('@') {
+                warnings.push(format!(
+                    "the column {title:?} is ignored: this brain has no such input of a candidate"
+                ));
+            }
+        }
+        let columns = Self::new(brain, columns).map_err(|message| {
             let help = format!("the header needs one column for each input of {}", brain.path());
             header.error(message).with_help(help)
         })?;
-
-        for title in header.cells().filter(|title| title.contains('@') && !is_known(title)) {
-            let warning =
-                format!("the column {title:?} is ignored: this brain has no such input of a candidate");
-            columns.warnings.push(warning);
-        }
-        Ok((table, columns))
+        Ok((table, Self { warnings, ..columns }))
     }
 
     /// Fails with a message unless the columns give each input exactly once.
     fn new(brain: &Brain, columns: Vec<InputColumn>) -> Result<Self, String> {
-        for (index, column) in columns.iter().enumerate() {
-            let input = column.input.as_deref();
-            if columns[..index].iter().any(|earlier| earlier.gives(input, column.candidate.as_ref())) {
-                return Err(format!("{:?} is given twice", input.unwrap_or("a candidate")));
+        let mut given = BTreeSet::new();
+        let mut keys = BTreeMap::new();
+        for (column, index) in columns.iter().zip(0..) {
+            if !given.insert(&column.gives) {
+                let name = column.gives.input.map_or("a candidate", |input| brain.inputs()[input].name());
+                return Err(format!("{name:?} is given twice"));
+            }
+            if let Some(candidate) = &column.gives.candidate {
+                keys.entry(candidate.clone()).or_insert(index);
             }
         }
-        let missing = missing_titles(brain, &columns);
+        let missing = missing_titles(brain, &given, &keys);
         if !missing.is_empty() {
             return Err(format!("no value is given for the input {}", missing.join(", ")));
         }
-        Ok(Self { brain: brain.clone(), columns, warnings: Vec::new(), rows_read: 0 })
+        Ok(Self { brain: brain.clone(), columns, keys, warnings: Vec::new(), rows_read: 0 })
+    }
+
+    /// Whether the table's column at a position gives an input whose cells may be empty.
+    pub fn is_optional(&self, position: usize) -> bool {
+        let index = self.columns.binary_search_by_key(&position, |column| column.position);
+        index.is_ok_and(|index| self.columns[index].gives.is_optional(&self.brain))
     }
 
     /// Reads one bot's inputs from a row. Only the cells of candidates, clocks and facts with defaults may be empty.
     pub fn read(&mut self, table: &Table, row: &TableRow) -> Result<Inputs, Diagnostic> {
-        let value = |column: &InputColumn| match column.is_optional {
+        let value = |column: &InputColumn| match column.gives.is_optional(&self.brain) {
             true => table.optional_number(row, column.position),
             false => table.number(row, column.position).map(Some),
         };
@@ -198,16 +185,16 @@ impl InputColumns {
     }
 
     pub fn has_candidates_of(&self, set: &str) -> bool {
-        candidates_of(&self.columns, set).next().is_some()
+        let set = self.brain.target_sets().position(|name| name == set);
+        set.is_some_and(|set| candidates_of(&self.keys, set).next().is_some())
     }
 
-    /// A candidate's key is the index of the first input column that names it.
+    /// A name in another letter case is accepted if none matches exactly.
     pub fn key_of(&self, set: &str, name: &str) -> Option<u64> {
-        let candidates = || candidates_of(&self.columns, set);
-        let exact = candidates().find(|(_, candidate)| candidate.name == name);
-        let (index, _) =
-            exact.or_else(|| candidates().find(|(_, candidate)| same_word(&candidate.name, name)))?;
-        Some(index as u64)
+        let set = self.brain.target_sets().position(|own| own == set)?;
+        let exact = self.keys.get(&CandidateName { set, name: name.to_owned() });
+        let alike = || candidates_of(&self.keys, set).find(|candidate| same_word(&candidate.name, name));
+        exact.or_else(|| self.keys.get(alike()?)).copied()
     }
 
     /// `values` has an item for each input column.
@@ -220,59 +207,48 @@ impl InputColumns {
             }
         }
         let mut candidate_rows = BTreeMap::new();
-        let mut columns_with_nan = Vec::new();
-        for (index, (column, value)) in self.columns.iter().zip(values).enumerate() {
+        for (column, value) in self.columns.iter_mut().zip(values) {
             let Some(value) = *value else { continue };
-            let row = match &column.candidate {
-                None => Some(0),
-                Some(candidate) => *candidate_rows.entry(candidate).or_insert_with(|| {
-                    inputs.offer(0, &candidate.set, self.key_of(&candidate.set, &candidate.name)?)
-                }),
-            };
-            let Some((name, row)) = column.input.as_ref().zip(row) else { continue };
-            if let Some(input_values) = inputs.column_mut(name) {
-                input_values[row] = value;
-            }
+            let row = column.gives.candidate.as_ref().map_or(0, |candidate| {
+                let key = self.keys[candidate];
+                *candidate_rows.entry(key).or_insert_with(|| inputs.offer_in(0, candidate.set, key))
+            });
+            let Some(input) = column.gives.input else { continue };
+            inputs.values_mut(input)[row] = value;
             if value.is_nan() && !column.has_warned_of_nan {
+                column.has_warned_of_nan = true;
+                let name = self.brain.inputs()[input].name();
                 let row = self.rows_read;
                 self.warnings
                     .push(format!("the input {name:?} is NaN in row {row}; nodes that read it cannot win"));
-                columns_with_nan.push(index);
             }
-        }
-        for index in columns_with_nan {
-            self.columns[index].has_warned_of_nan = true;
         }
         inputs
     }
 }
 
-/// The candidate of each column that is about a target set, with the column's index.
-fn candidates_of<'a>(
-    columns: &'a [InputColumn],
-    set: &str,
-) -> impl Iterator<Item = (usize, &'a CandidateName)> {
-    let candidates =
-        columns.iter().enumerate().filter_map(|(index, column)| Some((index, column.candidate.as_ref()?)));
-    candidates.filter(move |(_, candidate)| candidate.set == set)
+fn candidates_of(keys: &BTreeMap<CandidateName, u64>, set: usize) -> impl Iterator<Item = &CandidateName> {
+    let from_first = keys.range(CandidateName { set, name: String::new() }..);
+    from_first.map(|(candidate, _)| candidate).take_while(move |candidate| candidate.set == set)
 }
 
-/// The titles, in quotes, of the columns that the brain needs and the table lacks.
-fn missing_titles(brain: &Brain, columns: &[InputColumn]) -> Vec<String> {
-    let mut missing = Vec::new();
-    for input in brain.inputs() {
-        let name = input.name();
-        let is_given = |candidate| columns.iter().any(|column| column.gives(Some(name), candidate));
-        if let Some(set) = input.of() {
-            for (_, candidate) in candidates_of(columns, set) {
-                if !is_given(Some(candidate)) {
-                    missing.push(format!("\"{name}@{}\"", candidate.name));
-                }
-            }
-        } else if !is_given(None) && !needs_no_value(input) {
-            missing.push(format!("{name:?}"));
+/// The first few titles, in quotes, of the columns that the brain needs and the table lacks.
+fn missing_titles(
+    brain: &Brain,
+    given: &BTreeSet<&Column>,
+    keys: &BTreeMap<CandidateName, u64>,
+) -> Vec<String> {
+    const MAX_LISTED: usize = 24;
+
+    let needed_for = |(index, input): (usize, &Input)| -> Vec<Column> {
+        let column = |candidate| Column { input: Some(index), candidate };
+        match input.set {
+            Some(set) => candidates_of(keys, set).cloned().map(Some).map(column).collect(),
+            None if column(None).is_optional(brain) => Vec::new(),
+            None => vec![column(None)],
         }
-    }
-    missing.dedup();
-    missing
+    };
+    let needed = brain.inputs().iter().enumerate().flat_map(needed_for);
+    let missing = needed.filter(|column| !given.contains(column)).take(MAX_LISTED);
+    missing.map(|column| format!("{:?}", column.title(brain))).collect()
 }

@@ -10,6 +10,7 @@ mod tests;
 
 use std::collections::HashSet;
 
+pub(crate) use self::csv_table::TableLayout;
 use super::{Key, ResponseCurve, Segment, Shape, shape_text};
 use crate::file::{Diagnostic, Diagnostics, Source, block, short_name};
 
@@ -63,17 +64,31 @@ struct ParsedCurve {
     name: String,
     line: usize,
     keys: Vec<Key>,
-    /// What cannot be imported, in words that follow the curve's name.
-    warning: Option<&'static str>,
+    warning: Option<CurveWarning>,
+}
+
+#[derive(Clone, Copy)]
+struct CurveWarning {
+    /// Words that follow the curve's name.
+    message: &'static str,
+    help: &'static str,
 }
 
 impl ImportedCurve {
     /// Each curve in a file, in order. Empty curves are left out, and a curve of vectors gives one for each axis.
     pub fn read_all(file: &Source) -> Result<Vec<Self>, Diagnostics> {
+        Self::read_with_layout(file, None)
+    }
+
+    /// Like [`read_all`](Self::read_all). If the file is a table, `layout` says how to read it.
+    pub(crate) fn read_with_layout(
+        file: &Source,
+        layout: Option<TableLayout>,
+    ) -> Result<Vec<Self>, Diagnostics> {
         let path = file.path();
         let mut curves = Vec::new();
         let mut taken_names = HashSet::new();
-        for parsed in parse(file)?.into_iter().filter(|parsed| !parsed.keys.is_empty()) {
+        for parsed in parse(file, layout)?.into_iter().filter(|parsed| !parsed.keys.is_empty()) {
             let curve = ResponseCurve::from_keys(parsed.keys).map_err(|error| {
                 file.error_at_line(parsed.line, error.to_string())
                     .with_help("mend it in the tool that wrote it")
@@ -82,14 +97,14 @@ impl ImportedCurve {
             let name = unique_name(safe_file_name(name), &mut taken_names);
 
             let mut warnings = Diagnostics::default();
-            if let Some(warning) = parsed.warning {
-                let message = format!("{name} {warning}");
+            if let Some(CurveWarning { message, help }) = parsed.warning {
+                let message = format!("{name} {message}");
                 let warning = if curves.len() < MAX_WARNINGS_WITH_LINES {
                     file.error_at_line(parsed.line, message)
                 } else {
                     Diagnostic::error(path, message)
                 };
-                warnings.push(warning.with_help("a Ganas curve holds its end values").into_warning());
+                warnings.push(warning.with_help(help).into_warning());
             }
 
             curves.push(Self {
@@ -166,7 +181,7 @@ impl ImportedCurve {
 }
 
 /// Chooses the reader by the start of the text, or else by the file's extension.
-fn parse(file: &Source) -> Result<Vec<ParsedCurve>, Diagnostic> {
+fn parse(file: &Source, layout: Option<TableLayout>) -> Result<Vec<ParsedCurve>, Diagnostic> {
     let text = file.text().trim_start();
     if text.starts_with("[gd_") {
         return godot::read(file);
@@ -180,7 +195,7 @@ fn parse(file: &Source) -> Result<Vec<ParsedCurve>, Diagnostic> {
         "tres" | "tscn" => godot::read(file),
         "curves" | "asset" | "anim" | "playable" | "prefab" | "unity" => unity::read(file),
         "json" => unreal_json::read(file),
-        "csv" | "tsv" | "txt" => csv_table::read(file),
+        "csv" | "tsv" | "txt" => csv_table::read(file, layout),
         _ => {
             let error = Diagnostic::error(path, format!("cannot tell what kind of file {path} is"));
             Err(error.with_help(FORMATS_HELP))

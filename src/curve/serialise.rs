@@ -241,7 +241,9 @@ impl Visitor<'_> for IdentifierVisitor {
 
 /// Reads a number as an `f64` first, as our own reader does, so that both round it alike.
 fn number<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f32, D::Error> {
-    f64::deserialize(deserializer).map(|number| number as f32)
+    // `ron` refuses `1f32` when it is asked for an `f64`, so it is asked for any value.
+    let number = optional::<D, f64>(deserializer)?;
+    number.map(|number| number as f32).ok_or_else(|| D::Error::custom("expected a number"))
 }
 
 #[derive(Deserialize)]

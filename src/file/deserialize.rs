@@ -7,13 +7,13 @@
 use std::fmt;
 
 use serde::de::{
-    self, DeserializeSeed, Deserializer, IntoDeserializer, Visitor,
+    self, DeserializeOwned, DeserializeSeed, Deserializer, IntoDeserializer, Visitor,
     value::{MapDeserializer, SeqDeserializer},
 };
 
 use super::{
     Diagnostic, choices,
-    value::{Value, ValueKind},
+    value::{Entry, Value, ValueKind},
 };
 
 impl Value {
@@ -101,8 +101,32 @@ impl ValueDeserializer<'_> {
     }
 
     fn visit_entries<'de, V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ReadError> {
-        let entries = self.0.entries().iter().map(|entry| (&*entry.name, ValueDeserializer(&entry.value)));
-        self.place_errors(MapDeserializer::new(entries).deserialize_any(visitor))
+        let key_of = |entry: &Entry| match &entry.other_key {
+            Some(key) => Value::clone(key),
+            None => Value { place: entry.name_place.clone(), kind: ValueKind::Text(entry.name.clone()) },
+        };
+        let entries = self.0.entries();
+        let keys: Vec<Value> = entries.iter().map(key_of).collect();
+        let values = entries.iter().map(|entry| ValueDeserializer(&entry.value));
+        self.place_errors(
+            MapDeserializer::new(keys.iter().map(ValueDeserializer).zip(values)).deserialize_any(visitor),
+        )
+    }
+
+    /// The value as `ron` reads its text, if it is a number. That keeps the digits that an `f64` would lose.
+    fn exact_number<T: DeserializeOwned>(self) -> Option<T> {
+        matches!(self.0.kind, ValueKind::Number(_)).then(|| ron::from_str(self.0.place.text()).ok())?
+    }
+
+    /// The value in `Name(value)` or `(value)`, where `name` is that of the type being read.
+    fn inside_newtype(self, name: &str) -> Option<Self> {
+        match &self.0.kind {
+            ValueKind::Tuple(written, items) if written.as_deref().is_none_or(|written| written == name) => {
+                let [inner] = &items[..] else { return None };
+                Some(Self(inner))
+            }
+            _ => None,
+        }
     }
 }
 
@@ -121,9 +145,19 @@ impl<'de> Deserializer<'de> for ValueDeserializer<'_> {
         self.place_errors(match &self.0.kind {
             ValueKind::None => visitor.visit_none(),
             ValueKind::Bool(flag) => visitor.visit_bool(*flag),
-            ValueKind::Number(number) => match self.0.whole_number() {
-                Ok(whole) => visitor.visit_i64(whole),
-                Err(_) => visitor.visit_f64(*number),
+            ValueKind::Number(number) => {
+                if let Some(whole) = self.0.whole_number().ok().or_else(|| self.exact_number()) {
+                    visitor.visit_i64(whole)
+                } else if let Some(whole) = self.exact_number() {
+                    visitor.visit_u64(whole)
+                } else {
+                    visitor.visit_f64(*number)
+                }
+            }
+            ValueKind::OtherLiteral => match ron::from_str(self.0.place.text()) {
+                Ok(ron::Value::Char(character)) => visitor.visit_char(character),
+                Ok(ron::Value::Bytes(bytes)) => visitor.visit_byte_buf(bytes),
+                _ => Err(de::Error::custom("this is neither a character nor bytes")),
             },
             ValueKind::Text(text) => visitor.visit_str(text),
             ValueKind::List(items) | ValueKind::Tuple(_, items) => {
@@ -134,7 +168,24 @@ impl<'de> Deserializer<'de> for ValueDeserializer<'_> {
     }
 
     fn deserialize_f32<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ReadError> {
-        visitor.visit_f32(self.0.number().map_err(ReadError::Placed)?)
+        let rounded_twice = self.0.number().map_err(ReadError::Placed)?;
+        visitor.visit_f32(self.exact_number().unwrap_or(rounded_twice))
+    }
+
+    fn deserialize_f64<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ReadError> {
+        match self.0.kind {
+            ValueKind::Number(number) => self.place_errors(visitor.visit_f64(number)),
+            _ => self.deserialize_any(visitor),
+        }
+    }
+
+    fn deserialize_unit<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ReadError> {
+        self.0.arguments::<0>("()").map_err(ReadError::Placed)?;
+        visitor.visit_unit()
+    }
+
+    fn deserialize_unit_struct<V: Visitor<'de>>(self, _: &str, visitor: V) -> Result<V::Value, ReadError> {
+        self.deserialize_unit(visitor)
     }
 
     fn deserialize_u8<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ReadError> {
@@ -150,11 +201,19 @@ impl<'de> Deserializer<'de> for ValueDeserializer<'_> {
     }
 
     fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ReadError> {
-        if self.0.is_none() { visitor.visit_none() } else { self.place_errors(visitor.visit_some(self)) }
+        if self.0.is_none() {
+            return visitor.visit_none();
+        }
+        let written_inside = self.inside_newtype("Some").filter(|_| self.0.name().is_some());
+        self.place_errors(visitor.visit_some(written_inside.unwrap_or(self)))
     }
 
-    fn deserialize_newtype_struct<V: Visitor<'de>>(self, _: &str, visitor: V) -> Result<V::Value, ReadError> {
-        self.place_errors(visitor.visit_newtype_struct(self))
+    fn deserialize_newtype_struct<V: Visitor<'de>>(
+        self,
+        name: &str,
+        visitor: V,
+    ) -> Result<V::Value, ReadError> {
+        self.place_errors(visitor.visit_newtype_struct(self.inside_newtype(name).unwrap_or(self)))
     }
 
     fn deserialize_struct<V: Visitor<'de>>(
@@ -180,7 +239,7 @@ impl<'de> Deserializer<'de> for ValueDeserializer<'_> {
     }
 
     serde::forward_to_deserialize_any! {
-        bool i8 i16 i32 i64 i128 u16 u32 u64 u128 f64 char str bytes byte_buf unit unit_struct
+        bool i8 i16 i32 i64 i128 u16 u32 u64 u128 char str bytes byte_buf
         seq tuple tuple_struct map identifier ignored_any
     }
 }
@@ -190,8 +249,8 @@ impl<'de> de::EnumAccess<'de> for ValueDeserializer<'_> {
     type Variant = Self;
 
     fn variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<(S::Value, Self), ReadError> {
-        let name =
-            self.0.name().ok_or_else(|| ReadError::Placed(self.0.expected("a name without quotes")))?;
+        let name = if self.0.is_none() { Some("None") } else { self.0.name() };
+        let name = name.ok_or_else(|| ReadError::Placed(self.0.expected("a name without quotes")))?;
         Ok((seed.deserialize(IntoDeserializer::<ReadError>::into_deserializer(name))?, self))
     }
 }
@@ -200,11 +259,15 @@ impl<'de> de::VariantAccess<'de> for ValueDeserializer<'_> {
     type Error = ReadError;
 
     fn unit_variant(self) -> Result<(), ReadError> {
+        if self.0.is_none() {
+            return Ok(());
+        }
         self.0.arguments::<0>(self.0.name().unwrap_or_default()).map(drop).map_err(ReadError::Placed)
     }
 
     fn newtype_variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<S::Value, ReadError> {
-        if matches!(self.0.kind, ValueKind::Fields(..)) {
+        // RON's extension `unwrap_variant_newtypes` leaves out the brackets of a record or a tuple inside.
+        if matches!(self.0.kind, ValueKind::Fields(..)) || self.0.items().len() > 1 {
             return seed.deserialize(self);
         }
         let example = format!("{}(…)", self.0.name().unwrap_or_default());

@@ -164,6 +164,10 @@ pub struct Diagnostics(Vec<Diagnostic>);
 impl Diagnostics {
     /// Adds a finding, unless it is already there or there are a hundred.
     pub fn push(&mut self, finding: Diagnostic) {
+        // Warnings must not crowd out the error that makes a file unusable.
+        if self.is_full() && finding.level() == Level::Error && !self.has_errors() {
+            self.0.pop();
+        }
         if !self.is_full() && !self.0.iter().any(|known| known.repeats(&finding)) {
             self.0.push(finding);
         }

@@ -6,6 +6,8 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use tempfile::NamedTempFile;
+
 /// Reads a whole file, or refuses one of more than `limit` bytes without reading it all.
 pub fn read_bytes(path: impl AsRef<Path>, limit: u64) -> io::Result<Vec<u8>> {
     let file = File::open(path)?;
@@ -26,22 +28,58 @@ pub(crate) fn too_large(limit: u64) -> io::Error {
     io::Error::new(io::ErrorKind::FileTooLarge, message)
 }
 
-/// Replaces a file so that a reader sees the old file or the new one, never a part of either.
-pub(crate) fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    // Renaming onto a link would replace the link and leave the real file as it was.
-    let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-    let folder = path.parent().unwrap_or(Path::new("."));
-    fs::create_dir_all(folder)?;
-    let mut file = tempfile::Builder::new().make_in(folder, |name| File::create_new(name))?;
-    if let Ok(old) = fs::metadata(&path) {
+/// Writes a whole file, and makes its folder if it must. Every file that Ganas writes goes through this.
+///
+/// The bytes go to a file beside the target, which is then renamed. So a reader, or a program that starts after
+/// this one was killed, finds the old file or the new one, never a part of either.
+pub fn write_bytes(path: impl AsRef<Path>, bytes: &[u8]) -> io::Result<()> {
+    let path = path.as_ref();
+    if is_stream(path) {
+        return File::options().append(true).open(path)?.write_all(bytes);
+    }
+    let target = real_path(path)?;
+    fs::create_dir_all(folder_of(&target))?;
+    let mut file = file_to_replace(&target)?;
+    file.write_all(bytes)?;
+    file.as_file().sync_all()?;
+    file.persist(&target).map(drop).map_err(|failure| failure.error)
+}
+
+/// Fails if [`write_bytes`] would, or if the file's folder is missing. It changes nothing.
+pub(crate) fn check_writable(path: &Path) -> io::Result<()> {
+    if is_stream(path) { Ok(()) } else { file_to_replace(&real_path(path)?).map(drop) }
+}
+
+/// Whether a path is a pipe or a device, such as `/dev/stdout`. A rename would replace it, not write to it.
+fn is_stream(path: &Path) -> bool {
+    // Standard output is a link to an ordinary file when it is redirected, and the shell has that file open.
+    let is_standard_stream =
+        ["/dev/stdout", "/dev/stderr", "/dev/fd"].iter().any(|name| path.starts_with(name));
+    is_standard_stream || fs::metadata(path).is_ok_and(|old| !old.is_file() && !old.is_dir())
+}
+
+/// Renaming onto a link would replace the link and leave the real file as it was.
+fn real_path(path: &Path) -> io::Result<PathBuf> {
+    fs::canonicalize(path).or_else(|_| std::path::absolute(path))
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().unwrap_or(Path::new("."))
+}
+
+/// An empty file beside `target`, with its permissions.
+fn file_to_replace(target: &Path) -> io::Result<NamedTempFile> {
+    let file = tempfile::Builder::new().make_in(folder_of(target), |name| File::create_new(name))?;
+    if let Ok(old) = fs::metadata(target) {
+        if old.is_dir() {
+            return Err(io::Error::new(io::ErrorKind::IsADirectory, "it is a folder"));
+        }
         if old.permissions().readonly() {
             return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));
         }
         file.as_file().set_permissions(old.permissions())?;
     }
-    file.write_all(bytes)?;
-    file.as_file().sync_all()?;
-    file.persist(&path).map(drop).map_err(|failure| failure.error)
+    Ok(file)
 }
 
 /// Writes `NAME.1.bak` beside the file, or the first such name that is free.
@@ -50,7 +88,7 @@ pub(crate) fn write_backup(path: &Path, bytes: &[u8]) -> io::Result<PathBuf> {
         .map(|number| path.with_added_extension(format!("{number}.bak")))
         .find(|backup| !backup.exists())
         .ok_or(io::ErrorKind::AlreadyExists)?;
-    write_atomically(&backup, bytes)?;
+    write_bytes(&backup, bytes)?;
     Ok(backup)
 }
 
@@ -74,7 +112,7 @@ mod tests {
         let link = folder.path().join("link");
         fs::write(&real, "old").unwrap();
         std::os::unix::fs::symlink(&real, &link).unwrap();
-        write_atomically(&link, b"new").unwrap();
+        write_bytes(&link, b"new").unwrap();
         assert_eq!(fs::read_to_string(&real).unwrap(), "new");
         assert!(link.is_symlink());
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);

@@ -1,193 +1,274 @@
 //! Parsing RON text into [`Value`]s.
 //!
 //! The `ron` crate gives values without their places in the text. Errors and lint need those places to quote a line, and
-//! the editor needs them to change one value and keep the comments around it. So the syntax tree comes from `ron2`,
-//! which has a span for every value. A test checks that both crates read every shipped file alike.
+//! the editor needs them to change one value and keep the comments around it. So the brackets and commas are parsed
+//! here, and `ron` reads the attributes, and each literal that is not plain. Tests hold the two to the same values.
 
-mod brackets;
+mod syntax_error;
+mod tokens;
 
-use std::{collections::HashSet, ops::Range, sync::Arc};
+use std::{collections::HashSet, mem, ops::Range, sync::Arc};
 
-use ron2::{
-    ast::{self, Expr, StructBody, StructField, TupleElement},
-    error::{ErrorKind, Span},
+use self::{
+    syntax_error::unexpected,
+    tokens::{Token, TokenKind, token_from},
 };
-
 use super::{
     Diagnostic, Diagnostics, MAX_NESTING, Source,
     value::{Entry, Value, ValueKind},
 };
 
-/// An unoptimised `ron2` takes up to 32 KB of stack for each bracket. Windows and the web give a program 1 MB.
-const STACK_BYTES: usize = brackets::MAX_OPEN * (40 << 10);
+/// The most brackets that may be open at once. A level of a brain takes up to four.
+const MAX_OPEN_BRACKETS: usize = 4 * MAX_NESTING;
+const NON_FINITE_NAMES: [&str; 6] = ["inf", "inff32", "inff64", "NaN", "NaNf32", "NaNf64"];
 
 pub(super) fn parse(source: &Source) -> Result<Value, Diagnostics> {
-    stacker::maybe_grow(STACK_BYTES, STACK_BYTES, || parse_on_this_stack(source))
-}
-
-fn parse_on_this_stack(source: &Source) -> Result<Value, Diagnostics> {
-    let cut = brackets::first_fault(source.text());
-    if let Some(brackets::Fault::TooDeep(span)) = cut {
-        let message = format!("this nests deeper than the limit of {MAX_NESTING} levels");
-        return Err(source.error(span, message).with_help("make it flatter").into());
-    }
-    let end = cut.map_or(source.text().len(), |fault| fault.end());
-    let (document, errors) = ast::parse_document_lossy(&source.text()[..end]);
-    // Only the first syntax error is reported, since the later ones mostly follow from it.
-    if let Some(error) = errors.first() {
-        return Err(syntax_error(source, error).into());
-    }
-    let Some(root) = &document.value else {
-        let help = "a file holds one record: ( … )";
-        return Err(source.error(0..0, "this file is empty").with_help(help).into());
+    let text = source.text();
+    // A faulty attribute is left in place, and so is reported as any other stray text is.
+    let start = ron::Deserializer::from_str(text).map_or(0, |reader| text.len() - reader.remainder().len());
+    let mut parser = Parser {
+        source,
+        next: token_from(text, start),
+        last_end: start,
+        open_brackets: 0,
+        faults: Diagnostics::default(),
     };
-    let mut converter = Converter { source, faults: Diagnostics::default() };
-    let root = converter.value(root);
-    if converter.faults.is_empty() { Ok(root) } else { Err(converter.faults) }
-}
-
-fn syntax_error(source: &Source, error: &ron2::Error) -> Diagnostic {
-    const GENERAL_HELP: &str = "look for a missing comma, bracket or quote here or just before";
-    let (message, help) = match error.kind() {
-        ErrorKind::Eof => ("the file ends too soon".to_owned(), "close every bracket that was opened"),
-        ErrorKind::TrailingCharacters => (
-            "there is more text after the closing bracket".to_owned(),
-            "remove it, or remove a `)` that closes the file too early",
-        ),
-        ErrorKind::UnclosedBlockComment => ("this comment never ends".to_owned(), "end it with */"),
-        ErrorKind::InvalidEscape(_) => {
-            ("a backslash in text starts an escape".to_owned(), "write / in a path, or \\\\")
+    if parser.next.kind == TokenKind::End {
+        return Err(source
+            .error(0..0, "this file is empty")
+            .with_help("a file holds one record: ( … )")
+            .into());
+    }
+    let root = parser.value()?;
+    match parser.next.kind {
+        TokenKind::End if parser.faults.is_empty() => Ok(root),
+        TokenKind::End => Err(parser.faults),
+        TokenKind::UnclosedComment => Err(parser.unexpected("nothing more").into()),
+        _ => {
+            let error = source.error(parser.next.span, "there is more text after the closing bracket");
+            Err(error.with_help("remove it, or remove a `)` that closes the file too early").into())
         }
-        other => {
-            let mut message = other.to_string();
-            if let Some(first) = message.get_mut(..1) {
-                first.make_ascii_lowercase();
-            }
-            (message, GENERAL_HELP)
-        }
-    };
-    let place = source.place(range(error.span()));
-    let help = help_for_common_mistake(source.text(), place.span.start).unwrap_or(help);
-    place.error(message).with_help(help)
+    }
 }
 
-/// Help for a syntax error that would be right in another language or locale.
-fn help_for_common_mistake(text: &str, at: usize) -> Option<&'static str> {
-    let (before, after) = text.split_at(at);
-    let follows_a_digit_and_comma =
-        before.strip_suffix(',').is_some_and(|rest| rest.ends_with(|c: char| c.is_ascii_digit()));
-    Some(match after.chars().next()? {
-        '0'..='9' if follows_a_digit_and_comma => "write decimals with a point: 0.6",
-        '“' | '”' | '‘' | '’' | '\'' => "write text in straight \"double quotes\"",
-        '#' => "a comment starts with //",
-        '%' => "write 80% as 0.8",
-        '=' => "a field is written `name: value`",
-        _ => return None,
-    })
-}
-
-fn range(span: &Span) -> Range<usize> {
-    span.start_offset..span.end_offset
-}
-
-/// Turns `ron2`'s syntax tree into values, and collects the errors that it meets.
-struct Converter<'a> {
+/// Stops at the first syntax error, since the later ones mostly follow from it.
+struct Parser<'a> {
     source: &'a Source,
+    next: Token,
+    /// The byte after the last token that was taken.
+    last_end: usize,
+    open_brackets: usize,
+    /// The errors that parsing can go on from.
     faults: Diagnostics,
 }
 
-impl Converter<'_> {
-    fn value(&mut self, expr: &Expr) -> Value {
-        let place = self.source.place(range(expr.span()));
-        let kind = match expr {
-            Expr::Unit(_) => ValueKind::Tuple(None, Arc::new([])),
-            Expr::Bool(flag) => ValueKind::Bool(flag.value),
-            // A bad number becomes NaN and is refused where it is read, so that the file's other faults are found too.
-            Expr::Number(number) => ValueKind::Number(parse_number(&number.raw).unwrap_or(f64::NAN)),
-            Expr::String(text) => ValueKind::Text(text.value.as_str().into()),
-            Expr::Option(option) => match &option.value {
-                Some(inner) => return self.value(&inner.expr),
-                None => ValueKind::None,
-            },
-            Expr::Seq(list) => {
-                ValueKind::List(list.items.iter().map(|item| self.value(&item.expr)).collect())
-            }
-            Expr::Map(map) => ValueKind::Map(self.map(map)),
-            Expr::Tuple(tuple) => ValueKind::Tuple(None, self.elements(&tuple.elements)),
-            Expr::AnonStruct(record) => ValueKind::Fields(None, self.fields(&record.fields)),
-            Expr::Struct(named) => {
-                let name = Some(Arc::from(&*named.name.name));
-                match &named.body {
-                    None => ValueKind::Tuple(name, Arc::new([])),
-                    Some(StructBody::Tuple(body)) => ValueKind::Tuple(name, self.elements(&body.elements)),
-                    Some(StructBody::Fields(body)) => ValueKind::Fields(name, self.fields(&body.fields)),
-                }
-            }
-            Expr::Char(_) | Expr::Byte(_) | Expr::Bytes(_) | Expr::Error(_) => {
-                let error = place.error("this is not a number, a text or a list");
-                self.faults.push(error.with_help("write text in \"double quotes\""));
-                ValueKind::None
-            }
+impl<'a> Parser<'a> {
+    fn take(&mut self) -> Token {
+        self.last_end = self.next.span.end;
+        mem::replace(&mut self.next, token_from(self.source.text(), self.last_end))
+    }
+
+    fn text_of(&self, token: &Token) -> &'a str {
+        &self.source.text()[token.span.clone()]
+    }
+
+    fn is_at(&self, symbol: char) -> bool {
+        self.next.kind == TokenKind::Symbol(symbol)
+    }
+
+    fn take_if_at(&mut self, symbol: char) -> bool {
+        let is_there = self.is_at(symbol);
+        if is_there {
+            self.take();
+        }
+        is_there
+    }
+
+    fn unexpected(&self, wanted: &str) -> Diagnostic {
+        unexpected(self.source, &self.next, wanted)
+    }
+
+    /// A value that runs from the byte `start` to the last token that was taken.
+    fn value_from(&self, start: usize, kind: ValueKind) -> Value {
+        Value { place: self.source.place(start..self.last_end), kind }
+    }
+
+    fn value(&mut self) -> Result<Value, Diagnostic> {
+        let start = self.next.span.start;
+        let kind = match self.next.kind {
+            TokenKind::Name => return self.named_value(),
+            TokenKind::Number | TokenKind::Dots => return self.number_or_range(),
+            TokenKind::Symbol('(') => self.in_parentheses(None)?,
+            TokenKind::Symbol('[') => ValueKind::List(self.items(']', Self::value)?.into()),
+            TokenKind::Symbol('{') => ValueKind::Map(self.entries('}', Self::map_entry)?),
+            TokenKind::Text => self.text()?,
+            TokenKind::OtherLiteral => self.other_literal()?,
+            _ => return Err(self.unexpected("a value")),
         };
-        Value { place, kind }
+        Ok(self.value_from(start, kind))
     }
 
-    fn elements(&mut self, elements: &[TupleElement]) -> Arc<[Value]> {
-        elements.iter().map(|element| self.value(&element.expr)).collect()
+    fn named_value(&mut self) -> Result<Value, Diagnostic> {
+        let token = self.take();
+        let written = self.text_of(&token);
+        let name = Some(Arc::from(without_raw_prefix(written)));
+        let kind = match written {
+            _ if self.is_at('(') => self.in_parentheses(name)?,
+            "true" => ValueKind::Bool(true),
+            "false" => ValueKind::Bool(false),
+            "None" => ValueKind::None,
+            _ if NON_FINITE_NAMES.contains(&written) => ValueKind::Number(f64::NAN),
+            _ => ValueKind::Tuple(name, Arc::new([])),
+        };
+        let value = self.value_from(token.span.start, kind);
+        // `Some` is optional everywhere. It is kept only where it tells `Some(None)` from `None`.
+        Ok(match value.items() {
+            [inner] if written == "Some" && !inner.is_none() && inner.name() != Some("Some") => inner.clone(),
+            _ => value,
+        })
     }
 
-    fn fields(&mut self, fields: &[StructField]) -> Arc<[Entry]> {
-        let entries = fields.iter().map(|field| self.entry(&field.name.name, &field.name.span, &field.value));
-        let entries = entries.collect();
-        self.checked_for_repeats(entries)
+    fn in_parentheses(&mut self, name: Option<Arc<str>>) -> Result<ValueKind, Diagnostic> {
+        let text = self.source.text();
+        let first = token_from(text, self.next.span.end);
+        if first.kind == TokenKind::Name && token_from(text, first.span.end).kind == TokenKind::Symbol(':') {
+            return Ok(ValueKind::Fields(name, self.entries(')', Self::field)?));
+        }
+        Ok(ValueKind::Tuple(name, self.items(')', Self::value)?.into()))
     }
 
-    fn map(&mut self, map: &ast::MapExpr) -> Arc<[Entry]> {
-        let mut entries = Vec::new();
-        for entry in &map.entries {
-            let key = self.value(&entry.key);
-            if let Some(name) = self.faults.keep(key.text()) {
-                entries.push(self.entry(name, entry.key.span(), &entry.value));
+    /// Reads from an opening bracket to its `closer`, with commas between the items.
+    fn items<T>(
+        &mut self,
+        closer: char,
+        item: fn(&mut Self) -> Result<T, Diagnostic>,
+    ) -> Result<Vec<T>, Diagnostic> {
+        let opener = self.take();
+        if self.open_brackets == MAX_OPEN_BRACKETS {
+            let message = format!("this nests deeper than the limit of {MAX_NESTING} levels");
+            return Err(self.source.error(opener.span, message).with_help("make it flatter"));
+        }
+        self.open_brackets += 1;
+        let mut items = Vec::new();
+        while !self.take_if_at(closer) {
+            items.push(item(self)?);
+            if !self.take_if_at(',') && !self.is_at(closer) {
+                return Err(self.unexpected(&format!("a comma or `{closer}`")));
             }
         }
-        self.checked_for_repeats(entries)
+        self.open_brackets -= 1;
+        Ok(items)
     }
 
-    fn entry(&mut self, name: &str, name_span: &Span, value: &Expr) -> Entry {
-        Entry {
-            name: name.into(),
-            name_place: self.source.place(range(name_span)),
-            span: name_span.start_offset..value.span().end_offset,
-            value: self.value(value),
-        }
-    }
-
-    fn checked_for_repeats(&mut self, entries: Vec<Entry>) -> Arc<[Entry]> {
+    fn entries(
+        &mut self,
+        closer: char,
+        entry: fn(&mut Self) -> Result<Entry, Diagnostic>,
+    ) -> Result<Arc<[Entry]>, Diagnostic> {
+        let entries = self.items(closer, entry)?;
         let mut seen = HashSet::new();
-        for entry in &entries {
-            if seen.insert(entry.name.clone()) {
-                continue;
-            }
+        for entry in entries.iter().filter(|entry| !seen.insert((&entry.name, entry.other_key.is_some()))) {
             let error = entry.name_place.error(format!("{:?} is repeated", entry.name));
             self.faults.push(error.with_help("keep one of the two"));
         }
-        entries.into()
+        Ok(entries.into())
+    }
+
+    fn field(&mut self) -> Result<Entry, Diagnostic> {
+        if self.next.kind != TokenKind::Name {
+            return Err(self.unexpected("the name of a field"));
+        }
+        let name = self.take();
+        self.entry(without_raw_prefix(self.text_of(&name)), name.span)
+    }
+
+    fn map_entry(&mut self) -> Result<Entry, Diagnostic> {
+        let key = self.value()?;
+        let span = key.place.span.clone();
+        if let ValueKind::Text(name) = &key.kind {
+            return self.entry(name, span);
+        }
+        let entry = self.entry(key.place.text(), span)?;
+        Ok(Entry { other_key: Some(Box::new(key)), ..entry })
+    }
+
+    /// Reads the colon and the value that follow a name.
+    fn entry(&mut self, name: &str, name_span: Range<usize>) -> Result<Entry, Diagnostic> {
+        if !self.take_if_at(':') {
+            return Err(self.unexpected("a colon"));
+        }
+        let value = self.value()?;
+        let span = name_span.start..self.last_end;
+        Ok(Entry {
+            name: name.into(),
+            name_place: self.source.place(name_span),
+            other_key: None,
+            value,
+            span,
+        })
+    }
+
+    /// A range such as `1..5` is the record `(start: 1, end: 5)`, less any end that is left out.
+    fn number_or_range(&mut self) -> Result<Value, Diagnostic> {
+        let start = self.next.span.start;
+        let mut ends = Vec::new();
+        if self.next.kind == TokenKind::Number {
+            let number = self.number()?;
+            if self.next.kind != TokenKind::Dots {
+                return Ok(number);
+            }
+            ends.push(end_of_range("start", number));
+        }
+        self.take();
+        if self.next.kind == TokenKind::Number {
+            ends.push(end_of_range("end", self.number()?));
+        }
+        Ok(self.value_from(start, ValueKind::Fields(None, ends.into())))
+    }
+
+    /// A number that is not finite is refused where it is read, so that the file's other faults are found too.
+    fn number(&mut self) -> Result<Value, Diagnostic> {
+        let written = self.text_of(&self.next);
+        let with_ron = || number_in(ron::from_str(written).ok()?);
+        let number = written.replace('_', "").parse().ok().or_else(with_ron);
+        let number = number.ok_or_else(|| {
+            let error = self.source.error(self.next.span.clone(), format!("{written:.40} is not a number"));
+            error.with_help("write it like 0.5, with no unit")
+        })?;
+        let start = self.take().span.start;
+        Ok(self.value_from(start, ValueKind::Number(number)))
+    }
+
+    fn text(&mut self) -> Result<ValueKind, Diagnostic> {
+        let token = self.take();
+        let written = self.text_of(&token);
+        if written.starts_with('"') && !written.contains('\\') {
+            return Ok(ValueKind::Text(written[1..written.len() - 1].into()));
+        }
+        let text: String = ron::from_str(written).map_err(|_| {
+            let error = self.source.error(token.span, "a backslash in text starts an escape");
+            error.with_help("write / in a path, or \\\\")
+        })?;
+        Ok(ValueKind::Text(text.into()))
+    }
+
+    fn other_literal(&mut self) -> Result<ValueKind, Diagnostic> {
+        let literal = ron::from_str(self.text_of(&self.next)).map_err(|_| self.unexpected("a value"))?;
+        self.take();
+        Ok(number_in(literal).map_or(ValueKind::OtherLiteral, ValueKind::Number))
     }
 }
 
-/// Reads a number's text, which is all that the syntax tree keeps. Gives `None` unless it is finite as an `f32`.
-fn parse_number(raw: &str) -> Option<f64> {
-    let digits = raw.replace('_', "");
-    let (sign, unsigned) = match digits.strip_prefix('-') {
-        Some(unsigned) => (-1.0, unsigned),
-        None => (1.0, digits.trim_start_matches('+')),
-    };
-    let in_base = |base: u32| u64::from_str_radix(&unsigned[2..], base).ok().map(|whole| whole as f64);
-    let magnitude = match unsigned.get(..2) {
-        Some("0x") => in_base(16),
-        Some("0o") => in_base(8),
-        Some("0b") => in_base(2),
-        _ => unsigned.parse().ok(),
-    };
-    magnitude.map(|magnitude| sign * magnitude).filter(|number| (*number as f32).is_finite())
+fn without_raw_prefix(name: &str) -> &str {
+    name.strip_prefix("r#").unwrap_or(name)
+}
+
+fn number_in(literal: ron::Value) -> Option<f64> {
+    let ron::Value::Number(number) = literal else { return None };
+    Some(number.into_f64())
+}
+
+fn end_of_range(name: &str, value: Value) -> Entry {
+    let place = value.place.clone();
+    Entry { name: name.into(), span: place.span.clone(), name_place: place, other_key: None, value }
 }

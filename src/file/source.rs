@@ -1,8 +1,13 @@
 //! A file's text, and places in it.
 
-use std::{fmt, io, ops::Range, path::Path, sync::Arc};
+use std::{
+    fmt, io,
+    ops::Range,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
-use super::{Diagnostic, MAX_TABLE_BYTES, read_bytes, write_atomically, write_backup};
+use super::{Diagnostic, MAX_TABLE_BYTES, read_bytes, write_backup, write_bytes};
 
 /// The text of a file, with the path that errors call it by. Cheap to clone.
 #[derive(Clone, PartialEq)]
@@ -42,23 +47,27 @@ impl Source {
 
     /// Writes the text to its path atomically. A different file that is there is first kept beside it, as `NAME.1.bak`.
     pub fn save(&self) -> Result<(), Diagnostic> {
+        self.save_and_name_backup().map(drop)
+    }
+
+    /// Like [`save`](Self::save), and gives the path of the backup if it made one.
+    pub(crate) fn save_and_name_backup(&self) -> Result<Option<PathBuf>, Diagnostic> {
         self.write_with_backup().map_err(|error| {
             Diagnostic::error(self.path(), format!("cannot write {}: {error}", self.path))
                 .with_help("choose another place")
         })
     }
 
-    fn write_with_backup(&self) -> io::Result<()> {
+    fn write_with_backup(&self) -> io::Result<Option<PathBuf>> {
         let path = Path::new(self.path());
-        match read_bytes(path, MAX_TABLE_BYTES) {
-            Ok(old) if old == self.text.as_bytes() => return Ok(()),
-            Ok(old) => {
-                write_backup(path, &old)?;
-            }
-            Err(error) if error.kind() == io::ErrorKind::NotFound => {}
+        let backup = match read_bytes(path, MAX_TABLE_BYTES) {
+            Ok(old) if old == self.text.as_bytes() => return Ok(None),
+            Ok(old) => Some(write_backup(path, &old)?),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => None,
             Err(error) => return Err(error),
-        }
-        write_atomically(path, self.text.as_bytes())
+        };
+        write_bytes(path, self.text.as_bytes())?;
+        Ok(backup)
     }
 
     /// An error that points at a line, counted from 1.

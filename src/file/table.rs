@@ -1,15 +1,20 @@
 //! The table reader, for CSV files as people and spreadsheets save them.
 //!
 //! Every table is read through [`Rows`], which finds the separator, skips titles and empty rows, and
-//! reads numbers. [`Table`] adds a header that names the columns.
+//! reads numbers. [`RowWidth`] refuses a row that is too long or too short. [`Table`] adds a header that names the columns.
 
 mod numbers;
+mod quotes;
 mod rows;
+mod width;
 
 #[cfg(test)]
 mod tests;
 
 pub(crate) use rows::{Rows, TableRow, row_text};
+pub(crate) use width::RowWidth;
+
+use std::collections::{HashMap, HashSet};
 
 use super::{Diagnostic, Source};
 
@@ -22,6 +27,7 @@ pub(crate) fn same_word(one: &str, other: &str) -> bool {
 pub(crate) struct Table<'a> {
     header: TableRow<'a>,
     rows: Rows<'a>,
+    width: RowWidth,
 }
 
 /// A cell of a new row, with the title of the column that it belongs in.
@@ -33,12 +39,22 @@ pub(crate) struct TitledCell {
 impl<'a> Table<'a> {
     /// Opens a table at its header: the first of the rows that have the most known titles.
     pub fn open(source: &'a Source, is_known_title: impl Fn(&str) -> bool) -> Result<Self, Diagnostic> {
-        let mut rows = Rows::find(source, |row| row.cells().filter(|cell| is_known_title(cell)).count());
+        let mut rows = Rows::find(source, |row| row.cells().filter(|cell| is_known_title(cell)).count())?;
         let header = rows.next().ok_or_else(|| {
             Diagnostic::error(source.path(), "this table is empty")
                 .with_help("its first row names the inputs")
-        })?;
-        Ok(Self { header, rows })
+        })??;
+        if let Some(row) = rows.rows_above().iter().find(|row| is_data_for(&header, row, &is_known_title)) {
+            let error =
+                row.error(format!("this row is above the header, which is on line {}", header.line()));
+            return Err(error.with_help("keep one header, and put it above all the rows"));
+        }
+        Ok(Self { width: RowWidth::of(&header, "the header"), header, rows })
+    }
+
+    /// Lets a row end after this many cells.
+    pub fn allow_short_rows(&mut self, least: usize) {
+        self.width.allow_short_rows(least);
     }
 
     pub fn header(&self) -> &TableRow<'a> {
@@ -50,14 +66,10 @@ impl<'a> Table<'a> {
         self.header.cells().position(|own| same_word(own, title))
     }
 
-    /// The next row that is not empty. A row that is wider than the header is an error.
+    /// The next row that is not empty. A row that does not fit the header is an error.
     pub fn next_row(&mut self) -> Result<Option<TableRow<'a>>, Diagnostic> {
-        let Some(row) = self.rows.next() else { return Ok(None) };
-        let width = self.header.width();
-        if row.cells().skip(width).any(|cell| !cell.is_empty()) {
-            let error = row.error(format!("this row has {} cells, but the header has {width}", row.width()));
-            return Err(error.with_help("write decimals with a point, or part the cells with `;`"));
-        }
+        let Some(row) = self.rows.next().transpose()? else { return Ok(None) };
+        self.width.check(&row)?;
         Ok(Some(row))
     }
 
@@ -77,27 +89,53 @@ impl<'a> Table<'a> {
         })
     }
 
-    /// The file's text with one more row at the end. Titles that the header lacks are added to it.
-    pub fn with_row(&self, cells: &[TitledCell]) -> String {
+    /// The file's text with one more row at the end. Titles that the header lacks are added to it, and the other
+    /// rows get empty cells under them.
+    pub fn with_row(mut self, cells: &[TitledCell]) -> Result<String, Diagnostic> {
         let dialect = self.header.dialect;
+        let separator = char::from(dialect.separator).to_string();
+        let old_titles: Vec<String> = self.header.cells().map(str::to_lowercase).collect();
+        let known: HashSet<&String> = old_titles.iter().collect();
         let titles = cells.iter().map(|cell| cell.title.as_str());
-        let new_titles: Vec<&str> = titles.filter(|title| self.column(title).is_none()).collect();
+        let new_titles: Vec<&str> = titles.filter(|title| !known.contains(&title.to_lowercase())).collect();
 
-        let text_under = |title: &str| {
-            let cell = cells.iter().find(|cell| same_word(&cell.title, title));
-            cell.map_or_else(String::new, |cell| dialect.numbers.localise(&cell.text))
-        };
-        let row = self.header.cells().chain(new_titles.iter().copied()).map(text_under);
-        let row = row_text(row, dialect.separator);
-
-        let (head, body) = self.header.source.text().split_at(self.header.span().end);
-        let newline = if body.contains("\r\n") { "\r\n" } else { "\n" };
-        let mut text = head.to_owned();
+        let original = self.header.source.text();
+        let mut copied = self.header.span().end;
+        let newline = if original[copied..].contains("\r\n") { "\r\n" } else { "\n" };
+        let mut text = original[..copied].to_owned();
         if !new_titles.is_empty() {
-            text.push(char::from(dialect.separator));
-            text += &row_text(new_titles, dialect.separator);
+            text += &separator;
+            text += &row_text(&new_titles, dialect.separator);
         }
-        text.extend([body.trim_end_matches(['\r', '\n']), newline, &row, newline]);
-        text
+        let mut width = old_titles.len() + new_titles.len();
+        while let Some(row) = self.next_row()? {
+            width = width.max(row.width());
+            text += &original[copied..row.span().end];
+            text += &separator.repeat(width - row.width());
+            copied = row.span().end;
+        }
+
+        let texts: HashMap<String, &str> =
+            cells.iter().map(|cell| (cell.title.to_lowercase(), cell.text.as_str())).collect();
+        let text_under =
+            |title: String| texts.get(&title).map_or_else(String::new, |text| dialect.numbers.localise(text));
+        let all_titles = old_titles.into_iter().chain(new_titles.iter().map(|title| title.to_lowercase()));
+        let mut row: Vec<String> = all_titles.map(text_under).collect();
+        row.resize(width, String::new());
+        text.extend([
+            original[copied..].trim_end_matches(['\r', '\n']),
+            newline,
+            &row_text(row, dialect.separator),
+            newline,
+        ]);
+        Ok(text)
     }
+}
+
+/// Tells a row of values from a title or a note: it has numbers under most of the known titles.
+fn is_data_for(header: &TableRow, row: &TableRow, is_known_title: impl Fn(&str) -> bool) -> bool {
+    let known_columns = || (0..header.width()).filter(|column| is_known_title(header.text(*column)));
+    let numbers = known_columns().filter(|column| row.has_number(*column)).count();
+    let starts_with_a_number = known_columns().next().is_some_and(|first| row.has_number(first));
+    starts_with_a_number || 2 * numbers > known_columns().count()
 }

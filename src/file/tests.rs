@@ -1,5 +1,7 @@
 //! The `ron` crate and our reader agree on every file that Ganas ships.
 
+mod spellings;
+
 use std::{
     fs,
     path::{Path, PathBuf},
@@ -46,6 +48,7 @@ fn to_json(value: &Value) -> Json {
         ValueKind::Bool(flag) => json!(flag),
         ValueKind::Number(number) => json!(number),
         ValueKind::Text(text) => json!(**text),
+        ValueKind::OtherLiteral => value.read().unwrap(),
         // A name with no brackets after it.
         ValueKind::Tuple(Some(name), _) if **name == *value.place.text() => return json!(**name),
         ValueKind::Tuple(_, items) if items.is_empty() => Json::Null,

@@ -34,6 +34,8 @@ pub(super) enum ValueKind {
     Bool(bool),
     Number(f64),
     Text(Arc<str>),
+    /// A character or a string of bytes. Only a game's own types have these.
+    OtherLiteral,
     List(Arc<[Value]>),
     Map(Arc<[Entry]>),
     /// `Name`, `Name(a, b)` or `(a, b)`.
@@ -47,6 +49,8 @@ pub(super) enum ValueKind {
 pub(crate) struct Entry {
     pub name: Arc<str>,
     pub name_place: Place,
+    /// A map's key, if it is not text. `name` is then the key as it is written.
+    pub(super) other_key: Option<Box<Value>>,
     pub value: Value,
     /// The bytes from the name to the end of the value, with any `Some(…)` around it.
     pub span: Range<usize>,
@@ -149,6 +153,7 @@ impl Value {
             (ValueKind::Bool(flag), _) => format!("`{flag}`"),
             (ValueKind::Number(_), _) => "a number".to_owned(),
             (ValueKind::Text(_), _) => "text in quotes".to_owned(),
+            (ValueKind::OtherLiteral, _) => "a character or bytes".to_owned(),
             (ValueKind::List(_), _) => "a list in […]".to_owned(),
             (ValueKind::Map(_), _) => "a map in {…}".to_owned(),
             (ValueKind::Tuple(..) | ValueKind::Fields(..), _) => "(…)".to_owned(),
@@ -187,7 +192,7 @@ impl Value {
     /// Refuses a NaN or an infinity, here or anywhere inside.
     pub(super) fn check_finite(&self) -> Result<(), Diagnostic> {
         match self.kind {
-            ValueKind::Number(number) if number.is_nan() => Err(self
+            ValueKind::Number(number) if !(number as f32).is_finite() => Err(self
                 .error(format!("{} is not a finite number", self.place.text()))
                 .with_help("write an ordinary number, such as 0.5")),
             _ => self.parts().try_for_each(Self::check_finite),
@@ -255,7 +260,7 @@ impl Value {
         match (&self.kind, self.name()) {
             (ValueKind::Text(text), _) => Ok(text),
             (_, Some(name)) => Err(self.expected("text in quotes").with_help(format!("write \"{name}\""))),
-            _ => Err(self.expected("text in quotes")),
+            _ => Err(self.expected("text in quotes").with_help("write text in \"double quotes\"")),
         }
     }
 
@@ -283,7 +288,13 @@ impl Value {
     /// The entries of a map; `example` shows how it is written.
     pub(crate) fn map(&self, example: &str) -> Result<&[Entry], Diagnostic> {
         match &self.kind {
-            ValueKind::Map(entries) => Ok(entries),
+            ValueKind::Map(entries) => {
+                entries
+                    .iter()
+                    .filter_map(|entry| entry.other_key.as_ref())
+                    .try_for_each(|key| key.text().map(drop))?;
+                Ok(entries)
+            }
             _ => Err(self.expected("a map in {…}").with_help(format!("write it like `{example}`"))),
         }
     }

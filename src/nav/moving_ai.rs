@@ -47,7 +47,8 @@ impl Grid {
     /// Reads the start and the goal on each row of a Moving AI `.scen` file that was made for this grid.
     pub fn read_moving_ai_queries(&self, source: &Source) -> Result<Vec<[Cell; 2]>, Diagnostic> {
         let mut queries = Vec::new();
-        for row in Rows::find(source, has_two_numbers) {
+        for row in Rows::find(source, has_two_numbers)? {
+            let row = row?;
             let cell = |x: &str, y: &str| Ok::<_, Diagnostic>([coordinate(&row, x)?, coordinate(&row, y)?]);
             // The columns are counted from the right, since the map's name may hold spaces.
             match words(&row).collect::<Vec<_>>()[..] {

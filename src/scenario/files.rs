@@ -1,7 +1,7 @@
 //! Where the tools read a game's files from, and the rules for the files that they write.
 
 use std::{
-    fs::File,
+    fmt::Display,
     io,
     path::{Path, PathBuf},
 };
@@ -16,7 +16,7 @@ use bevy::{
     prelude::*,
 };
 
-use crate::file::{Diagnostic, MAX_FILE_BYTES, Source, read_bytes, resolve};
+use crate::file::{Diagnostic, MAX_FILE_BYTES, Source, check_writable, read_bytes, resolve};
 
 /// Output never replaces a file with one of these endings, which a person is likely to have made.
 const HAND_MADE_ENDINGS: [&str; 5] = [".ron", ".map", ".xml", ".csv", ".scen"];
@@ -143,22 +143,18 @@ pub(crate) fn has_ending(path: &str, ending: &str) -> bool {
     path.to_lowercase().ends_with(ending)
 }
 
-/// Opens a file for output. It may be earlier output, but not a file that output is made from.
-pub(crate) fn open_output(path: &Path, empties_it: bool) -> Result<File, Diagnostic> {
-    let name = path.to_string_lossy();
-    let error = |cause: String| {
-        Diagnostic::error(&name, format!("cannot write {name}: {cause}"))
-            .with_help("choose another name or place")
-    };
-    if path.exists() && HAND_MADE_ENDINGS.iter().any(|ending| has_ending(&name, ending)) {
-        return Err(error("that would overwrite a file of yours".to_owned()));
+/// Checks that output can go to a path. It may replace earlier output, but not a file that output is made from.
+pub(crate) fn check_output(path: &Path) -> Result<(), Diagnostic> {
+    if path.exists() && HAND_MADE_ENDINGS.iter().any(|ending| has_ending(&path.to_string_lossy(), ending)) {
+        return Err(cannot_write(path, "that would overwrite a file of yours"));
     }
-    File::options()
-        .write(true)
-        .create(true)
-        .truncate(empties_it)
-        .open(path)
-        .map_err(|cause| error(cause.to_string()))
+    check_writable(path).map_err(|cause| cannot_write(path, cause))
+}
+
+pub(crate) fn cannot_write(path: &Path, cause: impl Display) -> Diagnostic {
+    let name = path.to_string_lossy();
+    Diagnostic::error(&name, format!("cannot write {name}: {cause}"))
+        .with_help("choose another name or place")
 }
 
 struct FunctionReader<F>(F);

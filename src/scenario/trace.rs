@@ -2,19 +2,18 @@
 
 use std::{
     collections::BTreeMap,
-    fs::File,
-    io::{self, BufWriter, Write},
-    path::Path,
+    io,
+    path::{Path, PathBuf},
     time::Duration,
 };
 
 use bevy::prelude::*;
 use serde::Serialize;
 
-use super::files::open_output;
+use super::files::{cannot_write, check_output};
 use crate::{
     controller::Inspection,
-    file::Diagnostic,
+    file::{Diagnostic, LineFile},
     plugin::{Bot, inspect, name_of, world_position},
 };
 
@@ -24,9 +23,9 @@ use crate::{
 /// `GanasSystems::Decide` and `GanasSystems::Act`, where a bot's inputs are those that it decided on.
 #[derive(Resource, Debug)]
 pub struct Trace {
-    path: String,
+    path: PathBuf,
     /// The first failure ends the writing, and is reported when the trace is closed.
-    file: io::Result<BufWriter<File>>,
+    file: io::Result<LineFile>,
     has_inputs: bool,
 }
 
@@ -63,17 +62,17 @@ impl Trace {
     /// The game time between two lines.
     pub const INTERVAL: Duration = Duration::from_millis(100);
 
-    /// Creates the file. With `has_inputs`, each bot's inputs and its nodes' values are written too.
+    /// Starts a trace, whose first line replaces the file. With `has_inputs`, each bot's inputs and its nodes'
+    /// values are written too.
     pub fn create(path: &Path, has_inputs: bool) -> Result<Self, Diagnostic> {
-        let file = BufWriter::new(open_output(path, true)?);
-        Ok(Self { path: path.to_string_lossy().into_owned(), file: Ok(file), has_inputs })
+        check_output(path)?;
+        Ok(Self { path: path.to_owned(), file: Ok(LineFile::replacing(path)), has_inputs })
     }
 
     /// Ends the world's trace, if it has one, and reports a failure to write any of it.
     pub fn close(world: &mut World) -> Result<(), Diagnostic> {
-        let Some(Self { path, file: Err(cause), .. }) = world.remove_resource() else { return Ok(()) };
-        let error = Diagnostic::error(&path, format!("cannot write {path}: {cause}"));
-        Err(error.with_help("choose another place for the trace"))
+        let Some(Self { path, file, .. }) = world.remove_resource() else { return Ok(()) };
+        file.and_then(LineFile::close).map_err(|cause| cannot_write(&path, cause))
     }
 
     /// Whether a line is due in the step that ends at this time.
@@ -104,17 +103,10 @@ impl Trace {
     /// Writes one line.
     pub fn write(&mut self, line: &impl Serialize) {
         let Ok(file) = &mut self.file else { return };
-        if let Err(error) = write_line(file, line) {
+        if let Err(error) = file.write(line) {
             self.file = Err(error);
         }
     }
-}
-
-fn write_line(file: &mut impl Write, line: &impl Serialize) -> io::Result<()> {
-    serde_json::to_writer(&mut *file, line)?;
-    writeln!(file)?;
-    // Each line is flushed, so that the trace of a running game can be followed.
-    file.flush()
 }
 
 impl TracedInputs {

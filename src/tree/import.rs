@@ -1,18 +1,24 @@
 //! BehaviorTree.CPP's XML, versions 3 and 4, turned into `*.tree.ron` text.
 
+mod built_in;
 mod catalog;
 mod convert;
+mod files;
+mod includes;
+mod ports;
 mod text;
 mod xml;
 
-use std::{collections::BTreeSet, io};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    io,
+};
 
-use roxmltree::{Document, Node as Element};
-
-use crate::file::{Diagnostic, Diagnostics, Source, normalise};
+use crate::file::{Diagnostic, Diagnostics, normalise};
 use catalog::Catalog;
 use convert::convert_tree;
-use xml::{children, error_at};
+use files::{FileList, TreeUse};
+use ports::Remapping;
 
 /// The trees of an XML file and of those that it includes.
 #[derive(Debug)]
@@ -23,14 +29,15 @@ pub struct Import {
     warnings: Diagnostics,
 }
 
-/// One `<BehaviorTree>`, as a file of ours.
+/// One `<BehaviorTree>`, as a file of ours. A subtree has one for each way in which its ports are remapped.
 #[derive(Debug)]
 pub struct ImportedTree {
     id: String,
     file_name: String,
     text: String,
-    /// The IDs of its subtrees.
-    subtrees: BTreeSet<String>,
+    subtree_files: BTreeSet<String>,
+    /// An error in the XML for each of its placeholders, and for each subtree that the import lacks.
+    unconverted: Diagnostics,
 }
 
 impl ImportedTree {
@@ -48,51 +55,38 @@ impl ImportedTree {
     pub fn text(&self) -> &str {
         &self.text
     }
-}
 
-/// A `<BehaviorTree>` that has yet to be converted.
-struct Definition<'a> {
-    id: &'a str,
-    source: &'a Source,
-    element: Element<'a, 'a>,
+    /// What keeps this tree from loading, as errors in the XML.
+    pub(crate) fn unconverted(&self) -> &Diagnostics {
+        &self.unconverted
+    }
 }
 
 impl Import {
-    /// Reads the XML at `path` through `read`. All that cannot be carried over is an error or a warning.
+    /// Reads the XML at `path` through `read`. A node that cannot be converted becomes a placeholder, with a warning.
     pub fn from_xml(
         path: &str,
         mut read: impl FnMut(&str) -> io::Result<Vec<u8>>,
     ) -> Result<Self, Diagnostics> {
-        let sources = xml::read_with_includes(&normalise(path), &mut read)?;
-        let documents: Vec<Document> = sources.iter().map(xml::parse).collect::<Result<_, _>>()?;
-
-        // A tree may use one that is defined later, so all are listed before any is converted.
-        let mut faults = Diagnostics::default();
-        let mut catalog = Catalog::default();
-        let mut definitions = Vec::new();
-        for (source, document) in sources.iter().zip(&documents) {
-            definitions.extend(list_definitions(source, document, &mut catalog, &mut faults));
-        }
-        let mut trees = Vec::new();
-        for Definition { id, source, element } in definitions {
-            trees.push(convert_tree(source, element, id, &catalog, &mut faults));
+        let path = normalise(path);
+        let mut findings = Diagnostics::default();
+        let roots = includes::read_with_includes(&path, &mut read, &mut findings)?;
+        let catalog = Catalog::new(&roots, &mut findings)?;
+        if catalog.definitions.is_empty() {
+            return Err(roots[0].error("there is no tree here").with_help("add a <BehaviorTree>").into());
         }
 
-        let root = documents[0].root_element();
-        let main = root.attribute("main_tree_to_execute").map(str::to_owned);
-        if trees.is_empty() {
-            let error = error_at(&sources[0], root, "there is no tree here");
-            faults.push(error.with_help("add a <BehaviorTree>"));
-        } else if let Some(main) = &main
-            && catalog.file_name(main).is_none()
-        {
-            let error = error_at(&sources[0], root, format!("there is no tree {main:?} to execute"));
-            faults.push(error.with_choices("the trees are", main, trees.iter().map(ImportedTree::id)));
+        let main = roots[0].attribute("main_tree_to_execute").map(str::to_owned);
+        if let Some(main) = main.as_deref().filter(|main| catalog.tree_index(main).is_none()) {
+            let warning = roots[0].error(format!("there is no tree {main:?} to execute")).into_warning();
+            let ids = catalog.definitions.iter().map(|definition| definition.id.as_str());
+            findings.push(warning.with_choices("the trees are", main, ids));
         }
-        if faults.has_errors() {
-            return Err(faults);
+        let trees = convert_all(&catalog, main.as_deref(), &mut findings);
+        if findings.has_errors() {
+            return Err(findings);
         }
-        Ok(Self { path: sources[0].path().to_owned(), trees, main, warnings: faults })
+        Ok(Self { path, trees, main, warnings: findings })
     }
 
     /// Every tree, in file order.
@@ -100,7 +94,7 @@ impl Import {
         &self.trees
     }
 
-    /// What was carried over with a loss.
+    /// What was carried over with a loss, or became a placeholder.
     pub fn warnings(&self) -> &Diagnostics {
         &self.warnings
     }
@@ -108,12 +102,10 @@ impl Import {
     /// The tree with the ID `wanted`; or else `main_tree_to_execute`, or the only one that no other uses.
     pub fn main(&self, wanted: Option<&str>) -> Result<&ImportedTree, Diagnostic> {
         let wanted = wanted.or(self.main.as_deref());
-        let used: BTreeSet<&String> = self.trees.iter().flat_map(|tree| &tree.subtrees).collect();
-        let is_candidate = |tree: &&ImportedTree| match wanted {
-            Some(wanted) => tree.id == wanted,
-            None => !used.contains(&tree.id),
+        let candidates: Vec<&ImportedTree> = match wanted {
+            Some(wanted) => self.trees.iter().filter(|tree| tree.id == wanted).take(1).collect(),
+            None => self.outermost_trees().collect(),
         };
-        let candidates: Vec<&ImportedTree> = self.trees.iter().filter(is_candidate).collect();
         if let [tree] = candidates[..] {
             return Ok(tree);
         }
@@ -129,33 +121,38 @@ impl Import {
             ids,
         ))
     }
+
+    /// The trees that no other uses.
+    pub(crate) fn outermost_trees(&self) -> impl Iterator<Item = &ImportedTree> {
+        let used: BTreeSet<&String> = self.trees.iter().flat_map(|tree| &tree.subtree_files).collect();
+        self.trees.iter().filter(move |tree| !used.contains(&tree.file_name))
+    }
+
+    pub(crate) fn trees_by_file_name(&self) -> BTreeMap<&str, &ImportedTree> {
+        self.trees.iter().map(|tree| (tree.file_name(), tree)).collect()
+    }
 }
 
-/// Adds the trees and the models of one file to the catalog, and returns its trees.
-fn list_definitions<'a>(
-    source: &'a Source,
-    document: &'a Document<'a>,
-    catalog: &mut Catalog,
-    faults: &mut Diagnostics,
-) -> Vec<Definition<'a>> {
-    let mut definitions = Vec::new();
-    for element in children(document.root_element()) {
-        match element.tag_name().name() {
-            "BehaviorTree" => {
-                let id = element.attribute("ID").unwrap_or("main");
-                if !catalog.add_tree(id) {
-                    let error = error_at(source, element, format!("the tree {id:?} is repeated"));
-                    faults.push(error.with_help("give each its own ID"));
-                }
-                definitions.push(Definition { id, source, element });
-            }
-            "TreeNodesModel" => catalog.add_model(element),
-            "include" => {}
-            other => {
-                let error = error_at(source, element, format!("unknown element <{other}>"));
-                faults.push(error.with_help("put it inside a <BehaviorTree>"));
-            }
+/// Converts each tree with the ports that its callers give it, or with none if it has no caller.
+fn convert_all(catalog: &Catalog, main: Option<&str>, findings: &mut Diagnostics) -> Vec<ImportedTree> {
+    let nodes = catalog.definitions.iter().flat_map(|definition| definition.element.descendants());
+    let called: BTreeSet<&str> = nodes.filter_map(|node| catalog.subtree_id(node)).collect();
+    let mut order: Vec<usize> = (0..catalog.definitions.len()).collect();
+    order.sort_by_key(|index| {
+        let id = catalog.definitions[*index].id.as_str();
+        (Some(id) != main, called.contains(id))
+    });
+
+    let mut files = FileList::new(catalog);
+    let mut trees = Vec::new();
+    for definition in order {
+        if !files.has_file_for(definition) {
+            files.name_for(TreeUse { definition, remapping: Remapping::default() });
+        }
+        while let Some(tree_use) = files.waiting.pop_front() {
+            trees.push(convert_tree(&tree_use, catalog, &mut files, findings));
         }
     }
-    definitions
+    trees.sort_by_key(|tree| catalog.tree_index(&tree.id));
+    trees
 }

@@ -1,10 +1,12 @@
 //! Reading `*.tree.ron` files into a table.
 
 mod fields;
+mod placeholder;
 
 use std::{collections::HashMap, rc::Rc};
 
 use self::fields::{NodeFields, ParsedNode};
+pub(crate) use self::placeholder::{PLACEHOLDER, is_about_placeholder};
 use super::{
     ActionCall, Gate, RowKind, Tree, TreeNodeKind, TreeRow,
     syntax::{DRAW_WEIGHT, OPTION, PROBABILITY},
@@ -18,6 +20,7 @@ use crate::{
 /// The most nodes that a brain may have, with its includes, trees and subtrees expanded.
 pub(crate) const MAX_NODES: usize = 10_000;
 const MAX_ID_BYTES: usize = 200;
+const MAX_NESTED_NAMES: usize = 4 * MAX_NESTING;
 
 /// Reads a name that can be a part of a path.
 pub(crate) fn read_id(value: &Value) -> Result<&str, Diagnostic> {
@@ -29,6 +32,13 @@ pub(crate) fn read_id(value: &Value) -> Result<&str, Diagnostic> {
         return Err(value.error("this id is too long").with_help("use a word or two"));
     }
     Ok(id)
+}
+
+fn read_btcpp_version(value: &Value) -> Result<i64, Diagnostic> {
+    match value.whole_number()? {
+        version @ (3 | 4) => Ok(version),
+        _ => Err(value.error("BehaviorTree.CPP has no such version").with_help("write 3 or 4")),
+    }
 }
 
 /// Reads one use of a tree, for the brain that it is a part of.
@@ -56,6 +66,8 @@ struct NodeContext<'a> {
     depth: usize,
     /// The index of the named branch that it is in.
     branch: usize,
+    /// Whether its file has `like_btcpp: 3`.
+    is_like_version_3: bool,
 }
 
 impl<'a> TreeReader<'a> {
@@ -104,7 +116,9 @@ impl<'a> TreeReader<'a> {
 
     fn add_file(&mut self, linker: &mut Linker, file: &Value, depth: usize, branch: usize) -> Option<()> {
         let faults = &mut linker.faults;
-        let record = Record::new(file, "a tree", &["root", "inputs", "about", "version"], faults)?;
+        let record =
+            Record::new(file, "a tree", &["root", "inputs", "about", "version", "like_btcpp"], faults)?;
+        let is_like_version_3 = record.optional("like_btcpp", read_btcpp_version, faults) == Some(3);
         record.optional("about", Value::text, faults);
         let declared = self.declared_by_path.entry(file.source().path().to_owned()).or_insert_with(|| {
             let inputs = record.get("inputs").map(|inputs| Input::read_all(inputs, faults));
@@ -112,7 +126,7 @@ impl<'a> TreeReader<'a> {
         });
         let declared = Rc::clone(declared);
         let root = record.require("root", faults)?;
-        self.add_node(linker, root, NodeContext { declared: &declared, depth, branch })
+        self.add_node(linker, root, NodeContext { declared: &declared, depth, branch, is_like_version_3 })
     }
 
     /// Counts one more node. Gives `None` if reading must stop here.
@@ -133,6 +147,14 @@ impl<'a> TreeReader<'a> {
     /// Adds the rows of a node and of all below it.
     fn add_node(&mut self, linker: &mut Linker, value: &Value, context: NodeContext) -> Option<()> {
         let row = self.tree.rows.len();
+        if value.name() == Some(PLACEHOLDER) {
+            self.count_node(linker, value, context)?;
+            linker.faults.push(placeholder::error(value));
+            for child in value.field("children").map(Value::items).unwrap_or_default() {
+                self.add_node(linker, child, NodeContext { depth: context.depth + 1, ..context });
+            }
+            return None;
+        }
         let kind = linker.faults.keep(TreeNodeKind::read(value))?;
         if kind == TreeNodeKind::Subtree {
             let [reference] = linker.faults.keep(kind.arguments(value))?;
@@ -142,6 +164,13 @@ impl<'a> TreeReader<'a> {
         } else if kind == TreeNodeKind::Named {
             let [name, child] = linker.faults.keep(kind.arguments(value))?;
             let name = linker.faults.keep(read_id(name));
+            // Names add no level of their own, and reading them recurses, so they have a limit too.
+            if self.tree.branches[context.branch].matches('/').count() >= MAX_NESTED_NAMES {
+                let message =
+                    format!("these names nest deeper than the limit of {MAX_NESTING} levels allows");
+                linker.faults.push(value.error(message).with_help("give each node one name"));
+                return None;
+            }
             let context = self.add_branch(name.unwrap_or_default(), context);
             self.add_node(linker, child, context)?;
             self.tree.rows[row].name = name.map(str::to_owned);
@@ -177,6 +206,8 @@ impl<'a> TreeReader<'a> {
             name: None,
             written: Vec::new(),
             branch: context.branch,
+            is_like_version_3: context.is_like_version_3,
+            can_be_skipped: false,
         });
 
         let add_child = if has_options { Self::add_option } else { Self::add_node };
@@ -186,7 +217,17 @@ impl<'a> TreeReader<'a> {
             is_complete &= add_child(self, linker, child, below).is_some();
         }
         self.tree.rows[row].end = self.tree.rows.len();
+        if is_complete {
+            self.tree.rows[row].can_be_skipped = self.can_be_skipped(row);
+        }
         is_complete.then_some(())
+    }
+
+    fn can_be_skipped(&self, row: usize) -> bool {
+        let kind = &self.tree.rows[row].kind;
+        let mut children = self.tree.children(row).map(|child| &self.tree.rows[child]);
+        matches!(kind, RowKind::FirstTimeOnly)
+            || (kind.is_skipped_with_its_children() && children.all(|child| child.can_be_skipped))
     }
 
     fn parse_node<'v>(
@@ -203,12 +244,15 @@ impl<'a> TreeReader<'a> {
             TreeNodeKind::ReactiveSequence => fields.with_children(RowKind::ReactiveSequence),
             TreeNodeKind::ReactiveSelector => fields.with_children(RowKind::ReactiveSelector),
             TreeNodeKind::MemorySequence => fields.with_children(RowKind::MemorySequence),
+            TreeNodeKind::AsyncSequence => fields.with_children(RowKind::AsyncSequence),
+            TreeNodeKind::AsyncSelector => fields.with_children(RowKind::AsyncSelector),
             TreeNodeKind::Parallel | TreeNodeKind::ParallelAll => fields.parallel(),
             TreeNodeKind::RandomSelector => fields.with_children(RowKind::RandomSelector),
             TreeNodeKind::RandomSequence => fields.with_children(RowKind::RandomSequence),
             TreeNodeKind::Weighted => fields.with_number(DRAW_WEIGHT, RowKind::Weighted),
             TreeNodeKind::Chance => fields.with_number(PROBABILITY, RowKind::Chance),
             TreeNodeKind::RunOnce => fields.with_child(RowKind::RunOnce),
+            TreeNodeKind::FirstTimeOnly => fields.with_child(RowKind::FirstTimeOnly),
             TreeNodeKind::RandomWait => fields.random_wait(),
             TreeNodeKind::Utility => fields.utility(),
             TreeNodeKind::If => fields.with_branches(RowKind::If),

@@ -52,6 +52,8 @@ pub(crate) enum TreeNodeKind {
     ReactiveSequence,
     ReactiveSelector,
     MemorySequence,
+    AsyncSequence,
+    AsyncSelector,
     RandomSelector,
     RandomSequence,
     Parallel,
@@ -68,6 +70,7 @@ pub(crate) enum TreeNodeKind {
     Chance,
     Weighted,
     RunOnce,
+    FirstTimeOnly,
     Invert,
     ForceSuccess,
     ForceFailure,
@@ -100,7 +103,9 @@ pub(crate) enum NodeGroup {
 impl NodeGroup {
     /// The kinds that a menu offers. The default condition stands for them all, since its form converts it.
     pub fn menu(self) -> impl Iterator<Item = TreeNodeKind> {
-        TreeNodeKind::iter().filter(move |kind| kind.group() == self)
+        const FOR_IMPORTS_ONLY: [TreeNodeKind; 2] =
+            [TreeNodeKind::AsyncSequence, TreeNodeKind::AsyncSelector];
+        TreeNodeKind::iter().filter(move |kind| kind.group() == self && !FOR_IMPORTS_ONLY.contains(kind))
     }
 }
 
@@ -110,9 +115,10 @@ impl TreeNodeKind {
 
         match self {
             Sequence | Selector | ReactiveSequence | ReactiveSelector | MemorySequence | Parallel
-            | RandomSelector | RandomSequence | ParallelAll | Utility | If | While => NodeGroup::Control,
+            | AsyncSequence | AsyncSelector | RandomSelector | RandomSequence | ParallelAll | Utility
+            | If | While => NodeGroup::Control,
             Guard | Loop | Repeat | Retry | Timeout | Cooldown | Invert | ForceSuccess | ForceFailure
-            | UntilFailure | Chance | Weighted | RunOnce => NodeGroup::Decorator,
+            | UntilFailure | Chance | Weighted | RunOnce | FirstTimeOnly => NodeGroup::Decorator,
             Action | Wait | RandomWait | Check | Succeed | Fail | Condition(_) => NodeGroup::Leaf,
             Subtree | Named => NodeGroup::Wrapper,
         }
@@ -151,6 +157,16 @@ impl Family for TreeNodeKind {
                 "memory sequence",
                 "keeps its place when it is interrupted",
             )),
+            Self::AsyncSequence => with_children(new(
+                "AsyncSequence",
+                "async sequence",
+                "is a sequence that waits a tick after an instant child",
+            )),
+            Self::AsyncSelector => with_children(new(
+                "AsyncSelector",
+                "async selector",
+                "is a selector that waits a tick after an instant child",
+            )),
             Self::Parallel => with_children(new("Parallel", "parallel", "runs them all at once"))
                 .with_fields(&[Field::Other("children"), Field::Number(SUCCESSES), Field::Number(FAILURES)]),
             Self::ParallelAll => {
@@ -178,6 +194,11 @@ impl Family for TreeNodeKind {
             Self::RunOnce => {
                 with_child(new("RunOnce", "run once", "runs its child once, and then repeats its result"))
             }
+            Self::FirstTimeOnly => with_child(new(
+                "FirstTimeOnly",
+                "first time only",
+                "runs its child once, and from then on is passed over",
+            )),
             Self::RandomWait => new("RandomWait", "random pause", "succeeds after a random time")
                 .with_fields(&[Field::Number(SHORTEST_WAIT), Field::Number(LONGEST_WAIT)])
                 .with_example("(min: 1, max: 3)"),

@@ -69,6 +69,10 @@ pub(crate) struct TreeRow {
     pub written: Vec<Value>,
     /// The index of the named branch that it is in.
     pub branch: usize,
+    /// Whether its file has `like_btcpp: 3`.
+    pub(super) is_like_version_3: bool,
+    /// Whether its parent passes over it once each `FirstTimeOnly` in it has run.
+    pub can_be_skipped: bool,
 }
 
 impl TreeRow {
@@ -91,6 +95,8 @@ pub(crate) enum RowKind {
     ReactiveSequence,
     ReactiveSelector,
     MemorySequence,
+    AsyncSequence,
+    AsyncSelector,
     Parallel {
         successes: usize,
         failures: usize,
@@ -104,6 +110,7 @@ pub(crate) enum RowKind {
     Weighted(f32),
     Chance(f32),
     RunOnce,
+    FirstTimeOnly,
     RandomWait(RangeInclusive<Duration>),
     If,
     While,
@@ -203,6 +210,9 @@ impl RowKind {
             | Weighted(_)
             | Chance(_)
             | RunOnce
+            | FirstTimeOnly
+            | AsyncSequence
+            | AsyncSelector
             | RandomWait(_)
             | Fail => Vec::new(),
         }
@@ -215,7 +225,7 @@ impl RowKind {
         match self {
             Sequence | Selector | MemorySequence | If | Invert | ForceSuccess | ForceFailure
             | UntilFailure | Repeat(_) | Retry(_) | RandomSelector | RandomSequence | Weighted(_)
-            | Chance(_) | RunOnce | Action(_) => true,
+            | Chance(_) | RunOnce | FirstTimeOnly | AsyncSequence | AsyncSelector | Action(_) => true,
             ReactiveSequence
             | ReactiveSelector
             | Parallel { .. }
@@ -234,14 +244,40 @@ impl RowKind {
         }
     }
 
+    /// Whether a parent passes over the row when the row would pass over all its children.
+    pub(super) fn is_skipped_with_its_children(&self) -> bool {
+        use RowKind::*;
+
+        matches!(
+            self,
+            Sequence
+                | Selector
+                | ReactiveSequence
+                | ReactiveSelector
+                | MemorySequence
+                | AsyncSequence
+                | AsyncSelector
+                | Parallel { .. }
+                | ParallelAll { .. }
+                | Invert
+                | ForceSuccess
+                | ForceFailure
+                | Repeat(_)
+                | Retry(_)
+                | Timeout(_)
+        )
+    }
+
     /// Whether the row keeps a count or a timer in each bot's state.
     pub(super) fn needs_a_slot(&self) -> bool {
         use RowKind::*;
 
         match self {
             MemorySequence | Option(_) | Repeat(_) | Retry(_) | Timeout(_) | Cooldown(_) | Wait(_)
-            | RandomWait(_) | RunOnce => true,
+            | RandomWait(_) | RunOnce | FirstTimeOnly => true,
             Sequence
+            | AsyncSequence
+            | AsyncSelector
             | Selector
             | ReactiveSequence
             | ReactiveSelector
@@ -301,6 +337,9 @@ impl RowKind {
             Self::Chance(_) => 28,
             Self::RunOnce => 29,
             Self::RandomWait(_) => 30,
+            Self::AsyncSequence => 32,
+            Self::AsyncSelector => 33,
+            Self::FirstTimeOnly => 34,
         }
     }
 }

@@ -1,5 +1,6 @@
 //! What trees add to BehaviorTree.CPP's controls, and those scenarios that need no game.
 
+mod import;
 mod random;
 mod targets;
 
@@ -159,43 +160,5 @@ fn each_fault_in_a_tree_is_named() {
         let faults = load(&[("t.tree.ron", &format!("(root: {root})"))]).unwrap_err().to_string();
         assert!(faults.contains(words), "{faults}");
         assert!(faults.contains("t.tree.ron:1:"), "{faults}");
-    }
-}
-
-fn import(body: &str) -> Result<Import, Diagnostics> {
-    Import::from_xml("t.xml", |_| Ok(body.into()))
-}
-
-#[test]
-fn an_import_keeps_parameters_names_and_comments_and_tells_guards_from_actions() {
-    let xml = r#"<root><BehaviorTree ID="Go/home"><ReactiveSequence name="trip">
-        <!-- Not when flat. -->
-        <Inverter><Flat/></Inverter>
-        <Drive speed="0.20" code="007" fast="true" to="{home}"/>
-    </ReactiveSequence></BehaviorTree></root>"#;
-    let import = import(xml).unwrap();
-    let tree = import.main(None).unwrap();
-    let root = r#"    root: Named("trip", ReactiveSequence([
-        // Not when flat.
-        Invert(Check("Flat")),
-        Action(name: "Drive", with: {"speed": 0.20, "code": "007", "fast": true, "to": Fact("home")}),
-    ])),"#;
-    assert_eq!(tree.file_name(), "Go_home.tree.ron", "{}", tree.text());
-    assert!(tree.text().contains(root), "{}", tree.text());
-    assert_eq!(import.warnings().iter().count(), 0);
-
-    let brain = load(&[(tree.file_name(), tree.text())]).unwrap();
-    assert_eq!(brain.nodes()[0].tree().unwrap().leaves().len(), 2);
-}
-
-#[test]
-fn hostile_xml_is_refused_at_once() {
-    let entities = r#"<!DOCTYPE root [<!ENTITY a "aaaa"><!ENTITY b "&a;&a;">]><root>&b;</root>"#;
-    for (xml, words) in [
-        (entities, "DOCTYPE"),
-        (&"<a b='/>'>".repeat(100_000), "32 levels"),
-        ("<root><a></root>", "not valid XML"),
-    ] {
-        assert!(import(xml).unwrap_err().to_string().contains(words));
     }
 }

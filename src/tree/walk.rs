@@ -1,5 +1,7 @@
-//! One pass over a tree, for one bot. The controls and decorators behave as BehaviorTree.CPP 4's do.
+//! One pass over a tree, for one bot. The controls and decorators behave as BehaviorTree.CPP 4's do,
+//! or as version 3's in a file that asks for that.
 
+mod parallel;
 mod random;
 mod utility;
 
@@ -11,6 +13,12 @@ use super::{
     Tree, TreeState,
 };
 use crate::{clock::is_over, score::Condition};
+
+/// How often in one tick the loops of a version 3 tree may restart a child that ended at once.
+const MAX_INSTANT_RESTARTS: u32 = 1000;
+/// In the slot of a `RunOnce` or a `FirstTimeOnly`, these say how its child ended.
+const HAS_SUCCEEDED: u64 = 1;
+const HAS_FAILED: u64 = 2;
 
 /// What a tick or a stop works with, and what it finds.
 pub(super) struct Walk<'a, L> {
@@ -27,6 +35,7 @@ pub(super) struct Walk<'a, L> {
     pub next_tick: Option<Duration>,
     /// An input whose NaN ruled out a condition or a score.
     pub not_a_number: Option<usize>,
+    instant_restarts: u32,
 }
 
 /// The candidate that an option has chosen from a set.
@@ -58,6 +67,7 @@ impl<'a, L: Leaves> Walk<'a, L> {
             early_status: None,
             next_tick: None,
             not_a_number: None,
+            instant_restarts: 0,
         }
     }
 
@@ -107,6 +117,11 @@ impl<'a, L: Leaves> Walk<'a, L> {
             RowKind::ReactiveSequence => self.tick_reactive(row, Succeeded),
             RowKind::ReactiveSelector => self.tick_reactive(row, Failed),
             RowKind::MemorySequence => self.tick_memory_sequence(row),
+            RowKind::AsyncSequence => self.tick_with_pauses(row, Succeeded),
+            RowKind::AsyncSelector => self.tick_with_pauses(row, Failed),
+            RowKind::Parallel { successes, failures } if tree.rows[row].is_like_version_3 => {
+                self.tick_version_3_parallel(row, *successes, *failures)
+            }
             RowKind::Parallel { successes, failures } => self.tick_parallel(row, *successes, *failures),
             RowKind::If => {
                 let answer = match self.state.statuses[child] {
@@ -125,7 +140,9 @@ impl<'a, L: Leaves> Walk<'a, L> {
             RowKind::RandomSequence => self.tick_in_random_order(row, Succeeded),
             RowKind::Chance(probability) => self.tick_by_chance(row, was_running, *probability),
             RowKind::RandomWait(lengths) => self.tick_random_wait(row, was_running, lengths),
-            RowKind::RunOnce => self.tick_once(row),
+            // Only a parent that cannot pass over a child gets here with one that has had its run.
+            RowKind::FirstTimeOnly if self.is_skipped(row) => Succeeded,
+            RowKind::RunOnce | RowKind::FirstTimeOnly => self.tick_once(row),
             RowKind::Option(_) | RowKind::Weighted(_) => self.tick(child),
             RowKind::Guard(gate) if self.is_open(gate, was_running) => self.tick(child),
             RowKind::Guard(_) | RowKind::Fail => Failed,
@@ -162,7 +179,7 @@ impl<'a, L: Leaves> Walk<'a, L> {
         let end = self.tree.rows[row].end;
         let mut child = row + 1;
         while child < end {
-            if self.state.statuses[child] != Some(continue_on) {
+            if self.state.statuses[child] != Some(continue_on) && !self.is_skipped(child) {
                 let status = self.tick(child);
                 if status != continue_on {
                     return status;
@@ -173,9 +190,30 @@ impl<'a, L: Leaves> Walk<'a, L> {
         continue_on
     }
 
+    /// Like [`tick_in_order`](Self::tick_in_order), but waits for the next tick after a child that ended at once.
+    fn tick_with_pauses(&mut self, row: usize, continue_on: Status) -> Status {
+        for child in self.tree.children(row) {
+            if self.state.statuses[child] == Some(continue_on) || self.is_skipped(child) {
+                continue;
+            }
+            let was_running = self.is_running(child);
+            let status = self.tick(child);
+            if status != continue_on {
+                return status;
+            }
+            if !was_running && !self.is_last_child(row, child) {
+                return self.yield_until_next_tick();
+            }
+        }
+        continue_on
+    }
+
     /// Ticks the children from the first, for as long as they give `continue_on`.
     fn tick_reactive(&mut self, row: usize, continue_on: Status) -> Status {
         for child in self.tree.children(row) {
+            if self.is_skipped(child) {
+                continue;
+            }
             let status = self.tick(child);
             if status != continue_on {
                 self.halt_children(row, Some(child));
@@ -192,6 +230,10 @@ impl<'a, L: Leaves> Walk<'a, L> {
     fn tick_memory_sequence(&mut self, row: usize) -> Status {
         let finished = *self.slot(row) as usize;
         for child in self.tree.children(row).skip(finished) {
+            if self.is_skipped(child) {
+                *self.slot(row) += 1;
+                continue;
+            }
             let was_running = self.is_running(child);
             let status = self.tick(child);
             if status != Succeeded {
@@ -199,40 +241,12 @@ impl<'a, L: Leaves> Walk<'a, L> {
             }
             *self.slot(row) += 1;
 
-            let is_last = self.tree.rows[child].end == self.tree.rows[row].end;
-            if !was_running && !is_last {
+            if !was_running && !self.is_last_child(row, child) && !self.tree.rows[row].is_like_version_3 {
                 return self.yield_until_next_tick();
             }
         }
         *self.slot(row) = 0;
         Succeeded
-    }
-
-    fn tick_parallel(&mut self, row: usize, successes: usize, failures: usize) -> Status {
-        let children = self.tree.children(row);
-        let count_with = |status: Status| {
-            children.clone().filter(|child| self.state.statuses[*child] == Some(status)).count()
-        };
-        let total = children.clone().count();
-        let mut succeeded = count_with(Succeeded);
-        let mut failed = count_with(Failed);
-
-        for child in children {
-            if matches!(self.state.statuses[child], None | Some(Running)) {
-                match self.tick(child) {
-                    Succeeded => succeeded += 1,
-                    Failed => failed += 1,
-                    Running => {}
-                }
-            }
-            if succeeded >= successes {
-                return Succeeded;
-            }
-            if failed == failures || total - failed < successes {
-                return Failed;
-            }
-        }
-        Running
     }
 
     /// Ticks the second child if the condition succeeded, and the third, if there is one, if it failed.
@@ -251,29 +265,8 @@ impl<'a, L: Leaves> Walk<'a, L> {
         taken.map_or(Failed, |taken| self.tick(taken))
     }
 
-    /// Runs every child to its end, and only then counts the failures.
-    fn tick_parallel_all(&mut self, row: usize, failures: usize) -> Status {
-        let mut is_running = false;
-        let mut failed = 0;
-        for child in self.tree.children(row) {
-            let status = match self.state.statuses[child] {
-                None | Some(Running) => self.tick(child),
-                Some(ended) => ended,
-            };
-            is_running |= status == Running;
-            failed += usize::from(status == Failed);
-        }
-        match (is_running, failed >= failures) {
-            (true, _) => Running,
-            (false, true) => Failed,
-            (false, false) => Succeeded,
-        }
-    }
-
     /// The row's slot remembers how its child ended.
     fn tick_once(&mut self, row: usize) -> Status {
-        const HAS_SUCCEEDED: u64 = 1;
-        const HAS_FAILED: u64 = 2;
         let status = match *self.slot(row) {
             HAS_SUCCEEDED => Succeeded,
             HAS_FAILED => Failed,
@@ -310,7 +303,7 @@ impl<'a, L: Leaves> Walk<'a, L> {
         }
         let mut child_ended_at_once = false;
         while times.is_none_or(|times| *self.slot(row) < times) {
-            if child_ended_at_once {
+            if child_ended_at_once && !self.may_restart_at_once(row) {
                 return self.yield_until_next_tick();
             }
             child_ended_at_once = !self.is_running(child);
@@ -321,6 +314,14 @@ impl<'a, L: Leaves> Walk<'a, L> {
             *self.slot(row) += 1;
         }
         repeat_on
+    }
+
+    /// Version 3's loops do not wait for the next tick. They have a limit here, so that a tick always ends.
+    fn may_restart_at_once(&mut self, row: usize) -> bool {
+        let may_restart =
+            self.tree.rows[row].is_like_version_3 && self.instant_restarts < MAX_INSTANT_RESTARTS;
+        self.instant_restarts += u32::from(may_restart);
+        may_restart
     }
 
     /// Gives `Running` with no leaf running, so that a loop of instant actions cannot hold up the tick.
@@ -350,8 +351,27 @@ impl<'a, L: Leaves> Walk<'a, L> {
                 self.leaves.stop(&tree.leaves[*leaf]);
             } else if let RowKind::Cooldown(length) = kind {
                 self.start_timer(row, *length);
+            } else if matches!(kind, RowKind::MemorySequence) && tree.rows[row].is_like_version_3 {
+                *self.slot(row) = 0;
             }
         }
+    }
+
+    /// Whether a row has nothing left to run but `FirstTimeOnly` nodes that have had their run.
+    #[inline]
+    fn is_skipped(&self, row: usize) -> bool {
+        self.tree.rows[row].can_be_skipped && !self.is_running(row) && self.has_had_its_run(row)
+    }
+
+    fn has_had_its_run(&self, row: usize) -> bool {
+        match self.tree.rows[row].kind {
+            RowKind::FirstTimeOnly => self.state.slots[self.tree.rows[row].slot] != 0,
+            _ => self.tree.children(row).all(|child| self.has_had_its_run(child)),
+        }
+    }
+
+    fn is_last_child(&self, row: usize, child: usize) -> bool {
+        self.tree.rows[child].end == self.tree.rows[row].end
     }
 
     fn is_running(&self, row: usize) -> bool {

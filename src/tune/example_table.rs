@@ -37,7 +37,21 @@ pub(super) fn open_table<'a>(
     brain: &Brain,
     source: &'a Source,
 ) -> Result<(Table<'a>, InputColumns), Diagnostic> {
-    InputColumns::open_table(brain, source, |title| is_node_column(title) || modified_node(title).is_some())
+    let is_extra = |title: &str| is_node_column(title) || modified_node(title).is_some();
+    let (mut table, columns) = InputColumns::open_table(brain, source, is_extra)?;
+
+    // Format 1 has tables to which the editor added columns after `expect`, without lengthening the earlier rows.
+    let header = table.header();
+    let may_be_added = |column: &usize| {
+        let title = header.text(*column);
+        same_word(title, RUNNING) || title.contains('@') || columns.is_optional(*column)
+    };
+    let added = (0..header.filled_width()).rev().take_while(may_be_added).count();
+    let least = header.filled_width() - added;
+    if table.column(EXPECT).is_some() {
+        table.allow_short_rows(least);
+    }
+    Ok((table, columns))
 }
 
 impl Example {
@@ -63,7 +77,7 @@ impl Example {
         let header_only = Source::new(table.path(), &row_text(cells.iter().map(|cell| &cell.title), b','));
         let source = if table.text().trim().is_empty() { &header_only } else { table };
         let (table, _) = open_table(brain, source)?;
-        Ok(table.with_row(&cells))
+        Ok(table.with_row(&cells)?)
     }
 
     /// The example as a row of a table. Candidates are named by their numbers, from 1.

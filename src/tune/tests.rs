@@ -88,7 +88,7 @@ fn an_example_is_added_to_a_table_as_a_person_left_it() {
         "mine.csv",
         "My notes\r\nExpect;why;Health;player_distance\r\nheal;\"a; b\";20,5;9\r\n\r\n",
     );
-    let expected = "My notes\r\nExpect;why;Health;player_distance;running\r\nheal;\"a; b\";20,5;9\r\nfear;;100;7,5;patrol\r\n";
+    let expected = "My notes\r\nExpect;why;Health;player_distance;running\r\nheal;\"a; b\";20,5;9;\r\nfear;;100;7,5;patrol\r\n";
     assert_eq!(new[0].added_to(&brain, &table).unwrap(), expected);
     let spans: Vec<&str> =
         examples(&brain, expected).into_iter().map(|example| &expected[example.row.unwrap().span]).collect();

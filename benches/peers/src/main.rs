@@ -2,6 +2,7 @@
 
 mod big_brain_bots;
 mod controller;
+mod farmer;
 mod games;
 mod paths;
 mod plugin;
@@ -16,8 +17,9 @@ use std::{env, process::ExitCode};
 
 use scorecard::Scorecard;
 
-const PARTS: [(&str, fn(&mut Scorecard)); 13] = [
+const PARTS: [(&str, fn(&mut Scorecard)); 14] = [
     ("peers", plugin::against_peers),
+    ("farmer", farmer::against_big_brain),
     ("controller", controller::against_formulas),
     ("scale", plugin::at_other_sizes),
     ("threads", plugin::on_two_threads),

@@ -1,18 +1,19 @@
 //! CSV tables of points that are joined by straight lines: Unreal's curve tables, and a spreadsheet's columns.
 
+mod layout;
+
+pub(crate) use self::layout::TableLayout;
 use super::ParsedCurve;
 use crate::{
     curve::{Key, MAX_KEYS},
-    file::{Diagnostic, Rows, Source, TableRow, same_word},
+    file::{Diagnostic, RowWidth, Rows, Source, TableRow, same_word},
 };
 
 /// How many rows are looked at to tell which columns hold numbers.
 const SAMPLE_ROWS: usize = 40;
 const X_TITLES: &[&str] = &["x", "time", "t", "input", "in", "tiempo"];
 const Y_TITLES: &[&str] = &["y", "value", "output", "out", "score", "valor"];
-/// What Unreal writes in the first cell of a curve table.
-const UNREAL_CORNERS: &[&str] = &["---", "name"];
-const HELP: &str = "give two columns of numbers, or a header that calls them `x` and `y`; with decimal commas, part the cells with `;`";
+const HELP: &str = "give two columns of numbers, or a header that calls them `x` and `y`; with decimal commas, part the cells with `;`; if each row is a curve, add `--curves-in rows`";
 
 /// Which columns of a table hold its curves.
 struct Columns {
@@ -33,18 +34,47 @@ impl Columns {
     }
 }
 
-pub(super) fn read(file: &Source) -> Result<Vec<ParsedCurve>, Diagnostic> {
-    let mut rows = Rows::find(file, starts_the_numbers);
-    let header = rows.row_above().cloned();
-    let Some(first) = rows.next().filter(starts_the_numbers) else {
-        return Err(file.error_at_line(1, "this table has no row with two numbers").with_help(HELP));
+/// With no `layout`, it is worked out from the first rows.
+pub(super) fn read(file: &Source, layout: Option<TableLayout>) -> Result<Vec<ParsedCurve>, Diagnostic> {
+    let starts = |row: &TableRow| {
+        starts_the_numbers(row)
+            || (layout == Some(TableLayout::Rows) && count_numbers(row) > 0 && row.filled_width() > 1)
     };
-    if is_unreal_header(&first) {
-        return rows.map(|row| curve_in_row(&first, &row)).collect();
+    let mut rows = Rows::find(file, starts)?;
+    let above = rows.rows_above().to_vec();
+    let sample: Vec<TableRow> = rows.by_ref().take(SAMPLE_ROWS).collect::<Result<_, _>>()?;
+    if !sample.first().is_some_and(starts) {
+        return Err(file.error_at_line(1, "this table has no row with two numbers").with_help(HELP));
     }
-    // One row past the limit is enough for the curve to be refused.
-    let rows: Vec<TableRow> = [first].into_iter().chain(rows).take(MAX_KEYS + 1).collect();
-    curves_in_columns(header.as_ref(), &rows)
+    let header = find_header(&above, &sample[0]);
+    let guess = match layout {
+        Some(layout) => layout::Guess { layout, warning: None },
+        None => layout::guess(header, &sample)?,
+    };
+
+    let name_column = layout::first_filled_column(&sample);
+    let rows = sample.into_iter().map(Ok).chain(rows);
+    let mut curves = match guess.layout {
+        TableLayout::Rows => curves_in_rows(name_column, rows)?,
+        TableLayout::Columns => {
+            // One row past the limit is enough for the curve to be refused.
+            let rows: Vec<TableRow> = rows.take(MAX_KEYS + 1).collect::<Result<_, _>>()?;
+            curves_in_columns(&above, header, &rows)?
+        }
+    };
+    if let Some(first) = curves.first_mut() {
+        first.warning = guess.warning;
+    }
+    Ok(curves)
+}
+
+/// The row with the columns' titles. A row of units may be under it, and the table's own title is not one.
+fn find_header<'r, 'a>(above: &'r [TableRow<'a>], first: &TableRow) -> Option<&'r TableRow<'a>> {
+    let has_known_title =
+        |row: &&TableRow| row.cells().any(|cell| is_one_of(cell, X_TITLES) || is_one_of(cell, Y_TITLES));
+    let has_several_cells = |row: &&TableRow| row.filled_width() > 1;
+    let known = above.iter().rev().take(2).filter(has_several_cells).find(has_known_title);
+    known.or(above.last().filter(has_several_cells).filter(|row| row.filled_width() <= first.width()))
 }
 
 fn is_one_of(cell: &str, words: &[&str]) -> bool {
@@ -55,37 +85,56 @@ fn count_numbers(row: &TableRow) -> usize {
     (0..row.width()).filter(|column| row.has_number(*column)).count()
 }
 
-fn is_unreal_header(row: &TableRow) -> bool {
-    is_one_of(row.text(0), UNREAL_CORNERS) && count_numbers(row) > 0
-}
-
 fn starts_the_numbers(row: &TableRow) -> bool {
-    is_unreal_header(row) || count_numbers(row) >= 2
+    count_numbers(row) >= if layout::has_unreal_corner(row) { 1 } else { 2 }
 }
 
 fn number(row: &TableRow, column: usize) -> Result<f32, Diagnostic> {
     row.number(column, format_args!("in column {}", column + 1))
 }
 
-/// Reads a row of an Unreal curve table: a name, and then a height under each of the header's times.
-fn curve_in_row(times: &TableRow, row: &TableRow) -> Result<ParsedCurve, Diagnostic> {
-    let mut keys = Vec::new();
-    for column in 1..row.width() {
-        if !row.text(column).is_empty() {
-            keys.push(Key::new(number(times, column)?, number(row, column)?));
+/// Reads an Unreal curve table. Its first row has the times, and each other a name and a height under each time.
+fn curves_in_rows<'a>(
+    name_column: usize,
+    mut rows: impl Iterator<Item = Result<TableRow<'a>, Diagnostic>>,
+) -> Result<Vec<ParsedCurve>, Diagnostic> {
+    let Some(times) = rows.next().transpose()? else { return Ok(Vec::new()) };
+    let mut width = RowWidth::of(&times, "the row of times");
+    let mut curves = Vec::new();
+    for row in rows {
+        let row = row?;
+        width.check(&row)?;
+        let mut keys = Vec::new();
+        for column in (name_column + 1..row.width()).filter(|column| !row.text(*column).is_empty()) {
+            keys.push(Key::new(number(&times, column)?, number(&row, column)?));
         }
+        if keys.is_empty() {
+            return Err(row
+                .error("this row has no heights".to_owned())
+                .with_help("give it some, or remove it"));
+        }
+        curves.push(ParsedCurve {
+            name: row.text(name_column).to_owned(),
+            line: row.line(),
+            keys,
+            warning: None,
+        });
     }
-    Ok(ParsedCurve { name: row.text(0).to_owned(), line: row.line(), keys, warning: None })
+    Ok(curves)
 }
 
 /// Reads a table with a point on each row. There is at least one row.
-fn curves_in_columns(header: Option<&TableRow>, rows: &[TableRow]) -> Result<Vec<ParsedCurve>, Diagnostic> {
+fn curves_in_columns(
+    above: &[TableRow],
+    header: Option<&TableRow>,
+    rows: &[TableRow],
+) -> Result<Vec<ParsedCurve>, Diagnostic> {
     let first = &rows[0];
-    let width = first.width().max(header.map_or(0, TableRow::width));
-    let numeric = numeric_columns(rows, width);
-    if let Some(header) = header {
-        refuse_mistyped_first_row(header, &numeric)?;
-    }
+    let numeric = numeric_columns(rows, first.width().max(header.map_or(0, TableRow::width)));
+    refuse_mistyped_first_rows(above, &numeric)?;
+    let mut width =
+        header.map_or_else(|| RowWidth::of(first, "the first"), |header| RowWidth::of(header, "the header"));
+    rows.iter().try_for_each(|row| width.check(row))?;
     let columns = choose_columns(header, &numeric).ok_or_else(|| {
         let message = format!("cannot tell which of this row's {} numbers are the curve's", numeric.len());
         first.error(message).with_help(HELP)
@@ -99,9 +148,6 @@ fn curves_in_columns(header: Option<&TableRow>, rows: &[TableRow]) -> Result<Vec
     };
     let mut curves: Vec<ParsedCurve> = columns.curves.iter().map(empty_curve).collect();
     for row in rows {
-        if (width..row.width()).any(|column| row.has_number(column)) {
-            return Err(row.error("this row has more numbers than the first".to_owned()).with_help(HELP));
-        }
         for (column, curve) in columns.curves.iter().zip(&mut curves) {
             curve.keys.push(Key::new(number(row, columns.x)?, number(row, column.y)?));
         }
@@ -120,14 +166,18 @@ fn numeric_columns(rows: &[TableRow], width: usize) -> Vec<usize> {
     (0..width).filter(is_numeric).collect()
 }
 
-/// A header with a number above a column of numbers is really a row of points with a typo in it.
-fn refuse_mistyped_first_row(header: &TableRow, numeric: &[usize]) -> Result<(), Diagnostic> {
-    let looks_numeric = |column: &usize| {
-        header.has_number(*column) || header.text(*column).replace(',', ".").parse::<f32>().is_ok()
-    };
-    if numeric.iter().any(looks_numeric) {
-        for column in numeric {
-            number(header, *column)?;
+/// A row above the table that has a number where the table has is really a row of points with a typo in it.
+fn refuse_mistyped_first_rows(above: &[TableRow], numeric: &[usize]) -> Result<(), Diagnostic> {
+    for (index, row) in above.iter().enumerate() {
+        let looks_numeric = |column: &usize| {
+            row.has_number(*column) || row.text(*column).replace(',', ".").parse::<f32>().is_ok()
+        };
+        // Further up, a label and then a number is a note, such as `Version,2`.
+        let telling_columns = if index + 1 == above.len() { numeric.len() } else { 1 };
+        if numeric.iter().take(telling_columns).any(looks_numeric) {
+            for column in numeric {
+                number(row, *column)?;
+            }
         }
     }
     Ok(())

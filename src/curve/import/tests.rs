@@ -19,6 +19,8 @@ fn a_table_of_two_columns_reads_alike_however_it_was_saved() {
         "10\t-3\n0\t1\n2,5\t0,25",
         "note,VALUE,id,time\na,1,7,0\nb,0.25,8,2.5\n,-3,9,10",
         "score,distance\n1,0\n0.25,2.5\n-3,10",
+        "value,time\n(share),(s)\n1,0\n0.25,2.5\n-3,10",
+        "name,x,y\nnear,0,1\nmid,2.5,0.25\nfar,10,-3",
         "near,0,1\n,2.5,0.25\nfar,10,-3",
     ] {
         let curves = read("Fear.CSV", text).unwrap();
@@ -32,13 +34,18 @@ fn a_table_of_two_columns_reads_alike_however_it_was_saved() {
 fn a_table_that_could_be_misread_is_refused_with_the_cause() {
     for (text, words) in [
         ("0,5,1,25\n1,0,2,5", "which of this row's 4 numbers"),
-        ("0,1\n2,5,3", "more numbers than the first"),
+        ("0,1\n2,5,3", "3 cells, but the first has 2"),
+        ("x,y\n0,1\n5", "1 cell, but the header has 2"),
+        ("x,y\n0,\nnote\n1,2\n2,3", "there is no value"),
+        ("---,0,5\nA,1", "2 cells, but the row of times has 3"),
+        ("---,0,5\nA,,\nB,1,2", "no heights"),
+        ("Hero,1,10\nHealth,100,500\nMana,50,80", "could be read two ways"),
         ("0,l\n1,2\n3,4", "\"l\" is not a number"),
         ("x,y\n0,1\n1,", "there is no value, in column 2"),
         ("x;y\n0,5;1.200\n1;2", "may be thousands or decimals"),
         ("x,y\n0,NaN\n1,1", "must be finite"),
         ("Name,0,n/a,2\nA,1,2,3\nB,2,3,4", "\"n/a\" is not a number, in column 3"),
-        ("x,y\n\"0,1\",\"0,9\"\n\"0,5\",\"0,4\"\n1,0", "\"0,5\" is not a number"),
+        ("x,y\n\"0,1\",\"0,9\"\n\"0,5\",\"0,4\"\n1,0", "\"0,1\" is not a number"),
         ("time,value,id\n0,,7\n1,0.5,8", "there is no value, in column 2"),
         ("level,Strength,HP\n1,6,\n2,7,10", "there is no value, in column 3"),
         ("x,y", "no row with two numbers"),
@@ -55,6 +62,7 @@ fn unreals_curve_tables_give_a_curve_for_each_row_and_a_wide_table_one_for_each_
             "a.json",
             r#"[{"Name": "Strength", "14.9": 14, "1": 6, "5": 9}, {"name": "Max HP", "1": 1, "14.9": 2}]"#,
         ),
+        ("a.csv", "My stats\n,Anything,1,5,14.9\n,Strength,6,9,14\n,Max HP,1,,2"),
         ("a.csv", "level,Strength,Max HP\n1,6,1\n5,9,1\n14.9,14,2"),
     ] {
         let curves = read(name, text).unwrap();

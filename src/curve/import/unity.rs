@@ -2,7 +2,7 @@
 //!
 //! The text is read line by line, since Unity's YAML has tags and headings that YAML parsers refuse.
 
-use super::{ParsedCurve, join};
+use super::{CurveWarning, ParsedCurve, join};
 use crate::{
     curve::{Key, MAX_KEYS, ResponseCurve, Segment, Shape},
     file::{Diagnostic, Source},
@@ -10,12 +10,17 @@ use crate::{
 
 /// What `m_PreInfinity` and `m_PostInfinity` are when a curve holds its ends.
 const CLAMP: &str = "2";
+/// The indent of an object's own fields, such as its name.
+const OBJECT_INDENT: usize = 2;
 /// The largest error left by weighted handles, as a share of the curve's height.
 const TOLERANCE: f32 = 4e-4;
 /// How often a weighted segment may be halved to follow it with cubics.
 const MAX_HALVINGS: u8 = 14;
 /// With handles of this weight, a segment is a plain cubic.
 const DEFAULT_WEIGHT: f32 = 1.0 / 3.0;
+
+const LOOPS: CurveWarning =
+    CurveWarning { message: "loops in Unity, and will not here", help: "a Ganas curve holds its end values" };
 
 /// A line of the form `name: value`.
 #[derive(Clone, Copy)]
@@ -54,10 +59,15 @@ pub(super) fn read(file: &Source) -> Result<Vec<ParsedCurve>, Diagnostic> {
     let numbered = file.text().lines().zip(1..);
     let lines: Vec<Line> = numbered.filter_map(|(text, number)| parse_line(text, number)).collect();
     let mut curves = Vec::new();
+    let curve_count = lines.iter().filter(|line| line.name == "m_Curve").count();
+    let mut asset_name = "";
     let mut position = 0;
     while let Some(&heading) = lines.get(position) {
         position += 1;
         let (before, rest) = lines.split_at(position);
+        if heading.name == "m_Name" && heading.indent == OBJECT_INDENT && !heading.starts_an_item {
+            asset_name = heading.value;
+        }
         let has_items =
             rest.first().is_some_and(|first| first.starts_an_item && first.indent > heading.indent);
         if heading.name != "m_Curve" || !has_items {
@@ -70,14 +80,20 @@ pub(super) fn read(file: &Source) -> Result<Vec<ParsedCurve>, Diagnostic> {
         let loops = settings
             .iter()
             .any(|line| matches!(line.name, "m_PreInfinity" | "m_PostInfinity") && line.value != CLAMP);
-        let name = curve_name(before, &after[settings.len()..], heading.indent);
+        // Every asset of one script has the same fields, so a field's name alone would not tell them apart.
+        let name_of_field = |field: &str| match asset_name {
+            "" => field.to_owned(),
+            _ if curve_count == 1 => asset_name.to_owned(),
+            _ => format!("{asset_name}_{field}"),
+        };
+        let name = curve_name(before, &after[settings.len()..], heading.indent, name_of_field);
 
         for axis in axes_of(items) {
             curves.push(ParsedCurve {
                 name: if axis.is_empty() { name.clone() } else { format!("{name}_{axis}") },
                 line: heading.number,
                 keys: keys_of(&read_keyframes(file, items, axis)?),
-                warning: loops.then_some("loops in Unity, and will not here"),
+                warning: loops.then_some(LOOPS),
             });
         }
         position += items.len();
@@ -92,7 +108,12 @@ fn sibling_fields<'a, 'b>(lines: &'a [Line<'b>], indent: usize) -> &'a [Line<'b>
 }
 
 /// The name of a preset, of an animated property, or else of the field that holds the curve.
-fn curve_name(before: &[Line], after: &[Line], indent: usize) -> String {
+fn curve_name(
+    before: &[Line],
+    after: &[Line],
+    indent: usize,
+    name_of_field: impl Fn(&str) -> String,
+) -> String {
     let mut above = before.iter().rev().take(12).skip_while(|line| line.indent >= indent);
     let Some(parent) = above.next() else { return String::new() };
     if let Some(preset) = above.next().filter(|line| line.name == "m_Name" && line.starts_an_item) {
@@ -107,7 +128,7 @@ fn curve_name(before: &[Line], after: &[Line], indent: usize) -> String {
     }
     match parent.name {
         "curve" | "m_Curve" => String::new(),
-        field => field.trim_start_matches("m_").to_owned(),
+        field => name_of_field(field.trim_start_matches("m_")),
     }
 }
 

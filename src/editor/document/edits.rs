@@ -9,7 +9,7 @@ use bevy::prelude::*;
 
 use super::{bot_edits::BotChange, rewrite::FileChange};
 use crate::{
-    file::{MAX_FILE_BYTES, Source, read_bytes, write_atomically, write_backup},
+    file::{MAX_FILE_BYTES, Source, read_bytes, write_backup, write_bytes},
     plugin::{AssetFolder, Brains},
 };
 
@@ -282,7 +282,7 @@ impl Edits {
 
     fn write(&mut self, world: &mut World, path: &str) -> io::Result<()> {
         let draft = draft_of(world, path)?;
-        write_atomically(&locate(world, path)?, draft.text().as_bytes())?;
+        write_bytes(&locate(world, path)?, draft.text().as_bytes())?;
         world.resource_mut::<Brains>().library.deliver(path, Ok(draft.text().as_bytes()));
         self.drop_draft(world, path);
         Ok(())

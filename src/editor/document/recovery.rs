@@ -17,7 +17,7 @@ use super::{
     edits::{Edits, locate},
     rewrite::FileChange,
 };
-use crate::file::{MAX_TABLE_BYTES, Source, read_bytes, write_atomically};
+use crate::file::{MAX_TABLE_BYTES, Source, read_bytes, write_bytes};
 
 const FOLDER: &str = ".ganas";
 
@@ -113,7 +113,7 @@ impl Recovery {
                 text: change.after.text().to_owned(),
             })
             .collect();
-        write_atomically(&file.path, &serde_json::to_vec_pretty(&unsaved)?)
+        write_bytes(&file.path, &serde_json::to_vec_pretty(&unsaved)?)
     }
 
     /// Removes this run's file, when it has no unsaved edits or the user has chosen to lose them.

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     brain::Brain,
-    file::{Diagnostics, short_name},
+    file::{Diagnostics, Level, short_name},
     plugin::{Brains, registered::faults_in_game},
 };
 
@@ -65,9 +65,9 @@ impl Document {
     }
 }
 
-/// The first diagnostic as one sentence, with the first line of its help.
+/// The first error as one sentence, with the first line of its help.
 pub(crate) fn first_fault(faults: &Diagnostics) -> Option<String> {
-    let fault = faults.iter().next()?;
+    let fault = faults.iter().find(|finding| finding.level() == Level::Error)?;
     Some(match fault.help().and_then(|help| help.lines().next()) {
         Some(help) => format!("{}; {}.", fault.message(), help.trim_end_matches('?')),
         None => format!("{}.", fault.message()),

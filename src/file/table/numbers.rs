@@ -5,32 +5,37 @@
 pub(super) struct NumberFormat {
     /// A comma can be a decimal mark only if commas do not separate the cells.
     allows_commas: bool,
-    /// Whether a comma stands between two digits anywhere in the table's cells.
-    has_commas: bool,
-    /// Whether a point does. In a table with both marks, either one might separate thousands.
-    has_points: bool,
+    /// Whether some number has a comma that cannot be a separator of thousands, as `0,5` has.
+    has_decimal_commas: bool,
+    has_decimal_points: bool,
 }
 
 /// Why a cell could not be read as a number.
 pub(super) struct NumberError {
     pub message: String,
-    pub help: &'static str,
+    pub help: String,
 }
 
 impl NumberFormat {
-    /// Looks for decimal marks in the whole text of a table.
-    pub fn detect(text: &str) -> Self {
-        let is_between_digits = |mark: u8| {
-            let mut triples = text.as_bytes().array_windows();
-            triples
-                .any(|[before, own, after]| *own == mark && before.is_ascii_digit() && after.is_ascii_digit())
-        };
-        Self { allows_commas: true, has_commas: is_between_digits(b','), has_points: is_between_digits(b'.') }
+    /// The format of a table whose numbers have not been looked at. It can tell a number from a word.
+    pub fn for_separator(separator: u8) -> Self {
+        let allows_commas = separator != b',';
+        Self { allows_commas, has_decimal_commas: false, has_decimal_points: !allows_commas }
     }
 
-    /// The format of the same text when `separator` separates its cells.
-    pub fn with_separator(self, separator: u8) -> Self {
-        if separator == b',' { Self { allows_commas: false, has_commas: false, ..self } } else { self }
+    /// Looks for decimal marks in all the cells of a table.
+    pub fn detect(text: &str, separator: u8) -> Self {
+        let mut format = Self::for_separator(separator);
+        if format.allows_commas {
+            let cells =
+                text.split([char::from(separator), '\r', '\n']).map(|cell| cell.trim_matches([' ', '"']));
+            for cell in cells.filter(|cell| cell.contains([',', '.']) && !may_have_thousands(cell)) {
+                let is_number = format.parse(cell).is_some();
+                format.has_decimal_commas |= is_number && cell.contains(',');
+                format.has_decimal_points |= is_number && cell.contains('.');
+            }
+        }
+        format
     }
 
     /// Reads a cell as a number, even if it is ambiguous.
@@ -41,25 +46,35 @@ impl NumberFormat {
 
     /// Reads a cell as a number, and refuses one whose mark might separate thousands.
     pub fn read(self, cell: &str) -> Result<f32, NumberError> {
+        let error = |message: String, help: &str| Err(NumberError { message, help: help.to_owned() });
         match self.parse(cell) {
-            Some(_) if self.has_commas && self.has_points && may_have_thousands(cell) => Err(NumberError {
-                message: format!("{cell:?} may be thousands or decimals"),
-                help: "this table has both points and commas in its numbers; use one of them, for decimals only",
-            }),
-            Some(number) => Ok(number),
-            None if cell.is_empty() => {
-                Err(NumberError { message: "there is no value".to_owned(), help: "write a number" })
+            Some(_) if may_have_thousands(cell) && !self.shows_mark_is_decimal(cell) => {
+                let whole = cell.replace([',', '.'], "");
+                let help = format!("if it is thousands, write {whole}; if it is decimals, write {cell}0");
+                error(format!("{cell:?} may be thousands or decimals"), &help)
             }
-            None => Err(NumberError {
-                message: format!("{cell:?} is not a number"),
-                help: "write it like 1234.5, with no unit and no separator of thousands",
-            }),
+            Some(number) => Ok(number),
+            None if cell.is_empty() => error("there is no value".to_owned(), "write a number"),
+            None => error(
+                format!("{cell:?} is not a number"),
+                "write it like 1234.5, with no unit and no separator of thousands",
+            ),
         }
     }
 
-    /// Gives a new cell the decimal mark that the table already uses.
+    /// Whether the table's other numbers use this cell's mark for decimals, and no other mark.
+    fn shows_mark_is_decimal(self, cell: &str) -> bool {
+        let is_comma = cell.contains(',');
+        self.has_decimal_commas == is_comma && self.has_decimal_points != is_comma
+    }
+
+    /// Gives a new cell the decimal mark that the table already uses, in a form that cannot be taken for thousands.
     pub fn localise(self, cell: &str) -> String {
-        if self.has_commas && self.parse(cell).is_some() { cell.replace('.', ",") } else { cell.to_owned() }
+        if self.parse(cell).is_none() {
+            return cell.to_owned();
+        }
+        let cell = if self.has_decimal_commas { cell.replace('.', ",") } else { cell.to_owned() };
+        if self.read(&cell).is_ok() { cell } else { cell + "0" }
     }
 }
 
@@ -67,5 +82,6 @@ impl NumberFormat {
 fn may_have_thousands(cell: &str) -> bool {
     let Some((whole, rest)) = cell.split_once([',', '.']) else { return false };
     let whole = whole.trim_start_matches(['-', '−', '+']);
-    (1..=3).contains(&whole.len()) && !whole.starts_with('0') && rest.len() == 3
+    let is_group = rest.len() == 3 && rest.bytes().all(|byte| byte.is_ascii_digit());
+    (1..=3).contains(&whole.len()) && !whole.starts_with('0') && is_group
 }

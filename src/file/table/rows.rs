@@ -4,7 +4,7 @@ use std::{fmt::Display, ops::Range};
 
 use csv::{ReaderBuilder, StringRecord, StringRecordsIntoIter, Trim, WriterBuilder};
 
-use super::numbers::NumberFormat;
+use super::{numbers::NumberFormat, quotes::has_unclosed_quote};
 use crate::file::{Diagnostic, Source};
 
 /// How many rows are searched for the start of the table, not counting empty ones.
@@ -20,12 +20,12 @@ pub(super) struct Dialect {
     pub numbers: NumberFormat,
 }
 
-/// An iterator over the rows of a table that are not empty.
+/// An iterator over the rows of a table that are not empty. A row with an unclosed quote is an error.
 pub(crate) struct Rows<'a> {
     source: &'a Source,
     dialect: Dialect,
     records: StringRecordsIntoIter<&'a [u8]>,
-    row_above: Option<TableRow<'a>>,
+    rows_above: Vec<TableRow<'a>>,
 }
 
 /// A row of a table. Its cells have no quotes or spaces around them.
@@ -42,15 +42,17 @@ impl<'a> Rows<'a> {
     /// Finds the separator and the row at which the table starts, and skips whatever is above that row.
     ///
     /// `rate` says how much a row looks like the start. The first row with the highest rating wins.
-    pub fn find<R: Ord>(source: &'a Source, rate: impl Fn(&TableRow) -> R) -> Self {
-        let numbers = NumberFormat::detect(source.text());
-        let dialect_with = |separator| Dialect { separator, numbers: numbers.with_separator(separator) };
+    pub fn find<R: Ord>(source: &'a Source, rate: impl Fn(&TableRow) -> R) -> Result<Self, Diagnostic> {
+        let dialect_with = |separator| Dialect { separator, numbers: NumberFormat::for_separator(separator) };
 
         let mut dialect = dialect_with(b',');
         let mut start = 0;
         let mut best_rank = None;
         for candidate in SEPARATORS.map(dialect_with) {
-            for (index, row) in Self::new(source, candidate).take(MAX_ROWS_SEARCHED).enumerate() {
+            let mut rows = Self::new(source, candidate);
+            for (index, row) in
+                std::iter::from_fn(|| rows.next_unchecked()).take(MAX_ROWS_SEARCHED).enumerate()
+            {
                 // A table of one column counts as comma-separated, so that `1,250` is never read as 1.25.
                 let fits_separator = row.width() > 1 || candidate.separator == b',';
                 let rank = Some((rate(&row), fits_separator));
@@ -62,28 +64,25 @@ impl<'a> Rows<'a> {
             }
         }
 
+        dialect.numbers = NumberFormat::detect(source.text(), dialect.separator);
         let mut rows = Self::new(source, dialect);
-        rows.row_above = rows.by_ref().take(start).last();
-        rows
+        rows.rows_above = rows.by_ref().take(start).collect::<Result<_, _>>()?;
+        Ok(rows)
     }
 
     fn new(source: &'a Source, dialect: Dialect) -> Self {
         let mut reader = ReaderBuilder::new();
         reader.delimiter(dialect.separator).has_headers(false).flexible(true).trim(Trim::All);
         let records = reader.from_reader(source.text().as_bytes()).into_records();
-        Self { source, dialect, records, row_above: None }
+        Self { source, dialect, records, rows_above: Vec::new() }
     }
 
-    /// The last row that [`find`](Self::find) skipped. Above a row of numbers, that is the header.
-    pub fn row_above(&self) -> Option<&TableRow<'a>> {
-        self.row_above.as_ref()
+    /// The rows that [`find`](Self::find) skipped. Above a row of numbers, the last may be a header.
+    pub fn rows_above(&self) -> &[TableRow<'a>] {
+        &self.rows_above
     }
-}
 
-impl<'a> Iterator for Rows<'a> {
-    type Item = TableRow<'a>;
-
-    fn next(&mut self) -> Option<Self::Item> {
+    fn next_unchecked(&mut self) -> Option<TableRow<'a>> {
         // The reader cannot fail: the text is valid UTF-8 in memory, and rows may differ in width.
         let cells = self.records.by_ref().flatten().find(|row| row.iter().any(|cell| !cell.is_empty()))?;
         let read_so_far = &self.source.text()[..self.records.reader().position().byte() as usize];
@@ -92,7 +91,28 @@ impl<'a> Iterator for Rows<'a> {
     }
 }
 
+impl<'a> Iterator for Rows<'a> {
+    type Item = Result<TableRow<'a>, Diagnostic>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let row = self.next_unchecked()?;
+        let text = &self.source.text()[row.span()];
+        if text.contains('"') && has_unclosed_quote(text, char::from(self.dialect.separator), row.width()) {
+            let error = row.error("a quote in this row is not closed on its line".to_owned());
+            return Some(
+                Err(error.with_help("close it, or remove it; inside quotes, write a quote as \"\"")),
+            );
+        }
+        Some(Ok(row))
+    }
+}
+
 impl TableRow<'_> {
+    /// The number of cells, without the empty ones at the end.
+    pub fn filled_width(&self) -> usize {
+        (0..self.width()).rfind(|column| !self.text(*column).is_empty()).map_or(0, |last| last + 1)
+    }
+
     /// The number of cells, including empty ones.
     pub fn width(&self) -> usize {
         self.cells.len()
@@ -126,7 +146,9 @@ impl TableRow<'_> {
 
     /// An error that points at this row.
     pub fn error(&self, message: String) -> Diagnostic {
-        self.source.error_at_line(self.line(), message)
+        let span = self.span();
+        let first_line = self.source.text()[span.clone()].split(LINE_BREAKS).next().unwrap_or_default();
+        self.source.error(span.start..span.start + first_line.len(), message)
     }
 
     /// The bytes of the row, without line breaks around it.

@@ -88,3 +88,73 @@ fn a_comma_in_a_table_of_one_column_is_not_taken_for_a_decimal_mark() {
     let error = table.next_row().err().unwrap();
     assert_eq!(error.message(), "this row has 2 cells, but the header has 1");
 }
+
+fn example_error(table: &str) -> String {
+    let faults = Example::read_all(&red(), &Source::new("a.csv", table)).unwrap_err();
+    let fault = faults.iter().next().unwrap();
+    format!("{}: {}", fault.line().unwrap(), fault.message())
+}
+
+#[test]
+fn no_row_is_swallowed_or_shifted_silently() {
+    const UNCLOSED: &str = "2: a quote in this row is not closed on its line";
+    for (rows, expected) in [
+        ("20,15,heal,\"big\n90,15,fear,ok\n", UNCLOSED),
+        ("20,15,heal,\"big\n90,15,fear,\"small\n50,2,patrol,ok\n", UNCLOSED),
+        ("20,15,heal,\"big\n90,15,fear,a cut of 2\"\n", UNCLOSED),
+        ("20,15,heal,ok\n90,15,fear\n", "3: this row has 3 cells, but the header has 4"),
+        ("20,15,heal,ok,more\n", "2: this row has 5 cells, but the header has 4"),
+        ("20,15,heal,\n20,5,15,heal,\n", "3: this row has 5 cells, but the first has 4"),
+    ] {
+        assert_eq!(example_error(&format!("health,player_distance,expect,note\n{rows}")), expected, "{rows}");
+    }
+    let above = example_error("20,15,heal\nhealth,player_distance,expect\n90,15,fear\n");
+    assert_eq!(above, "1: this row is above the header, which is on line 2");
+    assert_eq!(example_error("health,player_distance,expect,Expect\n"), "1: \"Expect\" is given twice");
+}
+
+#[test]
+fn a_note_of_several_lines_is_one_cell() {
+    let table = "health,player_distance,expect,note\n20,15,heal,\"a \"\"big\"\" wound,\nvery, very big\"\n90,15,fear,\n";
+    assert_eq!(Example::read_all(&red(), &Source::new("a.csv", table)).unwrap().len(), 2);
+}
+
+#[test]
+fn a_number_that_may_have_thousands_is_read_only_if_the_others_show_the_decimal_mark() {
+    for (cell, other, expected) in [
+        ("1,250", "0,5", Some(1.25)),
+        ("1.250", "0.5", Some(1.25)),
+        ("1,2500", "7", Some(1.25)),
+        ("1,250", "7", None),
+        ("1.250", "7", None),
+        ("1.250", "0,5", None),
+        ("-1,250", "0.5", None),
+    ] {
+        for separator in [";", "\t"] {
+            let text = format!("Version 1.5 of 2,5\nhealth;player_distance\n{cell};{other}\n")
+                .replace(';', separator);
+            let source = Source::new("a.csv", &text);
+            let inputs = InputTable::open(&red(), &source).unwrap().next_row();
+            assert_eq!(
+                inputs.ok().map(|inputs| inputs.unwrap().column("health").unwrap()[0]),
+                expected,
+                "{text}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_new_row_lengthens_the_others_and_never_looks_like_thousands() {
+    let source = Source::new("a.csv", "a;b\r\n1;2\r\n");
+    let table = super::Table::open(&source, |title| title == "a").unwrap();
+    let cell = |title: &str, text: &str| super::TitledCell { title: title.to_owned(), text: text.to_owned() };
+    let text = table.with_row(&[cell("A", "1.125"), cell("c", "x")]).unwrap();
+    assert_eq!(text, "a;b;c\r\n1;2;\r\n1.1250;;x\r\n");
+}
+
+#[test]
+fn rows_that_lack_the_columns_that_the_editor_added_later_still_open() {
+    let table = "health,player_distance,expect,running,modifier@fear\n20,15,heal\n90,15,fear,patrol,0.1\n";
+    assert_eq!(Example::read_all(&red(), &Source::new("a.csv", table)).unwrap().len(), 2);
+}

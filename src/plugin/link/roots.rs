@@ -55,8 +55,12 @@ impl<T> RootFile<T> {
             self.used.extend(linked.used);
             return true;
         }
-        if linked.faults.has_errors() && linked.faults.to_string() != self.faults.to_string() {
-            error!("{}", linked.faults);
+        if !linked.faults.is_empty() && linked.faults.to_string() != self.faults.to_string() {
+            if linked.faults.has_errors() {
+                error!("{}", linked.faults);
+            } else {
+                warn!("{}", linked.faults);
+            }
         }
         // While a file is broken, those that it used to name are still needed for going back.
         if !linked.faults.has_errors() {

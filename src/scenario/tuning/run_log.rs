@@ -2,15 +2,14 @@
 
 use std::{
     collections::HashMap,
-    fs::{self, File},
-    io::{self, Write},
+    fs, io,
     path::Path,
     sync::{Mutex, PoisonError},
 };
 
 use crate::{
     brain::Brain,
-    file::{Diagnostic, Diagnostics, MAX_TABLE_BYTES, read_bytes},
+    file::{Diagnostic, Diagnostics, LineFile, MAX_TABLE_BYTES, read_bytes},
     scenario::Files,
 };
 
@@ -22,26 +21,23 @@ pub(super) struct RunLog {
     subject: String,
     /// The results by their key. `None` stands for NaN, which JSON cannot hold.
     known: HashMap<String, Option<f64>>,
-    file: Mutex<File>,
+    file: Mutex<LineFile>,
 }
 
 impl RunLog {
     /// A line that an interruption cut short is ignored, so its run is played again.
     pub fn open(folder: &Path, subject: &str) -> Result<Self, Diagnostic> {
         let path = Files::tidy(folder.join(FILE_NAME));
-        let old = read_bytes(&path, MAX_TABLE_BYTES).unwrap_or_default();
+        let old = match read_bytes(&path, MAX_TABLE_BYTES) {
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => Vec::new(),
+            read => read.map_err(|cause| cannot_write(&path, &cause))?,
+        };
         let lines = old.split(|byte| *byte == b'\n');
         let known = lines.filter_map(|line| serde_json::from_slice(line).ok()).collect();
 
-        let open_for_appending = || -> io::Result<File> {
-            fs::create_dir_all(folder)?;
-            let mut file = File::options().append(true).create(true).open(&path)?;
-            if old.last().is_some_and(|last| *last != b'\n') {
-                writeln!(file)?;
-            }
-            Ok(file)
-        };
-        let file = open_for_appending().map_err(|cause| cannot_write(&path, &cause))?;
+        let whole_length = old.iter().rposition(|byte| *byte == b'\n').map_or(0, |last| last + 1);
+        let file = LineFile::starting_with(Path::new(&path), &old[..whole_length]);
+        let file = file.map_err(|cause| cannot_write(&path, &cause))?;
         let subject = format!("{subject} {}", program_stamp());
         Ok(Self { path, subject, known, file: Mutex::new(file) })
     }
@@ -58,9 +54,8 @@ impl RunLog {
             return Ok(result.unwrap_or(f64::NAN));
         }
         let result = play()?;
-        let line = format!("{}\n", serde_json::json!([key, result]));
         let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
-        file.write_all(line.as_bytes()).map_err(|cause| cannot_write(&self.path, &cause))?;
+        file.write(&(key, result)).map_err(|cause| cannot_write(&self.path, &cause))?;
         Ok(result)
     }
 

@@ -1,124 +1,120 @@
 //! One XML tree as RON, element by element.
 
-use std::{collections::BTreeSet, mem, ops::RangeInclusive};
+mod built_ins;
 
-use roxmltree::Node as Element;
+use std::{collections::BTreeSet, ops::RangeInclusive};
 
 use super::{
     ImportedTree,
+    built_in::{Version, kind_of, scripts_of},
     catalog::Catalog,
-    text::{comments_before, comments_on, indented, parameter_value},
-    xml::{children, error_at},
+    files::{FileList, MAX_EXTRA_FILES, TreeUse, plain_file_name},
+    ports::{Port, Remapping},
+    text::{comments_on, indented, parameter_value},
+    xml::Element,
 };
-use crate::file::{Diagnostic, Diagnostics, Source};
+use crate::{file::Diagnostics, tree::read::PLACEHOLDER};
 
-/// Tags whose `ID` attribute says which node they are.
-const GENERIC_TAGS: [&str; 6] = ["Action", "Condition", "Control", "Decorator", "SubTree", "SubTreePlus"];
-/// Attributes that only name or describe a node.
-const LABEL_ATTRIBUTES: [&str; 4] = ["name", "_description", "_uid", "_fullpath"];
-/// Attributes that hold a script, which runs before or after a node.
-const SCRIPT_ATTRIBUTES: [&str; 8] =
-    ["_skipIf", "_failureIf", "_successIf", "_while", "_onSuccess", "_onFailure", "_onHalted", "_post"];
-const SCRIPT_HELP: &str = "Ganas has no scripts: use a condition on an input, or an action";
 const MAX_NAME_CHARS: usize = 50;
+/// Stands in for an element that is an error, so that one run names every fault.
+const FAULTY: &str = "Fail";
 
-/// Converts a `<BehaviorTree>` that `catalog` has under `id`.
 pub(super) fn convert_tree(
-    source: &Source,
-    tree: Element,
-    id: &str,
+    tree_use: &TreeUse,
     catalog: &Catalog,
-    faults: &mut Diagnostics,
+    files: &mut FileList,
+    findings: &mut Diagnostics,
 ) -> ImportedTree {
-    let mut converter = Converter { source, catalog, faults, subtrees: BTreeSet::new() };
-    let roots = children(tree);
-    let root = match roots[..] {
-        [root] => converter.node(root, false),
-        _ => converter.refuse(tree, "a tree has exactly one root node", "wrap several in a <Sequence>"),
+    let definition = &catalog.definitions[tree_use.definition];
+    let tree = definition.element;
+    let file_name = files.name_for(tree_use.clone()).unwrap_or_default();
+    let mut converter = Converter {
+        catalog,
+        remapping: &tree_use.remapping,
+        files,
+        findings,
+        subtree_files: BTreeSet::new(),
+        unconverted: Diagnostics::default(),
+        differs_in_version_3: false,
+    };
+    let root = match &tree.children[..] {
+        [root] => format!("{}root: {},", comments_on(root), converter.node(root)),
+        _ => converter.report(tree, "a tree has exactly one root node", "wrap several in a <Sequence>"),
     };
 
-    let xml_name = source.path().rsplit('/').next().unwrap_or_default();
+    let xml_name = tree.place.source.path().rsplit('/').next().unwrap_or_default();
     let about = format!("{}, imported from {xml_name}", tree.attribute("ID").unwrap_or("A tree"));
-    let file_comments = tree.parent().map(comments_before).unwrap_or_default() + &comments_before(tree);
-    let root_comments = roots.first().copied().map(comments_on).unwrap_or_default();
-    let body = format!("version: 1,\nabout: {about:?},\n{root_comments}root: {root},");
+    let is_like_version_3 = catalog.version == Version::Three && converter.differs_in_version_3;
+    let compatibility = if is_like_version_3 { "like_btcpp: 3,\n" } else { "" };
+    let body = format!("version: 1,\nabout: {about:?},\n{compatibility}{root}");
     ImportedTree {
-        id: id.to_owned(),
-        file_name: catalog.file_name(id).unwrap_or_default().to_owned(),
-        text: format!("{file_comments}(\n{}\n)\n", indented(&body)),
-        subtrees: converter.subtrees,
+        id: definition.id.clone(),
+        file_name,
+        text: format!("{}{}(\n{}\n)\n", comments_on(definition.root), comments_on(tree), indented(&body)),
+        subtree_files: converter.subtree_files,
+        unconverted: converter.unconverted,
     }
 }
 
 /// An element that is being converted.
 struct XmlNode<'a> {
-    element: Element<'a, 'a>,
-    /// BehaviorTree.CPP's name for the node, from its tag or its `ID`.
+    element: &'a Element,
+    /// BehaviorTree.CPP's name for the node.
     kind: &'a str,
-    /// Whether it is checked again in each tick, while something else runs.
-    is_guard: bool,
-    /// The attributes that have not been carried over yet.
-    unread: Vec<&'a str>,
+    /// The ports that have not been carried over yet.
+    unread: Vec<Port<'a>>,
+}
+
+/// Why a node becomes a placeholder.
+struct Unsupported {
+    what: String,
+    instead: &'static str,
 }
 
 struct Converter<'a> {
-    source: &'a Source,
-    catalog: &'a Catalog,
-    faults: &'a mut Diagnostics,
-    /// The IDs of the trees that this one uses.
-    subtrees: BTreeSet<String>,
+    catalog: &'a Catalog<'a>,
+    remapping: &'a Remapping,
+    files: &'a mut FileList,
+    findings: &'a mut Diagnostics,
+    subtree_files: BTreeSet<String>,
+    /// An error for each placeholder, and for each subtree that the import lacks.
+    unconverted: Diagnostics,
+    /// Whether the tree has a node whose meaning depends on the version.
+    differs_in_version_3: bool,
 }
 
-impl Converter<'_> {
-    fn report(&mut self, element: Element, message: impl Into<String>, help: impl Into<String>) {
-        self.faults.push(error_at(self.source, element, message).with_help(help));
+impl<'a> Converter<'a> {
+    /// Reports an error, and gives a node to stand in for the element.
+    fn report(&mut self, element: &Element, message: impl Into<String>, help: impl Into<String>) -> String {
+        self.findings.push(element.error(message).with_help(help));
+        FAULTY.to_owned()
     }
 
-    /// Reports an element and gives a node to stand in for it, so that one run names all that is unsupported.
-    fn refuse(&mut self, element: Element, message: impl Into<String>, help: &str) -> String {
-        self.report(element, message, help);
-        "Fail".to_owned()
+    fn warn(&mut self, element: &Element, message: impl Into<String>, help: impl Into<String>) {
+        self.findings.push(element.error(message).with_help(help).into_warning());
     }
 
-    fn attribute_error(&self, element: Element, name: &str, message: String) -> Diagnostic {
-        let attribute = element.attributes().find(|attribute| attribute.name() == name);
-        self.source.error(attribute.map_or(element.range(), |attribute| attribute.range()), message)
-    }
-
-    fn node(&mut self, element: Element, is_guard: bool) -> String {
-        let tag = element.tag_name().name();
-        let is_generic = GENERIC_TAGS.contains(&tag);
-        let kind = if is_generic { element.attribute("ID") } else { Some(tag) };
-        let Some(kind) = kind else {
-            return self.refuse(element, format!("<{tag}> needs an ID"), "add ID=\"…\"");
+    fn node(&mut self, element: &'a Element) -> String {
+        let Some(kind) = kind_of(element).filter(|kind| !kind.trim().is_empty()) else {
+            return self.report(element, format!("<{}> needs an ID", element.tag), "add ID=\"…\"");
         };
-        for name in SCRIPT_ATTRIBUTES.into_iter().filter(|name| element.has_attribute(*name)) {
-            let message = format!("the script in `{name}` is not supported");
-            self.faults.push(self.attribute_error(element, name, message).with_help(SCRIPT_HELP));
+        let mut text = match self.catalog.subtree_id(element) {
+            Some(id) => self.subtree(element, id),
+            None => self.node_of_kind(element, kind),
+        };
+
+        let scripts: Vec<String> = scripts_of(element).map(|name| format!("`{name}`")).collect();
+        if !scripts.is_empty() {
+            let what = format!("the script in {}", scripts.join(" and "));
+            let instead =
+                "use a `Guard` for a condition before the node, and an action for an effect after it";
+            text = self.placeholder(
+                element,
+                &Unsupported { what, instead },
+                &format!("[\n{},\n]", indented(&text)),
+            );
         }
 
-        let is_handled = |name: &str| {
-            LABEL_ATTRIBUTES.contains(&name)
-                || SCRIPT_ATTRIBUTES.contains(&name)
-                || (is_generic && name == "ID")
-        };
-        let names = element.attributes().map(|attribute| attribute.name());
-        let unread = names.filter(|name| !is_handled(name)).collect();
-        let mut node = XmlNode { element, kind, is_guard, unread };
-
-        // A tree's ID can also be used as a tag.
-        let is_subtree = if is_generic {
-            tag.starts_with("SubTree")
-        } else {
-            self.catalog.file_name(kind).is_some() && children(element).is_empty()
-        };
-        let text = if is_subtree { self.subtree(&node) } else { self.node_of_kind(&mut node) };
-
-        for name in node.unread {
-            let warning = self.attribute_error(element, name, format!("`{name}` of {kind} is left out"));
-            let help = "Ganas has no ports; actions share facts through the bot's Blackboard";
-            self.faults.push(warning.into_warning().with_help(help));
-        }
         let name = element.attribute("name").unwrap_or_default().trim();
         if name.is_empty() || name == kind {
             return text;
@@ -127,192 +123,102 @@ impl Converter<'_> {
         format!("Named({name:?}, {text})")
     }
 
-    fn node_of_kind(&mut self, node: &mut XmlNode) -> String {
-        match node.kind {
-            "Sequence" => format!("Sequence({})", self.child_list(node)),
-            "ReactiveSequence" => format!("ReactiveSequence({})", self.child_list(node)),
-            "Fallback" => format!("Selector({})", self.child_list(node)),
-            "ReactiveFallback" => format!("ReactiveSelector({})", self.child_list(node)),
-            "SequenceWithMemory" | "SequenceStar" => format!("MemorySequence({})", self.child_list(node)),
-            "Parallel" => self.parallel(node),
-            "IfThenElse" => format!("If({})", self.branches(node)),
-            "WhileDoElse" => format!("While({})", self.branches(node)),
-            "Inverter" => format!("Invert({})", self.only_child(node)),
-            "ForceSuccess" => format!("ForceSuccess({})", self.only_child(node)),
-            "ForceFailure" => format!("ForceFailure({})", self.only_child(node)),
-            "KeepRunningUntilFailure" => format!("UntilFailure({})", self.only_child(node)),
-            "Repeat" => format!("Repeat({})", self.counted_child(node, "num_cycles")),
-            // Version 3 shipped with the second spelling.
-            "RetryUntilSuccessful" | "RetryUntilSuccesful" => {
-                format!("Retry({})", self.counted_child(node, "num_attempts"))
+    fn node_of_kind(&mut self, element: &'a Element, kind: &'a str) -> String {
+        let converted = match self.catalog.built_in(element) {
+            Some(built_in) => {
+                let node = XmlNode { element, kind, unread: self.remapping.ports(element, None) };
+                self.built_in(node, built_in.conversion)
             }
-            "Timeout" => {
-                let seconds = self.seconds(node, "msec");
-                format!("Timeout(seconds: {seconds}, child: {})", self.only_child(node))
-            }
-            "Delay" => {
-                let seconds = self.seconds(node, "delay_msec");
-                format!("Sequence([Wait({seconds}), {}])", self.only_child(node))
-            }
-            "Sleep" => {
-                self.check_child_count(node, 0..=0);
-                format!("Wait({})", self.seconds(node, "msec"))
-            }
-            "AlwaysSuccess" => {
-                self.check_child_count(node, 0..=0);
-                "Succeed".to_owned()
-            }
-            "AlwaysFailure" => {
-                self.check_child_count(node, 0..=0);
-                "Fail".to_owned()
-            }
-            "Script" | "ScriptCondition" | "Precondition" | "SetBlackboard" | "UnsetBlackboard" => {
-                node.unread.clear();
-                self.check_children(node);
-                let message = format!("the script node {} is not supported", node.kind);
-                self.refuse(node.element, message, SCRIPT_HELP)
-            }
-            _ => self.custom_node(node),
-        }
+            None => self.own_node(element, kind),
+        };
+        converted.unwrap_or_else(|unsupported| {
+            let children = self.list(&element.children);
+            self.placeholder(element, &unsupported, &children)
+        })
     }
 
-    fn subtree(&mut self, node: &XmlNode) -> String {
-        let id = node.kind;
-        let Some(file_name) = self.catalog.file_name(id) else {
-            let error = error_at(self.source, node.element, format!("there is no tree {id:?}"));
-            self.faults.push(error.with_choices("the trees are", id, self.catalog.tree_ids()));
-            return "Fail".to_owned();
+    /// Marks what cannot be converted. It keeps the XML of the node, and its converted `children`.
+    fn placeholder(&mut self, element: &Element, unsupported: &Unsupported, children: &str) -> String {
+        let Unsupported { what, instead } = unsupported;
+        self.unconverted.push(element.error(format!("{what} is not supported")).with_help(*instead));
+        self.warn(element, format!("{what} is not supported, and becomes a placeholder"), *instead);
+
+        let xml = element.place.text().split_whitespace().collect::<Vec<_>>().join(" ");
+        let fields = format!("what: {what:?},\ninstead: {instead:?},\nxml: {xml:?},\nchildren: {children},");
+        format!("{PLACEHOLDER}(\n{}\n)", indented(&fields))
+    }
+
+    fn subtree(&mut self, call: &Element, id: &str) -> String {
+        self.check_child_count(call, 0..=0);
+        let Some(definition) = self.catalog.tree_index(id) else {
+            return self.subtree_from_elsewhere(call, id);
         };
-        self.check_child_count(node, 0..=0);
-        self.subtrees.insert(id.to_owned());
+        let remapping = self.remapping.inside(call, id, self.catalog);
+        let Some(file_name) = self.files.name_for(TreeUse { definition, remapping }) else {
+            let message = format!("the subtrees' ports are remapped in more than {MAX_EXTRA_FILES} ways");
+            return self.report(call, message, "give fewer different values to the ports of subtrees");
+        };
+        self.subtree_files.insert(file_name.clone());
         format!("Subtree({file_name:?})")
     }
 
-    /// A custom leaf becomes an action, with its attributes as parameters. A custom control is refused.
-    fn custom_node(&mut self, node: &mut XmlNode) -> String {
-        let XmlNode { element, kind, .. } = *node;
-        let attributes = mem::take(&mut node.unread);
-        if !children(element).is_empty() || matches!(element.tag_name().name(), "Control" | "Decorator") {
-            let message = format!("the custom control {kind} is not supported");
-            let text = self.refuse(element, message, "build it from the standard controls and decorators");
-            self.check_children(node);
-            return text;
+    /// A program may register several files, so a tree can use one that is neither in its file nor included.
+    fn subtree_from_elsewhere(&mut self, call: &Element, id: &str) -> String {
+        let known = self.catalog.definitions.iter().map(|definition| definition.id.as_str());
+        let message = format!("there is no tree {id:?}");
+        let file_name = plain_file_name(id);
+        if !self.findings.is_full() {
+            let choices = crate::file::choices("the trees here are", id, known);
+            let help = format!(
+                "{choices}\nif another file has it, add <include path=\"…\"/>, which carries its ports over too"
+            );
+            self.warn(call, format!("{message}, so the imported tree needs a file {file_name}"), help);
         }
-
-        let value_of = |name: &str| element.attribute(name).unwrap_or_default();
-        let is_check = node.is_guard || element.has_tag_name("Condition") || self.catalog.is_condition(kind);
-        let leaf = if is_check { "Check" } else { "Action" };
-        if attributes.is_empty() {
-            return format!("{leaf}({kind:?})");
-        }
-        let parameter = |name: &&str| match entry_named_by(name, value_of(name)) {
-            Some(entry) => format!("{name:?}: Fact({entry:?})"),
-            None => format!("{name:?}: {}", parameter_value(value_of(name))),
-        };
-        let parameters: Vec<String> = attributes.iter().map(parameter).collect();
-        format!("{leaf}(name: {kind:?}, with: {{{}}})", parameters.join(", "))
+        self.unconverted
+            .push(call.error(message).with_help("add <include path=\"…\"/> for the file that has it"));
+        format!("Subtree({file_name:?})")
     }
 
-    fn parallel(&mut self, node: &mut XmlNode) -> String {
-        let total = children(node.element).len() as i64;
-        // A negative count is from the end: -1 means all the children.
-        let absolute = |count: i64| if count < 0 { (total + count + 1).max(0) } else { count };
-        let success_names = ["success_count", "success_threshold", "threshold"];
-        let successes = absolute(self.whole_number(node, &success_names, Some(-1)));
-        let failures = absolute(self.whole_number(node, &["failure_count", "failure_threshold"], Some(1)));
-        if successes.max(failures) > total.max(1) {
-            let message = format!("this Parallel has only {total} children");
-            self.report(node.element, message, "use counts that they can reach");
+    /// A user's own leaf becomes an action, with its ports as parameters.
+    fn own_node(&mut self, element: &Element, kind: &str) -> Result<String, Unsupported> {
+        let model = self.catalog.model(kind);
+        let is_a = |tag: &str| element.tag == tag || model.is_some_and(|model| model.tag == tag);
+        if !element.children.is_empty() || ["Control", "Decorator"].contains(&element.tag.as_str()) {
+            let what = format!("the custom control {kind}");
+            return Err(Unsupported { what, instead: "build it from the standard controls and decorators" });
         }
-        format!("Parallel(successes: {successes}, failures: {failures}, children: {})", self.child_list(node))
-    }
 
-    /// The fields of an `If` or a `While`.
-    fn branches(&mut self, node: &XmlNode) -> String {
-        self.check_child_count(node, 2..=3);
-        let mut fields = String::new();
-        for (name, child) in ["condition", "then", "otherwise"].into_iter().zip(children(node.element)) {
-            let is_check = name == "condition" && (node.kind == "WhileDoElse" || is_bare_leaf(child));
-            let text = self.node(child, node.is_guard || is_check);
-            fields += &format!("{}{name}: {text},\n", comments_on(child));
+        let leaf = if is_a("Condition") { "Check" } else { "Action" };
+        let ports = self.remapping.ports(element, model);
+        if ports.is_empty() {
+            return Ok(format!("{leaf}({kind:?})"));
         }
-        format!("\n{}\n", indented(&fields))
+        let parameter = |port: &Port| format!("{:?}: {}", port.name, parameter_value(port));
+        let parameters: Vec<String> = ports.iter().map(parameter).collect();
+        Ok(format!("{leaf}(name: {kind:?}, with: {{{}}})", parameters.join(", ")))
     }
 
-    /// The fields of a `Repeat` or a `Retry`, whose count is in `attribute`.
-    fn counted_child(&mut self, node: &mut XmlNode, attribute: &str) -> String {
-        const FOR_EVER: i64 = -1;
-
-        let times = self.whole_number(node, &[attribute], None);
-        let child = self.only_child(node);
-        if times == FOR_EVER {
-            format!("child: {child}")
-        } else {
-            format!("times: {}, child: {child}", times.max(0))
+    /// Some elements as a list of nodes.
+    fn list(&mut self, elements: &'a [Element]) -> String {
+        if elements.is_empty() {
+            return "[]".to_owned();
         }
-    }
-
-    fn only_child(&mut self, node: &XmlNode) -> String {
-        self.check_child_count(node, 1..=1);
-        let Some(&child) = children(node.element).first() else { return String::new() };
-        let text = self.node(child, node.is_guard);
-        let comments = comments_on(child);
-        if comments.is_empty() { text } else { format!("\n{}\n", indented(&(comments + &text))) }
-    }
-
-    fn child_list(&mut self, node: &XmlNode) -> String {
-        self.check_child_count(node, 1..=usize::MAX);
-        let children = children(node.element);
         let mut items = String::new();
-        for (index, &child) in children.iter().enumerate() {
-            let is_last = index + 1 == children.len();
-            let is_reactive =
-                node.kind == "ReactiveSequence" || (node.kind == "ReactiveFallback" && is_bare_leaf(child));
-            let text = self.node(child, node.is_guard || (is_reactive && !is_last));
-            items += &format!("{}{text},\n", comments_on(child));
+        for element in elements {
+            items += &format!("{}{},\n", comments_on(element), self.node(element));
         }
         format!("[\n{}\n]", indented(&items))
     }
 
-    /// Reads an attribute that is in milliseconds.
-    fn seconds(&mut self, node: &mut XmlNode, attribute: &str) -> f64 {
-        self.whole_number(node, &[attribute], None).max(0) as f64 / 1000.0
+    /// An element as the one child of a node.
+    fn child(&mut self, element: &'a Element) -> String {
+        let text = self.node(element);
+        let comments = comments_on(element);
+        if comments.is_empty() { text } else { format!("\n{}\n", indented(&(comments + &text))) }
     }
 
-    /// Reads an attribute that has had several `names`. If it is faulty, this reports it and gives 1.
-    fn whole_number(&mut self, node: &mut XmlNode, names: &[&str], default: Option<i64>) -> i64 {
-        let XmlNode { element, kind, .. } = *node;
-        node.unread.retain(|name| !names.contains(name));
-        let Some(name) = names.iter().copied().find(|name| element.has_attribute(*name)) else {
-            if default.is_none() {
-                self.report(element, format!("{kind} needs `{}`", names[0]), "add it");
-            }
-            return default.unwrap_or(1);
-        };
-
-        let text = element.attribute(name).unwrap_or_default().trim();
-        if let Ok(number) = text.parse::<i32>() {
-            return number.into();
-        }
-        let problem = if entry_named_by(name, text).is_some() {
-            "is read from the port"
-        } else {
-            "is not a whole number:"
-        };
-        let error = self.attribute_error(element, name, format!("`{name}` of {kind} {problem} {text}"));
-        self.faults.push(error.with_help("write the number itself"));
-        1
-    }
-
-    /// Reports the faults below a node that is itself refused.
-    fn check_children(&mut self, node: &XmlNode) {
-        for child in children(node.element) {
-            self.node(child, false);
-        }
-    }
-
-    fn check_child_count(&mut self, node: &XmlNode, allowed: RangeInclusive<usize>) {
-        let count = children(node.element).len();
+    fn check_child_count(&mut self, element: &Element, allowed: RangeInclusive<usize>) {
+        let count = element.children.len();
         if allowed.contains(&count) {
             return;
         }
@@ -321,23 +227,6 @@ impl Converter<'_> {
             (least, most) if least == most => format!("it takes exactly {least}"),
             (least, most) => format!("it takes {least} or {most}"),
         };
-        self.report(node.element, format!("this node has {count} children"), help);
-    }
-}
-
-/// The blackboard entry that an attribute's value refers to, as `{goal}` does. In `{=}` it has the attribute's name.
-fn entry_named_by<'a>(attribute: &'a str, text: &'a str) -> Option<&'a str> {
-    let entry = text.trim().trim_start_matches('$').strip_prefix('{')?.strip_suffix('}')?;
-    // `@` names the root's blackboard, and a bot has only one.
-    Some(if entry == "=" { attribute } else { entry.trim_start_matches('@') })
-        .filter(|entry| !entry.is_empty())
-}
-
-/// Whether an element is a leaf, or an inverted one.
-fn is_bare_leaf(element: Element) -> bool {
-    match children(element)[..] {
-        [] => true,
-        [child] => element.has_tag_name("Inverter") && is_bare_leaf(child),
-        _ => false,
+        self.report(element, format!("this node has {count} children"), help);
     }
 }

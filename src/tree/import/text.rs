@@ -1,6 +1,12 @@
-//! Comments, indentation and attribute values, as RON text.
+//! Comments, indentation and the values of ports, as RON text.
 
-use roxmltree::Node as Element;
+use super::{
+    ports::{Port, PortValue, flag},
+    xml::Element,
+};
+
+/// Above this, an `f64` does not hold every whole number.
+const MAX_EXACT_WHOLE: u64 = 1 << 53;
 
 pub(super) fn indented(text: &str) -> String {
     text.lines().map(|line| format!("    {line}")).collect::<Vec<_>>().join("\n")
@@ -11,32 +17,45 @@ fn as_comment(text: &str) -> String {
     lines.map(|line| format!("// {line}\n")).collect()
 }
 
-/// The XML comments between an element and the one before it.
-pub(super) fn comments_before(element: Element) -> String {
-    let between = element.prev_siblings().skip(1).take_while(|sibling| !sibling.is_element());
-    let comments: Vec<&str> =
-        between.filter(Element::is_comment).filter_map(|comment| comment.text()).collect();
-    comments.into_iter().rev().map(as_comment).collect()
-}
-
 /// The comments before an element, and its `_description`.
-pub(super) fn comments_on(element: Element) -> String {
-    comments_before(element) + &as_comment(element.attribute("_description").unwrap_or_default())
+pub(super) fn comments_on(element: &Element) -> String {
+    let comments = element.comments.iter().map(String::as_str);
+    comments.chain(element.attribute("_description")).map(as_comment).collect()
 }
 
-/// An attribute's value as a number or a flag if it looks like one, and otherwise as text in quotes.
-pub(super) fn parameter_value(text: &str) -> String {
-    if is_plain_number(text) || text == "true" || text == "false" {
-        text.to_owned()
-    } else {
-        format!("{text:?}")
+/// A port's value as a fact, a number, a flag, or text in quotes.
+pub(super) fn parameter_value(port: &Port) -> String {
+    let text = match &port.value {
+        PortValue::Entry(entry) => return format!("Fact({entry:?})"),
+        PortValue::Literal(text) => text,
+    };
+    let as_flag = || flag(text).map(|flag| flag.to_string());
+    let is_numeric_type = |name: &str| {
+        ["int", "double", "float", "long", "short", "unsigned"].iter().any(|word| name.contains(word))
+    };
+    let value = match port.declared_type {
+        Some("std::string" | "string") => None,
+        Some("bool") => as_flag(),
+        // C++ reads the number and stops at a suffix.
+        Some(name) if is_numeric_type(name) => number(text.trim().trim_end_matches(['f', 'F'])),
+        _ if is_a_code(text) => None,
+        _ => number(text).or_else(as_flag),
+    };
+    value.unwrap_or_else(|| format!("{text:?}"))
+}
+
+/// Whether a text is digits that start with a zero, as "007" is.
+fn is_a_code(text: &str) -> bool {
+    text.len() > 1 && text.starts_with('0') && text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// A number in any spelling, as we write it. One that would lose digits or overflow gives `None`.
+fn number(text: &str) -> Option<String> {
+    let text = text.trim();
+    if !text.contains(['.', 'e', 'E']) {
+        let whole: i64 = text.parse().ok()?;
+        return (whole.unsigned_abs() <= MAX_EXACT_WHOLE).then(|| whole.to_string());
     }
-}
-
-/// Whether a number is written as we would write it, apart from trailing zeros. "007" is a code, not a number.
-fn is_plain_number(text: &str) -> bool {
-    let Ok(number) = text.parse::<f64>() else { return false };
-    let shortest = number.to_string();
-    let is_padded = text.contains('.') && text.trim_end_matches('0') == shortest;
-    number.abs() < 1e12 && (text == shortest || text == format!("{number:?}") || is_padded)
+    let number: f64 = text.parse().ok()?;
+    (number as f32).is_finite().then(|| format!("{number:?}"))
 }

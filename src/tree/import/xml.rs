@@ -1,141 +1,144 @@
-//! Reading an XML file and those that it includes.
+//! Parsing XML as leniently as tinyxml2 does, which is BehaviorTree.CPP's parser.
+//!
+//! Files in use have blank lines before the declaration, `--` in comments, and `<` and `&&` in scripts.
 
-use std::io;
+use std::{mem, ops::Range};
 
-use roxmltree::{Document, Node as Element};
+use quick_xml::{
+    Reader,
+    escape::unescape,
+    events::{BytesStart, Event},
+};
 
-use crate::file::{Diagnostic, MAX_NESTING, Source, resolve};
+use crate::file::{Diagnostic, MAX_NESTING, Place, Source};
 
-/// The parser recurses for each level, so deeper files are refused before it runs.
+/// Converting recurses for each level, so deeper files are refused.
 const MAX_XML_DEPTH: usize = 4 * MAX_NESTING;
-const MAX_FILES: usize = 1000;
+const MAX_ATTRIBUTES: usize = 1000;
 
-/// An error that points at an element's opening tag.
-pub(super) fn error_at(source: &Source, element: Element, message: impl Into<String>) -> Diagnostic {
-    let start = element.range().start;
-    source.error(start..start + 1 + element.tag_name().name().len(), message)
+pub(super) struct Element {
+    pub tag: String,
+    pub attributes: Vec<Attribute>,
+    pub children: Vec<Element>,
+    /// The comments between it and the element before it.
+    pub comments: Vec<String>,
+    /// Its opening tag.
+    pub place: Place,
 }
 
-/// The elements directly in an element, without its text and comments.
-pub(super) fn children<'a>(element: Element<'a, 'a>) -> Vec<Element<'a, 'a>> {
-    element.children().filter(Element::is_element).collect()
+pub(super) struct Attribute {
+    pub name: String,
+    pub value: String,
 }
 
-/// The file at `path`, and then all that it includes, each once.
-pub(super) fn read_with_includes(
-    path: &str,
-    read: &mut impl FnMut(&str) -> io::Result<Vec<u8>>,
-) -> Result<Vec<Source>, Diagnostic> {
-    let bytes = read(path)
-        .map_err(|cause| Diagnostic::error(path, unreadable(path, &cause)).with_help("check the path"))?;
-    let mut sources = vec![Source::decode(path, &bytes)?];
-    let mut next = 0;
-    while let Some(source) = sources.get(next).cloned() {
-        let document = parse(&source)?;
-        for include in document.root_element().children().filter(|element| element.has_tag_name("include")) {
-            let error = |message: &str, help: &str| error_at(&source, include, message).with_help(help);
-            let (Some(reference), None) = (include.attribute("path"), include.attribute("ros_pkg")) else {
-                let message = "an include needs a `path`, and cannot have `ros_pkg`";
-                return Err(error(message, "give the path from this file"));
-            };
-            if sources.len() > MAX_FILES {
-                return Err(error(
-                    &format!("more than {MAX_FILES} files are included"),
-                    "merge some of them",
-                ));
-            }
-
-            let path = resolve(source.path(), reference);
-            if sources.iter().all(|known| known.path() != path) {
-                let help = "a path is relative to the file that holds it";
-                let bytes = read(&path).map_err(|cause| error(&unreadable(&path, &cause), help))?;
-                sources.push(Source::decode(&path, &bytes)?);
-            }
-        }
-        next += 1;
+impl Element {
+    pub fn attribute(&self, name: &str) -> Option<&str> {
+        self.attributes
+            .iter()
+            .find(|attribute| attribute.name == name)
+            .map(|attribute| attribute.value.as_str())
     }
-    Ok(sources)
-}
 
-fn unreadable(path: &str, cause: &io::Error) -> String {
-    if cause.kind() == io::ErrorKind::NotFound {
-        format!("cannot find the file {path}")
-    } else {
-        format!("cannot read {path}: {cause}")
+    pub fn children_with_tag(&self, tag: &str) -> impl Iterator<Item = &Element> {
+        self.children.iter().filter(move |child| child.tag == tag)
+    }
+
+    /// This element and all those inside it, in file order.
+    pub fn descendants(&self) -> impl Iterator<Item = &Element> {
+        let mut waiting = vec![self];
+        std::iter::from_fn(move || {
+            let element = waiting.pop()?;
+            waiting.extend(element.children.iter().rev());
+            Some(element)
+        })
+    }
+
+    pub fn error(&self, message: impl Into<String>) -> Diagnostic {
+        self.place.error(message)
     }
 }
 
-/// Parses a file, and checks that it is BehaviorTree.CPP's, in a version that we read.
-pub(super) fn parse(source: &Source) -> Result<Document<'_>, Diagnostic> {
-    if let Some(start) = first_tag_too_deep(source.text()) {
-        let message = format!("this nests deeper than the limit of {MAX_NESTING} levels");
-        return Err(source.error(start..start, message).with_help("make it flatter"));
-    }
-    let document = Document::parse(source.text()).map_err(|error| syntax_error(source, &error))?;
+/// The elements at the top level of a file, of which there is usually one.
+pub(super) fn parse(source: &Source) -> Result<Vec<Element>, Diagnostic> {
+    let mut reader = Reader::from_str(source.text());
+    reader.config_mut().allow_dangling_amp = true;
 
-    let root = document.root_element();
-    if root.tag_name().name() != "root" {
-        let error = error_at(source, root, "this is not a BehaviorTree.CPP file");
-        return Err(error.with_help("one starts with <root>"));
-    }
-    if let Some(version) = root.attribute("BTCPP_format")
-        && !["3", "4"].contains(&version)
-    {
-        let error = error_at(source, root, format!("this file has the format {version}"));
-        return Err(error.with_help("Ganas reads 3 and 4"));
-    }
-    Ok(document)
-}
-
-fn syntax_error(source: &Source, error: &roxmltree::Error) -> Diagnostic {
-    if *error == roxmltree::Error::DtdDetected {
-        let start = source.text().find("<!DOCTYPE").unwrap_or(0);
-        let error = source.error(start..start, "a DOCTYPE and its entities are not supported");
-        return error.with_help("remove it, and write the entities out");
-    }
-    let line = error.pos().row as usize;
-    let error = source.error_at_line(line, format!("this is not valid XML: {error}"));
-    error.with_help("look for an unclosed tag or quote")
-}
-
-/// The byte at which the first tag that nests too deep starts, if there is one.
-fn first_tag_too_deep(text: &str) -> Option<usize> {
-    // Comments, character data and processing instructions may hold a `<` that opens no tag.
-    const VERBATIM: [(&str, &str); 3] = [("<!--", "-->"), ("<![CDATA[", "]]>"), ("<?", "?>")];
-
-    let mut position = 0;
-    let mut depth = 0usize;
+    let mut top_level = Vec::new();
+    let mut open: Vec<Element> = Vec::new();
+    let mut comments = Vec::new();
     loop {
-        let start = position + text[position..].find('<')?;
-        let rest = &text[start..];
-        if let Some((_, close)) = VERBATIM.into_iter().find(|(open, _)| rest.starts_with(open)) {
-            position = start + rest.find(close)?;
-            continue;
+        let start = reader.buffer_position() as usize;
+        let event = reader.read_event();
+        let span = start..reader.buffer_position() as usize;
+        let closed = match event.map_err(|cause| syntax_error(source, span.clone(), cause))? {
+            Event::Start(tag) => {
+                let element = read_element(source, &tag, span, mem::take(&mut comments))?;
+                if open.len() == MAX_XML_DEPTH {
+                    let message = format!("this nests deeper than the limit of {MAX_NESTING} levels");
+                    return Err(element.error(message).with_help("make it flatter"));
+                }
+                open.push(element);
+                None
+            }
+            Event::Empty(tag) => Some(read_element(source, &tag, span, mem::take(&mut comments))?),
+            Event::End(_) => {
+                comments.clear();
+                open.pop()
+            }
+            Event::Comment(comment) => {
+                comments.push(comment.into_inner().into_owned());
+                None
+            }
+            // BehaviorTree.CPP would leave the entities unexpanded, which their author cannot have meant.
+            Event::DocType(text) if text.contains("<!ENTITY") => {
+                let error = source.error(span, "a DOCTYPE with entities is not supported");
+                return Err(error.with_help("remove it, and write the entities out"));
+            }
+            Event::Eof => break,
+            _ => None,
+        };
+        open.last_mut().map_or(&mut top_level, |parent| &mut parent.children).extend(closed);
+    }
+    match open.pop() {
+        Some(element) => {
+            Err(syntax_error(source, element.place.span, format!("<{}> never ends", element.tag)))
         }
-
-        let tag = &rest[..tag_length(rest)?];
-        if tag.starts_with("</") {
-            depth = depth.saturating_sub(1);
-        } else if !tag.ends_with('/') {
-            depth += 1;
-        }
-        if depth > MAX_XML_DEPTH {
-            return Some(start);
-        }
-        position = start + tag.len();
+        None => Ok(top_level),
     }
 }
 
-/// The number of bytes before the first `>` that is not in quotes.
-fn tag_length(text: &str) -> Option<usize> {
-    let mut open_quote = None;
-    for (index, character) in text.char_indices() {
-        match (open_quote, character) {
-            (None, '>') => return Some(index),
-            (None, '"' | '\'') => open_quote = Some(character),
-            (Some(quote), _) if quote == character => open_quote = None,
-            _ => {}
+fn read_element(
+    source: &Source,
+    tag: &BytesStart,
+    span: Range<usize>,
+    comments: Vec<String>,
+) -> Result<Element, Diagnostic> {
+    let mut attributes = Vec::new();
+    for attribute in tag.attributes() {
+        let attribute = attribute.map_err(|cause| syntax_error(source, span.clone(), cause))?;
+        if attributes.len() == MAX_ATTRIBUTES {
+            let message = format!("this element has more than the limit of {MAX_ATTRIBUTES} attributes");
+            return Err(source.error(span, message).with_help("remove some"));
         }
+        attributes.push(Attribute { name: attribute.key.0.to_owned(), value: unescaped(&attribute.value) });
     }
-    None
+    let place = source.place(span);
+    Ok(Element { tag: tag.name().0.to_owned(), attributes, children: Vec::new(), comments, place })
+}
+
+/// Replaces `&lt;` and the like. An `&` that starts no such entity stays as it is.
+fn unescaped(value: &str) -> String {
+    let mut pieces = value.split('&');
+    let mut text = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        let written = format!("&{piece}");
+        text += unescape(&written).as_deref().unwrap_or(&written);
+    }
+    text
+}
+
+fn syntax_error(source: &Source, span: Range<usize>, cause: impl std::fmt::Display) -> Diagnostic {
+    source
+        .error(span, format!("this is not valid XML: {cause}"))
+        .with_help("look for an unclosed tag or quote")
 }

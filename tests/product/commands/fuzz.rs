@@ -3,7 +3,8 @@
 use fastrand::Rng;
 
 use super::{
-    encodings::{all_files, commands_for},
+    encodings::{self, all_files},
+    faults::fault_files,
     limits::run_with_limits,
     *,
 };
@@ -40,10 +41,25 @@ fn mangled(text: &str, rng: &mut Rng) -> Vec<u8> {
     pieces.concat()
 }
 
+/// The commands that read a sample, or one of the files in `tests/faults`.
+fn commands_for(name: &str) -> Vec<String> {
+    match name.split_once('/') {
+        Some(("xml", _)) => vec![format!("tree trace {name} --ticks 3")],
+        Some(("unreal" | "ron" | "same-name", _)) => vec![format!("curve sample {name} --at 0.5")],
+        Some(("tables", _)) => vec![
+            format!("curve sample {name} --at 0.5"),
+            format!("decide brains/red.brain.ron --table {name}"),
+            format!("check brains/red.brain.ron --examples {name}"),
+        ],
+        _ => encodings::commands_for(name),
+    }
+}
+
 #[test]
 fn a_mangled_file_of_any_kind_is_read_or_refused_and_nothing_else() {
     let dir = TestDir::new();
-    let files = all_files();
+    let mut files = all_files();
+    files.extend(fault_files());
     let mut rng = Rng::with_seed(fuzz_rounds(1) as u64);
     for (name, text) in &files {
         dir.write(name, text);

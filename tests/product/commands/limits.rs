@@ -2,12 +2,13 @@
 
 use super::*;
 
-/// Runs a command with at most 1 GB of data and 20 seconds of CPU time. Being killed for either gives the status −1.
+/// Runs a command with at most 1 GB of data, 20 seconds of CPU time, and the 1 MB stack that Windows gives.
+/// Being killed for any of them gives the status −1.
 pub fn run_with_limits(dir: &TestDir, line: &str) -> CommandOutput {
     if !cfg!(target_os = "linux") {
         return dir.run(line);
     }
-    dir.in_shell("ulimit -d 1000000 && ulimit -t 20", line)
+    dir.in_shell("ulimit -d 1000000 && ulimit -t 20 && ulimit -s 1024", line)
 }
 
 /// The text of a brain with many nodes, which all do the same.
@@ -62,6 +63,20 @@ fn write_files_that_nest_too_deeply(dir: &TestDir) {
     let score = nested("Sum([", "Constant(1)", "])", 33);
     dir.write("score.brain.ron", format!(r#"(nodes: [(id: "a", then: Action("a"), score: {score})])"#));
     dir.write("deep.tree.ron", format!("(root: {})", nested("Invert(", "Succeed", ")", 33)));
+
+    dir.write("deep.xml", xml_start(&nested("<Inverter>", "<A/>", "</Inverter>", 120)) + "</root>");
+    dir.write("named.tree.ron", format!("(root: {})", nested("Named(\"a\", ", "Succeed", ")", 200)));
+    // Each file is within the limit on brackets, but together they are far past it.
+    for level in 0..30 {
+        let subtree = format!(r#"Subtree("n{}.tree.ron")"#, level + 1);
+        dir.write(
+            &format!("n{level}.tree.ron"),
+            format!("(root: {})", nested("Named(\"a\", ", &subtree, ")", 120)),
+        );
+    }
+    dir.write("n30.tree.ron", "(root: Succeed)");
+    let condition = nested("Not(", r#"Above("a", 1)"#, ")", 120);
+    dir.write("not.tree.ron", format!(r#"(inputs: {{"a": ()}}, root: {condition})"#));
 
     // These would overflow the stack of a recursive parser.
     dir.write("abyss.brain.ron", nested("(a: [", "1", "])", 1_000_000));
@@ -124,6 +139,10 @@ fn what_is_past_a_limit_is_refused_by_name() {
         ("check deep.brain.ron", "limit of 32 levels"),
         ("check score.brain.ron", "limit of 32 levels"),
         ("check deep.tree.ron", "limit of 32 levels"),
+        ("tree import deep.xml --out out", "limit of 32 levels"),
+        ("check named.tree.ron", "limit of 32 levels"),
+        ("check n0.tree.ron", "limit of 32 levels"),
+        ("check not.tree.ron", "limit of 32 levels"),
         ("check abyss.brain.ron", "deep"),
         ("curve sample abyss.json --at 0", "not a curve table"),
         ("tree trace abyss.xml --ticks 1", "deep"),

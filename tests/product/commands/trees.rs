@@ -34,26 +34,43 @@ fn every_trace_of_behaviortree_cpp_is_matched_tick_by_tick() {
 }
 
 #[test]
-fn a_real_file_imports_as_trees_that_check_or_names_what_is_unsupported() {
+fn each_real_file_imports_and_check_reports_nothing_but_its_placeholders() {
     let Some(folder) = shared_data("trees/real") else { return };
-    let mut imported = 0;
-    let mut refused = 0;
+    let mut whole = 0;
+    let mut with_placeholders = 0;
     for file in xml_files(&folder) {
         let dir = TestDir::new();
         let output = dir.run_with_paths("tree import {} --out trees", &[&file]);
-        if output.status == 0 {
-            imported += 1;
-            let findings = dir.run("check trees --json").json();
-            assert!(findings.iter().all(|finding| finding["level"] == "warning"), "{file:?}");
-        } else {
-            refused += 1;
-            output.assert_fails(1, ".xml:");
-            assert!(output.stderr.contains("error: "), "{}", output.stderr);
-            assert!(!dir.path().join("trees").exists(), "{}", output.stderr);
+        assert_eq!(output.status, 0, "{}", output.stderr);
+        let findings = json_lines(&dir.run("check trees --json").stdout);
+        let errors: Vec<&Value> = findings.iter().filter(|finding| finding["level"] == "error").collect();
+        assert_eq!(errors.is_empty(), !output.stderr.contains("cannot run yet"), "{file:?}");
+        for error in &errors {
+            assert!(string(&error["message"]).contains("replace this placeholder"), "{file:?}: {error}");
         }
+        whole += usize::from(errors.is_empty());
+        with_placeholders += usize::from(!errors.is_empty());
     }
-    assert!(imported > 0, "{imported} {refused}");
-    assert!(refused > 0, "{imported} {refused}");
+    println!("{whole} files imported whole, and {with_placeholders} with placeholders");
+    assert!(whole > 0);
+    assert!(with_placeholders > 0);
+}
+
+#[test]
+fn a_custom_control_does_not_stop_the_rest_of_its_file() {
+    let dir = TestDir::new();
+    let other =
+        r#"<BehaviorTree ID="Odd"><RoundRobin><A/><SubTree ID="Open"/></RoundRobin></BehaviorTree></root>"#;
+    dir.write("door.xml", DOOR.replace("</root>", other));
+    assert_eq!(dir.run("tree trace door.xml --tree Enter").status, 0);
+    assert_eq!(dir.run("tree import door.xml --out trees").status, 0);
+    assert!(dir.read("trees/Odd.tree.ron").contains(r#"Subtree("Open.tree.ron")"#));
+
+    let findings = json_lines(&dir.run("check trees --json").stdout);
+    let [finding] = &findings[..] else { panic!("{findings:?}") };
+    assert_eq!(finding["file"], "trees/Odd.tree.ron");
+    assert!(string(&finding["message"]).contains("RoundRobin"), "{finding}");
+    dir.run("tree trace trees/Odd.tree.ron").assert_fails(1, "RoundRobin");
 }
 
 const DOOR: &str = r#"<root BTCPP_format="4">

@@ -219,8 +219,6 @@ fn parallel_branches_run_at_once_and_each_stops_once_however_the_tree_is_left() 
 #[test]
 fn a_lasting_action_as_a_guard_or_in_two_branches_is_an_error() {
     for (root, message) in [
-        (r#"ReactiveSequence([Action("A"), Action("B")])"#, "used as a guard"),
-        (r#"While(condition: Invert(Action("A")), then: Action("B"))"#, "used as a guard"),
         (r#"Sequence([Check("A")])"#, "used as a guard"),
         (r#"Parallel([Action("A"), Sequence([Action("B"), Action("A")])])"#, "in two branches"),
     ] {
@@ -228,6 +226,37 @@ fn a_lasting_action_as_a_guard_or_in_two_branches_is_an_error() {
         bot_with_tree(&mut game, root, 0.0);
         assert!(game.tick(2).is_empty(), "{root}: {}", game.problems());
         assert!(game.problems().contains(message), "{root}: {}", game.problems());
+    }
+}
+
+#[test]
+fn a_lasting_action_that_would_restart_in_every_tick_runs_with_a_warning() {
+    for root in [
+        r#"ReactiveSequence([Action("A"), Action("B")])"#,
+        r#"While(condition: Invert(Action("A")), then: Action("B"))"#,
+    ] {
+        let mut game = tree_game();
+        bot_with_tree(&mut game, root, 0.0);
+        assert_eq!(game.tick(2), "+A");
+        assert!(game.problems().contains("starts again"), "{root}: {}", game.problems());
+    }
+}
+
+#[test]
+fn a_condition_or_else_its_action_runs_under_any_reactive_control() {
+    const ENSURE: &str = r#"Selector([Above("a", 0.5), Action("A")])"#;
+    for root in [
+        format!(r#"ReactiveSequence([{ENSURE}, Action("B")])"#),
+        format!(
+            r#"ReactiveSequence([Sequence([Timeout(seconds: 9, child: Reactive{ENSURE})]), Action("B")])"#
+        ),
+        format!(r#"ReactiveSelector([Invert({ENSURE}), Action("B")])"#),
+        format!(r#"While(condition: {ENSURE}, then: Action("B"))"#),
+    ] {
+        let mut game = tree_game();
+        bot_with_tree(&mut game, &root, 0.0);
+        assert_eq!(game.tick(2), "+A", "{root}");
+        assert_eq!(game.problems(), "", "{root}");
     }
 }
 

@@ -1,12 +1,15 @@
 //! `ganas new`
 
 use std::{
-    fs::{self, File},
+    fs,
     io::{self, Write},
     path::{Path, PathBuf},
 };
 
-use ganas::{cli::Failure, file::Diagnostic};
+use ganas::{
+    cli::Failure,
+    file::{Diagnostic, write_bytes},
+};
 
 use crate::{
     files,
@@ -100,8 +103,10 @@ fn print_line(line: &str) -> Result<(), Failure> {
 }
 
 fn write_new(path: &Path, content: &[u8]) -> io::Result<()> {
-    fs::create_dir_all(path.parent().unwrap_or(Path::new(".")))?;
-    File::create_new(path)?.write_all(content)
+    if fs::symlink_metadata(path).is_ok() {
+        return Err(io::ErrorKind::AlreadyExists.into());
+    }
+    write_bytes(path, content)
 }
 
 fn playground_files() -> Vec<NewFile> {

@@ -1,16 +1,18 @@
 //! `--screenshot`: runs to a moment, takes a picture of the window, and quits.
 
 use std::{
+    io::Cursor,
     path::{Path, PathBuf},
     sync::mpsc::Sender,
     time::Duration,
 };
 
 use bevy::{
+    image::ImageFormat,
     prelude::*,
     render::view::screenshot::{Screenshot, ScreenshotCaptured},
 };
-use ganas::file::Diagnostic;
+use ganas::file::{Diagnostic, write_bytes};
 
 use super::{Playground, fast_forward};
 
@@ -53,6 +55,12 @@ fn save(image: &Image, path: &Path) -> Result<Picture, String> {
     if image.pixels().all(|pixel| pixel == image.get_pixel(0, 0)) {
         return Ok(Picture::Blank);
     }
-    image.save(path).map_err(|error| error.to_string())?;
+    let extension = path.extension().unwrap_or_default().to_string_lossy();
+    let format = ImageFormat::from_extension(&extension).and_then(|format| format.as_image_crate_format());
+    let mut encoded = Cursor::new(Vec::new());
+    image
+        .write_to(&mut encoded, format.ok_or("its name must end in .png")?)
+        .map_err(|error| error.to_string())?;
+    write_bytes(path, encoded.get_ref()).map_err(|error| error.to_string())?;
     Ok(Picture::Saved)
 }

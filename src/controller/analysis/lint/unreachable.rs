@@ -121,11 +121,13 @@ impl TreeChecker<'_> {
         let tree = self.tree;
         let child = row + 1;
         match &tree.rows[row].kind {
-            RowKind::Sequence | RowKind::MemorySequence => {
+            RowKind::Sequence | RowKind::MemorySequence | RowKind::AsyncSequence => {
                 self.children_in_order(row, facts, Order::Sequence, false)
             }
             RowKind::ReactiveSequence => self.children_in_order(row, facts, Order::Sequence, true),
-            RowKind::Selector => self.children_in_order(row, facts, Order::Selector, false),
+            RowKind::Selector | RowKind::AsyncSelector => {
+                self.children_in_order(row, facts, Order::Selector, false)
+            }
             RowKind::ReactiveSelector => self.children_in_order(row, facts, Order::Selector, true),
             RowKind::If | RowKind::While => self.branches(row, facts),
             RowKind::RandomSelector | RowKind::RandomSequence => self.children_in_any_order(row, facts),
@@ -134,6 +136,7 @@ impl TreeChecker<'_> {
                 Endings::FAILURE
             }
             RowKind::Chance(1.0) | RowKind::RunOnce => self.endings(child, facts),
+            RowKind::FirstTimeOnly => self.endings(child, facts).or(Endings::SUCCESS),
             RowKind::Weighted(_) => {
                 self.check_weight_is_used(row);
                 self.endings(child, facts)
@@ -252,8 +255,11 @@ impl TreeChecker<'_> {
         let as_sequence = |endings: Endings| if is_sequence { endings } else { endings.inverted() };
         let mut known = facts.to_vec();
         let mut all = Endings::SUCCESS;
-        // A memory sequence takes a tick for each child, so inputs can change between any two.
-        let is_in_one_tick = !matches!(self.tree.rows[row].kind, RowKind::MemorySequence);
+        // These take a tick for each child, so inputs can change between any two.
+        let is_in_one_tick = !matches!(
+            self.tree.rows[row].kind,
+            RowKind::MemorySequence | RowKind::AsyncSequence | RowKind::AsyncSelector
+        );
         for child in self.tree.children(row) {
             if !all.may_succeed {
                 let ending = if is_sequence { "succeeds" } else { "fails" };
@@ -273,7 +279,8 @@ impl TreeChecker<'_> {
             if checked.is_none() && !is_reactive {
                 known = facts.to_vec();
             }
-            let endings = as_sequence(self.endings(child, &known));
+            let mut endings = as_sequence(self.endings(child, &known));
+            endings.may_succeed |= self.tree.rows[child].can_be_skipped;
             all = Endings { may_succeed: endings.may_succeed, may_fail: all.may_fail || endings.may_fail };
             known = with_facts(&known, checked);
         }

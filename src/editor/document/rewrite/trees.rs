@@ -31,9 +31,11 @@ impl Placeholders {
         let name = kind.name();
         let record = |fields: [String; 2]| block(&format!("{name}("), fields, ")");
         match kind {
-            Sequence | Selector | ReactiveSequence | ReactiveSelector | MemorySequence | RandomSelector
-            | RandomSequence | Parallel | ParallelAll => block(&format!("{name}(["), children, "])"),
-            Invert | ForceSuccess | ForceFailure | UntilFailure | Loop | RunOnce => {
+            Sequence | Selector | ReactiveSequence | ReactiveSelector | MemorySequence | AsyncSequence
+            | AsyncSelector | RandomSelector | RandomSequence | Parallel | ParallelAll => {
+                block(&format!("{name}(["), children, "])")
+            }
+            Invert | ForceSuccess | ForceFailure | UntilFailure | Loop | RunOnce | FirstTimeOnly => {
                 format!("{name}({child})")
             }
             Chance => format!("{name}({}: {}, child: {child})", PROBABILITY.name, PROBABILITY.initial),
@@ -81,6 +83,8 @@ pub fn list_of(tree: &Tree, row: usize) -> Option<&Value> {
         | RowKind::ReactiveSelector
         | RowKind::RandomSelector
         | RowKind::RandomSequence
+        | RowKind::AsyncSequence
+        | RowKind::AsyncSelector
         | RowKind::MemorySequence => value.item(0),
         RowKind::Parallel { .. } | RowKind::ParallelAll { .. } => value.field("children").or(value.item(0)),
         RowKind::Utility { .. } => value.field("options"),
@@ -101,6 +105,7 @@ pub fn list_of(tree: &Tree, row: usize) -> Option<&Value> {
         | RowKind::Weighted(_)
         | RowKind::Chance(_)
         | RowKind::RunOnce
+        | RowKind::FirstTimeOnly
         | RowKind::Condition(_)
         | RowKind::Action(_)
         | RowKind::Succeed

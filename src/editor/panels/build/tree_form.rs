@@ -236,6 +236,9 @@ fn settings(ui: &mut Ui, form: &mut Form, tree: &Tree, selected: usize, value: &
         | RowKind::Weighted(_)
         | RowKind::Chance(_)
         | RowKind::RunOnce
+        | RowKind::FirstTimeOnly
+        | RowKind::AsyncSequence
+        | RowKind::AsyncSelector
         | RowKind::Succeed
         | RowKind::Fail => described_numbers(ui, form),
     }

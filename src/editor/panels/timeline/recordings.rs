@@ -12,7 +12,7 @@ use crate::{
         panels::inspector::what_if,
         widgets::{self, style},
     },
-    file::{Diagnostic, Diagnostics, MAX_TABLE_BYTES, Source, read_bytes, write_atomically},
+    file::{Diagnostic, Diagnostics, MAX_TABLE_BYTES, Source, read_bytes, write_bytes},
     plugin::History,
 };
 
@@ -70,7 +70,7 @@ fn save(world: &World, editor: &mut Editor, bots: &[Entity]) -> Result<String, S
     let text = history.recording_of(|bot| bots.contains(&bot));
 
     locate(world, &path)
-        .and_then(|disk_path| write_atomically(&disk_path, text.as_bytes()))
+        .and_then(|disk_path| write_bytes(&disk_path, text.as_bytes()))
         .map_err(|error| format!("Cannot save {path}: {error}"))?;
     editor.document.catalog.request_scan();
     Ok(format!("Saved {path}"))

@@ -43,6 +43,9 @@ pub fn title(view: &View, node: &Node, tree: &Tree, row: &TreeRow) -> String {
         | RowKind::RandomSelector
         | RowKind::RandomSequence
         | RowKind::RunOnce
+        | RowKind::FirstTimeOnly
+        | RowKind::AsyncSequence
+        | RowKind::AsyncSelector
         | RowKind::If
         | RowKind::While
         | RowKind::Utility { .. }

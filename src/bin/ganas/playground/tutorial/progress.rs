@@ -1,13 +1,8 @@
 //! Where the reader is, kept from one run to the next.
 
-use std::{
-    collections::BTreeMap,
-    fs,
-    io::{self, Write},
-    path::Path,
-};
+use std::collections::BTreeMap;
 
-use ganas::file::{Diagnostics, MAX_FILE_BYTES, Source, Value};
+use ganas::file::{Diagnostics, MAX_FILE_BYTES, Source, Value, write_bytes};
 use serde::Deserialize;
 
 use crate::{files, tutorial::Language};
@@ -51,15 +46,6 @@ impl ReaderProgress {
         let Self { language, chapter, done, .. } = self;
         let text =
             format!("(version: 1, language: {}, chapter: {chapter}, done: {done:?})\n", language.code());
-        write_atomically(Path::new(FILE), &text).map_err(|error| format!("{FILE}: {error}"))
+        write_bytes(FILE, text.as_bytes()).map_err(|error| format!("{FILE}: {error}"))
     }
-}
-
-fn write_atomically(path: &Path, text: &str) -> io::Result<()> {
-    let folder = path.parent().unwrap_or(Path::new("."));
-    fs::create_dir_all(folder)?;
-    let mut file = tempfile::NamedTempFile::new_in(folder)?;
-    file.write_all(text.as_bytes())?;
-    file.persist(path)?;
-    Ok(())
 }
