@@ -27,6 +27,8 @@ const OWN_ENDINGS: [&str; 6] =
     [".tactic.ron", ".tree.ron", OPTIONS_ENDING, BRAIN_ENDING, CURVE_ENDING, RECORDING_ENDING];
 
 const MAX_FAILED_EXAMPLES: usize = 100;
+/// About how many scores are evaluated in the search for what would make one example hold.
+const SEARCH_BUDGET: usize = 2_000_000;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -219,7 +221,7 @@ impl Checker<'_> {
             let expected = example.expected().unwrap_or("idle");
             let winner = inspection.explanation().winner().map_or("idle", |node| node.path());
             let why = match example.expected().and_then(|path| brain.node(path)) {
-                Some(node) => inspection.why_not(node),
+                Some(node) => inspection.why_not_within(node, SEARCH_BUDGET),
                 None => inspection.why(),
             };
             let message = format!("expected {expected}, but the bot chooses {winner}");

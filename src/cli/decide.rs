@@ -18,6 +18,8 @@ use crate::{
 
 /// For how many nodes `--why` searches for a change that would make them win. More would be slow, and seldom read.
 const MAX_SEARCHED_NODES: usize = 200;
+/// About how many scores those searches may evaluate for one decision, in equal shares.
+const SEARCH_BUDGET: usize = 40_000_000;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -140,6 +142,10 @@ impl RowDecision<'_> {
         self.table.candidate(self.explanation.target()?)
     }
 
+    fn budget_for_a_node(&self) -> usize {
+        SEARCH_BUDGET / self.explanation.brain().nodes().len().clamp(1, MAX_SEARCHED_NODES)
+    }
+
     fn to_json(&self) -> DecisionJson<'_> {
         let nodes = self.explanation.brain().nodes();
         let values = nodes.iter().filter_map(|node| Some((node.path(), self.explanation.value(node)?)));
@@ -165,7 +171,9 @@ impl RowDecision<'_> {
     fn winning_changes(&self, inspection: &Inspection) -> BTreeMap<&str, InputChange<'_>> {
         let mut changes = BTreeMap::new();
         for node in self.explanation.brain().nodes().iter().take(MAX_SEARCHED_NODES) {
-            let Some(change) = inspection.would_win(node) else { continue };
+            let Some(change) = inspection.would_win_within(node, self.budget_for_a_node()).change else {
+                continue;
+            };
             let input = change.input().to_owned();
             let candidate = change.candidate().and_then(|key| self.table.candidate(key));
             changes.insert(node.path(), InputChange { input, candidate, value: change.value() });
@@ -207,7 +215,7 @@ impl RowDecision<'_> {
             let mark = if is_chosen { '▶' } else { ' ' };
             let value = explanation.value(node).unwrap_or(0.0);
             let reason = match inspection_of(index) {
-                Some(inspection) => inspection.why_not(node),
+                Some(inspection) => inspection.why_not_within(node, self.budget_for_a_node()),
                 None => explanation.reason(node),
             };
             output.line(format_args!("  {mark} {:width$}  {value:6.3}  {reason}", node.path()))?;

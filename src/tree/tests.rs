@@ -112,6 +112,15 @@ fn a_utility_selector_follows_the_scores_with_momentum_and_rests_what_fails() {
 }
 
 #[test]
+fn a_utility_selector_tries_many_failing_options_from_the_best_down() {
+    let option =
+        |number: usize| format!(r#"(id: "{number}", score: Constant({number}), then: Action("f{number}")),"#);
+    let options: String = (1..=40).map(option).collect();
+    let starts: String = (1..=40).rev().map(|number| format!("+f{number} ")).collect();
+    assert_eq!(TestTree::new(&format!("Utility(options: [{options}])")).tick(0, 0.0), starts + "Failed");
+}
+
+#[test]
 fn leaving_a_tree_stops_each_running_leaf_once() {
     let mut tree =
         TestTree::new(r#"Parallel([Action("a"), Action("shout"), Sequence([Action("b"), Action("c")])])"#);

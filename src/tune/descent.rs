@@ -8,6 +8,8 @@ use super::{
 
 /// The input's range is divided into this many steps, and a key is tried at each.
 const KEY_STEPS: u8 = 40;
+/// Each try evaluates the whole brain, so only this many curves are tried.
+const MAX_CURVES_TRIED: usize = 24;
 /// Only this many keys of one curve are tried.
 const MAX_KEYS_TRIED: usize = 40;
 /// How often the line search shortens its step before it gives up.
@@ -98,10 +100,8 @@ impl Objective<'_> {
     /// The gradient cannot find such a move where a curve is level or jumps.
     pub fn slide_best_key(&self, from: &Numbers) -> Option<Numbers> {
         let mut best: Option<Trial> = None;
-        for (part_index, part) in self.model.knobs.parts.iter().enumerate() {
-            if !self.is_free[part_index] {
-                continue;
-            }
+        for part_index in self.parts_to_slide(from) {
+            let part = &self.model.knobs.parts[part_index];
             let positions = (0..part.roles.len()).filter(|index| part.roles[*index] == NumberRole::Position);
             for index in positions.take(MAX_KEYS_TRIED) {
                 for step in 0..=KEY_STEPS {
@@ -115,6 +115,21 @@ impl Objective<'_> {
             }
         }
         best.filter(|best| best.value < self.value(from)).map(|best| best.numbers)
+    }
+
+    /// The free parts that have keys or a step, in order. Of too many, those that the examples pull at most.
+    fn parts_to_slide(&self, from: &Numbers) -> Vec<usize> {
+        let parts = &self.model.knobs.parts;
+        let can_slide =
+            |part: &usize| self.is_free[*part] && parts[*part].roles.contains(&NumberRole::Position);
+        let mut chosen: Vec<usize> = (0..parts.len()).filter(can_slide).collect();
+        if chosen.len() > MAX_CURVES_TRIED {
+            let pulls = self.pulls(from);
+            chosen.sort_by(|a, b| pulls[*b].total_cmp(&pulls[*a]));
+            chosen.truncate(MAX_CURVES_TRIED);
+            chosen.sort_unstable();
+        }
+        chosen
     }
 }
 

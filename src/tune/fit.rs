@@ -10,12 +10,18 @@ use super::{
     fitter::{Fitter, MARGIN},
     model::{Numbers, ScoreModel},
 };
-use crate::{brain::Brain, file::Diagnostics};
+use crate::{
+    brain::Brain,
+    file::{Diagnostic, Diagnostics},
+    score::{Combiner, Score},
+};
 
 /// Up to this many examples are treated as corrections.
 const MAX_CORRECTIONS: usize = 30;
 /// With more examples than this, an evenly spaced sample of them is fitted.
 const MAX_FITTED: usize = 4000;
+/// Except in a sum, the slope along each score of a list takes a pass over that list.
+const MAX_COMBINED_SCORES: usize = 100;
 /// Finding what an example conflicts with takes several fits, so it is done only for this many.
 const MAX_DIAGNOSED: usize = 10;
 /// How many of the most similar examples are searched for a conflict.
@@ -69,6 +75,7 @@ impl Unmet {
 ///
 /// A curve that only rose, or only fell, still does. Of a few examples that cannot all hold, the earlier are kept.
 pub fn fit(knobs: &Knobs, examples: &[Example]) -> Result<Fit, Diagnostics> {
+    refuse_long_combinations(knobs.brain())?;
     let model = ScoreModel::new(knobs);
     let fitter = Fitter::new(&model, examples);
     let possible: Vec<usize> =
@@ -92,6 +99,23 @@ pub fn fit(knobs: &Knobs, examples: &[Example]) -> Result<Fit, Diagnostics> {
         unmet.push(diagnose(&fitter, examples, index, &rounded.holds, finds_conflicts));
     }
     Ok(Fit { revision: rounded.revision, unmet })
+}
+
+fn refuse_long_combinations(brain: &Brain) -> Result<(), Diagnostic> {
+    let is_too_long = |score: &Score| match score {
+        Score::Combined(Combiner::Sum | Combiner::Expected, _) | Score::Constant(..) | Score::Curve(_) => {
+            false
+        }
+        Score::Combined(_, scores) => scores.len() > MAX_COMBINED_SCORES,
+    };
+    let Some(node) = brain.nodes().iter().find(|node| node.score.terms().into_iter().any(is_too_long)) else {
+        return Ok(());
+    };
+    let message = format!(
+        "{:?} combines more than {MAX_COMBINED_SCORES} scores in one list, which is the limit for fitting",
+        node.path()
+    );
+    Err(Diagnostic::error(brain.path(), message).with_help("group them in shorter lists, or use a `Sum`"))
 }
 
 /// A revision with rounded numbers.

@@ -23,6 +23,13 @@ pub(super) struct HeightSlope {
     pub slope: f64,
 }
 
+impl HeightSlope {
+    /// How much the objective grows at this point when `curve` becomes `moved`.
+    pub fn growth(&self, curve: &ResponseCurve, moved: &ResponseCurve) -> f64 {
+        self.slope * f64::from(moved.value_at(self.x) - curve.value_at(self.x))
+    }
+}
+
 pub(super) struct ScoreModel<'a> {
     pub knobs: &'a Knobs,
     /// Each node's score plus its modifier.

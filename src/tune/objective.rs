@@ -14,6 +14,12 @@ const DRIFT_PENALTY: f64 = 0.02;
 /// The chance that an example is mislabelled. Allowing for that keeps such an example from pulling at the curves.
 const LABEL_NOISE: f64 = 0.02;
 
+/// The step of the forward differences.
+const STEP: f32 = 1e-3;
+const MAX_KEYS_MOVED_SINGLY: usize = 40;
+/// In a longer curve, keys this many apart move together.
+const KEY_SPACING: usize = 8;
+
 /// How a missed example is measured.
 #[derive(Clone, Copy)]
 pub(super) enum Loss {
@@ -101,20 +107,79 @@ impl<'a> Objective<'a> {
         curve: &ResponseCurve,
         slopes: &[HeightSlope],
     ) -> Vec<f64> {
-        const STEP: f32 = 1e-3;
-        let mut gradient = vec![0.0; own.len()];
+        let growths = match curve.keys() {
+            Some(keys) if keys.len() > MAX_KEYS_MOVED_SINGLY => {
+                self.growths_by_groups(part, own, curve, slopes)
+            }
+            _ => self.growths_singly(part, own, curve, slopes),
+        };
+        let slope_along = |index: usize| {
+            let drift = f64::from(own[index] - self.baseline[part][index]);
+            growths[index] / f64::from(STEP) + 2.0 * self.change_weight * DRIFT_PENALTY * drift
+        };
+        (0..own.len())
+            .map(|index| if self.may_move(part, index) { slope_along(index) } else { 0.0 })
+            .collect()
+    }
+
+    /// How much the objective grows when each number of a part does by [`STEP`].
+    fn growths_singly(
+        &self,
+        part: usize,
+        own: &[f32],
+        curve: &ResponseCurve,
+        slopes: &[HeightSlope],
+    ) -> Vec<f64> {
+        let mut growths = vec![0.0; own.len()];
         let mut moved = own.to_vec();
         for index in (0..own.len()).filter(|index| self.may_move(part, *index)) {
             moved[index] += STEP;
             let moved_curve = self.model.knobs.parts[part].curve(&moved);
             moved[index] = own[index];
-
-            let rise = |x: f32| f64::from(moved_curve.value_at(x) - curve.value_at(x));
-            let growth: f64 = slopes.iter().map(|height| height.slope * rise(height.x)).sum();
-            let drift = f64::from(own[index] - self.baseline[part][index]);
-            gradient[index] = growth / f64::from(STEP) + 2.0 * self.change_weight * DRIFT_PENALTY * drift;
+            growths[index] = slopes.iter().map(|height| height.growth(curve, &moved_curve)).sum();
         }
-        gradient
+        growths
+    }
+
+    /// Like [`growths_singly`](Self::growths_singly), for a curve of many keys, which would be built once for each.
+    ///
+    /// A key shapes only the segments near it, so keys that are far apart move together, and each point's change
+    /// is put down to the nearest of them.
+    fn growths_by_groups(
+        &self,
+        part: usize,
+        own: &[f32],
+        curve: &ResponseCurve,
+        slopes: &[HeightSlope],
+    ) -> Vec<f64> {
+        let keys = curve.keys().unwrap_or_default();
+        let mut growths = vec![0.0; own.len()];
+        // The heights of all the keys come first, and then their positions.
+        for start in [0, keys.len()].into_iter().filter(|start| self.may_move(part, *start)) {
+            for first_key in 0..KEY_SPACING {
+                let mut moved = own.to_vec();
+                for key in (first_key..keys.len()).step_by(KEY_SPACING) {
+                    moved[start + key] += STEP;
+                }
+                let moved_curve = self.model.knobs.parts[part].curve(&moved);
+                for height in slopes {
+                    let next_key = keys.partition_point(|key| key.x <= height.x);
+                    let groups = (next_key + KEY_SPACING / 2).saturating_sub(first_key + 1) / KEY_SPACING;
+                    let nearest = first_key + groups * KEY_SPACING;
+                    if nearest < keys.len() {
+                        growths[start + nearest] += height.growth(curve, &moved_curve);
+                    }
+                }
+            }
+        }
+        growths
+    }
+
+    /// How strongly the examples pull at each part's heights.
+    pub fn pulls(&self, numbers: &Numbers) -> Vec<f64> {
+        let mut slopes = vec![Vec::new(); numbers.len()];
+        self.evaluate(numbers, &self.model.curves(numbers), Some(&mut slopes));
+        slopes.iter().map(|heights| heights.iter().map(|height| height.slope.abs()).sum()).collect()
     }
 
     /// How much each part has changed from the baseline.

@@ -385,3 +385,25 @@ fn a_fit_reaches_through_a_curve_over_a_score_a_bots_own_range_a_clock_and_a_lay
     assert!(names.contains(&"mind/heal's curve on health"), "{names:?}");
     assert_trends_kept(fitted.revision());
 }
+
+#[test]
+fn a_curve_of_many_keys_changes_only_near_its_example() {
+    let keys: String =
+        (0..=200).map(|key| format!("(x: {}, y: 0.{}),", key as f32 / 200.0, 2 + key % 2)).collect();
+    let nodes = format!(
+        r#"(id: "keen", score: Curve(input: "a", shape: Keys([{keys}])), then: Action("a")),
+           (id: "lazy", score: Constant(0.5), locked: true, then: Action("a"))"#
+    );
+    let brain =
+        Brain::from_text("a.brain.ron", &format!(r#"(inputs: {{"a": ()}}, nodes: [{nodes}])"#)).unwrap();
+    let mut knobs = Knobs::of(&brain);
+    knobs.lock("lazy").unwrap();
+    let rows: String = [0.0, 0.153, 0.5, 0.777, 1.0].map(|a| format!("{a},keen\n")).concat();
+    let examples =
+        Example::read_all(&brain, &Source::new("a.csv", &format!("a,expect\n{rows}0.3,lazy\n"))).unwrap();
+
+    let fitted = fit(&knobs, &examples).unwrap();
+    assert!(fitted.unmet().is_empty());
+    let score = &fitted.revision().brain().node("keen").unwrap().score;
+    assert!(score.value(&|_| 0.65) <= 0.3);
+}

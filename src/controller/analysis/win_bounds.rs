@@ -114,14 +114,30 @@ impl<'a> WinBounds<'a> {
         let siblings = self.brain.nodes_in(self.brain.scope_of(node));
         siblings
             .filter(|rival| rival.index != node.index)
-            .find(|rival| {
-                // A copy of the node's score loses its range only when the node's does.
-                let keeps_range = !rival.score.may_lose_range(inputs) || rival.score.is_same_as(&node.score);
-                keeps_range
-                    && self.is_always_available(rival, inputs)
-                    && self.always_beats(rival, node, node_value, inputs)
-            })
+            .find(|rival| self.is_unbeatable(rival, node, node_value, inputs))
             .map(|rival| Obstacle::Rival(rival.index))
+    }
+
+    fn is_unbeatable(&self, rival: &Node, node: &Node, node_value: Bounds, inputs: &[Bounds]) -> bool {
+        // A copy of the node's score loses its range only when the node's does.
+        let keeps_range = !rival.score.may_lose_range(inputs) || rival.score.is_same_as(&node.score);
+        keeps_range
+            && self.is_always_available(rival, inputs)
+            && self.always_beats(rival, node, node_value, inputs)
+    }
+
+    /// Whether a blocker that was found within other bounds is one within these too. It looks at no other rival.
+    pub fn still_blocks(&self, blocker: Blocker, inputs: &[Bounds]) -> bool {
+        let nodes = self.brain.nodes();
+        let node = &nodes[blocker.node];
+        match blocker.obstacle {
+            Obstacle::Rival(rival) => {
+                self.is_unbeatable(&nodes[rival], node, self.value(node, inputs), inputs)
+            }
+            Obstacle::Off | Obstacle::Condition | Obstacle::Threshold => {
+                self.own_obstacle(node, inputs).is_some()
+            }
+        }
     }
 
     /// Whether a node is sure to be eligible and to lead to an action, provided that its own value is high

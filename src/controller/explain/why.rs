@@ -117,13 +117,20 @@ impl Inspection {
 
     /// What ruled a node out, and the smallest change of one input that would make it win.
     pub fn why_not(&self, node: &Node) -> String {
+        self.why_not_within(node, usize::MAX)
+    }
+
+    /// Like [`why_not`](Self::why_not), but the search gives up after evaluating about `budget` scores.
+    pub(crate) fn why_not_within(&self, node: &Node, budget: usize) -> String {
         let reason = self.explanation().reason(node);
         if self.explanation().is_on_path(node) {
             return reason;
         }
-        match self.would_win(node) {
+        let search = self.would_win_within(node, budget);
+        match search.change {
             Some(change) => format!("{reason}; it would win if {change}"),
-            None => format!("{reason}; no single input could make it win"),
+            None if search.is_complete => format!("{reason}; no single input could make it win"),
+            None => format!("{reason}; the search for an input that would make it win reached its limit"),
         }
     }
 

@@ -3,13 +3,13 @@
 //! Bounds rule out whole stretches of the input at once. What they leave is tried with the real
 //! evaluator, so that an answer is always true.
 
-use std::fmt;
+use std::{fmt, mem};
 
 use super::{explain, inspection::Inspection, samples::InputUses};
 use crate::{
     brain::Node,
     controller::{
-        analysis::win_bounds::{NodeFacts, WinBounds},
+        analysis::win_bounds::{Blocker, NodeFacts, WinBounds},
         inputs::Inputs,
         rules::eligibility::is_switched_on,
     },
@@ -20,6 +20,8 @@ use crate::{
 pub(super) const MAX_CANDIDATES: usize = 16;
 /// With no more samples than this, trying each is quicker than computing bounds.
 const FEW_SAMPLES: usize = 4;
+/// Listing this many samples takes about as long as evaluating one score.
+const SAMPLES_PER_SCORE: usize = 8;
 
 /// A value for one input, with which a node wins.
 #[derive(Clone, Debug, PartialEq)]
@@ -84,6 +86,7 @@ impl Inspection {
         else {
             return WouldWinSearch { change: None, is_complete: true };
         };
+        let columns = 0..brain.inputs().len();
         let mut search = InputSearch {
             inspection: self,
             node,
@@ -92,17 +95,23 @@ impl Inspection {
             budget,
             input: 0,
             row: 0,
-            bounds: Vec::new(),
+            bounds: columns.map(|column| present_bounds(self.inputs(), column)).collect(),
         };
+        let blocker = search.win_bounds.blocker(node, &search.bounds);
         let uses = InputUses::of(brain);
 
         let mut change = None;
         let mut smallest_share = f32::MAX;
         for (position, input) in brain.inputs().iter().enumerate() {
+            if search.is_over_budget() || blocker.is_some_and(|blocker| search.cannot_lift(blocker, position))
+            {
+                continue;
+            }
             let mut samples = Vec::new();
             for row in self.rows_to_try(node, position) {
                 if samples.is_empty() || uses.depends_on_others(position) {
                     samples = uses.samples(self, position, row);
+                    search.win_bounds.add_work(samples.len() / SAMPLES_PER_SCORE);
                 }
                 let from = self.inputs().values(position)[row];
                 for value in search.nearest_wins(position, row, &samples) {
@@ -160,6 +169,10 @@ impl Inspection {
     }
 }
 
+fn present_bounds(inputs: &Inputs, input: usize) -> Bounds {
+    Bounds::around(inputs.values(input).iter().copied())
+}
+
 /// Varies one value of a copy of the inputs at a time, to find where a node wins.
 struct InputSearch<'a> {
     inspection: &'a Inspection,
@@ -179,9 +192,6 @@ impl InputSearch<'_> {
     fn nearest_wins(&mut self, input: usize, row: usize, samples: &[f32]) -> Vec<f32> {
         self.input = input;
         self.row = row;
-        let columns = 0..self.inspection.brain().inputs().len();
-        self.bounds =
-            columns.map(|column| Bounds::around(self.inputs.values(column).iter().copied())).collect();
 
         let present = self.inputs.values(input)[row];
         let (below, upwards) = samples.split_at(samples.partition_point(|sample| *sample < present));
@@ -195,7 +205,16 @@ impl InputSearch<'_> {
         }
 
         self.inputs.values_mut(input)[row] = present;
+        self.bounds[input] = present_bounds(&self.inputs, input);
         wins
+    }
+
+    /// Whether what blocks the node now would still block it, whatever the value of one input.
+    fn cannot_lift(&mut self, blocker: Blocker, input: usize) -> bool {
+        let present = mem::replace(&mut self.bounds[input], Bounds::ANYTHING);
+        let still_blocks = self.win_bounds.still_blocks(blocker, &self.bounds);
+        self.bounds[input] = present;
+        still_blocks
     }
 
     fn is_over_budget(&self) -> bool {

@@ -11,6 +11,9 @@ use crate::{
     },
 };
 
+/// Each draw looks at every child, and one tick may draw them all.
+const MAX_DRAWN_CHILDREN: usize = 250;
+
 /// A node whose own fields have been read, and whose children have not.
 pub(super) struct ParsedNode<'v> {
     pub kind: RowKind,
@@ -47,6 +50,17 @@ impl<'v> NodeFields<'v, '_> {
         let [list] = self.arguments()?;
         let children = self.faults.keep(children_in(list))?;
         Some(ParsedNode { kind, children })
+    }
+
+    pub fn with_drawn_children(&mut self, kind: RowKind) -> Option<ParsedNode<'v>> {
+        let node = self.with_children(kind)?;
+        if node.children.len() > MAX_DRAWN_CHILDREN {
+            let error =
+                self.value.error(format!("a random control has at most {MAX_DRAWN_CHILDREN} children"));
+            self.faults.push(error.with_help("group them in further random controls"));
+            return None;
+        }
+        Some(node)
     }
 
     pub fn with_branches(&mut self, kind: RowKind) -> Option<ParsedNode<'v>> {

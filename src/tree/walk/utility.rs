@@ -1,6 +1,6 @@
 //! A tree's `Utility`: choosing the option, and the candidate, with the highest value.
 
-use std::time::Duration;
+use std::{cmp::Ordering, time::Duration};
 
 use super::{Candidate, Walk};
 use crate::{
@@ -13,6 +13,10 @@ use crate::{
         targets::OptionTarget,
     },
 };
+
+/// A failed option may have changed an input, so the others are scored again. After this many failures in one
+/// tick they are scored once more and tried in that order, since the cost would grow with the square of their number.
+const MAX_FRESH_CHOICES: usize = 16;
 
 /// An eligible option, on one candidate if it has `for_each`.
 #[derive(Clone, Copy)]
@@ -33,23 +37,35 @@ struct Rules {
 
 impl<L: Leaves> Walk<'_, L> {
     pub(super) fn tick_utility(&mut self, row: usize, momentum: f32, threshold: f32) -> Status {
-        while let Some(best) = self.best_bid(row, Rules { momentum, threshold }) {
-            let status = self.tick_option(best);
-            if status != Failed {
-                self.halt_children(row, Some(best.row));
+        let rules = Rules { momentum, threshold };
+        for _ in 0..MAX_FRESH_CHOICES {
+            let Some(best) = self.best_bid(row, rules) else { return Failed };
+            if let Some(status) = self.try_option(row, best) {
                 return status;
             }
-            // The option rests for this tick at least, so the loop ends.
-            let rest = best.retry.max(2 * SLACK);
-            match best.candidate {
-                None => self.start_timer(best.row, rest),
-                Some(Candidate { key, .. }) => {
-                    let targets = self.state.targets.get_or_insert_default();
-                    targets.start_rest(OptionTarget { row: best.row, key }, rest, self.now);
-                }
+        }
+        let mut bids = Vec::new();
+        self.for_each_bid(row, rules, |bid| bids.push(bid));
+        bids.sort_by(|a, b| b.strength.partial_cmp(&a.strength).unwrap_or(Ordering::Equal));
+        bids.into_iter().find_map(|bid| self.try_option(row, bid)).unwrap_or(Failed)
+    }
+
+    /// Gives `None` if the option fails. It then rests, for this tick at least.
+    fn try_option(&mut self, utility: usize, bid: Bid) -> Option<Status> {
+        let status = self.tick_option(bid);
+        if status != Failed {
+            self.halt_children(utility, Some(bid.row));
+            return Some(status);
+        }
+        let rest = bid.retry.max(2 * SLACK);
+        match bid.candidate {
+            None => self.start_timer(bid.row, rest),
+            Some(Candidate { key, .. }) => {
+                let targets = self.state.targets.get_or_insert_default();
+                targets.start_rest(OptionTarget { row: bid.row, key }, rest, self.now);
             }
         }
-        Failed
+        None
     }
 
     fn tick_option(&mut self, bid: Bid) -> Status {
@@ -71,22 +87,31 @@ impl<L: Leaves> Walk<'_, L> {
     }
 
     fn best_bid(&mut self, utility: usize, rules: Rules) -> Option<Bid> {
-        let tree = self.tree;
         let mut best: Option<Bid> = None;
-        let mut consider = |bid: Option<Bid>| {
-            best = bid.filter(|bid| best.is_none_or(|best| bid.strength > best.strength)).or(best);
-        };
+        self.for_each_bid(utility, rules, |bid| {
+            if best.is_none_or(|best| bid.strength > best.strength) {
+                best = Some(bid);
+            }
+        });
+        best
+    }
+
+    fn for_each_bid(&mut self, utility: usize, rules: Rules, mut consider: impl FnMut(Bid)) {
+        let tree = self.tree;
         for row in tree.children(utility) {
             let RowKind::Option(option) = &tree.rows[row].kind else { continue };
             if let Some(set) = option.for_each {
                 for key in self.leaves.candidates(set) {
-                    consider(self.bid_on(row, option, Candidate { set, key }, rules));
+                    if let Some(bid) = self.bid_on(row, option, Candidate { set, key }, rules) {
+                        consider(bid);
+                    }
                 }
-            } else if !self.timer_is_running(row) {
-                consider(self.bid(row, option, self.is_running(row), rules));
+            } else if !self.timer_is_running(row)
+                && let Some(bid) = self.bid(row, option, self.is_running(row), rules)
+            {
+                consider(bid);
             }
         }
-        best
     }
 
     fn bid_on(

@@ -117,7 +117,7 @@ fn a_trace_that_runs_out_of_room_keeps_its_whole_lines() {
 fn a_killed_search_keeps_the_earlier_result_and_the_whole_lines_of_its_log() {
     let dir = TestDir::new();
     dir.write("out/green.brain.ron", "earlier");
-    let mut command = dir.command("tune utility_simple --less damage --rounds 10000 --seconds 5 --out out");
+    let mut command = dir.command("tune utility_simple --less deaths --rounds 10000 --seconds 5 --out out");
     kill_when(command.stderr(Stdio::null()).spawn().unwrap(), || {
         dir.read("out/results.jsonl").lines().count() > 3
     });

@@ -51,6 +51,11 @@ fn write_files_with_too_many_parts(dir: &TestDir) {
     dir.write("wide.brain.ron", flat_brain(10_001, r#"Action("a")"#));
     dir.write("wide.tree.ron", format!("(root: Sequence([{}]))", too_many("Succeed,")));
 
+    dir.write("random.tree.ron", format!("(root: RandomSelector([{}]))", "Succeed,".repeat(251)));
+    let mean = format!("Mean([{}])", "Constant(1),".repeat(101));
+    dir.write("mean.brain.ron", format!(r#"(nodes: [(id: "a", score: {mean}, then: Action("a"))])"#));
+    dir.write("mean.csv", "expect\na\n");
+
     dir.write("vast.map", "type octile\nheight 8193\nwidth 8193\nmap\n");
     let row = ".".repeat(8193);
     dir.write("vast.map.ron", format!(r#"(step: 0.1, walls: ["{row}"], player: (0, 0), bots: [])"#));
@@ -133,6 +138,8 @@ fn what_is_past_a_limit_is_refused_by_name() {
         ("curve sample keys.anim --at 0", "at most 10000 keys"),
         ("check wide.brain.ron", "more than 10000 nodes"),
         ("check wide.tree.ron", "more than 10000 nodes"),
+        ("check random.tree.ron", "at most 250 children"),
+        ("fit mean.brain.ron mean.csv --out out", "more than 100 scores"),
         ("check b0.brain.ron", "more than 10000 nodes"),
         ("check t0.tree.ron", "more than 10000 nodes"),
         ("tree trace subtrees.xml --ticks 1", "error"),
