@@ -234,7 +234,8 @@ impl Explanation {
 
     fn reason_for_losing(&self, node: &Node) -> String {
         let scope = self.scope_of(node);
-        match self.brain.nodes_in(scope).find(|sibling| self.is_on_path(sibling)) {
+        let mut winners = self.won.iter().map(|choice| &self.brain.nodes()[choice.node]);
+        match winners.find(|winner| std::ptr::eq(self.scope_of(winner), scope)) {
             Some(winner) => format!("{} {}", winner.id(), self.advantage(winner, node)),
             None if scope.pick == Pick::Machine => "no transition to it holds".to_owned(),
             None => "lost".to_owned(),

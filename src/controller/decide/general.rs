@@ -13,7 +13,7 @@ use crate::{
         rules::{
             eligibility::{Contestant, Exclusion},
             machine::MachineContext,
-            pick::{Bid, pick},
+            pick::{Bid, pick_next},
         },
         state::{Choice, RunState, Step},
     },
@@ -253,12 +253,13 @@ impl GeneralEvaluator {
         let brain = bots.brain;
         let mut undecided = entering;
         let mut without_winner = 0;
+        let mut earlier_picks = 0;
         while undecided != 0 {
             let mut inner_scopes = [0; LANES];
             let mut descending: LaneMask = 0;
             for lane in each_lane(undecided) {
                 let bids = &mut self.bids[depth][lane];
-                let Some(position) = pick(brain, scope, bids, bots.states[lane]) else {
+                let Some(position) = pick_next(brain, scope, bids, bots.states[lane], earlier_picks) else {
                     without_winner |= 1 << lane;
                     continue;
                 };
@@ -293,6 +294,7 @@ impl GeneralEvaluator {
                 self.lanes[lane].won.pop();
                 self.lanes[lane].was_running.pop();
             }
+            earlier_picks += 1;
         }
         without_winner
     }

@@ -10,7 +10,7 @@ use crate::{
         rules::{
             eligibility::{Contestant, Exclusion},
             machine::MachineContext,
-            pick::{Bid, pick},
+            pick::{Bid, pick_next},
         },
         state::{ActiveOrder, Choice, RunState},
     },
@@ -95,10 +95,12 @@ impl<'a> ReferenceEvaluator<'a> {
         }
 
         // A node whose own scope has no winner gives way to the next pick.
-        while let Some(position) = pick(brain, scope, &bids, self.state) {
+        let mut earlier_picks = 0;
+        while let Some(position) = pick_next(brain, scope, &mut bids, self.state, earlier_picks) {
             if self.try_winner(bids.remove(position)) {
                 return true;
             }
+            earlier_picks += 1;
         }
         false
     }

@@ -1,5 +1,7 @@
 //! Which of a scope's eligible nodes wins.
 
+use std::cmp::{Ordering, Reverse};
+
 use crate::{
     brain::{Brain, Pick, Scope},
     controller::state::{Choice, RunState},
@@ -21,8 +23,48 @@ pub(crate) struct Bid {
 /// A bid, after its position in the scope's list of bids.
 type IndexedBid<'a> = (usize, &'a Bid);
 
+/// After this many winners in a row have had empty scopes, the other bids are sorted once. Searching them all for
+/// each further pick would take a time that grows with the square of their number.
+const MAX_SEARCHES: usize = 4;
+
+/// Like [`pick`], when `earlier_picks` winners of this decision have had empty scopes and been removed from `bids`.
+#[inline]
+pub(crate) fn pick_next(
+    brain: &Brain,
+    scope: &Scope,
+    bids: &mut Vec<Bid>,
+    state: &RunState,
+    earlier_picks: usize,
+) -> Option<usize> {
+    // Each weighted draw depends on the bids that are left, so they have no fixed order.
+    if earlier_picks < MAX_SEARCHES || matches!(scope.pick, Pick::Weighted { .. }) {
+        return pick(brain, scope, bids, state);
+    }
+    if earlier_picks == MAX_SEARCHES {
+        sort_with_first_pick_last(scope, bids);
+    }
+    bids.len().checked_sub(1)
+}
+
+#[cold]
+fn sort_with_first_pick_last(scope: &Scope, bids: &mut Vec<Bid>) {
+    let by_node = bids.chunk_by(|a, b| a.choice.node == b.choice.node).enumerate();
+    let mut numbered: Vec<(usize, Bid)> =
+        by_node.flat_map(|(number, node_bids)| node_bids.iter().map(move |bid| (number, *bid))).collect();
+    let precedence = |(node_number, bid): &(usize, Bid)| {
+        let turn = if scope.pick == Pick::Best { 0 } else { *node_number };
+        let strength = Strength::new(bid.value, scope.momentum, bid.is_running);
+        // Committed bids come first in their rank, and are not compared with each other.
+        (bid.rank, bid.is_committed, (!bid.is_committed).then_some((Reverse(turn), strength)))
+    };
+    // The sort is stable, so a tie still goes to the earlier bid.
+    numbered.sort_by(|a, b| precedence(b).partial_cmp(&precedence(a)).unwrap_or(Ordering::Equal));
+    bids.clear();
+    bids.extend(numbered.into_iter().rev().map(|(_, bid)| bid));
+}
+
 /// The position of the winning bid. Bids are in file order or, for a machine, in its order of preference.
-pub(crate) fn pick(brain: &Brain, scope: &Scope, bids: &[Bid], state: &RunState) -> Option<usize> {
+fn pick(brain: &Brain, scope: &Scope, bids: &[Bid], state: &RunState) -> Option<usize> {
     let top_rank = bids.iter().map(|bid| bid.rank).max()?;
     if let Some((position, _)) = of_rank(bids, top_rank).find(|(_, bid)| bid.is_committed) {
         return Some(position);
@@ -101,4 +143,39 @@ fn best_of_each_node(bids: &[Bid]) -> impl Iterator<Item = IndexedBid<'_>> {
         next_position += node_bids.len();
         strongest(positions.zip(node_bids), 0.0)
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sorted_bids_are_picked_in_the_order_that_searching_gives() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        let state = RunState::new(0);
+        for round in 0..200 {
+            let rule = ["Best", "First"][round % 2];
+            let text = format!(
+                r#"(pick: {rule}, momentum: 1, nodes: [(id: "a", score: Constant(1), then: Action("a"))])"#
+            );
+            let brain = Brain::from_text("a.brain.ron", &text).unwrap();
+            let scope = &brain.0.scopes[0];
+            let running = rng.usize(..30);
+            let bid = |index: usize| Bid {
+                choice: Choice { node: index / 3, target: Some(index as u64), row: None },
+                value: f32::from(rng.u8(..4)),
+                rank: (index / 3 % 2) as i64,
+                is_running: index == running,
+                is_unfinished: false,
+                is_committed: index == running && rng.bool(),
+            };
+            let mut searched: Vec<Bid> = (0..30).map(bid).collect();
+            let mut sorted = searched.clone();
+            for earlier_picks in 0..30 {
+                let expected = searched.remove(pick(&brain, scope, &searched, &state).unwrap());
+                let position = pick_next(&brain, scope, &mut sorted, &state, earlier_picks).unwrap();
+                assert_eq!(sorted.remove(position).choice.target, expected.choice.target);
+            }
+        }
+    }
 }

@@ -52,9 +52,12 @@ fn write_files_with_too_many_parts(dir: &TestDir) {
     dir.write("wide.tree.ron", format!("(root: Sequence([{}]))", too_many("Succeed,")));
 
     dir.write("random.tree.ron", format!("(root: RandomSelector([{}]))", "Succeed,".repeat(251)));
-    let mean = format!("Mean([{}])", "Constant(1),".repeat(101));
-    dir.write("mean.brain.ron", format!(r#"(nodes: [(id: "a", score: {mean}, then: Action("a"))])"#));
-    dir.write("mean.csv", "expect\na\n");
+    let mean = format!("Mean([{}])", r#"Curve(input: "a", shape: Linear()),"#.repeat(101));
+    dir.write(
+        "mean.brain.ron",
+        format!(r#"(inputs: {{"a": ()}}, nodes: [(id: "a", score: {mean}, then: Action("a"))])"#),
+    );
+    dir.write("mean.csv", "a,expect\n1,a\n");
 
     dir.write("vast.map", "type octile\nheight 8193\nwidth 8193\nmap\n");
     let row = ".".repeat(8193);

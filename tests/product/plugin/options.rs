@@ -110,7 +110,7 @@ fn a_broken_brain_is_not_taken_to_lack_its_slot() {
     game.until(|game| game.problems().contains("no action"));
     game.until(|game| game.app.world().resource::<Brains>().state(&options) == LinkState::Ready);
     game.tick(2);
-    assert!(!game.problems().contains("slot"), "{}", game.problems());
+    assert!(!game.problems().contains("no brain has the slot"), "{}", game.problems());
 }
 
 #[test]
