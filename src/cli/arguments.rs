@@ -75,7 +75,11 @@ impl RunOptions {
         Ok(())
     }
 
-    /// Creates the file of `--trace`, if that was given.
+    pub(super) fn trace_path(&self) -> Option<&PathBuf> {
+        self.trace.as_ref()
+    }
+
+    /// Starts the trace of `--trace`, if that was given.
     pub fn open_trace(&self) -> Result<Option<Trace>, Failure> {
         let Some(path) = &self.trace else { return Ok(None) };
         Ok(Some(Trace::create(path, self.trace_inputs)?))

@@ -14,7 +14,7 @@ use super::{
 use crate::{
     file::Diagnostic,
     plugin::{Brains, History},
-    scenario::{Runner, Simulation, Trace, catch_panic},
+    scenario::{Files, Runner, Simulation, Trace, catch_panic},
 };
 
 #[derive(clap::Args)]
@@ -76,6 +76,11 @@ impl fmt::Display for Timing {
 }
 
 pub(super) fn run(options: &Options, catalog: &dyn Catalog, output: &mut Output) -> Result<(), Failure> {
+    if options.record.is_some()
+        && options.record.as_deref().map(Files::tidy) == options.run.trace_path().map(Files::tidy)
+    {
+        return Err(Failure::Usage("--trace and --record need a file each".to_owned()));
+    }
     let mut runner = options.run.swaps.open(catalog, options.map.as_deref())?;
     options.run.check(runner.scenario())?;
     runner = runner.with_bots(options.run.bots());

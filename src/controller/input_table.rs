@@ -164,10 +164,19 @@ impl InputColumns {
         Ok(Self { brain: brain.clone(), columns, keys, warnings: Vec::new(), rows_read: 0 })
     }
 
-    /// Whether the table's column at a position gives an input whose cells may be empty.
+    fn at(&self, position: usize) -> Option<&Column> {
+        let index = self.columns.binary_search_by_key(&position, |column| column.position).ok()?;
+        Some(&self.columns[index].gives)
+    }
+
+    /// Whether the table's column at a position gives an input or a candidate.
+    pub fn gives_input(&self, position: usize) -> bool {
+        self.at(position).is_some()
+    }
+
+    /// Whether it gives one whose cells may be empty.
     pub fn is_optional(&self, position: usize) -> bool {
-        let index = self.columns.binary_search_by_key(&position, |column| column.position);
-        index.is_ok_and(|index| self.columns[index].gives.is_optional(&self.brain))
+        self.at(position).is_some_and(|column| column.is_optional(&self.brain))
     }
 
     /// Reads one bot's inputs from a row. Only the cells of candidates, clocks and facts with defaults may be empty.

@@ -234,8 +234,9 @@ fn height_interval(curve: &ResponseCurve, keys: &[Key]) -> Interval {
 }
 
 fn safe_file_name(name: &str) -> String {
-    let safe: String =
-        name.chars().take(80).map(|c| if c.is_alphanumeric() || c == '-' { c } else { '_' }).collect();
+    // An accent may be a character of its own, which is not alphanumeric.
+    let is_safe = |c: char| c.is_alphanumeric() || c == '-' || unicode_ident::is_xid_continue(c);
+    let safe: String = name.chars().take(80).map(|c| if is_safe(c) { c } else { '_' }).collect();
     match safe.trim_matches('_') {
         "" => "curve".to_owned(),
         trimmed => trimmed.to_owned(),

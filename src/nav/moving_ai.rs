@@ -47,7 +47,9 @@ impl Grid {
     /// Reads the start and the goal on each row of a Moving AI `.scen` file that was made for this grid.
     pub fn read_moving_ai_queries(&self, source: &Source) -> Result<Vec<[Cell; 2]>, Diagnostic> {
         let mut queries = Vec::new();
-        for row in Rows::find(source, has_two_numbers)? {
+        let rows = Rows::find(source, has_two_numbers)?;
+        rows.rows_above().iter().try_for_each(check_column_order)?;
+        for row in rows {
             let row = row?;
             let cell = |x: &str, y: &str| Ok::<_, Diagnostic>([coordinate(&row, x)?, coordinate(&row, y)?]);
             // The columns are counted from the right, since the map's name may hold spaces.
@@ -119,6 +121,22 @@ fn check_row(source: &Source, row: &Line, width: usize) -> Result<(), Diagnostic
 /// The columns of a row of a `.scen` file, which the format also allows spaces to separate.
 fn words<'a>(row: &'a TableRow) -> impl Iterator<Item = &'a str> {
     row.cells().flat_map(str::split_whitespace)
+}
+
+/// The format fixes the order of the columns, so a header that gives another would be misread.
+fn check_column_order(header: &TableRow) -> Result<(), Diagnostic> {
+    const ENDS: [&str; 4] = ["startx", "starty", "goalx", "goaly"];
+    let letters_of =
+        |title: &str| title.to_lowercase().replace(|character: char| !character.is_alphabetic(), "");
+    let titles: Vec<String> = header.cells().take(header.filled_width()).map(letters_of).collect();
+    let names_the_ends = ENDS.iter().all(|end| titles.iter().any(|title| title == end));
+    let before_last = &titles[titles.len().saturating_sub(ENDS.len() + 1)..titles.len().saturating_sub(1)];
+    if names_the_ends && before_last != ENDS {
+        return Err(header
+            .error("this header has the columns in another order".to_owned())
+            .with_help(COLUMNS_HELP));
+    }
+    Ok(())
 }
 
 /// Tells a query, even a faulty one, from a title, a header or the line `version 1`.

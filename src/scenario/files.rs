@@ -19,7 +19,26 @@ use bevy::{
 use crate::file::{Diagnostic, MAX_FILE_BYTES, Source, check_writable, read_bytes, resolve};
 
 /// Output never replaces a file with one of these endings, which a person is likely to have made.
-const HAND_MADE_ENDINGS: [&str; 5] = [".ron", ".map", ".xml", ".csv", ".scen"];
+const HAND_MADE_ENDINGS: &[&str] = &[
+    ".ron",
+    ".map",
+    ".xml",
+    ".csv",
+    ".tsv",
+    ".scen",
+    ".tres",
+    ".tscn",
+    ".asset",
+    ".anim",
+    ".curves",
+    ".playable",
+    ".prefab",
+    ".unity",
+    ".bak",
+    ".rs",
+    ".toml",
+    ".md",
+];
 
 /// Where a game's files are: an assets folder on disk, and perhaps copies inside the program.
 ///
@@ -145,7 +164,10 @@ pub(crate) fn has_ending(path: &str, ending: &str) -> bool {
 
 /// Checks that output can go to a path. It may replace earlier output, but not a file that output is made from.
 pub(crate) fn check_output(path: &Path) -> Result<(), Diagnostic> {
-    if path.exists() && HAND_MADE_ENDINGS.iter().any(|ending| has_ending(&path.to_string_lossy(), ending)) {
+    let is_hand_made =
+        |path: &Path| HAND_MADE_ENDINGS.iter().any(|ending| has_ending(&path.to_string_lossy(), ending));
+    // A link may lead to a file with another ending.
+    if path.canonicalize().is_ok_and(|real| is_hand_made(path) || is_hand_made(&real)) {
         return Err(cannot_write(path, "that would overwrite a file of yours"));
     }
     check_writable(path).map_err(|cause| cannot_write(path, cause))

@@ -32,6 +32,14 @@ pub(super) fn modified_node(title: &str) -> Option<&str> {
     same_word(prefix, MODIFIER_PREFIX).then_some(path)
 }
 
+/// The title, or the start of one, that is one typo away from this one. Such a column would be ignored.
+fn misspelt_title(title: &str) -> Option<&'static str> {
+    let start: String = title.split_inclusive('@').next()?.chars().take(20).collect();
+    [RUNNING, MODIFIER_PREFIX]
+        .into_iter()
+        .find(|known| strsim::damerau_levenshtein(&start.to_lowercase(), known) == 1)
+}
+
 /// Opens a table of examples at its header.
 pub(super) fn open_table<'a>(
     brain: &Brain,
@@ -160,6 +168,12 @@ impl<'a> ExampleReader<'a> {
 
         let mut modifier_columns = Vec::new();
         for (position, title) in header.cells().enumerate() {
+            if let Some(meant) = misspelt_title(title).filter(|_| !input_columns.gives_input(position)) {
+                let error = header.error(format!("unknown column {title:?}"));
+                return Err(error.with_help(format!(
+                    "did you mean `{meant}`? A column of notes needs a title that is less like it"
+                )));
+            }
             let Some(path) = modified_node(title) else { continue };
             let node = brain.node(path).ok_or_else(|| unknown_node(brain, header, path))?;
             modifier_columns.push(ModifierColumn { position, node_path: node.path().to_owned() });

@@ -92,7 +92,7 @@ fn an_example_is_added_to_a_table_as_a_person_left_it() {
     assert_eq!(new[0].added_to(&brain, &table).unwrap(), expected);
     let spans: Vec<&str> =
         examples(&brain, expected).into_iter().map(|example| &expected[example.row.unwrap().span]).collect();
-    assert_eq!(spans, ["\r\nheal;\"a; b\";20,5;9", "\r\nfear;;100;7,5;patrol"]);
+    assert_eq!(spans, ["\r\nheal;\"a; b\";20,5;9;", "\r\nfear;;100;7,5;patrol"]);
 }
 
 #[test]

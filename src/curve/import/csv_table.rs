@@ -3,7 +3,7 @@
 mod layout;
 
 pub(crate) use self::layout::TableLayout;
-use super::ParsedCurve;
+use super::{CurveWarning, ParsedCurve};
 use crate::{
     curve::{Key, MAX_KEYS},
     file::{Diagnostic, RowWidth, Rows, Source, TableRow, same_word},
@@ -14,6 +14,11 @@ const SAMPLE_ROWS: usize = 40;
 const X_TITLES: &[&str] = &["x", "time", "t", "input", "in", "tiempo"];
 const Y_TITLES: &[&str] = &["y", "value", "output", "out", "score", "valor"];
 const HELP: &str = "give two columns of numbers, or a header that calls them `x` and `y`; with decimal commas, part the cells with `;`; if each row is a curve, add `--curves-in rows`";
+
+const OTHER_COLUMNS: CurveWarning = CurveWarning {
+    message: "is read from the columns for x and y, and the other columns of numbers are left out",
+    help: "for a curve from each column, give the column for y a name of its own",
+};
 
 /// Which columns of a table hold its curves.
 struct Columns {
@@ -63,7 +68,7 @@ pub(super) fn read(file: &Source, layout: Option<TableLayout>) -> Result<Vec<Par
         }
     };
     if let Some(first) = curves.first_mut() {
-        first.warning = guess.warning;
+        first.warning = guess.warning.or(first.warning);
     }
     Ok(curves)
 }
@@ -87,6 +92,16 @@ fn count_numbers(row: &TableRow) -> usize {
 
 fn starts_the_numbers(row: &TableRow) -> bool {
     count_numbers(row) >= if layout::has_unreal_corner(row) { 1 } else { 2 }
+}
+
+/// Whether a cell is a number or a faulty one, such as `5%`, `$1,000` or a spreadsheet's `#N/A`.
+fn is_meant_as_number(row: &TableRow, column: usize) -> bool {
+    let cell = row.text(column);
+    let unsigned = cell.trim_start_matches(['-', '−', '+', '.', ',', '$', '€', '£', ' ']);
+    let is_spreadsheet_error = cell.starts_with('#') && (cell.ends_with(['!', '?']) || cell == "#N/A");
+    row.has_number(column)
+        || unsigned.starts_with(|first: char| first.is_ascii_digit())
+        || is_spreadsheet_error
 }
 
 fn number(row: &TableRow, column: usize) -> Result<f32, Diagnostic> {
@@ -140,11 +155,12 @@ fn curves_in_columns(
         first.error(message).with_help(HELP)
     })?;
 
+    let leaves_numbers_out = numeric.len() > columns.curves.len() + 1;
     let empty_curve = |column: &CurveColumn| ParsedCurve {
         name: column.name.clone(),
         line: first.line(),
         keys: Vec::new(),
-        warning: None,
+        warning: leaves_numbers_out.then_some(OTHER_COLUMNS),
     };
     let mut curves: Vec<ParsedCurve> = columns.curves.iter().map(empty_curve).collect();
     for row in rows {
@@ -156,11 +172,11 @@ fn curves_in_columns(
 }
 
 /// The columns that have a number in the first row, or in half of the first few rows.
-/// The latter keeps a typo in the first row from hiding a whole column.
+/// The latter keeps a typo in the first row, or a unit in every row, from hiding a whole column.
 fn numeric_columns(rows: &[TableRow], width: usize) -> Vec<usize> {
     let sample = &rows[..rows.len().min(SAMPLE_ROWS)];
     let is_numeric = |column: &usize| {
-        let numbers = sample.iter().filter(|row| row.has_number(*column)).count();
+        let numbers = sample.iter().filter(|row| is_meant_as_number(row, *column)).count();
         sample[0].has_number(*column) || 2 * numbers >= sample.len()
     };
     (0..width).filter(is_numeric).collect()
@@ -169,9 +185,7 @@ fn numeric_columns(rows: &[TableRow], width: usize) -> Vec<usize> {
 /// A row above the table that has a number where the table has is really a row of points with a typo in it.
 fn refuse_mistyped_first_rows(above: &[TableRow], numeric: &[usize]) -> Result<(), Diagnostic> {
     for (index, row) in above.iter().enumerate() {
-        let looks_numeric = |column: &usize| {
-            row.has_number(*column) || row.text(*column).replace(',', ".").parse::<f32>().is_ok()
-        };
+        let looks_numeric = |column: &usize| is_meant_as_number(row, *column);
         // Further up, a label and then a number is a note, such as `Version,2`.
         let telling_columns = if index + 1 == above.len() { numeric.len() } else { 1 };
         if numeric.iter().take(telling_columns).any(looks_numeric) {

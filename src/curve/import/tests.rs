@@ -48,6 +48,10 @@ fn a_table_that_could_be_misread_is_refused_with_the_cause() {
         ("x,y\n\"0,1\",\"0,9\"\n\"0,5\",\"0,4\"\n1,0", "\"0,1\" is not a number"),
         ("time,value,id\n0,,7\n1,0.5,8", "there is no value, in column 2"),
         ("level,Strength,HP\n1,6,\n2,7,10", "there is no value, in column 3"),
+        ("Level,Health,Mana\n0%,100,50\n50%,200,60", "\"0%\" is not a number"),
+        ("Level,Health,Mana\n1,\"1,000\",50\n2,\"2,000\",60", "\"1,000\" is not a number"),
+        ("x,y\n#N/A,#N/A\n1,5\n2,7", "\"#N/A\" is not a number"),
+        ("0,5 1,5\n1,5 2,5", "which of this row's 3 numbers"),
         ("x,y", "no row with two numbers"),
     ] {
         assert!(read("a.csv", text).unwrap_err().contains(words), "{text}");

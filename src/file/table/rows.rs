@@ -119,12 +119,12 @@ impl TableRow<'_> {
     }
 
     pub fn cells(&self) -> impl Iterator<Item = &str> {
-        self.cells.iter()
+        self.cells.iter().map(without_quotes)
     }
 
     /// The text of a cell, which is empty past the end of the row.
     pub fn text(&self, column: usize) -> &str {
-        self.cells.get(column).unwrap_or_default()
+        self.cells.get(column).map_or("", without_quotes)
     }
 
     pub fn has_number(&self, column: usize) -> bool {
@@ -171,6 +171,12 @@ impl TableRow<'_> {
     fn read_start(&self) -> usize {
         self.cells.position().map_or(0, |position| position.byte() as usize)
     }
+}
+
+/// The `csv` crate leaves a cell's quotes on if a space comes before them.
+fn without_quotes(cell: &str) -> &str {
+    let inside = cell.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+    inside.filter(|inside| !inside.contains('"')).map_or(cell, str::trim)
 }
 
 /// Writes one row of a table, with quotes where they are needed and no line break.

@@ -19,6 +19,7 @@ fn spellings(table: &str) -> Vec<Source> {
         format!("{}{semicolons}", ";;\n".repeat(30)),
         table.replace('\n', "\n,,\n\n"),
         semicolons,
+        quoted.replace(',', ", "),
         quoted,
     ];
     texts.iter().map(|text| Source::new("table.csv", text)).collect()
@@ -157,4 +158,23 @@ fn a_new_row_lengthens_the_others_and_never_looks_like_thousands() {
 fn rows_that_lack_the_columns_that_the_editor_added_later_still_open() {
     let table = "health,player_distance,expect,running,modifier@fear\n20,15,heal\n90,15,fear,patrol,0.1\n";
     assert_eq!(Example::read_all(&red(), &Source::new("a.csv", table)).unwrap().len(), 2);
+}
+
+#[test]
+fn a_misspelt_optional_column_of_examples_is_not_ignored() {
+    for title in ["runing", "Modifer@fear"] {
+        let error = example_error(&format!("health,player_distance,expect,{title}\n"));
+        assert_eq!(error, format!("1: unknown column {title:?}"));
+    }
+}
+
+#[test]
+fn path_queries_under_a_header_in_another_order_are_refused() {
+    let grid = Grid::from_fn(4, 3, |_, _| true);
+    let read = |ends: &str| {
+        let text = format!("bucket,map,width,height,{ends},length\n0,room,4,3,0,0,1,2,3\n");
+        grid.read_moving_ai_queries(&Source::new("a.scen", &text))
+    };
+    assert_eq!(read("Start X,Start Y,Goal X,Goal Y").unwrap(), [[[0, 0], [1, 2]]]);
+    assert_eq!(read("start_y,start_x,goal_y,goal_x").unwrap_err().line(), Some(1));
 }

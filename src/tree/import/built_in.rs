@@ -149,6 +149,14 @@ pub(super) fn ports_of(element: &Element) -> impl Iterator<Item = &str> {
     names.filter(|name| !["name", "ID"].contains(name) && !name.starts_with('_'))
 }
 
+/// The names of an element's attributes that are not ports, and mean nothing to BehaviorTree.CPP either.
+pub(super) fn unknown_special_attributes(element: &Element) -> impl Iterator<Item = &str> {
+    const KNOWN: [&str; 6] =
+        ["_description", "_uid", "_fullpath", "_autoremap", "__autoremap", "__shared_blackboard"];
+    let names = element.attributes.iter().map(|attribute| attribute.name.as_str());
+    names.filter(|name| name.starts_with('_') && !KNOWN.contains(name) && !SCRIPT_ATTRIBUTES.contains(name))
+}
+
 /// The names of an element's attributes that hold a script.
 pub(super) fn scripts_of(element: &Element) -> impl Iterator<Item = &'static str> {
     let has_script = |name: &&str| element.attribute(name).is_some_and(|script| !script.trim().is_empty());

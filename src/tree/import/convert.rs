@@ -6,7 +6,7 @@ use std::{collections::BTreeSet, ops::RangeInclusive};
 
 use super::{
     ImportedTree,
-    built_in::{Version, kind_of, scripts_of},
+    built_in::{Version, kind_of, scripts_of, unknown_special_attributes},
     catalog::Catalog,
     files::{FileList, MAX_EXTRA_FILES, TreeUse, plain_file_name},
     ports::{Port, Remapping},
@@ -103,6 +103,13 @@ impl<'a> Converter<'a> {
             None => self.node_of_kind(element, kind),
         };
 
+        for name in unknown_special_attributes(element) {
+            self.warn(
+                element,
+                format!("the attribute `{name}` is left out"),
+                "if it is a script, check its spelling",
+            );
+        }
         let scripts: Vec<String> = scripts_of(element).map(|name| format!("`{name}`")).collect();
         if !scripts.is_empty() {
             let what = format!("the script in {}", scripts.join(" and "));
@@ -190,6 +197,16 @@ impl<'a> Converter<'a> {
 
         let leaf = if is_a("Condition") { "Check" } else { "Action" };
         let ports = self.remapping.ports(element, model);
+        if let Some(port) = ports.iter().find(|port| port.writes_fixed_entry) {
+            let what = format!(
+                "a {kind} that writes `{}` to an entry with a first value from the subtree's caller",
+                port.name
+            );
+            return Err(Unsupported {
+                what,
+                instead: "store the first value with `set_fact`, and use that `Fact` in its place",
+            });
+        }
         if ports.is_empty() {
             return Ok(format!("{leaf}({kind:?})"));
         }
@@ -227,6 +244,10 @@ impl<'a> Converter<'a> {
             (least, most) if least == most => format!("it takes exactly {least}"),
             (least, most) => format!("it takes {least} or {most}"),
         };
-        self.report(element, format!("this node has {count} children"), help);
+        self.report(
+            element,
+            format!("this node has {count} {}", if count == 1 { "child" } else { "children" }),
+            help,
+        );
     }
 }

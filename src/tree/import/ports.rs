@@ -20,6 +20,8 @@ pub(super) struct Port<'a> {
     pub value: PortValue,
     /// Its C++ type, if a model gives one.
     pub declared_type: Option<&'a str>,
+    /// Whether the node writes to an entry for which the subtree's caller has given a fixed value.
+    pub writes_fixed_entry: bool,
 }
 
 /// What the entries that a subtree names stand for, in one use of it. Any other entry keeps its name.
@@ -32,10 +34,15 @@ impl Remapping {
         let declarations = model.iter().flat_map(|model| &model.children);
         let declarations: BTreeMap<&str, &Element> =
             declarations.filter_map(|port| Some((port.attribute("name")?, port))).collect();
-        let port = |name: &'a str, text: &str| Port {
-            name,
-            value: self.resolve(name, text),
-            declared_type: declarations.get(name).and_then(|port| port.attribute("type")),
+        let port = |name: &'a str, text: &str| {
+            let declaration = declarations.get(name);
+            let value = self.resolve(name, text);
+            let is_output =
+                declaration.is_some_and(|port| ["output_port", "inout_port"].contains(&port.tag.as_str()));
+            let is_fixed_entry =
+                entry_named_by(name, text).is_some() && matches!(value, PortValue::Literal(_));
+            let declared_type = declaration.and_then(|port| port.attribute("type"));
+            Port { name, value, declared_type, writes_fixed_entry: is_output && is_fixed_entry }
         };
 
         let mut ports: Vec<Port> =
@@ -90,8 +97,11 @@ impl Remapping {
     }
 }
 
-/// The blackboard entry that a port's value refers to, as `{goal}` does. In `{=}` it has the port's name.
+/// The blackboard entry that a port's value refers to, as `{goal}` does. In `{=}` and `=` it has the port's name.
 fn entry_named_by<'a>(port: &'a str, text: &'a str) -> Option<&'a str> {
+    if text == "=" {
+        return Some(port);
+    }
     let entry = text.trim().trim_start_matches('$').strip_prefix('{')?.strip_suffix('}')?;
     Some(if entry == "=" { port } else { entry }).filter(|entry| !entry.trim_start_matches('@').is_empty())
 }

@@ -207,6 +207,7 @@ fn every_spelling_of_a_number_carries_over_and_a_ports_type_settles_a_doubt() {
         ("-.25", "", "-0.25"),
         ("1E3", "", "1000.0"),
         ("1;2", "", "\"1;2\""),
+        ("=", "", "Fact(\"p\")"),
         ("nan", "", "\"nan\""),
         ("007", "unsigned int", "7"),
         ("1.5f", "float", "1.5"),
@@ -237,6 +238,20 @@ fn a_subtree_gets_the_values_that_each_caller_gives_its_ports() {
     assert!(second.text().contains(r#"times: 5, child: Action(name: "Walk", with: {"goal": Fact("bed")})"#));
     assert_eq!(second.file_name(), "Go.use2.tree.ron");
     assert_eq!(load_main(xml).unwrap().nodes()[0].tree().unwrap().leaves().len(), 3);
+}
+
+#[test]
+fn a_callers_value_is_not_written_into_a_port_that_changes_it() {
+    let xml = r#"<root BTCPP_format="4"><BehaviorTree ID="Main"><SubTree ID="Go" n="0"/></BehaviorTree>
+        <BehaviorTree ID="Go"><Count out="{n}"/></BehaviorTree>
+        <TreeNodesModel><Action ID="Count"><output_port name="out"/></Action></TreeNodesModel></root>"#;
+    assert!(load_main(xml).unwrap_err().to_string().contains("set_fact"));
+}
+
+#[test]
+fn a_misspelt_script_is_warned_of() {
+    let import = import(&file("4", r#"<A _skipif="a"/>"#)).unwrap();
+    assert!(import.warnings().to_string().contains("`_skipif` is left out"));
 }
 
 #[test]

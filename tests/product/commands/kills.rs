@@ -130,3 +130,13 @@ fn a_trace_can_go_to_standard_output() {
     let output = TestDir::new().run("sim utility_simple --seconds 1 --trace /dev/stdout --json");
     assert_eq!(output.json().len(), 11);
 }
+
+#[test]
+fn output_replaces_neither_a_source_file_behind_a_link_nor_other_output_of_the_same_run() {
+    let dir = TestDir::new();
+    dir.write("mine.curve.ron", "mine");
+    std::os::unix::fs::symlink("mine.curve.ron", dir.path().join("t.jsonl")).unwrap();
+    dir.run("sim utility_simple --seconds 1 --trace t.jsonl").assert_fails(1, "a file of yours");
+    assert_eq!(dir.read("mine.curve.ron"), "mine");
+    dir.run("sim utility_simple --trace a.json --record ./a.json").assert_fails(2, "a file each");
+}
