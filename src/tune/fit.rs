@@ -102,13 +102,7 @@ pub fn fit(knobs: &Knobs, examples: &[Example]) -> Result<Fit, Diagnostics> {
 }
 
 fn refuse_long_combinations(brain: &Brain) -> Result<(), Diagnostic> {
-    let is_too_long = |score: &Score| match score {
-        Score::Combined(Combiner::Sum | Combiner::Expected, _) | Score::Constant(..) | Score::Curve(_) => {
-            false
-        }
-        Score::Combined(_, scores) => scores.len() > MAX_COMBINED_SCORES,
-    };
-    let Some(node) = brain.nodes().iter().find(|node| node.score.terms().into_iter().any(is_too_long)) else {
+    let Some(node) = brain.nodes().iter().find(|node| has_long_combination(&node.score)) else {
         return Ok(());
     };
     let message = format!(
@@ -116,6 +110,17 @@ fn refuse_long_combinations(brain: &Brain) -> Result<(), Diagnostic> {
         node.path()
     );
     Err(Diagnostic::error(brain.path(), message).with_help("group them in shorter lists, or use a `Sum`"))
+}
+
+fn has_long_combination(score: &Score) -> bool {
+    match score {
+        Score::Constant(..) => false,
+        Score::Curve(term) => term.inner_score().is_some_and(has_long_combination),
+        Score::Combined(combiner, scores) => {
+            let is_sum = matches!(combiner, Combiner::Sum | Combiner::Expected);
+            (!is_sum && scores.len() > MAX_COMBINED_SCORES) || scores.iter().any(has_long_combination)
+        }
+    }
 }
 
 /// A revision with rounded numbers.
