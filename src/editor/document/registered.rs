@@ -7,8 +7,8 @@ use bevy::prelude::{Entity, World};
 use crate::{
     brain::Brain,
     plugin::registered::{
-        Probe, RegisteredAction, RegisteredInput, registered_actions, registered_inputs,
-        registered_target_sets,
+        Probe, RegisteredAction, RegisteredInput, registered_actions, registered_input_names,
+        registered_inputs, registered_target_sets,
     },
     score::{Bounds, Input, Origin, Range, WrittenOperand, WrittenRange, rounded},
 };
@@ -18,6 +18,8 @@ const SECONDS_BETWEEN_READINGS: f64 = 0.1;
 #[derive(Default)]
 pub(crate) struct Registered {
     pub inputs: Vec<RegisteredInput>,
+    /// The name of every input, also of those that the selected bot has no value for now.
+    input_names: Vec<String>,
     pub actions: Vec<RegisteredAction>,
     /// The names of the sets of targets.
     pub sets: Vec<String>,
@@ -62,11 +64,21 @@ impl Declaration {
 }
 
 impl Registered {
+    /// Whether the game has every action and every input that a brain or a tree needs from it.
+    pub fn has_all_for(&self, brain: &Brain) -> bool {
+        let has_action = |name: &str| self.actions.iter().any(|action| action.name == name);
+        let has_input = |name: &str| self.input_names.iter().any(|known| known == name);
+        let mut calls = brain.nodes().iter().flat_map(|node| node.calls());
+        let mut from_game = brain.inputs().iter().filter(|input| matches!(input.origin, Origin::Game));
+        calls.all(|call| has_action(call.name())) && from_game.all(|input| has_input(input.name()))
+    }
+
     pub fn refresh(&mut self, world: &mut World, bot: Entity, clock: f64) {
         if self.read_at.is_some_and(|then| clock - then < SECONDS_BETWEEN_READINGS) {
             return;
         }
         self.actions = registered_actions(world);
+        self.input_names = registered_input_names(world);
         self.sets = registered_target_sets(world);
         self.read_at = Some(clock);
         self.inputs = registered_inputs(world, bot, &mut self.probe);

@@ -14,7 +14,7 @@ use bevy_egui::egui::{
 
 use super::view::{BottomTab, View};
 use crate::{
-    brain::{Node, NodeKey},
+    brain::{Brain, Node, NodeKey},
     controller::{Verdict, WouldWinSearch},
     editor::{Editor, widgets::style},
 };
@@ -31,9 +31,26 @@ const INDENT: f32 = 12.0;
 /// The summary has a fixed height, so that the rows below do not jump as it changes.
 const SUMMARY_HEIGHT: f32 = 52.0;
 
-/// What would make each losing node win. A search is slow, so each frame renews only the oldest hint.
+/// What would make each losing node win. A search is slow, so a frame renews only the oldest hint, unless an
+/// edit or another winner has made them all wrong.
 #[derive(Default)]
-pub(crate) struct Hints(HashMap<(Entity, NodeKey), Hint>);
+pub(crate) struct Hints {
+    hints: HashMap<NodeKey, Hint>,
+    basis: Option<HintBasis>,
+}
+
+/// What the hints were found for.
+struct HintBasis {
+    bot: Entity,
+    brain: Brain,
+    winners: Vec<NodeKey>,
+}
+
+impl HintBasis {
+    fn is_same_as(&self, other: &Self) -> bool {
+        self.bot == other.bot && self.winners == other.winners && self.brain.is_same_as(&other.brain)
+    }
+}
 
 struct Hint {
     text: String,
@@ -42,25 +59,38 @@ struct Hint {
 }
 
 impl Hints {
-    fn get(&self, view: &View, node: &Node) -> Option<&Hint> {
-        self.0.get(&(view.bot, node.key))
+    fn get(&self, node: &Node) -> Option<&Hint> {
+        self.hints.get(&node.key)
     }
 
     fn refresh(&mut self, view: &View, shown: &[&Node], clock: f64) {
         let losers = || shown.iter().filter(|node| !view.explanation().is_on_path(node));
-        self.0.retain(|(bot, key), _| *bot == view.bot && losers().any(|node| node.key == *key));
+        self.hints.retain(|key, _| losers().any(|node| node.key == *key));
 
-        let age = |node: &Node| self.get(view, node).map_or(f64::INFINITY, |hint| clock - hint.searched_at);
+        let winners = view.explanation().winners().map(|winner| winner.key).collect();
+        let basis = HintBasis { bot: view.bot, brain: view.brain().clone(), winners };
+        if !self.basis.as_ref().is_some_and(|earlier| earlier.is_same_as(&basis)) {
+            self.basis = Some(basis);
+            for node in losers() {
+                self.search(view, node, clock);
+            }
+        }
+
+        let age = |node: &Node| self.get(node).map_or(f64::INFINITY, |hint| clock - hint.searched_at);
         let stale = losers().filter(|node| age(node) > SECONDS_BETWEEN_SEARCHES);
-        let Some(node) = stale.max_by(|a, b| age(a).total_cmp(&age(b))) else { return };
+        if let Some(node) = stale.max_by(|a, b| age(a).total_cmp(&age(b))) {
+            self.search(view, node, clock);
+        }
+    }
 
+    fn search(&mut self, view: &View, node: &Node, clock: f64) {
         let WouldWinSearch { change, is_complete } = view.inspection().would_win_within(node, SEARCH_BUDGET);
         let text = match &change {
             Some(change) => format!("would win if {change}"),
             None if is_complete => "no single input could make it win".to_owned(),
             None => "a quick search found no input that would make it win".to_owned(),
         };
-        self.0.insert((view.bot, node.key), Hint { text, can_win: change.is_some(), searched_at: clock });
+        self.hints.insert(node.key, Hint { text, can_win: change.is_some(), searched_at: clock });
     }
 }
 
@@ -235,7 +265,7 @@ fn details(ui: &mut Ui, editor: &mut Editor, view: &View, node: &Node) {
     }
 
     // A winner gets a blank line in place of a hint, so that the rows below hold still.
-    let hint = editor.panels.hints.get(view, node);
+    let hint = editor.panels.hints.get(node);
     let text = hint.map_or(" ", |hint| &hint.text);
     let colour = if hint.is_some_and(|hint| hint.can_win) { style::ATTENTION } else { style::FAINT };
     ui.add(Label::new(RichText::new(text).small().color(colour)).wrap());

@@ -192,7 +192,10 @@ fn renaming_an_inherited_node_takes_along_the_overrides_of_brains_that_are_not_l
     let other = r#"(extends: "../base.brain.ron", overrides: {"heal": (modifier: 0.1)})"#;
     fs::create_dir(harness.folder.path().join("more")).unwrap();
     fs::write(harness.folder.path().join("more/other.brain.ron"), other).unwrap();
-    harness.wait_until(|harness| harness.shows("other's heal"));
+    harness.wait_until(|harness| {
+        let brains = harness.world().resource::<Editor>().document.catalog.brains();
+        brains.iter().any(|brain| brain.path() == "more/other.brain.ron")
+    });
     harness.type_into("name field", "mend");
     harness.click("Save");
     assert_eq!(harness.file("base.brain.ron"), BASE.replace("id: \"heal", "id: \"mend"));

@@ -61,3 +61,20 @@ fn a_tree_is_made_from_a_node_and_built_on_its_graph() {
 "#;
     assert_eq!(harness.file("patrol.tree.ron"), saved);
 }
+
+#[test]
+fn the_menu_of_what_a_node_does_leaves_out_trees_that_this_game_cannot_run() {
+    let mut harness = EditorHarness::on_build_tab(BRAIN);
+    for (name, tree) in [
+        ("stroll", r#"(inputs: {"health": ()}, root: Sequence([Above("health", 1), Action("walk")]))"#),
+        ("dribble", r#"(root: Action("kick"))"#),
+        ("study", r#"(inputs: {"boredom": ()}, root: Above("boredom", 1))"#),
+    ] {
+        fs::write(harness.folder.path().join(format!("{name}.tree.ron")), tree).unwrap();
+    }
+    harness.world_mut().resource_mut::<Editor>().document.catalog.request_scan();
+    harness.click("what it does");
+    harness.assert_shows("stroll");
+    harness.assert_hides("dribble");
+    harness.assert_hides("study");
+}

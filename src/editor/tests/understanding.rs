@@ -38,6 +38,25 @@ fn the_inspector_says_why_and_what_would_change_the_bots_mind() {
 }
 
 #[test]
+fn a_hint_is_never_from_before_an_undo() {
+    let mut harness = EditorHarness::new();
+    harness.click("Presets");
+    harness.click("Fall");
+    harness.click("Presets");
+    harness.click("Rise");
+    harness.assert_shows("would win if health fell to");
+
+    harness.ui.get_by_label("Undo").click();
+    let mut frames = 0;
+    while !harness.shows("health 60 › heal › 0.40") {
+        frames += 1;
+        assert!(frames < 100, "{}", harness.labels());
+        harness.ui.step();
+    }
+    harness.assert_shows("would win if health rose to 71");
+}
+
+#[test]
 fn a_pinned_input_reaches_the_bot_until_it_is_unpinned_or_the_editor_closes() {
     let mut harness = EditorHarness::new();
     for release in [

@@ -9,10 +9,13 @@ mod score;
 mod spatial;
 mod transitions;
 
+use std::collections::HashSet;
+
 use bevy_egui::egui::{RichText, Ui};
 
 use super::style;
 use crate::{
+    brain::Brain,
     editor::{
         document::{
             catalog::Catalog,
@@ -121,9 +124,12 @@ impl<'a> Form<'a> {
         quoted_path(self.file, path)
     }
 
-    /// The files of one kind, as items of a list.
+    /// The files of one kind, as items of a list. A tree or a brain that this game cannot run is left out.
     pub fn pick_file(&self, ui: &mut Ui, title: &str, ending: &str) -> Option<String> {
-        let paths: Vec<&str> = self.catalog.paths(ending).filter(|path| *path != self.file).collect();
+        let for_other_games =
+            self.catalog.brains().iter().filter(|brain| !self.context.registered.has_all_for(brain));
+        let left_out: HashSet<&str> = for_other_games.map(Brain::path).chain([self.file]).collect();
+        let paths: Vec<&str> = self.catalog.paths(ending).filter(|path| !left_out.contains(path)).collect();
         if !paths.is_empty() {
             widgets::heading(ui, title);
         }

@@ -125,6 +125,10 @@ pub(crate) fn registered_inputs(world: &mut World, bot: Entity, probe: &mut Prob
     inputs
 }
 
+pub(crate) fn registered_input_names(world: &World) -> Vec<String> {
+    world.resource::<Readers>().inputs.names().map(str::to_owned).collect()
+}
+
 /// Something to try inputs on: the bot itself, or its first few candidates in one set.
 struct SubjectSample {
     set: Option<String>,

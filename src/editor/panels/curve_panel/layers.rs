@@ -100,7 +100,7 @@ pub(super) fn paint(
         legend.dashed_line(stroke, &format!("to beat: {} {:.2}{momentum}", short_id(path), rival.value));
     }
     if histogram.iter().any(|count| *count > 0) {
-        legend.patch(BAR_COLOUR.gamma_multiply(0.8), "inputs met");
+        legend.patch(BAR_COLOUR.gamma_multiply(0.8), "recent inputs");
     }
     if has_winning_range {
         legend.patch(shading(colour), &format!("{name} wins"));

@@ -1,5 +1,7 @@
 //! Who else an edit to a curve would reach, and a private copy for when it should not.
 
+use std::collections::HashSet;
+
 use bevy::prelude::World;
 use bevy_egui::egui::{RichText, Ui};
 
@@ -17,6 +19,7 @@ use crate::{
         widgets::style::{self, short_name},
     },
     file::block,
+    plugin::{Bot, Brains},
     score::{CurveTerm, Score},
 };
 
@@ -32,15 +35,37 @@ pub(super) fn show(
     if users.is_empty() {
         return None;
     }
+    let names: Vec<&str> = users.iter().map(|user| user.name.as_str()).collect();
     let tooltip = format!(
         "An edit to this curve also reaches:\n{}\n\nA copy is for this node alone.",
-        users.join("\n")
+        names.join("\n")
     );
     if ui.button("Make a private copy").on_hover_text(tooltip).clicked() {
         let changes = private_copy(world, &editor.document, view, term);
         editor.document.try_apply(world, changes);
     }
-    Some(RichText::new(format!("shared with {}", users.join(", "))).color(style::ATTENTION))
+
+    // The name of a brain that no bot here has would mean nothing to someone who looks at the game.
+    let mut bots = world.query::<&Bot>();
+    let brains = world.resource::<Brains>();
+    let handles: HashSet<_> = bots.iter(world).map(Bot::brain).collect();
+    let in_play: HashSet<&str> = handles.into_iter().filter_map(|handle| brains.path_of(handle)).collect();
+    let is_in_play =
+        |user: &&CurveUser| user.brain == view.brain().path() || in_play.contains(user.brain.as_str());
+    let names_in_play: Vec<&str> = users.iter().filter(is_in_play).map(|user| user.name.as_str()).collect();
+    Some(if names_in_play.is_empty() {
+        RichText::new("also in a brain that no bot here has").color(style::FAINT)
+    } else {
+        RichText::new(format!("shared with {}", names_in_play.join(", "))).color(style::ATTENTION)
+    })
+}
+
+/// A node that uses a curve.
+struct CurveUser {
+    /// The node's path, after its brain's name unless that is the one on the plot.
+    name: String,
+    /// The path of its brain.
+    brain: String,
 }
 
 /// How many times a node uses a curve, in its score and in those of its tree's options.
@@ -56,18 +81,18 @@ fn count_uses(node: &Node, term: &CurveTerm) -> usize {
     [&node.score].into_iter().chain(options).flat_map(Score::curves).filter(is_same).count()
 }
 
-/// The paths of the other nodes that use a curve, each after its brain's name unless that is this one.
-fn other_users(catalog: &Catalog, view: &View, term: &CurveTerm) -> Vec<String> {
+fn other_users(catalog: &Catalog, view: &View, term: &CurveTerm) -> Vec<CurveUser> {
     let mut users = Vec::new();
     for node in view.brain().nodes() {
         let uses_on_plot = usize::from(node.index == view.node().index);
         if count_uses(node, term) > uses_on_plot {
-            users.push(node.path().to_owned());
+            users.push(CurveUser { name: node.path().to_owned(), brain: view.brain().path().to_owned() });
         }
     }
     for brain in catalog.brains().iter().filter(|brain| brain.path() != view.brain().path()) {
         for node in brain.nodes().iter().filter(|node| count_uses(node, term) > 0) {
-            users.push(format!("{}'s {}", short_name(brain.path()), node.path()));
+            let name = format!("{}'s {}", short_name(brain.path()), node.path());
+            users.push(CurveUser { name, brain: brain.path().to_owned() });
         }
     }
     users
