@@ -19,7 +19,19 @@ use ganas::{
 const MAX_RATIO: f64 = 15.0;
 const TICK: Duration = Duration::from_millis(100);
 const TIMED_FRAMES: u32 = 20;
-const TABS: [&str; 8] = ["Why", "Build", "Teach", "Lint", "Curve", "Tree", "States", "Decision map"];
+const TABS: [&str; 11] = [
+    "Why",
+    "Build",
+    "Teach",
+    "Changes",
+    "Memory",
+    "Lint",
+    "Curve",
+    "All curves",
+    "Tree",
+    "States",
+    "Decision map",
+];
 
 /// What a game has in it.
 struct Content {

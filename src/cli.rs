@@ -24,6 +24,7 @@ mod check;
 mod compare;
 mod curve;
 mod decide;
+mod diff;
 mod examples;
 mod failure;
 mod fit;
@@ -105,6 +106,8 @@ pub enum Command {
     Examples(examples::Options),
     /// Solve each row of a Moving AI scenario file
     Path(path::Options),
+    /// Say how two versions of a brain differ, and where another node now wins
+    Diff(diff::Options),
 }
 
 impl Command {
@@ -128,6 +131,7 @@ impl Command {
             Self::Tree(command) => tree::run(command, files, output),
             Self::Fit(options) => fit::run(options, files, output),
             Self::Examples(options) => examples::run(options, output),
+            Self::Diff(options) => diff::run(options, files, output),
             Self::Path(options) => path::run(options, files, output),
         };
         let flushed = output.flush();

@@ -41,6 +41,7 @@ pub use inputs::Inputs;
 pub use state::{Outcome, Personality, RunState};
 
 pub(crate) use self::{
+    analysis::diff,
     decide::{BATCH_SIZE, Batch, Evaluators, InputSupply, Selections},
     explain::{Dither, WouldWinSearch, find_dithering},
     rules::{

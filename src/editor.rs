@@ -26,6 +26,7 @@ use self::{
     document::{Document, rewrite::FileChange},
     panels::{
         PanelState,
+        ghosts::Projection,
         view::{Playback, Recording, Selection, SideTab},
     },
     widgets::style::Palette,
@@ -43,6 +44,7 @@ pub struct Editor {
     document: Document,
     selection: Selection,
     playback: Playback,
+    projection: Option<Projection>,
     palette: Palette,
     panels: PanelState,
     last_frame: Option<DrawnFrame>,
@@ -107,6 +109,7 @@ impl Editor {
         editor.document.registered = default();
         editor.palette = default();
         editor.playback.time = None;
+        editor.playback.wanted_time = None;
         editor.playback.breakpoint = None;
     }
 

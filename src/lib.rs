@@ -15,6 +15,7 @@
 //! | load or sample a file | [`brain`], [`curve`], [`tree`] |
 //! | have several bots act together | [`tactic`] |
 //! | fit curves to examples, or tune them by play | [`tune`] |
+//! | let the editor take your game back, and show ghosts | `rewind`, with the feature `editor` |
 //! | find a way across a grid | [`nav`] |
 //!
 //! The project's `tutorial` folder goes step by step, and its `docs` folder is the manual.
@@ -48,6 +49,8 @@ pub mod overlay;
 #[cfg(feature = "plugin")]
 pub mod plugin;
 pub mod prelude;
+#[cfg(feature = "editor")]
+pub mod rewind;
 #[cfg(feature = "plugin")]
 pub mod scenario;
 pub mod score;

@@ -21,6 +21,8 @@ mod kit;
 mod link;
 mod options;
 mod registry;
+#[cfg(feature = "editor")]
+mod run_start;
 mod serde_tuple;
 mod snapshot;
 mod target;
@@ -83,10 +85,14 @@ pub(crate) use self::kit::ground_search;
 pub(crate) use self::kit::spatial::{HeatMap, heat_map};
 #[cfg(feature = "animation")]
 pub(crate) use self::kit::stock::{ClipCue, ClipLengths};
-#[cfg(feature = "editor")]
-pub(crate) use self::link::registered;
 #[cfg(any(feature = "animation", feature = "landmass"))]
 pub(crate) use self::link::setup::SetupMistake;
+#[cfg(feature = "editor")]
+pub(crate) use self::{
+    clock::Clock,
+    link::{registered, versions},
+    run_start::{have_bots_their_files, reset_counters},
+};
 #[cfg(feature = "overlay")]
 pub(crate) use self::{
     decide::{ScoredCandidate, score_candidates},
@@ -173,7 +179,8 @@ impl GanasPlugin {
     fn add_file_loading(&self, app: &mut App) {
         assets::register(app);
         let folder = link::hot_reload::AssetFolder::of(app);
-        let linking = (options::load_new_option_files, link::expect_failed_brains, link::link_files).chain();
+        let link_files = link::link_files.run_if(link::uses_current_files);
+        let linking = (options::load_new_option_files, link::expect_failed_brains, link_files).chain();
         app.insert_resource(folder)
             .init_resource::<Brains>()
             .add_systems(PreUpdate, linking.after(AssetTrackingSystems));

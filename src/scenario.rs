@@ -12,8 +12,9 @@ mod contender;
 mod determinism;
 mod files;
 mod floor_plan;
+pub(crate) mod headless_app;
 #[cfg(feature = "cli")]
-mod html;
+pub(crate) mod html;
 mod loaded;
 mod measure;
 mod progress;

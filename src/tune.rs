@@ -18,6 +18,7 @@
 mod contests;
 mod descent;
 mod example;
+mod example_path;
 mod example_table;
 mod fit;
 mod fitter;
@@ -34,6 +35,7 @@ mod search;
 mod tests;
 
 pub use example::Example;
+pub(crate) use example_path::{EXAMPLES_ENDING, examples_path};
 pub(crate) use fit::fit_preserving;
 pub use fit::{Fit, Unmet, fit};
 pub use knobs::Knobs;

@@ -14,9 +14,10 @@ use crate::{
     brain::Brain,
     controller::{lint, lint_curve},
     curve::ResponseCurve,
-    file::{Diagnostic, Diagnostics, Level, MAX_FILE_BYTES, MAX_TABLE_BYTES},
+    file::{Diagnostic, Diagnostics, Level, MAX_FILE_BYTES, MAX_TABLE_BYTES, Source},
     plugin::History,
     scenario::{Files, Runner, has_ending},
+    tune::{EXAMPLES_ENDING, Example, examples_path},
 };
 
 const BRAIN_ENDING: &str = ".brain.ron";
@@ -35,9 +36,9 @@ pub struct Options {
     /// Files, or folders to search
     #[arg(required = true)]
     paths: Vec<PathBuf>,
-    /// Also hold the brain against a table of examples: each that fails is an error
+    /// Also hold each brain against the examples beside it, or one brain against FILE: each that fails is an error
     #[arg(long, value_name = "FILE")]
-    examples: Option<PathBuf>,
+    examples: Option<Option<PathBuf>>,
     /// Print each finding as a line of JSON
     #[arg(long)]
     json: bool,
@@ -88,12 +89,15 @@ pub(super) fn run(options: &Options, catalog: &dyn Catalog, output: &mut Output)
     let mut results: Vec<_> = paths.iter().map(|path| checker.check_file(path)).collect();
     results.extend(checker.check_slots(&paths));
     results.extend(catalog.only_map().map(|map| checker.check_map(&map)));
-    if let Some(table) = &options.examples {
-        let brains: Vec<&String> = paths.iter().filter(|path| has_ending(path, BRAIN_ENDING)).collect();
-        let [brain] = brains[..] else {
-            return Err(Failure::Usage("--examples goes with one brain".to_owned()));
-        };
-        results.push(checker.failed_examples(brain, table));
+    let brains: Vec<&String> = paths.iter().filter(|path| has_ending(path, BRAIN_ENDING)).collect();
+    match (&options.examples, &brains[..]) {
+        (None, _) => {}
+        (Some(None), _) => results.extend(checker.check_own_examples(&brains)),
+        (Some(Some(table)), [brain]) => results.push(checker.check_table(brain, table)),
+        (Some(Some(_)), _) => {
+            let cure = "with no FILE, after the paths, it checks the examples beside each brain";
+            return Err(Failure::Usage(format!("--examples goes with one brain; {cure}")));
+        }
     }
     for result in results {
         findings.extend(result.unwrap_or_else(|errors| errors).iter().cloned());
@@ -144,6 +148,23 @@ fn print(
 fn counted(count: usize, noun: &str) -> String {
     let plural = if count == 1 { "" } else { "s" };
     format!("{count} {noun}{plural}")
+}
+
+fn failed_examples(brain: &Brain, table: &Source, examples: &[Example]) -> Diagnostics {
+    let mut faults = Diagnostics::default();
+    for example in examples.iter().filter(|example| !example.holds(brain)).take(MAX_FAILED_EXAMPLES) {
+        let inspection = example.inspect(brain);
+        let expected = example.expected().unwrap_or("idle");
+        let winner = inspection.explanation().winner().map_or("idle", |node| node.path());
+        let why = match example.expected().and_then(|path| brain.node(path)) {
+            Some(node) => inspection.why_not_within(node, SEARCH_BUDGET),
+            None => inspection.why(),
+        };
+        let message = format!("expected {expected}, but the bot chooses {winner}");
+        let error = table.error_at_line(example.line().unwrap_or(1), message);
+        faults.push(error.with_help(format!("{why}\n`ganas fit` moves curves until the examples hold")));
+    }
+    faults
 }
 
 impl Checker<'_> {
@@ -212,23 +233,33 @@ impl Checker<'_> {
         Brain::load_with(path, |path| self.files.read(path))
     }
 
-    fn failed_examples(&self, brain: &str, table: &Path) -> Result<Diagnostics, Diagnostics> {
+    fn check_table(&self, brain: &str, table: &Path) -> Result<Diagnostics, Diagnostics> {
         let brain = self.load_brain(brain)?;
         let (table, examples) = read_examples(&brain, table, &self.files)?;
-        let mut faults = Diagnostics::default();
-        for example in examples.iter().filter(|example| !example.holds(&brain)).take(MAX_FAILED_EXAMPLES) {
-            let inspection = example.inspect(&brain);
-            let expected = example.expected().unwrap_or("idle");
-            let winner = inspection.explanation().winner().map_or("idle", |node| node.path());
-            let why = match example.expected().and_then(|path| brain.node(path)) {
-                Some(node) => inspection.why_not_within(node, SEARCH_BUDGET),
-                None => inspection.why(),
-            };
-            let message = format!("expected {expected}, but the bot chooses {winner}");
-            let error = table.error_at_line(example.line().unwrap_or(1), message);
-            faults.push(error.with_help(format!("{why}\n`ganas fit` moves curves until the examples hold")));
+        Ok(failed_examples(&brain, &table, &examples))
+    }
+
+    /// It is an error if no brain has a table, since the check could then never fail.
+    fn check_own_examples(&self, brains: &[&String]) -> Vec<Result<Diagnostics, Diagnostics>> {
+        let check = |brain: &str, table: &str| {
+            let brain = self.load_brain(brain)?;
+            let table = self.files.read_text(table, MAX_TABLE_BYTES)?;
+            Ok(failed_examples(&brain, &table, &Example::read_all(&brain, &table)?))
+        };
+        let mut results = Vec::new();
+        for brain in brains {
+            let table = examples_path(brain);
+            if Path::new(&table).exists() {
+                results.push(check(brain, &table));
+            }
         }
-        Ok(faults)
+        if results.is_empty() {
+            let error = Diagnostic::error("--examples", "none of these brains has examples beside it");
+            let cure =
+                format!("keep a moment in the editor's Changes tab, which saves it in NAME{EXAMPLES_ENDING}");
+            results.push(Err(error.with_help(cure).into()));
+        }
+        results
     }
 
     /// Lists the files to check in a folder at any depth, or the file itself.

@@ -4,6 +4,7 @@ mod dither;
 mod evaluator;
 mod inspection;
 mod samples;
+mod tree_conditions;
 mod why;
 mod would_win;
 

@@ -8,4 +8,5 @@ mod input_capture;
 mod overlay;
 mod picking;
 pub(super) mod plugin;
+mod rewinding;
 mod window_events;

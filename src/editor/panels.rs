@@ -2,16 +2,22 @@
 //!
 //! A panel is a `show` function. [`view`] lists the tabs, and [`layout`] calls the panel of the chosen one.
 
+mod all_curves;
 mod build;
+mod changes;
 mod curve_panel;
 mod decision_map;
 pub(crate) mod dropped;
+mod expectations;
 mod file_bar;
+pub(crate) mod ghosts;
 mod influence_panel;
 pub(crate) mod inspector;
 pub(crate) mod layout;
 mod lint;
+mod memory;
 pub(crate) mod notices;
+mod search;
 mod state_diagram;
 mod teaching;
 pub(crate) mod timeline;
@@ -22,8 +28,15 @@ pub(crate) mod view;
 #[derive(Default)]
 pub(crate) struct PanelState {
     influence: influence_panel::InfluencePanel,
+    changes: changes::Changes,
+    clipboard: build::Clipboard,
+    expectations: expectations::Expectations,
+    key_tools: curve_panel::key_tools::KeyTools,
+    search: search::Search,
+    tree_zoom: tree_panel::Zoom,
     pub notices: notices::Notices,
     pub file_bar: file_bar::FileBar,
+    pub ghosts: ghosts::ShownGhosts,
     pub hints: inspector::Hints,
     pub findings: lint::Findings,
     pub teaching: teaching::Teaching,

@@ -1,6 +1,7 @@
 //! The editor's panels, clicked and dragged with no window, over a real game and real files.
 
 mod building;
+mod changes;
 mod curves;
 mod forms;
 mod machines;
@@ -9,6 +10,7 @@ mod saving;
 mod teaching;
 mod trees;
 mod understanding;
+mod workspace;
 
 use std::{
     fs,

@@ -42,6 +42,8 @@ struct KnownFile {
     stored: Option<FileVersion>,
     /// Unsaved edits, which are used in place of what is stored.
     draft: Option<FileVersion>,
+    /// Another version, which only links read, while the game's past is played again.
+    substitute: Option<FileVersion>,
     /// The last content that was part of a link without errors.
     last_good: Option<FileVersion>,
     /// Whether it is a game's own file, which stays known although no link asks for it.
@@ -51,6 +53,10 @@ struct KnownFile {
 impl KnownFile {
     fn current(&self) -> Option<&FileVersion> {
         self.draft.as_ref().or(self.stored.as_ref())
+    }
+
+    fn for_linking(&self) -> Option<&FileVersion> {
+        self.substitute.as_ref().or(self.current())
     }
 }
 
@@ -117,6 +123,31 @@ impl Library {
         self.changed.insert(path.to_owned());
     }
 
+    /// Makes links read these texts in place of the current ones, until the next call. Returns the paths at
+    /// which they now read something else.
+    pub fn substitute(&mut self, texts: &BTreeMap<String, Source>) -> BTreeSet<String> {
+        for path in texts.keys() {
+            self.files.entry(path.clone()).or_default();
+        }
+        let mut changed = BTreeSet::new();
+        for (path, file) in &mut self.files {
+            let before = file.for_linking().and_then(FileVersion::source).cloned();
+            file.substitute = texts.get(path).map(|text| {
+                let mut known = [&file.substitute, &file.draft, &file.stored].into_iter().flatten();
+                let parsed = known.find(|version| version.source() == Some(text)).cloned();
+                parsed.unwrap_or_else(|| FileVersion::parsed(text.clone()))
+            });
+            if file.for_linking().and_then(FileVersion::source) != before.as_ref() {
+                changed.insert(path.clone());
+            }
+        }
+        changed
+    }
+
+    pub fn has_substitutes(&self) -> bool {
+        self.files.values().any(|file| file.substitute.is_some())
+    }
+
     pub fn stored(&self, path: &str) -> Option<&Source> {
         self.files.get(path)?.stored.as_ref()?.source()
     }
@@ -147,7 +178,9 @@ impl Library {
 
     /// Forgets the files that are not `needed`, unless they have unsaved edits.
     pub fn retain(&mut self, needed: impl Fn(&String) -> bool) {
-        self.files.retain(|path, file| file.draft.is_some() || file.is_kept || needed(path));
+        self.files.retain(|path, file| {
+            file.draft.is_some() || file.substitute.is_some() || file.is_kept || needed(path)
+        });
     }
 
     /// The files that have changed since the last call.
@@ -212,6 +245,7 @@ impl Library {
             // A draft is never a version to fall back on, since it may be discarded.
             if let Some(file) = self.files.get_mut(path)
                 && file.draft.is_none()
+                && file.substitute.is_none()
             {
                 file.last_good = file.stored.clone();
             }
@@ -284,7 +318,7 @@ impl<'a> Linker<'a> {
             return Some(own);
         }
         let file = self.library.files.get(path)?;
-        if self.reverted.contains(path) { file.last_good.as_ref() } else { file.current() }
+        if self.reverted.contains(path) { file.last_good.as_ref() } else { file.for_linking() }
     }
 
     /// Reads the file that a link starts from.

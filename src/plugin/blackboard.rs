@@ -91,6 +91,11 @@ impl Blackboard {
         self.get(name)?.as_number()
     }
 
+    /// Its facts, in order of name.
+    pub(crate) fn facts(&self) -> impl Iterator<Item = (&str, Fact)> {
+        self.0.iter().map(|(name, fact)| (name.as_str(), *fact))
+    }
+
     pub(crate) fn clear(&mut self) {
         self.0.clear();
     }

@@ -121,6 +121,19 @@ impl History {
         *self = Self::default();
     }
 
+    /// Forgets what came after a time to which the game has gone back.
+    pub(crate) fn forget_after(&mut self, time: Duration) {
+        self.now = self.now.min(time);
+        for track in &mut self.tracks {
+            while let Some(later) = track.moments.pop_back_if(|last| last.time() > time) {
+                track.weight -= later.weight();
+            }
+            if let Some(last) = track.moments.back_mut() {
+                last.until = last.until.min(time);
+            }
+        }
+    }
+
     /// A bot's decisions, oldest first.
     pub fn decisions(&self, bot: Entity) -> impl Iterator<Item = &Inspection> {
         self.track(bot).into_iter().flat_map(|track| &track.moments).map(|moment| &moment.inspection)

@@ -8,6 +8,8 @@ pub(crate) mod registered;
 mod roots;
 pub(super) mod setup;
 mod variants;
+#[cfg(feature = "editor")]
+pub(crate) mod versions;
 
 use std::{
     collections::{BTreeMap, BTreeSet, HashMap},
@@ -227,27 +229,38 @@ impl Brains {
         self.deliver_failures(&server);
 
         let changed_files = self.library.take_changed();
-        let mut has_changed = old_count != self.brains.len() + self.curves.len();
+        let has_relinked = self.relink(world, &changed_files, &reloaded_curves);
+        let has_changed = has_relinked || old_count != self.brains.len() + self.curves.len();
+        if has_changed {
+            self.hold_named_files(&server);
+            refuse_unapproved(self);
+        }
+        has_changed
+    }
+
+    /// Links again whatever is stale or uses one of these files. Returns whether there was any.
+    fn relink(
+        &mut self,
+        world: &mut World,
+        changed_files: &BTreeSet<String>,
+        reloaded_curves: &[AssetId<CurveFile>],
+    ) -> bool {
+        let mut has_changed = false;
         for root in self.brains.values_mut() {
-            has_changed |= root.relink(&mut self.library, &changed_files, |linker, path| {
+            has_changed |= root.relink(&mut self.library, changed_files, |linker, path| {
                 let brain = Brain::link(linker, path)?;
                 bind_brain(world, brain, &mut linker.faults).map(Arc::new)
             });
         }
-        has_changed |= self.relink_variants(world, &changed_files);
+        has_changed |= self.relink_variants(world, changed_files);
         for (id, root) in &mut self.curves {
             let build = |linker: &mut Linker, path: &str| Some(linker.root(path, read_curve_file)?.curve);
-            if root.relink(&mut self.library, &changed_files, build) || reloaded_curves.contains(id) {
+            if root.relink(&mut self.library, changed_files, build) || reloaded_curves.contains(id) {
                 has_changed = true;
                 if let Some(mut file) = world.resource_mut::<Assets<CurveFile>>().get_mut(*id) {
                     file.curve.clone_from(&root.last_good);
                 }
             }
-        }
-
-        if has_changed {
-            self.hold_named_files(&server);
-            refuse_unapproved(self);
         }
         has_changed
     }
@@ -308,6 +321,11 @@ pub(crate) fn link_files(world: &mut World) {
     if with_resource(world, |world, brains: &mut Brains| brains.update(world)) {
         world.resource_mut::<Brains>().set_changed();
     }
+}
+
+/// A run condition that is false while the game's past is played again, which an edit must not disturb.
+pub(crate) fn uses_current_files(brains: Res<Brains>) -> bool {
+    !brains.library.has_substitutes()
 }
 
 /// Reports the named files that Bevy refuses to load.

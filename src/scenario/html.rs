@@ -1,4 +1,6 @@
-//! What the pages of comparisons and tunings share. A page has no script and fetches nothing.
+//! What all of Ganas's pages share. A page has no script and fetches nothing.
+
+pub(crate) mod line_plot;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
@@ -7,7 +9,7 @@ pub(super) const FAINT: &str = "#545c6b";
 pub(super) const ACCENT: &str = "#0072b2";
 pub(super) const PLOT_BACKGROUND: &str = "#f6f7f9";
 
-pub(super) fn document(title: &str, body: &Markup) -> String {
+pub(crate) fn document(title: &str, body: &Markup) -> String {
     let page = html! {
         (DOCTYPE)
         html lang="en" {

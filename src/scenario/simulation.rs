@@ -7,13 +7,12 @@ use std::{
     time::Duration,
 };
 
-use bevy::{
-    app::MainScheduleOrder, ecs::schedule::SingleThreadedExecutor, prelude::*, time::TimeUpdateStrategy,
-};
+use bevy::prelude::*;
 
 use super::{
     Matchup, Measures, Purpose, RunSetup, Scenario, Summary,
     activity::{Activity, Owner, bots_in_order, record_activity},
+    headless_app::{finish_app, new_app, run_startup_systems},
     loaded::LoadedScenario,
     run_setup::SlotBrain,
     standard_summary::StandardSummary,
@@ -21,10 +20,7 @@ use super::{
 };
 use crate::{
     file::{Diagnostic, Diagnostics, Source},
-    plugin::{
-        BrainFile, Brains, DecisionCosts, GanasPlugin, GanasSystems, History, bot_schedule,
-        disable_hot_reload, wait_for_files,
-    },
+    plugin::{BrainFile, Brains, DecisionCosts, GanasSystems, History, bot_schedule, wait_for_files},
 };
 
 /// A run that is not over at twice its length plus this is taken never to end.
@@ -188,18 +184,7 @@ impl Simulation {
 
 fn build_app(loaded: &LoadedScenario, plan: RunPlan) -> Result<App, Diagnostic> {
     let scenario = &*loaded.scenario;
-    let mut app = App::new();
-    let asset_plugin = asset_plugin(&mut app, loaded);
-    app.add_plugins((MinimalPlugins, asset_plugin));
-    use_manual_clock(app.world_mut(), scenario.step_length());
-
-    scenario.build(&mut app);
-    if !app.is_plugin_added::<GanasPlugin>() {
-        let error = Diagnostic::error(&scenario.name(), "`Scenario::build` did not add GanasPlugin");
-        return Err(error.with_help("begin it with `app.add_plugins(GanasPlugin::default())`"));
-    }
-    disable_hot_reload(app.world_mut());
-
+    let mut app = new_app(scenario, |app| asset_plugin(app, loaded))?;
     let schedule = bot_schedule(&app);
     if plan.is_measured {
         app.add_systems(schedule, record_activity.after(GanasSystems::Decide).before(GanasSystems::Act));
@@ -207,13 +192,7 @@ fn build_app(loaded: &LoadedScenario, plan: RunPlan) -> Result<App, Diagnostic> 
     if plan.purpose == Purpose::Simulation && !scenario.writes_trace() {
         app.add_systems(schedule, write_standard_line.after(GanasSystems::Decide).before(GanasSystems::Act));
     }
-    app.finish();
-    app.cleanup();
-
-    // Systems with no stated order then run in the same order each time. The cores go to other runs.
-    for (_, schedule) in app.world_mut().resource_mut::<Schedules>().iter_mut() {
-        schedule.set_executor(SingleThreadedExecutor::new());
-    }
+    finish_app(&mut app);
     Ok(app)
 }
 
@@ -228,24 +207,6 @@ fn asset_plugin(app: &mut App, loaded: &LoadedScenario) -> AssetPlugin {
         Some(source) => Ok(source.text().into()),
         None => cache.read(&cache.files.path_of_asset(path)),
     })
-}
-
-/// Makes each frame last exactly one step, whatever the wall clock does.
-fn use_manual_clock(world: &mut World, step: Duration) {
-    world.insert_resource(TimeUpdateStrategy::ManualDuration(step));
-    world.insert_resource(Time::<Fixed>::from_duration(step));
-    world.resource_mut::<Time<Virtual>>().set_max_delta(Duration::MAX);
-    // The first update of Bevy's clock only starts it, so that one is made here.
-    world.resource_mut::<Time<Real>>().update_with_duration(Duration::ZERO);
-}
-
-/// Runs the startup schedules now, and not again in the first frame.
-fn run_startup_systems(world: &mut World) {
-    let labels = std::mem::take(&mut world.resource_mut::<MainScheduleOrder>().startup_labels);
-    for label in labels {
-        // A schedule that has no systems does not exist.
-        _ = world.try_run_schedule(label);
-    }
 }
 
 fn add_brains(world: &mut World, loaded: &LoadedScenario, plan: RunPlan) -> RunSetup {

@@ -3,6 +3,7 @@
 mod compare;
 mod curves;
 mod decide;
+mod diff;
 mod encodings;
 mod faults;
 mod files;

@@ -24,6 +24,7 @@ const LAYERS: &[&[&str]] = &[
     &["plugin"],
     &["animation", "avian", "landmass"],
     &["overlay", "scenario"],
+    &["rewind"],
     &["editor", "cli"],
     &["prelude"],
 ];

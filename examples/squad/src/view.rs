@@ -7,9 +7,9 @@ mod meshes;
 mod orders;
 
 use bevy::prelude::*;
-use ganas::prelude::*;
+use ganas::{prelude::*, rewind::Rewind};
 
-use crate::{ASSETS, SquadPlugin, battle::Battle, scenario::BRAINS};
+use crate::{ASSETS, Skirmish, SquadPlugin, battle::Battle, save::SavedGame, scenario::BRAINS};
 
 pub fn open_window() {
     let window = Window { title: "Ganas: squad".into(), resolution: (1600, 900).into(), ..default() };
@@ -24,9 +24,17 @@ pub fn open_window() {
         .run();
 }
 
+/// A battle that the editor can take back to any moment of its last minute.
+pub fn rewindable_battle(seed: u64) -> Rewind {
+    let start = move |world: &mut World| {
+        let brains = BRAINS.map(|path| world.load_asset(path));
+        Battle { seed, brains, yards: 1 }.start(world);
+    };
+    Rewind::new(Skirmish, start).with_snapshots(SavedGame::of, SavedGame::load)
+}
+
 fn start_battle(world: &mut World) {
-    let brains = BRAINS.map(|path| world.load_asset(path));
-    Battle { seed: 1, brains, yards: 1 }.start(world);
+    rewindable_battle(1).start(world);
 
     // With that node selected, the overlay shows the score of each place that it could take cover at.
     let mut soldiers = world.query_filtered::<Entity, With<Bot>>();

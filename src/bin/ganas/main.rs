@@ -9,6 +9,8 @@ mod games;
 mod maps;
 #[cfg(feature = "window")]
 mod playground;
+#[cfg(all(test, feature = "window"))]
+mod rewind_tests;
 mod stepping;
 mod tutorial;
 

@@ -20,13 +20,13 @@ use std::{sync::Arc, time::Duration};
 
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
-use ganas::{editor::EditorSystems, file::Diagnostics, prelude::*};
+use ganas::{editor::EditorSystems, file::Diagnostics, prelude::*, rewind::Rewind};
 
 use self::screen::egui_context;
 pub use self::{
     camera::MapCamera,
-    input::{MapMouse, just_pressed, walk_direction},
-    screen::{BROKEN_BRAIN, CAPTION_HEIGHT, Screen},
+    input::{HeldKeys, MapMouse, just_pressed},
+    screen::{BROKEN_BRAIN, CAPTION_HEIGHT, NO_SHOT_WHILE_PAUSED, Screen},
     tutorial::Tutorial,
     view::{GameView, ViewLayout, ViewSchedule, current_view, select_bot, selected_name},
     window::{WindowStart, missing_display, open_window},
@@ -54,6 +54,7 @@ pub struct Playground {
     /// The width at the left of the window that is kept for the tutorial's page.
     tutorial_width: f32,
     areas: screen::Areas,
+    click_note: Option<bar::ClickNote>,
 }
 
 /// A change of run, which waits for a point in the frame where no view is drawing.
@@ -74,12 +75,18 @@ impl Playground {
             pause_at: None,
             tutorial_width: 0.0,
             areas: default(),
+            click_note: None,
         }
     }
 
     /// Asks for the map to be read again, and the run to start over.
     pub fn restart(&mut self) {
         self.request = Some(Request::Restart);
+    }
+
+    /// Says for a moment, at a point of the map, why a click there has done nothing.
+    pub fn explain_click(&mut self, point: Vec2, text: &'static str) {
+        self.click_note = Some(bar::ClickNote::new(point, text));
     }
 
     /// Asks for a map of any game to replace the one that is open.
@@ -100,6 +107,7 @@ struct DrawSystems;
 fn add(app: &mut App, editor: GanasEditorPlugin, view: Box<dyn GameView>, open_map: MapOpener) {
     let editor = editor
         .with_built_in_files(files::built_in())
+        .with_projection(project)
         .with_level_edits(|world, edit| current_view(world).map_edit_for(world, edit));
     let update = (input::use_common_keys, run_view(ViewSchedule::Update), reach_pause_time, handle_request);
     let draw = (
@@ -131,18 +139,20 @@ fn link_state(world: &World) -> LinkState {
 
 fn step(world: &mut World) {
     if link_state(world) == LinkState::Ready {
-        current_view(world).step(world);
+        Rewind::step(world);
     }
 }
 
-/// Runs the game to a moment at once. Returns false, having done nothing, if its brains are not ready.
+/// Runs the game to a moment at once. Returns false if its brains are not ready.
 fn fast_forward(world: &mut World, time: Duration) -> bool {
     if link_state(world) != LinkState::Ready {
         return false;
     }
     let view = current_view(world);
     while view.elapsed(world) < time {
-        view.step(world);
+        if !Rewind::step(world) {
+            return false;
+        }
     }
     true
 }
@@ -167,10 +177,18 @@ fn handle_request(world: &mut World) {
     world.resource_mut::<Playground>().map_faults = outcome.err();
 }
 
-/// Readies the window for a new run with steps of this length. A view calls it whenever it starts one.
-pub fn begin_run(world: &mut World, step: Duration) {
+/// Starts a run with steps of this length, in place of any other.
+pub fn begin_run(world: &mut World, step: Duration, run: Rewind) {
     world.resource_mut::<Time<Fixed>>().set_timestep(step);
     if let Some(mut history) = world.get_resource_mut::<History>() {
         history.clear();
     }
+    run.start(world);
+}
+
+/// Where a position in the game is on the screen, if it is on the part of the map that shows.
+fn project(world: &World, position: Vec3) -> Option<Vec2> {
+    let camera = world.resource::<MapCamera>();
+    let point = camera.to_screen(current_view(world).point_on_map(world, position));
+    camera.area().contains(point).then(|| Vec2::new(point.x, point.y))
 }

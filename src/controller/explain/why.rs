@@ -128,7 +128,7 @@ impl Inspection {
         }
         let search = self.would_win_within(node, budget);
         match search.change {
-            Some(change) => format!("{reason}; it would win if {change}"),
+            Some(change) => format!("{reason}; it {}", self.describe_win(node, &change)),
             None if search.is_complete => format!("{reason}; no single input could make it win"),
             None => format!("{reason}; the search for an input that would make it win reached its limit"),
         }

@@ -110,7 +110,15 @@ impl Catalog {
 
     /// Reads a file with its unsaved edits: from memory, or else from disk, or else from the built-in files.
     pub fn read(&self, world: &World, path: &str) -> io::Result<Vec<u8>> {
-        if let Some(loaded) = world.resource::<Brains>().library.current(path) {
+        match world.resource::<Brains>().library.draft(path) {
+            Some(edited) => Ok(edited.text().into()),
+            None => self.read_saved(world, path),
+        }
+    }
+
+    /// Like [`read`](Self::read), without the unsaved edits.
+    pub fn read_saved(&self, world: &World, path: &str) -> io::Result<Vec<u8>> {
+        if let Some(loaded) = world.resource::<Brains>().library.stored(path) {
             return Ok(loaded.text().into());
         }
         let from_disk = locate(world, path).and_then(|disk_path| read_bytes(disk_path, MAX_FILE_BYTES));

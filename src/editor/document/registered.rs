@@ -6,14 +6,19 @@ use bevy::prelude::{Entity, World};
 
 use crate::{
     brain::Brain,
-    plugin::registered::{
-        Probe, RegisteredAction, RegisteredInput, registered_actions, registered_input_names,
-        registered_inputs, registered_target_sets,
+    plugin::{
+        Blackboard, Group, GroupBlackboards, Memory, Noticeable, Recollection,
+        registered::{
+            Probe, RegisteredAction, RegisteredInput, registered_actions, registered_input_names,
+            registered_inputs, registered_target_sets,
+        },
     },
     score::{Bounds, Input, Origin, Range, WrittenOperand, WrittenRange, rounded},
 };
 
 const SECONDS_BETWEEN_READINGS: f64 = 0.1;
+/// A crowd has few kinds of thing, so not all of it is read.
+const MAX_THINGS_READ: usize = 2000;
 
 #[derive(Default)]
 pub(crate) struct Registered {
@@ -23,6 +28,8 @@ pub(crate) struct Registered {
     pub actions: Vec<RegisteredAction>,
     /// The names of the sets of targets.
     pub sets: Vec<String>,
+    /// The names that an action may be aimed at, each with what it is. They stay once they have been seen.
+    pub things: BTreeMap<String, &'static str>,
     /// Each input's lowest and highest value, over all the bots that have been selected.
     seen: BTreeMap<String, Bounds>,
     probe: Probe,
@@ -81,12 +88,32 @@ impl Registered {
         self.input_names = registered_input_names(world);
         self.sets = registered_target_sets(world);
         self.read_at = Some(clock);
+        self.note_things(world, bot);
         self.inputs = registered_inputs(world, bot, &mut self.probe);
 
         for input in &self.inputs {
             for &value in input.values.iter().filter(|value| value.is_finite()) {
                 let seen = self.seen.entry(input.name.clone()).or_insert(Bounds::exactly(value));
                 *seen = Bounds::around([seen.low, seen.high, value]);
+            }
+        }
+    }
+
+    fn note_things(&mut self, world: &mut World, bot: Entity) {
+        let mut noticeable = world.query::<&Noticeable>();
+        let in_world = noticeable.iter(world).take(MAX_THINGS_READ).map(Noticeable::kind);
+        let remembered =
+            world.get::<Memory>(bot).into_iter().flat_map(Memory::things).map(Recollection::kind);
+        let kinds = in_world.chain(remembered).map(|kind| (kind, "as it remembers one"));
+
+        let shared =
+            world.get::<Group>(bot).and_then(|group| world.resource::<GroupBlackboards>().get(group));
+        let facts = world.get::<Blackboard>(bot).into_iter().chain(shared).flat_map(Blackboard::facts);
+        let places = facts.filter(|(_, fact)| fact.as_number().is_none()).map(|(name, _)| (name, "a fact"));
+        // A fact comes last, since an action prefers it to a memory of the same name.
+        for (name, meaning) in kinds.chain(places) {
+            if self.things.get(name) != Some(&meaning) {
+                self.things.insert(name.to_owned(), meaning);
             }
         }
     }

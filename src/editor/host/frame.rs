@@ -10,7 +10,7 @@ use bevy_egui::{
 use super::input_capture;
 use crate::editor::{
     DrawnFrame, Editor,
-    panels::{inspector::what_if, layout, notices, timeline::recordings},
+    panels::{ghosts, inspector::what_if, layout, notices, timeline::recordings},
     widgets::style,
 };
 
@@ -44,6 +44,9 @@ pub(crate) fn draw(world: &mut World, ui: &mut Ui) {
         }
 
         let free_area = ui.available_rect_before_wrap();
+        if editor.is_open {
+            ghosts::paint_in_world(ui, world, editor, free_area);
+        }
         recordings::cover_game(ui, world, editor, free_area);
         notices::show(ui, world, editor, free_area);
         editor.last_frame = Some(DrawnFrame { context: ui.ctx().clone(), free_area });

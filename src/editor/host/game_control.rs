@@ -5,6 +5,7 @@ use bevy::prelude::*;
 use crate::{
     editor::Editor,
     plugin::{Bot, GanasSystems, History, bot_schedule},
+    rewind::is_replaying,
 };
 
 /// Adds these systems to the schedule in which the game's bots run.
@@ -12,7 +13,11 @@ pub(crate) fn add_systems(app: &mut App) {
     let schedule = bot_schedule(app);
     let systems =
         (watch_bots.before(GanasSystems::Sense), pause_after_step_or_break.after(GanasSystems::Move));
-    app.add_systems(schedule, systems.run_if(|editor: Res<Editor>| editor.is_open).ambiguous_with_all());
+    app.add_systems(schedule, systems.run_if(is_watching).ambiguous_with_all());
+}
+
+fn is_watching(world: &World) -> bool {
+    !is_replaying(world) && world.resource::<Editor>().is_open
 }
 
 /// Records the decisions of the selected bot, and of as many others as there is room for.

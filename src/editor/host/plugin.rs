@@ -7,12 +7,15 @@ use bevy_egui::{EguiPlugin, EguiPreUpdateSet, EguiPrimaryContextPass};
 use bevy_picking::PickingSystems;
 use bevy_window::{FileDragAndDrop, WindowCloseRequested};
 
-use super::{camera, frame, input_capture, picking, window_events};
+use super::{camera, frame, input_capture, picking, rewinding, window_events};
 use crate::{
     editor::{
         BotEdit, Editor,
         document::{Document, bot_edits::LevelHook},
-        panels::view::{PauseHook, Playback},
+        panels::{
+            ghosts::Projection,
+            view::{PauseHook, Playback},
+        },
     },
     file::{FileEdit, Source},
 };
@@ -29,6 +32,7 @@ pub struct GanasEditorPlugin {
     draws_itself: bool,
     pause: PauseHook,
     level_hook: LevelHook,
+    projection: Option<Projection>,
     built_in: Vec<Source>,
 }
 
@@ -41,6 +45,7 @@ impl Default for GanasEditorPlugin {
             draws_itself: true,
             pause: PauseHook { is_paused: is_virtual_time_paused, set_paused: pause_virtual_time },
             level_hook: |_, _| None,
+            projection: None,
             built_in: Vec::new(),
         }
     }
@@ -72,6 +77,13 @@ impl GanasEditorPlugin {
     #[must_use]
     pub fn with_level_edits(self, hook: fn(&World, &BotEdit) -> Option<FileEdit>) -> Self {
         Self { level_hook: hook, ..self }
+    }
+
+    /// Sets where a position in the world is on the screen, in egui's points, for a game that draws with no camera.
+    /// Ghosts are drawn by it. With `None`, a position is out of sight.
+    #[must_use]
+    pub fn with_projection(self, project: fn(&World, Vec3) -> Option<Vec2>) -> Self {
+        Self { projection: Some(project), ..self }
     }
 
     /// Adds to the editor's lists the brains, trees and curves that the game has, but not in its assets folder.
@@ -107,6 +119,7 @@ impl Plugin for GanasEditorPlugin {
             document: Document::new(self.built_in.clone(), self.level_hook),
             selection: default(),
             playback: Playback::new(self.pause),
+            projection: self.projection,
             palette: default(),
             panels: default(),
             last_frame: None,
@@ -127,6 +140,7 @@ impl Plugin for GanasEditorPlugin {
         #[cfg(feature = "overlay")]
         app.add_systems(Update, super::overlay::share_selection);
 
+        rewinding::add_systems(app);
         Editor::attach(app);
     }
 }

@@ -11,10 +11,28 @@ use bevy::prelude::World;
 use bevy_egui::egui::{ScrollArea, Ui};
 
 use super::view::{View, why_no_view};
-use crate::editor::{
-    Editor,
-    document::{catalog::empty_brain, rewrite::nodes},
+use crate::{
+    brain::Brain,
+    editor::{
+        Editor,
+        document::{catalog::empty_brain, rewrite::nodes},
+    },
 };
+
+/// What has been copied. It holds the whole brain as it was, so that it pastes the same after any edit.
+#[derive(Default)]
+pub(crate) struct Clipboard {
+    node: Option<Copied>,
+    branch: Option<Copied>,
+}
+
+#[derive(Clone)]
+struct Copied {
+    brain: Brain,
+    node: usize,
+    /// The row of the node's tree, if a branch was copied.
+    row: usize,
+}
 
 const READ_ONLY_NOTE: &str = "This is the brain as it was then. To edit it, choose \"With my edits\" below, or go back to the present.";
 

@@ -4,6 +4,7 @@ mod fields;
 mod formula_handles;
 mod handles;
 mod histogram;
+pub(super) mod key_tools;
 mod layers;
 mod legend;
 mod sharing;
@@ -16,7 +17,7 @@ use bevy_egui::egui::{
     vec2,
 };
 
-use self::{histogram::Histogram, legend::Legend};
+use self::{histogram::Histogram, key_tools::KeyTools, legend::Legend};
 use super::view::{SideTab, View};
 use crate::{
     curve::CurveSource,
@@ -124,7 +125,8 @@ fn show_plot(
         note(fields_ui, "This is the curve as it was then, so it cannot be edited.");
         None
     } else if let Some(term) = view.curve() {
-        edit_curve(ui, fields_ui, &plot, &term.source, view.range_of(term), &mut editor.selection.key)
+        let tools = &mut editor.panels.key_tools;
+        edit_curve(ui, fields_ui, &plot, &term.source, view.range_of(term), &mut editor.selection.key, tools)
     } else if let Score::Constant(value, Some(place)) = view.term() {
         edit_constant(ui, fields_ui, &plot, *value, place)
     } else {
@@ -201,11 +203,12 @@ pub(super) fn edit_curve(
     source: &CurveSource,
     range: Range,
     selected_key: &mut Option<usize>,
+    tools: &mut KeyTools,
 ) -> Option<Rewritten> {
     let curve = &source.curve;
-    let dragged = handles::show(ui, plot, curve, selected_key);
+    let dragged = handles::show(ui, plot, curve, selected_key, tools);
     let typed = fields_ui.and_then(|ui| {
-        ScrollArea::vertical().show(ui, |ui| fields::show(ui, curve, range, selected_key)).inner
+        ScrollArea::vertical().show(ui, |ui| fields::show(ui, curve, range, selected_key, tools)).inner
     });
     let shape = dragged.or(typed)?;
     Some(rewrite::shape(&source.place, &shape))

@@ -100,7 +100,15 @@ pub(super) fn show(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: &V
 
     let mut fields_ui = ui.new_child(UiBuilder::new().max_rect(fields.with_min_y(fields.top() + 6.0)));
     let selected_key = &mut editor.panels.influence.selected_key;
-    if let Some(changes) = edit_curve(ui, Some(&mut fields_ui), &plot, &spec.falloff, range, selected_key) {
+    if let Some(changes) = edit_curve(
+        ui,
+        Some(&mut fields_ui),
+        &plot,
+        &spec.falloff,
+        range,
+        selected_key,
+        &mut editor.panels.key_tools,
+    ) {
         editor.document.apply_unchecked(world, changes);
     }
 }

@@ -1,5 +1,6 @@
 //! The Why tab: the selected bot's nodes, with their values, the arithmetic behind them, and what would make each win.
 
+mod blocked_branches;
 pub(crate) mod what_if;
 
 use std::collections::HashMap;
@@ -86,7 +87,7 @@ impl Hints {
     fn search(&mut self, view: &View, node: &Node, clock: f64) {
         let WouldWinSearch { change, is_complete } = view.inspection().would_win_within(node, SEARCH_BUDGET);
         let text = match &change {
-            Some(change) => format!("would win if {change}"),
+            Some(change) => view.inspection().describe_win(node, change),
             None if is_complete => "no single input could make it win".to_owned(),
             None => "a quick search found no input that would make it win".to_owned(),
         };
@@ -114,6 +115,9 @@ pub(super) fn show(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: &V
         ScrollArea::vertical().id_salt("nodes").max_height(height).auto_shrink([false, nodes.is_empty()]);
     list.show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
+        if brain.is_a_tree_alone() {
+            blocked_branches::show(ui, editor, view, &brain.nodes()[0]);
+        }
         for node in nodes.iter().filter(|node| is_unfolded(view, node) || view.explanation().is_on_path(node))
         {
             let row = node_row(ui, editor, view, node, Sense::click());
@@ -261,6 +265,9 @@ fn details(ui: &mut Ui, editor: &mut Editor, view: &View, node: &Node) {
         let title = format!("runs the tree {}", style::short_name(tree.path()));
         if ui.add(Button::selectable(is_shown, title).truncate()).clicked() {
             editor.selection.select_tree(node.path(), None);
+        }
+        if view.explanation().is_on_path(node) {
+            blocked_branches::show(ui, editor, view, node);
         }
     }
 

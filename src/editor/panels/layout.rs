@@ -1,11 +1,11 @@
 //! Arranges the panels around the game, and shows the chosen tab in each.
 
 use bevy::prelude::{Entity, World};
-use bevy_egui::egui::{Panel, RichText, Ui, UiBuilder};
+use bevy_egui::egui::{Align, Layout, Panel, RichText, Ui, UiBuilder};
 
 use super::{
-    build, curve_panel, decision_map, dropped, file_bar, influence_panel, inspector, lint, state_diagram,
-    teaching, timeline, tree_panel,
+    all_curves, build, changes, curve_panel, decision_map, dropped, file_bar, influence_panel, inspector,
+    lint, memory, search, state_diagram, teaching, timeline, tree_panel,
     view::{BottomTab, ListedBot, SideTab, View, list_bots, why_no_view},
 };
 use crate::editor::{
@@ -15,7 +15,7 @@ use crate::editor::{
 
 /// More bots than this, or more letters in all their names, go in a drop-down list.
 const MAX_BOT_TABS: usize = 3;
-const MAX_BOT_TAB_LETTERS: usize = 30;
+const MAX_BOT_TAB_LETTERS: usize = 24;
 const FILE_BAR_HEIGHT: f32 = 44.0;
 
 pub(crate) fn show(ui: &mut Ui, world: &mut World, editor: &mut Editor) {
@@ -31,6 +31,9 @@ pub(crate) fn show(ui: &mut Ui, world: &mut World, editor: &mut Editor) {
         editor.document.registered.refresh(world, bot, clock);
     }
     editor.panels.findings.refresh(world, &editor.playback, view, clock, edits.is_pointer_down());
+
+    editor.panels.expectations.refresh(world, edits, clock);
+    editor.panels.ghosts.refresh(world, &editor.playback);
 
     let frame = style::panel_frame();
     Panel::right("ganas inspector")
@@ -61,8 +64,11 @@ fn side_panel(ui: &mut Ui, world: &mut World, editor: &mut Editor, bots: &[Liste
     let (top, bottom) = whole.split_top_bottom_at_y(whole.bottom() - FILE_BAR_HEIGHT);
 
     let mut upper = ui.new_child(UiBuilder::new().id_salt("tabs").max_rect(top));
-    upper.horizontal(|ui| bot_tabs(ui, editor, bots));
-    upper.horizontal(|ui| side_tabs(ui, editor));
+    upper.horizontal(|ui| {
+        bot_tabs(ui, editor, bots);
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| search::show(ui, world, editor, view));
+    });
+    upper.horizontal_wrapped(|ui| side_tabs(ui, editor));
     upper.separator();
     side_tab_contents(&mut upper, world, editor, shown_tab, view);
     editor.selection.wants_scroll |= editor.selection.side_tab != shown_tab;
@@ -89,10 +95,16 @@ fn bot_tabs(ui: &mut Ui, editor: &mut Editor, bots: &[ListedBot]) {
 }
 
 fn side_tabs(ui: &mut Ui, editor: &mut Editor) {
-    let findings = editor.panels.findings.count();
+    ui.spacing_mut().item_spacing.x = 1.0;
+    ui.spacing_mut().button_padding.x = 4.0;
     for &tab in SideTab::ALL {
         let label = tab.label();
-        let title = if tab == SideTab::Lint && findings > 0 {
+        let findings = match tab {
+            SideTab::Lint => editor.panels.findings.count(),
+            SideTab::Changes => editor.panels.expectations.failing_count(),
+            _ => 0,
+        };
+        let title = if findings > 0 {
             RichText::new(format!("{} ⚠ {findings}", label.title)).color(style::ATTENTION)
         } else {
             RichText::new(label.title)
@@ -113,10 +125,15 @@ fn side_tab_contents(ui: &mut Ui, world: &mut World, editor: &mut Editor, tab: S
         return;
     };
     match tab {
-        SideTab::Build | SideTab::Teach if !can_edit => _ = ui.weak("A recording cannot be edited."),
+        SideTab::Build | SideTab::Teach | SideTab::Changes if !can_edit => {
+            _ = ui.weak("A recording cannot be edited.")
+        }
+        SideTab::Memory if !can_edit => _ = ui.weak("A recording holds only decisions."),
         SideTab::Why => inspector::show(ui, world, editor, view),
         SideTab::Build => build::show(ui, world, editor, Some(view)),
         SideTab::Teach => teaching::show(ui, world, editor, view),
+        SideTab::Changes => changes::show(ui, world, editor, view),
+        SideTab::Memory => memory::show(ui, world, editor, view.bot),
         SideTab::Lint => lint::show(ui, world, editor, view),
     }
 }
@@ -131,7 +148,8 @@ fn bottom_panel(ui: &mut Ui, world: &mut World, editor: &mut Editor, bots: &[Lis
         ui.separator();
         match view.bottom_tab {
             BottomTab::Curve => curve_panel::header(ui, world, editor, view),
-            BottomTab::Tree => tree_panel::header(ui, view),
+            BottomTab::AllCurves => all_curves::header(ui),
+            BottomTab::Tree => tree_panel::header(ui, editor, view),
             BottomTab::States => state_diagram::header(ui),
             BottomTab::Map => decision_map::header(ui, editor, view),
             BottomTab::Influence => influence_panel::header(ui, editor, view),
@@ -139,6 +157,7 @@ fn bottom_panel(ui: &mut Ui, world: &mut World, editor: &mut Editor, bots: &[Lis
     });
     match view.bottom_tab {
         BottomTab::Curve => curve_panel::show(ui, world, editor, view),
+        BottomTab::AllCurves => all_curves::show(ui, editor, view),
         BottomTab::Tree => tree_panel::show(ui, world, editor, view),
         BottomTab::States => state_diagram::show(ui, editor, view),
         BottomTab::Influence => influence_panel::show(ui, world, editor, view),

@@ -6,7 +6,7 @@ use bevy_egui::egui::{
 };
 use bevy_window::WindowCloseRequested;
 
-use super::view::SideTab;
+use super::{expectations::Broken, view::SideTab};
 use crate::{
     editor::{
         Editor,
@@ -45,6 +45,8 @@ enum Notice {
     EmptyBrain(Entity),
     /// This file has changed on disk under unsaved edits.
     Conflict(String),
+    /// An edit has broken an expectation.
+    Broken(Broken),
     /// The last save or edit failed, for this reason.
     Failure(String),
     /// The loaded files have errors or warnings.
@@ -104,6 +106,9 @@ fn collect(world: &mut World, editor: &mut Editor) -> Vec<Notice> {
         notices.push(Notice::Failure(reason.clone()));
     }
 
+    if editor.is_open {
+        notices.extend(editor.panels.expectations.first_broken().map(Notice::Broken));
+    }
     if !problems.is_empty() {
         notices.push(Notice::Problems(problems));
     }
@@ -123,6 +128,7 @@ fn show_notice(ui: &mut Ui, world: &mut World, editor: &mut Editor, notice: Noti
             });
         }
         Notice::Conflict(path) => conflict_card(ui, world, editor, &path),
+        Notice::Broken(broken) => broken_card(ui, world, editor, &broken),
         Notice::Failure(reason) => card(ui, style::ERROR, &reason, |ui| {
             if ui.button("Dismiss").clicked() {
                 editor.document.edits.report = None;
@@ -130,6 +136,27 @@ fn show_notice(ui: &mut Ui, world: &mut World, editor: &mut Editor, notice: Noti
         }),
         Notice::Problems(problems) => problems_card(ui, world, &problems),
     }
+}
+
+fn broken_card(ui: &mut Ui, world: &mut World, editor: &mut Editor, broken: &Broken) {
+    card(ui, style::ATTENTION, "That edit breaks an expectation", |ui| {
+        ui.label(&broken.description);
+        ui.horizontal(|ui| {
+            if ui.button("Show the expectations").clicked() {
+                let mut bots = world.query::<(Entity, &Bot)>();
+                let has_brain =
+                    |bot: &Bot| world.resource::<Brains>().path_of(bot.brain()) == Some(&broken.brain);
+                let is_shown = editor.selected().and_then(|bot| world.get(bot)).is_some_and(has_brain);
+                if let Some((bot, _)) = bots.iter(world).find(|(_, bot)| !is_shown && has_brain(bot)) {
+                    editor.select(bot);
+                }
+                editor.selection.side_tab = SideTab::Changes;
+            }
+            if ui.button("I meant it").clicked() {
+                editor.panels.expectations.dismiss();
+            }
+        });
+    });
 }
 
 fn leftover_card(ui: &mut Ui, world: &mut World, editor: &mut Editor, paths: &[String]) {

@@ -1,6 +1,6 @@
 //! The Teach tab: the designer says what the bot should have done, and gets a proposal to apply or discard.
 
-mod examples;
+pub(super) mod examples;
 mod locks;
 mod proposal;
 mod repair;

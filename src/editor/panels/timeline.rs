@@ -1,13 +1,15 @@
 //! The timeline: a strip for each of a few bots, coloured by node, and the controls that move along it.
 
 pub(crate) mod changed_decisions;
+mod ghost_strips;
 pub(crate) mod recordings;
+mod status;
 
 use std::time::Duration;
 
 use bevy::prelude::*;
 use bevy_egui::egui::{
-    self, Align, Align2, Button, Label, Layout, Painter, RichText, Sense, Stroke, Ui, WidgetType, vec2,
+    self, Align, Align2, Button, Layout, Painter, Sense, Stroke, Ui, UiBuilder, WidgetType, vec2,
 };
 
 use self::changed_decisions::Review;
@@ -22,6 +24,7 @@ use crate::{
         },
     },
     plugin::{HISTORY_LENGTH, History, Moment, Track},
+    rewind::Rewind,
 };
 
 const MAX_STRIPS: usize = 3;
@@ -29,6 +32,9 @@ const STRIP_HEIGHT: f32 = 18.0;
 const MARK_HEIGHT: f32 = 5.0;
 const MIN_NAME_WIDTH: f32 = 72.0;
 const MAX_NAME_WIDTH: f32 = 140.0;
+/// The share of the timeline's width that shows the future, in a game that can rewind.
+const GHOSTS_SHARE: f32 = 0.32;
+const STRIP_GAP: f32 = 3.0;
 /// A short history is stretched to fill the strip, but the strip never spans less than this.
 const SHORTEST_SPAN: Duration = Duration::from_secs(20);
 
@@ -70,10 +76,12 @@ struct StripLayout {
     name_width: f32,
     now: Duration,
     span: Duration,
+    /// Whether the game follows the pointer, which can then be at any time, and not only at a decision.
+    can_go_back: bool,
 }
 
 impl StripLayout {
-    fn new(ui: &Ui, history: Option<&History>, bots: &[&ListedBot]) -> Self {
+    fn new(ui: &Ui, history: Option<&History>, bots: &[&ListedBot], can_go_back: bool) -> Self {
         let now = history.map_or(Duration::ZERO, |history| history.now);
         let oldest = bots.iter().filter_map(|bot| history?.track(bot.entity)?.moments.front());
         let span = oldest.map(|moment| now.saturating_sub(moment.time())).fold(SHORTEST_SPAN, Duration::max);
@@ -81,14 +89,14 @@ impl StripLayout {
             ui.painter().layout_no_wrap(bot.name.clone(), style::small(), style::TEXT).size().x + 8.0
         };
         let name_width = bots.iter().map(width).fold(MIN_NAME_WIDTH, f32::max);
-        Self { name_width: name_width.min(MAX_NAME_WIDTH), now, span: span.min(HISTORY_LENGTH) }
+        Self { name_width: name_width.min(MAX_NAME_WIDTH), now, span: span.min(HISTORY_LENGTH), can_go_back }
     }
 }
 
 /// A press on a bot's strip.
 struct StripPress {
     bot: Entity,
-    /// The time of the decision under the pointer, if there is one.
+    /// The time to show, unless the press is on the bot's name.
     time: Option<Duration>,
 }
 
@@ -103,7 +111,7 @@ pub(super) fn show(
     let entities: Vec<Entity> = shown.iter().map(|bot| bot.entity).collect();
     editor.panels.changed_decisions.keep_only(&entities);
 
-    ui.spacing_mut().item_spacing.y = 3.0;
+    ui.spacing_mut().item_spacing.y = STRIP_GAP;
     ui.horizontal(|ui| {
         playback_buttons(ui, world, editor, view);
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
@@ -113,14 +121,28 @@ pub(super) fn show(
             {
                 breakpoint_menu(ui, editor, view.brain());
             }
-            ui.with_layout(Layout::left_to_right(Align::Center), |ui| status(ui, world, editor));
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| status::show(ui, world, editor));
         });
     });
 
-    let layout = StripLayout::new(ui, editor.playback.history(world), &shown);
+    let can_go_back =
+        editor.playback.is_live() && world.get_resource::<Rewind>().is_some_and(Rewind::can_go_back);
+    let rows = shown.len().max(if can_go_back { 2 } else { 1 }) as f32;
+    let (_, mut past) =
+        ui.allocate_space(vec2(ui.available_width(), rows * (STRIP_HEIGHT + STRIP_GAP) - STRIP_GAP));
+    if can_go_back {
+        let future = past.split_left_right_at_fraction(1.0 - GHOSTS_SHARE).1;
+        past.max.x = future.left() - 12.0;
+        let mut ui = ui.new_child(UiBuilder::new().id_salt("future").max_rect(future));
+        ui.shrink_clip_rect(future.expand(2.0));
+        ghost_strips::show(&mut ui, editor);
+    }
+
+    let layout = StripLayout::new(ui, editor.playback.history(world), &shown, can_go_back);
+    let mut ui = ui.new_child(UiBuilder::new().id_salt("past").max_rect(past));
     let mut press = None;
     for bot in shown {
-        press = strip(ui, world, editor, bot, &layout).or(press);
+        press = strip(&mut ui, world, editor, bot, &layout).or(press);
     }
     if let Some(press) = press {
         editor.selection.select_bot(press.bot);
@@ -163,7 +185,8 @@ fn strip(
 
     let moment_at = |x: f32| track?.at(axis.time(x)).filter(|_| x >= area.left());
     if let Some(pointer) = response.interact_pointer_pos() {
-        return Some(StripPress { bot: bot.entity, time: moment_at(pointer.x).map(Moment::time) });
+        let time_of = |moment: &Moment| if layout.can_go_back { axis.time(pointer.x) } else { moment.time() };
+        return Some(StripPress { bot: bot.entity, time: moment_at(pointer.x).map(time_of) });
     }
     if let Some(moment) = response.hover_pos().and_then(|pointer| moment_at(pointer.x)) {
         let activity = moment.activity.as_deref().unwrap_or("idle");
@@ -182,13 +205,18 @@ fn paint_nodes(painter: &Painter, axis: &TimeAxis, track: &Track, palette: &mut 
     for run in moments.chunk_by(is_same_run) {
         let Some(activity) = &run[0].activity else { continue };
         let area = axis.rect_between(run[0].time(), run[run.len() - 1].until);
-        painter.rect_filled(area, 0, palette.colour(activity));
-        let mut labels = [activity.as_str(), style::last_segment(activity)]
-            .into_iter()
-            .map(|label| painter.layout_no_wrap(label.to_owned(), style::small(), style::WELL));
-        if let Some(label) = labels.find(|label| label.size().x + 4.0 < area.width()) {
-            painter.galley(area.center() - label.size() / 2.0 - vec2(0.0, 1.5), label, style::WELL);
-        }
+        paint_stretch(painter, area, activity, palette);
+    }
+}
+
+/// Paints the part of a strip that one activity takes, with its name if that fits.
+fn paint_stretch(painter: &Painter, area: egui::Rect, activity: &str, palette: &mut Palette) {
+    painter.rect_filled(area, 0, palette.colour(activity));
+    let mut labels = [activity, style::last_segment(activity)]
+        .into_iter()
+        .map(|label| painter.layout_no_wrap(label.to_owned(), style::small(), style::WELL));
+    if let Some(label) = labels.find(|label| label.size().x + 4.0 < area.width()) {
+        painter.galley(area.center() - label.size() / 2.0 - vec2(0.0, 1.5), label, style::WELL);
     }
 }
 
@@ -220,7 +248,9 @@ fn playback_buttons(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: O
     let switches = || moments.chunk_by(|a, b| a.activity == b.activity).map(|run| run[0].time());
     let previous_switch = switches().rfind(|time| *time < shown);
     let previous_decision = decisions().rfind(|time| *time < shown);
-    let next_decision = decisions().find(|time| *time > shown);
+    // With ghosts on show, a step follows the edits, and not the first run.
+    let follows_edits = editor.panels.ghosts.all().is_some();
+    let next_decision = decisions().find(|time| *time > shown).filter(|_| !follows_edits);
     let next_switch = switches().find(|time| *time > shown);
 
     let mut button = |symbol: &str, label: &str, time: Option<Duration>, can_step_game: bool| {
@@ -241,32 +271,6 @@ fn playback_buttons(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: O
         ui.selectable_value(&mut playback.shows_as_it_was, true, "As it was");
         ui.selectable_value(&mut playback.shows_as_it_was, false, "With my edits");
     }
-}
-
-fn status(ui: &mut Ui, world: &World, editor: &mut Editor) {
-    let history = editor.playback.history(world);
-    if let Some((time, history)) = editor.playback.time.zip(history) {
-        let ago = history.now.saturating_sub(time).as_secs_f32();
-        ui.label(RichText::new(format!("{ago:.2} s ago")).color(style::ATTENTION));
-    }
-
-    let track = history.zip(editor.selected()).and_then(|(history, bot)| history.track(bot));
-    let review = track.and_then(|track| editor.panels.changed_decisions.review(world, track));
-    let changed = review.map_or(0, |review| review.changes.len());
-    let is_in_past = editor.playback.time.is_some();
-    let text = if changed > 0 && is_in_past {
-        RichText::new(format!("{changed} underlined would change")).color(style::ATTENTION)
-    } else if changed > 0 {
-        RichText::new(format!("Decisions that would now go differently, underlined: {changed}"))
-            .color(style::ATTENTION)
-    } else if let Some(input) = review.and_then(|review| review.missing_input.as_ref()) {
-        RichText::new(format!("Older decisions lack {input}, and cannot be taken again")).weak()
-    } else if is_in_past {
-        RichText::new("The game itself does not rewind.").weak()
-    } else {
-        RichText::new("Click a strip to see why, at any moment of the last minute.").weak()
-    };
-    ui.add(Label::new(text.small()).truncate());
 }
 
 fn breakpoint_menu(ui: &mut Ui, editor: &mut Editor, brain: &Brain) {

@@ -1,15 +1,17 @@
 //! A tree as a graph, from left to right, with each node's live status. Its boxes are selected and moved here.
 
 mod title;
+mod zoom;
 
 use std::sync::Arc;
 
 use bevy::prelude::World;
 use bevy_egui::egui::{
     Color32, Galley, Label, Pos2, Rect, Response, RichText, ScrollArea, Sense, Shape, Stroke, StrokeKind, Ui,
-    Vec2, WidgetType, pos2, vec2,
+    Vec2, WidgetType, pos2, scroll_area::ScrollSource, vec2,
 };
 
+pub(crate) use self::zoom::Zoom;
 use super::view::{SideTab, View};
 use crate::{
     brain::Node,
@@ -62,17 +64,18 @@ impl StatusStyle {
     }
 }
 
-pub(crate) fn header(ui: &mut Ui, view: &View) {
+pub(crate) fn header(ui: &mut Ui, editor: &mut Editor, view: &View) {
     let Some(tree) = view.tree().and_then(|node| node.tree()) else { return };
     ui.label(RichText::new(style::short_name(tree.path())).size(16.0)).on_hover_text(tree.path());
     for status in [Some(Status::Running), Some(Status::Succeeded), Some(Status::Failed), None] {
         let StatusStyle { symbol, word, colour } = StatusStyle::of(status);
         ui.label(RichText::new(format!("{symbol} {word}")).small().color(colour));
     }
-    ui.add(
-        Label::new(RichText::new("Children go from top to bottom. Click a box to edit it.").small().weak())
-            .truncate(),
-    );
+    if editor.panels.tree_zoom.scale != 1.0 && ui.small_button("Reset zoom").clicked() {
+        editor.panels.tree_zoom = Zoom::default();
+    }
+    let help = "Children go from top to bottom. Click a box to edit it. Ctrl+wheel zooms, and a drag pans.";
+    ui.add(Label::new(RichText::new(help).small().weak()).truncate());
 }
 
 pub(crate) fn show(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: &View) {
@@ -81,16 +84,22 @@ pub(crate) fn show(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: &V
     let state = shown_state(view, node);
     let status = |row: usize| state?.last_status(tree, row);
     let titles: Vec<String> = tree.rows.iter().map(|row| title::title(view, node, tree, row)).collect();
+    let scale = editor.panels.tree_zoom.scale;
+    let font = editor.panels.tree_zoom.font();
     let lay_out_text = |title: &String| {
-        ui.painter().layout(title.clone(), style::small(), Color32::PLACEHOLDER, MAX_TEXT_WIDTH)
+        ui.painter().layout(title.clone(), font.clone(), Color32::PLACEHOLDER, MAX_TEXT_WIDTH * scale)
     };
     let texts: Vec<Arc<Galley>> = titles.iter().map(lay_out_text).collect();
     let sizes: Vec<Vec2> =
-        texts.iter().map(|text| text.size() + 2.0 * PADDING + vec2(SYMBOL_WIDTH, 0.0)).collect();
-    let boxes = lay_out(tree, &sizes);
+        texts.iter().map(|text| text.size() + (2.0 * PADDING + vec2(SYMBOL_WIDTH, 0.0)) * scale).collect();
+    let boxes = lay_out(tree, &sizes, GAP * scale);
     let sense = if view.decision.is_read_only { Sense::hover() } else { Sense::click_and_drag() };
 
-    ScrollArea::both().auto_shrink(false).show(ui, |ui| {
+    let mut graph = ScrollArea::both().auto_shrink(false).scroll_source(ScrollSource::ALL);
+    if let Some(offset) = editor.panels.tree_zoom.wanted_offset.take() {
+        graph = graph.scroll_offset(offset);
+    }
+    let shown = graph.show(ui, |ui| {
         let size = boxes.iter().fold(Vec2::ZERO, |size, area| size.max(area.max.to_vec2()));
         let (_, canvas) = ui.allocate_space(size + vec2(8.0, 10.0));
         let origin = canvas.min.to_vec2() + vec2(4.0, 6.0);
@@ -103,7 +112,7 @@ pub(crate) fn show(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: &V
                 continue;
             }
 
-            paint_box(ui, area, &texts[row], status(row));
+            paint_box(ui, area, &texts[row], status(row), &editor.panels.tree_zoom);
             if view.node().index == node.index && view.tree_row == Some(row) {
                 ui.painter().rect_stroke(
                     area.expand(1.0),
@@ -129,6 +138,7 @@ pub(crate) fn show(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: &V
             response.on_hover_text(format!("{}: it {}", description.label, description.help));
         }
     });
+    editor.panels.tree_zoom.follow_wheel(ui, shown.inner_rect, shown.state.offset);
 }
 
 /// The state of a node's tree while it runs. While the node rests after a failure, it is the state that failed.
@@ -167,16 +177,16 @@ fn show_drop_target(ui: &Ui, tree: &Tree, row: usize, area: Rect) -> Option<Drop
 }
 
 /// Places each row's box. Each branch has a horizontal band of its own, and a parent is centred beside its children.
-fn lay_out(tree: &Tree, sizes: &[Vec2]) -> Vec<Rect> {
+fn lay_out(tree: &Tree, sizes: &[Vec2], gap: Vec2) -> Vec<Rect> {
     let mut band_heights = vec![0.0; sizes.len()];
     for row in (0..sizes.len()).rev() {
         band_heights[row] =
-            tree.children(row).map(|child| band_heights[child]).sum::<f32>().max(sizes[row].y + GAP.y);
+            tree.children(row).map(|child| band_heights[child]).sum::<f32>().max(sizes[row].y + gap.y);
     }
     let mut corners = vec![Pos2::ZERO; sizes.len()];
     for row in 0..sizes.len() {
         let spare = band_heights[row] - tree.children(row).map(|child| band_heights[child]).sum::<f32>();
-        let mut next = corners[row] + vec2(sizes[row].x + GAP.x, spare / 2.0);
+        let mut next = corners[row] + vec2(sizes[row].x + gap.x, spare / 2.0);
         for child in tree.children(row) {
             corners[child] = next;
             next.y += band_heights[child];
@@ -185,7 +195,7 @@ fn lay_out(tree: &Tree, sizes: &[Vec2]) -> Vec<Rect> {
     (0..sizes.len())
         .map(|row| {
             Rect::from_min_size(
-                corners[row] + vec2(0.0, (band_heights[row] - GAP.y - sizes[row].y) / 2.0),
+                corners[row] + vec2(0.0, (band_heights[row] - gap.y - sizes[row].y) / 2.0),
                 sizes[row],
             )
         })
@@ -202,16 +212,20 @@ fn paint_link(ui: &Ui, from: Pos2, to: Pos2, child_status: Option<Status>) {
     ui.painter().add(Shape::line(vec![from, pos2(bend, from.y), pos2(bend, to.y), to], stroke));
 }
 
-fn paint_box(ui: &Ui, area: Rect, text: &Arc<Galley>, status: Option<Status>) {
+fn paint_box(ui: &Ui, area: Rect, text: &Arc<Galley>, status: Option<Status>, zoom: &Zoom) {
     let StatusStyle { symbol, colour, .. } = StatusStyle::of(status);
     let is_running = status == Some(Status::Running);
     let outline = Stroke::new(1.0, if status.is_some() { colour } else { style::RAISED });
     ui.painter().rect(area, 4, if is_running { colour } else { style::WELL }, outline, StrokeKind::Inside);
     let text_colour = if is_running { Color32::BLACK } else { colour };
     ui.painter().galley(
-        area.min + PADDING,
-        ui.painter().layout_no_wrap(symbol.to_owned(), style::small(), text_colour),
+        area.min + PADDING * zoom.scale,
+        ui.painter().layout_no_wrap(symbol.to_owned(), zoom.font(), text_colour),
         text_colour,
     );
-    ui.painter().galley(area.min + PADDING + vec2(SYMBOL_WIDTH, 0.0), text.clone(), text_colour);
+    ui.painter().galley(
+        area.min + (PADDING + vec2(SYMBOL_WIDTH, 0.0)) * zoom.scale,
+        text.clone(),
+        text_colour,
+    );
 }

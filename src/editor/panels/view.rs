@@ -156,7 +156,7 @@ impl View {
             BottomTab::Curve => has_scores || self.option.is_some(),
             BottomTab::Tree => self.tree.is_some(),
             BottomTab::States => self.brain().0.has_machines,
-            BottomTab::Map => has_scores,
+            BottomTab::AllCurves | BottomTab::Map => has_scores,
             BottomTab::Influence => !self.brain().0.influence.is_empty(),
         }
     }
@@ -232,6 +232,12 @@ impl View {
     pub fn range_of(&self, term: &CurveTerm) -> Range {
         term.range.for_display(&self.inspection().reader(self.node()))
     }
+}
+
+/// The position, among a node's curves and constants, of its first curve on an input.
+pub(crate) fn part_on_input(brain: &Brain, node: &Node, input: &str) -> Option<usize> {
+    let is_on_input = |term: &CurveTerm| term.input().is_some_and(|own| brain.inputs()[own].name() == input);
+    node.score.terms().into_iter().position(|term| matches!(term, Score::Curve(term) if is_on_input(term)))
 }
 
 /// Whether a bot's brain includes the file that a curve is written in. This is cheaper than inspecting the bot.

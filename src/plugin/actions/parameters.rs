@@ -23,6 +23,14 @@ pub struct ActionProgress;
 #[derive(Reflect, Clone, Copy, Debug)]
 pub(crate) struct Required;
 
+/// Marks a parameter that names a thing in the game, for the editor to offer the names in a list.
+#[derive(Reflect, Clone, Copy, Debug)]
+pub(crate) struct NamesAThing;
+
+/// Says what an action does without a parameter, where the field's default value does not.
+#[derive(Reflect, Clone, Copy, Debug)]
+pub(crate) struct LeftOut(pub &'static str);
+
 /// Whether a brain may set the field at a position of an action's struct.
 pub(crate) fn is_parameter(action: &dyn PartialReflect, position: usize) -> bool {
     let declared =

@@ -27,6 +27,10 @@ impl Noticeable {
     pub fn new(kind: &str) -> Self {
         Self(kind.into())
     }
+
+    pub(crate) fn kind(&self) -> &str {
+        &self.0
+    }
 }
 
 /// The mean of the values that are finite.

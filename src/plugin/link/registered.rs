@@ -18,7 +18,7 @@ use crate::{
     plugin::{
         actions::{
             Action, Actions,
-            parameters::{describe_type, is_parameter},
+            parameters::{LeftOut, NamesAThing, describe_type, is_parameter},
         },
         bound::field::{as_number, fields_of, is_number},
         inputs::{Reader, Readers, Subjects, with_readers},
@@ -52,7 +52,9 @@ pub(crate) struct RegisteredParameter {
     /// Its type in words, such as "a number".
     pub kind: String,
     pub is_text: bool,
-    /// Its default value, which is empty unless that is a number, a `bool` or text.
+    /// Whether it names a thing in the game, such as a fact or a kind of thing to remember.
+    pub names_a_thing: bool,
+    /// What it is when it is left out, in words.
     pub default: String,
 }
 
@@ -80,25 +82,36 @@ fn parameters_of(defaults: &dyn PartialReflect) -> Vec<RegisteredParameter> {
     let ReflectRef::Struct(fields) = defaults.reflect_ref() else { return Vec::new() };
     let describe = |index: usize| {
         let value = fields.field_at(index)?;
+        let declared =
+            defaults.get_represented_type_info().and_then(|info| info.as_struct().ok()?.field_at(index));
+        let left_out = declared.and_then(|field| field.get_attribute::<LeftOut>());
         let type_name = value.reflect_short_type_path();
         Some(RegisteredParameter {
             name: fields.name_at(index)?.to_owned(),
             kind: describe_type(type_name),
             is_text: ["String", "Option<String>"].contains(&type_name),
-            default: as_text(value).unwrap_or_default(),
+            names_a_thing: declared.is_some_and(|field| field.has_attribute::<NamesAThing>()),
+            default: left_out.map_or_else(|| as_text(value), |words| words.0.to_owned()),
         })
     };
     (0..fields.field_len()).filter(|index| is_parameter(defaults, *index)).filter_map(describe).collect()
 }
 
-fn as_text(value: &dyn PartialReflect) -> Option<String> {
+fn as_text(value: &dyn PartialReflect) -> String {
     if let Some(flag) = value.try_downcast_ref::<bool>() {
-        return Some(flag.to_string());
+        return flag.to_string();
     }
     if let Some(text) = value.try_downcast_ref::<String>() {
-        return Some(text.clone());
+        return if text.is_empty() { "none".to_owned() } else { text.clone() };
     }
-    as_number(value).map(|number| number.to_string())
+    match value.reflect_ref() {
+        ReflectRef::Enum(choice) => match (choice.variant_name(), choice.field_at(0)) {
+            ("None", None) => "not set".to_owned(),
+            ("Some", Some(inner)) => as_text(inner),
+            (variant, _) => variant.to_owned(),
+        },
+        _ => as_number(value).map_or_else(|| format!("{value:?}"), |number| number.to_string()),
+    }
 }
 
 /// Reads every input that the game has, and then the numbers in the bot's reflected components.

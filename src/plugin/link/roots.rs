@@ -18,6 +18,8 @@ pub(super) struct RootFile<T> {
     pub used: BTreeSet<String>,
     /// It must be linked again, even if none of those files has changed.
     pub is_stale: bool,
+    /// Its last link lacked a file that has yet to be read.
+    pub is_waiting: bool,
     /// Its files, if it was made in memory.
     pub own_files: OwnFiles,
 }
@@ -30,6 +32,7 @@ impl<T> RootFile<T> {
             faults: Diagnostics::default(),
             used: BTreeSet::new(),
             is_stale: true,
+            is_waiting: false,
             own_files: OwnFiles::default(),
         }
     }
@@ -51,7 +54,8 @@ impl<T> RootFile<T> {
         }
         let linked = library.link_with(&self.own_files, |linker| build(linker, &self.path));
         self.is_stale = false;
-        if !linked.awaited.is_empty() {
+        self.is_waiting = !linked.awaited.is_empty();
+        if self.is_waiting {
             self.used.extend(linked.used);
             return true;
         }

@@ -41,6 +41,7 @@ fn a_command_that_is_killed_in_a_write_leaves_each_file_as_it_was_or_whole() {
     for (line, earlier_file) in [
         ("compare utility_vs_tree --seeds 0..2 --seconds 1 --html out/a.html", Some("out/a.html")),
         ("report shard.jsonl --html out/a.html", Some("out/a.html")),
+        ("diff brains/red.brain.ron brains/green.brain.ron --html out/a.html", Some("out/a.html")),
         ("sim utility_simple --seconds 2 --record out/a.recording.json", Some("out/a.recording.json")),
         ("curve import long.csv --out out", Some("out/long.curve.ron")),
         ("fit brains/red.brain.ron rows.csv --out out", Some("out/red.brain.ron")),

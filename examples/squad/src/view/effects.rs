@@ -1,6 +1,7 @@
 //! Tracers and explosions.
 
 use bevy::prelude::*;
+use ganas::rewind::is_replaying;
 
 use super::meshes::colour_of;
 use crate::{
@@ -15,8 +16,8 @@ const BLAST_SECONDS: f32 = 0.45;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Effects>()
-        .add_observer(add_tracer)
-        .add_observer(add_blast)
+        .add_observer(add_tracer.run_if(not(is_replaying)))
+        .add_observer(add_blast.run_if(not(is_replaying)))
         .add_systems(Update, (draw, age.run_if(in_state(GameState::Playing))).chain());
 }
 

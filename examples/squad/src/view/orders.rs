@@ -2,7 +2,7 @@
 
 use avian3d::prelude::*;
 use bevy::prelude::*;
-use ganas::prelude::*;
+use ganas::{prelude::*, rewind::PlayerMove};
 
 use crate::{Layer, casualties::Down};
 
@@ -17,19 +17,30 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 fn send_to_pointer(
+    mut commands: Commands,
     window: Single<&Window>,
     camera: Single<(&Camera, &GlobalTransform), With<Camera3d>>,
     spatial: SpatialQuery,
     overlay: Res<BotOverlay>,
-    mut soldiers: Query<&mut Bot, Without<Down>>,
+    names: Query<&Name>,
 ) {
     let (camera, transform) = *camera;
     let ray = window.cursor_position().and_then(|pointer| camera.viewport_to_world(transform, pointer).ok());
     let level = SpatialQueryFilter::from_mask(Layer::Level);
     if let Some(ray) = ray
         && let Some(hit) = spatial.cast_ray(ray.origin, ray.direction, REACH, true, &level)
-        && let Some(mut bot) = overlay.selected().and_then(|soldier| soldiers.get_mut(soldier).ok())
+        && let Some(name) = overlay.selected().and_then(|soldier| names.get(soldier).ok())
     {
-        bot.order_on("go", Target::Point { key: 0, at: ray.get_point(hit.distance) });
+        commands.queue(send(name.clone(), ray.get_point(hit.distance)));
     }
+}
+
+/// The move names the soldier, since the editor also replays it in a world with other entities.
+fn send(soldier: Name, place: Vec3) -> PlayerMove {
+    PlayerMove::new(move |world| {
+        let mut standing = world.query_filtered::<(&Name, &mut Bot), Without<Down>>();
+        if let Some((_, mut bot)) = standing.iter_mut(world).find(|(name, _)| **name == soldier) {
+            bot.order_on("go", Target::Point { key: 0, at: place });
+        }
+    })
 }

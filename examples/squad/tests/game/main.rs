@@ -8,6 +8,7 @@ mod battles;
 mod manual;
 mod navmesh;
 mod physics;
+mod rewinding;
 mod rollback;
 mod saving;
 mod scenes;

@@ -10,6 +10,8 @@ mod map;
 mod player;
 mod scenario;
 mod script;
+#[cfg(feature = "window")]
+mod snapshot;
 mod stage;
 mod summary;
 mod trace;

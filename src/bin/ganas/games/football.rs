@@ -22,6 +22,8 @@ mod reading;
 mod record;
 mod referee;
 mod scenario;
+#[cfg(feature = "window")]
+mod snapshot;
 mod state;
 #[cfg(test)]
 mod tests;

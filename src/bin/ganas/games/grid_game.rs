@@ -36,7 +36,7 @@ pub struct InitialSelection {
 }
 
 /// Where something was one step ago, for drawing between steps.
-#[derive(Component)]
+#[derive(Component, Clone)]
 pub struct LastPosition(pub Vec2);
 
 pub fn note_positions(mut walkers: Query<(&Transform, &mut LastPosition)>) {

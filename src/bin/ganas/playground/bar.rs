@@ -95,14 +95,41 @@ fn restart_button(ui: &mut Ui, playground: &mut Playground) {
     }
 }
 
-/// Shows why a map did not open, and the button that undoes panning and zooming.
+/// Why a click on the map has done nothing.
+pub(super) struct ClickNote {
+    point: Vec2,
+    text: &'static str,
+    seconds_left: f32,
+}
+
+impl ClickNote {
+    pub fn new(point: Vec2, text: &'static str) -> Self {
+        Self { point, text, seconds_left: 2.0 }
+    }
+}
+
+fn show_click_note(context: &Context, playground: &mut Playground, camera: &MapCamera) {
+    let Some(note) = &mut playground.click_note else { return };
+    let above = camera.to_screen(note.point) - vec2(0.0, 12.0);
+    let area =
+        Area::new("click note".into()).pivot(Align2::CENTER_BOTTOM).fixed_pos(above).interactable(false);
+    area.show(context, |ui| {
+        Frame::popup(ui.style())
+            .show(ui, |ui| ui.add(Label::new(RichText::new(note.text).color(TEXT)).extend()));
+    });
+    note.seconds_left -= context.input(|input| input.stable_dt);
+    playground.click_note.take_if(|note| note.seconds_left < 0.0);
+}
+
+/// Shows why a map did not open or a click did nothing, and the button that undoes panning and zooming.
 pub fn show_over_map(
     In(context): In<Option<Context>>,
-    playground: Res<Playground>,
+    mut playground: ResMut<Playground>,
     mut camera: ResMut<MapCamera>,
 ) {
     let Some(context) = context else { return };
     let map = camera.area();
+    show_click_note(&context, &mut playground, &camera);
     if let Some(faults) = &playground.map_faults {
         Area::new("map faults".into()).fixed_pos(map.left_top() + vec2(12.0, 12.0)).show(&context, |ui| {
             Frame::popup(ui.style()).show(ui, |ui| {

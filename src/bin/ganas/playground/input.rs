@@ -10,6 +10,8 @@ use bevy_egui::{
     egui::{Order, Pos2, pos2},
 };
 
+use ganas::rewind::Rewind;
+
 use super::{MapCamera, Playground};
 
 /// A click this many points from a bot is a click on it, as is one within a metre.
@@ -31,7 +33,7 @@ pub fn just_pressed(keys: &ButtonInput<KeyCode>, key: KeyCode) -> bool {
 }
 
 /// The sum of the directions of W, A, S and D, or `None` if none of them is down.
-pub fn walk_direction(keys: &ButtonInput<KeyCode>) -> Option<Vec2> {
+fn walk_direction(keys: &ButtonInput<KeyCode>) -> Option<Vec2> {
     if is_shortcut(keys) {
         return None;
     }
@@ -43,6 +45,23 @@ pub fn walk_direction(keys: &ButtonInput<KeyCode>) -> Option<Vec2> {
     ];
     let down = directions.into_iter().filter(|(key, _)| keys.pressed(*key) || keys.just_pressed(*key));
     down.map(|(_, direction)| direction).reduce(|sum, direction| sum + direction)
+}
+
+/// The keys that a player holds down to walk.
+#[derive(SystemParam)]
+pub struct HeldKeys<'w> {
+    pub keys: Res<'w, ButtonInput<KeyCode>>,
+    time: Res<'w, Time<Virtual>>,
+    rewind: Res<'w, Rewind>,
+}
+
+impl HeldKeys<'_> {
+    /// The direction to walk in, which is zero if no key is down. It is `None` while the keys have no say: in a
+    /// pause, or while the player's earlier moves are replayed and no key takes over.
+    pub fn walk(&self) -> Option<Vec2> {
+        let at_rest = (!self.rewind.has_moves_ahead()).then_some(Vec2::ZERO);
+        walk_direction(&self.keys).or(at_rest).filter(|_| !self.time.is_paused())
+    }
 }
 
 pub(super) fn use_common_keys(

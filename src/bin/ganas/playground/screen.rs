@@ -15,6 +15,7 @@ use super::{
 /// The height of a caption with a line of keys under it.
 pub const CAPTION_HEIGHT: f32 = 46.0;
 pub const BROKEN_BRAIN: &str = "The game waits until every brain can run.";
+pub const NO_SHOT_WHILE_PAUSED: &str = "The game is paused. Press P, and then shoot.";
 const KEY_SEPARATOR: &str = "  ·  ";
 
 /// How the space under the bar is divided in this frame.

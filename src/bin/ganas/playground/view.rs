@@ -24,7 +24,7 @@ pub trait GameView: Send + Sync + 'static {
     /// as are the observers that this adds, and the resources that this and [`start`](Self::start) add.
     fn build(&self, app: &mut App);
 
-    /// Starts the first run, and selects a bot in the editor.
+    /// Starts the first run with [`begin_run`](super::begin_run), and selects a bot in the editor.
     fn start(&self, world: &mut World);
 
     /// Reads the map again and starts a new run, keeping the user's choices. After an error the old run goes on.
@@ -32,9 +32,6 @@ pub trait GameView: Send + Sync + 'static {
 
     /// Despawns all of the game's entities.
     fn despawn(&self, world: &mut World);
-
-    /// Advances the game by one step.
-    fn step(&self, world: &mut World);
 
     /// The time since the run started, by the game's clock.
     fn elapsed(&self, world: &World) -> Duration;
@@ -53,6 +50,11 @@ pub trait GameView: Send + Sync + 'static {
 
     /// The size of the map, and the room that the view needs around it.
     fn layout(&self, world: &World) -> ViewLayout;
+
+    /// Where on the map a position in the game is.
+    fn point_on_map(&self, _world: &World, position: Vec3) -> Vec2 {
+        position.xy()
+    }
 
     /// Adds the game's own controls to the bar.
     fn show_controls(&self, ui: &mut Ui, world: &mut World);

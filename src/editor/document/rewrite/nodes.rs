@@ -110,6 +110,14 @@ pub fn duplicate(context: &EditContext, node: &Node, id: &str) -> Rewritten {
     add(context, node, &copy_of(context.brain, node, id)?)
 }
 
+/// Adds a copy of a node of any brain. An input that this brain lacks is declared as it is in that one.
+pub fn paste(context: &EditContext, after: &Node, source: &Brain, node: &Node, id: &str) -> Rewritten {
+    let record =
+        Value::parse(&Source::new(source.path(), &copy_of(source, node, id)?)).map_err(|_| UNWRITABLE)?;
+    let text = excerpt_for(&record, context.brain.path()).ok_or(UNWRITABLE)?;
+    add(&EditContext { others: std::slice::from_ref(source), ..*context }, after, &text)
+}
+
 /// A record that needs no override to be what the node is now.
 fn copy_of(brain: &Brain, node: &Node, id: &str) -> Result<String, Refusal> {
     node_record::refuse_other_ranges(brain, node)?;

@@ -172,14 +172,24 @@ pub fn add_child(
     kind: TreeNodeKind,
     placeholders: &Placeholders,
 ) -> Rewritten {
+    append(context, tree, row, &placeholders.text(kind, Vec::new()))
+}
+
+/// Adds a copy of a branch of any tree as a row's last child. Of an option, what it runs is copied.
+pub fn paste(context: &EditContext, tree: &Tree, row: usize, source: &Tree, copied: usize) -> Rewritten {
+    let branch = outer(source, copied + usize::from(is_option(source, copied)));
+    let text = excerpt_for(branch, tree.rows[row].written[0].source().path()).ok_or(UNWRITABLE)?;
+    append(context, tree, row, &text)
+}
+
+fn append(context: &EditContext, tree: &Tree, row: usize, text: &str) -> Rewritten {
     let value = &tree.rows[row].written[0];
-    let text = placeholders.text(kind, Vec::new());
     edit(context, value, |file| match list_of(tree, row).map(|list| (list.start(), list.items().len())) {
         Some((list, count)) if is_option(tree, row + 1) => {
-            file.insert_item(list, count, &option(&text, count + 1))
+            file.insert_item(list, count, &option(text, count + 1))
         }
-        Some((list, count)) => file.insert_item(list, count, &text),
-        None => file.set(value.start(), "otherwise", &text),
+        Some((list, count)) => file.insert_item(list, count, text),
+        None => file.set(value.start(), "otherwise", text),
     })
 }
 

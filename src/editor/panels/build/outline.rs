@@ -1,8 +1,9 @@
 //! The list of a brain's nodes, to select from and to rearrange.
 
 use bevy::prelude::World;
-use bevy_egui::egui::{CursorIcon, Response, ScrollArea, Sense, Stroke, StrokeKind, Ui};
+use bevy_egui::egui::{CursorIcon, Response, ScrollArea, Sense, Stroke, StrokeKind, Ui, WidgetType};
 
+use super::Copied;
 use crate::{
     brain::Node,
     editor::{
@@ -45,7 +46,7 @@ pub(super) fn show(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: &V
             }
         }
     });
-    ui.horizontal(|ui| buttons(ui, world, editor, view));
+    ui.horizontal_wrapped(|ui| buttons(ui, world, editor, view));
 }
 
 /// Shows where a drop on this row would go. The middle of a node with a scope is its inside.
@@ -69,6 +70,8 @@ fn buttons(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: &View) {
     let brain = view.brain();
     let node = view.node();
     let after_node = Placement::After(node);
+    ui.spacing_mut().item_spacing.x = 3.0;
+    ui.spacing_mut().button_padding.x = 4.0;
     let mut add = |editor: &mut Editor, id: &str, changes: Rewritten| {
         if editor.document.try_apply(world, changes) {
             editor.selection.select_node(&after_node.path_of(brain, id));
@@ -83,6 +86,12 @@ fn buttons(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: &View) {
     if ui.button("Duplicate").clicked() {
         let id = after_node.free_id(brain, node.id());
         let changes = nodes::duplicate(&editor.document.context(brain), node, &id);
+        add(editor, &id, changes);
+    }
+    if let Some(Copied { brain: source, node: index, .. }) = copy_and_paste(ui, editor, view) {
+        let copied = &source.nodes()[index];
+        let id = after_node.free_id(brain, copied.id());
+        let changes = nodes::paste(&editor.document.context(brain), node, &source, copied, &id);
         add(editor, &id, changes);
     }
     if ui.button("Delete").clicked() {
@@ -100,6 +109,25 @@ fn buttons(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: &View) {
     arrow("⏶", "move it up", earlier);
     arrow("⏷", "move it down", later);
     ui.weak("or drag").on_hover_text("Drag a node between two others, or onto one that has a scope.");
+}
+
+/// Adds the buttons that copy and paste a node, and returns what is to be pasted.
+fn copy_and_paste(ui: &mut Ui, editor: &mut Editor, view: &View) -> Option<Copied> {
+    let clipboard = &mut editor.panels.clipboard.node;
+    let copy =
+        ui.button("Copy").on_hover_text("The selected node and all below it, to paste into any brain.");
+    widgets::name(&copy, WidgetType::Button, "copy the node");
+    if copy.clicked() {
+        *clipboard = Some(Copied { brain: view.brain().clone(), node: view.node().index, row: 0 });
+    }
+    let copied = clipboard.as_ref()?;
+    let paste = ui.button("Paste");
+    widgets::name(&paste, WidgetType::Button, "paste the node");
+    let id = copied.brain.nodes()[copied.node].id();
+    paste
+        .on_hover_text(format!("Add a copy of {id} after the selected node."))
+        .clicked()
+        .then(|| copied.clone())
 }
 
 fn move_to(world: &mut World, editor: &mut Editor, view: &View, node: &Node, placement: Placement) {

@@ -3,13 +3,14 @@
 use bevy::prelude::World;
 use bevy_egui::egui::{Button, RichText, Ui};
 
+use super::Copied;
 use crate::{
     editor::{
         Editor,
         document::{
             catalog::TREE,
             rewrite::{
-                self, Rewritten,
+                self, EditContext, Rewritten,
                 trees::{self, Placeholders},
             },
         },
@@ -55,6 +56,8 @@ pub(super) fn show(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: &V
     let context = editor.document.context(brain);
     let mut form = Form::new(context, &editor.document.catalog, value);
     let mut reshaped = reshape(ui, &form, editor.document.registered.default_action(), tree, selected);
+    let clipboard = &mut editor.panels.clipboard.branch;
+    reshaped = ui.horizontal(|ui| copy_and_paste(ui, &context, clipboard, view, selected)).inner.or(reshaped);
     if let Some(name) = row(ui, "name", "Names a branch on the timeline and in comparisons.", |ui| {
         widgets::text(ui, "name field", own.name.as_deref().unwrap_or_default(), "none", 150.0)
     }) {
@@ -158,6 +161,28 @@ fn reshape(ui: &mut Ui, form: &Form, action: &str, tree: &Tree, selected: usize)
         }
     });
     edit
+}
+
+fn copy_and_paste(
+    ui: &mut Ui,
+    context: &EditContext,
+    clipboard: &mut Option<Copied>,
+    view: &View,
+    selected: usize,
+) -> Option<TreeEdit> {
+    if ui.button("Copy branch").on_hover_text("To paste into any tree.").clicked() {
+        *clipboard = Some(Copied { brain: view.brain().clone(), node: view.node().index, row: selected });
+    }
+    let tree = view.node().tree()?;
+    let can_paste = clipboard.is_some() && trees::has_room(tree, selected);
+    let is_clicked = ui.add_enabled(can_paste, Button::new("Paste as a child")).clicked();
+    let copied = clipboard.as_ref().filter(|_| is_clicked)?;
+
+    // An input that this tree lacks is declared as it is in the other.
+    let context = EditContext { others: std::slice::from_ref(&copied.brain), ..*context };
+    let changes =
+        trees::paste(&context, tree, selected, copied.brain.nodes()[copied.node].tree()?, copied.row);
+    Some(TreeEdit { changes, select: tree.rows[selected].end })
 }
 
 /// The buttons that move a branch among its siblings.

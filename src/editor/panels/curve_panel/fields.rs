@@ -2,7 +2,10 @@
 
 use bevy_egui::egui::{Button, Grid, Ui};
 
-use super::handles::{insert_key, move_key, remove_key};
+use super::{
+    handles::{insert_key, move_key},
+    key_tools::KeyTools,
+};
 use crate::{
     curve::{Key, ResponseCurve, Segment, Shape, slopes},
     editor::widgets::number,
@@ -24,15 +27,16 @@ fn place_row(ui: &mut Ui, name: &str, share: f32, range: Range) -> Option<f32> {
 }
 
 /// Gives the shape if the user has changed it.
-pub(crate) fn show(
+pub(super) fn show(
     ui: &mut Ui,
     curve: &ResponseCurve,
     range: Range,
     selected: &mut Option<usize>,
+    tools: &mut KeyTools,
 ) -> Option<Shape> {
     let mut shape = curve.shape().clone();
     match &mut shape {
-        Shape::Keys(keys) => key_fields(ui, curve, keys, range, selected),
+        Shape::Keys(keys) => key_fields(ui, curve, keys, range, selected, tools),
         Shape::Formula { .. } => {
             let description = shape.kind().description();
             ui.label(format!("{} formula", description.name)).on_hover_text(description.help);
@@ -66,24 +70,32 @@ fn key_fields(
     keys: &mut Vec<Key>,
     range: Range,
     selected: &mut Option<usize>,
+    tools: &mut KeyTools,
 ) {
-    let index = selected.filter(|index| *index < keys.len());
+    tools.follow(*selected, keys.len());
     ui.horizontal(|ui| {
         if ui.button("Add key").on_hover_text("Or double-click the plot.").clicked() {
             let places: Vec<f32> =
                 [0.0].into_iter().chain(keys.iter().map(|key| key.x)).chain([1.0]).collect();
             let widest = places.windows(2).max_by(|a, b| (a[1] - a[0]).total_cmp(&(b[1] - b[0])));
             let x = widest.map_or(0.5, |gap| ((gap[0] + gap[1]) * 500.0).round() / 1000.0);
-            *selected = insert_key(keys, x, (curve.value_at(x) * 1000.0).round() / 1000.0);
+            tools.select(insert_key(keys, x, (curve.value_at(x) * 1000.0).round() / 1000.0), selected);
         }
-        let delete = ui.add_enabled(index.is_some() && keys.len() > 1, Button::new("Delete key"));
-        if let Some(index) = index.filter(|_| delete.on_hover_text("Or right-click it.").clicked()) {
-            remove_key(keys, index, selected);
+        let delete = ui.add_enabled(tools.can_remove(keys), Button::new("Delete key"));
+        if delete.on_hover_text("Or right-click it.").clicked() {
+            tools.remove(keys, selected);
         }
     });
-    let Some(index) = selected.filter(|index| *index < keys.len()) else {
-        ui.weak("Drag a white key, and the bots follow at once.");
-        ui.weak("Click a key to type its numbers, or to change how it goes on.");
+    ui.horizontal(|ui| tools.show_buttons(ui, keys, selected));
+    let Some(index) = tools.only_key() else {
+        match tools.group().count() {
+            0 => {
+                ui.weak("Drag a white key, and the bots follow at once.");
+                ui.weak("Click a key to type its numbers. Drag a box round several to move them together.")
+            }
+            count => ui
+                .weak(format!("{count} keys are selected. Drag one to move them all. Shift+click adds one.")),
+        };
         return;
     };
     let (slope_in, slope_out) = slopes(keys)[index];

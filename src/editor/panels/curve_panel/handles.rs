@@ -4,7 +4,7 @@ use bevy_egui::egui::{
     self, CursorIcon, Pos2, Rect, Response, Sense, Stroke, Ui, Vec2, WidgetInfo, WidgetType,
 };
 
-use super::formula_handles::FormulaHandles;
+use super::{formula_handles::FormulaHandles, key_tools::KeyTools};
 use crate::{
     curve::{Key, MAX_KEYS, ResponseCurve, Segment, Shape, slopes},
     editor::widgets::{plot::CurvePlot, style},
@@ -22,14 +22,6 @@ pub(crate) fn insert_key(keys: &mut Vec<Key>, x: f32, y: f32) -> Option<usize> {
     let next = index.checked_sub(1).map_or(Segment::Linear, |before| keys[before].next);
     keys.insert(index, Key::new(x, y).with_next(next));
     Some(index)
-}
-
-/// Removes a key, unless it is the only one.
-pub(crate) fn remove_key(keys: &mut Vec<Key>, index: usize, selected: &mut Option<usize>) {
-    if keys.len() > 1 && index < keys.len() {
-        keys.remove(index);
-        *selected = None;
-    }
 }
 
 /// Moves a key, but not past its neighbours, so that it is the same key for the whole of a drag.
@@ -81,54 +73,84 @@ pub(super) fn show(
     plot: &CurvePlot,
     curve: &ResponseCurve,
     selected: &mut Option<usize>,
+    tools: &mut KeyTools,
 ) -> Option<Shape> {
     let mut shape = curve.shape().clone();
     match &mut shape {
-        Shape::Keys(keys) => key_handles(ui, plot, keys, selected),
+        Shape::Keys(keys) => key_handles(ui, plot, keys, selected, tools),
         Shape::Formula { formula, from, to } => FormulaHandles { ui, plot, from, to }.show(formula),
     }
     (shape != *curve.shape()).then_some(shape)
 }
 
-fn key_handles(ui: &Ui, plot: &CurvePlot, keys: &mut Vec<Key>, selected: &mut Option<usize>) {
-    if let Some(index) = selected.filter(|index| *index < keys.len()) {
-        let centre = plot.to_screen(keys[index].x, keys[index].y);
+fn key_handles(
+    ui: &Ui,
+    plot: &CurvePlot,
+    keys: &mut Vec<Key>,
+    selected: &mut Option<usize>,
+    tools: &mut KeyTools,
+) {
+    tools.follow(*selected, keys.len());
+    for centre in tools.group().map(|index| plot.to_screen(keys[index].x, keys[index].y)) {
         if !plot.hides(centre) {
             ui.painter().circle_stroke(centre, 10.0, Stroke::new(1.5, style::TEXT));
-            slope_handles(ui, plot, keys, index);
         }
     }
+    if let Some(index) =
+        tools.only_key().filter(|index| !plot.hides(plot.to_screen(keys[*index].x, keys[*index].y)))
+    {
+        slope_handles(ui, plot, keys, index);
+    }
 
-    let background = &plot.response;
-    let is_delete_pressed = !ui.ctx().egui_wants_keyboard_input()
-        && background.contains_pointer()
-        && ui.input(|input| input.key_pressed(egui::Key::Delete));
-    let mut to_remove = selected.filter(|_| is_delete_pressed);
+    let adds_to_group = ui.input(|input| input.modifiers.shift);
+    let is_new_press = ui.input(|input| input.pointer.any_pressed());
+    let mut is_removing = false;
     for index in 0..keys.len() {
         let name = format!("key {}", index + 1);
         let Some(response) = point_handle(ui, plot, &name, keys[index].x, keys[index].y) else { continue };
-        if response.is_pointer_button_down_on() || response.clicked() {
-            *selected = Some(index);
+        if adds_to_group && response.clicked() {
+            tools.toggle(index, selected);
+        } else if response.clicked() {
+            tools.select([index], selected);
+        } else if !adds_to_group
+            && (response.is_pointer_button_down_on() && is_new_press || response.secondary_clicked())
+        {
+            tools.grab(index, selected);
         }
         if let Some(pointer) = dragged_to(&response) {
-            let point = plot.snapped(pointer);
-            move_key(keys, index, point.x, point.y);
+            tools.grab(index, selected);
+            tools.drag(keys, index, plot.snapped(pointer));
         }
-        if response.secondary_clicked() {
-            to_remove = to_remove.or(Some(index));
-        }
+        is_removing |= response.secondary_clicked();
     }
 
-    if let Some(index) = to_remove {
-        remove_key(keys, index, selected);
+    let background = &plot.response;
+    if is_removing {
+        tools.remove(keys, selected);
     } else if background.double_clicked()
         && let Some(pointer) = background.interact_pointer_pos()
     {
-        let point = plot.snapped(pointer);
-        *selected = insert_key(keys, point.x, point.y);
+        let point = tools.snapped(plot.snapped(pointer));
+        tools.select(insert_key(keys, point.x, point.y), selected);
     } else if background.clicked() {
-        *selected = None;
+        tools.select([], selected);
+    } else if let Some(area) = selection_box(ui, plot, tools) {
+        let is_inside = |index: &usize| area.contains(plot.to_screen(keys[*index].x, keys[*index].y));
+        tools.select((0..keys.len()).filter(is_inside), selected);
+    } else if ui.rect_contains_pointer(background.rect) && !ui.ctx().egui_wants_keyboard_input() {
+        tools.use_keyboard(ui, keys, selected);
     }
+}
+
+/// Paints the box that is being dragged over the background, and returns it.
+fn selection_box(ui: &Ui, plot: &CurvePlot, tools: &mut KeyTools) -> Option<Rect> {
+    if let Some(press) = ui.input(|input| input.pointer.press_origin()) {
+        tools.last_press = press;
+    }
+    let area = Rect::from_two_pos(tools.last_press, dragged_to(&plot.response)?);
+    let outline = Stroke::new(1.0, style::FAINT);
+    plot.painter.rect(area, 0, style::FAINT.gamma_multiply(0.12), outline, egui::StrokeKind::Inside);
+    Some(area)
 }
 
 /// Adds a handle on each side of a key that has a cubic segment.

@@ -1,5 +1,7 @@
 //! The file of examples that is kept beside a brain, and the list that shows them.
 
+use std::sync::Arc;
+
 use bevy::prelude::World;
 use bevy_egui::egui::{Label, RichText, Ui};
 
@@ -12,19 +14,19 @@ use crate::{
     },
     file::{Diagnostic, Diagnostics, MAX_FILE_BYTES, Source, read_bytes},
     plugin::Brains,
-    tune::{Example, first_unknown_node},
+    tune::{Example, examples_path, first_unknown_node},
 };
 
-pub(super) const EXAMPLES: &str = ".examples.csv";
 const SECONDS_BETWEEN_READINGS: f64 = 2.0;
 const MAX_LISTED: usize = 30;
 
 /// A brain's table of examples, as read against that brain.
-pub(super) struct ExampleFile {
+#[derive(Clone)]
+pub(crate) struct ExampleFile {
     pub brain: Brain,
     /// The file's text, which is empty if the file is missing or cannot be decoded.
     pub table: Source,
-    pub examples: Result<Vec<Example>, Diagnostics>,
+    pub examples: Result<Arc<[Example]>, Diagnostics>,
     /// A node that the table names, and the brain does not have.
     pub unknown_node: Option<String>,
     /// For each example that is listed, whether the brain decides as it says.
@@ -36,7 +38,7 @@ pub(super) struct ExampleFile {
 
 impl ExampleFile {
     pub fn read(world: &World, brain: &Brain, revision: u64, clock: f64) -> Self {
-        let path = format!("{}{EXAMPLES}", without_brain_suffix(brain.path()));
+        let path = examples_path(brain.path());
         let decoded = read_table(world, &path);
         let table = decoded.clone().unwrap_or_else(|_| Source::new(&path, ""));
         let examples = match decoded {
@@ -46,6 +48,7 @@ impl ExampleFile {
         };
         let holds = examples.iter().flatten().take(MAX_LISTED).map(|example| example.holds(brain)).collect();
         let unknown_node = if examples.is_err() { first_unknown_node(brain, &table) } else { None };
+        let examples = examples.map(Arc::from);
         Self { brain: brain.clone(), table, examples, unknown_node, holds, revision, read_at: clock }
     }
 
@@ -78,19 +81,7 @@ fn read_table(world: &World, path: &str) -> Result<Source, Diagnostic> {
     Source::decode(path, &bytes.unwrap_or_default())
 }
 
-/// Removes `.brain.ron`, in any letter case, and keeps any other dots that the name has.
-fn without_brain_suffix(mut path: &str) -> &str {
-    for suffix in [".ron", ".brain"] {
-        if let Some((stem, end)) = path.split_at_checked(path.len().saturating_sub(suffix.len()))
-            && end.eq_ignore_ascii_case(suffix)
-        {
-            path = stem;
-        }
-    }
-    path
-}
-
-pub(super) fn show(
+pub(crate) fn show(
     ui: &mut Ui,
     world: &mut World,
     editor: &mut Editor,
@@ -120,7 +111,7 @@ pub(super) fn show(
 }
 
 /// The bot's own inputs in an example, as in "health 60, distance 3 m".
-fn describe_inputs(brain: &Brain, example: &Example) -> String {
+pub(crate) fn describe_inputs(brain: &Brain, example: &Example) -> String {
     let mut readings = Vec::new();
     for (index, input) in brain.inputs().iter().enumerate() {
         if input.of().is_none() {

@@ -3,7 +3,7 @@
 use bevy::prelude::World;
 use bevy_egui::egui::Ui;
 
-use super::examples::{EXAMPLES, ExampleFile};
+use super::examples::ExampleFile;
 use crate::{
     editor::{
         Editor,
@@ -14,7 +14,7 @@ use crate::{
         },
     },
     file::Diagnostics,
-    tune::with_node_renamed,
+    tune::{EXAMPLES_ENDING, with_node_renamed},
 };
 
 pub(super) fn show(
@@ -39,7 +39,7 @@ pub(super) fn show(
     if ui.button("Start a new table").on_hover_text("These examples are kept in a file beside it.").clicked()
     {
         let name = format!("{}_old", short_name(table.path()));
-        let backup = editor.document.catalog.free_path(world, table.path(), &name, EXAMPLES);
+        let backup = editor.document.catalog.free_path(world, table.path(), &name, EXAMPLES_ENDING);
         // The new table is a blank line, since an empty text would stand for a file that is not there.
         let changes = vec![FileChange::creating(&backup, table.text()), file.changed_to("\n")];
         editor.document.try_apply(world, Ok(changes));

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 
 use crate::{
     editor::document::edits::Edits,
-    plugin::{History, Moment},
+    plugin::{Clock, History, Moment},
 };
 
 /// The game's way of pausing.
@@ -30,6 +30,8 @@ pub(crate) struct Playback {
     pub recording: Option<Recording>,
     /// The path of a node or a branch whose start, in the selected bot, pauses the game.
     pub breakpoint: Option<String>,
+    /// A time that the user has chosen, to which a game that can rewind has yet to be sent.
+    pub wanted_time: Option<Duration>,
     pause: PauseHook,
     /// Whether the game has been resumed for only one tick.
     is_stepping: bool,
@@ -48,6 +50,7 @@ impl Playback {
             shows_as_it_was: false,
             recording: None,
             breakpoint: None,
+            wanted_time: None,
             pause,
             is_stepping: false,
             owns_history: false,
@@ -89,6 +92,10 @@ impl Playback {
     pub fn close(&mut self, world: &mut World) {
         if std::mem::take(&mut self.owns_history) {
             self.suspended_history = world.remove_resource();
+            // A game that has gone back may play on unseen, and its old future would then be false.
+            if let Some(history) = &mut self.suspended_history {
+                history.forget_after(world.resource::<Clock>().now());
+            }
         }
         self.time = None;
         self.recording = None;
@@ -116,6 +123,7 @@ impl Playback {
             self.shows_as_it_was = true;
         }
         self.time = Some(time);
+        self.wanted_time = self.is_live().then_some(time);
         self.set_paused(world, true);
     }
 
@@ -138,6 +146,7 @@ impl Playback {
         {
             let now = history.now;
             self.go_to(world, now);
+            self.wanted_time = None;
         }
     }
 }

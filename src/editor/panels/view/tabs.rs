@@ -7,12 +7,14 @@ pub(crate) enum SideTab {
     Why,
     Build,
     Teach,
+    Changes,
+    Memory,
     Lint,
 }
 
 impl SideTab {
     /// The tabs from left to right.
-    pub const ALL: &[Self] = &[Self::Why, Self::Build, Self::Teach, Self::Lint];
+    pub const ALL: &[Self] = &[Self::Why, Self::Build, Self::Teach, Self::Changes, Self::Memory, Self::Lint];
 
     pub fn label(self) -> TabLabel {
         match self {
@@ -24,6 +26,13 @@ impl SideTab {
                 title: "Teach",
                 tooltip: "Say what it should have done, and get the curves for that",
             },
+            Self::Changes => TabLabel {
+                title: "Changes",
+                tooltip: "What your unsaved edits do, and the moments that must stay as they are",
+            },
+            Self::Memory => {
+                TabLabel { title: "Memory", tooltip: "The bot's blackboards, and what it has sensed" }
+            }
             Self::Lint => {
                 TabLabel { title: "Lint", tooltip: "Likely mistakes, such as a node that can never win" }
             }
@@ -40,6 +49,7 @@ pub(crate) struct TabLabel {
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum BottomTab {
     Curve,
+    AllCurves,
     Tree,
     States,
     Map,
@@ -48,11 +58,13 @@ pub(crate) enum BottomTab {
 
 impl BottomTab {
     /// The tabs from left to right.
-    pub const ALL: &[Self] = &[Self::Curve, Self::Tree, Self::States, Self::Map, Self::Influence];
+    pub const ALL: &[Self] =
+        &[Self::Curve, Self::AllCurves, Self::Tree, Self::States, Self::Map, Self::Influence];
 
     pub fn title(self) -> &'static str {
         match self {
             Self::Curve => "Curve",
+            Self::AllCurves => "All curves",
             Self::Tree => "Tree",
             Self::States => "States",
             Self::Map => "Decision map",
@@ -64,7 +76,7 @@ impl BottomTab {
     pub fn shows_whole_brain(self) -> bool {
         match self {
             Self::Curve | Self::Tree => false,
-            Self::States | Self::Map | Self::Influence => true,
+            Self::AllCurves | Self::States | Self::Map | Self::Influence => true,
         }
     }
 }

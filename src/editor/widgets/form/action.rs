@@ -1,9 +1,15 @@
 //! The form for an action's parameters.
 
+use std::collections::BTreeMap;
+
 use bevy_egui::egui::{Label, RichText, Ui};
 
 use super::{Form, row, written};
-use crate::{editor::widgets, file::Value};
+use crate::{editor::widgets, file::Value, plugin::registered::RegisteredParameter, score::Origin};
+
+const FIELD_WIDTH: f32 = 100.0;
+const MEANING: &str =
+    "Leave it empty for the action's own default. Type {name} to read a fact from the blackboard.";
 
 /// A parameter as the user types it: text with no quotes, and a fact as `{name}`.
 fn shown_text(value: &Value) -> String {
@@ -19,7 +25,50 @@ fn fact_named_in(typed: &str) -> Option<&str> {
     (!name.is_empty() && !name.contains(':')).then_some(name)
 }
 
+fn text_field(ui: &mut Ui, parameter: &RegisteredParameter, shown: &str) -> Option<String> {
+    let typed =
+        widgets::text(ui, &format!("{} field", parameter.name), shown, &parameter.default, FIELD_WIDTH);
+    let kind = if parameter.is_text { "text" } else { &parameter.kind };
+    let note = if shown.is_empty() { format!("by default; {kind}") } else { kind.to_owned() };
+    ui.add(Label::new(RichText::new(note).small().weak()).truncate());
+    typed
+}
+
 impl Form<'_> {
+    /// A list of the things that an action can be aimed at. A name that the game has yet to use can be typed.
+    fn thing_field(&self, ui: &mut Ui, parameter: &RegisteredParameter, shown: &str) -> Option<String> {
+        let typing = ui.id().with((&parameter.name, "is typed"));
+        if ui.data(|data| data.get_temp(typing)) == Some(true) {
+            let typed = widgets::text(ui, &format!("{} field", parameter.name), shown, "a name", FIELD_WIDTH);
+            let is_done = widgets::icon(ui, "⏷", "choose from the list") || typed.is_some();
+            ui.data_mut(|data| data.insert_temp(typing, !is_done));
+            return typed;
+        }
+
+        let brain = self.context.brain;
+        let mut things: BTreeMap<&str, &str> =
+            brain.target_sets().map(|set| (set, "the target from this set")).collect();
+        things.extend(self.context.registered.things.iter().map(|(name, meaning)| (name.as_str(), *meaning)));
+        for input in brain.inputs() {
+            if let Origin::Message(topic) = &input.origin {
+                things.insert(topic, "what that message is about");
+            }
+        }
+        let title =
+            if shown.is_empty() { RichText::new(&parameter.default).weak() } else { RichText::new(shown) };
+        let picked = widgets::choice(ui, &format!("{} list", parameter.name), title, 150.0, |ui| {
+            let mut picked = widgets::explained(ui, &parameter.default, "the default").then(String::new);
+            for (name, meaning) in things {
+                picked = widgets::explained(ui, name, meaning).then(|| name.to_owned()).or(picked);
+            }
+            if ui.button("Another name…").clicked() {
+                ui.data_mut(|data| data.insert_temp(typing, true));
+            }
+            picked
+        });
+        picked.filter(|picked| picked != shown)
+    }
+
     /// The game's actions, as items of a list.
     pub fn pick_action(&self, ui: &mut Ui) -> Option<String> {
         widgets::heading(ui, "an action");
@@ -41,29 +90,13 @@ impl Form<'_> {
         for parameter in &offer.parameters {
             let value = with.and_then(|with| with.field(&parameter.name));
             let shown = value.map(shown_text).unwrap_or_default();
-            let typed = row(
-                ui,
-                &format!("  {}", parameter.name),
-                "Leave it empty for the action's own default. Type {name} to read a fact from the blackboard.",
-                |ui| {
-                    let typed = widgets::text(
-                        ui,
-                        &format!("{} field", parameter.name),
-                        &shown,
-                        &parameter.default,
-                        100.0,
-                    );
-                    ui.add(
-                        Label::new(
-                            RichText::new(if parameter.is_text { "text" } else { &parameter.kind })
-                                .small()
-                                .weak(),
-                        )
-                        .truncate(),
-                    );
-                    typed
-                },
-            );
+            let typed = row(ui, &format!("  {}", parameter.name), MEANING, |ui| {
+                if parameter.names_a_thing {
+                    self.thing_field(ui, parameter, &shown)
+                } else {
+                    text_field(ui, parameter, &shown)
+                }
+            });
             let Some(typed) = typed else { continue };
             let as_number = Some(typed.replace(',', ".")).filter(|number| number.parse::<f32>().is_ok());
             let text = match fact_named_in(&typed) {

@@ -59,6 +59,10 @@ impl Recollection {
         self.entity
     }
 
+    pub(crate) fn kind(&self) -> &str {
+        &self.kind
+    }
+
     /// Where it was last sensed.
     pub fn position(&self) -> Vec3 {
         self.at

@@ -10,7 +10,10 @@ use super::{
     whereabouts::Whereabouts,
 };
 use crate::plugin::{
-    actions::{parameters::ActionProgress, run::Run},
+    actions::{
+        parameters::{ActionProgress, LeftOut, NamesAThing},
+        run::Run,
+    },
     kit::{
         mover::{Approach, Mover},
         terrain::{SightLine, Terrain},
@@ -28,6 +31,7 @@ const FOLLOW_THROUGH: f32 = 1.5;
 #[non_exhaustive]
 pub struct Attack {
     /// Whom to attack, as [`Whereabouts::find_for`] reads it. Left out, it is the node's target.
+    #[reflect(@NamesAThing, @LeftOut("its target"))]
     pub victim: String,
     /// How near it must be to swing, in metres. The default is 1.5.
     #[reflect(@0.0..)]
@@ -38,7 +42,7 @@ pub struct Attack {
     #[reflect(@0.0..)]
     pub swing: f32,
     /// How fast to go, in metres a second. Left out, it is the [`Mover`]'s own.
-    #[reflect(@0.0..)]
+    #[reflect(@0.0.., @LeftOut("its own"))]
     pub speed: Option<f32>,
     /// The animation to play from the start of the swing. The run then lasts until its end.
     pub animation: String,

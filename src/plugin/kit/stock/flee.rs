@@ -7,7 +7,10 @@ use bevy::{
 
 use super::whereabouts::Whereabouts;
 use crate::plugin::{
-    actions::{parameters::ActionProgress, run::Run},
+    actions::{
+        parameters::{ActionProgress, LeftOut, NamesAThing},
+        run::Run,
+    },
     kit::{
         mover::{Approach, Mover},
         terrain::Terrain,
@@ -25,12 +28,13 @@ const RETHINK_SECONDS: f32 = 0.4;
 #[non_exhaustive]
 pub struct RunAway {
     /// What to run from, as [`Whereabouts::find_for`] reads it. Left out, it is the node's target.
+    #[reflect(@NamesAThing, @LeftOut("its target"))]
     pub from: String,
     /// How far is safe, in metres. The default is 10.
     #[reflect(@0.0..)]
     pub distance: f32,
     /// How fast to go, in metres a second. Left out, it is the [`Mover`]'s own.
-    #[reflect(@0.0..)]
+    #[reflect(@0.0.., @LeftOut("its own"))]
     pub speed: Option<f32>,
     /// Where it is heading now.
     #[reflect(@ActionProgress)]

@@ -7,7 +7,10 @@ use bevy::{
 
 use super::whereabouts::Whereabouts;
 use crate::plugin::{
-    actions::{parameters::ActionProgress, run::Run},
+    actions::{
+        parameters::{ActionProgress, LeftOut, NamesAThing},
+        run::Run,
+    },
     kit::{
         mover::{Approach, Mover},
         terrain::Terrain,
@@ -34,12 +37,13 @@ fn end_on_arrival<A: Component>(approach: Option<Approach>, run: &mut Run<A>) {
 #[non_exhaustive]
 pub struct MoveTo {
     /// What to go to, as [`Whereabouts::find_for`] reads it. Left out, it is the node's target.
+    #[reflect(@NamesAThing, @LeftOut("its target"))]
     pub to: String,
     /// How near is near enough, in metres. The default is 0.5.
     #[reflect(@0.0..)]
     pub within: f32,
     /// How fast to go, in metres a second. Left out, it is the [`Mover`]'s own.
-    #[reflect(@0.0..)]
+    #[reflect(@0.0.., @LeftOut("its own"))]
     pub speed: Option<f32>,
 }
 
@@ -92,7 +96,7 @@ pub struct Patrol {
     #[reflect(@0.0..)]
     pub within: f32,
     /// How fast to go, in metres a second. Left out, it is the [`Mover`]'s own.
-    #[reflect(@0.0..)]
+    #[reflect(@0.0.., @LeftOut("its own"))]
     pub speed: Option<f32>,
     #[reflect(@ActionProgress)]
     skipped_in_a_row: usize,
@@ -142,7 +146,7 @@ pub struct Wander {
     #[reflect(@0.0..)]
     pub within: f32,
     /// How fast to go, in metres a second. Left out, it is the [`Mover`]'s own.
-    #[reflect(@0.0..)]
+    #[reflect(@0.0.., @LeftOut("its own"))]
     pub speed: Option<f32>,
     #[reflect(@ActionProgress)]
     place: Option<Vec3>,

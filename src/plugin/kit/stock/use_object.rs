@@ -10,7 +10,10 @@ use super::{
     whereabouts::Whereabouts,
 };
 use crate::plugin::{
-    actions::{parameters::ActionProgress, run::Run},
+    actions::{
+        parameters::{ActionProgress, LeftOut, NamesAThing},
+        run::Run,
+    },
     kit::{
         mover::{Approach, Mover},
         terrain::Terrain,
@@ -29,9 +32,11 @@ use crate::plugin::{
 #[non_exhaustive]
 pub struct UseObject {
     /// The kind to look for. Left out, any will do.
+    #[reflect(@LeftOut("any"))]
     pub kind: String,
     /// The room to look in, as [`Whereabouts::find_for`] reads it. Left out, it is the node's target, or else
     /// anywhere.
+    #[reflect(@NamesAThing, @LeftOut("its target, or any"))]
     pub room: String,
     /// How long the use takes, once there. The default is 1.
     #[reflect(@0.0..)]
@@ -40,7 +45,7 @@ pub struct UseObject {
     #[reflect(@0.0..)]
     pub within: f32,
     /// How fast to go, in metres a second. Left out, it is the [`Mover`]'s own.
-    #[reflect(@0.0..)]
+    #[reflect(@0.0.., @LeftOut("its own"))]
     pub speed: Option<f32>,
     /// The animation to play, once there. The use then lasts at least until its end.
     pub animation: String,

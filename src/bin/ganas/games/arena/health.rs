@@ -22,12 +22,12 @@ pub struct Health(pub f32);
 
 #[derive(Component)]
 pub struct Dead {
-    seconds_left: f32,
+    pub seconds_left: f32,
     /// The bot is kept because a designer may have changed its personality.
     pub bot: Bot,
 }
 
-#[derive(Component, Default)]
+#[derive(Component, Clone, Default)]
 pub struct Medkit {
     pub seconds_to_restock: f32,
 }
@@ -43,9 +43,9 @@ impl Medkit {
 pub struct FetchMedkit {
     #[reflect(@0.0..)]
     speed: Option<f32>,
-    #[reflect(ignore)]
+    #[reflect(@ActionProgress)]
     medkit: Option<Entity>,
-    #[reflect(ignore)]
+    #[reflect(@ActionProgress)]
     seconds_bandaging: f32,
 }
 

@@ -25,7 +25,7 @@ pub struct Prey {
     pub is_moving: bool,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Hunt {
     roaming_to: Option<Vec3>,
     seconds_to_reload: f32,

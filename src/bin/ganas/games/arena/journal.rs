@@ -76,7 +76,7 @@ pub fn note_decisions(
 }
 
 /// For each time that a bot sensed a near player and then fled, how long that took.
-#[derive(Component, Default)]
+#[derive(Component, Clone, Default)]
 pub struct ReactionTimes {
     pub times: Vec<Duration>,
     /// Since when a near player has been sensed, and whether it has fled since.

@@ -21,7 +21,7 @@ const SHOT_WIDTH: f32 = 0.5;
 const SHOT_LOUDNESS: f32 = 3.0;
 const FOOTSTEP_LOUDNESS: f32 = 1.0;
 
-#[derive(Component)]
+#[derive(Component, Clone)]
 pub struct ArenaPlayer {
     pub size: f32,
     pub last_shot: Option<Tracer>,
@@ -33,10 +33,11 @@ pub struct Tracer {
     pub from: Vec2,
     pub to: Vec2,
     pub time: f32,
+    pub has_missed: bool,
 }
 
 /// What the player is to do in the next step.
-#[derive(Resource, Default)]
+#[derive(Resource, Clone, Default)]
 pub struct ArenaControls {
     pub walk: Vec2,
     pub shoot_at: Option<Vec2>,
@@ -111,7 +112,8 @@ pub fn obey_controls(
         let everyone = bots.iter().map(|(bot, transform)| (bot, transform.translation.xy()));
         let shot = line_of_fire(terrain.grid(), from, aim, everyone);
         facing.0 = Dir3::new((aim - from).extend(0.0)).unwrap_or(facing.0);
-        player.last_shot = Some(Tracer { from, to: shot.end, time: time.elapsed_secs() });
+        player.last_shot =
+            Some(Tracer { from, to: shot.end, time: time.elapsed_secs(), has_missed: shot.hit.is_none() });
         noises.make(Noise::new(entity, transform.translation, SHOT_LOUDNESS));
         journal.note(Event::Shot);
         if let Some(bot) = shot.hit {

@@ -63,7 +63,7 @@ impl Act {
 }
 
 /// How far the scripted player has got.
-#[derive(Resource)]
+#[derive(Resource, Clone)]
 pub struct Script {
     /// Whether a human has taken over.
     pub is_stopped: bool,

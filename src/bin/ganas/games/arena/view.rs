@@ -17,11 +17,12 @@ use ganas::{
     editor::BotEdit,
     file::{Diagnostics, FileEdit},
     prelude::*,
+    rewind::Rewind,
     scenario::Scenario,
 };
 
 use self::map_tools::MapTools;
-use super::{ArenaControls, ArenaMap, ArenaPlugin, ArenaRun, Health, Script};
+use super::{ArenaMap, ArenaPlugin, ArenaRun, Health, Script, snapshot::ArenaSnapshot};
 use crate::{
     games::{arena, grid_game::Setup},
     playground::{
@@ -98,10 +99,6 @@ impl GameView for ArenaView {
         }
     }
 
-    fn step(&self, world: &mut World) {
-        arena::step(world);
-    }
-
     fn elapsed(&self, world: &World) -> Duration {
         world.resource::<ArenaRun>().clock.elapsed()
     }
@@ -157,7 +154,7 @@ impl GameView for ArenaView {
     }
 
     fn shoot_at(&self, world: &mut World, point: Vec2) {
-        world.resource_mut::<ArenaControls>().shoot_at = Some(point);
+        controls::shot_at(point).apply(world);
     }
 }
 
@@ -167,8 +164,10 @@ fn start_run(world: &mut World, map: ArenaMap, setup: Setup) {
     } else {
         world.remove_resource::<DecisionCosts>();
     }
-    playground::begin_run(world, map.step);
-    arena::start_run(world, map, setup);
+    let step = map.step;
+    let run = Rewind::new(map.clone(), move |world| arena::start_run(world, map.clone(), setup));
+    let run = run.with_step(arena::step).with_snapshots(ArenaSnapshot::of, ArenaSnapshot::load);
+    playground::begin_run(world, step, run);
 }
 
 /// Starts over on another version of the map, with the editor on the bot of the same name.

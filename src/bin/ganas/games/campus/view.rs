@@ -4,7 +4,7 @@ mod painting;
 mod panel;
 
 use bevy::prelude::*;
-use ganas::prelude::*;
+use ganas::{prelude::*, rewind::PlayerMove};
 
 use super::{Building, Upkeep, break_object, set_door};
 use crate::{
@@ -35,7 +35,7 @@ fn use_mouse(
     building: Res<Building>,
     mut editor: ResMut<Editor>,
     people: Query<(Entity, &Transform), With<Person>>,
-    objects: Query<(Entity, &Transform), With<Upkeep>>,
+    objects: Query<&Transform, With<Upkeep>>,
 ) {
     let Some(point) = mouse.move_camera(&[MouseButton::Right, MouseButton::Middle]) else { return };
     if !mouse.buttons.any_just_pressed([MouseButton::Left, MouseButton::Right]) {
@@ -47,12 +47,15 @@ fn use_mouse(
         for (index, door) in building.doors.iter().enumerate() {
             if door.cells.iter().any(|cell| is_clicked(Grid::centre(*cell).into())) {
                 let opens = !door.is_open;
-                commands.queue(move |world: &mut World| set_door(world, index, opens));
+                commands.queue(PlayerMove::new(move |world| set_door(world, index, opens)));
                 return;
             }
         }
-        if let Some((object, _)) = objects.iter().find(|(_, at)| is_clicked(at.translation.xy())) {
-            commands.queue(move |world: &mut World| break_object(world, object));
+        let is_hit = |object: &Entity| objects.get(*object).is_ok_and(|at| is_clicked(at.translation.xy()));
+        if let Some(index) = building.objects.iter().position(is_hit) {
+            commands.queue(PlayerMove::new(move |world| {
+                break_object(world, world.resource::<Building>().objects[index]);
+            }));
             return;
         }
     }

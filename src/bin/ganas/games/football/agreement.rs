@@ -20,7 +20,7 @@ struct Pass {
 }
 
 /// The pass that is on a team's blackboard.
-#[derive(Resource, Default)]
+#[derive(Resource, Clone, Default)]
 pub struct Agreed(Option<Pass>);
 
 /// Returns the pass that is under way, unless it has gone astray.

@@ -20,7 +20,7 @@ const LOFTED_METRES: f32 = 30.0;
 const SECONDS_BETWEEN_TACKLES: f32 = 1.0;
 
 /// The player that a human controls, and their orders. The resource exists only while a human plays.
-#[derive(Resource)]
+#[derive(Resource, Clone)]
 pub struct HumanPlayer {
     pub player: usize,
     pub destination: Option<Vec2>,
@@ -50,6 +50,17 @@ pub fn take_control(world: &mut World) {
             next_tackle: 0.0,
             bot,
         });
+    }
+}
+
+impl HumanPlayer {
+    /// Hands the same player to a human in a match that has been loaded, which may be in another world.
+    #[cfg(feature = "window")]
+    pub(super) fn load(&self, world: &mut World) {
+        let entity = world.resource::<Match>().players[self.player].entity;
+        if let Some(bot) = world.entity_mut(entity).take::<Bot>() {
+            world.insert_resource(Self { bot: bot.clone(), ..*self });
+        }
     }
 }
 

@@ -18,7 +18,7 @@ pub enum ShotOutcome {
     Wide,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Deed {
     Pass { from: [f32; 2], to: [f32; 2], outcome: &'static str },
@@ -26,7 +26,7 @@ pub enum Deed {
     Restart { r#type: RestartKind },
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub struct Event {
     #[serde(flatten)]
     pub deed: Deed,
@@ -63,7 +63,7 @@ pub struct Figures {
     pub rightward: f32,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct MatchLog {
     /// Since the trace's last line.
     pub events: Vec<Event>,

@@ -69,7 +69,7 @@ pub struct Outlook {
     pub first_to_ball: usize,
 }
 
-#[derive(Resource)]
+#[derive(Resource, Clone)]
 pub struct Match {
     /// The seconds since the match began.
     pub now: f32,

@@ -9,11 +9,11 @@ use std::time::Duration;
 
 use bevy::prelude::*;
 use bevy_egui::egui::{ComboBox, Ui, WidgetInfo, WidgetType};
-use ganas::{file::Diagnostics, prelude::*, scenario::Scenario};
+use ganas::{file::Diagnostics, prelude::*, rewind::Rewind, scenario::Scenario};
 
 use super::{
     FootballMap, FootballPlugin, FootballRun, Match, TEAM_ENDING, TEAM_FOLDER, TEAMS, Team,
-    human::HumanPlayer,
+    human::HumanPlayer, snapshot::MatchSnapshot,
 };
 use crate::{
     files,
@@ -92,10 +92,6 @@ impl GameView for FootballView {
         world.remove_resource::<HumanPlayer>();
     }
 
-    fn step(&self, world: &mut World) {
-        football::step(world);
-    }
-
     fn elapsed(&self, world: &World) -> Duration {
         world.resource::<FootballRun>().clock.elapsed()
     }
@@ -130,6 +126,10 @@ impl GameView for FootballView {
 
     fn layout(&self, _: &World) -> ViewLayout {
         ViewLayout { map_size: painting::map_size(), side_panel_width: 0.0, caption_height: KEYS_HEIGHT }
+    }
+
+    fn point_on_map(&self, world: &World, position: Vec3) -> Vec2 {
+        painting::pitch_to_map(world.resource(), position.xy())
     }
 
     fn show_controls(&self, ui: &mut Ui, world: &mut World) {
@@ -177,8 +177,12 @@ fn team_menu(ui: &mut Ui, side_name: &str, playing: &str) -> Option<String> {
 /// Starts a match, with the editor on the player of the same number as in the last.
 fn start_match(world: &mut World, map: FootballMap, seed: u64) {
     let selected = selected_player(world).unwrap_or(FIRST_PLAYER);
-    playground::begin_run(world, map.step);
-    football::start_match(world, map, seed);
+    let step = map.step;
+    let run = Rewind::new(map.clone(), move |world| football::start_match(world, map.clone(), seed))
+        .with_step(football::step)
+        .with_snapshots(MatchSnapshot::of, MatchSnapshot::load)
+        .with_positions(|world, bot| Some(world.resource::<Match>().player_of(bot)?.at.extend(0.0)));
+    playground::begin_run(world, step, run);
     let entity = world.resource::<Match>().players[selected].entity;
     world.resource_mut::<Editor>().select(entity);
 }

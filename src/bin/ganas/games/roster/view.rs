@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use bevy::prelude::*;
 use bevy_egui::egui::{ComboBox, Ui};
-use ganas::{file::Diagnostics, prelude::*, scenario::Scenario};
+use ganas::{file::Diagnostics, prelude::*, rewind::Rewind, scenario::Scenario};
 
 use super::{Roster, RosterMap, RunEntity};
 use crate::{
@@ -38,8 +38,10 @@ impl RosterView {
     /// Starts a run, with the editor on the person of the same name as in the last.
     fn start_run(&self, world: &mut World, map: RosterMap) {
         let selected = selected_name(world);
-        playground::begin_run(world, map.step);
-        roster::start_run(world, map, self.setup);
+        let step = map.step;
+        let setup = self.setup;
+        let run = Rewind::new(map.clone(), move |world| roster::start_run(world, map.clone(), setup));
+        playground::begin_run(world, step, run.with_step(roster::step));
         if let Some(name) = selected {
             select_bot(world, &name);
         }
@@ -80,10 +82,6 @@ impl GameView for RosterView {
         for entity in entities {
             world.despawn(entity);
         }
-    }
-
-    fn step(&self, world: &mut World) {
-        roster::step(world);
     }
 
     fn elapsed(&self, world: &World) -> Duration {

@@ -4,12 +4,15 @@ mod painting;
 
 use bevy::prelude::*;
 use bevy_egui::egui::{Grid, RichText, ScrollArea, Ui};
-use ganas::prelude::{Brains, Editor, Experience, PathRequests};
+use ganas::{
+    prelude::{Brains, Editor, Experience, PathRequests},
+    rewind::PlayerMove,
+};
 
 use super::{CurrentLab, LabConfig, Raid, StealthControls};
 use crate::{
     games::roster::{self, Person, Roster, view::SceneSystems},
-    playground::{MapMouse, Screen, ViewSchedule, canvas::FAINT, walk_direction},
+    playground::{HeldKeys, MapMouse, NO_SHOT_WHILE_PAUSED, Playground, Screen, ViewSchedule, canvas::FAINT},
 };
 
 const KEYS: &[&str] = &[
@@ -32,24 +35,28 @@ pub fn add_scene(app: &mut App) {
 }
 
 /// The first key that walks takes the player over from its brain.
-fn use_keys(
-    mut commands: Commands,
-    keys: Res<ButtonInput<KeyCode>>,
-    controls: Option<ResMut<StealthControls>>,
-) {
-    let direction = walk_direction(&keys);
-    if let Some(mut controls) = controls {
-        controls.walk = direction.unwrap_or_default();
-        controls.is_running = keys.any_pressed([KeyCode::ShiftLeft, KeyCode::ShiftRight]);
-    } else if direction.is_some() {
-        commands.init_resource::<StealthControls>();
+fn use_keys(mut commands: Commands, held: HeldKeys, controls: Option<Res<StealthControls>>) {
+    let Some(walk) = held.walk() else { return };
+    let is_running = held.keys.any_pressed([KeyCode::ShiftLeft, KeyCode::ShiftRight]);
+    let has_changed = match controls {
+        Some(controls) => controls.walk != walk || controls.is_running != is_running,
+        None => walk != Vec2::ZERO,
+    };
+    if has_changed {
+        commands.queue(PlayerMove::new(move |world| {
+            let mut controls = world.get_resource_or_init::<StealthControls>();
+            controls.walk = walk;
+            controls.is_running = is_running;
+        }));
     }
 }
 
 fn use_mouse(
+    mut commands: Commands,
     mut mouse: MapMouse,
     time: Res<Time<Virtual>>,
-    controls: Option<ResMut<StealthControls>>,
+    controls: Option<Res<StealthControls>>,
+    mut playground: ResMut<Playground>,
     mut editor: ResMut<Editor>,
     people: Query<(Entity, &Transform), With<Person>>,
 ) {
@@ -62,11 +69,14 @@ fn use_mouse(
     if let Some((person, _)) = picked {
         editor.select(person);
     }
-    if let Some(mut controls) = controls
-        && mouse.buttons.just_pressed(MouseButton::Left)
-        && !time.is_paused()
-    {
-        controls.shoot_at = Some(picked.map_or(point, |(_, at)| at));
+    let is_shot = controls.is_some() && mouse.buttons.just_pressed(MouseButton::Left);
+    if is_shot && time.is_paused() {
+        playground.explain_click(point, NO_SHOT_WHILE_PAUSED);
+    } else if is_shot {
+        let aim = picked.map_or(point, |(_, at)| at);
+        commands.queue(PlayerMove::new(move |world| {
+            world.get_resource_or_init::<StealthControls>().shoot_at = Some(aim);
+        }));
     }
 }
 

@@ -173,7 +173,7 @@ fn first_bot(step: &str) -> Vec<Task> {
             add_node(3),
             name_node("flee"),
             choose_action("flee", "run_away"),
-            Task::until(flees_the_player).on_node("flee").using(&["Build", "from field"], Type("player")),
+            Task::until(flees_the_player).on_node("flee").click(&["Build", "from list", "player"]),
             add_curve("flee", "player_distance", &[]),
             make_curve_fall("flee", "player_distance", &[], "Early fall"),
         ],

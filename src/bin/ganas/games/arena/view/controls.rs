@@ -1,36 +1,46 @@
 //! The player's keys and mouse.
 
 use bevy::prelude::*;
-use ganas::prelude::*;
+use ganas::{prelude::*, rewind::PlayerMove};
 
 use super::map_tools::MapTools;
 use crate::{
     games::arena::{ArenaBot, ArenaControls, ArenaPlayer, Script},
-    playground::{MapMouse, just_pressed, walk_direction},
+    playground::{HeldKeys, MapMouse, NO_SHOT_WHILE_PAUSED, Playground, just_pressed},
 };
 
 pub fn use_keys(
-    keys: Res<ButtonInput<KeyCode>>,
+    mut commands: Commands,
+    held: HeldKeys,
     player: Single<&ArenaPlayer>,
-    mut controls: ResMut<ArenaControls>,
-    mut script: ResMut<Script>,
+    controls: Res<ArenaControls>,
 ) {
-    let direction = walk_direction(&keys);
-    controls.walk = direction.unwrap_or_default();
-    script.is_stopped |= direction.is_some();
-
-    if just_pressed(&keys, KeyCode::KeyQ) {
+    if let Some(walk) = held.walk().filter(|walk| *walk != controls.walk) {
+        commands.queue(PlayerMove::new(move |world| take_over(world).walk = walk));
+    }
+    if just_pressed(&held.keys, KeyCode::KeyQ) {
         let is_small = controls.size.unwrap_or(player.size) < 2.0;
-        controls.size = Some(if is_small { 3.0 } else { 1.0 });
-        script.is_stopped = true;
+        let size = if is_small { 3.0 } else { 1.0 };
+        commands.queue(PlayerMove::new(move |world| take_over(world).size = Some(size)));
     }
 }
 
+/// Stops the script, and returns the controls that it has let go of.
+fn take_over(world: &mut World) -> Mut<'_, ArenaControls> {
+    world.resource_mut::<Script>().is_stopped = true;
+    world.resource_mut()
+}
+
+pub fn shot_at(point: Vec2) -> PlayerMove {
+    PlayerMove::new(move |world| world.resource_mut::<ArenaControls>().shoot_at = Some(point))
+}
+
 pub fn use_mouse(
+    mut commands: Commands,
     mut mouse: MapMouse,
     time: Res<Time<Virtual>>,
     tools: Res<MapTools>,
-    mut controls: ResMut<ArenaControls>,
+    mut playground: ResMut<Playground>,
     mut editor: ResMut<Editor>,
     bots: Query<(Entity, &Transform), With<ArenaBot>>,
 ) {
@@ -45,7 +55,9 @@ pub fn use_mouse(
     if let Some((bot, _)) = picked {
         editor.select(bot);
     }
-    if is_shot && !time.is_paused() {
-        controls.shoot_at = Some(picked.map_or(point, |(_, at)| at));
+    if is_shot && time.is_paused() {
+        playground.explain_click(point, NO_SHOT_WHILE_PAUSED);
+    } else if is_shot {
+        commands.queue(shot_at(picked.map_or(point, |(_, at)| at)));
     }
 }

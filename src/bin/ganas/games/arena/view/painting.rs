@@ -1,7 +1,7 @@
 //! Painting the arena and all that is on it.
 
 use bevy::{ecs::query::QueryData, prelude::*};
-use bevy_egui::egui::{Color32, Rect, Stroke, vec2};
+use bevy_egui::egui::{Align2, Color32, FontId, Rect, Stroke, vec2};
 use ganas::prelude::*;
 
 use crate::{
@@ -23,6 +23,8 @@ const MAX_DETAILED: usize = 60;
 const MAX_BODIES: usize = 1500;
 /// A bot this many metres off screen is still painted, since its cone of sight may show.
 const VIEW_MARGIN: f32 = 10.0;
+/// For how long a shot that has hit no bot says so.
+const MISS_SECONDS: f32 = 1.5;
 const DEAD_RADIUS: f32 = 0.35;
 const MEDKIT_CROSS: Color32 = Color32::from_rgb(176, 62, 126);
 
@@ -100,7 +102,11 @@ pub fn draw(
     }
 
     if let Some(shot) = player.player.last_shot {
-        canvas.shot(shot.from, shot.to, run.clock.elapsed_secs() - shot.time);
+        let age = run.clock.elapsed_secs() - shot.time;
+        canvas.shot(shot.from, shot.to, age);
+        if shot.has_missed && age < MISS_SECONDS {
+            paint_miss(&canvas, shot.from, shot.to);
+        }
     }
     let player_at = player.last.0.lerp(player.transform.translation.xy(), fraction);
     let player_body = canvas.body(player_at, player.walker.radius(), player.facing, TEXT);
@@ -162,6 +168,17 @@ fn paint_bot(
     let label = HealthLabel { name: parts.name, health: parts.health.0, colour: bot.colour };
     canvas.health_above(body.expand(7.0), label);
     canvas.tag_below(body.expand(7.0), tag, tag_colour);
+}
+
+/// Marks where a shot has met a wall. The words are on the shooter's side of it, so that they are on the map.
+fn paint_miss(canvas: &GridCanvas, from: Vec2, to: Vec2) {
+    let impact = canvas.camera.to_screen(to);
+    let back = (canvas.camera.to_screen(from) - impact).normalized();
+    for arm in [vec2(5.0, 5.0), vec2(5.0, -5.0)] {
+        canvas.painter.line_segment([impact - arm, impact + arm], Stroke::new(2.0, TEXT));
+    }
+    let place = impact + back * vec2(46.0, 16.0);
+    canvas.painter.text(place, Align2::CENTER_CENTER, "missed", FontId::proportional(14.0), TEXT);
 }
 
 fn paint_medkit(canvas: &GridCanvas, at: Vec2, is_stocked: bool) {

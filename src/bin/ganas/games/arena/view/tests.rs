@@ -46,7 +46,7 @@ fn a_bot_built_from_an_empty_brain_by_clicks_and_typing_patrols_flees_and_heals(
         window.click("Add node");
         window.type_into("name field", "flee");
         window.click_each(&["what it does", "run_away"]);
-        window.type_into("from field", "player");
+        window.click_each(&["from list", "player"]);
         window.click_each(&["add a curve", "player_distance", "Presets", "Early fall"]);
         window.click_each(&["Timing, rank and targets", "commitment", "until done"]);
 

@@ -6,7 +6,7 @@ use bevy::{ecs::system::SystemParam, prelude::*};
 use bevy_egui::egui::{
     Align2, Button, Color32, FontId, Rect, RichText, ScrollArea, Sense, Shape, Stroke, Ui, WidgetInfo, vec2,
 };
-use ganas::prelude::*;
+use ganas::{prelude::*, rewind::PlayerMove};
 
 use super::painting::{DIRT, OUT_OF_USE, person_shape};
 use crate::{
@@ -46,11 +46,11 @@ pub struct CampusState<'w, 's> {
     roster: Res<'w, Roster>,
     campus: Res<'w, CurrentCampus>,
     census: Res<'w, Census>,
-    shares: ResMut<'w, TaskShares>,
+    shares: Res<'w, TaskShares>,
     people: Query<'w, 's, (&'static Person, &'static Leaving, &'static Bot)>,
 }
 
-pub fn show(mut screen: Screen, mut commands: Commands, mut state: CampusState, mut tab: Local<Tab>) {
+pub fn show(mut screen: Screen, mut commands: Commands, state: CampusState, mut tab: Local<Tab>) {
     let Some(mut ui) = screen.side_panel() else { return };
     let editor = &mut *screen.editor;
     ui.spacing_mut().item_spacing.y = 2.0;
@@ -62,7 +62,7 @@ pub fn show(mut screen: Screen, mut commands: Commands, mut state: CampusState, 
     });
     ScrollArea::vertical().show(&mut ui, |ui| match *tab {
         Tab::Plots => plots_tab(ui, editor, &state),
-        Tab::Time => time_tab(ui, editor, &mut state.shares),
+        Tab::Time => time_tab(ui, editor, &mut commands, &state.shares),
         Tab::Staff => staff_tab(ui, editor, &mut commands, &state),
     });
 }
@@ -138,7 +138,7 @@ fn legend<'a>(ui: &mut Ui, editor: &mut Editor, bots: impl Iterator<Item = &'a B
     });
 }
 
-fn time_tab(ui: &mut Ui, editor: &mut Editor, shares: &mut TaskShares) {
+fn time_tab(ui: &mut Ui, editor: &mut Editor, commands: &mut Commands, shares: &TaskShares) {
     ui.label(RichText::new("Bars: time spent. Drag the white mark.").size(12.0).color(FAINT));
     for (role, tasks) in TASKS.into_iter().enumerate() {
         ui.label(RichText::new(format!("{}s", ROLES[role])).size(12.0));
@@ -146,8 +146,12 @@ fn time_tab(ui: &mut Ui, editor: &mut Editor, shares: &mut TaskShares) {
             let wanted = shares.wanted[role][task];
             let actual = shares.actual(role).map_or(0.0, |actual| actual[task]);
             let colour = editor.node_colour(&format!("work/{name}"));
-            if let Some(share) = share_slider(ui, name, colour, actual, wanted) {
-                shares.set(role, task, share);
+            if let Some(share) =
+                share_slider(ui, name, colour, actual, wanted).filter(|share| *share != wanted)
+            {
+                commands.queue(PlayerMove::new(move |world| {
+                    world.resource_mut::<TaskShares>().set(role, task, share);
+                }));
             }
         }
     }
@@ -193,9 +197,9 @@ fn role_row(ui: &mut Ui, commands: &mut Commands, role: &'static str, count: usi
     }
 
     if ui.button("Hire").clicked() {
-        commands.queue(move |world: &mut World| campus::hire(world, role));
+        commands.queue(PlayerMove::new(move |world| campus::hire(world, role)));
     }
     if ui.add_enabled(count > 0, Button::new("Dismiss")).clicked() {
-        commands.queue(move |world: &mut World| campus::dismiss(world, role));
+        commands.queue(PlayerMove::new(move |world| campus::dismiss(world, role)));
     }
 }

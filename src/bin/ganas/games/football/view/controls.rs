@@ -1,7 +1,7 @@
 //! Football's keys, its mouse, and the camera that follows the ball.
 
 use bevy::prelude::*;
-use ganas::prelude::*;
+use ganas::{prelude::*, rewind::PlayerMove};
 
 use super::{
     ShowOverlay,
@@ -35,16 +35,17 @@ pub fn use_keys(
         camera.toggle_following();
     }
     if human.is_some() && (pressed(KeyCode::KeyA) || pressed(KeyCode::Escape)) {
-        commands.queue(human::give_back);
+        commands.queue(PlayerMove::new(human::give_back));
     } else if pressed(KeyCode::KeyA) || pressed(KeyCode::Space) {
-        commands.queue(human::take_control);
+        commands.queue(PlayerMove::new(human::take_control));
     }
 }
 
 pub fn use_mouse(
+    mut commands: Commands,
     mut mouse: MapMouse,
     game: Res<Match>,
-    human: Option<ResMut<HumanPlayer>>,
+    human: Option<Res<HumanPlayer>>,
     mut editor: ResMut<Editor>,
 ) {
     // While a person plays, the right button kicks.
@@ -54,12 +55,13 @@ pub fn use_mouse(
     let point = map_to_pitch(&game, point);
     let is_click = mouse.buttons.just_pressed(MouseButton::Left);
 
-    if let Some(mut human) = human {
-        if is_click || mouse.buttons.pressed(MouseButton::Left) {
-            human.destination = Some(point);
+    if let Some(human) = human {
+        let is_pressed = is_click || mouse.buttons.pressed(MouseButton::Left);
+        if is_pressed && human.destination != Some(point) {
+            commands.queue(order(move |human| human.destination = Some(point)));
         }
         if mouse.buttons.just_pressed(MouseButton::Right) {
-            human.kick_at = Some(point);
+            commands.queue(order(move |human| human.kick_at = Some(point)));
         }
     } else if is_click {
         let players = game.players.iter().map(|player| (player.entity, player.at));
@@ -67,6 +69,14 @@ pub fn use_mouse(
             editor.select(player);
         }
     }
+}
+
+fn order(give: impl Fn(&mut HumanPlayer) + Send + Sync + 'static) -> PlayerMove {
+    PlayerMove::new(move |world| {
+        if let Some(mut human) = world.get_resource_mut::<HumanPlayer>() {
+            give(&mut human);
+        }
+    })
 }
 
 pub fn follow_ball(

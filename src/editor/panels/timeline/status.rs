@@ -1,0 +1,57 @@
+//! The line above the strips, which says what the timeline shows and what it can do.
+
+use bevy::prelude::World;
+use bevy_egui::egui::{Label, RichText, Ui};
+
+use crate::{
+    editor::{Editor, widgets::style},
+    rewind::Rewind,
+};
+
+const NO_REWIND: &str = "This game does not rewind: its programmer has not given it a `Rewind`.";
+
+pub(super) fn show(ui: &mut Ui, world: &World, editor: &mut Editor) {
+    if let Some((time, history)) = editor.playback.time.zip(editor.playback.history(world)) {
+        let ago = history.now.saturating_sub(time).as_secs_f32();
+        ui.label(RichText::new(format!("{ago:.2} s ago")).color(style::ATTENTION));
+    }
+    let text = match news_of_rewind(world, editor).or_else(|| changed_decisions(world, editor)) {
+        Some(news) => RichText::new(news).color(style::ATTENTION),
+        None => RichText::new(advice(world, editor)).weak(),
+    };
+    ui.add(Label::new(text.small()).truncate());
+}
+
+fn news_of_rewind(world: &World, editor: &Editor) -> Option<String> {
+    let rewind = world.get_resource::<Rewind>().filter(|_| editor.playback.is_live())?;
+    if let Some(share) = rewind.seek_progress() {
+        return Some(format!("Replaying the run: {:.0}%", 100.0 * share));
+    }
+    let obstacle = rewind.obstacle().filter(|_| editor.playback.time.is_some());
+    editor.panels.ghosts.summary(editor.selected()).or(obstacle.map(ToString::to_string))
+}
+
+fn changed_decisions(world: &World, editor: &mut Editor) -> Option<String> {
+    let track = editor.playback.history(world)?.track(editor.selected()?)?;
+    let review = editor.panels.changed_decisions.review(world, track)?;
+    let changed = review.changes.len();
+    if changed == 0 {
+        let input = review.missing_input.as_ref()?;
+        Some(format!("Older decisions lack {input}, and cannot be taken again"))
+    } else if editor.playback.time.is_some() {
+        Some(format!("{changed} underlined would change"))
+    } else {
+        Some(format!("Decisions that would now go differently, underlined: {changed}"))
+    }
+}
+
+fn advice(world: &World, editor: &Editor) -> &'static str {
+    let can_go_back = world.get_resource::<Rewind>().is_some_and(Rewind::can_go_back);
+    match editor.playback.time {
+        _ if !editor.playback.is_live() => "Click a strip to see why.",
+        Some(_) if can_go_back => "The game has gone back. Resume plays on from here.",
+        Some(_) => NO_REWIND,
+        None if can_go_back => "Drag along a strip to take the game back, and see why.",
+        None => "Click a strip to see why, at any moment of the last minute.",
+    }
+}
