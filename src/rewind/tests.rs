@@ -12,7 +12,7 @@ use crate::{
 };
 
 const STEP: Duration = Duration::from_millis(100);
-const BRAIN: &str = r#"(inputs: {"x": (range: (0, 10))}, pick: Weighted, nodes: [
+const BRAIN: &str = r#"(inputs: {"x": (range: (0, 10))}, pick: Weighted(within: 0.7), nodes: [
     (id: "left", score: Curve(input: "x", shape: Keys([(x: 0, y: 0.2), (x: 1, y: 1)])), then: Action("walk"), with: {"speed": -1}),
     (id: "right", score: Constant(0.8), then: Action("walk"), with: {"speed": 2}),
 ])"#;
@@ -77,6 +77,9 @@ fn start(run: Rewind) -> App {
         .insert_resource(Time::<Fixed>::from_duration(STEP))
         .insert_resource(TimeUpdateStrategy::ManualDuration(STEP));
     run.start(app.world_mut());
+    app.update();
+    let problems = app.world().resource::<Brains>().problems();
+    assert!(problems.is_empty(), "{problems}");
     app
 }
 

@@ -26,6 +26,8 @@ use crate::{
 struct PausedGame {
     window: TestWindow,
     map: &'static str,
+    /// The path of the brain of the bot that the map starts on.
+    brain: String,
 }
 
 /// All that can be seen of a game between two steps.
@@ -42,7 +44,9 @@ impl PausedGame {
         while !Rewind::step(window.world_mut()) {
             window.run_frames(1);
         }
-        Self { window, map }
+        let bot = window.world().resource::<Editor>().selected().unwrap();
+        let brain = window.world().get::<Bot>(bot).unwrap().brain().path().unwrap().to_string();
+        Self { window, map, brain }
     }
 
     fn world(&mut self) -> &mut World {
@@ -103,14 +107,17 @@ impl PausedGame {
         PlayerMove::new(apply).apply(self.world());
     }
 
-    /// Sets the threshold of the selected bot's brain, as an unsaved edit.
+    /// Sets the threshold of that brain and of its outer scopes, as an unsaved edit.
     fn edit(&mut self, threshold: f32) {
-        let world = self.world();
-        let bot = world.resource::<Editor>().selected().unwrap();
-        let path = world.get::<Bot>(bot).unwrap().brain().path().unwrap().to_string();
-        let mut edit = FileEdit::new(&Editor::file(world, &path).unwrap()).unwrap();
-        edit.set(&["threshold"], &threshold.to_string()).unwrap();
-        Editor::edit_file(world, edit);
+        let threshold = threshold.to_string();
+        let mut edit = FileEdit::new(&Editor::file(self.window.world(), &self.brain).unwrap()).unwrap();
+        edit.set(&["threshold"], &threshold).unwrap();
+        for node in ["0", "1", "2", "3", "4"] {
+            if edit.get(&["nodes", node, "then", "nodes"]).is_some() {
+                edit.set(&["nodes", node, "then", "threshold"], &threshold).unwrap();
+            }
+        }
+        Editor::edit_file(self.world(), edit);
         self.window.run_frames(1);
     }
 

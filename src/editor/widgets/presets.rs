@@ -8,7 +8,7 @@ use crate::curve::{Formula, Key, ResponseCurve, Segment, Shape};
 const COLUMNS: usize = 6;
 
 /// The shapes in the order of the gallery's rows: those that rise, those that fall, and the others.
-pub(crate) fn presets() -> [(&'static str, Shape); 24] {
+fn presets() -> [(&'static str, Shape); 24] {
     let rising = |formula: Formula| Shape::Formula { formula, from: 0.0, to: 1.0 };
     let falling = |formula: Formula| Shape::Formula { formula, from: 1.0, to: 0.0 };
     let power = |exponent: f32, origin: f32| Formula::Power { exponent, origin };

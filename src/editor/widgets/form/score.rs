@@ -7,7 +7,7 @@ use crate::{
     curve::{Shape, shape_text},
     editor::{
         document::catalog::CURVE,
-        widgets::{self, presets::presets, style},
+        widgets::{self, presets, style},
     },
     file::{Family, Value, block},
     score::{CONSTANT, Range, ScoreKind, WEIGHT, WrittenRange},
@@ -189,7 +189,7 @@ impl Form<'_> {
         );
         let picked = widgets::choice(ui, &format!("shape of {name}"), shown, KIND_WIDTH + 20.0, |ui| {
             widgets::heading(ui, "a shape of its own");
-            let preset = widgets::pick(ui, presets().map(|(name, shape)| (shape, name)));
+            let preset = presets::gallery(ui, style::TEXT);
             let file = self.pick_file(ui, "a file, which others may share", CURVE);
             file.map(CurveChoice::File).or(preset.map(CurveChoice::Shape))
         });
