@@ -23,6 +23,7 @@
 
 mod analysis;
 mod decide;
+pub(crate) mod diff;
 mod explain;
 mod input_table;
 mod inputs;
@@ -41,7 +42,6 @@ pub use inputs::Inputs;
 pub use state::{Outcome, Personality, RunState};
 
 pub(crate) use self::{
-    analysis::diff,
     decide::{BATCH_SIZE, Batch, Evaluators, InputSupply, Selections},
     explain::{Dither, WouldWinSearch, find_dithering},
     rules::{

@@ -31,6 +31,7 @@ use self::{
     },
     widgets::style::Palette,
 };
+pub use crate::text::Language;
 use crate::{
     file::{FileEdit, Source},
     plugin::{Brains, History, Pins},
@@ -45,6 +46,8 @@ pub struct Editor {
     selection: Selection,
     playback: Playback,
     projection: Option<Projection>,
+    /// The language that the game has fixed, in place of the user's choice.
+    language: Option<Language>,
     palette: Palette,
     panels: PanelState,
     last_frame: Option<DrawnFrame>,
@@ -126,6 +129,11 @@ impl Editor {
     /// Shows or hides its panels.
     pub fn set_open(&mut self, is_open: bool) {
         self.is_open = is_open;
+    }
+
+    /// Fixes the language of its text, and hides the button that changes it. With `None`, the user chooses.
+    pub fn set_language(&mut self, language: Option<Language>) {
+        self.language = language;
     }
 
     /// The bot that it shows, unless it shows a recording.

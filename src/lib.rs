@@ -56,5 +56,6 @@ pub mod scenario;
 pub mod score;
 mod spatial;
 pub mod tactic;
+mod text;
 pub mod tree;
 pub mod tune;

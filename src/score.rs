@@ -35,6 +35,7 @@ pub(crate) use vocabulary::{Declared, DeclaredInput, TargetSet, Vocabulary};
 use crate::{
     curve::{CurveSource, Shape},
     file::{Family, Place, short_name},
+    text::t,
 };
 
 /// How a node turns inputs into a number.
@@ -73,8 +74,8 @@ impl CurveTerm {
             return short_name(self.source.place.source.path()).to_owned();
         }
         match self.source.curve.shape() {
-            Shape::Keys(_) => "its own curve".to_owned(),
-            Shape::Formula { formula, .. } => formula.kind().description().label.to_owned(),
+            Shape::Keys(_) => t("its own curve").to_owned(),
+            Shape::Formula { formula, .. } => t(formula.kind().description().label).to_owned(),
         }
     }
 

@@ -5,6 +5,7 @@ use strum::EnumIter;
 use crate::{
     file::{Family, Linker, Record, Value},
     score::{Condition, ScoreContext, ScoreReader},
+    text::{t, tr},
 };
 
 /// One entry of a node's `next`.
@@ -48,14 +49,14 @@ impl Transition {
     /// The transition in words, such as "after it succeeds, if health is above 30".
     pub fn describe(&self, name: &impl Fn(usize) -> String) -> String {
         let after = self.after.map(|ending| match ending {
-            Ending::Success => "after it succeeds",
-            Ending::Failure => "after it fails",
-            Ending::End => "after it ends",
+            Ending::Success => t("after it succeeds"),
+            Ending::Failure => t("after it fails"),
+            Ending::End => t("after it ends"),
         });
         let when = self.when.as_ref().map(|when| when.describe(name));
         match (after, when) {
-            (Some(after), Some(when)) => format!("{after}, if {when}"),
-            (None, Some(when)) => format!("when {when}"),
+            (Some(after), Some(when)) => tr!("{after}, if {when}", after, when),
+            (None, Some(when)) => tr!("when {when}", when),
             (after, None) => after.unwrap_or_default().to_owned(),
         }
     }

@@ -1,6 +1,5 @@
-//! What can be said about a brain with no game: proofs from bounds on its scores, and how two versions differ.
+//! What can be proved about a brain from interval bounds on its scores, without running it.
 
-pub(crate) mod diff;
 mod lint;
 pub(super) mod proof;
 pub(super) mod win_bounds;

@@ -21,7 +21,10 @@ use super::{
     inputs::Inputs,
     state::{Choice, RunState, path_in},
 };
-use crate::brain::{Brain, LayerId, Node, Pick, Scope};
+use crate::{
+    brain::{Brain, LayerId, Node, Pick, Scope},
+    text::{t, tr},
+};
 
 /// What became of a node in one decision.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -166,31 +169,39 @@ impl Explanation {
     pub fn reason(&self, node: &Node) -> String {
         let report = self.report(node);
         match report.verdict {
-            Verdict::Won => "wins".to_owned(),
-            Verdict::Committed => "committed: it keeps going, whatever its rivals score".to_owned(),
-            Verdict::Ordered => "ordered by the game, whatever it scores".to_owned(),
+            Verdict::Won => t("wins").to_owned(),
+            Verdict::Committed => t("committed: it keeps going, whatever its rivals score").to_owned(),
+            Verdict::Ordered => t("ordered by the game, whatever it scores").to_owned(),
             Verdict::Lost => self.reason_for_losing(node),
-            Verdict::EmptyScope => "nothing in its scope is eligible".to_owned(),
-            Verdict::BelowThreshold => format!("it needs a value above {}", self.scope_of(node).threshold),
-            Verdict::NotANumber if node.score.curves().any(|term| term.range.fixed().is_none()) => {
-                "an input that it reads has no value, or a range with equal ends".to_owned()
+            Verdict::EmptyScope => t("nothing in its scope is eligible").to_owned(),
+            Verdict::BelowThreshold => {
+                tr!("it needs a value above {threshold}", threshold = self.scope_of(node).threshold)
             }
-            Verdict::NotANumber => "an input that it reads has no value".to_owned(),
+            Verdict::NotANumber if node.score.curves().any(|term| term.range.fixed().is_none()) => {
+                t("an input that it reads has no value, or a range with equal ends").to_owned()
+            }
+            Verdict::NotANumber => t("an input that it reads has no value").to_owned(),
             Verdict::ConditionFalse => {
                 let name = |input: usize| self.brain.inputs()[input].name.clone();
                 let gate = node.gate(report.is_running).map(|gate| gate.describe(&name));
-                format!("only when {}", gate.unwrap_or_default())
+                tr!("only when {condition}", condition = gate.unwrap_or_default())
             }
-            Verdict::Resting(left) => format!("resting for {:.1} s more", left.as_secs_f32()),
+            Verdict::Resting(left) => {
+                tr!("resting for {seconds} s more", seconds = format!("{:.1}", left.as_secs_f32()))
+            }
             Verdict::Failed(left) => {
-                let what = node.action().unwrap_or("its tree");
-                format!("{what} failed; it may try again in {:.1} s", left.as_secs_f32())
+                let what = node.action().unwrap_or(t("its tree"));
+                tr!(
+                    "{what} failed; it may try again in {seconds} s",
+                    what,
+                    seconds = format!("{:.1}", left.as_secs_f32())
+                )
             }
-            Verdict::NoTargets => "it has no targets".to_owned(),
-            Verdict::Inactive => "switched off".to_owned(),
+            Verdict::NoTargets => t("it has no targets").to_owned(),
+            Verdict::Inactive => t("switched off").to_owned(),
             Verdict::NotReached => {
                 let parent = node.parent.map_or("", |parent| self.brain.nodes()[parent].id());
-                format!("its scope, {parent}, did not win")
+                tr!("its scope, {parent}, did not win", parent)
             }
         }
     }
@@ -238,29 +249,29 @@ impl Explanation {
         let mut winners = self.won.iter().map(|choice| &self.brain.nodes()[choice.node]);
         match winners.find(|winner| std::ptr::eq(self.scope_of(winner), scope)) {
             Some(winner) => format!("{} {}", winner.id(), self.advantage(winner, node)),
-            None if scope.pick == Pick::Machine => "no transition to it holds".to_owned(),
-            None => "lost".to_owned(),
+            None if scope.pick == Pick::Machine => t("no transition to it holds").to_owned(),
+            None => t("lost").to_owned(),
         }
     }
 
     /// Why `winner` was picked over its sibling `loser`, as words to follow the winner's name.
     fn advantage(&self, winner: &Node, loser: &Node) -> &'static str {
         if self.verdict(winner) == Verdict::Ordered {
-            return "was ordered";
+            return t("was ordered");
         }
         if winner.rank > loser.rank {
-            return "has a higher rank";
+            return t("has a higher rank");
         }
         if self.verdict(winner) == Verdict::Committed {
-            return "is committed";
+            return t("is committed");
         }
         match self.scope_of(loser).pick {
-            Pick::First => "comes first",
-            Pick::Machine => "is the state that the machine is in",
-            Pick::Weighted { .. } => "was drawn",
-            Pick::Best if self.value(winner) > self.value(loser) => "is higher",
-            Pick::Best if self.value(winner) == self.value(loser) => "wins the tie",
-            Pick::Best => "stays by momentum",
+            Pick::First => t("comes first"),
+            Pick::Machine => t("is the state that the machine is in"),
+            Pick::Weighted { .. } => t("was drawn"),
+            Pick::Best if self.value(winner) > self.value(loser) => t("is higher"),
+            Pick::Best if self.value(winner) == self.value(loser) => t("wins the tie"),
+            Pick::Best => t("stays by momentum"),
         }
     }
 

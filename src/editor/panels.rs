@@ -1,6 +1,7 @@
 //! The editor's panels, and the selection and view that they share.
 //!
-//! A panel is a `show` function. [`view`] lists the tabs, and [`layout`] calls the panel of the chosen one.
+//! A panel is a `show` function. [`view`] lists the tabs, [`workspace`] keeps where they are, and [`layout`] calls the panel of
+//! each that is in sight.
 
 mod all_curves;
 mod build;
@@ -23,6 +24,7 @@ mod teaching;
 pub(crate) mod timeline;
 pub(crate) mod tree_panel;
 pub(crate) mod view;
+pub(crate) mod workspace;
 
 /// What the panels keep from one frame to the next.
 #[derive(Default)]
@@ -34,6 +36,7 @@ pub(crate) struct PanelState {
     key_tools: curve_panel::key_tools::KeyTools,
     search: search::Search,
     tree_zoom: tree_panel::Zoom,
+    pub workspace: workspace::Workspace,
     pub notices: notices::Notices,
     pub file_bar: file_bar::FileBar,
     pub ghosts: ghosts::ShownGhosts,

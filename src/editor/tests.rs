@@ -3,10 +3,12 @@
 mod building;
 mod changes;
 mod curves;
+mod docking;
 mod forms;
 mod machines;
 mod probing;
 mod saving;
+mod spanish;
 mod teaching;
 mod trees;
 mod understanding;

@@ -12,7 +12,10 @@ use bevy_egui::egui::{
     vec2,
 };
 
-use crate::file::{Description, Family};
+use crate::{
+    file::{Description, Family},
+    text::t,
+};
 
 /// Gives a widget the name by which screen readers, tests and the tutorial find it.
 pub(crate) fn name(response: &Response, kind: WidgetType, name: &str) {
@@ -92,7 +95,7 @@ pub(crate) fn pick<T>(ui: &mut Ui, items: impl IntoIterator<Item = (T, impl Into
 
 /// A drop-down list of all the members of a family.
 pub(crate) fn kind<F: Family>(ui: &mut Ui, label: &str, current: F, width: f32) -> Option<F> {
-    let picked = choice(ui, label, current.description().label, width, |ui| pick_kind(ui, F::all()));
+    let picked = choice(ui, label, t(current.description().label), width, |ui| pick_kind(ui, F::all()));
     picked.filter(|picked| *picked != current)
 }
 
@@ -104,9 +107,9 @@ pub(crate) fn optional_kind<F: Family>(
     width: f32,
     absence: Option<Description>,
 ) -> Option<Option<F>> {
-    let shown = current.map(F::description).or(absence).map_or("", |description| description.label);
+    let shown = current.map(F::description).or(absence).map_or("", |description| t(description.label));
     let picked = choice(ui, label, shown, width, |ui| {
-        let is_removed = absence.is_some_and(|absence| explained(ui, absence.label, absence.help));
+        let is_removed = absence.is_some_and(|absence| explained(ui, t(absence.label), t(absence.help)));
         let kind = pick_kind(ui, F::all());
         (is_removed || kind.is_some()).then_some(kind)
     });
@@ -118,7 +121,7 @@ pub(crate) fn pick_kind<F: Family>(ui: &mut Ui, kinds: impl Iterator<Item = F>) 
     let mut picked = None;
     for kind in kinds {
         let description = kind.description();
-        if explained(ui, description.label, description.help) {
+        if explained(ui, t(description.label), t(description.help)) {
             picked = Some(kind);
         }
     }

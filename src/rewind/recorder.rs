@@ -11,7 +11,10 @@ use super::{
     game::{Game, clock_time},
     log::{Change, Checkpoint, Log, Move},
 };
-use crate::plugin::{Bot, HISTORY_LENGTH, History, have_bots_their_files};
+use crate::{
+    plugin::{Bot, HISTORY_LENGTH, History, have_bots_their_files},
+    text::{t, tr},
+};
 
 /// With [`HISTORY_LENGTH`], this bounds the memory: no more than 122 snapshots are kept.
 const SNAPSHOT_INTERVAL: Duration = Duration::from_millis(500);
@@ -31,17 +34,21 @@ pub(crate) enum Obstacle {
 impl fmt::Display for Obstacle {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::TooManyBots => write!(f, "A game with over {} bots does not rewind.", Rewind::MAX_BOTS),
-            Self::RunTooLong => {
-                write!(f, "This game rewinds only in its first {MAX_REPLAY_MINUTES} minutes. Restart it.")
+            Self::TooManyBots => {
+                f.write_str(&tr!("A game with over {count} bots does not rewind.", count = Rewind::MAX_BOTS))
             }
-            Self::ClockWasSet => write!(f, "This game does not rewind after it has been loaded. Restart it."),
-            Self::Failed(cause) => write!(f, "The game could not go back: {cause}"),
-            Self::Differs => write!(
-                f,
+            Self::RunTooLong => f.write_str(&tr!(
+                "This game rewinds only in its first {max_replay_minutes} minutes. Restart it.",
+                max_replay_minutes = MAX_REPLAY_MINUTES
+            )),
+            Self::ClockWasSet => {
+                f.write_str(t("This game does not rewind after it has been loaded. Restart it."))
+            }
+            Self::Failed(cause) => f.write_str(&tr!("The game could not go back: {cause}", cause)),
+            Self::Differs => f.write_str(t(
                 "The game is not as it was at that moment. It is not deterministic, its snapshot leaves \
-                something out, or it was changed by other means than a `PlayerMove`."
-            ),
+                something out, or it was changed by other means than a `PlayerMove`.",
+            )),
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Conditions on inputs.
 
 use super::{Combiner, Operand};
+use crate::text::{t, tr};
 
 /// A test on inputs.
 #[derive(Clone, Debug)]
@@ -49,11 +50,11 @@ impl Relation {
 
     fn words(self) -> &'static str {
         match self {
-            Self::Above => "is above",
-            Self::Below => "is below",
-            Self::AtLeast => "is at least",
-            Self::AtMost => "is at most",
-            Self::Equals => "is",
+            Self::Above => t("is above"),
+            Self::Below => t("is below"),
+            Self::AtLeast => t("is at least"),
+            Self::AtMost => t("is at most"),
+            Self::Equals => t("is"),
         }
     }
 
@@ -63,7 +64,7 @@ impl Relation {
             Self::Below => Self::AtLeast.words(),
             Self::AtLeast => Self::Below.words(),
             Self::AtMost => Self::Above.words(),
-            Self::Equals => "is not",
+            Self::Equals => t("is not"),
         }
     }
 }
@@ -140,20 +141,22 @@ impl Condition {
     pub fn describe(&self, name: &impl Fn(usize) -> String) -> String {
         match self {
             Self::Compare(comparison) => comparison.describe(comparison.relation.words(), name),
-            Self::All(parts) => describe_list(parts, " and ", name),
-            Self::Any(parts) => describe_list(parts, " or ", name),
+            Self::All(parts) => describe_list(parts, t("and"), name),
+            Self::Any(parts) => describe_list(parts, t("or"), name),
             Self::Not(inner) => match **inner {
                 Self::Compare(comparison) => comparison.describe(comparison.relation.opposite_words(), name),
-                Self::All(_) | Self::Any(_) | Self::Not(_) => format!("not ({})", inner.describe(name)),
+                Self::All(_) | Self::Any(_) | Self::Not(_) => {
+                    tr!("not ({condition})", condition = inner.describe(name))
+                }
             },
         }
     }
 }
 
-fn describe_list(parts: &[Condition], separator: &str, name: &impl Fn(usize) -> String) -> String {
+fn describe_list(parts: &[Condition], conjunction: &str, name: &impl Fn(usize) -> String) -> String {
     let describe_part = |part: &Condition| match part {
         Condition::All(_) | Condition::Any(_) => format!("({})", part.describe(name)),
         Condition::Compare(_) | Condition::Not(_) => part.describe(name),
     };
-    parts.iter().map(describe_part).collect::<Vec<_>>().join(separator)
+    parts.iter().map(describe_part).collect::<Vec<_>>().join(&format!(" {conjunction} "))
 }

@@ -1,7 +1,10 @@
 //! The inputs that a brain declares.
 
 use super::{NodeClock, Origin, Range, VariableRange, WrittenRange, origin::ORIGIN_FIELDS};
-use crate::file::{Diagnostics, Place, Record, Value};
+use crate::{
+    file::{Diagnostics, Place, Record, Value},
+    text::t,
+};
 
 /// The fields of an input besides those that give its origin.
 const OWN_FIELDS: [&str; 4] = ["range", "unit", "of", "default"];
@@ -110,7 +113,7 @@ impl Input {
 /// Formats a number for people to read: about three digits, and no trailing zeros.
 pub(crate) fn rounded(number: f32) -> String {
     if number.is_nan() {
-        return "no value".to_owned();
+        return t("no value").to_owned();
     }
     if number.is_infinite() {
         return if number < 0.0 { "-infinity" } else { "infinity" }.to_owned();
@@ -131,5 +134,5 @@ pub(crate) fn rounded(number: f32) -> String {
 #[test]
 fn numbers_are_rounded_for_people() {
     let numbers = [123.4, 4.25001, 0.5, -0.0001, f32::NAN, f32::INFINITY, f32::NEG_INFINITY];
-    assert_eq!(numbers.map(rounded), ["123", "4.3", "0.5", "0", "no value", "infinity", "-infinity"]);
+    assert_eq!(numbers.map(rounded), ["123", "4.3", "0.5", "0", t("no value"), "infinity", "-infinity"]);
 }

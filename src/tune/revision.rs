@@ -11,6 +11,7 @@ use crate::{
     curve::{ResponseCurve, Shape, write_shape},
     file::{Diagnostic, Diagnostics, Source, Splicer, number_text},
     score::{Input, rounded},
+    text::tr,
 };
 
 /// A brain whose files have other numbers in them, with their comments and layout as they were.
@@ -151,7 +152,7 @@ impl fmt::Display for Change {
 
         let before = rounded(self.before().value_at(widest));
         let after = rounded(self.after().value_at(widest));
-        write!(f, "{}: from {before} to {after}", self.name)?;
+        f.write_str(&tr!("{name}: from {before} to {after}", name = self.name, before, after))?;
         if let Some(input) = &self.input {
             write!(f, " at {} {}", input.name(), input.quantity(input.range.typical.at(widest)))?;
         } else if self.part.kind == PartKind::Curve {

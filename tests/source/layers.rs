@@ -10,7 +10,7 @@ use crate::{
 
 /// The library's top-level modules, lowest first. None may import from a later layer.
 const LAYERS: &[&[&str]] = &[
-    &["clock", "hash"],
+    &["clock", "hash", "text"],
     &["file"],
     &["curve"],
     &["spatial"],

@@ -6,6 +6,8 @@ mod commands;
 mod files;
 mod game;
 mod games;
+#[cfg(all(test, feature = "window"))]
+mod map_tool_tests;
 mod maps;
 #[cfg(feature = "window")]
 mod playground;

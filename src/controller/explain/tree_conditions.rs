@@ -4,6 +4,7 @@ use super::{WouldWin, inspection::Inspection};
 use crate::{
     brain::{Brain, Node},
     score::Condition,
+    text::{t, tr},
     tree::{RowKind, Tree},
 };
 
@@ -24,8 +25,10 @@ impl Inspection {
         let unmet =
             node.tree().and_then(|tree| Reader { brain: self.brain(), tree, read: &read }.describe(0));
         match unmet {
-            Some(unmet) => format!("would win if {change}, but its tree would fail unless {unmet}"),
-            None => format!("would win if {change}"),
+            Some(unmet) => {
+                tr!("would win if {change}, but its tree would fail unless {unmet}", change, unmet)
+            }
+            None => tr!("would win if {change}", change),
         }
     }
 }
@@ -42,9 +45,10 @@ impl<'a> Reader<'a> {
         let mut alternatives: Vec<String> =
             unmet.iter().take(MAX_ALTERNATIVES).map(|condition| self.with_values(condition)).collect();
         if unmet.len() > MAX_ALTERNATIVES {
-            alternatives.push(format!("one of {} more conditions holds", unmet.len() - MAX_ALTERNATIVES));
+            alternatives
+                .push(tr!("one of {count} more conditions holds", count = unmet.len() - MAX_ALTERNATIVES));
         }
-        Some(alternatives.join(", or "))
+        Some(alternatives.join(&format!(", {} ", t("or"))))
     }
 
     fn with_values(&self, condition: &Condition) -> String {
@@ -55,9 +59,14 @@ impl<'a> Reader<'a> {
                 read.push(input);
             }
         });
-        let subject = |input: usize| if read.len() == 1 { "it" } else { inputs[input].name() };
-        let value_of =
-            |&input: &usize| format!("{} is {}", subject(input), inputs[input].quantity((self.read)(input)));
+        let subject = |input: usize| if read.len() == 1 { t("it") } else { inputs[input].name() };
+        let value_of = |&input: &usize| {
+            tr!(
+                "{subject} is {value}",
+                subject = subject(input),
+                value = inputs[input].quantity((self.read)(input))
+            )
+        };
         let values: Vec<String> = read.iter().map(value_of).collect();
         format!("{} ({})", condition.describe(&|input| inputs[input].name().to_owned()), values.join(", "))
     }

@@ -4,6 +4,7 @@ use super::{Verdict, inspection::Inspection};
 use crate::{
     brain::{Node, Pick},
     score::{Comparison, Condition, CurveTerm, Score, rounded},
+    text::{t, tr},
 };
 
 /// The most inputs that one sentence names.
@@ -22,7 +23,7 @@ impl Inspection {
     pub fn why(&self) -> String {
         match self.explanation().winner() {
             Some(winner) => self.why_it_wins(winner),
-            None => "Idle: no node is eligible.".to_owned(),
+            None => t("Idle: no node is eligible.").to_owned(),
         }
     }
 
@@ -32,7 +33,11 @@ impl Inspection {
         match (self.explanation().winner_in(layer), top) {
             (Some(winner), _) => self.why_it_wins(winner),
             (None, Some(top)) => {
-                format!("The layer {} is idle: {}.", top.id(), self.explanation().reason(top))
+                tr!(
+                    "The layer {layer} is idle: {reason}.",
+                    layer = top.id(),
+                    reason = self.explanation().reason(top)
+                )
             }
             (None, None) => self.why(),
         }
@@ -45,11 +50,18 @@ impl Inspection {
             path.iter().take_while(|node| self.explanation().verdict(node) == Verdict::Ordered).count();
         let (ordered, chosen) = path.split_at(ordered_count);
         if chosen.is_empty() {
-            return format!("{} runs because the game ordered it.", winner.path());
+            return tr!("{node} runs because the game ordered it.", node = winner.path());
         }
-        let sentences = format!("{} wins{}. {}.", winner.path(), self.causes(chosen), self.margin(chosen));
+        let sentences = tr!(
+            "{node} wins{causes}. {margin}.",
+            node = winner.path(),
+            causes = self.causes(chosen),
+            margin = self.margin(chosen)
+        );
         match ordered.last() {
-            Some(scope) => format!("The game ordered {}. In it, {sentences}", scope.path()),
+            Some(scope) => {
+                tr!("The game ordered {scope}. In it, {sentences}", scope = scope.path(), sentences)
+            }
             None => sentences,
         }
     }
@@ -65,7 +77,8 @@ impl Inspection {
             for position in inputs {
                 let Some(value) = self.reading(node, position) else { continue };
                 let input = &self.brain().inputs()[position];
-                let cause = format!("{} is {}", input.name(), input.quantity(value));
+                let cause =
+                    tr!("{subject} is {value}", subject = input.name(), value = input.quantity(value));
                 if causes.len() < MAX_CAUSES && !causes.contains(&cause) {
                     causes.push(cause);
                 }
@@ -73,8 +86,8 @@ impl Inspection {
         }
         match causes.split_last() {
             None => String::new(),
-            Some((only, [])) => format!(", as {only}"),
-            Some((last, others)) => format!(", as {} and {last}", others.join(", ")),
+            Some((only, [])) => tr!(", as {only}", only),
+            Some((last, others)) => tr!(", as {others} and {last}", others = others.join(", "), last),
         }
     }
 
@@ -95,24 +108,41 @@ impl Inspection {
             .flat_map(|own| brain.nodes_in(brain.scope_of(own)).map(move |rival| (*own, rival)))
             .filter(|(_, rival)| explanation.verdict(rival) == Verdict::Lost)
             .min_by(|a, b| lead(a).total_cmp(&lead(b)));
-        let Some((own, rival)) = closest else { return "No other node is eligible".to_owned() };
+        let Some((own, rival)) = closest else { return t("No other node is eligible").to_owned() };
 
-        let subject =
-            if own.index == winner.index { "It".to_owned() } else { format!("Its scope {}", own.id()) };
-        let scores = format!("{subject} scores {:.2} to {}'s {:.2}", value(own), rival.id(), value(rival));
+        let subject = if own.index == winner.index {
+            t("It").to_owned()
+        } else {
+            tr!("Its scope {scope}", scope = own.id())
+        };
+        let scores = tr!(
+            "{subject} scores {own} to {rival}'s {other}",
+            subject,
+            own = format!("{:.2}", value(own)),
+            rival = rival.id(),
+            other = format!("{:.2}", value(rival))
+        );
         let won_by_value =
             value(own) > value(rival) && own.rank == rival.rank && brain.scope_of(own).pick == Pick::Best;
-        if won_by_value { scores } else { format!("{scores}, and {}", explanation.advantage(own, rival)) }
+        if won_by_value {
+            scores
+        } else {
+            tr!("{scores}, and {advantage}", scores, advantage = explanation.advantage(own, rival))
+        }
     }
 
     /// A sentence on the first transition out of the deepest state that has one.
     fn next_transition(&self, path: &[&Node]) -> String {
         let brain = self.brain();
         let Some(next) = path.iter().rev().find_map(|state| state.next.first()) else {
-            return "It is a state with no way out".to_owned();
+            return t("It is a state with no way out").to_owned();
         };
         let input_name = |input: usize| brain.inputs()[input].name.clone();
-        format!("The machine moves on to {} {}", brain.nodes()[next.to].id(), next.describe(&input_name))
+        tr!(
+            "The machine moves on to {state} {when}",
+            state = brain.nodes()[next.to].id(),
+            when = next.describe(&input_name)
+        )
     }
 
     /// What ruled a node out, and the smallest change of one input that would make it win.
@@ -145,9 +175,10 @@ impl Inspection {
         self.add_score_lines(node, &node.score, 0, &mut lines, &mut 0);
         let modifier = node.modifier + self.state.personality().modifier_of(node.key);
         if modifier != 0.0 {
-            let text = format!(
-                "{modifier:+.2} from modifiers{}",
-                result_suffix(self.value_even_if_ineligible(node))
+            let text = tr!(
+                "{modifier} from modifiers{result}",
+                modifier = format!("{modifier:+.2}"),
+                result = result_suffix(self.value_even_if_ineligible(node))
             );
             lines.push(ArithmeticLine { depth: 0, text, part: None });
         }
@@ -165,7 +196,7 @@ impl Inspection {
     ) {
         let outcome = result_suffix(score.value(&self.reader(node)));
         let text = match score {
-            Score::Constant(constant, _) => format!("always {constant:.2}"),
+            Score::Constant(constant, _) => tr!("always {constant}", constant = format!("{constant:.2}")),
             Score::Curve(term) => {
                 let weight = if term.weight == 1.0 { String::new() } else { format!(" ×{}", term.weight) };
                 format!("{} › {}{weight}{outcome}", self.argument_in_words(node, term), term.name())
@@ -173,7 +204,7 @@ impl Inspection {
             Score::Combined(combiner, inner) => {
                 lines.push(ArithmeticLine {
                     depth,
-                    text: format!("{}{outcome}", combiner.definition().heading),
+                    text: format!("{}{outcome}", t(combiner.definition().heading)),
                     part: None,
                 });
                 for part in inner {
@@ -193,7 +224,7 @@ impl Inspection {
 
     /// What a curve is read at, such as "health 20". A range that is not simply the input's is given too.
     fn argument_in_words(&self, node: &Node, term: &CurveTerm) -> String {
-        let mut words = "the score below".to_owned();
+        let mut words = t("the score below").to_owned();
         if let Some(position) = term.input() {
             let input = &self.brain().inputs()[position];
             let reading = self.reading(node, position).map(|value| format!(" {}", input.quantity(value)));
@@ -201,7 +232,7 @@ impl Inspection {
         }
         if term.has_own_range || term.range.fixed().is_none() {
             let range = term.range.resolve(&self.reader(node));
-            words += &format!(" of {} to {}", rounded(range.start), rounded(range.end));
+            words += &tr!(" of {start} to {end}", start = rounded(range.start), end = rounded(range.end));
         }
         words
     }

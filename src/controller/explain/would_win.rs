@@ -14,6 +14,7 @@ use crate::{
         rules::eligibility::is_switched_on,
     },
     score::Bounds,
+    text::t,
 };
 
 /// Of a set with more candidates than this, only the first are tried, and the one that the node read.
@@ -55,11 +56,11 @@ impl WouldWin {
 impl fmt::Display for WouldWin {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let verb = match self.from {
-            from if from < self.value => "rose to",
-            from if from > self.value => "fell to",
-            _ => "were",
+            from if from < self.value => t("rose to"),
+            from if from > self.value => t("fell to"),
+            _ => t("were"),
         };
-        let whose = if self.candidate.is_some() { "a target's " } else { "" };
+        let whose = if self.candidate.is_some() { t("a target's ") } else { "" };
         f.write_str(format!("{whose}{} {verb} {} {}", self.input, self.value, self.unit).trim_end())
     }
 }

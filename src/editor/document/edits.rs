@@ -11,6 +11,7 @@ use super::{bot_edits::BotChange, rewrite::FileChange};
 use crate::{
     file::{MAX_FILE_BYTES, Source, read_bytes, write_backup, write_bytes},
     plugin::{AssetFolder, Brains},
+    text::{t, tr},
 };
 
 const MAX_UNDO_STEPS: usize = 500;
@@ -257,14 +258,14 @@ impl Edits {
         for (path, base) in self.bases.clone() {
             match self.write_unless_changed(world, &path, &base) {
                 Ok(()) => saved.push(path),
-                Err(error) => failures.push(format!("Cannot save {path}: {error}")),
+                Err(error) => failures.push(tr!("Cannot save {path}: {error}", path, error)),
             }
         }
 
         self.report = if !failures.is_empty() {
             Some(Err(failures.join("\n")))
         } else if !saved.is_empty() {
-            Some(Ok(format!("Saved {}", summarise_paths(&saved))))
+            Some(Ok(tr!("Saved {path}", path = summarise_paths(&saved))))
         } else {
             None
         };
@@ -275,7 +276,7 @@ impl Edits {
         reload(world, path)?;
         let library = &world.resource::<Brains>().library;
         if library.has_diverged(base) && library.stored(path) != library.draft(path) {
-            return Err(io::Error::other("it has changed on disk; choose which version to keep"));
+            return Err(io::Error::other(t("it has changed on disk; choose which version to keep")));
         }
         self.write(world, path)
     }
@@ -291,10 +292,11 @@ impl Edits {
     /// Ends a conflict. The version that is not kept is first written beside the file.
     pub fn resolve_conflict(&mut self, world: &mut World, path: &str, kept: KeptVersion) {
         self.report = Some(match self.keep_version(world, path, kept) {
-            Ok(backup) => {
-                Ok(format!("The other version is in {}", backup.file_name().unwrap_or_default().display()))
-            }
-            Err(error) => Err(format!("Cannot save {path}: {error}")),
+            Ok(backup) => Ok(tr!(
+                "The other version is in {file}",
+                file = backup.file_name().unwrap_or_default().display()
+            )),
+            Err(error) => Err(tr!("Cannot save {path}: {error}", path, error)),
         });
     }
 
@@ -332,7 +334,7 @@ fn draft_of(world: &World, path: &str) -> io::Result<Source> {
         .library
         .draft(path)
         .cloned()
-        .ok_or_else(|| io::Error::other("it has no unsaved edits"))
+        .ok_or_else(|| io::Error::other(t("it has no unsaved edits")))
 }
 
 /// Where an asset is on disk.
@@ -340,7 +342,7 @@ pub(crate) fn locate(world: &World, path: &str) -> io::Result<PathBuf> {
     world
         .resource::<AssetFolder>()
         .locate(path)
-        .ok_or_else(|| io::Error::other("it is not in the assets folder"))
+        .ok_or_else(|| io::Error::other(t("it is not in the assets folder")))
 }
 
 /// Reads a file from disk into the library, and returns its bytes if it exists.

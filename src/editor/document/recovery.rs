@@ -17,7 +17,10 @@ use super::{
     edits::{Edits, locate},
     rewrite::FileChange,
 };
-use crate::file::{MAX_TABLE_BYTES, Source, read_bytes, write_bytes};
+use crate::{
+    file::{MAX_TABLE_BYTES, Source, read_bytes, write_bytes},
+    text::tr,
+};
 
 const FOLDER: &str = ".ganas";
 
@@ -88,8 +91,10 @@ impl Recovery {
             }
             Err(error) if !self.has_reported_failure => {
                 self.has_reported_failure = true;
-                edits.report = Some(Err(format!(
-                    "Unsaved edits would not survive a crash: cannot write in {FOLDER}: {error}"
+                edits.report = Some(Err(tr!(
+                    "Unsaved edits would not survive a crash: cannot write in {folder}: {error}",
+                    folder = FOLDER,
+                    error
                 )));
             }
             Err(_) => {}

@@ -14,6 +14,7 @@ use crate::{
         },
     },
     score::{Bounds, Input, Origin, Range, WrittenOperand, WrittenRange, rounded},
+    text::{t, tr},
 };
 
 const SECONDS_BETWEEN_READINGS: f64 = 0.1;
@@ -104,12 +105,13 @@ impl Registered {
         let in_world = noticeable.iter(world).take(MAX_THINGS_READ).map(Noticeable::kind);
         let remembered =
             world.get::<Memory>(bot).into_iter().flat_map(Memory::things).map(Recollection::kind);
-        let kinds = in_world.chain(remembered).map(|kind| (kind, "as it remembers one"));
+        let kinds = in_world.chain(remembered).map(|kind| (kind, t("as it remembers one")));
 
         let shared =
             world.get::<Group>(bot).and_then(|group| world.resource::<GroupBlackboards>().get(group));
         let facts = world.get::<Blackboard>(bot).into_iter().chain(shared).flat_map(Blackboard::facts);
-        let places = facts.filter(|(_, fact)| fact.as_number().is_none()).map(|(name, _)| (name, "a fact"));
+        let places =
+            facts.filter(|(_, fact)| fact.as_number().is_none()).map(|(name, _)| (name, t("a fact")));
         // A fact comes last, since an action prefers it to a memory of the same name.
         for (name, meaning) in kinds.chain(places) {
             if self.things.get(name) != Some(&meaning) {
@@ -139,11 +141,13 @@ impl Registered {
     /// Describes an input's values, as in "now 75, seen 25 to 100".
     pub fn summary(&self, input: &RegisteredInput) -> String {
         let now = match input.values.first() {
-            Some(value) => format!("now {}", rounded(*value)),
-            None => "no value now".to_owned(),
+            Some(value) => tr!("now {value}", value = rounded(*value)),
+            None => t("no value now").to_owned(),
         };
         match self.seen.get(&input.name) {
-            Some(seen) => format!("{now}, seen {} to {}", rounded(seen.low), rounded(seen.high)),
+            Some(seen) => {
+                tr!("{now}, seen {low} to {high}", now, low = rounded(seen.low), high = rounded(seen.high))
+            }
             None => now,
         }
     }

@@ -15,6 +15,7 @@ use crate::{
     curve::{Shape, write_shape},
     file::{FileEdit, Place, Source, Splicer, Value, number_text, reference, resolve},
     score::CurveTerm,
+    text::{t, tr},
 };
 
 /// A file before and after an edit.
@@ -42,7 +43,7 @@ pub(crate) struct Refusal(pub String);
 
 impl From<&str> for Refusal {
     fn from(reason: &str) -> Self {
-        Self(reason.to_owned())
+        Self(t(reason).to_owned())
     }
 }
 
@@ -279,7 +280,7 @@ pub(crate) fn add_entry(brain: &Brain, map: &str, name: &str, text: &str) -> Rew
     if Value::parse(&brain.0.source)
         .is_ok_and(|root| root.field(map).is_some_and(|map| map.field(name).is_some()))
     {
-        return Err(Refusal(format!("There is one called {name} already.")));
+        return Err(Refusal(tr!("There is one called {name} already.", name)));
     }
     change(&brain.0.source, |file| file.set_entry(map, name, text))
 }

@@ -10,6 +10,7 @@ use crate::{
     brain::Brain,
     file::{Diagnostics, Level, short_name},
     plugin::{Brains, registered::faults_in_game},
+    text::tr,
 };
 
 impl Document {
@@ -32,7 +33,11 @@ impl Document {
             let Some(fault) = first_fault(&faults) else { continue };
             let was_broken = self.faults_after(world, path, &[], false).has_errors();
             if !was_broken {
-                return Err(Refusal(format!("That would break {}: {fault}", short_name(path))));
+                return Err(Refusal(tr!(
+                    "That would break {brain}: {fault}",
+                    brain = short_name(path),
+                    fault
+                )));
             }
         }
         Ok(())

@@ -30,25 +30,27 @@ pub(super) fn draw_over_game(
 
 pub(crate) fn draw(world: &mut World, ui: &mut Ui) {
     world.resource_scope(|world, mut editor: Mut<Editor>| {
-        let editor = &mut *editor;
-        style::apply(ui);
-        editor.document.begin_frame(world, ui.input(|input| input.pointer.any_down()));
-
-        if editor.is_open {
-            input_capture::restore_released_modifiers(world, ui.ctx());
-            layout::show(ui, world, editor);
-        } else {
-            editor.playback.close(world);
-            editor.document.catalog.request_scan();
-            what_if::unpin_all(world);
-        }
-
-        let free_area = ui.available_rect_before_wrap();
-        if editor.is_open {
-            ghosts::paint_in_world(ui, world, editor, free_area);
-        }
-        recordings::cover_game(ui, world, editor, free_area);
-        notices::show(ui, world, editor, free_area);
-        editor.last_frame = Some(DrawnFrame { context: ui.ctx().clone(), free_area });
+        let language = editor.language.or(*editor.panels.workspace.language()).unwrap_or_default();
+        language.speak(|| draw_panels(world, ui, &mut editor));
     });
+}
+
+fn draw_panels(world: &mut World, ui: &mut Ui, editor: &mut Editor) {
+    style::apply(ui);
+    editor.document.begin_frame(world, ui.input(|input| input.pointer.any_down()));
+
+    let mut free_area = ui.available_rect_before_wrap();
+    if editor.is_open {
+        input_capture::restore_released_modifiers(world, ui.ctx());
+        free_area = layout::show(ui, world, editor);
+        ghosts::paint_in_world(ui, world, editor, free_area);
+    } else {
+        editor.playback.close(world);
+        editor.document.catalog.request_scan();
+        what_if::unpin_all(world);
+    }
+
+    recordings::cover_game(ui, world, editor, free_area);
+    notices::show(ui, world, editor, free_area);
+    editor.last_frame = Some(DrawnFrame { context: ui.ctx().clone(), free_area });
 }

@@ -120,6 +120,7 @@ impl Plugin for GanasEditorPlugin {
             selection: default(),
             playback: Playback::new(self.pause),
             projection: self.projection,
+            language: None,
             palette: default(),
             panels: default(),
             last_frame: None,

@@ -15,6 +15,7 @@ use crate::{
         widgets::{plot::curve_line, style},
     },
     score::{CurveTerm, Score},
+    text::{t, tr},
 };
 
 const TILE: Vec2 = vec2(158.0, 96.0);
@@ -27,7 +28,7 @@ struct Tile<'a> {
 }
 
 pub(super) fn header(ui: &mut Ui) {
-    let text = "The dot is where this bot is now, and ▶ marks the winner. Click a curve to edit it.";
+    let text = t("The dot is where this bot is now, and ▶ marks the winner. Click a curve to edit it.");
     ui.add(Label::new(RichText::new(text).small().weak()).truncate());
 }
 
@@ -41,7 +42,7 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor, view: &View) {
         }
     }
     if tiles.is_empty() {
-        ui.weak("This brain has no curves yet. Add one to a node, under Build.");
+        ui.weak(t("This brain has no curves yet. Add one to a node, under Build."));
         return;
     }
 
@@ -76,13 +77,13 @@ impl Tile<'_> {
                 let input = &view.brain().inputs()[index];
                 format!("{} {}", input.name(), input.quantity(read(index)))
             }
-            None => "over a score".to_owned(),
+            None => t("over a score").to_owned(),
         };
         let score =
             if x.is_nan() { String::new() } else { format!("{:.2}", curve.value_at(x) * self.term.weight) };
 
         let (area, response) = ui.allocate_exact_size(TILE, Sense::click());
-        let name = format!("{}: {reading} gives {score}", self.node.path());
+        let name = tr!("{node}: {reading} gives {score}", node = self.node.path(), reading, score);
         response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, &name));
         let wins = view.explanation().is_on_path(self.node);
         let outline = if wins || response.hovered() { colour } else { style::RAISED };

@@ -17,6 +17,7 @@ use crate::{
         Editor,
         document::{catalog::empty_brain, rewrite::nodes},
     },
+    text::t,
 };
 
 /// What has been copied. It holds the whole brain as it was, so that it pastes the same after any edit.
@@ -40,8 +41,8 @@ pub(crate) fn show(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: Op
     let Some(bot) = editor.selected() else { return };
     brain_menu::show(ui, world, editor, bot);
     if let Some(file) = empty_brain(world, bot) {
-        ui.label("This brain is empty. Each node is one thing that the bot could do.");
-        if ui.button("Add node").clicked() {
+        ui.label(t("This brain is empty. Each node is one thing that the bot could do."));
+        if ui.button(t("Add node")).clicked() {
             let text = nodes::new_text("node", editor.document.registered.default_action());
             let first = nodes::add_first(&file, &text);
             editor.document.try_apply(world, first);
@@ -53,7 +54,7 @@ pub(crate) fn show(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: Op
         return;
     };
     if view.decision.is_read_only {
-        ui.weak(READ_ONLY_NOTE);
+        ui.weak(t(READ_ONLY_NOTE));
         ui.disable();
     }
     if !view.brain().is_a_tree_alone() {

@@ -23,6 +23,7 @@ use crate::{
         widgets::{self, style},
     },
     plugin::Brains,
+    text::{t, tr},
     tune::Example,
 };
 
@@ -72,21 +73,21 @@ pub(super) fn show(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: &V
 
 fn show_expectations(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: &View, file: &ExampleFile) {
     let Ok(kept) = &file.examples else {
-        ui.colored_label(style::ATTENTION, "This brain's expectations no longer fit it.");
-        if ui.button("Repair them under Teach").clicked() {
+        ui.colored_label(style::ATTENTION, t("This brain's expectations no longer fit it."));
+        if ui.button(t("Repair them under Teach")).clicked() {
             editor.selection.side_tab = SideTab::Teach;
         }
         return;
     };
     ui.horizontal(|ui| {
-        if ui.button("Keep this moment").clicked() {
+        if ui.button(t("Keep this moment")).clicked() {
             editor.document.try_apply(world, keep_moment(view, file));
         }
-        let choice = view.winner().map_or("nothing", Node::path);
-        ui.add(Label::new(format!("Here it should choose {choice}.")).truncate());
+        let choice = view.winner().map_or(t("nothing"), Node::path);
+        ui.add(Label::new(tr!("Here it should choose {choice}.", choice)).truncate());
     });
     if kept.is_empty() {
-        widgets::note(ui, ABOUT_EXPECTATIONS);
+        widgets::note(ui, t(ABOUT_EXPECTATIONS));
     } else {
         examples::show(ui, world, editor, file, kept);
     }
@@ -110,7 +111,7 @@ fn show_edits(ui: &mut Ui, world: &World, editor: &mut Editor, brain: &Brain) {
     if !editor.document.edits.unsaved().any(is_of_brain) {
         editor.panels.changes.diff = None;
         editor.panels.changes.compared = None;
-        ui.weak("This brain is as it is saved. Edit it, and what that changes shows here.");
+        ui.weak(t("This brain is as it is saved. Edit it, and what that changes shows here."));
         return;
     }
 
@@ -121,14 +122,14 @@ fn show_edits(ui: &mut Ui, world: &World, editor: &mut Editor, brain: &Brain) {
         changes.diff.as_ref().filter(|(path, _)| path == brain.path() && !changes.is_new_brain)
     else {
         ui.weak(if changes.is_new_brain {
-            "There is no saved version to compare with."
+            t("There is no saved version to compare with.")
         } else {
-            "Comparing…"
+            t("Comparing…")
         });
         return;
     };
 
-    ui.label(RichText::new("With your unsaved edits").color(style::FAINT));
+    ui.label(RichText::new(t("With your unsaved edits")).color(style::FAINT));
     if diff.winners.is_empty() {
         ui.label(diff.no_winner_changes());
     }
@@ -156,6 +157,6 @@ fn list(ui: &mut Ui, changes: &[impl ToString]) {
 
 fn say_how_many_more(ui: &mut Ui, count: usize) {
     if count > MAX_LISTED {
-        widgets::note(ui, &format!("and {} more", count - MAX_LISTED));
+        widgets::note(ui, &tr!("and {count} more", count = count - MAX_LISTED));
     }
 }

@@ -32,6 +32,7 @@ use crate::{
     },
     file::Place,
     score::{CurveTerm, Range, Score},
+    text::t,
 };
 
 pub(super) const FIELDS_WIDTH: f32 = 178.0;
@@ -88,7 +89,7 @@ fn description(term: &CurveTerm) -> RichText {
 }
 
 fn presets_menu(ui: &mut Ui, world: &mut World, editor: &mut Editor, term: &CurveTerm, colour: Color32) {
-    let menu = MenuButton::new("Presets").config(MenuConfig::new().style(style::for_menus));
+    let menu = MenuButton::new(t("Presets")).config(MenuConfig::new().style(style::for_menus));
     let (_, gallery) = menu.ui(ui, |ui| presets::gallery(ui, colour));
     if let Some(shape) = gallery.and_then(|gallery| gallery.inner) {
         editor.selection.key = None;
@@ -122,7 +123,7 @@ fn show_plot(
     paint(ui, world, editor, view, frame, &plot);
 
     let changes = if view.decision.is_read_only {
-        note(fields_ui, "This is the curve as it was then, so it cannot be edited.");
+        note(fields_ui, t("This is the curve as it was then, so it cannot be edited."));
         None
     } else if let Some(term) = view.curve() {
         let tools = &mut editor.panels.key_tools;
@@ -130,7 +131,7 @@ fn show_plot(
     } else if let Score::Constant(value, Some(place)) = view.term() {
         edit_constant(ui, fields_ui, &plot, *value, place)
     } else {
-        note(fields_ui, "This node has no score of its own, so it counts as 1.");
+        note(fields_ui, t("This node has no score of its own, so it counts as 1."));
         None
     };
     if let Some(changes) = changes {
@@ -160,8 +161,8 @@ impl CurvePanel {
 
         let x_title = match view.curve().map(CurveTerm::input) {
             Some(Some(input)) => axis_title(&view.brain().inputs()[input]),
-            Some(None) => "the score inside this curve".to_owned(),
-            None => "the same, whatever the inputs".to_owned(),
+            Some(None) => t("the score inside this curve").to_owned(),
+            None => t("the same, whatever the inputs").to_owned(),
         };
         CurveAxes { x_title, input_range: view.curve().map(|term| view.range_of(term)), fitted, resets_zoom }
     }
@@ -180,7 +181,7 @@ fn paint(ui: &mut Ui, world: &World, editor: &mut Editor, view: &View, frame: Re
     let mut legend = Legend::new(ui.painter_at(frame.with_max_x(legend_end)), legend_start);
     layers::paint(plot, &mut legend, view, histogram, &mut editor.palette);
 
-    if editor.selection.side_tab == SideTab::Teach
+    if editor.panels.workspace.shows(SideTab::Teach)
         && let Some(change) = editor.panels.teaching.proposed_change(view)
     {
         layers::paint_proposal(plot, change);
@@ -188,11 +189,11 @@ fn paint(ui: &mut Ui, world: &World, editor: &mut Editor, view: &View, frame: Re
 
     if plot.is_zoomed {
         let rect = Align2::RIGHT_CENTER.anchor_size(top_right, vec2(RESET_BUTTON_WIDTH, 16.0));
-        if ui.place(rect, Button::new(RichText::new("Reset zoom").small()).small()).clicked() {
+        if ui.place(rect, Button::new(RichText::new(t("Reset zoom")).small()).small()).clicked() {
             editor.panels.curve.subject = None;
         }
     } else if plot.response.contains_pointer() {
-        legend.hint("Ctrl+wheel zooms", top_right.x);
+        legend.hint(t("Ctrl+wheel zooms"), top_right.x);
     }
 }
 
@@ -222,7 +223,7 @@ fn edit_constant(
     place: &Place,
 ) -> Option<Rewritten> {
     let typed = fields_ui.and_then(|ui| {
-        ui.label("A constant score");
+        ui.label(t("A constant score"));
         widgets::number(ui, "constant field", value, 0.005)
     });
     let edited = handles::constant(ui, plot, value).or(typed)?;

@@ -20,6 +20,7 @@ use crate::{
             style::{self, Palette},
         },
     },
+    text::t,
 };
 
 /// How many nodes and candidates one frame may score, so that a huge brain gets a coarser map.
@@ -68,7 +69,7 @@ pub(super) fn header(ui: &mut Ui, editor: &mut Editor, view: &View) {
     *chosen = shown.map(str::to_owned);
 
     for (axis, label) in ["across", "up"].into_iter().enumerate() {
-        ui.weak(label);
+        ui.weak(t(label));
         let items = inputs.iter().map(|input| (input.name(), input.name()));
         let picked =
             widgets::choice(ui, &format!("input {label}"), shown[axis], 140.0, |ui| widgets::pick(ui, items));
@@ -78,7 +79,7 @@ pub(super) fn header(ui: &mut Ui, editor: &mut Editor, view: &View) {
             None => {}
         }
     }
-    let note = RichText::new("Who would win, with the other inputs as they are.").small().weak();
+    let note = RichText::new(t("Who would win, with the other inputs as they are.")).small().weak();
     ui.add(Label::new(note).truncate());
 }
 
@@ -242,7 +243,7 @@ impl Labels<'_> {
 }
 
 fn winner_name(view: &View, winner: Option<usize>) -> &str {
-    winner.map_or("idle", |node| view.brain().nodes()[node].path())
+    winner.map_or(t("idle"), |node| view.brain().nodes()[node].path())
 }
 
 pub(super) fn show(
@@ -254,7 +255,7 @@ pub(super) fn show(
     body: Rect,
 ) {
     let Some(axes) = MapAxes::of(editor, view) else {
-        ui.put(body, Label::new("This brain reads no inputs yet."));
+        ui.put(body, Label::new(t("This brain reads no inputs yet.")));
         return;
     };
     let (frame, legend_area) = body.split_left_right_at_x(body.right() - LEGEND_WIDTH);
@@ -330,7 +331,7 @@ fn mesh(plane: &Plane, regions: &[Region], view: &View, palette: &mut Palette) -
 
 fn legend(ui: &mut Ui, regions: &[Region], view: &View, palette: &mut Palette) {
     ui.spacing_mut().item_spacing.y = 1.0;
-    widgets::heading(ui, "share of the plane");
+    widgets::heading(ui, t("share of the plane"));
     for region in regions {
         let name = winner_name(view, region.winner);
         let colour = if region.winner.is_some() { palette.colour(name) } else { style::FAINT };

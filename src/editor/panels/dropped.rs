@@ -22,6 +22,7 @@ use crate::{
     },
     file::{Diagnostic, Diagnostics, MAX_FILE_BYTES, Source, read_bytes},
     score::rounded,
+    text::{t, tr},
 };
 
 const MAX_CURVES: usize = 200;
@@ -51,9 +52,11 @@ pub(crate) fn open(world: &mut World, editor: &mut Editor, path: &Path) {
         Ok(())
     };
     if let Err(faults) = result {
-        editor
-            .document
-            .report_error(format!("Cannot open {name}: {}", first_fault(&faults).unwrap_or_default()));
+        editor.document.report_error(tr!(
+            "Cannot open {name}: {fault}",
+            name,
+            fault = first_fault(&faults).unwrap_or_default()
+        ));
     }
 }
 
@@ -87,8 +90,12 @@ pub(super) fn show(ui: &Ui, world: &mut World, editor: &mut Editor, view: Option
         editor.selection.key = None;
         if editor.document.try_apply(world, rewrite::shape(&term.source.place, curve.curve().shape())) {
             let (from, to) = curve.input_range();
-            let message =
-                format!("Imported {}, which ran from {} to {}", curve.name(), rounded(from), rounded(to));
+            let message = tr!(
+                "Imported {name}, which ran from {from} to {to}",
+                name = curve.name(),
+                from = rounded(from),
+                to = rounded(to)
+            );
             editor.document.report_success(message);
         }
     } else if !shown.inner.is_closed {
@@ -98,11 +105,11 @@ pub(super) fn show(ui: &Ui, world: &mut World, editor: &mut Editor, view: Option
 
 fn gallery<'a>(ui: &mut Ui, dropped: &'a DroppedCurves, can_replace: bool) -> GalleryResponse<'a> {
     ui.set_max_width(560.0);
-    ui.label(RichText::new(format!("Curves in {}", dropped.file_name)).size(16.0));
+    ui.label(RichText::new(tr!("Curves in {file}", file = dropped.file_name)).size(16.0));
     ui.weak(if can_replace {
-        "Click one to put it in place of the curve on the plot."
+        t("Click one to put it in place of the curve on the plot.")
     } else {
-        "Select a node's curve, for one of these to take its place."
+        t("Select a node's curve, for one of these to take its place.")
     });
 
     let mut response = GalleryResponse::default();
@@ -118,6 +125,6 @@ fn gallery<'a>(ui: &mut Ui, dropped: &'a DroppedCurves, can_replace: bool) -> Ga
     for warning in dropped.curves.iter().flat_map(|curve| curve.warnings().iter()).take(MAX_WARNINGS) {
         ui.label(RichText::new(format!("⚠ {}", warning.message())).small().color(style::ATTENTION));
     }
-    response.is_closed = ui.button("Close").clicked();
+    response.is_closed = ui.button(t("Close")).clicked();
     response
 }

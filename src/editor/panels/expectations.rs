@@ -9,6 +9,7 @@ use crate::{
     brain::Brain,
     editor::{document::edits::Edits, widgets::style::short_name},
     plugin::Brains,
+    text::{t, tr},
     tune::Example,
 };
 
@@ -106,7 +107,7 @@ impl Watched {
 
     fn describe_broken(&self, name: &str) -> Option<String> {
         let Ok(examples) = &self.file.examples else {
-            let text = format!("The expectations of {name} no longer fit its nodes and inputs.");
+            let text = tr!("The expectations of {name} no longer fit its nodes and inputs.", name);
             return (!self.have_held.is_empty()).then_some(text);
         };
         let mut failing = self.failing.iter().map(|position| &examples[*position]);
@@ -116,11 +117,12 @@ impl Watched {
         let expected = example.expected().and_then(|path| brain.node(path));
         let explanation = inspection.explanation();
         let winner = expected.map_or(explanation.winner(), |node| explanation.winner_in(node));
-        Some(format!(
-            "{name} should choose {}, and now chooses {}, with {}.",
-            example.expected().unwrap_or("nothing"),
-            winner.map_or("nothing", |node| node.path()),
-            describe_inputs(&self.file.brain, example),
+        Some(tr!(
+            "{name} should choose {expected}, and now chooses {winner}, with {inputs}.",
+            name,
+            expected = example.expected().unwrap_or(t("nothing")),
+            winner = winner.map_or(t("nothing"), |node| node.path()),
+            inputs = describe_inputs(&self.file.brain, example)
         ))
     }
 }

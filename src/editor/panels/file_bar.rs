@@ -3,7 +3,10 @@
 use bevy::prelude::World;
 use bevy_egui::egui::{Align, Button, Key, KeyboardShortcut, Label, Layout, Modifiers, RichText, Ui};
 
-use crate::editor::{Editor, document::edits::Edits, widgets::style};
+use crate::{
+    editor::{Editor, document::edits::Edits, widgets::style},
+    text::{t, tr},
+};
 
 const SAVE: KeyboardShortcut = KeyboardShortcut::new(Modifiers::COMMAND, Key::S);
 const UNDO: KeyboardShortcut = KeyboardShortcut::new(Modifiers::COMMAND, Key::Z);
@@ -53,26 +56,32 @@ pub(super) fn show(ui: &mut Ui, world: &mut World, editor: &mut Editor) {
 
 fn describe_unsaved(paths: &[String]) -> String {
     if paths.len() > 2 {
-        return format!("unsaved: {} files", paths.len());
+        return tr!("unsaved: {count} files", count = paths.len());
     }
     let names: Vec<&str> = paths.iter().filter_map(|path| path.rsplit('/').next()).collect();
-    format!("unsaved: {}", names.join(", "))
+    tr!("unsaved: {files}", files = names.join(", "))
 }
 
 /// Adds the buttons from right to left.
 fn buttons(ui: &mut Ui, world: &mut World, edits: &mut Edits, unsaved: &[String]) {
     let has_unsaved = !unsaved.is_empty();
-    if command(ui, "Save", has_unsaved, &format!("Ctrl+S. Writes {}", unsaved.join(", ")), &[SAVE]) {
+    if command(
+        ui,
+        t("Save"),
+        has_unsaved,
+        &tr!("Ctrl+S. Writes {files}", files = unsaved.join(", ")),
+        &[SAVE],
+    ) {
         edits.save(world);
     }
-    if command(ui, "Revert", has_unsaved, "Go back to what is saved. This too can be undone.", &[]) {
+    if command(ui, t("Revert"), has_unsaved, t("Go back to what is saved. This too can be undone."), &[]) {
         edits.revert(world, unsaved);
     }
     // Redo comes before Undo, whose shortcut would also match with Shift held.
-    if command(ui, "Redo", edits.can_redo(), "Ctrl+Y", &REDO) {
+    if command(ui, t("Redo"), edits.can_redo(), "Ctrl+Y", &REDO) {
         edits.redo(world);
     }
-    if command(ui, "Undo", edits.can_undo(), "Ctrl+Z", &[UNDO]) {
+    if command(ui, t("Undo"), edits.can_undo(), "Ctrl+Z", &[UNDO]) {
         edits.undo(world);
     }
 }

@@ -8,7 +8,10 @@ use bevy::prelude::*;
 
 pub(crate) use self::world_paths::{Projection, paint_in_world};
 use super::view::Playback;
-use crate::rewind::{BotId, Ghost, GhostState, Ghosts, Rewind};
+use crate::{
+    rewind::{BotId, Ghost, GhostPath, GhostState, Ghosts, Rewind},
+    text::{t, tr},
+};
 
 pub(crate) const SAVED_LABEL: &str = "as saved";
 pub(crate) const EDITED_LABEL: &str = "with edits";
@@ -54,28 +57,35 @@ impl ShownGhosts {
         let own = self.of(selected).filter(|ghost| ghost.first_difference().is_some());
         let sentence = match own.or(ghosts.first_to_differ()) {
             Some(ghost) => describe_difference(ghost)?,
-            None => "Your edits change nothing in the next 10 s.".to_owned(),
+            None => t("Your edits change nothing in the next 10 s.").to_owned(),
         };
-        let doubt = if ghosts.is_exact { "" } else { " This game does not replay exactly." };
+        let doubt = if ghosts.is_exact { "" } else { t(" This game does not replay exactly.") };
         Some(format!("{sentence}{doubt}"))
     }
 }
 
 fn describe_difference(ghost: &Ghost) -> Option<String> {
     let step = ghost.first_difference()?;
-    let name = if ghost.name().is_empty() { "A bot" } else { ghost.name() };
-    let seconds = ghost.edited().time_of(step).as_secs_f32();
+    let name = if ghost.name().is_empty() { t("A bot") } else { ghost.name() };
+    let when = describe_delay(ghost.edited(), step);
     if !ghost.decides_otherwise() {
-        return Some(format!("{name} goes another way in {seconds:.1} s."));
+        return Some(tr!("{name} goes another way {when}.", name, when));
     }
     let saved = ghost.saved().activities(step);
     let edited = ghost.edited().activities(step);
     let instead = only_in(&saved, &edited);
-    Some(format!("{name} in {seconds:.1} s: {}, not {instead}.", only_in(&edited, &saved)))
+    let choice = only_in(&edited, &saved);
+    Some(tr!("{name}, {when}: {choice}, not {instead}.", name, when, choice, instead))
+}
+
+/// When a step comes, as in "in 1.2 s".
+fn describe_delay(path: &GhostPath, step: usize) -> String {
+    let seconds = format!("{:.1}", path.time_of(step).as_secs_f32());
+    if step == 1 || seconds == "0.0" { t("at once").to_owned() } else { tr!("in {seconds} s", seconds) }
 }
 
 /// The activities of one ghost that the other lacks.
 fn only_in(own: &[&str], others: &[&str]) -> String {
     let only: Vec<&str> = own.iter().copied().filter(|activity| !others.contains(activity)).collect();
-    if only.is_empty() { "idle".to_owned() } else { only.join(" and ") }
+    if only.is_empty() { t("idle").to_owned() } else { only.join(&format!(" {} ", t("and"))) }
 }

@@ -21,6 +21,7 @@ use crate::{
     plugin::{HeatMap, heat_map},
     score::{Range, rounded},
     spatial::{InfluenceSpec, Sources},
+    text::{t, tr},
 };
 
 /// The heat map reaches this many radii from the bot, up to [`MAX_REACH`] cells.
@@ -53,10 +54,11 @@ pub(super) fn header(ui: &mut Ui, editor: &mut Editor, view: &View) {
     {
         panel.map = Some(name);
     }
-    ui.weak("from");
+    ui.weak(t("from"));
     panel.from = widgets::kind(ui, "sources shown", from, 80.0).or(panel.from);
     ui.add(
-        Label::new(RichText::new("Each source stamps this curve around itself.").small().weak()).truncate(),
+        Label::new(RichText::new(t("Each source stamps this curve around itself.")).small().weak())
+            .truncate(),
     );
 }
 
@@ -80,7 +82,7 @@ pub(super) fn show(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: &V
         let height = curve.value_at(x);
         fitted.include(x, if height < 0.0 { height.floor() } else { height.ceil() });
     }
-    let x_title = "distance from a source (m)".to_owned();
+    let x_title = t("distance from a source (m)").to_owned();
     let plot = CurvePlot::show(
         ui,
         frame,
@@ -127,7 +129,7 @@ fn paint_heat_map(ui: &Ui, square: Rect, map: Option<&HeatMap>) {
             style::TEXT,
         );
     };
-    let Some(map) = map else { return caption("shown only while the game is live".to_owned()) };
+    let Some(map) = map else { return caption(t("shown only while the game is live").to_owned()) };
 
     let size = square.size() / map.side as f32;
     for (index, (_, value)) in map.cells.iter().enumerate().filter(|(_, (_, value))| *value != 0.0) {
@@ -142,5 +144,9 @@ fn paint_heat_map(ui: &Ui, square: Rect, map: Option<&HeatMap>) {
     }
     painter.circle(square.center(), 4.0, style::TEXT, Stroke::new(1.5, style::WELL));
     let (_, at_bot) = map.cells[map.cells.len() / 2];
-    caption(format!("{} at the bot; {} m across", rounded(at_bot), rounded(map.side as f32 * map.cell_size)));
+    caption(tr!(
+        "{value} at the bot; {width} m across",
+        value = rounded(at_bot),
+        width = rounded(map.side as f32 * map.cell_size)
+    ));
 }

@@ -18,6 +18,7 @@ use crate::{
     brain::{Brain, Node, NodeKey},
     controller::{Verdict, WouldWinSearch},
     editor::{Editor, widgets::style},
+    text::{t, tr},
 };
 
 /// In a brain with more nodes than this, only the selected one shows its workings.
@@ -88,8 +89,8 @@ impl Hints {
         let WouldWinSearch { change, is_complete } = view.inspection().would_win_within(node, SEARCH_BUDGET);
         let text = match &change {
             Some(change) => view.inspection().describe_win(node, change),
-            None if is_complete => "no single input could make it win".to_owned(),
-            None => "a quick search found no input that would make it win".to_owned(),
+            None if is_complete => t("no single input could make it win").to_owned(),
+            None => t("a quick search found no input that would make it win").to_owned(),
         };
         self.hints.insert(node.key, Hint { text, can_win: change.is_some(), searched_at: clock });
     }
@@ -140,8 +141,8 @@ pub(super) fn show(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: &V
 /// Says what the bot is doing in the selected node's layer and why, and names its target.
 fn summary(world: &World, view: &View) -> String {
     let mut summary = if view.brain().is_a_tree_alone() {
-        let activity = view.decision.activity.as_deref().unwrap_or("none of it yet");
-        format!("This bot runs on a tree alone. It is in {activity}.")
+        let activity = view.decision.activity.as_deref().unwrap_or(t("none of it yet"));
+        tr!("This bot runs on a tree alone. It is in {activity}.", activity)
     } else {
         view.inspection().why_in(view.node())
     };
@@ -149,7 +150,7 @@ fn summary(world: &World, view: &View) -> String {
         && let Some(target) = view.explanation().target_in(view.node()).and_then(Entity::try_from_bits)
         && let Some(name) = world.get::<Name>(target)
     {
-        summary += &format!(" Its target is {name}.");
+        summary += &tr!(" Its target is {name}.", name);
     }
     summary
 }
@@ -222,14 +223,14 @@ fn paint_row(ui: &Ui, row: Rect, view: &View, node: &Node, colour: Color32) {
     let is_scored = explanation.verdict(node) != Verdict::Ordered && !(node.is_layer() && wins);
     let Some(value) = value.filter(|_| is_scored) else {
         let reason = match explanation.verdict(node) {
-            Verdict::Ordered => "ordered",
-            Verdict::Won | Verdict::Committed => "a layer of its own",
-            Verdict::NotReached => "not considered",
-            Verdict::Inactive => "switched off",
-            Verdict::Resting(_) | Verdict::Failed(_) => "resting",
-            Verdict::NoTargets => "no targets",
-            Verdict::NotANumber => "an input is missing",
-            _ => "its condition is false",
+            Verdict::Ordered => t("ordered"),
+            Verdict::Won | Verdict::Committed => t("a layer of its own"),
+            Verdict::NotReached => t("not considered"),
+            Verdict::Inactive => t("switched off"),
+            Verdict::Resting(_) | Verdict::Failed(_) => t("resting"),
+            Verdict::NoTargets => t("no targets"),
+            Verdict::NotANumber => t("an input is missing"),
+            _ => t("its condition is false"),
         };
         painter.text(bar.left_center(), Align2::LEFT_CENTER, reason, style::small(), style::FAINT);
         return;
@@ -262,7 +263,7 @@ fn details(ui: &mut Ui, editor: &mut Editor, view: &View, node: &Node) {
     if let Some(tree) = node.tree() {
         let is_shown =
             view.bottom_tab == BottomTab::Tree && view.tree().is_some_and(|shown| shown.index == node.index);
-        let title = format!("runs the tree {}", style::short_name(tree.path()));
+        let title = tr!("runs the tree {tree}", tree = style::short_name(tree.path()));
         if ui.add(Button::selectable(is_shown, title).truncate()).clicked() {
             editor.selection.select_tree(node.path(), None);
         }

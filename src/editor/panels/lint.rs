@@ -13,6 +13,7 @@ use crate::{
         widgets::{self, style},
     },
     file::Diagnostic,
+    text::{Language, t, tr},
 };
 
 const SECONDS_BETWEEN_CHECKS: f64 = 1.0;
@@ -57,7 +58,9 @@ impl Findings {
         };
         let is_new = !is_dragging && self.linted.as_ref().is_none_or(|linted| !linted.is_same_as(brain));
         if is_new {
-            self.in_files = lint(brain)
+            // A finding is English throughout, so the conditions that it quotes must be too.
+            self.in_files = Language::English
+                .speak(|| lint(brain))
                 .iter()
                 .map(|diagnostic| Finding { diagnostic: diagnostic.clone(), momentum: None })
                 .collect();
@@ -81,8 +84,8 @@ impl Findings {
 pub(super) fn show(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: &View) {
     let findings = &editor.panels.findings;
     if findings.count() == 0 {
-        ui.label("Nothing is amiss.");
-        ui.weak(NOTHING_FOUND);
+        ui.label(t("Nothing is amiss."));
+        ui.weak(t(NOTHING_FOUND));
         return;
     }
     let all: Vec<Finding> = findings.dithering.iter().chain(&findings.in_files).cloned().collect();
@@ -99,20 +102,23 @@ fn show_finding(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: &View
     ui.take_available_width();
     ui.label(as_sentence(diagnostic.message()));
     ui.weak(as_sentence(diagnostic.help().unwrap_or_default()));
-    widgets::note(ui, &format!("{}, line {}", diagnostic.file(), diagnostic.line().unwrap_or(1)));
+    widgets::note(
+        ui,
+        &tr!("{file}, line {line}", file = diagnostic.file(), line = diagnostic.line().unwrap_or(1)),
+    );
 
     let brain = view.brain();
     let Some(node) = diagnostic.node().and_then(|path| brain.node(path)) else { return };
     let can_edit = !view.decision.is_read_only;
     ui.horizontal(|ui| {
-        if ui.button("Show the node").clicked() {
+        if ui.button(t("Show the node")).clicked() {
             editor.selection.select_node(node.path());
             editor.selection.side_tab = if can_edit { SideTab::Build } else { SideTab::Why };
             editor.selection.wants_scroll = true;
         }
         if let Some(momentum) = finding.momentum
             && can_edit
-            && ui.button(format!("Set momentum to {momentum}")).clicked()
+            && ui.button(tr!("Set momentum to {momentum}", momentum)).clicked()
         {
             let owner = node.parent.map(|parent| &brain.nodes()[parent]);
             let changes = rewrite::scope_field(brain, owner, "momentum", &momentum.to_string());

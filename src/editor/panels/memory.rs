@@ -10,6 +10,7 @@ use crate::{
     },
     plugin::{Blackboard, Bot, Fact, Group, GroupBlackboards, Memory, Recollection, name_of},
     rewind::{BotId, PlayerMove, Rewind},
+    text::{t, tr},
 };
 
 const MAX_ROWS: usize = 100;
@@ -36,20 +37,20 @@ enum Change {
 pub(super) fn show(ui: &mut Ui, world: &mut World, editor: &Editor, bot: Entity) {
     let can_go_back = world.get_resource::<Rewind>().is_some_and(Rewind::can_go_back);
     if editor.playback.time.is_some() && !can_go_back {
-        widgets::note(ui, "This is the present, since the game does not rewind.");
+        widgets::note(ui, t("This is the present, since the game does not rewind."));
     }
     let list = ScrollArea::vertical().id_salt("memory").auto_shrink(false).show(ui, |ui| {
-        title(ui, "Its own facts");
+        title(ui, t("Its own facts"));
         let mut change = facts(ui, world, Board::Own, world.get(bot));
         if let Some(group) = world.get::<Group>(bot) {
             ui.separator();
-            title(ui, &format!("The facts of its group, {}", group.name()));
+            title(ui, &tr!("The facts of its group, {group}", group = group.name()));
             change =
                 facts(ui, world, Board::Shared, world.resource::<GroupBlackboards>().get(group)).or(change);
         }
         if let Some(memory) = world.get::<Memory>(bot) {
             ui.separator();
-            title(ui, "What it has sensed");
+            title(ui, t("What it has sensed"));
             change = recollections(ui, world, memory).or(change);
         }
         change
@@ -71,8 +72,8 @@ fn facts(ui: &mut Ui, world: &World, board: Board, blackboard: Option<&Blackboar
     let mut change = None;
     for (name, fact) in blackboard.into_iter().flat_map(Blackboard::facts).take(MAX_ROWS) {
         let label = format!("{owner} fact {name}");
-        row(ui, name, "A brain reads it with `fact`, and an action with {name}.", |ui| {
-            if widgets::icon(ui, "✖", &format!("remove {label}")) {
+        row(ui, name, t("A brain reads it with `fact`, and an action with {name}."), |ui| {
+            if widgets::icon(ui, "✖", &tr!("remove {label}", label)) {
                 change = Some(Change::Fact { board, name: name.to_owned(), fact: None });
             }
             if let Some(edited) = fact_field(ui, world, &label, fact) {
@@ -80,7 +81,7 @@ fn facts(ui: &mut Ui, world: &World, board: Board, blackboard: Option<&Blackboar
             }
         });
     }
-    let typed = widgets::text(ui, &format!("new {owner} fact"), "", "Type a name to add a number", 200.0);
+    let typed = widgets::text(ui, &format!("new {owner} fact"), "", t("Type a name to add a number"), 200.0);
     let is_free = |name: &String| blackboard.is_none_or(|blackboard| blackboard.get(name).is_none());
     typed.filter(is_free).map(|name| Change::Fact { board, name, fact: Some(Fact::Number(0.0)) }).or(change)
 }
@@ -106,20 +107,20 @@ fn fact_field(ui: &mut Ui, world: &World, label: &str, fact: Fact) -> Option<Fac
 fn describe_entity(world: &World, entity: Entity) -> String {
     let is_named = world.get::<Name>(entity).is_some() || world.get::<Bot>(entity).is_some();
     match world.get_entity(entity) {
-        Err(_) => "something that is gone".to_owned(),
+        Err(_) => t("something that is gone").to_owned(),
         Ok(_) if is_named => name_of(world, entity),
-        Ok(_) => format!("entity {}", entity.index()),
+        Ok(_) => tr!("entity {number}", number = entity.index()),
     }
 }
 
 fn recollections(ui: &mut Ui, world: &World, memory: &Memory) -> Option<Change> {
     if memory.things().is_empty() {
-        widgets::note(ui, "Nothing now. What it sees or hears shows here until that fades.");
+        widgets::note(ui, t("Nothing now. What it sees or hears shows here until that fades."));
     }
     let mut change = None;
     for thing in memory.things().iter().take(MAX_ROWS) {
         row(ui, thing.kind(), &describe_place(world, thing), |ui| {
-            let state = if thing.is_seen() { "in sight" } else { "fading" };
+            let state = if thing.is_seen() { t("in sight") } else { t("fading") };
             let text = format!("{}, {state}", describe_entity(world, thing.entity()));
             ui.add(
                 ProgressBar::new(thing.strength())
@@ -127,7 +128,11 @@ fn recollections(ui: &mut Ui, world: &World, memory: &Memory) -> Option<Change> 
                     .text(RichText::new(text).font(style::small())),
             );
             if !thing.is_seen()
-                && widgets::icon(ui, "✖", &format!("forget each {} that is out of sight", thing.kind()))
+                && widgets::icon(
+                    ui,
+                    "✖",
+                    &tr!("forget each {kind} that is out of sight", kind = thing.kind()),
+                )
             {
                 change = Some(Change::Forget { kind: thing.kind().to_owned() });
             }
@@ -137,7 +142,11 @@ fn recollections(ui: &mut Ui, world: &World, memory: &Memory) -> Option<Change> 
 }
 
 fn describe_place(world: &World, thing: &Recollection) -> String {
-    format!("It last sensed {} at {:.1}.", describe_entity(world, thing.entity()), thing.position())
+    tr!(
+        "It last sensed {thing} at {place}.",
+        thing = describe_entity(world, thing.entity()),
+        place = format!("{:.1}", thing.position())
+    )
 }
 
 /// In a game that rewinds, the change is recorded as a move, so that a replay has it too.

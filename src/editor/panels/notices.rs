@@ -15,6 +15,7 @@ use crate::{
     },
     file::{Diagnostics, Level},
     plugin::{Bot, Brains, name_of},
+    text::{t, tr},
 };
 
 #[derive(Default)]
@@ -91,7 +92,7 @@ fn collect(world: &mut World, editor: &mut Editor) -> Vec<Notice> {
             others.extend(problems.iter().filter(|problem| problem.file() != file.path()).cloned());
             problems = others;
             let is_being_built =
-                editor.selected() == Some(bot) && editor.selection.side_tab == SideTab::Build;
+                editor.selected() == Some(bot) && editor.panels.workspace.shows(SideTab::Build);
             if !is_being_built {
                 notices.push(Notice::EmptyBrain(bot));
             }
@@ -119,9 +120,9 @@ fn show_notice(ui: &mut Ui, world: &mut World, editor: &mut Editor, notice: Noti
     match notice {
         Notice::Leftover(paths) => leftover_card(ui, world, editor, &paths),
         Notice::EmptyBrain(bot) => {
-            let title = format!("The brain of {} is empty, and cannot run", name_of(world, bot));
+            let title = tr!("The brain of {name} is empty, and cannot run", name = name_of(world, bot));
             card(ui, style::ATTENTION, &title, |ui| {
-                if ui.button("Build it").clicked() {
+                if ui.button(t("Build it")).clicked() {
                     editor.select(bot);
                     editor.selection.side_tab = SideTab::Build;
                 }
@@ -130,7 +131,7 @@ fn show_notice(ui: &mut Ui, world: &mut World, editor: &mut Editor, notice: Noti
         Notice::Conflict(path) => conflict_card(ui, world, editor, &path),
         Notice::Broken(broken) => broken_card(ui, world, editor, &broken),
         Notice::Failure(reason) => card(ui, style::ERROR, &reason, |ui| {
-            if ui.button("Dismiss").clicked() {
+            if ui.button(t("Dismiss")).clicked() {
                 editor.document.edits.report = None;
             }
         }),
@@ -139,10 +140,10 @@ fn show_notice(ui: &mut Ui, world: &mut World, editor: &mut Editor, notice: Noti
 }
 
 fn broken_card(ui: &mut Ui, world: &mut World, editor: &mut Editor, broken: &Broken) {
-    card(ui, style::ATTENTION, "That edit breaks an expectation", |ui| {
+    card(ui, style::ATTENTION, t("That edit breaks an expectation"), |ui| {
         ui.label(&broken.description);
         ui.horizontal(|ui| {
-            if ui.button("Show the expectations").clicked() {
+            if ui.button(t("Show the expectations")).clicked() {
                 let mut bots = world.query::<(Entity, &Bot)>();
                 let has_brain =
                     |bot: &Bot| world.resource::<Brains>().path_of(bot.brain()) == Some(&broken.brain);
@@ -152,7 +153,7 @@ fn broken_card(ui: &mut Ui, world: &mut World, editor: &mut Editor, broken: &Bro
                 }
                 editor.selection.side_tab = SideTab::Changes;
             }
-            if ui.button("I meant it").clicked() {
+            if ui.button(t("I meant it")).clicked() {
                 editor.panels.expectations.dismiss();
             }
         });
@@ -161,13 +162,13 @@ fn broken_card(ui: &mut Ui, world: &mut World, editor: &mut Editor, broken: &Bro
 
 fn leftover_card(ui: &mut Ui, world: &mut World, editor: &mut Editor, paths: &[String]) {
     let document = &mut editor.document;
-    card(ui, style::ATTENTION, "An earlier run ended with edits that were not saved", |ui| {
+    card(ui, style::ATTENTION, t("An earlier run ended with edits that were not saved"), |ui| {
         ui.label(paths.join(", "));
         ui.horizontal(|ui| {
-            if ui.button("Restore them").clicked() {
+            if ui.button(t("Restore them")).clicked() {
                 document.recovery.restore_leftover(world, &mut document.edits);
             }
-            if ui.button("Discard them").clicked() {
+            if ui.button(t("Discard them")).clicked() {
                 document.recovery.discard_leftover();
             }
         });
@@ -175,14 +176,14 @@ fn leftover_card(ui: &mut Ui, world: &mut World, editor: &mut Editor, paths: &[S
 }
 
 fn conflict_card(ui: &mut Ui, world: &mut World, editor: &mut Editor, path: &str) {
-    let title = format!("{path} has changed on disk, and you have unsaved edits to it");
+    let title = tr!("{path} has changed on disk, and you have unsaved edits to it", path);
     card(ui, style::ATTENTION, &title, |ui| {
-        ui.label("Whichever you choose, the other version is kept beside it as a .bak file.");
+        ui.label(t("Whichever you choose, the other version is kept beside it as a .bak file."));
         ui.horizontal(|ui| {
-            if ui.button("Save my edits").clicked() {
+            if ui.button(t("Save my edits")).clicked() {
                 editor.document.edits.resolve_conflict(world, path, KeptVersion::Edited);
             }
-            if ui.button("Use the file on disk").clicked() {
+            if ui.button(t("Use the file on disk")).clicked() {
                 editor.document.edits.resolve_conflict(world, path, KeptVersion::OnDisk);
             }
         });
@@ -191,16 +192,19 @@ fn conflict_card(ui: &mut Ui, world: &mut World, editor: &mut Editor, path: &str
 
 fn problems_card(ui: &mut Ui, world: &mut World, problems: &Diagnostics) {
     let (colour, title) = if problems.has_errors() {
-        (style::ERROR, "A file has an error. Until it is mended, its last good version runs, if it had one.")
+        (
+            style::ERROR,
+            t("A file has an error. Until it is mended, its last good version runs, if it had one."),
+        )
     } else {
-        (style::ATTENTION, "Warning")
+        (style::ATTENTION, t("Warning"))
     };
     card(ui, colour, title, |ui| {
         ScrollArea::vertical().min_scrolled_height(170.0).max_height(170.0).show(ui, |ui| {
             ui.label(RichText::new(problems.to_string()).monospace());
         });
         let has_warnings = problems.iter().any(|problem| problem.level() == Level::Warning);
-        if has_warnings && ui.button("Dismiss warnings").clicked() {
+        if has_warnings && ui.button(t("Dismiss warnings")).clicked() {
             world.resource_mut::<Brains>().dismiss_warnings();
         }
     });
@@ -218,13 +222,14 @@ fn ask_before_closing(ui: &Ui, world: &mut World, editor: &mut Editor, window: E
     let frame = Frame::new().fill(style::PANEL).corner_radius(6).inner_margin(16);
     let modal = Modal::new(Id::new("ganas closing")).frame(frame).show(ui.ctx(), |ui| {
         style::apply(ui);
-        ui.heading("Save your edits before closing?");
+        ui.heading(t("Save your edits before closing?"));
         for path in editor.document.edits.unsaved() {
             ui.monospace(path);
         }
         ui.add_space(8.0);
         let buttons = ui.horizontal(|ui| {
-            ["Save and close", "Close without saving", "Cancel"].map(|label| ui.button(label).clicked())
+            [t("Save and close"), t("Close without saving"), t("Cancel")]
+                .map(|label| ui.button(label).clicked())
         });
         buttons.inner
     });

@@ -14,6 +14,7 @@ use crate::{
     },
     plugin::Bot,
     score::{Condition, Score},
+    text::{t, tr},
 };
 
 const SHORTCUT: KeyboardShortcut = KeyboardShortcut::new(Modifiers::COMMAND, Key::F);
@@ -58,7 +59,7 @@ impl Query {
 }
 
 pub(super) fn show(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: Option<&View>) {
-    let button = ui.button("Search").on_hover_text("Find a bot, a node, an input or a curve (Ctrl+F)");
+    let button = ui.button(t("Search")).on_hover_text(t("Find a bot, a node, an input or a curve (Ctrl+F)"));
     let popup_id = Popup::default_response_id(&button);
     let is_pressed = ui.input_mut(|input| input.consume_shortcut(&SHORTCUT));
     if is_pressed {
@@ -73,7 +74,9 @@ pub(super) fn show(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: Op
     let shown = popup.style(style::for_menus).width(320.0).show(|ui| {
         let text = &mut editor.panels.search.text;
         let field = ui.add(
-            TextEdit::singleline(text).hint_text("A bot, a node, an input or a curve").desired_width(320.0),
+            TextEdit::singleline(text)
+                .hint_text(t("A bot, a node, an input or a curve"))
+                .desired_width(320.0),
         );
         widgets::name(&field, WidgetType::TextEdit, "search field");
         let takes_first = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
@@ -97,7 +100,7 @@ struct Group {
 
 fn list(ui: &mut Ui, groups: Vec<Group>, takes_first: bool) -> Option<Target> {
     if groups.iter().all(|group| group.hits.is_empty()) {
-        widgets::note(ui, "Nothing in the game's bots, or in this bot's brain, has that name.");
+        widgets::note(ui, t("Nothing in the game's bots, or in this bot's brain, has that name."));
     }
     let mut picked = None;
     for group in groups.into_iter().filter(|group| !group.hits.is_empty()) {
@@ -128,19 +131,19 @@ fn find(world: &mut World, is_live: bool, brain: Option<&Brain>, query: &Query) 
             note: String::new(),
             target: Target::Bot(bot),
         };
-        groups.push(group("bots", &mut named.into_iter().map(hit)));
+        groups.push(group(t("bots"), &mut named.into_iter().map(hit)));
     }
     if let Some(brain) = brain {
         let nodes = || brain.nodes().iter();
-        groups.push(group("nodes", &mut nodes().flat_map(|node| node_hits(node, query))));
+        groups.push(group(t("nodes"), &mut nodes().flat_map(|node| node_hits(node, query))));
         let inputs: Vec<usize> = (0..brain.inputs().len())
             .filter(|input| query.matches(brain.inputs()[*input].name()))
             .take(MAX_OF_A_KIND)
             .collect();
         let mut readers =
             inputs.iter().flat_map(|input| nodes().filter_map(|node| input_hit(brain, node, *input)));
-        groups.push(group("inputs, where they are read", &mut readers));
-        groups.push(group("curves", &mut nodes().flat_map(|node| curve_hits(node, query))));
+        groups.push(group(t("inputs, where they are read"), &mut readers));
+        groups.push(group(t("curves"), &mut nodes().flat_map(|node| curve_hits(node, query))));
     }
     groups
 }
@@ -159,7 +162,7 @@ fn node_hits(node: &Node, query: &Query) -> Vec<Hit> {
     }
     for (row, own) in node.tree().into_iter().flat_map(|tree| &tree.rows).enumerate() {
         if let Some(name) = own.name.as_ref().filter(|name| query.matches(name)) {
-            let note = format!("in the tree of {}", node.id());
+            let note = tr!("in the tree of {node}", node = node.id());
             hits.push(Hit { title: name.clone(), note, target: Target::Tree { node: path(), row } });
         }
     }
@@ -171,20 +174,20 @@ fn input_hit(brain: &Brain, node: &Node, input: usize) -> Option<Hit> {
     let path = node.path().to_owned();
     let reads_it = |condition: &Condition| condition.find_input(&|read| read == input).is_some();
     let hit = |note: &str, target| {
-        Some(Hit { title: format!("{name} in {}", node.path()), note: note.to_owned(), target })
+        Some(Hit { title: tr!("{name} in {node}", name, node = node.path()), note: note.to_owned(), target })
     };
     if let Some(part) = part_on_input(brain, node, name) {
-        return hit("a curve", Target::Part { node: path, part });
+        return hit(t("a curve"), Target::Part { node: path, part });
     }
     if node.conditions().any(reads_it) {
-        return hit("a condition", Target::Form { node: path });
+        return hit(t("a condition"), Target::Form { node: path });
     }
     let row = node.tree()?.rows.iter().position(|row| {
         let is_scored_by_it =
             row.kind.score().is_some_and(|score| score.find_input(&|read| read == input).is_some());
         is_scored_by_it || row.kind.conditions().into_iter().any(reads_it)
     })?;
-    hit("its tree", Target::Tree { node: path, row })
+    hit(t("its tree"), Target::Tree { node: path, row })
 }
 
 /// The node's curves that have a file, and so a name.
@@ -195,7 +198,7 @@ fn curve_hits(node: &Node, query: &Query) -> Vec<Hit> {
             && term.source.about.is_some()
             && query.matches(&term.name())
         {
-            let title = format!("{}, of {}", term.name(), node.path());
+            let title = tr!("{curve}, of {node}", curve = term.name(), node = node.path());
             hits.push(Hit {
                 title,
                 note: String::new(),

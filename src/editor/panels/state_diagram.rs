@@ -16,13 +16,15 @@ use crate::{
         widgets::{self, style},
     },
     score::{Comparison, Condition},
+    text::{t, tr},
 };
 
 const EXITS_WIDTH: f32 = 250.0;
 
 pub(crate) fn header(ui: &mut Ui) {
-    let text =
-        "▶ is the state that it is in. Numbered arrows are its ways out, in the order that they are tried.";
+    let text = t(
+        "▶ is the state that it is in. Numbered arrows are its ways out, in the order that they are tried.",
+    );
     ui.add(Label::new(RichText::new(text).small().weak()).truncate());
 }
 
@@ -51,7 +53,7 @@ fn exits(view: &View) -> Vec<Exit<'_>> {
 fn describe(view: &View, transition: &Transition) -> String {
     let brain = view.brain();
     let name = |input: usize| brain.inputs()[input].name().to_owned();
-    format!("to {} {}", brain.nodes()[transition.to].id(), transition.describe(&name))
+    tr!("to {state} {when}", state = brain.nodes()[transition.to].id(), when = transition.describe(&name))
 }
 
 pub(crate) fn show(ui: &mut Ui, editor: &mut Editor, view: &View) {
@@ -68,7 +70,7 @@ pub(crate) fn show(ui: &mut Ui, editor: &mut Editor, view: &View) {
 fn list_exits(ui: &mut Ui, view: &View, exits: &[Exit]) {
     ui.spacing_mut().item_spacing.y = 1.0;
     if exits.is_empty() {
-        ui.weak("It is in no state that has a way out.");
+        ui.weak(t("It is in no state that has a way out."));
     }
     for (number, Exit { state, transition }) in (1..).zip(exits) {
         ui.add(Label::new(RichText::new(format!("{number}. {}", describe(view, transition))).small()).wrap());
@@ -82,8 +84,12 @@ fn list_exits(ui: &mut Ui, view: &View, exits: &[Exit]) {
         let readings: Vec<String> = inputs.into_iter().filter_map(reading).collect();
         if !readings.is_empty() {
             ui.add(
-                Label::new(RichText::new(format!("    now {}", readings.join(", "))).small().weak())
-                    .truncate(),
+                Label::new(
+                    RichText::new(format!("    {}", tr!("now {value}", value = readings.join(", "))))
+                        .small()
+                        .weak(),
+                )
+                .truncate(),
             );
         }
         ui.add_space(3.0);

@@ -26,6 +26,7 @@ use crate::{
     file::{Diagnostics, Place},
     plugin::Brains,
     score::Score,
+    text::{t, tr},
     tune::{Change, Example},
 };
 
@@ -73,7 +74,7 @@ pub(super) fn show(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: &V
     // The brain is looked up, since the view may show it as it was at a moment of the timeline.
     let brain = world.resource::<Brains>().by_path(view.brain().path()).cloned();
     let Some(brain) = brain.filter(|brain| !brain.is_a_tree_alone()) else {
-        ui.weak("This bot has no curves to teach.");
+        ui.weak(t("This bot has no curves to teach."));
         return;
     };
     if !editor.document.edits.is_pointer_down() {
@@ -89,14 +90,14 @@ pub(super) fn show(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: &V
                 if let Some(proposal) = editor.panels.teaching.proposal.take() {
                     editor.panels.teaching.proposal = offer_proposal(ui, world, editor, &file, proposal);
                 } else if editor.panels.teaching.new_example.is_some() {
-                    ui.weak("Looking for the smallest change…");
+                    ui.weak(t("Looking for the smallest change…"));
                 }
                 ui.separator();
                 examples::show(ui, world, editor, &file, earlier);
             }
             Err(faults) => repair::show(ui, world, editor, &file, faults),
         }
-        ui.collapsing("Locks", |ui| locks::show(ui, world, editor, &brain));
+        ui.collapsing(t("Locks"), |ui| locks::show(ui, world, editor, &brain));
     });
     editor.panels.teaching.example_file = Some(file);
 }
@@ -117,10 +118,10 @@ fn ask_for_example(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: &V
     let brain = view.brain();
     let explanation = view.explanation();
     let teaching = &mut editor.panels.teaching;
-    ui.label(format!("It chooses {}.", view.winner().map_or("nothing", |node| node.path())));
-    let shown = teaching.new_example.as_ref().and_then(Example::expected).unwrap_or("Choose a node…");
+    ui.label(tr!("It chooses {node}.", node = view.winner().map_or(t("nothing"), |node| node.path())));
+    let shown = teaching.new_example.as_ref().and_then(Example::expected).unwrap_or(t("Choose a node…"));
     let line = ui.horizontal(|ui| {
-        ui.label("Here it should have chosen");
+        ui.label(t("Here it should have chosen"));
         widgets::choice(ui, "what it should have done", shown, 150.0, |ui| {
             // The moment must hold still while the designer chooses.
             editor.playback.set_paused(world, true);
@@ -135,12 +136,12 @@ fn ask_for_example(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: &V
     let wanted = teaching.new_example.as_ref().and_then(|example| brain.node(example.expected()?));
     let is_committed = brain.nodes().iter().any(|node| explanation.verdict(node) == Verdict::Committed);
     let note = match wanted.map(|node| explanation.verdict(node)) {
-        None => INSTRUCTIONS,
+        None => t(INSTRUCTIONS),
         Some(Verdict::Resting(_) | Verdict::Failed(_)) => {
-            "That node is resting, which no curve changes. It would win once rested."
+            t("That node is resting, which no curve changes. It would win once rested.")
         }
         Some(_) if is_committed => {
-            "The bot is committed, which no curve changes. It would switch once that is over."
+            t("The bot is committed, which no curve changes. It would switch once that is over.")
         }
         Some(_) => return,
     };
@@ -170,7 +171,7 @@ fn poll_proposal(world: &World, editor: &mut Editor, file: &ExampleFile, earlier
         Err(_panic) => String::new(),
     };
     teaching.new_example = None;
-    editor.document.report_error(format!("No proposal could be made. {cause}"));
+    editor.document.report_error(tr!("No proposal could be made. {cause}", cause));
 }
 
 /// Shows one of a proposal's changes on the plot: a curve if there is one, since that says more than a constant.
@@ -209,7 +210,8 @@ fn offer_proposal(
         describe_proposal(ui, editor, &file.brain, &proposal);
     }
 
-    let buttons = ui.horizontal(|ui| [ui.add_enabled(can_apply, Button::new("Apply")), ui.button("Discard")]);
+    let buttons =
+        ui.horizontal(|ui| [ui.add_enabled(can_apply, Button::new(t("Apply"))), ui.button(t("Discard"))]);
     let [apply, discard] = buttons.inner;
     if !apply.clicked() && !discard.clicked() {
         return Some(proposal);
@@ -239,15 +241,19 @@ fn describe_proposal(ui: &mut Ui, editor: &mut Editor, brain: &Brain, proposal: 
         .flat_map(|change| editor.document.catalog.other_brains_using(brain, change.before.path()))
         .collect();
     if !other_brains.is_empty() {
-        let warning = format!("Shared with {}.", Vec::from_iter(other_brains).join(", "));
+        let warning = tr!("Shared with {brains}.", brains = Vec::from_iter(other_brains).join(", "));
         ui.add(Label::new(RichText::new(warning).color(style::ATTENTION)).truncate());
     }
 
     if changes.is_empty() {
-        ui.label("Its curves choose that already. Apply keeps this as an example.");
+        ui.label(t("Its curves choose that already. Apply keeps this as an example."));
     } else {
         let Proposal { changed, reviewed, .. } = proposal;
-        ui.label(format!("{changed} of the {reviewed} other recorded decisions would change."));
+        ui.label(tr!(
+            "{changed} of the {reviewed} other recorded decisions would change.",
+            changed,
+            reviewed
+        ));
     }
 }
 

@@ -25,6 +25,7 @@ use crate::{
     },
     plugin::{HISTORY_LENGTH, History, Moment, Track},
     rewind::Rewind,
+    text::{t, tr},
 };
 
 const MAX_STRIPS: usize = 3;
@@ -189,9 +190,13 @@ fn strip(
         return Some(StripPress { bot: bot.entity, time: moment_at(pointer.x).map(time_of) });
     }
     if let Some(moment) = response.hover_pos().and_then(|pointer| moment_at(pointer.x)) {
-        let activity = moment.activity.as_deref().unwrap_or("idle");
+        let activity = moment.activity.as_deref().unwrap_or(t("idle"));
         let ago = layout.now.saturating_sub(moment.time()).as_secs_f32();
-        response.on_hover_text_at_pointer(format!("{activity}, {ago:.1} s ago. Click to see why."));
+        response.on_hover_text_at_pointer(tr!(
+            "{activity}, {ago} s ago. Click to see why.",
+            activity,
+            ago = format!("{ago:.1}")
+        ));
     }
     None
 }
@@ -234,7 +239,7 @@ fn playback_buttons(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: O
     let playback = &mut editor.playback;
     if playback.is_live() {
         let is_paused = playback.is_paused(world);
-        let button = Button::new(if is_paused { "Resume" } else { "Pause" }).min_size(vec2(64.0, 0.0));
+        let button = Button::new(if is_paused { t("Resume") } else { t("Pause") }).min_size(vec2(64.0, 0.0));
         if ui.add(button).clicked() {
             playback.set_paused(world, !is_paused);
         }
@@ -262,26 +267,26 @@ fn playback_buttons(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: O
             }
         }
     };
-    button("⏮", "back to the last switch", previous_switch, false);
-    button("⏴", "back one decision", previous_decision, false);
-    button("⏵", "step", next_decision, true);
-    button("⏭", "on to the next switch", next_switch, false);
+    button("⏮", t("back to the last switch"), previous_switch, false);
+    button("⏴", t("back one decision"), previous_decision, false);
+    button("⏵", t("step"), next_decision, true);
+    button("⏭", t("on to the next switch"), next_switch, false);
 
     if playback.time.is_some() && view.is_some_and(|view| view.decision.is_outdated) {
-        ui.selectable_value(&mut playback.shows_as_it_was, true, "As it was");
-        ui.selectable_value(&mut playback.shows_as_it_was, false, "With my edits");
+        ui.selectable_value(&mut playback.shows_as_it_was, true, t("As it was"));
+        ui.selectable_value(&mut playback.shows_as_it_was, false, t("With my edits"));
     }
 }
 
 fn breakpoint_menu(ui: &mut Ui, editor: &mut Editor, brain: &Brain) {
     let shown = match &editor.playback.breakpoint {
-        Some(path) => format!("Break on {path}"),
-        None => "Break on…".to_owned(),
+        Some(path) => tr!("Break on {path}", path),
+        None => t("Break on…").to_owned(),
     };
     let picked = widgets::choice(ui, "break on", shown, 130.0, |ui| {
-        widgets::heading(ui, "pause when this bot starts");
+        widgets::heading(ui, t("pause when this bot starts"));
         let paths = activity_paths(brain).into_iter().map(|path| (Some(path.clone()), path));
-        widgets::pick(ui, [(None, "nothing".to_owned())].into_iter().chain(paths))
+        widgets::pick(ui, [(None, t("nothing").to_owned())].into_iter().chain(paths))
     });
     if let Some(breakpoint) = picked {
         editor.playback.breakpoint = breakpoint;

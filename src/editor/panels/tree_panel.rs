@@ -21,6 +21,7 @@ use crate::{
         document::rewrite::trees,
         widgets::{self, style},
     },
+    text::{t, tr},
     tree::{Status, Tree, TreeState},
 };
 
@@ -51,15 +52,15 @@ impl StatusStyle {
     fn of(status: Option<Status>) -> Self {
         match status {
             Some(Status::Running) => {
-                Self { symbol: "▶", word: "running", colour: Color32::from_rgb(240, 228, 66) }
+                Self { symbol: "▶", word: t("running"), colour: Color32::from_rgb(240, 228, 66) }
             }
             Some(Status::Succeeded) => {
-                Self { symbol: "✔", word: "succeeded", colour: Color32::from_rgb(86, 180, 233) }
+                Self { symbol: "✔", word: t("succeeded"), colour: Color32::from_rgb(86, 180, 233) }
             }
             Some(Status::Failed) => {
-                Self { symbol: "✖", word: "failed", colour: Color32::from_rgb(240, 130, 60) }
+                Self { symbol: "✖", word: t("failed"), colour: Color32::from_rgb(240, 130, 60) }
             }
-            None => Self { symbol: "○", word: "inactive", colour: style::FAINT },
+            None => Self { symbol: "○", word: t("inactive"), colour: style::FAINT },
         }
     }
 }
@@ -71,10 +72,11 @@ pub(crate) fn header(ui: &mut Ui, editor: &mut Editor, view: &View) {
         let StatusStyle { symbol, word, colour } = StatusStyle::of(status);
         ui.label(RichText::new(format!("{symbol} {word}")).small().color(colour));
     }
-    if editor.panels.tree_zoom.scale != 1.0 && ui.small_button("Reset zoom").clicked() {
+    if editor.panels.tree_zoom.scale != 1.0 && ui.small_button(t("Reset zoom")).clicked() {
         editor.panels.tree_zoom = Zoom::default();
     }
-    let help = "Children go from top to bottom. Click a box to edit it. Ctrl+wheel zooms, and a drag pans.";
+    let help =
+        t("Children go from top to bottom. Click a box to edit it. Ctrl+wheel zooms, and a drag pans.");
     ui.add(Label::new(RichText::new(help).small().weak()).truncate());
 }
 
@@ -135,7 +137,11 @@ pub(crate) fn show(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: &V
                 editor.selection.select_tree(node.path(), None);
             }
             let description = tree.rows[row].description();
-            response.on_hover_text(format!("{}: it {}", description.label, description.help));
+            response.on_hover_text(tr!(
+                "{kind}: it {help}",
+                kind = t(description.label),
+                help = t(description.help)
+            ));
         }
     });
     editor.panels.tree_zoom.follow_wheel(ui, shown.inner_rect, shown.state.offset);

@@ -64,6 +64,7 @@ impl View {
         bots: &[ListedBot],
         selection: &mut Selection,
         playback: &Playback,
+        has_plot_in_sight: bool,
     ) -> Option<Self> {
         let exists = |entity: Entity| {
             let is_in_game = playback.is_live() && world.get_entity(entity).is_ok();
@@ -99,7 +100,7 @@ impl View {
         view.tree = view.choose_tree(selection.bottom_tab).map(|node| node.index);
         view.bottom_tab = view.choose_bottom_tab(selection.bottom_tab);
 
-        let shows_plot = matches!(view.bottom_tab, BottomTab::Curve | BottomTab::Map);
+        let shows_plot = has_plot_in_sight || matches!(view.bottom_tab, BottomTab::Curve | BottomTab::Map);
         if shows_plot && let Some(term) = view.curve().cloned() {
             if view.option.is_none() {
                 view.sweep = Sweep::along(view.inspection(), view.node(), &term);

@@ -95,7 +95,8 @@ fn a_preset_formula_is_edited_and_turned_into_keys() {
 #[test]
 fn a_shared_curve_names_its_other_users_and_a_private_copy_leaves_them_alone() {
     let mut harness = EditorHarness::new();
-    harness.assert_shows("also in a brain that no bot here has");
+    harness.assert_shows("Make a private copy");
+    harness.assert_hides("shared with");
     let base = harness.world().resource::<AssetServer>().load("base.brain.ron");
     harness.world_mut().spawn((Bot::new(base), Health(60.0)));
     harness.wait_until(|harness| harness.shows("shared with base's heal"));

@@ -11,7 +11,7 @@ const TREE: &str = r#"(inputs: {"health": (range: (0, 100))}, root: Selector([
 ]))"#;
 
 impl EditorHarness {
-    fn with_tree() -> Self {
+    pub(super) fn with_tree() -> Self {
         let folder = tempfile::tempdir().unwrap();
         let files = [
             ("heal.curve.ron", CURVE),

@@ -25,6 +25,7 @@ use crate::{
     },
     file::{Family, NumberField, Value, number_text},
     score::ScoreKind,
+    text::{t, tr},
 };
 
 /// The width of the names down the left of a form.
@@ -109,12 +110,12 @@ impl<'a> Form<'a> {
 
     /// The `for_each` of a node or of an option.
     pub fn targets(&mut self, ui: &mut Ui, record: &Value) {
-        let shown = written(record, "for_each").and_then(|set| set.text().ok()).unwrap_or("no targets");
+        let shown = written(record, "for_each").and_then(|set| set.text().ok()).unwrap_or(t("no targets"));
         let sets = self.context.target_sets().into_iter().map(|set| (Some(format!("{set:?}")), set));
-        let items = |ui: &mut Ui| widgets::pick(ui, [(None, "no targets")].into_iter().chain(sets));
-        let meaning = "It is scored for each of these, and the best is its target.";
+        let items = |ui: &mut Ui| widgets::pick(ui, [(None, t("no targets"))].into_iter().chain(sets));
+        let meaning = t("It is scored for each of these, and the best is its target.");
         if let Some(set) =
-            row(ui, "for each", meaning, |ui| widgets::choice(ui, "targets", shown, 150.0, items))
+            row(ui, t("for each"), meaning, |ui| widgets::choice(ui, "targets", shown, 150.0, items))
         {
             self.set(record, "for_each", set);
         }
@@ -149,9 +150,9 @@ impl<'a> Form<'a> {
         let own = if with_declared { declared.clone() } else { Vec::new() };
         let mut picked = None;
         for (title, names) in [
-            ("in this brain", own),
-            ("from the game", others(false)),
-            ("fields of the bot's components", others(true)),
+            (t("in this brain"), own),
+            (t("from the game"), others(false)),
+            (t("fields of the bot's components"), others(true)),
         ] {
             if !names.is_empty() {
                 widgets::heading(ui, title);
@@ -162,7 +163,7 @@ impl<'a> Form<'a> {
                     .context
                     .declaration(name)
                     .and_then(|declared| declared.of)
-                    .map(|set| format!("each of {set}: "));
+                    .map(|set| tr!("each of {set}: ", set));
                 let field = offer.and_then(|offer| offer.field.as_ref()).map(|field| format!("{field}: "));
                 let note = of.or(field).unwrap_or_default()
                     + &offer.map(|offer| registered.summary(offer)).unwrap_or_default();

@@ -3,7 +3,10 @@
 use bevy_egui::egui::{Align2, Color32, Grid, Rect, Sense, Stroke, Ui, WidgetInfo, WidgetType, vec2};
 
 use super::{plot::curve_line, style};
-use crate::curve::{Formula, Key, ResponseCurve, Segment, Shape};
+use crate::{
+    curve::{Formula, Key, ResponseCurve, Segment, Shape},
+    text::t,
+};
 
 const COLUMNS: usize = 6;
 
@@ -20,30 +23,30 @@ fn presets() -> [(&'static str, Shape); 24] {
     let early_fall =
         vec![Key { slope_out: Some(-3.0), ..smooth(0.0, 1.0) }, smooth(0.3, 0.3), Key::new(1.0, 0.0)];
     [
-        ("Line up", rising(Formula::Linear)),
-        ("Late rise", rising(power(3.0, 0.0))),
-        ("Quick rise", falling(power(3.0, 1.0))),
-        ("S rise", rising(s_curve)),
-        ("Logit rise", rising(logit)),
-        ("Switch on", rising(step)),
-        ("Line down", falling(Formula::Linear)),
-        ("Late fall", falling(power(3.0, 0.0))),
-        ("Quick fall", rising(power(3.0, 1.0))),
-        ("S fall", falling(s_curve)),
-        ("Logit fall", falling(logit)),
-        ("Switch off", falling(step)),
-        ("Sweet spot", rising(bell)),
-        ("Dip", falling(bell)),
-        ("Hill", falling(power(2.0, 0.5))),
-        ("Valley", rising(power(2.0, 0.5))),
-        ("Wave", rising(Formula::Sine { cycles: 1.0, phase: 0.0 })),
-        ("Wave down", falling(Formula::Sine { cycles: 1.0, phase: 0.0 })),
-        ("Rise", Shape::Keys(vec![Key::new(0.0, 0.0), Key::new(1.0, 1.0)])),
-        ("Fall", Shape::Keys(vec![Key::new(0.0, 1.0), Key::new(1.0, 0.0)])),
-        ("Level", Shape::Keys(vec![Key::new(0.0, 0.5), Key::new(1.0, 0.5)])),
-        ("Early rise", rising(power(0.4, 0.0))),
-        ("Early fall", Shape::Keys(early_fall)),
-        ("Cooldown", rising(power(6.0, 0.0))),
+        (t("Line up"), rising(Formula::Linear)),
+        (t("Late rise"), rising(power(3.0, 0.0))),
+        (t("Quick rise"), falling(power(3.0, 1.0))),
+        (t("S rise"), rising(s_curve)),
+        (t("Logit rise"), rising(logit)),
+        (t("Switch on"), rising(step)),
+        (t("Line down"), falling(Formula::Linear)),
+        (t("Late fall"), falling(power(3.0, 0.0))),
+        (t("Quick fall"), rising(power(3.0, 1.0))),
+        (t("S fall"), falling(s_curve)),
+        (t("Logit fall"), falling(logit)),
+        (t("Switch off"), falling(step)),
+        (t("Sweet spot"), rising(bell)),
+        (t("Dip"), falling(bell)),
+        (t("Hill"), falling(power(2.0, 0.5))),
+        (t("Valley"), rising(power(2.0, 0.5))),
+        (t("Wave"), rising(Formula::Sine { cycles: 1.0, phase: 0.0 })),
+        (t("Wave down"), falling(Formula::Sine { cycles: 1.0, phase: 0.0 })),
+        (t("Rise"), Shape::Keys(vec![Key::new(0.0, 0.0), Key::new(1.0, 1.0)])),
+        (t("Fall"), Shape::Keys(vec![Key::new(0.0, 1.0), Key::new(1.0, 0.0)])),
+        (t("Level"), Shape::Keys(vec![Key::new(0.0, 0.5), Key::new(1.0, 0.5)])),
+        (t("Early rise"), rising(power(0.4, 0.0))),
+        (t("Early fall"), Shape::Keys(early_fall)),
+        (t("Cooldown"), rising(power(6.0, 0.0))),
     ]
 }
 

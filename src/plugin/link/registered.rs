@@ -24,6 +24,7 @@ use crate::{
         inputs::{Reader, Readers, Subjects, with_readers},
         target::Target,
     },
+    text::t,
 };
 
 /// How many candidates of each set are read, which is enough to show typical values.
@@ -91,7 +92,7 @@ fn parameters_of(defaults: &dyn PartialReflect) -> Vec<RegisteredParameter> {
             kind: describe_type(type_name),
             is_text: ["String", "Option<String>"].contains(&type_name),
             names_a_thing: declared.is_some_and(|field| field.has_attribute::<NamesAThing>()),
-            default: left_out.map_or_else(|| as_text(value), |words| words.0.to_owned()),
+            default: left_out.map_or_else(|| as_text(value), |words| t(words.0).to_owned()),
         })
     };
     (0..fields.field_len()).filter(|index| is_parameter(defaults, *index)).filter_map(describe).collect()
@@ -102,11 +103,11 @@ fn as_text(value: &dyn PartialReflect) -> String {
         return flag.to_string();
     }
     if let Some(text) = value.try_downcast_ref::<String>() {
-        return if text.is_empty() { "none".to_owned() } else { text.clone() };
+        return if text.is_empty() { t("none").to_owned() } else { text.clone() };
     }
     match value.reflect_ref() {
         ReflectRef::Enum(choice) => match (choice.variant_name(), choice.field_at(0)) {
-            ("None", None) => "not set".to_owned(),
+            ("None", None) => t("not set").to_owned(),
             ("Some", Some(inner)) => as_text(inner),
             (variant, _) => variant.to_owned(),
         },

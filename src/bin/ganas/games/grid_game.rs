@@ -1,5 +1,9 @@
 //! The parts that the games on a grid of walls share: the arena, the stealth lab and the campus.
 
+#[cfg(feature = "window")]
+pub mod map_edits;
+#[cfg(feature = "window")]
+pub mod map_tools;
 mod tally;
 
 use bevy::prelude::*;

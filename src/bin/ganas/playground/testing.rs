@@ -2,12 +2,16 @@
 
 use std::{env, process::Command, thread, time::Duration};
 
-use bevy::{input::InputPlugin, prelude::*, time::TimeUpdateStrategy};
+use bevy::{
+    input::{ButtonState, InputPlugin, mouse::MouseButtonInput},
+    prelude::*,
+    time::TimeUpdateStrategy,
+};
 use bevy_egui::{EguiContext, EguiPrimaryContextPass, EguiUserTextures, PrimaryEguiContext, egui};
 use egui_kittest::{Harness, kittest::Queryable};
 use ganas::prelude::*;
 
-use super::{Playground, link_state};
+use super::{MapCamera, Playground, link_state};
 use crate::{commands::play::window::map_opener, files};
 
 const FRAME: Duration = Duration::from_millis(50);
@@ -117,6 +121,27 @@ impl TestWindow {
         self.click(label);
         self.harness.event(egui::Event::Text(text.to_owned()));
         self.harness.key_press(egui::Key::Enter);
+        self.run_frames(SETTLING_FRAMES);
+    }
+
+    /// Presses the left button at one point of the map, and releases it at another.
+    pub fn drag_on_map(&mut self, from: Vec2, to: Vec2) {
+        let window = self.world_mut().spawn(Window::default()).id();
+        for (point, state) in
+            [(from, Some(ButtonState::Pressed)), (to, None), (to, Some(ButtonState::Released))]
+        {
+            let world = self.world_mut();
+            let pointer = world.resource::<MapCamera>().to_screen(point);
+            world
+                .get_mut::<Window>(window)
+                .unwrap()
+                .set_cursor_position(Some(Vec2::new(pointer.x, pointer.y)));
+            if let Some(state) = state {
+                world.write_message(MouseButtonInput { button: MouseButton::Left, state, window });
+            }
+            self.run_frames(2);
+        }
+        self.world_mut().despawn(window);
         self.run_frames(SETTLING_FRAMES);
     }
 

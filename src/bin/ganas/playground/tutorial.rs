@@ -145,6 +145,8 @@ impl Tutorial {
 }
 
 pub(super) fn add(app: &mut App, tutorial: Tutorial) {
+    // Its pages, in both languages, name the controls by their English labels, and it finds them by those.
+    app.world_mut().resource_mut::<Editor>().set_language(Some(ganas::editor::Language::English));
     app.world_mut().resource_mut::<Playground>().tutorial_width = panel::WIDTH;
     app.insert_resource(tutorial)
         .add_systems(EguiPrimaryContextPass, egui_context.pipe(guide_reader).after(DrawSystems))

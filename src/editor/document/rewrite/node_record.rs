@@ -8,6 +8,7 @@ use crate::{
     brain::{Brain, NODE_FIELDS, Node, inputs_named_in, is_options_file},
     file::{Family, Source, Splicer, Value, block, resolve},
     score::ScoreKind,
+    text::tr,
 };
 
 /// Whether a node is written once, with no overrides, in the brain's own file or as an option.
@@ -128,9 +129,10 @@ pub fn refuse_other_ranges(brain: &Brain, node: &Node) -> Result<(), Refusal> {
         let Some(input) = term.input().map(|input| &brain.inputs()[input]) else { continue };
         if brain.0.declared.get(input.name()).map_or(input.range, |declared| declared.range) != term.range {
             let file = node.written[0].source().path();
-            return Err(Refusal(format!(
-                "{file} gives {} another range than this brain does. Give a bot that brain, and edit it there.",
-                input.name()
+            return Err(Refusal(tr!(
+                "{file} gives {input} another range than this brain does. Give a bot that brain, and edit it there.",
+                file,
+                input = input.name()
             )));
         }
     }

@@ -10,6 +10,7 @@ use super::{
 use crate::{
     brain::{Brain, Node, Pick, ThenKind},
     file::{Family, Source, Splicer, Value, block},
+    text::tr,
 };
 
 const LAST_NODE: &str =
@@ -150,9 +151,9 @@ fn is_within(brain: &Brain, node: &Node, branch: &Node) -> bool {
 /// Refuses an id that another node has in the same scope.
 fn refuse_taken(brain: &Brain, node: &Node, placement: Placement, id: &str) -> Result<(), Refusal> {
     match brain.node(&placement.path_of(brain, id)).filter(|other| other.index != node.index) {
-        Some(other) => Err(Refusal(format!(
-            "There is already a node {}. Give one of the two another name.",
-            other.path()
+        Some(other) => Err(Refusal(tr!(
+            "There is already a node {path}. Give one of the two another name.",
+            path = other.path()
         ))),
         None => Ok(()),
     }
@@ -264,10 +265,12 @@ pub fn move_to(context: &EditContext, node: &Node, placement: Placement) -> Rewr
     } else {
         let own = record.source().path();
         let other = destination.path();
-        return Err(Refusal(format!(
-            "{} is written in {own} and {} in {other}. Inherited nodes come first, in their own order.",
-            node.id(),
-            neighbour.id()
+        return Err(Refusal(tr!(
+            "{node} is written in {own} and {neighbour} in {other}. Inherited nodes come first, in their own order.",
+            node = node.id(),
+            own,
+            neighbour = neighbour.id(),
+            other
         )));
     }
     drafts.edit(record.source(), drop_emptied_lists)?;

@@ -16,6 +16,7 @@ use crate::{
     },
     file::block,
     plugin::{Bot, Brains},
+    text::{t, tr},
 };
 
 /// A kind of file that a new brain can start as.
@@ -30,21 +31,21 @@ struct Template {
 pub(super) fn show(ui: &mut Ui, world: &mut World, editor: &mut Editor, bot: Entity) {
     let current = world.get::<Bot>(bot).and_then(|bot| world.resource::<Brains>().path_of(bot.brain()));
     let Some(current) = current.map(str::to_owned) else {
-        row(ui, "brain", "", |ui| ui.weak("taken away for now; this is its last decision"));
+        row(ui, t("brain"), "", |ui| ui.weak(t("taken away for now; this is its last decision")));
         return;
     };
     let was_naming = editor.selection.new_name.is_some();
-    row(ui, "brain", &current, |ui| {
+    row(ui, t("brain"), &current, |ui| {
         if let Some(path) = pick_brain(ui, editor, &current) {
             switch_brain(world, editor, bot, &path);
         }
-        if ui.add(Button::new("New…").selected(was_naming)).clicked() {
+        if ui.add(Button::new(t("New…")).selected(was_naming)).clicked() {
             editor.selection.new_name = if was_naming { None } else { Some(String::new()) };
         }
     });
 
     let Some(name) = &mut editor.selection.new_name else { return };
-    row(ui, "its name", "The name of its file.", |ui| {
+    row(ui, t("its name"), t("The name of its file."), |ui| {
         let field = ui.add(TextEdit::singleline(name).hint_text("guard"));
         widgets::name(&field, WidgetType::TextEdit, "name of the new brain");
         if !was_naming {
@@ -86,7 +87,11 @@ fn switch_brain(world: &mut World, editor: &mut Editor, bot: Entity, path: &str)
     let is_empty =
         editor.document.catalog.read(world, path).is_ok_and(|bytes| bytes == EMPTY_BRAIN.as_bytes());
     if !is_empty && let Some(fault) = first_fault(&editor.document.faults_in_game(world, path)) {
-        editor.document.report_error(format!("{} cannot run here: {fault}", short_name(path)));
+        editor.document.report_error(tr!(
+            "{brain} cannot run here: {fault}",
+            brain = short_name(path),
+            fault
+        ));
         return;
     }
     set_brain(world, editor, bot, path, None);
@@ -97,22 +102,22 @@ fn templates(current: &str, name: &str, action: &str) -> [Template; 3] {
     let variant = block("(", [format!("extends: {}", quoted_path(&brain_path, current))], ")\n");
     [
         Template {
-            title: "Empty brain",
-            tooltip: "Start from nothing.",
+            title: t("Empty brain"),
+            tooltip: t("Start from nothing."),
             path: brain_path.clone(),
             text: EMPTY_BRAIN.to_owned(),
             is_available: true,
         },
         Template {
-            title: "Variant",
-            tooltip: "This brain with your changes, which leave the original as it is.",
+            title: t("Variant"),
+            tooltip: t("This brain with your changes, which leave the original as it is."),
             path: brain_path,
             text: variant,
             is_available: has_suffix(current, BRAIN),
         },
         Template {
-            title: "Tree",
-            tooltip: "A behaviour tree alone.",
+            title: t("Tree"),
+            tooltip: t("A behaviour tree alone."),
             path: sibling_path(current, name, TREE),
             text: new_tree(&format!("Action({action:?})")),
             is_available: true,
@@ -126,7 +131,7 @@ fn create_brain(world: &mut World, editor: &mut Editor, bot: Entity, template: &
         set_brain(world, editor, bot, path, Some(FileChange::creating(path, &template.text)));
         editor.selection.new_name = None;
     } else {
-        editor.document.report_error(format!("There is already a {path}. Choose another name."));
+        editor.document.report_error(tr!("There is already a {path}. Choose another name.", path));
     }
 }
 

@@ -14,6 +14,7 @@ use crate::{
     file::Family,
     score::{ClockKind, Input, Origin},
     spatial::MeasureKind,
+    text::{t, tr},
 };
 
 const NOTE: &str =
@@ -21,8 +22,8 @@ const NOTE: &str =
 
 pub(super) fn show(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: &View) {
     let brain = view.brain();
-    ui.collapsing("Ranges of the inputs", |ui| {
-        widgets::note(ui, NOTE);
+    ui.collapsing(t("Ranges of the inputs"), |ui| {
+        widgets::note(ui, t(NOTE));
         let document = &editor.document;
         let form = Form::of_file(document.context(brain), &document.catalog, brain.path());
         let mut changes = None;
@@ -60,14 +61,14 @@ fn fields(ui: &mut Ui, form: &Form, index: usize, input: &Input) -> Option<Rewri
         changes = Some(rewrite::input(context, index, "range", Some(&range)));
     }
 
-    if let Some(unit) = widgets::text(ui, &format!("unit of {name}"), input.unit(), "unit", 36.0) {
+    if let Some(unit) = widgets::text(ui, &format!("unit of {name}"), input.unit(), t("unit"), 36.0) {
         let quoted = (!unit.is_empty()).then(|| format!("{unit:?}"));
         changes = Some(rewrite::input(context, index, "unit", quoted.as_deref()));
     }
 
     if let Origin::Fact { default, .. } = input.origin {
         let shown = default.map(|default| default.to_string()).unwrap_or_default();
-        if let Some(typed) = widgets::text(ui, &format!("default of {name}"), &shown, "default", 48.0) {
+        if let Some(typed) = widgets::text(ui, &format!("default of {name}"), &shown, t("default"), 48.0) {
             let number = typed.replace(',', ".");
             changes = Some(rewrite::input(
                 context,
@@ -80,16 +81,16 @@ fn fields(ui: &mut Ui, form: &Form, index: usize, input: &Input) -> Option<Rewri
 
     if input.clock().is_none() {
         let sets =
-            context.target_sets().into_iter().map(|set| (Some(format!("{set:?}")), format!("of {set}")));
-        let subjects = [(None, "of the bot".to_owned())].into_iter().chain(sets);
-        let shown = format!("of {}", input.of().unwrap_or("the bot"));
+            context.target_sets().into_iter().map(|set| (Some(format!("{set:?}")), tr!("of {set}", set)));
+        let subjects = [(None, t("of the bot").to_owned())].into_iter().chain(sets);
+        let shown = tr!("of {set}", set = input.of().unwrap_or(t("the bot")));
         let label = format!("subject of {name}");
         if let Some(set) = widgets::choice(ui, &label, shown, 100.0, |ui| widgets::pick(ui, subjects)) {
             changes = Some(rewrite::input(context, index, "of", set.as_deref()));
         }
     }
 
-    if widgets::icon(ui, "✖", &format!("remove the input {name}")) {
+    if widgets::icon(ui, "✖", &tr!("remove the input {name}", name)) {
         changes = Some(rewrite::remove_input(context.brain, index));
     }
     changes
@@ -99,19 +100,20 @@ fn fields(ui: &mut Ui, form: &Form, index: usize, input: &Input) -> Option<Rewri
 fn add_input(ui: &mut Ui, form: &Form) -> Option<Rewritten> {
     let brain = form.context.brain;
     let measure =
-        widgets::choice(ui, "add a measure", "Add a measure…", 130.0, |ui| pick_measure(ui, form));
-    let clock = widgets::choice(ui, "add a clock", "Add a clock…", 116.0, |ui| pick_clock(ui, brain));
+        widgets::choice(ui, "add a measure", t("Add a measure…"), 130.0, |ui| pick_measure(ui, form));
+    let clock = widgets::choice(ui, "add a clock", t("Add a clock…"), 116.0, |ui| pick_clock(ui, brain));
     let fact =
-        widgets::text(ui, "add a fact", "", "Add a fact, by name", 140.0).filter(|name| !name.is_empty());
+        widgets::text(ui, "add a fact", "", t("Add a fact, by name"), 140.0).filter(|name| !name.is_empty());
     let fact = fact.map(|name| rewrite::add_input(brain, &name, &format!("(fact: {name:?}, default: 0)")));
     measure.or(clock).or(fact)
 }
 
 fn pick_clock(ui: &mut Ui, brain: &Brain) -> Option<Rewritten> {
     let mut picked = None;
-    for (kind, title) in
-        [(ClockKind::Since, "seconds since it stopped"), (ClockKind::Running, "seconds that it has run")]
-    {
+    for (kind, title) in [
+        (ClockKind::Since, t("seconds since it stopped")),
+        (ClockKind::Running, t("seconds that it has run")),
+    ] {
         widgets::heading(ui, title);
         for node in brain.nodes() {
             let field = kind.field();
@@ -133,7 +135,7 @@ fn pick_measure(ui: &mut Ui, form: &Form) -> Option<Rewritten> {
     let brain = form.context.brain;
     let mut picked = None;
     for set in form.context.target_sets().into_iter().map(Some).chain([None]) {
-        widgets::heading(ui, &set.map_or("at the bot".to_owned(), |set| format!("at each of {set}")));
+        widgets::heading(ui, &set.map_or(t("at the bot").to_owned(), |set| tr!("at each of {set}", set)));
         for kind in MeasureKind::all() {
             let description = kind.description();
             let (measure, range) = match (kind, brain.0.influence.first()) {
@@ -147,7 +149,7 @@ fn pick_measure(ui: &mut Ui, form: &Form) -> Option<Rewritten> {
                 (MeasureKind::Influence, None) => continue,
             };
             let name = format!("{}_{}", set.unwrap_or("own"), description.label.replace(' ', "_"));
-            if widgets::explained(ui, &name, description.help) {
+            if widgets::explained(ui, &name, t(description.help)) {
                 let of = set.map(|set| format!("of: {set:?}, ")).unwrap_or_default();
                 picked = Some(rewrite::add_input(
                     brain,

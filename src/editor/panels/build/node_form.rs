@@ -26,6 +26,7 @@ use crate::{
     },
     file::{Description, Family, Value, block},
     score::{MODIFIER, MOMENTUM, RETRY, THRESHOLD},
+    text::{t, tr},
 };
 
 const PER_TARGET: &str = "cooldown_per_target";
@@ -41,8 +42,8 @@ pub(super) fn show(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: &V
     let mut form = Form::new(editor.document.context(brain), &editor.document.catalog, &record);
     let new_file = action_row(ui, &mut form, &record, editor.document.registered.default_action(), tree_path);
     ui.separator();
-    ui.label(RichText::new("score").color(style::FAINT))
-        .on_hover_text("How much the bot feels like it. The highest wins.");
+    ui.label(RichText::new(t("score")).color(style::FAINT))
+        .on_hover_text(t("How much the bot feels like it. The highest wins."));
     form.score(ui, &record);
     ui.separator();
     form.gate(ui, &record, false);
@@ -52,8 +53,13 @@ pub(super) fn show(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: &V
         form.transitions(ui, &record, &others.map(|other| other.id()).collect::<Vec<_>>());
     }
     ui.separator();
-    let shared =
-        active_and_modifier(ui, "the brain", "For every bot with this brain.", node.active, node.modifier);
+    let shared = active_and_modifier(
+        ui,
+        t("the brain"),
+        t("For every bot with this brain."),
+        node.active,
+        node.modifier,
+    );
     if let Some(active) = shared.active {
         form.set(&record, "active", (!active).then(|| "false".to_owned()));
     }
@@ -63,13 +69,13 @@ pub(super) fn show(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: &V
     let personality = view.inspection().state.personality();
     let personal = active_and_modifier(
         ui,
-        "this bot",
-        "Its personality.",
+        t("this bot"),
+        t("Its personality."),
         personality.is_active(node.path()),
         personality.modifier(node.path()),
     );
     let has_target = brain.lineage(node).any(|node| node.for_each.is_some());
-    ui.collapsing("Timing, rank and targets", |ui| {
+    ui.collapsing(t("Timing, rank and targets"), |ui| {
         timing(ui, &mut form, &record, node.commit, has_target);
         if node.parent.is_none() {
             layer_row(ui, &mut form, &record, node.is_layer());
@@ -95,7 +101,7 @@ pub(super) fn show(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: &V
     }
     change_personality(world, editor, view, personal);
     if !node.is_layer() {
-        ui.collapsing("Its scope", |ui| scope(ui, world, editor, view));
+        ui.collapsing(t("Its scope"), |ui| scope(ui, world, editor, view));
     }
 }
 
@@ -103,7 +109,7 @@ pub(super) fn show(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: &V
 fn name_row(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: &View) {
     let brain = view.brain();
     let node = view.node();
-    let typed = row(ui, "name", "Its id. Ids join into paths, such as survive/heal.", |ui| {
+    let typed = row(ui, t("name"), t("Its id. Ids join into paths, such as survive/heal."), |ui| {
         widgets::text(ui, "name field", node.id(), "", 180.0)
     });
     if let Some(id) = typed {
@@ -115,12 +121,12 @@ fn name_row(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: &View) {
     if is_options_file(origin) {
         widgets::note(
             ui,
-            &format!("An option from {}. Changes are for every bot that gets it.", short_name(origin)),
+            &tr!("An option from {file}. Changes are for every bot that gets it.", file = short_name(origin)),
         );
     } else if origin != brain.path() {
-        let note = format!(
-            "From the brain {}. Changes below are for this brain alone; renaming, moving or deleting it changes that brain.",
-            short_name(origin)
+        let note = tr!(
+            "From the brain {brain}. Changes below are for this brain alone; renaming, moving or deleting it changes that brain.",
+            brain = short_name(origin)
         );
         widgets::note(ui, &note);
     }
@@ -141,19 +147,22 @@ fn action_row(
     let with = written(record, "with").map(|with| format!("with: {}", with.excerpt()));
     let shown = match kind {
         ThenKind::Action => name.to_owned(),
-        ThenKind::Scope => "a scope of nodes".to_owned(),
-        ThenKind::Tree | ThenKind::Brain => format!("the {} {}", kind.description().label, short_name(name)),
+        ThenKind::Scope => t("a scope of nodes").to_owned(),
+        ThenKind::Tree | ThenKind::Brain => {
+            tr!("the {kind} {name}", kind = t(kind.description().label), name = short_name(name))
+        }
     };
 
     let mut new_file = None;
     let items = |ui: &mut Ui| {
         let mut picked = form.pick_action(ui).map(|action| format!("Action({action:?})"));
-        widgets::heading(ui, "something new");
-        if kind != ThenKind::Scope && widgets::explained(ui, "a scope", ThenKind::Scope.description().help) {
+        widgets::heading(ui, t("something new"));
+        if kind != ThenKind::Scope && widgets::explained(ui, t("a scope"), ThenKind::Scope.description().help)
+        {
             let id = if is_action { name.replace('/', "_") } else { short_name(name).to_owned() };
             picked = Some(scope_around(&id, then, with.clone()));
         }
-        if widgets::explained(ui, "a new tree", ThenKind::Tree.description().help) {
+        if widgets::explained(ui, t("a new tree"), t(ThenKind::Tree.description().help)) {
             let first_step = match &with {
                 Some(with) => format!("Action(name: {name:?}, {with})"),
                 None => format!("Action({:?})", if is_action { name } else { default_action }),
@@ -162,15 +171,15 @@ fn action_row(
             picked = Some(format!("Tree({})", form.path_text(&path)));
             new_file = Some(FileChange::creating(&path, &new_tree(&first_step)));
         }
-        if let Some(file) = form.pick_file(ui, "a tree", TREE) {
+        if let Some(file) = form.pick_file(ui, t("a tree"), TREE) {
             picked = Some(format!("Tree({file})"));
         }
-        if let Some(file) = form.pick_file(ui, ThenKind::Brain.description().help, BRAIN) {
+        if let Some(file) = form.pick_file(ui, t(ThenKind::Brain.description().help), BRAIN) {
             picked = Some(format!("Brain({file})"));
         }
         picked
     };
-    let picked = row(ui, "does", "What happens when it wins.", |ui| {
+    let picked = row(ui, t("does"), t("What happens when it wins."), |ui| {
         widgets::choice(ui, "what it does", shown, 188.0, items)
     });
 
@@ -207,7 +216,7 @@ fn active_and_modifier(
 ) -> Adjustment {
     row(ui, owner, tooltip, |ui| {
         let checkbox =
-            ui.checkbox(&mut active, "active").on_hover_text("A node that is not active never wins.");
+            ui.checkbox(&mut active, t("active")).on_hover_text(t("A node that is not active never wins."));
         checkbox.widget_info(|| {
             WidgetInfo::selected(WidgetType::Checkbox, true, active, format!("active for {owner}"))
         });
@@ -240,7 +249,7 @@ fn change_personality(world: &mut World, editor: &mut Editor, view: &View, adjus
 }
 
 fn timing(ui: &mut Ui, form: &mut Form, record: &Value, commit: Commit, has_target: bool) {
-    row(ui, "commits", "Whether it keeps going when a rival scores higher.", |ui| {
+    row(ui, t("commits"), t("Whether it keeps going when a rival scores higher."), |ui| {
         let kind = written(record, "commit").and_then(CommitKind::of);
         if let Some(kind) = widgets::optional_kind(ui, "commitment", kind, 110.0, Some(NO_COMMITMENT)) {
             form.set(record, "commit", kind.map(|kind| commit_text(kind, COMMIT_SECONDS.initial)));
@@ -253,23 +262,23 @@ fn timing(ui: &mut Ui, form: &mut Form, record: &Value, commit: Commit, has_targ
         }
     });
     for field in [COOLDOWN, RETRY, RANK] {
-        row(ui, field.name, field.help, |ui| {
+        row(ui, field.name, t(field.help), |ui| {
             form.number(ui, record, field);
-            ui.weak(field.help);
+            ui.weak(t(field.help));
         });
     }
     let text = |field: &str| written(record, field).and_then(|text| text.text().ok());
     form.targets(ui, record);
     let is_per_target = written(record, PER_TARGET).is_some_and(|flag| flag.flag().unwrap_or(false));
     if has_target || is_per_target {
-        row(ui, "", "After it stops, it rests only for the target that it ran on.", |ui| {
+        row(ui, "", t("After it stops, it rests only for the target that it ran on."), |ui| {
             let mut is_ticked = is_per_target;
-            if ui.checkbox(&mut is_ticked, "cooldown for each target").changed() {
+            if ui.checkbox(&mut is_ticked, t("cooldown for each target")).changed() {
                 form.set(record, PER_TARGET, is_ticked.then(|| true.to_string()));
             }
         });
     }
-    if let Some(about) = row(ui, "note", "Shown when the pointer rests on the node.", |ui| {
+    if let Some(about) = row(ui, t("note"), t("Shown when the pointer rests on the node."), |ui| {
         widgets::text(ui, "note field", text("about").unwrap_or_default(), "", 200.0)
     }) {
         form.set(record, "about", (!about.is_empty()).then(|| format!("{about:?}")));
@@ -279,10 +288,10 @@ fn timing(ui: &mut Ui, form: &mut Form, record: &Value, commit: Commit, has_targ
 fn layer_row(ui: &mut Ui, form: &mut Form, record: &Value, mut is_layer: bool) {
     row(
         ui,
-        "layer",
-        "A layer has no rivals. It is decided by itself, and runs beside the other nodes.",
+        t("layer"),
+        t("A layer has no rivals. It is decided by itself, and runs beside the other nodes."),
         |ui| {
-            if ui.checkbox(&mut is_layer, "runs beside the others").changed() {
+            if ui.checkbox(&mut is_layer, t("runs beside the others")).changed() {
                 form.set(record, "layer", is_layer.then(|| true.to_string()));
                 if !is_layer && written(record, "score").is_none() {
                     form.set(record, "score", Some("Constant(0.5)".to_owned()));
@@ -304,28 +313,31 @@ fn scope(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: &View) {
     let node = view.node();
     let scope = brain.scope_of(node);
     let owner = node.parent.map(|parent| &brain.nodes()[parent]);
-    let location = owner.map_or("at the top".to_owned(), |owner| format!("in {}", owner.path()));
-    widgets::note(ui, &format!("For all the nodes {location}."));
+    let location = owner.map_or(t("at the top").to_owned(), |owner| tr!("in {scope}", scope = owner.path()));
+    widgets::note(ui, &tr!("For all the nodes {location}.", location));
 
     let mut write = |field: &str, text: &str| {
         editor.document.try_apply(world, rewrite::scope_field(brain, owner, field, text));
     };
-    if let Some(pick) = row(ui, "picks", "How the winner is chosen.", |ui| pick_fields(ui, scope.pick)) {
+    if let Some(pick) = row(ui, t("picks"), t("How the winner is chosen."), |ui| pick_fields(ui, scope.pick))
+    {
         write("pick", &pick);
     }
     for (field, value) in [(MOMENTUM, scope.momentum), (THRESHOLD, scope.threshold)] {
-        let edited = row(ui, field.name, field.help, |ui| {
+        let edited = row(ui, field.name, t(field.help), |ui| {
             let edited = number_field(ui, field, value);
-            ui.weak(field.help);
+            ui.weak(t(field.help));
             edited
         });
         if let Some(edited) = edited {
             write(field.name, &plain_number(edited));
         }
     }
-    let meaning = "Items and objects whose options name this slot add their nodes to the scope.";
+    let meaning = t("Items and objects whose options name this slot add their nodes to the scope.");
     let slot = scope.slot.as_deref().unwrap_or_default();
-    if let Some(name) = row(ui, "slot", meaning, |ui| widgets::text(ui, "slot field", slot, "none", 150.0)) {
+    if let Some(name) =
+        row(ui, t("slot"), meaning, |ui| widgets::text(ui, "slot field", slot, t("none"), 150.0))
+    {
         write("slot", &if name.is_empty() { "None".to_owned() } else { format!("{name:?}") });
     }
 }
@@ -335,7 +347,7 @@ fn pick_fields(ui: &mut Ui, pick: Pick) -> Option<String> {
     let picked = widgets::kind(ui, "pick", pick.kind(), 100.0);
     let within = match pick {
         Pick::Weighted { within } => {
-            ui.weak(WITHIN.name).on_hover_text(WITHIN.help);
+            ui.weak(WITHIN.name).on_hover_text(t(WITHIN.help));
             number_field(ui, WITHIN, within)
         }
         Pick::Best | Pick::First | Pick::Machine => None,

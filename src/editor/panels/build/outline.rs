@@ -15,6 +15,7 @@ use crate::{
         panels::{inspector, view::View},
         widgets::{self, style},
     },
+    text::{t, tr},
 };
 
 /// The path of a node that is being dragged.
@@ -77,13 +78,13 @@ fn buttons(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: &View) {
             editor.selection.select_node(&after_node.path_of(brain, id));
         }
     };
-    if ui.button("Add node").on_hover_text("In the scope of the selected one.").clicked() {
+    if ui.button(t("Add node")).on_hover_text(t("In the scope of the selected one.")).clicked() {
         let id = after_node.free_id(brain, "node");
         let text = nodes::new_text(&id, editor.document.registered.default_action());
         let changes = nodes::add(&editor.document.context(brain), node, &text);
         add(editor, &id, changes);
     }
-    if ui.button("Duplicate").clicked() {
+    if ui.button(t("Duplicate")).clicked() {
         let id = after_node.free_id(brain, node.id());
         let changes = nodes::duplicate(&editor.document.context(brain), node, &id);
         add(editor, &id, changes);
@@ -94,7 +95,7 @@ fn buttons(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: &View) {
         let changes = nodes::paste(&editor.document.context(brain), node, &source, copied, &id);
         add(editor, &id, changes);
     }
-    if ui.button("Delete").clicked() {
+    if ui.button(t("Delete")).clicked() {
         relocate(world, editor, view, node, None, |context| nodes::delete(context, node));
     }
     let siblings = || brain.nodes_in(brain.scope_of(node));
@@ -106,26 +107,26 @@ fn buttons(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: &View) {
             move_to(world, editor, view, node, placement);
         }
     };
-    arrow("⏶", "move it up", earlier);
-    arrow("⏷", "move it down", later);
-    ui.weak("or drag").on_hover_text("Drag a node between two others, or onto one that has a scope.");
+    arrow("⏶", t("move it up"), earlier);
+    arrow("⏷", t("move it down"), later);
+    ui.weak(t("or drag")).on_hover_text(t("Drag a node between two others, or onto one that has a scope."));
 }
 
 /// Adds the buttons that copy and paste a node, and returns what is to be pasted.
 fn copy_and_paste(ui: &mut Ui, editor: &mut Editor, view: &View) -> Option<Copied> {
     let clipboard = &mut editor.panels.clipboard.node;
     let copy =
-        ui.button("Copy").on_hover_text("The selected node and all below it, to paste into any brain.");
+        ui.button(t("Copy")).on_hover_text(t("The selected node and all below it, to paste into any brain."));
     widgets::name(&copy, WidgetType::Button, "copy the node");
     if copy.clicked() {
         *clipboard = Some(Copied { brain: view.brain().clone(), node: view.node().index, row: 0 });
     }
     let copied = clipboard.as_ref()?;
-    let paste = ui.button("Paste");
+    let paste = ui.button(t("Paste"));
     widgets::name(&paste, WidgetType::Button, "paste the node");
     let id = copied.brain.nodes()[copied.node].id();
     paste
-        .on_hover_text(format!("Add a copy of {id} after the selected node."))
+        .on_hover_text(tr!("Add a copy of {id} after the selected node.", id))
         .clicked()
         .then(|| copied.clone())
 }

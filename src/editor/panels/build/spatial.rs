@@ -12,6 +12,7 @@ use crate::{
     },
     file::{Family, Value},
     spatial::PatternKind,
+    text::{t, tr},
 };
 
 const NOTE: &str =
@@ -27,14 +28,14 @@ struct Entry<'a> {
 
 pub(super) fn show(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: &View) {
     let brain = view.brain();
-    ui.collapsing("Places and influence", |ui| {
-        widgets::note(ui, NOTE);
+    ui.collapsing(t("Places and influence"), |ui| {
+        widgets::note(ui, t(NOTE));
         let mut edits = Vec::new();
         for places in &brain.0.places {
             let entry = Entry { map: "places", name: &places.name, written: &places.written };
             edits.extend(show_entry(ui, editor, view, entry, |ui, form| form.places(ui, places)));
         }
-        if let Some(name) = new_name(ui, "add places", "Add places, by name") {
+        if let Some(name) = new_name(ui, "add places", t("Add places, by name")) {
             edits.push(rewrite::add_entry(
                 brain,
                 "places",
@@ -48,7 +49,7 @@ pub(super) fn show(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: &V
             let entry = Entry { map: "influence", name: &map.name, written: &map.written };
             edits.extend(show_entry(ui, editor, view, entry, |ui, form| form.influence(ui, map)));
         }
-        if let Some(name) = new_name(ui, "add an influence map", "Add an influence map, by name") {
+        if let Some(name) = new_name(ui, "add an influence map", t("Add an influence map, by name")) {
             edits.push(rewrite::add_entry(brain, "influence", &name, NEW_MAP));
         }
 
@@ -74,7 +75,7 @@ fn show_entry(
     let mut form = Form::new(context, &editor.document.catalog, written);
     let title = ui.horizontal(|ui| {
         ui.strong(name);
-        widgets::icon(ui, "✖", &format!("remove {name} from {map}"))
+        widgets::icon(ui, "✖", &tr!("remove {name} from {map}", name, map))
     });
     ui.indent((map, name), |ui| fields(ui, &mut form));
     if title.inner {

@@ -22,6 +22,7 @@ use crate::{
         },
     },
     file::{Family, NumberField, Value},
+    text::{t, tr},
     tree::{FAILURES, NodeGroup, RowKind, SUCCESSES, TIMES, Tree, TreeNodeKind, WAIT_SECONDS},
 };
 
@@ -44,12 +45,12 @@ pub(super) fn show(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: &V
     let own = &tree.rows[selected];
     let value = &tree.rows[selected].written[0];
     let file = value.source().path();
-    ui.label(format!("A node of {}", file.rsplit('/').next().unwrap_or(file))).on_hover_text(file);
+    ui.label(tr!("A node of {file}", file = file.rsplit('/').next().unwrap_or(file))).on_hover_text(file);
     let others = editor.document.catalog.other_brains_using(brain, file);
     let note = if others.is_empty() {
-        "Click a box on the graph to select it, and drag it to move it.".to_owned()
+        t("Click a box on the graph to select it, and drag it to move it.").to_owned()
     } else {
-        format!("Also used by {}.", others.join(", "))
+        tr!("Also used by {brains}.", brains = others.join(", "))
     };
     ui.label(RichText::new(note).small().weak());
 
@@ -58,8 +59,8 @@ pub(super) fn show(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: &V
     let mut reshaped = reshape(ui, &form, editor.document.registered.default_action(), tree, selected);
     let clipboard = &mut editor.panels.clipboard.branch;
     reshaped = ui.horizontal(|ui| copy_and_paste(ui, &context, clipboard, view, selected)).inner.or(reshaped);
-    if let Some(name) = row(ui, "name", "Names a branch on the timeline and in comparisons.", |ui| {
-        widgets::text(ui, "name field", own.name.as_deref().unwrap_or_default(), "none", 150.0)
+    if let Some(name) = row(ui, t("name"), t("Names a branch on the timeline and in comparisons."), |ui| {
+        widgets::text(ui, "name field", own.name.as_deref().unwrap_or_default(), t("none"), 150.0)
     }) {
         reshaped =
             Some(TreeEdit { changes: trees::set_name(&context, tree, selected, &name), select: selected });
@@ -90,16 +91,16 @@ pub(super) fn show(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: &V
 fn pick_node(ui: &mut Ui, form: &Form, action: &str, with_leaves: bool) -> Option<NewNode> {
     let mut kind = None;
     for (title, group) in [
-        ("a leaf", NodeGroup::Leaf),
-        ("several children", NodeGroup::Control),
-        ("one child", NodeGroup::Decorator),
+        (t("a leaf"), NodeGroup::Leaf),
+        (t("several children"), NodeGroup::Control),
+        (t("one child"), NodeGroup::Decorator),
     ] {
         if with_leaves || group != NodeGroup::Leaf {
             widgets::heading(ui, title);
             kind = widgets::pick_kind(ui, group.menu()).or(kind);
         }
     }
-    let subtree = if with_leaves { form.pick_file(ui, "another tree", TREE) } else { None };
+    let subtree = if with_leaves { form.pick_file(ui, t("another tree"), TREE) } else { None };
 
     let kind = if subtree.is_some() { TreeNodeKind::Subtree } else { kind? };
     let placeholders = Placeholders {
@@ -120,9 +121,9 @@ fn reshape(ui: &mut Ui, form: &Form, action: &str, tree: &Tree, selected: usize)
     let pick_parent = |ui: &mut Ui| pick_node(ui, form, action, false);
 
     let mut edit = None;
-    row(ui, "kind", description.help, |ui| {
+    row(ui, t("kind"), t(description.help), |ui| {
         ui.add_enabled_ui(!is_option, |ui| {
-            if let Some(new) = widgets::choice(ui, "kind of tree node", description.label, 158.0, pick_any)
+            if let Some(new) = widgets::choice(ui, "kind of tree node", t(description.label), 158.0, pick_any)
                 && new.kind.description().label != description.label
             {
                 let changes = trees::set_kind(context, tree, selected, new.kind, &new.placeholders);
@@ -130,16 +131,16 @@ fn reshape(ui: &mut Ui, form: &Form, action: &str, tree: &Tree, selected: usize)
             }
         });
     });
-    widgets::note(ui, &format!("It {}.", description.help));
+    widgets::note(ui, &tr!("It {help}.", help = t(description.help)));
     ui.horizontal(|ui| {
         ui.add_enabled_ui(trees::has_room(tree, selected), |ui| {
-            if let Some(new) = widgets::choice(ui, "add a child", "Add a child…", 110.0, pick_any) {
+            if let Some(new) = widgets::choice(ui, "add a child", t("Add a child…"), 110.0, pick_any) {
                 let changes = trees::add_child(context, tree, selected, new.kind, &new.placeholders);
                 edit = Some(TreeEdit { changes, select: own.end });
             }
         });
         ui.add_enabled_ui(!is_option, |ui| {
-            if let Some(new) = widgets::choice(ui, "wrap it", "Put it inside…", 128.0, pick_parent) {
+            if let Some(new) = widgets::choice(ui, "wrap it", t("Put it inside…"), 128.0, pick_parent) {
                 let changes = trees::wrap(context, tree, selected, new.kind, &new.placeholders);
                 edit = Some(TreeEdit { changes, select: selected });
             }
@@ -147,13 +148,13 @@ fn reshape(ui: &mut Ui, form: &Form, action: &str, tree: &Tree, selected: usize)
     });
     ui.horizontal(|ui| {
         let parent = tree.parent(selected);
-        if ui.add_enabled(parent.is_some(), Button::new("Delete branch")).clicked() {
+        if ui.add_enabled(parent.is_some(), Button::new(t("Delete branch"))).clicked() {
             let changes = trees::delete(context, tree, selected);
             edit = Some(TreeEdit { changes, select: parent.unwrap_or(0) });
         }
         let can_unwrap = tree.children(selected).count() == 1 && !is_option;
-        let unwrap = ui.add_enabled(can_unwrap, Button::new("Unwrap"));
-        if unwrap.on_hover_text("Put its child in its place.").clicked() {
+        let unwrap = ui.add_enabled(can_unwrap, Button::new(t("Unwrap")));
+        if unwrap.on_hover_text(t("Put its child in its place.")).clicked() {
             edit = Some(TreeEdit { changes: trees::unwrap(context, tree, selected), select: selected });
         }
         if let Some(reordered) = reorder(ui, form, tree, selected) {
@@ -170,12 +171,12 @@ fn copy_and_paste(
     view: &View,
     selected: usize,
 ) -> Option<TreeEdit> {
-    if ui.button("Copy branch").on_hover_text("To paste into any tree.").clicked() {
+    if ui.button(t("Copy branch")).on_hover_text(t("To paste into any tree.")).clicked() {
         *clipboard = Some(Copied { brain: view.brain().clone(), node: view.node().index, row: selected });
     }
     let tree = view.node().tree()?;
     let can_paste = clipboard.is_some() && trees::has_room(tree, selected);
-    let is_clicked = ui.add_enabled(can_paste, Button::new("Paste as a child")).clicked();
+    let is_clicked = ui.add_enabled(can_paste, Button::new(t("Paste as a child"))).clicked();
     let copied = clipboard.as_ref().filter(|_| is_clicked)?;
 
     // An input that this tree lacks is declared as it is in the other.
@@ -193,11 +194,11 @@ fn reorder(ui: &mut Ui, form: &Form, tree: &Tree, selected: usize) -> Option<Tre
     let move_to = |index: usize| trees::move_to(&form.context, tree, selected, parent, index);
 
     let mut edit = None;
-    if position > 0 && widgets::icon(ui, "⏶", "move the branch up") {
+    if position > 0 && widgets::icon(ui, "⏶", t("move the branch up")) {
         edit = Some(TreeEdit { changes: move_to(position - 1), select: siblings[position - 1] });
     }
     if let Some(next) = siblings.get(position + 1)
-        && widgets::icon(ui, "⏷", "move the branch down")
+        && widgets::icon(ui, "⏷", t("move the branch down"))
     {
         edit = Some(TreeEdit { changes: move_to(position + 2), select: selected + tree.span(*next).len() });
     }
@@ -216,7 +217,7 @@ fn settings(ui: &mut Ui, form: &mut Form, tree: &Tree, selected: usize, value: &
         RowKind::Wait(length) => {
             let field = WAIT_SECONDS;
             if let Some(seconds) =
-                row(ui, field.name, field.help, |ui| number_field(ui, field, length.as_secs_f32()))
+                row(ui, field.name, t(field.help), |ui| number_field(ui, field, length.as_secs_f32()))
             {
                 form.replace(value, format!("Wait({})", plain_number(seconds)));
             }
@@ -235,7 +236,7 @@ fn settings(ui: &mut Ui, form: &mut Form, tree: &Tree, selected: usize, value: &
         }
         RowKind::ParallelAll { failures } => parallel_count(ui, form, value, FAILURES, *failures),
         RowKind::Option(_) => {
-            ui.label(RichText::new("score").color(style::FAINT));
+            ui.label(RichText::new(t("score")).color(style::FAINT));
             form.score(ui, value);
             form.gate(ui, value, false);
             form.targets(ui, value);
@@ -270,12 +271,12 @@ fn settings(ui: &mut Ui, form: &mut Form, tree: &Tree, selected: usize, value: &
 }
 
 fn number_row(ui: &mut Ui, form: &mut Form, node: &Value, field: NumberField) {
-    row(ui, field.name, field.help, |ui| form.number(ui, node, field));
+    row(ui, field.name, t(field.help), |ui| form.number(ui, node, field));
 }
 
 /// The action that a leaf runs, and its parameters. `kind` is `Action` or `Check`.
 fn action(ui: &mut Ui, form: &mut Form, leaf: &Value, kind: &str, name: &str) {
-    let picked = row(ui, "action", "", |ui| {
+    let picked = row(ui, t("action"), "", |ui| {
         widgets::choice(ui, "action of the leaf", name, 158.0, |ui| form.pick_action(ui))
     });
     match picked.filter(|picked| picked != name) {
@@ -285,7 +286,7 @@ fn action(ui: &mut Ui, form: &mut Form, leaf: &Value, kind: &str, name: &str) {
 }
 
 fn repetitions(ui: &mut Ui, form: &mut Form, node: &Value, mut is_endless: bool) {
-    if ui.checkbox(&mut is_endless, "for ever").changed() {
+    if ui.checkbox(&mut is_endless, t("for ever")).changed() {
         form.set(node, TIMES.name, (!is_endless).then(|| plain_number(TIMES.initial)));
     } else if !is_endless {
         number_row(ui, form, node, TIMES);
@@ -293,9 +294,9 @@ fn repetitions(ui: &mut Ui, form: &mut Form, node: &Value, mut is_endless: bool)
 }
 
 fn parallel_count(ui: &mut Ui, form: &mut Form, parallel: &Value, field: NumberField, count: usize) {
-    let edited = row(ui, field.name, field.help, |ui| {
+    let edited = row(ui, field.name, t(field.help), |ui| {
         let edited = number_field(ui, field, count as f32);
-        ui.weak(field.help);
+        ui.weak(t(field.help));
         edited
     });
     let Some(count) = edited else { return };

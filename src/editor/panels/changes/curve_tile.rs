@@ -5,6 +5,7 @@ use bevy_egui::egui::{Align2, Color32, Pos2, RichText, Sense, Shape, Stroke, Ui,
 use crate::{
     controller::diff::{CurveChange, PlacedCurve},
     editor::widgets::{self, style},
+    text::t,
 };
 
 const HEIGHT: f32 = 84.0;
@@ -31,11 +32,11 @@ pub(super) fn show(ui: &mut Ui, change: &CurveChange, colour: Color32) -> bool {
     painter.extend(Shape::dashed_line(&line(&change.before), Stroke::new(1.5, style::FAINT), 5.0, 4.0));
     for (place, anchor, text) in [
         (axis.left_center(), Align2::LEFT_CENTER, change.quantity(span.start)),
-        (axis.center(), Align2::CENTER_CENTER, "the dashed line is as saved".to_owned()),
+        (axis.center(), Align2::CENTER_CENTER, t("the dashed line is as saved").to_owned()),
         (axis.right_center(), Align2::RIGHT_CENTER, change.quantity(span.end)),
     ] {
         painter.text(place, anchor, text, style::small(), style::FAINT);
     }
     widgets::note(ui, &change.to_string());
-    response.on_hover_text("Click to edit it.").clicked()
+    response.on_hover_text(t("Click to edit it.")).clicked()
 }

@@ -11,6 +11,7 @@ use crate::{
     editor::widgets::number,
     file::{Domain, Family},
     score::Range,
+    text::{t, tr},
 };
 
 fn row(ui: &mut Ui, name: &str, value: f32, speed: f32) -> Option<f32> {
@@ -39,7 +40,7 @@ pub(super) fn show(
         Shape::Keys(keys) => key_fields(ui, curve, keys, range, selected, tools),
         Shape::Formula { .. } => {
             let description = shape.kind().description();
-            ui.label(format!("{} formula", description.name)).on_hover_text(description.help);
+            ui.label(tr!("{name} formula", name = description.name)).on_hover_text(t(description.help));
             Grid::new("formula").show(ui, |ui| {
                 for (field, value) in shape.numbers_mut() {
                     let edited = if field.domain == Domain::Position {
@@ -53,8 +54,8 @@ pub(super) fn show(
                 }
             });
             if ui
-                .button("Turn into keys")
-                .on_hover_text("The same shape, as points that you can drag.")
+                .button(t("Turn into keys"))
+                .on_hover_text(t("The same shape, as points that you can drag."))
                 .clicked()
             {
                 shape = curve.to_keys().shape().clone();
@@ -74,15 +75,15 @@ fn key_fields(
 ) {
     tools.follow(*selected, keys.len());
     ui.horizontal(|ui| {
-        if ui.button("Add key").on_hover_text("Or double-click the plot.").clicked() {
+        if ui.button(t("Add key")).on_hover_text(t("Or double-click the plot.")).clicked() {
             let places: Vec<f32> =
                 [0.0].into_iter().chain(keys.iter().map(|key| key.x)).chain([1.0]).collect();
             let widest = places.windows(2).max_by(|a, b| (a[1] - a[0]).total_cmp(&(b[1] - b[0])));
             let x = widest.map_or(0.5, |gap| ((gap[0] + gap[1]) * 500.0).round() / 1000.0);
             tools.select(insert_key(keys, x, (curve.value_at(x) * 1000.0).round() / 1000.0), selected);
         }
-        let delete = ui.add_enabled(tools.can_remove(keys), Button::new("Delete key"));
-        if delete.on_hover_text("Or right-click it.").clicked() {
+        let delete = ui.add_enabled(tools.can_remove(keys), Button::new(t("Delete key")));
+        if delete.on_hover_text(t("Or right-click it.")).clicked() {
             tools.remove(keys, selected);
         }
     });
@@ -90,11 +91,13 @@ fn key_fields(
     let Some(index) = tools.only_key() else {
         match tools.group().count() {
             0 => {
-                ui.weak("Drag a white key, and the bots follow at once.");
-                ui.weak("Click a key to type its numbers. Drag a box round several to move them together.")
+                ui.weak(t("Drag a white key, and the bots follow at once."));
+                ui.weak(t("Click a key to type its numbers. Drag a box round several to move them together."))
             }
-            count => ui
-                .weak(format!("{count} keys are selected. Drag one to move them all. Shift+click adds one.")),
+            count => ui.weak(tr!(
+                "{count} keys are selected. Drag one to move them all. Shift+click adds one.",
+                count
+            )),
         };
         return;
     };
@@ -103,14 +106,14 @@ fn key_fields(
     let is_last = index + 1 == keys.len();
     Grid::new("key").show(ui, |ui| {
         let Key { x, y, .. } = keys[index];
-        let moved = (place_row(ui, "input", x, range), row(ui, "score", y, 0.005));
+        let moved = (place_row(ui, t("input"), x, range), row(ui, t("score"), y, 0.005));
         move_key(keys, index, moved.0.unwrap_or(x), moved.1.unwrap_or(y));
         let key = &mut keys[index];
         if arrives_curved {
-            key.slope_in = row(ui, "slope in", slope_in, 0.02).or(key.slope_in);
+            key.slope_in = row(ui, t("slope in"), slope_in, 0.02).or(key.slope_in);
         }
         if key.next == Segment::Cubic && !is_last {
-            key.slope_out = row(ui, "slope out", slope_out, 0.02).or(key.slope_out);
+            key.slope_out = row(ui, t("slope out"), slope_out, 0.02).or(key.slope_out);
         }
     });
     let key = &mut keys[index];
@@ -118,11 +121,11 @@ fn key_fields(
         ui.spacing_mut().item_spacing.x = 2.0;
         for segment in Segment::all().filter(|_| !is_last) {
             let description = segment.description();
-            ui.selectable_value(&mut key.next, segment, description.label)
-                .on_hover_text(format!("Go on to the next key {}.", description.help));
+            ui.selectable_value(&mut key.next, segment, t(description.label))
+                .on_hover_text(tr!("Go on to the next key {how}.", how = t(description.help)));
         }
     });
-    if key.slope_in.or(key.slope_out).is_some() && ui.button("Automatic slopes").clicked() {
+    if key.slope_in.or(key.slope_out).is_some() && ui.button(t("Automatic slopes")).clicked() {
         key.slope_in = None;
         key.slope_out = None;
     }

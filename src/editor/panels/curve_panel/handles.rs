@@ -8,6 +8,7 @@ use super::{formula_handles::FormulaHandles, key_tools::KeyTools};
 use crate::{
     curve::{Key, MAX_KEYS, ResponseCurve, Segment, Shape, slopes},
     editor::widgets::{plot::CurvePlot, style},
+    text::t,
 };
 
 const GRAB_SIZE: f32 = 20.0;
@@ -184,7 +185,7 @@ fn drag_slope(ui: &Ui, plot: &CurvePlot, key: &Key, name: &str, side: f32, slope
     let end = centre + egui::vec2(scale.x, scale.y * slope).normalized() * SLOPE_ARM_LENGTH * side;
     ui.painter().line_segment([centre, end], Stroke::new(1.0, style::TEXT));
     let response =
-        handle(ui, end, name, 4.0).on_hover_text("Drag to tilt. Hold Shift to tilt only this side.");
+        handle(ui, end, name, 4.0).on_hover_text(t("Drag to tilt. Hold Shift to tilt only this side."));
 
     let arm = (dragged_to(&response)? - centre) * side;
     let rise = arm.y / scale.y;

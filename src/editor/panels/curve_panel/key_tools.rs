@@ -4,7 +4,10 @@ use std::collections::BTreeSet;
 
 use bevy_egui::egui::{self, Button, Event, Modifiers, Pos2, Ui, Vec2};
 
-use crate::curve::{Key, MAX_KEYS};
+use crate::{
+    curve::{Key, MAX_KEYS},
+    text::t,
+};
 
 /// With snapping on, keys fall on this many steps to the whole range, and to a score of 1.
 const SNAP_STEPS: f32 = 20.0;
@@ -136,15 +139,17 @@ impl KeyTools {
 
     pub fn show_buttons(&mut self, ui: &mut Ui, keys: &mut Vec<Key>, selected: &mut Option<usize>) {
         ui.spacing_mut().item_spacing.x = 4.0;
-        let copy = ui.button("Copy").on_hover_text("The selected keys, or else all (Ctrl+C over the plot).");
+        let copy =
+            ui.button(t("Copy")).on_hover_text(t("The selected keys, or else all (Ctrl+C over the plot)."));
         if copy.clicked() {
             self.copy(keys);
         }
-        let paste = ui.add_enabled(!self.copied.is_empty(), Button::new("Paste"));
-        if paste.on_hover_text("In place of the keys at the same inputs (Ctrl+V over the plot).").clicked() {
+        let paste = ui.add_enabled(!self.copied.is_empty(), Button::new(t("Paste")));
+        if paste.on_hover_text(t("In place of the keys at the same inputs (Ctrl+V over the plot).")).clicked()
+        {
             self.paste(keys, selected);
         }
-        ui.checkbox(&mut self.snaps, "Snap").on_hover_text("Drag keys in steps of a twentieth.");
+        ui.checkbox(&mut self.snaps, t("Snap")).on_hover_text(t("Drag keys in steps of a twentieth."));
     }
 }
 

@@ -17,6 +17,7 @@ use crate::{
         },
     },
     score::CurveTerm,
+    text::{t, tr},
     tune::Change,
 };
 
@@ -88,24 +89,38 @@ pub(super) fn paint(
     } else {
         let stroke = Stroke::new(2.5, colour);
         plot.painter.hline(plot.area.x_range(), plot.to_screen(0.0, constant_value(view)).y, stroke);
-        legend.solid_line(stroke, "this constant");
+        legend.solid_line(stroke, t("this constant"));
     }
 
     if let Some(rival) = present.rival {
         let path = view.brain().nodes()[rival.node].path();
         let stroke = Stroke::new(1.5, palette.colour(path));
         paint_samples(plot, samples, |sample| sample.rival.map(Rival::to_beat), stroke);
-        let momentum =
-            if rival.momentum == 0.0 { String::new() } else { format!(" {:+.2} momentum", rival.momentum) };
-        legend.dashed_line(stroke, &format!("to beat: {} {:.2}{momentum}", short_id(path), rival.value));
+        let momentum = if rival.momentum == 0.0 {
+            String::new()
+        } else {
+            tr!(" {amount} momentum", amount = format!("{:+.2}", rival.momentum))
+        };
+        legend.dashed_line(
+            stroke,
+            &tr!(
+                "to beat: {rival} {value}{momentum}",
+                rival = short_id(path),
+                value = format!("{:.2}", rival.value),
+                momentum
+            ),
+        );
     }
     if histogram.iter().any(|count| *count > 0) {
-        legend.patch(BAR_COLOUR.gamma_multiply(0.8), "recent inputs");
+        legend.patch(BAR_COLOUR.gamma_multiply(0.8), t("recent inputs"));
     }
     if has_winning_range {
-        legend.patch(shading(colour), &format!("{name} wins"));
+        legend.patch(shading(colour), &tr!("{name} wins", name));
     } else if view.option.is_none() && is_ruled_out(view) {
-        paint_note(plot, format!("{name} is ruled out now: {}", view.explanation().reason(view.node())));
+        paint_note(
+            plot,
+            tr!("{name} is ruled out now: {reason}", name, reason = view.explanation().reason(view.node())),
+        );
     }
 }
 
@@ -129,7 +144,7 @@ fn paint_curve(
     if plot.area.width() < NARROW_PLOT {
         legend.solid_line(stroke, &format!("{}: {}", short_id(view.node().path()), term.name()));
     } else {
-        legend.solid_line(stroke, "this curve");
+        legend.solid_line(stroke, t("this curve"));
     }
 
     let is_on_curve =
@@ -137,7 +152,7 @@ fn paint_curve(
     if !samples.iter().all(is_on_curve) {
         let thinner = Stroke::new(2.0, colour);
         paint_samples(plot, samples, |sample| sample.value, thinner);
-        legend.dashed_line(thinner, "whole value");
+        legend.dashed_line(thinner, t("whole value"));
     }
 
     let span = [plot.visible.x.min, plot.visible.x.max];
@@ -160,7 +175,7 @@ pub(super) fn paint_proposal(plot: &CurvePlot, change: &Change) {
     let x = widest.clamp(0.05, 0.9);
     let away_from_curve = vec2(8.0, -12f32.copysign(rise(x)));
     let position = plot.area.shrink(12.0).clamp(on_screen(x) + away_from_curve);
-    plot.label(position, Align2::LEFT_CENTER, "proposed", style::TEXT);
+    plot.label(position, Align2::LEFT_CENTER, t("proposed"), style::TEXT);
 }
 
 /// A bar's height is the square root of its count, so that a rare value still shows beside the usual one.

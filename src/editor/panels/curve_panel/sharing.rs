@@ -21,6 +21,7 @@ use crate::{
     file::block,
     plugin::{Bot, Brains},
     score::{CurveTerm, Score},
+    text::{t, tr},
 };
 
 /// If the curve is shared, adds the button that copies it, and returns the text to put beside that.
@@ -36,11 +37,11 @@ pub(super) fn show(
         return None;
     }
     let names: Vec<&str> = users.iter().map(|user| user.name.as_str()).collect();
-    let tooltip = format!(
-        "An edit to this curve also reaches:\n{}\n\nA copy is for this node alone.",
-        names.join("\n")
+    let tooltip = tr!(
+        "An edit to this curve also reaches:\n{users}\n\nA copy is for this node alone.",
+        users = names.join("\n")
     );
-    if ui.button("Make a private copy").on_hover_text(tooltip).clicked() {
+    if ui.button(t("Make a private copy")).on_hover_text(tooltip).clicked() {
         let changes = private_copy(world, &editor.document, view, term);
         editor.document.try_apply(world, changes);
     }
@@ -53,11 +54,9 @@ pub(super) fn show(
     let is_in_play =
         |user: &&CurveUser| user.brain == view.brain().path() || in_play.contains(user.brain.as_str());
     let names_in_play: Vec<&str> = users.iter().filter(is_in_play).map(|user| user.name.as_str()).collect();
-    Some(if names_in_play.is_empty() {
-        RichText::new("also in a brain that no bot here has").color(style::FAINT)
-    } else {
-        RichText::new(format!("shared with {}", names_in_play.join(", "))).color(style::ATTENTION)
-    })
+    let note =
+        RichText::new(tr!("shared with {users}", users = names_in_play.join(", "))).color(style::ATTENTION);
+    (!names_in_play.is_empty()).then_some(note)
 }
 
 /// A node that uses a curve.

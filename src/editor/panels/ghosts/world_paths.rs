@@ -7,13 +7,14 @@ use bevy_egui::egui::{
 };
 use bevy_window::WindowRef;
 
-use super::{EDITED_LABEL, SAVED_LABEL, only_in};
+use super::{EDITED_LABEL, SAVED_LABEL, describe_delay, only_in};
 use crate::{
     editor::{
         Editor,
         widgets::style::{self, Palette},
     },
     rewind::{Ghost, GhostPath},
+    text::t,
 };
 
 /// Gives the point on the screen of a position in the world.
@@ -140,19 +141,15 @@ impl Canvas<'_> {
             self.painter.circle_stroke(point, 9.0, Stroke::new(2.0, style::ATTENTION));
             let what = match ghost.decides_otherwise() {
                 true => only_in(&edited.activities(step), &ghost.saved().activities(step)),
-                false => "another way".to_owned(),
+                false => t("another way").to_owned(),
             };
-            self.label(
-                point,
-                format!("{what} in {:.1} s", edited.time_of(step).as_secs_f32()),
-                style::ATTENTION,
-            );
+            self.label(point, format!("{what} {}", describe_delay(edited, step)), style::ATTENTION);
         }
         if let Some(end) = self.end(edited) {
-            self.label(end, EDITED_LABEL.to_owned(), style::TEXT);
+            self.label(end, t(EDITED_LABEL).to_owned(), style::TEXT);
         }
         if let Some(end) = self.end(ghost.saved()) {
-            self.label(end, SAVED_LABEL.to_owned(), style::FAINT);
+            self.label(end, t(SAVED_LABEL).to_owned(), style::FAINT);
         }
     }
 
@@ -160,9 +157,9 @@ impl Canvas<'_> {
     fn label(&mut self, point: Pos2, text: String, colour: Color32) {
         let text = self.painter.layout_no_wrap(text, style::small(), colour);
         let size = text.size() + vec2(8.0, 2.0);
-        let places = [0.0, -size.y - 2.0, size.y + 2.0].into_iter().flat_map(|down| {
-            let right = Align2::LEFT_CENTER.anchor_size(point + vec2(16.0, down), size);
-            [right, Align2::RIGHT_CENTER.anchor_size(point + vec2(-16.0, down), size)]
+        let places = [-size.y, size.y, 0.0].into_iter().flat_map(|down| {
+            let right = Align2::LEFT_CENTER.anchor_size(point + vec2(12.0, down), size);
+            [right, Align2::RIGHT_CENTER.anchor_size(point + vec2(-12.0, down), size)]
         });
         let is_free = |place: &Rect| {
             self.painter.clip_rect().contains_rect(*place)

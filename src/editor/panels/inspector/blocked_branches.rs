@@ -5,6 +5,7 @@ use bevy_egui::egui::{Label, RichText, Sense, Ui};
 use crate::{
     brain::Node,
     editor::{Editor, panels::view::View, widgets::style},
+    text::tr,
 };
 
 const MAX_LISTED: usize = 8;
@@ -17,7 +18,7 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor, view: &View, node: &Node) {
     let idle = named.filter(|(_, name)| activity.split('/').all(|running| running != *name));
     let blocked = idle.filter_map(|(row, name)| {
         let unmet = view.inspection().unmet_in_branch(node, row)?;
-        Some((row, format!("{name} cannot start unless {unmet}")))
+        Some((row, tr!("{name} cannot start unless {unmet}", name, unmet)))
     });
     for (row, text) in blocked.take(MAX_LISTED) {
         let label =

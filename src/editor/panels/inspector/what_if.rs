@@ -12,6 +12,7 @@ use crate::{
         widgets::{self, style},
     },
     plugin::{Bot, Pins},
+    text::{t, tr},
 };
 
 const ROW_HEIGHT: f32 = 21.0;
@@ -67,13 +68,13 @@ pub(super) fn show(ui: &mut Ui, world: &mut World, editor: &Editor, view: &View)
 }
 
 fn header(ui: &mut Ui, pins: &mut Pins) {
-    ui.label("What if");
+    ui.label(t("What if"));
     let count = pins.0.len();
     if count == 0 {
-        widgets::note(ui, "Drag an input to pin it for this bot.");
+        widgets::note(ui, t("Drag an input to pin it for this bot."));
         return;
     }
-    let label = if count == 1 { "Unpin".to_owned() } else { format!("Unpin all {count}") };
+    let label = if count == 1 { t("Unpin").to_owned() } else { tr!("Unpin all {count}", count) };
     if ui.small_button(label).clicked() {
         pins.0.clear();
     }
@@ -101,10 +102,10 @@ fn input_row(ui: &mut Ui, view: &View, index: usize, pins: &mut Pins) {
         pins.0.insert(key.clone(), value);
     }
 
-    let quantity = shown.map_or("no targets".to_owned(), |value| input.quantity(value));
+    let quantity = shown.map_or(t("no targets").to_owned(), |value| input.quantity(value));
     cell(ui, VALUE_WIDTH, RichText::new(quantity).color(style::TEXT));
     if pinned.is_some() {
-        let pin = ui.small_button("📌").on_hover_text("Let the game set it again.");
+        let pin = ui.small_button("📌").on_hover_text(t("Let the game set it again."));
         widgets::name(&pin, WidgetType::Button, &format!("unpin {}", input.name()));
         if pin.clicked() {
             pins.0.remove(&key);

@@ -14,6 +14,7 @@ use crate::{
     },
     file::{Diagnostic, Diagnostics, MAX_FILE_BYTES, Source, read_bytes},
     plugin::Brains,
+    text::{t, tr},
     tune::{Example, examples_path, first_unknown_node},
 };
 
@@ -89,20 +90,20 @@ pub(crate) fn show(
     examples: &[Example],
 ) {
     let path = file.table.path();
-    let title = format!("Examples, in {}: {}", style::last_segment(path), examples.len());
+    let title = tr!("Examples, in {file}: {count}", file = style::last_segment(path), count = examples.len());
     ui.label(RichText::new(title).color(style::FAINT)).on_hover_text(path);
 
     for (number, (example, &holds)) in (1..).zip(examples.iter().zip(&file.holds)) {
         ui.horizontal(|ui| {
-            if widgets::icon(ui, "✖", &format!("remove example {number}"))
+            if widgets::icon(ui, "✖", &tr!("remove example {number}", number))
                 && let Some(span) = example.row.as_ref().map(|row| row.span.clone())
             {
                 let mut text = file.table.text().to_owned();
                 text.replace_range(span, "");
                 editor.document.try_apply(world, Ok(vec![file.changed_to(&text)]));
             }
-            let expected = example.expected().unwrap_or("idle");
-            let status = if holds { "" } else { " (fails now)" };
+            let expected = example.expected().unwrap_or(t("idle"));
+            let status = if holds { "" } else { t(" (fails now)") };
             let text = format!("{number}. {expected}{status}: {}", describe_inputs(&file.brain, example));
             let colour = if holds { style::TEXT } else { style::ATTENTION };
             ui.add(Label::new(RichText::new(text).small().color(colour)).truncate());

@@ -11,6 +11,7 @@ use crate::{
     },
     file::Value,
     score::Score,
+    text::{t, tr},
 };
 
 /// Adds an indented checkbox, and returns its new state if it was clicked.
@@ -26,7 +27,7 @@ fn checkbox(ui: &mut Ui, depth: usize, title: &str, name: &str, mut is_locked: b
 
 pub(super) fn show(ui: &mut Ui, world: &mut World, editor: &mut Editor, brain: &Brain) {
     ui.label(
-        RichText::new("A proposal leaves what is ticked as it is. You can still edit it by hand.")
+        RichText::new(t("A proposal leaves what is ticked as it is. You can still edit it by hand."))
             .small()
             .weak(),
     );
@@ -44,8 +45,8 @@ pub(super) fn show(ui: &mut Ui, world: &mut World, editor: &mut Editor, brain: &
 
         for (part, term) in node.score.terms().into_iter().enumerate() {
             let Score::Curve(term) = term else { continue };
-            let input = term.input().map_or("a score", |input| brain.inputs()[input].name());
-            let title = format!("its curve on {input}");
+            let input = term.input().map_or(t("a score"), |input| brain.inputs()[input].name());
+            let title = tr!("its curve on {input}", input);
             let name = format!("{}'s curve on {input}", node.path());
             if let Some(is_locked) = checkbox(ui, depth + 1, &title, &name, term.source.locked) {
                 match rewrite::lock_curve(node, term, is_locked) {

@@ -8,6 +8,7 @@ use crate::{
     editor::document::rewrite::FileChange,
     file::Diagnostics,
     plugin::History,
+    text::{t, tr},
     tune::{Example, Fit, Knobs, fit_preserving},
 };
 
@@ -98,9 +99,9 @@ impl Proposal {
     pub fn objections(&self) -> Vec<String> {
         let name = |example: usize| {
             if example == self.new_example {
-                "this example".to_owned()
+                t("this example").to_owned()
             } else {
-                format!("example {}", example + 1)
+                tr!("example {number}", number = example + 1)
             }
         };
         let mut objections = Vec::new();
@@ -108,10 +109,11 @@ impl Proposal {
             let conflicts: Vec<String> =
                 unmet.conflicts().iter().map(|other| format!(" {}", name(*other))).collect();
             let example = name(unmet.example());
-            objections.push(format!(
-                "It cannot learn {example}: {}{}.",
-                unmet.reason(),
-                conflicts.join(" and")
+            objections.push(tr!(
+                "It cannot learn {example}: {reason}{conflicts}.",
+                example,
+                reason = unmet.reason(),
+                conflicts = conflicts.join(&format!(" {}", t("and")))
             ));
         }
         objections

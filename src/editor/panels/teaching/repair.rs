@@ -14,6 +14,7 @@ use crate::{
         },
     },
     file::Diagnostics,
+    text::{t, tr},
     tune::{EXAMPLES_ENDING, with_node_renamed},
 };
 
@@ -36,7 +37,10 @@ pub(super) fn show(
     if table.text().is_empty() {
         return;
     }
-    if ui.button("Start a new table").on_hover_text("These examples are kept in a file beside it.").clicked()
+    if ui
+        .button(t("Start a new table"))
+        .on_hover_text(t("These examples are kept in a file beside it."))
+        .clicked()
     {
         let name = format!("{}_old", short_name(table.path()));
         let backup = editor.document.catalog.free_path(world, table.path(), &name, EXAMPLES_ENDING);
@@ -48,11 +52,11 @@ pub(super) fn show(
 
 /// Asks what has become of a node that the brain no longer has. Once answered, returns the table's new text.
 fn rename_or_remove(ui: &mut Ui, file: &ExampleFile, old_path: &str) -> Option<String> {
-    ui.label(format!("{old_path} is now"));
-    let new_path = widgets::choice(ui, "its new name", "Choose a node…", 150.0, |ui| {
+    ui.label(tr!("{old_path} is now", old_path));
+    let new_path = widgets::choice(ui, "its new name", t("Choose a node…"), 150.0, |ui| {
         widgets::pick(ui, file.brain.nodes().iter().map(|node| (node.path(), node.path())))
     });
-    let wants_removal = ui.button("Remove its examples").clicked();
+    let wants_removal = ui.button(t("Remove its examples")).clicked();
     if new_path.is_none() && !wants_removal {
         return None;
     }

@@ -13,6 +13,7 @@ use crate::{
         },
     },
     rewind::GhostPath,
+    text::{t, tr},
 };
 
 const NAME_WIDTH: f32 = 62.0;
@@ -25,16 +26,16 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
     let Some(ghost) = differing.or(shown.all().and_then(|all| all.first_to_differ())).or(own) else {
         let text = match &shown.failure {
             Some(cause) => {
-                RichText::new(format!("The ghosts could not be played: {cause}")).color(style::ERROR)
+                RichText::new(tr!("The ghosts could not be played: {cause}", cause)).color(style::ERROR)
             }
-            None if shown.is_playing => RichText::new("Playing the next 10 s…").color(style::ATTENTION),
-            None => RichText::new(INVITATION).weak(),
+            None if shown.is_playing => RichText::new(t("Playing the next 10 s…")).color(style::ATTENTION),
+            None => RichText::new(t(INVITATION)).weak(),
         };
         ui.add(Label::new(text.small()).wrap());
         return;
     };
 
-    for (label, path) in [(SAVED_LABEL, ghost.saved()), (EDITED_LABEL, ghost.edited())] {
+    for (label, path) in [(t(SAVED_LABEL), ghost.saved()), (t(EDITED_LABEL), ghost.edited())] {
         let (row, response) =
             ui.allocate_exact_size(vec2(ui.available_width(), STRIP_HEIGHT), Sense::hover());
         widgets::name(&response, WidgetType::Other, &format!("next 10 s of {} {label}", ghost.name()));
@@ -48,10 +49,15 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
 
         if let Some(pointer) = response.hover_pos().filter(|pointer| area.contains(*pointer)) {
             let step = 1 + ((pointer.x - area.left()) / area.width() * (path.steps() - 2) as f32) as usize;
-            let activity = path.activity(step).unwrap_or("idle");
+            let activity = path.activity(step).unwrap_or(t("idle"));
             let seconds = path.time_of(step).as_secs_f32();
-            response
-                .on_hover_text_at_pointer(format!("{} in {seconds:.1} s, {label}: {activity}", ghost.name()));
+            response.on_hover_text_at_pointer(tr!(
+                "{name} in {seconds} s, {label}: {activity}",
+                name = ghost.name(),
+                seconds = format!("{seconds:.1}"),
+                label,
+                activity
+            ));
         }
     }
 }

@@ -14,6 +14,7 @@ use crate::{
     },
     file::{Diagnostic, Diagnostics, MAX_TABLE_BYTES, Source, read_bytes, write_bytes},
     plugin::History,
+    text::{t, tr},
 };
 
 const COVER_NOTE: &str =
@@ -38,10 +39,10 @@ pub(crate) fn open(world: &mut World, editor: &mut Editor, path: &Path) -> Resul
 
 /// Adds the menu that saves and opens recordings. `bots` are those whose strips are showing.
 pub(super) fn menu(ui: &mut Ui, world: &mut World, editor: &mut Editor, bots: &[Entity]) {
-    let picked = widgets::choice(ui, "recording", "Recording", 96.0, |ui| {
+    let picked = widgets::choice(ui, "recording", t("Recording"), 96.0, |ui| {
         let wants_save = editor.playback.is_live()
-            && widgets::explained(ui, "Save these strips", "with their brains, for a bug report");
-        widgets::heading(ui, "open one, or drop one on the window");
+            && widgets::explained(ui, t("Save these strips"), t("with their brains, for a bug report"));
+        widgets::heading(ui, t("open one, or drop one on the window"));
         let files =
             editor.document.catalog.paths(RECORDING).map(|path| (MenuItem::Open(path.to_owned()), path));
         widgets::pick(ui, files).or(wants_save.then_some(MenuItem::Save))
@@ -52,7 +53,11 @@ pub(super) fn menu(ui: &mut Ui, world: &mut World, editor: &mut Editor, bots: &[
                 && let Err(faults) = open(world, editor, &disk_path)
             {
                 let fault = first_fault(&faults).unwrap_or_default();
-                editor.document.report_error(format!("Cannot open {}: {fault}", style::last_segment(&path)));
+                editor.document.report_error(tr!(
+                    "Cannot open {name}: {fault}",
+                    name = style::last_segment(&path),
+                    fault
+                ));
             }
         }
         Some(MenuItem::Save) => editor.document.edits.report = Some(save(world, editor, bots)),
@@ -63,17 +68,19 @@ pub(super) fn menu(ui: &mut Ui, world: &mut World, editor: &mut Editor, bots: &[
 /// Saves some bots' decisions in a new file, and returns the message to show.
 fn save(world: &World, editor: &mut Editor, bots: &[Entity]) -> Result<String, String> {
     let has_decisions = |history: &&History| bots.iter().any(|bot| history.decisions(*bot).next().is_some());
-    let history =
-        world.get_resource::<History>().filter(has_decisions).ok_or("There are no decisions to save yet.")?;
+    let history = world
+        .get_resource::<History>()
+        .filter(has_decisions)
+        .ok_or(t("There are no decisions to save yet."))?;
     let name = editor.selected().and_then(|bot| history.track(bot)).map_or("bots", |track| &track.name);
     let path = editor.document.catalog.free_path(world, "recordings/", name, RECORDING);
     let text = history.recording_of(|bot| bots.contains(&bot));
 
     locate(world, &path)
         .and_then(|disk_path| write_bytes(&disk_path, text.as_bytes()))
-        .map_err(|error| format!("Cannot save {path}: {error}"))?;
+        .map_err(|error| tr!("Cannot save {path}: {error}", path, error))?;
     editor.document.catalog.request_scan();
-    Ok(format!("Saved {path}"))
+    Ok(tr!("Saved {path}", path))
 }
 
 /// Hides the game while a recording is open, since it has nothing to do with the recording and would mislead.
@@ -89,9 +96,9 @@ pub(crate) fn cover_game(ui: &Ui, world: &mut World, editor: &mut Editor, free_a
         let mut ui =
             ui.new_child(UiBuilder::new().max_rect(text_area).layout(Layout::top_down(Align::Center)));
         ui.label(RichText::new(&recording.name).size(18.0));
-        ui.weak(COVER_NOTE);
+        ui.weak(t(COVER_NOTE));
         ui.add_space(6.0);
-        ui.button("Close the recording")
+        ui.button(t("Close the recording"))
     });
     if close_button.inner.clicked() {
         what_if::unpin_all(world);

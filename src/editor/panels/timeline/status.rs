@@ -6,6 +6,7 @@ use bevy_egui::egui::{Label, RichText, Ui};
 use crate::{
     editor::{Editor, widgets::style},
     rewind::Rewind,
+    text::{t, tr},
 };
 
 const NO_REWIND: &str = "This game does not rewind: its programmer has not given it a `Rewind`.";
@@ -13,7 +14,7 @@ const NO_REWIND: &str = "This game does not rewind: its programmer has not given
 pub(super) fn show(ui: &mut Ui, world: &World, editor: &mut Editor) {
     if let Some((time, history)) = editor.playback.time.zip(editor.playback.history(world)) {
         let ago = history.now.saturating_sub(time).as_secs_f32();
-        ui.label(RichText::new(format!("{ago:.2} s ago")).color(style::ATTENTION));
+        ui.label(RichText::new(tr!("{ago} s ago", ago = format!("{ago:.2}"))).color(style::ATTENTION));
     }
     let text = match news_of_rewind(world, editor).or_else(|| changed_decisions(world, editor)) {
         Some(news) => RichText::new(news).color(style::ATTENTION),
@@ -25,7 +26,7 @@ pub(super) fn show(ui: &mut Ui, world: &World, editor: &mut Editor) {
 fn news_of_rewind(world: &World, editor: &Editor) -> Option<String> {
     let rewind = world.get_resource::<Rewind>().filter(|_| editor.playback.is_live())?;
     if let Some(share) = rewind.seek_progress() {
-        return Some(format!("Replaying the run: {:.0}%", 100.0 * share));
+        return Some(tr!("Replaying the run: {share}%", share = format!("{:.0}", 100.0 * share)));
     }
     let obstacle = rewind.obstacle().filter(|_| editor.playback.time.is_some());
     editor.panels.ghosts.summary(editor.selected()).or(obstacle.map(ToString::to_string))
@@ -37,21 +38,21 @@ fn changed_decisions(world: &World, editor: &mut Editor) -> Option<String> {
     let changed = review.changes.len();
     if changed == 0 {
         let input = review.missing_input.as_ref()?;
-        Some(format!("Older decisions lack {input}, and cannot be taken again"))
+        Some(tr!("Older decisions lack {input}, and cannot be taken again", input))
     } else if editor.playback.time.is_some() {
-        Some(format!("{changed} underlined would change"))
+        Some(tr!("{changed} underlined would change", changed))
     } else {
-        Some(format!("Decisions that would now go differently, underlined: {changed}"))
+        Some(tr!("Decisions that would now go differently, underlined: {changed}", changed))
     }
 }
 
 fn advice(world: &World, editor: &Editor) -> &'static str {
     let can_go_back = world.get_resource::<Rewind>().is_some_and(Rewind::can_go_back);
     match editor.playback.time {
-        _ if !editor.playback.is_live() => "Click a strip to see why.",
-        Some(_) if can_go_back => "The game has gone back. Resume plays on from here.",
-        Some(_) => NO_REWIND,
-        None if can_go_back => "Drag along a strip to take the game back, and see why.",
-        None => "Click a strip to see why, at any moment of the last minute.",
+        _ if !editor.playback.is_live() => t("Click a strip to see why."),
+        Some(_) if can_go_back => t("The game has gone back. Resume plays on from here."),
+        Some(_) => t(NO_REWIND),
+        None if can_go_back => t("Drag along a strip to take the game back, and see why."),
+        None => t("Click a strip to see why, at any moment of the last minute."),
     }
 }

@@ -4,6 +4,7 @@ use crate::{
     brain::Node,
     editor::panels::view::View,
     score::{Condition, rounded},
+    text::{t, tr},
     tree::{RowKind, Tree, TreeRow},
 };
 
@@ -12,22 +13,32 @@ pub fn title(view: &View, node: &Node, tree: &Tree, row: &TreeRow) -> String {
     let briefly = |condition: &Condition| {
         let words = condition.describe(&|input| inputs[input].name().to_owned());
         let signs =
-            [(" is above ", " > "), (" is below ", " < "), (" is at least ", " ≥ "), (" is at most ", " ≤ ")];
-        signs.into_iter().fold(words, |words, (relation, sign)| words.replace(relation, sign))
+            [(t("is above"), ">"), (t("is below"), "<"), (t("is at least"), "≥"), (t("is at most"), "≤")];
+        let shorten =
+            |words: String, (relation, sign)| words.replace(&format!(" {relation} "), &format!(" {sign} "));
+        signs.into_iter().fold(words, shorten)
     };
-    let kind = row.description().label;
+    let kind = t(row.description().label);
     let title = match &row.kind {
         RowKind::Option(option) => match option.for_each {
-            Some(set) => format!("best of {}", view.brain().0.sets[set].name),
+            Some(set) => tr!("best of {set}", set = view.brain().0.sets[set].name),
             None => format!("{:.2}", option.score.value(&view.inspection().reader(node)) + option.modifier),
         },
-        RowKind::Chance(probability) => format!("{}% chance", rounded(100.0 * probability)),
-        RowKind::Weighted(weight) => format!("weight {weight}"),
+        RowKind::Chance(probability) => tr!("{share}% chance", share = rounded(100.0 * probability)),
+        RowKind::Weighted(weight) => tr!("weight {weight}", weight),
         RowKind::RandomWait(lengths) => {
-            format!("pause {} to {} s", lengths.start().as_secs_f32(), lengths.end().as_secs_f32())
+            tr!(
+                "pause {least} to {most} s",
+                least = lengths.start().as_secs_f32(),
+                most = lengths.end().as_secs_f32()
+            )
         }
-        RowKind::Guard(gate) => format!("when {}", gate.when.as_ref().map(briefly).unwrap_or_default()),
-        RowKind::Repeat(Some(times)) | RowKind::Retry(Some(times)) => format!("{kind} {times} times"),
+        RowKind::Guard(gate) => {
+            tr!("when {when}", when = gate.when.as_ref().map(briefly).unwrap_or_default())
+        }
+        RowKind::Repeat(Some(times)) | RowKind::Retry(Some(times)) => {
+            tr!("{kind} {times} times", kind, times)
+        }
         RowKind::Timeout(length) | RowKind::Cooldown(length) | RowKind::Wait(length) => {
             format!("{kind} {} s", length.as_secs_f32())
         }

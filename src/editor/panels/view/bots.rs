@@ -6,6 +6,7 @@ use super::playback::Playback;
 use crate::{
     editor::document::catalog::empty_brain,
     plugin::{Bot, Brains, LinkState, name_of},
+    text::{t, tr},
 };
 
 const MAX_LISTED: usize = 200;
@@ -48,19 +49,20 @@ pub(crate) fn list_bots(world: &mut World, playback: &Playback, selected: Option
 /// Says why the selected bot has no decision to show.
 pub(crate) fn why_no_view(world: &World, selected: Option<Entity>) -> String {
     let Some(entity) = selected.filter(|bot| world.get_entity(*bot).is_ok()) else {
-        return "There are no bots yet.".to_owned();
+        return t("There are no bots yet.").to_owned();
     };
     let name = name_of(world, entity);
     let Some(bot) = world.get::<Bot>(entity) else {
-        return format!(
-            "{name} has no brain at the moment: the game has taken it away, as it may from the dead."
+        return tr!(
+            "{name} has no brain at the moment: the game has taken it away, as it may from the dead.",
+            name
         );
     };
     if empty_brain(world, entity).is_some() {
-        return format!("The brain of {name} is empty. Give it a node, under Build.");
+        return tr!("The brain of {name} is empty. Give it a node, under Build.", name);
     }
     match world.resource::<Brains>().state(bot.brain()) {
-        LinkState::Broken => format!("The brain of {name} has an error."),
-        _ => format!("The brain of {name} is loading…"),
+        LinkState::Broken => tr!("The brain of {name} has an error.", name),
+        _ => tr!("The brain of {name} is loading…", name),
     }
 }

@@ -1,7 +1,10 @@
-//! The tabs that choose what the side panel and the bottom panel show.
+//! The editor's tabs, in two families that start out beside the game and under it.
 
-/// A tab of the panel at the right.
-#[derive(Clone, Copy, Default, PartialEq)]
+use crate::text::t;
+use serde::{Deserialize, Serialize};
+
+/// A tab about the selected bot. Its name here is in users' saved layouts, as are those of [`BottomTab`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(crate) enum SideTab {
     #[default]
     Why,
@@ -18,24 +21,26 @@ impl SideTab {
 
     pub fn label(self) -> TabLabel {
         match self {
-            Self::Why => {
-                TabLabel { title: "Why", tooltip: "What the bot is deciding, and what would change its mind" }
-            }
-            Self::Build => TabLabel { title: "Build", tooltip: "Add, change and remove nodes" },
+            Self::Why => TabLabel {
+                title: t("Why"),
+                tooltip: t("What the bot is deciding, and what would change its mind"),
+            },
+            Self::Build => TabLabel { title: t("Build"), tooltip: t("Add, change and remove nodes") },
             Self::Teach => TabLabel {
-                title: "Teach",
-                tooltip: "Say what it should have done, and get the curves for that",
+                title: t("Teach"),
+                tooltip: t("Say what it should have done, and get the curves for that"),
             },
             Self::Changes => TabLabel {
-                title: "Changes",
-                tooltip: "What your unsaved edits do, and the moments that must stay as they are",
+                title: t("Changes"),
+                tooltip: t("What your unsaved edits do, and the moments that must stay as they are"),
             },
             Self::Memory => {
-                TabLabel { title: "Memory", tooltip: "The bot's blackboards, and what it has sensed" }
+                TabLabel { title: t("Memory"), tooltip: t("The bot's blackboards, and what it has sensed") }
             }
-            Self::Lint => {
-                TabLabel { title: "Lint", tooltip: "Likely mistakes, such as a node that can never win" }
-            }
+            Self::Lint => TabLabel {
+                title: t("Lint"),
+                tooltip: t("Likely mistakes, such as a node that can never win"),
+            },
         }
     }
 }
@@ -45,8 +50,8 @@ pub(crate) struct TabLabel {
     pub tooltip: &'static str,
 }
 
-/// A tab of the panel below the game.
-#[derive(Clone, Copy, PartialEq)]
+/// A tab that draws a part of the brain.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(crate) enum BottomTab {
     Curve,
     AllCurves,
@@ -63,12 +68,12 @@ impl BottomTab {
 
     pub fn title(self) -> &'static str {
         match self {
-            Self::Curve => "Curve",
-            Self::AllCurves => "All curves",
-            Self::Tree => "Tree",
-            Self::States => "States",
-            Self::Map => "Decision map",
-            Self::Influence => "Influence",
+            Self::Curve => t("Curve"),
+            Self::AllCurves => t("All curves"),
+            Self::Tree => t("Tree"),
+            Self::States => t("States"),
+            Self::Map => t("Decision map"),
+            Self::Influence => t("Influence"),
         }
     }
 

@@ -5,7 +5,13 @@ use std::collections::BTreeMap;
 use bevy_egui::egui::{Label, RichText, Ui};
 
 use super::{Form, row, written};
-use crate::{editor::widgets, file::Value, plugin::registered::RegisteredParameter, score::Origin};
+use crate::{
+    editor::widgets,
+    file::Value,
+    plugin::registered::RegisteredParameter,
+    score::Origin,
+    text::{t, tr},
+};
 
 const FIELD_WIDTH: f32 = 100.0;
 const MEANING: &str =
@@ -28,8 +34,8 @@ fn fact_named_in(typed: &str) -> Option<&str> {
 fn text_field(ui: &mut Ui, parameter: &RegisteredParameter, shown: &str) -> Option<String> {
     let typed =
         widgets::text(ui, &format!("{} field", parameter.name), shown, &parameter.default, FIELD_WIDTH);
-    let kind = if parameter.is_text { "text" } else { &parameter.kind };
-    let note = if shown.is_empty() { format!("by default; {kind}") } else { kind.to_owned() };
+    let kind = if parameter.is_text { t("text") } else { &parameter.kind };
+    let note = if shown.is_empty() { tr!("by default; {kind}", kind) } else { kind.to_owned() };
     ui.add(Label::new(RichText::new(note).small().weak()).truncate());
     typed
 }
@@ -39,29 +45,30 @@ impl Form<'_> {
     fn thing_field(&self, ui: &mut Ui, parameter: &RegisteredParameter, shown: &str) -> Option<String> {
         let typing = ui.id().with((&parameter.name, "is typed"));
         if ui.data(|data| data.get_temp(typing)) == Some(true) {
-            let typed = widgets::text(ui, &format!("{} field", parameter.name), shown, "a name", FIELD_WIDTH);
-            let is_done = widgets::icon(ui, "⏷", "choose from the list") || typed.is_some();
+            let typed =
+                widgets::text(ui, &format!("{} field", parameter.name), shown, t("a name"), FIELD_WIDTH);
+            let is_done = widgets::icon(ui, "⏷", t("choose from the list")) || typed.is_some();
             ui.data_mut(|data| data.insert_temp(typing, !is_done));
             return typed;
         }
 
         let brain = self.context.brain;
         let mut things: BTreeMap<&str, &str> =
-            brain.target_sets().map(|set| (set, "the target from this set")).collect();
+            brain.target_sets().map(|set| (set, t("the target from this set"))).collect();
         things.extend(self.context.registered.things.iter().map(|(name, meaning)| (name.as_str(), *meaning)));
         for input in brain.inputs() {
             if let Origin::Message(topic) = &input.origin {
-                things.insert(topic, "what that message is about");
+                things.insert(topic, t("what that message is about"));
             }
         }
         let title =
             if shown.is_empty() { RichText::new(&parameter.default).weak() } else { RichText::new(shown) };
         let picked = widgets::choice(ui, &format!("{} list", parameter.name), title, 150.0, |ui| {
-            let mut picked = widgets::explained(ui, &parameter.default, "the default").then(String::new);
+            let mut picked = widgets::explained(ui, &parameter.default, t("the default")).then(String::new);
             for (name, meaning) in things {
                 picked = widgets::explained(ui, name, meaning).then(|| name.to_owned()).or(picked);
             }
-            if ui.button("Another name…").clicked() {
+            if ui.button(t("Another name…")).clicked() {
                 ui.data_mut(|data| data.insert_temp(typing, true));
             }
             picked
@@ -71,7 +78,7 @@ impl Form<'_> {
 
     /// The game's actions, as items of a list.
     pub fn pick_action(&self, ui: &mut Ui) -> Option<String> {
-        widgets::heading(ui, "an action");
+        widgets::heading(ui, t("an action"));
         self.context.registered.actions.iter().fold(None, |picked, action| {
             let parameters: Vec<&str> =
                 action.parameters.iter().map(|parameter| parameter.name.as_str()).collect();
@@ -90,7 +97,7 @@ impl Form<'_> {
         for parameter in &offer.parameters {
             let value = with.and_then(|with| with.field(&parameter.name));
             let shown = value.map(shown_text).unwrap_or_default();
-            let typed = row(ui, &format!("  {}", parameter.name), MEANING, |ui| {
+            let typed = row(ui, &format!("  {}", parameter.name), t(MEANING), |ui| {
                 if parameter.names_a_thing {
                     self.thing_field(ui, parameter, &shown)
                 } else {

@@ -7,6 +7,7 @@ use crate::{
     editor::widgets,
     file::{Family, Value},
     score::{ConditionKind, Operands, WrittenOperand},
+    text::{t, tr},
 };
 
 fn operands_of(condition: &Value) -> Option<Operands> {
@@ -23,8 +24,8 @@ impl Form<'_> {
 
     /// A record's `when` and `keep`.
     pub fn gate(&mut self, ui: &mut Ui, record: &Value, needs_when: bool) {
-        self.gate_field(ui, record, "when", "it can start only if", !needs_when);
-        self.gate_field(ui, record, "keep", "once started, it goes on if", true);
+        self.gate_field(ui, record, "when", t("it can start only if"), !needs_when);
+        self.gate_field(ui, record, "keep", t("once started, it goes on if"), true);
     }
 
     fn gate_field(&mut self, ui: &mut Ui, record: &Value, field: &str, meaning: &str, is_removable: bool) {
@@ -33,14 +34,14 @@ impl Form<'_> {
         let input = row(ui, field, meaning, |ui| {
             let pick_input = |ui: &mut Ui| self.pick_input(ui, true);
             let Some(condition) = condition else {
-                return widgets::choice(ui, &label, "Add a condition on…", 160.0, pick_input);
+                return widgets::choice(ui, &label, t("Add a condition on…"), 160.0, pick_input);
             };
             ui.label(RichText::new(meaning).small().weak());
             // A list has a control of its own to add to it.
             if operands_of(condition) == Some(Operands::List) {
                 return None;
             }
-            widgets::choice(ui, &label, "And…", 70.0, pick_input)
+            widgets::choice(ui, &label, t("And…"), 70.0, pick_input)
         });
         if input.is_some() {
             let new = self.condition_on(input);
@@ -74,7 +75,7 @@ impl Form<'_> {
             if let Some(limit) = condition.item(1) {
                 self.limit(ui, limit, name);
             }
-            is_removable && widgets::icon(ui, "✖", &format!("remove {name}"))
+            is_removable && widgets::icon(ui, "✖", &tr!("remove {name}", name))
         });
         match kind.operands() {
             Operands::Comparison => {}
@@ -100,7 +101,8 @@ impl Form<'_> {
                 self.remove(group, index);
             }
         }
-        let shown = if ConditionKind::of(group) == Some(ConditionKind::All) { "And…" } else { "Or…" };
+        let shown =
+            if ConditionKind::of(group) == Some(ConditionKind::All) { t("And…") } else { t("Or…") };
         if let Some(input) =
             widgets::choice(ui, &format!("add to {name}"), shown, 72.0, |ui| self.pick_input(ui, true))
         {

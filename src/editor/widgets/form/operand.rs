@@ -6,6 +6,7 @@ use super::{Form, plain_number};
 use crate::{
     editor::widgets,
     score::{Range, WrittenOperand, WrittenRange},
+    text::t,
 };
 
 const NAME_WIDTH: f32 = 72.0;
@@ -32,7 +33,7 @@ impl Form<'_> {
         let picked =
             widgets::choice(ui, &format!("source of {label}"), name.unwrap_or_default(), width, |ui| {
                 let wants_number =
-                    name.is_some() && widgets::explained(ui, "a number", "the same for every bot");
+                    name.is_some() && widgets::explained(ui, t("a number"), t("the same for every bot"));
                 let input = self.pick_input(ui, true).map(|input| format!("{input:?}"));
                 input.or_else(|| wants_number.then(|| plain_number(typical)))
             });
@@ -44,7 +45,7 @@ impl Form<'_> {
         let [start, end] = &current.0;
         let speed = typical.width() / 200.0;
         let new_start = self.operand(ui, &format!("low end of {name}"), start, typical.start, speed);
-        ui.weak("to");
+        ui.weak(t("to"));
         let new_end = self.operand(ui, &format!("high end of {name}"), end, typical.end, speed);
         if new_start.is_none() && new_end.is_none() {
             return None;

@@ -11,6 +11,7 @@ use crate::{
     },
     file::{Family, Value, block},
     score::{CONSTANT, Range, ScoreKind, WEIGHT, WrittenRange},
+    text::{t, tr},
 };
 
 const KIND_WIDTH: f32 = 100.0;
@@ -53,7 +54,7 @@ impl Form<'_> {
         let score = written(record, "score");
         match score {
             Some(score) => _ = self.any_score(ui, score, false),
-            None => _ = ui.weak("It has none, and counts as 1."),
+            None => _ = ui.weak(t("It has none, and counts as 1.")),
         }
         // A group has a list of its own to add to.
         if score.and_then(ScoreKind::of).is_none_or(ScoreKind::is_term)
@@ -70,7 +71,7 @@ impl Form<'_> {
     }
 
     fn add_curve(&self, ui: &mut Ui, label: &str) -> Option<String> {
-        widgets::choice(ui, label, "Add a curve on…", 140.0, |ui| self.pick_input(ui, true))
+        widgets::choice(ui, label, t("Add a curve on…"), 140.0, |ui| self.pick_input(ui, true))
             .map(|input| curve_on(&input))
     }
 
@@ -79,10 +80,10 @@ impl Form<'_> {
         let Some(kind) = ScoreKind::of(score) else { return false };
         let name = if kind.is_term() {
             self.parts += 1;
-            format!("part {}", self.parts)
+            tr!("part {number}", number = self.parts)
         } else {
             self.groups += 1;
-            format!("group {}", self.groups)
+            tr!("group {number}", number = self.groups)
         };
         let line = ui.horizontal(|ui| {
             if let Some(picked) = widgets::kind(ui, &format!("kind of {name}"), kind, KIND_WIDTH) {
@@ -91,9 +92,9 @@ impl Form<'_> {
             match kind {
                 ScoreKind::Constant => self.constant(ui, score, &name),
                 ScoreKind::Curve => self.curve_input(ui, score, &name),
-                ScoreKind::Combined(_) => _ = ui.weak("of"),
+                ScoreKind::Combined(_) => _ = ui.weak(t("of")),
             }
-            is_removable && widgets::icon(ui, "✖", &format!("remove {name}"))
+            is_removable && widgets::icon(ui, "✖", &tr!("remove {name}", name))
         });
         match kind {
             ScoreKind::Constant => {}
@@ -120,15 +121,15 @@ impl Form<'_> {
     fn curve_input(&mut self, ui: &mut Ui, term: &Value, name: &str) {
         let input = written(term, "input").and_then(|input| input.text().ok());
         let width = (ui.available_width() - 40.0).max(60.0);
-        let shown = input.unwrap_or("the score below");
+        let shown = input.unwrap_or(t("the score below"));
         let picked = widgets::choice(ui, &format!("input of {name}"), shown, width, |ui| {
             let picked = self.pick_input(ui, true).map(ArgumentChoice::Input);
-            widgets::heading(ui, "something else");
-            if input.is_some() && widgets::explained(ui, "a score", "other curves, combined") {
+            widgets::heading(ui, t("something else"));
+            if input.is_some() && widgets::explained(ui, t("a score"), t("other curves, combined")) {
                 return Some(ArgumentChoice::Score);
             }
             if written(term, "range").is_none()
-                && widgets::explained(ui, "its own range", "for this curve alone")
+                && widgets::explained(ui, t("its own range"), t("for this curve alone"))
             {
                 return Some(ArgumentChoice::OwnRange);
             }
@@ -174,7 +175,7 @@ impl Form<'_> {
             if let Some(text) = self.range(ui, name, &range, self.declared_range(term)) {
                 self.set(term, "range", Some(text));
             }
-            if widgets::icon(ui, "✖", &format!("remove the range of {name}")) {
+            if widgets::icon(ui, "✖", &tr!("remove the range of {name}", name)) {
                 self.set(term, "range", None);
             }
         });
@@ -188,9 +189,9 @@ impl Form<'_> {
             str::to_owned,
         );
         let picked = widgets::choice(ui, &format!("shape of {name}"), shown, KIND_WIDTH + 20.0, |ui| {
-            widgets::heading(ui, "a shape of its own");
+            widgets::heading(ui, t("a shape of its own"));
             let preset = presets::gallery(ui, style::TEXT);
-            let file = self.pick_file(ui, "a file, which others may share", CURVE);
+            let file = self.pick_file(ui, t("a file, which others may share"), CURVE);
             file.map(CurveChoice::File).or(preset.map(CurveChoice::Shape))
         });
         let is_picked = picked.is_some();
@@ -206,13 +207,13 @@ impl Form<'_> {
             None => {}
         }
 
-        ui.weak("×").on_hover_text(WEIGHT.help);
+        ui.weak("×").on_hover_text(t(WEIGHT.help));
         let weight = written_number(term, WEIGHT);
         if let Some(weight) = widgets::number(ui, &format!("weight of {name}"), weight, WEIGHT.drag_speed) {
             let is_default = WEIGHT.default() == Some(weight);
             self.set(term, WEIGHT.name, (!is_default).then(|| plain_number(weight)));
         }
-        if widgets::icon(ui, "Show", &format!("show {name} on the plot")) || is_picked {
+        if widgets::icon(ui, t("Show"), &tr!("show {name} on the plot", name)) || is_picked {
             self.opened_part = Some(self.parts - 1);
         }
     }
@@ -224,9 +225,9 @@ impl Form<'_> {
             let is_removable = list.items().len() > 1;
             let is_removed = match part.field("chance").zip(part.field("worth")).filter(|_| has_outcomes) {
                 Some((chance, worth)) => {
-                    widgets::heading(ui, "a chance of");
+                    widgets::heading(ui, t("a chance of"));
                     let is_removed = self.any_score(ui, chance, is_removable);
-                    widgets::heading(ui, "× a worth of");
+                    widgets::heading(ui, t("× a worth of"));
                     self.any_score(ui, worth, false);
                     is_removed
                 }

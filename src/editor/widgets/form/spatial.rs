@@ -7,6 +7,7 @@ use crate::{
     editor::widgets,
     file::{Family, NumberField, Value},
     spatial::{Anchor, AnchorKind, INFLUENCE_NUMBERS, InfluenceSpec, Measure, PatternKind, PlaceSet},
+    text::t,
 };
 
 impl Form<'_> {
@@ -15,7 +16,7 @@ impl Form<'_> {
         let Some(kind) = PatternKind::of(record) else { return };
         let label = format!("pattern of {}", places.name);
         if let Some(new) =
-            row(ui, "pattern", kind.description().help, |ui| widgets::kind(ui, &label, kind, 80.0))
+            row(ui, t("pattern"), t(kind.description().help), |ui| widgets::kind(ui, &label, kind, 80.0))
         {
             let kept = ["around", "radius", "reserved"].into_iter();
             let fields: Vec<String> = kept
@@ -24,19 +25,19 @@ impl Form<'_> {
             self.replace(record, format!("{}({})", new.name(), fields.join(", ")));
         }
         let label = format!("anchor of {}", places.name);
-        if let Some(anchor) = row(ui, "around", "What the places are laid around.", |ui| {
+        if let Some(anchor) = row(ui, t("around"), t("What the places are laid around."), |ui| {
             self.anchor(ui, &label, &places.around)
         }) {
             self.set(record, "around", Some(anchor.to_text()));
         }
         self.numbers(ui, record, kind.description().number_fields());
-        self.flag(ui, record, "reserved", "one bot for each place", places.is_reserved);
+        self.flag(ui, record, "reserved", t("one bot for each place"), places.is_reserved);
     }
 
     pub fn influence(&mut self, ui: &mut Ui, map: &InfluenceSpec) {
         let [radius, cell, height] = INFLUENCE_NUMBERS;
         self.numbers(ui, &map.written, [radius, cell].into_iter());
-        self.flag(ui, &map.written, "blocked", "walls block it", map.blocked_at.is_some());
+        self.flag(ui, &map.written, "blocked", t("walls block it"), map.blocked_at.is_some());
         self.numbers(ui, &map.written, map.blocked_at.map(|_| height).into_iter());
     }
 
@@ -54,7 +55,7 @@ impl Form<'_> {
             Measure::Distance { to } | Measure::PathLength { to } => edit_anchor(ui, "to", to),
             Measure::Visible { from, .. } => edit_anchor(ui, "from", from),
             Measure::Crowding { of: Some(of), .. } => edit_anchor(ui, "of", of),
-            Measure::Crowding { of: None, .. } => _ = ui.weak("of the other bots"),
+            Measure::Crowding { of: None, .. } => _ = ui.weak(t("of the other bots")),
             Measure::Influence { map, from } => {
                 let names =
                     self.context.brain.0.influence.iter().map(|spec| (&spec.name, spec.name.as_str()));
@@ -65,12 +66,12 @@ impl Form<'_> {
                 {
                     map.clone_from(picked);
                 }
-                ui.weak("from");
+                ui.weak(t("from"));
                 *from = widgets::kind(ui, &format!("sources of {name}"), *from, 70.0).unwrap_or(*from);
             }
         }
         for (field, number) in measure.numbers_mut() {
-            ui.weak(field.name).on_hover_text(field.help);
+            ui.weak(field.name).on_hover_text(t(field.help));
             *number = number_field(ui, field, *number).unwrap_or(*number);
         }
         (measure != *current).then_some(measure)
@@ -85,7 +86,7 @@ impl Form<'_> {
                 let items = sets.iter().map(|set| (set.clone(), set.as_str()));
                 widgets::choice(ui, &name_label, &current.name, 84.0, |ui| widgets::pick(ui, items))
             }
-            kind if kind.takes_name() => widgets::text(ui, &name_label, &current.name, "name", 84.0),
+            kind if kind.takes_name() => widgets::text(ui, &name_label, &current.name, t("name"), 84.0),
             _ => None,
         };
 
@@ -100,7 +101,7 @@ impl Form<'_> {
 
     fn numbers(&mut self, ui: &mut Ui, record: &Value, fields: impl Iterator<Item = NumberField>) {
         for field in fields {
-            row(ui, field.name, field.help, |ui| self.number(ui, record, field));
+            row(ui, field.name, t(field.help), |ui| self.number(ui, record, field));
         }
     }
 

@@ -7,6 +7,7 @@ use crate::{
     brain::Ending,
     editor::widgets,
     file::{Description, Family, Value, block},
+    text::{t, tr},
 };
 
 const NO_ENDING: Description = Description::new("None", "at any time", "as soon as its condition holds");
@@ -16,11 +17,11 @@ impl Form<'_> {
     pub fn transitions(&mut self, ui: &mut Ui, record: &Value, states: &[&str]) {
         let pick_state = |ui: &mut Ui| widgets::pick(ui, states.iter().map(|id| (format!("{id:?}"), *id)));
         let list = written(record, "next");
-        let added = row(ui, "next", "The machine moves by the first of these that holds.", |ui| {
-            widgets::choice(ui, "add a transition", "Add a transition to…", 160.0, pick_state)
+        let added = row(ui, t("next"), t("The machine moves by the first of these that holds."), |ui| {
+            widgets::choice(ui, "add a transition", t("Add a transition to…"), 160.0, pick_state)
         });
         for (index, transition) in list.iter().flat_map(|list| list.items()).enumerate() {
-            let name = format!("transition {}", index + 1);
+            let name = tr!("transition {number}", number = index + 1);
             let is_removed = ui.indent(&name, |ui| self.transition(ui, transition, &name, pick_state)).inner;
             match list.filter(|_| is_removed).map(|list| (list.start(), list.items().len())) {
                 Some((_, 1)) => self.set(record, "next", None),
@@ -49,7 +50,7 @@ impl Form<'_> {
             ui.spacing_mut().item_spacing.x = 4.0;
             let to = written(transition, "to").and_then(|to| to.text().ok()).unwrap_or_default();
             if let Some(id) =
-                widgets::choice(ui, &format!("state of {name}"), format!("to {to}"), 110.0, pick_state)
+                widgets::choice(ui, &format!("state of {name}"), tr!("to {to}", to), 110.0, pick_state)
             {
                 self.set(transition, "to", Some(id));
             }
@@ -63,11 +64,11 @@ impl Form<'_> {
             let label = format!("add to {name}");
             let input = when
                 .is_none()
-                .then(|| widgets::choice(ui, &label, "If…", 50.0, |ui| self.pick_input(ui, true)));
+                .then(|| widgets::choice(ui, &label, t("If…"), 50.0, |ui| self.pick_input(ui, true)));
             if let Some(input) = input.flatten() {
                 self.set(transition, "when", Some(self.condition_on(Some(input))));
             }
-            widgets::icon(ui, "✖", &format!("remove {name}"))
+            widgets::icon(ui, "✖", &tr!("remove {name}", name))
         });
         let condition = format!("the condition of {name}");
         if when.is_some_and(|when| self.condition(ui, when, &condition, after.is_some())) {

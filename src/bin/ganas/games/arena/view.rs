@@ -3,7 +3,6 @@
 mod controls;
 mod map_edits;
 mod map_file;
-mod map_tools;
 mod painting;
 mod scoreboard;
 #[cfg(test)]
@@ -21,10 +20,15 @@ use ganas::{
     scenario::Scenario,
 };
 
-use self::map_tools::MapTools;
 use super::{ArenaMap, ArenaPlugin, ArenaRun, Health, Script, snapshot::ArenaSnapshot};
 use crate::{
-    games::{arena, grid_game::Setup},
+    games::{
+        arena,
+        grid_game::{
+            Setup,
+            map_tools::{self, FollowEdits, ToolSystems},
+        },
+    },
     playground::{
         self, BROKEN_BRAIN, CAPTION_HEIGHT, GameView, Screen, ViewLayout, ViewSchedule, select_bot,
         selected_name,
@@ -65,15 +69,13 @@ impl GameView for ArenaView {
             painting::draw,
             scoreboard::show,
             show_caption.run_if(not(map_tools::is_editing)),
-            map_tools::show,
-            map_tools::pointer_on_map.pipe(map_tools::use_tool),
         );
+        map_tools::add(app, map_edits::running_map);
         app.add_plugins(ArenaPlugin)
-            .init_resource::<MapTools>()
             // The map is followed before brains are linked, so that an edit to both reaches the bots in one tick.
-            .add_systems(ViewSchedule::First, (map_file::follow_edits, map_tools::select_wanted_bot).chain())
+            .add_systems(ViewSchedule::First, map_file::follow_edits.in_set(FollowEdits))
             .add_systems(ViewSchedule::Update, controls::use_keys)
-            .add_systems(ViewSchedule::Draw, draw.chain());
+            .add_systems(ViewSchedule::Draw, draw.chain().before(ToolSystems));
     }
 
     fn start(&self, world: &mut World) {

@@ -16,7 +16,7 @@ use crate::{
 
 /// A room with a lectern is a classroom, and has a course of its own.
 pub const LECTERN: &str = "lectern";
-const OBJECT_KINDS: [&str; 9] =
+pub const OBJECT_KINDS: [&str; 9] =
     [LECTERN, "seat", "table", "bench", "desk", "coffee", "toilet", "sofa", "counter"];
 
 #[derive(Clone, Deserialize)]
@@ -56,8 +56,8 @@ pub struct Furniture {
     pub kind: String,
     #[serde(default = "default_capacity")]
     pub capacity: usize,
-    from: Point,
-    to: Option<Point>,
+    pub from: Point,
+    pub to: Option<Point>,
     /// The number of columns and of rows.
     #[serde(default = "default_count")]
     count: [u8; 2],

@@ -95,6 +95,11 @@ impl RosterRules for CampusConfig {
         super::view::add_scene(app);
     }
 
+    #[cfg(feature = "window")]
+    fn editing(&self) -> Option<&dyn crate::games::roster::view::SectionEditing> {
+        Some(self)
+    }
+
     fn start(self: Arc<Self>, world: &mut World) {
         super::start_run(world, self);
     }

@@ -1,5 +1,6 @@
 //! The campus in the window: its mouse and its caption.
 
+mod map_edits;
 mod painting;
 mod panel;
 
@@ -8,7 +9,10 @@ use ganas::{prelude::*, rewind::PlayerMove};
 
 use super::{Building, Upkeep, break_object, set_door};
 use crate::{
-    games::roster::{self, Person, Roster, view::SceneSystems},
+    games::{
+        grid_game::map_tools::{MapTools, is_editing},
+        roster::{self, Person, Roster, view::SceneSystems},
+    },
     playground::{MapMouse, Screen, ViewSchedule},
 };
 
@@ -25,7 +29,7 @@ const KEYS: &[&str] = &[
 const REACH: f32 = 0.8;
 
 pub fn add_scene(app: &mut App) {
-    let draw = (use_mouse, painting::draw, panel::show, show_caption);
+    let draw = (use_mouse, painting::draw, panel::show, show_caption.run_if(not(is_editing)));
     app.add_systems(ViewSchedule::Draw, draw.chain().in_set(SceneSystems));
 }
 
@@ -33,12 +37,13 @@ fn use_mouse(
     mut mouse: MapMouse,
     mut commands: Commands,
     building: Res<Building>,
+    tools: Res<MapTools>,
     mut editor: ResMut<Editor>,
     people: Query<(Entity, &Transform), With<Person>>,
     objects: Query<&Transform, With<Upkeep>>,
 ) {
     let Some(point) = mouse.move_camera(&[MouseButton::Right, MouseButton::Middle]) else { return };
-    if !mouse.buttons.any_just_pressed([MouseButton::Left, MouseButton::Right]) {
+    if tools.is_editing() || !mouse.buttons.any_just_pressed([MouseButton::Left, MouseButton::Right]) {
         return;
     }
 

@@ -29,6 +29,10 @@ pub trait RosterRules: Send + Sync + 'static {
     #[cfg(feature = "window")]
     fn add_scene(&self, app: &mut App);
 
+    /// What the map's tools can do to the game's section, unless the map is generated.
+    #[cfg(feature = "window")]
+    fn editing(&self) -> Option<&dyn super::view::SectionEditing>;
+
     /// Spawns the game's people and things.
     fn start(self: Arc<Self>, world: &mut World);
 }

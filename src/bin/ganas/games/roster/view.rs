@@ -1,14 +1,23 @@
 //! What the lab and the campus share in the window: choosing a cast, following a person, captions and restarting.
 
+mod map_editing;
+
 use std::time::Duration;
 
 use bevy::prelude::*;
 use bevy_egui::egui::{ComboBox, Ui};
 use ganas::{file::Diagnostics, prelude::*, rewind::Rewind, scenario::Scenario};
 
+pub use self::map_editing::SectionEditing;
 use super::{Roster, RosterMap, RunEntity};
 use crate::{
-    games::{grid_game::Setup, roster},
+    games::{
+        grid_game::{
+            Setup,
+            map_tools::{self, FollowEdits, ToolSystems},
+        },
+        roster,
+    },
     maps,
     playground::{
         self, BROKEN_BRAIN, CAPTION_HEIGHT, GameView, MapCamera, ViewLayout, ViewSchedule, just_pressed,
@@ -34,17 +43,16 @@ impl RosterView {
     pub fn new(map: RosterMap, setup: Setup) -> Self {
         Self { map, setup }
     }
+}
 
-    /// Starts a run, with the editor on the person of the same name as in the last.
-    fn start_run(&self, world: &mut World, map: RosterMap) {
-        let selected = selected_name(world);
-        let step = map.step;
-        let setup = self.setup;
-        let run = Rewind::new(map.clone(), move |world| roster::start_run(world, map.clone(), setup));
-        playground::begin_run(world, step, run.with_step(roster::step));
-        if let Some(name) = selected {
-            select_bot(world, &name);
-        }
+/// Starts a run, with the editor on the person of the same name as in the last.
+fn start_run(world: &mut World, map: RosterMap, setup: Setup) {
+    let selected = selected_name(world);
+    let step = map.step;
+    let run = Rewind::new(map.clone(), move |world| roster::start_run(world, map.clone(), setup));
+    playground::begin_run(world, step, run.with_step(roster::step));
+    if let Some(name) = selected {
+        select_bot(world, &name);
     }
 }
 
@@ -55,13 +63,19 @@ impl GameView for RosterView {
 
     fn build(&self, app: &mut App) {
         roster::add_game(app, &*self.map.rules);
-        app.add_systems(ViewSchedule::Update, toggle_following)
+        map_tools::add(app, map_editing::running_map);
+        app.configure_sets(ViewSchedule::Draw, SceneSystems.before(ToolSystems))
+            .add_systems(ViewSchedule::First, map_editing::follow_edits.in_set(FollowEdits))
+            .add_systems(ViewSchedule::Update, toggle_following)
             .add_systems(ViewSchedule::Draw, follow_selected.before(SceneSystems));
         self.map.rules.add_scene(app);
     }
 
     fn start(&self, world: &mut World) {
-        self.start_run(world, self.map.clone());
+        // If the unsaved edits of an earlier visit do not read, `follow_edits` says why.
+        let file = Editor::track_file(world, self.map.file.source());
+        let map = map_editing::read_again(&self.map, &file).unwrap_or_else(|_| self.map.clone());
+        start_run(world, map, self.setup);
         if let Some(selection) = &self.map.inspect {
             select_bot(world, &selection.bot);
             world.resource_mut::<Editor>().select_node(&selection.node);
@@ -70,10 +84,9 @@ impl GameView for RosterView {
 
     /// Keeps the cast that was chosen.
     fn restart(&self, world: &mut World) -> Result<(), Diagnostics> {
-        let name = &self.map.name;
-        let mut map = RosterMap::read(name, &maps::parse(name)?, self.map.reader)?;
-        map.keep_choices_of(&world.resource::<Roster>().map);
-        self.start_run(world, map);
+        let file = Editor::track_file(world, maps::parse(&self.map.name)?.source());
+        let map = map_editing::read_again(&world.resource::<Roster>().map, &file)?;
+        start_run(world, map, self.setup);
         Ok(())
     }
 
@@ -118,8 +131,9 @@ impl GameView for RosterView {
         let map = &world.resource::<Roster>().map;
         if let Some(playing) = cast_menu(ui, map) {
             let map = RosterMap { playing, ..map.clone() };
-            self.start_run(world, map);
+            start_run(world, map, self.setup);
         }
+        map_tools::edit_button(ui, world);
     }
 
     fn about<'w>(&self, world: &'w World) -> &'w str {

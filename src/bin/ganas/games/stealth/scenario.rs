@@ -94,6 +94,11 @@ impl RosterRules for LabConfig {
         super::view::add_scene(app);
     }
 
+    #[cfg(feature = "window")]
+    fn editing(&self) -> Option<&dyn crate::games::roster::view::SectionEditing> {
+        self.generate.is_none().then_some(self)
+    }
+
     fn start(self: Arc<Self>, world: &mut World) {
         super::start_run(world, self);
     }

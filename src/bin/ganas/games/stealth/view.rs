@@ -1,5 +1,6 @@
 //! The stealth lab in the window: its keys, its mouse and its panel.
 
+mod map_edits;
 mod painting;
 
 use bevy::prelude::*;
@@ -11,7 +12,10 @@ use ganas::{
 
 use super::{CurrentLab, LabConfig, Raid, StealthControls};
 use crate::{
-    games::roster::{self, Person, Roster, view::SceneSystems},
+    games::{
+        grid_game::map_tools::{MapTools, is_editing},
+        roster::{self, Person, Roster, view::SceneSystems},
+    },
     playground::{HeldKeys, MapMouse, NO_SHOT_WHILE_PAUSED, Playground, Screen, ViewSchedule, canvas::FAINT},
 };
 
@@ -29,7 +33,7 @@ const KEYS: &[&str] = &[
 const MAX_LEARNERS: usize = 8;
 
 pub fn add_scene(app: &mut App) {
-    let draw = (use_mouse, painting::draw, show_panel, show_caption);
+    let draw = (use_mouse, painting::draw, show_panel, show_caption.run_if(not(is_editing)));
     app.add_systems(ViewSchedule::Update, use_keys)
         .add_systems(ViewSchedule::Draw, draw.chain().in_set(SceneSystems));
 }
@@ -51,17 +55,19 @@ fn use_keys(mut commands: Commands, held: HeldKeys, controls: Option<Res<Stealth
     }
 }
 
+#[expect(clippy::too_many_arguments, reason = "a system's parameters are its access to the world")]
 fn use_mouse(
     mut commands: Commands,
     mut mouse: MapMouse,
     time: Res<Time<Virtual>>,
     controls: Option<Res<StealthControls>>,
     mut playground: ResMut<Playground>,
+    tools: Res<MapTools>,
     mut editor: ResMut<Editor>,
     people: Query<(Entity, &Transform), With<Person>>,
 ) {
     let Some(point) = mouse.move_camera(&[MouseButton::Right, MouseButton::Middle]) else { return };
-    if !mouse.buttons.any_just_pressed([MouseButton::Left, MouseButton::Right]) {
+    if tools.is_editing() || !mouse.buttons.any_just_pressed([MouseButton::Left, MouseButton::Right]) {
         return;
     }
 

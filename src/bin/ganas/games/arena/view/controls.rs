@@ -3,9 +3,11 @@
 use bevy::prelude::*;
 use ganas::{prelude::*, rewind::PlayerMove};
 
-use super::map_tools::MapTools;
 use crate::{
-    games::arena::{ArenaBot, ArenaControls, ArenaPlayer, Script},
+    games::{
+        arena::{ArenaBot, ArenaControls, ArenaPlayer, Script},
+        grid_game::map_tools::MapTools,
+    },
     playground::{HeldKeys, MapMouse, NO_SHOT_WHILE_PAUSED, Playground, just_pressed},
 };
 

@@ -1,134 +1,129 @@
-//! What the map's tools do to its file.
+//! What the map's tools do to an arena's file.
 
-use bevy::math::{IVec2, Vec2};
-use ganas::file::{FileEdit, reference};
+use bevy::prelude::*;
+use bevy_egui::egui::Color32;
+use ganas::{
+    file::{Diagnostics, FileEdit, Source, reference},
+    nav::Grid,
+};
 
-use crate::games::{arena::ArenaMap, grid_game::Point};
+use super::map_file;
+use crate::{
+    games::{
+        arena::{ArenaMap, ArenaRun},
+        grid_game::{
+            Point,
+            map_edits::{EditableMap, MapItem, PlacingTool, point_text},
+        },
+    },
+    playground::canvas::rgb,
+};
 
 /// The colours that new bots get, in turn.
 const COLOURS: [[u8; 3]; 5] =
     [[160, 150, 255], [240, 200, 80], [90, 200, 220], [240, 140, 200], [200, 200, 200]];
 
-/// Something that stands on the map, by its index in the map's lists.
-#[derive(Clone, Copy, PartialEq)]
-pub enum MapItem {
-    Player,
-    Bot(usize),
-    Medkit(usize),
-    PatrolPoint { bot: usize, index: usize },
+const BOT: &str = "Bot";
+const MEDKIT: &str = "Medkit";
+
+pub fn running_map(world: &World) -> Option<Box<dyn EditableMap>> {
+    let map = &world.resource::<ArenaRun>().map;
+    map.is_editable().then(|| Box::new(map.clone()) as _)
 }
 
-fn point_text([x, y]: Point) -> String {
-    format!("({x}, {y})")
-}
-
-/// Every item with its position, but of the patrol points only those of one bot.
-pub fn items(map: &ArenaMap, patrolling: Option<usize>) -> Vec<(MapItem, Point)> {
-    let mut items = Vec::new();
-    items.extend(map.bots.iter().enumerate().map(|(index, spec)| (MapItem::Bot(index), spec.at)));
-    items.extend(map.player.map(|at| (MapItem::Player, at)));
-    items.extend(map.medkits.iter().enumerate().map(|(index, at)| (MapItem::Medkit(index), *at)));
-    if let Some(bot) = patrolling {
-        let points = map.bots[bot].patrol.iter().enumerate();
-        items.extend(points.map(|(index, at)| (MapItem::PatrolPoint { bot, index }, *at)));
+impl ArenaMap {
+    fn position_of_bot(&self, name: &str) -> Option<usize> {
+        self.bots.iter().position(|spec| spec.name == name)
     }
-    items
+
+    /// Adds a bot with the brain of the bot `model`, and returns its name.
+    fn add_bot(&self, edit: &mut FileEdit, model: usize, at: Point) -> Option<String> {
+        let is_free = |name: &String| self.position_of_bot(name).is_none();
+        let name = (self.bots.len() + 1..).map(|number| format!("bot_{number}")).find(is_free)?;
+        let brain = reference(edit.before().path(), &self.bots[model].brain);
+        let [red, green, blue] = COLOURS[self.bots.len() % COLOURS.len()];
+        let fields = [
+            format!("name: {name:?}"),
+            format!("brain: {brain:?}"),
+            format!("colour: ({red}, {green}, {blue})"),
+            format!("at: {}", point_text(at)),
+        ];
+        edit.push(&["bots"], &format!("(\n    {},\n)", fields.join(",\n    ")))?;
+        Some(name)
+    }
 }
 
-impl MapItem {
-    /// Calls `change` with the path of fields at which the item's position is written.
-    fn at_position(self, change: impl FnOnce(&[&str]) -> Option<()>) -> Option<()> {
-        match self {
-            Self::Player => change(&["player"]),
-            Self::Bot(index) => change(&["bots", &index.to_string(), "at"]),
-            Self::Medkit(index) => change(&["medkits", &index.to_string()]),
-            Self::PatrolPoint { bot, index } => {
-                change(&["bots", &bot.to_string(), "patrol", &index.to_string()])
+impl EditableMap for ArenaMap {
+    fn file(&self) -> &Source {
+        self.file.source()
+    }
+
+    fn grid(&self) -> &Grid {
+        &self.grid
+    }
+
+    fn check(&self, world: &World, file: &Source) -> Result<(), Diagnostics> {
+        map_file::read(world, &self.name, file).map(drop)
+    }
+
+    fn items(&self) -> Vec<MapItem> {
+        let bots = || self.bots.iter().enumerate();
+        let mut items: Vec<MapItem> =
+            bots().map(|(index, bot)| MapItem::bot(&format!("bots.{index}"), &bot.name, bot.at)).collect();
+        items.extend(self.player.map(|at| MapItem::required("player", at)));
+        items.extend(MapItem::list("medkits", &self.medkits));
+        for (index, bot) in bots() {
+            items.extend(MapItem::route(&format!("bots.{index}.patrol"), &bot.name, &bot.patrol));
+        }
+        items
+    }
+
+    fn placing_tools(&self) -> Vec<PlacingTool> {
+        vec![
+            PlacingTool::new(
+                BOT,
+                "Click to place a bot with the selected one's brain. Change that under Build.",
+            ),
+            PlacingTool::new(MEDKIT, "Click to place a medkit."),
+            PlacingTool::new("Patrol point", "Click to add a point to the selected bot's round."),
+        ]
+    }
+
+    fn place(&self, tool: &str, edit: &mut FileEdit, selected: Option<&str>, at: Point) -> Option<String> {
+        let selected = selected.and_then(|name| self.position_of_bot(name));
+        match tool {
+            BOT => return self.add_bot(edit, selected.unwrap_or(0), at),
+            MEDKIT => edit.push(&["medkits"], &point_text(at))?,
+            _ => edit.push(&["bots", &selected?.to_string(), "patrol"], &point_text(at))?,
+        }
+        None
+    }
+
+    fn remove_mentions(&self, edit: &mut FileEdit, bot: &str) -> Option<()> {
+        // Cues are removed from the last, so that the earlier ones keep their indices.
+        for (index, cue) in self.script.iter().enumerate().rev() {
+            if cue.act.bot_name() == Some(bot) {
+                edit.remove(&["script", &index.to_string()])?;
             }
         }
-    }
-
-    pub fn move_to(self, edit: &mut FileEdit, at: Point) -> Option<()> {
-        self.at_position(|path| edit.set(path, &point_text(at)))
-    }
-
-    pub fn remove(self, edit: &mut FileEdit, map: &ArenaMap) -> Option<()> {
-        match self {
-            Self::Bot(bot) => remove_bot(edit, map, bot),
-            _ => self.at_position(|path| edit.remove(path)),
+        if let Some(index) = self.contenders.iter().position(|contender| self.bots[*contender].name == bot) {
+            edit.remove(&["contenders", &index.to_string()])?;
         }
-    }
-}
-
-/// Removes a bot, and every mention of it.
-fn remove_bot(edit: &mut FileEdit, map: &ArenaMap, bot: usize) -> Option<()> {
-    let name = map.bots[bot].name.as_str();
-    // Cues are removed from the last, so that the earlier ones keep their indices.
-    for (index, cue) in map.script.iter().enumerate().rev() {
-        if cue.act.bot_name() == Some(name) {
-            edit.remove(&["script", &index.to_string()])?;
+        if self.inspect.as_ref().is_some_and(|selection| selection.bot == bot) {
+            edit.remove(&["inspect"])?;
         }
+        Some(())
     }
-    if let Some(index) = map.contenders.iter().position(|contender| *contender == bot) {
-        edit.remove(&["contenders", &index.to_string()])?;
+
+    fn colour_of(&self, bot: &str) -> Option<Color32> {
+        Some(rgb(self.bots[self.position_of_bot(bot)?].colour))
     }
-    if map.inspect.as_ref().is_some_and(|selection| selection.bot == name) {
-        edit.remove(&["inspect"])?;
-    }
-    edit.remove(&["bots", &bot.to_string()])
-}
-
-/// Paints walls or floor along a line, so that a quick stroke leaves no gaps. Cells that hold an item are skipped.
-pub fn paint(edit: &mut FileEdit, map: &ArenaMap, from: Vec2, to: Vec2, is_wall: bool) -> Option<()> {
-    let mut rows: Vec<String> = edit.get(&["walls"])?.read().ok()?;
-    let all_items = (0..map.bots.len()).flat_map(|bot| items(map, Some(bot)));
-    let occupied: Vec<IVec2> = all_items.map(|(_, at)| Vec2::from(at).floor().as_ivec2()).collect();
-    let symbol = if is_wall { "#" } else { "." };
-
-    let steps = (2.0 * from.distance(to)).ceil().max(1.0);
-    for step in 0..=steps as u32 {
-        let cell = from.lerp(to, step as f32 / steps).floor().as_ivec2();
-        let is_inside = cell.min_element() >= 0 && cell.x < map.grid.width() && cell.y < map.grid.height();
-        if !is_inside || occupied.contains(&cell) {
-            continue;
-        }
-        let x = cell.x as usize;
-        let row = &mut rows[cell.y as usize];
-        if row[x..=x] != *symbol {
-            row.replace_range(x..=x, symbol);
-            edit.set(&["walls", &cell.y.to_string()], &format!("{row:?}"))?;
-        }
-    }
-    Some(())
-}
-
-/// Adds a bot with the brain of the bot `model`, and returns its name.
-pub fn add_bot(edit: &mut FileEdit, map: &ArenaMap, model: usize, at: Point) -> Option<String> {
-    let is_free = |name: &String| map.bots.iter().all(|spec| spec.name != *name);
-    let name = (map.bots.len() + 1..).map(|number| format!("bot_{number}")).find(is_free)?;
-    let brain = reference(edit.before().path(), &map.bots[model].brain);
-    let [red, green, blue] = COLOURS[map.bots.len() % COLOURS.len()];
-    let fields = [
-        format!("name: {name:?}"),
-        format!("brain: {brain:?}"),
-        format!("colour: ({red}, {green}, {blue})"),
-        format!("at: {}", point_text(at)),
-    ];
-    edit.push(&["bots"], &format!("(\n    {},\n)", fields.join(",\n    ")))?;
-    Some(name)
-}
-
-pub fn add_medkit(edit: &mut FileEdit, at: Point) -> Option<()> {
-    edit.push(&["medkits"], &point_text(at))
-}
-
-pub fn add_patrol_point(edit: &mut FileEdit, bot: usize, at: Point) -> Option<()> {
-    edit.push(&["bots", &bot.to_string(), "patrol"], &point_text(at))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::games::grid_game::map_edits::paint;
 
     fn edited(name: &str, change: impl FnOnce(&mut FileEdit, &ArenaMap) -> Option<()>) -> ArenaMap {
         let map = ArenaMap::open(name).unwrap();
@@ -151,7 +146,7 @@ mod tests {
     #[test]
     fn a_removed_bot_takes_every_mention_of_it_along() {
         for (name, bots_left) in [("utility_simple", 1), ("utility_vs_tree", 2)] {
-            let map = edited(name, |edit, map| MapItem::Bot(1).remove(edit, map));
+            let map = edited(name, |edit, map| map.items()[1].remove(edit, map));
             assert_eq!(map.bots.len(), bots_left);
             assert!(map.inspect.is_none());
         }

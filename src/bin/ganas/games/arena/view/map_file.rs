@@ -68,7 +68,7 @@ pub fn follow_edits(world: &mut World, mut refused: Local<Option<Source>>) {
 }
 
 /// An edit to a map's file that has changed nothing yet, if the map can be edited.
-pub fn begin_edit(map: &ArenaMap) -> Option<FileEdit> {
+fn begin_edit(map: &ArenaMap) -> Option<FileEdit> {
     if map.is_editable() { FileEdit::new(map.file.source()).ok() } else { None }
 }
 

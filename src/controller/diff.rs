@@ -11,7 +11,7 @@ pub(crate) use self::{
     settings::SettingChange,
     winners::WinnerChange,
 };
-use crate::brain::Brain;
+use crate::{brain::Brain, text::tr};
 
 pub(crate) struct BrainDiff {
     pub curves: Vec<CurveChange>,
@@ -36,9 +36,9 @@ impl BrainDiff {
 
     /// What to say when no other node was seen to win.
     pub fn no_winner_changes(&self) -> String {
-        format!(
-            "A bot that decides afresh chooses the same node for all {} inputs that were tried.",
-            self.samples
+        tr!(
+            "A bot that decides afresh chooses the same node for all {count} inputs that were tried.",
+            count = self.samples
         )
     }
 }

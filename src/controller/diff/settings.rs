@@ -9,6 +9,7 @@ use crate::{
     brain::{Brain, Commit, Node, Scope, Then},
     file::Value,
     score::{Condition, Score},
+    text::{t, tr},
     tree::{ActionCall, RowKind, Tree, TreeRow},
 };
 
@@ -26,14 +27,18 @@ pub(crate) struct SettingChange {
 
 impl fmt::Display for SettingChange {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let owner = self.node.as_deref().unwrap_or("The brain");
-        let before = self.before.as_deref().unwrap_or(NOT_SET);
+        let owner = self.node.as_deref().unwrap_or(t("The brain"));
+        let before = self.before.as_deref().unwrap_or(t(NOT_SET));
         match (&self.setting, &self.after) {
-            (None, Some(_)) => write!(f, "{owner} is new."),
-            (None, None) => write!(f, "{owner} is gone."),
-            (Some(setting), after) => {
-                write!(f, "{owner}: {setting} is {}; it was {before}.", after.as_deref().unwrap_or(NOT_SET))
-            }
+            (None, Some(_)) => f.write_str(&tr!("{owner} is new.", owner)),
+            (None, None) => f.write_str(&tr!("{owner} is gone.", owner)),
+            (Some(setting), after) => f.write_str(&tr!(
+                "{owner}: {setting} is {after}; it was {before}.",
+                owner,
+                setting,
+                after = after.as_deref().unwrap_or(t(NOT_SET)),
+                before
+            )),
         }
     }
 }
@@ -143,7 +148,7 @@ fn of_node(brain: &Brain, node: &Node) -> Settings {
     settings.set("layer", node.is_layer());
     settings.set("rank", node.rank);
     settings.set("cooldown", seconds(node.cooldown));
-    settings.set("cooldown for each target", node.cooldown_per_target);
+    settings.set(t("cooldown for each target"), node.cooldown_per_target);
     settings.set("retry", seconds(node.retry));
     settings.set_if("when", node.when.as_ref().map(|when| quoted(brain, when)));
     settings.set_if("keep", node.keep.as_ref().map(|keep| quoted(brain, keep)));
@@ -159,7 +164,7 @@ fn of_node(brain: &Brain, node: &Node) -> Settings {
     }
     match &node.then {
         Then::Action(call) => settings.set("what it does", describe_call(call)),
-        Then::Tree(_) => settings.set("what it does", "a tree"),
+        Then::Tree(_) => settings.set("what it does", t("a tree")),
         Then::Scope(scope) => add_scope(&mut settings, &brain.0.scopes[*scope]),
         Then::Join => {}
     }

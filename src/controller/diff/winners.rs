@@ -11,6 +11,7 @@ use crate::{
     brain::{Brain, LayerId},
     controller::{Inputs, RunState, explain},
     score::{Condition, Input, Operand, Range, rounded},
+    text::{t, tr},
 };
 
 const MAX_SAMPLES: usize = 20_000;
@@ -44,10 +45,12 @@ impl fmt::Display for InputLimits {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let name = self.input.name();
         match [self.low, self.high].map(|end| end.map(|end| self.input.quantity(end))) {
-            [Some(low), Some(high)] if low == high => write!(f, "{name} is {low}"),
-            [Some(low), Some(high)] => write!(f, "{name} is {low} to {high}"),
-            [Some(low), None] => write!(f, "{name} is {low} or more"),
-            [None, high] => write!(f, "{name} is {} or less", high.unwrap_or_default()),
+            [Some(low), Some(high)] if low == high => f.write_str(&tr!("{name} is {low}", name, low)),
+            [Some(low), Some(high)] => f.write_str(&tr!("{name} is {low} to {high}", name, low, high)),
+            [Some(low), None] => f.write_str(&tr!("{name} is {low} or more", name, low)),
+            [None, high] => {
+                f.write_str(&tr!("{name} is {high} or less", name, high = high.unwrap_or_default()))
+            }
         }
     }
 }
@@ -55,19 +58,22 @@ impl fmt::Display for InputLimits {
 impl fmt::Display for WinnerChange {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match (&self.after, &self.before) {
-            (Some(after), Some(before)) => write!(f, "{after} now wins in place of {before}")?,
-            (Some(after), None) => write!(f, "{after} now wins where nothing did")?,
-            (None, before) => {
-                write!(f, "Nothing now wins where {} did", before.as_deref().unwrap_or_default())?
+            (Some(after), Some(before)) => {
+                f.write_str(&tr!("{after} now wins in place of {before}", after, before))?
             }
+            (Some(after), None) => f.write_str(&tr!("{after} now wins where nothing did", after))?,
+            (None, before) => f.write_str(&tr!(
+                "Nothing now wins where {before} did",
+                before = before.as_deref().unwrap_or_default()
+            ))?,
         }
         let limits: Vec<String> = self.limits.iter().flatten().map(ToString::to_string).collect();
         if !limits.is_empty() {
-            write!(f, ", only where {}", limits.join(" and "))?;
+            f.write_str(&tr!(", only where {limits}", limits = limits.join(&format!(" {} ", t("and")))))?;
         }
         match self.share {
-            0.001.. => write!(f, " ({}% of all inputs).", rounded(100.0 * self.share)),
-            _ => write!(f, " (under 0.1% of all inputs)."),
+            0.001.. => f.write_str(&tr!(" ({share}% of all inputs).", share = rounded(100.0 * self.share))),
+            _ => f.write_str(t(" (under 0.1% of all inputs).")),
         }
     }
 }

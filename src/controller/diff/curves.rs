@@ -6,6 +6,7 @@ use crate::{
     brain::{Brain, Node},
     curve::ResponseCurve,
     score::{CurveTerm, Input, Range, Score, rounded},
+    text::{t, tr},
 };
 
 /// Two curves are compared at this many even steps, and at their keys.
@@ -90,10 +91,10 @@ impl CurveChange {
 
     /// Which curve it is, as in "heal, on health".
     pub fn title(&self) -> String {
-        match (self.nodes.join(" and "), &self.input) {
-            (nodes, _) if nodes.is_empty() => "the curve".to_owned(),
-            (nodes, Some(input)) => format!("{nodes}, on {}", input.name()),
-            (nodes, None) => format!("{nodes}, over a score"),
+        match (self.nodes.join(&format!(" {} ", t("and"))), &self.input) {
+            (nodes, _) if nodes.is_empty() => t("the curve").to_owned(),
+            (nodes, Some(input)) => tr!("{nodes}, on {input}", nodes, input = input.name()),
+            (nodes, None) => tr!("{nodes}, over a score", nodes),
         }
     }
 
@@ -107,11 +108,12 @@ impl fmt::Display for CurveChange {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let before = rounded(self.before.score_at(self.widest_at));
         let after = rounded(self.after.score_at(self.widest_at));
-        write!(
-            f,
-            "It differs most at {}, where it scores {after}, not {before}.",
-            self.quantity(self.widest_at)
-        )
+        f.write_str(&tr!(
+            "It differs most at {input}, where it scores {after}, not {before}.",
+            input = self.quantity(self.widest_at),
+            after,
+            before
+        ))
     }
 }
 
