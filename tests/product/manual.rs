@@ -126,6 +126,8 @@ fn the_manuals_rust_is_compiled() {
     let built = [
         "tests/product/manual/snippets.rs",
         "examples/compare.rs",
+        "examples/squad/src/view.rs",
+        "examples/squad/src/view/orders.rs",
         "examples/squad/tests/game/manual.rs",
         "examples/squad/tests/game/rollback.rs",
     ]
