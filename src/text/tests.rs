@@ -35,6 +35,11 @@ impl Visit<'_> for Texts {
         self.all.insert(text.value());
     }
 
+    /// Attributes such as `#[reflect(…)]` are not parsed any further, so their texts are found between quotes.
+    fn visit_meta_list(&mut self, list: &syn::MetaList) {
+        self.all.extend(list.tokens.to_string().split('"').skip(1).step_by(2).map(str::to_owned));
+    }
+
     fn visit_expr_call(&mut self, call: &ExprCall) {
         if matches!(&*call.func, Expr::Path(function) if function.path.is_ident("t")) {
             self.fixed.extend(call.args.first().and_then(text_of));

@@ -176,7 +176,7 @@ fn a_drag_that_leaves_a_panel_and_keys_typed_in_a_field_never_reach_the_game() {
     assert_eq!(session.count_events("shot"), 0);
 
     // This is the first field of the key that is now selected.
-    session.point_at([812, 464]);
+    session.point_at([802, 489]);
     for line in ["click 1", "type --delay 150 wasdqpr", "key Escape"] {
         session.input(line);
     }
@@ -286,7 +286,7 @@ fn a_step_of_the_tutorial_is_done_with_the_mouse_and_remembered() {
     let pages_done =
         |count: u32| dir.read("my-tutorial/progress.ron").contains(&format!("\"02-curves\": {count}"));
     wait_until("the first page", || pages_done(1));
-    for step in click_then_drag([338, 398], [x, y], [x + 150, y - 55]) {
+    for step in click_then_drag([324, 377], [x, y], [x + 150, y - 55]) {
         assert!(screen.xdotool(&format!("{step} sleep 1")));
     }
     assert!(pages_done(1));

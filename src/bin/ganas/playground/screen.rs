@@ -3,7 +3,11 @@
 use bevy::{ecs::system::SystemParam, prelude::*};
 use bevy_egui::{
     EguiContexts,
-    egui::{Align2, Context, FontId, LayerId, Painter, Pos2, Rect, Theme, Ui, UiBuilder, vec2},
+    egui::{
+        Context, FontId, LayerId, Painter, Pos2, Rect, Theme, Ui, UiBuilder,
+        text::{LayoutJob, TextWrapping},
+        vec2,
+    },
 };
 use ganas::prelude::*;
 
@@ -116,7 +120,7 @@ impl Screen<'_, '_> {
         let area = painter.clip_rect();
         let caption = if self.time.is_paused() { format!("Paused. {caption}") } else { caption.to_owned() };
         let centre = area.center_top() + vec2(0.0, 14.0);
-        painter.text(centre, Align2::CENTER_CENTER, caption, FontId::proportional(17.0), TEXT);
+        paint_caption(&painter, centre, caption);
         paint_keys(&painter, area.center_bottom() - vec2(0.0, 11.0), keys);
     }
 
@@ -126,6 +130,18 @@ impl Screen<'_, '_> {
             paint_keys(&painter, painter.clip_rect().center(), keys);
         }
     }
+}
+
+/// Paints one line, in smaller letters where docked panels leave little room.
+fn paint_caption(painter: &Painter, centre: Pos2, caption: String) {
+    let room = painter.clip_rect().width() - 16.0;
+    let full_size = 17.0;
+    let width = painter.layout_no_wrap(caption.clone(), FontId::proportional(full_size), TEXT).size().x;
+    let size = (full_size * room / width).floor().clamp(12.0, full_size);
+    let mut job = LayoutJob::simple_singleline(caption, FontId::proportional(size), TEXT);
+    job.wrap = TextWrapping::truncate_at_width(room);
+    let line = painter.layout_job(job);
+    painter.galley(centre - line.size() / 2.0, line, TEXT);
 }
 
 /// Paints as many of the keys as fit on one line, from the first.

@@ -90,7 +90,7 @@ fn other_users(catalog: &Catalog, view: &View, term: &CurveTerm) -> Vec<CurveUse
     }
     for brain in catalog.brains().iter().filter(|brain| brain.path() != view.brain().path()) {
         for node in brain.nodes().iter().filter(|node| count_uses(node, term) > 0) {
-            let name = format!("{}'s {}", short_name(brain.path()), node.path());
+            let name = tr!("{brain}'s {node}", brain = short_name(brain.path()), node = node.path());
             users.push(CurveUser { name, brain: brain.path().to_owned() });
         }
     }

@@ -21,6 +21,8 @@ use crate::{
 };
 
 const TAB_BAR_HEIGHT: f32 = 26.0;
+/// At this size the six titles at the side fit in either language, with a count of findings.
+const TITLE_SIZE: f32 = 13.0;
 const MARGIN: Vec2 = vec2(10.0, 5.0);
 /// With this much room beside the titles, a tab's own header goes there, and leaves more height to the rest.
 const HEADER_WIDTH: f32 = 420.0;
@@ -115,7 +117,7 @@ impl TabViewer for Viewer<'_> {
     }
 
     fn title(&mut self, tab: &mut Tab) -> WidgetText {
-        let text = RichText::new(self.title_of(*tab));
+        let text = RichText::new(self.title_of(*tab)).size(TITLE_SIZE);
         if self.findings_in(*tab) > 0 { text.color(style::ATTENTION) } else { text }.into()
     }
 

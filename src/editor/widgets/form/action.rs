@@ -34,7 +34,13 @@ fn fact_named_in(typed: &str) -> Option<&str> {
 fn text_field(ui: &mut Ui, parameter: &RegisteredParameter, shown: &str) -> Option<String> {
     let typed =
         widgets::text(ui, &format!("{} field", parameter.name), shown, &parameter.default, FIELD_WIDTH);
-    let kind = if parameter.is_text { t("text") } else { &parameter.kind };
+    let kind = match parameter.kind.as_str() {
+        _ if parameter.is_text => t("text"),
+        "a number" => t("a number"),
+        "true or false" => t("true or false"),
+        kind if kind.starts_with("a whole number") => t("a whole number"),
+        kind => kind,
+    };
     let note = if shown.is_empty() { tr!("by default; {kind}", kind) } else { kind.to_owned() };
     ui.add(Label::new(RichText::new(note).small().weak()).truncate());
     typed
