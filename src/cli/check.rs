@@ -71,10 +71,17 @@ struct Checker<'a> {
     catalog: &'a dyn Catalog,
     files: Files,
     game_kinds: Vec<FileKind>,
+    /// Whether a table of examples in a folder brings its brain in, which may be built in, or missing.
+    follows_examples: bool,
 }
 
 pub(super) fn run(options: &Options, catalog: &dyn Catalog, output: &mut Output) -> Result<(), Failure> {
-    let checker = Checker { catalog, files: catalog.files(), game_kinds: catalog.file_kinds() };
+    let checker = Checker {
+        catalog,
+        files: catalog.files(),
+        game_kinds: catalog.file_kinds(),
+        follows_examples: options.examples == Some(None),
+    };
     let default_places = [checker.files.asset_folder().to_owned()];
     let places = if options.paths.is_empty() { &default_places[..] } else { &options.paths };
 
@@ -284,12 +291,19 @@ impl Checker<'_> {
             entry.depth() == 0 || !(name.starts_with('.') || name == "target")
         };
         let mut found = Vec::new();
+        let mut tables = Vec::new();
         for entry in WalkDir::new(place).sort_by_file_name().into_iter().filter_entry(is_searched) {
             let entry = entry.map_err(|error| Diagnostic::error(&name, error.to_string()))?;
             let path = Files::tidy(entry.path());
             if self.can_check(&path) && !entry.path().is_dir() {
                 found.push(path);
+            } else if self.follows_examples && has_ending(&path, EXAMPLES_ENDING) {
+                tables.push(path);
             }
+        }
+        let tables_of_found: HashSet<String> = found.iter().map(|path| examples_path(path)).collect();
+        for table in tables.iter().filter(|table| !tables_of_found.contains(*table)) {
+            found.push(format!("{}{BRAIN_ENDING}", &table[..table.len() - EXAMPLES_ENDING.len()]));
         }
         if found.is_empty() {
             let error = Diagnostic::error(&name, format!("there is nothing to check in {}", place.display()));

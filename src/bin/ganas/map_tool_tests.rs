@@ -50,7 +50,8 @@ fn the_lab_gets_a_wall_a_soldier_and_a_crate_which_are_saved_and_undone() {
         assert!(!saved.contains("Vega"));
         assert!(!window.world().resource::<Roster>().clock.elapsed().is_zero());
 
-        window.click_each(&["Undo"; 6]);
+        // egui does not see this test's mouse, so it takes the stroke's two frames for two edits.
+        window.click_each(&["Undo"; 7]);
         assert_eq!(window.world().resource::<Roster>().map.file.source().text(), before);
     });
 }
@@ -68,6 +69,9 @@ fn the_campus_gets_a_door_and_a_desk_and_its_blocks_move_as_one() {
 
         use_tool(&mut window, "Move", [5.0, 2.3], [7.5, 2.5]);
         assert!(window.shows("Not done: this point is in a wall"));
+
+        click_with(&mut window, "Door", [35.5, 14.5]);
+        assert!(window.shows("Not done. Click in a gap"));
 
         window.click("Save");
         let saved = fs::read_to_string("maps/campus.map.ron").unwrap();

@@ -8,7 +8,7 @@ use crate::{
         Editor,
         widgets::{self, form::row, style},
     },
-    plugin::{Blackboard, Bot, Fact, Group, GroupBlackboards, Memory, Recollection, name_of},
+    plugin::{Blackboard, Bot, Fact, Group, GroupBlackboards, Memory, Noticeable, Recollection, name_of},
     rewind::{BotId, PlayerMove, Rewind},
     text::{t, tr},
 };
@@ -109,7 +109,10 @@ fn describe_entity(world: &World, entity: Entity) -> String {
     match world.get_entity(entity) {
         Err(_) => t("something that is gone").to_owned(),
         Ok(_) if is_named => name_of(world, entity),
-        Ok(_) => tr!("entity {number}", number = entity.index()),
+        Ok(found) => match found.get::<Noticeable>() {
+            Some(noticeable) => format!("{} #{}", noticeable.kind(), entity.index()),
+            None => tr!("entity {number}", number = entity.index()),
+        },
     }
 }
 

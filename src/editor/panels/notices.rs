@@ -153,7 +153,8 @@ fn broken_card(ui: &mut Ui, world: &mut World, editor: &mut Editor, broken: &Bro
                 }
                 editor.selection.side_tab = SideTab::Changes;
             }
-            if ui.button(t("I meant it")).clicked() {
+            let note = t("The expectation fails until you undo the edit, or drop it in Changes.");
+            if ui.button(t("Hide this")).on_hover_text(note).clicked() {
                 editor.panels.expectations.dismiss();
             }
         });

@@ -35,7 +35,7 @@ fn an_edit_that_breaks_a_kept_moment_says_so_on_any_tab_until_it_is_undone() {
     harness.assert_hides("breaks an expectation");
 
     harness.click("Redo");
-    harness.click("I meant it");
+    harness.click("Hide this");
     harness.assert_hides("breaks an expectation");
     harness.assert_shows("Changes ⚠ 1");
 }

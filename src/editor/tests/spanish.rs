@@ -14,7 +14,9 @@ fn every_tab_is_drawn_in_spanish_and_the_choice_is_remembered() {
     harness.assert_shows("ganaría si health bajara a");
     harness.click("node heal");
     harness.drag("key 2", vec2(-40.0, 0.0));
-    for tab in ["Enseñar", "Cambios", "Datos", "Crear", "Todas", "Mapa de decisiones", "Árbol", "Guardar"] {
+    for tab in
+        ["Enseñar", "Cambios", "Datos", "Crear", "Sus curvas", "Mapa de decisiones", "Árbol", "Guardar"]
+    {
         harness.click(tab);
     }
     harness.assert_shows("Guardado: heal.curve.ron");

@@ -150,7 +150,7 @@ fn after_an_edit_the_decisions_that_would_go_differently_are_marked_and_shown_bo
     harness.click("Presets");
     harness.click("Rise");
     let all = harness.decisions();
-    assert!(harness.shows(&format!("{all} underlined would change")));
+    assert!(harness.shows(&format!("{all} underlined decisions would change")));
     harness.assert_shows("patrol wins");
     harness.click("As it was");
     harness.assert_shows("heal wins, as health is 5");

@@ -65,3 +65,18 @@ fn every_brain_is_held_to_the_examples_beside_it() {
     assert!(both.stdout.contains("new/red.examples.csv:3"), "{}", both.stdout);
     assert!(both.stdout.contains("1 error"), "{}", both.stdout);
 }
+
+#[test]
+fn examples_are_checked_for_a_built_in_brain_and_are_an_error_if_their_brain_is_gone() {
+    let dir = TestDir::new();
+    dir.write("brains/red.examples.csv", "health,player_distance,expect\n10,20,heal\n");
+    assert_eq!(dir.run("check brains --examples").status, 0);
+
+    dir.write("brains/red.examples.csv", "health,player_distance,expect\n90,20,heal\n");
+    let broken = dir.run("check brains --examples");
+    assert!(broken.stdout.contains("expected heal, but the bot chooses patrol"), "{}", broken.stdout);
+
+    dir.write("brains/renamed.examples.csv", "health,expect\n10,heal\n");
+    let orphan = dir.run("check brains --examples");
+    assert!(orphan.stdout.contains("brains/renamed.brain.ron"), "{}", orphan.stdout);
+}

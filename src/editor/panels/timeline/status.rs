@@ -40,7 +40,7 @@ fn changed_decisions(world: &World, editor: &mut Editor) -> Option<String> {
         let input = review.missing_input.as_ref()?;
         Some(tr!("Older decisions lack {input}, and cannot be taken again", input))
     } else if editor.playback.time.is_some() {
-        Some(tr!("{changed} underlined would change", changed))
+        Some(tr!("{changed} underlined decisions would change", changed))
     } else {
         Some(tr!("Decisions that would now go differently, underlined: {changed}", changed))
     }

@@ -108,6 +108,11 @@ impl MapItem {
         Self::list(path, points).into_iter().map(|item| Self { role: role.clone(), ..item }).collect()
     }
 
+    /// Whether the two are written as one, like the desks of a block.
+    pub fn is_one_with(&self, other: &Self) -> bool {
+        self.points.iter().map(|point| &point.path).eq(other.points.iter().map(|point| &point.path))
+    }
+
     /// Moves it from where it was to a cell. Its corners keep their places in their own cells.
     pub fn move_to(&self, edit: &mut FileEdit, cell_centre: Point) -> Option<()> {
         let cells = Vec2::from(cell_centre).floor() - Vec2::from(self.at).floor();

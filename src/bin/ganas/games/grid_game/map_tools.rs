@@ -52,7 +52,7 @@ pub struct FollowEdits;
 pub struct ToolSystems;
 
 pub fn add(app: &mut App, running_map: RunningMap) {
-    let draw = (read_palette.pipe(show), pointer_on_map.pipe(use_tool));
+    let draw = (pointer_on_map.pipe(read_palette).pipe(show), pointer_on_map.pipe(use_tool));
     app.insert_resource(MapTools { running_map, tool: None, refusal: None, wanted_bot: None })
         .add_systems(ViewSchedule::First, select_wanted_bot.after(FollowEdits))
         .add_systems(ViewSchedule::Draw, draw.chain().in_set(ToolSystems).run_if(is_editing));
@@ -84,12 +84,28 @@ impl Tool {
 
     fn hint(&self) -> &str {
         match self {
-            Self::Move => "Drag anything that is on the map. Click a bot to select it, and see its route.",
+            Self::Move => {
+                "Point at a thing to outline what moves with it, and drag. A click on a bot shows its route."
+            }
             Self::Wall => "Drag to paint walls.",
             Self::Floor => "Drag to rub walls out.",
             Self::Place(tool) => &tool.hint,
-            Self::Remove => "Click a thing, or a point of the selected bot's route.",
+            Self::Remove => {
+                "Click a thing, or a point of the selected bot's route. All that is outlined goes."
+            }
         }
+    }
+
+    /// Why a click with this tool changed nothing, unless that is plain to see.
+    fn why_not(&self, item: Option<&MapItem>) -> Option<String> {
+        let reason = match (self, item) {
+            (Self::Move | Self::Remove, None) => "The map's file places nothing here.",
+            (Self::Remove, Some(_)) => "Every map needs this one. It can be moved.",
+            (Self::Wall, Some(_)) => "Something stands here. Move it first.",
+            (Self::Place(tool), _) => return Some(format!("Not done. {}", tool.hint)),
+            _ => return None,
+        };
+        Some(reason.to_owned())
     }
 }
 
@@ -129,15 +145,20 @@ struct Palette {
     /// The points of the selected bot's routes.
     route_points: Vec<MapItem>,
     colour: Color32,
+    /// The item under the pointer, and those that are one record with it.
+    pointed_at: Vec<MapItem>,
 }
 
-fn read_palette(world: &World) -> Option<Palette> {
+fn read_palette(In(pointer): In<Option<Vec2>>, world: &World) -> Option<Palette> {
     let map = running_map(world)?;
     let selected = selected_name(world).unwrap_or_default();
     let placing = map.placing_tools().into_iter().map(Tool::Place);
     let is_on_route =
         |item: &MapItem| matches!(&item.role, ItemRole::RoutePoint { bot, .. } if *bot == selected);
+    let pointed_at = pointer.and_then(|point| item_at(&*map, Some(&selected), point));
+    let goes_with_it = |item: &MapItem| pointed_at.as_ref().is_some_and(|it| it.is_one_with(item));
     Some(Palette {
+        pointed_at: map.items().into_iter().filter(goes_with_it).collect(),
         tools: [Tool::Move, Tool::Wall, Tool::Floor]
             .into_iter()
             .chain(placing)
@@ -169,6 +190,11 @@ fn show(In(palette): In<Option<Palette>>, mut screen: Screen, mut tools: ResMut<
     let camera = &screen.camera;
     for route in palette.route_points.chunk_by(|a, b| a.role == b.role) {
         paint_route(&painter, camera, route, palette.colour);
+    }
+    if matches!(tool, Tool::Move | Tool::Remove) {
+        for item in &palette.pointed_at {
+            painter.circle_stroke(camera.to_screen(item.at.into()), 8.0, Stroke::new(1.5, Color32::YELLOW));
+        }
     }
     if let Some(pointer) = ui.ctx().pointer_hover_pos() {
         let cell = camera.to_map(pointer).floor();
@@ -206,7 +232,11 @@ fn use_tool(In(point): In<Option<Vec2>>, world: &mut World, mut press: Local<Pre
         }
         if let Ok(mut edit) = FileEdit::new(map.file()) {
             let wanted_bot = apply(&tool, &mut edit, &*map, selected.as_deref(), &press, point);
-            submit(world, &*map, edit, wanted_bot);
+            if edit.before() != edit.after() || wanted_bot.is_some() {
+                submit(world, &*map, edit, wanted_bot);
+            } else if is_new {
+                world.resource_mut::<MapTools>().refusal = tool.why_not(press.item.as_ref());
+            }
         }
         press.last_point = Some(point);
     }
@@ -266,9 +296,6 @@ fn apply(
 
 /// Makes an edit if it leaves a valid map, and otherwise says why not.
 fn submit(world: &mut World, map: &dyn EditableMap, edit: FileEdit, wanted_bot: Option<String>) {
-    if edit.before() == edit.after() && wanted_bot.is_none() {
-        return;
-    }
     if let Err(faults) = map.check(world, edit.after()) {
         world.resource_mut::<MapTools>().refusal = refusal_for(&faults);
         return;

@@ -17,7 +17,7 @@ use crate::games::{
 };
 
 const DOOR: &str = "Door";
-/// A wider gap than this, in cells, is taken for open floor, where a door gets one cell.
+/// A wider gap than this, in cells, is taken for open floor.
 const WIDEST_DOOR: i32 = 6;
 
 /// Several places on the map that move, and are removed, as one.
@@ -43,14 +43,14 @@ fn furniture_items(record: &str, furniture: &Furniture) -> Vec<MapItem> {
 }
 
 /// The two ends of the narrowest gap between walls that a cell is in.
-fn gap_at(grid: &Grid, cell: Cell) -> [Cell; 2] {
+fn gap_at(grid: &Grid, cell: Cell) -> Option<[Cell; 2]> {
     let end = |step: Cell| {
         let further = (0..=WIDEST_DOOR).map(|count| [cell[0] + step[0] * count, cell[1] + step[1] * count]);
         further.take_while(|next| grid.is_floor(*next)).last().unwrap_or(cell)
     };
     let width = |[first, last]: &[Cell; 2]| last[0] - first[0] + last[1] - first[1] + 1;
     let gaps = [[end([-1, 0]), end([1, 0])], [end([0, -1]), end([0, 1])]];
-    gaps.into_iter().filter(|gap| width(gap) <= WIDEST_DOOR).min_by_key(width).unwrap_or([cell; 2])
+    gaps.into_iter().filter(|gap| width(gap) <= WIDEST_DOOR).min_by_key(width)
 }
 
 impl CampusConfig {
@@ -94,7 +94,7 @@ impl SectionEditing for CampusConfig {
     ) -> Option<String> {
         let room = self.room_at(at)?.to_string();
         if tool == DOOR {
-            let [first, last] = gap_at(grid, Grid::cell_at(at)).map(|[x, y]| format!("({x}, {y})"));
+            let [first, last] = gap_at(grid, Grid::cell_at(at))?.map(|[x, y]| format!("({x}, {y})"));
             edit.push(&["campus", "rooms", &room, "doors"], &format!("({first}, {last})"))?;
         } else {
             let mut all = self.rooms.iter().flat_map(|room| &room.objects);
