@@ -241,7 +241,10 @@ fn describe_proposal(ui: &mut Ui, editor: &mut Editor, brain: &Brain, proposal: 
         .flat_map(|change| editor.document.catalog.other_brains_using(brain, change.before.path()))
         .collect();
     if !other_brains.is_empty() {
-        let warning = tr!("Shared with {brains}.", brains = Vec::from_iter(other_brains).join(", "));
+        let warning = tr!(
+            "It changes other brains too, on any map: {brains}.",
+            brains = Vec::from_iter(other_brains).join(", ")
+        );
         ui.add(Label::new(RichText::new(warning).color(style::ATTENTION)).truncate());
     }
 
