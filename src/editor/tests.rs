@@ -180,6 +180,13 @@ impl EditorHarness {
         self.world().resource::<Brains>().get(self.world().get::<Bot>(self.bot).unwrap().brain()).unwrap()
     }
 
+    /// Clicks an item of the open list, and runs no frame. A heading may have the same text.
+    fn click_item(&mut self, item: &str) {
+        let is_item =
+            |node: &egui_kittest::Node| node.accesskit_node().role() != egui::accesskit::Role::Label;
+        self.ui.get_all_by_label(item).rfind(is_item).unwrap().click_accesskit();
+    }
+
     /// Opens a drop-down list, and clicks an item.
     fn choose(&mut self, list: &str, item: &str) {
         self.click(list);

@@ -10,7 +10,7 @@ use crate::{
 fn every_tab_is_drawn_in_spanish_and_the_choice_is_remembered() {
     let mut harness = EditorHarness::with_tree();
     harness.click("Español");
-    harness.assert_shows("Gana patrol. Él puntúa 0.30, frente a 0.08 de heal.");
+    harness.assert_shows("Gana patrol. Este puntúa 0.30, frente a 0.08 de heal.");
     harness.assert_shows("ganaría si health bajara a");
     harness.click("node heal");
     harness.drag("key 2", vec2(-40.0, 0.0));

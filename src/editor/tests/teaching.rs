@@ -21,7 +21,7 @@ fn a_correction_is_proposed_while_frames_go_on_applied_as_one_step_and_saved_as_
     }
     harness.click("Teach");
     harness.click("what it should have done");
-    harness.ui.get_all_by_label("heal").last().unwrap().click_accesskit();
+    harness.click_item("heal");
     // The frame of the click only starts the work.
     harness.ui.step();
     assert!(harness.shows("Looking for the smallest change") || harness.shows("Discard"));

@@ -52,7 +52,7 @@ pub struct FollowEdits;
 pub struct ToolSystems;
 
 pub fn add(app: &mut App, running_map: RunningMap) {
-    let draw = (pointer_on_map.pipe(read_palette).pipe(show), pointer_on_map.pipe(use_tool));
+    let draw = (read_palette.pipe(show), pointer_on_map.pipe(use_tool));
     app.insert_resource(MapTools { running_map, tool: None, refusal: None, wanted_bot: None })
         .add_systems(ViewSchedule::First, select_wanted_bot.after(FollowEdits))
         .add_systems(ViewSchedule::Draw, draw.chain().in_set(ToolSystems).run_if(is_editing));
@@ -145,20 +145,17 @@ struct Palette {
     /// The points of the selected bot's routes.
     route_points: Vec<MapItem>,
     colour: Color32,
-    /// The item under the pointer, and those that are one record with it.
-    pointed_at: Vec<MapItem>,
+    items: Vec<MapItem>,
 }
 
-fn read_palette(In(pointer): In<Option<Vec2>>, world: &World) -> Option<Palette> {
+fn read_palette(world: &World) -> Option<Palette> {
     let map = running_map(world)?;
     let selected = selected_name(world).unwrap_or_default();
     let placing = map.placing_tools().into_iter().map(Tool::Place);
     let is_on_route =
         |item: &MapItem| matches!(&item.role, ItemRole::RoutePoint { bot, .. } if *bot == selected);
-    let pointed_at = pointer.and_then(|point| item_at(&*map, Some(&selected), point));
-    let goes_with_it = |item: &MapItem| pointed_at.as_ref().is_some_and(|it| it.is_one_with(item));
     Some(Palette {
-        pointed_at: map.items().into_iter().filter(goes_with_it).collect(),
+        items: shown_items(&*map, Some(&selected)),
         tools: [Tool::Move, Tool::Wall, Tool::Floor]
             .into_iter()
             .chain(placing)
@@ -191,15 +188,16 @@ fn show(In(palette): In<Option<Palette>>, mut screen: Screen, mut tools: ResMut<
     for route in palette.route_points.chunk_by(|a, b| a.role == b.role) {
         paint_route(&painter, camera, route, palette.colour);
     }
-    if matches!(tool, Tool::Move | Tool::Remove) {
-        for item in &palette.pointed_at {
+    let Some(pointer) = ui.ctx().pointer_hover_pos().map(|pointer| camera.to_map(pointer)) else { return };
+    let cell = pointer.floor();
+    let outline = Rect::from_two_pos(camera.to_screen(cell), camera.to_screen(cell + 1.0));
+    painter.rect_stroke(outline, 0, Stroke::new(1.0, TEXT), StrokeKind::Inside);
+    if matches!(tool, Tool::Move | Tool::Remove)
+        && let Some(pointed_at) = item_at(&palette.items, pointer)
+    {
+        for item in palette.items.iter().filter(|item| item.is_one_with(pointed_at)) {
             painter.circle_stroke(camera.to_screen(item.at.into()), 8.0, Stroke::new(1.5, Color32::YELLOW));
         }
-    }
-    if let Some(pointer) = ui.ctx().pointer_hover_pos() {
-        let cell = camera.to_map(pointer).floor();
-        let outline = Rect::from_two_pos(camera.to_screen(cell), camera.to_screen(cell + 1.0));
-        painter.rect_stroke(outline, 0, Stroke::new(1.0, TEXT), StrokeKind::Inside);
     }
 }
 
@@ -228,7 +226,8 @@ fn use_tool(In(point): In<Option<Vec2>>, world: &mut World, mut press: Local<Pre
     {
         let selected = selected_name(world);
         if is_new {
-            *press = Press { last_point: None, item: item_at(&*map, selected.as_deref(), point) };
+            let items = shown_items(&*map, selected.as_deref());
+            *press = Press { last_point: None, item: item_at(&items, point).cloned() };
         }
         if let Ok(mut edit) = FileEdit::new(map.file()) {
             let wanted_bot = apply(&tool, &mut edit, &*map, selected.as_deref(), &press, point);
@@ -251,13 +250,18 @@ fn select_wanted_bot(world: &mut World) {
     }
 }
 
-fn item_at(map: &dyn EditableMap, selected: Option<&str>, point: Vec2) -> Option<MapItem> {
+/// All items but the routes of the bots that are not selected.
+fn shown_items(map: &dyn EditableMap, selected: Option<&str>) -> Vec<MapItem> {
     let is_shown = |item: &MapItem| match &item.role {
         ItemRole::RoutePoint { bot, .. } => Some(bot.as_str()) == selected,
         ItemRole::Thing | ItemRole::Bot(_) => true,
     };
+    map.items().into_iter().filter(is_shown).collect()
+}
+
+fn item_at(items: &[MapItem], point: Vec2) -> Option<&MapItem> {
     let distance = |item: &MapItem| point.distance(item.at.into());
-    let in_reach = map.items().into_iter().filter(|item| is_shown(item) && distance(item) <= REACH);
+    let in_reach = items.iter().filter(|item| distance(item) <= REACH);
     in_reach.min_by(|a, b| distance(a).total_cmp(&distance(b)))
 }
 
