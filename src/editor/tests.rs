@@ -190,9 +190,7 @@ impl EditorHarness {
     /// Opens a drop-down list, and clicks an item.
     fn choose(&mut self, list: &str, item: &str) {
         self.click(list);
-        let is_item =
-            |node: &egui_kittest::Node| node.accesskit_node().role() != egui::accesskit::Role::Label;
-        self.ui.get_all_by_label(item).rfind(is_item).unwrap().click_accesskit();
+        self.click_item(item);
         self.ui.run_steps(20);
         self.ui.key_press(egui::Key::Escape);
         self.ui.run_steps(20);
