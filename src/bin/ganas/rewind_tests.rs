@@ -19,7 +19,10 @@ use crate::{
         football::{Match, human},
         stealth::StealthControls,
     },
-    playground::{current_view, testing::TestWindow},
+    playground::{
+        current_view,
+        testing::{TestWindow, in_an_empty_folder},
+    },
 };
 
 /// A paused game, which only the test moves.
@@ -108,6 +111,7 @@ impl PausedGame {
     }
 
     /// Sets the threshold of that brain and of its outer scopes, as an unsaved edit.
+    /// The editor keeps a copy of that in the current folder, so a test that edits needs a folder of its own.
     fn edit(&mut self, threshold: f32) {
         let threshold = threshold.to_string();
         let mut edit = FileEdit::new(&Editor::file(self.window.world(), &self.brain).unwrap()).unwrap();
@@ -166,62 +170,79 @@ fn assert_rewinds_exactly(map: &'static str, seconds: u64) {
 
 #[test]
 fn the_arena_goes_back_to_the_same_state() {
-    assert_rewinds_exactly("utility_simple", 55);
-    assert_rewinds_exactly("utility_vs_tree", 55);
+    in_an_empty_folder(|| {
+        assert_rewinds_exactly("utility_simple", 55);
+        assert_rewinds_exactly("utility_vs_tree", 55);
+    });
 }
 
 #[test]
 fn football_goes_back_to_the_same_state() {
-    assert_rewinds_exactly("football", 55);
+    in_an_empty_folder(|| {
+        assert_rewinds_exactly("football", 55);
+    });
 }
 
 #[test]
 fn the_lab_goes_back_to_the_same_state() {
-    assert_rewinds_exactly("stealth", 25);
+    in_an_empty_folder(|| {
+        assert_rewinds_exactly("stealth", 25);
+    });
 }
 
 #[test]
 fn the_campus_goes_back_to_the_same_state() {
-    assert_rewinds_exactly("campus", 25);
+    in_an_empty_folder(|| {
+        assert_rewinds_exactly("campus", 25);
+    });
 }
 
 #[test]
 fn each_game_does_what_its_ghosts_did() {
-    for map in ["utility_simple", "football", "stealth", "campus"] {
-        let mut game = PausedGame::open(map);
-        game.play_until(9);
-        game.intervene();
-        game.play_until(12);
-        game.go_to(Duration::from_millis(6_250));
-        assert!(Rewind::ghosts(game.world()).is_none());
+    in_an_empty_folder(|| {
+        for map in ["utility_simple", "football", "stealth", "campus"] {
+            let mut game = PausedGame::open(map);
+            game.play_until(9);
+            game.intervene();
+            game.play_until(12);
+            game.go_to(Duration::from_millis(6_250));
+            assert!(Rewind::ghosts(game.world()).is_none());
 
-        game.edit(0.7);
-        let ghosts = game.ghosts();
-        assert!(ghosts.first_to_differ().is_some(), "the edit changed nothing in {map}");
-        for step in 1..ghosts.iter().next().unwrap().edited().steps() {
-            game.step();
-            let world = game.window.world();
-            for (entity, bot) in game.bots().into_iter().filter_map(|bot| Some((bot, world.get::<Bot>(bot)?)))
-            {
-                let name = world.get::<Name>(entity).unwrap().as_str();
-                let ghost = ghosts.iter().find(|ghost| ghost.name() == name).unwrap().edited();
-                assert_eq!(bot.activity(), ghost.activity(step), "{name} in {map}, step {step}");
-                assert_eq!(Some(game.position(entity)), ghost.position(step), "{name} in {map}, step {step}");
+            game.edit(0.7);
+            let ghosts = game.ghosts();
+            assert!(ghosts.first_to_differ().is_some(), "the edit changed nothing in {map}");
+            for step in 1..ghosts.iter().next().unwrap().edited().steps() {
+                game.step();
+                let world = game.window.world();
+                for (entity, bot) in
+                    game.bots().into_iter().filter_map(|bot| Some((bot, world.get::<Bot>(bot)?)))
+                {
+                    let name = world.get::<Name>(entity).unwrap().as_str();
+                    let ghost = ghosts.iter().find(|ghost| ghost.name() == name).unwrap().edited();
+                    assert_eq!(bot.activity(), ghost.activity(step), "{name} in {map}, step {step}");
+                    assert_eq!(
+                        Some(game.position(entity)),
+                        ghost.position(step),
+                        "{name} in {map}, step {step}"
+                    );
+                }
             }
         }
-    }
+    });
 }
 
 #[test]
 fn an_edit_that_changes_no_choice_parts_no_ghosts() {
-    let mut game = PausedGame::open("football");
-    game.play_until(8);
-    game.edit(0.000_001);
-    assert!(game.ghosts().first_to_differ().is_none());
+    in_an_empty_folder(|| {
+        let mut game = PausedGame::open("football");
+        game.play_until(8);
+        game.edit(0.000_001);
+        assert!(game.ghosts().first_to_differ().is_none());
 
-    // Here the edit is in the past, so that only the saved ghost is given other files.
-    game.play_until(11);
-    assert!(game.ghosts().first_to_differ().is_none());
+        // Here the edit is in the past, so that only the saved ghost is given other files.
+        game.play_until(11);
+        assert!(game.ghosts().first_to_differ().is_none());
+    });
 }
 
 #[test]
@@ -240,23 +261,25 @@ fn a_new_move_drops_those_that_were_still_to_be_replayed() {
 
 #[test]
 fn a_drag_on_the_timeline_takes_the_game_back_and_an_edit_there_shows_what_would_change() {
-    let mut game = PausedGame::open("utility_simple");
-    game.play_until(20);
-    game.window.run_frames(2);
-    assert!(game.window.shows("Drag along a strip to take the game back"));
+    in_an_empty_folder(|| {
+        let mut game = PausedGame::open("utility_simple");
+        game.play_until(20);
+        game.window.run_frames(2);
+        assert!(game.window.shows("Drag along a strip to take the game back"));
 
-    game.window.click("timeline of red");
-    assert!((8..12).contains(&game.now().as_secs()), "{:?}", game.now());
-    assert!(game.window.shows("The game has gone back"));
+        game.window.click("timeline of red");
+        assert!((8..12).contains(&game.now().as_secs()), "{:?}", game.now());
+        assert!(game.window.shows("The game has gone back"));
 
-    game.edit(0.7);
-    game.window.wait_for("the ghosts", |window| window.shows("next 10 s of red with edits"));
-    assert!(game.window.shows("idle, not "));
+        game.edit(0.7);
+        game.window.wait_for("the ghosts", |window| window.shows("next 10 s of red with edits"));
+        assert!(game.window.shows("idle, not "));
 
-    let gone_back_to = game.now();
-    game.window.click("Resume");
-    assert!((gone_back_to..gone_back_to + Duration::from_secs(1)).contains(&game.now()));
-    assert!(!game.window.shows("next 10 s of red"));
+        let gone_back_to = game.now();
+        game.window.click("Resume");
+        assert!((gone_back_to..gone_back_to + Duration::from_secs(1)).contains(&game.now()));
+        assert!(!game.window.shows("next 10 s of red"));
+    });
 }
 
 #[test]

@@ -42,6 +42,10 @@ fn report(what: &str, mut times: Vec<Duration>, target: Option<Duration>) -> boo
 #[test]
 #[ignore = "a benchmark: run benches/rewind"]
 fn jumps_and_ghosts() {
+    // The benchmark runs alone, so it can change the folder in which the editor keeps its unsaved edits.
+    let folder = tempfile::tempdir().unwrap();
+    std::env::set_current_dir(folder.path()).unwrap();
+
     let mut missed = Vec::new();
     for Target { map, jump, ghosts } in TARGETS {
         let mut game = PausedGame::open(map);
