@@ -142,6 +142,12 @@ impl Node {
         self.when.iter().chain(&self.keep).chain(of_transitions)
     }
 
+    /// Its own score, and those of its tree's options.
+    pub(crate) fn scores(&self) -> impl Iterator<Item = &Score> {
+        let rows = self.tree().into_iter().flat_map(|tree| &tree.rows);
+        [&self.score].into_iter().chain(rows.filter_map(|row| row.kind.score()))
+    }
+
     /// The condition that lets it start, or go on.
     pub(crate) fn gate(&self, is_running: bool) -> Option<&Condition> {
         active_condition(self.when.as_ref(), self.keep.as_ref(), is_running)

@@ -24,7 +24,7 @@ pub fn lint(brain: &Brain) -> Diagnostics {
     machines::find(brain, &mut findings);
     unreachable::find(brain, &mut findings);
     for node in brain.nodes() {
-        for term in scores_of(node).flat_map(Score::curves) {
+        for term in node.scores().flat_map(Score::curves) {
             if findings.is_full() {
                 return findings;
             }
@@ -50,11 +50,6 @@ pub fn lint_curve(file: &Source) -> Diagnostics {
 
 fn tree_rows_of(node: &Node) -> impl Iterator<Item = &TreeRow> {
     node.tree().into_iter().flat_map(|tree| &tree.rows)
-}
-
-/// A node's own score, and those in its tree.
-fn scores_of(node: &Node) -> impl Iterator<Item = &Score> {
-    [&node.score].into_iter().chain(tree_rows_of(node).filter_map(|row| row.kind.score()))
 }
 
 /// A finding for a key whose x is outside 0..1, which usually means that it was written in the input's own

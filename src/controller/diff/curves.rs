@@ -3,7 +3,7 @@
 use std::{collections::HashMap, fmt};
 
 use crate::{
-    brain::{Brain, Node},
+    brain::Brain,
     curve::ResponseCurve,
     score::{CurveTerm, Input, Range, Score, rounded},
     text::{t, tr},
@@ -117,12 +117,6 @@ impl fmt::Display for CurveChange {
     }
 }
 
-/// A node's own score, and those of its tree's options.
-fn scores_of(node: &Node) -> impl Iterator<Item = &Score> {
-    let rows = node.tree().into_iter().flat_map(|tree| &tree.rows);
-    [&node.score].into_iter().chain(rows.filter_map(|row| row.kind.score()))
-}
-
 /// What makes two nodes' changes one: the curve's place in its file, and how the nodes read it.
 #[derive(PartialEq, Eq, Hash)]
 struct SharedCurve<'a> {
@@ -148,12 +142,12 @@ pub(super) fn compare(old: &Brain, new: &Brain) -> Vec<CurveChange> {
     for node in new.nodes() {
         let Some(old_node) = old.node(node.path()) else { continue };
         let mut unpaired: HashMap<Option<&str>, Vec<&CurveTerm>> = HashMap::new();
-        let old_terms: Vec<&CurveTerm> = scores_of(old_node).flat_map(Score::curves).collect();
+        let old_terms: Vec<&CurveTerm> = old_node.scores().flat_map(Score::curves).collect();
         for term in old_terms.into_iter().rev() {
             unpaired.entry(term.input().map(|input| old.inputs()[input].name())).or_default().push(term);
         }
 
-        for term in scores_of(node).flat_map(Score::curves) {
+        for term in node.scores().flat_map(Score::curves) {
             let input = term.input().map(|input| &new.inputs()[input]);
             let Some(old_term) = unpaired.get_mut(&input.map(Input::name)).and_then(Vec::pop) else {
                 continue;

@@ -76,8 +76,7 @@ fn count_uses(node: &Node, term: &CurveTerm) -> usize {
         other.source.place.is(place)
             || (has_own_file && other.source.place.source.path() == place.source.path())
     };
-    let options = node.tree().into_iter().flat_map(|tree| &tree.rows).filter_map(|row| row.kind.score());
-    [&node.score].into_iter().chain(options).flat_map(Score::curves).filter(is_same).count()
+    node.scores().flat_map(Score::curves).filter(is_same).count()
 }
 
 fn other_users(catalog: &Catalog, view: &View, term: &CurveTerm) -> Vec<CurveUser> {

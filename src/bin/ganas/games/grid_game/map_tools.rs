@@ -5,7 +5,7 @@ use bevy_egui::egui::{
     Align2, Button, Color32, FontId, Painter, Pos2, Rect, RichText, Shape, Stroke, StrokeKind, Ui,
 };
 use ganas::{
-    file::{Diagnostics, FileEdit},
+    file::{Diagnostics, FileEdit, Source},
     prelude::*,
 };
 
@@ -56,6 +56,24 @@ pub fn add(app: &mut App, running_map: RunningMap) {
     app.insert_resource(MapTools { running_map, tool: None, refusal: None, wanted_bot: None })
         .add_systems(ViewSchedule::First, select_wanted_bot.after(FollowEdits))
         .add_systems(ViewSchedule::Draw, draw.chain().in_set(ToolSystems).run_if(is_editing));
+}
+
+/// Calls `apply` with a map's file if it is no longer the `running` one, and shows the errors that it gives.
+///
+/// `refused` is the last version of the file that had errors, which is not tried again.
+pub fn follow_file(
+    world: &mut World,
+    running: &Source,
+    refused: &mut Option<Source>,
+    apply: impl FnOnce(&mut World, &Source) -> Result<(), Diagnostics>,
+) {
+    let Some(file) = Editor::file(world, running.path()) else { return };
+    if file == *refused.as_ref().unwrap_or(running) {
+        return;
+    }
+    let faults = apply(world, &file).err();
+    *refused = faults.is_some().then_some(file);
+    world.resource_mut::<Playground>().map_faults = faults;
 }
 
 fn running_map(world: &World) -> Option<Box<dyn EditableMap>> {
@@ -142,8 +160,6 @@ pub fn edit_button(ui: &mut Ui, world: &mut World) {
 /// What is drawn while a map is edited.
 struct Palette {
     tools: Vec<Tool>,
-    /// The points of the selected bot's routes.
-    route_points: Vec<MapItem>,
     colour: Color32,
     items: Vec<MapItem>,
 }
@@ -152,8 +168,6 @@ fn read_palette(world: &World) -> Option<Palette> {
     let map = running_map(world)?;
     let selected = selected_name(world).unwrap_or_default();
     let placing = map.placing_tools().into_iter().map(Tool::Place);
-    let is_on_route =
-        |item: &MapItem| matches!(&item.role, ItemRole::RoutePoint { bot, .. } if *bot == selected);
     Some(Palette {
         items: shown_items(&*map, Some(&selected)),
         tools: [Tool::Move, Tool::Wall, Tool::Floor]
@@ -161,7 +175,6 @@ fn read_palette(world: &World) -> Option<Palette> {
             .chain(placing)
             .chain([Tool::Remove])
             .collect(),
-        route_points: map.items().into_iter().filter(is_on_route).collect(),
         colour: map.colour_of(&selected).unwrap_or(TEXT),
     })
 }
@@ -185,7 +198,8 @@ fn show(In(palette): In<Option<Palette>>, mut screen: Screen, mut tools: ResMut<
 
     let Some(painter) = screen.map_painter() else { return };
     let camera = &screen.camera;
-    for route in palette.route_points.chunk_by(|a, b| a.role == b.role) {
+    let runs = palette.items.chunk_by(|a, b| a.role == b.role);
+    for route in runs.filter(|run| matches!(run[0].role, ItemRole::RoutePoint { .. })) {
         paint_route(&painter, camera, route, palette.colour);
     }
     let Some(pointer) = ui.ctx().pointer_hover_pos().map(|pointer| camera.to_map(pointer)) else { return };

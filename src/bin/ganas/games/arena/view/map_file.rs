@@ -9,8 +9,10 @@ use ganas::{
 
 use crate::{
     files,
-    games::arena::{self, ArenaBot, ArenaMap, ArenaRun},
-    playground::Playground,
+    games::{
+        arena::{self, ArenaBot, ArenaMap, ArenaRun},
+        grid_game::map_tools::follow_file,
+    },
 };
 
 /// Reads a map whose brains may have been made in the editor, and not saved yet.
@@ -37,34 +39,22 @@ pub fn with_unsaved_edits(world: &mut World, saved: &ArenaMap) -> ArenaMap {
 }
 
 /// Applies an edit to the map's file, or its undoing, to the run. A new layout starts the run over.
-///
-/// `refused` is the last version of the file that had errors.
 pub fn follow_edits(world: &mut World, mut refused: Local<Option<Source>>) {
     let running = &world.resource::<ArenaRun>().map;
     if !running.is_editable() {
         return;
     }
-    let Some(file) = Editor::file(world, running.file.source().path()) else { return };
-    let last_seen = refused.as_ref().unwrap_or(running.file.source());
-    if file == *last_seen {
-        return;
-    }
-
-    match read(world, &running.name, &file) {
-        Ok(map) => {
-            if map.has_the_layout_of(running) {
-                arena::update_brains(world, map);
-            } else {
-                super::restart_run(world, map);
-            }
-            *refused = None;
-            world.resource_mut::<Playground>().map_faults = None;
+    let running_file = running.file.source().clone();
+    follow_file(world, &running_file, &mut refused, |world, file| {
+        let running = &world.resource::<ArenaRun>().map;
+        let map = read(world, &running.name, file)?;
+        if map.has_the_layout_of(running) {
+            arena::update_brains(world, map);
+        } else {
+            super::restart_run(world, map);
         }
-        Err(faults) => {
-            *refused = Some(file);
-            world.resource_mut::<Playground>().map_faults = Some(faults);
-        }
-    }
+        Ok(())
+    });
 }
 
 /// An edit to a map's file that has changed nothing yet, if the map can be edited.

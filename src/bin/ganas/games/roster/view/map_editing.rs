@@ -6,15 +6,13 @@ use ganas::{
     prelude::*,
 };
 
-use crate::{
-    games::{
-        grid_game::{
-            Point,
-            map_edits::{EditableMap, MapItem, PlacingTool},
-        },
-        roster::{Roster, RosterMap},
+use crate::games::{
+    grid_game::{
+        Point,
+        map_edits::{EditableMap, MapItem, PlacingTool},
+        map_tools::follow_file,
     },
-    playground::Playground,
+    roster::{Roster, RosterMap},
 };
 
 /// The part of [`EditableMap`] that is about one game's section of the file.
@@ -41,19 +39,15 @@ pub(super) fn read_again(old: &RosterMap, file: &Source) -> Result<RosterMap, Di
 }
 
 /// Starts the run over after an edit to its map's file, or after its undoing.
-///
-/// `refused` is the last version of the file that had errors.
 pub(super) fn follow_edits(world: &mut World, mut refused: Local<Option<Source>>) {
-    let roster = world.resource::<Roster>();
-    let running = roster.map.file.source();
-    let Some(file) = Editor::file(world, running.path()) else { return };
-    if file == *refused.as_ref().unwrap_or(running) {
-        return;
-    }
-    let setup = roster.setup;
-    let outcome = read_again(&roster.map, &file).map(|map| super::start_run(world, map, setup));
-    *refused = outcome.is_err().then_some(file);
-    world.resource_mut::<Playground>().map_faults = outcome.err();
+    let running_file = world.resource::<Roster>().map.file.source().clone();
+    follow_file(world, &running_file, &mut refused, |world, file| {
+        let roster = world.resource::<Roster>();
+        let setup = roster.setup;
+        let map = read_again(&roster.map, file)?;
+        super::start_run(world, map, setup);
+        Ok(())
+    });
 }
 
 pub(super) fn running_map(world: &World) -> Option<Box<dyn EditableMap>> {
