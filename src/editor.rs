@@ -24,6 +24,7 @@ pub use self::{
 };
 use self::{
     document::{Document, rewrite::FileChange},
+    host::window_events::DropHook,
     panels::{
         PanelState,
         ghosts::Projection,
@@ -46,6 +47,7 @@ pub struct Editor {
     selection: Selection,
     playback: Playback,
     projection: Option<Projection>,
+    drop_hook: DropHook,
     /// The language that the game has fixed, in place of the user's choice.
     language: Option<Language>,
     palette: Palette,
@@ -155,6 +157,11 @@ impl Editor {
     /// Whether there are edits that have not been saved.
     pub fn has_unsaved_edits(&self) -> bool {
         self.document.edits.unsaved().next().is_some()
+    }
+
+    /// The files that have unsaved edits, with those edits.
+    pub fn unsaved_files(world: &World) -> Vec<Source> {
+        world.resource::<Self>().document.edits.unsaved().filter_map(|path| Self::file(world, path)).collect()
     }
 
     /// Empties the undo history, as when another level opens and an undo would change what cannot be seen. Unsaved edits stay.

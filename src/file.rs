@@ -3,9 +3,11 @@
 //! Curves and brains load themselves; see [`Brain::load`](crate::brain::Brain::load). A game that
 //! keeps RON files of its own can read them with [`Value`], and gets the same kind of errors.
 
+#[cfg(any(feature = "editor", feature = "cli"))]
+mod archive;
+mod bytes;
 mod deserialize;
 mod diagnostic;
-mod disk;
 mod edit;
 mod json;
 mod library;
@@ -22,20 +24,22 @@ mod value;
 #[cfg(test)]
 mod tests;
 
+#[cfg(any(feature = "editor", feature = "cli"))]
+pub use archive::Archive;
+pub use bytes::{read_bytes, write_bytes};
 pub use diagnostic::{Diagnostic, Diagnostics, Level};
-pub use disk::{read_bytes, write_bytes};
 pub use edit::FileEdit;
 pub use path::{reference, resolve};
 pub use source::Source;
 pub use value::Value;
 
+pub(crate) use bytes::write_backup;
 pub(crate) use diagnostic::choices;
 pub(crate) use diagnostic::closest_name;
-pub(crate) use disk::{check_writable, write_backup};
 pub(crate) use json::read_versioned;
 pub(crate) use library::{Library, Linker, OwnFiles, load_with};
 pub(crate) use line_file::LineFile;
-pub(crate) use path::{normalise, short_name};
+pub(crate) use path::{is_device_name, normalise, short_name};
 pub(crate) use record::Record;
 pub(crate) use source::Place;
 pub(crate) use splice::{Splicer, block, number_text};

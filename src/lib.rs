@@ -17,6 +17,7 @@
 //! | fit curves to examples, or tune them by play | [`tune`] |
 //! | let the editor take your game back, and show ghosts | `rewind`, with the feature `editor` |
 //! | find a way across a grid | [`nav`] |
+//! | keep files and do long work, on the desktop and in a browser alike | [`platform`] |
 //!
 //! The project's `tutorial` folder goes step by step, and its `docs` folder is the manual.
 #![doc = include_str!("guide.md")]
@@ -46,6 +47,7 @@ pub mod landmass;
 pub mod nav;
 #[cfg(feature = "overlay")]
 pub mod overlay;
+pub mod platform;
 #[cfg(feature = "plugin")]
 pub mod plugin;
 pub mod prelude;

@@ -102,7 +102,7 @@ pub(crate) use self::{
     headless::{disable_hot_reload, wait_for_files},
     history::{HISTORY_LENGTH, Moment, Track, name_of},
     inputs::pins::Pins,
-    link::hot_reload::AssetFolder,
+    link::hot_reload::{AssetFolder, ReadsFromStorage},
     target::world_position,
 };
 #[cfg(feature = "landmass")]
@@ -181,8 +181,9 @@ impl GanasPlugin {
         let folder = link::hot_reload::AssetFolder::of(app);
         let link_files = link::link_files.run_if(link::uses_current_files);
         let linking = (options::load_new_option_files, link::expect_failed_brains, link_files).chain();
+        let brains = Brains::for_assets(app.get_added_plugins::<AssetPlugin>().first().copied());
         app.insert_resource(folder)
-            .init_resource::<Brains>()
+            .insert_resource(brains)
             .add_systems(PreUpdate, linking.after(AssetTrackingSystems));
         if self.hot_reload {
             app.add_systems(PreUpdate, link::hot_reload::reload_changed_files.after(link::link_files));

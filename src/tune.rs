@@ -42,4 +42,6 @@ pub use knobs::Knobs;
 pub(crate) use renaming::{first_unknown_node, with_node_renamed};
 pub use revision::{Change, Revision};
 #[cfg(feature = "tune")]
+pub(crate) use search::require_desktop;
+#[cfg(feature = "tune")]
 pub use search::{Gain, Goal, Search, Tuned};

@@ -14,9 +14,9 @@ const MAX_SECONDS: f64 = 365.0 * 86_400.0;
 /// The flags that choose one run: those of `sim` that make sense in a window too.
 #[derive(clap::Args, Clone, Debug)]
 pub struct RunOptions {
-    /// One seed always gives the same run
-    #[arg(long, default_value_t = 0)]
-    seed: u64,
+    /// One seed always gives the same run [default: 0]
+    #[arg(long)]
+    seed: Option<u64>,
     /// How many bots, in a game that lets you choose
     #[arg(long, value_parser = clap::value_parser!(u32).range(..=MAX_BOTS))]
     bots: Option<u32>,
@@ -36,7 +36,13 @@ pub struct RunOptions {
 impl RunOptions {
     /// The value of `--seed`.
     pub fn seed(&self) -> u64 {
-        self.seed
+        self.seed.unwrap_or(0)
+    }
+
+    /// Sets the seed, unless `--seed` has.
+    #[must_use]
+    pub fn with_default_seed(self, seed: u64) -> Self {
+        Self { seed: self.seed.or(Some(seed)), ..self }
     }
 
     /// The value of `--bots`.

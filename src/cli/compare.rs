@@ -33,7 +33,7 @@ pub(super) fn run(options: &Options, catalog: &dyn Catalog, output: &mut Output)
     let mut written = Ok(());
     let mut warnings_shown = 0;
     let result = with_seed_bar(&progress, "Comparing. Ctrl+C stops, and keeps the finished seeds.", |bar| {
-        runner.play_comparison(&plan, &options.seeds, |event| match event {
+        crate::platform::block_on(runner.play_comparison(&plan, &options.seeds, |event| match event {
             Event::Warning(warning) => {
                 bar.suspend(|| eprintln!("{warning}\n"));
                 warnings_shown += 1;
@@ -46,7 +46,7 @@ pub(super) fn run(options: &Options, catalog: &dyn Catalog, output: &mut Output)
                 }
             }
             Event::Row(_) => {}
-        })
+        }))
     });
     written?;
 

@@ -82,8 +82,7 @@ pub(super) fn with_seed_bar<T>(
     work: impl FnOnce(&ProgressBar) -> T,
 ) -> T {
     let interrupted = progress.clone();
-    // This fails if the game has a handler of its own, which then stays in charge.
-    _ = ctrlc::set_handler(move || {
+    crate::platform::on_interrupt(move || {
         if interrupted.is_stopped() {
             std::process::exit(INTERRUPTED_STATUS.into());
         }

@@ -13,6 +13,7 @@ use super::{
 };
 use crate::{
     file::Diagnostic,
+    platform::block_on,
     plugin::{Brains, History},
     scenario::{Files, Runner, Simulation, Trace, catch_panic},
 };
@@ -90,12 +91,12 @@ pub(super) fn run(options: &Options, catalog: &dyn Catalog, output: &mut Output)
     if let Some(length) = options.seconds {
         runner = runner.with_length(length);
     }
-    catch_panic(runner.scenario(), options.run.seed(), || simulate(&runner, options, output))?
+    block_on(catch_panic(runner.scenario(), options.run.seed(), simulate(&runner, options, output)))?
 }
 
-fn simulate(runner: &Runner, options: &Options, output: &mut Output) -> Result<(), Failure> {
+async fn simulate(runner: &Runner, options: &Options, output: &mut Output) -> Result<(), Failure> {
     let is_measured = runner.scenario().summarizer().is_none();
-    let mut simulation = runner.start_simulation(options.run.seed(), is_measured)?;
+    let mut simulation = runner.start_simulation(options.run.seed(), is_measured).await?;
     if let Some(trace) = options.run.open_trace()? {
         simulation.world_mut().insert_resource(trace);
     }
@@ -113,7 +114,7 @@ fn simulate(runner: &Runner, options: &Options, output: &mut Output) -> Result<(
     if let Some(recording) = recording {
         recording.write(&simulation.world().resource::<History>().to_recording())?;
     }
-    simulation.require_working_brains()?;
+    simulation.require_working_brains().await?;
     let warnings = simulation.world().resource::<Brains>().problems();
     if !warnings.is_empty() {
         eprintln!("{warnings}");

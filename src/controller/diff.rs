@@ -11,7 +11,7 @@ pub(crate) use self::{
     settings::SettingChange,
     winners::WinnerChange,
 };
-use crate::{brain::Brain, text::tr};
+use crate::{brain::Brain, platform::block_on, text::tr};
 
 pub(crate) struct BrainDiff {
     pub curves: Vec<CurveChange>,
@@ -24,9 +24,13 @@ pub(crate) struct BrainDiff {
 
 impl BrainDiff {
     pub fn between(old: &Brain, new: &Brain) -> Self {
+        block_on(Self::between_async(old, new))
+    }
+
+    pub async fn between_async(old: &Brain, new: &Brain) -> Self {
         let curves = curves::compare(old, new);
         let settings = settings::compare(old, new);
-        let search = winners::compare(old, new);
+        let search = winners::compare(old, new).await;
         Self { curves, settings, winners: search.changes, samples: search.samples }
     }
 

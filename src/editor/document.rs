@@ -2,6 +2,7 @@
 
 pub(crate) mod bot_edits;
 pub(crate) mod catalog;
+mod download;
 pub(crate) mod edits;
 pub(crate) mod recovery;
 pub(crate) mod registered;

@@ -9,4 +9,4 @@ mod overlay;
 mod picking;
 pub(super) mod plugin;
 mod rewinding;
-mod window_events;
+pub(super) mod window_events;

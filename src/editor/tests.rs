@@ -4,6 +4,7 @@ mod building;
 mod changes;
 mod curves;
 mod docking;
+mod dropping;
 mod forms;
 mod machines;
 mod probing;

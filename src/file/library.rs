@@ -8,10 +8,8 @@ use std::{
     io,
 };
 
-use super::{
-    Diagnostic, Diagnostics, MAX_FILE_BYTES, MAX_NESTING, Source, Value, disk::too_large, path::normalise,
-    resolve,
-};
+use super::{Diagnostic, Diagnostics, MAX_FILE_BYTES, MAX_NESTING, Source, Value, path::normalise, resolve};
+use crate::platform::too_large;
 
 /// What a file held at one time, or why that could not be read.
 #[derive(Clone)]

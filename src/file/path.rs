@@ -35,13 +35,21 @@ pub fn reference(holder: &str, path: &str) -> String {
         return relative;
     }
     // No relative path leads here from above the current folder, or from another root.
-    std::path::absolute(&path).map_or(path, |absolute| normalise(&absolute.to_string_lossy()))
+    resolve(&format!("{}/", crate::platform::current_folder().display()), &path)
 }
 
 /// A file's name without its folder or endings: `near` for `curves/near.curve.ron`.
 pub(crate) fn short_name(path: &str) -> &str {
     let file = path.rsplit('/').next().unwrap_or(path);
     file.split('.').next().unwrap_or(file)
+}
+
+/// Whether Windows takes a file with this name for a device, whatever its ending.
+pub(crate) fn is_device_name(name: &str) -> bool {
+    let stem = short_name(name).trim_end().to_uppercase();
+    let port = stem.strip_prefix("COM").or(stem.strip_prefix("LPT"));
+    let is_port = port.is_some_and(|number| matches!(number.as_bytes(), [b'0'..=b'9']));
+    is_port || ["CON", "PRN", "AUX", "NUL"].contains(&stem.as_str())
 }
 
 /// One spelling for each file, so that it is loaded, watched and edited once.

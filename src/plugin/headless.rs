@@ -1,23 +1,21 @@
 //! Loading files for a run that has no frames to spare for that.
 
-use std::{thread, time::Duration};
-
 use bevy::{asset::handle_internal_asset_events, prelude::*};
 
 use super::options::load_option_files;
 use super::{AssetFolder, Bot, BrainFile, Brains, LinkState, Squad, link::link_files};
-
-const POLL_INTERVAL: Duration = Duration::from_micros(100);
+use crate::platform::wait_briefly;
 
 /// Stops a file that is saved during a run from changing that run.
 pub(crate) fn disable_hot_reload(world: &mut World) {
     world.insert_resource(AssetFolder::none());
 }
 
-/// Blocks until these brains, and those of all bots, squads and options, are linked or found to be broken.
+/// Waits until these brains, and those of all bots, squads and options, are linked or found to be broken.
 ///
 /// None of the game's systems run meanwhile, so the speed of the disk cannot change the run.
-pub(crate) fn wait_for_files(world: &mut World, mut wanted: Vec<Handle<BrainFile>>) {
+/// Returns false if they cannot be waited for; see [`wait_briefly`].
+pub(crate) async fn wait_for_files(world: &mut World, mut wanted: Vec<Handle<BrainFile>>) -> bool {
     wanted.extend(world.query::<&Bot>().iter(world).map(|bot| bot.brain().clone()));
     wanted.extend(world.query::<&Squad>().iter(world).map(|squad| squad.tactic().clone()));
     wanted.extend(load_option_files(world));
@@ -37,8 +35,10 @@ pub(crate) fn wait_for_files(world: &mut World, mut wanted: Vec<Handle<BrainFile
         let is_linking = wanted.iter().any(|brain| brains.state(brain) == LinkState::Loading);
         let is_reading = brains.files().any(|(file, _)| server.load_state(file).is_loading());
         if !is_linking && !is_reading {
-            return;
+            return true;
         }
-        thread::sleep(POLL_INTERVAL);
+        if !wait_briefly().await {
+            return false;
+        }
     }
 }

@@ -20,7 +20,7 @@ use std::{
 
 use bevy::{
     asset::{
-        AssetLoadError, AssetLoadFailedEvent, AssetPath, LoadState, UntypedAssetId,
+        AssetLoadError, AssetLoadFailedEvent, AssetMetaCheck, AssetPath, LoadState, UntypedAssetId,
         io::{AssetReaderError, AssetSourceId},
     },
     prelude::*,
@@ -71,9 +71,19 @@ pub struct Brains {
     warnings: Diagnostics,
     /// What has been warned of, so that it is said once.
     warned: BTreeSet<String>,
+    /// Whether Bevy never reads a `.meta`. Looking for one would then only cost a web game a failed request.
+    ignores_meta_files: bool,
 }
 
 impl Brains {
+    pub(crate) fn for_assets(plugin: Option<&AssetPlugin>) -> Self {
+        let ignores_meta_files = plugin.is_some_and(|plugin| {
+            matches!(plugin.meta_check, AssetMetaCheck::Never)
+                && matches!(plugin.mode, AssetMode::Unprocessed)
+        });
+        Self { ignores_meta_files, ..default() }
+    }
+
     /// The version of a brain that its bots run on.
     pub fn get(&self, brain: impl Into<AssetId<BrainFile>>) -> Option<&Brain> {
         self.bound(brain.into()).map(|bound| &bound.brain)
@@ -280,7 +290,10 @@ impl Brains {
         self.named.retain(|path, _| used.contains(path));
         self.library.retain(|path| used.contains(path));
         for path in used.difference(&root_paths) {
-            self.named.entry((*path).clone()).or_insert_with(|| NamedFile::read(server, asset_path(path)));
+            self.named.entry((*path).clone()).or_insert_with(|| match self.ignores_meta_files {
+                true => server.load(asset_path(path)),
+                false => NamedFile::read(server, asset_path(path)),
+            });
         }
     }
 

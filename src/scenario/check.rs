@@ -12,6 +12,7 @@ use super::{
 use crate::{
     controller::lint,
     file::Diagnostics,
+    platform::block_on,
     plugin::{Brains, History},
 };
 
@@ -36,7 +37,7 @@ impl Runner {
         let mut findings = Diagnostics::default();
         for rotation in 0..run_count {
             let plan = RunPlan { seed: 0, rotation, purpose: Purpose::Check, is_measured: false };
-            match catch_panic(self.scenario(), plan.seed, || self.trial_run(&loaded, plan)) {
+            match block_on(catch_panic(self.scenario(), plan.seed, self.trial_run(&loaded, plan))) {
                 Ok(Ok(found)) => findings.extend(found.iter().cloned()),
                 Ok(Err(errors)) => return errors,
                 Err(panic) => return panic.into(),
@@ -48,21 +49,18 @@ impl Runner {
         findings
     }
 
-    fn trial_run(&self, loaded: &LoadedScenario, plan: RunPlan) -> Result<Diagnostics, Diagnostics> {
+    async fn trial_run(&self, loaded: &LoadedScenario, plan: RunPlan) -> Result<Diagnostics, Diagnostics> {
         let mut findings = Diagnostics::default();
-        let mut run = Simulation::start(loaded, plan)?;
+        let mut run = Simulation::start(loaded, plan).await?;
         run.keep_history();
         if plan.rotation == 0 {
-            let mut copy = Simulation::start(loaded, plan)?;
-            findings.extend(replay(
-                &self.scenario.name(),
-                [&mut run, &mut copy],
-                TRIAL_LENGTH,
-                &self.progress,
-            )?);
+            let mut copy = Simulation::start(loaded, plan).await?;
+            findings.extend(
+                replay(&self.scenario.name(), [&mut run, &mut copy], TRIAL_LENGTH, &self.progress).await?,
+            );
         }
         while !run.is_time_up() && run.step_unless_over()? {}
-        run.require_working_brains()?;
+        run.require_working_brains().await?;
 
         findings.extend(unused_slots(loaded, &run).iter().cloned());
         findings.extend(run.world().resource::<History>().dithering().iter().cloned());

@@ -7,6 +7,7 @@ use bevy::prelude::*;
 use super::{Measures, Progress, Simulation, activity::bots_in_order};
 use crate::{
     file::Diagnostic,
+    platform::yield_now,
     plugin::{Bot, name_of, world_position},
 };
 
@@ -14,7 +15,7 @@ const CAUSES: &str = "draw all chance from `run.seed()`; do not read the wall cl
     order of a HashMap; list the brains that are loaded during a run in `Scenario::other_brains`";
 
 /// Steps two copies of a run for at most `limit`, and gives an error at the first difference.
-pub(super) fn replay(
+pub(super) async fn replay(
     name: &str,
     [first, second]: [&mut Simulation; 2],
     limit: Duration,
@@ -22,6 +23,7 @@ pub(super) fn replay(
 ) -> Result<Option<Diagnostic>, Diagnostic> {
     let mut difference = bot_difference(first.world_mut(), second.world_mut());
     while difference.is_none() && first.elapsed() < limit && !progress.is_stopped() {
+        yield_now().await;
         let first_goes_on = first.step_unless_over()?;
         let second_goes_on = second.step_unless_over()?;
         if first_goes_on != second_goes_on {

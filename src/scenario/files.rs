@@ -16,7 +16,11 @@ use bevy::{
     prelude::*,
 };
 
-use crate::file::{Diagnostic, MAX_FILE_BYTES, Source, check_writable, read_bytes, resolve};
+use crate::{
+    file::{Diagnostic, MAX_FILE_BYTES, Source, read_bytes, resolve},
+    platform::{self, check_writable},
+    plugin::ReadsFromStorage,
+};
 
 /// Output never replaces a file with one of these endings, which a person is likely to have made.
 const HAND_MADE_ENDINGS: &[&str] = &[
@@ -47,31 +51,33 @@ const HAND_MADE_ENDINGS: &[&str] = &[
 pub struct Files {
     asset_folder: PathBuf,
     built_in: fn(&str) -> Option<&'static [u8]>,
+    /// Whether Bevy is to fetch the assets from the page's server.
+    is_served: bool,
 }
 
 impl Default for Files {
-    /// The `assets` folder that Bevy's `AssetPlugin` uses by default.
+    /// The `assets` folder that Bevy's `AssetPlugin` uses by default. In a browser it is on the page's server.
     fn default() -> Self {
-        Self::in_folder(bevy::asset::io::file::FileAssetReader::get_base_path().join("assets"))
+        Self { is_served: platform::IS_BROWSER, ..Self::in_folder(platform::asset_base().join("assets")) }
     }
 }
 
 impl Files {
     /// Uses another folder as the assets folder.
     pub fn in_folder(asset_folder: impl Into<PathBuf>) -> Self {
-        Self { asset_folder: asset_folder.into(), built_in: |_| None }
+        Self { asset_folder: asset_folder.into(), built_in: |_| None, is_served: false }
     }
 
     /// Looks a file up inside the program when it is not on disk.
     #[must_use]
     pub fn with_built_in(self, built_in: fn(&str) -> Option<&'static [u8]>) -> Self {
-        Self { built_in, ..self }
+        Self { built_in, is_served: false, ..self }
     }
 
     /// Gives a path one spelling, which is relative if the path is inside the current folder.
     pub fn tidy(path: impl AsRef<Path>) -> String {
         let path = path.as_ref();
-        let current_folder = std::env::current_dir().unwrap_or_default();
+        let current_folder = platform::current_folder();
         resolve("", &path.strip_prefix(current_folder).unwrap_or(path).to_string_lossy())
     }
 
@@ -104,6 +110,9 @@ impl Files {
 
     /// Makes an app load its assets from these files. Add the plugin that this returns.
     pub fn asset_plugin(&self, app: &mut App) -> AssetPlugin {
+        if self.is_served {
+            return AssetPlugin { meta_check: AssetMetaCheck::Never, ..default() };
+        }
         let files = self.clone();
         self.asset_plugin_reading(app, move |asset| files.read(&files.path_of_asset(asset)))
     }
@@ -115,8 +124,8 @@ impl Files {
         read: impl Fn(&str) -> io::Result<Vec<u8>> + Clone + Send + Sync + 'static,
     ) -> AssetPlugin {
         let source = AssetSourceBuilder::new(move || Box::new(FunctionReader(read.clone())));
-        app.register_asset_source(AssetSourceId::Default, source);
-        let folder = std::env::current_dir().unwrap_or_default().join(&self.asset_folder);
+        app.register_asset_source(AssetSourceId::Default, source).insert_resource(ReadsFromStorage);
+        let folder = platform::current_folder().join(&self.asset_folder);
         AssetPlugin {
             // Hot reload looks for changes here, and the editor saves here.
             file_path: folder.components().as_path().to_string_lossy().into_owned(),
@@ -130,6 +139,11 @@ impl Files {
     /// Says so if the assets folder is not there, as when the program is not started by Cargo.
     pub(super) fn missing_folder_error(&self) -> Option<Diagnostic> {
         let folder = self.asset_folder.to_string_lossy();
+        if self.is_served {
+            let error =
+                Diagnostic::error(&folder, "in a browser, a `Runner` cannot fetch files from the server");
+            return Some(error.with_help("put the brains inside the program, with `Files::with_built_in`"));
+        }
         if folder.is_empty() || self.asset_folder.is_dir() {
             return None;
         }

@@ -6,7 +6,10 @@ use super::{
     Contender, Files, Matchup, Progress, Purpose, Scenario, Simulation, loaded::LoadedScenario,
     simulation::RunPlan,
 };
-use crate::file::{Diagnostic, Diagnostics};
+use crate::{
+    file::{Diagnostic, Diagnostics},
+    platform::{block_on, thread_limit},
+};
 
 /// Plays a [`Scenario`]: the operations of the command line, as functions.
 ///
@@ -109,14 +112,23 @@ impl Runner {
 
     /// Starts one run, with its brains loaded and no step taken.
     pub fn simulate(&self, seed: u64) -> Result<Simulation, Diagnostics> {
-        self.start_simulation(seed, true)
+        block_on(self.simulate_async(seed))
+    }
+
+    /// Like [`simulate`](Self::simulate), for a [`Task`](crate::platform::Task). A browser needs this form.
+    pub async fn simulate_async(&self, seed: u64) -> Result<Simulation, Diagnostics> {
+        self.start_simulation(seed, true).await
     }
 
     /// Recording every bot's activity takes time, so a caller that will not read the measures can skip it.
-    pub(crate) fn start_simulation(&self, seed: u64, is_measured: bool) -> Result<Simulation, Diagnostics> {
+    pub(crate) async fn start_simulation(
+        &self,
+        seed: u64,
+        is_measured: bool,
+    ) -> Result<Simulation, Diagnostics> {
         let rotation = if self.scenario.matchup() == Matchup::Apart { self.soloist } else { 0 };
         let plan = RunPlan { seed, rotation, purpose: Purpose::Simulation, is_measured };
-        Simulation::start(&self.load()?, plan)
+        Simulation::start(&self.load()?, plan).await
     }
 
     pub(crate) fn scenario(&self) -> &dyn Scenario {
@@ -132,7 +144,7 @@ impl Runner {
     }
 
     pub(super) fn thread_count(&self) -> usize {
-        self.threads.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZero::get)
+        thread_limit(self.threads)
     }
 
     pub(super) fn error(&self, message: impl Into<String>) -> Diagnostic {

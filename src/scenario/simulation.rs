@@ -2,12 +2,12 @@
 
 use std::{
     collections::{BTreeMap, HashMap},
-    panic::{AssertUnwindSafe, catch_unwind},
+    panic::AssertUnwindSafe,
     sync::Arc,
     time::Duration,
 };
 
-use bevy::prelude::*;
+use bevy::{prelude::*, tasks::futures_lite::FutureExt};
 
 use super::{
     Matchup, Measures, Purpose, RunSetup, Scenario, Summary,
@@ -51,7 +51,7 @@ pub struct Simulation {
 struct OtherBrains(Vec<Handle<BrainFile>>);
 
 impl Simulation {
-    pub(super) fn start(loaded: &LoadedScenario, plan: RunPlan) -> Result<Self, Diagnostics> {
+    pub(super) async fn start(loaded: &LoadedScenario, plan: RunPlan) -> Result<Self, Diagnostics> {
         let scenario = loaded.scenario.clone();
         let mut app = build_app(loaded, plan)?;
         let world = app.world_mut();
@@ -62,7 +62,10 @@ impl Simulation {
         scenario.start(world, &run);
         let mut wanted = world.resource::<OtherBrains>().0.clone();
         wanted.extend(run.brains.values().map(|brain| brain.handle.clone()));
-        wait_for_files(world, wanted);
+        if !wait_for_files(world, wanted).await {
+            let error = Diagnostic::error(&scenario.name(), "a browser loads no file while a function waits");
+            return Err(error.with_help("call the `_async` form of it in a `platform::Task`").into());
+        }
 
         let mut problems = world.resource::<Brains>().problems();
         if !problems.has_errors() {
@@ -149,8 +152,8 @@ impl Simulation {
     }
 
     /// Gives the errors in the brains that bots have got since the start. Such a bot has only stood still.
-    pub(crate) fn require_working_brains(&mut self) -> Result<(), Diagnostics> {
-        wait_for_files(self.world_mut(), Vec::new());
+    pub(crate) async fn require_working_brains(&mut self) -> Result<(), Diagnostics> {
+        wait_for_files(self.world_mut(), Vec::new()).await;
         let problems = self.world().resource::<Brains>().problems();
         if problems.has_errors() { Err(problems) } else { Ok(()) }
     }
@@ -253,13 +256,13 @@ fn add_brains(world: &mut World, loaded: &LoadedScenario, plan: RunPlan) -> RunS
 }
 
 /// Turns a panic in the game's code into an error that names the seed.
-pub(crate) fn catch_panic<T>(
+pub(crate) async fn catch_panic<T>(
     scenario: &dyn Scenario,
     seed: u64,
-    play: impl FnOnce() -> T,
+    play: impl Future<Output = T>,
 ) -> Result<T, Diagnostic> {
     // The app in which the panic happened is dropped, so nothing half-changed is used again.
-    catch_unwind(AssertUnwindSafe(play)).map_err(|panic| {
+    AssertUnwindSafe(play).catch_unwind().await.map_err(|panic| {
         let cause = panic.downcast_ref::<String>().map(String::as_str);
         let cause = cause.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no message was given");
         Diagnostic::error(&scenario.name(), format!("the game panicked with seed {seed}: {cause}")).with_help(

@@ -15,23 +15,25 @@ const REPLAY_LENGTH: Duration = Duration::from_secs(120);
 
 impl Runner {
     /// Plays the start of a seed's first run twice, and warns of what would make the results mislead.
-    pub(super) fn trial_warnings(
+    pub(super) async fn trial_warnings(
         &self,
         loaded: &LoadedScenario,
         seed: u64,
     ) -> Result<Diagnostics, Diagnostics> {
         let plan = RunPlan { seed, rotation: 0, purpose: Purpose::Comparison, is_measured: false };
-        catch_panic(self.scenario(), seed, || {
-            let mut first = Simulation::start(loaded, plan)?;
-            let mut second = Simulation::start(loaded, plan)?;
+        catch_panic(self.scenario(), seed, async {
+            let mut first = Simulation::start(loaded, plan).await?;
+            let mut second = Simulation::start(loaded, plan).await?;
             let difference =
-                replay(&self.scenario.name(), [&mut first, &mut second], REPLAY_LENGTH, &self.progress)?;
-            first.require_working_brains()?;
+                replay(&self.scenario.name(), [&mut first, &mut second], REPLAY_LENGTH, &self.progress)
+                    .await?;
+            first.require_working_brains().await?;
 
             let mut warnings = unused_slots(loaded, &first);
             warnings.extend(difference.map(Diagnostic::into_warning));
             Ok(warnings)
-        })?
+        })
+        .await?
     }
 }
 

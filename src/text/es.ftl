@@ -855,3 +855,17 @@ its-strongest-part-decides = decide su parte más fuerte
 the-greatest-of-these = la mayor de estas
 expected = esperado
 the-sum-of-each-chance-worth = la suma de cada probabilidad × valor
+
+## In a browser, and dropped brains
+
+Download = Descargar
+Ctrl-S-Downloads-files-for-the-game-s-server = Ctrl+S. Descarga { $files }, para el servidor del juego
+Unpack-zip-in-the-game-s-assets-folder = Descomprime { $zip } en la carpeta assets del juego
+This-browser-blocks-the-page-s-storage = Este navegador bloquea el almacenamiento de la página.
+This-browser-s-storage-for-the-page-is-full = El almacenamiento de este navegador para la página está lleno.
+Your-work-lasts-only-until-the-page-is-closed-Use = Tu trabajo solo dura hasta que cierres la página. Descárgalo para conservarlo.
+Another-tab-or-the-server-has-changed-path-and-you = Otra pestaña o el servidor ha cambiado { $path }, y tienes cambios sin guardar en ese archivo
+Use-the-other-version = Usar la otra versión
+select-the-bot-that-is-to-have-it-and-drop = selecciona el bot que debe tenerlo, y suéltalo otra vez
+Added-path-which-cannot-run-here-fault = Se ha añadido { $path }, que no puede funcionar aquí: { $fault }
+This-bot-now-runs-path = Este bot usa ahora { $path }

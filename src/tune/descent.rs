@@ -5,6 +5,7 @@ use super::{
     objective::Objective,
     part::{NumberRole, Part},
 };
+use crate::platform::yield_now;
 
 /// The input's range is divided into this many steps, and a key is tried at each.
 const KEY_STEPS: u8 = 40;
@@ -45,13 +46,14 @@ impl Objective<'_> {
     }
 
     /// Projected gradient descent with Nesterov's momentum, which is dropped whenever it leads uphill.
-    pub fn descend(&self, start: Numbers, rounds: usize) -> Numbers {
+    pub async fn descend(&self, start: Numbers, rounds: usize) -> Numbers {
         let mut look_ahead = start.clone();
         let mut best = self.trial(start);
         let mut step_size = 1e-3;
         let mut steps_since_restart = 0.0;
         let mut stalled_rounds = 0;
         for _ in 0..rounds {
+            yield_now().await;
             let next = self.line_search(&look_ahead, &mut step_size);
             let Some(next) = next.filter(|next| next.value < best.value) else {
                 if steps_since_restart == 0.0 {
@@ -98,13 +100,14 @@ impl Objective<'_> {
 
     /// Moves sideways the one key or step that helps most, if any does.
     /// The gradient cannot find such a move where a curve is level or jumps.
-    pub fn slide_best_key(&self, from: &Numbers) -> Option<Numbers> {
+    pub async fn slide_best_key(&self, from: &Numbers) -> Option<Numbers> {
         let mut best: Option<Trial> = None;
         for part_index in self.parts_to_slide(from) {
             let part = &self.model.knobs.parts[part_index];
             let positions = (0..part.roles.len()).filter(|index| part.roles[*index] == NumberRole::Position);
             for index in positions.take(MAX_KEYS_TRIED) {
                 for step in 0..=KEY_STEPS {
+                    yield_now().await;
                     let mut numbers = from.clone();
                     slide_key(part, &mut numbers[part_index], index, f32::from(step) / f32::from(KEY_STEPS));
                     let trial = self.trial(numbers);

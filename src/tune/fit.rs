@@ -13,6 +13,7 @@ use super::{
 use crate::{
     brain::Brain,
     file::{Diagnostic, Diagnostics},
+    platform::block_on,
     score::{Combiner, Score},
 };
 
@@ -75,6 +76,10 @@ impl Unmet {
 ///
 /// A curve that only rose, or only fell, still does. Of a few examples that cannot all hold, the earlier are kept.
 pub fn fit(knobs: &Knobs, examples: &[Example]) -> Result<Fit, Diagnostics> {
+    block_on(fit_async(knobs, examples))
+}
+
+async fn fit_async(knobs: &Knobs, examples: &[Example]) -> Result<Fit, Diagnostics> {
     refuse_long_combinations(knobs.brain())?;
     let model = ScoreModel::new(knobs);
     let fitter = Fitter::new(&model, examples);
@@ -85,18 +90,18 @@ pub fn fit(knobs: &Knobs, examples: &[Example]) -> Result<Fit, Diagnostics> {
     let numbers = if possible.iter().all(|index| examples[*index].holds(knobs.brain())) {
         knobs.numbers()
     } else if are_corrections {
-        fitter.correct_in_order(&possible)
+        fitter.correct_in_order(&possible).await
     } else {
         let sample: Vec<usize> =
             possible.iter().copied().step_by(possible.len().div_ceil(MAX_FITTED)).collect();
-        fitter.learn(&sample)
+        fitter.learn(&sample).await
     };
     let rounded = Rounded::best(knobs, &numbers, examples, if are_corrections { 2 } else { 3 })?;
 
     let mut unmet = Vec::new();
     for index in (0..examples.len()).filter(|index| !rounded.holds[*index]) {
         let finds_conflicts = unmet.len() < MAX_DIAGNOSED;
-        unmet.push(diagnose(&fitter, examples, index, &rounded.holds, finds_conflicts));
+        unmet.push(diagnose(&fitter, examples, index, &rounded.holds, finds_conflicts).await);
     }
     Ok(Fit { revision: rounded.revision, unmet })
 }
@@ -160,8 +165,8 @@ impl Rounded {
 }
 
 /// Says why the example at `index` does not hold.
-fn diagnose(
-    fitter: &Fitter,
+async fn diagnose(
+    fitter: &Fitter<'_>,
     examples: &[Example],
     index: usize,
     holds: &[bool],
@@ -175,7 +180,7 @@ fn diagnose(
     if !finds_conflicts {
         return unmet(OUTWEIGHED);
     }
-    if fitter.correct(&[index]).is_none() {
+    if fitter.correct(&[index]).await.is_none() {
         return unmet("no change to what is unlocked makes it hold, with each curve still going its way");
     }
 
@@ -187,15 +192,16 @@ fn diagnose(
         (other.expect == example.expect, other.distance(example).to_bits())
     });
     conflicts.truncate(MAX_CONFLICTS);
-    let conflicts_with = |others: &[usize]| fitter.correct(&[others, &[index]].concat()).is_none();
-    if !conflicts_with(&conflicts) {
+    let conflicts_with =
+        async |others: &[usize]| fitter.correct(&[others, &[index]].concat()).await.is_none();
+    if !conflicts_with(&conflicts).await {
         return unmet(OUTWEIGHED);
     }
 
     // Keep only those without which the conflict would go away.
     for position in (0..conflicts.len()).rev() {
         let dropped = conflicts.remove(position);
-        if !conflicts_with(&conflicts) {
+        if !conflicts_with(&conflicts).await {
             conflicts.insert(position, dropped);
         }
     }
@@ -207,12 +213,12 @@ fn diagnose(
 ///
 /// The least change to a curve's height is often a long shallow one, which turns "heal at 75" into "always heal".
 /// So of the recorded decisions that a plain fit overturns, the one furthest from the new example is kept, if it can be.
-pub(crate) fn fit_preserving(
+pub(crate) async fn fit_preserving(
     knobs: &Knobs,
     examples: &[Example],
     recorded: &[Example],
 ) -> Result<Fit, Diagnostics> {
-    let plain = fit(knobs, examples)?;
+    let plain = fit_async(knobs, examples).await?;
     let Some(newest) = examples.last().filter(|_| examples.len() < MAX_CORRECTIONS) else { return Ok(plain) };
     let Some(furthest) = furthest_overturned(knobs, newest, recorded, plain.revision.brain()) else {
         return Ok(plain);
@@ -227,7 +233,7 @@ pub(crate) fn fit_preserving(
         part.is_locked = !changed.any(|other| other.kind == part.kind && other.place.is(&part.place));
     }
     for knobs in [&same_parts, knobs] {
-        let preserving = fit(knobs, &examples)?;
+        let preserving = fit_async(knobs, &examples).await?;
         if preserving.unmet.iter().map(Unmet::example).eq(plain.unmet.iter().map(Unmet::example)) {
             return Ok(Fit { revision: preserving.revision, unmet: plain.unmet });
         }

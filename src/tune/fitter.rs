@@ -61,15 +61,15 @@ impl<'a> Fitter<'a> {
     }
 
     /// Descends with change made ever cheaper, until the examples hold. Gives `None` if they never do.
-    fn enforce(
+    async fn enforce(
         &self,
         examples: &[usize],
-        objective: &mut Objective,
+        objective: &mut Objective<'_>,
         mut numbers: Numbers,
     ) -> Option<Numbers> {
         for (pass, weight) in CORRECTION_WEIGHTS.into_iter().enumerate() {
             objective.change_weight = weight;
-            numbers = objective.descend(numbers, CORRECTION_ROUNDS);
+            numbers = objective.descend(numbers, CORRECTION_ROUNDS).await;
             // The first pass weighs change too heavily to reach the margin.
             if pass > 0 && self.misses(examples, &numbers) == 0 {
                 return Some(numbers);
@@ -79,15 +79,15 @@ impl<'a> Fitter<'a> {
     }
 
     /// The smallest change that is found to make all the examples hold.
-    pub fn correct(&self, examples: &[usize]) -> Option<Numbers> {
+    pub async fn correct(&self, examples: &[usize]) -> Option<Numbers> {
         let loss = Loss::Margin { margin: MARGIN };
         let mut objective = self.objective(examples, loss, &self.original, CORRECTION_WEIGHTS[0]);
-        let in_place = self.enforce(examples, &mut objective, self.original.clone());
+        let in_place = self.enforce(examples, &mut objective, self.original.clone()).await;
 
         objective.moves_keys = true;
         objective.change_weight = CORRECTION_WEIGHTS[0];
-        let start = objective.slide_best_key(&self.original).unwrap_or_else(|| self.original.clone());
-        let slid = self.enforce(examples, &mut objective, start);
+        let start = objective.slide_best_key(&self.original).await.unwrap_or_else(|| self.original.clone());
+        let slid = self.enforce(examples, &mut objective, start).await;
 
         // A change of heights alone is easier to follow, so sliding keys must be clearly better.
         let prefers_sliding = match (&in_place, &slid) {
@@ -99,11 +99,16 @@ impl<'a> Fitter<'a> {
         };
         objective.moves_keys = prefers_sliding;
         let numbers = if prefers_sliding { slid? } else { in_place? };
-        Some(self.with_fewer_parts(examples, &mut objective, numbers))
+        Some(self.with_fewer_parts(examples, &mut objective, numbers).await)
     }
 
     /// Tries a correction again without the parts that it changed least, and keeps the result unless it is much larger.
-    fn with_fewer_parts(&self, examples: &[usize], objective: &mut Objective, mut best: Numbers) -> Numbers {
+    async fn with_fewer_parts(
+        &self,
+        examples: &[usize],
+        objective: &mut Objective<'_>,
+        mut best: Numbers,
+    ) -> Numbers {
         let changes = objective.changes(&best);
         let largest = changes.iter().copied().fold(0.0, f64::max);
         let total: f64 = changes.iter().sum();
@@ -115,7 +120,7 @@ impl<'a> Fitter<'a> {
                     start[part].clone_from(&self.original[part]);
                 }
             }
-            if let Some(fewer) = self.enforce(examples, objective, start)
+            if let Some(fewer) = self.enforce(examples, objective, start).await
                 && total_change(objective, &fewer) <= 3.0 * total
             {
                 best = fewer;
@@ -125,8 +130,8 @@ impl<'a> Fitter<'a> {
     }
 
     /// Corrects for all the examples. If they cannot all hold, it drops each one that conflicts with those before it.
-    pub fn correct_in_order(&self, examples: &[usize]) -> Numbers {
-        if let Some(numbers) = self.correct(examples) {
+    pub async fn correct_in_order(&self, examples: &[usize]) -> Numbers {
+        if let Some(numbers) = self.correct(examples).await {
             return numbers;
         }
         let mut kept = Vec::new();
@@ -136,7 +141,7 @@ impl<'a> Fitter<'a> {
             if self.misses(&kept, &numbers) == 0 {
                 continue;
             }
-            if let Some(corrected) = self.correct(&kept) {
+            if let Some(corrected) = self.correct(&kept).await {
                 numbers = corrected;
             } else {
                 kept.pop();
@@ -146,24 +151,24 @@ impl<'a> Fitter<'a> {
     }
 
     /// The numbers that best explain many examples, of which some may be mislabelled.
-    pub fn learn(&self, examples: &[usize]) -> Numbers {
+    pub async fn learn(&self, examples: &[usize]) -> Numbers {
         let objective_at = |temperature: f64| {
             self.objective(examples, Loss::Likelihood { temperature }, &self.original, LEARNING_WEIGHT)
         };
         let mut in_place = self.original.clone();
         for temperature in TEMPERATURES {
-            in_place = objective_at(temperature).descend(in_place, LEARNING_ROUNDS);
+            in_place = objective_at(temperature).descend(in_place, LEARNING_ROUNDS).await;
         }
 
         let mut objective = objective_at(TEMPERATURES[TEMPERATURES.len() - 1]);
         objective.moves_keys = true;
-        let mut slid = objective.descend(in_place.clone(), LEARNING_ROUNDS);
+        let mut slid = objective.descend(in_place.clone(), LEARNING_ROUNDS).await;
         for _ in 0..MAX_SLIDES {
             if self.misses(examples, &slid) == 0 {
                 break;
             }
-            let Some(start) = objective.slide_best_key(&slid) else { break };
-            slid = objective.descend(start, LEARNING_ROUNDS);
+            let Some(start) = objective.slide_best_key(&slid).await else { break };
+            slid = objective.descend(start, LEARNING_ROUNDS).await;
         }
 
         // Each number that sliding moved would lower the loss by about a half even on pure noise.
@@ -178,7 +183,7 @@ impl<'a> Fitter<'a> {
         }
         let mut correction = self.objective(examples, Loss::Margin { margin: 0.002 }, &best, 0.0);
         correction.moves_keys = prefers_sliding;
-        self.enforce(examples, &mut correction, best.clone()).unwrap_or(best)
+        self.enforce(examples, &mut correction, best.clone()).await.unwrap_or(best)
     }
 }
 

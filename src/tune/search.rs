@@ -156,6 +156,15 @@ struct RoundState {
     first_error: Option<Diagnostics>,
 }
 
+/// The `cmaes` crate reads the standard library's clock, which panics in a browser, and cannot pause in a round.
+pub(crate) fn require_desktop(subject: &str) -> Result<(), Diagnostic> {
+    if crate::platform::IS_BROWSER {
+        let error = Diagnostic::error(subject, "tuning by play does not run in a browser");
+        return Err(error.with_help("run it on the desktop"));
+    }
+    Ok(())
+}
+
 /// The mean of the results that are finite.
 fn finite_mean(results: &[f64]) -> f64 {
     let finite = || results.iter().filter(|result| result.is_finite());
@@ -251,6 +260,7 @@ impl<'a> Search<'a> {
         play: impl Fn(&Brain, u64) -> Result<f64, Diagnostics> + Sync,
     ) -> Result<Tuned, Diagnostics> {
         let error = |message: String| Diagnostic::error(self.knobs.brain.path(), message);
+        require_desktop(self.knobs.brain.path())?;
         if self.numbers() == 0 {
             let error = error("there is nothing to tune".to_owned());
             return Err(error.with_help("unlock a curve or a constant").into());

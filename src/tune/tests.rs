@@ -75,7 +75,8 @@ fn a_correction_preserves_the_recorded_decisions_that_are_least_like_it() {
         recorded.iter().map(|moment| moment.holds(fitted.revision().brain())).collect::<Vec<_>>()
     };
     assert_eq!(kept(fit(&Knobs::of(&brain), &correction).unwrap()), [false; 3]);
-    let preserving = fit_preserving(&Knobs::of(&brain), &correction, &recorded).unwrap();
+    let preserving =
+        crate::platform::block_on(fit_preserving(&Knobs::of(&brain), &correction, &recorded)).unwrap();
     let (_, healed) = red("100,15,heal,patrol");
     assert!(healed[0].holds(preserving.revision().brain()), "it never stops healing");
     assert_eq!(kept(preserving), [true, false, false]);

@@ -15,6 +15,7 @@ mod kills;
 mod limits;
 mod lint;
 mod new;
+mod other_systems;
 mod rosters;
 mod sim;
 mod trees;
@@ -82,7 +83,7 @@ impl TestDir {
             let argument = if word == "{}" { paths.next().unwrap() } else { Path::new(word) };
             command.arg(argument);
         }
-        command.current_dir(self.path()).env_remove("DISPLAY");
+        command.current_dir(self.path()).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
         command
     }
 
@@ -99,7 +100,7 @@ impl TestDir {
         let script = format!("{setup} && exec \"$0\" {line}");
         let mut shell = Command::new("sh");
         shell.args(["-c", &script, env!("CARGO_BIN_EXE_ganas")]);
-        shell.current_dir(self.path()).env_remove("DISPLAY");
+        shell.current_dir(self.path()).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
         CommandOutput::of(&mut shell)
     }
 }

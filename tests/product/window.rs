@@ -1,6 +1,7 @@
 //! The real window, driven by a real mouse and keyboard. The run's trace says what the game made of them.
 
 mod screen;
+mod wayland;
 
 use std::{fs, process::Stdio};
 

@@ -8,7 +8,7 @@ use crate::module_tree::{ModulePath, ModuleTree, joined};
 pub struct Import {
     pub importer: ModulePath,
     file: String,
-    written: String,
+    pub written: String,
     route: Route,
 }
 

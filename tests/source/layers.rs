@@ -11,6 +11,7 @@ use crate::{
 /// The library's top-level modules, lowest first. None may import from a later layer.
 const LAYERS: &[&[&str]] = &[
     &["clock", "hash", "text"],
+    &["platform"],
     &["file"],
     &["curve"],
     &["spatial"],

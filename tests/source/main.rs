@@ -7,6 +7,7 @@ mod layers;
 mod macro_paths;
 mod module_tree;
 mod plain_code;
+mod platforms;
 
 use std::path::Path;
 

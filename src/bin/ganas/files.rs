@@ -8,6 +8,7 @@ use std::{
 use bevy::prelude::*;
 use ganas::{
     file::{Diagnostic, Source},
+    platform,
     scenario::Files,
 };
 use include_dir::{Dir, include_dir};
@@ -20,6 +21,7 @@ static CURVES: Dir = include_dir!("$CARGO_MANIFEST_DIR/curves");
 
 pub const MAP_ENDING: &str = ".map.ron";
 pub const GRID_ENDING: &str = ".map";
+pub const ZIP_ENDING: &str = ".zip";
 pub const RECORDING_ENDING: &str = ".recording.json";
 
 /// The place of a path among the files inside the binary.
@@ -86,11 +88,17 @@ pub fn has_ending(path: &str, ending: &str) -> bool {
 }
 
 pub fn exists(path: &str) -> bool {
-    Path::new(path).is_file() || embedded(path).is_some()
+    platform::is_file(path) || embedded(path).is_some()
+}
+
+/// `NAME`, `NAME-2` and so on without end, each followed by `ending`.
+pub fn numbered_paths(name: &str, ending: &str) -> impl Iterator<Item = String> {
+    let numbered = (2u32..).map(move |number| format!("{name}-{number}{ending}"));
+    std::iter::once(format!("{name}{ending}")).chain(numbered)
 }
 
 /// Reads a curve, a brain or a map.
-#[cfg(all(test, feature = "window"))]
+#[cfg(all(test, feature = "playground"))]
 pub fn read(path: &str) -> std::io::Result<Vec<u8>> {
     disk_then_built_in().read(path)
 }
@@ -101,7 +109,7 @@ pub fn read_text(path: &str, limit: u64) -> Result<Source, Diagnostic> {
 
 /// The files of one kind in a folder, shipped or under the current one, without their ending.
 pub fn names_in(folder: &str, ending: &str) -> BTreeSet<String> {
-    let on_disk = std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+    let on_disk = platform::entries(folder).map(|entry| entry.path);
     let shipped = shipped_in(folder).into_iter().map(|(path, _)| PathBuf::from(path));
     let paths = on_disk.chain(shipped.filter(|path| path.parent() == Some(Path::new(folder))));
     paths.filter_map(|path| Some(path.file_name()?.to_str()?.strip_suffix(ending)?.to_owned())).collect()

@@ -9,7 +9,7 @@ use ganas::{
 /// One map of one game.
 pub trait Game: Scenario {
     /// The map as the window shows it, with the values of `--seed` and `--bots`.
-    #[cfg(feature = "window")]
+    #[cfg(feature = "playground")]
     fn view(&self, seed: u64, bots: Option<usize>) -> Box<dyn crate::playground::GameView>;
 
     /// Handles `--cast`, which chooses the contender that the window shows.

@@ -7,6 +7,7 @@ pub mod campus;
 pub mod football;
 pub mod grid_game;
 mod ordering;
+mod portable;
 pub mod roster;
 pub mod stealth;
 

@@ -1,20 +1,23 @@
 //! The `ganas` command: the playground, and tools for curves, brains and grids.
 // A build without the window leaves unused what only the window reads.
-#![cfg_attr(not(feature = "window"), allow(dead_code))]
+#![cfg_attr(not(feature = "playground"), allow(dead_code))]
 
 mod commands;
 mod files;
 mod game;
 mod games;
-#[cfg(all(test, feature = "window"))]
+#[cfg(all(test, feature = "playground"))]
 mod map_tool_tests;
 mod maps;
-#[cfg(feature = "window")]
+#[cfg(feature = "playground")]
 mod playground;
-#[cfg(all(test, feature = "window"))]
+mod project;
+#[cfg(all(test, feature = "playground"))]
 mod rewind_tests;
 mod stepping;
 mod tutorial;
+#[cfg(all(feature = "web", target_family = "wasm"))]
+mod web;
 
 use std::process::ExitCode;
 
@@ -48,6 +51,15 @@ enum Command {
 }
 
 fn main() -> ExitCode {
+    #[cfg(all(feature = "web", target_family = "wasm"))]
+    let run = web::run;
+    #[cfg(not(all(feature = "web", target_family = "wasm")))]
+    let run = run_command;
+    run()
+}
+
+#[cfg_attr(all(feature = "web", target_family = "wasm"), expect(dead_code))]
+fn run_command() -> ExitCode {
     let cli = Cli::parse();
     let result = match cli.command.unwrap_or_else(|| Command::Play(play::Options::on_first_map(cli.window))) {
         Command::Play(options) => play::run(options),

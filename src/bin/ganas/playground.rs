@@ -5,6 +5,8 @@
 mod bar;
 mod camera;
 pub mod canvas;
+mod display;
+mod dropped;
 mod experiments;
 mod input;
 mod screen;
@@ -25,11 +27,12 @@ use ganas::{editor::EditorSystems, file::Diagnostics, prelude::*, rewind::Rewind
 use self::screen::egui_context;
 pub use self::{
     camera::MapCamera,
+    display::missing_display,
     input::{HeldKeys, MapMouse, just_pressed},
     screen::{BROKEN_BRAIN, CAPTION_HEIGHT, NO_SHOT_WHILE_PAUSED, Screen},
     tutorial::Tutorial,
     view::{GameView, ViewLayout, ViewSchedule, current_view, select_bot, selected_name},
-    window::{WindowStart, missing_display, open_window},
+    window::{WindowStart, open_window},
 };
 use crate::{files, stepping};
 
@@ -94,6 +97,13 @@ impl Playground {
         self.request = Some(Request::Open(map));
     }
 
+    /// Opens the same map again, and all later ones, in another way: with another seed, for one.
+    #[cfg(target_family = "wasm")]
+    pub fn reopen_with(&mut self, open_map: MapOpener) {
+        self.open_map = open_map;
+        self.open(self.map.clone());
+    }
+
     fn is_running(&self) -> bool {
         !self.is_frozen && !self.is_held && self.pause_at.is_none()
     }
@@ -108,6 +118,7 @@ fn add(app: &mut App, editor: GanasEditorPlugin, view: Box<dyn GameView>, open_m
     let editor = editor
         .with_built_in_files(files::built_in())
         .with_projection(project)
+        .with_dropped_files(dropped::open)
         .with_level_edits(|world, edit| current_view(world).map_edit_for(world, edit));
     let update = (input::use_common_keys, run_view(ViewSchedule::Update), reach_pause_time, handle_request);
     let draw = (

@@ -10,6 +10,7 @@ use fastrand::Rng;
 use crate::{
     brain::{Brain, LayerId},
     controller::{Inputs, RunState, explain},
+    platform::yield_now,
     score::{Condition, Input, Operand, Range, rounded},
     text::{t, tr},
 };
@@ -135,7 +136,7 @@ struct Comparison {
     evaluations_left: usize,
 }
 
-pub(super) fn compare(old: &Brain, new: &Brain) -> Search {
+pub(super) async fn compare(old: &Brain, new: &Brain) -> Search {
     let size = [old, new].map(|brain| brain.nodes().len() + brain.inputs().len()).into_iter().sum::<usize>();
     let samples = (BUDGET / size).clamp(MIN_SAMPLES, MAX_SAMPLES);
     let mut comparison = Comparison::new(old, new);
@@ -143,6 +144,7 @@ pub(super) fn compare(old: &Brain, new: &Brain) -> Search {
     let mut found: BTreeMap<Switch, Found> = BTreeMap::new();
     let mut chance = Rng::with_seed(0);
     for sample in 0..samples {
+        yield_now().await;
         let is_even = sample < even_samples;
         let point = comparison.draw(&mut chance, is_even);
         for switch in comparison.switches(&point) {
@@ -157,13 +159,16 @@ pub(super) fn compare(old: &Brain, new: &Brain) -> Search {
     let mut found: Vec<(Switch, Found)> = found.into_iter().collect();
     found.sort_by_key(|(_, found)| std::cmp::Reverse(found.count));
     comparison.evaluations_left = samples.max(BUDGET / size);
-    let describe = |(switch, found): (Switch, Found)| WinnerChange {
-        limits: comparison.limits(&switch, found.points),
-        share: found.count as f32 / even_samples as f32,
-        before: switch.before,
-        after: switch.after,
-    };
-    Search { changes: found.into_iter().map(describe).collect(), samples }
+    let mut changes = Vec::new();
+    for (switch, found) in found {
+        changes.push(WinnerChange {
+            limits: comparison.limits(&switch, found.points).await,
+            share: found.count as f32 / even_samples as f32,
+            before: switch.before,
+            after: switch.after,
+        });
+    }
+    Search { changes, samples }
 }
 
 impl Comparison {
@@ -198,7 +203,7 @@ impl Comparison {
     fn draw(&self, chance: &mut Rng, is_even: bool) -> Point {
         let value_on = |axis: &Axis| match is_even || chance.bool() {
             true => axis.range.at(chance.f32()),
-            false => axis.exact_values[chance.usize(..axis.exact_values.len())],
+            false => axis.exact_values[chance.u64(..axis.exact_values.len() as u64) as usize],
         };
         Point { values: self.axes.iter().map(value_on).collect(), seed: chance.u64(..) }
     }
@@ -211,14 +216,21 @@ impl Comparison {
     }
 
     /// Whether a switch also happens with one of a point's values replaced. It is `None` once the budget is spent.
-    fn happens_with(&mut self, switch: &Switch, point: &Point, axis: usize, value: f32) -> Option<bool> {
+    async fn happens_with(
+        &mut self,
+        switch: &Switch,
+        point: &Point,
+        axis: usize,
+        value: f32,
+    ) -> Option<bool> {
         self.evaluations_left = self.evaluations_left.checked_sub(1)?;
+        yield_now().await;
         let mut moved = point.clone();
         moved.values[axis] = value;
         Some(self.switches(&moved).contains(switch))
     }
 
-    fn limits(&mut self, switch: &Switch, mut points: Vec<Point>) -> Option<Vec<InputLimits>> {
+    async fn limits(&mut self, switch: &Switch, mut points: Vec<Point>) -> Option<Vec<InputLimits>> {
         // An edge that slants is furthest out where other inputs are at theirs, so a second round starts from
         // the points that the first has found.
         let mut edges = vec![[Some(0.0); 2]; self.axes.len()];
@@ -227,7 +239,7 @@ impl Comparison {
                 let range = self.axes[axis].range;
                 for (edge, end) in edges.iter_mut().zip([range.start, range.end]) {
                     if edge.is_some() {
-                        let point = self.furthest_point(switch, &points, axis, end)?;
+                        let point = self.furthest_point(switch, &points, axis, end).await?;
                         *edge = Some(point.values[axis]).filter(|edge| *edge != end);
                         points.push(point);
                     }
@@ -241,18 +253,24 @@ impl Comparison {
     }
 
     /// The point of a switch that is nearest to one end of an axis.
-    fn furthest_point(&mut self, switch: &Switch, points: &[Point], axis: usize, end: f32) -> Option<Point> {
+    async fn furthest_point(
+        &mut self,
+        switch: &Switch,
+        points: &[Point],
+        axis: usize,
+        end: f32,
+    ) -> Option<Point> {
         let distance = |point: &&Point| (point.values[axis] - end).abs();
         let mut best = points.iter().min_by(|a, b| distance(a).total_cmp(&distance(b)))?.clone();
         for point in points {
             let mut inside = best.values[axis];
             let mut outside = end;
-            if self.happens_with(switch, point, axis, end)? {
+            if self.happens_with(switch, point, axis, end).await? {
                 inside = end;
-            } else if self.happens_with(switch, point, axis, inside)? {
+            } else if self.happens_with(switch, point, axis, inside).await? {
                 for _ in 0..BISECTIONS {
                     let middle = inside.midpoint(outside);
-                    let side = if self.happens_with(switch, point, axis, middle)? {
+                    let side = if self.happens_with(switch, point, axis, middle).await? {
                         &mut inside
                     } else {
                         &mut outside

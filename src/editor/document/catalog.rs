@@ -1,14 +1,14 @@
 //! All the brains, trees and curves that the game has, loaded or not.
 
-use std::{collections::BTreeSet, io};
+use std::{collections::BTreeSet, io, path::Path};
 
 use bevy::prelude::{Entity, World};
-use walkdir::{DirEntry, WalkDir};
 
 use super::edits::{Edits, locate};
 use crate::{
     brain::Brain,
-    file::{MAX_FILE_BYTES, Source, Value, normalise, read_bytes, short_name},
+    file::{MAX_FILE_BYTES, Source, Value, is_device_name, normalise, read_bytes, short_name},
+    platform::{self, Entry},
     plugin::{Bot, Brains},
 };
 
@@ -68,8 +68,7 @@ impl Catalog {
         }
         // A new file may have been saved since the last scan.
         for path in &self.paths {
-            if !self.on_disk.contains(path) && locate(world, path).is_ok_and(|disk_path| disk_path.is_file())
-            {
+            if !self.on_disk.contains(path) && locate(world, path).is_ok_and(platform::is_file) {
                 self.on_disk.insert(path.clone());
             }
         }
@@ -131,7 +130,7 @@ impl Catalog {
     /// Whether no file has this path, in any letter case.
     pub fn is_free(&self, world: &World, path: &str) -> bool {
         self.paths.iter().all(|known| known.to_lowercase() != path.to_lowercase())
-            && !locate(world, path).is_ok_and(|disk_path| disk_path.exists())
+            && !locate(world, path).is_ok_and(platform::exists)
     }
 
     /// A path for a new file in the folder of `neighbour`, numbered if its name is taken.
@@ -164,33 +163,55 @@ pub(crate) fn empty_brain(world: &World, bot: Entity) -> Option<Source> {
 
 /// A path in the folder of `neighbour`, from a name that may hold anything.
 pub(crate) fn sibling_path(neighbour: &str, name: &str, suffix: &str) -> String {
-    let name: String =
+    let mut name: String =
         name.chars().take(80).map(|c| if c.is_alphanumeric() || c == '-' { c } else { '_' }).collect();
+    if is_device_name(&name) {
+        name.push('_');
+    }
     let folder = &neighbour[..neighbour.rfind('/').map_or(0, |slash| slash + 1)];
     format!("{folder}{name}{suffix}")
 }
 
 fn scan_assets_folder(world: &World) -> BTreeSet<String> {
     let Ok(folder) = locate(world, "") else { return BTreeSet::new() };
-    let is_skipped = |entry: &DirEntry| {
-        let name = entry.file_name().to_string_lossy();
-        entry.depth() > 0 && (name == "target" || name.starts_with('.'))
-    };
-    // Unlikely folders sort last, so that they are the ones cut off by the limit.
-    let is_unlikely_folder = |entry: &DirEntry| {
-        entry.file_type().is_dir()
-            && !["brains", "curves", "trees", "recordings"].iter().any(|name| entry.file_name() == *name)
-    };
-    let asset_path = |entry: DirEntry| Some(normalise(entry.path().strip_prefix(&folder).ok()?.to_str()?));
-
-    WalkDir::new(&folder)
-        .max_depth(MAX_DEPTH)
-        .sort_by_key(is_unlikely_folder)
-        .into_iter()
-        .filter_entry(|entry| !is_skipped(entry))
-        .take(MAX_ENTRIES)
-        .flatten()
-        .filter_map(asset_path)
+    let mut found = Vec::new();
+    add_entries(&folder, MAX_DEPTH, &mut found);
+    found
+        .iter()
+        .filter_map(|entry| Some(normalise(entry.path.strip_prefix(&folder).ok()?.to_str()?)))
         .filter(|path| [BRAIN, TREE, CURVE, RECORDING].iter().any(|suffix| has_suffix(path, suffix)))
         .collect()
+}
+
+fn add_entries(folder: &Path, depth_left: usize, found: &mut Vec<Entry>) {
+    let name_of = |entry: &Entry| entry.path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    let is_skipped = |name: String| name == "target" || name.starts_with('.');
+    let mut entries: Vec<Entry> =
+        platform::entries(folder).filter(|entry| !is_skipped(name_of(entry))).collect();
+    // Unlikely folders sort last, so that they are the ones cut off by the limit.
+    entries.sort_by_cached_key(|entry| {
+        entry.is_folder && !["brains", "curves", "trees", "recordings"].contains(&name_of(entry).as_str())
+    });
+
+    for entry in entries {
+        if found.len() >= MAX_ENTRIES {
+            return;
+        }
+        found.push(entry.clone());
+        if entry.is_folder && depth_left > 1 {
+            add_entries(&entry.path, depth_left - 1, found);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_new_file_gets_a_name_that_windows_can_store() {
+        assert_eq!(sibling_path("brains/red.brain.ron", "a:b?", BRAIN), "brains/a_b_.brain.ron");
+        assert_eq!(sibling_path("red.brain.ron", "Aux", BRAIN), "Aux_.brain.ron");
+        assert_eq!(sibling_path("red.brain.ron", "conrad", BRAIN), "conrad.brain.ron");
+    }
 }

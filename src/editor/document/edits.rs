@@ -7,7 +7,7 @@ use std::{collections::BTreeMap, io, path::PathBuf};
 
 use bevy::prelude::*;
 
-use super::{bot_edits::BotChange, rewrite::FileChange};
+use super::{bot_edits::BotChange, download, rewrite::FileChange};
 use crate::{
     file::{MAX_FILE_BYTES, Source, read_bytes, write_backup, write_bytes},
     plugin::{AssetFolder, Brains},
@@ -252,7 +252,14 @@ impl Edits {
     }
 
     /// Saves each file that has not changed on disk meanwhile. Returns whether all is now saved.
+    ///
+    /// A game's server cannot be written to. Its files are downloaded, and stay unsaved until the server has them.
     pub fn save(&mut self, world: &mut World) -> bool {
+        if is_served(world) {
+            let edited: Vec<Source> = self.pending(world).into_iter().map(|change| change.after).collect();
+            self.report = Some(download::edited_files(&edited));
+            return false;
+        }
         let mut saved = Vec::new();
         let mut failures = Vec::new();
         for (path, base) in self.bases.clone() {
@@ -302,6 +309,9 @@ impl Edits {
 
     /// Returns the path of the backup that holds the other version.
     fn keep_version(&mut self, world: &mut World, path: &str, kept: KeptVersion) -> io::Result<PathBuf> {
+        if is_served(world) {
+            return self.keep_served_version(world, path, kept);
+        }
         let on_disk = reload(world, path)?.unwrap_or_default();
         let edited = draft_of(world, path)?;
         let disk_path = locate(world, path)?;
@@ -318,6 +328,35 @@ impl Edits {
             }
         }
     }
+
+    /// Like [`keep_version`](Self::keep_version), but the backup is a download.
+    fn keep_served_version(
+        &mut self,
+        world: &mut World,
+        path: &str,
+        kept: KeptVersion,
+    ) -> io::Result<PathBuf> {
+        let served =
+            world.resource::<Brains>().library.stored(path).cloned().ok_or(io::ErrorKind::NotFound)?;
+        match kept {
+            KeptVersion::Edited => {
+                let backup = download::backup(&served)?;
+                self.bases.insert(path.to_owned(), served);
+                self.revision += 1;
+                Ok(backup)
+            }
+            KeptVersion::OnDisk => {
+                let backup = download::backup(&draft_of(world, path)?)?;
+                self.revert(world, &[path.to_owned()]);
+                Ok(backup)
+            }
+        }
+    }
+}
+
+/// Whether the game fetches its files from a server.
+pub(crate) fn is_served(world: &World) -> bool {
+    world.resource::<AssetFolder>().is_served
 }
 
 /// One path in full, or only the file names of several, to fit on one line.

@@ -1,13 +1,11 @@
 //! A copy of the unsaved edits on disk, for the run after a crash.
 //!
 //! Each run has its own file in `.ganas`, and holds a lock beside it. A file whose lock is free was
-//! left by a run that has ended.
+//! left by a run that has ended. In a browser each tab is a run, and a reload ends it.
 
 use std::{
-    fs::{self, File},
     io,
     path::{Path, PathBuf},
-    time::SystemTime,
 };
 
 use bevy::prelude::World;
@@ -19,6 +17,7 @@ use super::{
 };
 use crate::{
     file::{MAX_TABLE_BYTES, Source, read_bytes, write_bytes},
+    platform::{self, Lock},
     text::tr,
 };
 
@@ -35,23 +34,22 @@ struct UnsavedFile {
 /// A file of unsaved edits, locked so that no other run offers to restore them.
 struct LockedFile {
     path: PathBuf,
-    _lock: File,
+    _lock: Lock,
 }
 
 impl LockedFile {
     fn lock(path: PathBuf) -> io::Result<Self> {
-        let lock = File::create(path.with_extension("lock"))?;
-        lock.try_lock()?;
+        let lock = Lock::take(&path.with_extension("lock"))?;
         Ok(Self { path, _lock: lock })
     }
 
     /// Errors are ignored, since a file that stays is only offered again.
     fn remove(self) {
         let path = self.path.clone();
-        _ = fs::remove_file(&path);
+        _ = platform::remove(&path);
         drop(self);
-        _ = fs::remove_file(path.with_extension("lock"));
-        _ = path.parent().map(fs::remove_dir);
+        _ = platform::remove(path.with_extension("lock"));
+        _ = path.parent().map(platform::remove);
     }
 }
 
@@ -128,6 +126,13 @@ impl Recovery {
         }
     }
 
+    /// Restores the latest edits without asking, unless earlier runs have been looked for already.
+    pub fn resume(&mut self, world: &mut World, edits: &mut Edits) {
+        if self.leftovers.is_none() && self.leftover(world).is_some() {
+            self.restore_leftover(world, edits);
+        }
+    }
+
     /// The edits of the latest earlier run that left any.
     pub fn leftover(&mut self, world: &World) -> Option<&[FileChange]> {
         let leftovers = self.leftovers.get_or_insert_with(|| find_leftovers(world));
@@ -151,18 +156,14 @@ impl Recovery {
 }
 
 fn create_file(world: &World) -> io::Result<LockedFile> {
-    let folder = locate(world, FOLDER)?;
-    fs::create_dir_all(&folder)?;
-    let time = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
-    LockedFile::lock(folder.join(format!("unsaved-{}-{}.json", time.as_millis(), std::process::id())))
+    LockedFile::lock(locate(world, FOLDER)?.join(format!("unsaved-{}.json", platform::unique_name())))
 }
 
 /// Reads and locks the files that no running editor holds, oldest first.
 fn find_leftovers(world: &World) -> Vec<Leftover> {
-    let Ok(entries) = locate(world, FOLDER).and_then(fs::read_dir) else { return Vec::new() };
-    let mut paths: Vec<PathBuf> = entries
-        .flatten()
-        .map(|entry| entry.path())
+    let Ok(folder) = locate(world, FOLDER) else { return Vec::new() };
+    let mut paths: Vec<PathBuf> = platform::entries(folder)
+        .map(|entry| entry.path)
         .filter(|path| path.extension().is_some_and(|extension| extension == "json"))
         .collect();
     paths.sort();

@@ -51,7 +51,7 @@ impl Document {
     /// What would be wrong with a brain after some changes.
     ///
     /// With `check_game`, the game must also have the inputs and actions that the brain names.
-    fn faults_after(
+    pub fn faults_after(
         &self,
         world: &World,
         path: &str,

@@ -8,10 +8,16 @@ use bevy::{
     },
     prelude::*,
 };
-use bevy_egui::egui::{self, Order, pos2};
+use bevy_egui::{
+    EguiOutput,
+    egui::{self, Order, pos2},
+};
 use bevy_window::{PrimaryWindow, Window};
 
-use crate::editor::{DrawnFrame, Editor};
+use crate::{
+    editor::{DrawnFrame, Editor},
+    platform::page,
+};
 
 #[derive(SystemParam)]
 pub(super) struct Mouse<'w> {
@@ -97,4 +103,10 @@ pub(super) fn covers(frame: &DrawnFrame, pixel: Vec2) -> bool {
     let point = pos2(pixel.x, pixel.y) / frame.context.pixels_per_point();
     !frame.free_area.contains(point)
         || frame.context.layer_id_at(point).is_some_and(|layer| layer.order != Order::Background)
+}
+
+/// Tells a page when and where the user is typing, so that it can compose accents.
+pub(super) fn follow_text_cursor(outputs: Query<&EguiOutput>) {
+    let field = outputs.iter().find_map(|output| output.platform_output.ime);
+    page::set_text_cursor(field.map(|field| field.cursor_rect.left_bottom().into()));
 }

@@ -1,13 +1,16 @@
 //! The plugin that adds the editor to a game, and its options.
 
-use std::time::Duration;
+use std::{path::Path, time::Duration};
 
 use bevy::{input::InputSystems, prelude::*};
 use bevy_egui::{EguiPlugin, EguiPreUpdateSet, EguiPrimaryContextPass};
 use bevy_picking::PickingSystems;
 use bevy_window::{FileDragAndDrop, WindowCloseRequested};
 
-use super::{camera, frame, input_capture, picking, rewinding, window_events};
+use super::{
+    camera, frame, input_capture, picking, rewinding,
+    window_events::{self, DropHook},
+};
 use crate::{
     editor::{
         BotEdit, Editor,
@@ -32,6 +35,7 @@ pub struct GanasEditorPlugin {
     draws_itself: bool,
     pause: PauseHook,
     level_hook: LevelHook,
+    drop_hook: DropHook,
     projection: Option<Projection>,
     built_in: Vec<Source>,
 }
@@ -45,6 +49,7 @@ impl Default for GanasEditorPlugin {
             draws_itself: true,
             pause: PauseHook { is_paused: is_virtual_time_paused, set_paused: pause_virtual_time },
             level_hook: |_, _| None,
+            drop_hook: |_, _| false,
             projection: None,
             built_in: Vec::new(),
         }
@@ -79,6 +84,13 @@ impl GanasEditorPlugin {
         Self { level_hook: hook, ..self }
     }
 
+    /// Offers the game each file that is dropped on the window or the canvas. If `hook` returns true, the editor
+    /// leaves that file alone. Read it with [`read_bytes`](crate::file::read_bytes), which works in a browser too.
+    #[must_use]
+    pub fn with_dropped_files(self, hook: fn(&mut World, &Path) -> bool) -> Self {
+        Self { drop_hook: hook, ..self }
+    }
+
     /// Sets where a position in the world is on the screen, in egui's points, for a game that draws with no camera.
     /// Ghosts are drawn by it. With `None`, a position is out of sight.
     #[must_use]
@@ -106,6 +118,7 @@ impl Plugin for GanasEditorPlugin {
                 app.add_plugins(EguiPlugin::default());
             }
             app.add_systems(EguiPrimaryContextPass, frame::draw_over_game.in_set(EditorSystems))
+                .add_systems(Last, input_capture::follow_text_cursor)
                 .add_systems(
                     PreUpdate,
                     camera::keep_context_on_active_camera.before(EguiPreUpdateSet::InitContexts),
@@ -120,6 +133,7 @@ impl Plugin for GanasEditorPlugin {
             selection: default(),
             playback: Playback::new(self.pause),
             projection: self.projection,
+            drop_hook: self.drop_hook,
             language: None,
             palette: default(),
             panels: default(),

@@ -10,6 +10,7 @@ mod tree_form;
 use bevy::prelude::World;
 use bevy_egui::egui::{ScrollArea, Ui};
 
+pub(super) use self::brain_menu::set_brain;
 use super::view::{View, why_no_view};
 use crate::{
     brain::Brain,

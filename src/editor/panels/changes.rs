@@ -2,8 +2,6 @@
 
 mod curve_tile;
 
-use std::thread::{self, JoinHandle};
-
 use bevy::prelude::World;
 use bevy_egui::egui::{Label, RichText, ScrollArea, Ui};
 
@@ -22,6 +20,7 @@ use crate::{
         },
         widgets::{self, style},
     },
+    platform::Task,
     plugin::Brains,
     text::{t, tr},
     tune::Example,
@@ -35,7 +34,7 @@ pub(crate) struct Changes {
     /// The edited brain that was last sent to be compared.
     compared: Option<Brain>,
     /// Comparing takes longer than a frame.
-    working: Option<JoinHandle<BrainDiff>>,
+    working: Option<Task<BrainDiff>>,
     /// The last result, after the path of its brain.
     diff: Option<(String, BrainDiff)>,
     is_new_brain: bool,
@@ -44,8 +43,9 @@ pub(crate) struct Changes {
 impl Changes {
     /// Takes in a result, and starts on the next if the brain has been edited since.
     fn refresh(&mut self, brain: &Brain, load_saved: impl FnOnce() -> Option<Brain>) {
-        if let Some(finished) = self.working.take_if(|thread| thread.is_finished()) {
-            self.diff = self.compared.as_ref().map(|brain| brain.path().to_owned()).zip(finished.join().ok());
+        if let Some(finished) = self.working.as_mut().and_then(Task::take_result) {
+            self.working = None;
+            self.diff = self.compared.as_ref().map(|brain| brain.path().to_owned()).zip(finished);
         }
         if self.working.is_some() || self.compared.as_ref().is_some_and(|compared| compared.is_same_as(brain))
         {
@@ -55,7 +55,8 @@ impl Changes {
         let saved = load_saved();
         self.is_new_brain = saved.is_none();
         let edited = brain.clone();
-        self.working = saved.map(|saved| thread::spawn(move || BrainDiff::between(&saved, &edited)));
+        self.working =
+            saved.map(|saved| Task::spawn(async move || BrainDiff::between_async(&saved, &edited).await));
     }
 }
 

@@ -31,6 +31,7 @@ use crate::{
         },
     },
     file::Place,
+    platform::with_command_key,
     score::{CurveTerm, Range, Score},
     text::t,
 };
@@ -193,7 +194,7 @@ fn paint(ui: &mut Ui, world: &World, editor: &mut Editor, view: &View, frame: Re
             editor.panels.curve.subject = None;
         }
     } else if plot.response.contains_pointer() {
-        legend.hint(t("Ctrl+wheel zooms"), top_right.x);
+        legend.hint(&with_command_key(t("Ctrl+wheel zooms")), top_right.x);
     }
 }
 

@@ -1,4 +1,7 @@
-//! Files that are dropped on the window: a recording is opened, and another tool's curves are offered for the plot.
+//! Files that are dropped on the window: a recording is opened, a brain or a tree is given to the selected bot,
+//! and another tool's curves are offered for the plot.
+
+mod brains;
 
 use std::path::Path;
 
@@ -46,10 +49,12 @@ pub(crate) fn open(world: &mut World, editor: &mut Editor, path: &Path) {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let result = if has_suffix(&name, RECORDING) {
         recordings::open(world, editor, path)
-    } else if editor.is_open {
-        open_curves(editor, path, &name)
-    } else {
+    } else if !editor.is_open {
         Ok(())
+    } else if brains::ENDINGS.iter().any(|ending| has_suffix(&name, ending)) {
+        brains::open(world, editor, path, &name)
+    } else {
+        open_curves(editor, path, &name)
     };
     if let Err(faults) = result {
         editor.document.report_error(tr!(

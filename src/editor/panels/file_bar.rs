@@ -4,7 +4,12 @@ use bevy::prelude::World;
 use bevy_egui::egui::{Align, Button, Key, KeyboardShortcut, Label, Layout, Modifiers, RichText, Ui};
 
 use crate::{
-    editor::{Editor, document::edits::Edits, widgets::style},
+    editor::{
+        Editor,
+        document::edits::{Edits, is_served},
+        widgets::style,
+    },
+    platform::with_command_key,
     text::{t, tr},
 };
 
@@ -65,13 +70,12 @@ fn describe_unsaved(paths: &[String]) -> String {
 /// Adds the buttons from right to left.
 fn buttons(ui: &mut Ui, world: &mut World, edits: &mut Edits, unsaved: &[String]) {
     let has_unsaved = !unsaved.is_empty();
-    if command(
-        ui,
-        t("Save"),
-        has_unsaved,
-        &tr!("Ctrl+S. Writes {files}", files = unsaved.join(", ")),
-        &[SAVE],
-    ) {
+    let files = unsaved.join(", ");
+    let (label, tooltip) = match is_served(world) {
+        true => (t("Download"), tr!("Ctrl+S. Downloads {files}, for the game's server", files)),
+        false => (t("Save"), tr!("Ctrl+S. Writes {files}", files)),
+    };
+    if command(ui, label, has_unsaved, &tooltip, &[SAVE]) {
         edits.save(world);
     }
     if command(ui, t("Revert"), has_unsaved, t("Go back to what is saved. This too can be undone."), &[]) {
@@ -97,6 +101,7 @@ fn command(
     let is_typing = ui.ctx().egui_wants_keyboard_input();
     let is_pressed =
         !is_typing && shortcuts.iter().any(|shortcut| ui.input_mut(|input| input.consume_shortcut(shortcut)));
-    let is_clicked = ui.add_enabled(is_enabled, Button::new(label)).on_hover_text(tooltip).clicked();
+    let is_clicked =
+        ui.add_enabled(is_enabled, Button::new(label)).on_hover_text(with_command_key(tooltip)).clicked();
     is_clicked || (is_enabled && is_pressed)
 }

@@ -14,6 +14,7 @@ use crate::{
         widgets::style,
     },
     file::{Diagnostics, Level},
+    platform,
     plugin::{Bot, Brains, name_of},
     text::{t, tr},
 };
@@ -25,6 +26,8 @@ pub(crate) struct Notices {
     /// Whether the user has chosen to close without saving, so that the next request goes through.
     pub may_close: bool,
     has_cards: bool,
+    /// Whether the user has dismissed the warning about the browser's storage.
+    hides_storage: bool,
 }
 
 impl Notices {
@@ -40,6 +43,8 @@ impl Notices {
 
 /// One card at the top right of the game.
 enum Notice {
+    /// The browser is not keeping the files, for this reason.
+    Storage(&'static str),
     /// An earlier run left unsaved edits to these files.
     Leftover(Vec<String>),
     /// This bot's brain has no nodes yet.
@@ -76,6 +81,14 @@ pub(crate) fn show(ui: &Ui, world: &mut World, editor: &mut Editor, free_area: R
 
 fn collect(world: &mut World, editor: &mut Editor) -> Vec<Notice> {
     let mut notices = Vec::new();
+    notices.extend(
+        platform::storage_problem().filter(|_| !editor.panels.notices.hides_storage).map(Notice::Storage),
+    );
+
+    // A page cannot ask before it is closed or reloaded, so there the edits come back by themselves.
+    if editor.is_open && platform::IS_BROWSER {
+        editor.document.recovery.resume(world, &mut editor.document.edits);
+    }
     if editor.is_open
         && let Some(changes) = editor.document.recovery.leftover(world)
     {
@@ -118,6 +131,10 @@ fn collect(world: &mut World, editor: &mut Editor) -> Vec<Notice> {
 
 fn show_notice(ui: &mut Ui, world: &mut World, editor: &mut Editor, notice: Notice) {
     match notice {
+        Notice::Storage(reason) => card(ui, style::ERROR, reason, |ui| {
+            ui.label(t("Your work lasts only until the page is closed. Use Download to keep it."));
+            editor.panels.notices.hides_storage |= ui.button(t("Hide this")).clicked();
+        }),
         Notice::Leftover(paths) => leftover_card(ui, world, editor, &paths),
         Notice::EmptyBrain(bot) => {
             let title = tr!("The brain of {name} is empty, and cannot run", name = name_of(world, bot));
@@ -177,14 +194,18 @@ fn leftover_card(ui: &mut Ui, world: &mut World, editor: &mut Editor, paths: &[S
 }
 
 fn conflict_card(ui: &mut Ui, world: &mut World, editor: &mut Editor, path: &str) {
-    let title = tr!("{path} has changed on disk, and you have unsaved edits to it", path);
+    let title = match platform::IS_BROWSER {
+        true => tr!("Another tab or the server has changed {path}, and you have unsaved edits to it", path),
+        false => tr!("{path} has changed on disk, and you have unsaved edits to it", path),
+    };
+    let use_other = if platform::IS_BROWSER { t("Use the other version") } else { t("Use the file on disk") };
     card(ui, style::ATTENTION, &title, |ui| {
         ui.label(t("Whichever you choose, the other version is kept beside it as a .bak file."));
         ui.horizontal(|ui| {
             if ui.button(t("Save my edits")).clicked() {
                 editor.document.edits.resolve_conflict(world, path, KeptVersion::Edited);
             }
-            if ui.button(t("Use the file on disk")).clicked() {
+            if ui.button(use_other).clicked() {
                 editor.document.edits.resolve_conflict(world, path, KeptVersion::OnDisk);
             }
         });

@@ -12,6 +12,7 @@ use crate::{
         Editor,
         widgets::{self, style},
     },
+    platform::with_command_key,
     plugin::Bot,
     score::{Condition, Score},
     text::{t, tr},
@@ -59,7 +60,9 @@ impl Query {
 }
 
 pub(super) fn show(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: Option<&View>) {
-    let button = ui.button(t("Search")).on_hover_text(t("Find a bot, a node, an input or a curve (Ctrl+F)"));
+    let button = ui
+        .button(t("Search"))
+        .on_hover_text(with_command_key(t("Find a bot, a node, an input or a curve (Ctrl+F)")));
     let popup_id = Popup::default_response_id(&button);
     let is_pressed = ui.input_mut(|input| input.consume_shortcut(&SHORTCUT));
     if is_pressed {

@@ -5,7 +5,7 @@ mod locks;
 mod proposal;
 mod repair;
 
-use std::{collections::BTreeSet, thread::JoinHandle};
+use std::collections::BTreeSet;
 
 use bevy::prelude::World;
 use bevy_egui::egui::{Button, Color32, Label, RichText, ScrollArea, Sense, Stroke, Ui, vec2};
@@ -24,6 +24,7 @@ use crate::{
         widgets::{self, plot::curve_line, style},
     },
     file::{Diagnostics, Place},
+    platform::Task,
     plugin::Brains,
     score::Score,
     text::{t, tr},
@@ -37,8 +38,8 @@ pub(crate) struct Teaching {
     example_file: Option<ExampleFile>,
     /// What the designer has just said, until it is applied or discarded.
     new_example: Option<Example>,
-    /// The thread that is working out a proposal, which can take longer than a frame.
-    fitting: Option<JoinHandle<Result<Proposal, Diagnostics>>>,
+    /// The task that is working out a proposal, which can take longer than a frame.
+    fitting: Option<Task<Result<Proposal, Diagnostics>>>,
     proposal: Option<Proposal>,
 }
 
@@ -49,7 +50,7 @@ impl Teaching {
         self.proposal.as_ref()?.fit.revision().changes().iter().find(|change| change.part.place.is(place))
     }
 
-    /// Forgets the proposal. A thread that is still working on one is left to end by itself.
+    /// Forgets the proposal, or ends the work on it.
     fn drop_proposal(&mut self) {
         self.fitting = None;
         self.proposal = None;
@@ -90,7 +91,7 @@ pub(super) fn show(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: &V
                 if let Some(proposal) = editor.panels.teaching.proposal.take() {
                     editor.panels.teaching.proposal = offer_proposal(ui, world, editor, &file, proposal);
                 } else if editor.panels.teaching.new_example.is_some() {
-                    ui.weak(t("Looking for the smallest change…"));
+                    show_work(ui, &mut editor.panels.teaching);
                 }
                 ui.separator();
                 examples::show(ui, world, editor, &file, earlier);
@@ -100,6 +101,17 @@ pub(super) fn show(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: &V
         ui.collapsing(t("Locks"), |ui| locks::show(ui, world, editor, &brain));
     });
     editor.panels.teaching.example_file = Some(file);
+}
+
+fn show_work(ui: &mut Ui, teaching: &mut Teaching) {
+    ui.horizontal(|ui| {
+        ui.spinner();
+        ui.weak(t("Looking for the smallest change…"));
+        if ui.button(t("Cancel")).clicked() {
+            teaching.drop_proposal();
+            teaching.new_example = None;
+        }
+    });
 }
 
 /// Reads the brain's examples again if they or the brain have changed, which also ends any proposal.
@@ -160,15 +172,16 @@ fn poll_proposal(world: &World, editor: &mut Editor, file: &ExampleFile, earlier
         teaching.fitting = Some(Proposal::spawn(file.brain.clone(), others, examples, world.get_resource()));
     }
 
-    let Some(thread) = teaching.fitting.take_if(|thread| thread.is_finished()) else { return };
-    let cause = match thread.join() {
-        Ok(Ok(proposal)) => {
+    let Some(outcome) = teaching.fitting.as_mut().and_then(Task::take_result) else { return };
+    teaching.fitting = None;
+    let cause = match outcome {
+        Some(Ok(proposal)) => {
             show_first_change(editor, &file.brain, &proposal);
             editor.panels.teaching.proposal = Some(proposal);
             return;
         }
-        Ok(Err(faults)) => first_fault(&faults).unwrap_or_default(),
-        Err(_panic) => String::new(),
+        Some(Err(faults)) => first_fault(&faults).unwrap_or_default(),
+        None => String::new(),
     };
     teaching.new_example = None;
     editor.document.report_error(tr!("No proposal could be made. {cause}", cause));

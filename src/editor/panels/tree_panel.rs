@@ -21,6 +21,7 @@ use crate::{
         document::rewrite::trees,
         widgets::{self, style},
     },
+    platform::with_command_key,
     text::{t, tr},
     tree::{Status, Tree, TreeState},
 };
@@ -75,8 +76,9 @@ pub(crate) fn header(ui: &mut Ui, editor: &mut Editor, view: &View) {
     if editor.panels.tree_zoom.scale != 1.0 && ui.small_button(t("Reset zoom")).clicked() {
         editor.panels.tree_zoom = Zoom::default();
     }
-    let help =
-        t("Children go from top to bottom. Click a box to edit it. Ctrl+wheel zooms, and a drag pans.");
+    let help = &with_command_key(t(
+        "Children go from top to bottom. Click a box to edit it. Ctrl+wheel zooms, and a drag pans.",
+    ));
     ui.add(Label::new(RichText::new(help).small().weak()).truncate());
 }
 

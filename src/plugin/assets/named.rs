@@ -9,6 +9,7 @@ use std::io;
 use bevy::{
     asset::{AssetPath, AssetServerMode, io::AssetReaderError},
     prelude::*,
+    tasks::IoTaskPool,
 };
 
 use super::{RawAsset, RawFile, loader::read_raw_file};
@@ -27,7 +28,8 @@ impl NamedFile {
         if path.is_unapproved() {
             return server.load(path);
         }
-        server.add_async(read_if_it_has_meta(server.clone(), path))
+        // In a browser a read cannot be sent to another thread, as `add_async` demands, but its task can.
+        server.add_async(IoTaskPool::get().spawn(read_if_it_has_meta(server.clone(), path)))
     }
 }
 

@@ -3,40 +3,47 @@
 //! Bevy's own watcher is an optional feature, and misses a save that is a rename and a folder that
 //! does not exist yet. A few files' dates are cheap to look at, and have neither gap.
 
-use std::{
-    collections::HashMap,
-    path::{Path, PathBuf},
-    time::{Duration, SystemTime},
-};
+use std::{collections::HashMap, path::PathBuf, time::Duration};
 
 use bevy::prelude::*;
 
 use super::Brains;
-use crate::file::{MAX_FILE_BYTES, Source, read_bytes};
+use crate::{
+    file::{MAX_FILE_BYTES, Source, read_bytes},
+    platform::{self, Stamp},
+};
 
 const POLL_INTERVAL: Duration = Duration::from_millis(200);
 
-/// The folder on disk that asset paths start from, where there is one.
+/// Marks an app whose asset reader reads what Ganas writes, in a browser too.
 #[derive(Resource)]
-pub(crate) struct AssetFolder(Option<PathBuf>);
+pub(crate) struct ReadsFromStorage;
+
+/// The folder that asset paths start from.
+#[derive(Resource)]
+pub(crate) struct AssetFolder {
+    path: Option<PathBuf>,
+    /// Whether the game fetches its assets from a server, where they cannot be saved. The folder then holds only
+    /// the editor's own files.
+    pub is_served: bool,
+}
 
 impl AssetFolder {
     pub(crate) fn none() -> Self {
-        Self(None)
+        Self { path: None, is_served: false }
     }
 
     pub(crate) fn of(app: &App) -> Self {
-        #[cfg(target_arch = "wasm32")]
-        let base: Option<PathBuf> = None;
-        #[cfg(not(target_arch = "wasm32"))]
-        let base = Some(bevy::asset::io::file::FileAssetReader::get_base_path());
         let plugins = app.get_added_plugins::<AssetPlugin>();
-        Self(base.zip(plugins.first()).map(|(base, plugin)| base.join(&plugin.file_path)))
+        Self {
+            path: plugins.first().map(|plugin| platform::asset_base().join(&plugin.file_path)),
+            is_served: platform::IS_BROWSER && !app.world().contains_resource::<ReadsFromStorage>(),
+        }
     }
 
-    /// Where a file is on disk. One from a named asset source has no such place that we know of.
+    /// Where a file is stored. One from a named asset source has no such place that we know of.
     pub fn locate(&self, path: &str) -> Option<PathBuf> {
-        Some(self.0.as_ref().filter(|_| !path.contains("://"))?.join(path))
+        Some(self.path.as_ref().filter(|_| !path.contains("://"))?.join(path))
     }
 }
 
@@ -44,21 +51,7 @@ impl AssetFolder {
 pub(crate) struct FileWatcher {
     next_poll: Duration,
     /// Each file's stamp at the last poll, or `None` if it was missing.
-    stamps: HashMap<String, Option<FileStamp>>,
-}
-
-/// What is compared to tell that a file has changed.
-#[derive(Clone, Copy, PartialEq)]
-struct FileStamp {
-    modified: SystemTime,
-    length: u64,
-}
-
-impl FileStamp {
-    fn of(path: &Path) -> Option<Self> {
-        let metadata = path.metadata().ok()?;
-        Some(Self { modified: metadata.modified().ok()?, length: metadata.len() })
-    }
+    stamps: HashMap<String, Option<Stamp>>,
 }
 
 pub(crate) fn reload_changed_files(
@@ -80,7 +73,7 @@ pub(crate) fn reload_changed_files(
         if server.load_state(id).is_loading() {
             continue;
         }
-        let stamp = FileStamp::of(&on_disk);
+        let stamp = platform::stamp(&on_disk);
         watcher.stamps.insert(path.to_owned(), stamp);
         let has_changed = match old_stamps.get(path) {
             Some(known) => *known != stamp,

@@ -1,12 +1,8 @@
-//! The thread on which the ghosts are played, in a world of their own.
+//! The task in which the ghosts are played, in a world of their own.
 
-use std::{
-    sync::{
-        Arc, Mutex,
-        atomic::{AtomicBool, Ordering::Relaxed},
-        mpsc::{self, Receiver, Sender, TryRecvError},
-    },
-    thread,
+use std::sync::{
+    Arc, Mutex,
+    mpsc::{self, Receiver, Sender, TryRecvError},
 };
 
 use bevy::{ecs::message::message_update_system, prelude::*};
@@ -16,6 +12,7 @@ use super::{
     paths::{Futures, Ghosts},
 };
 use crate::{
+    platform::{Task, receive, yield_now},
     plugin::{Brains, SavedBots, wait_for_files},
     rewind::{
         edit::{Edit, SettingsByBot, use_files},
@@ -26,9 +23,6 @@ use crate::{
     },
     scenario::headless_app::{finish_app, new_app, run_startup_systems},
 };
-
-/// As much as a program's main thread has on Linux, since a game's systems are written for that.
-const STACK_BYTES: usize = 8 << 20;
 
 pub(super) struct Job {
     pub question: Question,
@@ -45,26 +39,23 @@ pub(super) struct Worker {
     jobs: Sender<Job>,
     /// The lock only makes the receiver fit in a resource.
     results: Mutex<Receiver<Result<Ghosts, String>>>,
-    is_dropped: Arc<AtomicBool>,
+    _task: Task<()>,
 }
 
 impl Worker {
     pub fn start(game: Game) -> Self {
         let (jobs, job_receiver) = mpsc::channel();
         let (result_sender, results) = mpsc::channel();
-        let is_dropped = Arc::new(AtomicBool::new(false));
-        let is_cancelled = is_dropped.clone();
-        let work = move || {
-            let mut world = GhostWorld::new(game, is_cancelled);
-            for job in job_receiver {
-                let ghosts =
-                    world.as_mut().map_err(|cause| cause.clone()).and_then(|world| world.answer(&job));
-                _ = result_sender.send(ghosts);
+        let task = Task::spawn(async move || {
+            let mut world = GhostWorld::new(game);
+            while let Some(job) = receive(&job_receiver).await {
+                _ = result_sender.send(match &mut world {
+                    Ok(world) => world.answer(&job).await,
+                    Err(cause) => Err(cause.clone()),
+                });
             }
-        };
-        // If the thread does not start, its channel is closed, which `receive` reports.
-        _ = thread::Builder::new().name("ganas ghosts".to_owned()).stack_size(STACK_BYTES).spawn(work);
-        Self { jobs, results: Mutex::new(results), is_dropped }
+        });
+        Self { jobs, results: Mutex::new(results), _task: task }
     }
 
     pub fn send(&self, job: Job) {
@@ -82,16 +73,9 @@ impl Worker {
     }
 }
 
-impl Drop for Worker {
-    fn drop(&mut self) {
-        self.is_dropped.store(true, Relaxed);
-    }
-}
-
 struct GhostWorld {
     app: App,
     game: Game,
-    is_cancelled: Arc<AtomicBool>,
     /// The future with the saved files, which stays the same while a key is dragged.
     saved: Option<SavedFuture>,
 }
@@ -102,17 +86,17 @@ struct SavedFuture {
 }
 
 impl GhostWorld {
-    fn new(game: Game, is_cancelled: Arc<AtomicBool>) -> Result<Self, String> {
+    fn new(game: Game) -> Result<Self, String> {
         let scenario = &*game.scenario;
         let mut app =
             new_app(scenario, |app| scenario.files().asset_plugin(app)).map_err(|error| error.to_string())?;
         finish_app(&mut app);
         run_startup_systems(app.world_mut());
         game.restart(app.world_mut());
-        Ok(Self { app, game, is_cancelled, saved: None })
+        Ok(Self { app, game, saved: None })
     }
 
-    fn answer(&mut self, job: &Job) -> Result<Ghosts, String> {
+    async fn answer(&mut self, job: &Job) -> Result<Ghosts, String> {
         // The same bots decide at once in both futures, so that only what was edited can part them.
         let mut no_edit = job.question.edit.clone();
         no_edit.texts = job.question.saved_texts.clone();
@@ -121,27 +105,27 @@ impl GhostWorld {
         let saved = match self.saved.take().filter(|saved| saved.question == question) {
             Some(saved) => saved,
             None => {
-                self.reach_present(job)?;
-                self.switch_files_unnoticed(&question)?;
-                SavedFuture { futures: self.play_ahead(job, &question.edit)?, question }
+                self.reach_present(job).await?;
+                self.switch_files_unnoticed(&question).await?;
+                SavedFuture { futures: self.play_ahead(job, &question.edit).await?, question }
             }
         };
 
-        let is_exact = self.reach_present(job)?;
-        let edited = self.play_ahead(job, &job.question.edit)?;
+        let is_exact = self.reach_present(job).await?;
+        let edited = self.play_ahead(job, &job.question.edit).await?;
         Ok(Ghosts::compare(&self.saved.insert(saved).futures, edited, is_exact))
     }
 
     /// Returns whether the world has arrived where the game's is.
-    fn reach_present(&mut self, job: &Job) -> Result<bool, String> {
+    async fn reach_present(&mut self, job: &Job) -> Result<bool, String> {
         job.checkpoint.prepare(self.app.world_mut());
-        wait_for_files(self.app.world_mut(), Vec::new());
+        wait_for_files(self.app.world_mut(), Vec::new()).await;
         job.checkpoint.load(self.app.world_mut(), &self.game)?;
-        wait_for_files(self.app.world_mut(), Vec::new());
+        wait_for_files(self.app.world_mut(), Vec::new()).await;
 
         let mut past = job.past.copy_ahead();
         while clock_time(self.app.world()) < job.step.time {
-            self.step(&mut past)?;
+            self.step(&mut past).await?;
         }
         let world = self.app.world_mut();
         let is_exact = !Fingerprint::of(world, &self.game).differs_from(&job.step.fingerprint);
@@ -150,15 +134,15 @@ impl GhostWorld {
     }
 
     /// Gives the bots the saved files, and lets them go on as if they had had those all along.
-    fn switch_files_unnoticed(&mut self, question: &Question) -> Result<(), String> {
+    async fn switch_files_unnoticed(&mut self, question: &Question) -> Result<(), String> {
         let world = self.app.world_mut();
         let bots = SavedBots::of(world);
         use_files(world, &question.saved_texts);
-        wait_for_files(world, Vec::new());
+        wait_for_files(world, Vec::new()).await;
         bots.restore(world, Some).map_err(|errors| errors.to_string())
     }
 
-    fn play_ahead(&mut self, job: &Job, edit: &Edit) -> Result<Futures, String> {
+    async fn play_ahead(&mut self, job: &Job, edit: &Edit) -> Result<Futures, String> {
         let mut futures = Futures::default();
         futures.record_step(self.app.world_mut(), &self.game);
         edit.apply(self.app.world_mut());
@@ -167,21 +151,19 @@ impl GhostWorld {
         let mut absent_bots = job.absent_bots.clone();
         while clock_time(self.app.world()) < job.step.time + GHOST_LENGTH {
             absent_bots = absent_bots.apply(self.app.world_mut());
-            self.step(&mut moves)?;
+            self.step(&mut moves).await?;
             futures.record_step(self.app.world_mut(), &self.game);
         }
         Ok(futures)
     }
 
-    fn step(&mut self, log: &mut Log) -> Result<(), String> {
-        if self.is_cancelled.load(Relaxed) {
-            return Err("the run has been replaced".to_owned());
-        }
+    async fn step(&mut self, log: &mut Log) -> Result<(), String> {
+        yield_now().await;
         let world = self.app.world_mut();
         log.apply_due(world);
         let brains = world.resource::<Brains>();
         if brains.awaits_files() || brains.is_loading_options() {
-            wait_for_files(world, Vec::new());
+            wait_for_files(world, Vec::new()).await;
         }
         self.game.advance(world)?;
 

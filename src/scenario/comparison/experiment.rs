@@ -176,11 +176,30 @@ pub(crate) fn program_name() -> String {
     shell_quoted(&program.file_stem().unwrap_or_default().to_string_lossy())
 }
 
-/// Quotes a word for a POSIX shell, if it needs that, as for [`Runner::with_command`].
+/// Quotes a word for this system's shell, if it needs that, as for [`Runner::with_command`].
 pub fn shell_quoted(word: &str) -> String {
+    quoted_for(std::env::consts::FAMILY, word)
+}
+
+/// Double quotes are the only ones that both of Windows's shells take.
+fn quoted_for(system_family: &str, word: &str) -> String {
     if word.chars().all(|letter| letter.is_alphanumeric() || "_-./=,".contains(letter)) {
         word.to_owned()
+    } else if system_family == "windows" {
+        format!("\"{}\"", word.replace('"', "\"\""))
     } else {
         format!("'{}'", word.replace('\'', r"'\''"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::quoted_for;
+
+    #[test]
+    fn a_word_is_quoted_as_each_systems_shell_needs() {
+        assert_eq!(quoted_for("unix", "time in flee"), "'time in flee'");
+        assert_eq!(quoted_for("windows", "time in flee"), "\"time in flee\"");
+        assert_eq!(quoted_for("windows", "red=a/b.ron"), "red=a/b.ron");
     }
 }

@@ -1,4 +1,4 @@
-//! Playing seeds, on several threads.
+//! Playing seeds, on one thread or several.
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -13,6 +13,7 @@ use std::{
 use super::{Comparison, ContenderResult, Experiment, Seeds, Stopped, shard::ShardRow, tally::Tally};
 use crate::{
     file::{Diagnostic, Diagnostics},
+    platform::{block_on, yield_now},
     plugin::DecisionCosts,
     scenario::{
         Matchup, Measures, Progress, Purpose, RunSetup, Runner, Simulation,
@@ -53,8 +54,13 @@ impl Runner {
     ///
     /// An error or a panic in one run ends the work, and the seeds that had finished are in the [`Stopped`].
     pub fn compare(&self, seeds: impl IntoIterator<Item = u64>) -> Result<Comparison, Stopped> {
+        block_on(self.compare_async(seeds))
+    }
+
+    /// Like [`compare`](Self::compare), for a [`Task`](crate::platform::Task). A browser needs this form.
+    pub async fn compare_async(&self, seeds: impl IntoIterator<Item = u64>) -> Result<Comparison, Stopped> {
         let seeds: BTreeSet<u64> = seeds.into_iter().collect();
-        self.play_comparison(&self.plan_comparison()?, &seeds.into_iter().collect(), |_| {})
+        self.play_comparison(&self.plan_comparison()?, &seeds.into_iter().collect(), |_| {}).await
     }
 
     /// Reads the brains, so that a fault in one is known before any output is created.
@@ -69,7 +75,7 @@ impl Runner {
         Ok(ComparisonPlan { experiment: Experiment::new(self, &loaded)?, loaded })
     }
 
-    pub(crate) fn play_comparison(
+    pub(crate) async fn play_comparison(
         &self,
         ComparisonPlan { loaded, experiment }: &ComparisonPlan,
         seeds: &Seeds,
@@ -81,7 +87,7 @@ impl Runner {
         };
         self.progress.begin(seeds.count());
 
-        let warnings = self.trial_warnings(loaded, first_seed)?;
+        let warnings = self.trial_warnings(loaded, first_seed).await?;
         for warning in warnings.iter() {
             tell(Event::Warning(warning));
         }
@@ -89,11 +95,15 @@ impl Runner {
         let messages = warnings.iter().map(|warning| warning.message().to_owned());
         let experiment = &experiment.with_warnings(messages.collect());
         let mut tally = Tally::new(experiment.clone());
-        let errors = self.play_seeds(loaded, seeds, |seed, results| {
+        let take = |seed, results| {
             let row = ShardRow::new(seed, results, experiment);
             tell(Event::Row(&row));
             tally.add(row);
-        });
+        };
+        let errors = match self.thread_count() {
+            1 => self.play_seeds_in_turn(loaded, seeds, take).await,
+            _ => self.play_seeds_on_threads(loaded, seeds, take),
+        };
 
         let comparison = tally.conclude().map(|mut comparison| {
             comparison.add_section(|sample| self.scenario.page_section(sample));
@@ -111,8 +121,26 @@ impl Runner {
         }
     }
 
+    /// Hands over each seed that finishes, and returns the first error.
+    async fn play_seeds_in_turn(
+        &self,
+        loaded: &LoadedScenario,
+        seeds: &Seeds,
+        mut take: impl FnMut(u64, Vec<ContenderResult>),
+    ) -> Diagnostics {
+        for seed in seeds.iter().take_while(|_| !self.progress.is_stopped()) {
+            match play_seed(loaded, seed, None, &self.progress).await {
+                Ok(results) => take(seed, results),
+                Err(SeedError::Interrupted) => break,
+                Err(SeedError::Failed(errors)) => return errors,
+            }
+            self.progress.advance();
+        }
+        Diagnostics::default()
+    }
+
     /// Hands over each seed that finishes, in the order of the seeds, and returns the first error.
-    fn play_seeds(
+    fn play_seeds_on_threads(
         &self,
         loaded: &LoadedScenario,
         seeds: &Seeds,
@@ -132,7 +160,7 @@ impl Runner {
                 let has_failed = &has_failed;
                 scope.spawn(move || {
                     while let Some(seed) = next_seed() {
-                        let outcome = play_seed(loaded, seed, None, &self.progress);
+                        let outcome = block_on(play_seed(loaded, seed, None, &self.progress));
                         has_failed.fetch_or(outcome.is_err(), Relaxed);
                         if sender.send((seed, outcome)).is_err() {
                             return;
@@ -166,13 +194,13 @@ impl Runner {
 /// Plays the runs of one seed, and gives a result for each contender.
 ///
 /// With `only`, the runs in which that contender does not play are skipped.
-pub(in crate::scenario) fn play_seed(
+pub(in crate::scenario) async fn play_seed(
     loaded: &LoadedScenario,
     seed: u64,
     only: Option<usize>,
     progress: &Progress,
 ) -> Result<Vec<ContenderResult>, SeedError> {
-    catch_panic(&*loaded.scenario, seed, || {
+    catch_panic(&*loaded.scenario, seed, async {
         let is_apart = loaded.scenario.matchup() == Matchup::Apart;
         let mut totals = SeedTotals::new(loaded);
         for rotation in 0..loaded.contenders.len() {
@@ -180,17 +208,19 @@ pub(in crate::scenario) fn play_seed(
                 continue;
             }
             let plan = RunPlan { seed, rotation, purpose: Purpose::Comparison, is_measured: true };
-            let mut run = Simulation::start(loaded, plan)?;
+            let mut run = Simulation::start(loaded, plan).await?;
             while run.step_unless_over()? {
                 if progress.is_stopped() {
                     return Err(SeedError::Interrupted);
                 }
+                yield_now().await;
             }
-            run.require_working_brains()?;
+            run.require_working_brains().await?;
             totals.add_run(loaded, &mut run);
         }
         Ok(totals.into_results(loaded))
-    })?
+    })
+    .await?
 }
 
 /// The sums over a seed's runs.

@@ -11,7 +11,12 @@ fn shard_of(runner: &Runner, seeds: u64) -> String {
             shard += &format!("{}\n", serde_json::to_string(row).unwrap());
         }
     };
-    runner.play_comparison(&runner.plan_comparison().unwrap(), &(0..seeds).collect(), add_row).unwrap();
+    crate::platform::block_on(runner.play_comparison(
+        &runner.plan_comparison().unwrap(),
+        &(0..seeds).collect(),
+        add_row,
+    ))
+    .unwrap();
     shard
 }
 

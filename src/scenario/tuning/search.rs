@@ -6,6 +6,7 @@ use super::{Tuning, TuningPlan, run_log::RunLog};
 use crate::{
     brain::Brain,
     file::{Diagnostic, Diagnostics},
+    platform::block_on,
     scenario::{
         Better, Measure, Runner,
         comparison::{ContenderResult, Experiment, SeedError, play_seed},
@@ -24,6 +25,8 @@ const SEEDS_TO_FIND_A_VALUE: u64 = 5;
 
 impl Runner {
     /// Searches for better curves for one contender, and tests them on fresh seeds. No file is changed.
+    ///
+    /// In a browser it gives an error.
     pub fn tune(&self, plan: &TuningPlan) -> Result<Tuning, Diagnostics> {
         self.tune_and_warn(plan, |_| {})
     }
@@ -34,6 +37,7 @@ impl Runner {
         plan: &TuningPlan,
         mut warn: impl FnMut(&Diagnostic),
     ) -> Result<Tuning, Diagnostics> {
+        crate::tune::require_desktop(&self.scenario.name())?;
         let slot = plan.slot.as_deref().map(|name| self.find_slot(name)).transpose()?.unwrap_or_default();
         let loaded = self.load()?;
         let experiment = Experiment::new(self, &loaded)?;
@@ -53,7 +57,7 @@ impl Runner {
         let subject =
             format!("{} {slot_name} {} {}", experiment.fingerprint, plan.measure, plan.is_difference);
         let log = plan.folder.as_deref().map(|folder| RunLog::open(folder, &subject)).transpose()?;
-        let mut warnings = self.trial_warnings(&loaded, 0)?;
+        let mut warnings = block_on(self.trial_warnings(&loaded, 0))?;
         for warning in warnings.iter() {
             warn(warning);
         }
@@ -187,7 +191,7 @@ impl Trial<'_> {
         loaded.contenders[self.slot.contender].brains[self.slot.slot] =
             candidate.copied_to(CANDIDATE_FOLDER)?;
         let only = (!self.plan.is_difference).then_some(self.slot.contender);
-        play_seed(&loaded, seed, only, &self.runner.progress).map_err(|error| match error {
+        block_on(play_seed(&loaded, seed, only, &self.runner.progress)).map_err(|error| match error {
             SeedError::Failed(errors) => errors,
             SeedError::Interrupted => self.runner.error("the search was stopped").into(),
         })

@@ -8,13 +8,15 @@ use ganas::{
 };
 
 use crate::{
-    files::{RECORDING_ENDING, has_ending},
+    files::{RECORDING_ENDING, ZIP_ENDING, has_ending},
     games::{AllMaps, arena::FIRST_MAP},
+    project::{self, Start},
 };
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// A shipped map's name, a *.map.ron file, a Moving AI .map to fill with bots, or a *.recording.json
+    /// A shipped map's name, a *.map.ron file, a Moving AI .map to fill with bots, a *.recording.json,
+    /// or a *.zip from the browser
     #[arg(default_value = FIRST_MAP)]
     map: String,
     #[command(flatten)]
@@ -40,13 +42,21 @@ impl Options {
 }
 
 pub fn run(options: Options) -> Result<(), Failure> {
-    let Options { map, window } = options;
+    let Options { mut map, mut window } = options;
     if window.screenshot.as_ref().is_some_and(|path| !has_ending(&path.to_string_lossy(), ".png")) {
         return Err(Failure::Usage("a screenshot's name must end in .png".to_owned()));
     }
-    #[cfg(feature = "window")]
+    if has_ending(&map, ZIP_ENDING) {
+        let start = enter_project(&map)?;
+        if start.tutorial {
+            return super::tutorial::run(&super::tutorial::Options::default());
+        }
+        map = start.map;
+        window.run = window.run.with_default_seed(start.seed);
+    }
+    #[cfg(feature = "playground")]
     let Some(obstacle) = crate::playground::missing_display() else { return window::open(&map, window) };
-    #[cfg(not(feature = "window"))]
+    #[cfg(not(feature = "playground"))]
     let obstacle = "this build has no window";
 
     if let Some(path) = window.screenshot {
@@ -63,7 +73,19 @@ pub fn run(options: Options) -> Result<(), Failure> {
     Command::simulate(&map, window.run).run(&AllMaps)
 }
 
-#[cfg(feature = "window")]
+/// Unpacks a zip, and makes its folder the current one.
+fn enter_project(zip: &str) -> Result<Start, Failure> {
+    let folder = project::unpack_beside(zip)?;
+    let name = folder.to_string_lossy();
+    ganas::platform::set_current_folder(&folder)
+        .map_err(|cause| Diagnostic::error(&name, format!("cannot enter {name}: {cause}")))?;
+    eprintln!(
+        "{zip} is unpacked in the folder {name}. Edits are saved there, so run ganas there next time.\n"
+    );
+    Ok(Start::read()?)
+}
+
+#[cfg(feature = "playground")]
 pub mod window {
     use std::sync::Arc;
 
@@ -103,7 +125,8 @@ pub mod window {
         }
 
         let view = game.view(run.seed(), run.bots());
-        let start = WindowStart { trace: run.open_trace()?, at, screenshot, recording, tutorial: None };
+        let start =
+            WindowStart { trace: run.open_trace()?, at, screenshot, recording, ..WindowStart::default() };
         if start.screenshot.is_some() {
             // With no one to mend a broken brain, the moment of the picture would never come.
             Runner::shared(Arc::from(game as Box<dyn Scenario>)).simulate(run.seed())?;

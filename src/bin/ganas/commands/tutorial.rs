@@ -4,7 +4,7 @@ use ganas::{cli::Failure, file::Diagnostic};
 
 use crate::tutorial::{Language, START, chapter_in};
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 pub struct Options {
     /// English or Spanish; by default, as last time
     #[arg(long)]
@@ -22,18 +22,18 @@ pub fn run(&Options { lang, chapter }: &Options) -> Result<(), Failure> {
             "the window has chapters 1 to {last}; the rest are to be read in {pages}"
         )));
     }
-    #[cfg(feature = "window")]
+    #[cfg(feature = "playground")]
     let Some(obstacle) = crate::playground::missing_display() else {
         return open_window(lang, chapter);
     };
-    #[cfg(not(feature = "window"))]
+    #[cfg(not(feature = "playground"))]
     let obstacle = "this build has no window";
 
     let error = Diagnostic::error("the tutorial", format!("cannot open the tutorial: {obstacle}"));
     Err(error.with_help(format!("the same chapters can be read in Ganas's folder {pages}")).into())
 }
 
-#[cfg(feature = "window")]
+#[cfg(feature = "playground")]
 fn open_window(language: Option<Language>, chapter: Option<usize>) -> Result<(), Failure> {
     use crate::playground::{self, Tutorial, WindowStart};
 

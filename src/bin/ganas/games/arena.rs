@@ -10,18 +10,18 @@ mod map;
 mod player;
 mod scenario;
 mod script;
-#[cfg(feature = "window")]
+#[cfg(feature = "playground")]
 mod snapshot;
 mod stage;
 mod summary;
 mod trace;
-#[cfg(feature = "window")]
+#[cfg(feature = "playground")]
 pub mod view;
 
 use bevy::prelude::*;
 use ganas::prelude::*;
 
-#[cfg(feature = "window")]
+#[cfg(feature = "playground")]
 pub use self::{
     health::{Dead, Health, Medkit},
     map::BotSpec,
@@ -29,12 +29,12 @@ pub use self::{
     script::Script,
     stage::{ArenaBot, update_brains},
 };
-#[cfg(feature = "window")]
+#[cfg(feature = "playground")]
 pub use journal::{ArenaLog, CombatStats};
 pub use map::{ArenaMap, FIRST_MAP};
 pub use scenario::KIND;
 pub use stage::ArenaRun;
-#[cfg(any(test, feature = "window"))]
+#[cfg(any(test, feature = "playground"))]
 pub use stage::start_run;
 pub use summary::ArenaSummary;
 

@@ -12,7 +12,7 @@ mod scenario;
 mod shares;
 #[cfg(test)]
 mod tests;
-#[cfg(feature = "window")]
+#[cfg(feature = "playground")]
 pub mod view;
 
 use std::sync::Arc;
@@ -20,7 +20,7 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use ganas::prelude::*;
 
-#[cfg(feature = "window")]
+#[cfg(feature = "playground")]
 pub use self::{
     building::{Building, Upkeep, break_object, set_door},
     census::{Census, CensusSample},

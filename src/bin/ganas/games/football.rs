@@ -22,12 +22,12 @@ mod reading;
 mod record;
 mod referee;
 mod scenario;
-#[cfg(feature = "window")]
+#[cfg(feature = "playground")]
 mod snapshot;
 mod state;
 #[cfg(test)]
 mod tests;
-#[cfg(feature = "window")]
+#[cfg(feature = "playground")]
 pub mod view;
 
 use std::time::Duration;
@@ -36,7 +36,7 @@ use bevy::prelude::*;
 use fastrand::Rng;
 use ganas::prelude::*;
 
-#[cfg(feature = "window")]
+#[cfg(feature = "playground")]
 pub use self::{fixture::TEAM_FOLDER, options::point_of};
 pub use fixture::{FootballMap, TEAM_ENDING, Team};
 pub use journal::{Shot, ShotOutcome};

@@ -1,8 +1,8 @@
 //! The parts that the games on a grid of walls share: the arena, the stealth lab and the campus.
 
-#[cfg(feature = "window")]
+#[cfg(feature = "playground")]
 pub mod map_edits;
-#[cfg(feature = "window")]
+#[cfg(feature = "playground")]
 pub mod map_tools;
 mod tally;
 

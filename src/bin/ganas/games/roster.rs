@@ -5,7 +5,7 @@ mod rules;
 mod scenario;
 mod summary;
 mod trace;
-#[cfg(feature = "window")]
+#[cfg(feature = "playground")]
 pub mod view;
 
 use std::{collections::BTreeMap, path::PathBuf};

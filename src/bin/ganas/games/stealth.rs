@@ -15,7 +15,7 @@ mod scenario;
 mod search;
 #[cfg(test)]
 mod tests;
-#[cfg(feature = "window")]
+#[cfg(feature = "playground")]
 pub mod view;
 
 use std::sync::Arc;
@@ -23,7 +23,7 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use ganas::prelude::*;
 
-#[cfg(feature = "window")]
+#[cfg(feature = "playground")]
 pub use self::{
     combat::{CombatState, FUSE_SECONDS},
     crates::Crate,
@@ -37,6 +37,7 @@ pub use scenario::KIND;
 pub use scenario::READER;
 
 use self::config::{Attributes, StaffMember};
+use super::portable::PortableRng;
 use crate::{
     games::{
         grid_game::on_floor,
@@ -116,7 +117,7 @@ fn spawn_staff_member(world: &mut World, member: StaffMember, is_learning: bool)
     let experience = Experience::learning_at(if is_learning { 0.15 + 0.6 * intelligence } else { 0.0 });
     let senses = (Sight::new(11.0, 120.0), Hearing::new(7.0), Memory::fading_over(MEMORY_SECONDS));
 
-    let first_point = world.resource_mut::<Roster>().chance.usize(..patrol.len().max(1));
+    let first_point = world.resource_mut::<Roster>().chance.index_below(patrol.len().max(1));
     patrol.rotate_left(first_point);
     let route = PatrolRoute::new(patrol.into_iter().map(on_floor));
 

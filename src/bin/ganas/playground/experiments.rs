@@ -1,4 +1,4 @@
-//! The panel that compares and tunes the open map's brains, on other threads, while the game goes on.
+//! The panel that compares and tunes the open map's brains, in the background, while the game goes on.
 //!
 //! It knows the game only as the [`Scenario`](ganas::scenario::Scenario) that its view gives.
 

@@ -36,7 +36,7 @@ use crate::{
 pub struct Tutorial {
     chapters: Vec<Chapter>,
     progress: ReaderProgress,
-    /// The progress as it is on disk.
+    /// The progress as this window last read or wrote it.
     saved_progress: ReaderProgress,
     /// The tasks of the page that is open.
     tasks: Vec<Task>,
@@ -49,19 +49,14 @@ pub struct Tutorial {
 impl Tutorial {
     /// Opens the tutorial where the reader left off, unless a language or a chapter, counted from 1, is given.
     pub fn resume(language: Option<Language>, chapter: Option<usize>) -> Result<Self, Diagnostics> {
-        let mut progress = ReaderProgress::load()?;
+        let saved_progress = ReaderProgress::load()?;
+        let mut progress = saved_progress.clone();
         progress.language = language.unwrap_or(progress.language);
         let chapters = book::read(progress.language);
         let chapter = chapter.map_or(progress.chapter, |number| number - 1).min(chapters.len() - 1);
 
-        let mut tutorial = Self {
-            chapters,
-            progress,
-            saved_progress: ReaderProgress::default(),
-            tasks: Vec::new(),
-            demo: None,
-            save_error: None,
-        };
+        let mut tutorial =
+            Self { chapters, progress, saved_progress, tasks: Vec::new(), demo: None, save_error: None };
         tutorial.open_chapter(chapter);
         Ok(tutorial)
     }
@@ -179,12 +174,15 @@ fn guide_reader(In(context): In<Option<Context>>, world: &mut World) {
 }
 
 /// Saves only while no edit is unsaved, so that the steps which are remembered as done are done in the files too.
+/// In a browser, unsaved edits come back as well.
 fn save_progress(mut tutorial: ResMut<Tutorial>, editor: Res<Editor>) {
-    if tutorial.progress == tutorial.saved_progress || editor.has_unsaved_edits() {
+    let may_lose_edits = editor.has_unsaved_edits() && !ganas::platform::IS_BROWSER;
+    if tutorial.progress == tutorial.saved_progress || may_lose_edits {
         return;
     }
-    tutorial.saved_progress = tutorial.progress.clone();
-    if let Err(error) = tutorial.progress.save() {
+    let progress = tutorial.progress.clone();
+    let previous = std::mem::replace(&mut tutorial.saved_progress, progress);
+    if let Err(error) = tutorial.progress.save(&previous) {
         tutorial.save_error = Some(error);
     }
 }

@@ -14,7 +14,7 @@ use bevy::{
     window::{ExitSystems, WindowResolution},
 };
 use bevy_egui::EguiPostUpdateSet;
-use ganas::{file::Diagnostic, prelude::*, scenario::Trace};
+use ganas::{file::Diagnostic, platform::IS_BROWSER, prelude::*, scenario::Trace};
 
 use super::{GameView, MapOpener, Playground, Tutorial, screenshot, tutorial};
 use crate::files;
@@ -30,17 +30,8 @@ pub struct WindowStart {
     /// The name and the content of a recording to show in place of the game.
     pub recording: Option<(String, History)>,
     pub tutorial: Option<Tutorial>,
-}
-
-/// Returns why no window can be opened, if none can. Bevy would only panic.
-pub fn missing_display() -> Option<&'static str> {
-    #[cfg(all(unix, not(target_vendor = "apple")))]
-    match x11rb::connect(None) {
-        // A bare X server resets when its last client leaves, and would refuse the window meanwhile.
-        Ok(connection) => std::mem::forget(connection),
-        Err(_) => return Some("there is no display"),
-    }
-    None
+    /// Adds what only this way of starting needs, such as the link to a web page.
+    pub extension: Option<Box<dyn FnOnce(&mut App)>>,
 }
 
 /// Shows a map until the window is closed. `open_map` opens those that the user chooses later.
@@ -57,8 +48,7 @@ pub fn open_window(
         app.run()
     }));
     if !matches!(exit, Ok(AppExit::Success)) {
-        let help =
-            "it needs a Vulkan, Metal or DirectX driver and, on Linux, X11's libraries; see the README";
+        let help = "it needs a Vulkan, Metal or DirectX driver and, on Linux, X11's or Wayland's libraries; see the README";
         return Err(Diagnostic::error("the window", "the window has failed").with_help(help));
     }
     failures.try_recv().map_or(Ok(()), Err)
@@ -68,7 +58,13 @@ fn windowed_app() -> App {
     let window = Window {
         title: "Ganas".to_owned(),
         resolution: WindowResolution::new(1280, 720),
-        resize_constraints: WindowResizeConstraints { min_width: 1100.0, min_height: 620.0, ..default() },
+        // A page's style sets the least size there.
+        resize_constraints: match IS_BROWSER {
+            true => default(),
+            false => WindowResizeConstraints { min_width: 1100.0, min_height: 620.0, ..default() },
+        },
+        canvas: Some("#game".to_owned()),
+        fit_canvas_to_parent: true,
         ..default()
     };
     // Ganas reports a missing file itself, and a brain that is not saved yet is no fault.
@@ -86,10 +82,14 @@ fn windowed_app() -> App {
 }
 
 fn spawn_camera(mut commands: Commands) {
-    commands.spawn(Camera2d);
+    // egui smooths its own edges.
+    commands.spawn((Camera2d, Msaa::Off));
 }
 
 fn apply_start(app: &mut App, start: WindowStart, failures: Sender<Diagnostic>) {
+    if let Some(extend) = start.extension {
+        extend(app);
+    }
     if let Some(tutorial) = start.tutorial {
         tutorial::add(app, tutorial);
     }

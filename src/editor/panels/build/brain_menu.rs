@@ -94,7 +94,7 @@ fn switch_brain(world: &mut World, editor: &mut Editor, bot: Entity, path: &str)
         ));
         return;
     }
-    set_brain(world, editor, bot, path, None);
+    set_brain(world, editor, bot, path, Vec::new());
 }
 
 fn templates(current: &str, name: &str, action: &str) -> [Template; 3] {
@@ -128,7 +128,7 @@ fn templates(current: &str, name: &str, action: &str) -> [Template; 3] {
 fn create_brain(world: &mut World, editor: &mut Editor, bot: Entity, template: &Template) {
     let path = &template.path;
     if editor.document.catalog.is_free(world, path) {
-        set_brain(world, editor, bot, path, Some(FileChange::creating(path, &template.text)));
+        set_brain(world, editor, bot, path, vec![FileChange::creating(path, &template.text)]);
         editor.selection.new_name = None;
     } else {
         editor.document.report_error(tr!("There is already a {path}. Choose another name.", path));
@@ -141,14 +141,20 @@ pub(super) fn new_tree(first_step: &str) -> String {
     block("(", ["inputs: {}".to_owned(), format!("root: {root}")], ")\n")
 }
 
-/// Gives a bot the brain at `path`, in the same step to undo as the creation of its file, if that is new.
-fn set_brain(world: &mut World, editor: &mut Editor, bot: Entity, path: &str, new_file: Option<FileChange>) {
+/// Gives a bot the brain at `path`, in the same step to undo as the creation of any files that are new.
+pub(crate) fn set_brain(
+    world: &mut World,
+    editor: &mut Editor,
+    bot: Entity,
+    path: &str,
+    new_files: Vec<FileChange>,
+) {
     let edit = BotEdit::Brain { bot, path: path.to_owned() };
     let mut step = editor.document.bot_step(world, bot, Some(edit), |settings| {
         settings.brain = BrainRef::Path(path.to_owned());
         settings.personality = default();
     });
-    step.files.extend(new_file);
+    step.files.extend(new_files);
     editor.document.try_apply_step(world, step);
     editor.selection.bottom_tab = None;
     editor.selection.tree_row = None;

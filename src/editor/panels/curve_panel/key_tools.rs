@@ -6,6 +6,7 @@ use bevy_egui::egui::{self, Button, Event, Modifiers, Pos2, Ui, Vec2};
 
 use crate::{
     curve::{Key, MAX_KEYS},
+    platform::with_command_key,
     text::t,
 };
 
@@ -139,13 +140,18 @@ impl KeyTools {
 
     pub fn show_buttons(&mut self, ui: &mut Ui, keys: &mut Vec<Key>, selected: &mut Option<usize>) {
         ui.spacing_mut().item_spacing.x = 4.0;
-        let copy =
-            ui.button(t("Copy")).on_hover_text(t("The selected keys, or else all (Ctrl+C over the plot)."));
+        let copy = ui
+            .button(t("Copy"))
+            .on_hover_text(with_command_key(t("The selected keys, or else all (Ctrl+C over the plot).")));
         if copy.clicked() {
             self.copy(keys);
         }
         let paste = ui.add_enabled(!self.copied.is_empty(), Button::new(t("Paste")));
-        if paste.on_hover_text(t("In place of the keys at the same inputs (Ctrl+V over the plot).")).clicked()
+        if paste
+            .on_hover_text(with_command_key(t(
+                "In place of the keys at the same inputs (Ctrl+V over the plot).",
+            )))
+            .clicked()
         {
             self.paste(keys, selected);
         }

@@ -1,12 +1,11 @@
-//! Working out a proposal, on a thread of its own.
-
-use std::thread::{self, JoinHandle};
+//! Working out a proposal, in the background.
 
 use crate::{
     brain::Brain,
     controller::{Inspection, explain},
     editor::document::rewrite::FileChange,
     file::Diagnostics,
+    platform::{Task, yield_now},
     plugin::History,
     text::{t, tr},
     tune::{Example, Fit, Knobs, fit_preserving},
@@ -33,7 +32,7 @@ impl Proposal {
         others: Vec<Brain>,
         examples: Vec<Example>,
         history: Option<&History>,
-    ) -> JoinHandle<Result<Self, Diagnostics>> {
+    ) -> Task<Result<Self, Diagnostics>> {
         let tracks = history.into_iter().flat_map(|history| &history.tracks);
         let decisions = tracks
             .flat_map(|track| &track.moments)
@@ -41,10 +40,10 @@ impl Proposal {
             .filter(|decision| decision.brain().path() == brain.path());
         let stride = decisions.clone().count().div_ceil(MAX_REVIEWED).max(1);
         let decisions: Vec<Inspection> = decisions.step_by(stride).cloned().collect();
-        thread::spawn(move || Self::compute(&brain, &others, &examples, &decisions))
+        Task::spawn(async move || Self::compute(&brain, &others, &examples, &decisions).await)
     }
 
-    fn compute(
+    async fn compute(
         brain: &Brain,
         others: &[Brain],
         examples: &[Example],
@@ -56,12 +55,13 @@ impl Proposal {
         }
         let mut as_they_were = Vec::new();
         for decision in decisions {
+            yield_now().await;
             let explanation = decision.explanation();
             as_they_were.push(Example::new(decision, explanation.winner()));
             let in_later_layers = decision.brain().layers().filter_map(|layer| explanation.winner_in(layer));
             as_they_were.extend(in_later_layers.map(|winner| Example::new(decision, Some(winner))));
         }
-        let fit = fit_preserving(&knobs, examples, &as_they_were)?;
+        let fit = fit_preserving(&knobs, examples, &as_they_were).await?;
 
         let winner = |decision: &Inspection, brain: &Brain| {
             let inputs = decision.inputs().extract(0, brain);
@@ -74,6 +74,7 @@ impl Proposal {
         let mut reviewed = 0;
         let mut changed = 0;
         for decision in decisions.iter().filter(|decision| Some(decision.inputs().fingerprint(0)) != taught) {
+            yield_now().await;
             reviewed += 1;
             if winner(decision, brain) != winner(decision, fit.revision().brain()) {
                 changed += 1;

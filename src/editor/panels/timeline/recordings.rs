@@ -12,7 +12,8 @@ use crate::{
         panels::inspector::what_if,
         widgets::{self, style},
     },
-    file::{Diagnostic, Diagnostics, MAX_TABLE_BYTES, Source, read_bytes, write_bytes},
+    file::{Diagnostic, Diagnostics, MAX_TABLE_BYTES, Source, read_bytes},
+    platform::export,
     plugin::History,
     text::{t, tr},
 };
@@ -77,7 +78,7 @@ fn save(world: &World, editor: &mut Editor, bots: &[Entity]) -> Result<String, S
     let text = history.recording_of(|bot| bots.contains(&bot));
 
     locate(world, &path)
-        .and_then(|disk_path| write_bytes(&disk_path, text.as_bytes()))
+        .and_then(|disk_path| export(&disk_path, text.as_bytes()))
         .map_err(|error| tr!("Cannot save {path}: {error}", path, error))?;
     editor.document.catalog.request_scan();
     Ok(tr!("Saved {path}", path))

@@ -1,6 +1,6 @@
 //! The file in which the user's layout and language are remembered.
 
-use std::{collections::BTreeSet, fs, io};
+use std::{collections::BTreeSet, io};
 
 use bevy::prelude::World;
 use serde::{Deserialize, Serialize};
@@ -55,7 +55,6 @@ impl Settings {
     pub fn write(&self, world: &World) -> Result<(), String> {
         let write = || {
             let path = locate(world, PATH)?;
-            path.parent().map(fs::create_dir_all).transpose()?;
             write_bytes(&path, ron::to_string(self).map_err(io::Error::other)?.as_bytes())
         };
         write().map_err(|cause| {

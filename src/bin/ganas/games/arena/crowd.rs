@@ -6,7 +6,7 @@ use fastrand::Rng;
 use ganas::nav::{Cell, Grid};
 
 use super::map::{ArenaMap, BotSpec};
-use crate::games::grid_game::Point;
+use crate::games::{grid_game::Point, portable::PortableRng};
 
 const BOTS_ON_A_BARE_GRID: usize = 20;
 const FLOOR_CELLS_PER_MEDKIT: usize = 300;
@@ -31,7 +31,7 @@ impl Crowd {
         let count = bots.or(map.crowd).unwrap_or(default_count);
 
         let mut floors = largest_region(&map.grid);
-        rng.shuffle(&mut floors);
+        rng.permute(&mut floors);
         let mut points = floors.iter().cycle().map(|cell| Grid::centre(*cell));
         let mut random_point = || points.next().unwrap_or_default();
 
@@ -103,7 +103,7 @@ fn random_patrol(home: Cell, area: &[Cell], rng: &mut Rng) -> Vec<Point> {
     while points.len() < PATROL_POINTS {
         let clearance =
             |[x, y]: &Cell| points.iter().map(|point| (point[0] - x).abs() + (point[1] - y).abs()).min();
-        let candidates = (0..TRIES_PER_POINT).map(|_| area[rng.usize(..area.len())]);
+        let candidates = (0..TRIES_PER_POINT).map(|_| area[rng.index_below(area.len())]);
         points.push(candidates.max_by_key(clearance).unwrap_or(home));
     }
     points.into_iter().map(Grid::centre).collect()

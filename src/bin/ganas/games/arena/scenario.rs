@@ -39,7 +39,7 @@ fn check_grid(path: &str) -> Result<(), Diagnostics> {
 }
 
 impl Game for ArenaMap {
-    #[cfg(feature = "window")]
+    #[cfg(feature = "playground")]
     fn view(&self, seed: u64, bots: Option<usize>) -> Box<dyn crate::playground::GameView> {
         Box::new(super::view::ArenaView::new(self.clone(), Setup { seed, bots, rotation: 0 }))
     }

@@ -15,7 +15,10 @@ use super::{
     player::{ArenaControls, ArenaPlayer, PLAYER},
     script::Script,
 };
-use crate::games::grid_game::{BotStats, Setup, on_floor, placed};
+use crate::games::{
+    grid_game::{BotStats, Setup, on_floor, placed},
+    portable::PortableRng,
+};
 
 const WALKING_SPEED: f32 = 2.0;
 
@@ -120,7 +123,7 @@ pub(super) fn start_run_with_brains(
             arena_bot.seed = seeds[contender];
             start.name.clone_from(&map.bots[contender].name);
         }
-        let first_point = chance.usize(..start.patrol.len().max(1));
+        let first_point = chance.index_below(start.patrol.len().max(1));
         start.patrol.rotate_left(first_point);
 
         let mut bot = Bot::new(brains[arena_bot.spec].clone()).with_seed(arena_bot.seed);

@@ -9,7 +9,6 @@ use std::{
 use bevy::prelude::*;
 use ganas::prelude::*;
 use serde::Serialize;
-use siphasher::sip::SipHasher13;
 
 use super::{
     ArenaRun,
@@ -17,7 +16,10 @@ use super::{
     journal::{ArenaLog, CombatStats},
     stage::ArenaBot,
 };
-use crate::games::grid_game::{BotStats, shares_in_words};
+use crate::games::{
+    grid_game::{BotStats, shares_in_words},
+    portable::StateHasher,
+};
 
 #[derive(Serialize)]
 pub struct ArenaSummary {
@@ -82,7 +84,7 @@ impl ArenaSummary {
 }
 
 fn hash(world: &World, arena: &ArenaRun) -> u64 {
-    let mut hasher = SipHasher13::new();
+    let mut hasher = StateHasher::default();
     for &entity in arena.bots.iter().chain(&arena.medkits).chain([&arena.player]) {
         let entity = world.entity(entity);
         entity.get::<Transform>().map(|at| at.translation.to_array().map(f32::to_bits)).hash(&mut hasher);

@@ -90,12 +90,12 @@ impl RosterRules for CampusConfig {
         super::add(app);
     }
 
-    #[cfg(feature = "window")]
+    #[cfg(feature = "playground")]
     fn add_scene(&self, app: &mut App) {
         super::view::add_scene(app);
     }
 
-    #[cfg(feature = "window")]
+    #[cfg(feature = "playground")]
     fn editing(&self) -> Option<&dyn crate::games::roster::view::SectionEditing> {
         Some(self)
     }

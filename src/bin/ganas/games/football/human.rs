@@ -55,7 +55,7 @@ pub fn take_control(world: &mut World) {
 
 impl HumanPlayer {
     /// Hands the same player to a human in a match that has been loaded, which may be in another world.
-    #[cfg(feature = "window")]
+    #[cfg(feature = "playground")]
     pub(super) fn load(&self, world: &mut World) {
         let entity = world.resource::<Match>().players[self.player].entity;
         if let Some(bot) = world.entity_mut(entity).take::<Bot>() {

@@ -12,7 +12,6 @@ use ganas::{
     scenario::{Trace, TracedInputs},
 };
 use serde::Serialize;
-use siphasher::sip::SipHasher13;
 
 use super::{
     FootballRun,
@@ -20,6 +19,7 @@ use super::{
     measures::figures,
     state::{Match, MatchPhase, TEAMS},
 };
+use crate::games::portable::StateHasher;
 
 /// Nodes are counted at this interval, and not in every step.
 const STEPS_BETWEEN_COUNTS: u32 = 4;
@@ -127,7 +127,7 @@ impl FootballSummary {
     pub fn of(world: &World) -> Self {
         let game = world.resource::<Match>();
         let run = world.resource::<FootballRun>();
-        let mut hasher = SipHasher13::new();
+        let mut hasher = StateHasher::default();
         for player in &game.players {
             player.at.to_array().map(f32::to_bits).hash(&mut hasher);
             world.get::<Bot>(player.entity).and_then(Bot::activity).hash(&mut hasher);

@@ -74,7 +74,7 @@ impl PossessionSamples {
 }
 
 impl Game for FootballMap {
-    #[cfg(feature = "window")]
+    #[cfg(feature = "playground")]
     fn view(&self, seed: u64, _bots: Option<usize>) -> Box<dyn crate::playground::GameView> {
         Box::new(super::view::FootballView::new(self.clone(), seed))
     }

@@ -26,11 +26,11 @@ pub trait RosterRules: Send + Sync + 'static {
     fn build(&self, app: &mut App);
 
     /// Adds the game's own input and drawing to the window.
-    #[cfg(feature = "window")]
+    #[cfg(feature = "playground")]
     fn add_scene(&self, app: &mut App);
 
     /// What the map's tools can do to the game's section, unless the map is generated.
-    #[cfg(feature = "window")]
+    #[cfg(feature = "playground")]
     fn editing(&self) -> Option<&dyn super::view::SectionEditing>;
 
     /// Spawns the game's people and things.

@@ -16,7 +16,7 @@ use crate::{
 };
 
 impl Game for RosterMap {
-    #[cfg(feature = "window")]
+    #[cfg(feature = "playground")]
     fn view(&self, seed: u64, bots: Option<usize>) -> Box<dyn crate::playground::GameView> {
         Box::new(super::view::RosterView::new(self.clone(), Setup { seed, bots, rotation: 0 }))
     }

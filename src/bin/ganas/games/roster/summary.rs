@@ -9,10 +9,12 @@ use std::{
 use bevy::prelude::*;
 use ganas::{prelude::*, scenario::Measure};
 use serde::Serialize;
-use siphasher::sip::SipHasher13;
 
 use super::{Person, Roster};
-use crate::games::grid_game::{BotStats, shares_in_words};
+use crate::games::{
+    grid_game::{BotStats, shares_in_words},
+    portable::StateHasher,
+};
 
 /// The totals of all who have played a role.
 #[derive(Clone, Default, Serialize)]
@@ -71,7 +73,7 @@ pub struct RosterSummary {
 impl RosterSummary {
     pub fn of(world: &World) -> Self {
         let roster = world.resource::<Roster>();
-        let mut hasher = SipHasher13::new();
+        let mut hasher = StateHasher::default();
         roster.counts.hash(&mut hasher);
         for person in roster.people.iter().map(|person| world.entity(*person)) {
             person.get::<Transform>().map(|at| at.translation.to_array().map(f32::to_bits)).hash(&mut hasher);

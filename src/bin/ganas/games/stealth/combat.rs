@@ -9,7 +9,10 @@ use super::{
     health::{Downed, HitPoints, apply_damage, record_event},
     odds::{Aim, Combatant, MAX_BULLET_DAMAGE, MIN_BULLET_DAMAGE, STRAY_CHANCE, blast_damage},
 };
-use crate::games::roster::{Person, Roster};
+use crate::games::{
+    portable::PortableRng,
+    roster::{Person, Roster},
+};
 
 pub const FUSE_SECONDS: f32 = 0.8;
 const GRENADES_PER_SOLDIER: u32 = 2;
@@ -238,7 +241,7 @@ pub fn throw_grenades(
         let Some(aim) = combat.aim(bot, attributes, &terrain) else { continue };
 
         let from = aim.shooter.at;
-        let to = roster.chance.choice(aim.landing_points(target.at)).unwrap_or(target.at);
+        let to = roster.chance.pick(aim.landing_points(target.at)).unwrap_or(target.at);
         combat.grenades.push(Projectile { from, to, since: time.elapsed_secs(), attacker: bot });
         grenades.0 -= 1;
         roster.note("grenade", name);

@@ -8,7 +8,10 @@ use ganas::{
 use serde::Deserialize;
 
 use super::config::{LabConfig, StaffMember, StaffRole};
-use crate::games::grid_game::{MAX_BOTS, Point};
+use crate::games::{
+    grid_game::{MAX_BOTS, Point},
+    portable::PortableRng,
+};
 
 /// The side of a room in cells, including one wall.
 const ROOM_SIDE: i32 = 20;
@@ -64,7 +67,7 @@ impl LabGenerator {
             }
             let next_room = [(home[0] + 1) % rooms[0], home[1]];
             lab.safe_places.push(point_in(next_room, -7));
-            if let Some(kind) = rng.choice(&crate_kinds) {
+            if let Some(kind) = rng.pick(&crate_kinds) {
                 lab.crates.push((kind.clone(), point_in(random_room(rooms, &mut rng), 3)));
             }
             lab.people.push(StaffMember {

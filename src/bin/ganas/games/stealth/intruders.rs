@@ -11,6 +11,7 @@ use super::{
 };
 use crate::games::{
     grid_game::{Point, on_floor, steer},
+    portable::PortableRng,
     roster::{self, Person, Roster},
 };
 
@@ -74,7 +75,7 @@ pub fn spawn_intruders(world: &mut World, lab: &LabConfig) {
 /// Picks one of the map's routes at random, and returns it in reverse order, starting with the goal.
 fn choose_route(world: &mut World) -> Vec<Point> {
     let lab = world.resource::<CurrentLab>().0.clone();
-    let mut route = world.resource_mut::<Roster>().chance.choice(&lab.routes).cloned().unwrap_or_default();
+    let mut route = world.resource_mut::<Roster>().chance.pick(&lab.routes).cloned().unwrap_or_default();
     route.push(lab.goal);
     route.reverse();
     route

@@ -89,12 +89,12 @@ impl RosterRules for LabConfig {
         super::add(app);
     }
 
-    #[cfg(feature = "window")]
+    #[cfg(feature = "playground")]
     fn add_scene(&self, app: &mut App) {
         super::view::add_scene(app);
     }
 
-    #[cfg(feature = "window")]
+    #[cfg(feature = "playground")]
     fn editing(&self) -> Option<&dyn crate::games::roster::view::SectionEditing> {
         self.generate.is_none().then_some(self)
     }

@@ -3,7 +3,8 @@
 use bevy::prelude::*;
 use bevy_egui::egui::{ScrollArea, Ui};
 use ganas::{
-    file::{Diagnostic, Diagnostics, Source},
+    file::{Diagnostic, Diagnostics},
+    platform,
     scenario::{Comparison, MeasureResult, Stopped},
 };
 
@@ -107,7 +108,8 @@ impl CompareTab {
         let CompareWorkload { seeds, seconds } = self.workload;
         let setup = Setup::capture(world);
         let played = setup.clone();
-        let job = Job::start(move |progress| played.runner(seconds, progress).compare(0..seeds));
+        let job =
+            Job::start(async move |progress| played.runner(seconds, progress).compare_async(0..seeds).await);
         self.running = Some(Running { job, setup });
         self.outcome = None;
     }
@@ -138,12 +140,20 @@ impl Outcome {
         if let Some(Ok(path)) = &self.page {
             ui.label(format!("Saved {}. Open it in a browser.", full_path(path)));
         } else if ui.button("Save as a web page").on_hover_text("With error bars and heat maps").clicked() {
-            let path = free_path("comparison", ".html");
-            self.page = Some(Source::new(&path, &comparison.page()).save().map(|()| path));
+            self.page = Some(save_page(comparison));
         }
         if let Some(Err(error)) = &self.page {
             widgets::diagnostics(ui, &error.clone().into());
         }
+    }
+}
+
+/// Returns the page's path.
+fn save_page(comparison: &Comparison) -> Result<String, Diagnostic> {
+    let path = free_path("comparison", ".html");
+    match platform::export(&path, comparison.page().as_bytes()) {
+        Ok(()) => Ok(path),
+        Err(cause) => Err(Diagnostic::error(&path, format!("cannot write {path}: {cause}"))),
     }
 }
 

@@ -1,32 +1,26 @@
-//! Long work on another thread, with its progress bar and its Stop button.
+//! Long work in the background, with its progress bar and its Stop button.
 
-use std::{
-    thread::{self, JoinHandle},
-    time::Instant,
-};
-
+use bevy::platform::time::Instant;
 use bevy_egui::egui::{Button, ProgressBar, Ui};
-use ganas::{file::Diagnostic, scenario::Progress};
+use ganas::{file::Diagnostic, platform::Task, scenario::Progress};
 
 /// Work that is stopped when this is dropped.
 pub struct Job<T> {
-    /// It is `None` once the result has been taken.
-    thread: Option<JoinHandle<T>>,
+    task: Task<T>,
     progress: Progress,
     started: Instant,
 }
 
 impl<T: Send + 'static> Job<T> {
-    pub fn start(work: impl FnOnce(&Progress) -> T + Send + 'static) -> Self {
+    pub fn start(work: impl AsyncFnOnce(&Progress) -> T + Send + 'static) -> Self {
         let progress = Progress::default();
         let shared = progress.clone();
-        Self { thread: Some(thread::spawn(move || work(&shared))), progress, started: Instant::now() }
+        Self { task: Task::spawn(async move || work(&shared).await), progress, started: Instant::now() }
     }
 
     /// Gives the result once, when the work has ended.
     pub fn take_result(&mut self) -> Option<Result<T, Diagnostic>> {
-        let thread = self.thread.take_if(|thread| thread.is_finished())?;
-        Some(thread.join().map_err(|_| {
+        Some(self.task.take_result()?.ok_or_else(|| {
             Diagnostic::error("the window", "the work ended in a panic").with_help("the terminal says where")
         }))
     }

@@ -1,14 +1,12 @@
 //! Where results are saved.
 
+use ganas::platform;
+
+use crate::files::numbered_paths;
+
 /// The first of `NAME`, `NAME-2` and so on, followed by `ending`, that is not in the current folder.
 pub fn free_path(name: &str, ending: &str) -> String {
-    let mut path = format!("{name}{ending}");
-    let mut number = 1;
-    while std::fs::symlink_metadata(&path).is_ok() {
-        number += 1;
-        path = format!("{name}-{number}{ending}");
-    }
-    path
+    numbered_paths(name, ending).find(|path| !platform::exists(path)).unwrap_or_default()
 }
 
 /// A path as it is shown to a user, who may not know what the current folder is.

@@ -4,6 +4,7 @@ use bevy::prelude::*;
 use bevy_egui::egui::{ComboBox, ScrollArea, Ui, WidgetInfo, WidgetType};
 use ganas::{
     file::Diagnostics,
+    platform,
     scenario::{Better, Contender, Measure, Runner, Scenario, Tuning, TuningPlan, shell_quoted},
     tune::Goal,
 };
@@ -83,6 +84,11 @@ impl TuneTab {
     pub fn show(&mut self, ui: &mut Ui, world: &mut World) {
         let scenario = current_view(world).scenario(world);
         ui.label("This plays many variants of a brain's curves, unseen, and offers you the best.");
+        if platform::IS_BROWSER {
+            ui.colored_label(ATTENTION, "It takes minutes on every core, so it runs on the desktop only.");
+            widgets::command(ui, "Download your work, and open it there:", "ganas play ganas-work.zip");
+            return;
+        }
         ui.add_enabled_ui(self.running.is_none(), |ui| {
             ui.horizontal_wrapped(|ui| self.show_goal(ui, &*scenario));
             ui.horizontal_wrapped(|ui| self.show_workload(ui, &*scenario));
@@ -161,8 +167,9 @@ impl TuneTab {
             workload: self.workload,
         };
         let search = request.clone();
-        let job =
-            Job::start(move |progress| search.run(&search.setup.runner(search.workload.seconds, progress)));
+        let job = Job::start(async move |progress| {
+            search.run(&search.setup.runner(search.workload.seconds, progress))
+        });
         self.running = Some(Running { job, request });
         self.outcome = None;
     }

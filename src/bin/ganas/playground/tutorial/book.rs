@@ -4,6 +4,7 @@
 
 use std::mem;
 
+use ganas::platform::with_command_key;
 use include_dir::{Dir, include_dir};
 use pulldown_cmark::{Event, Parser, Tag, TagEnd};
 
@@ -73,7 +74,7 @@ fn read_pages(markdown: &str) -> Vec<Page> {
         match event {
             Event::Rule => break,
             Event::Text(text) => spans.push(Span { emphasis, text: text.to_string() }),
-            Event::Code(text) => spans.push(Span { emphasis: Emphasis::Code, text: text.to_string() }),
+            Event::Code(text) => spans.push(Span { emphasis: Emphasis::Code, text: with_command_key(&text) }),
             Event::SoftBreak => spans.push(Span { emphasis, text: " ".to_owned() }),
             Event::Start(Tag::Strong) => emphasis = Emphasis::Strong,
             Event::Start(Tag::Emphasis) => emphasis = Emphasis::Italic,
@@ -101,4 +102,25 @@ fn read_pages(markdown: &str) -> Vec<Page> {
 
 fn step_name(comment: &str) -> Option<String> {
     Some(comment.strip_prefix("<!-- step:")?.split_whitespace().next()?.to_owned())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn outline(markdown: &str) -> Vec<String> {
+        let describe = |page: Page| {
+            let text: String = page.paragraphs.iter().flatten().map(|span| span.text.as_str()).collect();
+            format!("{} {:?} {} {text}", page.title, page.step, page.paragraphs.len())
+        };
+        read_pages(markdown).into_iter().map(describe).collect()
+    }
+
+    #[test]
+    fn a_checkout_with_windows_line_ends_has_the_same_pages() {
+        for file in ENGLISH.files().chain(SPANISH.files()) {
+            let markdown = file.contents_utf8().unwrap();
+            assert_eq!(outline(&markdown.replace('\n', "\r\n")), outline(markdown));
+        }
+    }
 }

@@ -42,10 +42,43 @@ impl ReaderProgress {
         self.done.get(chapter).copied().unwrap_or(0)
     }
 
-    pub fn save(&self) -> Result<(), String> {
-        let Self { language, chapter, done, .. } = self;
+    /// Writes what has changed since `previous`, and keeps what another window or tab has done in other chapters.
+    pub fn save(&self, previous: &Self) -> Result<(), String> {
+        let mut done = Self::load().map_or_else(|_| previous.done.clone(), |stored| stored.done);
+        for chapter in self.done.keys().chain(previous.done.keys()) {
+            match self.done.get(chapter) {
+                pages if pages == previous.done.get(chapter) => {}
+                Some(pages) => _ = done.insert(chapter.clone(), *pages),
+                None => _ = done.remove(chapter),
+            }
+        }
+
+        let Self { language, chapter, .. } = self;
         let text =
             format!("(version: 1, language: {}, chapter: {chapter}, done: {done:?})\n", language.code());
         write_bytes(FILE, text.as_bytes()).map_err(|error| format!("{FILE}: {error}"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::playground::testing::in_an_empty_folder;
+
+    fn with_done(chapter: &str, pages: usize) -> ReaderProgress {
+        ReaderProgress { done: BTreeMap::from([(chapter.to_owned(), pages)]), ..ReaderProgress::default() }
+    }
+
+    #[test]
+    fn two_windows_keep_each_others_chapters() {
+        in_an_empty_folder(|| {
+            let nothing = ReaderProgress::default();
+            with_done("01-watch", 3).save(&nothing).unwrap();
+            with_done("02-curves", 2).save(&nothing).unwrap();
+            assert_eq!(ReaderProgress::load().unwrap().pages_done("01-watch"), 3);
+
+            nothing.save(&with_done("01-watch", 3)).unwrap();
+            assert_eq!(ReaderProgress::load().unwrap().done, with_done("02-curves", 2).done);
+        });
     }
 }
