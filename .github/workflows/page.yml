@@ -24,7 +24,6 @@ jobs:
             ~/.cache/ganas-tools
             target
           key: page-${{ hashFiles('Cargo.lock') }}
-      - run: sudo apt-get update && sudo apt-get install -y binaryen
       - run: web/build
       - uses: actions/upload-pages-artifact@v3
         with:

@@ -43,7 +43,6 @@ export async function request(command) {
 /** Returns what this browser lacks, if anything. */
 export function missingFeature() {
   if (typeof WebAssembly === "undefined") return "WebAssembly";
-  if (typeof DecompressionStream === "undefined") return "DecompressionStream";
   const graphics = document.createElement("canvas").getContext("webgl2");
   graphics?.getExtension("WEBGL_lose_context")?.loseContext();
   return graphics ? undefined : "WebGL2";
@@ -85,7 +84,7 @@ async function fetchWhole(path, cache) {
 }
 
 /**
- * The file is gzip under a neutral name, so that it is small on every host and none unpacks it on the way.
+ * The page unpacks the file itself, so that it is small on every host.
  * @param {string} path
  * @param {number} size
  */
@@ -101,5 +100,6 @@ async function download(path, size) {
     },
   });
   const { body } = await fetchWhole(path, "default");
-  return new Response(body?.pipeThrough(counter).pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
+  const { XzReadableStream } = Reflect.get(globalThis, "xz-decompress");
+  return new Response(new XzReadableStream(body?.pipeThrough(counter))).arrayBuffer();
 }

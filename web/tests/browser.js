@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
+import { tmpdir } from "node:os";
 import path from "node:path";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -63,6 +64,11 @@ export function browserTest(name, body, options) {
     const browser = await launch(options);
     try {
       await body(browser);
+    } catch (error) {
+      const picture = path.join(tmpdir(), `ganas-${name.replaceAll(/\W+/g, "-").slice(0, 30)}.png`);
+      await browser.context.pages().at(-1)?.screenshot({ path: picture });
+      console.log(`The page at the failure is in ${picture}`);
+      throw error;
     } finally {
       await browser.close();
       assert.deepEqual(browser.errors, []);

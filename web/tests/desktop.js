@@ -9,7 +9,7 @@ import path from "node:path";
 export function desktopFolder() {
   const folder = mkdtempSync(path.join(tmpdir(), "ganas-"));
   process.on("exit", () => rmSync(folder, { recursive: true }));
-  const options = { cwd: folder, env: {}, encoding: "utf8", stdio: "pipe" };
+  const options = { cwd: folder, env: {}, encoding: "utf8", stdio: "pipe", maxBuffer: 1 << 28 };
   return {
     run: (line) => execFileSync(process.env.GANAS_BINARY, line.split(" "), options),
     read: (name) => readFileSync(path.join(folder, name), "utf8"),

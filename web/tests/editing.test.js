@@ -27,7 +27,7 @@ browserTest("the game goes back, and a bot is taught", async ({ open }) => {
   await until("some play", async () => (await tab.inspect()).seconds > 3);
   await tab.click("Pause");
   const { seconds } = await tab.inspect();
-  await tab.drag(await tab.pointIn("timeline of red", [1 - 2 / 60, 0.5]));
+  await tab.drag(await tab.pointIn("timeline of red", [0.9, 0.5]));
   await until("an earlier moment", async () => (await tab.inspect()).seconds < seconds - 1);
 
   await tab.click("Teach", "what it should have done", "heal", "Apply");
@@ -53,6 +53,7 @@ browserTest("accents can be typed, and text copied and pasted", async ({ open, c
   await seeText("café ñ");
 
   await tab.press("Control+a");
+  await tab.frames(2);
   await tab.press("Control+c");
   await until("the copy", async () => (await tab.page.evaluate(() => navigator.clipboard.readText())) === "café ñ");
   await tab.page.evaluate(() => navigator.clipboard.writeText("añejo"));

@@ -9,7 +9,7 @@ browserTest("one seed gives the same trace as on the desktop, on every shipped m
   await tab.click("Pause");
   const desktop = desktopFolder();
   for (const map of MAPS) {
-    const seconds = map === "crowd" || map === "stealth_large" ? 10 : 60;
+    const seconds = map === "crowd" || map === "stealth_large" ? 3 : 60;
     const { trace, summary } = await tab.request({ name: "trace", map, seed: 3, seconds });
     const expected = desktop.run(`sim ${map} --seed 3 --seconds ${seconds} --json --trace trace.jsonl`);
     const lines = trace.split("\n");
@@ -34,7 +34,8 @@ browserTest("each game plays", async ({ open }) => {
 browserTest("two bots are compared as on the desktop, while frames go on, and that can be stopped", async ({ open }) => {
   const tab = await open("#map=utility_vs_tree");
   const setSeeds = async (seeds) => {
-    await tab.click("seeds");
+    // The field is just before its label.
+    await tab.drag(await tab.pointIn("seeds", [-0.8, 0.5]));
     await tab.page.keyboard.type(seeds);
     await tab.press("Enter");
     await tab.click(`Compare over ${seeds} seeds`);

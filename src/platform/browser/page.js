@@ -21,6 +21,11 @@ let hiddenField;
  * @type {HTMLCanvasElement | undefined}
  */
 let typingCanvas;
+/**
+ * The keys that the hidden field has got, and the canvas has not yet.
+ * @type {KeyboardEvent[]}
+ */
+const waitingKeys = [];
 
 /**
  * @param {number} maxBytes
@@ -82,6 +87,7 @@ function isClipboardKey(event) {
  * @param {number} y
  */
 export function startTyping(x, y) {
+  queueMicrotask(deliverKeys);
   if (!(document.activeElement instanceof HTMLCanvasElement)) return;
   typingCanvas = document.activeElement;
   hiddenField ??= createHiddenField();
@@ -92,6 +98,7 @@ export function startTyping(x, y) {
 }
 
 export function stopTyping() {
+  queueMicrotask(deliverKeys);
   if (hiddenField && document.activeElement === hiddenField) typingCanvas?.focus({ preventScroll: true });
 }
 
@@ -129,16 +136,26 @@ function forwardKey(event) {
 
   // Windows reports AltGr as Ctrl and then AltGr, and egui takes no text while Ctrl is down.
   if (event.key === "AltGraph") {
-    typingCanvas?.dispatchEvent(new KeyboardEvent("keyup", { key: "Control", code: "ControlLeft" }));
+    waitingKeys.push(new KeyboardEvent("keyup", { key: "Control", code: "ControlLeft" }));
   }
   if (!isClipboardKey(event)) event.preventDefault();
-  typingCanvas?.dispatchEvent(new KeyboardEvent(event.type, event));
+  waitingKeys.push(new KeyboardEvent(event.type, event));
 }
 
 /** @param {HTMLInputElement} field */
 function forwardText(field) {
   for (const letter of field.value) {
-    for (const type of ["keydown", "keyup"]) typingCanvas?.dispatchEvent(new KeyboardEvent(type, { key: letter }));
+    for (const type of ["keydown", "keyup"]) waitingKeys.push(new KeyboardEvent(type, { key: letter }));
   }
   field.value = "";
+}
+
+/**
+ * Runs after each frame. bevy_egui gives every key of a frame the modifiers that are down at its end,
+ * so a change of modifier that comes after another key waits for the next frame.
+ */
+function deliverKeys() {
+  const isModifier = (/** @type {KeyboardEvent} */ event) => ["Control", "Meta", "Shift", "Alt"].includes(event.key);
+  const end = waitingKeys.findIndex((event, index) => index > 0 && isModifier(event) && !isModifier(waitingKeys[index - 1]));
+  for (const event of waitingKeys.splice(0, end === -1 ? waitingKeys.length : end)) typingCanvas?.dispatchEvent(event);
 }
