@@ -141,7 +141,7 @@ impl Rewind {
 
     /// The next ten seconds with the unsaved edits and without them, or `None` if there are no such edits.
     ///
-    /// The first call starts playing them on another thread, and `None` is returned until that is done.
+    /// The first call starts playing them in the background, and `None` is returned until that is done.
     pub fn ghosts(world: &mut World) -> Option<Arc<Ghosts>> {
         match Self::ghost_state(world) {
             GhostState::Ready(ghosts) => Some(ghosts),

@@ -80,6 +80,18 @@ impl ImportedCurve {
         Self::read_with_layout(file, None)
     }
 
+    /// The curve of one of our own `*.curve.ron` files.
+    pub(crate) fn read_own(file: &Source) -> Result<Self, Diagnostics> {
+        Ok(Self {
+            name: short_name(file.path()).to_owned(),
+            about: String::new(),
+            curve: ResponseCurve::load_with(file.path(), |_| Ok(file.text().into()))?,
+            warnings: Diagnostics::default(),
+            input_range: Interval::UNIT,
+            height_range: Interval::UNIT,
+        })
+    }
+
     /// Like [`read_all`](Self::read_all). If the file is a table, `layout` says how to read it.
     pub(crate) fn read_with_layout(
         file: &Source,

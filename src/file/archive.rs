@@ -33,7 +33,9 @@ impl Archive {
         let refuse = |cause: String, help: &str| {
             Diagnostic::error(name, format!("cannot open {name}: {cause}")).with_help(help)
         };
-        let damaged = |cause: &dyn Display| refuse(cause.to_string(), "get a whole copy, with no password");
+        let damaged = |cause: &dyn Display| {
+            refuse(format!("it is cut short, damaged or locked ({cause})"), "ask for it again")
+        };
         let mut zip = ZipArchive::new(Cursor::new(bytes)).map_err(|cause| damaged(&cause))?;
         if zip.len() > MAX_ENTRIES {
             return Err(refuse(

@@ -53,10 +53,10 @@ export function linkTo(zip) {
  * Makes the address say what is open, so that a reload opens the same.
  * @param {import("./program.js").State} state
  */
-export function show({ project, map, seed, isTutorial, isUnstored }) {
+export function show({ project, map, seed, tutorial, isUnstored }) {
   // A copy that is not stored would be gone after a reload, so the link that made it stays.
   if (isUnstored && !project.isOwn) return;
-  const shown = new URLSearchParams(isTutorial ? { tutorial: "yes" } : { map, seed });
+  const shown = new URLSearchParams(tutorial ? { tutorial } : { map, seed });
   if (!project.isOwn) shown.set("project", project.id);
   history.replaceState(null, "", `#${shown}`);
 }

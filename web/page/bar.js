@@ -21,9 +21,10 @@ let shown;
 export function show(state) {
   shown = state;
   element("bar", HTMLElement).inert = false;
-  element("playground", HTMLElement).ariaCurrent = String(!state.isTutorial);
-  element("tutorial", HTMLElement).ariaCurrent = String(state.isTutorial);
-  element("seed-label", HTMLElement).hidden = state.isTutorial;
+  element("playground", HTMLElement).ariaCurrent = String(state.tutorial === null);
+  element("tutorial", HTMLElement).ariaCurrent = String(state.tutorial === "en");
+  element("tutorial-es", HTMLElement).ariaCurrent = String(state.tutorial === "es");
+  element("seed-label", HTMLElement).hidden = state.tutorial !== null;
   if (document.activeElement !== seedField) seedField.value = state.seed;
 
   const copies = state.projects.filter((project) => !project.isOwn);
@@ -40,7 +41,7 @@ export function listen() {
   on("tutorial-es", "click", () => openInThisProject({ tutorial: "es" }));
   on("project", "change", () => address.open(projectMenu.value ? { project: projectMenu.value } : {}));
   on("delete", "click", deleteProject);
-  on("seed", "change", () => request({ name: "setSeed", seed: seedField.value }));
+  on("seed", "change", setSeed);
   on("open", "click", () => fileChooser.click());
   on("files", "change", async () => {
     await openFiles([...(fileChooser.files ?? [])]);
@@ -78,6 +79,15 @@ function on(id, eventType, action) {
 /** @param {Record<string, string>} fields */
 function openInThisProject(fields) {
   address.open(shown && !shown.project.isOwn ? { ...fields, project: shown.project.id } : fields);
+}
+
+async function setSeed() {
+  try {
+    await request({ name: "setSeed", seed: seedField.value });
+  } catch (error) {
+    seedField.value = shown?.seed ?? "";
+    throw error;
+  }
 }
 
 async function deleteProject() {

@@ -16,7 +16,7 @@ import { progress, showError, showFailure, status } from "./elements.js";
  * @property {Project[]} projects
  * @property {string} map
  * @property {string} seed
- * @property {boolean} isTutorial
+ * @property {string | null} tutorial The code of its language, if it is open.
  * @property {boolean} isUnstored
  * @property {boolean} hasWork
  */

@@ -99,6 +99,8 @@ export class Tab {
 
   async started() {
     await this.page.locator("#cover").waitFor({ state: "hidden" });
+    // The first request only turns the descriptions on.
+    await until("the controls", async () => (await this.inspect()).controls.length > 0);
     return this;
   }
 
@@ -149,7 +151,15 @@ export class Tab {
   }
 
   async click(...names) {
-    for (const name of names) await this.drag(await this.pointIn(name));
+    for (const name of names) await this.clickAt(await this.pointIn(name));
+  }
+
+  /** No frame is waited for while the button is down, since egui takes a long press for no click. */
+  async clickAt(point) {
+    await this.page.mouse.move(...point);
+    await this.frames(1);
+    await this.page.mouse.click(...point);
+    await this.frames(3);
   }
 
   /** Presses at the first point, and releases at the last. */

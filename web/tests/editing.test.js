@@ -90,6 +90,10 @@ browserTest("another tool's curves and trees, and a map, open when they are drop
   await tab.drop({ "walker.xml": '<root BTCPP_format="4"><BehaviorTree ID="Main"><patrol/></BehaviorTree></root>' });
   await tab.see(/^This bot now runs brains\/walker\//);
 
+  await tab.drop({ "broken.map.ron": "(oops" });
+  await tab.see(/^That did not open/);
+  assert.equal(await tab.stored(/broken/), undefined);
+
   await tab.drop({ "yard.map": `type octile\nheight 12\nwidth 12\nmap\n${"............\n".repeat(12)}` });
   await until("the map", () => tab.page.url().includes("yard.map"));
   await tab.reload();

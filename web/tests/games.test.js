@@ -35,7 +35,7 @@ browserTest("two bots are compared as on the desktop, while frames go on, and th
   const tab = await open("#map=utility_vs_tree");
   const setSeeds = async (seeds) => {
     // The field is just before its label.
-    await tab.drag(await tab.pointIn("seeds", [-0.8, 0.5]));
+    await tab.clickAt(await tab.pointIn("seeds", [-0.8, 0.5]));
     await tab.page.keyboard.type(seeds);
     await tab.press("Enter");
     await tab.click(`Compare over ${seeds} seeds`);

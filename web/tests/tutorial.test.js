@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { browserTest } from "./browser.js";
 
 browserTest("the first two chapters can be followed, with a reload in the middle of an edit", async ({ open }) => {
-  const tab = await open();
+  const tab = await open("#map=football&seed=3");
   await tab.restartBy(() => tab.page.getByRole("button", { name: "Tutorial", exact: true }).click());
   const finishStep = async (button = "Next") => {
     await tab.see("✔ Done");
@@ -35,4 +35,6 @@ browserTest("the first two chapters can be followed, with a reload in the middle
 
   await tab.restartBy(() => tab.page.getByRole("button", { name: "Tutorial en español" }).click());
   await tab.see("Siguiente capítulo");
+  await tab.restartBy(() => tab.page.getByRole("button", { name: "Playground" }).click());
+  assert.match(tab.page.url(), /#map=football&seed=3$/);
 });

@@ -48,6 +48,12 @@ impl Start {
         Ok(Value::parse(&files::read_text(START_FILE, MAX_FILE_BYTES)?)?.read()?)
     }
 
+    /// The tutorial's pages tell what happens with seed 0.
+    #[cfg(target_family = "wasm")]
+    pub fn seed_in_use(&self) -> u64 {
+        if self.tutorial { 0 } else { self.seed }
+    }
+
     pub fn to_ron(&self) -> String {
         let Self { map, seed, tutorial } = self;
         format!("(version: 1, map: {map:?}, seed: {seed}, tutorial: {tutorial})\n")

@@ -28,18 +28,18 @@ struct Opening {
 pub fn run() -> ExitCode {
     let mut address = page::address();
     let project = Project::choose(&address).unwrap_or_else(|error| {
-        page::show_error(&error.to_string());
+        page::show_error(&page::in_words(error));
         address = Address::default();
         Project::own()
     });
     project.enter();
 
     let opening = requested_start(&address).and_then(|start| open(start, &address)).or_else(|errors| {
-        page::show_error(&errors.to_string());
+        page::show_error(&page::in_words(errors));
         open(Start::default(), &address)
     });
     let outcome = opening.and_then(|Opening { start, view, tutorial }| {
-        let open_map = map_opener(start.seed);
+        let open_map = map_opener(start.seed_in_use());
         let session = Session::new(project, start);
         let extension = Box::new(|app: &mut App| requests::add(app, session));
         let start = WindowStart { tutorial, extension: Some(extension), ..default() };
@@ -61,10 +61,8 @@ fn requested_start(address: &Address) -> Result<Start, Diagnostics> {
     })
 }
 
-fn open(mut start: Start, address: &Address) -> Result<Opening, Diagnostics> {
+fn open(start: Start, address: &Address) -> Result<Opening, Diagnostics> {
     let tutorial = start.tutorial.then(|| Tutorial::resume(address.language, None)).transpose()?;
-    // The tutorial's pages tell what happens with seed 0.
-    start.seed = if tutorial.is_some() { 0 } else { start.seed };
     let map = tutorial.as_ref().map_or(start.map.clone(), Tutorial::map);
-    Ok(Opening { view: map_opener(start.seed)(&map)?, start, tutorial })
+    Ok(Opening { view: map_opener(start.seed_in_use())(&map)?, start, tutorial })
 }

@@ -1,5 +1,5 @@
 //! Files that are dropped on the window: a recording is opened, a brain or a tree is given to the selected bot,
-//! and another tool's curves are offered for the plot.
+//! and curves are offered for the plot.
 
 mod brains;
 
@@ -17,7 +17,7 @@ use crate::{
     editor::{
         Editor,
         document::{
-            catalog::{RECORDING, has_suffix},
+            catalog::{CURVE, RECORDING, has_suffix},
             rewrite,
             validation::first_fault,
         },
@@ -68,11 +68,14 @@ pub(crate) fn open(world: &mut World, editor: &mut Editor, path: &Path) {
 fn open_curves(editor: &mut Editor, path: &Path, name: &str) -> Result<(), Diagnostics> {
     let bytes =
         read_bytes(path, MAX_FILE_BYTES).map_err(|error| Diagnostic::error(name, error.to_string()))?;
-    let curves = ImportedCurve::read_all(&Source::decode(name, &bytes)?)?;
-    editor.panels.dropped = Some(DroppedCurves {
-        file_name: name.to_owned(),
-        curves: curves.iter().take(MAX_CURVES).map(ImportedCurve::normalized).collect(),
-    });
+    let file = Source::decode(name, &bytes)?;
+    let curves = match has_suffix(name, CURVE) {
+        true => vec![ImportedCurve::read_own(&file)?],
+        false => {
+            ImportedCurve::read_all(&file)?.iter().take(MAX_CURVES).map(ImportedCurve::normalized).collect()
+        }
+    };
+    editor.panels.dropped = Some(DroppedCurves { file_name: name.to_owned(), curves });
     editor.selection.bottom_tab = Some(BottomTab::Curve);
     Ok(())
 }

@@ -1,4 +1,4 @@
-//! Brains and trees that are dropped on the window.
+//! Our own kinds of file, and XML trees, that are dropped on the window.
 
 use super::*;
 
@@ -43,4 +43,13 @@ fn each_import_of_xml_gets_a_folder_of_its_own() {
     drop_file(&mut harness, "guard.xml", &xml_tree("idle"));
     harness.assert_shows("This bot now runs guard_2/");
     assert_eq!(unsaved_paths(&harness).len(), 2);
+}
+
+#[test]
+fn a_curve_file_of_ours_is_offered_for_the_plot() {
+    let mut harness = EditorHarness::new();
+    drop_file(&mut harness, "level.curve.ron", "(shape: Keys([(x: 0, y: 0.4), (x: 1, y: 0.6)]))");
+    harness.ui.run_steps(3);
+    harness.click("level");
+    assert_eq!(harness.keys(), [Key::new(0.0, 0.4), Key::new(1.0, 0.6)]);
 }

@@ -66,6 +66,11 @@ impl Tutorial {
         self.chapter().map()
     }
 
+    #[cfg(target_family = "wasm")]
+    pub fn language(&self) -> Language {
+        self.progress.language
+    }
+
     fn chapter(&self) -> &Chapter {
         &self.chapters[self.progress.chapter]
     }

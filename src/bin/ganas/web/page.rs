@@ -1,6 +1,6 @@
 //! What the program and the page say to each other. `web/page/program.js` is the other side.
 
-use ganas::file::Diagnostic;
+use ganas::file::{Diagnostic, Diagnostics};
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::wasm_bindgen;
 
@@ -73,7 +73,8 @@ pub struct State {
     pub projects: Vec<super::Project>,
     pub map: String,
     pub seed: String,
-    pub is_tutorial: bool,
+    /// The code of the tutorial's language, if the tutorial is open.
+    pub tutorial: Option<&'static str>,
     /// Whether the browser is not storing the files.
     pub is_unstored: bool,
     /// Whether the project has any file or edit of the user's.
@@ -95,6 +96,16 @@ pub fn answer(id: u32, outcome: Result<serde_json::Value, String>) {
 
 pub fn show_state(state: &State) {
     show_state_json(&serde_json::json!(state).to_string());
+}
+
+/// Errors as sentences for a dialog. One that quotes a line of a file keeps its usual form.
+pub fn in_words(errors: impl Into<Diagnostics>) -> String {
+    let describe = |error: &Diagnostic| match (error.line(), error.help()) {
+        (Some(_), _) => error.to_string(),
+        (None, Some(help)) => format!("Error: {}.\nWhat to do: {help}", error.message()),
+        (None, None) => format!("Error: {}.", error.message()),
+    };
+    Vec::from_iter(errors.into().iter().map(describe)).join("\n\n")
 }
 
 pub fn parse_seed(text: &str) -> Result<u64, Diagnostic> {

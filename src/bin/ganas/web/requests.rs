@@ -18,7 +18,7 @@ use super::{
 use crate::{
     commands::play::window::map_opener,
     files::has_ending,
-    playground::{Playground, current_view},
+    playground::{Playground, Tutorial, current_view},
     project::{self, START_FILE, Start},
     tutorial::WORK_FOLDER,
 };
@@ -106,7 +106,8 @@ fn share(world: &World) -> Result<Value, String> {
     let mut archive = work(world, is_wanted);
     let files = Vec::from_iter(archive.files().map(|(path, _)| path.to_owned()));
 
-    let start = Start { map: map.clone(), seed: world.resource::<Session>().start.seed, tutorial: false };
+    let start =
+        Start { map: map.clone(), seed: world.resource::<Session>().start.seed_in_use(), tutorial: false };
     archive.insert(START_FILE, start.to_ron());
     let zip = archive.to_zip();
     // What the visitor's browser would refuse is refused here, where it can be put right.
@@ -116,7 +117,7 @@ fn share(world: &World) -> Result<Value, String> {
 }
 
 fn set_seed(world: &mut World, seed: &str) -> Result<Value, String> {
-    let seed = page::parse_seed(seed).map_err(|error| error.to_string())?;
+    let seed = page::parse_seed(seed).map_err(page::in_words)?;
     world.resource_mut::<Session>().start.seed = seed;
     world.resource_mut::<Playground>().reopen_with(map_opener(seed));
     Ok(Value::Null)
@@ -134,6 +135,7 @@ fn delete_project(world: &mut World) -> Value {
 fn show_state(world: &mut World) {
     let now = world.resource::<Time<Real>>().elapsed();
     let map = open_map(world);
+    let tutorial = world.get_resource::<Tutorial>().map(|tutorial| tutorial.language().code());
     let editor = world.resource::<Editor>();
     let is_drawn = editor.free_area().is_some();
     let has_unsaved_edits = editor.has_unsaved_edits();
@@ -155,7 +157,7 @@ fn show_state(world: &mut World) {
         projects: Project::all(),
         map,
         seed,
-        is_tutorial: session.start.tutorial,
+        tutorial,
         is_unstored: platform::storage_problem().is_some(),
         has_work: has_unsaved_edits || stored_work().next().is_some(),
     };

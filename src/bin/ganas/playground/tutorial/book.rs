@@ -89,7 +89,8 @@ fn read_pages(markdown: &str) -> Vec<Page> {
                     page.paragraphs.push(mem::take(&mut spans));
                 }
             }
-            Event::Html(comment) => {
+            // With CRLF, the end of the comment's line comes as an event of its own.
+            Event::Html(comment) if !comment.trim().is_empty() => {
                 if let Some(page) = pages.last_mut() {
                     page.step = step_name(&comment);
                 }
