@@ -11,7 +11,8 @@ const DESKTOP_ONLY: &[&str] = &["std::fs", "std::thread", "std::time::Instant", 
 /// These run only on the desktop, or use threads only where `platform` says that there are several.
 const LIBRARY_EXCEPTIONS: &[&str] =
     &["platform::desktop", "cli", "scenario::tuning::run_log", "scenario::comparison::play"];
-const BINARY_EXCEPTIONS: &[&str] = &["commands::new"];
+/// The second only asks how many cores there are, to which a browser gives an error that it handles.
+const BINARY_EXCEPTIONS: &[&str] = &["commands::new", "playground::experiments::setup"];
 
 fn desktop_only_imports(root: &str, exceptions: &[&str]) -> Vec<String> {
     let is_excepted =

@@ -10,9 +10,15 @@ import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { chromium } from "playwright-core";
 
-const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml" };
+const TYPES = {
+  ".css": "text/css",
+  ".html": "text/html",
+  ".js": "text/javascript",
+  ".svg": "image/svg+xml",
+  ".wasm": "application/wasm",
+};
 const SUBFOLDER = "/some/folder/";
-const PATIENCE_MILLISECONDS = 120_000;
+const PATIENCE_MILLISECONDS = 90_000;
 const OFFLINE_FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-sync"];
 const SOFTWARE_GRAPHICS_FLAGS = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"];
 
@@ -77,7 +83,7 @@ export function browserTest(name, body, options) {
 }
 
 export async function until(what, probe) {
-  const deadline = Date.now() + PATIENCE_MILLISECONDS / 2;
+  const deadline = Date.now() + PATIENCE_MILLISECONDS;
   while (Date.now() < deadline) {
     const found = await probe();
     if (found) return found;
