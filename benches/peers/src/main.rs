@@ -9,6 +9,7 @@ mod plugin;
 mod scorecard;
 mod senses;
 mod spatial;
+mod squad;
 mod timing;
 mod trees;
 mod workload;
@@ -17,8 +18,9 @@ use std::{env, process::ExitCode};
 
 use scorecard::Scorecard;
 
-const PARTS: [(&str, fn(&mut Scorecard)); 14] = [
+const PARTS: [(&str, fn(&mut Scorecard)); 15] = [
     ("peers", plugin::against_peers),
+    ("features", squad::feature_costs),
     ("farmer", farmer::against_big_brain),
     ("controller", controller::against_formulas),
     ("scale", plugin::at_other_sizes),
