@@ -42,11 +42,11 @@ pub use inputs::Inputs;
 pub use state::{Outcome, Personality, RunState};
 
 pub(crate) use self::{
-    decide::{BATCH_SIZE, Batch, Evaluators, InputSupply, Selections},
+    decide::{BATCH_SIZE, Batch, BatchExtras, Evaluators, InputSupply, Selections},
     explain::{Dither, WouldWinSearch, find_dithering},
     rules::{
         eligibility::{Contestant, Exclusion, is_switched_on, node_value},
         pick::momentum_against_siblings,
     },
-    state::{Choice, PackedState, path_in},
+    state::{Choice, PackedExtras, PackedState, path_in},
 };

@@ -20,6 +20,7 @@ mod inputs;
 mod kit;
 mod link;
 mod options;
+mod profile;
 mod registry;
 #[cfg(feature = "editor")]
 mod run_start;
@@ -91,6 +92,7 @@ pub(crate) use self::link::setup::SetupMistake;
 pub(crate) use self::{
     clock::Clock,
     link::{registered, versions},
+    profile::{BrainProfile, Profile, Profiler},
     run_start::{have_bots_their_files, reset_counters},
 };
 #[cfg(feature = "overlay")]

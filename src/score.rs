@@ -3,6 +3,7 @@
 //! A NaN input spreads to every result that reads it, which is how a node is ruled out.
 
 mod bounds;
+mod ceiling;
 mod columns;
 mod combiner;
 mod condition;
@@ -18,6 +19,7 @@ mod vocabulary;
 pub use input::Input;
 
 pub(crate) use bounds::Bounds;
+pub(crate) use ceiling::Ceiling;
 pub(crate) use columns::{Column, ColumnScorer, Gather, ROWS, vectorised};
 pub(crate) use combiner::Combiner;
 pub(crate) use condition::{Comparison, Condition, Relation, active_condition};

@@ -25,6 +25,7 @@
 
 mod import;
 mod lasting;
+mod quiet;
 mod read;
 mod syntax;
 mod table;
@@ -39,6 +40,7 @@ pub use import::{Import, ImportedTree};
 pub use table::{ActionCall, Tree};
 pub use tick::{Leaves, Status, Ticked, TreeState};
 
+pub(crate) use quiet::{QuietTick, QuietTicker};
 pub(crate) use read::{MAX_NODES, TreeReader, is_about_placeholder, read_id};
 pub(crate) use syntax::{
     DRAW_WEIGHT, FAILURES, NodeGroup, OPTION, PROBABILITY, SECONDS, SUCCESSES, TIMES, TreeNodeKind,

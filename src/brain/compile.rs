@@ -12,8 +12,8 @@ use super::{
 use crate::{
     file::{Diagnostics, Family, Linker, NumberField, Value},
     score::{
-        Condition, CurveReplacement, Declared, MODIFIER, MOMENTUM, RETRY, Score, ScoreContext, ScoreReader,
-        THRESHOLD, Vocabulary,
+        Ceiling, Condition, CurveReplacement, Declared, MODIFIER, MOMENTUM, RETRY, Score, ScoreContext,
+        ScoreReader, THRESHOLD, Vocabulary,
     },
     tree::{ActionCall, TreeReader},
 };
@@ -56,6 +56,9 @@ pub(super) fn compile(linker: &mut Linker, outline: Outline) -> Option<CompiledB
     check_declared_sets(&places, &outline.option_headers, &vocabulary.inputs, &mut linker.faults);
     if linker.faults.has_errors() {
         return None;
+    }
+    for node in nodes.iter_mut().filter(|node| node.for_each.is_some()) {
+        node.ceiling = Some(Box::new(Ceiling::of(&node.score, node.when.as_ref(), &vocabulary.inputs)));
     }
     Some(CompiledBrain {
         source: outline.source,
@@ -165,11 +168,18 @@ impl Compiler {
     /// Fills in the fields of a scope that follow from its nodes.
     fn finish_scope(&mut self, index: usize) {
         let scope = &mut self.scopes[index];
-        let nodes = &self.nodes;
+        let nodes = &mut self.nodes;
         scope.by_rank = scope.nodes.iter().copied().filter(|node| nodes[*node].active).collect();
         scope.by_rank.sort_by_key(|node| nodes[*node].rank);
-        let has_targets = scope.by_rank.iter().any(|node| nodes[*node].for_each.is_some());
-        scope.is_plain = scope.pick != Pick::Machine && !has_targets;
+        scope.has_targets = scope.by_rank.iter().any(|node| nodes[*node].for_each.is_some());
+
+        let mut rank = None;
+        let mut rank_order = 0;
+        for node in &scope.by_rank {
+            let node = &mut nodes[*node];
+            rank_order += u32::from(rank.replace(node.rank) != Some(node.rank));
+            node.rank_order = rank_order;
+        }
     }
 
     /// Points each transition of a scope at its node, and drops those that name none.
@@ -247,6 +257,8 @@ impl Compiler {
             retry: seconds_or_default(fields, RETRY, faults),
             commit: fields.read("commit", read_commit, faults).unwrap_or_default(),
             is_timed: false,
+            rank_order: 0,
+            ceiling: None,
             for_each,
             then,
             next,

@@ -8,7 +8,7 @@ use super::{PickKind, Transition, WITHIN};
 use crate::{
     file::{Family, Value},
     hash::stable_hash,
-    score::{Condition, Score, active_condition},
+    score::{Ceiling, Condition, Score, active_condition},
     tree::{ActionCall, Tree},
 };
 
@@ -59,6 +59,8 @@ pub struct Node {
     pub(crate) when: Option<Condition>,
     pub(crate) keep: Option<Condition>,
     pub(crate) rank: i64,
+    /// The place of its rank among those of its scope's active nodes. The lowest is 1.
+    pub(crate) rank_order: u32,
     pub(crate) cooldown: Duration,
     /// Whether the cooldown applies only to the target that the node ran on.
     pub(crate) cooldown_per_target: bool,
@@ -68,6 +70,8 @@ pub struct Node {
     pub(crate) is_timed: bool,
     /// The index of the set of targets that it chooses from.
     pub(crate) for_each: Option<usize>,
+    /// The best that it can do on any of them, if it has `for_each`.
+    pub(crate) ceiling: Option<Box<Ceiling>>,
     pub(crate) then: Then,
     /// Its transitions, which only a state machine follows.
     pub(crate) next: Vec<Transition>,
@@ -180,8 +184,8 @@ pub(crate) struct Scope {
     pub nodes: Vec<usize>,
     /// The nodes that are active, the lowest rank first.
     pub by_rank: Vec<usize>,
-    /// Whether no active node has `for_each`, and the scope is not a state machine.
-    pub is_plain: bool,
+    /// Whether any active node has `for_each`.
+    pub has_targets: bool,
     pub pick: Pick,
     pub momentum: f32,
     pub threshold: f32,

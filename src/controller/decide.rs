@@ -7,11 +7,13 @@ mod supply;
 
 use std::{ops::Range, time::Duration};
 
+use smallvec::SmallVec;
+
 pub(crate) use self::supply::InputSupply;
 use self::{general::GeneralEvaluator, simd::SimdEvaluator};
 use super::{
     inputs::Inputs,
-    state::{Choice, PackedState, RunState, path_in},
+    state::{Choice, PackedExtras, PackedState, RunState, path_in},
 };
 use crate::{
     brain::{Brain, LayerId, Node},
@@ -22,6 +24,10 @@ use crate::{
 /// columns of inner scopes.
 pub(crate) const BATCH_SIZE: usize = 2048;
 
+/// The packed extras of each bot of a batch. It borrows them, so it cannot be kept from tick to tick for its memory,
+/// and is on the stack instead.
+pub(crate) type BatchExtras<'a> = SmallVec<[Option<&'a PackedExtras>; BATCH_SIZE]>;
+
 /// What one bot decided.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Decision {
@@ -31,6 +37,18 @@ pub struct Decision {
 }
 
 impl Decision {
+    /// The decision to go on with what a bot of a batch runs in a layer.
+    #[inline]
+    fn unchanged(batch: &Batch, bot: usize, layer: usize) -> Self {
+        let packed = batch.extras_of(bot).map(|extras| &extras.layers[layer]);
+        let node = packed.map_or(batch.packed_states[bot], |packed| packed.state).node();
+        Self {
+            node: Some(node).filter(|node| *node != PackedState::NO_NODE),
+            target: packed.and_then(|packed| packed.target),
+            starts: false,
+        }
+    }
+
     /// Carries out one layer's part of what was selected.
     #[inline]
     fn follow(state: &mut RunState, brain: &Brain, layer: LayerId, won: &[Choice], now: Duration) -> Self {
@@ -65,6 +83,8 @@ impl Decision {
 pub struct Controller {
     evaluators: Evaluators,
     packed_states: Vec<PackedState>,
+    /// The extras of each of `packed_states`, where that has any.
+    packed_extras: Vec<PackedExtras>,
     pub(super) selections: Selections,
     decisions: Vec<Decision>,
     /// The decisions of each layer after the first.
@@ -98,26 +118,41 @@ impl Controller {
         now: Duration,
     ) -> &[Decision] {
         self.decisions.clear();
-        self.later_layers.clear();
-        let idle = || vec![Decision::default(); states.len()];
-        self.later_layers.extend(brain.0.layers[1..].iter().map(|layer| (layer.id, idle())));
+        self.later_layers.resize_with(brain.0.layers.len() - 1, Default::default);
+        for ((id, decisions), layer) in self.later_layers.iter_mut().zip(&brain.0.layers[1..]) {
+            *id = layer.id;
+            decisions.clear();
+        }
         for first in (0..states.len()).step_by(BATCH_SIZE) {
-            self.packed_states.clear();
-            self.packed_states
-                .extend(states[first..].iter().take(BATCH_SIZE).map(|state| state.packed(brain)));
-
-            // A bot for which the evaluators select nothing goes on with the node that it runs.
-            self.decisions.extend(self.packed_states.iter().map(|packed| Decision {
-                node: Some(packed.node()).filter(|node| *node != PackedState::NO_NODE),
-                ..Decision::default()
-            }));
+            self.pack(brain, &states[first..states.len().min(first + BATCH_SIZE)]);
+            let packed = self.packed_states.iter().zip(&self.packed_extras);
+            let extras_of =
+                |(state, extras): (&PackedState, _)| state.has(PackedState::HAS_EXTRAS).then_some(extras);
+            let has_extras = self.packed_states.iter().any(|state| state.has(PackedState::HAS_EXTRAS));
+            let extras: BatchExtras =
+                if has_extras { packed.map(extras_of).collect() } else { BatchExtras::new() };
 
             let state = |row: u32| &states[row as usize];
-            let batch =
-                Batch { first_row: first as u32, packed_states: &self.packed_states, states: &state, now };
+            let batch = Batch {
+                brain,
+                first_row: first as u32,
+                packed_states: &self.packed_states,
+                extras: &extras,
+                states: &state,
+                now,
+            };
+            // A bot for which the evaluators select nothing goes on with what it runs.
+            let bots = 0..batch.packed_states.len();
+            self.decisions.extend(bots.clone().map(|bot| Decision::unchanged(&batch, bot, 0)));
+            for (layer, (_, decisions)) in (1..).zip(&mut self.later_layers) {
+                decisions.extend(bots.clone().map(|bot| Decision::unchanged(&batch, bot, layer)));
+            }
+
             self.selections.clear();
             self.evaluators.select(&batch, supply, &mut self.selections);
-
+            for row in &self.selections.unchanged {
+                states[*row as usize].count_unchanged_decision(brain);
+            }
             for selection in &self.selections.list {
                 let row = selection.row as usize;
                 let won = self.selections.won(selection);
@@ -128,6 +163,13 @@ impl Controller {
             }
         }
         &self.decisions
+    }
+
+    fn pack(&mut self, brain: &Brain, states: &[RunState]) {
+        self.packed_extras.resize_with(self.packed_extras.len().max(states.len()), PackedExtras::default);
+        let bots = states.iter().zip(&mut self.packed_extras);
+        self.packed_states.clear();
+        self.packed_states.extend(bots.map(|(state, extras)| state.pack(brain, false, || extras)));
     }
 
     /// What each bot decided in the layer that a node is in, at the last call of [`decide`](Self::decide).
@@ -159,9 +201,8 @@ impl Evaluators {
     /// Adds the winners of a batch to `selections`.
     pub fn select(&mut self, batch: &Batch, supply: &mut impl InputSupply, selections: &mut Selections) {
         self.deferred.clear();
-        self.simd.select(batch, supply.inputs(), &mut self.scorer, selections, &mut self.deferred);
+        self.simd.select(batch, supply, &mut self.scorer, selections, &mut self.deferred);
         if !self.deferred.is_empty() {
-            self.deferred.sort_unstable();
             self.general.select(batch, supply, &self.deferred, &mut self.scorer, selections);
         }
     }
@@ -169,22 +210,22 @@ impl Evaluators {
 
 /// The bots in some consecutive rows of an [`Inputs`].
 pub(crate) struct Batch<'a> {
+    pub brain: &'a Brain,
     pub first_row: u32,
     /// The packed state of each bot, starting with that of `first_row`.
     pub packed_states: &'a [PackedState],
+    /// The extras of each bot, in the same order. It is empty if none has any.
+    pub extras: &'a [Option<&'a PackedExtras>],
     /// Looks up the full state of the bot in a row, which most bots do not need.
     pub states: &'a dyn Fn(u32) -> &'a RunState,
     pub now: Duration,
 }
 
 impl<'a> Batch<'a> {
-    fn rows(&self) -> Range<u32> {
-        self.first_row..self.first_row + self.packed_states.len() as u32
-    }
-
+    /// The extras of the bot at a position in the batch.
     #[inline(always)]
-    fn packed_state(&self, row: u32) -> PackedState {
-        self.packed_states[(row - self.first_row) as usize]
+    fn extras_of(&self, bot: usize) -> Option<&'a PackedExtras> {
+        self.extras.get(bot).copied().flatten()
     }
 
     fn state(&self, row: u32) -> &'a RunState {
@@ -197,6 +238,9 @@ impl<'a> Batch<'a> {
 #[derive(Debug, Default)]
 pub(crate) struct Selections {
     pub list: Vec<Selection>,
+    /// The rows of the bots that have decided and have no entry, if their brain has draws. Their states must
+    /// [count the decision](RunState::count_unchanged_decision).
+    pub unchanged: Vec<u32>,
     /// The winning paths of all the entries, end to end.
     choices: Vec<Choice>,
 }
@@ -212,17 +256,11 @@ pub(crate) struct Selection {
 }
 
 impl Selections {
-    /// Adds a bot's winning path, and returns the stored copy of it.
-    fn add(
-        &mut self,
-        row: u32,
-        won: impl Iterator<Item = Choice>,
-        nan_input: Option<usize>,
-    ) -> &mut [Choice] {
+    /// Adds a bot's winning path.
+    fn add(&mut self, row: u32, won: impl Iterator<Item = Choice>, nan_input: Option<usize>) {
         let first = self.choices.len();
         self.choices.extend(won);
         self.list.push(Selection { row, won: first..self.choices.len(), nan_input });
-        &mut self.choices[first..]
     }
 
     /// A selection's winning path in each layer, from the top down and end to end. It is empty if the bot is idle.
@@ -232,6 +270,7 @@ impl Selections {
 
     pub fn clear(&mut self) {
         self.list.clear();
+        self.unchanged.clear();
         self.choices.clear();
     }
 }

@@ -2,7 +2,7 @@
 
 use std::{ops::Range, time::Duration};
 
-use super::state::RunState;
+use super::state::{ClockStart, RunState};
 use crate::{brain::Brain, hash::mix, score::Input};
 
 /// The inputs of some bots that share a brain, and the candidates offered to each.
@@ -19,11 +19,31 @@ pub struct Inputs {
     sets: Vec<Candidates>,
 }
 
-/// The candidates of one set, sorted by the bot that each was offered to.
+/// The candidates of one set. Those of each bot are in consecutive rows.
 #[derive(Clone, Debug, Default)]
 struct Candidates {
-    bots: Vec<usize>,
+    /// The rows of each bot.
+    rows: Vec<Range<usize>>,
     keys: Vec<u64>,
+    /// The highest bot that has any.
+    last_bot: usize,
+}
+
+impl Candidates {
+    /// Adds a row that keeps the candidates in order of bot.
+    fn insert(&mut self, bot: usize, key: u64) -> usize {
+        let mut row = self.keys.len();
+        if bot < self.last_bot {
+            for later in self.rows[bot + 1..=self.last_bot].iter_mut().filter(|rows| rows.start < rows.end) {
+                row = row.min(later.start);
+                *later = later.start + 1..later.end + 1;
+            }
+        }
+        self.rows[bot] = row - self.rows[bot].len()..row + 1;
+        self.last_bot = self.last_bot.max(bot);
+        self.keys.insert(row, key);
+        row
+    }
 }
 
 impl Inputs {
@@ -47,7 +67,9 @@ impl Inputs {
             column.resize(if input.set.is_none() { bots } else { 0 }, f32::NAN);
         }
         for set in &mut self.sets {
-            set.bots.clear();
+            set.rows.clear();
+            set.rows.resize(bots, 0..0);
+            set.last_bot = 0;
             set.keys.clear();
         }
     }
@@ -84,14 +106,23 @@ impl Inputs {
 
     /// Computes those of one bot's clocks that are not set. Its other inputs must be, since a range may name them.
     pub(crate) fn fill_clocks(&mut self, bot: usize, state: &RunState, now: Duration) {
-        for &position in &self.brain.0.clocks {
-            let input = &self.brain.inputs()[position];
-            if let Some(clock) = input.clock()
-                && self.columns[position][bot].is_nan()
-            {
-                let if_never_run = || input.range.resolve(&|end| self.columns[end][bot]).max();
-                let seconds = state.read_clock(&self.brain, clock, now).unwrap_or_else(if_never_run);
-                self.columns[position][bot] = seconds;
+        self.fill_clocks_from(bot, now, |brain, clock| state.clock_start(brain, clock));
+    }
+
+    /// Like [`fill_clocks`](Self::fill_clocks). `start_of` is given the position of each of the brain's clocks among them.
+    #[inline]
+    pub(crate) fn fill_clocks_from(
+        &mut self,
+        bot: usize,
+        now: Duration,
+        start_of: impl Fn(&Brain, usize) -> ClockStart,
+    ) {
+        for (clock, &position) in self.brain.0.clocks.iter().enumerate() {
+            if self.columns[position][bot].is_nan() {
+                let range = &self.brain.inputs()[position].range;
+                let if_never_run = || range.resolve(&|end| self.columns[end][bot]).max();
+                self.columns[position][bot] =
+                    start_of(&self.brain, clock).seconds(now).unwrap_or_else(if_never_run);
             }
         }
     }
@@ -140,15 +171,34 @@ impl Inputs {
 
     /// Like [`offer`](Self::offer), for the set at an index.
     pub(crate) fn offer_in(&mut self, bot: usize, set: usize, key: u64) -> usize {
-        let row = self.rows(bot, set).end;
-        self.sets[set].bots.insert(row, bot);
-        self.sets[set].keys.insert(row, key);
+        let row = self.sets[set].insert(bot, key);
         for (column, input) in self.columns.iter_mut().zip(self.brain.inputs()) {
             if input.set == Some(set) {
                 column.insert(row, f32::NAN);
             }
         }
         row
+    }
+
+    /// Gives all its candidates to a bot that has none, in rows after those of every other bot.
+    ///
+    /// The rows are then not in order of bot, so this cannot be mixed with [`offer`](Self::offer). Call
+    /// [`grow_columns`](Self::grow_columns) before reading their values.
+    #[inline]
+    pub(crate) fn append_candidates(&mut self, bot: usize, set: usize, keys: impl Iterator<Item = u64>) {
+        let candidates = &mut self.sets[set];
+        let first = candidates.keys.len();
+        candidates.keys.extend(keys);
+        candidates.rows[bot] = first..candidates.keys.len();
+    }
+
+    /// Adds an unset value to the columns of a set for each candidate that has been appended.
+    pub(crate) fn grow_columns(&mut self, set: usize) {
+        for (column, input) in self.columns.iter_mut().zip(self.brain.inputs()) {
+            if input.set == Some(set) {
+                column.resize(self.sets[set].keys.len(), f32::NAN);
+            }
+        }
     }
 
     /// The number of bots.
@@ -166,14 +216,21 @@ impl Inputs {
     }
 
     /// The rows of a bot's candidates in one set.
+    #[inline]
     pub(crate) fn rows(&self, bot: usize, set: usize) -> Range<usize> {
-        let bots = &self.sets[set].bots;
-        bots.partition_point(|owner| *owner < bot)..bots.partition_point(|owner| *owner <= bot)
+        self.sets[set].rows[bot].clone()
     }
 
     /// The key of the candidate in a row of a set.
+    #[inline]
     pub(crate) fn key(&self, set: usize, row: usize) -> u64 {
         self.sets[set].keys[row]
+    }
+
+    /// The key of each candidate in a set, in order of row.
+    #[inline]
+    pub(crate) fn keys(&self, set: usize) -> &[u64] {
+        &self.sets[set].keys
     }
 
     /// Each input's value for one bot and, if it is given as `(set, row)`, one candidate. Inputs of other

@@ -6,6 +6,7 @@ mod layers;
 mod machines;
 mod order;
 mod packed;
+mod packed_extras;
 mod personality;
 
 use std::time::Duration;
@@ -15,14 +16,16 @@ use smallvec::SmallVec;
 
 pub use self::personality::Personality;
 pub(crate) use self::{
+    clocks::ClockStart,
     layers::path_in,
     machines::{MachineState, Machines},
     order::ActiveOrder,
     packed::PackedState,
+    packed_extras::{PackedExtras, PackedLayer},
 };
 
 use crate::{
-    brain::{Brain, Commit, LayerId, Node, NodeKey, Then},
+    brain::{Brain, Commit, LayerId, Node, NodeKey},
     clock::{Nanos, is_over},
     hash::mix,
     tree::TreeState,
@@ -211,30 +214,6 @@ impl RunState {
         self.extras.as_ref()?.trees.iter().find(|(key, _)| *key == node.key).map(|(_, state)| state)
     }
 
-    /// The four-byte form of this state, which the SIMD evaluator reads.
-    #[inline]
-    pub(crate) fn packed(&self, brain: &Brain) -> PackedState {
-        let is_simple = |step: &Step| {
-            !(step.done || step.has_target)
-                && step.node_in_place(brain).is_some_and(|node| !matches!(node.then, Then::Scope(_)))
-        };
-        let packed = match self.path.last() {
-            None => PackedState::IDLE,
-            Some(step) if is_simple(step) => PackedState::running(step.position),
-            Some(_) => return PackedState::COMPLEX,
-        };
-        let Some(extras) = &self.extras else { return packed };
-        if extras.order.is_some() {
-            return PackedState::COMPLEX;
-        }
-
-        // A bot with rests must report, since only following a decision drops the rests that are over.
-        let has_rests = !extras.rests.is_empty();
-        packed
-            .with(PackedState::HAS_EXTRAS, has_rests || extras.personality != NO_PERSONALITY)
-            .with(PackedState::MUST_REPORT, has_rests)
-    }
-
     /// Whether a node is the state that its machine is in, be it running or resting.
     pub(crate) fn is_in_state(&self, node: &Node) -> bool {
         self.machines(node.layer).is_some_and(|machines| machines.is_in(node))
@@ -362,6 +341,13 @@ impl RunState {
     /// Whether a node rests because its action failed.
     pub(crate) fn has_failed(&self, node: &Node) -> bool {
         self.rests().iter().any(|rest| rest.node == node.key && rest.after_failure)
+    }
+
+    /// Does all that following a decision would, if that decision changes nothing.
+    #[inline]
+    pub(crate) fn count_unchanged_decision(&mut self, brain: &Brain) {
+        self.decisions =
+            self.decisions.wrapping_add(u64::from(brain.0.has_draws) * brain.0.layers.len() as u64);
     }
 
     /// A random number in 0..1 that depends only on the bot's seed, its count of decisions, and `salt`.

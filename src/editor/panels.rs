@@ -6,6 +6,7 @@
 mod all_curves;
 mod build;
 mod changes;
+mod cost;
 mod curve_panel;
 mod decision_map;
 pub(crate) mod dropped;
@@ -32,6 +33,7 @@ pub(crate) struct PanelState {
     influence: influence_panel::InfluencePanel,
     changes: changes::Changes,
     clipboard: build::Clipboard,
+    cost: cost::CostPanel,
     expectations: expectations::Expectations,
     key_tools: curve_panel::key_tools::KeyTools,
     search: search::Search,

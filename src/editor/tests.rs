@@ -2,6 +2,7 @@
 
 mod building;
 mod changes;
+mod cost;
 mod curves;
 mod docking;
 mod dropping;

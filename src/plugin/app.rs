@@ -17,9 +17,13 @@ use super::{
         instant::{Call, InstantAction},
         lasting::LastingAction,
     },
-    inputs::{Readers, TargetFinder, into_input::IntoInput, system::SharedParameters},
+    inputs::{
+        Readers, TargetFinder,
+        into_input::{IntoInput, target_distance_reader},
+        system::SharedParameters,
+    },
     link::Brains,
-    target::{Target, target_distance, target_distance_in_world},
+    target::{Target, target_distance},
 };
 
 mod sealed {
@@ -127,7 +131,7 @@ impl GanasApp for App {
     fn add_input<M>(&mut self, name: &str, input: impl IntoInput<M>) -> &mut Self {
         let is_target_distance = type_id_of(&input) == type_id_of(&target_distance);
         let reader = if is_target_distance {
-            target_distance_in_world.into_reader(self.world_mut())
+            target_distance_reader(self.world_mut())
         } else {
             input.into_reader(self.world_mut())
         };

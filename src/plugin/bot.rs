@@ -4,6 +4,7 @@ pub(super) mod cadence;
 pub(super) mod events;
 pub(super) mod header;
 mod orders;
+mod packing;
 mod scene;
 pub(super) mod state;
 pub(super) mod suspend;
@@ -24,7 +25,7 @@ use super::{actions::Actions, assets::BrainFile, target::Target};
 use crate::{
     brain::{Node, NodeKey},
     clock::Nanos,
-    controller::{PackedState, Personality},
+    controller::{PackedExtras, PackedState, Personality},
     tree::TreeState,
 };
 
@@ -38,13 +39,15 @@ use crate::{
 pub struct Bot {
     /// The few bytes that every tick reads are inline, and the rest is boxed.
     pub(crate) header: BotHeader,
+    /// The rest of what a tick reads, if the header says that there is more. It is kept for its memory.
+    packed_extras: Option<Box<PackedExtras>>,
     pub(crate) state: Box<BotState>,
 }
 
 impl Bot {
     /// A bot that decides in every tick. It is idle until its brain has loaded.
     pub fn new(brain: Handle<BrainFile>) -> Self {
-        Self { header: BotHeader::NEW, state: Box::new(BotState::new(brain)) }
+        Self { header: BotHeader::NEW, packed_extras: None, state: Box::new(BotState::new(brain)) }
     }
 
     /// Adds to one node's value, for this bot alone.
@@ -188,15 +191,9 @@ impl Bot {
     /// Recomputes the header, which must follow any change to the state. A bot that waits for the budget
     /// keeps its place.
     pub(crate) fn update_header(&mut self) {
-        let state = &self.state;
-        self.header.packed = match &state.bound {
-            Some(bound) if !state.is_awake => {
-                let must_report = state.timing.is_some() || state.first.tree_needs_tick;
-                state.run_state.packed(&bound.brain).with(PackedState::MUST_REPORT, must_report)
-            }
-            _ => PackedState::COMPLEX,
-        };
+        self.header.packed = self.pack();
 
+        let state = &self.state;
         let held_until = state.held_until();
         if !self.header.next_decision.is_waiting() || held_until > Nanos(0) {
             let due = match &state.timing {

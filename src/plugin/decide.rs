@@ -53,10 +53,11 @@ use super::{
     history,
     inputs::with_readers,
     link::Brains,
+    profile::{Cost, Profiler},
     target::Target,
 };
 use crate::{
-    clock::{Nanos, SLACK},
+    clock::{Nanos, due_by},
     controller::BATCH_SIZE,
     hash::mix,
 };
@@ -120,13 +121,13 @@ pub(crate) fn decide(
     loop {
         // A bot that another has beaten to a target chooses again. Each round takes a target, so this ends.
         loop {
-            decider.select_for_listed(world);
+            decider.select_for_listed(world, bots);
             if has_reserved_targets {
                 let Decider { workers, claimants, listed, .. } = decider;
                 reserve::settle_claims(world, workers, claimants, listed);
             }
             for worker in &mut decider.workers {
-                decider.applier.apply(world, &decider.slots, &mut worker.output, now);
+                decider.applier.apply(world, bots_mut, &decider.slots, &mut worker.output, now);
             }
             if decider.listed.is_empty() {
                 break;
@@ -143,8 +144,11 @@ pub(crate) fn decide(
     decider.listed.clear();
     decider.applier.end_tick();
 
+    let starts = decider.applier.pending.start_count() as u64;
+    let switching = stopwatch.restarted();
     decider.applier.pending.apply_stops(world);
     decider.applier.pending.apply_starts(world, now);
+    let switching = Cost { time: switching.read(), count: starts };
     history::finish_tick(world, now);
     Announcer::end_tick(world);
 
@@ -158,11 +162,9 @@ pub(crate) fn decide(
     if let Some(mut costs) = world.get_resource_mut::<DecisionCosts>() {
         costs.record_tick(stopwatch, decisions);
     }
-}
-
-/// The latest time that counts as having been reached at `now`.
-fn due_by(now: Duration) -> Nanos {
-    now.saturating_add(SLACK).into()
+    if let Some(profiler) = Profiler::running_in(world) {
+        profiler.add_tick(stopwatch.read(), switching);
+    }
 }
 
 impl Decider {
@@ -248,7 +250,7 @@ impl Decider {
             let threads = available.min(bot_count / MIN_BOTS_PER_THREAD).max(1);
             self.workers.resize_with(self.workers.len().max(threads), Worker::default);
 
-            let context = TickContext { world, readers, slots: &self.slots, now: self.now };
+            let context = TickContext { world, readers, bots, slots: &self.slots, now: self.now };
             let next_chunk = AtomicUsize::new(0);
             let work = |worker: &mut Worker| {
                 worker.sweep(&context, bots.contiguous_iter().into_iter().flatten(), &next_chunk)
@@ -344,13 +346,14 @@ impl Decider {
         Some(has_brain && (next.is_due(due_by(self.now)) || next.is_polled()))
     }
 
-    fn select_for_listed(&mut self, world: &mut World) {
+    fn select_for_listed(&mut self, world: &mut World, bots: &mut BotQuery) {
         if self.listed.is_empty() {
             return;
         }
         self.workers.resize_with(self.workers.len().max(1), Worker::default);
         with_readers(world, |world, readers| {
-            let context = TickContext { world, readers, slots: &self.slots, now: self.now };
+            let context =
+                TickContext { world, readers, bots: bots.query(world), slots: &self.slots, now: self.now };
             self.workers[0].select_for(&context, self.listed.drain(..));
         });
     }

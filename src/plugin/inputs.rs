@@ -75,6 +75,8 @@ pub struct Reader {
     pub(crate) source: Box<dyn ReadColumn>,
     /// The input takes a candidate, so a brain must declare it with `of`.
     pub(crate) needs_candidate: bool,
+    /// The input is a system that is run once for each bot or candidate.
+    pub(crate) runs_for_each_value: bool,
     pub(crate) refusal: Option<Refusal>,
 }
 
@@ -95,7 +97,12 @@ impl<F: FnMut(&World, Subjects, &mut [f32]) + Send> ReadColumn for Mutex<F> {
 
 impl Reader {
     fn new(read: impl FnMut(&World, Subjects, &mut [f32]) + Send + 'static) -> Self {
-        Self { source: Box::new(Mutex::new(read)), needs_candidate: false, refusal: None }
+        Self {
+            source: Box::new(Mutex::new(read)),
+            needs_candidate: false,
+            runs_for_each_value: false,
+            refusal: None,
+        }
     }
 }
 

@@ -30,6 +30,7 @@ pub enum Target {
 
 impl Target {
     /// The entity, if it is one.
+    #[inline]
     pub fn entity(self) -> Option<Entity> {
         match self {
             Self::Entity(entity) => Some(entity),
@@ -47,6 +48,7 @@ impl Target {
     }
 
     /// The number that identifies it in a decision.
+    #[inline]
     pub fn key(self) -> u64 {
         match self {
             Self::Entity(entity) => entity.to_bits(),
@@ -55,11 +57,21 @@ impl Target {
         }
     }
 
+    /// The part of it that can change while its key stays the same.
+    #[inline]
+    pub(crate) fn packed_position(self) -> [f32; 3] {
+        match self {
+            Self::Entity(_) => [0.0; 3],
+            Self::Point { at, .. } => at.to_array(),
+        }
+    }
+
     pub(crate) fn is_point_key(key: u64) -> bool {
         key & POINT_BIT != 0
     }
 
     /// Whether it is an entity that has despawned or been disabled.
+    #[inline]
     pub(crate) fn is_gone(self, world: &World) -> bool {
         let is_present =
             |entity: Entity| world.get_entity(entity).is_ok_and(|entity| !entity.contains::<Disabled>());
@@ -84,12 +96,4 @@ pub fn target_distance(
     let from = Target::Entity(bot).position(&transforms)?;
     let to = target.position(&transforms)?;
     Some(from.distance(to))
-}
-
-/// What is registered for [`target_distance`], whose own parameters cannot reach an entity's parents.
-pub(crate) fn target_distance_in_world(
-    In((bot, target)): In<(Entity, Target)>,
-    positions: WorldPositions,
-) -> Option<f32> {
-    Some(positions.of(bot)?.distance(positions.of(target)?))
 }

@@ -155,6 +155,15 @@ impl Combiner {
         self == Self::Expected
     }
 
+    /// Whether it never falls when a part rises. For `Product` that takes parts that are not negative.
+    ///
+    /// Leaving a combiner out is safe. It only makes a [`Ceiling`](super::Ceiling) higher.
+    pub(super) fn rises_with_positive_parts(self) -> bool {
+        use Combiner::*;
+
+        matches!(self, Sum | Product | Compensated | Mean | GeometricMean | Min | Max | Expected)
+    }
+
     /// Accumulates one of `count` parts into the totals, for each bot of a column.
     #[inline(always)]
     pub(super) fn accumulate(self, totals: &mut [f32], scores: &[f32], count: f32) {

@@ -65,7 +65,7 @@ pub struct TreeState {
     pub(super) waiting_on: Option<Waiting>,
     /// The state of the generator that its random nodes draw from.
     #[serde(default)]
-    random: u64,
+    pub(super) random: u64,
     #[serde(default)]
     pub(super) targets: Option<Box<TreeTargets>>,
 }
@@ -185,10 +185,10 @@ impl Tree {
 
         let mut walk = Walk::new(self, state, inputs, now, leaves);
         walk.early_status = early_status;
-        self.tick_from_root(walk)
+        self.tick_from_root(&mut walk)
     }
 
-    fn tick_from_root(&self, mut walk: Walk<impl Leaves>) -> Ticked {
+    pub(super) fn tick_from_root(&self, walk: &mut Walk<impl Leaves>) -> Ticked {
         let status = walk.tick(0);
 
         // Every row above a running row is running too, so the first running row below one is its child.

@@ -11,6 +11,7 @@ use super::{
     Gate, Leaves, RowKind,
     Status::{self, Failed, Running, Succeeded},
     Tree, TreeState,
+    quiet::{Answer, QuietTick},
 };
 use crate::{clock::is_over, score::Condition};
 
@@ -35,6 +36,8 @@ pub(super) struct Walk<'a, L> {
     pub next_tick: Option<Duration>,
     /// An input whose NaN ruled out a condition or a score.
     pub not_a_number: Option<usize>,
+    /// What the tick has tested, if that is wanted and the tick may still turn out to be quiet.
+    pub quiet: Option<QuietTick>,
     instant_restarts: u32,
 }
 
@@ -67,6 +70,7 @@ impl<'a, L: Leaves> Walk<'a, L> {
             early_status: None,
             next_tick: None,
             not_a_number: None,
+            quiet: None,
             instant_restarts: 0,
         }
     }
@@ -95,7 +99,12 @@ impl<'a, L: Leaves> Walk<'a, L> {
     }
 
     fn tick_leaf(&mut self, leaf: usize, was_running: bool) -> Status {
-        self.early_status.take().unwrap_or_else(|| self.leaves.tick(&self.tree.leaves[leaf], !was_running))
+        let early_status = self.early_status.take();
+        let status = early_status.unwrap_or_else(|| self.leaves.tick(&self.tree.leaves[leaf], !was_running));
+        if self.quiet.is_some() && !(was_running && status == Running) {
+            self.quiet = None;
+        }
+        status
     }
 
     /// Ticks a row of any kind. If it ends, whatever is still running below it is stopped.
@@ -134,7 +143,10 @@ impl<'a, L: Leaves> Walk<'a, L> {
                 let answer = self.tick(child);
                 self.tick_branch(row, answer)
             }
-            RowKind::Utility { momentum, threshold } => self.tick_utility(row, *momentum, *threshold),
+            RowKind::Utility { momentum, threshold } => {
+                self.quiet = None;
+                self.tick_utility(row, *momentum, *threshold)
+            }
             RowKind::ParallelAll { failures } => self.tick_parallel_all(row, *failures),
             RowKind::RandomSelector => self.tick_in_random_order(row, Failed),
             RowKind::RandomSequence => self.tick_in_random_order(row, Succeeded),
@@ -144,7 +156,7 @@ impl<'a, L: Leaves> Walk<'a, L> {
             RowKind::FirstTimeOnly if self.is_skipped(row) => Succeeded,
             RowKind::RunOnce | RowKind::FirstTimeOnly => self.tick_once(row),
             RowKind::Option(_) | RowKind::Weighted(_) => self.tick(child),
-            RowKind::Guard(gate) if self.is_open(gate, was_running) => self.tick(child),
+            RowKind::Guard(gate) if self.is_open(row, gate, was_running) => self.tick(child),
             RowKind::Guard(_) | RowKind::Fail => Failed,
             RowKind::Invert => self.tick_and_map(child, Failed, Succeeded),
             RowKind::ForceSuccess => self.tick_and_map(child, Succeeded, Succeeded),
@@ -168,7 +180,7 @@ impl<'a, L: Leaves> Walk<'a, L> {
                 }
                 status
             }
-            RowKind::Condition(condition) if self.holds(condition) => Succeeded,
+            RowKind::Condition(condition) if self.holds(row, condition, was_running) => Succeeded,
             RowKind::Condition(_) => Failed,
             RowKind::Action(leaf) => self.tick_leaf(*leaf, was_running),
         }
@@ -384,6 +396,8 @@ impl<'a, L: Leaves> Walk<'a, L> {
     }
 
     fn start_timer(&mut self, row: usize, length: Duration) {
+        // While the clock stands still, the timer would seem not to have changed.
+        self.quiet = None;
         let end = self.now.saturating_add(length);
         *self.slot(row) = u64::try_from(end.as_nanos()).unwrap_or(u64::MAX);
     }
@@ -426,17 +440,22 @@ impl<'a, L: Leaves> Walk<'a, L> {
         }
     }
 
-    fn is_open(&mut self, gate: &Gate, is_running: bool) -> bool {
-        gate.condition(is_running).is_none_or(|condition| self.holds(condition))
+    fn is_open(&mut self, row: usize, gate: &Gate, is_running: bool) -> bool {
+        gate.condition(is_running).is_none_or(|condition| self.holds(row, condition, is_running))
     }
 
-    fn holds(&mut self, condition: &Condition) -> bool {
+    fn holds(&mut self, row: usize, condition: &Condition, was_running: bool) -> bool {
         let truth = condition.truth(&self.reader());
         if truth.is_nan() {
             let nan_input = condition.find_input(&nan_test(self.reader()));
             self.not_a_number = nan_input;
         }
-        truth == 1.0
+        let held = truth == 1.0;
+        match (&mut self.quiet, u16::try_from(row)) {
+            (Some(quiet), Ok(row)) if !truth.is_nan() => quiet.add(Answer { row, was_running, held }),
+            _ => self.quiet = None,
+        }
+        held
     }
 }
 

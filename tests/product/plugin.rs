@@ -22,6 +22,7 @@ mod saving;
 mod senses;
 mod set_up;
 mod soak;
+mod steady_bots;
 mod tactics;
 mod targets;
 mod tree_targets;

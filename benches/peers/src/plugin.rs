@@ -4,8 +4,12 @@ use std::{hint::black_box, thread, time::Duration};
 
 use bevy::{
     app::TaskPoolThreadAssignmentPolicy,
-    ecs::schedule::{ScheduleLabel, SingleThreadedExecutor},
+    ecs::{
+        component::Mutable,
+        schedule::{ScheduleLabel, SingleThreadedExecutor},
+    },
     prelude::*,
+    reflect::GetTypeRegistration,
 };
 use ganas::prelude::*;
 
@@ -35,13 +39,35 @@ struct Counter(u32);
 #[derive(Component, Reflect, Default)]
 struct Doing<const ACTION: usize>;
 
+/// The same actions, stored so that a switch moves no bot to another table.
+#[derive(Component, Reflect, Default)]
+#[component(storage = "SparseSet")]
+struct DoingSparse<const ACTION: usize>;
+
+/// How a game's actions are stored.
+#[derive(Clone, Copy, PartialEq)]
+enum Storage {
+    Table,
+    SparseSet,
+}
+
+const STORAGES: [(Storage, &str); 2] =
+    [(Storage::Table, "actions in tables"), (Storage::SparseSet, "sparse-set actions")];
+
 /// The hand-written bot's action.
 #[derive(Component, Default)]
 struct Chosen(usize);
 
-fn act<const ACTION: usize>(mut bots: Query<&mut Counter, With<Doing<ACTION>>>) {
+fn act<A: Component>(mut bots: Query<&mut Counter, With<A>>) {
     // This is timed, and Bevy's `for_each` can be faster than a `for` loop over a query.
     bots.iter_mut().for_each(|mut counter| counter.0 += 1);
+}
+
+fn add_action<A>(app: &mut App, name: &str)
+where
+    A: Component<Mutability = Mutable> + Reflect + GetTypeRegistration + Default,
+{
+    app.add_action::<A>(name).add_systems(Step, act::<A>.in_set(GanasSystems::Act));
 }
 
 /// The hand-written bot. It adds and removes no components, which is the cheapest way to write it.
@@ -86,6 +112,10 @@ struct Game {
 impl Game {
     /// With no brains, the bots are hand-written.
     fn new(bots: usize, brains: usize, threads: usize) -> Self {
+        Self::with_storage(bots, brains, threads, Storage::Table)
+    }
+
+    fn with_storage(bots: usize, brains: usize, threads: usize, storage: Storage) -> Self {
         let mut app = new_app(threads);
         let body = |bot: usize| (Senses([0.0; 8]), Number(bot as u32), Counter::default());
         if brains == 0 {
@@ -95,9 +125,13 @@ impl Game {
         } else {
             macro_rules! register {
                 ($number:literal) => {
-                    app.add_input(stringify!($number), |senses: &Senses| senses.0[$number])
-                        .add_action::<Doing<$number>>(stringify!($number))
-                        .add_systems(Step, act::<$number>.in_set(GanasSystems::Act))
+                    app.add_input(stringify!($number), |senses: &Senses| senses.0[$number]);
+                    match storage {
+                        Storage::Table => add_action::<Doing<$number>>(&mut app, stringify!($number)),
+                        Storage::SparseSet => {
+                            add_action::<DoingSparse<$number>>(&mut app, stringify!($number))
+                        }
+                    }
                 };
             }
             for_each_action!(register);
@@ -144,7 +178,7 @@ impl Game {
         let mut activities = vec![Activity::default(); self.bots];
         macro_rules! collect {
             ($number:literal) => {
-                let mut doing = world.query_filtered::<(&Number, &Counter), With<Doing<$number>>>();
+                let mut doing = world.query_filtered::<(&Number, &Counter), Or<(With<Doing<$number>>, With<DoingSparse<$number>>)>>();
                 for (bot, counter) in doing.iter(world) {
                     let activity = &mut activities[bot.0 as usize];
                     assert!(activity.action.is_none(), "a bot has two actions");
@@ -195,8 +229,20 @@ pub fn against_peers(scorecard: &mut Scorecard) {
     scorecard.at_least("times as fast as the hand-written system", by_hand / ours, 1.0);
 }
 
+/// Measures something with each way of storing actions.
+fn with_each_storage(scorecard: &mut Scorecard, measure: fn(&mut Scorecard, Storage)) {
+    for (storage, name) in STORAGES {
+        println!("  With {name}:");
+        measure(scorecard, storage);
+    }
+}
+
 pub fn at_other_sizes(scorecard: &mut Scorecard) {
-    let mut games = [1000, BOTS, 100_000, 1_000_000].map(|bots| Game::new(bots, 1, 1));
+    with_each_storage(scorecard, measure_other_sizes);
+}
+
+fn measure_other_sizes(scorecard: &mut Scorecard, storage: Storage) {
+    let mut games = [1000, BOTS, 100_000, 1_000_000].map(|bots| Game::with_storage(bots, 1, 1, storage));
     let [small, medium, large, huge] = &mut games;
     let [thousand, usual, many, million] = best_times(
         8,
@@ -218,8 +264,12 @@ pub fn at_other_sizes(scorecard: &mut Scorecard) {
 }
 
 pub fn on_two_threads(scorecard: &mut Scorecard) {
-    let mut one = Game::new(100_000, 1, 1);
-    let mut two = Game::new(100_000, 1, 2);
+    with_each_storage(scorecard, measure_two_threads);
+}
+
+fn measure_two_threads(scorecard: &mut Scorecard, storage: Storage) {
+    let mut one = Game::with_storage(100_000, 1, 1, storage);
+    let mut two = Game::with_storage(100_000, 1, 2, storage);
     let formulas = || {
         for bot in 0..1_000_000 {
             black_box(workload::best(&readings(bot, 0)));
@@ -267,11 +317,11 @@ struct Footprint {
     entities: f64,
 }
 
-fn footprint_of_game(bots: usize, brains: usize) -> Footprint {
+fn footprint_of_game(bots: usize, brains: usize, storage: Storage) -> Footprint {
     // The game outlives the measurement, so that its memory is counted.
     let mut kept = None;
     let heap = allocation_counter::measure(|| {
-        let mut game = Game::new(bots, brains, 1);
+        let mut game = Game::with_storage(bots, brains, 1, storage);
         game.round(60);
         kept = Some(game);
     });
@@ -280,11 +330,11 @@ fn footprint_of_game(bots: usize, brains: usize) -> Footprint {
 }
 
 /// What each of 10,000 more bots adds, spare capacity included.
-fn footprint_of_bot(brains: usize) -> Footprint {
+fn footprint_of_bot(brains: usize, storage: Storage) -> Footprint {
     // The first game also pays for what a process allocates only once.
-    footprint_of_game(BOTS, brains);
-    let few = footprint_of_game(BOTS, brains);
-    let more = footprint_of_game(2 * BOTS, brains);
+    footprint_of_game(BOTS, brains, storage);
+    let few = footprint_of_game(BOTS, brains, storage);
+    let more = footprint_of_game(2 * BOTS, brains, storage);
     Footprint {
         heap_bytes: (more.heap_bytes - few.heap_bytes) / BOTS as f64,
         entities: (more.entities - few.entities) / BOTS as f64,
@@ -292,12 +342,16 @@ fn footprint_of_bot(brains: usize) -> Footprint {
 }
 
 pub fn memory(scorecard: &mut Scorecard) {
-    let hand_written = footprint_of_bot(0);
-    let with_ganas = footprint_of_bot(1);
+    with_each_storage(scorecard, measure_memory);
+}
+
+fn measure_memory(scorecard: &mut Scorecard, storage: Storage) {
+    let hand_written = footprint_of_bot(0, storage);
+    let with_ganas = footprint_of_bot(1, storage);
     println!("  {:<58}{:>12.0} bytes a bot", "the hand-written game", hand_written.heap_bytes);
     println!("  {:<58}{:>12.0} bytes a bot", "the game with Ganas", with_ganas.heap_bytes);
 
-    let mut game = Game::new(BOTS, 1, 1);
+    let mut game = Game::with_storage(BOTS, 1, 1, storage);
     game.round(60);
     let steady = allocation_counter::measure(|| {
         for _ in 0..10 {

@@ -5,7 +5,10 @@ mod fetch;
 
 use std::time::Duration;
 
-use super::{Batch, InputSupply, Selections};
+use super::{
+    Batch, InputSupply, Selections,
+    supply::{EntryInputs, EntryRows},
+};
 use crate::{
     brain::{Brain, LayerId, Node, Pick, Scope, Then},
     controller::{
@@ -17,7 +20,7 @@ use crate::{
         },
         state::{Choice, RunState, Step},
     },
-    score::{Column, ColumnScorer, Gather, ROWS},
+    score::{Column, ColumnScorer, ROWS},
 };
 
 /// A set of lanes, with one bit for each.
@@ -104,15 +107,6 @@ impl LaneEntry {
             None => lanes[self.lane].inherited_target(),
         }
     }
-
-    /// The row that the node reads in the columns of a set.
-    #[inline]
-    fn candidate_row(&self, node: &Node, set: usize, lanes: &[Lane]) -> usize {
-        match self.candidate {
-            Some(candidate) if node.for_each == Some(set) => candidate,
-            _ => lanes[self.lane].candidate_rows[set],
-        }
-    }
 }
 
 /// A node's score and conditions, for each entry of a chunk.
@@ -162,7 +156,7 @@ impl GeneralEvaluator {
         scorer: &mut ColumnScorer,
         selections: &mut Selections,
     ) {
-        let brain = &supply.inputs().brain().clone();
+        let brain = batch.brain;
         self.lanes.resize_with(LANES, Lane::default);
         for rows in rows.chunks(LANES) {
             let mut states = [batch.state(rows[0]); LANES];
@@ -307,6 +301,13 @@ impl GeneralEvaluator {
         NestedScope { scope, depth }: NestedScope,
         entering: LaneMask,
     ) {
+        // A transition may read the target of a state that has just become ineligible.
+        for node in bots.brain.nodes_in(scope) {
+            if let Some(set) = node.for_each {
+                let in_state = each_lane(entering).filter(|lane| bots.states[*lane].is_in_state(node));
+                supply.offer(set, in_state.map(|lane| bots.rows[lane] as usize));
+            }
+        }
         for index in each_lane(entering) {
             let lane = &mut self.lanes[index];
             for cell in lane.machine_context(bots, index, supply.inputs()).candidate_cells(scope) {
@@ -328,11 +329,15 @@ impl GeneralEvaluator {
         node: &Node,
         entering: LaneMask,
     ) {
+        supply.turn_to(Some(node));
         self.entries.clear();
         match node.for_each {
             None => self.entries.extend(each_lane(entering).map(|lane| LaneEntry::new(lane, None))),
             Some(set) => {
-                for lane in each_lane(entering) {
+                let possible =
+                    if S::IS_LAZY { fetch::possible_lanes(entering, bots, node, supply) } else { entering };
+                supply.offer(set, each_lane(possible).map(|lane| bots.rows[lane] as usize));
+                for lane in each_lane(possible) {
                     let candidates = supply.inputs().rows(bots.rows[lane] as usize, set);
                     self.entries.extend(candidates.map(|row| LaneEntry::new(lane, Some(row))));
                 }
@@ -346,7 +351,8 @@ impl GeneralEvaluator {
         let values = supply.inputs();
         let results = &mut *self.results;
         for entries in self.entries.chunks(ROWS) {
-            let inputs = NodeInputs { bots, values, node, entries, lanes: &self.lanes };
+            let inputs =
+                EntryInputs { inputs: values, rows: &NodeRows { bots, node, lanes: &self.lanes }, entries };
             let length = scorer.begin(entries.len());
             scorer.score(&node.score, &inputs, &mut results.scores[..length]);
             if let Some(when) = &node.when {
@@ -381,55 +387,50 @@ impl GeneralEvaluator {
                         self.bids[depth][entry.lane].push(contestant.bid(value, entry.candidate, step))
                     }
                     Err(Exclusion::NotANumber) => {
-                        let inputs = NodeInputs { bots, values, node, entries, lanes: &self.lanes };
-                        let nan_input = inputs.find_nan(entry, step.is_some());
+                        let rows = NodeRows { bots, node, lanes: &self.lanes };
+                        let nan_input = rows.find_nan(values, entry, step.is_some());
                         self.lanes[entry.lane].nan_input = lane.nan_input.or(nan_input);
                     }
                     Err(_) => {}
                 }
             }
         }
+        supply.turn_to(None);
     }
 }
 
-/// The inputs of some entries, as one node reads them.
-struct NodeInputs<'a> {
+/// The rows that one node reads for its entries.
+struct NodeRows<'a> {
     bots: &'a LaneBots<'a>,
-    values: &'a Inputs,
     node: &'a Node,
-    entries: &'a [LaneEntry],
     lanes: &'a [Lane],
 }
 
-impl NodeInputs<'_> {
-    /// The row that an entry reads, in the column of an input that is about `set` or, with none, about the
-    /// bot.
+impl EntryRows for NodeRows<'_> {
+    type Entry = LaneEntry;
+
     #[inline]
-    fn row_in(&self, set: Option<usize>, entry: &LaneEntry) -> usize {
-        match set {
-            None => self.bots.rows[entry.lane] as usize,
-            Some(set) => entry.candidate_row(self.node, set, self.lanes),
+    fn row(&self, entry: &LaneEntry, set: Option<usize>) -> usize {
+        match (set, entry.candidate) {
+            (None, _) => self.bots.rows[entry.lane] as usize,
+            (Some(_), Some(candidate)) if set == self.node.for_each => candidate,
+            (Some(set), _) => self.lanes[entry.lane].candidate_rows[set],
         }
     }
 
-    /// The first input of the node's condition or score that is NaN for an entry.
-    #[cold]
-    fn find_nan(&self, entry: &LaneEntry, is_running: bool) -> Option<usize> {
-        let inputs = self.values;
-        let read =
-            |input: usize| inputs.values(input)[self.row_in(inputs.brain().inputs()[input].set, entry)];
-        let gate = self.node.gate(is_running);
-        let in_condition = gate.and_then(|gate| gate.find_input(&|input| read(input).is_nan()));
-        in_condition.or_else(|| self.node.score.find_nan(&read))
+    #[inline]
+    fn uses_keep(&self, entry: &LaneEntry) -> bool {
+        entry.uses_keep
     }
 }
 
-impl Gather for NodeInputs<'_> {
-    fn gather(&self, input: usize, column: &mut [f32]) {
-        let values = self.values.values(input);
-        let set = self.bots.brain.inputs()[input].set;
-        for (value, entry) in column.iter_mut().zip(self.entries) {
-            *value = values[self.row_in(set, entry)];
-        }
+impl NodeRows<'_> {
+    /// The first input of the node's condition or score that is NaN for an entry.
+    #[cold]
+    fn find_nan(&self, inputs: &Inputs, entry: &LaneEntry, is_running: bool) -> Option<usize> {
+        let read = |input: usize| inputs.values(input)[self.row(entry, inputs.brain().inputs()[input].set)];
+        let gate = self.node.gate(is_running);
+        let in_condition = gate.and_then(|gate| gate.find_input(&|input| read(input).is_nan()));
+        in_condition.or_else(|| self.node.score.find_nan(&read))
     }
 }

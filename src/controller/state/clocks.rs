@@ -8,7 +8,7 @@ use super::RunState;
 use crate::{
     brain::{Brain, Node, NodeKey},
     clock::Nanos,
-    score::{ClockKind, NodeClock},
+    score::ClockKind,
 };
 
 /// The time at which a timed node started, if it is running, and otherwise at which it stopped.
@@ -16,6 +16,33 @@ use crate::{
 pub(super) struct LastChange {
     node: NodeKey,
     time: Nanos,
+}
+
+/// What a clock counts from, until one of its nodes starts or stops.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum ClockStart {
+    At(Nanos),
+    /// It stands at zero.
+    Stopped,
+    /// It is `since` a node that has never run.
+    Never,
+}
+
+impl ClockStart {
+    /// The clock's value, if it has one.
+    #[inline]
+    pub fn seconds(self, now: Duration) -> Option<f32> {
+        match self {
+            Self::At(start) => {
+                let seconds = now.saturating_sub(start.duration()).as_secs_f64();
+                // Thirty steps of 1/30 s fall a few nanoseconds short of a second, and must still read as one.
+                let tenths_of_milliseconds = (seconds * 1e4).round();
+                Some((tenths_of_milliseconds / 1e4) as f32)
+            }
+            Self::Stopped => Some(0.0),
+            Self::Never => None,
+        }
+    }
 }
 
 impl RunState {
@@ -29,28 +56,27 @@ impl RunState {
         }
     }
 
-    /// A clock's value in seconds. It is `None` for `since` on a node that has never run.
-    pub(crate) fn read_clock(&self, brain: &Brain, clock: &NodeClock, now: Duration) -> Option<f32> {
-        let readings =
-            clock.nodes.iter().filter_map(|node| self.reading(&brain.nodes()[*node], clock.kind, now));
-        let seconds = match clock.kind {
-            ClockKind::Since => readings.min()?,
-            ClockKind::Running => readings.max().unwrap_or_default(),
-        };
-        // Thirty steps of 1/30 s fall a few nanoseconds short of a second, and must still read as one.
-        let tenths_of_milliseconds = (seconds.as_secs_f64() * 1e4).round();
-        Some((tenths_of_milliseconds / 1e4) as f32)
+    /// What one of a brain's clocks counts from. `clock` is its position among them.
+    pub(crate) fn clock_start(&self, brain: &Brain, clock: usize) -> ClockStart {
+        let Some(clock) = brain.inputs()[brain.0.clocks[clock]].clock() else { return ClockStart::Never };
+        let nodes = clock.nodes.iter().map(|node| &brain.nodes()[*node]);
+        match clock.kind {
+            ClockKind::Since if nodes.clone().any(|node| self.step_of(node).is_some()) => ClockStart::Stopped,
+            ClockKind::Since => nodes
+                .filter_map(|node| self.last_change(node))
+                .max()
+                .map_or(ClockStart::Never, ClockStart::At),
+            ClockKind::Running => {
+                // There is no record if an edit added the clock while the node was running.
+                let started =
+                    |node| self.step_of(node).map(|step| self.last_change(node).unwrap_or(step.since));
+                nodes.filter_map(started).min().map_or(ClockStart::Stopped, ClockStart::At)
+            }
+        }
     }
 
-    fn reading(&self, node: &Node, kind: ClockKind, now: Duration) -> Option<Duration> {
+    fn last_change(&self, node: &Node) -> Option<Nanos> {
         let mut changes = self.extras.iter().flat_map(|extras| &extras.last_changes);
-        let changed = changes.find(|change| change.node == node.key).map(|change| change.time);
-        let time_since = |time: Nanos| now.saturating_sub(time.duration());
-        match (kind, self.step_of(node)) {
-            (ClockKind::Since, Some(_)) | (ClockKind::Running, None) => Some(Duration::ZERO),
-            (ClockKind::Since, None) => changed.map(time_since),
-            // There is no record if an edit added the clock while the node was running.
-            (ClockKind::Running, Some(step)) => Some(time_since(changed.unwrap_or(step.since))),
-        }
+        changes.find(|change| change.node == node.key).map(|change| change.time)
     }
 }

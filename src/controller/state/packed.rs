@@ -5,12 +5,12 @@
 pub(crate) struct PackedState(u32);
 
 impl PackedState {
-    /// Flag: the bot has a personality or a resting node, which must be looked up for each node.
+    /// Flag: the bot has [`PackedExtras`](super::PackedExtras) too.
     pub const HAS_EXTRAS: u32 = 1 << 28;
     /// Flag: the bot's decision is wanted even if nothing changes.
     pub const MUST_REPORT: u32 = 1 << 29;
-    /// Flag: a node's index does not describe what the bot runs, since it has a target or its action has just
-    /// ended.
+    /// Flag: the packed state does not describe what the bot runs, since it has an order, is below a
+    /// `for_each`, or its action has just ended.
     const IS_COMPLEX: u32 = 1 << 30;
     /// Flag: the bot does not decide in this batch.
     const IS_SKIPPED: u32 = 1 << 31;
@@ -34,6 +34,12 @@ impl PackedState {
         Self(self.0 | if is_set { flag } else { 0 })
     }
 
+    #[must_use]
+    #[inline(always)]
+    pub fn without(self, flag: u32) -> Self {
+        Self(self.0 & !flag)
+    }
+
     /// The index of the running node, or [`NO_NODE`](Self::NO_NODE).
     #[inline(always)]
     pub fn node(self) -> u32 {
@@ -51,9 +57,9 @@ impl PackedState {
         !self.has(Self::IS_COMPLEX | Self::IS_SKIPPED)
     }
 
-    /// Whether there is nothing to do or to report if the node at this index wins.
+    /// Whether it is known, without looking further, that there is nothing to do if the node at this index wins.
     #[inline(always)]
     pub fn is_unchanged_by(self, winner: u32) -> bool {
-        self.0 & !Self::HAS_EXTRAS == winner
+        self.0 == winner
     }
 }

@@ -48,6 +48,11 @@ impl Personality {
         self.0.iter().map(|setting| setting.path.as_str())
     }
 
+    /// The key of each node that it has settings for, with its modifier unless it is switched off.
+    pub(super) fn settings(&self) -> impl Iterator<Item = (NodeKey, Option<f32>)> {
+        self.0.iter().map(|setting| (setting.key, setting.active.then_some(setting.modifier)))
+    }
+
     /// The bot's own modifier for a node, or 0.
     #[inline]
     pub(crate) fn modifier_of(&self, key: NodeKey) -> f32 {

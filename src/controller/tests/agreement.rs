@@ -1,9 +1,12 @@
 //! The batch evaluators against the reference evaluator, which calls the rules directly.
 
-use std::{collections::HashSet, time::Duration};
+use std::{cmp::Ordering, collections::HashSet, time::Duration};
 
 use super::{generator::Generator, test_bot::TestBot};
-use crate::{brain::Brain, controller::*};
+use crate::{
+    brain::{Brain, Pick},
+    controller::*,
+};
 
 #[test]
 fn the_controller_decides_as_the_reference_evaluator_does() {
@@ -14,6 +17,7 @@ fn the_controller_decides_as_the_reference_evaluator_does() {
     let mut idle = 0;
     let mut layered = 0;
     let mut ordered = 0;
+    let mut unchanged = UnchangedCounts::default();
     for round in 0..300 {
         generator.suits_simd = round >= 150;
         let brain = generator.brain(3);
@@ -31,8 +35,15 @@ fn the_controller_decides_as_the_reference_evaluator_does() {
 
         let mut inputs = Inputs::new(&brain, bots);
         for now in (0..12).map(|tick| Duration::from_millis(250 * tick)) {
-            generator.fill(&mut inputs, bots);
+            if generator.suits_simd && !now.is_zero() {
+                generator.nudge(&mut inputs);
+            } else {
+                generator.fill(&mut inputs, bots);
+            }
             let decisions = controller.decide(&inputs, &mut states, now).to_vec();
+            if bots <= BATCH_SIZE {
+                unchanged.count(&controller, &brain, &decisions);
+            }
             for (bot, decision) in decisions.iter().enumerate() {
                 let explanation = explain(&inputs, bot, &reference_states[bot], now);
                 let winner = explanation.winner().map(|node| node.path());
@@ -74,6 +85,30 @@ fn the_controller_decides_as_the_reference_evaluator_does() {
     assert!(idle > 5000, "only {idle} decisions had no winner");
     assert!(layered > 5000, "only {layered} winners were in a later layer");
     assert!(ordered > 2000, "only {ordered} winners were ordered");
+    assert!(unchanged.on_target > 2000, "{unchanged:?}");
+    assert!(unchanged.after_draw > 2000, "{unchanged:?}");
+    assert!(unchanged.with_layers > 2000, "{unchanged:?}");
+}
+
+/// How often the SIMD evaluator found that a bot goes on unchanged, and reported nothing.
+#[derive(Debug, Default)]
+struct UnchangedCounts {
+    on_target: usize,
+    after_draw: usize,
+    with_layers: usize,
+}
+
+impl UnchangedCounts {
+    fn count(&mut self, controller: &Controller, brain: &Brain, decisions: &[Decision]) {
+        let reported: HashSet<u32> =
+            controller.selections.list.iter().map(|selection| selection.row).collect();
+        for (_, decision) in (0..).zip(decisions).filter(|(row, _)| !reported.contains(row)) {
+            let pick = decision.node(brain).map(|node| brain.scope_of(node).pick);
+            self.on_target += usize::from(decision.target().is_some());
+            self.after_draw += usize::from(matches!(pick, Some(Pick::Weighted { .. })));
+            self.with_layers += usize::from(brain.has_layers());
+        }
+    }
 }
 
 /// Orders some bots to run a random node, half of them on a target that may or may not be offered.
@@ -84,11 +119,27 @@ fn give_orders(generator: &mut Generator, brain: &Brain, states: &mut [RunState]
     }
 }
 
-/// Inputs in which a candidate's value is wrong until it has been fetched.
+/// Inputs in which a bot has no candidates until they are offered, whose values are wrong until they are fetched.
 struct WithheldInputs<'a> {
     truth: &'a Inputs,
     known: Inputs,
+    /// For each set, the row in `truth` of each row in `known`.
+    true_rows: Vec<Vec<usize>>,
+    offered: HashSet<(usize, usize)>,
     fetched: HashSet<(usize, usize)>,
+    rng: fastrand::Rng,
+}
+
+impl<'a> WithheldInputs<'a> {
+    fn new(truth: &'a Inputs, rng: fastrand::Rng) -> Self {
+        let brain = truth.brain();
+        let mut known = Inputs::new(brain, truth.bots());
+        for input in (0..brain.inputs().len()).filter(|input| brain.inputs()[*input].of().is_none()) {
+            known.values_mut(input).copy_from_slice(truth.values(input));
+        }
+        let true_rows = vec![Vec::new(); brain.target_sets().count()];
+        Self { truth, known, true_rows, offered: HashSet::new(), fetched: HashSet::new(), rng }
+    }
 }
 
 impl InputSupply for WithheldInputs<'_> {
@@ -98,9 +149,25 @@ impl InputSupply for WithheldInputs<'_> {
         &self.known
     }
 
+    fn offer(&mut self, set: usize, bots: impl Iterator<Item = usize>) {
+        let first_new = self.true_rows[set].len();
+        for bot in bots.filter(|bot| self.offered.insert((set, *bot))) {
+            let rows = self.truth.rows(bot, set);
+            self.known.append_candidates(bot, set, rows.clone().map(|row| self.truth.key(set, row)));
+            self.true_rows[set].extend(rows);
+        }
+        self.known.grow_columns(set);
+        for (input, _) in
+            self.truth.brain().inputs().iter().enumerate().filter(|(_, input)| input.set == Some(set))
+        {
+            self.known.values_mut(input)[first_new..].fill_with(|| self.rng.f32());
+        }
+    }
+
     fn fetch(&mut self, input: usize, rows: impl Iterator<Item = usize>) {
+        let set = self.truth.brain().inputs()[input].set.unwrap();
         for row in rows {
-            self.known.values_mut(input)[row] = self.truth.values(input)[row];
+            self.known.values_mut(input)[row] = self.truth.values(input)[self.true_rows[set][row]];
             self.fetched.insert((input, row));
         }
     }
@@ -112,7 +179,8 @@ fn fetching_only_the_inputs_that_can_matter_changes_no_decision() {
     let mut controller = Controller::default();
     let mut fetched = 0;
     let mut withheld = 0;
-    for _ in 0..200 {
+    for round in 0..300 {
+        generator.suits_simd = round >= 200;
         let brain = generator.brain(3);
         let bots = generator.rng.usize(1..40);
         let mut eager_states: Vec<RunState> = (0..bots as u64).map(RunState::new).collect();
@@ -126,10 +194,8 @@ fn fetching_only_the_inputs_that_can_matter_changes_no_decision() {
             for (bot, state) in eager_states.iter().enumerate() {
                 inputs.fill_clocks(bot, state, now);
             }
-            let mut supply =
-                WithheldInputs { truth: &inputs, known: inputs.clone(), fetched: HashSet::new() };
+            let mut supply = WithheldInputs::new(&inputs, generator.rng.fork());
             for input in (0..brain.inputs().len()).filter(|input| brain.inputs()[*input].of().is_some()) {
-                supply.known.values_mut(input).fill_with(|| generator.number());
                 withheld += inputs.values(input).len();
             }
 
@@ -141,6 +207,37 @@ fn fetching_only_the_inputs_that_can_matter_changes_no_decision() {
     }
     assert!(fetched > 5000, "only {fetched} values were fetched");
     assert!(fetched < withheld / 2, "{fetched} of {withheld} values were fetched");
+}
+
+#[test]
+fn no_candidate_scores_above_its_nodes_ceiling() {
+    let mut generator = Generator::new(13);
+    let mut compared = 0;
+    let mut finite = 0;
+    for _ in 0..300 {
+        let brain = generator.brain(1);
+        let mut inputs = Inputs::new(&brain, 20);
+        generator.fill(&mut inputs, 20);
+        for node in brain.nodes().iter().filter(|node| node.parent.is_none()) {
+            let Some((set, ceiling)) = node.for_each.zip(node.ceiling.as_ref()) else { continue };
+            for bot in 0..20 {
+                inputs.fill_clocks(bot, &RunState::new(0), Duration::ZERO);
+                for row in inputs.rows(bot, set) {
+                    let values: Vec<f32> = inputs.as_seen_by(bot, Some((set, row))).collect();
+                    let score = node.score.value(&|input| values[input]);
+                    let limit = ceiling.score.value(&|input| values[input]);
+                    assert_ne!(
+                        score.partial_cmp(&limit),
+                        Some(Ordering::Greater),
+                        "{score} is above {limit}"
+                    );
+                    compared += 1;
+                    finite += usize::from(limit.is_finite());
+                }
+            }
+        }
+    }
+    assert!(finite > 5000, "only {finite} of {compared} ceilings were finite");
 }
 
 #[test]

@@ -6,8 +6,8 @@ use crate::{brain::Brain, controller::Inputs, file::Family, score::ScoreKind};
 
 pub struct Generator {
     pub rng: Rng,
-    /// Brains have no weighted picks and few targets, and inputs are seldom NaN, so that the SIMD evaluator
-    /// decides most.
+    /// Brains have few machines and few scopes below a `for_each`, and inputs are seldom NaN, so that the SIMD
+    /// evaluator decides most.
     pub suits_simd: bool,
     /// No range names an input.
     pub has_fixed_ranges: bool,
@@ -133,7 +133,7 @@ impl Generator {
         let outer = self.sets.len();
         let set = ["kits", "foes"][self.rng.usize(..2)];
         let mut text = format!("(id: \"{id}\",");
-        if self.rng.u8(..if self.suits_simd { 30 } else { 4 }) == 0 && !self.sets.contains(&set) {
+        if self.rng.u8(..4) == 0 && !self.sets.contains(&set) {
             self.sets.push(set);
             text += &format!("for_each: {set:?},");
         }
@@ -155,7 +155,8 @@ impl Generator {
             text += "cooldown_per_target: true,";
         }
         text += &format!("score: {},", self.score(2));
-        if depth > 0 && self.rng.u8(..3) == 0 {
+        let scope_odds = if self.suits_simd && self.sets.len() > outer { 20 } else { 3 };
+        if depth > 0 && self.rng.u8(..scope_odds) == 0 {
             text += &format!("then: Scope({})),", self.scope(depth - 1));
         } else {
             text += "then: Action(\"act\")),";
@@ -166,8 +167,10 @@ impl Generator {
 
     pub fn scope(&mut self, depth: u8) -> String {
         let picks = ["Best", "Best", "First", "Machine", "Weighted(within: 0.4)"];
-        let picks = if self.suits_simd { &picks[..4] } else { &picks[..] };
-        let pick = picks[self.rng.usize(..picks.len())];
+        let mut pick = picks[self.rng.usize(..picks.len())];
+        if self.suits_simd && pick == "Machine" && self.rng.u8(..4) > 0 {
+            pick = "Best";
+        }
         let count = self.rng.usize(1..6);
         let transition = |this: &mut Self| {
             let after = ["None", "None", "Success", "Failure", "End"][this.rng.usize(..5)];
@@ -189,7 +192,7 @@ impl Generator {
 
     pub fn brain(&mut self, depth: u8) -> Brain {
         let mut scope = self.scope(depth);
-        if !self.suits_simd && self.rng.u8(..3) == 0 {
+        if self.rng.u8(..3) == 0 {
             let when = if self.rng.bool() { format!("when: {},", self.condition(0)) } else { String::new() };
             let layer =
                 format!("(id: \"layer\", layer: true, {when} then: Scope({})),]", self.scope(depth.min(1)));
@@ -207,6 +210,17 @@ impl Generator {
         let text = brain_text(&format!("slot: \"extra\", {scope}"));
         let read = |path: &str| Ok(if path == "random" { &text } else { &options }.as_bytes().to_vec());
         Brain::load_with_options("random", &["extra.options.ron"], read).unwrap()
+    }
+
+    /// Changes a few of the values, so that most bots go on as they were.
+    pub fn nudge(&mut self, inputs: &mut Inputs) {
+        for name in ["a", "b", "c", "reversed", "bounded", "kits", "foes"] {
+            for value in inputs.column_mut(name).unwrap() {
+                if self.rng.u8(..8) == 0 {
+                    *value = self.number();
+                }
+            }
+        }
     }
 
     /// Gives each bot random candidates and values, some of which are NaN, infinite or out of range.

@@ -138,6 +138,7 @@ impl View {
 
         match wanted {
             Some(BottomTab::Curve) if self.option.is_some() => BottomTab::Curve,
+            Some(BottomTab::Cost) => BottomTab::Cost,
             _ if brain.is_a_tree_alone() => BottomTab::Tree,
             Some(tab) if !self.has_tab(tab) => BottomTab::Curve,
             Some(BottomTab::Curve) if is_unscored_state || (has_machines && is_selection_missing) => {
@@ -159,6 +160,7 @@ impl View {
             BottomTab::States => self.brain().0.has_machines,
             BottomTab::AllCurves | BottomTab::Map => has_scores,
             BottomTab::Influence => !self.brain().0.influence.is_empty(),
+            BottomTab::Cost => true,
         }
     }
 

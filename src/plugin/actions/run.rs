@@ -9,7 +9,10 @@ use std::{
     time::Duration,
 };
 
-use bevy::prelude::*;
+use bevy::{
+    ecs::component::{Mutable, StorageType},
+    prelude::*,
+};
 
 use super::{
     ActionStart, Actions,
@@ -39,7 +42,10 @@ use crate::{
 ///     }
 /// }
 /// ```
-#[derive(Component, Debug)]
+///
+/// It is stored as `A` is. With `#[component(storage = "SparseSet")]` on `A`, starting and stopping the action
+/// does not move the bot's other components to another table.
+#[derive(Debug)]
 pub struct Run<A: Component> {
     bot: Entity,
     number: u32,
@@ -49,6 +55,11 @@ pub struct Run<A: Component> {
     pub(super) since: Nanos,
     channel: Arc<RunChannel>,
     action: PhantomData<fn(A)>,
+}
+
+impl<A: Component> Component for Run<A> {
+    const STORAGE_TYPE: StorageType = A::STORAGE_TYPE;
+    type Mutability = Mutable;
 }
 
 impl<A: Component> Run<A> {

@@ -15,6 +15,7 @@ use crate::{
         bound::BoundBrain,
         target::{ChosenTargets, Target},
     },
+    tree::QuietTick,
 };
 
 /// A bot's brain, its last decision and its running actions.
@@ -49,6 +50,17 @@ pub(crate) struct BotExtras {
     pub order_target: Option<Target>,
     /// The id of its brain with options in its slots.
     pub variant: Option<AssetId<BrainFile>>,
+    /// The trees whose last tick was quiet. They are not saved, since the next tick finds them again.
+    pub quiet_trees: SmallVec<[QuietTree; 1]>,
+}
+
+/// A tree that needs no tick while its conditions give the same answers.
+pub(crate) struct QuietTree {
+    /// The index of the layer that runs it.
+    pub layer: usize,
+    pub tick: QuietTick,
+    /// When its next timer runs out.
+    pub until: Nanos,
 }
 
 /// A bot's last decision in one layer, and the actions that it runs for it.
@@ -132,6 +144,19 @@ impl BotState {
         let layers = &mut self.extras.get_or_insert_default().layers;
         layers.resize_with(layers.len().max(index), LayerState::default);
         &mut layers[later]
+    }
+
+    #[inline]
+    pub fn quiet_tree(&self, layer: usize) -> Option<&QuietTree> {
+        self.extras.as_ref()?.quiet_trees.iter().find(|tree| tree.layer == layer)
+    }
+
+    /// Forgets that a layer's tree was quiet, before it is ticked or left.
+    #[inline]
+    pub fn forget_quiet_tree(&mut self, layer: usize) {
+        if let Some(extras) = &mut self.extras {
+            extras.quiet_trees.retain(|tree| tree.layer != layer);
+        }
     }
 
     /// The node that won in a layer.

@@ -5,8 +5,8 @@ use std::{mem, ops::Range, sync::Arc, time::Duration};
 use bevy::{platform::collections::HashSet, prelude::*};
 
 use super::{
+    BotQueryMut,
     costs::{Stopwatch, add_cost},
-    due_by,
     pending::PendingActions,
     slots::{BrainSlots, BrainVersion},
     trees,
@@ -15,7 +15,7 @@ use super::{
 };
 use crate::{
     brain::Brain,
-    clock::Nanos,
+    clock::{Nanos, due_by},
     controller::{Choice, path_in},
     plugin::{
         actions::ParameterEdit,
@@ -23,8 +23,10 @@ use crate::{
         bot::{Bot, state::BotState},
         bound::BoundBrain,
         history,
+        profile::{Cost, Profiler},
         target::ChosenTargets,
     },
+    tree::QuietTicker,
 };
 
 /// Writes the workers' selections to the bots, and queues the stops, starts and tree ticks that follow.
@@ -34,6 +36,7 @@ pub(super) struct Applier {
     /// How many decisions have been made in this tick.
     pub decisions: usize,
     tree_ticks: Vec<TreeTick>,
+    ticker: QuietTicker,
     /// The inputs of all of `tree_ticks`, end to end.
     tree_inputs: Vec<f32>,
     /// The layers whose trees have had this tick. When one tree ends and its bot decides again, the others
@@ -86,11 +89,19 @@ struct Effects {
 
 impl Applier {
     /// Applies and empties one worker's output.
-    pub fn apply(&mut self, world: &mut World, slots: &BrainSlots, output: &mut WorkerOutput, now: Duration) {
+    pub fn apply(
+        &mut self,
+        world: &mut World,
+        bots: &mut BotQueryMut,
+        slots: &BrainSlots,
+        output: &mut WorkerOutput,
+        now: Duration,
+    ) {
         history::record(world, output.inspections.drain(..), now);
         for batch in output.batches.drain(..) {
             let Some(version) = slots.get(batch.slot) else { continue };
             let stopwatch = Stopwatch::start(world);
+            count_unchanged(world, bots, &version.bound.brain, &output.unchanged[batch.unchanged]);
             let selections = &output.selections.list[batch.selections.clone()];
             for (selection, details) in selections.iter().zip(&output.details[batch.selections]) {
                 if details.is_refused {
@@ -106,9 +117,16 @@ impl Applier {
                 }
             }
             self.decisions += batch.decisions;
-            add_cost(world, version.asset, batch.time + stopwatch.read(), batch.decisions);
+            if stopwatch.is_running() {
+                let cost = Cost { time: batch.time + stopwatch.read(), count: batch.decisions as u64 };
+                add_cost(world, version.asset, cost.time, batch.decisions);
+                if let Some(profiler) = Profiler::running_in(world) {
+                    profiler.add_to_brain(&version.bound, |brain| brain.decisions.add(cost));
+                }
+            }
         }
         output.selections.clear();
+        output.unchanged.clear();
         output.details.clear();
         output.tree_inputs.clear();
     }
@@ -127,6 +145,9 @@ impl Applier {
         let mut effects = Effects::default();
         if is_edited {
             effects.old_bound = state.bound.replace(bound.clone());
+            if let Some(extras) = &mut state.extras {
+                extras.quiet_trees.clear();
+            }
             if let Some(old) = &effects.old_bound {
                 self.match_layers(entity, state, &old.brain, &bound.brain);
             }
@@ -197,6 +218,7 @@ impl Applier {
         let node = held_node.or(won.last().map(|choice| choice.node));
         let starts = held_node.is_none() && state.run_state.follow(brain, layer_id, won, now);
 
+        state.forget_quiet_tree(index);
         let layer = state.layer_mut(index);
         layer.node = node.map(|node| node as u32);
         let target_has_changed = held_node.is_none() && layer.targets != details.targets;
@@ -265,16 +287,50 @@ impl Applier {
         // The actions that a bot has left are stopped before its tree's instant actions run.
         self.pending.apply_stops(world);
 
+        let stopwatch = Stopwatch::start(world);
         self.tree_ticks.sort_unstable_by_key(|tick| (tick.seed, tick.bot, tick.layer));
         for TreeTick { bot, layer, brain, inputs, resumes, .. } in self.tree_ticks.drain(..) {
-            let stopwatch = Stopwatch::start(world);
-            let has_ended = trees::tick(world, bot, layer, &self.tree_inputs[inputs], now, &mut self.pending);
+            let stopwatch = stopwatch.restarted();
+            let has_ended = trees::tick(
+                world,
+                bot,
+                layer,
+                &self.tree_inputs[inputs],
+                now,
+                &mut self.pending,
+                &mut self.ticker,
+            );
             if resumes && has_ended == Some(true) && ended.last() != Some(&bot) {
                 ended.push(bot);
             }
-            add_cost(world, brain, stopwatch.read(), 0);
+            if stopwatch.is_running() {
+                let time = stopwatch.read();
+                add_cost(world, brain, time, 0);
+                profile_tree_tick(world, bot, layer, time);
+            }
         }
         self.tree_inputs.clear();
+    }
+}
+
+fn profile_tree_tick(world: &World, bot: Entity, layer: usize, time: Duration) -> Option<()> {
+    let state = &world.get::<Bot>(bot)?.state;
+    let node = state.layer(layer)?.node? as usize;
+    let cost = Cost { time, count: 1 };
+    Profiler::running_in(world)?
+        .add_to_brain(state.bound.as_ref()?, |brain| brain.tree_ticks[node].add(cost));
+    Some(())
+}
+
+fn count_unchanged(world: &mut World, bots: &mut BotQueryMut, brain: &Brain, unchanged: &[Entity]) {
+    if unchanged.is_empty() {
+        return;
+    }
+    let mut bots = bots.query_mut(world);
+    for entity in unchanged {
+        if let Ok((_, mut bot)) = bots.get_mut(*entity) {
+            bot.bypass_change_detection().state.run_state.count_unchanged_decision(brain);
+        }
     }
 }
 

@@ -4,7 +4,7 @@ use std::{collections::HashMap, time::Duration};
 
 use bevy::{platform::time::Instant, prelude::*};
 
-use crate::plugin::assets::BrainFile;
+use crate::plugin::{assets::BrainFile, profile::Profiler};
 
 /// Insert this resource to have the plugin time each brain's decisions.
 ///
@@ -53,13 +53,23 @@ impl DecisionCosts {
     }
 }
 
-/// A timer that reads no clock, and gives zero, unless the world has [`DecisionCosts`].
+/// A timer that reads no clock, and gives zero, unless costs are being kept or profiled.
 #[derive(Clone, Copy)]
 pub(crate) struct Stopwatch(Option<Instant>);
 
 impl Stopwatch {
     pub fn start(world: &World) -> Self {
-        Self(world.contains_resource::<DecisionCosts>().then(Instant::now))
+        let is_wanted = world.contains_resource::<DecisionCosts>() || Profiler::running_in(world).is_some();
+        Self(is_wanted.then(Instant::now))
+    }
+
+    pub fn is_running(self) -> bool {
+        self.0.is_some()
+    }
+
+    /// Another that starts now, if this one is running.
+    pub fn restarted(self) -> Self {
+        Self(self.0.map(|_| Instant::now()))
     }
 
     pub fn read(self) -> Duration {

@@ -111,6 +111,10 @@ impl PendingActions {
         layer.running.last_mut().expect("a run has just been added")
     }
 
+    pub fn start_count(&self) -> usize {
+        self.starts.len()
+    }
+
     pub fn release_memory(&mut self) {
         self.stops.shrink_to_fit();
         self.starts.shrink_to_fit();

@@ -8,19 +8,20 @@ use smallvec::SmallVec;
 use super::{pending::PendingActions, warnings::warn_of_nan};
 use crate::{
     brain::Node,
+    clock::Nanos,
     controller::Outcome,
     plugin::{
         actions::{ActionStart, run::Ticket},
         bot::{
             Bot,
             events::{ActionStarted, Ending, note_instant_leaf},
-            state::LayerState,
+            state::{LayerState, QuietTree},
         },
         bound::{BoundAction, BoundBrain},
         inputs::{BrainInWorld, claims::Claims, gather::read_input, with_readers},
         target::{ChosenTargets, Target},
     },
-    tree::{ActionCall, Leaves, Status},
+    tree::{ActionCall, Leaves, QuietTicker, Status},
 };
 
 /// Ticks the tree of a bot's winning node in one layer. Returns whether the tree has ended, or `None` if the bot has gone.
@@ -31,6 +32,7 @@ pub(super) fn tick(
     inputs: &[f32],
     now: Duration,
     pending: &mut PendingActions,
+    ticker: &mut QuietTicker,
 ) -> Option<bool> {
     let mut bot = unchanged_bot(world, entity)?;
     let bot = bot.bypass_change_detection();
@@ -50,7 +52,7 @@ pub(super) fn tick(
         offered: Vec::new(),
         entered: Vec::new(),
     };
-    let ticked = tree.tick(&mut tree_state, inputs, now, &mut leaves);
+    let (ticked, quiet) = ticker.tick(tree, &mut tree_state, inputs, now, &mut leaves);
     drop(leaves);
 
     // An instant action may have despawned the bot, or given it another brain.
@@ -58,6 +60,11 @@ pub(super) fn tick(
     let bot = bot.bypass_change_detection();
     bot.state.layer_mut(layer).tree_needs_tick = !tree_state.is_waiting();
     *bot.state.run_state.tree_mut(node) = tree_state;
+    bot.state.forget_quiet_tree(layer);
+    if let Some(tick) = quiet {
+        let until = ticked.next_tick().map_or(Nanos::NEVER, Nanos::from);
+        bot.state.extras.get_or_insert_default().quiet_trees.push(QuietTree { layer, tick, until });
+    }
     if let Some(branch) = ticked.branch {
         bot.state.layer_mut(layer).branch = branch as u32;
     }

@@ -15,23 +15,24 @@ use smallvec::SmallVec;
 
 use super::{
     costs::Stopwatch,
-    due_by,
     slots::{BrainSlots, BrainVersion},
 };
 use crate::{
     brain::Layer,
+    clock::due_by,
     controller::{
-        BATCH_SIZE, Batch, Choice, Evaluators, InputSupply, Inputs, Inspection, PackedState, RunState,
-        Selections, path_in,
+        BATCH_SIZE, Batch, BatchExtras, Choice, Evaluators, InputSupply, Inputs, Inspection, PackedState,
+        RunState, Selections, path_in,
     },
     plugin::{
-        bot::{Bot, cadence::Cadence},
+        bot::{Bot, cadence::Cadence, suspend::BotPaused},
         bound::BoundBrain,
         history::History,
         inputs::{
             Readers, Subjects, TableSpan,
-            gather::{Gatherer, LazyInputs},
+            gather::{Gatherer, LazyInputs, PackedBots},
         },
+        profile::{BatchProfile, Profiler},
         target::{ChosenTargets, Target},
     },
 };
@@ -43,6 +44,7 @@ const CHUNK_SIZE: usize = BATCH_SIZE;
 pub(super) struct TickContext<'a> {
     pub world: &'a World,
     pub readers: &'a Readers,
+    pub bots: Query<'a, 'a, (Entity, &'static Bot), Without<BotPaused>>,
     pub slots: &'a BrainSlots,
     pub now: Duration,
 }
@@ -78,6 +80,8 @@ pub(super) struct WorkerOutput {
     pub selections: Selections,
     /// An entry for each of the selections.
     pub details: Vec<SelectionDetails>,
+    /// The bots that must [count an unchanged decision](RunState::count_unchanged_decision).
+    pub unchanged: Vec<Entity>,
     /// The inputs of the bots whose winners are trees, end to end.
     pub tree_inputs: Vec<f32>,
     /// The decisions of the bots that a [`History`] watches.
@@ -115,6 +119,8 @@ pub(super) struct BatchSummary {
     pub slot: usize,
     /// The place of the batch's selections in the worker's output.
     pub selections: Range<usize>,
+    /// The place of its bots in [`WorkerOutput::unchanged`].
+    pub unchanged: Range<usize>,
     /// How many bots decided, including those for which nothing changed.
     pub decisions: usize,
     pub time: Duration,
@@ -245,7 +251,7 @@ impl Worker {
         for entity in bots {
             // Since the bot was listed, a tree's instant action may have despawned it or given it another
             // brain.
-            let Some(bot) = context.world.get::<Bot>(entity) else { continue };
+            let Ok((_, bot)) = context.bots.get(entity) else { continue };
             let Some(slot) = context.slots.slot_of(bot) else { continue };
             let group = &mut self.groups[slot];
             if group.add_if_due(entity, bot, context.now) && group.bots.len() >= BATCH_SIZE {
@@ -263,7 +269,7 @@ impl Worker {
 
     /// Reads the inputs of one group, adds its selections to the output, and empties it.
     fn select_for_group(&mut self, context: &TickContext, slot: usize) {
-        let &TickContext { world, readers, slots, now } = context;
+        let &TickContext { world, readers, slots, now, .. } = context;
         let Some(BrainVersion { bound, .. }) = slots.get(slot) else { return };
         let BrainGroup { bots, packed_states, table_rows, spans, only_if_changed, inputs } =
             &mut self.groups[slot];
@@ -275,20 +281,33 @@ impl Worker {
 
         inputs.take_if(|inputs| !Arc::ptr_eq(&inputs.brain().0, &bound.brain.0));
         let inputs = inputs.get_or_insert_with(|| Inputs::new(&bound.brain, 0));
-        let subjects = Subjects { bots, rows: table_rows, spans, candidates: &[] };
-        let mut lazy = self.gatherer.begin(world, readers, bound, subjects, inputs);
+        let bot_in =
+            |row: usize| context.bots.get_inner(bots[row]).expect("the world is not changed meanwhile").1;
+        let mut extras = BatchExtras::new();
+        // A fold with no early exit is vectorised, which `any` is not.
+        if packed_states.iter().fold(false, |any, packed| any | packed.has(PackedState::HAS_EXTRAS)) {
+            extras.extend(packed_states.iter().enumerate().map(|(row, packed)| {
+                packed.has(PackedState::HAS_EXTRAS).then(|| bot_in(row).packed_extras()).flatten()
+            }));
+        }
 
-        let bot_in = |row: usize| world.get::<Bot>(bots[row]).expect("the world is not changed meanwhile");
+        let subjects = Subjects { bots, rows: table_rows, spans, candidates: &[] };
+        let profiler = Profiler::running_in(world);
+        self.gatherer.profile = profiler.map(|_| BatchProfile::new(bound));
+        let packed = PackedBots { states: packed_states, extras: &extras };
+        let mut lazy = self.gatherer.begin(world, readers, bound, subjects, packed, inputs);
+
         // The flag is tested first, to spare most bots the look-up.
         let decides_on_change = |packed: PackedState, row: usize| {
             packed.has(PackedState::MUST_REPORT) && bot_in(row).cadence() == Cadence::OnChange
         };
         // Noticing any change, and explaining why a node lost, both take every value.
         let history = world.get_resource::<History>();
-        let is_watched = |row: usize| history.is_some_and(|history| history.track(bots[row]).is_some());
-        lazy.fetch_all_for(
-            (0..bots.len()).filter(|row| decides_on_change(packed_states[*row], *row) || is_watched(*row)),
-        );
+        if !bound.sets.is_empty() {
+            lazy.fetch_all_for((0..bots.len()).filter(|row| decides_on_change(packed_states[*row], *row)));
+            let watched = history.iter().flat_map(|history| &history.tracks);
+            lazy.fetch_all_for(watched.filter_map(|track| bots.iter().position(|bot| *bot == track.bot)));
+        }
 
         let mut decisions = bots.len();
         for row in only_if_changed.drain(..) {
@@ -301,8 +320,15 @@ impl Worker {
         let output = &mut self.output;
         let first_new = output.details.len();
         let state_in = |row: u32| -> &RunState { &bot_in(row as usize).state.run_state };
-        let batch = Batch { first_row: 0, packed_states, states: &state_in, now };
-        if bound.sets.is_empty() {
+        let batch = Batch {
+            brain: &bound.brain,
+            first_row: 0,
+            packed_states,
+            extras: &extras,
+            states: &state_in,
+            now,
+        };
+        if bound.sets.is_empty() && profiler.is_none() {
             self.evaluators.select(&batch, &mut lazy.inputs(), &mut output.selections);
         } else {
             self.evaluators.select(&batch, &mut lazy, &mut output.selections);
@@ -337,8 +363,14 @@ impl Worker {
         if let Some(history) = history {
             inspect_watched(history, bots, &batch, lazy.inputs(), &mut output.inspections);
         }
+        if let Some((profile, profiler)) = self.gatherer.profile.take().zip(profiler) {
+            profile.add_to(profiler);
+        }
         let selections = first_new..output.details.len();
-        output.batches.push(BatchSummary { slot, selections, decisions, time: stopwatch.read() });
+        let first_unchanged = output.unchanged.len();
+        output.unchanged.extend(output.selections.unchanged.drain(..).map(|row| bots[row as usize]));
+        let unchanged = first_unchanged..output.unchanged.len();
+        output.batches.push(BatchSummary { slot, selections, unchanged, decisions, time: stopwatch.read() });
         self.groups[slot].clear();
     }
 }

@@ -6,7 +6,10 @@ use bevy::{
 };
 
 use super::{ReadColumn, Reader, Subject, Subjects, system::SharedParameters};
-use crate::plugin::{bot::Bot, target::Target};
+use crate::plugin::{
+    bot::Bot,
+    target::{Target, WorldPositions},
+};
 
 /// What an input may give: a number, a `bool` (1 or 0), or an `Option` of one (NaN for `None`).
 #[diagnostic::on_unimplemented(
@@ -80,7 +83,7 @@ macro_rules! component_inputs {
             fn into_reader(self, world: &mut World) -> Reader {
                 let any_entity = world.query::<($(&'static $component,)+)>();
                 let source = ComponentInput { closure: self, any_entity, bot_tables: world.query_filtered() };
-                Reader { source: Box::new(source), needs_candidate: false, refusal: None }
+                Reader { source: Box::new(source), needs_candidate: false, runs_for_each_value: false, refusal: None }
             }
         }
 
@@ -143,7 +146,7 @@ where
             *value = call.map(|(argument, parameters)| system.run(argument, parameters)).into_number();
         }
     });
-    Reader { refusal, ..reader }
+    Reader { refusal, runs_for_each_value: true, ..reader }
 }
 
 impl<F, M> IntoInput<((), M)> for F
@@ -184,4 +187,26 @@ where
         let reader = system_reader(self, world, |subject| Some((subject.bot, subject.candidate?)));
         Reader { needs_candidate: true, ..reader }
     }
+}
+
+/// What is registered for [`target_distance`](crate::plugin::target_distance), whose own parameters cannot reach an
+/// entity's parents. It finds each bot once, however many candidates that has.
+pub(crate) fn target_distance_reader(world: &mut World) -> Reader {
+    let mut parameters = SharedParameters::<WorldPositions<'static, 'static>>::new(world);
+    let reader = Reader::new(move |world, subjects, column| {
+        let Some(positions) = parameters.get(world, world.resource()) else { return };
+        let mut first = 0;
+        for bots in subjects.bots.chunk_by(|a, b| a == b) {
+            let rows = first..first + bots.len();
+            first = rows.end;
+            let Some((from, candidates)) = positions.of(bots[0]).zip(subjects.candidates.get(rows.clone()))
+            else {
+                continue;
+            };
+            for (candidate, value) in candidates.iter().zip(&mut column[rows]) {
+                *value = positions.of(*candidate).map_or(f32::NAN, |to| from.distance(to));
+            }
+        }
+    });
+    Reader { needs_candidate: true, ..reader }
 }

@@ -19,6 +19,7 @@ pub struct WorldPositions<'w, 's> {
 
 impl WorldPositions<'_, '_> {
     /// Where an entity or a [`Target`] is. It is `None` if the entity is gone, or has no `Transform`.
+    #[inline]
     pub fn of(&self, target: impl Into<Target>) -> Option<Vec3> {
         match target.into() {
             Target::Entity(entity) => Some(self.transform(entity)?.translation),

@@ -135,7 +135,7 @@ impl<L: Leaves> Walk<'_, L> {
     }
 
     fn bid(&mut self, row: usize, option: &UtilityOption, is_running: bool, rules: Rules) -> Option<Bid> {
-        if !self.is_open(&option.gate, is_running) {
+        if !self.is_open(row, &option.gate, is_running) {
             return None;
         }
         let value = option.score.value(&self.reader()) + option.modifier;

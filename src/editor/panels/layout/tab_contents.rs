@@ -7,8 +7,8 @@ use crate::{
     editor::{
         Editor,
         panels::{
-            all_curves, build, changes, curve_panel, decision_map, influence_panel, inspector, lint, memory,
-            state_diagram, teaching, tree_panel,
+            all_curves, build, changes, cost, curve_panel, decision_map, influence_panel, inspector, lint,
+            memory, state_diagram, teaching, tree_panel,
             view::{BottomTab, ListedBot, SideTab, View, why_no_view},
         },
         widgets,
@@ -68,6 +68,7 @@ impl Panels<'_> {
             BottomTab::States => state_diagram::header(ui),
             BottomTab::Map => decision_map::header(ui, editor, view),
             BottomTab::Influence => influence_panel::header(ui, editor, view),
+            BottomTab::Cost => cost::header(ui, editor),
         }
     }
 
@@ -81,6 +82,7 @@ impl Panels<'_> {
             BottomTab::Tree => tree_panel::show(ui, world, editor, view),
             BottomTab::States => state_diagram::show(ui, editor, view),
             BottomTab::Influence => influence_panel::show(ui, world, editor, view),
+            BottomTab::Cost => cost::show(ui, world, editor, view),
             BottomTab::Map => curve_and_map(ui, world, editor, self.bots, view),
         }
     }

@@ -59,12 +59,13 @@ pub(crate) enum BottomTab {
     States,
     Map,
     Influence,
+    Cost,
 }
 
 impl BottomTab {
     /// The tabs from left to right.
     pub const ALL: &[Self] =
-        &[Self::Curve, Self::AllCurves, Self::Tree, Self::States, Self::Map, Self::Influence];
+        &[Self::Curve, Self::AllCurves, Self::Tree, Self::States, Self::Map, Self::Influence, Self::Cost];
 
     pub fn title(self) -> &'static str {
         match self {
@@ -74,6 +75,7 @@ impl BottomTab {
             Self::States => t("States"),
             Self::Map => t("Decision map"),
             Self::Influence => t("Influence"),
+            Self::Cost => t("Cost"),
         }
     }
 
@@ -81,7 +83,7 @@ impl BottomTab {
     pub fn shows_whole_brain(self) -> bool {
         match self {
             Self::Curve | Self::Tree => false,
-            Self::AllCurves | Self::States | Self::Map | Self::Influence => true,
+            Self::AllCurves | Self::States | Self::Map | Self::Influence | Self::Cost => true,
         }
     }
 }
