@@ -6,6 +6,7 @@ mod farmer;
 mod games;
 mod paths;
 mod plugin;
+mod rivals;
 mod scorecard;
 mod senses;
 mod spatial;
@@ -18,9 +19,10 @@ use std::{env, process::ExitCode};
 
 use scorecard::Scorecard;
 
-const PARTS: [(&str, fn(&mut Scorecard)); 15] = [
+const PARTS: [(&str, fn(&mut Scorecard)); 16] = [
     ("peers", plugin::against_peers),
     ("features", squad::feature_costs),
+    ("rivals", rivals::against_rivals),
     ("farmer", farmer::against_big_brain),
     ("controller", controller::against_formulas),
     ("scale", plugin::at_other_sizes),
