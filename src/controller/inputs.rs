@@ -106,23 +106,28 @@ impl Inputs {
 
     /// Computes those of one bot's clocks that are not set. Its other inputs must be, since a range may name them.
     pub(crate) fn fill_clocks(&mut self, bot: usize, state: &RunState, now: Duration) {
-        self.fill_clocks_from(bot, now, |brain, clock| state.clock_start(brain, clock));
+        for clock in 0..self.brain.0.clocks.len() {
+            let start = state.clock_start(&self.brain, clock);
+            self.fill_clock(clock, now, [(bot, start)].into_iter());
+        }
     }
 
-    /// Like [`fill_clocks`](Self::fill_clocks). `start_of` is given the position of each of the brain's clocks among them.
+    /// Like [`fill_clocks`](Self::fill_clocks), for one clock and some bots, each with what it counts from.
+    /// `clock` is a position among the brain's clocks, which must be filled in order.
     #[inline]
-    pub(crate) fn fill_clocks_from(
+    pub(crate) fn fill_clock(
         &mut self,
-        bot: usize,
+        clock: usize,
         now: Duration,
-        start_of: impl Fn(&Brain, usize) -> ClockStart,
+        bots: impl Iterator<Item = (usize, ClockStart)>,
     ) {
-        for (clock, &position) in self.brain.0.clocks.iter().enumerate() {
+        let position = self.brain.0.clocks[clock];
+        let range = &self.brain.inputs()[position].range;
+        let now = now.into();
+        for (bot, start) in bots {
             if self.columns[position][bot].is_nan() {
-                let range = &self.brain.inputs()[position].range;
                 let if_never_run = || range.resolve(&|end| self.columns[end][bot]).max();
-                self.columns[position][bot] =
-                    start_of(&self.brain, clock).seconds(now).unwrap_or_else(if_never_run);
+                self.columns[position][bot] = start.seconds(now).unwrap_or_else(if_never_run);
             }
         }
     }

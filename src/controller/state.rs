@@ -21,7 +21,7 @@ pub(crate) use self::{
     machines::{MachineState, Machines},
     order::ActiveOrder,
     packed::PackedState,
-    packed_extras::{PackedExtras, PackedLayer},
+    packed_extras::{Adjustment, PackedExtras, PackedLayer},
 };
 
 use crate::{

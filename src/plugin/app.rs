@@ -184,7 +184,11 @@ impl GanasApp for App {
         let finder = move |world: &World, bot: Entity, found: &mut Vec<Target>| {
             if let Some(parameters) = parameters.get(world, world.resource()) {
                 let offered = finder.run(bot, parameters).into_iter().map(Into::into);
-                found.extend(offered.filter(|target: &Target| !target.is_gone(world)));
+                let first = found.len();
+                found.extend(offered);
+                if found[first..].iter().any(|target| target.is_gone(world)) {
+                    found.extract_if(first.., |target| target.is_gone(world)).for_each(drop);
+                }
             }
         };
         registry_mut::<Readers>(self).sets.add(name, TargetFinder::new(finder, refusal));

@@ -35,6 +35,7 @@ pub(crate) struct Subject {
 
 impl Subject {
     /// The candidate if there is one, and otherwise the bot.
+    #[inline]
     pub fn entity(self) -> Option<Entity> {
         self.candidate.map_or(Some(self.bot), Target::entity)
     }
@@ -61,12 +62,22 @@ pub(crate) struct TableSpan {
 }
 
 impl Subjects<'_> {
+    #[inline]
     pub fn iter(&self) -> impl Iterator<Item = Subject> {
         self.bots
             .iter()
             .enumerate()
             .map(|(row, &bot)| Subject { bot, candidate: self.candidates.get(row).copied() })
     }
+}
+
+/// Whether finding the subjects' tables among `table_count` costs less than looking up each subject.
+#[inline]
+pub(crate) fn is_cheaper_by_table(subjects: Subjects, table_count: usize) -> bool {
+    /// Looking up an entity, or visiting a table, costs about as much as this many comparisons of tables.
+    const LOOKUP_COST: usize = 16;
+    !subjects.spans.is_empty()
+        && table_count * (subjects.spans.len() + LOOKUP_COST) < LOOKUP_COST * subjects.bots.len()
 }
 
 /// A registered input. It is public only so that [`IntoInput`](super::IntoInput) can name it; nothing outside

@@ -8,15 +8,16 @@ mod adjustments;
 mod candidates;
 mod chunk;
 mod contest;
-mod leaders;
+mod kernels;
+mod standing;
 
-use std::mem;
+use std::{mem, ops::Range};
 
-use self::{chunk::Chunk, contest::Contest};
+use self::{adjustments::Adjustments, chunk::Chunk, contest::Contest, kernels::for_each_difference};
 use super::{Batch, InputSupply, Selections};
 use crate::{
     brain::{Brain, Node, Pick, Then},
-    clock::due_by,
+    clock::{Nanos, due_by},
     controller::state::{Choice, PackedExtras, PackedLayer, PackedState},
     score::{ColumnScorer, ROWS},
 };
@@ -31,6 +32,9 @@ pub(super) struct SimdEvaluator {
     /// The scopes whose queues are not empty.
     pending: Vec<PendingScope>,
     contest: Box<Contest>,
+    adjustments: Adjustments,
+    /// Each bot's packed state, with the flags that [`read_extras`](Self::read_extras) leaves.
+    states: Vec<PackedState>,
     layers: Vec<LayerWinners>,
     /// Each bot's state in the layer that is being decided, if that is not the first.
     layer_states: Vec<PackedState>,
@@ -70,6 +74,7 @@ impl SimdEvaluator {
         self.queues.resize_with(self.queues.len().max(brain.0.scopes.len()), Vec::new);
         self.layers.resize_with(self.layers.len().max(brain.0.layers.len()), LayerWinners::default);
 
+        self.read_extras(batch);
         self.decide_layer(batch, 0, batch.packed_states, supply, scorer);
         let mut states = mem::take(&mut self.layer_states);
         for layer in 1..brain.0.layers.len() {
@@ -82,6 +87,30 @@ impl SimdEvaluator {
         self.layer_states = states;
 
         self.report(batch, supply, selections, deferred);
+    }
+
+    /// Collects the bots' adjustments, and flags those that must report since a rest or a timer has run out.
+    ///
+    /// A bot keeps [`PackedState::HAS_EXTRAS`] in `states` only if its layers must be looked at too.
+    fn read_extras(&mut self, batch: &Batch) {
+        self.states.clear();
+        self.states.extend_from_slice(batch.packed_states);
+        let nodes = if batch.extras.is_empty() { 0 } else { batch.brain.nodes().len() };
+        self.adjustments.clear(nodes, self.states.len());
+
+        let none = PackedExtras { report_from: Nanos::NEVER, ..PackedExtras::default() };
+        // This loop has no branch to mispredict, so its cache misses overlap. The next one then has none.
+        let due_by = due_by(batch.now);
+        for (state, extras) in self.states.iter_mut().zip(batch.extras) {
+            let extras = extras.unwrap_or(&none);
+            *state = state
+                .without(PackedState::HAS_EXTRAS)
+                .with(PackedState::HAS_EXTRAS, extras.needs_layers)
+                .with(PackedState::MUST_REPORT, (due_by >= extras.report_from) & state.is_simple());
+        }
+        for (bot, extras) in batch.extras.iter().enumerate() {
+            self.adjustments.add(bot, &extras.unwrap_or(&none).adjustments, due_by);
+        }
     }
 
     /// Fills in the winners of one layer. `states` has each bot's state in it.
@@ -116,9 +145,11 @@ impl SimdEvaluator {
                 }
             } else {
                 for bots in queue.chunks(ROWS) {
-                    let chunk = Chunk { batch, bots, states, layer, scope, depth: pending.depth };
+                    let adjustments = &self.adjustments;
+                    let chunk =
+                        Chunk { batch, bots, states, layer, adjustments, scope, depth: pending.depth };
                     self.contest.find_winners(&chunk, supply, scorer);
-                    self.route_winners(&chunk, pending.can_fall_back);
+                    self.layers[layer].route(&chunk, &self.contest, pending.can_fall_back, &mut self.queues);
                 }
             }
 
@@ -137,32 +168,6 @@ impl SimdEvaluator {
         }
     }
 
-    /// Sends each bot of a chunk to an inner scope's queue, or records its winner.
-    fn route_winners(&mut self, chunk: &Chunk, can_fall_back: bool) {
-        let results = &mut self.layers[chunk.layer];
-        if chunk.scope.has_targets {
-            for (bot, candidate) in chunk.bots.iter().zip(self.contest.candidates()) {
-                results.candidates[*bot as usize] = *candidate;
-            }
-        }
-        let lanes = chunk.bots.iter().zip(self.contest.winners()).zip(self.contest.states());
-        for ((&bot, &winner), &state) in lanes {
-            let falls_back = can_fall_back && winner == PackedState::NO_NODE;
-            if (winner == state.node() && !falls_back) || !state.is_simple() {
-                continue;
-            }
-            results.nodes[bot as usize] = match chunk.batch.brain.nodes().get(winner as usize) {
-                Some(Node { then: Then::Scope(inner), for_each: None, .. }) => {
-                    self.queues[*inner].push(bot);
-                    continue;
-                }
-                Some(Node { then: Then::Scope(_), .. }) => DEFERRED,
-                None if falls_back => DEFERRED,
-                _ => winner,
-            };
-        }
-    }
-
     /// Sorts the bots into those that are deferred, those that go on unchanged, and those that have a selection.
     fn report(
         &mut self,
@@ -172,49 +177,74 @@ impl SimdEvaluator {
         deferred: &mut Vec<u32>,
     ) {
         let brain = batch.brain;
-        let has_draws = brain.0.has_draws;
-        let due_by = due_by(batch.now);
         let layers = &self.layers[..brain.0.layers.len()];
-        for (bot, (&state, &winner)) in batch.packed_states.iter().zip(&layers[0].nodes).enumerate() {
-            let row = batch.first_row + bot as u32;
-            let goes_on = state.is_unchanged_by(winner)
-                || (state.without(PackedState::HAS_EXTRAS).is_unchanged_by(winner)
-                    && batch.extras_of(bot).is_some_and(|extras| {
-                        due_by < extras.report_from
-                            && (!extras.needs_layers || all_layers_go_on(batch, bot, extras, layers, supply))
-                    }));
-
-            if goes_on {
-                if has_draws {
-                    selections.unchanged.push(row);
-                }
-            } else if state == PackedState::SKIPPED {
-                continue;
-            } else if !state.is_simple() || layers.iter().any(|layer| layer.nodes[bot] == DEFERRED) {
-                deferred.push(row);
-            } else {
-                self.won.clear();
-                for layer in layers {
-                    layer.append_path(brain, bot, supply, &mut self.won);
-                }
-                selections.add(row, self.won.iter().copied(), None);
+        // The bots before this position have been sorted.
+        let mut next = 0;
+        let count_unchanged = |selections: &mut Selections, bots: Range<usize>| {
+            if brain.0.has_draws {
+                selections.unchanged.extend(bots.map(|bot| batch.first_row + bot as u32));
             }
-        }
+        };
+
+        for_each_difference(&self.states, &layers[0].nodes, 0, |bot| {
+            let state = self.states[bot];
+            if state.without(PackedState::HAS_EXTRAS).is_unchanged_by(layers[0].nodes[bot])
+                && let Some(extras) = batch.extras_of(bot)
+                && layers
+                    .iter()
+                    .zip(&extras.layers)
+                    .all(|(layer, running)| layer.goes_on(batch, bot, running, supply))
+            {
+                return;
+            }
+            count_unchanged(selections, mem::replace(&mut next, bot + 1)..bot);
+
+            let row = batch.first_row + bot as u32;
+            if batch.packed_states[bot] == PackedState::SKIPPED {
+                return;
+            }
+            if !state.is_simple() || layers.iter().any(|layer| layer.nodes[bot] == DEFERRED) {
+                deferred.push(row);
+                return;
+            }
+            self.won.clear();
+            for layer in layers {
+                layer.append_path(brain, bot, supply, &mut self.won);
+            }
+            selections.add(row, self.won.iter().copied(), None);
+        });
+        count_unchanged(selections, next..self.states.len());
     }
 }
 
-#[inline]
-fn all_layers_go_on(
-    batch: &Batch,
-    bot: usize,
-    extras: &PackedExtras,
-    layers: &[LayerWinners],
-    supply: &mut impl InputSupply,
-) -> bool {
-    layers.iter().zip(&extras.layers).all(|(winners, running)| winners.goes_on(batch, bot, running, supply))
-}
-
 impl LayerWinners {
+    /// Sends each bot of a chunk to an inner scope's queue, or records its winner.
+    fn route(&mut self, chunk: &Chunk, contest: &Contest, can_fall_back: bool, queues: &mut [Vec<u32>]) {
+        if chunk.scope.has_targets {
+            for (bot, candidate) in chunk.bots.iter().zip(contest.candidates()) {
+                self.candidates[*bot as usize] = *candidate;
+            }
+        }
+        let states = &contest.states()[..chunk.bots.len()];
+        let winners = contest.winners();
+        for_each_difference(states, winners, PackedState::HAS_EXTRAS | PackedState::MUST_REPORT, |lane| {
+            let bot = chunk.bots[lane];
+            match chunk.batch.brain.nodes().get(winners[lane] as usize) {
+                _ if !states[lane].is_simple() => {}
+                Some(Node { then: Then::Scope(inner), for_each: None, .. }) => queues[*inner].push(bot),
+                Some(Node { then: Then::Scope(_), .. }) => self.nodes[bot as usize] = DEFERRED,
+                _ => self.nodes[bot as usize] = winners[lane],
+            }
+        });
+        if can_fall_back {
+            for (bot, _) in
+                chunk.bots.iter().zip(winners).filter(|(_, winner)| **winner == PackedState::NO_NODE)
+            {
+                self.nodes[*bot as usize] = DEFERRED;
+            }
+        }
+    }
+
     /// Whether a bot's winner is what it runs, on a target that has not moved, and its tree has nothing to do.
     #[inline]
     fn goes_on(

@@ -31,13 +31,14 @@ pub(crate) enum ClockStart {
 impl ClockStart {
     /// The clock's value, if it has one.
     #[inline]
-    pub fn seconds(self, now: Duration) -> Option<f32> {
+    pub fn seconds(self, now: Nanos) -> Option<f32> {
+        /// A clock is rounded to this many nanoseconds.
+        /// Thirty steps of 1/30 s fall a few nanoseconds short of a second, and must still read as one.
+        const RESOLUTION: u64 = 100_000;
         match self {
             Self::At(start) => {
-                let seconds = now.saturating_sub(start.duration()).as_secs_f64();
-                // Thirty steps of 1/30 s fall a few nanoseconds short of a second, and must still read as one.
-                let tenths_of_milliseconds = (seconds * 1e4).round();
-                Some((tenths_of_milliseconds / 1e4) as f32)
+                let units = now.0.saturating_sub(start.0).saturating_add(RESOLUTION / 2) / RESOLUTION;
+                Some((units as f64 / (1e9 / RESOLUTION as f64)) as f32)
             }
             Self::Stopped => Some(0.0),
             Self::Never => None,

@@ -30,6 +30,7 @@ impl PackedState {
 
     /// Adds a flag if `is_set`. It never clears one.
     #[must_use]
+    #[inline(always)]
     pub fn with(self, flag: u32, is_set: bool) -> Self {
         Self(self.0 | if is_set { flag } else { 0 })
     }

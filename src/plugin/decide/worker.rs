@@ -31,6 +31,7 @@ use crate::{
         inputs::{
             Readers, Subjects, TableSpan,
             gather::{Gatherer, LazyInputs, PackedBots},
+            is_cheaper_by_table,
         },
         profile::{BatchProfile, Profiler},
         target::{ChosenTargets, Target},
@@ -283,15 +284,13 @@ impl Worker {
         let inputs = inputs.get_or_insert_with(|| Inputs::new(&bound.brain, 0));
         let bot_in =
             |row: usize| context.bots.get_inner(bots[row]).expect("the world is not changed meanwhile").1;
+        let subjects = Subjects { bots, rows: table_rows, spans, candidates: &[] };
         let mut extras = BatchExtras::new();
         // A fold with no early exit is vectorised, which `any` is not.
         if packed_states.iter().fold(false, |any, packed| any | packed.has(PackedState::HAS_EXTRAS)) {
-            extras.extend(packed_states.iter().enumerate().map(|(row, packed)| {
-                packed.has(PackedState::HAS_EXTRAS).then(|| bot_in(row).packed_extras()).flatten()
-            }));
+            find_extras(context, subjects, &mut extras);
         }
 
-        let subjects = Subjects { bots, rows: table_rows, spans, candidates: &[] };
         let profiler = Profiler::running_in(world);
         self.gatherer.profile = profiler.map(|_| BatchProfile::new(bound));
         let packed = PackedBots { states: packed_states, extras: &extras };
@@ -372,6 +371,25 @@ impl Worker {
         let unchanged = first_unchanged..output.unchanged.len();
         output.batches.push(BatchSummary { slot, selections, unchanged, decisions, time: stopwatch.read() });
         self.groups[slot].clear();
+    }
+}
+
+/// Lists the packed extras of some bots.
+fn find_extras<'a>(context: &TickContext<'a>, subjects: Subjects, extras: &mut BatchExtras<'a>) {
+    let tables = context.bots.contiguous_iter_inner().ok();
+    let Some(tables) =
+        tables.filter(|tables| is_cheaper_by_table(subjects, tables.size_hint().1.unwrap_or(0)))
+    else {
+        extras.extend(subjects.bots.iter().map(|bot| context.bots.get_inner(*bot).ok()?.1.packed_extras()));
+        return;
+    };
+    extras.resize(subjects.bots.len(), None);
+    for (entities, bots) in tables {
+        for span in subjects.spans.iter().filter(|span| span.table == entities[0]) {
+            for (row, extras) in subjects.rows[span.bots.clone()].iter().zip(&mut extras[span.bots.clone()]) {
+                *extras = bots[*row as usize].packed_extras();
+            }
+        }
     }
 }
 

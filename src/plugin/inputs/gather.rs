@@ -111,15 +111,13 @@ impl Gatherer {
             lazy.fetch_all_for((0..subjects.bots.len()).filter(|row| pins.holds(subjects.bots[*row])));
             pins.apply(subjects.bots, lazy.inputs);
         }
-        if !bound.brain.0.clocks.is_empty() {
+        for clock in 0..bound.brain.0.clocks.len() {
+            let start_of = |(row, bot): (usize, &Entity)| match packed.extras.get(row) {
+                Some(Some(extras)) => Some((row, extras.clocks[clock])),
+                _ => Some((row, world.get::<Bot>(*bot)?.state.run_state.clock_start(&bound.brain, clock))),
+            };
             let now = world.resource::<Clock>().now();
-            for (row, bot) in subjects.bots.iter().enumerate() {
-                if let Some(Some(extras)) = packed.extras.get(row) {
-                    lazy.inputs.fill_clocks_from(row, now, |_, clock| extras.clocks[clock]);
-                } else if let Some(bot) = world.get::<Bot>(*bot) {
-                    lazy.inputs.fill_clocks(row, &bot.state.run_state, now);
-                }
-            }
+            lazy.inputs.fill_clock(clock, now, subjects.bots.iter().enumerate().filter_map(start_of));
         }
         lazy
     }
@@ -223,7 +221,7 @@ impl LazyInputs<'_> {
         let is_computed = &mut is_computed[input];
         is_computed.resize(offered.candidates.len(), false);
         request.rows.clear();
-        request.rows.extend(rows.filter(|row| !mem::replace(&mut is_computed[*row], true)));
+        request.rows.extend(rows);
         let Some(&first) = request.rows.first() else { return 0 };
 
         let brain = BrainInWorld { world: self.world, readers: self.readers, brain: &self.bound.brain };
@@ -232,7 +230,11 @@ impl LazyInputs<'_> {
 
         // Candidates that have just been found are in consecutive rows, and are read where they are.
         let span = first..first + request.rows.len();
-        if request.rows.iter().copied().eq(span.clone()) {
+        // Folds with no early exit are vectorised.
+        if request.rows.iter().zip(span.clone()).fold(true, |all, (row, next)| all & (*row == next))
+            && !is_computed[span.clone()].iter().fold(false, |any, is_computed| any | is_computed)
+        {
+            is_computed[span.clone()].fill(true);
             let subjects = Subjects {
                 bots: &offered.bots[span.clone()],
                 candidates: &offered.candidates[span.clone()],
@@ -242,6 +244,10 @@ impl LazyInputs<'_> {
             return request.rows.len();
         }
 
+        request.rows.retain(|row| !mem::replace(&mut is_computed[*row], true));
+        if request.rows.is_empty() {
+            return 0;
+        }
         let OfferedSet { bots, candidates } = &mut request.subjects;
         bots.clear();
         bots.extend(request.rows.iter().map(|row| offered.bots[*row]));

@@ -5,7 +5,7 @@ use bevy::{
     prelude::*,
 };
 
-use super::{ReadColumn, Reader, Subject, Subjects, system::SharedParameters};
+use super::{ReadColumn, Reader, Subject, Subjects, is_cheaper_by_table, system::SharedParameters};
 use crate::plugin::{
     bot::Bot,
     target::{Target, WorldPositions},
@@ -63,15 +63,6 @@ struct ComponentInput<F, D: QueryData> {
     bot_tables: QueryState<(Entity, D), With<Bot>>,
 }
 
-/// Whether finding the subjects' tables among `table_count` costs less than looking up each subject.
-#[inline]
-fn is_cheaper_by_table(subjects: Subjects, table_count: usize, subject_count: usize) -> bool {
-    /// Looking up an entity, or visiting a table, costs about as much as this many comparisons of tables.
-    const LOOKUP_COST: usize = 16;
-    !subjects.spans.is_empty()
-        && table_count * (subjects.spans.len() + LOOKUP_COST) < LOOKUP_COST * subject_count
-}
-
 macro_rules! component_inputs {
     ($($component:ident $value:ident),+) => {
         impl<F, V, $($component),+> IntoInput<fn($(&$component),+) -> V> for F
@@ -101,7 +92,7 @@ macro_rules! component_inputs {
             fn read(&self, world: &World, subjects: Subjects, column: &mut [f32]) {
                 let tables = self.bot_tables.query_manual(world).contiguous_iter_inner().ok();
                 let tables = tables.filter(|tables| {
-                    is_cheaper_by_table(subjects, tables.size_hint().1.unwrap_or(0), column.len())
+                    is_cheaper_by_table(subjects, tables.size_hint().1.unwrap_or(0))
                 });
                 let Some(tables) = tables else {
                     let query = self.any_entity.query_manual(world);
@@ -132,7 +123,7 @@ component_inputs!(A a, B b, C c);
 fn system_reader<F, M>(
     mut system: F,
     world: &mut World,
-    argument: fn(Subject) -> Option<<F::In as SystemInput>::Inner<'static>>,
+    argument: impl Fn(Subject) -> Option<<F::In as SystemInput>::Inner<'static>> + Send + 'static,
 ) -> Reader
 where
     F: SystemParamFunction<M, Param: ReadOnlySystemParam + 'static, Out: InputValue, In: 'static>,
@@ -204,7 +195,10 @@ pub(crate) fn target_distance_reader(world: &mut World) -> Reader {
                 continue;
             };
             for (candidate, value) in candidates.iter().zip(&mut column[rows]) {
-                *value = positions.of(*candidate).map_or(f32::NAN, |to| from.distance(to));
+                *value = match candidate {
+                    Target::Point { at, .. } => from.distance(*at),
+                    Target::Entity(entity) => positions.of(*entity).map_or(f32::NAN, |to| from.distance(to)),
+                };
             }
         }
     });

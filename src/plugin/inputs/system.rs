@@ -42,6 +42,7 @@ impl<P: ReadOnlySystemParam> SharedParameters<P> {
     }
 
     /// The parameters for one call. Every call of a tick sees what has changed since the bots' previous tick.
+    #[inline]
     pub fn get<'w, 's>(&'s mut self, world: &'w World, clock: &Clock) -> Option<SystemParamItem<'w, 's, P>> {
         self.0.meta_mut().set_last_run(clock.changes_since);
         self.0.get(world).ok()

@@ -125,7 +125,7 @@ impl GanasGame {
 
     /// A tick is steady once the inputs and the clock have stood still for a few ticks.
     pub fn allocations_in_steady_tick(&mut self) -> f64 {
-        const TICKS: usize = 10;
+        const TICKS: usize = 30;
         let world = self.app.world_mut();
         let mut run = || (0..TICKS).for_each(|_| world.run_schedule(Step));
         run();

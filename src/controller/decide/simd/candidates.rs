@@ -1,23 +1,31 @@
 //! Scoring the candidates of a node with `for_each`, and finding each bot's best.
 
-use super::{chunk::Chunk, leaders::COMMITTED};
+use std::{hint::select_unpredictable, ops::Range};
+
+use super::{chunk::Chunk, kernels::COMMITTED};
 use crate::{
     brain::{Node, Pick},
     controller::decide::supply::{EntryInputs, EntryRows, InputSupply, fetch_unless_ruled_out},
     score::{Column, ColumnScorer, ROWS, Strength, clears_threshold},
 };
 
+/// Stands for the running candidate's row in a lane that has none.
+const NO_ROW: u32 = u32::MAX;
+
 #[derive(Debug, Default)]
 pub(super) struct CandidateScorer {
     /// It is apart from the scorer of the bots' own inputs, which must keep its columns meanwhile.
     scorer: ColumnScorer,
-    /// The candidates, in order of lane.
+    /// The candidates, in order of lane and then of row.
     entries: Vec<Entry>,
+    /// The row of the candidate on which each lane runs the node, or [`NO_ROW`].
+    running_rows: Column<u32>,
     column: Column,
     /// The score of each entry.
     scores: Vec<f32>,
-    /// The truth of each entry's `when` and `keep`. Each is empty if the node has no such condition.
+    /// The truth of each entry's `when`.
     whens: Vec<f32>,
+    /// The truth of each entry's `keep`. It is empty if the node has none.
     keeps: Vec<f32>,
     bests: Vec<LaneBest>,
 }
@@ -25,29 +33,28 @@ pub(super) struct CandidateScorer {
 /// One candidate of one bot.
 #[derive(Clone, Copy, Debug)]
 struct Entry {
-    /// The bot's row of the inputs.
-    bot: u32,
+    lane: u32,
     row: u32,
-    lane: u16,
-    is_running: bool,
 }
 
-struct Rows {
+struct Rows<'a, 'b> {
+    chunk: &'a Chunk<'a, 'b>,
     has_keep: bool,
+    running_rows: &'a Column<u32>,
 }
 
-impl EntryRows for Rows {
+impl EntryRows for Rows<'_, '_> {
     type Entry = Entry;
 
     /// No node above has `for_each`, so any set is the node's own.
     #[inline]
     fn row(&self, entry: &Entry, set: Option<usize>) -> usize {
-        (if set.is_some() { entry.row } else { entry.bot }) as usize
+        if set.is_some() { entry.row as usize } else { self.chunk.row(entry.lane as usize) }
     }
 
     #[inline]
     fn uses_keep(&self, entry: &Entry) -> bool {
-        self.has_keep && entry.is_running
+        self.has_keep && self.running_rows[entry.lane as usize] == entry.row
     }
 }
 
@@ -71,28 +78,35 @@ pub(super) struct RunningCandidate {
     pub value: f32,
 }
 
+impl LaneBest {
+    fn without_candidate(lane: usize, truth: f32) -> Self {
+        Self { lane, truth, value: 0.0, row: NO_ROW, is_running: false, eligible_running: None }
+    }
+}
+
 impl CandidateScorer {
-    /// The best candidate of each of `lanes` that has any. `modifiers` are the bots' own for the node.
+    /// The best candidate of each of `lanes` that has any.
     pub fn find_best<S: InputSupply>(
         &mut self,
         node: &Node,
         chunk: &Chunk,
         lanes: &[u32],
-        modifiers: Option<&Column>,
         supply: &mut S,
     ) -> &[LaneBest] {
-        let rows = Rows { has_keep: node.keep.is_some() };
+        self.bests.clear();
         self.list_entries(node, chunk, lanes, supply);
         if S::IS_LAZY {
+            let rows = Rows { chunk, has_keep: node.keep.is_some(), running_rows: &self.running_rows };
             fetch_unless_ruled_out(&mut self.entries, &rows, node, supply);
         }
-        self.score_entries(node, &rows, supply);
+        self.score_entries(node, chunk, supply);
 
-        self.bests.clear();
+        let modifiers = chunk.adjustments.of(node);
         let mut first = 0;
         for entries in self.entries.chunk_by(|a, b| a.lane == b.lane) {
-            let modifier = modifiers.map_or(0.0, |modifiers| modifiers[usize::from(entries[0].lane)]);
-            let best = self.best_of(node, chunk, entries, first, modifier);
+            let lane = entries[0].lane as usize;
+            let modifier = modifiers.map_or(0.0, |modifiers| modifiers[chunk.bots[lane] as usize]);
+            let best = self.best_of(node, chunk, first..first + entries.len(), modifier);
             self.bests.push(best);
             first += entries.len();
         }
@@ -105,20 +119,25 @@ impl CandidateScorer {
         supply.offer(set, lanes.iter().map(|lane| chunk.row(*lane as usize)));
 
         let inputs = supply.inputs();
+        let keys = inputs.keys(set);
         for &lane in lanes {
-            let bot = chunk.row(lane as usize);
-            let running = chunk.running_target(lane as usize, node);
-            let rows = inputs.rows(bot, set);
-            self.entries.extend(rows.clone().zip(&inputs.keys(set)[rows]).map(|(row, key)| Entry {
-                bot: bot as u32,
-                row: row as u32,
-                lane: lane as u16,
-                is_running: Some(*key) == running,
-            }));
+            let rows = inputs.rows(chunk.row(lane as usize), set);
+            self.running_rows[lane as usize] = NO_ROW;
+            if let Some(key) = chunk.running_target(lane as usize, node) {
+                let mut running = rows.clone().filter(|row| keys[*row] == key);
+                self.running_rows[lane as usize] = running.next().map_or(NO_ROW, |row| row as u32);
+                // A game may offer one key twice, which is left to the general evaluator.
+                if running.next().is_some() {
+                    self.bests.push(LaneBest::without_candidate(lane as usize, f32::NAN));
+                    continue;
+                }
+            }
+            self.entries.extend((rows.start as u32..rows.end as u32).map(|row| Entry { lane, row }));
         }
     }
 
-    fn score_entries(&mut self, node: &Node, rows: &Rows, supply: &impl InputSupply) {
+    fn score_entries(&mut self, node: &Node, chunk: &Chunk, supply: &impl InputSupply) {
+        let rows = &Rows { chunk, has_keep: node.keep.is_some(), running_rows: &self.running_rows };
         self.scores.clear();
         self.whens.clear();
         self.keeps.clear();
@@ -134,69 +153,54 @@ impl CandidateScorer {
                 }
             }
         }
+        self.whens.resize(self.entries.len(), 1.0);
     }
 
-    /// Picks among the entries of one lane, which start at the position `first`.
+    /// Picks among the entries of one lane, which are at some positions.
     #[inline]
-    fn best_of(
-        &self,
-        node: &Node,
-        chunk: &Chunk,
-        entries: &[Entry],
-        first: usize,
-        modifier: f32,
-    ) -> LaneBest {
-        let lane = usize::from(entries[0].lane);
-        let threshold = chunk.scope.threshold;
-        let value_at = |position: usize| self.scores[position] + node.modifier + modifier;
-        let when_at = |position: usize| self.whens.get(position).copied().unwrap_or(1.0);
+    fn best_of(&self, node: &Node, chunk: &Chunk, positions: Range<usize>, modifier: f32) -> LaneBest {
+        let entries = &self.entries[positions.clone()];
+        let lane = entries[0].lane as usize;
+        let running_row = self.running_rows[lane];
+        let scope = chunk.scope;
 
         // The best of the candidates that are not running is found with no branch that depends on a value.
-        let mut best_value = threshold;
-        let mut best_row = None;
-        let mut must_defer = false;
-        let mut running = None;
-        for (position, entry) in (first..).zip(entries) {
-            if entry.is_running {
-                // A game may offer one key twice, which is left to the general evaluator.
-                must_defer |= running.replace((position, entry.row)).is_some();
-                continue;
-            }
-            let value = value_at(position);
-            let truth = when_at(position);
+        let results = self.scores[positions.clone()].iter().zip(&self.whens[positions.clone()]);
+        let mut best_value = scope.threshold;
+        let mut best_row = NO_ROW;
+        let mut read_nan = false;
+        for (entry, (score, &when)) in entries.iter().zip(results) {
+            let value = score + node.modifier + modifier;
+            let truth = if entry.row == running_row { 0.0 } else { when };
             let is_better = (truth == 1.0) & (value > best_value);
-            must_defer |= truth.is_nan() | ((truth != 0.0) & value.is_nan());
-            best_value = if is_better { value } else { best_value };
-            best_row = if is_better { Some(entry.row) } else { best_row };
+            read_nan |= truth.is_nan() | ((truth != 0.0) & value.is_nan());
+            best_value = select_unpredictable(is_better, value, best_value);
+            best_row = select_unpredictable(is_better, entry.row, best_row);
         }
-        let mut best = LaneBest {
-            lane,
-            truth: f32::from(best_row.is_some()),
-            value: best_value,
-            row: best_row.unwrap_or_default(),
-            is_running: false,
-            eligible_running: None,
-        };
+        let truth = f32::from(best_row != NO_ROW);
+        let mut best =
+            LaneBest { value: best_value, row: best_row, ..LaneBest::without_candidate(lane, truth) };
 
-        if let Some((position, row)) = running {
-            let value = value_at(position);
-            let truth = self.keeps.get(position).copied().unwrap_or_else(|| when_at(position));
-            must_defer |= truth.is_nan() || (truth != 0.0 && value.is_nan());
+        if running_row != NO_ROW
+            && let Ok(offset) = entries.binary_search_by_key(&running_row, |entry| entry.row)
+        {
+            let position = positions.start + offset;
+            let value = self.scores[position] + node.modifier + modifier;
+            let truth = *self.keeps.get(position).unwrap_or(&self.whens[position]);
+            read_nan |= truth.is_nan() || (truth != 0.0 && value.is_nan());
             let is_committed = chunk.is_committed(lane, node);
-            if truth == 1.0 && (is_committed || clears_threshold(value, threshold)) {
-                let eligible_running =
-                    Some(RunningCandidate { row, value: if is_committed { f32::INFINITY } else { value } });
-                let is_weighted = matches!(chunk.scope.pick, Pick::Weighted { .. });
-                let momentum = if is_weighted { 0.0 } else { chunk.scope.momentum };
+            if truth == 1.0 && (is_committed || clears_threshold(value, scope.threshold)) {
+                let momentum = if matches!(scope.pick, Pick::Weighted { .. }) { 0.0 } else { scope.momentum };
                 let is_stronger =
                     Strength::new(value, momentum, true) > Strength::new(best_value, momentum, false);
-                if is_committed || is_stronger || best_row.is_none() {
+                if is_committed || is_stronger || best_row == NO_ROW {
                     let truth = if is_committed { COMMITTED } else { 1.0 };
-                    best = LaneBest { truth, value, row, is_running: true, ..best };
+                    best = LaneBest { truth, value, row: running_row, is_running: true, ..best };
                 }
-                best.eligible_running = eligible_running;
+                let value = if is_committed { f32::INFINITY } else { value };
+                best.eligible_running = Some(RunningCandidate { row: running_row, value });
             }
         }
-        LaneBest { truth: if must_defer { f32::NAN } else { best.truth }, ..best }
+        LaneBest { truth: if read_nan { f32::NAN } else { best.truth }, ..best }
     }
 }

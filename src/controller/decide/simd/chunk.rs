@@ -1,5 +1,6 @@
 //! As many bots of a batch as fit in the columns, in one scope.
 
+use super::adjustments::Adjustments;
 use crate::{
     brain::{Commit, Node, Scope},
     controller::{decide::Batch, inputs::Inputs, state::PackedState},
@@ -14,6 +15,7 @@ pub(super) struct Chunk<'a, 'b> {
     pub states: &'a [PackedState],
     /// That layer's position in the brain.
     pub layer: usize,
+    pub adjustments: &'a Adjustments,
     pub scope: &'a Scope,
     /// How many scopes are above it.
     pub depth: usize,
@@ -40,10 +42,13 @@ impl Chunk<'_, '_> {
     }
 
     /// The key of the candidate on which a lane runs a node, if it does.
+    #[inline]
     pub fn running_target(&self, lane: usize, node: &Node) -> Option<u64> {
         let bot = self.bots[lane] as usize;
-        let extras = self.batch.extras_of(bot).filter(|_| self.states[bot].node() == node.index as u32)?;
-        extras.layers[self.layer].target
+        if self.states[bot].node() != node.index as u32 {
+            return None;
+        }
+        self.batch.extras_of(bot)?.layers[self.layer].target
     }
 
     /// Copies each lane's entry out of `source`, which has one for each bot of the batch.

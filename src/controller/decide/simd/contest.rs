@@ -1,10 +1,10 @@
 //! Finding the winner of one scope, for each bot of a chunk.
 
 use super::{
-    adjustments::Adjustments,
     candidates::{CandidateScorer, LaneBest},
     chunk::{Chunk, ChunkInputs},
-    leaders::{COMMITTED, Challenger, Incumbents, Leaders, adjust, challenge, keep_draws, note_incumbents},
+    kernels::{COMMITTED, Challenger, adjust, challenge, keep_draws, nodes_of, note_incumbents},
+    standing::Standing,
 };
 use crate::{
     brain::{Commit, Node, Pick},
@@ -18,18 +18,22 @@ pub(super) struct Contest {
     /// How many lanes the columns have in use, with their padding.
     length: usize,
     states: Column<PackedState>,
-    adjustments: Adjustments,
     /// The values of the node that is being evaluated.
     values: Column,
     /// The truths of its condition, as in [`Challenger::truths`].
     truths: Column,
     /// The truths of its `keep`.
     keeps: Column,
-    leaders: Leaders,
-    incumbents: Incumbents,
+    /// Each bot's own modifier for it, as in [`adjust`].
+    modifiers: Column,
+    /// The best node so far.
+    leaders: Column<Standing>,
+    /// In a weighted scope, the node that each lane runs, if that is eligible. Its draw may stand.
+    incumbents: Column<Standing>,
+    winners: Column<u32>,
 
     /// Who would lead if a node with `for_each` reached its ceiling.
-    trial_leaders: Leaders,
+    trial_leaders: Column<Standing>,
     /// The lanes in which such a node needs its candidates.
     open_lanes: Vec<u32>,
     candidate_scorer: CandidateScorer,
@@ -45,7 +49,7 @@ impl Contest {
     }
 
     pub fn winners(&self) -> &[u32] {
-        &self.leaders.nodes[..]
+        &self.winners[..]
     }
 
     /// The row of each winner's candidate, if it has `for_each`.
@@ -58,10 +62,9 @@ impl Contest {
         let is_weighted = matches!(scope.pick, Pick::Weighted { .. });
         self.length = scorer.begin(chunk.bots.len());
         chunk.copy_lanes(chunk.states, &mut self.states[..chunk.bots.len()]);
-        self.adjustments.collect(chunk);
-        self.leaders.clear(self.length);
+        self.leaders[..self.length].fill(Standing::NONE);
         if is_weighted {
-            self.incumbents.clear(self.length);
+            self.incumbents[..self.length].fill(Standing::NONE);
         }
 
         let nodes = || scope.by_rank.iter().map(|node| &chunk.batch.brain.nodes()[*node]);
@@ -73,14 +76,19 @@ impl Contest {
                 self.ensure_truths(&mut has_truths);
                 self.apply_keep_and_commit(node, &inputs, scorer);
             }
-            self.apply_adjustments(node, &mut has_truths);
+            self.apply_adjustments(node, inputs.chunk, &mut has_truths);
 
             let truths = has_truths.then_some(&self.truths[..]);
-            let challenger =
-                Challenger { node, states: &self.states[..], values: &self.values[..self.length], truths };
-            challenge(&mut self.leaders, scope, challenger);
+            let challenger = Challenger {
+                scope,
+                node,
+                states: &self.states[..],
+                values: &self.values[..self.length],
+                truths,
+            };
+            challenge(&mut self.leaders[..], challenger);
             if is_weighted {
-                note_incumbents(&mut self.incumbents, scope, challenger);
+                note_incumbents(&mut self.incumbents[..], challenger);
             }
         }
 
@@ -96,8 +104,9 @@ impl Contest {
         supply.turn_to(None);
 
         if let Pick::Weighted { within } = scope.pick {
-            keep_draws(&mut self.leaders, &self.incumbents, within, self.length);
+            keep_draws(&mut self.leaders[..self.length], &self.incumbents[..], within);
         }
+        nodes_of(&self.leaders[..self.length], &mut self.winners[..]);
     }
 
     /// Fills `values` from a score and a node's modifier. Returns whether there is a `when` to fill `truths` from.
@@ -130,12 +139,11 @@ impl Contest {
     }
 
     #[inline]
-    fn apply_adjustments(&mut self, node: &Node, has_truths: &mut bool) {
-        if self.adjustments.of(node).is_some() {
+    fn apply_adjustments(&mut self, node: &Node, chunk: &Chunk, has_truths: &mut bool) {
+        if let Some(modifiers) = chunk.adjustments.of(node) {
             self.ensure_truths(has_truths);
-        }
-        if let Some(modifiers) = self.adjustments.of(node) {
-            adjust(&modifiers[..], &mut self.values[..self.length], &mut self.truths[..]);
+            chunk.copy_lanes(modifiers, &mut self.modifiers[..chunk.bots.len()]);
+            adjust(&self.modifiers[..], &mut self.values[..self.length], &mut self.truths[..]);
         }
     }
 
@@ -152,35 +160,35 @@ impl Contest {
 
     /// Lists the lanes in which a node with `for_each` is running, or would lead if it reached its ceiling.
     fn find_open_lanes(&mut self, node: &Node, inputs: &ChunkInputs, scorer: &mut ColumnScorer) {
+        let Chunk { scope, bots, adjustments, .. } = inputs.chunk;
         let ceiling = node.ceiling.as_ref().expect("a node with `for_each` is compiled with a ceiling");
         let mut has_truths = self.evaluate(node, &ceiling.score, ceiling.when.as_ref(), inputs, scorer);
-        self.apply_adjustments(node, &mut has_truths);
+        self.apply_adjustments(node, inputs.chunk, &mut has_truths);
 
         let truths = has_truths.then_some(&self.truths[..]);
         let challenger =
-            Challenger { node, states: &self.states[..], values: &self.values[..self.length], truths };
-        self.trial_leaders.copy_from(&self.leaders, self.length);
-        challenge(&mut self.trial_leaders, inputs.chunk.scope, challenger);
+            Challenger { scope, node, states: &self.states[..], values: &self.values[..self.length], truths };
+        self.trial_leaders[..self.length].copy_from_slice(&self.leaders[..self.length]);
+        challenge(&mut self.trial_leaders[..], challenger);
 
         let is_open = |lane: &u32| {
             let lane = *lane as usize;
             let state = self.states[lane];
-            let may_lead = self.trial_leaders.nodes[lane] != self.leaders.nodes[lane];
-            let is_outranked = self.leaders.ranks[lane] > node.rank_order;
+            let may_lead = self.trial_leaders[lane] != self.leaders[lane];
+            let is_outranked = self.leaders[lane].rank() > node.rank_order;
             (may_lead | (state.node() == node.index as u32)) & !is_outranked & state.is_simple()
         };
         self.open_lanes.clear();
-        self.open_lanes.extend((0..inputs.chunk.bots.len() as u32).filter(is_open));
-        if let Some(modifiers) = self.adjustments.of(node) {
-            self.open_lanes.retain(|lane| !modifiers[*lane as usize].is_nan());
+        self.open_lanes.extend((0..bots.len() as u32).filter(is_open));
+        if adjustments.of(node).is_some() {
+            self.open_lanes.retain(|lane| !self.modifiers[*lane as usize].is_nan());
         }
     }
 
     /// Lets a node challenge the leaders of the open lanes with its best candidate in each.
     fn challenge_with_candidates(&mut self, node: &Node, chunk: &Chunk, supply: &mut impl InputSupply) {
-        let is_weighted = matches!(chunk.scope.pick, Pick::Weighted { .. });
-        let modifiers = self.adjustments.of(node);
-        let bests = self.candidate_scorer.find_best(node, chunk, &self.open_lanes, modifiers, supply);
+        let scope = chunk.scope;
+        let bests = self.candidate_scorer.find_best(node, chunk, &self.open_lanes, supply);
 
         self.truths[..self.length].fill(0.0);
         for &LaneBest { lane, truth, value, is_running, .. } in bests {
@@ -188,18 +196,22 @@ impl Contest {
             self.values[lane] = value;
             self.candidate_states[lane] = if is_running { self.states[lane] } else { PackedState::IDLE };
         }
-        let values = &self.values[..self.length];
-        let challenger =
-            Challenger { node, states: &self.candidate_states[..], values, truths: Some(&self.truths[..]) };
-        challenge(&mut self.leaders, chunk.scope, challenger);
+        let states = &self.candidate_states[..];
+        let truths = Some(&self.truths[..]);
+        challenge(
+            &mut self.leaders[..],
+            Challenger { scope, node, states, values: &self.values[..self.length], truths },
+        );
 
         for best in bests {
-            // In a weighted scope, a lane either keeps its candidate or is deferred.
-            if let Some(running) = best.eligible_running.filter(|_| is_weighted) {
-                self.incumbents.set(best.lane, node, running.value);
+            if !matches!(scope.pick, Pick::Weighted { .. }) {
+                if self.leaders[best.lane].node() == node.index as u32 {
+                    self.candidates[best.lane] = best.row;
+                }
+            } else if let Some(running) = best.eligible_running {
+                // In a weighted scope, a lane either keeps its candidate or is deferred.
+                self.incumbents[best.lane] = Standing::new(node, running.value, true);
                 self.candidates[best.lane] = running.row;
-            } else if !is_weighted && self.leaders.nodes[best.lane] == node.index as u32 {
-                self.candidates[best.lane] = best.row;
             }
         }
     }
