@@ -42,9 +42,10 @@ impl Decision {
     fn unchanged(batch: &Batch, bot: usize, layer: usize) -> Self {
         let packed = batch.extras_of(bot).map(|extras| &extras.layers[layer]);
         let node = packed.map_or(batch.packed_states[bot], |packed| packed.state).node();
+        let has_target = batch.brain.nodes().get(node as usize).is_some_and(|node| node.for_each.is_some());
         Self {
             node: Some(node).filter(|node| *node != PackedState::NO_NODE),
-            target: packed.and_then(|packed| packed.target),
+            target: packed.filter(|_| has_target).map(|packed| packed.target),
             starts: false,
         }
     }

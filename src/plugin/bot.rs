@@ -25,7 +25,7 @@ use super::{actions::Actions, assets::BrainFile, target::Target};
 use crate::{
     brain::{Node, NodeKey},
     clock::Nanos,
-    controller::{PackedExtras, PackedState, Personality},
+    controller::{PackedExtras, Personality},
     tree::TreeState,
 };
 

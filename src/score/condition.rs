@@ -70,6 +70,11 @@ impl Relation {
 }
 
 impl Comparison {
+    #[inline(always)]
+    pub fn truth(&self, read: &impl Fn(usize) -> f32) -> f32 {
+        self.relation.truth(read(self.input), self.limit.value(read))
+    }
+
     pub fn inputs(self) -> impl Iterator<Item = usize> {
         [self.input].into_iter().chain(self.limit.input())
     }
@@ -93,9 +98,7 @@ impl Condition {
     /// Gives 1 if it holds, 0 if not, and NaN if it reads a NaN.
     pub fn truth(&self, read: &impl Fn(usize) -> f32) -> f32 {
         match self {
-            Self::Compare(Comparison { input, relation, limit }) => {
-                relation.truth(read(*input), limit.value(read))
-            }
+            Self::Compare(comparison) => comparison.truth(read),
             Self::All(parts) => Combiner::Min.fold(parts.iter().map(|part| part.truth(read))),
             Self::Any(parts) => Combiner::Max.fold(parts.iter().map(|part| part.truth(read))),
             Self::Not(inner) => 1.0 - inner.truth(read),

@@ -40,7 +40,13 @@ impl QuietTick {
     #[inline]
     pub fn repeats(&self, tree: &Tree, read: &impl Fn(usize) -> f32) -> bool {
         self.answers.iter().all(|answer| {
-            answer.condition(tree).is_some_and(|condition| condition.truth(read) == f32::from(answer.held))
+            let truth = match answer.condition(tree) {
+                // This is the usual guard, and `truth` is recursive, so it is not inlined.
+                Some(Condition::Compare(comparison)) => comparison.truth(read),
+                Some(condition) => condition.truth(read),
+                None => f32::NAN,
+            };
+            truth == f32::from(answer.held)
         })
     }
 }

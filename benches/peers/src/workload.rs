@@ -112,6 +112,7 @@ pub fn assert_is_best(scores: &[f32], chosen: Option<usize>) {
 }
 
 /// Triangle waves of 5 to 20 s at 60 Hz, with a phase for each bot.
+#[inline(always)]
 pub fn readings(bot: u32, tick: u32) -> Readings {
     std::array::from_fn(|input| {
         let hash = (bot * 8 + input as u32).wrapping_mul(0x9e37_79b9);

@@ -17,8 +17,8 @@ use self::{adjustments::Adjustments, chunk::Chunk, contest::Contest, kernels::fo
 use super::{Batch, InputSupply, Selections};
 use crate::{
     brain::{Brain, Node, Pick, Then},
-    clock::{Nanos, due_by},
-    controller::state::{Choice, PackedExtras, PackedLayer, PackedState},
+    clock::due_by,
+    controller::state::{Choice, PackedLayer, PackedState},
     score::{ColumnScorer, ROWS},
 };
 
@@ -33,7 +33,7 @@ pub(super) struct SimdEvaluator {
     pending: Vec<PendingScope>,
     contest: Box<Contest>,
     adjustments: Adjustments,
-    /// Each bot's packed state, with the flags that [`read_extras`](Self::read_extras) leaves.
+    /// Each bot's packed state, with the flags that [`read_extras`](Self::read_extras) adds.
     states: Vec<PackedState>,
     layers: Vec<LayerWinners>,
     /// Each bot's state in the layer that is being decided, if that is not the first.
@@ -90,26 +90,17 @@ impl SimdEvaluator {
     }
 
     /// Collects the bots' adjustments, and flags those that must report since a rest or a timer has run out.
-    ///
-    /// A bot keeps [`PackedState::HAS_EXTRAS`] in `states` only if its layers must be looked at too.
     fn read_extras(&mut self, batch: &Batch) {
         self.states.clear();
         self.states.extend_from_slice(batch.packed_states);
         let nodes = if batch.extras.is_empty() { 0 } else { batch.brain.nodes().len() };
         self.adjustments.clear(nodes, self.states.len());
 
-        let none = PackedExtras { report_from: Nanos::NEVER, ..PackedExtras::default() };
-        // This loop has no branch to mispredict, so its cache misses overlap. The next one then has none.
         let due_by = due_by(batch.now);
-        for (state, extras) in self.states.iter_mut().zip(batch.extras) {
-            let extras = extras.unwrap_or(&none);
-            *state = state
-                .without(PackedState::HAS_EXTRAS)
-                .with(PackedState::HAS_EXTRAS, extras.needs_layers)
-                .with(PackedState::MUST_REPORT, (due_by >= extras.report_from) & state.is_simple());
-        }
-        for (bot, extras) in batch.extras.iter().enumerate() {
-            self.adjustments.add(bot, &extras.unwrap_or(&none).adjustments, due_by);
+        for (bot, (state, extras)) in self.states.iter_mut().zip(batch.extras).enumerate() {
+            let Some(extras) = extras else { continue };
+            *state = state.with(PackedState::MUST_REPORT, due_by >= extras.report_from);
+            self.adjustments.add(bot, &extras.adjustments, due_by);
         }
     }
 
@@ -186,9 +177,11 @@ impl SimdEvaluator {
             }
         };
 
-        for_each_difference(&self.states, &layers[0].nodes, 0, |bot| {
+        for_each_difference(&self.states, &layers[0].nodes, PackedState::HAS_EXTRAS, |bot| {
             let state = self.states[bot];
-            if state.without(PackedState::HAS_EXTRAS).is_unchanged_by(layers[0].nodes[bot])
+            if state
+                .without(PackedState::HAS_EXTRAS | PackedState::HAS_LAYERS)
+                .is_unchanged_by(layers[0].nodes[bot])
                 && let Some(extras) = batch.extras_of(bot)
                 && layers
                     .iter()
@@ -227,7 +220,8 @@ impl LayerWinners {
         }
         let states = &contest.states()[..chunk.bots.len()];
         let winners = contest.winners();
-        for_each_difference(states, winners, PackedState::HAS_EXTRAS | PackedState::MUST_REPORT, |lane| {
+        let ignored = PackedState::HAS_EXTRAS | PackedState::HAS_LAYERS | PackedState::MUST_REPORT;
+        for_each_difference(states, winners, ignored, |lane| {
             let bot = chunk.bots[lane];
             match chunk.batch.brain.nodes().get(winners[lane] as usize) {
                 _ if !states[lane].is_simple() => {}
@@ -260,13 +254,14 @@ impl LayerWinners {
         let Some(node) = batch.brain.nodes().get(self.nodes[bot] as usize) else { return true };
         let candidate = self.candidates[bot] as usize;
         if let Some(set) = node.for_each {
-            let has_same_key = Some(supply.inputs().key(set, candidate)) == running.target;
+            let has_same_key = supply.inputs().key(set, candidate) == running.target;
             if !has_same_key || supply.position(set, candidate) != running.target_position {
                 return false;
             }
         }
 
-        let Some((quiet, tree)) = running.quiet_tree.as_ref().zip(node.tree()) else { return true };
+        let Some(tree) = node.tree() else { return true };
+        let quiet = &running.quiet_tree;
         let declared = batch.brain.inputs();
         if node.for_each.is_some() {
             quiet.for_each_input(tree, &mut |input| {

@@ -19,30 +19,22 @@ pub(super) struct LastChange {
 }
 
 /// What a clock counts from, until one of its nodes starts or stops.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum ClockStart {
-    At(Nanos),
-    /// It stands at zero.
-    Stopped,
-    /// It is `since` a node that has never run.
-    Never,
-}
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct ClockStart(Nanos);
 
 impl ClockStart {
+    /// The clock stands at zero, since it starts at a time that never comes.
+    const STOPPED: Self = Self(Nanos::NEVER);
+    /// The clock is `since` a node that has never run.
+    const NEVER_RUN: Self = Self(Nanos(Nanos::NEVER.0 - 1));
+
     /// The clock's value, if it has one.
     #[inline]
     pub fn seconds(self, now: Nanos) -> Option<f32> {
-        /// A clock is rounded to this many nanoseconds.
-        /// Thirty steps of 1/30 s fall a few nanoseconds short of a second, and must still read as one.
-        const RESOLUTION: u64 = 100_000;
-        match self {
-            Self::At(start) => {
-                let units = now.0.saturating_sub(start.0).saturating_add(RESOLUTION / 2) / RESOLUTION;
-                Some((units as f64 / (1e9 / RESOLUTION as f64)) as f32)
-            }
-            Self::Stopped => Some(0.0),
-            Self::Never => None,
-        }
+        // Thirty steps of 1/30 s fall a few nanoseconds short of a second, and must still read as one.
+        let nanos = now.0.saturating_sub(self.0.0);
+        let tenths_of_milliseconds = nanos.saturating_add(50_000) / 100_000;
+        (self != Self::NEVER_RUN).then_some((tenths_of_milliseconds as f64 / 1e4) as f32)
     }
 }
 
@@ -59,19 +51,19 @@ impl RunState {
 
     /// What one of a brain's clocks counts from. `clock` is its position among them.
     pub(crate) fn clock_start(&self, brain: &Brain, clock: usize) -> ClockStart {
-        let Some(clock) = brain.inputs()[brain.0.clocks[clock]].clock() else { return ClockStart::Never };
+        let Some(clock) = brain.inputs()[brain.0.clocks[clock]].clock() else { return ClockStart::NEVER_RUN };
         let nodes = clock.nodes.iter().map(|node| &brain.nodes()[*node]);
         match clock.kind {
-            ClockKind::Since if nodes.clone().any(|node| self.step_of(node).is_some()) => ClockStart::Stopped,
+            ClockKind::Since if nodes.clone().any(|node| self.step_of(node).is_some()) => ClockStart::STOPPED,
             ClockKind::Since => nodes
                 .filter_map(|node| self.last_change(node))
                 .max()
-                .map_or(ClockStart::Never, ClockStart::At),
+                .map_or(ClockStart::NEVER_RUN, ClockStart),
             ClockKind::Running => {
                 // There is no record if an edit added the clock while the node was running.
                 let started =
                     |node| self.step_of(node).map(|step| self.last_change(node).unwrap_or(step.since));
-                nodes.filter_map(started).min().map_or(ClockStart::Stopped, ClockStart::At)
+                nodes.filter_map(started).min().map_or(ClockStart::STOPPED, ClockStart)
             }
         }
     }

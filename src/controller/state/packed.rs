@@ -1,10 +1,12 @@
 //! The part of a bot's state that most decisions need, packed into four bytes.
 
-/// The index of a bot's running node in the low 28 bits, and flags that say when its full state must be read.
+/// The index of a bot's running node in the low 27 bits, and flags that say when its full state must be read.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct PackedState(u32);
 
 impl PackedState {
+    /// Flag: the layers in the bot's extras say more than its node's index does, and must be looked at too.
+    pub const HAS_LAYERS: u32 = 1 << 27;
     /// Flag: the bot has [`PackedExtras`](super::PackedExtras) too.
     pub const HAS_EXTRAS: u32 = 1 << 28;
     /// Flag: the bot's decision is wanted even if nothing changes.
@@ -15,7 +17,7 @@ impl PackedState {
     /// Flag: the bot does not decide in this batch.
     const IS_SKIPPED: u32 = 1 << 31;
     /// The node index of a bot that runs nothing. It is also the mask of the index bits.
-    pub const NO_NODE: u32 = Self::HAS_EXTRAS - 1;
+    pub const NO_NODE: u32 = Self::HAS_LAYERS - 1;
 
     /// The state of a bot that runs nothing.
     pub const IDLE: Self = Self(Self::NO_NODE);

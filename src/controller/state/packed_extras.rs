@@ -3,6 +3,8 @@
 //! It is made from the full state whenever that changes, with nodes as indices and all in one place. A decision
 //! that changes nothing then looks nothing up.
 
+use std::hint::black_box;
+
 use smallvec::SmallVec;
 
 use super::{ClockStart, PackedState, RunState, Step};
@@ -12,18 +14,37 @@ use crate::{
     tree::QuietTick,
 };
 
-/// The fields keep their order in memory, so that a bot with only a personality or a rest reads one cache line.
+/// Reading these is most of what a bot with extras costs, so they are laid out by cache line. A bot with only a
+/// personality or rests needs the first line, and one with a tree or a target the second too.
 #[derive(Debug, Default)]
-#[repr(C)]
+#[repr(C, align(64))]
 pub(crate) struct PackedExtras {
     /// From this time the bot's decisions are reported, since a rest or a tree's timer has run out.
     pub report_from: Nanos,
-    /// Whether `layers` says more than the bot's [`PackedState`] does.
-    pub needs_layers: bool,
-    pub adjustments: SmallVec<[Adjustment; 2]>,
-    pub layers: SmallVec<[PackedLayer; 1]>,
+    pub adjustments: SmallVec<[Adjustment; 3]>,
+    pub layers: SmallVec<[PackedLayer; 2]>,
     /// The start of each of the brain's clocks.
     pub clocks: SmallVec<[ClockStart; 2]>,
+}
+
+impl PackedExtras {
+    /// Brings into the cache what will be read of some bots' extras.
+    ///
+    /// These loops have no branch to mispredict, so their cache misses overlap. Those that do the work have many.
+    pub fn preload(all: &[Option<&Self>], brain: &Brain, has_layers: bool) {
+        let none = Self::default();
+        let all = all.iter().map(|extras| extras.unwrap_or(&none));
+        let bits = if brain.has_layers() || !brain.0.clocks.is_empty() {
+            all.fold(0, |bits, extras| {
+                bits | extras.adjustments.len() | extras.layers.len() | extras.clocks.len()
+            })
+        } else if has_layers {
+            all.fold(0, |bits, extras| bits | extras.adjustments.len() | extras.layers.len())
+        } else {
+            all.fold(0, |bits, extras| bits | extras.adjustments.len())
+        };
+        black_box(bits);
+    }
 }
 
 /// A bot's own modifier for a node, or a time for which that node is off.
@@ -40,11 +61,11 @@ pub(crate) struct Adjustment {
 pub(crate) struct PackedLayer {
     pub state: PackedState,
     /// The key of the running node's candidate, if it has `for_each`.
-    pub target: Option<u64>,
+    pub target: u64,
     /// Where that candidate was at the last decision. A game must be told if it moves.
     pub target_position: [f32; 3],
-    /// What spares the running tree its tick. If a tree needs one in any case, the bot must report instead.
-    pub quiet_tree: Option<QuietTick>,
+    /// The answers that spare the running tree its tick. If a tree needs one in any case, the bot must report.
+    pub quiet_tree: QuietTick,
 }
 
 impl RunState {
@@ -62,7 +83,8 @@ impl RunState {
         if !first.state.is_simple() {
             return PackedState::COMPLEX;
         }
-        let needs_layers = forces_extras || first.target.is_some() || brain.has_layers();
+        let needs_layers =
+            forces_extras || self.path.last().is_some_and(|step| step.has_target) || brain.has_layers();
         let has_settings = self.personality().settings().next().is_some();
         let needs_extras =
             needs_layers || has_settings || !self.rests().is_empty() || !brain.0.clocks.is_empty();
@@ -73,9 +95,9 @@ impl RunState {
             return first.state;
         }
 
-        let packed = first.state.with(PackedState::HAS_EXTRAS, true);
+        let packed =
+            first.state.with(PackedState::HAS_EXTRAS, true).with(PackedState::HAS_LAYERS, needs_layers);
         let extras = extras();
-        extras.needs_layers = needs_layers;
         extras.layers.clear();
         extras.layers.push(first);
         for layer in &brain.0.layers[1..] {
@@ -136,8 +158,8 @@ fn pack_path(path: &[Step], brain: &Brain) -> PackedLayer {
     };
     PackedLayer {
         state,
-        target: path.last().and_then(Step::target),
+        target: path.last().map_or(0, |step| step.target),
         target_position: [0.0; 3],
-        quiet_tree: None,
+        quiet_tree: QuietTick::default(),
     }
 }

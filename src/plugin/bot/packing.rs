@@ -49,7 +49,7 @@ fn add_layer(extras: &mut PackedExtras, state: &BotState, index: usize, layer: &
         packed.target_position = Target::packed_position(target);
     }
     if let Some(tree) = state.quiet_tree(index).filter(|_| layer.tree_needs_tick) {
-        packed.quiet_tree = Some(tree.tick.clone());
+        packed.quiet_tree = tree.tick.clone();
         extras.report_from = extras.report_from.min(tree.until);
     }
 }

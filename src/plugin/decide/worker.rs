@@ -21,8 +21,8 @@ use crate::{
     brain::Layer,
     clock::due_by,
     controller::{
-        BATCH_SIZE, Batch, BatchExtras, Choice, Evaluators, InputSupply, Inputs, Inspection, PackedState,
-        RunState, Selections, path_in,
+        BATCH_SIZE, Batch, BatchExtras, Choice, Evaluators, InputSupply, Inputs, Inspection, PackedExtras,
+        PackedState, RunState, Selections, path_in,
     },
     plugin::{
         bot::{Bot, cadence::Cadence, suspend::BotPaused},
@@ -287,8 +287,10 @@ impl Worker {
         let subjects = Subjects { bots, rows: table_rows, spans, candidates: &[] };
         let mut extras = BatchExtras::new();
         // A fold with no early exit is vectorised, which `any` is not.
-        if packed_states.iter().fold(false, |any, packed| any | packed.has(PackedState::HAS_EXTRAS)) {
+        let any_has = |flag: u32| packed_states.iter().fold(false, |any, packed| any | packed.has(flag));
+        if any_has(PackedState::HAS_EXTRAS) {
             find_extras(context, subjects, &mut extras);
+            PackedExtras::preload(&extras, &bound.brain, any_has(PackedState::HAS_LAYERS));
         }
 
         let profiler = Profiler::running_in(world);

@@ -109,14 +109,20 @@ pub(super) fn for_each_difference(
     let differs = |(state, winner): (&PackedState, &u32)| !state.without(ignored).is_unchanged_by(*winner);
     let (state_blocks, _) = states.as_chunks::<BLOCK>();
     let (winner_blocks, _) = winners[..states.len()].as_chunks::<BLOCK>();
-    let mut visit_all = |positions: std::ops::Range<usize>| {
-        positions.filter(|position| differs((&states[*position], &winners[*position]))).for_each(&mut visit);
-    };
-    for (block, (states, winners)) in state_blocks.iter().zip(winner_blocks).enumerate() {
-        // A fold with no early exit is vectorised, which `any` is not.
-        if states.iter().zip(winners).fold(false, |any, lane| any | differs(lane)) {
-            visit_all(block * BLOCK..(block + 1) * BLOCK);
+    for block in 0..=state_blocks.len() {
+        let lanes = match state_blocks.get(block).zip(winner_blocks.get(block)) {
+            // A fold with no early exit is vectorised, which `any` is not.
+            Some((states, winners))
+                if !states.iter().zip(winners).fold(false, |any, lane| any | differs(lane)) =>
+            {
+                continue;
+            }
+            _ => block * BLOCK..states.len().min((block + 1) * BLOCK),
+        };
+        for lane in lanes {
+            if differs((&states[lane], &winners[lane])) {
+                visit(lane);
+            }
         }
     }
-    visit_all(state_blocks.len() * BLOCK..states.len());
 }
