@@ -1,9 +1,11 @@
 //! The editor's frame at a usual size and at ten times that: `cargo test --workspace --bench editor_frame`.
 //!
-//! Words after `--` choose the dimensions whose names hold them. It fails if a ratio is above the limit.
+//! Words after `--` choose the dimensions whose names hold them. It fails if a ratio is above the limit,
+//! or if the editor's own work on a `crowd` takes more than a fifth of a 60 Hz frame.
 
 use std::{
     fs,
+    path::Path,
     process::ExitCode,
     time::{Duration, Instant},
 };
@@ -15,11 +17,14 @@ use ganas::{
     editor::{Editor, GanasEditorPlugin},
     prelude::*,
 };
+use tempfile::TempDir;
 
 const MAX_RATIO: f64 = 15.0;
 const TICK: Duration = Duration::from_millis(100);
 const TIMED_FRAMES: u32 = 20;
-const TABS: [&str; 11] = [
+const CROWD: usize = 10_000;
+const MAX_TIME_ON_A_CROWD: Duration = Duration::from_micros(16_667 / 5);
+const TABS: [&str; 12] = [
     "Why",
     "Build",
     "Teach",
@@ -31,6 +36,7 @@ const TABS: [&str; 11] = [
     "Tree",
     "States",
     "Decision map",
+    "Cost",
 ];
 
 /// What a game has in it.
@@ -139,23 +145,22 @@ fn drift(mut readings: Query<&mut Reading>) {
     }
 }
 
-fn new_game(content: &Content, folder: &str) -> App {
+fn new_game(content: &Content, folder: &Path, has_editor: bool) -> App {
     let mut app = App::new();
-    app.add_plugins((
-        MinimalPlugins,
-        AssetPlugin { file_path: folder.to_owned(), ..default() },
-        GanasPlugin::default(),
-        GanasEditorPlugin::default().drawn_by_game(),
-    ))
-    .insert_resource(Time::<Fixed>::from_duration(TICK))
-    .insert_resource(TimeUpdateStrategy::ManualDuration(TICK))
-    .add_input("a", |reading: &Reading| reading.0)
-    .add_input("worth", |In(thing): In<Entity>, things: Query<&Thing>| {
-        things.get(thing).ok().map(|thing| thing.0)
-    })
-    .add_targets::<Thing>("things")
-    .add_action::<Idle>("idle")
-    .add_systems(Update, drift);
+    let assets = AssetPlugin { file_path: folder.to_str().unwrap().to_owned(), ..default() };
+    app.add_plugins((MinimalPlugins, assets, GanasPlugin::default()));
+    if has_editor {
+        app.add_plugins(GanasEditorPlugin::default().drawn_by_game());
+    }
+    app.insert_resource(Time::<Fixed>::from_duration(TICK))
+        .insert_resource(TimeUpdateStrategy::ManualDuration(TICK))
+        .add_input("a", |reading: &Reading| reading.0)
+        .add_input("worth", |In(thing): In<Entity>, things: Query<&Thing>| {
+            things.get(thing).ok().map(|thing| thing.0)
+        })
+        .add_targets::<Thing>("things")
+        .add_action::<Idle>("idle")
+        .add_systems(Update, drift);
 
     let brain = app.world().resource::<AssetServer>().load("a.brain.ron");
     let world = app.world_mut();
@@ -169,8 +174,7 @@ fn new_game(content: &Content, folder: &str) -> App {
     app
 }
 
-/// The mean time of a frame on each tab, with the game's own tick. It is `None` for a tab that is not offered.
-fn frame_times(content: &Content) -> [Option<Duration>; TABS.len()] {
+fn write_files(content: &Content) -> TempDir {
     let folder = tempfile::tempdir().unwrap();
     let files = [
         ("a.brain.ron", &content.brain),
@@ -180,13 +184,30 @@ fn frame_times(content: &Content) -> [Option<Duration>; TABS.len()] {
     for (name, text) in files.into_iter().filter(|(_, text)| !text.is_empty()) {
         fs::write(folder.path().join(name), text).unwrap();
     }
+    folder
+}
+
+/// The mean time of a frame of the game with no editor.
+fn time_without_editor(content: &Content) -> Duration {
+    let folder = write_files(content);
+    let mut app = new_game(content, folder.path(), false);
+    let mut run = |frames: u32| (0..frames).for_each(|_| app.update());
+    run(8);
+    let start = Instant::now();
+    run(TIMED_FRAMES);
+    start.elapsed() / TIMED_FRAMES
+}
+
+/// The mean time of a frame on each tab, with the game's own tick. It is `None` for a tab that is not offered.
+fn frame_times(content: &Content) -> [Option<Duration>; TABS.len()] {
+    let folder = write_files(content);
     let frame = |ui: &mut Ui, app: &mut App| {
         if ui.ctx().current_pass_index() == 0 {
             app.update();
         }
         Editor::draw(app.world_mut(), ui);
     };
-    let app = new_game(content, folder.path().to_str().unwrap());
+    let app = new_game(content, folder.path(), true);
     let mut harness =
         Harness::builder().with_size([1280.0, 720.0]).with_step_dt(0.02).build_ui_state(frame, app);
     harness.run_steps(5);
@@ -208,6 +229,21 @@ fn is_tab(control: &egui_kittest::Node, title: &str) -> bool {
     label.strip_prefix(title).is_some_and(|rest| !rest.contains(char::is_alphabetic))
 }
 
+/// Prints what the editor adds to a frame of a crowd, on each tab. Returns the most.
+fn own_work_on_a_crowd() -> Duration {
+    let content = Content { bots: CROWD, ..many_nodes(8) };
+    let game = time_without_editor(&content);
+    println!("A crowd of {CROWD} bots takes {game:.2?} a frame. The editor adds:");
+    let mut most = Duration::ZERO;
+    for (tab, frame) in TABS.iter().zip(frame_times(&content)) {
+        let Some(own) = frame.map(|frame| frame.saturating_sub(game)) else { continue };
+        println!("  {tab:14} {own:9.2?}");
+        most = most.max(own);
+    }
+    println!("The most is {most:.2?}, and the limit {MAX_TIME_ON_A_CROWD:.2?}.");
+    most
+}
+
 fn main() -> ExitCode {
     let words: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with("--")).collect();
     let is_wanted = |name: &str| words.is_empty() || words.iter().any(|word| name.contains(word.as_str()));
@@ -226,5 +262,6 @@ fn main() -> ExitCode {
         }
     }
     println!("The worst is {worst_ratio:.1} times, and the limit {MAX_RATIO}.");
-    if worst_ratio > MAX_RATIO { ExitCode::FAILURE } else { ExitCode::SUCCESS }
+    let is_crowd_slow = is_wanted("crowd") && own_work_on_a_crowd() > MAX_TIME_ON_A_CROWD;
+    if worst_ratio > MAX_RATIO || is_crowd_slow { ExitCode::FAILURE } else { ExitCode::SUCCESS }
 }

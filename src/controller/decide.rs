@@ -40,7 +40,7 @@ impl Decision {
     /// The decision to go on with what a bot of a batch runs in a layer.
     #[inline]
     fn unchanged(batch: &Batch, bot: usize, layer: usize) -> Self {
-        let packed = batch.extras_of(bot).map(|extras| &extras.layers[layer]);
+        let packed = batch.extras_of(bot).map(|extras| extras.layer(layer));
         let node = packed.map_or(batch.packed_states[bot], |packed| packed.state).node();
         let has_target = batch.brain.nodes().get(node as usize).is_some_and(|node| node.for_each.is_some());
         Self {

@@ -79,7 +79,7 @@ impl SimdEvaluator {
         let mut states = mem::take(&mut self.layer_states);
         for layer in 1..brain.0.layers.len() {
             let state_of =
-                |bot| batch.extras_of(bot).map_or(PackedState::COMPLEX, |extras| extras.layers[layer].state);
+                |bot| batch.extras_of(bot).map_or(PackedState::COMPLEX, |extras| extras.layer(layer).state);
             states.clear();
             states.extend((0..batch.packed_states.len()).map(state_of));
             self.decide_layer(batch, layer, &states, supply, scorer);
@@ -183,10 +183,8 @@ impl SimdEvaluator {
                 .without(PackedState::HAS_EXTRAS | PackedState::HAS_LAYERS)
                 .is_unchanged_by(layers[0].nodes[bot])
                 && let Some(extras) = batch.extras_of(bot)
-                && layers
-                    .iter()
-                    .zip(&extras.layers)
-                    .all(|(layer, running)| layer.goes_on(batch, bot, running, supply))
+                && (0..layers.len())
+                    .all(|layer| layers[layer].goes_on(batch, bot, extras.layer(layer), supply))
             {
                 return;
             }

@@ -3,7 +3,7 @@
 //! It is made from the full state whenever that changes, with nodes as indices and all in one place. A decision
 //! that changes nothing then looks nothing up.
 
-use std::hint::black_box;
+use std::{hint::black_box, iter};
 
 use smallvec::SmallVec;
 
@@ -22,26 +22,37 @@ pub(crate) struct PackedExtras {
     /// From this time the bot's decisions are reported, since a rest or a tree's timer has run out.
     pub report_from: Nanos,
     pub adjustments: SmallVec<[Adjustment; 3]>,
-    pub layers: SmallVec<[PackedLayer; 2]>,
+    first_layer: PackedLayer,
+    later_layers: SmallVec<[PackedLayer; 1]>,
     /// The start of each of the brain's clocks.
     pub clocks: SmallVec<[ClockStart; 2]>,
 }
 
 impl PackedExtras {
+    /// The layer at a position among the brain's.
+    #[inline]
+    pub fn layer(&self, index: usize) -> &PackedLayer {
+        index.checked_sub(1).map_or(&self.first_layer, |later| &self.later_layers[later])
+    }
+
+    pub fn layers_mut(&mut self) -> impl Iterator<Item = &mut PackedLayer> {
+        iter::once(&mut self.first_layer).chain(&mut self.later_layers)
+    }
+
     /// Brings into the cache what will be read of some bots' extras.
     ///
     /// These loops have no branch to mispredict, so their cache misses overlap. Those that do the work have many.
     pub fn preload(all: &[Option<&Self>], brain: &Brain, has_layers: bool) {
         let none = Self::default();
         let all = all.iter().map(|extras| extras.unwrap_or(&none));
+        let first_line = |extras: &Self| extras.report_from.0;
+        let two_lines = |extras: &Self| first_line(extras) | extras.first_layer.target;
         let bits = if brain.has_layers() || !brain.0.clocks.is_empty() {
-            all.fold(0, |bits, extras| {
-                bits | extras.adjustments.len() | extras.layers.len() | extras.clocks.len()
-            })
+            all.fold(0, |bits, extras| bits | two_lines(extras) | extras.clocks.len() as u64)
         } else if has_layers {
-            all.fold(0, |bits, extras| bits | extras.adjustments.len() | extras.layers.len())
+            all.fold(0, |bits, extras| bits | two_lines(extras))
         } else {
-            all.fold(0, |bits, extras| bits | extras.adjustments.len())
+            all.fold(0, |bits, extras| bits | first_line(extras))
         };
         black_box(bits);
     }
@@ -57,7 +68,7 @@ pub(crate) struct Adjustment {
 }
 
 /// What a bot runs in one layer.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct PackedLayer {
     pub state: PackedState,
     /// The key of the running node's candidate, if it has `for_each`.
@@ -98,12 +109,12 @@ impl RunState {
         let packed =
             first.state.with(PackedState::HAS_EXTRAS, true).with(PackedState::HAS_LAYERS, needs_layers);
         let extras = extras();
-        extras.layers.clear();
-        extras.layers.push(first);
+        extras.first_layer = first;
+        extras.later_layers.clear();
         for layer in &brain.0.layers[1..] {
-            extras.layers.push(pack_path(self.path_of(layer.id), brain));
+            extras.later_layers.push(pack_path(self.path_of(layer.id), brain));
         }
-        if extras.layers.iter().any(|layer| !layer.state.is_simple()) {
+        if extras.later_layers.iter().any(|layer| !layer.state.is_simple()) {
             return PackedState::COMPLEX;
         }
         self.pack_adjustments(brain, extras);

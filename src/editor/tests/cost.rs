@@ -2,8 +2,8 @@
 
 use super::*;
 
-const FORAGER: &str = r#"(inputs: {"health": (range: (0, 100)), "worth": (of: "food")}, nodes: [
-    (id: "rest", score: Curve(input: "health", shape: Linear()), then: Action("idle")),
+const FORAGER: &str = r#"(inputs: {"health": (range: (0, 100)), "worth": (of: "food", range: (0, 100))}, nodes: [
+    (id: "patrol", score: Curve(input: "health", shape: Linear()), then: Action("idle")),
     (id: "eat", for_each: "food", score: Curve(input: "worth", shape: Linear()), then: Action("idle")),
 ])"#;
 
@@ -15,7 +15,7 @@ fn click_row(harness: &mut EditorHarness, name: &str) {
 #[test]
 fn each_brain_input_set_and_node_has_its_work_and_its_cure() {
     let mut harness = EditorHarness::with_brain(FORAGER, 1000.0);
-    harness.ui.state_mut().world_mut().spawn_batch([Food(0.1), Food(0.2), Food(0.3)]);
+    harness.ui.state_mut().world_mut().spawn_batch([Food(1.0), Food(2.0)]);
     harness.click("Cost");
     harness.ui.run_steps(5);
     harness.assert_shows("of a 60 Hz frame");
@@ -27,7 +27,7 @@ fn each_brain_input_set_and_node_has_its_work_and_its_cure() {
         ("worth", "3.0 values are computed", "Rule candidates out first"),
         ("finding food", "3.0 candidates are found", "Offer fewer"),
         ("eat", "the time to score it", "Its candidates are skipped"),
-        ("rest", "the time to score it", "Use fewer curves"),
+        ("patrol", "the time to score it", "Use fewer curves"),
     ] {
         click_row(&mut harness, row);
         harness.assert_shows(&format!("{row}: {work}"));

@@ -33,7 +33,7 @@ fn closed_panels_leave_their_room_to_the_game_until_they_are_opened_again() {
     let usual = harness.game_area();
     assert!(!harness.folder.path().join(SETTINGS).exists());
 
-    harness.toggle_panels(&["Curve", "All curves", "Decision map"]);
+    harness.toggle_panels(&["Curve", "All curves", "Decision map", "Cost"]);
     harness.assert_hides("key 1");
     assert!(harness.game_area().height() > usual.height() + 200.0);
 

@@ -1,13 +1,9 @@
 //! Packing what a bot runs, so that a decision which changes nothing need not read its full state.
 
-use super::{
-    Bot,
-    state::{BotState, LayerState},
-};
+use super::{Bot, state::BotState};
 use crate::{
     clock::Nanos,
     controller::{PackedExtras, PackedState},
-    plugin::target::Target,
 };
 
 impl Bot {
@@ -34,22 +30,23 @@ impl Bot {
         let packed =
             state.run_state.pack(&bound.brain, has_quiet_tree, || self.packed_extras.get_or_insert_default());
         if let Some(extras) = self.packed_extras.as_mut().filter(|_| packed.has(PackedState::HAS_EXTRAS)) {
-            for (index, layer) in state.layers().enumerate() {
-                add_layer(extras, state, index, layer);
-            }
+            add_layers(extras, state);
         }
         packed.with(PackedState::MUST_REPORT, state.timing.is_some() || has_busy_tree || is_partly_held)
     }
 }
 
-/// Adds to the extras what only the plugin knows of a layer.
-fn add_layer(extras: &mut PackedExtras, state: &BotState, index: usize, layer: &LayerState) {
-    let Some(packed) = extras.layers.get_mut(index) else { return };
-    if let Some(target) = layer.targets.innermost {
-        packed.target_position = Target::packed_position(target);
+/// Adds to the extras what only the plugin knows of each layer.
+fn add_layers(extras: &mut PackedExtras, state: &BotState) {
+    let mut report_from = extras.report_from;
+    for (index, (packed, layer)) in extras.layers_mut().zip(state.layers()).enumerate() {
+        if let Some(target) = layer.targets.innermost {
+            packed.target_position = target.packed_position();
+        }
+        if let Some(tree) = state.quiet_tree(index).filter(|_| layer.tree_needs_tick) {
+            packed.quiet_tree = tree.tick.clone();
+            report_from = report_from.min(tree.until);
+        }
     }
-    if let Some(tree) = state.quiet_tree(index).filter(|_| layer.tree_needs_tick) {
-        packed.quiet_tree = tree.tick.clone();
-        extras.report_from = extras.report_from.min(tree.until);
-    }
+    extras.report_from = report_from;
 }

@@ -163,7 +163,7 @@ fn play(seed: u64, wakes: bool) -> Vec<String> {
         }
         trace.push(seen);
     }
-    assert_eq!(game.problems(), "");
+    assert_eq!(game.link_state(&brain), LinkState::Ready, "{}", game.problems());
     trace
 }
 

@@ -48,7 +48,7 @@ impl Chunk<'_, '_> {
         if self.states[bot].node() != node.index as u32 {
             return None;
         }
-        Some(self.batch.extras_of(bot)?.layers[self.layer].target)
+        Some(self.batch.extras_of(bot)?.layer(self.layer).target)
     }
 
     /// Copies each lane's entry out of `source`, which has one for each bot of the batch.
