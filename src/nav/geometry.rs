@@ -16,28 +16,67 @@ fn distance(from: Point, to: Point) -> f32 {
     (dx * dx + dy * dy).sqrt()
 }
 
+/// A line's way through the cells, along one axis.
+struct AxisWalk {
+    cell: i32,
+    start: f32,
+    direction: f32,
+    /// The share of the line at which it leaves the cell.
+    exit: f32,
+    /// The same for the next cell. It is divided out a step early, so that no comparison waits for it.
+    next_exit: f32,
+}
+
+impl AxisWalk {
+    #[inline(always)]
+    fn new(cell: i32, start: f32, end: f32) -> Self {
+        let mut walk =
+            Self { cell, start, direction: end - start, exit: f32::INFINITY, next_exit: f32::INFINITY };
+        if walk.direction != 0.0 {
+            walk.exit = walk.exit_from(cell);
+            walk.next_exit = walk.exit_from(cell + walk.step());
+        }
+        walk
+    }
+
+    #[inline(always)]
+    fn step(&self) -> i32 {
+        if self.direction > 0.0 { 1 } else { -1 }
+    }
+
+    #[inline(always)]
+    fn exit_from(&self, cell: i32) -> f32 {
+        ((cell + i32::from(self.direction > 0.0)) as f32 - self.start) / self.direction
+    }
+
+    /// Moves on to the next cell, and returns the share of the line at which that is entered.
+    #[inline(always)]
+    fn advance(&mut self) -> f32 {
+        let entry = self.exit;
+        self.cell += self.step();
+        self.exit = self.next_exit;
+        self.next_exit = self.exit_from(self.cell + self.step());
+        entry
+    }
+}
+
 impl Grid {
     /// How far the line from `from` to `to` goes before it meets a wall, if it meets one.
     pub fn first_wall(&self, from: Point, to: Point) -> Option<f32> {
-        let mut cell = Self::cell_at(from);
+        let cell = Self::cell_at(from);
         let length = distance(from, to);
         if !self.is_floor(cell) || !length.is_finite() {
             return Some(0.0);
         }
-        let direction = [to[0] - from[0], to[1] - from[1]];
+        let mut x = AxisWalk::new(cell[0], from[0], to[0]);
+        let mut y = AxisWalk::new(cell[1], from[1], to[1]);
         loop {
-            // The share of the line at which it leaves the cell, along each axis.
-            let exits = [0, 1].map(|axis| match direction[axis] {
-                0.0 => f32::INFINITY,
-                direction => ((cell[axis] + i32::from(direction > 0.0)) as f32 - from[axis]) / direction,
-            });
-            let axis = usize::from(exits[1] < exits[0]);
-            if exits[axis] >= 1.0 {
+            let exit = if y.exit < x.exit { y.advance() } else { x.advance() };
+            if exit >= 1.0 {
                 return None;
             }
-            cell[axis] += if direction[axis] > 0.0 { 1 } else { -1 };
-            if !self.is_floor(cell) {
-                return Some(exits[axis] * length);
+            if !self.is_floor([x.cell, y.cell]) {
+                return Some(exit * length);
             }
         }
     }

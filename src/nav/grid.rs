@@ -58,8 +58,18 @@ impl Grid {
     }
 
     /// The cell that holds a point.
+    #[inline]
     pub fn cell_at(point: [f32; 2]) -> Cell {
-        point.map(|coordinate| if coordinate.is_nan() { -1 } else { coordinate.floor() as i32 })
+        // Without SSE4, `floor` is a call into the C library, and every ray starts here.
+        let floor = |coordinate: f32| {
+            let truncated = coordinate as i32;
+            if coordinate.is_nan() {
+                -1
+            } else {
+                truncated.saturating_sub(i32::from(truncated as f32 > coordinate))
+            }
+        };
+        [floor(point[0]), floor(point[1])]
     }
 
     /// The middle of a cell.

@@ -290,3 +290,10 @@ fn a_grid_that_changes_in_every_tick_starves_nobody_and_gives_no_path_through_a_
         }
     }
 }
+
+#[test]
+fn a_points_cell_is_the_floor_of_each_coordinate() {
+    for coordinate in [0.0, -0.0, 0.5, -0.5, 3.0, -3.0, -1e-30, 16_777_216.0, 3e9, -3e9, f32::NEG_INFINITY] {
+        assert_eq!(Grid::cell_at([coordinate, f32::NAN]), [coordinate.floor() as i32, -1]);
+    }
+}

@@ -14,13 +14,14 @@ use crate::{
         Editor,
         widgets::{self, style},
     },
-    plugin::{Profile, Profiler},
+    plugin::{BrainProfile, Profile, Profiler},
     text::{t, tr},
 };
 
 /// The figures are means over this many seconds, so that they hold still enough to be read.
 const SECONDS_MEASURED: f64 = 1.0;
 const FRAME_AT_60_HZ: Duration = Duration::from_micros(16_667);
+const COLUMN_GAP: f32 = 18.0;
 const ROW_HEIGHT: f32 = 20.0;
 /// The room under each list for what its chosen row says.
 const ADVICE_HEIGHT: f32 = 84.0;
@@ -32,7 +33,8 @@ pub(super) struct CostPanel {
     taken_at: f64,
     /// The number of the last frame in which the tab was drawn.
     last_frame: u64,
-    /// The name of the row that the user has clicked in each list. Until then, it is the most expensive.
+    /// The name of the row that the user has clicked in each list. Until then, it is the selected bot's brain, and the
+    /// most expensive input and node.
     chosen: [Option<String>; 3],
 }
 
@@ -80,29 +82,46 @@ pub(super) fn show(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: &V
         return;
     };
 
-    let name = style::short_name(view.brain().path());
-    let versions = || profile.brains.iter().filter(|measured| measured.brain().path() == view.brain().path());
+    // The other two lists are of the brain that has been clicked, or else of the selected bot's.
+    let name_of = |measured: &BrainProfile| style::short_name(measured.brain().path()).to_owned();
+    let clicked =
+        panel.chosen[0].clone().filter(|name| profile.brains.iter().any(|brain| name_of(brain) == *name));
+    let name = clicked.unwrap_or_else(|| style::short_name(view.brain().path()).to_owned());
+    let versions = || profile.brains.iter().filter(|measured| name_of(measured) == name);
     let lists = [
         (t("Brains").to_owned(), rows::of_brains(profile)),
         (tr!("Inputs and targets of {name}", name), rows::of_inputs(world, versions())),
         (tr!("Nodes of {name}", name), rows::of_nodes(versions())),
     ];
+    ui.spacing_mut().item_spacing.x = COLUMN_GAP;
     ui.columns(lists.len(), |columns| {
-        for ((ui, (title, rows)), chosen) in columns.iter_mut().zip(&lists).zip(&mut panel.chosen) {
-            show_list(ui, title, rows, profile.ticks, chosen);
+        for (index, (ui, (title, rows))) in columns.iter_mut().zip(&lists).enumerate() {
+            let chosen = panel.chosen[index].as_ref().or((index == 0).then_some(&name));
+            // Columns would justify the text.
+            let clicked = ui.vertical(|ui| show_list(ui, title, rows, profile.ticks, chosen)).inner;
+            if clicked.is_some() {
+                panel.chosen[index] = clicked;
+            }
         }
     });
 }
 
-/// Draws some rows, the most expensive first, and the advice for one of them.
-fn show_list(ui: &mut Ui, title: &str, rows: &[CostRow], ticks: u32, chosen: &mut Option<String>) {
+/// Draws some rows, the most expensive first, and the advice for one of them. Returns the name of any that was clicked.
+fn show_list(
+    ui: &mut Ui,
+    title: &str,
+    rows: &[CostRow],
+    ticks: u32,
+    chosen: Option<&String>,
+) -> Option<String> {
     ui.add(Label::new(RichText::new(title).small().weak()).truncate());
     let Some(first) = rows.first() else {
         ui.weak(t("None was used in the last second."));
-        return;
+        return None;
     };
-    let shown = rows.iter().find(|row| Some(&row.name) == chosen.as_ref()).unwrap_or(first);
+    let shown = rows.iter().find(|row| Some(&row.name) == chosen).unwrap_or(first);
 
+    let mut clicked = None;
     ui.spacing_mut().item_spacing.y = 2.0;
     let height = (ui.available_height() - ADVICE_HEIGHT).max(2.0 * ROW_HEIGHT);
     let list = ScrollArea::vertical().id_salt(title).max_height(height).min_scrolled_height(0.0);
@@ -110,7 +129,7 @@ fn show_list(ui: &mut Ui, title: &str, rows: &[CostRow], ticks: u32, chosen: &mu
         for row in &rows[visible] {
             let share = row.time.div_duration_f32(first.time.max(Duration::from_nanos(1)));
             if show_bar(ui, &row.name, row.time / ticks, share, row.name == shown.name) {
-                *chosen = Some(row.name.clone());
+                clicked = Some(row.name.clone());
             }
         }
     });
@@ -119,6 +138,7 @@ fn show_list(ui: &mut Ui, title: &str, rows: &[CostRow], ticks: u32, chosen: &mu
         ui.add(Label::new(RichText::new(format!("{}: {}", shown.name, shown.work(ticks))).small()).wrap());
         ui.add(Label::new(RichText::new(shown.cure).small().weak()).wrap());
     });
+    clicked
 }
 
 /// Returns whether it was clicked.

@@ -21,7 +21,7 @@ fn each_brain_input_set_and_node_has_its_work_and_its_cure() {
     harness.assert_shows("of a 60 Hz frame");
 
     for (row, work, cure) in [
-        ("bot", "1.0 decisions a tick", "give them a Cadence"),
+        ("bot", "1.0 decisions a tick", "give them a slower Cadence"),
         ("Switching actions", "0.0 actions start", "More momentum"),
         ("health", "1.0 values are computed", "It is a system"),
         ("worth", "3.0 values are computed", "Rule candidates out first"),

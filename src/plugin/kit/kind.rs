@@ -32,6 +32,7 @@ impl From<Kind> for String {
 impl Deref for Kind {
     type Target = str;
 
+    #[inline]
     fn deref(&self) -> &str {
         &self.0
     }

@@ -72,7 +72,9 @@ pub(super) fn of_brains(profile: &Profile) -> Vec<CostRow> {
         time: measured.decisions.time + measured.tree_ticks.iter().map(|cost| cost.time).sum(),
         count: measured.decisions.count,
         counted: Counted::Decisions,
-        cure: t("Bots that matter less can decide less often. In the game's code, give them a Cadence."),
+        cure: t(
+            "Bots that matter less can decide less often. In the game's code, give them a slower Cadence.",
+        ),
     });
     let switching = CostRow {
         name: t("Switching actions").to_owned(),

@@ -1,5 +1,10 @@
 //! Rifles and grenades.
 
+use std::{
+    collections::BTreeMap,
+    sync::{Mutex, PoisonError},
+};
+
 use bevy::{ecs::system::SystemParam, prelude::*};
 use ganas::prelude::*;
 
@@ -7,7 +12,7 @@ use super::{
     CurrentLab, GUNSHOT, INTRUDER, SOLDIER,
     config::Attributes,
     health::{Downed, HitPoints, apply_damage, record_event},
-    odds::{Aim, Combatant, MAX_BULLET_DAMAGE, MIN_BULLET_DAMAGE, STRAY_CHANCE, blast_damage},
+    odds::{Aim, Combatant, MAX_BULLET_DAMAGE, MIN_BULLET_DAMAGE, Odds, STRAY_CHANCE, blast_damage},
 };
 use crate::games::{
     portable::PortableRng,
@@ -46,6 +51,8 @@ pub struct Projectile {
 pub struct CombatState {
     pub combatants: Vec<Combatant>,
     cover: Vec<Vec2>,
+    /// The odds of a grenade from a shooter at a target, in this step. Three inputs read each, and one takes many rays.
+    grenade_odds: Mutex<BTreeMap<[Entity; 2], Odds>>,
     pub shots: Vec<Projectile>,
     pub grenades: Vec<Projectile>,
     pub blasts: Vec<Projectile>,
@@ -82,11 +89,22 @@ pub struct Aiming<'w, 's> {
 
 impl Aiming<'_, '_> {
     /// Returns the shooter's aim and the target, if both people are alive.
-    pub fn at(&self, shooter: Entity, target: Target) -> Option<(Aim<'_>, Combatant)> {
+    fn at(&self, shooter: Entity, target: Target) -> Option<(Aim<'_>, Combatant)> {
         let attributes = self.attributes.get(shooter).ok()?;
         let aim = self.combat.aim(shooter, attributes, &self.terrain)?;
         let target = self.combat.combatant(target.entity()?)?;
         Some((aim, target))
+    }
+
+    pub fn rifle_odds(&self, shooter: Entity, target: Target) -> Option<Odds> {
+        let (aim, foe) = self.at(shooter, target)?;
+        Some(aim.rifle_odds(foe))
+    }
+
+    pub fn grenade_odds(&self, shooter: Entity, target: Target) -> Option<Odds> {
+        let (aim, foe) = self.at(shooter, target)?;
+        let mut known = self.combat.grenade_odds.lock().unwrap_or_else(PoisonError::into_inner);
+        Some(*known.entry([shooter, foe.entity]).or_insert_with(|| aim.grenade_odds(foe)))
     }
 }
 
@@ -98,6 +116,7 @@ pub fn update_combat_state(
     people: Query<(Entity, &Person, &Transform, &HitPoints), Without<Downed>>,
 ) {
     combat.combatants.clear();
+    combat.grenade_odds = default();
     for (entity, person, transform, health) in people.iter_many(&roster.people) {
         combat.combatants.push(Combatant {
             entity,

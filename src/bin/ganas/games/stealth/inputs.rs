@@ -10,7 +10,7 @@ use super::{
     crates::Crate,
     health::HitPoints,
     intruders::Raid,
-    odds::{Aim, Combatant, Odds},
+    odds::Odds,
 };
 use crate::games::{grid_game::on_floor, roster::Person};
 
@@ -39,12 +39,12 @@ pub fn register(app: &mut App) {
         .add_target_finder("safe_places", safe_places)
         .add_input("refuge_distance", target_distance)
         .add_input("refuge_from_player", refuge_from_player);
-    register_weapon(app, "rifle", |aim, foe| aim.rifle_odds(foe));
-    register_weapon(app, "grenade", |aim, foe| aim.grenade_odds(foe));
+    register_weapon(app, "rifle", |aiming, bot, target| aiming.rifle_odds(bot, target));
+    register_weapon(app, "grenade", |aiming, bot, target| aiming.grenade_odds(bot, target));
 }
 
 /// Registers a weapon's three inputs, such as `rifle_kills`.
-fn register_weapon(app: &mut App, weapon: &str, odds_against: fn(&Aim, Combatant) -> Odds) {
+fn register_weapon(app: &mut App, weapon: &str, odds_against: fn(&Aiming, Entity, Target) -> Option<Odds>) {
     let outcomes: [(&str, fn(Odds) -> f32); 3] = [
         ("kills", |odds| odds.kills),
         ("wounds", |odds| odds.wounds),
@@ -52,8 +52,7 @@ fn register_weapon(app: &mut App, weapon: &str, odds_against: fn(&Aim, Combatant
     ];
     for (outcome, chance_of) in outcomes {
         let read = move |In((bot, target)): In<(Entity, Target)>, aiming: Aiming| {
-            let (aim, foe) = aiming.at(bot, target)?;
-            Some(chance_of(odds_against(&aim, foe)))
+            odds_against(&aiming, bot, target).map(chance_of)
         };
         app.add_input(&format!("{weapon}_{outcome}"), read);
     }
