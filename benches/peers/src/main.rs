@@ -19,7 +19,7 @@ use std::{env, process::ExitCode};
 
 use scorecard::Scorecard;
 
-const PARTS: [(&str, fn(&mut Scorecard)); 16] = [
+const PARTS: [(&str, fn(&mut Scorecard)); 17] = [
     ("peers", plugin::against_peers),
     ("features", squad::feature_costs),
     ("rivals", rivals::against_rivals),
@@ -27,6 +27,7 @@ const PARTS: [(&str, fn(&mut Scorecard)); 16] = [
     ("controller", controller::against_formulas),
     ("scale", plugin::at_other_sizes),
     ("threads", plugin::on_two_threads),
+    ("switching", plugin::with_large_bots),
     ("brains", plugin::over_many_brains),
     ("scopes", controller::in_scopes),
     ("trees", trees::against_bonsai),

@@ -299,6 +299,41 @@ fn measure_two_threads(scorecard: &mut Scorecard, storage: Storage) {
     scorecard.at_least("two threads, times as fast as one", alone / together, 1.6);
 }
 
+/// One of the components that a game's character has beside its senses.
+#[derive(Component, Default)]
+struct Body<const PART: usize>(#[expect(dead_code, reason = "it is only moved")] [u64; 8]);
+
+/// Bots with twenty more components of 64 bytes each, which a switch moves if actions are in tables.
+pub fn with_large_bots(scorecard: &mut Scorecard) {
+    type Bodies<const A: usize, const B: usize, const C: usize, const D: usize> =
+        (Body<A>, Body<B>, Body<C>, Body<D>);
+    type Large = (
+        Bodies<0, 1, 2, 3>,
+        Bodies<4, 5, 6, 7>,
+        Bodies<8, 9, 10, 11>,
+        Bodies<12, 13, 14, 15>,
+        Bodies<16, 17, 18, 19>,
+    );
+
+    let [mut in_tables, mut sparse] = STORAGES.map(|(storage, _)| {
+        let mut game = Game::with_storage(BOTS, 1, 1, storage);
+        let world = game.app.world_mut();
+        let bots: Vec<Entity> = world.query_filtered::<Entity, With<Bot>>().iter(world).collect();
+        world.insert_batch(bots.into_iter().map(|bot| (bot, Large::default())));
+        game
+    });
+    let [moved, in_place] = best_times(
+        12,
+        "a bot",
+        [
+            ("actions in tables", &mut || in_tables.round(30)),
+            ("sparse-set actions", &mut || sparse.round(30)),
+        ],
+    );
+    assert!(in_tables.check() == sparse.check(), "the two kinds of action decided differently");
+    scorecard.at_least("sparse-set actions, times as fast as tables", moved / in_place, 1.0);
+}
+
 pub fn over_many_brains(scorecard: &mut Scorecard) {
     let mut one = Game::new(BOTS, 1, 1);
     let mut many = Game::new(BOTS, 100, 1);
