@@ -17,7 +17,7 @@ use self::{adjustments::Adjustments, chunk::Chunk, contest::Contest, kernels::fo
 use super::{Batch, InputSupply, Selections};
 use crate::{
     brain::{Brain, Node, Pick, Then},
-    clock::due_by,
+    clock::{Nanos, due_by},
     controller::state::{Choice, PackedLayer, PackedState},
     score::{ColumnScorer, ROWS},
 };
@@ -70,6 +70,12 @@ impl SimdEvaluator {
         selections: &mut Selections,
         deferred: &mut Vec<u32>,
     ) {
+        // Packed times cannot be compared with one that is past their range, as the decision map's is.
+        if due_by(batch.now) == Nanos::NEVER {
+            let rows = (batch.first_row..).zip(batch.packed_states);
+            deferred.extend(rows.filter(|(_, state)| **state != PackedState::SKIPPED).map(|(row, _)| row));
+            return;
+        }
         let brain = batch.brain;
         self.queues.resize_with(self.queues.len().max(brain.0.scopes.len()), Vec::new);
         self.layers.resize_with(self.layers.len().max(brain.0.layers.len()), LayerWinners::default);

@@ -241,6 +241,14 @@ fn no_candidate_scores_above_its_nodes_ceiling() {
 }
 
 #[test]
+fn a_personality_still_counts_in_the_far_future() {
+    let mut bot = TestBot::new(r#"nodes: [(id: "a", score: <a>, ACT), (id: "b", score: <b>, ACT)]"#);
+    bot.state.personality_mut().set_modifier("b", 0.5);
+    bot.now = Duration::MAX / 2;
+    assert_eq!(bot.decide(0.5, 0.25), "b");
+}
+
+#[test]
 fn the_simd_evaluator_follows_the_rules_at_every_boundary() {
     let fields = [
         "",
