@@ -17,27 +17,16 @@ use crate::{
     big_brain_bots::BigBrain,
     for_each_action,
     scorecard::Scorecard,
+    squad::workload::{BOTS, Counter, Number, Senses},
     timing::{best_times, nanoseconds_each, time},
-    workload::{self, Curve, Readings, assert_is_best, exact_scores, readings, variant},
+    workload::{self, Curve, assert_is_best, exact_scores, readings, variant},
 };
-
-const BOTS: usize = 10_000;
 
 #[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Step;
 
-#[derive(Component)]
-struct Senses(Readings);
-
-#[derive(Component)]
-struct Number(u32);
-
-/// How many ticks a bot has acted in.
-#[derive(Component, Default)]
-struct Counter(u32);
-
 #[derive(Component, Reflect, Default)]
-struct Doing<const ACTION: usize>;
+pub struct Doing<const ACTION: usize>;
 
 /// The same actions, stored so that a switch moves no bot to another table.
 #[derive(Component, Reflect, Default)]
@@ -63,7 +52,7 @@ fn act<A: Component>(mut bots: Query<&mut Counter, With<A>>) {
     bots.iter_mut().for_each(|mut counter| counter.0 += 1);
 }
 
-fn add_action<A>(app: &mut App, name: &str)
+pub fn add_action<A>(app: &mut App, name: &str)
 where
     A: Component<Mutability = Mutable> + Reflect + GetTypeRegistration + Default,
 {

@@ -10,16 +10,9 @@ use super::workload::{
 };
 use crate::{
     for_each_action,
-    plugin::{Step, new_app},
+    plugin::{Doing, Step, add_action, new_app},
     timing::{nanoseconds_each, time},
 };
-
-#[derive(Component, Reflect, Default)]
-struct Doing<const ACTION: usize>;
-
-fn act<const ACTION: usize>(mut bots: Query<&mut Counter, With<Doing<ACTION>>>) {
-    bots.iter_mut().for_each(|mut counter| counter.0 += 1);
-}
 
 fn read_by_system<const INPUT: usize>(In(bot): In<Entity>, senses: Query<&Senses>) -> Option<f32> {
     Some(senses.get(bot).ok()?.0[INPUT])
@@ -136,9 +129,8 @@ impl GanasGame {
 fn register(app: &mut App, features: Features) {
     macro_rules! register {
         ($number:literal) => {
-            app.add_input(stringify!($number), |senses: &Senses| senses.0[$number])
-                .add_action::<Doing<$number>>(stringify!($number))
-                .add_systems(Step, act::<$number>.in_set(GanasSystems::Act))
+            app.add_input(stringify!($number), |senses: &Senses| senses.0[$number]);
+            add_action::<Doing<$number>>(app, stringify!($number));
         };
     }
     for_each_action!(register);
