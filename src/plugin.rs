@@ -102,7 +102,7 @@ pub(crate) use self::{
 };
 pub(crate) use self::{
     headless::{disable_hot_reload, wait_for_files},
-    history::{HISTORY_LENGTH, Moment, Track, name_of},
+    history::{BotDither, HISTORY_LENGTH, Moment, Track, name_of},
     inputs::pins::Pins,
     link::hot_reload::{AssetFolder, ReadsFromStorage},
     target::world_position,

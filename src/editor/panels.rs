@@ -34,6 +34,7 @@ pub(crate) struct PanelState {
     changes: changes::Changes,
     clipboard: build::Clipboard,
     cost: cost::CostPanel,
+    decision_map: decision_map::Winners,
     expectations: expectations::Expectations,
     key_tools: curve_panel::key_tools::KeyTools,
     search: search::Search,

@@ -8,7 +8,7 @@ use bevy::prelude::*;
 
 use super::{bot::Bot, inputs::pins::Pins};
 use crate::{
-    brain::{Brain, NodeKey},
+    brain::NodeKey,
     controller::{Dither, Inspection, find_dithering},
     file::Diagnostics,
     tree::TreeState,
@@ -94,12 +94,29 @@ impl Track {
     }
 
     /// The dithering since the brain was last edited or an input was pinned, so that a fix shows at once.
-    pub fn dithering(&self) -> Vec<Dither> {
+    pub fn dithering(&self) -> Vec<BotDither> {
         let Some(brain) = self.moments.back().map(|last| last.inspection.brain()) else { return Vec::new() };
         let is_comparable =
             |moment: &&Moment| !moment.is_pinned && moment.inspection.brain().is_same_as(brain);
         let first = self.moments.len() - self.moments.iter().rev().take_while(is_comparable).count();
-        find_dithering(brain, self.moments.range(first..).map(|moment| &moment.inspection))
+        let dithers = find_dithering(brain, self.moments.range(first..).map(|moment| &moment.inspection));
+        dithers.into_iter().map(|dither| BotDither { dither, bot: self.name.clone() }).collect()
+    }
+}
+
+/// Dithering, with the name of the bot that it was seen in.
+pub(crate) struct BotDither {
+    pub dither: Dither,
+    pub bot: String,
+}
+
+impl BotDither {
+    /// Keeps one of each pair of nodes: that which needs the most momentum.
+    pub fn worst_of(mut all: Vec<Self>) -> Vec<Self> {
+        let momentum = |found: &Self| found.dither.momentum().unwrap_or(0.0);
+        all.sort_by(|a, b| a.dither.pair().cmp(&b.dither.pair()).then(momentum(b).total_cmp(&momentum(a))));
+        all.dedup_by(|a, b| a.dither.pair() == b.dither.pair());
+        all
     }
 }
 
@@ -142,27 +159,15 @@ impl History {
     /// A warning for each two nodes that keep taking turns, with what would stop them.
     pub fn dithering(&self) -> Diagnostics {
         let mut findings = Diagnostics::default();
-        for (dither, track) in self.dithers(None) {
-            findings.push(dither.finding(&track.name));
+        for BotDither { dither, bot } in self.dithers() {
+            findings.push(dither.finding(&bot));
         }
         findings
     }
 
-    /// Each dithering pair once, with the bot that needs the most momentum: in one version of a brain, or in
-    /// all brains.
-    pub(crate) fn dithers(&self, brain: Option<&Brain>) -> Vec<(Dither, &Track)> {
-        let mut all = Vec::new();
-        for track in &self.tracks {
-            let Some(last) = track.moments.back() else { continue };
-            if brain.is_none_or(|brain| last.inspection.brain().is_same_as(brain)) {
-                all.extend(track.dithering().into_iter().map(|dither| (dither, track)));
-            }
-        }
-
-        let momentum = |dither: &Dither| dither.momentum().unwrap_or(0.0);
-        all.sort_by(|(a, _), (b, _)| a.pair().cmp(&b.pair()).then(momentum(b).total_cmp(&momentum(a))));
-        all.dedup_by(|(a, _), (b, _)| a.pair() == b.pair());
-        all
+    /// Each dithering pair once, with the bot that needs the most momentum.
+    pub(crate) fn dithers(&self) -> Vec<BotDither> {
+        BotDither::worst_of(self.tracks.iter().flat_map(Track::dithering).collect())
     }
 
     pub(crate) fn track(&self, bot: Entity) -> Option<&Track> {

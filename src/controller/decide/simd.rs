@@ -70,7 +70,7 @@ impl SimdEvaluator {
         selections: &mut Selections,
         deferred: &mut Vec<u32>,
     ) {
-        // Packed times cannot be compared with one that is past their range, as the decision map's is.
+        // A caller may decide at any time, and packed times cannot be compared with one past their range.
         if due_by(batch.now) == Nanos::NEVER {
             let rows = (batch.first_row..).zip(batch.packed_states);
             deferred.extend(rows.filter(|(_, state)| **state != PackedState::SKIPPED).map(|(row, _)| row));

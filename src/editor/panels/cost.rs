@@ -19,7 +19,8 @@ use crate::{
 };
 
 /// The figures are means over this many seconds, so that they hold still enough to be read.
-const SECONDS_MEASURED: f64 = 1.0;
+/// The first are over one second, so that they come soon.
+const SECONDS_MEASURED: f64 = 4.0;
 const FRAME_AT_60_HZ: Duration = Duration::from_micros(16_667);
 const COLUMN_GAP: f32 = 18.0;
 const ROW_HEIGHT: f32 = 20.0;
@@ -31,6 +32,8 @@ pub(super) struct CostPanel {
     profile: Option<Profile>,
     /// When `profile` was taken, by egui's clock.
     taken_at: f64,
+    /// How long after that the next is taken.
+    seconds_to_next: f64,
     /// The number of the last frame in which the tab was drawn.
     last_frame: u64,
     /// The name of the row that the user has clicked in each list. Until then, it is the selected bot's brain, and the
@@ -49,9 +52,10 @@ impl CostPanel {
             self.profile = None;
         }
         let profiler = world.get_resource_or_init::<Profiler>();
-        if (self.profile.is_none() || now - self.taken_at >= SECONDS_MEASURED)
+        if (self.profile.is_none() || now - self.taken_at >= self.seconds_to_next)
             && let Some(profile) = profiler.take()
         {
+            self.seconds_to_next = if self.profile.is_none() { 1.0 } else { SECONDS_MEASURED };
             self.profile = Some(profile);
             self.taken_at = now;
         }
@@ -116,10 +120,12 @@ fn show_list(
 ) -> Option<String> {
     ui.add(Label::new(RichText::new(title).small().weak()).truncate());
     let Some(first) = rows.first() else {
-        ui.weak(t("None was used in the last second."));
+        ui.weak(t("None was used lately."));
         return None;
     };
     let shown = rows.iter().find(|row| Some(&row.name) == chosen).unwrap_or(first);
+
+    let longest = rows.iter().map(|row| row.time).max().unwrap_or_default().max(Duration::from_nanos(1));
 
     let mut clicked = None;
     ui.spacing_mut().item_spacing.y = 2.0;
@@ -127,7 +133,7 @@ fn show_list(
     let list = ScrollArea::vertical().id_salt(title).max_height(height).min_scrolled_height(0.0);
     list.auto_shrink(false).show_rows(ui, ROW_HEIGHT, rows.len(), |ui, visible| {
         for row in &rows[visible] {
-            let share = row.time.div_duration_f32(first.time.max(Duration::from_nanos(1)));
+            let share = row.time.div_duration_f32(longest);
             if show_bar(ui, &row.name, row.time / ticks, share, row.name == shown.name) {
                 clicked = Some(row.name.clone());
             }

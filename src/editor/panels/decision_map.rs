@@ -1,6 +1,8 @@
 //! Which node wins across the plane of two inputs, with all others as they are.
 
-use std::{collections::BTreeMap, time::Duration};
+mod winners;
+
+use std::collections::BTreeMap;
 
 use bevy::prelude::World;
 use bevy_egui::egui::{
@@ -9,10 +11,10 @@ use bevy_egui::egui::{
 };
 use egui_plot::Axis;
 
+use self::winners::Layout;
+pub(super) use self::winners::Winners;
 use super::view::{ListedBot, ShownDecision, View};
 use crate::{
-    brain::Node,
-    controller::{Controller, Inputs, Inspection},
     editor::{
         Editor,
         widgets::{
@@ -32,7 +34,7 @@ const MAX_DOTS: usize = 24;
 const LEGEND_WIDTH: f32 = 150.0;
 
 /// The indices of the inputs along the bottom and up the side. They are the same in a brain with one input.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 struct MapAxes {
     across: usize,
     up: usize,
@@ -81,48 +83,6 @@ pub(super) fn header(ui: &mut Ui, editor: &mut Editor, view: &View) {
     }
     let note = RichText::new(t("Who would win, with the other inputs as they are.")).small().weak();
     ui.add(Label::new(note).truncate());
-}
-
-/// The winner in each cell, row by row from the top. Each cell is decided as if it were a bot.
-fn winners(
-    inspection: &Inspection,
-    layer: &Node,
-    axes: MapAxes,
-    columns: usize,
-    rows: usize,
-) -> Vec<Option<usize>> {
-    let brain = inspection.brain();
-    let present = inspection.inputs();
-    let cells = columns * rows;
-    let mut inputs = Inputs::new(brain, cells);
-    for cell in 0..cells {
-        for set in 0..brain.0.sets.len() {
-            for row in present.rows(0, set) {
-                inputs.offer_in(cell, set, present.key(set, row));
-            }
-        }
-    }
-
-    for index in 0..brain.inputs().len() {
-        let range = inspection.range_of(index).rising();
-        let values = present.values(index);
-        for (cell, chunk) in inputs.values_mut(index).chunks_mut(values.len().max(1)).enumerate() {
-            if index == axes.across {
-                chunk.fill(range.at(((cell % columns) as f32 + 0.5) / columns as f32));
-            } else if index == axes.up {
-                chunk.fill(range.at(1.0 - ((cell / columns) as f32 + 0.5) / rows as f32));
-            } else {
-                chunk.copy_from_slice(values);
-            }
-        }
-    }
-
-    // A commitment or a rest would make the whole plane one colour while it lasted.
-    let mut states = vec![inspection.state.with_action_ended(); cells];
-    let far_future = Duration::MAX / 2;
-    let mut controller = Controller::default();
-    controller.decide(&inputs, &mut states, far_future);
-    controller.decisions_in(layer).iter().map(|decision| decision.node.map(|node| node as usize)).collect()
 }
 
 /// The map as it is laid out on screen.
@@ -265,11 +225,9 @@ pub(super) fn show(
     let cost = view.brain().nodes().len() + view.inspection().inputs().size();
     let rows = (BUDGET / ASPECT / cost).isqrt().clamp(2, MAX_ROWS);
     let columns = rows * ASPECT;
-    let plane = Plane {
-        area: response.rect,
-        columns,
-        cells: winners(view.inspection(), view.node(), axes, columns, rows),
-    };
+    let layout = Layout { bot: view.bot, layer: view.node().layer, axes, columns, rows };
+    let cells = editor.panels.decision_map.update(view, layout, ui.input(|input| input.unstable_dt)).to_vec();
+    let plane = Plane { area: response.rect, columns, cells };
     let regions = plane.regions();
 
     let painter = ui.painter_at(frame);

@@ -1,5 +1,7 @@
 //! The Lint tab: problems in the selected brain's files, and in the last minute of its bots' decisions.
 
+use std::mem;
+
 use bevy::prelude::World;
 use bevy_egui::egui::{Frame, ScrollArea, Ui};
 
@@ -13,6 +15,7 @@ use crate::{
         widgets::{self, style},
     },
     file::Diagnostic,
+    plugin::{BotDither, Track},
     text::{Language, t, tr},
 };
 
@@ -27,8 +30,16 @@ pub(crate) struct Findings {
     linted: Option<Brain>,
     in_files: Vec<Finding>,
     dithering: Vec<Finding>,
-    /// When the history was last checked for dithering.
+    /// When the last search for dithering ended.
     checked_at: f64,
+    search: DitherSearch,
+}
+
+/// A search of the history. It reads one bot's decisions in each frame, since all of them would be a hitch.
+#[derive(Default)]
+struct DitherSearch {
+    next_track: usize,
+    found: Vec<BotDither>,
 }
 
 #[derive(Clone)]
@@ -66,18 +77,34 @@ impl Findings {
                 .collect();
             self.linted = Some(brain.clone());
         }
-        if is_new || clock - self.checked_at > SECONDS_BETWEEN_CHECKS {
-            let dithers =
-                playback.history(world).map(|history| history.dithers(Some(brain))).unwrap_or_default();
-            self.dithering = dithers
-                .iter()
-                .map(|(dither, track)| Finding {
-                    diagnostic: dither.finding(&track.name),
-                    momentum: dither.momentum(),
-                })
-                .collect();
-            self.checked_at = clock;
+        let tracks = playback.history(world).map_or(&[][..], |history| &history.tracks);
+        if is_new {
+            self.search = DitherSearch::default();
+            self.search_tracks(tracks, tracks.len(), brain, clock);
+        } else if clock - self.checked_at > SECONDS_BETWEEN_CHECKS {
+            self.search_tracks(tracks, 1, brain, clock);
         }
+    }
+
+    /// Searches the next `count` tracks for dithering, and shows what was found once there are no more.
+    fn search_tracks(&mut self, tracks: &[Track], count: usize, brain: &Brain, clock: f64) {
+        let uses_brain = |track: &&Track| {
+            track.moments.back().is_some_and(|last| last.inspection.brain().is_same_as(brain))
+        };
+        let next = tracks.iter().skip(self.search.next_track).take(count);
+        self.search.found.extend(next.filter(uses_brain).flat_map(Track::dithering));
+        self.search.next_track += count;
+        if self.search.next_track < tracks.len() {
+            return;
+        }
+        self.dithering = BotDither::worst_of(mem::take(&mut self.search).found)
+            .iter()
+            .map(|BotDither { dither, bot }| Finding {
+                diagnostic: dither.finding(bot),
+                momentum: dither.momentum(),
+            })
+            .collect();
+        self.checked_at = clock;
     }
 }
 

@@ -19,14 +19,15 @@ fn each_brain_input_set_and_node_has_its_work_and_its_cure() {
     harness.click("Cost");
     harness.ui.run_steps(5);
     harness.assert_shows("of a 60 Hz frame");
+    harness.assert_shows("The rest, ");
 
     for (row, work, cure) in [
         ("bot", "1.0 decisions a tick", "give them a slower Cadence"),
-        ("Switching actions", "0.0 actions start", "More momentum"),
+        ("Switching actions", "0.00 actions start", "More momentum"),
         ("health", "1.0 values are computed", "It is a system"),
         ("worth", "3.0 values are computed", "Rule candidates out first"),
         ("finding food", "3.0 candidates are found", "Offer fewer"),
-        ("eat", "the time to score it", "Its candidates are skipped"),
+        ("eat", "the time to score it", "so that it skips its candidates"),
         ("patrol", "the time to score it", "Use fewer curves"),
     ] {
         click_row(&mut harness, row);

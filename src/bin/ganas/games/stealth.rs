@@ -18,7 +18,7 @@ mod tests;
 #[cfg(feature = "playground")]
 pub mod view;
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
 use bevy::prelude::*;
 use ganas::prelude::*;
@@ -60,6 +60,10 @@ const FOOTSTEPS: &str = "footsteps";
 const ALARM: &str = "alarm";
 
 const MEMORY_SECONDS: f32 = 20.0;
+/// With more staff than this, they look at an interval and not in every step. The work of looking grows with the
+/// square of their number, since each sees more of the others.
+const CROWD: usize = 200;
+const CROWD_LOOK_INTERVAL: Duration = Duration::from_millis(250);
 
 /// The `stealth` section of the map that is being played.
 #[derive(Resource)]
@@ -105,12 +109,15 @@ pub fn start_run(world: &mut World, lab: Arc<LabConfig>) {
             member.name = format!("{} {}", member.name, copy + 1);
             member.at = world.resource_mut::<Roster>().some_floor(member.at);
         }
-        spawn_staff_member(world, member, lab.learning);
+        let person = spawn_staff_member(world, member, lab.learning);
+        if count > CROWD {
+            world.entity_mut(person).insert(SenseSettings::default().looking_every(CROWD_LOOK_INTERVAL));
+        }
     }
     intruders::spawn_intruders(world, &lab);
 }
 
-fn spawn_staff_member(world: &mut World, member: StaffMember, is_learning: bool) {
+fn spawn_staff_member(world: &mut World, member: StaffMember, is_learning: bool) -> Entity {
     let StaffMember { name, role, at, mut patrol, dexterity, intelligence } = member;
     let role = role.name();
     let attributes = Attributes { dexterity, intelligence };
@@ -122,5 +129,5 @@ fn spawn_staff_member(world: &mut World, member: StaffMember, is_learning: bool)
     let route = PatrolRoute::new(patrol.into_iter().map(on_floor));
 
     let components = (attributes, experience, senses, route, Group::new(role), health::loadout(role, at));
-    roster::enter(world, role, name, at, components);
+    roster::enter(world, role, name, at, components)
 }

@@ -32,13 +32,19 @@ enum Counted {
     TreeTicks,
     /// The row is a node's scoring, which has no count.
     Nothing,
+    /// The row is the time that no other row of its list has.
+    Rest,
 }
 
 impl CostRow {
     /// Says how much was done in a tick.
     pub fn work(&self, ticks: u32) -> String {
         let mean = self.count as f64 / f64::from(ticks);
-        let count = if mean < 10.0 { format!("{mean:.1}") } else { format!("{mean:.0}") };
+        let count = match mean {
+            ..0.1 => format!("{mean:.2}"),
+            ..10.0 => format!("{mean:.1}"),
+            _ => format!("{mean:.0}"),
+        };
         match self.counted {
             Counted::Decisions => tr!("{count} decisions a tick.", count),
             Counted::Starts => tr!("{count} actions start in a tick.", count),
@@ -46,6 +52,7 @@ impl CostRow {
             Counted::Candidates => tr!("{count} candidates are found in a tick.", count),
             Counted::TreeTicks => tr!("{count} ticks of its tree in each tick of the game.", count),
             Counted::Nothing => t("the time to score it, with the inputs of any candidates.").to_owned(),
+            Counted::Rest => t("the time that no other row has.").to_owned(),
         }
     }
 }
@@ -85,7 +92,16 @@ pub(super) fn of_brains(profile: &Profile) -> Vec<CostRow> {
             "More momentum makes bots switch less often. In the game's code, an action can be stored as a SparseSet.",
         ),
     };
-    most_expensive_first(brains.chain([switching]))
+    let mut rows = most_expensive_first(brains.chain([switching]));
+    let rest = CostRow {
+        name: t("The rest").to_owned(),
+        time: profile.time.saturating_sub(rows.iter().map(|row| row.time).sum()),
+        count: 0,
+        counted: Counted::Rest,
+        cure: t("Most of it is the editor's record of decisions, which goes when the editor closes."),
+    };
+    rows.push(rest);
+    rows
 }
 
 pub(super) fn of_inputs<'a>(world: &World, versions: impl Iterator<Item = &'a BrainProfile>) -> Vec<CostRow> {
@@ -136,7 +152,9 @@ fn cure_for_input(input: &Input, is_system: bool) -> &'static str {
 
 pub(super) fn of_nodes<'a>(versions: impl Iterator<Item = &'a BrainProfile>) -> Vec<CostRow> {
     let mut rows = Vec::new();
+    let mut rest = Duration::ZERO;
     for measured in versions {
+        rest += measured.decisions.time.saturating_sub(measured.scoring.iter().sum());
         for node in measured.brain().nodes() {
             rows.push(CostRow {
                 name: node.path().to_owned(),
@@ -155,15 +173,23 @@ pub(super) fn of_nodes<'a>(versions: impl Iterator<Item = &'a BrainProfile>) -> 
             });
         }
     }
-    most_expensive_first(rows.into_iter().filter(|row| !row.time.is_zero()))
+    let mut rows = most_expensive_first(rows.into_iter().filter(|row| !row.time.is_zero()));
+    rows.extend((!rest.is_zero()).then(|| CostRow {
+        name: t("The rest").to_owned(),
+        time: rest,
+        count: 0,
+        counted: Counted::Rest,
+        cure: t("This is reading inputs, choosing and keeping state. A bot that the editor shows has all its inputs read."),
+    }));
+    rows
 }
 
 fn cure_for_scoring(node: &Node) -> &'static str {
     if node.for_each.is_some() {
         t(
-            "Its candidates are skipped while it cannot win. Give it a condition, or a factor, on the bot's own inputs.",
+            "Give it a condition or a factor on the bot's own inputs, so that it skips its candidates while it cannot win.",
         )
     } else {
-        t("Use fewer curves and keys, or move it into a scope, which is scored only when it wins.")
+        t("Use fewer curves and keys, or give it a condition. A node is not scored while that is false.")
     }
 }

@@ -92,7 +92,15 @@ impl Memory {
 
     /// The strength of the freshest thing of this kind, or 0.
     pub fn awareness(&self, kind: &str) -> f32 {
-        self.recall(kind).map(Recollection::strength).fold(0.0, f32::max)
+        let mut strongest = 0.0;
+        for thing in self.recall(kind) {
+            strongest = thing.strength.max(strongest);
+            // Nothing is stronger than that, and in a crowd the rest are many.
+            if strongest == 1.0 {
+                break;
+            }
+        }
+        strongest
     }
 
     /// The things of this kind that it has not yet forgotten.
