@@ -149,8 +149,18 @@ fn link_state(world: &World) -> LinkState {
 }
 
 fn step(world: &mut World) {
-    if link_state(world) == LinkState::Ready {
+    /// A dull stretch of a game is played this many times as fast.
+    const HURRY: usize = 8;
+    if link_state(world) != LinkState::Ready {
+        return;
+    }
+    let view = current_view(world);
+    for _ in 0..HURRY {
         Rewind::step(world);
+        // A step by hand is always one step, and a break pauses the game in the step that it is for.
+        if world.resource::<Time<Virtual>>().is_paused() || !view.is_dull(world) {
+            break;
+        }
     }
 }
 

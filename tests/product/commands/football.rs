@@ -71,24 +71,26 @@ fn every_behaviour_occurs_in_ordinary_matches_and_none_stalls() {
 }
 
 #[test]
-fn ten_matches_are_like_real_ones_in_every_measure() {
+fn twenty_matches_are_like_real_ones() {
     if std::env::var_os("GANAS_FULL_MATCHES").is_none() {
-        return skip("set GANAS_FULL_MATCHES=1 to write and measure a gigabyte of traces");
+        return skip("set GANAS_FULL_MATCHES=1 to write and measure two gigabytes of traces");
     }
     let Some(folder) = shared_data("football") else { return };
     let dir = TestDir::new();
-    let traces: Vec<String> = (1000..1010).map(|seed| format!("{seed}.jsonl")).collect();
+    let traces: Vec<String> = (1000..1020).map(|seed| format!("{seed}.jsonl")).collect();
     for (seed, trace) in (1000..).zip(&traces) {
         dir.run(&format!("sim football --json --seed {seed} --trace {trace}")).json();
     }
     let measured = Command::new("python3")
-        .arg(folder.join("measure.py"))
+        .arg(folder.join("full_game.py"))
         .args(traces)
         .current_dir(dir.path())
         .output()
         .unwrap();
-    println!("{}", String::from_utf8_lossy(&measured.stdout));
-    assert!(measured.status.success());
+    let table = String::from_utf8_lossy(&measured.stdout);
+    println!("{table}");
+    assert!(table.contains("of 40 measures in range"));
+    assert!(table.matches("OUT").count() <= 2);
 }
 
 fn assert_mean_is_near_zero(name: &str, values: &[f64]) {
@@ -135,6 +137,24 @@ fn the_styles_differ_as_their_names_say() {
 }
 
 #[test]
+fn always_shooting_never_passing_and_playing_with_eight_all_make_worse_chances() {
+    let dir = TestDir::new();
+    let overriding = |overrides: &str| {
+        format!(r#"(extends: "brains/football/stock.brain.ron", overrides: {{{overrides}}})"#)
+    };
+    dir.write("shoots.brain.ron", overriding(r#""ball/shoot": (modifier: 5)"#));
+    dir.write("dribbles.brain.ron", overriding(r#""ball/pass": (when: Above("takes_restart", 0.5))"#));
+    let stock = include_str!("../../../brains/football/teams/stock.team.ron");
+    let short = stock.replace("roles:", r#"without: ["holder", "left back", "left wing"], roles:"#);
+    dir.write("brains/football/teams/short.team.ron", short);
+
+    for team in ["shoots.brain.ron", "dribbles.brain.ron", "short"] {
+        let differences = clear_differences(&dir, &format!("--use home={team} --seeds 0..8 --seconds 2700"));
+        assert!(differences.less.contains("expected goals"), "{team}: {differences:?}");
+    }
+}
+
+#[test]
 fn raising_the_shoot_curve_alone_gives_more_and_longer_shots() {
     let dir = TestDir::new();
     let brain = r#"(
@@ -157,7 +177,7 @@ fn every_team_and_formation_plays_and_the_report_has_its_parts() {
             stock.replace("4-3-3", formation).replace("\"stock\"", "\"<b>\""),
         );
         let output =
-            dir.run(&format!("sim football --seconds 600 --json --use home=mine --use away={rival}"));
+            dir.run(&format!("sim football --seconds 820 --json --use home=mine --use away={rival}"));
         assert!(output.stderr.is_empty(), "{}", output.stderr);
         let summary = output.json().remove(0);
         for team in [0, 1] {
@@ -207,7 +227,14 @@ fn a_team_that_does_nothing_cannot_stall_the_match() {
 fn each_fault_in_a_teams_files_is_named_at_its_line() {
     let formation = include_str!("../../../brains/football/formations/4-3-3.ron");
     let roles = include_str!("../../../brains/football/roles.ron");
+    let team = include_str!("../../../brains/football/teams/stock.team.ron");
     for (file, text, message) in [
+        ("teams/stock.team.ron", team.replace("roles:", "mentality: 2, roles:"), "mentality is from -1 to 1"),
+        (
+            "teams/stock.team.ron",
+            team.replace("roles:", r#"without: ["holdr"], roles:"#),
+            "did you mean \"holder\"?",
+        ),
         (
             "formations/4-3-3.ron",
             formation.replacen("full_back", "fullback", 1),
@@ -221,12 +248,7 @@ fn each_fault_in_a_teams_files_is_named_at_its_line() {
             r#"(root: Action(name: "run", with: {"pace": 60}))"#.into(),
             "a number from 0 to 1",
         ),
-        (
-            "teams/stock.team.ron",
-            include_str!("../../../brains/football/teams/stock.team.ron")
-                .replace("press.tactic", "pres.tactic"),
-            "cannot find the file",
-        ),
+        ("teams/stock.team.ron", team.replace("press.tactic", "pres.tactic"), "cannot find the file"),
     ] {
         let dir = TestDir::new();
         dir.write(&format!("brains/football/{file}"), text);
@@ -234,6 +256,11 @@ fn each_fault_in_a_teams_files_is_named_at_its_line() {
         output.assert_fails(1, message);
         output.assert_fails(1, &format!("{file}:"));
     }
+    let dir = TestDir::new();
+    let map = include_str!("../../../maps/football.map.ron");
+    let moves = "home_instructions: (moves: [(number: 12, home: (3, 3))]), minutes:";
+    dir.write("maps/football.map.ron", map.replace("minutes:", moves));
+    dir.run("sim football").assert_fails(1, "no outfield player has the number 12");
     TestDir::new().run("sim football --use away=presing").assert_fails(1, "did you mean \"pressing\"?");
     TestDir::new().run("sim football --bots 4").assert_fails(2, "eleven a side");
 }

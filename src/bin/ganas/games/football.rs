@@ -6,10 +6,13 @@
 mod actions;
 mod agreement;
 mod ball;
+mod coach;
 mod contact;
+mod fitness;
 mod fixture;
 pub mod human;
 mod inputs;
+mod instructions;
 mod journal;
 mod kick;
 mod match_report;
@@ -24,6 +27,7 @@ mod referee;
 mod scenario;
 #[cfg(feature = "playground")]
 mod snapshot;
+mod spatial;
 mod state;
 #[cfg(test)]
 mod tests;
@@ -46,11 +50,14 @@ pub use record::FootballSummary;
 pub use scenario::KIND;
 pub use state::{Match, MatchPhase, TEAM_SIZE, TEAMS};
 
-use self::{actions::Shirt, ball::Ball, player::side_of};
+use self::{
+    actions::Shirt, ball::Ball, coach::Coach, fitness::Fitness, player::side_of, referee::MatchClock,
+};
 use crate::stepping::{self, GameStep};
 
-/// Players near the ball are also woken in between, and everyone is when possession changes.
-const DECISION_CADENCE: Cadence = Cadence::Every(Duration::from_millis(500));
+/// The game wakes its players itself, so this only ensures that none is forgotten.
+const DECISION_CADENCE: Cadence = Cadence::Every(Duration::from_secs(60));
+const COACHING_CADENCE: Cadence = Cadence::Every(Duration::from_secs(5));
 
 pub struct FootballPlugin;
 
@@ -60,17 +67,23 @@ impl Plugin for FootballPlugin {
         stepping::add_ganas(app);
         inputs::register(app);
         actions::register(app);
+        coach::register(app);
+        app.insert_resource(spatial::Pitch).add_plugins(SpatialPlugin::<Res<spatial::Pitch>>::default());
+
+        let senses = (
+            update_lineup.run_if(|game: Res<Match>| game.has_lineup_changed),
+            read_play,
+            spatial::copy_positions,
+            agreement::note_passes,
+            wake_players,
+        );
         let records = (record::count_time_in_nodes, record::write_line);
-        app.add_systems(
-            GameStep,
-            (read_play, agreement::note_passes, wake_players).chain().in_set(GanasSystems::Sense),
-        )
-        .add_systems(GameStep, records.chain().after(GanasSystems::Decide).before(GanasSystems::Act))
-        .add_systems(
-            GameStep,
-            (run, dribble, feint, kick, tackle, human::obey).chain().in_set(GanasSystems::Act),
-        )
-        .add_systems(GameStep, move_everything.in_set(GanasSystems::Move));
+        let coaching = (coach::follow_plans, coach::substitute);
+        let playing = (limit_pace, head, run, dribble, feint, kick, tackle, human::obey);
+        app.add_systems(GameStep, senses.chain().before(GanasSystems::Sense))
+            .add_systems(GameStep, records.chain().after(GanasSystems::Decide).before(GanasSystems::Act))
+            .add_systems(GameStep, (coaching.chain(), playing.chain()).chain().in_set(GanasSystems::Act))
+            .add_systems(GameStep, move_everything.in_set(GanasSystems::Move));
     }
 }
 
@@ -83,6 +96,30 @@ pub struct FootballRun {
     pub brains: Vec<Handle<BrainFile>>,
     groups: [Group; 2],
     pub squads: Vec<Entity>,
+    pub coaches: Vec<Entity>,
+}
+
+impl FootballRun {
+    /// The entities that are no players.
+    pub fn staff(&self) -> Vec<Entity> {
+        [&self.squads[..], &self.coaches[..]].concat()
+    }
+}
+
+/// Pauses the bots of players who are not on the pitch, and takes them out of their team's tactics.
+pub fn update_lineup(world: &mut World) {
+    let groups = world.resource::<FootballRun>().groups.clone();
+    world.resource_scope(|world, mut game: Mut<Match>| {
+        game.has_lineup_changed = false;
+        for player in &game.players {
+            let mut entity = world.entity_mut(player.entity);
+            if !player.is_playing {
+                entity.insert(BotPaused).remove::<Group>();
+            } else if entity.contains::<BotPaused>() {
+                entity.insert(groups[player.team].clone()).remove::<BotPaused>();
+            }
+        }
+    });
 }
 
 fn read_play(time: Res<Time>, mut game: ResMut<Match>) {
@@ -117,6 +154,7 @@ fn move_everything(mut game: ResMut<Match>) {
 struct TeamBrains {
     outfield: Handle<BrainFile>,
     keeper: Handle<BrainFile>,
+    coach: Handle<BrainFile>,
     tactics: Vec<Handle<BrainFile>>,
 }
 
@@ -128,6 +166,7 @@ pub fn start_match(world: &mut World, map: FootballMap, seed: u64) {
     let team_brains = map.teams.each_ref().map(|team| TeamBrains {
         outfield: load(&team.brain),
         keeper: load(&team.keeper),
+        coach: load(&team.coach),
         tactics: team.tactics.iter().map(load).collect(),
     });
     start_match_with_brains(world, map, seed, &team_brains);
@@ -139,9 +178,12 @@ fn start_match_with_brains(world: &mut World, map: FootballMap, seed: u64, team_
     let groups = TEAMS.map(Group::new);
     let mut players = Vec::new();
     let mut squads = Vec::new();
+    let mut coaches = Vec::new();
     for (side, team) in map.teams.iter().enumerate() {
-        let TeamBrains { outfield, keeper, tactics } = &team_brains[side];
-        brains.extend(tactics.iter().chain([keeper, outfield]).cloned());
+        let TeamBrains { outfield, keeper, coach, tactics } = &team_brains[side];
+        brains.extend(tactics.iter().chain([coach, keeper, outfield]).cloned());
+        let bot = Bot::new(coach.clone()).with_seed(chance.u64(..)).with_cadence(COACHING_CADENCE);
+        coaches.push(world.spawn((Name::new(format!("{} coach", TEAMS[side])), Coach(side), bot)).id());
         for tactic in tactics {
             squads.push(world.spawn(Squad::new(tactic.clone(), groups[side].clone())).id());
         }
@@ -155,12 +197,20 @@ fn start_match_with_brains(world: &mut World, map: FootballMap, seed: u64, team_
             for (node, modifier) in &member.role.modifiers {
                 bot.personality_mut().set_modifier(node, *modifier);
             }
+            let body = (Shirt(index), Transform::default(), Influence::new(spatial::PRESSURE, 1.0));
             players.push(Player {
-                entity: world.spawn((Name::new(name.clone()), Shirt(index), groups[side].clone(), bot)).id(),
+                entity: world.spawn((Name::new(name.clone()), groups[side].clone(), body, bot)).id(),
                 index,
                 name,
                 team: side,
                 is_keeper,
+                number: position as u8 + 1,
+                is_playing: true,
+                decision_turn: chance.u32(..reading::DECISION_TURNS),
+                card: None,
+                fitness: Fitness::FRESH,
+                pace_limit: 1.0,
+                header: default(),
                 skills: member.role.skills,
                 post: member.post,
                 at: Vec2::ZERO,
@@ -178,16 +228,16 @@ fn start_match_with_brains(world: &mut World, map: FootballMap, seed: u64, team_
     }
     despawn_earlier_match(world);
     world.remove_resource::<human::HumanPlayer>();
-    world.insert_resource(GroupBlackboards::default());
+    world.insert_resource(spatial::blackboards(&groups));
     world.insert_resource(agreement::Agreed::default());
     world.insert_resource(Match::before_kick_off(&map, players, chance));
-    world.insert_resource(FootballRun { map, seed, clock: Time::default(), brains, groups, squads });
+    world.insert_resource(FootballRun { map, seed, clock: Time::default(), brains, groups, squads, coaches });
 }
 
 fn despawn_earlier_match(world: &mut World) {
     let Some(game) = world.remove_resource::<Match>() else { return };
     let Some(run) = world.remove_resource::<FootballRun>() else { return };
-    for entity in game.players.iter().map(|player| player.entity).chain(run.squads) {
+    for entity in game.players.iter().map(|player| player.entity).chain(run.staff()) {
         world.despawn(entity);
     }
 }
@@ -197,18 +247,21 @@ impl Match {
         let mut game = Self {
             now: 0.0,
             step: map.step.as_secs_f32(),
-            half_length: map.length.as_secs_f32() / 2.0,
-            half: 1,
+            clock: MatchClock::new(map.length.as_secs_f32() / 2.0),
             first_to_kick_off: 0,
             phase: MatchPhase::Live,
             score: [0; 2],
             players,
+            has_lineup_changed: false,
+            plans: map.plans(),
+            advantage: None,
             ball: Ball::default(),
             ball_was_at: Vec3::ZERO,
             owner: None,
             owned_since: 0.0,
             is_in_hands: false,
             possession: None,
+            won_at: None,
             last_touch: 0,
             last_passer: None,
             flight: None,
@@ -222,7 +275,14 @@ impl Match {
             chance,
             journal: default(),
         };
-        game.start_half(1);
+        game.take_posts(0);
+        game.take_posts(1);
+        let members = map.teams.iter().flat_map(|team| &team.members);
+        for (index, _) in members.enumerate().filter(|(_, member)| member.is_absent) {
+            game.take_off_pitch(index);
+        }
+        game.first_to_kick_off = usize::from(game.chance.bool());
+        game.line_up_for_kick_off(game.first_to_kick_off);
         game
     }
 }

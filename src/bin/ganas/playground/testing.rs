@@ -124,6 +124,21 @@ impl TestWindow {
         self.run_frames(SETTLING_FRAMES);
     }
 
+    /// Drags the control with this label by some points.
+    #[track_caller]
+    pub fn drag(&mut self, label: &str, by: Vec2) {
+        let from = self.harness.get_by_label(label).rect().center();
+        let to = from + egui::vec2(by.x, by.y);
+        self.harness.hover_at(from);
+        self.run_frames(1);
+        self.harness.drag_at(from);
+        self.run_frames(1);
+        self.harness.hover_at(to);
+        self.run_frames(2);
+        self.harness.drop_at(to);
+        self.run_frames(SETTLING_FRAMES);
+    }
+
     /// Presses the left button at one point of the map, and releases it at another.
     pub fn drag_on_map(&mut self, from: Vec2, to: Vec2) {
         let window = self.world_mut().spawn(Window::default()).id();

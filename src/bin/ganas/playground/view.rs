@@ -56,6 +56,11 @@ pub trait GameView: Send + Sync + 'static {
         position.xy()
     }
 
+    /// Whether nothing worth watching is happening, so that the game is to be played faster for now.
+    fn is_dull(&self, _world: &World) -> bool {
+        false
+    }
+
     /// Adds the game's own controls to the bar.
     fn show_controls(&self, ui: &mut Ui, world: &mut World);
 

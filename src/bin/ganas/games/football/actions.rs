@@ -1,19 +1,21 @@
-//! A footballer's five actions. Trees combine them and choose their targets.
+//! A footballer's actions. Trees combine them and choose their targets.
 
 use bevy::prelude::*;
 use ganas::prelude::*;
 
 use super::{
-    contact::TACKLING_RANGE,
+    contact::{Challenge, Header},
     options::point_of,
     pitch::{self, GOAL},
     places::Place,
     player::{Effort, Player, Stance},
-    state::Match,
+    state::{Match, RestartKind},
 };
 
 /// A kick takes at least this long, and longer if the player has to turn first.
-const WIND_UP_SECONDS: f32 = 0.2;
+const WIND_UP_SECONDS: f32 = 0.3;
+/// A shot needs a longer backswing, which gives defenders time to get in its way.
+const SHOT_WIND_UP_SECONDS: f32 = 0.45;
 const FEINT_SECONDS: f32 = 0.35;
 /// A player this near to a place has arrived.
 const ARRIVED_METRES: f32 = 0.5;
@@ -88,7 +90,39 @@ pub struct Kick {
 
 /// The action `tackle`: closes on the ball and goes for it, once.
 #[derive(Component, Reflect, Default)]
-pub struct Tackle;
+pub struct Tackle {
+    slide: bool,
+}
+
+#[derive(Clone, Copy, Default, Reflect)]
+enum HeaderAim {
+    #[default]
+    Away,
+    Goal,
+    /// The team-mate who is the node's target.
+    Target,
+    /// He lets the ball drop to his chest or foot.
+    Nowhere,
+}
+
+/// The action `head`: says what he will do with a ball at head height. It belongs in a layer, and never ends.
+#[derive(Component, Reflect, Default)]
+pub struct Head {
+    to: HeaderAim,
+}
+
+/// The action `limit_pace`: caps the pace of whatever else he does. It belongs in a layer, and never ends.
+#[derive(Component, Reflect)]
+pub struct LimitPace {
+    #[reflect(@0.0..=1.0)]
+    pace: f32,
+}
+
+impl Default for LimitPace {
+    fn default() -> Self {
+        Self { pace: 1.0 }
+    }
+}
 
 /// The action `feint`: tries to put the nearest opponent off balance.
 #[derive(Component, Reflect, Default)]
@@ -99,14 +133,40 @@ pub fn register(app: &mut App) {
         .add_action::<Dribble>("dribble")
         .add_action::<Kick>("kick")
         .add_action::<Tackle>("tackle")
-        .add_action::<Feint>("feint");
+        .add_action::<Feint>("feint")
+        .add_action::<Head>("head")
+        .add_action::<LimitPace>("limit_pace");
+}
+
+pub fn limit_pace(mut game: ResMut<Match>, players: Query<(&Shirt, Option<&LimitPace>)>) {
+    for (&Shirt(index), limit) in &players {
+        game.players[index].pace_limit = limit.map_or(1.0, |limit| limit.pace);
+    }
+}
+
+pub fn head(mut game: ResMut<Match>, players: Query<(&Shirt, &Bot, Option<(&Head, &Run<Head>)>)>) {
+    for (&Shirt(index), bot, action) in &players {
+        // A brain with no layers cannot say that it wants to control a pass, and would head every one away.
+        let receives_unasked = game.was_kicked_by(game.players[index].team) && bot.nodes().nth(1).is_none();
+        let otherwise = if receives_unasked { Header::LetItDrop } else { Header::Away };
+        let header = action.map_or(otherwise, |(action, run)| match action.to {
+            HeaderAim::Away => Header::Away,
+            HeaderAim::Goal => Header::AtGoal,
+            HeaderAim::Nowhere => Header::LetItDrop,
+            HeaderAim::Target => {
+                let mate = run.target().and_then(Target::entity).and_then(|entity| game.player_of(entity));
+                mate.map_or(Header::Away, |mate| Header::To(mate.index))
+            }
+        });
+        game.players[index].header = header;
+    }
 }
 
 /// Returns the intent to run to a point, slowing down on arrival.
 pub fn run_towards(player: &Player, aim: Vec2, pace: f32, urgency: f32) -> Effort {
     let offset = aim - player.at;
     let metres_left = (offset.length() - ARRIVED_METRES).max(0.0);
-    let speed = (metres_left * urgency).min(pace * player.skills.top_speed);
+    let speed = (metres_left * urgency).min(pace * player.top_speed());
     Effort { velocity: offset.normalize_or_zero() * speed, aim: Some(aim), ..default() }
 }
 
@@ -117,8 +177,12 @@ pub fn run(mut game: ResMut<Match>, mut runners: Query<(&Shirt, &RunTo, &mut Run
         let opponent = target.and_then(Target::entity).and_then(|entity| game.player_of(entity));
         let aim = match opponent {
             Some(opponent) => game.goal_side_of(player, opponent),
-            None => target.and_then(point_of).unwrap_or_else(|| game.position_of(player, action.to)),
+            None => match target.and_then(point_of) {
+                Some(point) => game.onside_on_pitch(player, point * player.side()),
+                None => game.position_of(player, action.to),
+            },
         };
+        let aim = if target.is_some() { game.on_the_line(player, aim) } else { aim };
 
         let mut effort = run_towards(player, game.legal_position(player, aim), action.pace, action.urgency);
         effort.stance = action.stance;
@@ -177,7 +241,9 @@ pub fn kick(mut game: ResMut<Match>, mut kickers: Query<(&Shirt, &Kick, &mut Run
     for (&Shirt(index), action, mut run) in &mut kickers {
         let player = &game.players[index];
         let pass = run.target().and_then(|target| game.pass_of(target));
-        let aim = match action.strike {
+        // A brain that knows nothing of penalties still takes them.
+        let strike = if game.is_restart(RestartKind::Penalty) { Strike::Shot } else { action.strike };
+        let aim = match strike {
             Strike::Pass => pass.map(|(mate, delivery)| game.pass_destination(mate, delivery)),
             Strike::Shot => Some(GOAL * player.side()),
             Strike::Clearance => Some(player.at + game.clearance_offset(index)),
@@ -188,14 +254,15 @@ pub fn kick(mut game: ResMut<Match>, mut kickers: Query<(&Shirt, &Kick, &mut Run
         };
 
         let direction = (aim - player.at).normalize_or_zero();
-        let is_ready = run.has_lasted(WIND_UP_SECONDS) && player.facing.dot(direction) > 0.2;
+        let wind_up = if strike == Strike::Shot { SHOT_WIND_UP_SECONDS } else { WIND_UP_SECONDS };
+        let is_ready = run.has_lasted(wind_up) && player.facing.dot(direction) > 0.2;
         if !is_ready {
             let velocity = player.velocity * 0.8;
             game.players[index].effort =
                 Effort { velocity, facing: Some(direction), aim: Some(aim), ..default() };
             continue;
         }
-        match (action.strike, pass) {
+        match (strike, pass) {
             (Strike::Pass, Some((&Player { index: receiver, .. }, delivery))) => {
                 game.pass(index, receiver, aim, delivery)
             }
@@ -206,28 +273,28 @@ pub fn kick(mut game: ResMut<Match>, mut kickers: Query<(&Shirt, &Kick, &mut Run
     }
 }
 
-pub fn tackle(mut game: ResMut<Match>, mut tacklers: Query<(&Shirt, &mut Run<Tackle>)>) {
+pub fn tackle(mut game: ResMut<Match>, mut tacklers: Query<(&Shirt, &Tackle, &mut Run<Tackle>)>) {
     // Of two players in range only the nearer tackles, so that the order of the query does not matter.
     let mut nearest = None;
-    let mut nearest_distance = TACKLING_RANGE;
-    for (&Shirt(index), mut run) in &mut tacklers {
+    let mut nearest_distance = f32::MAX;
+    for (&Shirt(index), action, mut run) in &mut tacklers {
         let player = &game.players[index];
-        let Some(carrier) = game.carrier().filter(|carrier| carrier.team != player.team && game.is_open())
-        else {
+        let Some(carrier) = game.carrier_against(player) else {
             run.fail();
             continue;
         };
+        let challenge = if action.slide { Challenge::Sliding } else { Challenge::Standing };
         let ball = game.ball.at.xy();
         let distance = player.at.distance(ball);
-        if game.now >= player.stumbles_until && distance < nearest_distance {
-            nearest = Some((index, run));
+        if game.now >= player.stumbles_until && distance < challenge.range().min(nearest_distance) {
+            nearest = Some((index, challenge, run));
             nearest_distance = distance;
         }
         let effort = run_towards(player, ball + carrier.velocity * 0.3, 1.0, 5.0);
         game.players[index].effort = Effort { stance: Stance::Reaching, ..effort };
     }
-    if let Some((index, mut run)) = nearest {
-        if game.tackle(index) { run.succeed() } else { run.fail() }
+    if let Some((index, challenge, mut run)) = nearest {
+        if game.tackle(index, challenge) { run.succeed() } else { run.fail() }
     }
 }
 

@@ -83,6 +83,11 @@ pub fn hang_time(metres: f32) -> f32 {
     0.85 + metres / 32.0
 }
 
+/// Returns how long a cross of some metres takes to arrive.
+pub fn cross_time(metres: f32) -> f32 {
+    0.6 + metres / 30.0
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -1,33 +1,38 @@
-//! Where ball and players meet: dribbling, first touches, blocks, saves and tackles.
+//! Where ball and players meet: dribbling, first touches, blocks and saves.
 //!
 //! A contest is settled by skill and the match's seeded random numbers.
 
+mod duels;
+mod heading;
+
 use bevy::math::{Vec2, Vec3, Vec3Swizzles};
 
+pub use self::{duels::Challenge, heading::Header};
 use super::{
     ball::Ball,
     pitch,
     player::{Player, Stance},
-    state::{Match, MatchPhase, TEAM_SIZE},
+    state::{EVERYONE, Match, MatchPhase, Purpose, TEAM_SIZE},
 };
 
 const BODY_REACH: f32 = 0.45;
 const LEG_REACH: f32 = 1.0;
 const KNEE_HEIGHT: f32 = 0.4;
-const CHEST_HEIGHT: f32 = 1.5;
-const HEAD_HEIGHT: f32 = 2.1;
-const HAND_HEIGHT: f32 = 2.6;
+pub const CHEST_HEIGHT: f32 = 1.5;
+/// These two are with a jump.
+const HEAD_HEIGHT: f32 = 2.3;
+const HAND_HEIGHT: f32 = 2.7;
 /// A keeper's reach for a shot starts at this. Once he reacts, it grows at `DIVE_SPEED` up to `DIVE_REACH`.
-const ARM_REACH: f32 = 0.75;
-const DIVE_SPEED: f32 = 3.0;
-const DIVE_REACH: f32 = 2.6;
+const ARM_REACH: f32 = 1.15;
+const DIVE_SPEED: f32 = 1.8;
+const DIVE_REACH: f32 = 1.9;
 /// Nobody can react to a kick sooner than this; the ball can only hit him.
 const REACTION_SECONDS: f32 = 0.2;
 /// Players nearer than this are pushed apart.
 const SHOULDER_WIDTH: f32 = 0.7;
+const SPENT_SHOT_SPEED: f32 = 7.0;
 /// A player further than this from the ball cannot touch it within a step.
 const TOUCH_SEARCH_METRES: f32 = 5.0;
-pub const TACKLING_RANGE: f32 = 1.25;
 
 /// How far to his side, and how high, a player can get to the ball.
 struct Reach {
@@ -35,10 +40,21 @@ struct Reach {
     height: f32,
 }
 
+impl Player {
+    /// Returns the greatest height at which he will play a ball, with his hands if he is a keeper.
+    pub fn playing_height(&self) -> f32 {
+        match self.header {
+            _ if self.is_keeper => HAND_HEIGHT - 0.2,
+            Header::LetItDrop => CHEST_HEIGHT,
+            Header::Away | Header::AtGoal | Header::To(_) => HEAD_HEIGHT,
+        }
+    }
+}
+
 impl Match {
     pub fn move_bodies(&mut self) {
         let ball = self.ball.at.xy();
-        for player in &mut self.players {
+        for player in self.players.iter_mut().filter(|player| player.is_playing) {
             let has_ball = self.owner == Some(player.index);
             // The taker of a restart may turn, but not run with the ball.
             if has_ball && self.phase != MatchPhase::Live {
@@ -47,6 +63,9 @@ impl Match {
             }
             player.advance(self.step, self.now, has_ball, ball);
             player.at = pitch::keep_inside(player.at, -3.0);
+            if !player.is_keeper {
+                self.journal.teams[player.team].metres_run += f64::from(player.at.distance(player.was_at));
+            }
         }
         self.push_players_apart();
     }
@@ -77,9 +96,21 @@ impl Match {
             let wanted = self.carried_position(carrier);
             let height = if self.is_in_hands { 1.0 } else { 0.0 };
             self.ball.at = self.ball.at.xy().move_towards(wanted, 12.0 * self.step).extend(height);
+            self.harry_carrier();
         } else {
             self.ball.advance(self.step);
             self.look_for_a_touch();
+            self.end_spent_shot();
+        }
+    }
+
+    /// Makes a loose ball of a shot that has missed and lost its pace, so that players go for it.
+    fn end_spent_shot(&mut self) {
+        let has_missed =
+            self.flight.is_some_and(|flight| flight.purpose == Purpose::Shot { is_on_target: false });
+        if has_missed && self.ball.velocity.length() < SPENT_SHOT_SPEED {
+            self.settle_flight(None, false);
+            self.alerted = EVERYONE;
         }
     }
 
@@ -99,7 +130,8 @@ impl Match {
     }
 
     fn uses_hands(&self, player: &Player) -> bool {
-        let is_a_back_pass = self.was_kicked_by(player.team);
+        let is_a_back_pass =
+            self.was_kicked_by(player.team) && self.flight.is_some_and(|flight| !flight.is_header);
         player.is_keeper && pitch::is_in_own_box(player.place()) && !is_a_back_pass
     }
 
@@ -113,9 +145,12 @@ impl Match {
             let radius = if self.is_shot_in_flight() { diving } else { 1.3 };
             Reach { radius, height: HAND_HEIGHT }
         } else if seconds_reacting > 0.0 {
-            Reach { radius: LEG_REACH, height: HEAD_HEIGHT }
+            let radius = (0.6 + seconds_reacting).min(LEG_REACH);
+            Reach { radius, height: player.playing_height() }
         } else {
-            Reach { radius: 0.8, height: CHEST_HEIGHT }
+            // He sees a shot being wound up, and throws himself in its way. A pass gives no such warning.
+            let radius = if self.is_shot_in_flight() { LEG_REACH } else { 0.5 };
+            Reach { radius, height: CHEST_HEIGHT }
         }
     }
 
@@ -145,8 +180,10 @@ impl Match {
         let mut best_claim = f32::MIN;
         for player in &self.players {
             let Some(point) = self.touch_point(player) else { continue };
-            let skill = player.skills.control + player.skills.tackling + f32::from(self.uses_hands(player));
-            let claim = skill * self.chance.f32();
+            let skills = &player.skills;
+            let skill =
+                if point.z > CHEST_HEIGHT { 2.0 * skills.heading } else { skills.control + skills.tackling };
+            let claim = (skill + f32::from(self.uses_hands(player))) * self.chance.f32();
             if claim >= best_claim {
                 winner = Some((player.index, point));
                 best_claim = claim;
@@ -162,7 +199,10 @@ impl Match {
         let speed = (self.ball.velocity - player.velocity.extend(0.0)).length();
         let uses_hands = self.uses_hands(player);
         let stretch = player.at.distance(point.xy()) / self.reach(player).radius;
-        let slips_through_hands = uses_hands && speed > 14.0 && self.chance.f32() < 0.3 * stretch * stretch;
+        // The longer a player has seen the ball coming, the surer his touch is.
+        let haste = (1.7 - (self.now - self.forecast_from)).clamp(0.0, 1.0);
+        let slip_chance = 0.27 * haste * stretch * stretch;
+        let slips_through_hands = uses_hands && speed > 12.0 && self.chance.f32() < slip_chance;
         if slips_through_hands {
             self.players[index].recovers_at = self.now + 0.6;
             return;
@@ -174,18 +214,33 @@ impl Match {
             return;
         }
 
+        let is_blocking = self.is_shot_in_flight() && haste > 0.9;
+        if point.z > CHEST_HEIGHT && !uses_hands && !is_blocking {
+            self.head(index);
+            return;
+        }
+
         let difficulty = if uses_hands {
-            (speed - 14.0).max(0.0) * 0.045 * (0.6 + 1.4 * stretch)
+            let is_crowded = self.space_at(player, player.at) < 1.5;
+            (speed - 14.0).max(0.0) * 0.075 * (0.6 + 1.4 * stretch) + 0.25 * f32::from(is_crowded)
         } else {
             self.first_touch_difficulty(player, speed, point.z)
         };
-        let is_controlled = self.chance.f32() > difficulty * (1.7 - player.skills.control);
+        let difficulty = difficulty * haste.max(0.3);
+        let is_controlled =
+            self.chance.f32() > difficulty * (1.7 - player.skills.control) * player.fitness.clumsiness();
         let wins_possession = !self.team_has_ball(player);
-        self.settle_flight(Some(index), false);
         if !is_controlled {
             self.deflect(index, uses_hands);
+            // A shot that is deflected but still goes towards the goal is still the shooter's.
+            let is_still_a_shot = self.is_shot_in_flight() && self.is_heading_into_a_goal();
+            match &mut self.flight {
+                Some(flight) if is_still_a_shot => flight.purpose = Purpose::Shot { is_on_target: true },
+                _ => self.settle_flight(Some(index), false),
+            }
             return;
         }
+        self.settle_flight(Some(index), false);
 
         let player = &mut self.players[index];
         player.velocity *= 0.75;
@@ -201,17 +256,13 @@ impl Match {
         let is_ready =
             player.effort.stance == Stance::Reaching && self.now - self.forecast_from > REACTION_SECONDS;
         let is_pressed = self.space_at(player, player.at) < 1.5;
-        let for_speed = (speed - 11.0).max(0.0) * 0.035;
-        let for_height = if height > CHEST_HEIGHT {
-            0.5
-        } else if height > KNEE_HEIGHT {
-            0.12
-        } else {
-            0.0
-        };
-        let for_pressure = 0.08 * f32::from(is_pressed);
+        let for_speed = (speed - 14.0).max(0.0) * 0.04;
+        let for_height = if height > CHEST_HEIGHT { 0.5 } else { 0.05 * f32::from(height > KNEE_HEIGHT) };
+        let for_pressure = 0.06 * f32::from(is_pressed);
         let for_surprise = 0.45 * f32::from(!is_ready && speed > 5.0);
-        0.015 + for_speed + for_height + for_pressure + for_surprise
+        // A pass from a team-mate is expected. One that is cut out is not.
+        let for_intercepting = 0.15 * f32::from(self.was_kicked_by(1 - player.team));
+        0.008 + for_intercepting + for_speed + for_height + for_pressure + for_surprise
     }
 
     /// Bounces the ball off a player who has failed to control it.
@@ -221,17 +272,19 @@ impl Match {
         let Ball { at, velocity } = self.ball;
         let onwards = velocity.xy().normalize_or_zero();
         let upfield = Vec2::X * player.side();
-        let is_a_defensive_header = at.z > CHEST_HEIGHT && player.place().x < -25.0;
+        let is_square_on = velocity.length() > 16.0 && at.xy().distance(player.at) < 0.4;
 
         let (direction, share_of_speed) = if uses_hands {
             // A keeper pushes it round the post, or back out to the side.
-            let outwards = Vec2::Y * at.y.signum();
-            (outwards + upfield * (0.5 * random.x - 0.25), 0.5)
-        } else if is_a_defensive_header {
-            (upfield * 0.3 + onwards * 0.4 + random * 0.6, 0.75)
+            let is_round_the_post = random.x < 0.2;
+            let aim = if is_round_the_post { Vec2::new(-pitch::HALF.x, 9.0) } else { Vec2::new(-42.0, 12.0) };
+            let aim = aim * Vec2::new(player.side(), at.y.signum()) + Vec2::Y * 1.5 * random.y;
+            (aim - at.xy(), 0.5)
+        } else if is_square_on {
+            (random * 0.5 - onwards, 0.3)
         } else {
             let from_player = (at.xy() - player.at).normalize_or_zero();
-            (onwards * 0.7 - from_player * 0.1 + random * 0.6, 0.6)
+            (onwards * 0.9 - from_player * 0.1 + random * 0.6, 0.7)
         };
         let speed = (velocity.length() * share_of_speed).max(3.5);
         let max_lift = if at.z > KNEE_HEIGHT || speed > 8.0 { 0.5 } else { 0.1 };
@@ -241,64 +294,4 @@ impl Match {
             self.players[index].stumbles_until = self.now + 0.8;
         }
     }
-
-    /// Makes a player tackle the ball's carrier, and returns whether the carrier lost the ball.
-    pub fn tackle(&mut self, index: usize) -> bool {
-        let Some(carrier) = self.carrier().filter(|_| self.is_open()) else { return false };
-        let tackler = &self.players[index];
-        let success_chance = tackle_chance(tackler, carrier);
-        let carrier = carrier.index;
-        let team = tackler.team;
-        let side = tackler.side();
-        let towards_ball = (self.ball.at.xy() - tackler.at).normalize_or_zero();
-
-        self.journal.teams[team].tackles += 1;
-        if self.chance.f32() > success_chance {
-            self.leave_beaten(index, 0.7);
-            return false;
-        }
-        self.journal.teams[team].tackles_won += 1;
-        self.players[carrier].stumbles_until = self.now + 0.6;
-        self.alert(carrier);
-
-        let keeps_the_ball = self.chance.f32() < 0.35;
-        if keeps_the_ball {
-            self.journal.teams[team].wins.push(self.ball.at.x * side);
-            self.give_ball(index);
-        } else {
-            let random = Vec2::new(self.scatter(), self.scatter());
-            let direction = (towards_ball + random * 0.7).normalize_or(towards_ball);
-            let speed = 3.0 + 5.0 * self.chance.f32();
-            self.set_loose((direction * speed).extend(0.0), index);
-        }
-        true
-    }
-
-    /// Makes the ball's carrier feint, which may put the nearest opponent off balance.
-    pub fn feint(&mut self, index: usize) {
-        let player = &self.players[index];
-        let opponent = self.nearest_opponent(player, player.at);
-        let success_chance = 0.4 + 0.5 * (player.skills.control - opponent.skills.tackling);
-        let is_near = opponent.at.distance(player.at) < 6.0;
-        let opponent = opponent.index;
-        if is_near && self.chance.f32() < success_chance {
-            self.leave_beaten(opponent, 0.6);
-        }
-    }
-
-    /// Records that an opponent has got past a player, who stumbles for some seconds.
-    fn leave_beaten(&mut self, index: usize, seconds: f32) {
-        let player = &mut self.players[index];
-        player.stumbles_until = self.now + seconds;
-        player.beaten_at = self.now;
-    }
-}
-
-fn tackle_chance(tackler: &Player, carrier: &Player) -> f32 {
-    let advantage = tackler.skills.tackling - carrier.skills.control;
-    // The ball is exposed when it is on the tackler's side of the carrier.
-    let exposure = (tackler.at - carrier.at).normalize_or_zero().dot(carrier.facing);
-    let is_protecting = matches!(carrier.effort.stance, Stance::Shielding | Stance::Dodging);
-    let protection = if is_protecting { 0.08 } else { 0.0 };
-    0.38 + 0.45 * advantage + 0.14 * exposure - protection
 }

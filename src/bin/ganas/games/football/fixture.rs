@@ -7,6 +7,8 @@ use ganas::file::{Diagnostic, Diagnostics, MAX_FILE_BYTES, Source, Value, resolv
 use serde::Deserialize;
 
 use super::{
+    coach::{Formation, Plan},
+    instructions::Instructions,
     pitch::{HALF, REGIONS},
     player::{Post, Skills},
     state::{TEAM_SIZE, TEAMS},
@@ -18,6 +20,10 @@ use crate::{
 
 pub const TEAM_ENDING: &str = ".team.ron";
 pub const TEAM_FOLDER: &str = "brains/football/teams";
+/// The coach of a team whose file names none.
+const STOCK_COACH: &str = "brains/football/coach.brain.ron";
+/// A team needs seven players.
+const MAX_ABSENT: usize = 4;
 
 #[derive(Clone)]
 pub struct FootballMap {
@@ -27,6 +33,7 @@ pub struct FootballMap {
     pub step: Duration,
     pub length: Duration,
     pub teams: [Team; 2],
+    pub instructions: [Instructions; 2],
     pub file: Source,
 }
 
@@ -38,9 +45,11 @@ pub struct Team {
     pub brain: String,
     pub keeper: String,
     pub tactics: Vec<String>,
+    pub coach: String,
+    pub plan: Plan,
     /// The eleven players, starting with the keeper.
     pub members: Vec<Member>,
-    /// The team's own file, and those of its formation and its roles.
+    /// The team's own file, and those of its roles and its formations.
     pub files: Vec<Source>,
 }
 
@@ -49,6 +58,12 @@ pub struct Member {
     pub name: String,
     pub role: Role,
     pub post: Post,
+    /// His column and his row in the formation's file.
+    pub home: Vec2,
+    /// The columns and the rows that the outfield players of that formation span.
+    pub formation_size: Vec2,
+    /// Whether the team plays without him.
+    pub is_absent: bool,
 }
 
 #[derive(Clone, Deserialize)]
@@ -61,7 +76,7 @@ pub struct Role {
 
 /// Declares the struct for a kind of file, adding the fields that every file may have.
 macro_rules! file_struct {
-    ($name:ident { $($field:ident: $kind:ty),* }) => {
+    ($name:ident { $($(#[$attribute:meta])* $field:ident: $kind:ty),* $(,)? }) => {
         #[derive(Deserialize)]
         #[serde(deny_unknown_fields)]
         #[allow(dead_code, reason = "serde only checks that a `Reference` is there")]
@@ -70,7 +85,7 @@ macro_rules! file_struct {
             _version: Option<u32>,
             #[serde(default, rename = "about")]
             _about: String,
-            $($field: $kind),*
+            $($(#[$attribute])* $field: $kind),*
         }
     };
 }
@@ -79,7 +94,25 @@ macro_rules! file_struct {
 type Reference = String;
 
 file_struct!(MapFile { step: f64, football: FootballSection });
-file_struct!(TeamFile { name: String, colour: [u8; 3], formation: Reference, roles: Reference, brain: Reference, keeper: Reference, tactics: Vec<Reference> });
+file_struct!(TeamFile {
+    name: String,
+    colour: [u8; 3],
+    formation: Reference,
+    roles: Reference,
+    brain: Reference,
+    keeper: Reference,
+    tactics: Vec<Reference>,
+    #[serde(default)]
+    coach: Reference,
+    #[serde(default)]
+    attacking_formation: Reference,
+    #[serde(default)]
+    defensive_formation: Reference,
+    #[serde(default)]
+    mentality: f32,
+    #[serde(default)]
+    without: Vec<String>,
+});
 file_struct!(FormationFile { players: Vec<FormationEntry> });
 file_struct!(RolesFile { roles: BTreeMap<String, Role> });
 
@@ -90,6 +123,10 @@ struct FootballSection {
     home: Reference,
     away: Reference,
     minutes: f64,
+    #[serde(default)]
+    home_instructions: Instructions,
+    #[serde(default)]
+    away_instructions: Instructions,
 }
 
 #[derive(Deserialize)]
@@ -127,6 +164,10 @@ impl FootballMap {
             let error = locate(root, "football.minutes").error("a match lasts from 0.1 to 600 minutes");
             return Err(error.with_help("try 90").into());
         }
+        let instructions = [file.football.home_instructions, file.football.away_instructions];
+        for (instructions, side) in instructions.iter().zip(TEAMS) {
+            instructions.check(locate(root, &format!("football.{side}_instructions")))?;
+        }
         let [home, away] = TEAMS.map(|side| Team::open(&referenced_file(root, &format!("football.{side}"))?));
         Ok(Self {
             name: name.to_owned(),
@@ -134,8 +175,14 @@ impl FootballMap {
             step: read_step(root, file.step)?,
             length: Duration::from_secs_f64(60.0 * file.football.minutes),
             teams: [home?, away?],
+            instructions,
             file: root.source().clone(),
         })
+    }
+
+    /// Returns how each side is set up.
+    pub fn plans(&self) -> [Plan; 2] {
+        [0, 1].map(|side| self.instructions[side].applied_to(&self.teams[side]))
     }
 
     /// Gives a side another team, by its name or its file, or another brain for its outfield players.
@@ -169,27 +216,74 @@ impl Team {
     pub fn open(path: &str) -> Result<Self, Diagnostics> {
         let root = parse_file(path)?;
         let file: TeamFile = root.read()?;
-        let formation_root = parse_file(&referenced_file(&root, "formation")?)?;
-        let formation: FormationFile = formation_root.read()?;
         let roles_root = parse_file(&referenced_file(&root, "roles")?)?;
         let roles: RolesFile = roles_root.read()?;
         for (name, role) in &roles.roles {
             check_skills(&roles_root, name, &role.skills)?;
         }
+        if !(-1.0..=1.0).contains(&file.mentality) {
+            let error = locate(&root, "mentality").error("mentality is from -1 to 1");
+            return Err(error.with_help("write -1 for all-out defence, and 1 for all-out attack").into());
+        }
+
+        let mut files = vec![root.source().clone(), roles_root.source().clone()];
+        // A team with no other formation of some kind keeps its usual one.
+        let mut read_formation = |field: &str| -> Result<Vec<Member>, Diagnostics> {
+            let field = if root.field(field).is_some() { field } else { "formation" };
+            let formation_root = parse_file(&referenced_file(&root, field)?)?;
+            let formation: FormationFile = formation_root.read()?;
+            files.push(formation_root.source().clone());
+            Ok(read_members(&formation_root, &formation.players, &roles.roles)?)
+        };
+        let mut members = read_formation("formation")?;
+        let attacking = read_formation("attacking_formation")?;
+        let defensive = read_formation("defensive_formation")?;
+        let posts =
+            [&members, &attacking, &defensive].map(|all| all.iter().map(|member| member.post).collect());
+        mark_absent(&root, &file.without, &mut members)?;
 
         let tactics =
             (0..file.tactics.len()).map(|index| referenced_file(&root, &format!("tactics.{index}")));
+        let coach = root.field("coach").map(|_| referenced_file(&root, "coach")).transpose()?;
         Ok(Self {
             path: path.to_owned(),
             brain: referenced_file(&root, "brain")?,
             keeper: referenced_file(&root, "keeper")?,
             tactics: tactics.collect::<Result<_, _>>()?,
-            members: read_members(&formation_root, &formation.players, &roles.roles)?,
-            files: [&root, &formation_root, &roles_root].map(|root| root.source().clone()).into(),
+            coach: coach.unwrap_or_else(|| STOCK_COACH.to_owned()),
+            plan: Plan {
+                posts,
+                formation: Formation::Usual,
+                usual_mentality: file.mentality,
+                coached_mentality: 0.0,
+            },
+            members,
+            files,
             name: file.name,
             colour: file.colour,
         })
     }
+}
+
+fn mark_absent(root: &Value, names: &[String], members: &mut [Member]) -> Result<(), Diagnostic> {
+    if names.len() > MAX_ABSENT {
+        let error = locate(root, "without").error(format!("this team is without {} players", names.len()));
+        return Err(error.with_help(format!("a team needs seven, so leave out at most {MAX_ABSENT}")));
+    }
+    let outfield = &mut members[1..];
+    for (index, name) in names.iter().enumerate() {
+        let Some(member) = outfield.iter_mut().find(|member| member.name == *name) else {
+            let error = locate(root, &format!("without.{index}"))
+                .error(format!("there is no outfield player {name:?}"));
+            return Err(error.with_choices(
+                "they are",
+                name,
+                outfield.iter().map(|member| member.name.as_str()),
+            ));
+        };
+        member.is_absent = true;
+    }
+    Ok(())
 }
 
 fn check_skills(root: &Value, role: &str, skills: &Skills) -> Result<(), Diagnostic> {
@@ -209,7 +303,9 @@ fn check_skills(root: &Value, role: &str, skills: &Skills) -> Result<(), Diagnos
     check("control", skills.control, 0.0..=1.0)?;
     check("passing", skills.passing, 0.0..=1.0)?;
     check("shooting", skills.shooting, 0.0..=1.0)?;
-    check("tackling", skills.tackling, 0.0..=1.0)
+    check("tackling", skills.tackling, 0.0..=1.0)?;
+    check("heading", skills.heading, 0.0..=1.0)?;
+    check("stamina", skills.stamina, 0.0..=1.0)
 }
 
 fn check_span(written: &Value, name: &str, [first, last]: [u8; 2], count: u8) -> Result<(), Diagnostic> {
@@ -258,7 +354,14 @@ fn read_members(
         let offset = (Vec2::from(*home) - middle) / extent;
         let region =
             Rect::from_corners(grid_corner(columns[0], rows[0]), grid_corner(columns[1] + 1, rows[1] + 1));
-        members.push(Member { name: name.clone(), role: role.clone(), post: Post { offset, region } });
+        members.push(Member {
+            name: name.clone(),
+            role: role.clone(),
+            post: Post { offset, region },
+            home: Vec2::from(*home),
+            formation_size: extent,
+            is_absent: false,
+        });
     }
     Ok(members)
 }

@@ -5,29 +5,46 @@ use ganas::prelude::*;
 
 use super::{
     actions::run_towards,
-    contact::TACKLING_RANGE,
+    contact::{Challenge, Header},
     kick::Delivery,
-    pitch::GOAL,
-    player::{Effort, Stance},
-    state::Match,
+    pitch::{self, GOAL},
+    player::{Effort, Player, Stance},
+    state::{Match, RestartKind},
 };
 use crate::games::ordering::least_by;
 
 /// A kick that is aimed this near the goal is a shot.
-const SHOOTING_METRES: f32 = 7.0;
+const SHOOTING_METRES: f32 = 5.5;
 /// A pass that is longer than this is lofted.
 const LOFTED_METRES: f32 = 30.0;
-const SECONDS_BETWEEN_TACKLES: f32 = 1.0;
+const SECONDS_BETWEEN_MOVES: f32 = 1.0;
+/// The share of his top speed at which he runs when he is not sprinting.
+const RUNNING_PACE: f32 = 0.65;
+/// A kick that is ordered before he has the ball is made if it reaches him within this long.
+const ORDER_SECONDS: f32 = 1.5;
+
+/// Something that a human has told the player to do once.
+#[derive(Clone, Copy)]
+#[cfg_attr(not(feature = "playground"), allow(dead_code, reason = "only the window gives orders"))]
+pub enum Order {
+    /// A pass, a cross or a shot, by where it is aimed. It is a header if the ball comes at head height.
+    KickAt(Vec2),
+    Slide,
+    Feint,
+}
 
 /// The player that a human controls, and their orders. The resource exists only while a human plays.
 #[derive(Resource, Clone)]
 pub struct HumanPlayer {
     pub player: usize,
     pub destination: Option<Vec2>,
-    /// Where to kick it, if he has the ball.
-    pub kick_at: Option<Vec2>,
-    /// The earliest time at which he tackles again.
-    next_tackle: f32,
+    pub is_sprinting: bool,
+    /// An order that he has not yet been given. The next step takes it.
+    pub order: Option<Order>,
+    /// The order that he is waiting to carry out, and when he gives it up.
+    waiting: Option<(Order, f32)>,
+    /// The earliest time at which he tackles or feints again.
+    next_move: f32,
     bot: Bot,
 }
 
@@ -46,8 +63,10 @@ pub fn take_control(world: &mut World) {
         world.insert_resource(HumanPlayer {
             player,
             destination: None,
-            kick_at: None,
-            next_tackle: 0.0,
+            is_sprinting: false,
+            order: None,
+            waiting: None,
+            next_move: 0.0,
             bot,
         });
     }
@@ -76,33 +95,86 @@ pub fn give_back(world: &mut World) {
 pub fn obey(mut game: ResMut<Match>, human: Option<ResMut<HumanPlayer>>) {
     let Some(mut human) = human else { return };
     let index = human.player;
-    let player = &game.players[index];
-    let destination = game.legal_position(player, human.destination.unwrap_or(player.at));
-    let effort = Effort { stance: Stance::Reaching, ..run_towards(player, destination, 1.0, 3.0) };
-    let opponent_has_ball = game.carrier().is_some_and(|carrier| carrier.team != player.team);
-    let can_tackle = opponent_has_ball && player.at.distance(game.ball.at.xy()) < TACKLING_RANGE;
-
-    if let Some(point) = human.kick_at.take()
-        && game.has_ball(player)
-    {
-        kick_towards(&mut game, index, point);
-    } else if can_tackle && game.now >= human.next_tackle {
-        human.next_tackle = game.now + SECONDS_BETWEEN_TACKLES;
-        game.tackle(index);
+    if !game.players[index].is_playing {
+        return;
     }
-    game.players[index].effort = effort;
+    let given = human.order.take().map(|order| (order, game.now + ORDER_SECONDS));
+    human.waiting = given.or(human.waiting.filter(|(_, until)| game.now < *until));
+    let order = human.waiting.map(|(order, _)| order);
+
+    let player = &game.players[index];
+    let takes_restart = game.restart().filter(|restart| restart.taker == index);
+    let destination = takes_restart.map(|restart| restart.spot).or(human.destination).unwrap_or(player.at);
+    let pace = if human.is_sprinting { 1.0 } else { RUNNING_PACE };
+    let effort = run_towards(player, game.legal_position(player, destination), pace, 3.0);
+    let header = match order {
+        Some(Order::KickAt(point)) if is_at_goal(player, point) => Header::AtGoal,
+        Some(Order::KickAt(point)) => Header::To(receiver_at(&game, player, point)),
+        _ => Header::LetItDrop,
+    };
+    let has_ball = game.has_ball(player);
+    let can_move = game.now >= human.next_move.max(player.stumbles_until);
+    let can_reach = |challenge: Challenge| {
+        can_move
+            && game.carrier_against(player).is_some()
+            && player.at.distance(game.ball.at.xy()) < challenge.range()
+    };
+
+    match order {
+        Some(Order::KickAt(point)) if has_ball => {
+            human.waiting = None;
+            kick_towards(&mut game, index, point);
+        }
+        Some(Order::Feint) if has_ball && can_move && game.is_open() => {
+            human.make_move(game.now);
+            game.feint(index);
+        }
+        Some(Order::Slide) if can_reach(Challenge::Sliding) => {
+            human.make_move(game.now);
+            game.tackle(index, Challenge::Sliding);
+        }
+        _ if can_reach(Challenge::Standing) => {
+            human.make_move(game.now);
+            game.tackle(index, Challenge::Standing);
+        }
+        _ => {}
+    }
+    let player = &mut game.players[index];
+    player.effort = Effort { stance: Stance::Reaching, ..effort };
+    player.header = header;
 }
 
-/// Shoots if `point` is near the goal, and otherwise passes to it, for the team-mate who is nearest to it.
+impl HumanPlayer {
+    fn make_move(&mut self, now: f32) {
+        self.waiting = None;
+        self.next_move = now + SECONDS_BETWEEN_MOVES;
+    }
+}
+
+fn is_at_goal(player: &Player, point: Vec2) -> bool {
+    point.distance(GOAL * player.side()) < SHOOTING_METRES
+}
+
+/// Returns the team-mate who is nearest to a point.
+fn receiver_at(game: &Match, player: &Player, point: Vec2) -> usize {
+    least_by(game.mates(player), |mate| mate.at.distance(point)).map_or(player.index, |mate| mate.index)
+}
+
+/// Shoots if `point` is near the goal, crosses if it is in the box and he is wide of that, and otherwise passes.
 fn kick_towards(game: &mut Match, index: usize, point: Vec2) {
     let player = &game.players[index];
-    if point.distance(GOAL * player.side()) < SHOOTING_METRES {
+    let can_shoot = !game.is_throw_in() && !game.is_restart(RestartKind::Corner);
+    if game.is_restart(RestartKind::Penalty) || (can_shoot && is_at_goal(player, point)) {
         game.shoot(index);
         return;
     }
-    let receiver =
-        least_by(game.mates(player), |mate| mate.at.distance(point)).map_or(index, |mate| mate.index);
-    let delivery =
-        if point.distance(player.at) > LOFTED_METRES { Delivery::Lofted } else { Delivery::ToFeet };
-    game.pass(index, receiver, point, delivery);
+    let delivery = if pitch::is_in_own_box(-point * player.side()) && player.at.y.abs() > pitch::BOX.y {
+        Delivery::Cross
+    } else if point.distance(player.at) > LOFTED_METRES {
+        Delivery::Lofted
+    } else {
+        Delivery::ToFeet
+    };
+    let point = if game.is_throw_in() { player.at.move_towards(point, LOFTED_METRES) } else { point };
+    game.pass(index, receiver_at(game, player, point), point, delivery);
 }

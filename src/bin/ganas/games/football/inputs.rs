@@ -5,11 +5,13 @@ use ganas::prelude::*;
 
 use super::{
     agreement::{PASSER, RECEIVER},
+    ball::GRAVITY,
+    contact::{CHEST_HEIGHT, Challenge},
     kick::Delivery,
     options::point_of,
     pitch::{self, GOAL},
     player::Player,
-    state::{Match, Purpose},
+    state::{Match, Purpose, RestartKind},
 };
 
 type PlayerInput = fn(&Match, &Player) -> f32;
@@ -20,11 +22,14 @@ type TargetFinder = fn(&Match, &Player) -> Vec<Target>;
 const NEARBY_METRES: f32 = 10.0;
 /// `tackle_distance` has this value when there is nobody to tackle.
 const OUT_OF_REACH: f32 = 99.0;
+/// `seconds_since_won` has this value after a restart.
+const LONG_AGO: f32 = 99.0;
 
-const PLAYER_INPUTS: [(&str, PlayerInput); 28] = [
+const PLAYER_INPUTS: &[(&str, PlayerInput)] = &[
     ("has_ball", |game, player| game.has_ball(player).into()),
     ("team_has_ball", |game, player| game.team_has_ball(player).into()),
     ("ball_is_open", |game, _| game.is_open().into()),
+    ("ball_is_dead", |game, _| game.restart().is_some().into()),
     ("ball_in_hands", |game, _| game.is_in_hands.into()),
     ("ball_is_loose", ball_is_loose),
     ("takes_restart", |game, player| {
@@ -52,9 +57,32 @@ const PLAYER_INPUTS: [(&str, PlayerInput); 28] = [
     ("tackle_distance", tackle_distance),
     ("danger", |game, player| pitch::threat(-game.play * player.side())),
     ("seconds_since_beaten", |game, player| game.now - player.beaten_at),
+    ("seconds_since_won", |game, _| game.won_at.map_or(LONG_AGO, |won_at| game.now - won_at)),
+    ("defenders_behind_ball", defenders_behind_ball),
+    ("mentality", |game, player| game.plans[player.team].mentality()),
+    ("energy", |_, player| player.fitness.energy),
+    ("breath", |_, player| player.fitness.breath),
+    ("is_booked", |_, player| player.card.is_some().into()),
+    ("heading_skill", |_, player| player.skills.heading),
+    ("tackle_chance", |game, player| {
+        game.carrier_against(player).map_or(0.0, |carrier| game.tackle_chance(player, carrier))
+    }),
+    ("foul_chance", foul_chance),
+    ("ball_is_lofted", ball_is_lofted),
+    ("header_chance", |_, player| pitch::shot_chance(player.meeting.at * player.side())),
+    ("header_space", |game, player| game.space_at(player, player.meeting.at)),
+    ("set_piece", |game, player| match game.set_piece_team() {
+        None => 0.0,
+        Some(team) if team == player.team => 1.0,
+        Some(_) => -1.0,
+    }),
+    ("is_penalty", |game, _| game.is_restart(RestartKind::Penalty).into()),
+    ("is_corner", |game, _| game.is_restart(RestartKind::Corner).into()),
+    ("free_kick_chance", free_kick_chance),
+    ("wall_turn", |game, player| game.wall_turn(player).unwrap_or(0) as f32),
 ];
 
-const TARGET_INPUTS: [(&str, TargetInput); 15] = [
+const TARGET_INPUTS: &[(&str, TargetInput)] = &[
     ("pass_chance", pass_chance),
     ("pass_length", |_, passer, target| Some(point_of(target)?.distance(passer.at))),
     ("pass_progress", |_, passer, target| progress_to(passer, target)),
@@ -70,32 +98,78 @@ const TARGET_INPUTS: [(&str, TargetInput); 15] = [
     ("man_distance", man_distance),
     ("man_threat", |game, _, target| Some(pitch::threat(game.player_of(target.entity()?)?.place()))),
     ("man_is_taken", man_is_taken),
+    ("cross_threat", |_, passer, target| Some(pitch::shot_chance(point_of(target)? * passer.side()))),
+    ("cross_space", |game, passer, target| Some(game.space_at(passer, point_of(target)?))),
+    ("cross_heading", |game, _, target| Some(game.pass_of(target)?.0.skills.heading)),
+    ("cross_side", side_of_goal),
+    ("mate_space", |game, player, target| Some(game.space_at(player, game.player_of(target.entity()?)?.at))),
+    ("mate_progress", |game, player, target| {
+        Some(pitch::progress(player.meeting.at * player.side(), game.player_of(target.entity()?)?.place()))
+    }),
+    ("threat_heading", |game, _, target| Some(game.player_of(target.entity()?)?.skills.heading)),
+    ("place_depth", |_, player, target| Some(GOAL.x - point_of(target)?.x * player.side())),
+    ("place_side", side_of_goal),
 ];
 
-const TARGET_FINDERS: [(&str, TargetFinder); 4] = [
+const TARGET_FINDERS: &[(&str, TargetFinder)] = &[
     ("passes", Match::pass_options),
     ("ways", Match::dribble_options),
     ("spots", Match::support_options),
     ("men", Match::marking_options),
+    ("crosses", Match::cross_options),
+    ("mates", Match::heading_options),
+    ("threats", Match::threats),
 ];
 
 pub fn register(app: &mut App) {
-    for (name, read) in PLAYER_INPUTS {
+    for &(name, read) in PLAYER_INPUTS {
         app.add_input(name, move |In(bot): In<Entity>, game: Res<Match>| {
             Some(read(&game, game.player_of(bot)?))
         });
     }
-    for (name, read) in TARGET_INPUTS {
+    for &(name, read) in TARGET_INPUTS {
         app.add_input(name, move |In((bot, target)): In<(Entity, Target)>, game: Res<Match>| {
             read(&game, game.player_of(bot)?, target)
         });
     }
-    for (name, find) in TARGET_FINDERS {
+    for &(name, find) in TARGET_FINDERS {
         app.add_target_finder(name, move |In(bot): In<Entity>, game: Res<Match>| {
             game.player_of(bot).map(|player| find(&game, player)).unwrap_or_default()
         });
     }
-    app.add_input("part_in_pass", part_in_pass);
+    app.add_input("part_in_pass", part_in_pass).reserve_targets("threats");
+}
+
+/// Returns how many of the defending team's outfield players are between the ball and their goal line.
+fn defenders_behind_ball(game: &Match, player: &Player) -> f32 {
+    let defending = 1 - game.possession.unwrap_or(player.team);
+    let is_behind = |other: &&Player| !other.is_keeper && (other.at.x - game.play.x) * other.side() < 0.0;
+    game.team(defending).filter(is_behind).count() as f32
+}
+
+/// Returns the chance that a standing tackle from here ends in a foul.
+fn foul_chance(game: &Match, player: &Player) -> f32 {
+    let Some(carrier) = game.carrier_against(player) else { return 0.0 };
+    (1.0 - game.tackle_chance(player, carrier)) * game.foul_chance(player, carrier, Challenge::Standing)
+}
+
+/// Returns 1 if the ball is free, and is above chest height or rising fast enough to get there.
+fn ball_is_lofted(game: &Match, _: &Player) -> f32 {
+    let rise = game.ball.velocity.z.max(0.0);
+    let peak = game.ball.at.z + rise * rise / (2.0 * GRAVITY);
+    f32::from(game.is_free() && peak > CHEST_HEIGHT)
+}
+
+/// Returns the chance of a real shot from the spot of a direct free kick, for the goal that it is aimed at.
+fn free_kick_chance(game: &Match, _: &Player) -> f32 {
+    let free_kick = game.restart().filter(|restart| restart.kind == RestartKind::FreeKick);
+    free_kick.map_or(0.0, |restart| pitch::shot_chance(restart.spot * game.players[restart.taker].side()))
+}
+
+/// Returns the metres from the middle of the pitch towards the side that the ball is played from.
+fn side_of_goal(game: &Match, _: &Player, target: Target) -> Option<f32> {
+    let from = game.flight.map_or(game.ball.at.xy(), |flight| flight.from);
+    Some(point_of(target)?.y * from.y.signum())
 }
 
 fn ball_is_loose(game: &Match, _: &Player) -> f32 {
@@ -127,19 +201,18 @@ fn room_ahead(game: &Match, player: &Player) -> f32 {
 
 fn outnumbered(game: &Match, player: &Player) -> f32 {
     let is_near = |other: &&Player| other.at.distance_squared(player.at) < NEARBY_METRES * NEARBY_METRES;
-    let count_near = |team: usize| game.team(team).iter().filter(is_near).count() as f32;
+    let count_near = |team: usize| game.team(team).filter(is_near).count() as f32;
     count_near(1 - player.team) - count_near(player.team)
 }
 
 fn carrier_space(game: &Match, player: &Player) -> f32 {
     let team = game.possession.unwrap_or(player.team);
     // Any player of that team will do, since they all have the same opponents.
-    game.space_at(&game.team(team)[0], game.play)
+    game.space_at(game.keeper(team), game.play)
 }
 
 fn tackle_distance(game: &Match, player: &Player) -> f32 {
-    let can_tackle = game.is_open() && game.carrier().is_some_and(|carrier| carrier.team != player.team);
-    if can_tackle { player.at.distance(game.ball.at.xy()) } else { OUT_OF_REACH }
+    game.carrier_against(player).map_or(OUT_OF_REACH, |_| player.at.distance(game.ball.at.xy()))
 }
 
 fn progress_to(player: &Player, target: Target) -> Option<f32> {

@@ -1,11 +1,13 @@
 //! What has happened in a match: events for the trace, and each team's figures.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, ops::Not};
 
+use bevy::math::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::{
     pitch,
+    referee::Card,
     state::{Flight, Match, Purpose, RestartKind, TEAMS},
 };
 
@@ -21,9 +23,61 @@ pub enum ShotOutcome {
 #[derive(Clone, Serialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Deed {
-    Pass { from: [f32; 2], to: [f32; 2], outcome: &'static str },
-    Shot { from: [f32; 2], outcome: ShotOutcome },
-    Restart { r#type: RestartKind },
+    Pass {
+        from: [f32; 2],
+        to: [f32; 2],
+        outcome: &'static str,
+        #[serde(skip_serializing_if = "Not::not")]
+        head: bool,
+    },
+    Shot {
+        from: [f32; 2],
+        outcome: ShotOutcome,
+        #[serde(skip_serializing_if = "Not::not")]
+        head: bool,
+    },
+    Restart {
+        r#type: RestartKind,
+    },
+    Foul {
+        at: [f32; 2],
+        card: Option<Card>,
+    },
+    Offside,
+    Substitution,
+}
+
+/// What a headline is about, which sets how it is shown.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum News {
+    Play,
+    Foul,
+    YellowCard,
+    RedCard,
+    Goal,
+}
+
+#[derive(Clone)]
+#[cfg_attr(not(feature = "playground"), allow(dead_code, reason = "only the window shows it"))]
+pub struct Headline {
+    pub news: News,
+    pub words: String,
+    pub since: f32,
+}
+
+#[derive(Clone, Copy)]
+#[cfg_attr(not(feature = "playground"), allow(dead_code, reason = "only the window shows it"))]
+pub struct Goal {
+    pub team: usize,
+    /// The scorer, who is of the other team if it is an own goal.
+    pub by: usize,
+    /// The seconds since the match began.
+    pub time: f32,
+    /// When the ball was last struck or touched.
+    pub struck_at: f32,
+    pub minute: u32,
+    /// Where the ball crossed the line.
+    pub at: Vec2,
 }
 
 #[derive(Clone, Serialize)]
@@ -53,6 +107,15 @@ pub struct Figures {
     pub links: BTreeMap<[usize; 2], u32>,
     pub tackles: u32,
     pub tackles_won: u32,
+    pub fouls: u32,
+    pub yellow_cards: u32,
+    pub red_cards: u32,
+    pub penalties: u32,
+    pub headers: u32,
+    pub crosses: u32,
+    pub substitutions: u32,
+    /// The metres that its outfield players have run, together.
+    pub metres_run: f64,
     pub offsides: u32,
     pub corners: u32,
     pub throw_ins: u32,
@@ -72,9 +135,9 @@ pub struct MatchLog {
     pub nodes: [BTreeMap<String, f32>; 2],
     /// The longest that the ball has been dead, or has stayed within a few metres.
     pub longest_lull: f32,
-    pub lull: (bevy::math::Vec2, f32),
-    /// For the window: what has just happened, and when.
-    pub headline: (String, f32),
+    pub lull: (Vec2, f32),
+    pub goals: Vec<Goal>,
+    pub headline: Option<Headline>,
 }
 
 impl Match {
@@ -83,13 +146,13 @@ impl Match {
         self.journal.events.push(Event { deed, team: TEAMS[player.team], by: player.name.clone() });
     }
 
-    pub fn announce(&mut self, words: String) {
-        self.journal.headline = (words, self.now);
+    pub fn announce(&mut self, news: News, words: String) {
+        self.journal.headline = Some(Headline { news, words, since: self.now });
     }
 
     /// Ends a kick: it has reached a player, or else has gone dead. `scored` is whether it went in.
     pub fn settle_flight(&mut self, reached: Option<usize>, scored: bool) {
-        let Some(Flight { purpose, by, from, is_open_play, .. }) = self.flight.take() else { return };
+        let Some(Flight { purpose, by, from, restart, is_header, .. }) = self.flight.take() else { return };
         let team = self.players[by].team;
         let side = self.players[by].side();
         let to = self.ball.at.truncate();
@@ -106,14 +169,20 @@ impl Match {
                 };
                 self.journal.teams[team].shots.push(Shot {
                     from: (from * side).into(),
-                    chance: pitch::shot_chance(from * side),
+                    chance: expected_goals(from * side, restart, is_header),
                     outcome,
                 });
-                self.note(by, Deed::Shot { from: from.into(), outcome });
-                let words = ["scores!", "shoots: saved", "shoots: blocked", "shoots wide"][outcome as usize];
-                self.announce(format!("{} {words}", self.players[by].name));
+                self.note(by, Deed::Shot { from: from.into(), outcome, head: is_header });
+                let verb = if is_header { "heads" } else { "shoots" };
+                let ending = match outcome {
+                    ShotOutcome::Goal => " and scores",
+                    ShotOutcome::Saved => ": saved",
+                    ShotOutcome::Blocked => ": blocked",
+                    ShotOutcome::Wide => " off target",
+                };
+                self.announce(News::Play, format!("{} {verb}{ending}", self.players[by].name));
             }
-            Purpose::Pass { .. } if is_open_play => {
+            Purpose::Pass { .. } if restart.is_none() => {
                 let figures = &mut self.journal.teams[team];
                 figures.passes += 1;
                 figures.pass_metres += from.distance(to);
@@ -130,11 +199,24 @@ impl Match {
                         from: from.into(),
                         to: to.into(),
                         outcome: if mate.is_some() { "complete" } else { "lost" },
+                        head: is_header,
                     },
                 );
             }
             _ => {}
         }
         self.last_passer = mate.map(|_| by);
+    }
+}
+
+/// Returns the chance that such a shot scores in real football. `from` is in team coordinates.
+fn expected_goals(from: Vec2, restart: Option<RestartKind>, is_header: bool) -> f32 {
+    const PENALTY: f32 = 0.72;
+    /// The model is of shots with the foot. This is our own allowance for a header from the same place.
+    const HEADER_SHARE: f32 = 0.5;
+    match restart {
+        Some(RestartKind::Penalty) => PENALTY,
+        _ if is_header => HEADER_SHARE * pitch::shot_chance(from),
+        _ => pitch::shot_chance(from),
     }
 }

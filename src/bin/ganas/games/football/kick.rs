@@ -3,14 +3,18 @@
 use bevy::math::{Vec2, Vec3, Vec3Swizzles};
 
 use super::{
-    ball::{flying_velocity, hang_time, rolling_velocity},
+    ball::{cross_time, flying_velocity, hang_time, rolling_velocity},
     journal::Deed,
     pitch::{self, CROSSBAR, GOAL, HALF, POST},
     state::{Flight, Match, MatchPhase, Purpose, RestartKind},
 };
 
 const SHOT_SPEED: f32 = 25.0;
-/// A shot from further out comes down, and bounces the rest of the way.
+/// A free kick is struck more softly, so that it rises over the wall and dips.
+const FREE_KICK_SPEED: f32 = 19.5;
+/// A cross is aimed to arrive at this height.
+const CROSS_HEIGHT: f32 = 1.8;
+/// A shot from further out cannot carry to the goal, so it is driven low and bounces most of the way.
 const LONGEST_DRIVE: f32 = 36.0;
 const LONG_THROW: f32 = 22.0;
 
@@ -21,6 +25,8 @@ pub enum Delivery {
     /// Along the ground, for the receiver to run on to.
     IntoSpace,
     Lofted,
+    /// Flat and fast, to arrive at head height.
+    Cross,
 }
 
 impl Delivery {
@@ -30,12 +36,21 @@ impl Delivery {
     }
 }
 
+/// How a kind of shot is struck.
+struct ShotStyle {
+    speed: f32,
+    /// The height at which it is meant to cross the line.
+    height: f32,
+    /// The error of an average player, in radians.
+    error: f32,
+}
+
 impl Match {
     /// Returns the factor by which a player's kick is less accurate for being under pressure or on the run.
     fn error_factor(&self, index: usize) -> f32 {
         let player = &self.players[index];
         let pressure = (1.0 - self.space_at(player, player.at) / 3.5).max(0.0);
-        1.0 + 0.5 * pressure + 0.04 * player.velocity.length()
+        (1.0 + 0.5 * pressure + 0.04 * player.velocity.length()) * player.fitness.clumsiness()
     }
 
     pub fn pass(&mut self, by: usize, to: usize, point: Vec2, delivery: Delivery) {
@@ -45,32 +60,70 @@ impl Match {
         let (velocity, base_error) = if is_thrown {
             (flying_velocity(offset, -1.7, 0.45 + offset.length() / 22.0), 0.04)
         } else if delivery == Delivery::Lofted {
-            (flying_velocity(offset, 0.7, hang_time(offset.length())), 0.06)
+            (flying_velocity(offset, 0.7, hang_time(offset.length())), 0.065)
+        } else if delivery == Delivery::Cross {
+            self.journal.teams[self.players[by].team].crosses += 1;
+            (flying_velocity(offset, CROSS_HEIGHT, cross_time(offset.length())), 0.11)
         } else {
-            (rolling_velocity(offset, delivery.arrival_speed()), 0.048)
+            (rolling_velocity(offset, delivery.arrival_speed()), 0.05)
         };
         let error = base_error * (1.7 - self.players[by].skills.passing) * self.error_factor(by);
-        let velocity = self.with_error(velocity, error, error * 0.7);
+        // The length of a ball in the air is harder to judge than its line.
+        let length_error = if delivery == Delivery::Lofted { 1.2 * error } else { 0.7 * error };
+        let velocity = self.with_error(velocity, error, length_error);
         self.strike(by, velocity, Purpose::Pass { to });
         self.alert(to);
     }
 
-    /// Shoots at the corner that the keeper leaves more open.
-    pub fn shoot(&mut self, by: usize) {
+    /// Returns the point of the goal line to shoot at, in the corner that the keeper leaves more open.
+    pub(super) fn open_corner(&mut self, by: usize) -> Vec2 {
         let player = &self.players[by];
         let from = self.ball.at.xy();
         let goal = GOAL * player.side();
-        let keeper = &self.opponents(player)[0];
-        let keeper_index = keeper.index;
+        let keeper = self.keeper(1 - player.team);
         let keeper_offset = (goal - from).normalize_or_zero().perp_dot(keeper.at - from) * player.side();
-        let error = 0.135 * (1.7 - player.skills.shooting) * self.error_factor(by);
+        goal - Vec2::Y * (POST - 1.2).copysign(keeper_offset + 0.3 * self.scatter())
+    }
 
-        let corner = -(POST - 1.2).copysign(keeper_offset + 0.3 * self.scatter());
-        let offset = (goal + Vec2::Y * corner - from).clamp_length_max(LONGEST_DRIVE);
-        let height = (0.8 + 0.8 * error * offset.length() * self.scatter()).max(0.1);
-        let velocity = flying_velocity(offset, height, offset.length() / SHOT_SPEED);
+    pub fn shoot(&mut self, by: usize) {
+        let to_corner = self.open_corner(by) - self.ball.at.xy();
+        let shot = match self.restart().map(|restart| restart.kind) {
+            None => ShotStyle { speed: SHOT_SPEED, height: 0.8, error: 0.1 },
+            Some(RestartKind::Penalty) => ShotStyle { speed: SHOT_SPEED, height: 0.8, error: 0.065 },
+            Some(_) => ShotStyle { speed: FREE_KICK_SPEED, height: 1.9, error: 0.075 },
+        };
+        let error = shot.error * self.shooting_error_factor(by, to_corner.length());
+        let velocity = if to_corner.length() > LONGEST_DRIVE {
+            let first_bounce = to_corner.clamp_length_max(14.0 + 8.0 * self.chance.f32());
+            flying_velocity(first_bounce, 0.0, first_bounce.length() / shot.speed)
+        } else {
+            let height = (shot.height + 0.8 * error * to_corner.length() * self.scatter()).max(0.1);
+            flying_velocity(to_corner, height, to_corner.length().max(1.0) / shot.speed)
+        };
         let velocity = self.with_error(velocity, error, 0.0);
+        if self.is_restart(RestartKind::Penalty) {
+            self.guess_penalty(1 - self.players[by].team);
+        }
         self.ball.at.z = 0.0;
+        self.strike_at_goal(by, velocity);
+    }
+
+    fn shooting_error_factor(&self, by: usize, metres: f32) -> f32 {
+        // Striking for power costs accuracy, and a ball that he has only just got is not set for it.
+        let for_power = 1.0 + 0.03 * (metres.min(LONGEST_DRIVE) - 20.0).max(0.0);
+        let is_unset = self.restart().is_none() && self.now - self.owned_since < 0.9 && metres > 16.0;
+        let for_haste = if is_unset { 1.6 } else { 1.0 };
+        (1.7 - self.players[by].skills.shooting) * self.error_factor(by) * for_power * for_haste
+    }
+
+    /// A penalty leaves no time to react, so the keeper sets off for one side as it is struck.
+    fn guess_penalty(&mut self, team: usize) {
+        let side = if self.chance.bool() { 1.0 } else { -1.0 };
+        let keeper = self.keeper(team).index;
+        self.players[keeper].velocity = Vec2::Y * side;
+    }
+
+    pub(super) fn strike_at_goal(&mut self, by: usize, velocity: Vec3) {
         self.strike(by, velocity, Purpose::Shot { is_on_target: false });
 
         // Only striking the ball makes the forecast that shows where it will go.
@@ -78,10 +131,10 @@ impl Match {
         if let Some(flight) = &mut self.flight {
             flight.purpose = Purpose::Shot { is_on_target };
         }
-        self.alert(keeper_index);
+        self.alert(self.keeper(1 - self.players[by].team).index);
     }
 
-    fn is_heading_into_a_goal(&self) -> bool {
+    pub(super) fn is_heading_into_a_goal(&self) -> bool {
         let Some(&[before, after]) = self.forecast.windows(2).find(|pair| pair[1].x.abs() > HALF.x) else {
             return false;
         };
@@ -118,7 +171,7 @@ impl Match {
     }
 
     /// Turns a velocity by about `angle_error` radians, and changes its speed by about the share `speed_error`.
-    fn with_error(&mut self, velocity: Vec3, angle_error: f32, speed_error: f32) -> Vec3 {
+    pub(super) fn with_error(&mut self, velocity: Vec3, angle_error: f32, speed_error: f32) -> Vec3 {
         let turn = Vec2::new(1.0, angle_error * self.scatter()).normalize();
         let scale = 1.0 + speed_error * self.scatter();
         (turn.rotate(velocity.xy()) * scale).extend(velocity.z)
@@ -128,7 +181,7 @@ impl Match {
     fn offside_mates(&self, by: usize) -> u32 {
         let offside_applies = self
             .restart()
-            .is_none_or(|restart| matches!(restart.kind, RestartKind::FreeKick | RestartKind::KickOff));
+            .is_none_or(|restart| restart.kind.is_free_kick() || restart.kind == RestartKind::KickOff);
         if !offside_applies {
             return 0;
         }
@@ -138,12 +191,19 @@ impl Match {
         offside.fold(0, |bits, mate| bits | 1 << mate.index)
     }
 
-    fn strike(&mut self, by: usize, velocity: Vec3, purpose: Purpose) {
+    pub(super) fn strike(&mut self, by: usize, velocity: Vec3, purpose: Purpose) {
         let restart = self.restart();
         let offside = self.offside_mates(by);
         let from = pitch::keep_inside(self.ball.at.xy(), 0.01);
         self.ball.at = from.extend(self.ball.at.z);
-        self.flight = Some(Flight { purpose, by, from, is_open_play: restart.is_none(), offside });
+        self.flight = Some(Flight {
+            purpose,
+            by,
+            from,
+            restart: restart.map(|restart| restart.kind),
+            is_header: false,
+            offside,
+        });
         if let Some(restart) = restart {
             self.note(by, Deed::Restart { r#type: restart.kind });
         }

@@ -8,6 +8,7 @@ use super::{
 };
 
 const A_MATCH: &str = "a match";
+const OUTFIELD_PLAYERS: f64 = 10.0;
 
 /// Each measure with its value for a team, which is `None` for a ratio of nothing.
 pub fn figures(log: &MatchLog, score: [u32; 2], team: usize) -> Vec<(Measure, Option<f64>)> {
@@ -56,5 +57,13 @@ pub fn figures(log: &MatchLog, score: [u32; 2], team: usize) -> Vec<(Measure, Op
         (style("corners", A_MATCH, "wins more corners"), count(own.corners)),
         (style("throw-ins", A_MATCH, "has more throw-ins"), count(own.throw_ins)),
         (style("offsides", A_MATCH, "is offside more often"), count(own.offsides)),
+        (style("fouls", A_MATCH, "fouls more"), count(own.fouls)),
+        (style("yellow cards", A_MATCH, "is booked more"), count(own.yellow_cards)),
+        (style("red cards", A_MATCH, "has more players sent off"), count(own.red_cards)),
+        (style("penalties", A_MATCH, "wins more penalties"), count(own.penalties)),
+        (style("crosses", A_MATCH, "crosses more"), count(own.crosses)),
+        (style("headers", A_MATCH, "heads the ball more"), count(own.headers)),
+        (style("substitutions", A_MATCH, "makes more substitutions"), count(own.substitutions)),
+        (style("distance run", "km a player", "runs more"), Some(own.metres_run / 1000.0 / OUTFIELD_PLAYERS)),
     ]
 }

@@ -9,10 +9,16 @@ use super::{
     kick::Delivery,
     pitch::{self, GOAL},
     player::Player,
-    state::Match,
+    state::{Match, RestartKind},
 };
 
-const DELIVERIES: [Delivery; 3] = [Delivery::ToFeet, Delivery::IntoSpace, Delivery::Lofted];
+const DELIVERIES: [Delivery; 4] = [Delivery::ToFeet, Delivery::IntoSpace, Delivery::Lofted, Delivery::Cross];
+/// A cross is played to a team-mate who is this near to the goal.
+const CROSSING_RANGE: f32 = 19.0;
+/// A header can be passed to a team-mate within this distance.
+const HEADING_RANGE: f32 = 20.0;
+/// At a set piece, opponents this near to the goal need marking.
+const THREAT_RANGE: f32 = 24.0;
 /// The directions to dribble in, as rotations from straight ahead.
 const DRIBBLE_TURNS: [Vec2; 6] = [
     Vec2::X,
@@ -56,6 +62,7 @@ impl Match {
                 let upfield = Vec2::X * mate.side();
                 towards_goal.lerp(upfield, 0.5) * 7.0 + mate.velocity * 0.4
             }
+            Delivery::Cross => mate.velocity * 0.7 + (GOAL * mate.side() - mate.at) * 0.15,
             Delivery::ToFeet | Delivery::Lofted => {
                 let travel_seconds = mate.at.distance(self.ball.at.xy()) / 13.0;
                 mate.velocity * (0.45 * travel_seconds).min(0.8)
@@ -67,22 +74,35 @@ impl Match {
     /// Returns the lengths that this kind of pass can have, or `None` if it cannot be played to this team-mate now.
     fn pass_lengths(&self, mate: &Player, delivery: Delivery) -> Option<Range<f32>> {
         match delivery {
+            _ if self.is_restart(RestartKind::Penalty) => None,
             Delivery::ToFeet if self.is_throw_in() => Some(3.0..26.0),
             Delivery::ToFeet => Some(4.0..42.0),
             _ if self.is_throw_in() || mate.is_keeper => None,
             Delivery::IntoSpace => Some(9.0..38.0),
             Delivery::Lofted => Some(17.0..62.0),
+            Delivery::Cross => (mate.place().distance(GOAL) < CROSSING_RANGE).then_some(12.0..46.0),
         }
     }
 
     /// Finds the targets `passes`: each way of passing to each team-mate that is in range.
     pub fn pass_options(&self, passer: &Player) -> Vec<Target> {
+        self.deliveries(passer, |delivery| delivery != Delivery::Cross)
+    }
+
+    /// Finds the targets `crosses`: one for each team-mate in front of goal.
+    pub fn cross_options(&self, passer: &Player) -> Vec<Target> {
+        self.deliveries(passer, |delivery| delivery == Delivery::Cross)
+    }
+
+    fn deliveries(&self, passer: &Player, is_wanted: fn(Delivery) -> bool) -> Vec<Target> {
         if !self.has_ball(passer) {
             return Vec::new();
         }
         let mut passes = Vec::new();
         for mate in self.mates(passer) {
-            for (kind, delivery) in DELIVERIES.into_iter().enumerate() {
+            for (kind, delivery) in
+                DELIVERIES.into_iter().enumerate().filter(|(_, delivery)| is_wanted(*delivery))
+            {
                 let Some(lengths) = self.pass_lengths(mate, delivery) else { continue };
                 let at = self.pass_destination(mate, delivery);
                 if lengths.contains(&at.distance(passer.at)) {
@@ -126,6 +146,21 @@ impl Match {
         }
         let station = self.station(player);
         let can_mark = |other: &&Player| !other.is_keeper && other.at.distance(station) < MARKING_RANGE;
-        self.opponents(player).iter().filter(can_mark).map(|other| Target::Entity(other.entity)).collect()
+        self.opponents(player).filter(can_mark).map(|other| Target::Entity(other.entity)).collect()
+    }
+
+    /// Finds the targets `threats`: the opponents near a player's goal, but for the taker of a restart.
+    pub fn threats(&self, player: &Player) -> Vec<Target> {
+        let taker = self.restart().map(|restart| restart.taker).or(self.flight.map(|flight| flight.by));
+        let is_a_threat =
+            |other: &&Player| other.place().distance(GOAL) < THREAT_RANGE && Some(other.index) != taker;
+        self.opponents(player).filter(is_a_threat).map(|other| Target::Entity(other.entity)).collect()
+    }
+
+    /// Finds the targets `mates`: the team-mates that a header could reach, from where a player will meet the ball.
+    pub fn heading_options(&self, player: &Player) -> Vec<Target> {
+        let is_in_range =
+            |mate: &&Player| (4.0..HEADING_RANGE).contains(&mate.at.distance(player.meeting.at));
+        self.mates(player).filter(is_in_range).map(|mate| Target::Entity(mate.entity)).collect()
     }
 }

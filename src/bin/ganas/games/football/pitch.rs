@@ -13,6 +13,7 @@ pub const POST: f32 = 3.66;
 pub const CROSSBAR: f32 = 2.44;
 /// The penalty area's depth and half its width.
 pub const BOX: Vec2 = Vec2::new(16.5, 20.16);
+pub const PENALTY_SPOT: Vec2 = Vec2::new(HALF.x - 11.0, 0.0);
 /// How far opponents stand from a restart.
 pub const TEN_YARDS: f32 = 9.15;
 /// The columns and rows of the grid that formations are written in.

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use super::{
-    pitch::{self, CROSSBAR, GOAL, HALF, POST},
+    pitch::{self, BOX, CROSSBAR, GOAL, HALF, POST, TEN_YARDS},
     player::Player,
     state::Match,
 };
@@ -16,7 +16,10 @@ const DEFENDING_SHAPE: Vec2 = Vec2::new(31.0, 38.0);
 /// How far inside the offside line a player keeps.
 const ONSIDE_MARGIN: f32 = 0.8;
 /// From further than this, a keeper has time to get back under a shot.
-const LOB_RANGE: f32 = 35.0;
+const LOB_RANGE: f32 = 20.0;
+const SHOOTING_RANGE: f32 = 25.0;
+/// How far to either side of the middle a keeper goes for a shot.
+const KEEPER_WIDTH: f32 = 5.5;
 
 /// The values of the `run` action's parameter `to`.
 #[derive(Clone, Copy, Default, PartialEq, Reflect)]
@@ -38,6 +41,8 @@ pub enum Place {
     NearPost,
     FarPost,
     PenaltySpot,
+    /// Behind his station and nearer the middle, to guard against a break.
+    Back,
 
     // These are for a player whose team is defending.
     /// Right up to the ball's carrier.
@@ -56,6 +61,8 @@ pub enum Place {
     VacatedStation,
     Deep,
     Narrow,
+    /// His place in the wall at a free kick.
+    Wall,
 
     // These are for a keeper.
     Guarding,
@@ -74,13 +81,14 @@ impl Match {
         }
         let ball = self.focus * player.side();
         let slot = player.post;
+        let mentality = self.plans[player.team].mentality();
         let position = if self.team_has_ball(player) {
-            let middle = ball * Vec2::new(0.57, 0.34) + Vec2::X * 2.0;
+            let middle = ball * Vec2::new(0.57, 0.34) + Vec2::X * (2.0 + 4.0 * mentality);
             middle + slot.offset * ATTACKING_SHAPE
         } else {
-            let middle = ball * Vec2::new(0.58, 0.39) - Vec2::X * 8.0;
-            // A defence draws together as the ball nears its goal.
+            // A defence draws together as the ball nears its goal, and mentality then moves it less.
             let squeeze = ((-ball.x - 10.0) / 30.0).clamp(0.0, 1.0);
+            let middle = ball * Vec2::new(0.58, 0.39) + Vec2::X * (6.0 * mentality * (1.0 - squeeze) - 8.0);
             let shape = DEFENDING_SHAPE * (1.0 - Vec2::new(0.15, 0.25) * squeeze);
             middle + slot.offset * shape
         };
@@ -97,6 +105,18 @@ impl Match {
         pitch::keep_inside(position.with_x(position.x.min(max_x)), 1.5) * player.side()
     }
 
+    /// Keeps a point from being behind the line that a defence holds until a free kick against it is taken.
+    ///
+    /// Markers stand goal-side of opponents who stand level with them, so without this all would drift to the goal.
+    pub fn on_the_line(&self, player: &Player, point: Vec2) -> Vec2 {
+        let free_kick = self.restart().filter(|restart| restart.kind.is_free_kick());
+        let Some(restart) = free_kick.filter(|_| self.set_piece_team() == Some(1 - player.team)) else {
+            return point;
+        };
+        let line = (restart.spot.x * player.side() - TEN_YARDS - 1.0).min(BOX.x - HALF.x - 1.0);
+        point.with_x((point.x * player.side()).max(line) * player.side())
+    }
+
     /// Returns where a keeper stands: on the line that halves the angle from the ball to the posts, and further
     /// out when the ball is further off.
     fn guarding_position(&self, keeper: &Player) -> Vec2 {
@@ -111,6 +131,9 @@ impl Match {
     /// Returns where a player stands to mark an opponent.
     pub fn goal_side_of(&self, player: &Player, opponent: &Player) -> Vec2 {
         let predicted = opponent.at + opponent.velocity * 0.5;
+        if self.set_piece_team().is_some() {
+            return predicted.move_towards(-GOAL * player.side(), 1.0);
+        }
         // Marking is looser far from the ball.
         let gap = (2.2 + 0.07 * predicted.distance(self.play)).min(5.0);
         let spot = predicted.move_towards(-GOAL * player.side(), gap).move_towards(self.play, 0.25 * gap);
@@ -130,15 +153,19 @@ impl Match {
         let own_goal = -GOAL * side;
         let carrier_velocity = self.carrier().map_or(Vec2::ZERO, |carrier| carrier.velocity);
         let carrier = self.carrier().map_or(self.play, |carrier| carrier.at + carrier.velocity * 0.35);
-        // A defender backs off only as far as the edge of his box, where he must stand his ground.
-        let gap_up_to = |metres: f32| (carrier.distance(own_goal) - 19.0).clamp(1.5, metres);
+        // A defender backs off only as far as shooting range, where he must stand his ground.
+        let gap_up_to = |metres: f32| (carrier.distance(own_goal) - SHOOTING_RANGE).clamp(1.5, metres);
 
         match place {
             Place::Station | Place::Target => station * side,
             Place::Ball if self.is_free() => player.meeting.at,
             Place::Ball => self.ball.at.xy(),
 
-            Place::Ahead => onside(Vec2::new(station.x + 13.0, 0.9 * station.y)),
+            Place::Ahead => {
+                // He runs at the last line, and so is sometimes just beyond it.
+                let x = (station.x + 13.0).min(self.outlooks[player.team].offside_line + 0.6);
+                pitch::keep_inside(Vec2::new(x, 0.9 * station.y), 1.5) * side
+            }
             Place::Wide => onside(Vec2::new(station.x + 3.0, (HALF.y - 2.0).copysign(player.post.offset.y))),
             Place::BesideTheBall => {
                 let direction = (station - play - Vec2::X * 4.0).normalize_or(Vec2::NEG_X);
@@ -152,6 +179,7 @@ impl Match {
             Place::NearPost => onside(Vec2::new(HALF.x - 7.0, 3.5f32.copysign(play.y))),
             Place::FarPost => onside(Vec2::new(HALF.x - 8.0, -5f32.copysign(play.y))),
             Place::PenaltySpot => onside(Vec2::new(HALF.x - 15.0, 0.1 * play.y)),
+            Place::Back => onside(Vec2::new(station.x - 3.0, 0.35 * station.y)),
 
             Place::OnTheMan => carrier.move_towards(own_goal, gap_up_to(2.4)),
             Place::Jockeying => carrier.move_towards(own_goal, gap_up_to(3.8)),
@@ -161,8 +189,7 @@ impl Match {
                 carrier.move_towards(own_goal, gap)
             }
             Place::PassingLane => {
-                let receivers =
-                    self.opponents(player).iter().filter(|other| other.at.distance(carrier) > 4.0);
+                let receivers = self.opponents(player).filter(|other| other.at.distance(carrier) > 4.0);
                 let nearest = least_by(receivers, |receiver| receiver.at.distance_squared(player.at));
                 nearest.map_or(carrier, |receiver| carrier.lerp(receiver.at, 0.6))
             }
@@ -170,12 +197,13 @@ impl Match {
             Place::VacatedStation => self.station(&self.players[self.outlooks[player.team].nearest[0]]),
             Place::Deep => onside(station - Vec2::X * 5.0),
             Place::Narrow => onside(Vec2::new(station.x + 1.0, station.y.lerp(play.y * 0.6, 0.35))),
+            Place::Wall => self.place_in_wall(player).unwrap_or(station * side),
 
             Place::Guarding => self.guarding_position(player),
             Place::ShotPath => self.point_on_shot_path(player),
             Place::BackPass => {
-                let x = (play.x - 16.0).clamp(3.0 - HALF.x, 14.0 - HALF.x);
-                let y = (0.3 * play.y).clamp(-8.0, 8.0);
+                let x = (play.x - 20.0).clamp(3.0 - HALF.x, 10.0 - HALF.x);
+                let y = (0.2 * play.y).clamp(-4.0, 4.0);
                 Vec2::new(x, y) * side
             }
         }
@@ -189,12 +217,14 @@ impl Match {
         let closest_approach = least_by(&self.forecast, |point| keeper.at.distance(point.xy()));
         let goes_over_him = closest_approach.is_some_and(|point| point.z > CROSSBAR);
         let is_from_afar = shot.from.distance(-GOAL * keeper.side()) > LOB_RANGE;
-        if is_from_afar && goes_over_him && direction.x != 0.0 {
+        let point = if is_from_afar && goes_over_him && direction.x != 0.0 {
             // He runs back to where the ball will be a metre from his line.
             let x = (1.0 - HALF.x) * keeper.side();
             ball + direction * (x - ball.x) / direction.x
         } else {
             ball + direction * (keeper.at - ball).dot(direction).max(0.0)
-        }
+        };
+        // He does not leave his goal to follow a shot that is going well wide.
+        point.with_y(point.y.clamp(-KEEPER_WIDTH, KEEPER_WIDTH))
     }
 }

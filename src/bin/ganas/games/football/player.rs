@@ -3,12 +3,14 @@
 use bevy::prelude::*;
 use serde::Deserialize;
 
+use super::{contact::Header, fitness::Fitness, referee::Card};
+
 /// How fast a player turns on the spot, in radians a second, for each m/s² of agility.
 const TURN_RATE: f32 = 1.25;
-/// The share of his top speed that a player reaches with the ball.
-const DRIBBLING_PACE: f32 = 0.85;
+/// The share of his speed, acceleration and agility that a player has with the ball.
+const DRIBBLING_SHARE: f32 = 0.8;
 
-/// A player's abilities. Control, passing, shooting and tackling are from 0 to 1.
+/// A player's abilities. Those with no unit are from 0 to 1.
 #[derive(Clone, Copy, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Skills {
@@ -22,6 +24,15 @@ pub struct Skills {
     pub passing: f32,
     pub shooting: f32,
     pub tackling: f32,
+    #[serde(default = "average_skill")]
+    pub heading: f32,
+    /// How slowly he tires.
+    #[serde(default = "average_skill")]
+    pub stamina: f32,
+}
+
+fn average_skill() -> f32 {
+    0.65
 }
 
 /// A player's place in the formation, in team coordinates.
@@ -75,6 +86,18 @@ pub struct Player {
     /// This is 0 for the home team and 1 for the away team.
     pub team: usize,
     pub is_keeper: bool,
+    /// The number on his shirt. A substitute takes over the name and the role, and has a number above 11.
+    pub number: u8,
+    /// This is false once he is sent off, or if his team plays without him.
+    pub is_playing: bool,
+    /// Which of the `DECISION_TURNS` he decides in. It is drawn by chance, so that no flank is always first.
+    pub decision_turn: u32,
+    pub card: Option<Card>,
+    pub fitness: Fitness,
+    /// The largest share of his top speed that he is willing to use, whatever his action asks.
+    pub pace_limit: f32,
+    /// What he means to do with a ball that comes at head height.
+    pub header: Header,
     pub skills: Skills,
     pub post: Post,
     pub at: Vec2,
@@ -107,16 +130,22 @@ impl Player {
         self.at * self.side()
     }
 
+    /// Returns his top speed now, which is lower when he is tired.
+    pub fn top_speed(&self) -> f32 {
+        self.skills.top_speed * self.fitness.speed_share()
+    }
+
     /// Estimates how long he needs to get a foot to a point.
     pub fn seconds_to(&self, point: Vec2) -> f32 {
         const REACTION_SECONDS: f32 = 0.3;
         let metres = (point.distance(self.at + self.velocity * REACTION_SECONDS) - 0.8).max(0.0);
-        metres / (0.85 * self.skills.top_speed) + REACTION_SECONDS * metres.min(1.5)
+        metres / (0.85 * self.top_speed()) + REACTION_SECONDS * metres.min(1.5)
     }
 
     /// Moves and turns him for one step, as nearly as he can to his intent.
     pub fn advance(&mut self, seconds: f32, now: f32, has_ball: bool, ball: Vec2) {
-        let max_speed = self.skills.top_speed * if has_ball { DRIBBLING_PACE } else { 1.0 };
+        let share = if has_ball { DRIBBLING_SHARE } else { 1.0 };
+        let max_speed = self.top_speed() * share.min(self.pace_limit);
         let is_stumbling = now < self.stumbles_until;
         let wanted = if is_stumbling { Vec2::ZERO } else { self.effort.velocity.clamp_length_max(max_speed) };
         let change = wanted - self.velocity;
@@ -128,7 +157,8 @@ impl Player {
         } else {
             self.skills.agility
         };
-        self.velocity += change.clamp_length_max(max_acceleration * seconds);
+        self.velocity += change.clamp_length_max(share * max_acceleration * seconds);
+        self.fitness.spend(speed, self.skills.stamina, seconds);
         self.was_at = self.at;
         self.at += self.velocity * seconds;
 

@@ -17,6 +17,8 @@ use crate::games::ordering::least_by;
 const SHAPE_LAG_SECONDS: f32 = 1.0;
 /// Estimates are made afresh this often, and whenever the ball is played.
 const STEPS_BETWEEN_ESTIMATES: u32 = 4;
+/// The players take turns to decide, in this many groups.
+pub const DECISION_TURNS: u32 = 3;
 /// An interception takes at least this many seconds if the ball will go out first.
 const NEVER: f32 = 9.0;
 /// The margin, in seconds, of a pass that no opponent threatens.
@@ -32,7 +34,7 @@ struct PassEstimate {
     accuracy: f32,
 }
 
-fn first_to_ball(players: &[Player]) -> usize {
+fn first_to_ball<'a>(players: impl Iterator<Item = &'a Player>) -> usize {
     least_by(players, |player| player.meeting.seconds).map_or(0, |first| first.index)
 }
 
@@ -52,6 +54,24 @@ impl Match {
             self.analyse_team(0);
             self.analyse_team(1);
         }
+        self.alert_next_third();
+    }
+
+    /// Wakes about a third of the players whenever estimates are made, and half as often in a stoppage.
+    ///
+    /// Bots that decide in one step are scored together, which is much faster than a few in every step.
+    fn alert_next_third(&mut self) {
+        let interval =
+            if self.restart().is_some() { 2 * STEPS_BETWEEN_ESTIMATES } else { STEPS_BETWEEN_ESTIMATES };
+        if !self.step_number().is_multiple_of(interval) {
+            return;
+        }
+        let turn = self.step_number() / interval % DECISION_TURNS;
+        for index in 0..self.players.len() {
+            if self.players[index].decision_turn == turn {
+                self.alert(index);
+            }
+        }
     }
 
     fn next_point_of_play(&self) -> Vec2 {
@@ -60,7 +80,7 @@ impl Match {
         }
         let receiver = match self.flight.map(|flight| flight.purpose) {
             Some(Purpose::Pass { to }) => to,
-            _ => first_to_ball(&self.players),
+            _ => first_to_ball(self.on_pitch()),
         };
         self.players[receiver].meeting.at
     }
@@ -74,6 +94,10 @@ impl Match {
             first_to_ball: first_to_ball(self.team(team)),
         };
         self.outlooks[team] = after;
+
+        if self.restart().is_some() && self.owner.is_none() {
+            return;
+        }
 
         let was_just_played = self.now - self.forecast_from < 0.3;
         let most_involved = match self.owner {
@@ -114,8 +138,8 @@ impl Match {
         let delay = (player.recovers_at.max(player.stumbles_until) - self.now).max(0.0);
         let first_step = ((elapsed / FORECAST_STEP).ceil() as usize).min(self.forecast.len() - 1);
         let start = player.at + player.velocity * 0.25;
-        let speed = 0.85 * player.skills.top_speed;
-        let max_height = if player.is_keeper { 2.4 } else { 1.5 };
+        let speed = 0.85 * player.top_speed();
+        let max_height = player.playing_height();
 
         let mut at = self.ball.at.xy();
         for (step, ball) in self.forecast.iter().enumerate().skip(first_step) {
@@ -159,12 +183,12 @@ impl Match {
             let is_behind_the_ball = ahead < -0.3;
             if is_behind_the_ball { SAFE_MARGIN } else { opponent_seconds - ball_seconds }
         };
-        self.opponents(passer).iter().map(margin).fold(SAFE_MARGIN, f32::min)
+        self.opponents(passer).map(margin).fold(SAFE_MARGIN, f32::min)
     }
 
     pub fn pass_chance(&self, passer: &Player, mate: &Player, to: Vec2, delivery: Delivery) -> f32 {
         let estimate = match delivery {
-            Delivery::Lofted => self.estimate_lofted_pass(passer, mate, to),
+            Delivery::Lofted | Delivery::Cross => self.estimate_lofted_pass(passer, mate, to),
             Delivery::ToFeet | Delivery::IntoSpace => self.estimate_ground_pass(passer, to, delivery),
         };
         let beats_opponents = sigmoid(estimate.margin * 9.0);
@@ -180,15 +204,15 @@ impl Match {
         let length = from.distance(to);
         let travel_seconds = hang_time(length);
         let opponent_seconds =
-            self.opponents(passer).iter().map(|other| other.seconds_to(to)).fold(f32::MAX, f32::min);
+            self.opponents(passer).map(|other| other.seconds_to(to)).fold(f32::MAX, f32::min);
         let mate_seconds = mate.seconds_to(to).max(0.45 * travel_seconds);
-        // The ball is low enough to be blocked for its first two metres.
-        let take_off = from + (to - from) * 2.0 / length;
+        // The ball is low enough to be blocked for its first few metres.
+        let take_off = from + (to - from) * 4.0 / length;
         let is_blocked = self.lane_margin(passer, from, take_off, 15.0) < -0.05;
         PassEstimate {
             margin: 0.55 * (opponent_seconds - mate_seconds) - f32::from(is_blocked),
             travel_seconds,
-            accuracy: 0.92 - length / 200.0,
+            accuracy: 0.9 - length / 270.0,
         }
     }
 
@@ -198,10 +222,11 @@ impl Match {
         let arrival_speed = delivery.arrival_speed();
         // A receiver comes to meet a pass to his feet, so its last stretch is not at risk.
         let met_at = if delivery == Delivery::ToFeet { to.move_towards(from, 0.12 * length) } else { to };
+        let allowance = if delivery == Delivery::ToFeet { 0.22 } else { 0.08 };
         PassEstimate {
-            margin: self.lane_margin(passer, from, met_at, arrival_speed + 1.0) + 0.15,
+            margin: self.lane_margin(passer, from, met_at, arrival_speed + 1.0) + allowance,
             travel_seconds: length / (arrival_speed + GRASS_DRAG * length / 2.0),
-            accuracy: 1.0 - length * length / 9000.0,
+            accuracy: 1.0 - length * length / 15000.0,
         }
     }
 
@@ -240,6 +265,6 @@ impl Match {
             }
         };
         let to_the_line = ((pitch::HALF * direction.signum() - player.at) / direction).abs().min_element();
-        self.opponents(player).iter().map(room).fold(to_the_line.min(30.0), f32::min)
+        self.opponents(player).map(room).fold(to_the_line.min(30.0), f32::min)
     }
 }

@@ -40,6 +40,7 @@ struct BotLine<'a> {
     name: &'a str,
     team: &'static str,
     keeper: bool,
+    number: u8,
     x: f32,
     y: f32,
     node: Option<&'a str>,
@@ -58,15 +59,15 @@ pub fn write_line(world: &mut World) {
     }
     let events = std::mem::take(&mut world.resource_mut::<Match>().journal.events);
     world.try_resource_scope(|world, mut trace: Mut<Trace>| {
-        let bots: Vec<Entity> =
-            world.resource::<Match>().players.iter().map(|player| player.entity).collect();
+        let bots: Vec<Entity> = world.resource::<Match>().on_pitch().map(|player| player.entity).collect();
         let inputs: Vec<Option<TracedInputs>> =
             bots.into_iter().map(|bot| trace.inputs(world, bot)).collect();
         let game = world.resource::<Match>();
-        let bots = game.players.iter().zip(inputs).map(|(player, inputs)| BotLine {
+        let bots = game.on_pitch().zip(inputs).map(|(player, inputs)| BotLine {
             name: &player.name,
             team: TEAMS[player.team],
             keeper: player.is_keeper,
+            number: player.number,
             x: to_the_centimetre(player.at.x),
             y: to_the_centimetre(player.at.y),
             node: world.get::<Bot>(player.entity).and_then(Bot::activity),
@@ -89,7 +90,9 @@ pub fn count_time_in_nodes(mut game: ResMut<Match>, bots: Query<(&super::actions
         return;
     }
     let seconds = game.step * STEPS_BETWEEN_COUNTS as f32;
-    for (shirt, node) in bots.iter().filter_map(|(shirt, bot)| Some((shirt, bot.node()?.path()))) {
+    for (shirt, node) in
+        bots.iter().flat_map(|(shirt, bot)| bot.nodes().map(move |node| (shirt, node.path())))
+    {
         let team = game.players[shirt.0].team;
         let nodes = &mut game.journal.nodes[team];
         match nodes.get_mut(node) {
@@ -108,7 +111,7 @@ pub struct FootballSummary {
     score: [u32; 2],
     /// The seconds for which the ball was in play.
     live_seconds: f32,
-    /// The longest that the ball stayed within 3 m, in play or not.
+    /// The longest that the ball stayed within 3 m, in play or in one stoppage.
     longest_lull_seconds: f32,
     teams: [TeamSummary; 2],
 }

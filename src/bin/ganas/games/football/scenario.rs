@@ -31,6 +31,7 @@ pub const KIND: GameKind = GameKind {
 };
 
 const KEEPER_ROLE: &str = "keeper";
+const COACH_ROLE: &str = "coach";
 const STEPS_BETWEEN_SAMPLES: u32 = 10;
 
 fn tactic_role(index: usize) -> String {
@@ -53,10 +54,10 @@ impl PossessionSamples {
             return;
         }
         let Some(team) = game.possession else { return };
-        let players = game.team(team);
+        let players = game.lineup(team);
         self.ball[team].push(pitch::keep_inside(game.ball.at.xy() * players[0].side(), 0.1));
         for (sum, player) in self.place_sums[team].iter_mut().zip(players) {
-            *sum += player.place();
+            *sum += if player.is_playing { player.place() } else { game.station(player) * player.side() };
         }
     }
 
@@ -93,7 +94,7 @@ impl Scenario for FootballMap {
             for (index, tactic) in team.tactics.iter().enumerate() {
                 contender = contender.with_role(&tactic_role(index), tactic);
             }
-            contender.shown_as(&title, &team.path)
+            contender.with_role(COACH_ROLE, &team.coach).shown_as(&title, &team.path)
         };
         self.teams.iter().zip(TEAMS).map(contender).collect()
     }
@@ -110,6 +111,7 @@ impl Scenario for FootballMap {
             TeamBrains {
                 outfield: run.brain_of(TEAMS[side]),
                 keeper: brain_for(KEEPER_ROLE),
+                coach: brain_for(COACH_ROLE),
                 tactics: (0..self.teams[side].tactics.len())
                     .map(|index| brain_for(&tactic_role(index)))
                     .collect(),
@@ -119,6 +121,7 @@ impl Scenario for FootballMap {
             // A comparison plays whole matches, however short.
             map.length = run.length();
             map.teams.rotate_left(run.rotation());
+            map.instructions.rotate_left(run.rotation());
             brains.rotate_left(run.rotation());
             // With one seed for both legs, two copies of a team would play the same match twice.
             seed = seed.wrapping_mul(2) + run.rotation() as u64;
@@ -150,7 +153,7 @@ impl Scenario for FootballMap {
         self.length
     }
 
-    /// The final whistle waits for a ball that is in flight.
+    /// The final whistle waits for added time.
     fn is_over(&self, world: &World, _is_time_up: bool) -> bool {
         super::is_over(world)
     }

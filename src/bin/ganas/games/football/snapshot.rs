@@ -7,6 +7,7 @@ use super::{
     FootballRun, Match,
     agreement::Agreed,
     human::{self, HumanPlayer},
+    update_lineup,
 };
 
 pub struct MatchSnapshot {
@@ -14,7 +15,7 @@ pub struct MatchSnapshot {
     game: Match,
     agreed: Agreed,
     human: Option<HumanPlayer>,
-    squads: Vec<Entity>,
+    staff: Vec<Entity>,
     bots: SavedBots,
 }
 
@@ -27,7 +28,7 @@ impl MatchSnapshot {
             game: world.resource::<Match>().clone(),
             agreed: world.resource::<Agreed>().clone(),
             human: world.get_resource::<HumanPlayer>().cloned(),
-            squads: run.squads.clone(),
+            staff: run.staff(),
             bots,
         }
     }
@@ -36,8 +37,7 @@ impl MatchSnapshot {
     pub fn load(&self, world: &mut World) -> Result<(), Diagnostics> {
         let mut run = world.resource_mut::<FootballRun>();
         run.clock = self.clock;
-        let mut new_entities: EntityHashMap<Entity> =
-            self.squads.iter().copied().zip(run.squads.clone()).collect();
+        let mut new_entities: EntityHashMap<Entity> = self.staff.iter().copied().zip(run.staff()).collect();
 
         let mut game = self.game.clone();
         for (saved, present) in game.players.iter_mut().zip(&world.resource::<Match>().players) {
@@ -46,6 +46,7 @@ impl MatchSnapshot {
         }
         world.insert_resource(game);
         world.insert_resource(self.agreed.clone());
+        update_lineup(world);
         human::give_back(world);
         if let Some(human) = &self.human {
             human.load(world);

@@ -4,7 +4,13 @@ use bevy::prelude::*;
 use fastrand::Rng;
 use serde::Serialize;
 
-use super::{ball::Ball, journal::MatchLog, player::Player};
+use super::{
+    ball::Ball,
+    coach::Plan,
+    journal::MatchLog,
+    player::Player,
+    referee::{Advantage, MatchClock},
+};
 use crate::games::ordering::least_by;
 
 pub const TEAM_SIZE: usize = 11;
@@ -22,6 +28,10 @@ pub enum RestartKind {
     Corner,
     GoalKick,
     FreeKick,
+    /// A trace does not tell this from a direct one.
+    #[serde(rename = "free_kick")]
+    IndirectFreeKick,
+    Penalty,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -30,6 +40,8 @@ pub struct Restart {
     pub taker: usize,
     pub spot: Vec2,
     pub since: f32,
+    /// The referee does not let it be taken before this time.
+    pub ready_at: f32,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -53,7 +65,9 @@ pub struct Flight {
     pub purpose: Purpose,
     pub by: usize,
     pub from: Vec2,
-    pub is_open_play: bool,
+    /// The restart that it was kicked from, if it was not in open play.
+    pub restart: Option<RestartKind>,
+    pub is_header: bool,
     /// A bit for each player who was offside when it was kicked.
     pub offside: u32,
 }
@@ -75,13 +89,16 @@ pub struct Match {
     pub now: f32,
     /// The length of a step, in seconds.
     pub step: f32,
-    pub half_length: f32,
-    pub half: u8,
+    pub clock: MatchClock,
     pub first_to_kick_off: usize,
     pub phase: MatchPhase,
     pub score: [u32; 2],
     /// The home team and then the away team, each with its keeper first.
     pub players: Vec<Player>,
+    /// Whether a player has left the match since the bots were last told who plays.
+    pub has_lineup_changed: bool,
+    pub plans: [Plan; 2],
+    pub advantage: Option<Advantage>,
     pub ball: Ball,
     pub ball_was_at: Vec3,
     /// The player who controls the ball.
@@ -90,6 +107,8 @@ pub struct Match {
     pub is_in_hands: bool,
     /// The last team to control the ball.
     pub possession: Option<usize>,
+    /// When that team won the ball in open play, unless play has stopped since.
+    pub won_at: Option<f32>,
     pub last_touch: usize,
     /// Who gave the ball to its owner.
     pub last_passer: Option<usize>,
@@ -115,16 +134,30 @@ impl Match {
         self.players.iter().find(|player| player.entity == entity)
     }
 
-    pub fn team(&self, team: usize) -> &[Player] {
+    /// Returns a team's eleven, with any who are not playing.
+    pub fn lineup(&self, team: usize) -> &[Player] {
         &self.players[team * TEAM_SIZE..][..TEAM_SIZE]
     }
 
-    pub fn opponents(&self, player: &Player) -> &[Player] {
+    /// Returns those of a team who are on the pitch.
+    pub fn team(&self, team: usize) -> impl Iterator<Item = &Player> {
+        self.lineup(team).iter().filter(|player| player.is_playing)
+    }
+
+    pub fn keeper(&self, team: usize) -> &Player {
+        &self.lineup(team)[0]
+    }
+
+    pub fn on_pitch(&self) -> impl Iterator<Item = &Player> {
+        self.players.iter().filter(|player| player.is_playing)
+    }
+
+    pub fn opponents(&self, player: &Player) -> impl Iterator<Item = &Player> + use<'_> {
         self.team(1 - player.team)
     }
 
     pub fn mates<'a>(&'a self, player: &'a Player) -> impl Iterator<Item = &'a Player> {
-        self.team(player.team).iter().filter(|mate| mate.index != player.index)
+        self.team(player.team).filter(|mate| mate.index != player.index)
     }
 
     pub fn carrier(&self) -> Option<&Player> {
@@ -149,8 +182,12 @@ impl Match {
         self.flight.is_some_and(|flight| self.players[flight.by].team == team)
     }
 
+    pub fn is_restart(&self, kind: RestartKind) -> bool {
+        self.restart().is_some_and(|restart| restart.kind == kind)
+    }
+
     pub fn is_throw_in(&self) -> bool {
-        self.restart().is_some_and(|restart| restart.kind == RestartKind::ThrowIn)
+        self.is_restart(RestartKind::ThrowIn)
     }
 
     pub fn has_ball(&self, player: &Player) -> bool {
@@ -177,7 +214,7 @@ impl Match {
 
     /// Returns the metres from a point to the nearest of a player's opponents.
     pub fn space_at(&self, player: &Player, point: Vec2) -> f32 {
-        let squared_distances = self.opponents(player).iter().map(|other| other.at.distance_squared(point));
+        let squared_distances = self.opponents(player).map(|other| other.at.distance_squared(point));
         squared_distances.fold(f32::MAX, f32::min).sqrt()
     }
 
@@ -189,6 +226,11 @@ impl Match {
     /// Draws a roughly normal number with a standard deviation of 1, the same on every platform.
     pub fn scatter(&mut self) -> f32 {
         (self.chance.f32() + self.chance.f32() + self.chance.f32() - 1.5) * 2.0
+    }
+
+    /// Returns true with a probability.
+    pub fn happens(&mut self, probability: f32) -> bool {
+        self.chance.f32() < probability
     }
 
     /// Sends the ball off with nobody in control of it.
@@ -220,6 +262,7 @@ impl Match {
         if self.possession.replace(team) != Some(team) {
             self.alerted = EVERYONE;
             self.last_passer = None;
+            self.won_at = (self.phase == MatchPhase::Live).then_some(self.now);
         }
     }
 }

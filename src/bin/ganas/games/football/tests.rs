@@ -1,5 +1,12 @@
 //! Drills: a few players are put in place, the rest are frozen off the pitch, and play goes on.
 
+mod coaching;
+mod fouls;
+mod open_play;
+mod set_pieces;
+#[cfg(feature = "playground")]
+mod window;
+
 use super::{ball::rolling_velocity, kick::Delivery, state::RestartKind, *};
 use crate::maps;
 
@@ -39,6 +46,26 @@ impl Drill {
         game.focus = at.into();
         game.play = at.into();
         game.give_ball(carrier);
+    }
+
+    /// Starts a match with both teams in their places, and stops it for a restart by the home team.
+    fn set_up_restart(&mut self, seed: u64, kind: RestartKind, spot: Vec2) {
+        let world = self.0.world_mut();
+        start_match(world, world.resource::<FootballRun>().map.clone(), seed);
+        self.game().award(kind, 0, spot);
+    }
+
+    /// Plays until the taker of a restart has been given the ball.
+    fn wait_for_whistle(&mut self) {
+        assert!(self.play_until(31.0, |drill| drill.game().owner.is_some()));
+    }
+
+    fn restart_kind(&mut self) -> Option<RestartKind> {
+        self.game().restart().map(|restart| restart.kind)
+    }
+
+    fn order(&mut self, order: human::Order) {
+        self.0.world_mut().resource_mut::<human::HumanPlayer>().order = Some(order);
     }
 
     fn game(&mut self) -> Mut<'_, Match> {
@@ -170,7 +197,7 @@ fn a_keeper_rushes_out_for_a_ball_behind_his_defence() {
 }
 
 #[test]
-fn a_pass_to_a_man_who_is_offside_gives_a_free_kick_and_one_to_a_man_level_does_not() {
+fn a_pass_to_a_man_who_is_offside_gives_an_indirect_free_kick_and_one_to_a_man_level_does_not() {
     for (x, offsides) in [(24.0, SEEDS), (19.5, 0)] {
         let players = [
             (MIDFIELDER, [10.0, 0.0]),
@@ -181,10 +208,9 @@ fn a_pass_to_a_man_who_is_offside_gives_a_free_kick_and_one_to_a_man_level_does_
         let given = Drill::count(&players, |drill| {
             drill.game().pass(MIDFIELDER, STRIKER, Vec2::new(x, 0.0), Delivery::ToFeet);
             drill.play_until(4.0, |drill| drill.game().flight.is_none());
-            drill
-                .game()
-                .restart()
-                .is_some_and(|restart| restart.kind == RestartKind::FreeKick && restart.taker >= TEAM_SIZE)
+            drill.game().restart().is_some_and(|restart| {
+                restart.kind == RestartKind::IndirectFreeKick && restart.taker >= TEAM_SIZE
+            })
         });
         assert_eq!(given, offsides);
     }
@@ -244,7 +270,7 @@ fn a_human_can_take_a_player_over_score_with_him_and_hand_him_back() {
         drill.0.world_mut().resource_mut::<human::HumanPlayer>().destination = Some(Vec2::new(47.0, 0.0));
         assert!(drill.play_until(6.0, |drill| drill.game().ball.at.x > 45.0));
         assert!(drill.game().flight.is_none());
-        drill.0.world_mut().resource_mut::<human::HumanPlayer>().kick_at = Some(pitch::GOAL);
+        drill.order(human::Order::KickAt(pitch::GOAL));
         drill.play_until(2.0, Drill::is_dead);
         human::give_back(drill.0.world_mut());
         assert!(drill.play_until(0.1, |drill| !drill.node(STRIKER).is_empty()));

@@ -1,16 +1,27 @@
 //! Football in the window.
 
+mod coaching;
 mod controls;
 mod overlay;
 mod painting;
+mod replay;
 mod scoreboard;
 
 use std::time::Duration;
 
 use bevy::prelude::*;
-use bevy_egui::egui::{ComboBox, Ui, WidgetInfo, WidgetType};
-use ganas::{file::Diagnostics, prelude::*, rewind::Rewind, scenario::Scenario};
+use bevy_egui::{
+    EguiContexts,
+    egui::{ComboBox, Context, Ui, WidgetInfo, WidgetType},
+};
+use ganas::{
+    file::{Diagnostics, Source, Value},
+    prelude::*,
+    rewind::Rewind,
+    scenario::Scenario,
+};
 
+use self::{coaching::CoachPanel, replay::Replays};
 use super::{
     FootballMap, FootballPlugin, FootballRun, Match, TEAM_ENDING, TEAM_FOLDER, TEAMS, Team,
     human::HumanPlayer, snapshot::MatchSnapshot,
@@ -19,7 +30,7 @@ use crate::{
     files,
     games::football,
     maps,
-    playground::{self, GameView, Playground, ViewLayout, ViewSchedule},
+    playground::{self, GameView, MapCamera, Playground, ViewLayout, ViewSchedule},
 };
 
 /// The strip under the pitch holds only the keys.
@@ -27,6 +38,8 @@ const KEYS_HEIGHT: f32 = 20.0;
 /// The editor starts on the home team's centre-forward, at this node.
 const FIRST_PLAYER: usize = 9;
 const FIRST_NODE: &str = "ball/shoot";
+/// When stoppages are hurried, this many seconds at each end of one are still shown at the usual speed.
+const STOPPAGE_MARGIN_SECONDS: f32 = 2.0;
 
 /// Whether what the players think is drawn over the pitch.
 #[derive(Resource, Default)]
@@ -46,6 +59,11 @@ impl FootballView {
     fn read_map(&self) -> Result<FootballMap, Diagnostics> {
         FootballMap::read(&self.map.name, &maps::parse(&self.map.name)?)
     }
+
+    /// Makes the map's file editable, and reads it with any unsaved edits.
+    fn read_edited(&self, world: &mut World, saved: &Source) -> Result<FootballMap, Diagnostics> {
+        FootballMap::read(&self.map.name, &Value::parse(&Editor::track_file(world, saved))?)
+    }
 }
 
 impl GameView for FootballView {
@@ -60,21 +78,26 @@ impl GameView for FootballView {
             painting::draw,
             overlay::inspect_carrier.pipe(overlay::draw).run_if(|overlay: Res<ShowOverlay>| overlay.0),
             scoreboard::draw,
+            egui_context.pipe(show_panels),
         );
         app.add_plugins(FootballPlugin)
             .init_resource::<ShowOverlay>()
+            .init_resource::<CoachPanel>()
+            .add_systems(ViewSchedule::First, coaching::follow_edits)
             .add_systems(ViewSchedule::Update, controls::use_keys)
             .add_systems(ViewSchedule::Draw, draw.chain());
     }
 
     fn start(&self, world: &mut World) {
+        // `follow_edits` applies any edits that an earlier visit left unsaved.
+        Editor::track_file(world, &self.map.file);
         start_match(world, self.map.clone(), self.seed);
         world.resource_mut::<Editor>().select_node(FIRST_NODE);
     }
 
     /// Keeps the teams that were chosen, and reads their files again.
     fn restart(&self, world: &mut World) -> Result<(), Diagnostics> {
-        let mut map = self.read_map()?;
+        let mut map = self.read_edited(world, &self.read_map()?.file)?;
         for (team, chosen) in map.teams.iter_mut().zip(&world.resource::<FootballRun>().map.teams) {
             *team =
                 Team { name: chosen.name.clone(), brain: chosen.brain.clone(), ..Team::open(&chosen.path)? };
@@ -84,8 +107,8 @@ impl GameView for FootballView {
     }
 
     fn despawn(&self, world: &mut World) {
-        let squads = world.resource::<FootballRun>().squads.clone();
-        for entity in [self.bots(world), squads].concat() {
+        let staff = world.resource::<FootballRun>().staff();
+        for entity in [self.bots(world), staff].concat() {
             world.despawn(entity);
         }
         // The brain that is set aside while a person plays would otherwise stay loaded.
@@ -132,6 +155,15 @@ impl GameView for FootballView {
         painting::pitch_to_map(world.resource(), position.xy())
     }
 
+    fn is_dull(&self, world: &World) -> bool {
+        let game = world.resource::<Match>();
+        let is_waiting = game.restart().is_some_and(|restart| {
+            (restart.since + STOPPAGE_MARGIN_SECONDS..restart.ready_at - STOPPAGE_MARGIN_SECONDS)
+                .contains(&game.now)
+        });
+        is_waiting && world.resource::<CoachPanel>().hurries_stoppages
+    }
+
     fn show_controls(&self, ui: &mut Ui, world: &mut World) {
         for (side, side_name) in TEAMS.into_iter().enumerate() {
             let playing = &world.resource::<FootballRun>().map.teams[side].name;
@@ -142,6 +174,9 @@ impl GameView for FootballView {
             }
         }
         ui.checkbox(&mut world.resource_mut::<ShowOverlay>().0, "What they think").on_hover_text("I");
+        let hint = "Change a side's style and formation while it plays, and see its shots (K)";
+        let mut panel = world.resource_mut::<CoachPanel>();
+        panel.is_open ^= ui.button("Coach").on_hover_text(hint).clicked();
     }
 
     /// The brain of the home team's outfield players.
@@ -156,6 +191,18 @@ impl GameView for FootballView {
     fn shots_taken(&self, world: &World) -> usize {
         world.resource::<Match>().journal.teams[0].shots.len()
     }
+}
+
+fn egui_context(mut contexts: EguiContexts, editor: Res<Editor>) -> Option<Context> {
+    editor.free_area()?;
+    contexts.ctx_mut().ok().cloned()
+}
+
+fn show_panels(In(context): In<Option<Context>>, world: &mut World) {
+    let Some(context) = context else { return };
+    coaching::show(&context, world);
+    let corner = scoreboard::goals_corner(world.resource::<MapCamera>());
+    replay::show(&context, world, corner, scoreboard::BOARD_WIDTH);
 }
 
 /// Returns the team that the user has just chosen for a side.
@@ -179,9 +226,10 @@ fn start_match(world: &mut World, map: FootballMap, seed: u64) {
     let selected = selected_player(world).unwrap_or(FIRST_PLAYER);
     let step = map.step;
     let run = Rewind::new(map.clone(), move |world| football::start_match(world, map.clone(), seed))
-        .with_step(football::step)
+        .with_step(replay::step)
         .with_snapshots(MatchSnapshot::of, MatchSnapshot::load)
         .with_positions(|world, bot| Some(world.resource::<Match>().player_of(bot)?.at.extend(0.0)));
+    world.insert_resource(Replays::default());
     playground::begin_run(world, step, run);
     let entity = world.resource::<Match>().players[selected].entity;
     world.resource_mut::<Editor>().select(entity);

@@ -129,14 +129,6 @@ impl Outcome {
             ui.colored_label(ATTENTION, "The map or a brain has changed since this was played.");
         }
         note(ui, comparison.heading());
-        show_measures(ui, comparison);
-
-        ui.separator();
-        for paragraph in comparison.verdict() {
-            ui.label(paragraph);
-        }
-        ui.separator();
-        widgets::command(ui, "The same from a terminal:", comparison.command());
         if let Some(Ok(path)) = &self.page {
             ui.label(format!("Saved {}. Open it in a browser.", full_path(path)));
         } else if ui.button("Save as a web page").on_hover_text("With error bars and heat maps").clicked() {
@@ -145,6 +137,14 @@ impl Outcome {
         if let Some(Err(error)) = &self.page {
             widgets::diagnostics(ui, &error.clone().into());
         }
+        show_measures(ui, comparison);
+
+        ui.separator();
+        for paragraph in comparison.verdict() {
+            ui.label(paragraph);
+        }
+        ui.separator();
+        widgets::command(ui, "The same from a terminal:", comparison.command());
     }
 }
 

@@ -1,16 +1,19 @@
 //! Football's keys, its mouse, and the camera that follows the ball.
 
 use bevy::prelude::*;
-use ganas::{prelude::*, rewind::PlayerMove};
+use ganas::{
+    prelude::*,
+    rewind::{PlayerMove, Rewind},
+};
 
 use super::{
-    ShowOverlay,
+    CoachPanel, ShowOverlay,
     painting::{map_to_pitch, pitch_to_map},
 };
 use crate::{
     games::football::{
         Match,
-        human::{self, HumanPlayer},
+        human::{self, HumanPlayer, Order},
     },
     playground::{MapCamera, MapMouse, just_pressed},
 };
@@ -25,7 +28,9 @@ pub fn use_keys(
     keys: Res<ButtonInput<KeyCode>>,
     human: Option<Res<HumanPlayer>>,
     mut overlay: ResMut<ShowOverlay>,
+    mut coach_panel: ResMut<CoachPanel>,
     mut camera: ResMut<MapCamera>,
+    rewind: Res<Rewind>,
 ) {
     let pressed = |key: KeyCode| just_pressed(&keys, key);
     if pressed(KeyCode::KeyI) {
@@ -33,6 +38,21 @@ pub fn use_keys(
     }
     if pressed(KeyCode::KeyC) {
         camera.toggle_following();
+    }
+    if pressed(KeyCode::KeyK) {
+        coach_panel.is_open = !coach_panel.is_open;
+    }
+    if let Some(human) = &human {
+        let is_sprinting = keys.any_pressed([KeyCode::ShiftLeft, KeyCode::ShiftRight]);
+        // A key that is up must not cancel the recorded moves that are being replayed.
+        if is_sprinting != human.is_sprinting && (is_sprinting || !rewind.has_moves_ahead()) {
+            commands.queue(order(move |human| human.is_sprinting = is_sprinting));
+        }
+        for (key, given) in [(KeyCode::KeyS, Order::Slide), (KeyCode::KeyF, Order::Feint)] {
+            if pressed(key) {
+                commands.queue(order(move |human| human.order = Some(given)));
+            }
+        }
     }
     if human.is_some() && (pressed(KeyCode::KeyA) || pressed(KeyCode::Escape)) {
         commands.queue(PlayerMove::new(human::give_back));
@@ -61,10 +81,10 @@ pub fn use_mouse(
             commands.queue(order(move |human| human.destination = Some(point)));
         }
         if mouse.buttons.just_pressed(MouseButton::Right) {
-            commands.queue(order(move |human| human.kick_at = Some(point)));
+            commands.queue(order(move |human| human.order = Some(Order::KickAt(point))));
         }
     } else if is_click {
-        let players = game.players.iter().map(|player| (player.entity, player.at));
+        let players = game.on_pitch().map(|player| (player.entity, player.at));
         if let Some((player, _)) = mouse.pick(point, players) {
             editor.select(player);
         }

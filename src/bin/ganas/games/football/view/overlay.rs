@@ -49,7 +49,7 @@ pub fn draw(
     }
 
     // Those nearest the ball are labelled first, since a label with no room is left out.
-    let mut players: Vec<&Player> = game.players.iter().collect();
+    let mut players: Vec<&Player> = game.on_pitch().collect();
     players.sort_by(|a, b| a.at.distance(game.play).total_cmp(&b.at.distance(game.play)));
     for player in players {
         let Some(node) = bots.get(player.entity).ok().and_then(Bot::node) else { continue };

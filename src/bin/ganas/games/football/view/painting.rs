@@ -3,11 +3,13 @@
 use bevy::prelude::*;
 use bevy_egui::egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, vec2};
 
+use super::CoachPanel;
 use crate::{
     games::football::{
-        FootballRun, Match, Player, TEAM_SIZE,
+        FootballRun, Match, Player, ShotOutcome,
         human::HumanPlayer,
-        pitch::{BOX, HALF, POST, TEN_YARDS},
+        pitch::{BOX, HALF, PENALTY_SPOT, POST, TEN_YARDS},
+        player::side_of,
     },
     playground::{
         MapCamera, Screen,
@@ -20,17 +22,21 @@ const MARGIN: Vec2 = Vec2::new(4.0, 2.5);
 const STRIPES: u8 = 14;
 const GOAL_AREA: Vec2 = Vec2::new(5.5, 9.16);
 const GOAL_DEPTH: f32 = 2.0;
-const PENALTY_DISTANCE: f32 = 11.0;
+/// After a goal the ball is drawn in the net for this long, though the match has it on the centre spot at once.
+const SECONDS_IN_NET: f32 = 4.0;
 
-const DARK_GRASS: Color32 = Color32::from_rgb(38, 84, 52);
+pub const DARK_GRASS: Color32 = Color32::from_rgb(38, 84, 52);
 const LIGHT_GRASS: Color32 = Color32::from_rgb(43, 93, 58);
-const CHALK: Color32 = Color32::from_rgb(176, 204, 184);
+pub const CHALK: Color32 = Color32::from_rgb(176, 204, 184);
+pub const YELLOW_CARD: Color32 = Color32::from_rgb(250, 215, 50);
+const CARRIER_GLOW: Color32 = Color32::from_rgba_premultiplied(110, 110, 85, 110);
 /// The away team's colour, when its own is the home team's.
 const SPARE_COLOUR: Color32 = Color32::from_rgb(240, 130, 60);
 
 const WATCHING_KEYS: &[&str] = &[
     "click: inspect",
     "I what they think",
+    "K coach",
     "C camera",
     "A play yourself",
     "P pause",
@@ -39,10 +45,13 @@ const WATCHING_KEYS: &[&str] = &[
     "F1 editor",
 ];
 const PLAYING_KEYS: &[&str] = &[
-    "click: run there",
-    "right-click: pass, or shoot at the goal",
-    "Space: take the man nearest the ball",
-    "A or Escape: hand back",
+    "click: run",
+    "right-click: pass, cross, head or shoot",
+    "Shift sprint",
+    "S slide",
+    "F feint",
+    "Space: nearest man",
+    "A hand back",
 ];
 
 /// The size of the pitch with the grass around it, in metres.
@@ -52,7 +61,7 @@ pub fn map_size() -> Vec2 {
 
 /// The teams change ends at half-time. Only the picture does that: in the match, home always attacks +x.
 fn flip(game: &Match) -> f32 {
-    if game.half == 1 { 1.0 } else { -1.0 }
+    if game.clock.half == 1 { 1.0 } else { -1.0 }
 }
 
 /// Converts a point that is measured from the centre spot to one that is measured from the picture's corner.
@@ -70,12 +79,25 @@ pub fn team_colours(run: &FootballRun) -> [Color32; 2] {
     [home, if away == home { SPARE_COLOUR } else { away }]
 }
 
-pub fn draw(mut screen: Screen, game: Res<Match>, run: Res<FootballRun>, human: Option<Res<HumanPlayer>>) {
+pub fn draw(
+    mut screen: Screen,
+    game: Res<Match>,
+    run: Res<FootballRun>,
+    human: Option<Res<HumanPlayer>>,
+    coach_panel: Res<CoachPanel>,
+) {
     let Some(canvas) = PitchCanvas::new(&mut screen, &game) else { return };
     let colours = team_colours(&run);
 
     canvas.pitch();
-    for player in &game.players {
+    if coach_panel.is_open {
+        canvas.shots(0, colours[0]);
+        canvas.shots(1, colours[1]);
+    }
+    if let Some(carrier) = game.carrier() {
+        canvas.painter.circle_filled(canvas.position_of(carrier), 2.2 * canvas.player_radius(), CARRIER_GLOW);
+    }
+    for player in game.on_pitch() {
         canvas.player(player, colours[player.team]);
         if screen.editor.selected() == Some(player.entity) {
             let radius = canvas.player_radius() + 3.5;
@@ -153,7 +175,7 @@ impl<'a> PitchCanvas<'a> {
         let goal = from_goal_line(-GOAL_DEPTH, POST);
         painter.rect(goal, 0, CHALK.gamma_multiply(0.3), Stroke::new(1.5, TEXT), StrokeKind::Middle);
 
-        let spot = self.to_screen(Vec2::X * (HALF.x - PENALTY_DISTANCE) * end);
+        let spot = self.to_screen(PENALTY_SPOT * end);
         let outside_box = self.rect(Vec2::new(HALF.x - BOX.x, -HALF.y) * end, Vec2::Y * HALF.y * end);
         painter.circle_filled(spot, 1.5, CHALK);
         painter.with_clip_rect(outside_box).circle_stroke(spot, TEN_YARDS * self.camera.scale(), chalk);
@@ -164,12 +186,27 @@ impl<'a> PitchCanvas<'a> {
         let radius = self.player_radius();
         let facing = (self.to_screen(player.at + player.facing) - self.to_screen(player.at)).normalized();
         let fill = if player.is_keeper { colour.lerp_to_gamma(TEXT, 0.6) } else { colour };
-        self.painter.line_segment([centre, centre + facing * (radius + 2.5)], Stroke::new(2.5, BACKGROUND));
+        let shoulder = facing.rot90() * 0.8 * radius;
+        let pointer = vec![centre + facing * 1.75 * radius, centre + shoulder, centre - shoulder];
+        self.painter.add(Shape::convex_polygon(pointer, TEXT, Stroke::NONE));
         self.painter.circle(centre, radius, fill, Stroke::new(1.0, BACKGROUND));
         if radius >= 7.0 {
-            let number = player.index % TEAM_SIZE + 1;
             let font = FontId::proportional(1.3 * radius);
-            self.painter.text(centre, Align2::CENTER_CENTER, number, font, BACKGROUND);
+            self.painter.text(centre, Align2::CENTER_CENTER, player.number, font, BACKGROUND);
+        }
+        if player.card.is_some() {
+            let card = Rect::from_center_size(centre + vec2(radius, -radius), vec2(0.8, 1.1) * radius);
+            self.painter.rect(card, 1, YELLOW_CARD, Stroke::new(1.0, BACKGROUND), StrokeKind::Outside);
+        }
+    }
+
+    /// Paints a team's shots as rings whose area is their chance of scoring. Those that scored are filled.
+    fn shots(&self, team: usize, colour: Color32) {
+        for shot in &self.game.journal.teams[team].shots {
+            let centre = self.to_screen(Vec2::from(shot.from) * side_of(team));
+            let radius = (3.5 * shot.chance.sqrt() * self.camera.scale()).max(1.5);
+            let opacity = if shot.outcome == ShotOutcome::Goal { 0.7 } else { 0.0 };
+            self.painter.circle(centre, radius, colour.gamma_multiply(opacity), Stroke::new(1.0, colour));
         }
     }
 
@@ -185,12 +222,18 @@ impl<'a> PitchCanvas<'a> {
 
     /// A ball in the air is larger, and away from its shadow.
     fn ball(&self) {
-        let ball = self.game.ball_was_at.lerp(self.game.ball.at, self.step_fraction);
+        let fresh_goal =
+            self.game.journal.goals.last().filter(|goal| self.game.now - goal.time < SECONDS_IN_NET);
+        let ball = match fresh_goal {
+            Some(goal) => (goal.at + Vec2::X * side_of(goal.team) * GOAL_DEPTH / 2.0).extend(0.0),
+            None => self.game.ball_was_at.lerp(self.game.ball.at, self.step_fraction),
+        };
         let shadow = self.to_screen(ball.xy());
         let radius = 0.5 * self.player_radius();
         self.painter.circle_filled(shadow, radius, Color32::from_black_alpha(110));
 
         let lifted = shadow - vec2(0.0, 0.6 * ball.z * self.camera.scale());
+        self.painter.line_segment([shadow, lifted], Stroke::new(1.0, Color32::from_white_alpha(90)));
         let outline = Stroke::new(1.0, BACKGROUND);
         self.painter.circle(lifted, radius * (1.0 + 0.1 * ball.z), Color32::from_gray(250), outline);
     }

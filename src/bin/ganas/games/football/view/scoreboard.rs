@@ -1,27 +1,59 @@
-//! The score, the clock and the news over the left of the picture, and the statistics over its right.
+//! The score and the clock over the left of the picture, the statistics over its right, and the news.
 
 use bevy::prelude::*;
 use bevy_egui::egui::{Align2, Color32, FontId, Painter, Pos2, Rect, pos2, vec2};
 
-use super::painting::{map_size, team_colours};
+use super::{
+    CoachPanel, Replays,
+    painting::{YELLOW_CARD, map_size, team_colours},
+};
 use crate::{
-    games::football::{self, FootballRun, Match, MatchPhase},
+    games::football::{
+        self, FootballRun, Match, MatchPhase,
+        journal::{Headline, News},
+    },
     playground::{
-        Screen,
+        MapCamera, Screen,
         canvas::{BACKGROUND, FAINT, TEXT},
     },
 };
 
-const BOARD_WIDTH: f32 = 176.0;
+pub const BOARD_WIDTH: f32 = 176.0;
 const BOARD_HEIGHT: f32 = 74.0;
 const TABLE_WIDTH: f32 = 200.0;
 const HEADLINE_SECONDS: f32 = 4.0;
+/// The room under the score for a few lines of news.
+const NEWS_HEIGHT: f32 = 66.0;
+const RED_CARD: Color32 = Color32::from_rgb(235, 70, 60);
 /// The map's description shows for this long after the kick-off.
 const ABOUT_SECONDS: f32 = 12.0;
-const STATISTICS: [&str; 7] =
-    ["shots", "shots on target", "expected goals", "possession", "passes", "passes completed", "corners"];
+const STATISTICS: &[&str] = &[
+    "shots",
+    "shots on target",
+    "expected goals",
+    "possession",
+    "passes",
+    "passes completed",
+    "corners",
+    "fouls",
+    "yellow cards",
+    "red cards",
+    "offsides",
+    "substitutions",
+];
 
-pub fn draw(mut screen: Screen, game: Res<Match>, run: Res<FootballRun>) {
+/// Where the list of goals starts.
+pub fn goals_corner(camera: &MapCamera) -> Pos2 {
+    camera.area().left_top() + vec2(8.0, 8.0 + BOARD_HEIGHT + NEWS_HEIGHT)
+}
+
+pub fn draw(
+    mut screen: Screen,
+    game: Res<Match>,
+    run: Res<FootballRun>,
+    replays: Res<Replays>,
+    coach_panel: Res<CoachPanel>,
+) {
     let Some(painter) = screen.map_painter() else { return };
     let camera = &screen.camera;
     let area = camera.area().shrink(8.0);
@@ -31,10 +63,18 @@ pub fn draw(mut screen: Screen, game: Res<Match>, run: Res<FootballRun>) {
     if let Some(news) = news(&game, &run) {
         paint_news(&painter, board.left_bottom() + vec2(0.0, 5.0), news);
     }
+    let over_pitch = area.center_top() + vec2(0.0, 18.0);
+    match headline(&game).filter(|headline| headline.news != News::Play) {
+        Some(headline) => {
+            paint_banner(&painter, over_pitch, &headline.words, banner_colour(headline, &game, &run))
+        }
+        None if replays.is_playing() => paint_banner(&painter, over_pitch, "Replay", TEXT),
+        None => {}
+    }
 
     let table = area.with_min_x(area.right() - TABLE_WIDTH);
     let has_room = !camera.is_moved() && camera.to_screen(map_size()).x <= table.left();
-    if has_room {
+    if has_room && !coach_panel.is_open {
         paint_statistics(&painter, table, &game, team_colours(&run));
     }
 }
@@ -57,15 +97,7 @@ fn paint_score(painter: &Painter, board: Rect, game: &Match, run: &FootballRun) 
         );
     }
 
-    let period = if game.phase == MatchPhase::FullTime {
-        "full time"
-    } else if game.half == 1 {
-        "first half"
-    } else {
-        "second half"
-    };
-    let seconds = game.now.min(2.0 * game.half_length) as u32;
-    let clock = format!("{}:{:02}  {period}", seconds / 60, seconds % 60);
+    let clock = clock_text(game);
     painter.text(
         pos2(left, board.bottom() - 13.0),
         Align2::LEFT_CENTER,
@@ -75,10 +107,48 @@ fn paint_score(painter: &Painter, board: Rect, game: &Match, run: &FootballRun) 
     );
 }
 
+fn clock_text(game: &Match) -> String {
+    let minutes_and_seconds = |seconds: f32| format!("{}:{:02}", seconds as u32 / 60, seconds as u32 % 60);
+    let over = game.seconds_over().max(0.0);
+    let time = minutes_and_seconds(game.clock_seconds() - over);
+    if game.phase == MatchPhase::FullTime {
+        format!("{time}  full time")
+    } else if over > 0.0 {
+        format!("{time}  +{} of {:.0} min", minutes_and_seconds(over), (game.clock.added / 60.0).ceil())
+    } else if game.clock.half == 1 {
+        format!("{time}  first half")
+    } else {
+        format!("{time}  second half")
+    }
+}
+
+/// The latest headline, while it is fresh. That of a goal or a foul stays until play restarts.
+fn headline(game: &Match) -> Option<&Headline> {
+    game.journal.headline.as_ref().filter(|headline| {
+        let has_stopped_play = game.restart().is_some_and(|restart| restart.since <= headline.since);
+        game.now - headline.since < HEADLINE_SECONDS || (headline.news != News::Play && has_stopped_play)
+    })
+}
+
+fn banner_colour(headline: &Headline, game: &Match, run: &FootballRun) -> Color32 {
+    match headline.news {
+        News::Goal => game.journal.goals.last().map_or(TEXT, |goal| team_colours(run)[goal.team]),
+        News::YellowCard => YELLOW_CARD,
+        News::RedCard => RED_CARD,
+        News::Foul | News::Play => TEXT,
+    }
+}
+
+fn paint_banner(painter: &Painter, centre: Pos2, words: &str, colour: Color32) {
+    let text = painter.layout_no_wrap(words.to_owned(), FontId::proportional(17.0), BACKGROUND);
+    let banner = Rect::from_center_size(centre, text.size() + vec2(24.0, 8.0));
+    painter.rect_filled(banner, 5, colour);
+    painter.galley(banner.min + vec2(12.0, 4.0), text, BACKGROUND);
+}
+
 fn news<'a>(game: &'a Match, run: &'a FootballRun) -> Option<&'a str> {
-    let (headline, since) = &game.journal.headline;
-    if !headline.is_empty() && game.now - since < HEADLINE_SECONDS {
-        return Some(headline);
+    if let Some(headline) = headline(game).filter(|headline| headline.news == News::Play) {
+        return Some(&headline.words);
     }
     if let Some(restart) = game.restart() {
         return Some(restart.kind.title());
@@ -96,7 +166,7 @@ fn paint_news(painter: &Painter, corner: Pos2, news: &str) {
 fn paint_statistics(painter: &Painter, table: Rect, game: &Match, colours: [Color32; 2]) {
     let font = FontId::proportional(13.0);
     let row_y = |row: usize| table.top() + 12.0 + 19.0 * row as f32;
-    for (row, name) in STATISTICS.into_iter().enumerate() {
+    for (row, name) in STATISTICS.iter().enumerate() {
         painter.text(pos2(table.left() + 4.0, row_y(row)), Align2::LEFT_CENTER, name, font.clone(), FAINT);
     }
     for (side, colour) in colours.into_iter().enumerate() {
