@@ -36,7 +36,7 @@ use bevy::prelude::*;
 
 #[cfg(feature = "cli")]
 pub use self::{
-    comparison::{Comparison, Difference, Estimate, MeasureResult, Stopped, shell_quoted},
+    comparison::{Comparison, Difference, Estimate, MeasureResult, Question, Stopped, shell_quoted},
     tuning::{Tuning, TuningPlan},
 };
 pub use self::{
@@ -54,7 +54,7 @@ pub use self::{
 
 #[cfg(feature = "cli")]
 pub(crate) use self::{
-    comparison::{Event, Seeds, program_name},
+    comparison::{Event, Seeds, Study, program_name},
     files::{cannot_write, check_output, has_ending},
     simulation::catch_panic,
     tuning::{Locks, save_brain},

@@ -30,6 +30,7 @@ mod renaming;
 mod revision;
 #[cfg(feature = "tune")]
 mod search;
+mod settings;
 
 #[cfg(test)]
 mod tests;
@@ -44,4 +45,4 @@ pub use revision::{Change, Revision};
 #[cfg(feature = "tune")]
 pub(crate) use search::require_desktop;
 #[cfg(feature = "tune")]
-pub use search::{Gain, Goal, Search, Tuned};
+pub use search::{Gain, Goal, NumberKind, Search, Tuned};

@@ -143,8 +143,30 @@ pub(super) struct ManyRuns {
 }
 
 impl ManyRuns {
+    pub fn names_a_map(&self) -> bool {
+        self.map.is_some()
+    }
+
+    pub fn has_swaps(&self) -> bool {
+        !self.swaps.swaps.is_empty()
+    }
+
+    pub fn seconds(&self) -> Option<Duration> {
+        self.seconds
+    }
+
     pub fn open(&self, catalog: &dyn Catalog, progress: &Progress) -> Result<Runner, Failure> {
-        let runner = self.swaps.open(catalog, self.map.as_deref())?;
+        self.open_map(catalog, self.map.as_deref(), progress)
+    }
+
+    /// Like [`open`](Self::open), with another map than the command names.
+    pub fn open_map(
+        &self,
+        catalog: &dyn Catalog,
+        map: Option<&str>,
+        progress: &Progress,
+    ) -> Result<Runner, Failure> {
+        let runner = self.swaps.open(catalog, map)?;
         let length = self.seconds.unwrap_or(runner.length());
         let step = runner.scenario().step_length();
         if length < step {
@@ -154,7 +176,7 @@ impl ManyRuns {
             )));
         }
         let mut command = format!("{} compare", program_name());
-        if let Some(map) = &self.map {
+        if let Some(map) = map {
             command += &format!(" {}", shell_quoted(map));
         }
         let threads = self.threads.map_or(0, NonZero::get);

@@ -4,7 +4,7 @@ use std::sync::{Mutex, PoisonError};
 
 use crate::{
     file::{Diagnostic, Diagnostics},
-    scenario::{Files, PageSection, Sample, Scenario},
+    scenario::{Files, PageSection, Question, Sample, Scenario},
 };
 
 /// The scenarios of a program that has several, such as one for each level.
@@ -25,6 +25,11 @@ pub trait Catalog {
     /// The name of the only scenario, if there is just one. Commands then need no map, and `check` always plays it.
     fn only_map(&self) -> Option<String> {
         None
+    }
+
+    /// The maps that `compare` plays when it is given none, each with the question that it answers.
+    fn questions(&self) -> Result<Vec<Question>, Diagnostics> {
+        Ok(Vec::new())
     }
 
     /// Like [`Scenario::page_section`], for `report`, which has shards and no scenario.

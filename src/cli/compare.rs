@@ -1,5 +1,7 @@
 //! `compare`
 
+mod all_maps;
+
 use std::path::PathBuf;
 
 use super::{
@@ -10,6 +12,7 @@ use super::{
 use crate::scenario::{Comparison, Event, Progress, Seeds, Stopped};
 
 #[derive(clap::Args)]
+#[command(mut_arg("map", |map| map.required(false).help("A map's name, or its file [default: all the test maps]")))]
 pub struct Options {
     /// The seeds to play; B is left out. Several ranges may be joined by commas
     #[arg(long, value_name = "A..B", default_value = "0..50")]
@@ -25,6 +28,9 @@ pub struct Options {
 }
 
 pub(super) fn run(options: &Options, catalog: &dyn Catalog, output: &mut Output) -> Result<(), Failure> {
+    if !options.runs.names_a_map() && catalog.only_map().is_none() {
+        return all_maps::run(options, catalog, output);
+    }
     let progress = Progress::default();
     let runner = options.runs.open(catalog, &progress)?;
     let plan = runner.plan_comparison()?;

@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     scenario::{Progress, Scenario, Tuning, TuningPlan, program_name, shell_quoted},
-    tune::Goal,
+    tune::{Goal, NumberKind},
 };
 
 #[derive(clap::Args)]
@@ -37,12 +37,18 @@ pub struct Options {
     contender: Option<String>,
     #[command(flatten)]
     revision: RevisionOptions,
+    /// The kinds of number to move, with commas between [default: heights; for a tree, heights,limits]
+    #[arg(long = "move", value_name = "KINDS", value_delimiter = ',', ignore_case = true)]
+    kinds: Vec<NumberKind>,
     /// The furthest that a height, a constant or a formula's midpoint may move
     #[arg(long, default_value_t = 0.5, value_parser = parse_reach)]
     reach: f32,
     /// How many rounds of candidates
     #[arg(long, default_value_t = 20, value_parser = clap::value_parser!(u32).range(1..=100_000))]
     rounds: u32,
+    /// How many candidates a round has [default: more for more numbers]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(4..=10_000))]
+    candidates: Option<u32>,
     /// How many seeds each candidate plays
     #[arg(long, value_name = "N", default_value_t = 4, value_parser = parse_seed_count)]
     seeds: u32,
@@ -129,6 +135,12 @@ impl Options {
         if let Some(slot) = &self.contender {
             plan = plan.with_slot(slot);
         }
+        if !self.kinds.is_empty() {
+            plan = plan.with_moving(&self.kinds);
+        }
+        if let Some(candidates) = self.candidates {
+            plan = plan.with_candidates(candidates as usize);
+        }
         Ok(plan
             .with_locks(self.revision.locks())
             .with_difference(self.difference)
@@ -193,7 +205,7 @@ impl fmt::Display for TuneSummary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(
             f,
-            "Tuned {} numbers of {}. The largest change in each curve or constant:",
+            "Tuned {} numbers of {}. The largest change in each curve or number:",
             self.numbers, self.contender
         )?;
         for change in &self.changes {

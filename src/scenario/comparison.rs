@@ -9,6 +9,7 @@ mod play;
 mod seeds;
 mod shard;
 mod statistics;
+mod study;
 mod tally;
 mod text;
 mod verdict;
@@ -17,14 +18,14 @@ use std::{error::Error, fmt};
 
 use serde::Serialize;
 
-pub use self::{experiment::shell_quoted, statistics::Estimate};
+pub use self::{experiment::shell_quoted, statistics::Estimate, study::Question};
 
 pub(super) use self::{
     experiment::Experiment,
     play::{SeedError, play_seed},
     shard::ContenderResult,
 };
-pub(crate) use self::{experiment::program_name, play::Event, seeds::Seeds};
+pub(crate) use self::{experiment::program_name, play::Event, seeds::Seeds, study::Study};
 
 use super::{Better, PageSection, Sample};
 use crate::file::Diagnostics;

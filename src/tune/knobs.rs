@@ -2,7 +2,10 @@
 
 use std::collections::HashMap;
 
-use super::part::{CurveInput, Part, PartKind, PartUser, flat_curve};
+use super::{
+    part::{CurveInput, Part, PartKind, PartUser, flat_curve},
+    settings,
+};
 use crate::{
     brain::{Brain, Node},
     curve::ResponseCurve,
@@ -10,10 +13,10 @@ use crate::{
     score::Score,
 };
 
-/// The curves, constants and modifiers of a brain's nodes, each free to change or locked.
+/// The numbers of a brain that tuning may change, each free or locked.
 ///
 /// What is marked `locked: true` in a file is locked from the start. A curve that several nodes share is locked if any of
-/// them is. Scores inside trees, weights and conditions never change.
+/// them is. [`fit`](super::fit) changes only the nodes' scores and modifiers. Weights never change.
 #[derive(Clone, Debug)]
 pub struct Knobs {
     pub(crate) brain: Brain,
@@ -55,7 +58,49 @@ impl Knobs {
                 knobs.add_modifier(&record.place, node);
             }
         }
+        knobs.add_tree_scores(brain);
+        for setting in settings::of(brain) {
+            knobs.add_setting(setting);
+        }
         knobs
+    }
+
+    /// This comes after the nodes' own scores, so that a curve which both use counts as a node's.
+    fn add_tree_scores(&mut self, brain: &Brain) {
+        let first_new_part = self.parts.len();
+        for node in brain.nodes() {
+            let rows = node.tree().into_iter().flat_map(|tree| &tree.rows);
+            for term in rows.filter_map(|row| row.kind.score()).flat_map(Score::terms) {
+                let place = match term {
+                    Score::Curve(term) => Some(&term.source.place),
+                    Score::Constant(_, place) => place.as_ref(),
+                    Score::Combined(..) => None,
+                };
+                if place.and_then(|place| self.part_at(place)).is_none_or(|part| part >= first_new_part) {
+                    self.add_score(term, node);
+                }
+            }
+        }
+        for part in &mut self.parts[first_new_part..] {
+            part.is_in_a_value = false;
+        }
+    }
+
+    /// A setting in a file that several nodes use is one part, with all of them as its users.
+    fn add_setting(&mut self, mut setting: Part) {
+        let is_locked =
+            |user: &PartUser| self.brain.lineage(&self.brain.nodes()[user.node]).any(|above| above.locked);
+        setting.is_locked = setting.users.iter().any(is_locked);
+        match self.part_at(&setting.place) {
+            Some(index) => {
+                self.parts[index].is_locked |= setting.is_locked;
+                self.parts[index].users.extend(setting.users);
+            }
+            None => {
+                self.parts_by_place.insert(PlaceKey::of(&setting.place), self.parts.len());
+                self.parts.push(setting);
+            }
+        }
     }
 
     fn add_score(&mut self, term: &Score, node: &Node) {

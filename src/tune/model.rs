@@ -3,6 +3,7 @@
 use super::{
     Knobs,
     contests::{Contest, ContestEntry},
+    part::Part,
 };
 use crate::{
     brain::Node,
@@ -142,8 +143,10 @@ impl<'a> ScoreModel<'a> {
         for node in entries.filter_map(|entry| entry.node) {
             is_contested[node] = true;
         }
-        let parts = self.knobs.parts.iter();
-        parts.map(|part| !part.is_locked && part.users.iter().any(|user| is_contested[user.node])).collect()
+        let is_free = |part: &Part| {
+            part.is_in_a_value && !part.is_locked && part.users.iter().any(|user| is_contested[user.node])
+        };
+        self.knobs.parts.iter().map(is_free).collect()
     }
 }
 

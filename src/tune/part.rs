@@ -18,6 +18,12 @@ pub(crate) enum PartKind {
     Curve,
     Constant,
     Modifier,
+    /// That of a scope, or of a tree's `Utility`.
+    Momentum,
+    /// The number that a condition compares an input with.
+    Limit,
+    /// A length of time, such as a cooldown or a wait.
+    Seconds,
 }
 
 /// What one of a part's numbers stands for.
@@ -57,6 +63,12 @@ pub(crate) struct Part {
     /// Its file's name, if it has a file of its own.
     pub file: Option<String>,
     pub is_locked: bool,
+    /// Whether it is a part of a node's value. Examples say nothing about any other number.
+    pub is_in_a_value: bool,
+    /// How far its numbers move for a move of 1 in a height. For a limit, that is the width of its input's range.
+    pub(super) scale: f32,
+    /// What to call a number that is not in a node's value, such as `Below("health", 30)`.
+    pub(super) label: Option<String>,
     /// 1 if it only rises, −1 if it only falls, and otherwise 0.
     trend: f32,
     /// The heights that it stays within.
@@ -94,10 +106,23 @@ impl Part {
             users: Vec::new(),
             file: None,
             is_locked: false,
+            is_in_a_value: true,
+            scale: 1.0,
+            label: None,
             trend,
             bounds,
             numbers,
             roles,
+        }
+    }
+
+    /// A number that is no part of a score, and stays within `bounds` or where it was.
+    pub(super) fn setting(kind: PartKind, place: &Place, number: f32, bounds: RangeInclusive<f32>) -> Self {
+        Self {
+            is_in_a_value: false,
+            scale: bounds.end() - bounds.start(),
+            bounds: bounds.start().min(number)..=bounds.end().max(number),
+            ..Self::new(kind, place, flat_curve(number))
         }
     }
 
@@ -221,7 +246,8 @@ fn height_bounds(kind: PartKind, heights: &[f32]) -> RangeInclusive<f32> {
         PartKind::Curve if high <= 1.0 => low..=1.0,
         PartKind::Curve => low..=1.5 * high,
         PartKind::Constant if low == 0.0 => 0.0..=1e6,
-        PartKind::Constant | PartKind::Modifier => -1e6..=1e6,
+        PartKind::Constant | PartKind::Modifier | PartKind::Limit => -1e6..=1e6,
+        PartKind::Momentum | PartKind::Seconds => 0.0..=1e6,
     }
 }
 

@@ -21,7 +21,7 @@ pub struct Revision {
     changes: Vec<Change>,
 }
 
-/// One curve, constant or modifier that has changed. A plain number is a level curve.
+/// One curve or number that has changed. A plain number is a level curve.
 #[derive(Clone, Debug)]
 pub struct Change {
     pub(crate) part: Part,
@@ -97,6 +97,9 @@ fn edited_files(brain: &Brain, changes: &[Change]) -> Result<Vec<Source>, Diagno
 }
 
 fn name_of(brain: &Brain, part: &Part) -> String {
+    if let Some(label) = &part.label {
+        return label.clone();
+    }
     let node = brain.nodes()[part.users[0].node].path();
     let input = part.users[0].input;
     match (part.kind, &part.file, input) {
@@ -116,7 +119,9 @@ impl Change {
         let number = number_text(self.after.value_at(0.0));
         match self.part.kind {
             PartKind::Curve => write_shape(file, start, self.after.shape()),
-            PartKind::Constant => file.replace(start, &number),
+            PartKind::Constant | PartKind::Momentum | PartKind::Limit | PartKind::Seconds => {
+                file.replace(start, &number)
+            }
             PartKind::Modifier => file.set(start, "modifier", &number),
         }
     }

@@ -11,7 +11,7 @@ use statrs::distribution::{ContinuousCDF, StudentsT};
 
 use super::{
     Knobs, Revision,
-    part::{NumberRole, PartKind},
+    part::{NumberRole, Part, PartKind},
 };
 use crate::{
     brain::Brain,
@@ -22,6 +22,8 @@ use crate::{
 const FIRST_TRAINING_SEED: u64 = 1_000_000;
 /// The standard deviation with which CMA-ES draws its first candidates.
 const INITIAL_STEP_SIZE: f64 = 0.6;
+/// CMA-ES learns from the better half of a round, which must be more than one candidate.
+const MIN_CANDIDATES: usize = 4;
 /// The cost of a candidate for which nothing could be measured.
 const WORST_COST: f64 = 1e300;
 
@@ -48,7 +50,33 @@ impl Goal {
     }
 }
 
-/// A search for better heights of the unlocked curves, with a simulation of yours.
+/// A kind of number that a [`Search`] may move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[non_exhaustive]
+pub enum NumberKind {
+    /// The heights of curves, the numbers of formulas, and constants.
+    Heights,
+    /// Where keys and steps are along their input.
+    Positions,
+    /// The nodes' modifiers, and any momentum that is written out.
+    Modifiers,
+    /// The numbers in conditions, and cooldowns, commitments, waits and timeouts.
+    Limits,
+}
+
+impl NumberKind {
+    fn of(part: &Part, role: NumberRole) -> Self {
+        match part.kind {
+            PartKind::Modifier | PartKind::Momentum => Self::Modifiers,
+            PartKind::Limit | PartKind::Seconds => Self::Limits,
+            PartKind::Curve if role == NumberRole::Position => Self::Positions,
+            PartKind::Curve | PartKind::Constant => Self::Heights,
+        }
+    }
+}
+
+/// A search for better values of a brain's unlocked numbers, with a simulation of yours.
 ///
 /// It is the same every time, so a search is resumed by running it again on remembered results.
 ///
@@ -71,6 +99,8 @@ pub struct Search<'a> {
     test_seeds: u64,
     reach: f32,
     threads: usize,
+    kinds: Vec<NumberKind>,
+    candidates: Option<usize>,
 }
 
 /// The result of a [`Search`].
@@ -173,8 +203,37 @@ fn finite_mean(results: &[f64]) -> f64 {
 
 impl<'a> Search<'a> {
     /// A search with 30 rounds of 8 seeds, a test on 100, a reach of 0.5, and all cores.
+    ///
+    /// It moves heights. In a brain that is a tree alone, it moves limits too.
     pub fn new(knobs: &'a Knobs, goal: Goal) -> Self {
-        Self { knobs, goal, rounds: 30, seeds: 8, test_seeds: 100, reach: 0.5, threads: 0 }
+        let mut kinds = vec![NumberKind::Heights];
+        if knobs.brain.is_a_tree_alone() {
+            kinds.push(NumberKind::Limits);
+        }
+        Self {
+            knobs,
+            goal,
+            rounds: 30,
+            seeds: 8,
+            test_seeds: 100,
+            reach: 0.5,
+            threads: 0,
+            kinds,
+            candidates: None,
+        }
+    }
+
+    /// Sets which kinds of number it moves.
+    #[must_use]
+    pub fn with_moving(self, kinds: &[NumberKind]) -> Self {
+        Self { kinds: kinds.to_vec(), ..self }
+    }
+
+    /// Sets how many candidates a round has, which is at least 4. Two brains can then be given the same number of
+    /// runs. By default, a brain with more numbers gets more.
+    #[must_use]
+    pub fn with_candidates(self, candidates: usize) -> Self {
+        Self { candidates: Some(candidates.max(MIN_CANDIDATES)), ..self }
     }
 
     /// Sets how many rounds of candidates are tried.
@@ -196,7 +255,8 @@ impl<'a> Search<'a> {
     }
 
     /// Sets the furthest that a height, a constant or a formula's midpoint may move, which keeps a bot like itself.
-    /// A steepness, an exponent or a width may change by a factor of e^(4 × `reach`).
+    /// A steepness, an exponent or a width may change by a factor of e^(4 × `reach`). A limit may move by that
+    /// share of its input's range, and a time by twice that share of itself.
     #[must_use]
     pub fn with_reach(self, reach: f32) -> Self {
         Self { reach: reach.abs(), ..self }
@@ -220,19 +280,16 @@ impl<'a> Search<'a> {
         training_runs.saturating_add(2 * self.test_seeds)
     }
 
-    /// The number of candidates in a round. It is twice the usual for CMA-ES, so that their mean is steadier under noise.
+    /// The number of candidates in a round. The default is twice the usual for CMA-ES, so that their mean is steadier under noise.
     fn candidates(&self) -> usize {
-        2 * (4 + (3.0 * (self.numbers().max(1) as f64).ln()) as usize)
+        self.candidates.unwrap_or_else(|| 2 * (4 + (3.0 * (self.numbers().max(1) as f64).ln()) as usize))
     }
 
-    /// Modifiers are left out, since they would only repeat what a node's own curves can do.
     fn free_numbers(&self) -> Vec<FreeNumber> {
         let mut free = Vec::new();
-        for (part_index, part) in self.knobs.parts.iter().enumerate() {
-            if part.is_locked || part.kind == PartKind::Modifier {
-                continue;
-            }
-            let indices = (0..part.roles.len()).filter(|index| part.roles[*index] != NumberRole::Position);
+        for (part_index, part) in self.knobs.parts.iter().enumerate().filter(|(_, part)| !part.is_locked) {
+            let is_moved = |index: &usize| self.kinds.contains(&NumberKind::of(part, part.roles[*index]));
+            let indices = (0..part.roles.len()).filter(is_moved);
             free.extend(indices.map(|index| FreeNumber { part: part_index, index }));
         }
         free
@@ -242,7 +299,8 @@ impl<'a> Search<'a> {
     fn revision(&self, point: &DVector<f64>) -> Result<Revision, Diagnostics> {
         let mut numbers = self.knobs.numbers();
         for (free, coordinate) in self.free_numbers().into_iter().zip(point) {
-            numbers[free.part][free.index] += self.reach * coordinate.tanh() as f32;
+            let reach = self.reach * self.knobs.parts[free.part].scale;
+            numbers[free.part][free.index] += reach * coordinate.tanh() as f32;
         }
         for (part, own) in self.knobs.parts.iter().zip(&mut numbers) {
             if *own != part.numbers {
@@ -263,7 +321,9 @@ impl<'a> Search<'a> {
         require_desktop(self.knobs.brain.path())?;
         if self.numbers() == 0 {
             let error = error("there is nothing to tune".to_owned());
-            return Err(error.with_help("unlock a curve or a constant").into());
+            return Err(error
+                .with_help("unlock a curve or a constant, or move another kind of number")
+                .into());
         }
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads).build();
         let pool = pool.map_err(|cause| error(cause.to_string()))?;

@@ -10,11 +10,12 @@ mod ordering;
 mod portable;
 pub mod roster;
 pub mod stealth;
+pub mod trials;
 
 use ganas::{
     cli::{Catalog, FileKind},
     file::Diagnostics,
-    scenario::{Files, PageSection, Sample, Scenario},
+    scenario::{Files, PageSection, Question, Sample, Scenario},
 };
 
 use crate::{
@@ -24,7 +25,7 @@ use crate::{
 };
 
 /// A map is for the first of these that recognises it. The arena takes any map, so it comes last.
-const ALL: &[GameKind] = &[football::KIND, campus::KIND, stealth::KIND, arena::KIND];
+const ALL: &[GameKind] = &[football::KIND, campus::KIND, stealth::KIND, trials::KIND, arena::KIND];
 
 /// Opens a map of any game, by its name or its path.
 pub fn open(name: &str) -> Result<Box<dyn Game>, Diagnostics> {
@@ -52,6 +53,10 @@ impl Catalog for AllMaps {
     fn file_kinds(&self) -> Vec<FileKind> {
         let of_games = ALL.iter().flat_map(|kind| kind.file_kinds).copied();
         of_games.chain([FileKind::map(MAP_ENDING)]).collect()
+    }
+
+    fn questions(&self) -> Result<Vec<Question>, Diagnostics> {
+        trials::questions()
     }
 
     fn page_section(&self, sample: &Sample) -> Option<PageSection> {

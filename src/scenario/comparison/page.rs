@@ -102,7 +102,7 @@ impl Comparison {
     }
 }
 
-fn table(rows: &[Vec<String>]) -> Markup {
+pub(super) fn table(rows: &[Vec<String>]) -> Markup {
     html! {
         table {
             tr { @for cell in &rows[0] { th { (cell) } } }
@@ -113,7 +113,7 @@ fn table(rows: &[Vec<String>]) -> Markup {
     }
 }
 
-fn interval_plot(measure: &MeasureResult) -> Markup {
+pub(super) fn interval_plot(measure: &MeasureResult) -> Markup {
     let estimates = measure.differences.iter().filter_map(|difference| difference.estimate);
     let extent =
         estimates.fold(1e-9, |extent: f64, estimate| extent.max(estimate.low.abs()).max(estimate.high.abs()));

@@ -84,7 +84,7 @@ fn row(title: &str, cells: impl Iterator<Item = String>) -> Vec<String> {
     std::iter::once(title.to_owned()).chain(cells).collect()
 }
 
-fn write_table(f: &mut fmt::Formatter<'_>, rows: &[Vec<String>]) -> fmt::Result {
+pub(super) fn write_table(f: &mut fmt::Formatter<'_>, rows: &[Vec<String>]) -> fmt::Result {
     let width_of = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
     let widths: Vec<usize> =
         (0..rows[0].len()).map(|column| width_of(column).min(MAX_COLUMN_WIDTH)).collect();

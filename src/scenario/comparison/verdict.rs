@@ -78,7 +78,7 @@ fn strengths(measures: &[MeasureResult], pair: usize, name: &str) -> Option<Stri
 }
 
 /// Such as "a, b and c", or nothing if there are no items.
-fn listed<'a>(items: impl Iterator<Item = &'a str>, conjunction: &str) -> Option<String> {
+pub(super) fn listed<'a>(items: impl Iterator<Item = &'a str>, conjunction: &str) -> Option<String> {
     let items: Vec<&str> = items.collect();
     let (last, rest) = items.split_last()?;
     Some(if rest.is_empty() {

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::Locks;
-use crate::tune::Goal;
+use crate::tune::{Goal, NumberKind};
 
 /// The settings of [`Runner::tune`](crate::scenario::Runner::tune), which are those of the `tune` command.
 #[derive(Clone, Debug)]
@@ -17,6 +17,8 @@ pub struct TuningPlan {
     pub(super) rounds: usize,
     pub(super) seeds: u64,
     pub(super) test_seeds: u64,
+    pub(super) kinds: Option<Vec<NumberKind>>,
+    pub(super) candidates: Option<usize>,
     pub(super) folder: Option<PathBuf>,
 }
 
@@ -33,6 +35,8 @@ impl TuningPlan {
             rounds: 20,
             seeds: 4,
             test_seeds: 100,
+            kinds: None,
+            candidates: None,
             folder: None,
         }
     }
@@ -77,6 +81,18 @@ impl TuningPlan {
     #[must_use]
     pub fn with_reach(self, reach: f32) -> Self {
         Self { reach, ..self }
+    }
+
+    /// See [`Search::with_moving`](crate::tune::Search::with_moving).
+    #[must_use]
+    pub fn with_moving(self, kinds: &[NumberKind]) -> Self {
+        Self { kinds: Some(kinds.to_vec()), ..self }
+    }
+
+    /// See [`Search::with_candidates`](crate::tune::Search::with_candidates).
+    #[must_use]
+    pub fn with_candidates(self, candidates: usize) -> Self {
+        Self { candidates: Some(candidates), ..self }
     }
 
     /// Sets how many rounds of candidates are tried.

@@ -45,12 +45,18 @@ impl Runner {
         let original = trial.original();
         let goal = trial.goal()?;
         let knobs = plan.locks.knobs(original, plan.folder.as_deref(), &loaded.files.files)?;
-        let search = Search::new(&knobs, goal)
+        let mut search = Search::new(&knobs, goal)
             .with_rounds(plan.rounds)
             .with_seeds(plan.seeds)
             .with_test_seeds(plan.test_seeds)
             .with_reach(plan.reach)
             .with_threads(self.thread_count());
+        if let Some(kinds) = &plan.kinds {
+            search = search.with_moving(kinds);
+        }
+        if let Some(candidates) = plan.candidates {
+            search = search.with_candidates(candidates);
+        }
         self.progress.begin(search.runs());
 
         let slot_name = self.contenders[slot.contender].slots[slot.slot].name.clone();
