@@ -11,7 +11,7 @@ pub use self::{duels::Challenge, heading::Header};
 use super::{
     ball::Ball,
     pitch,
-    player::{Player, Stance},
+    player::{Player, Stance, weakness},
     state::{EVERYONE, Match, MatchPhase, Purpose, TEAM_SIZE},
 };
 
@@ -228,7 +228,7 @@ impl Match {
         };
         let difficulty = difficulty * haste.max(0.3);
         let is_controlled =
-            self.chance.f32() > difficulty * (1.7 - player.skills.control) * player.fitness.clumsiness();
+            self.chance.f32() > difficulty * weakness(player.skills.control) * player.fitness.clumsiness();
         let wins_possession = !self.team_has_ball(player);
         if !is_controlled {
             self.deflect(index, uses_hands);

@@ -23,9 +23,8 @@ pub struct Fitness {
 impl Fitness {
     pub const FRESH: Self = Self { energy: 1.0, breath: 1.0 };
 
-    /// Accounts for some seconds at a speed, by a player with this skill of stamina.
-    pub fn spend(&mut self, speed: f32, stamina: f32, seconds: f32) {
-        let weakness = 1.7 - stamina;
+    /// Accounts for some seconds at a speed, by a player whose stamina has this weakness.
+    pub fn spend(&mut self, speed: f32, weakness: f32, seconds: f32) {
         let mut cost = RUNNING_COST * speed * speed;
         if speed > SPRINTING_SPEED {
             let lost = (speed - SPRINTING_SPEED) / (8.0 - SPRINTING_SPEED) / SPRINT_SECONDS;

@@ -6,6 +6,7 @@ use super::{
     ball::{cross_time, flying_velocity, hang_time, rolling_velocity},
     journal::Deed,
     pitch::{self, CROSSBAR, GOAL, HALF, POST},
+    player::weakness,
     state::{Flight, Match, MatchPhase, Purpose, RestartKind},
 };
 
@@ -67,7 +68,7 @@ impl Match {
         } else {
             (rolling_velocity(offset, delivery.arrival_speed()), 0.05)
         };
-        let error = base_error * (1.7 - self.players[by].skills.passing) * self.error_factor(by);
+        let error = base_error * weakness(self.players[by].skills.passing) * self.error_factor(by);
         // The length of a ball in the air is harder to judge than its line.
         let length_error = if delivery == Delivery::Lofted { 1.2 * error } else { 0.7 * error };
         let velocity = self.with_error(velocity, error, length_error);
@@ -113,7 +114,7 @@ impl Match {
         let for_power = 1.0 + 0.03 * (metres.min(LONGEST_DRIVE) - 20.0).max(0.0);
         let is_unset = self.restart().is_none() && self.now - self.owned_since < 0.9 && metres > 16.0;
         let for_haste = if is_unset { 1.6 } else { 1.0 };
-        (1.7 - self.players[by].skills.shooting) * self.error_factor(by) * for_power * for_haste
+        weakness(self.players[by].skills.shooting) * self.error_factor(by) * for_power * for_haste
     }
 
     /// A penalty leaves no time to react, so the keeper sets off for one side as it is struck.

@@ -31,6 +31,11 @@ pub struct Skills {
     pub stamina: f32,
 }
 
+/// Returns the factor on a player's errors for a skill, which is 1 for a skill of 0.7.
+pub fn weakness(skill: f32) -> f32 {
+    1.7 - skill
+}
+
 fn average_skill() -> f32 {
     0.65
 }
@@ -158,7 +163,7 @@ impl Player {
             self.skills.agility
         };
         self.velocity += change.clamp_length_max(share * max_acceleration * seconds);
-        self.fitness.spend(speed, self.skills.stamina, seconds);
+        self.fitness.spend(speed, weakness(self.skills.stamina), seconds);
         self.was_at = self.at;
         self.at += self.velocity * seconds;
 

@@ -12,7 +12,7 @@ use std::time::Duration;
 use bevy::prelude::*;
 use bevy_egui::{
     EguiContexts,
-    egui::{ComboBox, Context, Ui, WidgetInfo, WidgetType},
+    egui::{ComboBox, Context, InnerResponse, Ui, WidgetInfo, WidgetType},
 };
 use ganas::{
     file::{Diagnostics, Source, Value},
@@ -167,7 +167,8 @@ impl GameView for FootballView {
     fn show_controls(&self, ui: &mut Ui, world: &mut World) {
         for (side, side_name) in TEAMS.into_iter().enumerate() {
             let playing = &world.resource::<FootballRun>().map.teams[side].name;
-            if let Some(team) = team_menu(ui, side_name, playing) {
+            ui.label(side_name);
+            if let Some(team) = team_menu(ui, &format!("{side_name} team"), playing, 84.0).inner {
                 let mut map = world.resource::<FootballRun>().map.clone();
                 let outcome = map.swap_in(side_name, &team).map(|()| start_match(world, map, self.seed));
                 world.resource_mut::<Playground>().map_faults = outcome.err();
@@ -205,20 +206,18 @@ fn show_panels(In(context): In<Option<Context>>, world: &mut World) {
     replay::show(&context, world, corner, scoreboard::BOARD_WIDTH);
 }
 
-/// Returns the team that the user has just chosen for a side.
-fn team_menu(ui: &mut Ui, side_name: &str, playing: &str) -> Option<String> {
+/// Gives the team that the user has just chosen. Screen readers know the list by `label`.
+fn team_menu(ui: &mut Ui, label: &str, playing: &str, width: f32) -> InnerResponse<Option<String>> {
     let mut chosen = None;
-    ui.label(side_name);
-    let menu = ComboBox::from_id_salt(side_name).selected_text(playing).width(84.0).show_ui(ui, |ui| {
+    let menu = ComboBox::from_id_salt(label).selected_text(playing).width(width).show_ui(ui, |ui| {
         for name in files::names_in(TEAM_FOLDER, TEAM_ENDING) {
             if ui.selectable_label(name == playing, &name).clicked() {
                 chosen = Some(name);
             }
         }
     });
-    menu.response
-        .widget_info(|| WidgetInfo::labeled(WidgetType::ComboBox, true, format!("{side_name} team")));
-    chosen
+    menu.response.widget_info(|| WidgetInfo::labeled(WidgetType::ComboBox, true, label));
+    InnerResponse::new(chosen, menu.response)
 }
 
 /// Starts a match, with the editor on the player of the same number as in the last.

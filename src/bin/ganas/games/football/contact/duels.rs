@@ -4,7 +4,7 @@ use bevy::math::{Vec2, Vec3Swizzles};
 
 use crate::games::football::{
     pitch,
-    player::{Player, Stance},
+    player::{Player, Stance, weakness},
     referee::Offence,
     state::Match,
 };
@@ -63,7 +63,15 @@ impl Match {
     /// Returns the share of a player's fouls that are given. In the box, only the plainest are.
     pub(super) fn strictness(&self, player: &Player) -> f32 {
         let is_in_own_box = pitch::is_in_own_box(self.ball.at.xy() * player.side());
-        if is_in_own_box { 0.11 } else { 1.0 }
+        let for_place = if is_in_own_box { 0.11 } else { 1.0 };
+        // A defender who has had time to choose his moment seldom takes the man.
+        for_place * (1.0 - 0.8 * self.staleness())
+    }
+
+    /// Returns how well the defenders have read a carrier who keeps the ball too long: 0 for four seconds, and 1 from eight.
+    fn staleness(&self) -> f32 {
+        let seconds_on_ball = self.carrier().map_or(0.0, |_| self.now - self.owned_since);
+        ((seconds_on_ball - 4.0) / 4.0).clamp(0.0, 1.0)
     }
 
     /// Returns the chance that a tackle from here takes the ball from its carrier.
@@ -86,7 +94,8 @@ impl Match {
     pub fn foul_chance(&self, tackler: &Player, carrier: &Player, challenge: Challenge) -> f32 {
         let base = if challenge == Challenge::Sliding { 0.55 } else { 0.42 };
         let for_rush = 0.04 * rush(tackler, carrier);
-        let chance = (base + for_rush - 0.18 * exposure(tackler, carrier)) * (1.7 - tackler.skills.tackling);
+        let chance =
+            (base + for_rush - 0.18 * exposure(tackler, carrier)) * weakness(tackler.skills.tackling);
         chance.min(0.9) * self.strictness(tackler)
     }
 
@@ -162,6 +171,7 @@ impl Match {
         // His first touch takes it away from them, and they then close in. One who runs at them has no such respite.
         let is_running_at_them = carrier.effort.stance == Stance::Dodging;
         let for_time = if is_running_at_them { 1.0 } else { ((self.now - self.owned_since) / 2.5).min(1.0) };
+        let for_time = for_time + self.staleness();
         let losses_a_second = 2.6 * for_time * crowding * (0.5 + crowding) * for_speed * mismatch * shielding;
         let foul_chance = 0.2 * (1.0 - exposure(nearest, carrier)) * self.strictness(nearest);
         let [nearest, carrier] = [nearest.index, carrier.index];

@@ -5,6 +5,7 @@ use bevy::math::{Vec2, Vec3Swizzles};
 use crate::games::football::{
     ball::flying_velocity,
     pitch::{self, GOAL},
+    player::weakness,
     referee::Offence,
     state::{Match, Purpose},
 };
@@ -35,7 +36,7 @@ impl Match {
         let rival = self.nearest_opponent(player, ball);
         let is_contested = rival.at.distance(ball) < CONTEST_METRES;
         let rival = rival.index;
-        let error = (1.7 - player.skills.heading) * if is_contested { 1.4 } else { 1.0 };
+        let error = weakness(player.skills.heading) * if is_contested { 1.4 } else { 1.0 };
         let header = player.header;
         let team = player.team;
 

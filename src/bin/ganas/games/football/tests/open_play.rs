@@ -93,9 +93,9 @@ fn a_cross_to_a_free_forward_is_headed_at_goal_and_one_to_a_defender_is_headed_a
 #[test]
 fn a_sprinter_runs_out_of_breath_slows_down_and_recovers() {
     let mut fitness = Fitness::FRESH;
-    fitness.spend(8.0, 0.7, 9.0);
+    fitness.spend(8.0, 1.0, 9.0);
     assert!(fitness.speed_share() < 0.75);
-    fitness.spend(1.0, 0.7, 60.0);
+    fitness.spend(1.0, 1.0, 60.0);
     assert_eq!(fitness.breath, 1.0);
     assert!((0.98..1.0).contains(&fitness.speed_share()));
 }

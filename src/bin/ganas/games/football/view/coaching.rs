@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use bevy::prelude::*;
 use bevy_egui::egui::{
-    self, Align2, Color32, ComboBox, Context, FontId, Pos2, RichText, Sense, Slider, Stroke, StrokeKind, Ui,
+    self, Align2, Color32, Context, FontId, Pos2, RichText, Sense, Slider, Stroke, StrokeKind, Ui,
     WidgetInfo, WidgetType, Window, vec2,
 };
 use ganas::{
@@ -13,11 +13,13 @@ use ganas::{
     rewind::PlayerMove,
 };
 
-use super::painting::{CHALK, DARK_GRASS, team_colours};
+use super::{
+    painting::{CHALK, DARK_GRASS, team_colours},
+    team_menu,
+};
 use crate::{
-    files,
     games::football::{
-        FootballMap, FootballRun, Match, TEAM_ENDING, TEAM_FOLDER, TEAM_SIZE, TEAMS, Team,
+        FootballMap, FootballRun, Match, TEAM_SIZE, TEAMS, Team,
         coach::Formation,
         instructions::{Instructions, Move, last_cell},
     },
@@ -67,7 +69,9 @@ fn contents(ui: &mut Ui, world: &mut World) {
     });
     ui.horizontal(|ui| {
         ui.label("Style");
-        style = style_menu(ui, &world.resource::<FootballRun>().map.teams[side].name);
+        let menu = team_menu(ui, "style", &world.resource::<FootballRun>().map.teams[side].name, 120.0);
+        menu.response.on_hover_text("The same players go on, with that team's brain and mentality");
+        style = menu.inner;
     });
     world.resource_mut::<CoachPanel>().side = side;
 
@@ -94,20 +98,6 @@ fn contents(ui: &mut Ui, world: &mut World) {
         world.resource_mut::<Playground>().map_faults = outcome.err();
     }
     write_instructions(world, side, &instructions);
-}
-
-fn style_menu(ui: &mut Ui, playing: &str) -> Option<String> {
-    let mut chosen = None;
-    let menu = ComboBox::from_id_salt("style").selected_text(playing).width(120.0).show_ui(ui, |ui| {
-        for name in files::names_in(TEAM_FOLDER, TEAM_ENDING) {
-            if ui.selectable_label(name == playing, &name).clicked() {
-                chosen = Some(name);
-            }
-        }
-    });
-    menu.response.widget_info(|| WidgetInfo::labeled(WidgetType::ComboBox, true, "style"));
-    menu.response.on_hover_text("The same players go on, with that team's brain and mentality");
-    chosen
 }
 
 fn mentality_slider(ui: &mut Ui, team: &Team, instructions: &mut Instructions) {
