@@ -19,11 +19,22 @@ use crate::{
 /// Under its real name, `cargo package` would leave the whole chapter out.
 const MANIFEST_TEMPLATE: &str = "Cargo.toml.in";
 /// The tutorial's chapters that end in a Bevy project.
-const GAME_CHAPTERS: [usize; 6] = [12, 13, 14, 15, 16, 18];
-const LAST_CHAPTER: usize = GAME_CHAPTERS[GAME_CHAPTERS.len() - 1];
+const GAME_CHAPTERS: [usize; 7] = [12, 13, 14, 15, 16, 18, 22];
+/// The only one whose game has the commands, such as `compare`.
+const DEFAULT_CHAPTER: usize = 18;
 /// A package may not have the name of a dependency, or of one of Cargo's build folders.
-const RESERVED_NAMES: &[&str] =
-    &["ganas", "bevy", "bevy-egui", "fastrand", "build", "deps", "examples", "incremental"];
+const RESERVED_NAMES: &[&str] = &[
+    "ganas",
+    "avian3d",
+    "bevy",
+    "bevy-egui",
+    "bevy-landmass",
+    "fastrand",
+    "build",
+    "deps",
+    "examples",
+    "incremental",
+];
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -32,7 +43,7 @@ pub struct Options {
     /// Write a small Bevy game with a bot, in place of the playground's files
     #[arg(long)]
     game: bool,
-    /// The game as it stands after this chapter of the tutorial [default: the last]
+    /// The game as it stands after this chapter of the tutorial [default: 18]
     #[arg(long, requires = "game", value_parser = parse_chapter)]
     chapter: Option<usize>,
     /// Where Ganas's source is [default: where this program was built from]
@@ -91,7 +102,7 @@ pub fn run(options: &Options) -> Result<(), Failure> {
 fn next_step(options: &Options) -> &'static str {
     if !options.game {
         "In that folder, run `ganas`, which uses and saves these."
-    } else if options.chapter.is_some_and(|chapter| chapter < LAST_CHAPTER) {
+    } else if options.chapter.is_some_and(|chapter| chapter != DEFAULT_CHAPTER) {
         "In that folder, run `cargo run`; the first build takes some minutes."
     } else {
         "In that folder, run `cargo run` to play, or `cargo run -- compare`; the first build takes some minutes."
@@ -116,7 +127,7 @@ fn playground_files() -> Vec<NewFile> {
 
 fn game_files(options: &Options) -> Result<Vec<NewFile>, Diagnostic> {
     let source = source_folder(options.ganas.as_deref())?;
-    let chapter = chapter_in(&FINISHED, options.chapter.unwrap_or(LAST_CHAPTER));
+    let chapter = chapter_in(&FINISHED, options.chapter.unwrap_or(DEFAULT_CHAPTER));
     let chapter = chapter.expect("each of `GAME_CHAPTERS` has a finished project");
     let folder = format!("tutorial/finished/{}", chapter.path().display());
 
@@ -141,7 +152,8 @@ fn manifest(template: &str, ganas_source: &Path, folder: &Path) -> String {
     // A JSON string is a TOML one too.
     let quoted_source = serde_json::json!(ganas_source.to_string_lossy()).to_string();
     let quoted_name = format!("\"{}\"", package_name(folder));
-    template.replace("\"../ganas\"", &quoted_source).replace("\"cats\"", &quoted_name)
+    let named = template.replace("\"cats\"", &quoted_name).replace("\"guard\"", &quoted_name);
+    named.replace("\"../ganas\"", &quoted_source)
 }
 
 /// Ganas is not published, so a game depends on its source by path.
