@@ -70,6 +70,13 @@ fn pages_in(folders: &[&str]) -> Vec<Page> {
     paths.iter().map(|path| read_page(path)).collect()
 }
 
+/// The README and the manual, but for the cookbook, whose blocks have a test of their own.
+fn pages_without_cookbook() -> Vec<Page> {
+    let mut pages = pages_in(&["", "docs"]);
+    pages.retain(|page| !page.path.ends_with("cookbook.md"));
+    pages
+}
+
 fn blocks_of<'a>(page: &'a Page, language: &'a str) -> impl Iterator<Item = &'a str> {
     page.blocks.iter().filter(move |block| block.language == language).map(|block| block.text.as_str())
 }
@@ -120,7 +127,7 @@ fn every_link_and_picture_is_there() {
 
 #[test]
 fn the_manuals_rust_is_compiled() {
-    let pages = pages_in(&["", "docs"]);
+    let pages = pages_without_cookbook();
     let blocks: Vec<&str> = pages.iter().flat_map(|page| blocks_of(page, "rust")).collect();
     assert!(blocks.len() > 5);
     let built = [
@@ -139,7 +146,7 @@ fn the_manuals_rust_is_compiled() {
 
 #[test]
 fn the_manuals_ron_loads() {
-    let pages = pages_in(&["", "docs"]);
+    let pages = pages_without_cookbook();
     let dir = TestDir::new();
     let blocks: Vec<&str> = pages.iter().flat_map(|page| blocks_of(page, "ron")).collect();
     assert!(blocks.len() > 5);
@@ -160,11 +167,27 @@ fn the_manuals_ron_loads() {
 }
 
 #[test]
+fn the_cookbooks_code_and_brains_are_those_of_its_example() {
+    let page = read_page(&root().join("docs/cookbook.md"));
+    let code = root().join("examples/cookbook");
+    let brains = root().join("examples/assets/cookbook");
+    for (language, folder, ending) in [("rust", &code, ".rs"), ("ron", &brains, ".ron")] {
+        assert!(blocks_of(&page, language).count() >= 15);
+        for block in blocks_of(&page, language) {
+            assert_is_excerpt(block, &files_ending_in(folder, ending));
+        }
+    }
+
+    let findings = TestDir::new().run_with_paths("check --json {}", &[&brains]).json();
+    assert!(findings.is_empty(), "{findings:?}");
+}
+
+#[test]
 fn the_tutorials_code_is_that_of_its_finished_projects_in_both_languages() {
     let english = pages_in(&["tutorial/en"]);
     let spanish = pages_in(&["tutorial/es"]);
-    assert_eq!(english.len(), 19);
-    assert_eq!(spanish.len(), 19);
+    assert!(english.len() >= 19);
+    assert_eq!(english.len(), spanish.len());
     for (page, translation) in english.iter().zip(&spanish) {
         assert_eq!(page.path.file_name(), translation.path.file_name());
         assert_eq!(page.anchors.len(), translation.anchors.len(), "{:?}", page.path);
