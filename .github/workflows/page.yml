@@ -1,4 +1,4 @@
-# Publishes the playground on GitHub Pages. In the repository's settings, set the source of Pages to GitHub Actions.
+# Publishes the playground and the manual on GitHub Pages. In the repository's settings, set the source of Pages to GitHub Actions.
 name: Page
 
 on:
@@ -23,7 +23,7 @@ jobs:
             ~/.cargo/registry
             ~/.cache/ganas-tools
             target
-          key: page-${{ hashFiles('Cargo.lock') }}
+          key: page-${{ hashFiles('Cargo.lock', 'web/toolchain') }}
       - run: web/build
       - uses: actions/upload-pages-artifact@v3
         with:
