@@ -170,7 +170,7 @@ impl Rewind {
     }
 
     /// Whether the game has gone back, and has not played on since.
-    pub(crate) fn is_in_past(&self) -> bool {
+    pub fn is_in_past(&self) -> bool {
         self.recorder.is_in_past()
     }
 }

@@ -408,3 +408,68 @@ fn a_curve_of_many_keys_changes_only_near_its_example() {
     let score = &fitted.revision().brain().node("keen").unwrap().score;
     assert!(score.value(&|_| 0.65) <= 0.3);
 }
+
+/// Searches with a game that rewards a brain for having a number near to `wanted` after `marker` in its file.
+#[cfg(feature = "tune")]
+fn number_found(brain: &Brain, kinds: &[NumberKind], marker: &str, wanted: f64) -> f64 {
+    let number = |brain: &Brain| {
+        let (_, rest) = brain.files()[0].text().split_once(marker).unwrap();
+        rest.split([',', ')']).next().unwrap().trim().parse::<f64>().unwrap()
+    };
+    let knobs = Knobs::of(brain);
+    let search = Search::new(&knobs, Goal::Near(wanted)).with_moving(kinds).with_seeds(1).with_test_seeds(2);
+    number(search.run(|candidate, _| Ok(number(candidate))).unwrap().revision().brain())
+}
+
+#[cfg(feature = "tune")]
+#[test]
+fn a_search_moves_a_trees_limits_and_times_within_their_ranges() {
+    let text = r#"(inputs: {"health": (range: (0, 100)), "armed": ()}, root: Sequence([
+        Guard(when: All([Below("health", 30), Above("armed", 0.5)]), child: Action("heal")),
+        Wait(2),
+    ]))"#;
+    let tree = Brain::from_text("a.tree.ron", text).unwrap();
+    let limits = [NumberKind::Limits];
+    assert!((number_found(&tree, &limits, r#"Below("health","#, 62.0) - 62.0).abs() < 1.0);
+    assert!((number_found(&tree, &limits, "Wait(", 0.5) - 0.5).abs() < 0.1);
+    assert_eq!(number_found(&tree, &limits, r#"Below("health","#, -40.0), 0.0);
+    assert_eq!(Search::new(&Knobs::of(&tree), Goal::Most).numbers(), 2);
+}
+
+#[cfg(feature = "tune")]
+#[test]
+fn a_search_moves_positions_modifiers_and_momentum_only_when_asked_and_unlocked() {
+    use NumberKind::{Heights, Limits, Modifiers, Positions};
+
+    let text = r#"(inputs: {"a": (range: (0, 10))}, momentum: 0.1, nodes: [
+        (id: "one", modifier: 0, when: Above("a", 2), cooldown: 3, then: Action("act"),
+            score: Curve(input: "a", shape: Keys([(x: 0, y: 0), (y: 0.5, x: 0.5), (x: 1, y: 1)]))),
+    ])"#;
+    let brain = Brain::from_text("a.brain.ron", text).unwrap();
+    assert!((number_found(&brain, &[Modifiers], "modifier:", 0.3) - 0.3).abs() < 0.02);
+    assert!((number_found(&brain, &[Modifiers], "momentum:", 0.4) - 0.4).abs() < 0.02);
+    assert_eq!(number_found(&brain, &[Heights], "momentum:", 0.4), 0.1);
+
+    let mut knobs = Knobs::of(&brain);
+    let count =
+        |knobs: &Knobs, kinds: &[NumberKind]| Search::new(knobs, Goal::Most).with_moving(kinds).numbers();
+    assert_eq!(Search::new(&knobs, Goal::Most).numbers(), 3);
+    assert_eq!(count(&knobs, &[Positions]), 3);
+    assert_eq!(count(&knobs, &[Limits]), 2);
+    knobs.lock("one").unwrap();
+    assert_eq!(count(&knobs, &[Heights, Positions, Modifiers, Limits]), 0);
+}
+
+#[cfg(feature = "tune")]
+#[test]
+fn with_a_number_of_candidates_two_brains_get_the_same_runs() {
+    let runs = |path: &str| {
+        let knobs = Knobs::of(&Brain::load(path).unwrap());
+        let played = std::sync::atomic::AtomicU64::new(0);
+        let search = Search::new(&knobs, Goal::Most).with_rounds(2).with_candidates(5).with_test_seeds(2);
+        search.run(|_, _| Ok(played.fetch_add(1, std::sync::atomic::Ordering::Relaxed) as f64)).unwrap();
+        played.into_inner()
+    };
+    assert_eq!(runs("brains/red.brain.ron"), 2 * 5 * 8 + 4);
+    assert_eq!(runs("brains/tree.tree.ron"), 2 * 5 * 8 + 4);
+}

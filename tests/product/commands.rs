@@ -19,6 +19,7 @@ mod other_systems;
 mod rosters;
 mod sim;
 mod trees;
+mod trials;
 mod tuning;
 
 use std::{

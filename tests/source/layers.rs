@@ -51,7 +51,7 @@ fn no_sibling_folders_import_each_other_in_a_cycle() {
 #[test]
 fn no_game_is_imported_by_another_by_their_shared_code_or_by_the_playground() {
     let binary = ModuleTree::from_disk(BINARY);
-    for game in ["arena", "campus", "football", "stealth"] {
+    for game in ["arena", "campus", "football", "stealth", "trials"] {
         assert_eq!(game_of(&binary, &["games".into(), game.into()]), Some(game));
     }
     assert!(binary.modules.keys().any(|module| module == &["playground"]));

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { browserTest } from "./browser.js";
 
-browserTest("the first two chapters can be followed, with a reload in the middle of an edit", async ({ open }) => {
+browserTest("chapters 1 and 2 can be followed, with a reload in the middle of an edit", async ({ open }) => {
   const tab = await open("#map=football&seed=3");
   await tab.restartBy(() => tab.page.getByRole("button", { name: "Tutorial", exact: true }).click());
   const finishStep = async (button = "Next") => {
@@ -9,6 +9,9 @@ browserTest("the first two chapters can be followed, with a reload in the middle
     await tab.click(button);
   };
 
+  await tab.see(/^You will now make a bot/);
+  await tab.click("chapter", "1. Watch a decision");
+  await tab.see(/^A bot here has no rules/);
   await tab.click("Next", "Show me");
   await finishStep();
   await tab.drag(await tab.pointIn("what if health", [0.2, 0.5]));

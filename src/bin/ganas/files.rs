@@ -49,7 +49,7 @@ fn find_shipped(path: &str) -> Option<ShippedPath<'_>> {
     })
 }
 
-fn embedded(path: &str) -> Option<&'static [u8]> {
+pub fn embedded(path: &str) -> Option<&'static [u8]> {
     let ShippedPath { folder, rest, .. } = find_shipped(path)?;
     Some(folder.get_file(rest)?.contents())
 }

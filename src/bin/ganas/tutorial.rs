@@ -29,5 +29,10 @@ impl Language {
 
 /// The folder of the chapter with this number, among `START` or `FINISHED`.
 pub fn chapter_in(folders: &'static Dir, number: usize) -> Option<&'static Dir<'static>> {
-    folders.dirs().find(|folder| folder.path().to_string_lossy().starts_with(&format!("{number:02}-")))
+    folders.dirs().find(|folder| chapter_number(folder) == Some(number))
+}
+
+/// The number at the start of a chapter's folder, such as 2 for `02-curves`.
+pub fn chapter_number(folder: &Dir) -> Option<usize> {
+    folder.path().to_str()?.split_once('-')?.0.parse().ok()
 }

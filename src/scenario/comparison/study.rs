@@ -95,6 +95,9 @@ impl Answer {
 
     /// Says in a few sentences who is behind and by how much, and who of the rest took least writing.
     fn reasons(&self) -> String {
+        if self.main.differences.iter().all(|difference| difference.estimate.is_none()) {
+            return format!("Too few seeds have a value for {}. Play more, or longer.", self.main.name);
+        }
         let mut sentences = Vec::new();
         let means = self.main.means.iter().flatten().copied();
         let best = if self.main.better == Some(Better::Less) {

@@ -100,6 +100,8 @@ fn tuning_says_when_there_is_no_gain_and_what_it_cannot_do() {
     let output = dir.run(&format!("tune utility_vs_tree --about medkits=1 --only roam {effort} --out a"));
     assert!(output.stdout.contains("The gain is not real"), "{}{}", output.stdout, output.stderr);
     dir.run("tune utility_vs_tree --more death --out a").assert_fails(1, "did you mean \"deaths\"");
-    dir.run("tune utility_vs_tree --more deaths --contender tree --out a").assert_fails(1, "nothing to tune");
+    dir.run("tune utility_vs_tree --more deaths --contender tree --move heights --out a")
+        .assert_fails(1, "nothing to tune");
+    dir.run("tune utility_vs_tree --more deaths --move hights --out a").assert_fails(2, "heights");
     dir.run("tune utility_vs_tree --out a").assert_fails(2, "--more");
 }

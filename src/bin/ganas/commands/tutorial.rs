@@ -2,7 +2,7 @@
 
 use ganas::{cli::Failure, file::Diagnostic};
 
-use crate::tutorial::{Language, START, chapter_in};
+use crate::tutorial::{Language, START, chapter_in, chapter_number};
 
 #[derive(clap::Args, Default)]
 pub struct Options {
@@ -17,9 +17,9 @@ pub struct Options {
 pub fn run(&Options { lang, chapter }: &Options) -> Result<(), Failure> {
     let pages = format!("tutorial/{}", lang.unwrap_or_default().code());
     if chapter.is_some_and(|chapter| chapter_in(&START, chapter).is_none()) {
-        let last = START.dirs().count();
+        let numbers: Vec<usize> = START.dirs().filter_map(chapter_number).collect();
         return Err(Failure::Usage(format!(
-            "the window has chapters 1 to {last}; the rest are to be read in {pages}"
+            "the window has the chapters {numbers:?}; the rest are to be read in {pages}"
         )));
     }
     #[cfg(feature = "playground")]

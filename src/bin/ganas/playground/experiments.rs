@@ -18,6 +18,7 @@ use bevy::prelude::*;
 use bevy_egui::egui::{Button, Context, Id, Spinner, Ui, Window, style::ScrollStyle, vec2};
 
 use self::{compare::CompareTab, tune::TuneTab};
+pub(super) use self::{job::Job, setup::Setup};
 use super::{Playground, canvas::TEXT, current_view};
 
 /// The panel is narrow enough to fit beside the tutorial's page.
@@ -54,6 +55,10 @@ impl Experiments {
 
     pub fn is_comparing(&self) -> bool {
         self.compare.is_running()
+    }
+
+    pub fn is_tuning(&self) -> bool {
+        self.tune.is_running()
     }
 
     /// Whether a whole comparison has finished on the files as they are now.

@@ -124,6 +124,23 @@ impl TestWindow {
         self.run_frames(SETTLING_FRAMES);
     }
 
+    pub fn click_at(&mut self, point: egui::Pos2) {
+        self.harness.hover_at(point);
+        self.run_frames(1);
+        self.harness.drag_at(point);
+        self.run_frames(1);
+        self.harness.drop_at(point);
+        self.run_frames(SETTLING_FRAMES);
+    }
+
+    /// Types over all the text of the field that has the focus.
+    pub fn replace_text(&mut self, text: &str) {
+        self.harness.key_press_modifiers(egui::Modifiers::COMMAND, egui::Key::A);
+        self.harness.event(egui::Event::Text(text.to_owned()));
+        self.harness.key_press(egui::Key::Enter);
+        self.run_frames(SETTLING_FRAMES);
+    }
+
     /// Drags the control with this label by some points.
     #[track_caller]
     pub fn drag(&mut self, label: &str, by: Vec2) {

@@ -1,6 +1,7 @@
 //! The guided tutorial: a page beside the map, a ring round the control to use, and checks of what the reader has done.
 
 mod book;
+mod challenge;
 mod controls;
 mod lessons;
 mod panel;
@@ -20,6 +21,7 @@ use ganas::{
 
 use self::{
     book::Chapter,
+    challenge::Attempt,
     controls::Controls,
     pointer::DemoPointer,
     probe::Probe,
@@ -35,11 +37,17 @@ use crate::{
 #[derive(Resource)]
 pub struct Tutorial {
     chapters: Vec<Chapter>,
+    /// The position among them of the one that is open.
+    open: usize,
     progress: ReaderProgress,
     /// The progress as this window last read or wrote it.
     saved_progress: ReaderProgress,
     /// The tasks of the page that is open.
     tasks: Vec<Task>,
+    /// The reader's try at the page's challenge, if it is one.
+    attempt: Option<Attempt>,
+    /// What the ring marks.
+    next_move: Option<Move>,
     /// The tutorial's own pointer, while "Show me" is at work.
     demo: Option<DemoPointer>,
     /// Why the progress could not be saved.
@@ -47,17 +55,27 @@ pub struct Tutorial {
 }
 
 impl Tutorial {
-    /// Opens the tutorial where the reader left off, unless a language or a chapter, counted from 1, is given.
+    /// Opens the tutorial where the reader left off, unless a language or a chapter's number is given.
     pub fn resume(language: Option<Language>, chapter: Option<usize>) -> Result<Self, Diagnostics> {
         let saved_progress = ReaderProgress::load()?;
         let mut progress = saved_progress.clone();
         progress.language = language.unwrap_or(progress.language);
         let chapters = book::read(progress.language);
-        let chapter = chapter.map_or(progress.chapter, |number| number - 1).min(chapters.len() - 1);
+        let number = chapter.unwrap_or(progress.chapter_number());
+        let open = chapters.iter().rposition(|chapter| chapter.number <= number).unwrap_or(0);
 
-        let mut tutorial =
-            Self { chapters, progress, saved_progress, tasks: Vec::new(), demo: None, save_error: None };
-        tutorial.open_chapter(chapter);
+        let mut tutorial = Self {
+            chapters,
+            open,
+            progress,
+            saved_progress,
+            tasks: Vec::new(),
+            attempt: None,
+            next_move: None,
+            demo: None,
+            save_error: None,
+        };
+        tutorial.open_chapter(open);
         Ok(tutorial)
     }
 
@@ -72,7 +90,7 @@ impl Tutorial {
     }
 
     fn chapter(&self) -> &Chapter {
-        &self.chapters[self.progress.chapter]
+        &self.chapters[self.open]
     }
 
     fn pages_done(&self) -> usize {
@@ -85,16 +103,16 @@ impl Tutorial {
 
     /// Turns to a chapter's first page that is not done.
     fn open_chapter(&mut self, index: usize) {
-        self.progress.chapter = index;
+        self.open = index;
+        self.progress.set_chapter_number(self.chapters[index].number);
         self.turn_to(self.pages_done().min(self.chapter().pages.len() - 1));
     }
 
     fn turn_to(&mut self, page: usize) {
-        let chapter = self.chapter();
-        self.tasks = match &chapter.pages[page].step {
-            Some(step) => lessons::tasks(&chapter.name, step),
-            None => Vec::new(),
-        };
+        let chapter = &self.chapters[self.open];
+        let step = chapter.pages[page].step.as_deref();
+        self.tasks = step.map(|step| lessons::tasks(&chapter.name, step)).unwrap_or_default();
+        self.attempt = step.and_then(|step| challenge::goal(&chapter.name, step)).map(Attempt::new);
         self.progress.page = page;
         self.demo = None;
         self.save_error = None;
@@ -123,7 +141,7 @@ impl Tutorial {
         let Some(index) = self.chapters.iter().position(|chapter| chapter.map() == *map) else {
             return false;
         };
-        if index != self.progress.chapter {
+        if index != self.open {
             self.open_chapter(index);
             world.resource_mut::<Editor>().forget_undo();
             let mut time = world.resource_mut::<Time<Virtual>>();
@@ -137,6 +155,9 @@ impl Tutorial {
     fn check_tasks(&mut self, probe: &Probe) -> Option<Move> {
         if let Some(task) = self.tasks.iter().find(|task| !task.is_done(probe)) {
             return task.next_move(probe);
+        }
+        if self.attempt.as_ref().is_some_and(|attempt| !attempt.has_passed()) {
+            return None;
         }
         let name = self.chapter().name.clone();
         self.progress.done.insert(name, self.progress.page + 1);
@@ -158,8 +179,13 @@ fn guide_reader(In(context): In<Option<Context>>, world: &mut World) {
     let controls = Controls::on_screen(&context);
     world.resource_scope(|world, mut tutorial: Mut<Tutorial>| {
         let is_on_its_map = tutorial.follow_map(world);
+        if let Some(attempt) = &mut tutorial.attempt {
+            attempt.collect_result();
+        }
         let mut next_move = None;
         if is_on_its_map && !tutorial.is_page_done() {
+            // The controls that a step needs are the editor's, so it does not stay hidden.
+            world.resource_mut::<Editor>().set_open(true);
             next_move = tutorial.check_tasks(&Probe::new(world, &controls));
         }
 
@@ -168,7 +194,8 @@ fn guide_reader(In(context): In<Option<Context>>, world: &mut World) {
             tutorial.demo =
                 tutorial.demo.take().and_then(|demo| demo.advance(&context, next_move.as_ref(), world));
         }
-        if let Some(next_move) = &next_move {
+        tutorial.next_move = next_move;
+        if let Some(next_move) = &tutorial.next_move {
             pointer::highlight(&context, next_move);
         }
         if let Some(demo) = &tutorial.demo {

@@ -47,7 +47,7 @@ pub struct ArenaControls {
 impl ArenaPlayer {
     pub fn bundle() -> impl Bundle {
         let body = (GridWalker::new(RADIUS_AT_SIZE_1), Mover::new(SCRIPTED_SPEED), Noticeable::new(PLAYER));
-        (Self { size: 1.0, last_shot: None }, body)
+        (Self { size: 1.0, last_shot: None }, body, Influence::new("danger", 1.0))
     }
 }
 

@@ -34,6 +34,7 @@ pub struct TrialMap {
 pub struct Entrant {
     pub name: String,
     pub brain: String,
+    pub colour: Option<[u8; 3]>,
     /// Whether `--use` has replaced the brain that the map names.
     #[serde(skip)]
     pub is_swapped: bool,

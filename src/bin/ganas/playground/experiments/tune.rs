@@ -6,7 +6,7 @@ use ganas::{
     file::Diagnostics,
     platform,
     scenario::{Better, Contender, Measure, Runner, Scenario, Tuning, TuningPlan, shell_quoted},
-    tune::Goal,
+    tune::{Goal, NumberKind},
 };
 
 use super::{
@@ -26,6 +26,8 @@ pub struct TuneTab {
     measure: Option<Measure>,
     /// The way to move a measure that has no better direction of its own.
     neutral_direction: Better,
+    /// Whether every kind of number moves, and not only those of the search's default.
+    moves_everything: bool,
     workload: TuneWorkload,
     running: Option<Running>,
     outcome: Option<Outcome>,
@@ -38,6 +40,7 @@ pub struct TuneRequest {
     pub slot: String,
     measure: Measure,
     direction: Better,
+    moves_everything: bool,
     workload: TuneWorkload,
 }
 
@@ -58,6 +61,7 @@ impl TuneTab {
             slot: String::new(),
             measure: None,
             neutral_direction: Better::More,
+            moves_everything: false,
             workload,
             running: None,
             outcome: None,
@@ -138,6 +142,10 @@ impl TuneTab {
         }
 
         let mut measures = scenario.measures();
+        let directed: Vec<&Measure> = measures.iter().filter(|measure| measure.better().is_some()).collect();
+        if let [only] = directed[..] {
+            self.measure.get_or_insert(*only);
+        }
         if !measures.contains(&Measure::SWITCHES) {
             measures.push(Measure::SWITCHES);
         }
@@ -156,6 +164,8 @@ impl TuneTab {
         let hint = "How many fresh seeds the result is tested on, to tell a gain from luck";
         widgets::number_field(ui, test_seeds, 2..=MAX_COUNT, "test seeds", hint);
         widgets::seconds_field(ui, seconds, scenario);
+        let hint = "Also move keys sideways, modifiers, momentum, and the numbers in conditions. It needs more rounds.";
+        ui.checkbox(&mut self.moves_everything, "every number").on_hover_text(hint);
     }
 
     fn start(&mut self, world: &World, measure: Measure) {
@@ -164,6 +174,7 @@ impl TuneTab {
             slot: self.slot.clone(),
             measure,
             direction: measure.better().unwrap_or(self.neutral_direction),
+            moves_everything: self.moves_everything,
             workload: self.workload,
         };
         let search = request.clone();
@@ -181,12 +192,16 @@ impl TuneRequest {
             Better::More => Goal::Most,
             Better::Less => Goal::Least,
         };
-        let plan = TuningPlan::new(self.measure.name())
+        let mut plan = TuningPlan::new(self.measure.name())
             .with_slot(&self.slot)
             .with_goal(goal)
             .with_rounds(self.workload.rounds as usize)
             .with_seeds(self.workload.seeds)
             .with_test_seeds(self.workload.test_seeds);
+        if self.moves_everything {
+            use NumberKind::{Heights, Limits, Modifiers, Positions};
+            plan = plan.with_moving(&[Heights, Positions, Modifiers, Limits]);
+        }
         runner.tune(&plan)
     }
 
@@ -196,9 +211,10 @@ impl TuneRequest {
             Better::More => "--more",
             Better::Less => "--less",
         };
+        let moving = if self.moves_everything { " --move heights,positions,modifiers,limits" } else { "" };
         format!(
             "{} --contender {} {flag} {} --rounds {rounds} --seeds {seeds} --test-seeds {test_seeds} \
-             --seconds {seconds} --out tuned",
+             --seconds {seconds}{moving} --out tuned",
             self.setup.command("tune"),
             shell_quoted(&self.slot),
             shell_quoted(self.measure.name()),

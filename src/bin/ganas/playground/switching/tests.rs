@@ -54,7 +54,7 @@ fn a_game_leaves_no_entities_or_resources_behind() {
     let mut window = TestWindow::open("football");
     let entities = entities_in(window.world_mut()).len();
     let resources = resources_in(window.world());
-    for map in MAPS {
+    for map in ["trial_change"].into_iter().chain(MAPS) {
         window.choose_map(map);
     }
     assert_eq!(entities_in(window.world_mut()).len(), entities);

@@ -8,7 +8,7 @@ use ganas::platform::with_command_key;
 use include_dir::{Dir, include_dir};
 use pulldown_cmark::{Event, Parser, Tag, TagEnd};
 
-use crate::tutorial::{Language, START, WORK_FOLDER};
+use crate::tutorial::{Language, START, WORK_FOLDER, chapter_number};
 
 static ENGLISH: Dir = include_dir!("$CARGO_MANIFEST_DIR/tutorial/en");
 static SPANISH: Dir = include_dir!("$CARGO_MANIFEST_DIR/tutorial/es");
@@ -16,6 +16,7 @@ static SPANISH: Dir = include_dir!("$CARGO_MANIFEST_DIR/tutorial/es");
 pub struct Chapter {
     /// The name of its Markdown file and of its folders, such as `02-curves`.
     pub name: String,
+    pub number: usize,
     /// The first page has the chapter's title.
     pub pages: Vec<Page>,
 }
@@ -25,6 +26,7 @@ pub struct Page {
     pub title: String,
     pub step: Option<String>,
     /// A step has three: what to do, what should come of it, and what to do if it does not.
+    /// A challenge has its goal, and then its hints.
     pub paragraphs: Vec<Vec<Span>>,
 }
 
@@ -61,7 +63,7 @@ pub fn read(language: Language) -> Vec<Chapter> {
     let read_chapter = |folder: &Dir| {
         let name = folder.path().to_str()?.to_owned();
         let markdown = texts.get_file(format!("{name}.md"))?.contents_utf8()?;
-        Some(Chapter { name, pages: read_pages(markdown) })
+        Some(Chapter { number: chapter_number(folder)?, name, pages: read_pages(markdown) })
     };
     START.dirs().filter_map(read_chapter).collect()
 }

@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 
 use bevy_egui::egui::{
-    Context, Event, FullOutput, Id, Order, Plugin, RawInput, Rect,
-    accesskit::{Action, ActionRequest, NodeId, Toggled, TreeId},
+    Context, Event, FullOutput, Id, LayerId, Order, Plugin, RawInput, Rect,
+    accesskit::{Action, ActionRequest, NodeId, Role, Toggled, TreeId},
 };
 
 /// An egui plugin that adds the tutorial's events to the input, and reads the controls' names from the output.
@@ -23,6 +23,7 @@ pub struct EguiHooks {
 struct ControlLabel {
     name: String,
     is_on: bool,
+    is_a_list: bool,
 }
 
 impl Plugin for EguiHooks {
@@ -51,7 +52,8 @@ impl Plugin for EguiHooks {
         for (id, node) in &update.nodes {
             if let Some(name) = node.label() {
                 let is_on = node.toggled() == Some(Toggled::True);
-                self.labels.insert(*id, ControlLabel { name: name.to_owned(), is_on });
+                let is_a_list = node.role() == Role::ComboBox;
+                self.labels.insert(*id, ControlLabel { name: name.to_owned(), is_on, is_a_list });
             }
         }
     }
@@ -62,15 +64,20 @@ pub struct Control {
     pub id: Id,
     pub name: String,
     pub area: Rect,
-    /// False if it is scrolled out of sight.
-    pub is_in_view: bool,
-    pub is_in_a_menu: bool,
+    /// The part of it that is not scrolled out of sight. With none, its edges are the wrong way round.
+    pub shown_area: Rect,
+    pub layer: LayerId,
+    /// Whether it opens a list to choose from.
+    pub is_a_list: bool,
     /// Whether it is ticked or selected.
     pub is_on: bool,
 }
 
 /// The enabled controls. Those of a menu come after those under it.
-pub struct Controls(Vec<Control>);
+pub struct Controls {
+    all: Vec<Control>,
+    context: Context,
+}
 
 impl Controls {
     pub fn on_screen(context: &Context) -> Self {
@@ -88,24 +95,63 @@ impl Controls {
                 id: widget.id,
                 name: label.name.clone(),
                 area: widget.rect,
-                is_in_view: widget.interact_rect.height() > widget.rect.height() - 2.0,
-                is_in_a_menu: widget.layer_id.order >= Order::Foreground,
+                shown_area: widget.interact_rect,
+                layer: widget.layer_id,
+                is_a_list: label.is_a_list,
                 is_on: label.is_on,
             });
         }
-        Self(controls)
+        Self { all: controls, context: context.clone() }
     }
 
     /// Finds the topmost control with a name. A name that ends in `*` matches any that starts in the same way.
     pub fn find(&self, name: &str) -> Option<&Control> {
-        self.0.iter().rfind(|control| match name.strip_suffix('*') {
-            Some(start) => control.name.starts_with(start),
-            None => control.name == name,
-        })
+        self.all.iter().rfind(|control| control.is_named(name))
+    }
+
+    /// Finds a control that `opener` leads to. Menus share names, so an item of any other menu is not it.
+    pub fn find_from(&self, opener: Option<&Control>, name: &str) -> Option<&Control> {
+        let belongs = |control: &Control| match opener {
+            Some(opener) if opener.is_a_list || control.is_in_a_menu() => opener.opens(control.layer),
+            _ => !control.is_in_a_menu(),
+        };
+        self.all.iter().rfind(|control| control.is_named(name) && belongs(control))
+    }
+
+    /// The control that closes the menu or the window which covers this one, if any does.
+    pub fn uncovering(&self, covered: &Control) -> Option<&Control> {
+        let cover = self.context.layer_id_at(covered.area.center())?;
+        if cover.order <= covered.layer.order || !covered.is_in_view() {
+            return None;
+        }
+        let closes_it = |control: &&Control| {
+            control.opens(cover) || (control.layer == cover && control.name == "Close window")
+        };
+        self.all.iter().find(closes_it)
     }
 }
 
 impl Control {
+    fn is_named(&self, name: &str) -> bool {
+        match name.strip_suffix('*') {
+            Some(start) => self.name.starts_with(start),
+            None => self.name == name,
+        }
+    }
+
+    pub fn is_in_view(&self) -> bool {
+        self.shown_area.height() > self.area.height() - 2.0
+    }
+
+    fn is_in_a_menu(&self) -> bool {
+        self.layer.order >= Order::Foreground
+    }
+
+    /// egui names a menu's layer after the button that opens it.
+    fn opens(&self, menu: LayerId) -> bool {
+        menu.id == self.id.with("popup")
+    }
+
     pub fn scroll_into_view(&self, context: &Context) {
         let request = ActionRequest {
             action: Action::ScrollIntoView,

@@ -1,5 +1,7 @@
 //! What each step of the text asks for. A condition looks at the result, so any way of getting there counts.
 
+mod further;
+
 use super::{
     probe::Probe,
     task::{
@@ -20,6 +22,8 @@ pub fn tasks(chapter: &str, step: &str) -> Vec<Task> {
     }
     let (_number, topic) = chapter.split_once('-').unwrap_or_default();
     match topic {
+        "start" if step == "shoot" => watch(step),
+        "start" => first_bot(step),
         "watch" => watch(step),
         "curves" => curves(step),
         "inputs" => inputs(step),
@@ -31,6 +35,10 @@ pub fn tasks(chapter: &str, step: &str) -> Vec<Task> {
         "trees" => trees(step),
         "compare" => compare(step),
         "football" => football(step),
+        "tuning" => further::tuning(step),
+        "rewind" => further::rewind(step),
+        "places" => further::places(step),
+        "layers" => further::layers(step),
         _ => Vec::new(),
     }
 }
@@ -65,16 +73,19 @@ fn choose_action(path: &'static str, action: &'static str) -> Task {
     Task::until(has_the_action).on_node(path).click(&["Build", "what it does", action])
 }
 
-/// How much more a node is worth with an input at 1 than at the top of its range.
+/// How much more a node is worth with an input at 0 than at the top of its range.
 fn fall_over(now: &Probe, path: &str, input: &str, others: &[Given]) -> f32 {
-    let with_low_input = [&[(input, 1.0)], others].concat();
-    now.value(path, &with_low_input) - now.value(path, others)
+    // A node that is worth nothing on any candidate has no value.
+    let value =
+        |given: &[(&str, f32)]| Some(now.value(path, given)).filter(|value| !value.is_nan()).unwrap_or(0.0);
+    let at_zero = [&[(input, 0.0)], others].concat();
+    value(&at_zero) - value(others)
 }
 
 /// Adds a curve on an input. `others` are the inputs that the node needs in order to be scored.
 fn add_curve(path: &'static str, input: &'static str, others: &'static [Given]) -> Task {
     let has_the_curve = move |now: &Probe| fall_over(now, path, input, others).abs() > 0.0;
-    Task::until(has_the_curve).on_node(path).click(&["Build", "add a curve", input])
+    Task::until(has_the_curve).on_node(path).click(&["Build", "add a curve*", input])
 }
 
 /// Gives the curve of [`add_curve`] a shape that falls.

@@ -5,6 +5,7 @@ use bevy_egui::egui::{
     Align, Button, Color32, ComboBox, Context, FontId, Layout, RichText, ScrollArea, TextFormat, Ui,
     UiBuilder, WidgetInfo, WidgetType, text::LayoutJob, vec2,
 };
+use ganas::prelude::Editor;
 
 use super::{
     Tutorial,
@@ -40,6 +41,13 @@ struct Words {
     start_over: &'static str,
     return_to_map: &'static str,
     other_language: &'static str,
+    hint: &'static str,
+    judge: &'static str,
+    judging: &'static str,
+    save_first: &'static str,
+    /// It comes before Red's result.
+    mean: &'static str,
+    not_yet: &'static str,
 }
 
 const ENGLISH: Words = Words {
@@ -52,6 +60,12 @@ const ENGLISH: Words = Words {
     start_over: "Start this chapter over",
     return_to_map: "Back to the chapter's map",
     other_language: "Español",
+    hint: "Hint",
+    judge: "Judge my bot",
+    judging: "Playing ten runs…",
+    save_first: "Save first: the saved files are played.",
+    mean: "Red's mean",
+    not_yet: "That is not enough yet.",
 };
 
 const SPANISH: Words = Words {
@@ -64,6 +78,12 @@ const SPANISH: Words = Words {
     start_over: "Empezar de nuevo este capítulo",
     return_to_map: "Volver al mapa del capítulo",
     other_language: "English",
+    hint: "Pista",
+    judge: "Evalúa mi bot",
+    judging: "Jugando diez partidas…",
+    save_first: "Guarda antes: se juega con los archivos guardados.",
+    mean: "Media de Red",
+    not_yet: "Todavía no basta.",
 };
 
 fn words_of(tutorial: &Tutorial) -> &'static Words {
@@ -89,8 +109,13 @@ pub fn show(context: &Context, world: &mut World, tutorial: &mut Tutorial, is_on
         chapter_menu(ui, world, tutorial);
         language_button(ui, tutorial);
     });
-    let page_id = (tutorial.progress.chapter, tutorial.progress.page);
-    ScrollArea::vertical().id_salt(page_id).auto_shrink(false).show(&mut body, |ui| show_page(ui, tutorial));
+    let page_id = (tutorial.open, tutorial.progress.page);
+    ScrollArea::vertical().id_salt(page_id).auto_shrink(false).show(&mut body, |ui| {
+        show_page(ui, tutorial);
+        if is_on_its_map {
+            show_attempt(ui, world, tutorial);
+        }
+    });
 
     let footer_area = footer_area.with_min_y(footer_area.top() + 4.0);
     let mut footer =
@@ -110,19 +135,19 @@ fn chapter_menu(ui: &mut Ui, world: &mut World, tutorial: &mut Tutorial) {
     let menu = ComboBox::from_id_salt("chapter")
         .selected_text(tutorial.chapter().title())
         .width(270.0)
-        .height(400.0)
+        .height(560.0)
         .truncate();
     let menu = menu.show_ui(ui, |ui| {
+        if ui.button(words_of(tutorial).start_over).clicked() {
+            tutorial.start_over(world);
+        }
+        ui.separator();
         for (index, chapter) in tutorial.chapters.iter().enumerate() {
             let is_finished = tutorial.progress.pages_done(&chapter.name) >= chapter.pages.len();
             let title = format!("{}{}", chapter.title(), if is_finished { "  ✔" } else { "" });
-            if ui.selectable_label(index == tutorial.progress.chapter, title).clicked() {
+            if ui.selectable_label(index == tutorial.open, title).clicked() {
                 world.resource_mut::<Playground>().open(chapter.map());
             }
-        }
-        ui.separator();
-        if ui.button(words_of(tutorial).start_over).clicked() {
-            tutorial.start_over(world);
         }
     });
     menu.response.widget_info(|| WidgetInfo::labeled(WidgetType::ComboBox, true, "chapter"));
@@ -152,12 +177,53 @@ fn show_page(ui: &mut Ui, tutorial: &Tutorial) {
         // The first page's title is the chapter's, which the menu shows.
         ui.add_space(2.0);
     }
-    for (index, paragraph) in page.paragraphs.iter().enumerate() {
+    // A challenge's hints come under its buttons.
+    let shown = if tutorial.attempt.is_some() { 1 } else { page.paragraphs.len() };
+    for (index, paragraph) in page.paragraphs.iter().take(shown).enumerate() {
         let is_help = page.step.is_some() && index == HELP_PARAGRAPH;
         ui.label(lay_out(paragraph, is_help));
     }
     if let Some(error) = &tutorial.save_error {
         ui.colored_label(Color32::LIGHT_RED, error);
+    }
+}
+
+/// Adds a challenge's buttons, its result, and the hints that have been asked for.
+fn show_attempt(ui: &mut Ui, world: &World, tutorial: &mut Tutorial) {
+    let words = words_of(tutorial);
+    let Some(attempt) = &mut tutorial.attempt else { return };
+    let hints = &tutorial.chapters[tutorial.open].pages[tutorial.progress.page].paragraphs[1..];
+    let is_unsaved = world.resource::<Editor>().has_unsaved_edits();
+    ui.horizontal(|ui| {
+        if ui.add_enabled(!is_unsaved && !attempt.is_being_judged(), Button::new(words.judge)).clicked() {
+            attempt.judge(world);
+        }
+        if ui.add_enabled(attempt.hints_shown < hints.len(), Button::new(words.hint)).clicked() {
+            attempt.hints_shown += 1;
+        }
+        if attempt.is_being_judged() {
+            ui.spinner();
+            ui.label(words.judging);
+        }
+    });
+    if is_unsaved {
+        ui.colored_label(FAINT, words.save_first);
+    }
+    match &attempt.result {
+        Some(Ok(mean)) => {
+            let result = format!("{}: {mean:.1} {}.", words.mean, attempt.goal.measure);
+            if attempt.has_passed() {
+                ui.colored_label(DONE_COLOUR, result);
+            } else {
+                ui.colored_label(GOLD, format!("{result} {}", words.not_yet));
+            }
+        }
+        Some(Err(errors)) => _ = ui.colored_label(Color32::LIGHT_RED, errors.to_string()),
+        None => {}
+    }
+    // The newest hint comes first, where it needs no scrolling.
+    for hint in hints.iter().take(attempt.hints_shown).rev() {
+        ui.label(lay_out(hint, true));
     }
 }
 
@@ -182,7 +248,7 @@ fn is_last_page(tutorial: &Tutorial) -> bool {
 }
 
 fn next_chapter(tutorial: &Tutorial) -> Option<&Chapter> {
-    tutorial.chapters.get(tutorial.progress.chapter + 1)
+    tutorial.chapters.get(tutorial.open + 1)
 }
 
 fn next_button(ui: &mut Ui, playground: &mut Playground, tutorial: &mut Tutorial) {
@@ -204,13 +270,16 @@ fn next_button(ui: &mut Ui, playground: &mut Playground, tutorial: &mut Tutorial
 /// Shows "Show me" until the step is done, and then a tick.
 fn step_status(ui: &mut Ui, tutorial: &mut Tutorial) {
     let words = words_of(tutorial);
-    if tutorial.tasks.is_empty() {
+    if tutorial.tasks.is_empty() && tutorial.attempt.is_none() {
         return;
     }
     if tutorial.is_page_done() {
         let is_the_end = is_last_page(tutorial) && next_chapter(tutorial).is_none();
         let status = if is_the_end { words.the_end } else { words.done };
         ui.label(RichText::new(status).size(15.0).color(DONE_COLOUR));
+        return;
+    }
+    if tutorial.attempt.is_some() {
         return;
     }
     let show_me = ui.add_enabled(tutorial.demo.is_none(), Button::new(words.show_me));

@@ -2,12 +2,12 @@
 
 use bevy::prelude::{Time, Virtual, World};
 use bevy_egui::egui::{
-    Color32, Context, Event, Id, Key, LayerId, Modifiers, Order, Painter, PointerButton, Popup, Pos2, Shape,
-    Stroke, StrokeKind, vec2,
+    Color32, Context, Event, Id, Key, LayerId, Modifiers, Order, Painter, PointerButton, Pos2, Shape, Stroke,
+    StrokeKind, pos2, vec2,
 };
 
 use super::{
-    controls::EguiHooks,
+    controls::{Control, EguiHooks},
     task::{Gesture, Move},
 };
 use crate::playground::{MapCamera, current_view};
@@ -29,19 +29,16 @@ fn painter(context: &Context) -> Painter {
 /// Draws a ring round the control to use next, and a line to where a drag should end.
 pub fn highlight(context: &Context, next: &Move) {
     let control = &next.control;
-    let key = Id::new("tutorial's last highlight");
-    let last = context.data_mut(|data| std::mem::replace(data.get_temp_mut_or(key, Id::NULL), control.id));
-    if !control.is_in_view {
-        // It is scrolled to only once, so that the reader can scroll away again.
-        if last != control.id {
+    let seen = Id::new("the control that the tutorial last ringed");
+    if !control.is_in_view() {
+        // Once the reader has seen it, they may scroll away again.
+        if context.data(|data| data.get_temp(seen)) != Some(control.id) {
             control.scroll_into_view(context);
         }
+        point_towards(context, control);
         return;
     }
-    // Over another control's open menu, the ring would seem to mark one of that menu's items.
-    if Popup::is_any_open(context) && !control.is_in_a_menu {
-        return;
-    }
+    context.data_mut(|data| data.insert_temp(seen, control.id));
 
     let painter = painter(context);
     let pulse = (context.input(|input| input.time) * 4.0).sin() as f32;
@@ -51,6 +48,16 @@ pub fn highlight(context: &Context, next: &Move) {
         painter.extend(Shape::dashed_line(&[control.area.center(), next.to], stroke, 5.0, 5.0));
         painter.circle_stroke(next.to, 6.0, stroke);
     }
+}
+
+/// Draws an arrow at the edge past which a control is scrolled.
+fn point_towards(context: &Context, control: &Control) {
+    let is_below = control.area.bottom() > control.shown_area.bottom();
+    let edge = if is_below { control.shown_area.bottom() } else { control.shown_area.top() };
+    let back = if is_below { -12.0 } else { 12.0 };
+    let tip = pos2(control.area.center().x, edge);
+    let corners = vec![tip, tip + vec2(-10.0, back), tip + vec2(10.0, back)];
+    painter(context).add(Shape::convex_polygon(corners, GOLD, Stroke::NONE));
 }
 
 pub struct DemoPointer {
@@ -140,7 +147,7 @@ impl DemoPointer {
         let control = &next.control;
         self.repeats = if self.last_control == control.id { self.repeats + 1 } else { 1 };
         self.last_control = control.id;
-        if !control.is_in_view {
+        if !control.is_in_view() {
             control.scroll_into_view(context);
         }
         if self.repeats > MAX_REPEATS { Transition::Finish } else { Transition::Enter(Phase::Reaching) }

@@ -9,6 +9,7 @@ use ganas::{
     controller::{Explanation, Inputs, RunState, explain},
     file::{Value, resolve},
     prelude::*,
+    rewind::Rewind,
 };
 
 use super::controls::Controls;
@@ -19,8 +20,8 @@ use crate::{
     },
 };
 
-/// The bot that the arena's lessons are about.
-const RED: &str = "red";
+/// The bot that the lessons are about.
+pub const RED: &str = "red";
 
 pub struct Probe<'a> {
     world: &'a World,
@@ -71,13 +72,26 @@ impl<'a> Probe<'a> {
         self.world.resource::<Experiments>().is_comparing()
     }
 
+    pub fn is_tuning(&self) -> bool {
+        self.world.resource::<Experiments>().is_tuning()
+    }
+
+    pub fn is_paused(&self) -> bool {
+        self.world.resource::<Time<Virtual>>().is_paused()
+    }
+
+    /// Whether the game has been taken back, and has not played on since.
+    pub fn is_in_past(&self) -> bool {
+        self.world.get_resource::<Rewind>().is_some_and(Rewind::is_in_past)
+    }
+
     pub fn shots_taken(&self) -> usize {
         self.view.shots_taken(self.world)
     }
 
     pub fn red_is_running(&self, path: &str) -> bool {
         let red = find_bot(self.world, RED).and_then(|red| self.world.get::<Bot>(red));
-        red.and_then(Bot::node).is_some_and(|node| node.path() == path)
+        red.is_some_and(|red| red.nodes().any(|node| node.path() == path))
     }
 
     /// The value at which Red's `health` is pinned, if that is not its real health.
@@ -91,7 +105,7 @@ impl<'a> Probe<'a> {
         self.health_input.is_some() && self.health_input == self.real_health()
     }
 
-    fn real_health(&self) -> Option<f32> {
+    pub fn real_health(&self) -> Option<f32> {
         self.view.health_of(self.world, find_bot(self.world, RED)?)
     }
 
@@ -121,10 +135,13 @@ impl<'a> Probe<'a> {
         Some(high)
     }
 
-    /// Lets a fresh bot decide. The inputs that are not given are at the top of their ranges.
+    /// Lets a fresh bot decide, with one candidate in each set. The inputs that are not given are at the top of their ranges.
     fn decide<T>(&self, given: &[(&str, f32)], read: impl FnOnce(&Explanation) -> Option<T>) -> Option<T> {
         let brain = self.brain()?;
         let mut inputs = Inputs::new(brain, 1);
+        for set in brain.target_sets() {
+            inputs.offer(0, set, 0);
+        }
         for input in brain.inputs() {
             let (_, high) = input.range();
             let value =
@@ -181,6 +198,15 @@ impl<'a> Probe<'a> {
             !files::exists(&path) && Editor::file(self.world, &path).is_none()
         };
         names.iter().copied().find(is_free).unwrap_or_default()
+    }
+
+    /// Whether the brain's file differs from the one that the chapter starts with.
+    pub fn has_an_edited_brain(&self) -> bool {
+        let is_as_shipped = |brain: &Brain| {
+            let own = brain.files().iter().find(|file| file.path() == brain.path());
+            own.map(|file| file.text().as_bytes()) == files::embedded(brain.path())
+        };
+        self.brain().is_some_and(|brain| !is_as_shipped(brain))
     }
 
     pub fn has_a_new_brain(&self) -> bool {

@@ -13,8 +13,8 @@ const FILE: &str = "my-tutorial/progress.ron";
 #[serde(default)]
 pub struct ReaderProgress {
     pub language: Language,
-    /// The open chapter, counted from 0.
-    pub chapter: usize,
+    /// The open chapter's number less one, or nothing for chapter 0.
+    chapter: Option<usize>,
     #[serde(skip)]
     pub page: usize,
     /// How many pages of each chapter are done, by the name of its folder.
@@ -38,6 +38,14 @@ impl ReaderProgress {
         Ok(Value::parse(file)?.read()?)
     }
 
+    pub fn chapter_number(&self) -> usize {
+        self.chapter.map_or(0, |stored| stored.saturating_add(1))
+    }
+
+    pub fn set_chapter_number(&mut self, number: usize) {
+        self.chapter = number.checked_sub(1);
+    }
+
     pub fn pages_done(&self, chapter: &str) -> usize {
         self.done.get(chapter).copied().unwrap_or(0)
     }
@@ -53,9 +61,8 @@ impl ReaderProgress {
             }
         }
 
-        let Self { language, chapter, .. } = self;
-        let text =
-            format!("(version: 1, language: {}, chapter: {chapter}, done: {done:?})\n", language.code());
+        let chapter = self.chapter.map(|stored| format!("chapter: {stored}, ")).unwrap_or_default();
+        let text = format!("(version: 1, language: {}, {chapter}done: {done:?})\n", self.language.code());
         write_bytes(FILE, text.as_bytes()).map_err(|error| format!("{FILE}: {error}"))
     }
 }
@@ -67,6 +74,12 @@ mod tests {
 
     fn with_done(chapter: &str, pages: usize) -> ReaderProgress {
         ReaderProgress { done: BTreeMap::from([(chapter.to_owned(), pages)]), ..ReaderProgress::default() }
+    }
+
+    #[test]
+    fn a_file_of_the_first_release_opens_the_same_chapter() {
+        let file = Source::new(FILE, r#"(version: 1, language: es, chapter: 1, done: {"01-watch": 4})"#);
+        assert_eq!(ReaderProgress::parse(&file).unwrap().chapter_number(), 2);
     }
 
     #[test]

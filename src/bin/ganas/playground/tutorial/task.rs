@@ -1,11 +1,13 @@
 //! One thing for the reader to do: how to tell that it is done, and the controls that do it.
 
-use bevy_egui::egui::{Id, Pos2, Rect, vec2};
+use bevy_egui::egui::{Id, LayerId, Pos2, Rect, vec2};
 
 use super::{controls::Control, probe::Probe};
 
 /// The size of the ring round a bot on the map, in points.
 const BOT_SIZE: f32 = 22.0;
+/// The tabs that lessons use, and that a reader may have closed.
+const TABS: [&str; 4] = ["Why", "Build", "Teach", "Curve"];
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Gesture {
@@ -100,7 +102,29 @@ impl Task {
         (self.condition)(probe)
     }
 
+    /// The next move of the task itself, or one that clears the way to it.
     pub fn next_move(&self, probe: &Probe) -> Option<Move> {
+        let Some(own) = self.own_move(probe) else { return self.reopen_tab(probe) };
+        let uncovering = probe.controls.uncovering(&own.control);
+        Some(uncovering.map_or(own, |control| Move::on(control, Gesture::Click)))
+    }
+
+    fn reopen_tab(&self, probe: &Probe) -> Option<Move> {
+        let is_closed = |tab: &&str| probe.controls.find_from(None, tab).is_none();
+        let for_node = self.node.map(|_| "Build");
+        let tab = self
+            .controls
+            .first()
+            .copied()
+            .into_iter()
+            .chain(for_node)
+            .filter(|name| TABS.contains(name))
+            .find(is_closed)?;
+        let menu = probe.controls.find("Panels")?;
+        Some(Move::on(probe.controls.find_from(Some(menu), tab).unwrap_or(menu), Gesture::Click))
+    }
+
+    fn own_move(&self, probe: &Probe) -> Option<Move> {
         let click = |name: &str| Some(Move::on(probe.controls.find(name)?, Gesture::Click));
         if self.gesture == Gesture::Shoot {
             return shoot(probe, self.controls.first()?);
@@ -118,8 +142,12 @@ impl Task {
 
     /// The move on the last of the task's controls that is on screen.
     fn use_furthest_control(&self, probe: &Probe) -> Option<Move> {
-        let (last, earlier) = self.controls.split_last()?;
-        if let Some(control) = probe.controls.find(last) {
+        let mut on_screen: Vec<Option<&Control>> = Vec::new();
+        for name in &self.controls {
+            let opener = on_screen.last().copied().flatten();
+            on_screen.push(probe.controls.find_from(opener, name));
+        }
+        if let Some(control) = on_screen.pop()? {
             let mut last_move = Move::on(control, self.gesture);
             if let Gesture::Drag { onto, at } = self.gesture {
                 last_move.to = probe.controls.find(onto)?.area.lerp_inside(at);
@@ -127,7 +155,7 @@ impl Task {
             return Some(last_move);
         }
 
-        let control = earlier.iter().rev().find_map(|name| probe.controls.find(name))?;
+        let control = on_screen.into_iter().rev().flatten().next()?;
         if let Some(field) = self.required_field
             && let Some(field_control) = probe.controls.find(field.name)
         {
@@ -139,12 +167,14 @@ impl Task {
 
 /// A bot on the map is no widget, so a control is made up for it.
 fn shoot(probe: &Probe, bot: &str) -> Option<Move> {
+    let area = Rect::from_center_size(probe.screen_position(bot)?, vec2(BOT_SIZE, BOT_SIZE));
     let control = Control {
         id: Id::new(bot),
         name: bot.to_owned(),
-        area: Rect::from_center_size(probe.screen_position(bot)?, vec2(BOT_SIZE, BOT_SIZE)),
-        is_in_view: true,
-        is_in_a_menu: false,
+        area,
+        shown_area: area,
+        layer: LayerId::background(),
+        is_a_list: false,
         is_on: false,
     };
     Some(Move::on(&control, Gesture::Shoot))

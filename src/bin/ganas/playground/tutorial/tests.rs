@@ -1,6 +1,9 @@
 //! Every step of the tutorial, walked through the real interface with no window.
 
-use std::{env, fs, ops::RangeInclusive, path::Path};
+mod challenges;
+mod ring;
+
+use std::{env, fs, path::Path};
 
 use super::*;
 use crate::{
@@ -8,7 +11,7 @@ use crate::{
     tutorial::FINISHED,
 };
 
-/// Opens a chapter, counted from 1, as `ganas tutorial` does.
+/// Opens a chapter by its number, as `ganas tutorial` does.
 fn open(chapter: Option<usize>) -> TestWindow {
     let tutorial = Tutorial::resume(None, chapter).unwrap();
     TestWindow::open_with(&tutorial.map(), |app| add(app, tutorial))
@@ -82,33 +85,54 @@ fn assert_files_are_finished(window: &TestWindow) {
     assert!(window.world().resource::<Brains>().problems().is_empty(), "{chapter}");
 }
 
-fn walk(chapters: RangeInclusive<usize>) {
+fn walk(chapters: &[usize]) {
     in_an_empty_folder(|| {
-        let first = *chapters.start();
-        let mut window = open(Some(first));
-        for number in chapters {
-            if number > first {
+        let mut window = open(Some(chapters[0]));
+        for (position, number) in chapters.iter().enumerate() {
+            if position > 0 {
                 go_to_next_chapter(&mut window);
             }
-            assert_eq!(tutorial(&window).progress.chapter + 1, number);
+            assert_eq!(tutorial(&window).chapter().number, *number);
             do_chapter(&mut window);
         }
     });
 }
 
 #[test]
-fn the_first_five_chapters_are_walked_in_turn() {
-    walk(1..=5);
+fn the_first_chapters_are_walked_in_turn() {
+    walk(&[0, 1, 2, 3, 4, 5]);
 }
 
 #[test]
 fn a_reader_can_join_at_the_sixth_and_walk_on_into_football() {
-    walk(6..=11);
+    walk(&[6, 7, 8, 9, 10, 11]);
 }
 
 #[test]
 fn the_football_chapter_is_walked() {
-    walk(11..=11);
+    walk(&[11]);
+}
+
+#[test]
+fn the_further_chapters_are_walked_in_turn() {
+    walk(&[17, 19, 20, 21]);
+}
+
+#[test]
+fn no_chapter_starts_with_a_warning_that_it_does_not_teach() {
+    const ABOUT_A_WARNING: [usize; 1] = [8];
+    in_an_empty_folder(|| {
+        let mut warned = Vec::new();
+        for chapter in book::read(Language::En) {
+            let mut window = open(Some(chapter.number));
+            window.world_mut().resource_mut::<Time<Virtual>>().set_relative_speed(4.0);
+            window.run_frames(200);
+            if window.shows("Lint ⚠") {
+                warned.push(chapter.number);
+            }
+        }
+        assert_eq!(warned, ABOUT_A_WARNING);
+    });
 }
 
 #[test]
@@ -119,13 +143,16 @@ fn both_languages_have_the_same_steps_and_each_has_its_tasks_and_its_three_parts
         let pages = book.iter().flat_map(|chapter| &chapter.pages);
         pages.map(|page| (page.step.clone(), page.paragraphs.len())).collect()
     };
-    assert_eq!(english.len(), 11);
+    assert_eq!(english.len(), 21);
     assert_eq!(outline(&english), outline(&spanish));
 
     for chapter in &english {
         assert!(FINISHED.contains(&chapter.name));
         for page in &chapter.pages {
             let Some(step) = &page.step else { continue };
+            if challenge::goal(&chapter.name, step).is_some() {
+                continue;
+            }
             assert!(!lessons::tasks(&chapter.name, step).is_empty(), "{} {step}", chapter.name);
             assert_eq!(page.paragraphs.len(), 3, "{} {step}", chapter.name);
         }

@@ -19,7 +19,7 @@ use super::{
 };
 use crate::{
     games::football::{
-        FootballMap, FootballRun, Match, TEAM_SIZE, TEAMS, Team,
+        FootballMap, FootballRun, Match, TEAM_ENDING, TEAM_FOLDER, TEAM_SIZE, TEAMS, Team,
         coach::Formation,
         instructions::{Instructions, Move, last_cell},
     },

@@ -13,7 +13,7 @@ use crate::{
     },
     playground::{
         BROKEN_BRAIN, MapCamera, Screen,
-        canvas::{BACKGROUND, FAINT, FLOOR, TEXT},
+        canvas::{BACKGROUND, FAINT, FLOOR, TEXT, rgb},
     },
 };
 
@@ -56,7 +56,8 @@ pub fn draw(
 ) {
     let Some(painter) = screen.map_painter() else { return };
     painter.rect_filled(painter.clip_rect(), 0, BACKGROUND);
-    for (one, colour) in bots.iter_many(&run.bots).zip(BOT_COLOURS.into_iter().cycle()) {
+    for (index, one) in bots.iter_many(&run.bots).enumerate() {
+        let colour = run.map.contenders[index].colour.map_or(BOT_COLOURS[index % BOT_COLOURS.len()], rgb);
         let canvas =
             FieldCanvas { painter: &painter, camera: *screen.camera, corner: one.corner.0, field: one.field };
         canvas.ground(screen.editor.selected() == Some(one.entity));
