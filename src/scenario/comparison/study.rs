@@ -117,12 +117,20 @@ impl Answer {
         if self.unbeaten().count() > 1 {
             let names = listed(self.unbeaten(), "and").unwrap_or_default();
             sentences.push(format!("{names} do not clearly differ."));
-            let unbeaten =
-                self.comparison.experiment.contenders.iter().filter(|one| !self.is_beaten(&one.name));
-            if let Some(shortest) = unbeaten.min_by_key(|contender| contender.size.lines) {
-                sentences.push(format!("Of those, {} has the fewest lines.", shortest.name));
-            }
+            sentences.extend(
+                self.shortest_unbeaten().map(|name| format!("Of those, {name} has the fewest lines.")),
+            );
         }
         sentences.join(" ")
+    }
+
+    /// Gives nothing if two have equally few lines.
+    fn shortest_unbeaten(&self) -> Option<&str> {
+        let unbeaten =
+            || self.comparison.experiment.contenders.iter().filter(|one| !self.is_beaten(&one.name));
+        let fewest_lines = unbeaten().map(|one| one.size.lines).min()?;
+        let mut shortest = unbeaten().filter(|one| one.size.lines == fewest_lines);
+        let first = shortest.next()?;
+        shortest.next().is_none().then_some(first.name.as_str())
     }
 }

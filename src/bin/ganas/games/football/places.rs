@@ -89,7 +89,9 @@ impl Match {
             // A defence draws together as the ball nears its goal, and mentality then moves it less.
             let squeeze = ((-ball.x - 10.0) / 30.0).clamp(0.0, 1.0);
             let middle = ball * Vec2::new(0.58, 0.39) + Vec2::X * (6.0 * mentality * (1.0 - squeeze) - 8.0);
-            let shape = DEFENDING_SHAPE * (1.0 - Vec2::new(0.15, 0.25) * squeeze);
+            // A team that means to attack leaves its forwards up and its flanks wide, which opens gaps.
+            let stretch = 1.0 + Vec2::new(0.3, 0.2) * mentality;
+            let shape = DEFENDING_SHAPE * (1.0 - Vec2::new(0.15, 0.25) * squeeze) * stretch;
             middle + slot.offset * shape
         };
         self.onside_on_pitch(player, position.clamp(slot.region.min, slot.region.max))

@@ -65,7 +65,8 @@ pub fn draw(
         canvas.fixtures();
         canvas.pickups();
         canvas.meters(colour);
-        let tag = one.bot.activity().map(|node| (node, screen.editor.node_colour(node)));
+        let tag =
+            one.bot.activity().map(|node| (with_layers(node, one.bot), screen.editor.node_colour(node)));
         canvas.bot(one.bot.target(), colour, tag);
     }
 
@@ -78,6 +79,12 @@ pub fn draw(
     });
     let news = parting.text_at(run.clock.elapsed()).or(change.as_deref());
     screen.show_caption(if is_broken { BROKEN_BRAIN } else { news.unwrap_or(&run.map.about) }, &KEYS);
+}
+
+/// Such as "collect + bandage".
+fn with_layers(activity: &str, bot: &Bot) -> String {
+    let later_layers = bot.nodes().skip(1).map(|node| node.path());
+    [activity].into_iter().chain(later_layers).collect::<Vec<_>>().join(" + ")
 }
 
 struct FieldCanvas<'a> {
@@ -209,7 +216,7 @@ impl FieldCanvas<'_> {
     }
 
     /// `tag` is the bot's node, with that node's colour in the editor.
-    fn bot(&self, target: Option<Target>, colour: Color32, tag: Option<(&str, Color32)>) {
+    fn bot(&self, target: Option<Target>, colour: Color32, tag: Option<(String, Color32)>) {
         let centre = self.point(self.field.at);
         let radius = self.points(BOT_RADIUS).max(4.0);
         if let Some(coin) = target.and_then(|target| coin_of(self.field, target)) {
@@ -220,7 +227,7 @@ impl FieldCanvas<'_> {
         self.painter.circle(centre, radius, colour, Stroke::new(2.0, outline));
 
         let Some((node, fill)) = tag else { return };
-        let text = self.painter.layout_no_wrap(node.to_owned(), FontId::proportional(12.0), Color32::BLACK);
+        let text = self.painter.layout_no_wrap(node, FontId::proportional(12.0), Color32::BLACK);
         let place = Align2::CENTER_BOTTOM.anchor_size(centre - vec2(0.0, radius + 4.0), text.size());
         self.painter.rect_filled(place.expand2(vec2(4.0, 1.0)), 4, fill);
         self.painter.galley(place.min, text, Color32::BLACK);

@@ -8,7 +8,7 @@ use ganas::{prelude::*, rewind::Rewind};
 
 use super::start_run;
 use crate::{
-    games::trials::{TrialRun, field::Field},
+    games::trials::{TrialRun, field::Field, inputs::coin_of},
     stepping,
 };
 
@@ -89,12 +89,17 @@ fn finding(world: &World, pair: [usize; 2]) -> Option<Finding> {
         return (time >= run.map.length).then_some(Finding { time, text });
     }
 
-    let [own_choice, other_choice] =
-        bots.map(|bot| bot.get::<Bot>().and_then(Bot::activity).unwrap_or("nothing"));
-    let choices = if own_choice == other_choice {
-        format!("Both chose {own_choice}, but in different places.")
-    } else {
-        format!("{one} chose {own_choice}, and {other} chose {other_choice}.")
-    };
+    let [own_choice, other_choice] = bots.map(choice_of);
+    let choices = format!("{one} chose {own_choice}, and {other} chose {other_choice}.");
     Some(Finding { time, text: format!("They part at {:.1} s. {choices}", time.as_secs_f32()) })
+}
+
+/// Such as "heal", or "a coin worth 7".
+fn choice_of(entity: EntityRef) -> String {
+    let bot = entity.get::<Bot>();
+    let target = bot.and_then(Bot::target);
+    match entity.get::<Field>().zip(target).and_then(|(field, target)| coin_of(field, target)) {
+        Some(coin) => format!("a coin worth {:.0}", coin.worth),
+        None => bot.and_then(Bot::activity).unwrap_or("nothing").to_owned(),
+    }
 }
