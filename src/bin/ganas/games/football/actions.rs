@@ -266,7 +266,10 @@ pub fn kick(mut game: ResMut<Match>, mut kickers: Query<(&Shirt, &Kick, &mut Run
             (Strike::Pass, Some((&Player { index: receiver, .. }, delivery))) => {
                 game.pass(index, receiver, aim, delivery)
             }
-            (Strike::Shot, _) => game.shoot(index),
+            (Strike::Shot, _) => {
+                game.shoot(index);
+                game.shot_chosen_at = game.now - run.elapsed().as_secs_f32();
+            }
             _ => game.clear(index),
         }
         run.succeed();

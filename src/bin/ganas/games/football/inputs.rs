@@ -78,6 +78,7 @@ const PLAYER_INPUTS: &[(&str, PlayerInput)] = &[
     }),
     ("is_penalty", |game, _| game.is_restart(RestartKind::Penalty).into()),
     ("is_corner", |game, _| game.is_restart(RestartKind::Corner).into()),
+    ("is_encroaching", |game, player| f32::from(game.is_encroaching(player))),
     ("free_kick_chance", free_kick_chance),
     ("wall_turn", |game, player| game.wall_turn(player).unwrap_or(0) as f32),
 ];

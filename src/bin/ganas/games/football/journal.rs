@@ -73,8 +73,8 @@ pub struct Goal {
     pub by: usize,
     /// The seconds since the match began.
     pub time: f32,
-    /// When the ball was last struck or touched.
-    pub struck_at: f32,
+    /// When the scorer chose to shoot, or else the step before the ball was last touched.
+    pub chosen_at: f32,
     pub minute: u32,
     /// Where the ball crossed the line.
     pub at: Vec2,

@@ -126,6 +126,7 @@ impl Match {
 
     pub(super) fn strike_at_goal(&mut self, by: usize, velocity: Vec3) {
         self.strike(by, velocity, Purpose::Shot { is_on_target: false });
+        self.shot_chosen_at = self.now - self.step;
 
         // Only striking the ball makes the forecast that shows where it will go.
         let is_on_target = self.is_heading_into_a_goal();

@@ -98,7 +98,11 @@ impl Match {
 
         let quadrant = at.xy().signum();
         if is_a_goal {
-            self.award_goal(attacking_team, shooter.unwrap_or(self.last_touch));
+            self.award_goal(
+                attacking_team,
+                shooter.unwrap_or(self.last_touch),
+                shooter.map(|_| self.shot_chosen_at),
+            );
         } else if !is_over_goal_line {
             self.award(RestartKind::ThrowIn, restarting_team, pitch::keep_inside(at.xy(), 0.1));
         } else if restarting_team == attacking_team {
@@ -108,7 +112,7 @@ impl Match {
         }
     }
 
-    fn award_goal(&mut self, team: usize, by: usize) {
+    fn award_goal(&mut self, team: usize, by: usize, shot_chosen_at: Option<f32>) {
         self.score[team] += 1;
         self.advantage = None;
         self.clock.add_time(clock::GOAL_SECONDS);
@@ -116,7 +120,7 @@ impl Match {
             team,
             by,
             time: self.now,
-            struck_at: self.forecast_from,
+            chosen_at: shot_chosen_at.unwrap_or(self.forecast_from - self.step),
             minute: self.minute(),
             at: self.ball.at.xy(),
         };

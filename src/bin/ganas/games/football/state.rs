@@ -116,6 +116,8 @@ pub struct Match {
     /// The predicted positions of a free ball, starting at the time `forecast_from`.
     pub forecast: Vec<Vec3>,
     pub forecast_from: f32,
+    /// When the latest shot was decided on, which is before its wind-up.
+    pub shot_chosen_at: f32,
     /// Where the ball is, or is about to be played.
     pub play: Vec2,
     /// A smoothed copy of `play`. Each team's formation is placed around this point.

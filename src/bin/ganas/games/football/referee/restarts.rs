@@ -19,6 +19,8 @@ const MAX_SETUP_SECONDS: f32 = 27.0;
 const SET_PIECE_METRES: f32 = 40.0;
 /// A free kick this near to the goal may have a wall.
 const WALL_METRES: f32 = 33.0;
+/// The referee lets a restart be taken with a player this far from where he may stand.
+const TOLERANCE_METRES: f32 = 1.5;
 const WALL_SPACING: f32 = 0.75;
 
 impl RestartKind {
@@ -49,7 +51,12 @@ impl RestartKind {
 
     /// Returns how far off the opponents must stand.
     fn required_distance(self) -> f32 {
-        if self == Self::ThrowIn { 3.0 } else { TEN_YARDS }
+        match self {
+            Self::ThrowIn => 3.0,
+            // The centre circle shows any encroaching, so the referee's tolerance must end at its line.
+            Self::KickOff => TEN_YARDS + TOLERANCE_METRES,
+            _ => TEN_YARDS,
+        }
     }
 
     /// Returns whether both teams gather in the box for this restart at a spot, which is in team coordinates.
@@ -123,16 +130,19 @@ impl Match {
             return;
         }
 
-        let is_in_position =
-            |player: &Player| self.legal_position(player, player.at).distance(player.at) < 1.5;
         let is_ready = self.now > restart.ready_at
             && taker.at.distance(restart.spot) < 1.5
-            && self.on_pitch().all(is_in_position);
+            && !self.on_pitch().any(|player| self.is_encroaching(player));
         if is_ready || self.now - restart.since > MAX_SETUP_SECONDS {
             let beside_the_ball = restart.spot + (taker.at - restart.spot).clamp_length_max(0.6);
             self.players[restart.taker].at = beside_the_ball;
             self.give_ball(restart.taker);
         }
+    }
+
+    /// Returns whether a restart is waiting for a player to go where the laws let him stand.
+    pub fn is_encroaching(&self, player: &Player) -> bool {
+        self.legal_position(player, player.at).distance(player.at) >= TOLERANCE_METRES
     }
 
     /// Returns the nearest position to `point` at which the laws let a player stand now.

@@ -87,3 +87,18 @@ fn at_a_corner_both_teams_fill_the_box_and_it_is_crossed() {
     }
     assert!((2..SEEDS / 2).contains(&headers_at_goal), "{headers_at_goal}");
 }
+
+#[test]
+fn those_who_have_scored_are_out_of_the_centre_circle_by_the_kick_off() {
+    let mut drill = Drill::new();
+    for seed in 0..5 {
+        drill.set_up_restart(seed, RestartKind::KickOff, Vec2::ZERO);
+        for player in &mut drill.game().players[TEAM_SIZE + 1..] {
+            player.at.x -= 42.0;
+        }
+        drill.wait_for_whistle();
+        for player in &drill.game().players[TEAM_SIZE..] {
+            assert!(player.at.length() > 9.0, "{} is at {}", player.name, player.at);
+        }
+    }
+}

@@ -34,6 +34,7 @@ fn a_goal_is_replayed_as_it_was_and_the_match_then_goes_on_from_where_it_was_lef
         let mut window = open_paused();
         play_until(&mut window, |game| !game.journal.goals.is_empty());
         let goal_time = game(&window).now;
+        let scored = game(&window).journal.goals[0];
         let at_goal = hash(&window);
         play_until(&mut window, |game| game.now > goal_time + 90.0);
         let left_at = game(&window).now;
@@ -42,11 +43,15 @@ fn a_goal_is_replayed_as_it_was_and_the_match_then_goes_on_from_where_it_was_lef
         window.world_mut().resource_mut::<Time<Virtual>>().pause();
         // The click has let some frames go by, in which a stoppage may have been hurried.
         assert!((1.0..12.0).contains(&(goal_time - game(&window).now)));
+        play_until(&mut window, |game| game.now > scored.chosen_at - game.step / 2.0);
+        let scorer = window.world().get::<Bot>(game(&window).players[scored.by].entity).unwrap();
+        let shots = ["ball/shoot", "ball/free_kick", "ball/penalty", "head/at_goal"];
+        assert!(scorer.nodes().any(|node| shots.contains(&node.path())), "{:?}", scorer.activity());
         play_until(&mut window, |game| game.now >= goal_time);
         assert_eq!(hash(&window), at_goal);
 
         window.click("Back to the match");
-        assert!((0.0..5.0).contains(&(game(&window).now - left_at)));
+        assert_eq!(game(&window).now, left_at);
         assert!(!window.shows("Back to the match"));
     });
 }

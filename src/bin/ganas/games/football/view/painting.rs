@@ -210,11 +210,15 @@ impl<'a> PitchCanvas<'a> {
         }
     }
 
-    /// Paints an arrow over the player whom a person controls, and a ring where he is running to.
+    /// Paints an arrow over the player whom a person controls, his breath above that, and a ring where he is running to.
     fn human_markers(&self, human: &HumanPlayer) {
         let tip = self.position_of(&self.game.players[human.player]) - vec2(0.0, self.player_radius() + 3.0);
         let arrow = vec![tip, tip + vec2(-6.0, -10.0), tip + vec2(6.0, -10.0)];
         self.painter.add(Shape::convex_polygon(arrow, TEXT, Stroke::NONE));
+        let gauge = Rect::from_center_size(tip - vec2(0.0, 14.0), vec2(22.0, 3.0));
+        let breath = self.game.players[human.player].fitness.breath;
+        self.painter.rect_filled(gauge, 1, Color32::BLACK);
+        self.painter.rect_filled(gauge.with_max_x(gauge.left() + gauge.width() * breath), 1, TEXT);
         if let Some(destination) = human.destination {
             self.painter.circle_stroke(self.to_screen(destination), 3.0, Stroke::new(1.0, TEXT));
         }

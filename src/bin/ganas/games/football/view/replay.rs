@@ -38,6 +38,8 @@ struct Replay {
     /// The match as it was left, with its speed.
     left_at: Moment,
     speed: f32,
+    was_paused: bool,
+    had_overlay: bool,
 }
 
 #[derive(Resource, Default)]
@@ -66,9 +68,9 @@ pub fn step(world: &mut World) {
         let Some(replay) = &replays.playing else { return replays.keep(world, now) };
         let half_step = world.resource::<Match>().step / 2.0;
         let last_step = now - half_step..now + half_step;
-        // The reasons for a goal are those at the moment of the shot. After it, everyone is walking back.
+        // The reasons for a goal are those at the choice to shoot. After the goal, everyone is walking back.
         let goal = replay.of.goal;
-        if last_step.contains(&goal.struck_at) || last_step.contains(&(goal.time + TRAIL_SECONDS)) {
+        if last_step.contains(&goal.chosen_at) || last_step.contains(&(goal.time + TRAIL_SECONDS)) {
             world.resource_mut::<Time<Virtual>>().pause();
         }
     });
@@ -108,8 +110,14 @@ fn start_replay(world: &mut World, kept: KeptGoal) {
     let replay = match world.resource_mut::<Replays>().playing.take() {
         Some(earlier) => Replay { of: kept.clone(), ..earlier },
         None => {
-            let speed = world.resource::<Time<Virtual>>().relative_speed();
-            Replay { of: kept.clone(), left_at: present(world), speed }
+            let time = *world.resource::<Time<Virtual>>();
+            Replay {
+                of: kept.clone(),
+                left_at: present(world),
+                speed: time.relative_speed(),
+                was_paused: time.is_paused(),
+                had_overlay: world.resource::<ShowOverlay>().0,
+            }
         }
     };
     world.resource_mut::<Replays>().playing = Some(replay);
@@ -124,7 +132,11 @@ fn start_replay(world: &mut World, kept: KeptGoal) {
 fn end_replay(world: &mut World) {
     let Some(replay) = world.resource_mut::<Replays>().playing.take() else { return };
     load(world, &replay.left_at);
+    world.resource_mut::<ShowOverlay>().0 = replay.had_overlay;
     play_at(world, replay.speed);
+    if replay.was_paused {
+        world.resource_mut::<Time<Virtual>>().pause();
+    }
 }
 
 fn play_at(world: &mut World, speed: f32) {
@@ -144,7 +156,8 @@ pub fn show(context: &Context, world: &mut World, corner: Pos2, width: f32) {
             ui.set_width(width - 16.0);
             ui.visuals_mut().override_text_color = Some(TEXT);
             if world.resource::<Replays>().is_playing() {
-                let hint = "It pauses at the shot. Click any player to see why, and press P to go on.";
+                let hint =
+                    "It pauses as he chooses to shoot. Click any player to see why, and press P to go on.";
                 ui.label(RichText::new(hint).size(11.5));
                 if ui.button("Back to the match").clicked() {
                     end_replay(world);
