@@ -57,12 +57,17 @@ fn what_cannot_be_done_is_refused_with_its_cure() {
     dir.write("taken", "mine");
     dir.run("new taken").assert_fails(1, "choose another folder");
     dir.run("new --game cats --ganas nowhere").assert_fails(1, "--ganas DIR");
-    assert_eq!(dir.run("new --game castle --chapter 22").status, 0);
-    assert!(dir.read("castle/assets/guard.brain.ron").contains("patrol"));
     dir.run("new --game cats --chapter 3").assert_fails(2, "12");
     dir.run("new --game cats --chapter 17").assert_fails(2, "16, 18");
     dir.run("tutorial --chapter 12").assert_fails(2, "10, 11, 17, 19");
     dir.run("tutorial --lang es").assert_fails(1, "tutorial/es");
     assert_eq!(dir.read("taken"), "mine");
     assert_eq!(fs::read_dir(dir.path()).unwrap().count(), 1);
+}
+
+#[test]
+fn the_3d_chapter_has_a_project_too() {
+    let dir = TestDir::new();
+    assert_eq!(dir.run("new --game castle --chapter 22").status, 0);
+    assert!(dir.read("castle/assets/guard.brain.ron").contains("patrol"));
 }

@@ -55,13 +55,14 @@ fn about_label(ui: &mut Ui, about: &str) {
 
 fn map_menu(ui: &mut Ui, playground: &mut Playground) {
     let file_name = playground.map.rsplit(['/', '\\']).next().unwrap_or_default().to_owned();
-    let menu = ComboBox::from_id_salt("map").selected_text(file_name).width(130.0).show_ui(ui, |ui| {
-        for name in files::names_in("maps", files::MAP_ENDING) {
-            if ui.selectable_label(name == playground.map, &name).clicked() {
-                playground.open(name);
+    let menu =
+        ComboBox::from_id_salt("map").selected_text(file_name).width(130.0).height(400.0).show_ui(ui, |ui| {
+            for name in files::names_in("maps", files::MAP_ENDING) {
+                if ui.selectable_label(name == playground.map, &name).clicked() {
+                    playground.open(name);
+                }
             }
-        }
-    });
+        });
     menu.response.widget_info(|| WidgetInfo::labeled(WidgetType::ComboBox, true, "map"));
 }
 

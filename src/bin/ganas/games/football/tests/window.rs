@@ -61,7 +61,7 @@ fn a_style_is_changed_while_the_match_goes_on_and_its_mentality_can_be_undone() 
     in_an_empty_folder(|| {
         let mut window = open_paused();
         play_until(&mut window, |game| game.now > 10.0);
-        window.click_each(&["Coach", "style", "counter"]);
+        window.click_each(&["Coach", "style", "possession"]);
         window.wait_for_brains();
         play_until(&mut window, |game| game.now > 11.0);
 
@@ -70,9 +70,9 @@ fn a_style_is_changed_while_the_match_goes_on_and_its_mentality_can_be_undone() 
             bot.brain().path().unwrap().to_string()
         };
         assert!(game(&window).now < 12.0);
-        assert_eq!(brain_of(&window, STRIKER), "brains/football/counter.brain.ron");
+        assert_eq!(brain_of(&window, STRIKER), "brains/football/possession.brain.ron");
         assert_eq!(brain_of(&window, AWAY_BACK), "brains/football/stock.brain.ron");
-        assert!(game(&window).plans[0].mentality() < -0.2);
+        assert!(game(&window).plans[0].mentality() > 0.2);
 
         Rewind::go_to(window.world_mut(), Duration::from_secs(5)).unwrap();
         play_until(&mut window, |game| game.now > 11.0);
