@@ -24,12 +24,11 @@ use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 use ganas::{editor::EditorSystems, file::Diagnostics, prelude::*, rewind::Rewind};
 
-use self::screen::egui_context;
 pub use self::{
     camera::MapCamera,
     display::missing_display,
     input::{HeldKeys, MapMouse, just_pressed},
-    screen::{BROKEN_BRAIN, CAPTION_HEIGHT, NO_SHOT_WHILE_PAUSED, Screen},
+    screen::{BROKEN_BRAIN, CAPTION_HEIGHT, NO_SHOT_WHILE_PAUSED, Screen, egui_context},
     tutorial::Tutorial,
     view::{GameView, ViewLayout, ViewSchedule, current_view, select_bot, selected_name},
     window::{WindowStart, open_window},

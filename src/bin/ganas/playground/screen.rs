@@ -47,7 +47,7 @@ impl Areas {
 }
 
 /// A system that gives egui's context to an exclusive system.
-pub(super) fn egui_context(mut contexts: EguiContexts) -> Option<Context> {
+pub fn egui_context(mut contexts: EguiContexts) -> Option<Context> {
     contexts.ctx_mut().ok().cloned()
 }
 

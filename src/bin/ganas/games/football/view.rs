@@ -10,10 +10,7 @@ mod scoreboard;
 use std::time::Duration;
 
 use bevy::prelude::*;
-use bevy_egui::{
-    EguiContexts,
-    egui::{ComboBox, Context, InnerResponse, Ui, WidgetInfo, WidgetType},
-};
+use bevy_egui::egui::{ComboBox, Context, InnerResponse, Ui, WidgetInfo, WidgetType};
 use ganas::{
     file::{Diagnostics, Source, Value},
     prelude::*,
@@ -30,7 +27,7 @@ use crate::{
     files,
     games::football,
     maps,
-    playground::{self, GameView, MapCamera, Playground, ViewLayout, ViewSchedule},
+    playground::{self, GameView, MapCamera, Playground, ViewLayout, ViewSchedule, egui_context},
 };
 
 /// The strip under the pitch holds only the keys.
@@ -194,13 +191,12 @@ impl GameView for FootballView {
     }
 }
 
-fn egui_context(mut contexts: EguiContexts, editor: Res<Editor>) -> Option<Context> {
-    editor.free_area()?;
-    contexts.ctx_mut().ok().cloned()
-}
-
 fn show_panels(In(context): In<Option<Context>>, world: &mut World) {
     let Some(context) = context else { return };
+    // There is nowhere to draw until the editor has been laid out.
+    if world.resource::<Editor>().free_area().is_none() {
+        return;
+    }
     coaching::show(&context, world);
     let corner = scoreboard::goals_corner(world.resource::<MapCamera>());
     replay::show(&context, world, corner, scoreboard::BOARD_WIDTH);
