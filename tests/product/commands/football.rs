@@ -134,6 +134,10 @@ fn the_styles_differ_as_their_names_say() {
     let pressing = clear_differences(&dir, "--use home=pressing --seeds 0..16 --seconds 3600");
     assert!(pressing.more.contains("balls won high"), "{pressing:?}");
     assert!(pressing.more.contains("tackles"), "{pressing:?}");
+
+    let counter = clear_differences(&dir, "--use home=counter --seeds 0..8 --seconds 2700");
+    assert!(counter.less.contains("possession"), "{counter:?}");
+    assert!(counter.less.contains("passes"), "{counter:?}");
 }
 
 #[test]

@@ -206,12 +206,13 @@ fn start_match_with_brains(world: &mut World, map: FootballMap, seed: u64, team_
                 is_keeper,
                 number: position as u8 + 1,
                 is_playing: true,
+                is_being_replaced: false,
                 decision_turn: chance.u32(..reading::DECISION_TURNS),
                 card: None,
                 fitness: Fitness::FRESH,
                 pace_limit: 1.0,
                 header: default(),
-                skills: member.role.skills,
+                skills: member.role.skills.on_the_day(&mut chance),
                 post: member.post,
                 at: Vec2::ZERO,
                 was_at: Vec2::ZERO,
@@ -223,6 +224,7 @@ fn start_match_with_brains(world: &mut World, map: FootballMap, seed: u64, team_
                 stumbles_until: 0.0,
                 recovers_at: 0.0,
                 beaten_at: -99.0,
+                lunge: None,
             });
         }
     }

@@ -35,6 +35,9 @@ pub struct RunTo {
     #[reflect(@0.0..)]
     urgency: f32,
     stance: Stance,
+    /// How far short of the place he stops, towards his own goal line, to leave room for a run.
+    #[reflect(@0.0..)]
+    short_by: f32,
     /// It succeeds after this long, and otherwise never ends.
     #[reflect(@0.0..)]
     seconds: Option<f32>,
@@ -42,7 +45,14 @@ pub struct RunTo {
 
 impl Default for RunTo {
     fn default() -> Self {
-        Self { to: Place::Station, pace: 0.6, urgency: 0.6, stance: Stance::Running, seconds: None }
+        Self {
+            to: Place::Station,
+            pace: 0.6,
+            urgency: 0.6,
+            stance: Stance::Running,
+            short_by: 0.0,
+            seconds: None,
+        }
     }
 }
 
@@ -175,11 +185,12 @@ pub fn run(mut game: ResMut<Match>, mut runners: Query<(&Shirt, &RunTo, &mut Run
         let player = &game.players[index];
         let target = run.target().filter(|_| action.to == Place::Target);
         let opponent = target.and_then(Target::entity).and_then(|entity| game.player_of(entity));
+        let shortfall = Vec2::X * player.side() * action.short_by;
         let aim = match opponent {
-            Some(opponent) => game.goal_side_of(player, opponent),
+            Some(opponent) => game.goal_side_of(player, opponent) - shortfall,
             None => match target.and_then(point_of) {
-                Some(point) => game.onside_on_pitch(player, point * player.side()),
-                None => game.position_of(player, action.to),
+                Some(point) => game.onside_on_pitch(player, (point - shortfall) * player.side()),
+                None => game.position_of(player, action.to) - shortfall,
             },
         };
         let aim = if target.is_some() { game.on_the_line(player, aim) } else { aim };
@@ -255,7 +266,8 @@ pub fn kick(mut game: ResMut<Match>, mut kickers: Query<(&Shirt, &Kick, &mut Run
 
         let direction = (aim - player.at).normalize_or_zero();
         let wind_up = if strike == Strike::Shot { SHOT_WIND_UP_SECONDS } else { WIND_UP_SECONDS };
-        let is_ready = run.has_lasted(wind_up) && player.facing.dot(direction) > 0.2;
+        let is_wound_up = game.has_run_up() || run.has_lasted(wind_up);
+        let is_ready = is_wound_up && player.facing.dot(direction) > 0.2;
         if !is_ready {
             let velocity = player.velocity * 0.8;
             game.players[index].effort =

@@ -6,14 +6,14 @@ use ganas::prelude::*;
 use super::{
     fitness::Fitness,
     journal::{Deed, Headline, News},
-    pitch::HALF,
+    pitch::{self, HALF},
     player::{Player, Post},
     state::{Match, TEAM_SIZE, TEAMS},
 };
 
 pub const MAX_SUBSTITUTIONS: u32 = 5;
-/// A substitution needs a stoppage with at least this long to go, for the new player to get to his place.
-const SECONDS_TO_COME_ON: f32 = 10.0;
+/// A substitution needs a stoppage with at least this long to go, for one player to leave and the other to come on.
+const SECONDS_TO_COME_ON: f32 = 17.0;
 
 /// Marks the bot that coaches the team with this index.
 #[derive(Component, Clone, Copy)]
@@ -69,7 +69,7 @@ pub struct SetFormation {
     to: Formation,
 }
 
-/// The action `substitute`: waits for a stoppage, and replaces the player who is the node's target.
+/// The action `substitute`: waits for a stoppage, and calls off the player who is the node's target.
 #[derive(Component, Reflect, Default)]
 pub struct Substitute;
 
@@ -113,7 +113,9 @@ pub fn register(app: &mut App) {
 /// Finds the targets `players`: those who started the match and are still on the pitch.
 fn replaceable_players(In(bot): In<Entity>, game: Res<Match>, coaches: Query<&Coach>) -> Vec<Entity> {
     let team = coaches.get(bot).into_iter().flat_map(|coach| game.team(coach.0));
-    team.filter(|player| usize::from(player.number) <= TEAM_SIZE).map(|player| player.entity).collect()
+    let is_replaceable =
+        |player: &&Player| usize::from(player.number) <= TEAM_SIZE && !player.is_being_replaced;
+    team.filter(is_replaceable).map(|player| player.entity).collect()
 }
 
 pub fn follow_plans(
@@ -149,7 +151,7 @@ pub fn substitute(mut game: ResMut<Match>, mut coaches: Query<(&Coach, &mut Run<
         if game.substitutions_left(team) == 0 {
             run.fail();
         } else if has_time {
-            game.bring_on_substitute(index);
+            game.players[index].is_being_replaced = true;
             run.succeed();
         }
     }
@@ -157,7 +159,18 @@ pub fn substitute(mut game: ResMut<Match>, mut coaches: Query<(&Coach, &mut Run<
 
 impl Match {
     fn substitutions_left(&self, team: usize) -> u32 {
-        MAX_SUBSTITUTIONS - self.journal.teams[team].substitutions
+        let under_way = self.team(team).filter(|player| player.is_being_replaced).count() as u32;
+        MAX_SUBSTITUTIONS - self.journal.teams[team].substitutions - under_way
+    }
+
+    /// Brings on a substitute for each player who has left the pitch, or for all who are leaving if play cannot wait.
+    pub fn complete_substitutions(&mut self, cannot_wait: bool) {
+        for index in 0..self.players.len() {
+            let player = &self.players[index];
+            if player.is_being_replaced && (cannot_wait || !pitch::is_inside(player.at)) {
+                self.bring_on_substitute(index);
+            }
+        }
     }
 
     /// Gives a team's players their posts in its present formation.
@@ -177,6 +190,7 @@ impl Match {
         player.number = TEAM_SIZE as u8 + stats.substitutions as u8;
         player.fitness = Fitness::FRESH;
         player.card = None;
+        player.is_being_replaced = false;
         player.at = Vec2::new(-2.0 * player.side(), HALF.y.copysign(player.at.y));
         player.was_at = player.at;
         player.velocity = Vec2::ZERO;

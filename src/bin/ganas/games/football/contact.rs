@@ -11,7 +11,7 @@ pub use self::{duels::Challenge, heading::Header};
 use super::{
     ball::Ball,
     pitch,
-    player::{Player, Stance, weakness},
+    player::{Lunge, Player, Stance, weakness},
     state::{EVERYONE, Match, MatchPhase, Purpose, TEAM_SIZE},
 };
 
@@ -25,7 +25,7 @@ const HAND_HEIGHT: f32 = 2.7;
 /// A keeper's reach for a shot starts at this. Once he reacts, it grows at `DIVE_SPEED` up to `DIVE_REACH`.
 const ARM_REACH: f32 = 1.15;
 const DIVE_SPEED: f32 = 1.8;
-const DIVE_REACH: f32 = 1.9;
+pub const DIVE_REACH: f32 = 1.9;
 /// Nobody can react to a kick sooner than this; the ball can only hit him.
 const REACTION_SECONDS: f32 = 0.2;
 /// Players nearer than this are pushed apart.
@@ -99,8 +99,24 @@ impl Match {
             self.harry_carrier();
         } else {
             self.ball.advance(self.step);
+            self.note_dive();
             self.look_for_a_touch();
             self.end_spent_shot();
+        }
+    }
+
+    /// Notes that a keeper dives, if a shot is about to pass to one side of him.
+    fn note_dive(&mut self) {
+        let Some(shot) = self.flight.filter(|_| self.is_shot_in_flight()) else { return };
+        let keeper = self.keeper(1 - self.players[shot.by].team);
+        let velocity = self.ball.velocity.xy();
+        let seconds_away = (keeper.at - self.ball.at.xy()).dot(velocity) / velocity.length_squared().max(1.0);
+        let to_path = self.ball.at.xy() + velocity * seconds_away - keeper.at;
+        let is_a_stretch = (BODY_REACH..2.0 * DIVE_REACH).contains(&to_path.length());
+        if is_a_stretch && (0.0..REACTION_SECONDS).contains(&seconds_away) && !keeper.is_lunging(self.now) {
+            let index = keeper.index;
+            self.players[index].lunge =
+                Some(Lunge { reach: to_path.clamp_length_max(DIVE_REACH), since: self.now });
         }
     }
 
@@ -149,7 +165,7 @@ impl Match {
             Reach { radius, height: player.playing_height() }
         } else {
             // He sees a shot being wound up, and throws himself in its way. A pass gives no such warning.
-            let radius = if self.is_shot_in_flight() { LEG_REACH } else { 0.5 };
+            let radius = if self.is_shot_in_flight() { 0.92 } else { 0.5 };
             Reach { radius, height: CHEST_HEIGHT }
         }
     }
@@ -201,7 +217,7 @@ impl Match {
         let stretch = player.at.distance(point.xy()) / self.reach(player).radius;
         // The longer a player has seen the ball coming, the surer his touch is.
         let haste = (1.7 - (self.now - self.forecast_from)).clamp(0.0, 1.0);
-        let slip_chance = 0.27 * haste * stretch * stretch;
+        let slip_chance = 0.31 * haste * stretch * stretch;
         let slips_through_hands = uses_hands && speed > 12.0 && self.chance.f32() < slip_chance;
         if slips_through_hands {
             self.players[index].recovers_at = self.now + 0.6;

@@ -43,6 +43,8 @@ pub struct HumanPlayer {
     pub order: Option<Order>,
     /// The order that he is waiting to carry out, and when he gives it up.
     waiting: Option<(Order, f32)>,
+    /// The last order that he was given, and until when it is shown.
+    pub latest: Option<(Order, f32)>,
     /// The earliest time at which he tackles or feints again.
     next_move: f32,
     bot: Bot,
@@ -66,6 +68,7 @@ pub fn take_control(world: &mut World) {
             is_sprinting: false,
             order: None,
             waiting: None,
+            latest: None,
             next_move: 0.0,
             bot,
         });
@@ -99,13 +102,18 @@ pub fn obey(mut game: ResMut<Match>, human: Option<ResMut<HumanPlayer>>) {
         return;
     }
     let given = human.order.take().map(|order| (order, game.now + ORDER_SECONDS));
+    human.latest = given.or(human.latest.filter(|(_, until)| game.now < *until));
     human.waiting = given.or(human.waiting.filter(|(_, until)| game.now < *until));
     let order = human.waiting.map(|(order, _)| order);
 
     let player = &game.players[index];
     let takes_restart = game.restart().filter(|restart| restart.taker == index);
-    let destination = takes_restart.map(|restart| restart.spot).or(human.destination).unwrap_or(player.at);
-    let pace = if human.is_sprinting { 1.0 } else { RUNNING_PACE };
+    let for_restart = takes_restart.map(|restart| game.taker_position(restart));
+    // He closes on the carrier for a slide, since an order given out of range would otherwise seem to be ignored.
+    let wants_to_slide = matches!(order, Some(Order::Slide)) && game.carrier_against(player).is_some();
+    let for_slide = wants_to_slide.then_some(game.ball.at.xy());
+    let destination = for_restart.or(for_slide).or(human.destination).unwrap_or(player.at);
+    let pace = if human.is_sprinting || wants_to_slide { 1.0 } else { RUNNING_PACE };
     let effort = run_towards(player, game.legal_position(player, destination), pace, 3.0);
     let header = match order {
         Some(Order::KickAt(point)) if is_at_goal(player, point) => Header::AtGoal,

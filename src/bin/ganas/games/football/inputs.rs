@@ -78,6 +78,7 @@ const PLAYER_INPUTS: &[(&str, PlayerInput)] = &[
     }),
     ("is_penalty", |game, _| game.is_restart(RestartKind::Penalty).into()),
     ("is_corner", |game, _| game.is_restart(RestartKind::Corner).into()),
+    ("awaits_whistle", |game, _| game.restart().is_some_and(|restart| !restart.is_whistled).into()),
     ("is_encroaching", |game, player| f32::from(game.is_encroaching(player))),
     ("free_kick_chance", free_kick_chance),
     ("wall_turn", |game, player| game.wall_turn(player).unwrap_or(0) as f32),
@@ -96,6 +97,9 @@ const TARGET_INPUTS: &[(&str, TargetInput)] = &[
     ("way_progress", |_, carrier, target| progress_to(carrier, target)),
     ("spot_lane", spot_lane),
     ("spot_space", spot_space),
+    ("spot_offside", |game, player, target| {
+        Some(point_of(target)?.x * player.side() - game.outlooks[player.team].offside_line)
+    }),
     ("man_distance", man_distance),
     ("man_threat", |game, _, target| Some(pitch::threat(game.player_of(target.entity()?)?.place()))),
     ("man_is_taken", man_is_taken),
@@ -120,6 +124,7 @@ const TARGET_FINDERS: &[(&str, TargetFinder)] = &[
     ("crosses", Match::cross_options),
     ("mates", Match::heading_options),
     ("threats", Match::threats),
+    ("station", Match::own_station),
 ];
 
 pub fn register(app: &mut App) {

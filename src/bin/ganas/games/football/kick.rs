@@ -3,16 +3,18 @@
 use bevy::math::{Vec2, Vec3, Vec3Swizzles};
 
 use super::{
-    ball::{cross_time, flying_velocity, hang_time, rolling_velocity},
+    ball::{GRAVITY, cross_time, flying_velocity, hang_time, rolling_velocity},
+    contact::DIVE_REACH,
     journal::Deed,
-    pitch::{self, CROSSBAR, GOAL, HALF, POST},
-    player::weakness,
+    pitch::{self, CROSSBAR, GOAL, HALF, POST, TEN_YARDS},
+    player::{Lunge, weakness},
     state::{Flight, Match, MatchPhase, Purpose, RestartKind},
 };
 
 const SHOT_SPEED: f32 = 25.0;
-/// A free kick is struck more softly, so that it rises over the wall and dips.
-const FREE_KICK_SPEED: f32 = 19.5;
+/// A free kick is meant to be this high over the wall, and then to dip to this height at the goal.
+const HEIGHT_OVER_WALL: f32 = 2.65;
+const FREE_KICK_HEIGHT: f32 = 1.7;
 /// A cross is aimed to arrive at this height.
 const CROSS_HEIGHT: f32 = 1.8;
 /// A shot from further out cannot carry to the goal, so it is driven low and bounces most of the way.
@@ -44,6 +46,15 @@ struct ShotStyle {
     height: f32,
     /// The error of an average player, in radians.
     error: f32,
+}
+
+/// Returns the speed at which a free kick from some metres just clears a wall, and dips under the bar.
+fn free_kick_speed(metres: f32) -> f32 {
+    let share_to_wall = (TEN_YARDS / metres).min(0.6);
+    // A ball that flies for t seconds is g t² s (1 - s) / 2 above the straight line, at the share s of its way.
+    let above_line = HEIGHT_OVER_WALL - FREE_KICK_HEIGHT * share_to_wall;
+    let seconds = (2.0 * above_line / (GRAVITY * share_to_wall * (1.0 - share_to_wall))).sqrt();
+    (metres / seconds).clamp(15.0, SHOT_SPEED)
 }
 
 impl Match {
@@ -89,9 +100,13 @@ impl Match {
     pub fn shoot(&mut self, by: usize) {
         let to_corner = self.open_corner(by) - self.ball.at.xy();
         let shot = match self.restart().map(|restart| restart.kind) {
-            None => ShotStyle { speed: SHOT_SPEED, height: 0.8, error: 0.1 },
+            None => ShotStyle { speed: SHOT_SPEED, height: 0.8, error: 0.11 },
             Some(RestartKind::Penalty) => ShotStyle { speed: SHOT_SPEED, height: 0.8, error: 0.065 },
-            Some(_) => ShotStyle { speed: FREE_KICK_SPEED, height: 1.9, error: 0.075 },
+            Some(_) => ShotStyle {
+                speed: free_kick_speed(to_corner.length()),
+                height: FREE_KICK_HEIGHT,
+                error: 0.042,
+            },
         };
         let error = shot.error * self.shooting_error_factor(by, to_corner.length());
         let velocity = if to_corner.length() > LONGEST_DRIVE {
@@ -104,6 +119,10 @@ impl Match {
         let velocity = self.with_error(velocity, error, 0.0);
         if self.is_restart(RestartKind::Penalty) {
             self.guess_penalty(1 - self.players[by].team);
+        } else if self.is_restart(RestartKind::FreeKick) {
+            // The keeper cannot set off until he has seen the ball come over the wall.
+            let keeper = self.keeper(1 - self.players[by].team).index;
+            self.players[keeper].stumbles_until = self.now + TEN_YARDS / shot.speed;
         }
         self.ball.at.z = 0.0;
         self.strike_at_goal(by, velocity);
@@ -122,6 +141,7 @@ impl Match {
         let side = if self.chance.bool() { 1.0 } else { -1.0 };
         let keeper = self.keeper(team).index;
         self.players[keeper].velocity = Vec2::Y * side;
+        self.players[keeper].lunge = Some(Lunge { reach: Vec2::Y * side * DIVE_REACH, since: self.now });
     }
 
     pub(super) fn strike_at_goal(&mut self, by: usize, velocity: Vec3) {

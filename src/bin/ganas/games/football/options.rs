@@ -113,7 +113,12 @@ impl Match {
         passes
     }
 
-    /// Finds the targets `ways`: points around the ball's carrier that he could dribble to.
+    /// Finds the one target `station`, which places can be laid around.
+    pub fn own_station(&self, player: &Player) -> Vec<Target> {
+        vec![point_target(0, self.station(player))]
+    }
+
+    /// Finds the targets `ways`, for a brain that has no places of that name: points that the carrier could dribble to.
     pub fn dribble_options(&self, carrier: &Player) -> Vec<Target> {
         if !self.has_ball(carrier) || !self.is_open() {
             return Vec::new();
@@ -126,7 +131,7 @@ impl Match {
         points.enumerate().map(|(key, at)| point_target(key, at)).collect()
     }
 
-    /// Finds the targets `spots`: points near a player's station from which he could support the ball.
+    /// Finds the targets `spots`, for a brain that has no places of that name: points from which to support the ball.
     pub fn support_options(&self, player: &Player) -> Vec<Target> {
         if !self.team_has_ball(player)
             || self.has_ball(player)

@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use super::{
     pitch::{self, BOX, CROSSBAR, GOAL, HALF, POST, TEN_YARDS},
     player::Player,
-    state::Match,
+    state::{Match, RestartKind},
 };
 use crate::games::ordering::least_by;
 
@@ -29,7 +29,7 @@ pub enum Place {
     Station,
     /// The node's target: a spot, or goal-side of an opponent.
     Target,
-    /// Where he can first get to the ball.
+    /// Where he can first get to the ball. At a restart, it is where the taker goes.
     Ball,
 
     // These are for a player whose team has the ball.
@@ -122,6 +122,10 @@ impl Match {
     /// Returns where a keeper stands: on the line that halves the angle from the ball to the posts, and further
     /// out when the ball is further off.
     fn guarding_position(&self, keeper: &Player) -> Vec2 {
+        // At a corner he expects a cross and not a shot, so he stands in the middle.
+        if self.is_restart(RestartKind::Corner) && !self.team_has_ball(keeper) {
+            return (Vec2::X - GOAL) * keeper.side();
+        }
         let ball = pitch::keep_inside(self.play * keeper.side(), 0.5);
         let [left, right] = [POST, -POST].map(|post| ball.distance(Vec2::new(-HALF.x, post)));
         let on_goal_line = Vec2::new(-HALF.x, POST * (right - left) / (right + left));
@@ -161,7 +165,7 @@ impl Match {
         match place {
             Place::Station | Place::Target => station * side,
             Place::Ball if self.is_free() => player.meeting.at,
-            Place::Ball => self.ball.at.xy(),
+            Place::Ball => self.restart().map_or(self.ball.at.xy(), |restart| self.taker_position(restart)),
 
             Place::Ahead => {
                 // He runs at the last line, and so is sometimes just beyond it.

@@ -1,9 +1,10 @@
 //! A footballer's body: what he is able to do, and how he moves.
 
 use bevy::prelude::*;
+use fastrand::Rng;
 use serde::Deserialize;
 
-use super::{contact::Header, fitness::Fitness, referee::Card};
+use super::{contact::Header, fitness::Fitness, pitch::HALF, referee::Card};
 
 /// How fast a player turns on the spot, in radians a second, for each m/s² of agility.
 const TURN_RATE: f32 = 1.25;
@@ -29,6 +30,13 @@ pub struct Skills {
     /// How slowly he tires.
     #[serde(default = "average_skill")]
     pub stamina: f32,
+}
+
+impl Skills {
+    /// Returns them with a stamina that is up to 0.2 better or worse, so that the same players do not always tire first.
+    pub fn on_the_day(self, chance: &mut Rng) -> Self {
+        Self { stamina: self.stamina + 0.4 * (chance.f32() - 0.5), ..self }
+    }
 }
 
 /// Returns the factor on a player's errors for a skill, which is 1 for a skill of 0.7.
@@ -69,6 +77,19 @@ pub struct Meeting {
     pub seconds: f32,
 }
 
+/// A keeper's dive or a sliding tackle.
+#[derive(Clone, Copy)]
+#[cfg_attr(not(feature = "playground"), allow(dead_code, reason = "only the window draws it"))]
+pub struct Lunge {
+    /// From the player to as far as he stretches.
+    pub reach: Vec2,
+    pub since: f32,
+}
+
+impl Lunge {
+    pub const SECONDS: f32 = 1.2;
+}
+
 /// How a player's action wants him to move in this step.
 #[derive(Clone, Copy, Default)]
 pub struct Effort {
@@ -95,6 +116,8 @@ pub struct Player {
     pub number: u8,
     /// This is false once he is sent off, or if his team plays without him.
     pub is_playing: bool,
+    /// This is true while he walks off for a substitute.
+    pub is_being_replaced: bool,
     /// Which of the `DECISION_TURNS` he decides in. It is drawn by chance, so that no flank is always first.
     pub decision_turn: u32,
     pub card: Option<Card>,
@@ -120,6 +143,8 @@ pub struct Player {
     pub recovers_at: f32,
     /// When an opponent last got past him.
     pub beaten_at: f32,
+    /// His latest dive or slide. Only the picture uses it.
+    pub lunge: Option<Lunge>,
 }
 
 impl Player {
@@ -138,6 +163,15 @@ impl Player {
     /// Returns his top speed now, which is lower when he is tired.
     pub fn top_speed(&self) -> f32 {
         self.skills.top_speed * self.fitness.speed_share()
+    }
+
+    /// Returns where he heads to leave the pitch. It is well beyond the nearer touchline, so that he does not slow down.
+    pub fn way_off(&self) -> Vec2 {
+        self.at.with_y((2.0 * HALF.y).copysign(self.at.y))
+    }
+
+    pub fn is_lunging(&self, now: f32) -> bool {
+        self.lunge.is_some_and(|lunge| now - lunge.since < Lunge::SECONDS)
     }
 
     /// Estimates how long he needs to get a foot to a point.

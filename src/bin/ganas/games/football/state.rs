@@ -42,6 +42,8 @@ pub struct Restart {
     pub since: f32,
     /// The referee does not let it be taken before this time.
     pub ready_at: f32,
+    /// Whether the referee has whistled, so that its taker may run up to the ball.
+    pub is_whistled: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]

@@ -55,9 +55,21 @@ impl Drill {
         self.game().award(kind, 0, spot);
     }
 
-    /// Plays until the taker of a restart has been given the ball.
+    /// Plays until the referee lets a restart be taken.
     fn wait_for_whistle(&mut self) {
-        assert!(self.play_until(31.0, |drill| drill.game().owner.is_some()));
+        assert!(self.play_until(31.0, |drill| drill.game().restart().unwrap().is_whistled));
+    }
+
+    /// Plays until a restart has been taken.
+    fn wait_for_kick(&mut self) {
+        assert!(self.play_until(35.0, |drill| !drill.is_dead()));
+    }
+
+    /// Returns the positions of a team's players who are running a node.
+    fn positions_in(&mut self, team: usize, node: &str) -> Vec<Vec2> {
+        let lineup = team * TEAM_SIZE..(team + 1) * TEAM_SIZE;
+        let running: Vec<usize> = lineup.filter(|index| self.node(*index) == node).collect();
+        running.into_iter().map(|index| self.game().players[index].at).collect()
     }
 
     fn restart_kind(&mut self) -> Option<RestartKind> {

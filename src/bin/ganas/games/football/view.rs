@@ -36,7 +36,7 @@ const KEYS_HEIGHT: f32 = 20.0;
 const FIRST_PLAYER: usize = 9;
 const FIRST_NODE: &str = "ball/shoot";
 /// When stoppages are hurried, this many seconds at each end of one are still shown at the usual speed.
-const STOPPAGE_MARGIN_SECONDS: f32 = 2.0;
+const STOPPAGE_MARGIN_SECONDS: f32 = 2.5;
 
 /// Whether what the players think is drawn over the pitch.
 #[derive(Resource, Default)]

@@ -4,7 +4,7 @@ use bevy::math::{Vec2, Vec3Swizzles};
 
 use crate::games::football::{
     pitch,
-    player::{Player, Stance, weakness},
+    player::{Lunge, Player, Stance, weakness},
     referee::Offence,
     state::Match,
 };
@@ -109,6 +109,10 @@ impl Match {
         let carrier = carrier.index;
 
         self.journal.teams[tackler.team].tackles += 1;
+        if challenge == Challenge::Sliding {
+            let reach = self.ball.at.xy() - tackler.at;
+            self.players[index].lunge = Some(Lunge { reach, since: self.now });
+        }
         if self.happens(success_chance) {
             self.win_tackle(index, carrier, challenge);
             return true;

@@ -72,7 +72,7 @@ impl Match {
 
     fn head_at_goal(&mut self, index: usize, error: f32) {
         let offset = (self.open_corner(index) - self.ball.at.xy()).clamp_length_max(MAX_METRES);
-        let error = 0.24 * error;
+        let error = 0.18 * error;
         let height = (0.9 + 0.8 * error * offset.length() * self.scatter()).max(0.0);
         let velocity =
             flying_velocity(offset, height - self.ball.at.z, offset.length().max(1.0) / SHOT_SPEED);

@@ -22,6 +22,12 @@ const WALL_METRES: f32 = 33.0;
 /// The referee lets a restart be taken with a player this far from where he may stand.
 const TOLERANCE_METRES: f32 = 1.5;
 const WALL_SPACING: f32 = 0.75;
+/// A run-up starts this far behind the ball. At a corner there is no room for more.
+const RUN_UP_METRES: f32 = 3.5;
+/// The whistle for a kick with a run-up comes this much sooner, so that the stoppage is no longer.
+const RUN_UP_SECONDS: f32 = 1.5;
+/// A run-up heads for this point, in team coordinates, which suits a cross as well as a shot.
+const GOAL_MOUTH: Vec2 = Vec2::new(HALF.x - 5.5, 0.0);
 
 impl RestartKind {
     pub fn title(self) -> &'static str {
@@ -68,13 +74,16 @@ impl RestartKind {
 impl Match {
     /// Stops play, and gives a team a restart.
     pub fn award(&mut self, kind: RestartKind, team: usize, spot: Vec2) {
+        // Half-time can cut a stoppage short, and one who is leaving must not be made the next taker.
+        self.complete_substitutions(true);
         let taker = self.choose_taker(kind, team, spot);
         let ready_at = self.now + kind.setup_seconds();
         // A stoppage is a lull of its own, unless it follows from a restart that was not taken.
         if self.phase == MatchPhase::Live {
             self.journal.lull = (spot, self.now);
         }
-        self.phase = MatchPhase::Dead(Restart { kind, taker, spot, since: self.now, ready_at });
+        let restart = Restart { kind, taker, spot, since: self.now, ready_at, is_whistled: false };
+        self.phase = MatchPhase::Dead(restart);
         self.ball = Ball::resting(spot);
         self.owner = None;
         self.is_in_hands = false;
@@ -118,6 +127,7 @@ impl Match {
 
     /// Gives the taker the ball once everyone is ready, and gives it to the other team if he then delays.
     pub(super) fn oversee_restart(&mut self, restart: Restart) {
+        self.complete_substitutions(restart.is_whistled);
         let taker = &self.players[restart.taker];
         if self.owner.is_some() {
             if self.is_held_too_long() {
@@ -130,14 +140,43 @@ impl Match {
             return;
         }
 
-        let is_ready = self.now > restart.ready_at
-            && taker.at.distance(restart.spot) < 1.5
-            && !self.on_pitch().any(|player| self.is_encroaching(player));
-        if is_ready || self.now - restart.since > MAX_SETUP_SECONDS {
+        if !restart.is_whistled {
+            self.whistle_when_ready(restart);
+        } else if taker.at.distance(restart.spot) < 1.0 || self.now - restart.since > MAX_SETUP_SECONDS {
             let beside_the_ball = restart.spot + (taker.at - restart.spot).clamp_length_max(0.6);
             self.players[restart.taker].at = beside_the_ball;
             self.give_ball(restart.taker);
         }
+    }
+
+    fn whistle_when_ready(&mut self, restart: Restart) {
+        let kick_time = self.now + if self.has_run_up() { RUN_UP_SECONDS } else { 0.0 };
+        let is_ready = kick_time > restart.ready_at
+            && self.players[restart.taker].at.distance(self.taker_position(restart)) < TOLERANCE_METRES
+            && !self.on_pitch().any(|player| self.is_encroaching(player));
+        if is_ready || kick_time - restart.since > MAX_SETUP_SECONDS {
+            self.phase = MatchPhase::Dead(Restart { is_whistled: true, ..restart });
+            self.alerted = EVERYONE;
+        }
+    }
+
+    /// Returns whether play is stopped for a kick that is taken with a run-up.
+    pub fn has_run_up(&self) -> bool {
+        self.restart().is_some_and(|restart| {
+            let spot = restart.spot * self.players[restart.taker].side();
+            matches!(restart.kind, RestartKind::Penalty | RestartKind::GoalKick)
+                || restart.kind.is_set_piece_at(spot)
+        })
+    }
+
+    /// Returns where the taker of a restart goes: to the start of any run-up until the whistle, and then to the ball.
+    pub fn taker_position(&self, restart: Restart) -> Vec2 {
+        if restart.is_whistled || !self.has_run_up() {
+            return restart.spot;
+        }
+        let goal_mouth = GOAL_MOUTH * self.players[restart.taker].side();
+        let backwards = (restart.spot - goal_mouth).normalize_or_zero();
+        pitch::keep_inside(restart.spot + backwards * RUN_UP_METRES, -3.0)
     }
 
     /// Returns whether a restart is waiting for a player to go where the laws let him stand.
@@ -150,6 +189,9 @@ impl Match {
         let Some(restart) = self.restart().filter(|restart| restart.taker != player.index) else {
             return point;
         };
+        if player.is_being_replaced {
+            return player.way_off();
+        }
         // Both of these are in the coordinates of the team that has the restart.
         let taker = &self.players[restart.taker];
         let mut position = point * taker.side();

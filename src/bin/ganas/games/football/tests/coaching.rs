@@ -40,7 +40,7 @@ fn a_tired_player_is_replaced_at_a_stoppage_until_the_substitutes_are_used_up() 
         drill.set_up_second_half(70.0, [0, 0]);
         drill.game().journal.teams[0].substitutions = made;
         drill.game().players[WINGER].fitness.energy = 0.4;
-        drill.play_until(12.0, |_| false);
+        drill.play_until(20.0, |_| false);
         let game = drill.game();
         assert_eq!(game.players[WINGER].number, number);
         assert_eq!(game.players[WINGER].fitness.energy > 0.9, made == 0);
@@ -49,7 +49,7 @@ fn a_tired_player_is_replaced_at_a_stoppage_until_the_substitutes_are_used_up() 
 }
 
 #[test]
-fn a_substitute_waits_while_the_ball_is_in_play() {
+fn a_substitute_waits_while_the_ball_is_in_play_and_until_his_team_mate_has_walked_off() {
     let mut drill = Drill::new();
     drill.set_up(0, &[(STRIKER, [-30.0, 0.0])]);
     human::take_control(drill.0.world_mut());
@@ -57,8 +57,19 @@ fn a_substitute_waits_while_the_ball_is_in_play() {
     drill.game().clock.began = -1500.0;
     drill.game().players[WINGER].fitness.energy = 0.4;
     assert!(!drill.play_until(12.0, |drill| drill.game().players[WINGER].number == 12));
+
+    drill.game().players[WINGER].at = Vec2::new(10.0, 20.0);
+    drill.game().players[WINGER].stumbles_until = 0.0;
     drill.game().award(RestartKind::ThrowIn, 1, Vec2::new(0.0, 33.9));
-    assert!(drill.play_until(0.1, |drill| drill.game().players[WINGER].number == 12));
+    let mut last_seen = Vec2::ZERO;
+    assert!(drill.play_until(12.0, |drill| {
+        let winger = &drill.game().players[WINGER];
+        if winger.number != 12 {
+            last_seen = winger.at;
+        }
+        winger.number == 12
+    }));
+    assert!(last_seen.y > pitch::HALF.y - 0.5, "{last_seen}");
 }
 
 #[test]

@@ -59,7 +59,7 @@ fn about_seven_penalties_in_ten_are_scored_with_everyone_else_out_of_the_box() {
             .map(|player| player.index)
             .collect();
         assert_eq!(in_box, [STRIKER, AWAY_KEEPER]);
-        assert!(drill.play_until(4.0, |drill| !drill.game().journal.teams[0].shots.is_empty()));
+        assert!(drill.play_until(6.0, |drill| !drill.game().journal.teams[0].shots.is_empty()));
         goals += drill.game().score[0];
     }
     assert!((124..=164).contains(&goals), "{goals}");
@@ -101,4 +101,65 @@ fn those_who_have_scored_are_out_of_the_centre_circle_by_the_kick_off() {
             assert!(player.at.length() > 9.0, "{} is at {}", player.name, player.at);
         }
     }
+}
+
+#[test]
+fn a_penalty_is_struck_at_the_end_of_a_run_up_and_the_keeper_dives() {
+    let mut drill = Drill::new();
+    drill.set_up_restart(0, RestartKind::Penalty, pitch::PENALTY_SPOT);
+    drill.wait_for_whistle();
+    let metres_behind = pitch::PENALTY_SPOT.x - drill.game().players[STRIKER].at.x;
+    assert!(metres_behind > 2.5, "{metres_behind}");
+
+    drill.wait_for_kick();
+    let game = drill.game();
+    assert!(game.players[STRIKER].velocity.x > 2.0, "{}", game.players[STRIKER].velocity);
+    assert!(game.players[AWAY_KEEPER].is_lunging(game.now));
+}
+
+#[test]
+fn at_a_corner_the_posts_and_the_edge_of_the_box_are_manned_and_the_attackers_make_runs() {
+    let mut drill = Drill::new();
+    for seed in 0..6 {
+        drill.set_up_restart(seed, RestartKind::Corner, pitch::HALF - 0.3);
+        drill.wait_for_whistle();
+        let on_posts = drill.positions_in(1, "set_piece/guard_post");
+        assert_eq!(on_posts.len(), 2);
+        assert!(on_posts.iter().all(|at| at.distance(GOAL) < 5.0), "{on_posts:?}");
+        let lurking = drill.positions_in(0, "set_piece/lurk");
+        assert!(lurking.iter().any(|at| (18.0..23.0).contains(&at.distance(GOAL))), "{lurking:?}");
+
+        drill.wait_for_kick();
+        let is_running_in = |player: &&Player| is_in_their_box(player) && player.velocity.x > 1.5;
+        let runners = drill.game().team(0).filter(is_running_in).count();
+        assert!(runners >= 2, "{runners}");
+    }
+}
+
+#[test]
+fn a_direct_free_kick_is_often_on_target_and_seldom_scored() {
+    const KICKS: u64 = 100;
+    let mut drill = Drill::new();
+    let mut outcomes = Vec::new();
+    for seed in 0..KICKS {
+        drill.set_up_restart(seed, RestartKind::FreeKick, Vec2::new(31.0, 4.0));
+        assert!(drill.play_until(35.0, |drill| !drill.game().journal.teams[0].shots.is_empty()));
+        outcomes.push(drill.game().journal.teams[0].shots[0].outcome);
+    }
+    let count = |wanted: ShotOutcome| outcomes.iter().filter(|outcome| **outcome == wanted).count();
+    assert!((1..=15).contains(&count(ShotOutcome::Goal)), "{}", count(ShotOutcome::Goal));
+    assert!((20..=60).contains(&count(ShotOutcome::Saved)), "{}", count(ShotOutcome::Saved));
+    assert!((5..=50).contains(&count(ShotOutcome::Blocked)), "{}", count(ShotOutcome::Blocked));
+}
+
+#[test]
+fn some_goal_kicks_are_played_short_and_some_long() {
+    let mut drill = Drill::new();
+    let mut long = 0;
+    for seed in 0..SEEDS {
+        drill.set_up_restart(seed, RestartKind::GoalKick, Vec2::new(-47.0, 4.0));
+        drill.wait_for_kick();
+        long += u64::from(drill.game().ball.velocity.z > 5.0);
+    }
+    assert!((SEEDS / 5..SEEDS * 4 / 5).contains(&long), "{long}");
 }

@@ -7,7 +7,7 @@ use super::CoachPanel;
 use crate::{
     games::football::{
         FootballRun, Match, Player, ShotOutcome,
-        human::HumanPlayer,
+        human::{HumanPlayer, Order},
         pitch::{BOX, HALF, PENALTY_SPOT, POST, TEN_YARDS},
         player::side_of,
     },
@@ -24,6 +24,8 @@ const GOAL_AREA: Vec2 = Vec2::new(5.5, 9.16);
 const GOAL_DEPTH: f32 = 2.0;
 /// After a goal the ball is drawn in the net for this long, though the match has it on the centre spot at once.
 const SECONDS_IN_NET: f32 = 4.0;
+/// A dive or a slide takes this long to reach its full length.
+const STRETCH_SECONDS: f32 = 0.2;
 
 pub const DARK_GRASS: Color32 = Color32::from_rgb(38, 84, 52);
 const LIGHT_GRASS: Color32 = Color32::from_rgb(43, 93, 58);
@@ -186,6 +188,7 @@ impl<'a> PitchCanvas<'a> {
         let radius = self.player_radius();
         let facing = (self.to_screen(player.at + player.facing) - self.to_screen(player.at)).normalized();
         let fill = if player.is_keeper { colour.lerp_to_gamma(TEXT, 0.6) } else { colour };
+        self.lunge(player, fill);
         let shoulder = facing.rot90() * 0.8 * radius;
         let pointer = vec![centre + facing * 1.75 * radius, centre + shoulder, centre - shoulder];
         self.painter.add(Shape::convex_polygon(pointer, TEXT, Stroke::NONE));
@@ -200,6 +203,18 @@ impl<'a> PitchCanvas<'a> {
         }
     }
 
+    /// Paints a player who dives or slides as stretched out. He is as much longer than life as he is larger.
+    fn lunge(&self, player: &Player, colour: Color32) {
+        let Some(lunge) = player.lunge.filter(|_| player.is_lunging(self.game.now)) else { return };
+        let centre = self.position_of(player);
+        let radius = self.player_radius();
+        let extent = ((self.game.now - lunge.since) / STRETCH_SECONDS).min(1.0);
+        let reach = self.to_screen(player.at + lunge.reach) - self.to_screen(player.at);
+        let tip = centre + (reach + reach.normalized() * 0.5 * radius) * extent;
+        self.painter.line_segment([centre, tip], Stroke::new(1.2 * radius, colour));
+        self.painter.circle_filled(tip, 0.6 * radius, colour);
+    }
+
     /// Paints a team's shots as rings whose area is their chance of scoring. Those that scored are filled.
     fn shots(&self, team: usize, colour: Color32) {
         for shot in &self.game.journal.teams[team].shots {
@@ -210,7 +225,7 @@ impl<'a> PitchCanvas<'a> {
         }
     }
 
-    /// Paints an arrow over the player whom a person controls, his breath above that, and a ring where he is running to.
+    /// Paints an arrow over the player whom a person controls, his breath and his move above that, and where he is running to.
     fn human_markers(&self, human: &HumanPlayer) {
         let tip = self.position_of(&self.game.players[human.player]) - vec2(0.0, self.player_radius() + 3.0);
         let arrow = vec![tip, tip + vec2(-6.0, -10.0), tip + vec2(6.0, -10.0)];
@@ -219,6 +234,12 @@ impl<'a> PitchCanvas<'a> {
         let breath = self.game.players[human.player].fitness.breath;
         self.painter.rect_filled(gauge, 1, Color32::BLACK);
         self.painter.rect_filled(gauge.with_max_x(gauge.left() + gauge.width() * breath), 1, TEXT);
+        let word = match human.latest {
+            Some((Order::Slide, _)) => "slide",
+            Some((Order::Feint, _)) => "feint",
+            Some((Order::KickAt(_), _)) | None => "",
+        };
+        self.painter.text(gauge.center_top(), Align2::CENTER_BOTTOM, word, FontId::proportional(12.0), TEXT);
         if let Some(destination) = human.destination {
             self.painter.circle_stroke(self.to_screen(destination), 3.0, Stroke::new(1.0, TEXT));
         }

@@ -72,6 +72,10 @@ pub fn step(world: &mut World) {
         let goal = replay.of.goal;
         if last_step.contains(&goal.chosen_at) || last_step.contains(&(goal.time + TRAIL_SECONDS)) {
             world.resource_mut::<Time<Virtual>>().pause();
+            // A slow frame would otherwise go on to play the steps that it still owes.
+            let mut fixed = world.resource_mut::<Time<Fixed>>();
+            let owed = fixed.overstep();
+            fixed.discard_overstep(owed);
         }
     });
 }

@@ -5,11 +5,11 @@ use bevy_egui::egui::{Align2, Color32, FontId, Painter, Pos2, Rect, pos2, vec2};
 
 use super::{
     CoachPanel, Replays,
-    painting::{YELLOW_CARD, map_size, team_colours},
+    painting::{YELLOW_CARD, map_size, pitch_to_map, team_colours},
 };
 use crate::{
     games::football::{
-        self, FootballRun, Match, MatchPhase,
+        self, FootballRun, Match, MatchPhase, TEAMS,
         journal::{Headline, News},
     },
     playground::{
@@ -63,7 +63,14 @@ pub fn draw(
     if let Some(news) = news(&game, &run) {
         paint_news(&painter, board.left_bottom() + vec2(0.0, 5.0), news);
     }
-    let over_pitch = area.center_top() + vec2(0.0, 18.0);
+    // A banner goes on the side of the pitch that the ball is not on, so as to hide none of the play.
+    let is_ball_in_top_third =
+        camera.to_screen(pitch_to_map(&game, game.focus)).y < area.top() + area.height() / 3.0;
+    let over_pitch = if is_ball_in_top_third {
+        area.center_bottom() - vec2(0.0, 40.0)
+    } else {
+        area.center_top() + vec2(0.0, 18.0)
+    };
     match headline(&game).filter(|headline| headline.news != News::Play) {
         Some(headline) => {
             paint_banner(&painter, over_pitch, &headline.words, banner_colour(headline, &game, &run))
@@ -86,7 +93,11 @@ fn paint_score(painter: &Painter, board: Rect, game: &Match, run: &FootballRun) 
     painter.rect_filled(board, 5, BACKGROUND.gamma_multiply(0.85));
     for (side, team) in run.map.teams.iter().enumerate() {
         let y = board.top() + 15.0 + 21.0 * side as f32;
-        let name: String = team.name.chars().take(16).collect();
+        let name = if run.map.teams[0].name == run.map.teams[1].name {
+            format!("{:.9} ({})", team.name, TEAMS[side])
+        } else {
+            format!("{:.16}", team.name)
+        };
         painter.text(pos2(left, y), Align2::LEFT_CENTER, name, FontId::proportional(16.0), colours[side]);
         painter.text(
             pos2(right, y),
