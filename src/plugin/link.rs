@@ -33,6 +33,7 @@ use self::{
 };
 use super::{
     assets::{BrainFile, CurveFile, named::NamedFile},
+    bot::Bot,
     bound::BoundBrain,
     with_resource,
 };
@@ -171,6 +172,7 @@ impl Brains {
             root.last_good = None;
             root.faults = Diagnostics::default();
             root.is_stale = true;
+            root.is_left_over = true;
         }
         self.warned.clear();
         self.dismiss_warnings();
@@ -240,12 +242,25 @@ impl Brains {
 
         let changed_files = self.library.take_changed();
         let has_relinked = self.relink(world, &changed_files, &reloaded_curves);
+        self.adopt_left_over_brains(world);
         let has_changed = has_relinked || old_count != self.brains.len() + self.curves.len();
         if has_changed {
             self.hold_named_files(&server);
             refuse_unapproved(self);
         }
         has_changed
+    }
+
+    /// Logs the faults of a brain that an earlier game loaded, once a bot of the present game has it.
+    fn adopt_left_over_brains(&mut self, world: &mut World) {
+        if !self.brains.values().any(|root| root.is_left_over && !root.faults.is_empty()) {
+            return;
+        }
+        for bot in world.query::<&Bot>().iter(world) {
+            if let Some(root) = self.brains.get_mut(&bot.brain().id()) {
+                root.adopt();
+            }
+        }
     }
 
     /// Links again whatever is stale or uses one of these files. Returns whether there was any.

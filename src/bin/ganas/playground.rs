@@ -178,8 +178,11 @@ fn fast_forward(world: &mut World, time: Duration) -> bool {
 }
 
 fn reach_pause_time(world: &mut World) {
+    /// A distant moment is reached over several frames, so that the window shows the game on its way.
+    const MOST_IN_A_FRAME: Duration = Duration::from_secs(60);
     let Some(time) = world.resource::<Playground>().pause_at else { return };
-    if fast_forward(world, time) {
+    let in_this_frame = time.min(current_view(world).elapsed(world) + MOST_IN_A_FRAME);
+    if fast_forward(world, in_this_frame) && in_this_frame == time {
         world.resource_mut::<Playground>().pause_at = None;
         world.resource_mut::<Time<Virtual>>().pause();
     }

@@ -71,7 +71,10 @@ pub(super) fn show(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: &V
     let square = Rect::from_center_size(picture.center(), Vec2::splat(picture.size().min_elem())).shrink(6.0);
     let reach = (RADII_SHOWN * spec.radius / spec.cell).clamp(1.0, MAX_REACH) as i32;
     // Past decisions keep the values that they read, but not the map.
-    let map = heat_map(world, view.bot, spec, from, reach).filter(|_| editor.playback.time.is_none());
+    let mut map = heat_map(world, view.bot, spec, from, reach).filter(|_| editor.playback.time.is_none());
+    if let Some(map) = &mut map {
+        map.rows_go_up = rows_go_up_on_screen(world, editor, map).unwrap_or(map.rows_go_up);
+    }
     paint_heat_map(ui, square, map.as_ref());
 
     let range = Range { start: 0.0, end: spec.radius };
@@ -113,6 +116,13 @@ pub(super) fn show(ui: &mut Ui, world: &mut World, editor: &mut Editor, view: &V
     ) {
         editor.document.apply_unchecked(world, changes);
     }
+}
+
+/// Asks a game that draws its level in its own way which way up the map is, so that the two pictures agree.
+fn rows_go_up_on_screen(world: &World, editor: &Editor, map: &HeatMap) -> Option<bool> {
+    let height_of = |cell: usize| Some((editor.projection?)(world, map.cells.get(cell)?.0)?.y);
+    let middle = map.cells.len() / 2;
+    Some(height_of(middle + map.side)? < height_of(middle)?)
 }
 
 fn paint_heat_map(ui: &Ui, square: Rect, map: Option<&HeatMap>) {

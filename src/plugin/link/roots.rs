@@ -20,6 +20,8 @@ pub(super) struct RootFile<T> {
     pub is_stale: bool,
     /// Its last link lacked a file that has yet to be read.
     pub is_waiting: bool,
+    /// It was loaded for a game that has been unloaded. Its faults are not logged until the present game uses it.
+    pub is_left_over: bool,
     /// Its files, if it was made in memory.
     pub own_files: OwnFiles,
 }
@@ -33,6 +35,7 @@ impl<T> RootFile<T> {
             used: BTreeSet::new(),
             is_stale: true,
             is_waiting: false,
+            is_left_over: false,
             own_files: OwnFiles::default(),
         }
     }
@@ -59,13 +62,10 @@ impl<T> RootFile<T> {
             self.used.extend(linked.used);
             return true;
         }
-        if !linked.faults.is_empty() && linked.faults.to_string() != self.faults.to_string() {
-            if linked.faults.has_errors() {
-                error!("{}", linked.faults);
-            } else {
-                warn!("{}", linked.faults);
-            }
+        if !self.is_left_over && linked.faults.to_string() != self.faults.to_string() {
+            log(&linked.faults);
         }
+        self.is_left_over &= !linked.faults.is_empty();
         // While a file is broken, those that it used to name are still needed for going back.
         if !linked.faults.has_errors() {
             self.used.clear();
@@ -74,6 +74,21 @@ impl<T> RootFile<T> {
         self.faults = linked.faults;
         self.last_good = linked.value.or(self.last_good.take());
         true
+    }
+
+    /// Notes that the present game uses a file that was left over, and logs the faults that were held back.
+    pub fn adopt(&mut self) {
+        if std::mem::take(&mut self.is_left_over) {
+            log(&self.faults);
+        }
+    }
+}
+
+fn log(faults: &Diagnostics) {
+    if faults.has_errors() {
+        error!("{faults}");
+    } else if !faults.is_empty() {
+        warn!("{faults}");
     }
 }
 

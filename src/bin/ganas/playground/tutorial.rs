@@ -187,6 +187,9 @@ fn guide_reader(In(context): In<Option<Context>>, world: &mut World) {
             // The controls that a step needs are the editor's, so it does not stay hidden.
             world.resource_mut::<Editor>().set_open(true);
             next_move = tutorial.check_tasks(&Probe::new(world, &controls));
+            if tutorial.is_page_done() && tutorial.tasks.iter().any(|task| task.pauses_game) {
+                world.resource_mut::<Time<Virtual>>().pause();
+            }
         }
 
         // egui may run a frame's pass twice.

@@ -54,7 +54,7 @@ pub(crate) fn why_no_view(world: &World, selected: Option<Entity>) -> String {
     let name = name_of(world, entity);
     let Some(bot) = world.get::<Bot>(entity) else {
         return tr!(
-            "{name} has no brain at the moment: the game has taken it away, as it may from the dead.",
+            "{name} has no brain at the moment: the game has taken it away, perhaps for a person to play it, or on its death.",
             name
         );
     };

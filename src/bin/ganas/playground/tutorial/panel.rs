@@ -194,6 +194,7 @@ fn show_attempt(ui: &mut Ui, world: &World, tutorial: &mut Tutorial) {
     let Some(attempt) = &mut tutorial.attempt else { return };
     let hints = &tutorial.chapters[tutorial.open].pages[tutorial.progress.page].paragraphs[1..];
     let is_unsaved = world.resource::<Editor>().has_unsaved_edits();
+    let hints_before = attempt.hints_shown;
     ui.horizontal(|ui| {
         if ui.add_enabled(!is_unsaved && !attempt.is_being_judged(), Button::new(words.judge)).clicked() {
             attempt.judge(world);
@@ -221,9 +222,12 @@ fn show_attempt(ui: &mut Ui, world: &World, tutorial: &mut Tutorial) {
         Some(Err(errors)) => _ = ui.colored_label(Color32::LIGHT_RED, errors.to_string()),
         None => {}
     }
-    // The newest hint comes first, where it needs no scrolling.
-    for hint in hints.iter().take(attempt.hints_shown).rev() {
+    for hint in hints.iter().take(attempt.hints_shown) {
+        ui.separator();
         ui.label(lay_out(hint, true));
+    }
+    if attempt.hints_shown > hints_before {
+        ui.scroll_to_cursor(Some(Align::BOTTOM));
     }
 }
 

@@ -36,6 +36,8 @@ pub struct Task {
     /// The node that must be selected first.
     node: Option<&'static str>,
     required_field: Option<RequiredField>,
+    /// Whether the game pauses when the task's page is done, because the next page is about that moment.
+    pub pauses_game: bool,
 }
 
 /// A field to fill in, because the last control is disabled until it has a value.
@@ -69,6 +71,7 @@ impl Task {
             bot: None,
             node: None,
             required_field: None,
+            pauses_game: false,
         }
     }
 
@@ -90,6 +93,10 @@ impl Task {
 
     pub fn typing_first(self, name: &'static str, text: fn(&Probe) -> &'static str) -> Self {
         Self { required_field: Some(RequiredField { name, text }), ..self }
+    }
+
+    pub fn then_pause(self) -> Self {
+        Self { pauses_game: true, ..self }
     }
 
     /// Makes the task count as done once another condition holds, too.

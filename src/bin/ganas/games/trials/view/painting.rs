@@ -124,7 +124,7 @@ impl FieldCanvas<'_> {
 
     fn header(&self, name: &str, colour: Color32) {
         let lift = vec2(0.0, -3.0);
-        let points = format!("{:.0} points", self.field.points);
+        let points = format!("points: {:.0}", self.field.points);
         self.write(self.point(Vec2::ZERO) + lift, Align2::LEFT_BOTTOM, name, 16.0, colour);
         self.write(self.point(Vec2::X * SIZE) + lift, Align2::RIGHT_BOTTOM, &points, 16.0, TEXT);
     }

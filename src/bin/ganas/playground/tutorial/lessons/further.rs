@@ -13,8 +13,8 @@ use crate::playground::tutorial::{
 
 pub fn tuning(step: &str) -> Vec<Task> {
     const TRY_BUTTON: &str = "Try it in the game";
-    fn is_hurt(now: &Probe) -> bool {
-        now.real_health().is_some_and(|health| health < 60.0)
+    fn digs_while_hurt(now: &Probe) -> bool {
+        now.real_health().is_some_and(|health| health < 60.0) && now.red_is_running("dig")
     }
     fn has_a_proposal(now: &Probe) -> bool {
         now.controls.find("Apply").is_some() || now.has_an_edited_brain()
@@ -24,7 +24,7 @@ pub fn tuning(step: &str) -> Vec<Task> {
     }
 
     match step {
-        "hurt" => vec![Task::until(is_hurt)],
+        "hurt" => vec![Task::until(digs_while_hurt).then_pause()],
         "teach" => vec![
             Task::until(has_a_proposal).or(|now| now.controls.find("Cancel").is_some()).click(&[
                 "Teach",
