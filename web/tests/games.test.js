@@ -3,12 +3,13 @@ import { browserTest, until } from "./browser.js";
 import { desktopFolder } from "./desktop.js";
 
 const MAPS = ["utility_simple", "utility_complex", "utility_vs_tree", "crowd", "football", "stealth", "stealth_large", "campus"];
+const TRIALS = ["trial_trade_off", "trial_targets", "trial_noise", "trial_steps", "trial_change"];
 
 browserTest("one seed gives the same trace as on the desktop, on every shipped map", async ({ open }) => {
   const tab = await open();
   await tab.click("Pause");
   const desktop = desktopFolder();
-  for (const map of MAPS) {
+  for (const map of [...MAPS, ...TRIALS]) {
     const seconds = map === "crowd" || map === "stealth_large" ? 3 : 60;
     const { trace, summary } = await tab.request({ name: "trace", map, seed: 3, seconds });
     const expected = desktop.run(`sim ${map} --seed 3 --seconds ${seconds} --json --trace trace.jsonl`);
