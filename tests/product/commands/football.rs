@@ -77,8 +77,8 @@ fn twenty_matches_are_like_real_ones() {
     }
     let Some(folder) = shared_data("football") else { return };
     let dir = TestDir::new();
-    let traces: Vec<String> = (1000..1020).map(|seed| format!("{seed}.jsonl")).collect();
-    for (seed, trace) in (1000..).zip(&traces) {
+    let traces: Vec<String> = (7000..7020).map(|seed| format!("{seed}.jsonl")).collect();
+    for (seed, trace) in (7000..).zip(&traces) {
         dir.run(&format!("sim football --json --seed {seed} --trace {trace}")).json();
     }
     let measured = Command::new("python3")

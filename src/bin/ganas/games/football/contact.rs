@@ -217,7 +217,7 @@ impl Match {
         let stretch = player.at.distance(point.xy()) / self.reach(player).radius;
         // The longer a player has seen the ball coming, the surer his touch is.
         let haste = (1.7 - (self.now - self.forecast_from)).clamp(0.0, 1.0);
-        let slip_chance = 0.31 * haste * stretch * stretch;
+        let slip_chance = 0.26 * haste * stretch * stretch;
         let slips_through_hands = uses_hands && speed > 12.0 && self.chance.f32() < slip_chance;
         if slips_through_hands {
             self.players[index].recovers_at = self.now + 0.6;

@@ -14,7 +14,7 @@ use super::{
 const SHOT_SPEED: f32 = 25.0;
 /// A free kick is meant to be this high over the wall, and then to dip to this height at the goal.
 const HEIGHT_OVER_WALL: f32 = 2.65;
-const FREE_KICK_HEIGHT: f32 = 1.7;
+const FREE_KICK_HEIGHT: f32 = 1.85;
 /// A cross is aimed to arrive at this height.
 const CROSS_HEIGHT: f32 = 1.8;
 /// A shot from further out cannot carry to the goal, so it is driven low and bounces most of the way.
@@ -105,7 +105,7 @@ impl Match {
             Some(_) => ShotStyle {
                 speed: free_kick_speed(to_corner.length()),
                 height: FREE_KICK_HEIGHT,
-                error: 0.042,
+                error: 0.052,
             },
         };
         let error = shot.error * self.shooting_error_factor(by, to_corner.length());

@@ -43,6 +43,8 @@ pub enum Place {
     PenaltySpot,
     /// Behind his station and nearer the middle, to guard against a break.
     Back,
+    /// With the team-mate who has just scored, who himself makes for the corner flag.
+    Celebration,
 
     // These are for a player whose team is defending.
     /// Right up to the ball's carrier.
@@ -186,6 +188,7 @@ impl Match {
             Place::FarPost => onside(Vec2::new(HALF.x - 8.0, -5f32.copysign(play.y))),
             Place::PenaltySpot => onside(Vec2::new(HALF.x - 15.0, 0.1 * play.y)),
             Place::Back => onside(Vec2::new(station.x - 3.0, 0.35 * station.y)),
+            Place::Celebration => self.place_to_celebrate(player).unwrap_or(station * side),
 
             Place::OnTheMan => carrier.move_towards(own_goal, gap_up_to(2.4)),
             Place::Jockeying => carrier.move_towards(own_goal, gap_up_to(3.8)),
@@ -213,6 +216,14 @@ impl Match {
                 Vec2::new(x, y) * side
             }
         }
+    }
+
+    fn place_to_celebrate(&self, player: &Player) -> Option<Vec2> {
+        let scorer = &self.players[self.fresh_goal()?.by];
+        let corner_flag = (HALF - 3.0) * Vec2::new(player.side(), scorer.at.y.signum());
+        // After an own goal there is nobody to gather round.
+        let joins_scorer = scorer.team == player.team && scorer.index != player.index;
+        Some(if joins_scorer { scorer.at.move_towards(player.at, 1.0) } else { corner_flag })
     }
 
     /// Returns where a keeper goes to stop a shot, or where he is if there is none.

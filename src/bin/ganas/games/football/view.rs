@@ -158,7 +158,7 @@ impl GameView for FootballView {
             (restart.since + STOPPAGE_MARGIN_SECONDS..restart.ready_at - STOPPAGE_MARGIN_SECONDS)
                 .contains(&game.now)
         });
-        is_waiting && world.resource::<CoachPanel>().hurries_stoppages
+        is_waiting && game.fresh_goal().is_none() && world.resource::<CoachPanel>().hurries_stoppages
     }
 
     fn show_controls(&self, ui: &mut Ui, world: &mut World) {

@@ -72,7 +72,7 @@ impl Match {
 
     fn head_at_goal(&mut self, index: usize, error: f32) {
         let offset = (self.open_corner(index) - self.ball.at.xy()).clamp_length_max(MAX_METRES);
-        let error = 0.18 * error;
+        let error = 0.21 * error;
         let height = (0.9 + 0.8 * error * offset.length() * self.scatter()).max(0.0);
         let velocity =
             flying_velocity(offset, height - self.ball.at.z, offset.length().max(1.0) / SHOT_SPEED);
@@ -103,7 +103,7 @@ impl Match {
         let is_by_his_goal = player.place().distance(-GOAL) < 16.0;
 
         // A ball that he only glances goes on its way. By his own goal, he then turns it behind.
-        let is_glanced = self.happens(0.3 * error);
+        let is_glanced = self.happens(0.24 * error);
         let direction = match (is_glanced, is_by_his_goal) {
             (false, _) => ideal,
             (true, false) => (onwards + 0.5 * ideal).normalize_or(ideal),

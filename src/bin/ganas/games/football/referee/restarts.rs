@@ -6,6 +6,7 @@ use super::clock::PENALTY_SECONDS;
 use crate::games::{
     football::{
         ball::Ball,
+        journal::Goal,
         pitch::{self, BOX, GOAL, HALF, PENALTY_SPOT, TEN_YARDS},
         player::{Player, side_of},
         state::{EVERYONE, Match, MatchPhase, Restart, RestartKind},
@@ -19,6 +20,10 @@ const MAX_SETUP_SECONDS: f32 = 27.0;
 const SET_PIECE_METRES: f32 = 40.0;
 /// A free kick this near to the goal may have a wall.
 const WALL_METRES: f32 = 33.0;
+/// A free kick from further to the side than this is for a good passer, and not for the best shot.
+const SHOOTING_WIDTH: f32 = 17.0;
+/// After a goal the referee leaves the players alone for this long.
+const CELEBRATION_SECONDS: f32 = 6.0;
 /// The referee lets a restart be taken with a player this far from where he may stand.
 const TOLERANCE_METRES: f32 = 1.5;
 const WALL_SPACING: f32 = 0.75;
@@ -109,7 +114,9 @@ impl Match {
         let place = spot * side_of(team);
         let is_for_the_keeper = kind == RestartKind::GoalKick || pitch::is_in_own_box(place);
         let is_a_shot = kind == RestartKind::Penalty
-            || (kind == RestartKind::FreeKick && place.distance(GOAL) < WALL_METRES);
+            || (kind == RestartKind::FreeKick
+                && place.distance(GOAL) < WALL_METRES
+                && place.y.abs() < SHOOTING_WIDTH);
         let cost = |player: &&Player| {
             let skills = &player.skills;
             let metres = player.at.distance(spot);
@@ -179,6 +186,17 @@ impl Match {
         pitch::keep_inside(restart.spot + backwards * RUN_UP_METRES, -3.0)
     }
 
+    /// Returns the goal that has just been scored, until the referee calls the players back.
+    pub fn fresh_goal(&self) -> Option<&Goal> {
+        let goal = self.journal.goals.last().filter(|goal| self.now - goal.time < CELEBRATION_SECONDS);
+        // A goal at the very end of the first half is followed at once by the second.
+        goal.filter(|goal| goal.time > self.clock.began)
+    }
+
+    pub fn may_celebrate(&self, player: &Player) -> bool {
+        self.fresh_goal().is_some_and(|goal| goal.team == player.team)
+    }
+
     /// Returns whether a restart is waiting for a player to go where the laws let him stand.
     pub fn is_encroaching(&self, player: &Player) -> bool {
         self.legal_position(player, player.at).distance(player.at) >= TOLERANCE_METRES
@@ -191,6 +209,9 @@ impl Match {
         };
         if player.is_being_replaced {
             return player.way_off();
+        }
+        if self.may_celebrate(player) {
+            return point;
         }
         // Both of these are in the coordinates of the team that has the restart.
         let taker = &self.players[restart.taker];

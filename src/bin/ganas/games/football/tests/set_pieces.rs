@@ -163,3 +163,17 @@ fn some_goal_kicks_are_played_short_and_some_long() {
     }
     assert!((SEEDS / 5..SEEDS * 4 / 5).contains(&long), "{long}");
 }
+
+#[test]
+fn a_goal_is_celebrated_by_the_corner_flag() {
+    let mut drill = Drill::new();
+    drill.set_up(0, &[(STRIKER, [44.0, 2.0]), (WINGER, [40.0, 12.0])]);
+    drill.game().strike(STRIKER, Vec3::X * 25.0, Purpose::Clearance);
+    assert!(drill.play_until(2.0, Drill::is_dead));
+    drill.play_until(5.5, |_| false);
+
+    let game = drill.game();
+    let scorer = game.players[STRIKER].at;
+    assert!(scorer.y > 15.0, "{scorer}");
+    assert!(game.players[WINGER].at.distance(scorer) < 5.0, "{}", game.players[WINGER].at);
+}

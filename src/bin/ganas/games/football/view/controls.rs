@@ -8,12 +8,14 @@ use ganas::{
 
 use super::{
     CoachPanel, ShowOverlay,
-    painting::{map_to_pitch, pitch_to_map},
+    painting::{map_size, map_to_pitch, pitch_to_map},
 };
 use crate::{
     games::football::{
         Match,
         human::{self, HumanPlayer, Order},
+        pitch::GOAL,
+        player::side_of,
     },
     playground::{MapCamera, MapMouse, just_pressed},
 };
@@ -110,10 +112,23 @@ pub fn follow_ball(
         *last_centre = None;
         return;
     }
-    let ball = pitch_to_map(&game, game.ball.at.xy());
-    let share = (FOLLOW_RATE * real_time.delta_secs() * time.relative_speed()).min(1.0);
-    let centre = last_centre.unwrap_or(ball).lerp(ball, share);
     let scale = camera.whole_map_scale() * CLOSE_UP;
+    // The camera stops short of the edges, so that it shows the pitch and not what is beyond it.
+    let view_size = Vec2::new(camera.area().width(), camera.area().height()) / scale;
+    let margin = view_size.min(map_size()) / 2.0;
+    let subject = pitch_to_map(&game, subject_of(&game)).clamp(margin, map_size() - margin);
+    let share = (FOLLOW_RATE * real_time.delta_secs() * time.relative_speed()).min(1.0);
+    let centre = last_centre.unwrap_or(subject).lerp(subject, share);
     camera.look_at(centre, scale);
     *last_centre = Some(centre);
+}
+
+/// Returns what the camera follows: the ball, but the scorer after a goal and the box at a set piece.
+fn subject_of(game: &Match) -> Vec2 {
+    let ball = game.ball.at.xy();
+    match (game.fresh_goal(), game.set_piece_team()) {
+        (Some(goal), _) => game.players[goal.by].at,
+        (None, Some(team)) => ball.lerp(GOAL * side_of(team), 0.6),
+        (None, None) => ball,
+    }
 }

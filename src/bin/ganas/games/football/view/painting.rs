@@ -22,8 +22,6 @@ const MARGIN: Vec2 = Vec2::new(4.0, 2.5);
 const STRIPES: u8 = 14;
 const GOAL_AREA: Vec2 = Vec2::new(5.5, 9.16);
 const GOAL_DEPTH: f32 = 2.0;
-/// After a goal the ball is drawn in the net for this long, though the match has it on the centre spot at once.
-const SECONDS_IN_NET: f32 = 4.0;
 /// A dive or a slide takes this long to reach its full length.
 const STRETCH_SECONDS: f32 = 0.2;
 
@@ -247,9 +245,8 @@ impl<'a> PitchCanvas<'a> {
 
     /// A ball in the air is larger, and away from its shadow.
     fn ball(&self) {
-        let fresh_goal =
-            self.game.journal.goals.last().filter(|goal| self.game.now - goal.time < SECONDS_IN_NET);
-        let ball = match fresh_goal {
+        // The match has the ball on the centre spot straight after a goal, but it is drawn in the net.
+        let ball = match self.game.fresh_goal() {
             Some(goal) => (goal.at + Vec2::X * side_of(goal.team) * GOAL_DEPTH / 2.0).extend(0.0),
             None => self.game.ball_was_at.lerp(self.game.ball.at, self.step_fraction),
         };
