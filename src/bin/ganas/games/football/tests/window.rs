@@ -32,7 +32,12 @@ fn hash(window: &TestWindow) -> String {
 fn a_goal_is_replayed_as_it_was_and_the_match_then_goes_on_from_where_it_was_left() {
     in_an_empty_folder(|| {
         let mut window = open_paused();
-        play_until(&mut window, |game| !game.journal.goals.is_empty());
+        // A goal from open play may be a deflection, for which nobody chose to shoot.
+        while game(&window).journal.goals.is_empty() {
+            let shots_before = game(&window).journal.teams[0].shots.len();
+            window.world_mut().resource_mut::<Match>().award(RestartKind::Penalty, 0, pitch::PENALTY_SPOT);
+            play_until(&mut window, |game| game.journal.teams[0].shots.len() > shots_before);
+        }
         let goal_time = game(&window).now;
         let scored = game(&window).journal.goals[0];
         let at_goal = hash(&window);
@@ -45,8 +50,7 @@ fn a_goal_is_replayed_as_it_was_and_the_match_then_goes_on_from_where_it_was_lef
         assert!((1.0..12.0).contains(&(goal_time - game(&window).now)));
         play_until(&mut window, |game| game.now > scored.chosen_at - game.step / 2.0);
         let scorer = window.world().get::<Bot>(game(&window).players[scored.by].entity).unwrap();
-        let shots = ["ball/shoot", "ball/free_kick", "ball/penalty", "head/at_goal"];
-        assert!(scorer.nodes().any(|node| shots.contains(&node.path())), "{:?}", scorer.activity());
+        assert_eq!(scorer.activity(), Some("ball/penalty"));
         play_until(&mut window, |game| game.now >= goal_time);
         assert_eq!(hash(&window), at_goal);
 
