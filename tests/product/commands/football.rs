@@ -222,9 +222,12 @@ fn a_trace_has_the_ball_the_teams_and_the_events_and_one_seed_gives_one_match() 
 fn a_team_that_does_nothing_cannot_stall_the_match() {
     let dir = TestDir::new();
     dir.write("idle.tree.ron", "(root: Wait(9999))");
-    let summary = dir.run("sim football --seconds 900 --json --use away=idle.tree.ron").json().remove(0);
-    assert!(number(&summary["score"][0]) > 3.0, "{summary}");
-    assert!(number(&summary["longest_lull_seconds"]) < 90.0, "{summary}");
+    let summaries = play_matches(&dir, "football --seconds 900 --use away=idle.tree.ron", 12);
+    let goals: f64 = summaries.iter().map(|summary| number(&summary["score"][0])).sum();
+    assert!(goals / 12.0 > 3.0, "{goals}");
+    for summary in &summaries {
+        assert!(number(&summary["longest_lull_seconds"]) < 90.0, "{summary}");
+    }
 }
 
 #[test]

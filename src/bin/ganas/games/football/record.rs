@@ -86,10 +86,13 @@ pub fn write_line(world: &mut World) {
 }
 
 pub fn count_time_in_nodes(mut game: ResMut<Match>, bots: Query<(&super::actions::Shirt, &Bot)>) {
-    if !((game.now / game.step).round() as u32).is_multiple_of(STEPS_BETWEEN_COUNTS) {
+    // A kick at the end of a run-up takes a single step, which sampling would mostly miss.
+    let is_being_kicked = game.has_run_up() && game.owner.is_some();
+    let steps = if is_being_kicked { 1 } else { STEPS_BETWEEN_COUNTS };
+    if !game.step_number().is_multiple_of(steps) {
         return;
     }
-    let seconds = game.step * STEPS_BETWEEN_COUNTS as f32;
+    let seconds = game.step * steps as f32;
     for (shirt, node) in
         bots.iter().flat_map(|(shirt, bot)| bot.nodes().map(move |node| (shirt, node.path())))
     {
