@@ -270,6 +270,7 @@ impl Match {
             forecast: Vec::new(),
             forecast_from: 0.0,
             shot_chosen_at: 0.0,
+            routine: 0.0,
             play: Vec2::ZERO,
             focus: Vec2::ZERO,
             outlooks: default(),

@@ -28,6 +28,17 @@ impl Ball {
         Self { at: at.extend(0.0), velocity: Vec3::ZERO }
     }
 
+    /// Returns the seconds until it is nearest to a point, at its present velocity. They are negative once it is past.
+    pub fn seconds_to_pass(self, point: Vec2) -> f32 {
+        let velocity = self.velocity.xy();
+        (point - self.at.xy()).dot(velocity) / velocity.length_squared().max(1.0)
+    }
+
+    /// Returns the point of the ground that it will be over after some seconds, at its present velocity.
+    pub fn ground_point_after(self, seconds: f32) -> Vec2 {
+        self.at.xy() + self.velocity.xy() * seconds
+    }
+
     pub fn advance(&mut self, seconds: f32) {
         if self.at.z <= 0.0 && self.velocity.z <= 0.0 {
             self.roll(seconds);

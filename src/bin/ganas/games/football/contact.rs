@@ -109,9 +109,8 @@ impl Match {
     fn note_dive(&mut self) {
         let Some(shot) = self.flight.filter(|_| self.is_shot_in_flight()) else { return };
         let keeper = self.keeper(1 - self.players[shot.by].team);
-        let velocity = self.ball.velocity.xy();
-        let seconds_away = (keeper.at - self.ball.at.xy()).dot(velocity) / velocity.length_squared().max(1.0);
-        let to_path = self.ball.at.xy() + velocity * seconds_away - keeper.at;
+        let seconds_away = self.ball.seconds_to_pass(keeper.at);
+        let to_path = self.ball.ground_point_after(seconds_away) - keeper.at;
         let is_a_stretch = (BODY_REACH..2.0 * DIVE_REACH).contains(&to_path.length());
         if is_a_stretch && (0.0..REACTION_SECONDS).contains(&seconds_away) && !keeper.is_lunging(self.now) {
             let index = keeper.index;

@@ -33,6 +33,14 @@ pub enum Order {
     Feint,
 }
 
+/// An order that the player has been given. It is kept after he carries it out, so that the window can show it.
+#[derive(Clone, Copy)]
+pub struct GivenOrder {
+    pub order: Order,
+    lapses_at: f32,
+    is_done: bool,
+}
+
 /// The player that a human controls, and their orders. The resource exists only while a human plays.
 #[derive(Resource, Clone)]
 pub struct HumanPlayer {
@@ -41,10 +49,7 @@ pub struct HumanPlayer {
     pub is_sprinting: bool,
     /// An order that he has not yet been given. The next step takes it.
     pub order: Option<Order>,
-    /// The order that he is waiting to carry out, and when he gives it up.
-    waiting: Option<(Order, f32)>,
-    /// The last order that he was given, and until when it is shown.
-    pub latest: Option<(Order, f32)>,
+    pub given: Option<GivenOrder>,
     /// The earliest time at which he tackles or feints again.
     next_move: f32,
     bot: Bot,
@@ -67,8 +72,7 @@ pub fn take_control(world: &mut World) {
             destination: None,
             is_sprinting: false,
             order: None,
-            waiting: None,
-            latest: None,
+            given: None,
             next_move: 0.0,
             bot,
         });
@@ -101,10 +105,10 @@ pub fn obey(mut game: ResMut<Match>, human: Option<ResMut<HumanPlayer>>) {
     if !game.players[index].is_playing {
         return;
     }
-    let given = human.order.take().map(|order| (order, game.now + ORDER_SECONDS));
-    human.latest = given.or(human.latest.filter(|(_, until)| game.now < *until));
-    human.waiting = given.or(human.waiting.filter(|(_, until)| game.now < *until));
-    let order = human.waiting.map(|(order, _)| order);
+    let lapses_at = game.now + ORDER_SECONDS;
+    let new_order = human.order.take().map(|order| GivenOrder { order, lapses_at, is_done: false });
+    human.given = new_order.or(human.given.filter(|given| game.now < given.lapses_at));
+    let order = human.given.filter(|given| !given.is_done).map(|given| given.order);
 
     let player = &game.players[index];
     let takes_restart = game.restart().filter(|restart| restart.taker == index);
@@ -130,7 +134,7 @@ pub fn obey(mut game: ResMut<Match>, human: Option<ResMut<HumanPlayer>>) {
 
     match order {
         Some(Order::KickAt(point)) if has_ball => {
-            human.waiting = None;
+            human.finish_order();
             kick_towards(&mut game, index, point);
         }
         Some(Order::Feint) if has_ball && can_move && game.is_open() => {
@@ -153,8 +157,14 @@ pub fn obey(mut game: ResMut<Match>, human: Option<ResMut<HumanPlayer>>) {
 }
 
 impl HumanPlayer {
+    fn finish_order(&mut self) {
+        if let Some(given) = &mut self.given {
+            given.is_done = true;
+        }
+    }
+
     fn make_move(&mut self, now: f32) {
-        self.waiting = None;
+        self.finish_order();
         self.next_move = now + SECONDS_BETWEEN_MOVES;
     }
 }

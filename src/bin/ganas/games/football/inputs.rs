@@ -78,6 +78,8 @@ const PLAYER_INPUTS: &[(&str, PlayerInput)] = &[
     }),
     ("is_penalty", |game, _| game.is_restart(RestartKind::Penalty).into()),
     ("is_corner", |game, _| game.is_restart(RestartKind::Corner).into()),
+    ("is_kick_off", |game, _| game.is_restart(RestartKind::KickOff).into()),
+    ("routine", |game, _| game.routine),
     ("has_just_scored", |game, player| game.may_celebrate(player).into()),
     ("awaits_whistle", |game, _| game.restart().is_some_and(|restart| !restart.is_whistled).into()),
     ("is_encroaching", |game, player| f32::from(game.is_encroaching(player))),

@@ -13,6 +13,8 @@ use crate::games::ordering::least_by;
 const ATTACKING_SHAPE: Vec2 = Vec2::new(44.0, 58.0);
 /// Their length and width when it does not.
 const DEFENDING_SHAPE: Vec2 = Vec2::new(31.0, 38.0);
+/// Their length and width at a kick-off, when all must be in their own half.
+const KICK_OFF_SHAPE: Vec2 = Vec2::new(24.0, 48.0);
 /// How far inside the offside line a player keeps.
 const ONSIDE_MARGIN: f32 = 0.8;
 /// From further than this, a keeper has time to get back under a shot.
@@ -84,7 +86,9 @@ impl Match {
         let ball = self.focus * player.side();
         let slot = player.post;
         let mentality = self.plans[player.team].mentality();
-        let position = if self.team_has_ball(player) {
+        let position = if self.is_restart(RestartKind::KickOff) {
+            (slot.offset - Vec2::X * 0.55) * KICK_OFF_SHAPE
+        } else if self.team_has_ball(player) {
             let middle = ball * Vec2::new(0.57, 0.34) + Vec2::X * (2.0 + 4.0 * mentality);
             middle + slot.offset * ATTACKING_SHAPE
         } else {
@@ -239,7 +243,7 @@ impl Match {
             let x = (1.0 - HALF.x) * keeper.side();
             ball + direction * (x - ball.x) / direction.x
         } else {
-            ball + direction * (keeper.at - ball).dot(direction).max(0.0)
+            self.ball.ground_point_after(self.ball.seconds_to_pass(keeper.at).max(0.0))
         };
         // He does not leave his goal to follow a shot that is going well wide.
         point.with_y(point.y.clamp(-KEEPER_WIDTH, KEEPER_WIDTH))

@@ -120,6 +120,8 @@ pub struct Match {
     pub forecast_from: f32,
     /// When the latest shot was decided on, which is before its wind-up.
     pub shot_chosen_at: f32,
+    /// A number from 0 to 1 that is drawn for each restart, so that a team's players can agree on a routine.
+    pub routine: f32,
     /// Where the ball is, or is about to be played.
     pub play: Vec2,
     /// A smoothed copy of `play`. Each team's formation is placed around this point.

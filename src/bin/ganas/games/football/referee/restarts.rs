@@ -89,6 +89,7 @@ impl Match {
         }
         let restart = Restart { kind, taker, spot, since: self.now, ready_at, is_whistled: false };
         self.phase = MatchPhase::Dead(restart);
+        self.routine = self.chance.f32();
         self.ball = Ball::resting(spot);
         self.owner = None;
         self.is_in_hands = false;

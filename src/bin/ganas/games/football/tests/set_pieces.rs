@@ -3,6 +3,17 @@
 use super::*;
 use crate::games::football::{pitch::GOAL, state::Purpose};
 
+/// Values of the input `routine`, as the stock brain reads them at a corner.
+const NEAR_POST: f32 = 0.1;
+const FAR_POST: f32 = 0.8;
+const SHORT: f32 = 0.95;
+
+/// Sets up a corner for the home team, from the side on which y is positive.
+fn set_up_corner(drill: &mut Drill, seed: u64, routine: f32) {
+    drill.set_up_restart(seed, RestartKind::Corner, pitch::HALF - 0.3);
+    drill.game().routine = routine;
+}
+
 fn is_in_their_box(player: &Player) -> bool {
     pitch::is_in_own_box(-player.at)
 }
@@ -72,6 +83,7 @@ fn at_a_corner_both_teams_fill_the_box_and_it_is_crossed() {
     for seed in 0..SEEDS {
         let side = if seed % 2 == 0 { 1.0 } else { -1.0 };
         drill.set_up_restart(seed, RestartKind::Corner, (pitch::HALF - 0.3) * Vec2::new(1.0, side));
+        drill.game().routine = NEAR_POST.lerp(FAR_POST, seed as f32 / SEEDS as f32);
         drill.wait_for_whistle();
         let in_box =
             [0, 1].map(|team| drill.game().team(team).filter(|player| is_in_their_box(player)).count());
@@ -121,7 +133,7 @@ fn a_penalty_is_struck_at_the_end_of_a_run_up_and_the_keeper_dives() {
 fn at_a_corner_the_posts_and_the_edge_of_the_box_are_manned_and_the_attackers_make_runs() {
     let mut drill = Drill::new();
     for seed in 0..6 {
-        drill.set_up_restart(seed, RestartKind::Corner, pitch::HALF - 0.3);
+        set_up_corner(&mut drill, seed, if seed % 2 == 0 { NEAR_POST } else { FAR_POST });
         drill.wait_for_whistle();
         let on_posts = drill.positions_in(1, "set_piece/guard_post");
         assert_eq!(on_posts.len(), 2);
@@ -134,6 +146,48 @@ fn at_a_corner_the_posts_and_the_edge_of_the_box_are_manned_and_the_attackers_ma
         let runners = drill.game().team(0).filter(is_running_in).count();
         assert!(runners >= 2, "{runners}");
     }
+}
+
+#[test]
+fn at_a_corner_the_attackers_gather_towards_the_post_that_the_routine_calls_for() {
+    let mut drill = Drill::new();
+    let mut metres_towards_the_corner = |routine: f32| {
+        set_up_corner(&mut drill, 0, routine);
+        drill.wait_for_whistle();
+        let attackers = drill.positions_in(0, "set_piece/attack");
+        attackers.iter().map(|at| at.y).sum::<f32>() / attackers.len() as f32
+    };
+    let for_near_post = metres_towards_the_corner(NEAR_POST);
+    let for_far_post = metres_towards_the_corner(FAR_POST);
+    assert!(for_near_post > 1.0, "{for_near_post}");
+    assert!(for_far_post < -1.0, "{for_far_post}");
+}
+
+#[test]
+fn for_a_short_corner_a_full_back_comes_for_the_pass_and_a_defender_goes_out() {
+    let mut drill = Drill::new();
+    for seed in 0..6 {
+        set_up_corner(&mut drill, seed, SHORT);
+        drill.wait_for_whistle();
+        for (team, node) in [(0, "set_piece/come_short"), (1, "set_piece/guard_short")] {
+            let positions = drill.positions_in(team, node);
+            assert_eq!(positions.len(), 1, "{node}");
+            assert!(positions[0].distance(pitch::HALF) < 15.0, "{node} is at {}", positions[0]);
+        }
+        drill.wait_for_kick();
+        assert_eq!(drill.game().journal.teams[0].crosses, 0);
+    }
+}
+
+#[test]
+fn at_a_kick_off_only_the_forwards_stand_near_the_halfway_line() {
+    let mut drill = Drill::new();
+    drill.set_up_restart(0, RestartKind::KickOff, Vec2::ZERO);
+    drill.wait_for_whistle();
+    let game = drill.game();
+    let is_near_the_line = |player: &&Player| player.at.x.abs() < 6.0;
+    let names: Vec<&str> = game.team(0).filter(is_near_the_line).map(|player| &*player.name).collect();
+    assert_eq!(names.len(), 3, "{names:?}");
 }
 
 #[test]

@@ -232,10 +232,10 @@ impl<'a> PitchCanvas<'a> {
         let breath = self.game.players[human.player].fitness.breath;
         self.painter.rect_filled(gauge, 1, Color32::BLACK);
         self.painter.rect_filled(gauge.with_max_x(gauge.left() + gauge.width() * breath), 1, TEXT);
-        let word = match human.latest {
-            Some((Order::Slide, _)) => "slide",
-            Some((Order::Feint, _)) => "feint",
-            Some((Order::KickAt(_), _)) | None => "",
+        let word = match human.given.map(|given| given.order) {
+            Some(Order::Slide) => "slide",
+            Some(Order::Feint) => "feint",
+            Some(Order::KickAt(_)) | None => "",
         };
         self.painter.text(gauge.center_top(), Align2::CENTER_BOTTOM, word, FontId::proportional(12.0), TEXT);
         if let Some(destination) = human.destination {
