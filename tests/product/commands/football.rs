@@ -126,7 +126,7 @@ fn neither_side_nor_flank_is_favoured_in_400_short_matches() {
 #[test]
 fn the_styles_differ_as_their_names_say() {
     let dir = TestDir::new();
-    let possession = clear_differences(&dir, "--use home=possession --seeds 0..8 --seconds 1500");
+    let possession = clear_differences(&dir, "--use home=possession --seeds 0..12 --seconds 2700");
     assert!(possession.more.contains("possession"), "{possession:?}");
     assert!(possession.more.contains("passes"), "{possession:?}");
     assert!(possession.less.contains("pass length"), "{possession:?}");

@@ -28,16 +28,34 @@ fn hash(window: &TestWindow) -> String {
     FootballSummary::of(window.world()).hash
 }
 
+/// A goal from open play may be a deflection, for which nobody chose to shoot.
+fn score_a_penalty(window: &mut TestWindow) {
+    while game(window).journal.goals.is_empty() {
+        let shots_before = game(window).journal.teams[0].shots.len();
+        window.world_mut().resource_mut::<Match>().award(RestartKind::Penalty, 0, pitch::PENALTY_SPOT);
+        play_until(window, |game| game.journal.teams[0].shots.len() > shots_before);
+    }
+}
+
+#[test]
+fn a_replay_says_when_the_goal_is_not_scored_again() {
+    in_an_empty_folder(|| {
+        let mut window = open_paused();
+        score_a_penalty(&mut window);
+        let goal_time = game(&window).now;
+        window.click("Replay");
+        window.world_mut().resource_mut::<Time<Virtual>>().pause();
+        window.world_mut().resource_mut::<Match>().award(RestartKind::GoalKick, 1, Vec2::new(47.0, 0.0));
+        play_until(&mut window, |game| game.now > goal_time + 1.0);
+        assert!(window.shows("This time there is no goal"));
+    });
+}
+
 #[test]
 fn a_goal_is_replayed_as_it_was_and_the_match_then_goes_on_from_where_it_was_left() {
     in_an_empty_folder(|| {
         let mut window = open_paused();
-        // A goal from open play may be a deflection, for which nobody chose to shoot.
-        while game(&window).journal.goals.is_empty() {
-            let shots_before = game(&window).journal.teams[0].shots.len();
-            window.world_mut().resource_mut::<Match>().award(RestartKind::Penalty, 0, pitch::PENALTY_SPOT);
-            play_until(&mut window, |game| game.journal.teams[0].shots.len() > shots_before);
-        }
+        score_a_penalty(&mut window);
         let goal_time = game(&window).now;
         let scored = game(&window).journal.goals[0];
         let at_goal = hash(&window);
@@ -51,8 +69,10 @@ fn a_goal_is_replayed_as_it_was_and_the_match_then_goes_on_from_where_it_was_lef
         play_until(&mut window, |game| game.now > scored.chosen_at - game.step / 2.0);
         let scorer = window.world().get::<Bot>(game(&window).players[scored.by].entity).unwrap();
         assert_eq!(scorer.activity(), Some("ball/penalty"));
+        assert!(window.shows("This is when he chose to shoot"));
         play_until(&mut window, |game| game.now >= goal_time);
         assert_eq!(hash(&window), at_goal);
+        assert!(window.shows("The goal is scored again"));
 
         window.click("Back to the match");
         assert_eq!(game(&window).now, left_at);

@@ -7,8 +7,9 @@ use ganas::{
 };
 
 use super::{
-    CoachPanel, ShowOverlay,
+    CoachPanel, Replays, ShowOverlay,
     painting::{map_size, map_to_pitch, pitch_to_map},
+    replay,
 };
 use crate::{
     games::football::{
@@ -24,6 +25,8 @@ use crate::{
 const CLOSE_UP: f32 = 1.9;
 /// The share of the way to the ball that the camera moves, for each second of the match.
 const FOLLOW_RATE: f32 = 2.5;
+/// How many points of the picture are covered by the score on its left, or by the Coach panel on its right.
+const PANEL_WIDTH: f32 = 200.0;
 
 pub fn use_keys(
     mut commands: Commands,
@@ -68,6 +71,7 @@ pub fn use_mouse(
     mut mouse: MapMouse,
     game: Res<Match>,
     human: Option<Res<HumanPlayer>>,
+    replays: Res<Replays>,
     mut editor: ResMut<Editor>,
 ) {
     // While a person plays, the right button kicks.
@@ -89,6 +93,9 @@ pub fn use_mouse(
         let players = game.on_pitch().map(|player| (player.entity, player.at));
         if let Some((player, _)) = mouse.pick(point, players) {
             editor.select(player);
+            if replays.is_playing() {
+                commands.queue(replay::show_selected_choice);
+            }
         }
     }
 }
@@ -105,6 +112,7 @@ pub fn follow_ball(
     game: Res<Match>,
     real_time: Res<Time<Real>>,
     time: Res<Time<Virtual>>,
+    coach_panel: Res<CoachPanel>,
     mut camera: ResMut<MapCamera>,
     mut last_centre: Local<Option<Vec2>>,
 ) {
@@ -113,10 +121,13 @@ pub fn follow_ball(
         return;
     }
     let scale = camera.whole_map_scale() * CLOSE_UP;
-    // The camera stops short of the edges, so that it shows the pitch and not what is beyond it.
     let view_size = Vec2::new(camera.area().width(), camera.area().height()) / scale;
     let margin = view_size.min(map_size()) / 2.0;
-    let subject = pitch_to_map(&game, subject_of(&game)).clamp(margin, map_size() - margin);
+    let under_score = Vec2::X * PANEL_WIDTH / scale;
+    let under_coach_panel = if coach_panel.is_open { under_score } else { Vec2::ZERO };
+    // The camera goes beyond the ends of the pitch only as far as it must to bring a goal out from under a panel.
+    let subject = pitch_to_map(&game, subject_of(&game))
+        .clamp(margin - under_score, map_size() - margin + under_coach_panel);
     let share = (FOLLOW_RATE * real_time.delta_secs() * time.relative_speed()).min(1.0);
     let centre = last_centre.unwrap_or(subject).lerp(subject, share);
     camera.look_at(centre, scale);

@@ -10,7 +10,7 @@ use super::{ShowOverlay, painting::team_colours};
 use crate::{
     games::football::{self, FootballRun, Match, TEAMS, journal::Goal, snapshot::MatchSnapshot},
     playground::{
-        Playground,
+        MapCamera, Playground,
         canvas::{BACKGROUND, TEXT},
     },
 };
@@ -40,6 +40,25 @@ struct Replay {
     speed: f32,
     was_paused: bool,
     had_overlay: bool,
+    was_following: bool,
+}
+
+impl Replay {
+    /// Says what the replay has come to. After an edit it may go another way than the match did.
+    fn caption(&self, game: &Match) -> &'static str {
+        let goal = self.of.goal;
+        let now = game.now + game.step / 2.0;
+        let is_the_goal = |scored: &Goal| scored.team == goal.team && scored.time > self.of.start.time;
+        if game.journal.goals.iter().any(is_the_goal) {
+            "The goal is scored again. Change a curve and replay it, to see if that stops it."
+        } else if now < goal.chosen_at {
+            "It will pause when he chose to shoot."
+        } else if now < goal.time + TRAIL_SECONDS {
+            "This is when he chose to shoot. Click any player to see why, and press P to go on."
+        } else {
+            "This time there is no goal: play went another way."
+        }
+    }
 }
 
 #[derive(Resource, Default)]
@@ -76,6 +95,16 @@ pub fn step(world: &mut World) {
             let mut fixed = world.resource_mut::<Time<Fixed>>();
             let owed = fixed.overstep();
             fixed.discard_overstep(owed);
+            show_selected_choice(world);
+        }
+    });
+}
+
+/// Opens the node that the selected player is running, which may be far down his brain's list.
+pub fn show_selected_choice(world: &mut World) {
+    world.resource_scope(|world, mut editor: Mut<Editor>| {
+        if let Some(node) = editor.selected().and_then(|bot| world.get::<Bot>(bot)?.node()) {
+            editor.select_node(node.path());
         }
     });
 }
@@ -121,6 +150,7 @@ fn start_replay(world: &mut World, kept: KeptGoal) {
                 speed: time.relative_speed(),
                 was_paused: time.is_paused(),
                 had_overlay: world.resource::<ShowOverlay>().0,
+                was_following: world.resource::<MapCamera>().is_following(),
             }
         }
     };
@@ -130,6 +160,8 @@ fn start_replay(world: &mut World, kept: KeptGoal) {
     let scorer = world.resource::<Match>().players[kept.goal.by].entity;
     world.resource_mut::<Editor>().select(scorer);
     world.resource_mut::<ShowOverlay>().0 = true;
+    // On the whole pitch, the labels would bury the play near the goal.
+    set_following(world, true);
     play_at(world, 1.0);
 }
 
@@ -137,9 +169,17 @@ fn end_replay(world: &mut World) {
     let Some(replay) = world.resource_mut::<Replays>().playing.take() else { return };
     load(world, &replay.left_at);
     world.resource_mut::<ShowOverlay>().0 = replay.had_overlay;
+    set_following(world, replay.was_following);
     play_at(world, replay.speed);
     if replay.was_paused {
         world.resource_mut::<Time<Virtual>>().pause();
+    }
+}
+
+fn set_following(world: &mut World, is_wanted: bool) {
+    let mut camera = world.resource_mut::<MapCamera>();
+    if camera.is_following() != is_wanted {
+        camera.toggle_following();
     }
 }
 
@@ -159,10 +199,8 @@ pub fn show(context: &Context, world: &mut World, corner: Pos2, width: f32) {
         frame.show(ui, |ui| {
             ui.set_width(width - 16.0);
             ui.visuals_mut().override_text_color = Some(TEXT);
-            if world.resource::<Replays>().is_playing() {
-                let hint =
-                    "It pauses as he chooses to shoot. Click any player to see why, and press P to go on.";
-                ui.label(RichText::new(hint).size(11.5));
+            if let Some(replay) = &world.resource::<Replays>().playing {
+                ui.label(RichText::new(replay.caption(world.resource())).size(11.5));
                 if ui.button("Back to the match").clicked() {
                     end_replay(world);
                 }

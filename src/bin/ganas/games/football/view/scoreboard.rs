@@ -10,6 +10,7 @@ use super::{
 use crate::{
     games::football::{
         self, FootballRun, Match, MatchPhase, TEAMS,
+        human::HumanPlayer,
         journal::{Headline, News},
     },
     playground::{
@@ -53,6 +54,7 @@ pub fn draw(
     run: Res<FootballRun>,
     replays: Res<Replays>,
     coach_panel: Res<CoachPanel>,
+    human: Option<Res<HumanPlayer>>,
 ) {
     let Some(painter) = screen.map_painter() else { return };
     let camera = &screen.camera;
@@ -60,8 +62,8 @@ pub fn draw(
 
     let board = Rect::from_min_size(area.left_top(), vec2(BOARD_WIDTH, BOARD_HEIGHT));
     paint_score(&painter, board, &game, &run);
-    if let Some(news) = news(&game, &run) {
-        paint_news(&painter, board.left_bottom() + vec2(0.0, 5.0), news);
+    if let Some(news) = news(&game, &run, human.as_deref()) {
+        paint_news(&painter, board.left_bottom() + vec2(0.0, 5.0), &news);
     }
     // A banner goes on the side of the pitch that the ball is not on, so as to hide none of the play.
     let is_ball_in_top_third =
@@ -157,14 +159,20 @@ fn paint_banner(painter: &Painter, centre: Pos2, words: &str, colour: Color32) {
     painter.galley(banner.min + vec2(12.0, 4.0), text, BACKGROUND);
 }
 
-fn news<'a>(game: &'a Match, run: &'a FootballRun) -> Option<&'a str> {
+fn news(game: &Match, run: &FootballRun, human: Option<&HumanPlayer>) -> Option<String> {
     if let Some(headline) = headline(game).filter(|headline| headline.news == News::Play) {
-        return Some(&headline.words);
+        return Some(headline.words.clone());
     }
     if let Some(restart) = game.restart() {
-        return Some(restart.kind.title());
+        let title = restart.kind.title();
+        let waits_for_the_person = human.is_some_and(|human| game.owner == Some(human.player));
+        return Some(if waits_for_the_person {
+            format!("{title}: right-click to take it")
+        } else {
+            format!("{title} to {}", TEAMS[game.players[restart.taker].team])
+        });
     }
-    (game.now < ABOUT_SECONDS && !run.map.about.is_empty()).then_some(&run.map.about)
+    (game.now < ABOUT_SECONDS && !run.map.about.is_empty()).then(|| run.map.about.clone())
 }
 
 fn paint_news(painter: &Painter, corner: Pos2, news: &str) {
