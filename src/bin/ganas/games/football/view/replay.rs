@@ -95,6 +95,8 @@ pub fn step(world: &mut World) {
             let mut fixed = world.resource_mut::<Time<Fixed>>();
             let owed = fixed.overstep();
             fixed.discard_overstep(owed);
+        }
+        if last_step.contains(&goal.chosen_at) {
             show_selected_choice(world);
         }
     });
